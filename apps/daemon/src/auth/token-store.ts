@@ -1,0 +1,122 @@
+import { createHash, randomBytes, randomUUID } from 'node:crypto';
+import { EventEmitter } from 'node:events';
+import { existsSync, readFileSync } from 'node:fs';
+import path from 'node:path';
+import { HubError, type Scope, scopes } from '@repohub/core';
+import type { Database } from '@repohub/core/database';
+import { eq } from 'drizzle-orm';
+import { checkName } from '../names.ts';
+import { writePrivateFile } from '../state/claim-state.ts';
+import { tokens } from '../state/schema.ts';
+import { stateFiles } from '../state/state-directory.ts';
+import type { Principal } from './principal.ts';
+
+export type TokenRow = typeof tokens.$inferSelect;
+
+interface BuiltInToken {
+  name: string;
+  file: string;
+  scopes: Scope[];
+}
+
+/** The two tokens whose secrets lie in the state directory. */
+const BUILT_IN: BuiltInToken[] = [
+  {
+    name: 'default-agent',
+    file: stateFiles.agentToken,
+    scopes: scopes.filter((scope) => scope !== 'hub.export' && scope !== 'hub.admin'),
+  },
+  { name: 'default-admin', file: stateFiles.adminToken, scopes: [...scopes] },
+];
+
+/** Bearer tokens. The database holds only their hashes. */
+export class TokenStore extends EventEmitter<{ revoked: [id: string] }> {
+  private readonly byHash = new Map<string, TokenRow>();
+
+  constructor(
+    private readonly database: Database,
+    private readonly stateDirectory: string,
+  ) {
+    super();
+    for (const row of database.select().from(tokens).all()) this.byHash.set(row.hash, row);
+    for (const builtIn of BUILT_IN) {
+      const file = path.join(stateDirectory, builtIn.file);
+      const secret = existsSync(file) ? readFileSync(file, 'utf8').trim() : '';
+      if (this.authenticate(secret)?.name !== builtIn.name) this.renew(builtIn);
+    }
+  }
+
+  authenticate(secret: string): Principal | undefined {
+    return this.byHash.get(hashOf(secret));
+  }
+
+  list(): TokenRow[] {
+    return [...this.byHash.values()];
+  }
+
+  /** Returns the secret, which cannot be had again. */
+  create(name: string, granted: Scope[], repositoryIds: string[] | null): string {
+    if (this.find(checkName(name, 'token'))) {
+      throw new HubError(
+        'invalid_argument',
+        `A token named "${name}" already exists. Revoke it first.`,
+      );
+    }
+    if (repositoryIds && granted.includes('hub.admin')) {
+      throw new HubError(
+        'invalid_argument',
+        'hub.admin can lift any limit, so it cannot go with --project.',
+      );
+    }
+
+    const secret = `rh_${randomBytes(32).toString('base64url')}`;
+    const row: TokenRow = {
+      id: randomUUID(),
+      name,
+      hash: hashOf(secret),
+      scopes: [...new Set(granted)],
+      repositoryIds,
+      createdAt: new Date().toISOString(),
+    };
+    this.database.insert(tokens).values(row).run();
+    this.byHash.set(row.hash, row);
+    return secret;
+  }
+
+  /** A built-in token gets a new secret at once, so that no one is locked out. Returns its file. */
+  revoke(name: string): string | undefined {
+    if (!this.find(name)) {
+      throw new HubError(
+        'invalid_argument',
+        `No token is named "${name}". See repohub token list.`,
+      );
+    }
+    const builtIn = BUILT_IN.find((token) => token.name === name);
+    if (builtIn) return this.renew(builtIn);
+    this.remove(name);
+    return undefined;
+  }
+
+  private find(name: string): TokenRow | undefined {
+    return this.list().find((row) => row.name === name);
+  }
+
+  private remove(name: string): void {
+    const row = this.find(name);
+    if (!row) return;
+    this.database.delete(tokens).where(eq(tokens.id, row.id)).run();
+    this.byHash.delete(row.hash);
+    this.emit('revoked', row.id);
+  }
+
+  private renew(builtIn: BuiltInToken): string {
+    this.remove(builtIn.name);
+    const file = path.join(this.stateDirectory, builtIn.file);
+    writePrivateFile(file, this.create(builtIn.name, builtIn.scopes, null));
+    return file;
+  }
+}
+
+function hashOf(secret: string): string {
+  return createHash('sha256').update(secret).digest('hex');
+}

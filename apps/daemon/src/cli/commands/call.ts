@@ -1,0 +1,38 @@
+import { text as readText } from 'node:stream/consumers';
+import { HubError, messageOf } from '@repohub/core';
+import type { Command } from 'commander';
+import { isRecord } from '../../dispatch/model-arguments.ts';
+import { addCommand, onRun } from '../command-parts.ts';
+import { HubClient } from '../hub-client.ts';
+import { print, printResult } from '../output.ts';
+
+export function addCallCommand(program: Command): void {
+  const example = `call workspace_search '{"pattern":"TODO","output":"count"}'`;
+  const call = addCommand(
+    program,
+    'call <tool> [json]',
+    'call a tool as an agent would; "-" reads the JSON from stdin',
+    example,
+  ).option('--json', 'print the structured result in place of the text');
+  onRun<object, [string, string | undefined]>(call, async (options, tool, json = '{}') => {
+    const input = parseArguments(json === '-' ? await readText(process.stdin) : json);
+    const result = await new HubClient(options).call(tool, input);
+    const text = result.content[0]?.text ?? '';
+    if (!result.isError) return printResult(options, result.structuredContent, () => text);
+    print(text);
+    process.exitCode = 1;
+  });
+}
+
+function parseArguments(json: string): Record<string, unknown> {
+  try {
+    const input: unknown = JSON.parse(json);
+    if (isRecord(input)) return input;
+    throw new Error('it is not an object');
+  } catch (error) {
+    throw new HubError(
+      'invalid_argument',
+      `The arguments must be a JSON object: ${messageOf(error)}.`,
+    );
+  }
+}

@@ -1,0 +1,87 @@
+import { readFileSync } from 'node:fs';
+import { request as httpRequest, type IncomingMessage } from 'node:http';
+import path from 'node:path';
+import { json } from 'node:stream/consumers';
+import { HubError, isMissingPath, messageOf } from '@repohub/core';
+import type { z } from 'zod';
+import type { Failure, ToolResult } from '../dispatch/tool-result.ts';
+import type { AdminOperations } from '../http/admin-api.ts';
+import { defaultStateDirectory, stateFiles } from '../state/state-directory.ts';
+import { shellWord } from './output.ts';
+
+/** Talks to the hub of a state directory, as the person who owns it. */
+export class HubClient {
+  private readonly directory: string;
+
+  constructor({ stateDir }: { stateDir?: string }) {
+    this.directory = path.resolve(stateDir || defaultStateDirectory());
+  }
+
+  admin<Name extends keyof AdminOperations>(
+    name: Name,
+    input: z.input<AdminOperations[Name]['input']>,
+  ): Promise<ReturnType<AdminOperations[Name]['run']>> {
+    return this.post(`/admin/${name}`, input);
+  }
+
+  /** A tool's failure is a result here too. */
+  call(tool: string, input: object): Promise<ToolResult> {
+    return this.post(`/tools/${encodeURIComponent(tool)}`, input);
+  }
+
+  /** Throws a tool's failure. */
+  async ask<Reply>(tool: string, input: object): Promise<{ reply: Reply; text: string }> {
+    const result = await this.call(tool, input);
+    const text = result.content[0]?.text ?? '';
+    if (result.isError) throw toError(JSON.parse(text));
+    return { reply: result.structuredContent as Reply, text };
+  }
+
+  private async post<Reply>(route: string, body: object): Promise<Reply> {
+    const url = new URL(route, this.readState(stateFiles.url));
+    const headers = {
+      authorization: `Bearer ${this.readState(stateFiles.adminToken)}`,
+      'content-type': 'application/json',
+    };
+    let response: IncomingMessage;
+    let reply: unknown;
+    try {
+      // node:http starts far sooner than fetch, which counts in a command that runs for a moment.
+      response = await new Promise((resolve, reject) => {
+        httpRequest(url, { method: 'POST', headers }, resolve)
+          .on('error', reject)
+          .end(JSON.stringify(body));
+      });
+      reply = await json(response);
+    } catch {
+      throw this.notRunning();
+    }
+    if (response.statusCode === 200) return reply as Reply;
+    throw (reply as Failure).correlation_id ? toError(reply as Failure) : this.notRunning();
+  }
+
+  private readState(name: string): string {
+    try {
+      return readFileSync(path.join(this.directory, name), 'utf8').trim();
+    } catch (error) {
+      if (name === stateFiles.url && isMissingPath(error)) throw this.notRunning();
+      throw new HubError(
+        'storage_failure',
+        `${messageOf(error)}. Restarting the hub writes it again.`,
+      );
+    }
+  }
+
+  private notRunning(): HubError {
+    const flag =
+      this.directory === defaultStateDirectory() ? '' : ` --state-dir ${shellWord(this.directory)}`;
+    return new HubError(
+      'backend_unavailable',
+      `The hub is not running. Start it with: repohub serve${flag}`,
+    );
+  }
+}
+
+function toError({ code, message, details }: Failure): HubError {
+  return new HubError(code, message, details);
+}

@@ -1,0 +1,47 @@
+import Table from 'cli-table3';
+
+/** Control characters other than tab and line feed, which a terminal would act on. */
+const TERMINAL_CONTROLS = /[^\P{Cc}\t\n]/gu;
+
+function write(stream: NodeJS.WriteStream, text: string): void {
+  stream.write(`${stream.isTTY ? text.replace(TERMINAL_CONTROLS, '\uFFFD') : text}\n`);
+}
+
+export function print(text: string): void {
+  write(process.stdout, text);
+}
+
+/** For what is said about the data, so that a pipe gets only the data. */
+export function remark(text: string): void {
+  write(process.stderr, text);
+}
+
+export function printResult(
+  options: { json?: boolean },
+  data: unknown,
+  describe: () => string,
+): void {
+  print(options.json ? JSON.stringify(data, null, 2) : describe());
+}
+
+const BORDER_PARTS = ['top', 'bottom', 'left', 'right', 'mid'].flatMap((side) => [
+  side,
+  `${side}-mid`,
+]);
+const CORNERS = ['top-left', 'top-right', 'bottom-left', 'bottom-right'];
+const NO_BORDERS = Object.fromEntries([...BORDER_PARTS, ...CORNERS].map((part) => [part, '']));
+
+export function table(head: string[], rows: (string | number)[][]): string {
+  const layout = new Table({
+    head,
+    chars: { ...NO_BORDERS, middle: '  ' },
+    style: { head: [], border: [], 'padding-left': 0, 'padding-right': 0 },
+  });
+  layout.push(...rows);
+  return layout.toString().replace(/ +$/gm, '');
+}
+
+/** Quotes a word for a POSIX shell, where it needs that. */
+export function shellWord(word: string): string {
+  return /^[\w@%+=:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`;
+}

@@ -1,0 +1,53 @@
+import { HubError, systemCode } from '@repohub/core';
+import { Command, CommanderError, Option } from 'commander';
+import { VERSION } from '../version.ts';
+import { addCallCommand } from './commands/call.ts';
+import { addGrepCommand } from './commands/grep.ts';
+import { addGroupCommands } from './commands/group.ts';
+import { addProjectCommands } from './commands/project.ts';
+import { addServeCommand } from './commands/serve.ts';
+import { addStatusCommand } from './commands/status.ts';
+import { addTokenCommands } from './commands/token.ts';
+import { addUsageCommand } from './commands/usage.ts';
+import { remark } from './output.ts';
+
+/** As with grep, 1 is left to mean "no match". */
+const EXIT_FAILURE = 2;
+
+export async function runProgram(argv: string[]): Promise<void> {
+  const program = new Command('repohub')
+    .description('Indexed, never-stale code search for coding agents, over HTTP MCP.')
+    .version(VERSION)
+    .addOption(
+      new Option(
+        '--state-dir <path>',
+        "where the hub keeps its state; else the user's state folder",
+      ).env('REPOHUB_STATE_DIR'),
+    )
+    .configureHelp({ showGlobalOptions: true })
+    .addHelpText('after', '\nExample:\n  repohub serve --workspace .')
+    .exitOverride();
+  addServeCommand(program);
+  addProjectCommands(program);
+  addGroupCommands(program);
+  addGrepCommand(program);
+  addCallCommand(program);
+  addStatusCommand(program);
+  addTokenCommands(program);
+  addUsageCommand(program);
+
+  // A reader that has had enough, such as `head`, is no failure.
+  for (const stream of [process.stdout, process.stderr]) {
+    stream.on('error', (error) => {
+      if (systemCode(error) !== 'EPIPE') throw error;
+    });
+  }
+
+  try {
+    await program.parseAsync(argv);
+  } catch (error) {
+    if (error instanceof HubError) remark(`repohub: ${error.message} (${error.code})`);
+    else if (!(error instanceof CommanderError)) throw error;
+    process.exitCode = error instanceof CommanderError && error.exitCode === 0 ? 0 : EXIT_FAILURE;
+  }
+}

@@ -1,0 +1,48 @@
+import { closest } from 'fastest-levenshtein';
+import { z } from 'zod';
+import type { JsonSchema } from './tool-schema.ts';
+
+const MAX_ISSUES = 5;
+const MAX_QUOTED_LENGTH = 60;
+
+/** Turns a failed parse into sentences that name each field. `noun` is "argument" or "key". */
+export function describeIssues(error: z.ZodError, schema: z.ZodType, noun: string): string {
+  const sentences = error.issues.slice(0, MAX_ISSUES).map((issue) => {
+    const field = z.core.toDotPath(issue.path) || `the ${noun}s`;
+    if (issue.code === 'unrecognized_keys')
+      return describeUnknown(issue.keys, issue.path, schema, noun);
+    if (issue.code === 'custom') return `${field} ${issue.message}.`;
+    if (issue.code === 'invalid_type' && issue.input === undefined) return `${field} is required.`;
+    if (issue.code === 'invalid_type')
+      return `${field} must be of type ${issue.expected}, not ${quote(issue.input)}.`;
+    if (issue.code === 'invalid_value')
+      return `${field} must be one of ${issue.values.join(', ')}, not ${quote(issue.input)}.`;
+    return `${field}: ${issue.message}.`;
+  });
+  return sentences.join(' ');
+}
+
+function describeUnknown(
+  keys: string[],
+  path: PropertyKey[],
+  schema: z.ZodType,
+  noun: string,
+): string {
+  let place: JsonSchema | undefined = z.toJSONSchema(schema, { io: 'input' }) as JsonSchema;
+  for (const step of path) {
+    place = typeof step === 'number' ? place?.items : place?.properties?.[String(step)];
+  }
+  const valid = Object.keys(place?.properties ?? {});
+  const sentences = keys.slice(0, MAX_ISSUES).map((key) => {
+    const shown = key.slice(0, MAX_QUOTED_LENGTH);
+    const nearest =
+      valid.length > 0 ? ` The nearest is "${closest(shown.toLowerCase(), valid)}".` : '';
+    return `Unknown ${noun} ${JSON.stringify([...path, shown].join('.'))}.${nearest}`;
+  });
+  return `${sentences.join(' ')} Valid: ${valid.join(', ')}.`;
+}
+
+function quote(value: unknown): string {
+  const text = JSON.stringify(value) ?? 'nothing';
+  return text.length > MAX_QUOTED_LENGTH ? `${text.slice(0, MAX_QUOTED_LENGTH)}…` : text;
+}

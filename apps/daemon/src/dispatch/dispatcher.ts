@@ -1,0 +1,155 @@
+import {
+  DEFAULT_TIME_LIMIT_MS,
+  HubError,
+  pathField,
+  type Tool,
+  type ToolCall,
+  untilDeadline,
+} from '@repohub/core';
+import { closest } from 'fastest-levenshtein';
+import type { Logger } from 'pino';
+import { z } from 'zod';
+import { type Principal, requireScope } from '../auth/principal.ts';
+import {
+  type ProjectServices,
+  type TargetArguments,
+  TargetResolver,
+} from '../projects/target-resolver.ts';
+import type { ResultMode } from '../settings/choices.ts';
+import type { UsageCounter } from '../usage/usage-counter.ts';
+import { describeIssues } from './describe-issues.ts';
+import { checkDepth, isRecord, normalise } from './model-arguments.ts';
+import { failureResult, successResult, type ToolResult, toFailure } from './tool-result.ts';
+import { fullSchemaOf, type JsonSchema } from './tool-schema.ts';
+
+/** How long past its time limit a handler may take to return what it has. */
+const DEADLINE_GRACE_MS = 2000;
+
+/** Host plugins add these to any call. No schema advertises them. */
+const injectedInput = z.object({
+  cwd: pathField.optional(),
+  session: z.string().max(256).optional(),
+  parent_session: z.string().max(256).optional(),
+});
+const injectedSchema = z.toJSONSchema(injectedInput) as JsonSchema;
+
+/** What the transport knows about who is calling. */
+export interface Caller {
+  principal: Principal;
+  resultMode: ResultMode;
+  signal: AbortSignal;
+  /** Stands in for a `session` argument. */
+  sessionHint?: string;
+  /** The folders that the client says it works in. */
+  folders(): Promise<string[]>;
+}
+
+/** The one path of every call: scope, arguments, project, deadline, handler, rendering, usage. */
+export class Dispatcher {
+  private readonly entries = new Map<string, { tool: Tool; schema: JsonSchema }>();
+
+  constructor(
+    tools: Tool[],
+    private readonly projects: ProjectServices,
+    private readonly usage: UsageCounter,
+    private readonly log: Logger,
+  ) {
+    for (const tool of tools) this.entries.set(tool.name, { tool, schema: fullSchemaOf(tool) });
+  }
+
+  toolsFor(principal: Principal): { tool: Tool; schema: JsonSchema }[] {
+    return [...this.entries.values()].filter(({ tool }) => principal.scopes.includes(tool.scope));
+  }
+
+  /** Never rejects: a failure is a result too. */
+  async call(name: string, given: unknown, caller: Caller): Promise<ToolResult> {
+    const startedAt = performance.now();
+    const entry = this.entries.get(name);
+    // Arguments and results can quote files, so only names, codes and sizes are logged.
+    const logged: Record<string, unknown> = {
+      tool: entry?.tool.name,
+      token_name: caller.principal.name,
+    };
+    let requestBytes = 0;
+    let structuredBytes = 0;
+    let result: ToolResult;
+    try {
+      if (!entry) throw this.unknownTool(name, caller.principal);
+      requireScope(caller.principal, entry.tool.scope);
+      checkDepth(given);
+      requestBytes = Buffer.byteLength(JSON.stringify(given));
+      const value = await this.run(entry.tool, entry.schema, given, caller);
+      const json = JSON.stringify(value);
+      result = successResult(caller.resultMode, value, json, () => entry.tool.render(value));
+      if (result.structuredContent) structuredBytes = Buffer.byteLength(json);
+    } catch (error) {
+      const failure = toFailure(error, this.log);
+      Object.assign(logged, { code: failure.code, correlation_id: failure.correlation_id });
+      result = failureResult(failure);
+    }
+
+    const durationMs = Math.round((performance.now() - startedAt) * 100) / 100;
+    const textBytes = Buffer.byteLength(result.content[0]?.text ?? '');
+    const failed = result.isError === true;
+    const resultBytes = structuredBytes + textBytes;
+    if (entry) this.usage.count(name, { failed, requestBytes, resultBytes, durationMs });
+    this.log[failed ? 'info' : 'debug']({ ...logged, duration_ms: durationMs }, 'tool call');
+    const sizes = {
+      structured_bytes: structuredBytes,
+      text_bytes: textBytes,
+      server_duration_ms: durationMs,
+    };
+    return { ...result, _meta: { 'repoplane/usage.v1': sizes } };
+  }
+
+  private async run(
+    tool: Tool,
+    schema: JsonSchema,
+    given: unknown,
+    caller: Caller,
+  ): Promise<object> {
+    if (!isRecord(given))
+      throw new HubError('invalid_argument', 'The arguments must be a JSON object.');
+    const { cwd, session, parent_session, ...own } = given;
+    const injected = parse(injectedInput, injectedSchema, { cwd, session, parent_session });
+    const input = parse(tool.input, schema, own);
+
+    const { project, group, time_limit_ms } = input as TargetArguments & { time_limit_ms?: number };
+    const timeLimit = time_limit_ms || DEFAULT_TIME_LIMIT_MS;
+    const { principal } = caller;
+    const agentSession = injected.session ?? caller.sessionHint;
+    const resolver = new TargetResolver(this.projects, principal);
+    const call: ToolCall = {
+      owner: principal.id,
+      session: agentSession && `${principal.id}:${agentSession}`,
+      deadline: Date.now() + timeLimit,
+      signal: caller.signal,
+      target: () => resolver.resolve({ project, group, cwd: injected.cwd }, caller.folders),
+      everyProject: () => resolver.everyProject(),
+      groups: () => resolver.groups(),
+    };
+    const value = await untilDeadline(tool.handler(input, call), call.deadline + DEADLINE_GRACE_MS);
+    if (value) return value;
+    throw new HubError(
+      'deadline_exceeded',
+      'Time ran out. Narrow the call or raise time_limit_ms.',
+    );
+  }
+
+  private unknownTool(name: string, principal: Principal): HubError {
+    const names = this.toolsFor(principal).map(({ tool }) => tool.name);
+    const shown = name.slice(0, 100);
+    const advice = names.length > 0 ? ` The nearest is "${closest(shown, names)}".` : '';
+    return new HubError('unsupported_operation', `There is no tool "${shown}".${advice}`);
+  }
+}
+
+function parse<Input extends z.ZodObject>(
+  input: Input,
+  schema: JsonSchema,
+  given: unknown,
+): z.output<Input> {
+  const parsed = input.safeParse(normalise(given, schema), { reportInput: true });
+  if (parsed.success) return parsed.data;
+  throw new HubError('invalid_argument', describeIssues(parsed.error, input, 'argument'));
+}

@@ -1,0 +1,41 @@
+import type { Tool } from '@repohub/core';
+import { z } from 'zod';
+
+/** The part of JSON Schema that tools use. */
+export interface JsonSchema {
+  type?: string;
+  enum?: string[];
+  properties?: Record<string, JsonSchema>;
+  required?: string[];
+  items?: JsonSchema;
+  description?: string;
+  default?: unknown;
+  maximum?: number;
+  maxLength?: number;
+  maxItems?: number;
+}
+
+export function fullSchemaOf(tool: Tool): JsonSchema {
+  return z.toJSONSchema(tool.input, { io: 'input' }) as JsonSchema;
+}
+
+/**
+ * What `tools/list` shows, which every prompt pays for: names, types and choices. It does not
+ * forbid other keys, because host plugins add some.
+ */
+export function advertise({
+  type,
+  enum: choices,
+  properties,
+  required,
+  items,
+}: JsonSchema): JsonSchema {
+  const fields = Object.entries(properties ?? {}).map(([name, field]) => [name, advertise(field)]);
+  return {
+    type,
+    enum: choices,
+    properties: properties && Object.fromEntries(fields),
+    required,
+    items: items && advertise(items),
+  };
+}

@@ -1,0 +1,123 @@
+import path from 'node:path';
+import { type Group, pathField, type Scope } from '@repohub/core';
+import { z } from 'zod';
+import { parseScope } from '../auth/principal.ts';
+import type { ProjectRow } from '../projects/project-store.ts';
+import type { Services } from '../services.ts';
+import type { ToolUsage } from '../usage/usage-counter.ts';
+
+export interface ProjectListing {
+  alias: string;
+  path: string;
+  id: string;
+  repository_id: string;
+  encoding: string;
+  linked_worktree: boolean;
+  /** Why it cannot be served now. */
+  problem?: string;
+}
+
+export interface TokenListing {
+  name: string;
+  scopes: Scope[];
+  /** Null if it may reach every project. */
+  projects: string[] | null;
+  created_at: string;
+}
+
+export interface AdminOperation<Input extends z.ZodType = z.ZodType, Result = unknown> {
+  input: Input;
+  run(input: z.output<Input>, services: Services): Result;
+}
+
+function operation<Shape extends z.ZodRawShape, Result>(
+  shape: Shape,
+  run: (input: z.output<z.ZodObject<Shape>>, services: Services) => Result,
+): AdminOperation<z.ZodObject<Shape>, Result> {
+  return { input: z.strictObject(shape), run };
+}
+
+const name = pathField.min(1);
+const names = z.array(name).max(1000);
+const folder = pathField.refine(path.isAbsolute, 'must be an absolute path');
+
+function listProject(row: ProjectRow, { projects }: Services): ProjectListing {
+  return {
+    alias: row.alias,
+    path: row.root,
+    id: row.id,
+    repository_id: row.repositoryId,
+    encoding: row.encoding,
+    linked_worktree: row.isLinked,
+    problem: projects.registry.problemWith(row)?.message,
+  };
+}
+
+function listGroup(group: string, { projects }: Services): Group {
+  return { name: group, members: projects.groups.members(group).map((row) => row.alias) };
+}
+
+/** What the command line asks of a running hub, at `POST /admin/NAME`. It needs `hub.admin`. */
+export const adminOperations = {
+  'project.add': operation(
+    { path: folder, alias: name.optional(), encoding: name.optional() },
+    (input, services) => listProject(services.projects.registry.add(input.path, input), services),
+  ),
+  'project.move': operation({ project: name, path: folder }, (input, services) =>
+    listProject(services.projects.registry.move(input.project, input.path), services),
+  ),
+  'project.remove': operation({ project: name }, (input, services) =>
+    listProject(services.projects.registry.remove(input.project), services),
+  ),
+  'project.list': operation({}, (_input, services): ProjectListing[] => {
+    const { registry } = services.projects;
+    registry.dropVanishedWorktrees();
+    return registry.store.active.map((row) => listProject(row, services));
+  }),
+
+  'group.add': operation({ name, projects: names.min(1) }, (input, services) => {
+    services.projects.groups.add(input.name, input.projects);
+    return listGroup(input.name, services);
+  }),
+  'group.remove': operation({ name, projects: names }, (input, services) => {
+    services.projects.groups.remove(input.name, input.projects);
+    return listGroup(input.name, services);
+  }),
+  'group.list': operation({}, (_input, services): Group[] =>
+    services.projects.groups.names().map((group) => listGroup(group, services)),
+  ),
+
+  'token.create': operation(
+    { name, scopes: names.min(1), projects: names },
+    (input, { projects, tokens }) => {
+      const repositoryIds = input.projects.map(
+        (project) => projects.registry.named(project).repositoryId,
+      );
+      const limit = repositoryIds.length > 0 ? repositoryIds : null;
+      return {
+        name: input.name,
+        token: tokens.create(input.name, input.scopes.map(parseScope), limit),
+      };
+    },
+  ),
+  'token.revoke': operation({ name }, (input, { tokens }) => ({
+    name: input.name,
+    renewed_in: tokens.revoke(input.name),
+  })),
+  'token.list': operation({}, (_input, { projects, tokens }): TokenListing[] =>
+    tokens.list().map((row) => ({
+      name: row.name,
+      scopes: row.scopes,
+      projects:
+        row.repositoryIds?.map((id) => projects.registry.addedCheckoutOf(id)?.alias ?? id) ?? null,
+      created_at: row.createdAt,
+    })),
+  ),
+
+  usage: operation(
+    { days: z.int().min(1).max(36_500).optional() },
+    (input, { usage }): ToolUsage[] => usage.report(input.days),
+  ),
+};
+
+export type AdminOperations = typeof adminOperations;

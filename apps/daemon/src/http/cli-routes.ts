@@ -1,0 +1,39 @@
+import { HubError } from '@repohub/core';
+import type { FastifyInstance } from 'fastify';
+import { requireScope } from '../auth/principal.ts';
+import { describeIssues } from '../dispatch/describe-issues.ts';
+import type { Dispatcher } from '../dispatch/dispatcher.ts';
+import { checkDepth } from '../dispatch/model-arguments.ts';
+import type { Services } from '../services.ts';
+import { type AdminOperation, adminOperations } from './admin-api.ts';
+
+/** The routes of the command line, which would pay for an MCP handshake on every run. */
+export function registerCliRoutes(
+  app: FastifyInstance,
+  services: Services,
+  dispatcher: Dispatcher,
+): void {
+  app.post<{ Params: { name: string } }>('/tools/:name', (request, reply) => {
+    const left = new AbortController();
+    reply.raw.once('close', () => left.abort());
+    return dispatcher.call(request.params.name, request.body ?? {}, {
+      principal: request.principal,
+      resultMode: 'compact',
+      signal: left.signal,
+      folders: async () => [],
+    });
+  });
+
+  for (const [name, operation] of Object.entries<AdminOperation>(adminOperations)) {
+    app.post(`/admin/${name}`, async (request) => {
+      requireScope(request.principal, 'hub.admin');
+      checkDepth(request.body);
+      const parsed = operation.input.safeParse(request.body ?? {}, { reportInput: true });
+      if (parsed.success) return operation.run(parsed.data, services);
+      throw new HubError(
+        'invalid_argument',
+        describeIssues(parsed.error, operation.input, 'argument'),
+      );
+    });
+  }
+}

@@ -1,0 +1,76 @@
+import { homedir } from 'node:os';
+import { HubError, resolveLinks } from '@repohub/core';
+import { findGitLayout } from '@repohub/core/files';
+import { destination, pino } from 'pino';
+import type { ProjectRegistry } from './projects/project-registry.ts';
+import { type Services, startServices } from './services.ts';
+import type { Settings } from './settings/settings.ts';
+import { publishUrl, withdrawUrl } from './state/claim-state.ts';
+
+/** The folders to register at the start. */
+export interface Workspaces {
+  /** From the command line: a mistake in one stops the start. */
+  named: string[];
+  /** From the profile: one that is missing today does not. */
+  configured: string[];
+}
+
+export interface Hub {
+  url: string;
+  services: Services;
+  /** Why some folders were not registered. */
+  refusals: HubError[];
+  close(): Promise<void>;
+}
+
+export async function startHub(settings: Settings, workspaces: Workspaces): Promise<Hub> {
+  const log = pino(
+    { level: settings.logLevel, base: undefined },
+    destination({ dest: 2, sync: true }),
+  );
+  const services = await startServices(settings, log);
+  try {
+    const refusals = registerWorkspaces(services.projects.registry, workspaces);
+    // Loaded only now, so that the index thread lists the projects meanwhile.
+    const { startHttpServer } = await import('./http/http-server.ts');
+    const server = await startHttpServer(services, settings, log);
+    publishUrl(settings.stateDirectory, server.url);
+
+    const close = async (): Promise<void> => {
+      withdrawUrl(settings.stateDirectory);
+      await server.close();
+      await services.close();
+    };
+    return { url: server.url, services, refusals, close };
+  } catch (error) {
+    await services.close();
+    throw error;
+  }
+}
+
+function registerWorkspaces(
+  registry: ProjectRegistry,
+  { named, configured }: Workspaces,
+): HubError[] {
+  const folders = [...named, ...configured];
+  if (folders.length === 0 && registry.store.active.length === 0)
+    folders.push(...currentRepository());
+
+  const refusals: HubError[] = [];
+  for (const folder of folders) {
+    try {
+      registry.add(folder);
+    } catch (error) {
+      if (!(error instanceof HubError)) throw error;
+      if (named.includes(folder) && error.code !== 'workspace_state_overlap') throw error;
+      refusals.push(error);
+    }
+  }
+  return refusals;
+}
+
+/** A home folder kept in Git for its dotfiles is not what anyone means to have indexed. */
+function currentRepository(): string[] {
+  const top = findGitLayout(resolveLinks('.'))?.top;
+  return top && top !== resolveLinks(homedir()) ? [top] : [];
+}

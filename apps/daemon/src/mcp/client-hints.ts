@@ -1,0 +1,59 @@
+import path from 'node:path';
+import { fileURLToPath } from 'node:url';
+import type { Server } from '@modelcontextprotocol/sdk/server/index.js';
+import {
+  type RequestId,
+  RootsListChangedNotificationSchema,
+} from '@modelcontextprotocol/sdk/types.js';
+import { HubError } from '@repohub/core';
+import { isRecord } from '../dispatch/model-arguments.ts';
+
+const ROOTS_TIMEOUT_MS = 2000;
+const MAX_FOLDERS = 32;
+
+type Meta = Record<string, unknown> | undefined;
+
+/** Codex and OpenCode 2 each name their conversation in a request's `_meta`. */
+export function threadIdIn(meta: Meta): string | undefined {
+  const id = meta?.threadId ?? meta?.['ai.opencode/sessionID'];
+  return typeof id === 'string' && id !== '' ? id.slice(0, 256) : undefined;
+}
+
+/** Where one client works: its MCP roots, or the Git roots that Codex sends with each call. */
+export class ClientFolders {
+  private roots: string[] | undefined;
+
+  constructor(private readonly server: Server) {
+    server.setNotificationHandler(RootsListChangedNotificationSchema, () => {
+      this.roots = undefined;
+    });
+  }
+
+  async forRequest(requestId: RequestId, meta: Meta): Promise<string[]> {
+    const turn = meta?.['x-codex-turn-metadata'];
+    const workspaces =
+      isRecord(turn) && isRecord(turn.workspaces) ? Object.keys(turn.workspaces) : [];
+    const folders = workspaces.length > 0 ? workspaces : await this.askForRoots(requestId);
+    return folders.filter(isUsablePath).slice(0, MAX_FOLDERS);
+  }
+
+  private async askForRoots(relatedRequestId: RequestId): Promise<string[]> {
+    if (!this.server.getClientCapabilities()?.roots) return [];
+    if (this.roots) return this.roots;
+    try {
+      const { roots } = await this.server.listRoots(undefined, {
+        relatedRequestId,
+        timeout: ROOTS_TIMEOUT_MS,
+      });
+      this.roots = roots.map((root) => fileURLToPath(root.uri));
+      return this.roots;
+    } catch {
+      // Guessing here could answer from a project that the client is not in.
+      throw new HubError('scope_required', 'The client did not say where it works. Pass project.');
+    }
+  }
+}
+
+function isUsablePath(folder: string): boolean {
+  return path.isAbsolute(folder) && folder.length <= 4096 && !folder.includes('\0');
+}

@@ -1,0 +1,181 @@
+import path from 'node:path';
+import { type Group, HubError, isInside, resolveLinks, type Target } from '@repohub/core';
+import { closest } from 'fastest-levenshtein';
+import { mayReach, type Principal } from '../auth/principal.ts';
+import { ALL_GROUP, type Groups } from './groups.ts';
+import type { PathLocator } from './path-locator.ts';
+import { type ProjectRegistry, toProject } from './project-registry.ts';
+import type { ProjectRow } from './project-store.ts';
+
+export interface TargetArguments {
+  project?: string;
+  group?: string;
+  cwd?: string;
+}
+
+export interface ProjectServices {
+  registry: ProjectRegistry;
+  groups: Groups;
+  locator: PathLocator;
+}
+
+/** Decides which projects one call is about. What the token may not reach is never named. */
+export class TargetResolver {
+  constructor(
+    private readonly services: ProjectServices,
+    private readonly principal: Principal,
+  ) {}
+
+  async resolve(
+    { project, group, cwd }: TargetArguments,
+    clientFolders: () => Promise<string[]>,
+  ): Promise<Target> {
+    if (project && group)
+      throw new HubError('invalid_argument', 'Pass project or group, not both.');
+    if (cwd && !path.isAbsolute(cwd))
+      throw new HubError('invalid_argument', 'cwd must be an absolute path.');
+
+    if (group) return { ...this.split(this.preferWorktreeAt(cwd, this.membersOf(group))), group };
+    let row: ProjectRow | undefined;
+    if (project) [row] = this.preferWorktreeAt(cwd, [this.named(project)]);
+    else if (cwd) row = this.atPath(cwd);
+    row ??= this.fromClient(await clientFolders()) ?? this.onlyProject();
+
+    const problem = this.services.registry.problemWith(row);
+    if (problem) throw problem;
+    return { projects: [toProject(row)], unavailable: [] };
+  }
+
+  everyProject(): Target {
+    this.services.registry.dropVanishedWorktrees();
+    return this.split(this.reachable());
+  }
+
+  groups(): Group[] {
+    const { groups } = this.services;
+    const visible = groups.names().map((name) => {
+      return { name, members: this.reachable(groups.members(name)).map((row) => row.alias) };
+    });
+    return visible.filter((group) => group.members.length > 0);
+  }
+
+  private reachable(rows = this.services.registry.store.active): ProjectRow[] {
+    return rows.filter((row) => mayReach(this.principal, row.repositoryId));
+  }
+
+  private split(rows: ProjectRow[]): Target {
+    const target: Target = { projects: [], unavailable: [] };
+    for (const row of rows) {
+      const problem = this.services.registry.problemWith(row);
+      if (problem) target.unavailable.push({ project: toProject(row), reason: problem.message });
+      else target.projects.push(toProject(row));
+    }
+    return target;
+  }
+
+  private membersOf(group: string): ProjectRow[] {
+    const members = this.reachable(this.services.groups.members(group));
+    if (members.length > 0) return members;
+    if (group === ALL_GROUP) throw this.undecided();
+    const choices = this.choices();
+    const message = `No group is named "${group}". The groups are: ${choices.available_groups.join(', ')}.`;
+    throw new HubError('invalid_argument', message, choices);
+  }
+
+  private named(project: string): ProjectRow {
+    if (path.isAbsolute(project)) return this.atPath(project);
+    const row = this.services.registry.store.byAlias(project);
+    if (row && mayReach(this.principal, row.repositoryId)) return row;
+    if (this.principal.repositoryIds) throw this.outOfReach(project);
+
+    const choices = this.choices();
+    const aliases = choices.available_projects;
+    const advice =
+      aliases.length > 0 ? `The nearest is "${closest(project.slice(0, 100), aliases)}". ` : '';
+    const message = `No project has the alias "${project}". ${advice}Pass an alias or an absolute path.`;
+    throw new HubError('project_not_registered', message, choices);
+  }
+
+  private locate(given: string): ProjectRow | undefined {
+    const row = this.services.locator.locate(given, (id) => mayReach(this.principal, id));
+    return row && mayReach(this.principal, row.repositoryId) ? row : undefined;
+  }
+
+  private atPath(given: string): ProjectRow {
+    const row = this.locate(given);
+    if (row) return row;
+    if (this.principal.repositoryIds) throw this.outOfReach(given);
+
+    const resolved = resolveLinks(given);
+    for (const [root, refusal] of this.services.registry.overlapping) {
+      if (isInside(root, resolved)) throw refusal;
+    }
+    throw new HubError(
+      'project_not_registered',
+      `${given} is in no registered project. Ask the person to run repohub project add on it, ` +
+        'or pass project.',
+      this.choices(),
+    );
+  }
+
+  /** A repository's name means the caller's own worktree of it. A linked worktree's means itself. */
+  private preferWorktreeAt(cwd: string | undefined, rows: ProjectRow[]): ProjectRow[] {
+    const here = cwd ? this.locateIfPossible(cwd) : undefined;
+    if (!here) return rows;
+    const chosen = rows.map((row) =>
+      row.repositoryId === here.repositoryId && !row.isLinked ? here : row,
+    );
+    return [...new Map(chosen.map((row) => [row.id, row])).values()];
+  }
+
+  /** A path that does not decide the project is no reason to fail. */
+  private locateIfPossible(given: string): ProjectRow | undefined {
+    try {
+      return this.locate(given);
+    } catch (error) {
+      if (error instanceof HubError) return undefined;
+      throw error;
+    }
+  }
+
+  private fromClient(folders: string[]): ProjectRow | undefined {
+    const [first] = folders;
+    if (first === undefined) return undefined;
+    const rows = folders
+      .map((folder) => this.locateIfPossible(folder))
+      .filter((row) => row !== undefined);
+    if (new Set(rows.map((row) => row.id)).size > 1) throw this.undecided();
+    return rows[0] ?? this.atPath(first);
+  }
+
+  private onlyProject(): ProjectRow {
+    const [only, second] = this.reachable(this.services.groups.members(ALL_GROUP));
+    if (only && !second) return only;
+    const [refusal] = this.services.registry.overlapping.values();
+    throw !only && refusal && !this.principal.repositoryIds ? refusal : this.undecided();
+  }
+
+  private choices(): { available_projects: string[]; available_groups: string[] } {
+    return {
+      available_projects: this.reachable().map((row) => row.alias),
+      available_groups: [...this.groups().map((group) => group.name), ALL_GROUP],
+    };
+  }
+
+  private undecided(): HubError {
+    const choices = this.choices();
+    const message =
+      choices.available_projects.length === 0
+        ? 'No project is registered. Ask the person to run repohub project add PATH.'
+        : `Say where: pass project (${choices.available_projects.join(', ')}) or group ` +
+          `(${choices.available_groups.join(', ')}).`;
+    return new HubError('scope_required', message, choices);
+  }
+
+  /** The same answer whether or not such a project exists. */
+  private outOfReach(name: string): HubError {
+    const choices = this.choices();
+    const message = `This token cannot reach "${name}". It is limited to: ${choices.available_projects.join(', ')}.`;
+    return new HubError('permission_denied', message, choices);
+  }
+}

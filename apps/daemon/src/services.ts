@@ -1,0 +1,99 @@
+import path from 'node:path';
+import { fileURLToPath } from 'node:url';
+import type { Tool } from '@repohub/core';
+import { openDatabase } from '@repohub/core/database';
+import { SearchService } from '@repohub/search';
+import { searchTools } from '@repohub/search/tools';
+import type { Logger } from 'pino';
+import { TokenStore } from './auth/token-store.ts';
+import { Groups } from './projects/groups.ts';
+import { PathLocator } from './projects/path-locator.ts';
+import { ProjectRegistry, toProject } from './projects/project-registry.ts';
+import { ProjectStore } from './projects/project-store.ts';
+import type { ProjectServices } from './projects/target-resolver.ts';
+import type { Settings } from './settings/settings.ts';
+import { claimStateDirectory } from './state/claim-state.ts';
+import { stateFiles } from './state/state-directory.ts';
+import { UsageCounter } from './usage/usage-counter.ts';
+
+const MIGRATIONS = fileURLToPath(new URL('./migrations', import.meta.url));
+/** How often to look for project folders that have gone or come back. */
+const PROJECT_CHECK_INTERVAL_MS = 30_000;
+
+export interface Services {
+  tokens: TokenStore;
+  projects: ProjectServices;
+  usage: UsageCounter;
+  /** The one list from which every surface is made. */
+  tools: Tool[];
+  close(): Promise<void>;
+}
+
+type OnClose = (step: () => unknown) => void;
+
+/** The service registry: builds each service, connects them, and closes them in reverse. */
+export async function startServices(settings: Settings, log: Logger): Promise<Services> {
+  const closingSteps: (() => unknown)[] = [];
+  const close = async (): Promise<void> => {
+    for (const step of closingSteps.splice(0).reverse()) await step();
+  };
+  try {
+    return { ...buildServices(settings, log, (step) => closingSteps.push(step)), close };
+  } catch (error) {
+    await close();
+    throw error;
+  }
+}
+
+function buildServices(settings: Settings, log: Logger, onClose: OnClose): Omit<Services, 'close'> {
+  const { stateDirectory } = settings;
+  const lock = claimStateDirectory(stateDirectory);
+  onClose(() => lock.release());
+
+  const database = openDatabase(path.join(stateDirectory, stateFiles.database), MIGRATIONS);
+  onClose(() => database.$client.close());
+
+  const tokens = new TokenStore(database, stateDirectory);
+  const usage = new UsageCounter(database, log);
+  onClose(() => usage.close());
+
+  const registry = new ProjectRegistry(new ProjectStore(database), stateDirectory);
+  const locator = new PathLocator(registry, settings.autoRegister);
+  const projects = { registry, locator, groups: new Groups(registry) };
+
+  const tools: Tool[] = [];
+  if (settings.search) {
+    const search = new SearchService(settings.search);
+    onClose(() => search.close());
+    onClose(keepIndexing(search, registry, log));
+    tools.push(...searchTools(search));
+  }
+  return { tokens, projects, usage, tools };
+}
+
+/** Tells search which projects there are, now and on each change. Returns how to stop. */
+function keepIndexing(search: SearchService, registry: ProjectRegistry, log: Logger): () => void {
+  let isStopped = false;
+  const follow = async (): Promise<void> => {
+    try {
+      registry.dropVanishedWorktrees();
+      const { active } = registry.store;
+      const available = active.filter((row) => !registry.problemWith(row));
+      await search.follow(
+        available.map(toProject),
+        active.map((row) => row.id),
+      );
+    } catch (error) {
+      if (!isStopped) log.warn({ err: error }, 'the list of indexed projects could not be updated');
+    }
+  };
+  registry.store.on('changed', follow);
+  const timer = setInterval(follow, PROJECT_CHECK_INTERVAL_MS).unref();
+  void follow();
+
+  return () => {
+    isStopped = true;
+    clearInterval(timer);
+    registry.store.off('changed', follow);
+  };
+}

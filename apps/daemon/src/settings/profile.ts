@@ -1,0 +1,79 @@
+import { readFileSync } from 'node:fs';
+import { homedir } from 'node:os';
+import path from 'node:path';
+import { HubError, messageOf } from '@repohub/core';
+import { parse as parseYaml } from 'yaml';
+import { z } from 'zod';
+import { describeIssues } from '../dispatch/describe-issues.ts';
+import { LOG_LEVELS, RESULT_MODES, WATCHERS } from './choices.ts';
+
+const MAX_PROFILE_BYTES = 1024 * 1024;
+
+const count = z.int().min(1);
+const seconds = z
+  .number()
+  .positive()
+  .max(30 * 86_400);
+const names = z.array(z.string().min(1)).max(64);
+
+/** Paths in a profile start from its own folder, or from the home folder with `~`. */
+function profileSchema(folder: string) {
+  const location = z
+    .string()
+    .min(1)
+    .transform((given) => path.resolve(folder, given.replace(/^~(?=\/|$)/, homedir())));
+  return z
+    .strictObject({
+      listen: z.string(),
+      state_dir: location,
+      workspaces: z.array(location),
+      auto_register: z.array(location),
+      allowed_hosts: names,
+      allowed_origins: names,
+      result_content: z.enum(RESULT_MODES),
+      log_level: z.enum(LOG_LEVELS),
+      capabilities: z.strictObject({ search: z.boolean() }).partial(),
+      limits: z
+        .strictObject({
+          body_bytes: count.min(1024).max(16 * 1024 * 1024),
+          requests_per_minute: count,
+          sessions: count.max(100_000),
+          session_idle_seconds: seconds,
+          shutdown_seconds: seconds.max(3600),
+        })
+        .partial(),
+      search: z
+        .strictObject({
+          watcher: z.enum(WATCHERS),
+          max_watches: z.int().min(0),
+          threads: count.max(64),
+          ripgrep_path: location,
+        })
+        .partial(),
+    })
+    .partial();
+}
+
+export type Profile = z.output<ReturnType<typeof profileSchema>>;
+
+export function loadProfile(file: string): Profile {
+  const schema = profileSchema(path.dirname(path.resolve(file)));
+  const parsed = schema.safeParse(readYaml(file) ?? {}, { reportInput: true });
+  if (parsed.success) return parsed.data;
+  throw new HubError(
+    'invalid_argument',
+    `Profile ${file}: ${describeIssues(parsed.error, schema, 'key')}`,
+  );
+}
+
+function readYaml(file: string): unknown {
+  try {
+    const bytes = readFileSync(file);
+    if (bytes.length > MAX_PROFILE_BYTES) throw new Error('it is larger than 1 MiB');
+    const text = new TextDecoder('utf-8', { fatal: true }).decode(bytes);
+    // A key with nothing after it, as when its entries are commented out, is a key not given.
+    return parseYaml(text, (_key, value) => value ?? undefined);
+  } catch (error) {
+    throw new HubError('invalid_argument', `Profile ${file} cannot be read: ${messageOf(error)}`);
+  }
+}

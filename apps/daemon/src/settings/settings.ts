@@ -1,0 +1,95 @@
+import { isIPv4 } from 'node:net';
+import { availableParallelism } from 'node:os';
+import path from 'node:path';
+import { HubError, resolveLinks } from '@repohub/core';
+import type { SearchSettings } from '@repohub/search';
+import { defaultStateDirectory } from '../state/state-directory.ts';
+import type { LogLevel, ResultMode, WatcherChoice } from './choices.ts';
+import type { Profile } from './profile.ts';
+
+const DEFAULT_LISTEN = '127.0.0.1:39730';
+const MAX_DEFAULT_THREADS = 12;
+
+/** What the command line and the environment say. Both beat the profile. */
+export interface Overrides {
+  stateDir?: string;
+  port?: number;
+  resultContent?: ResultMode;
+  logLevel?: LogLevel;
+  watcher?: WatcherChoice;
+}
+
+export interface Settings {
+  host: string;
+  port: number;
+  stateDirectory: string;
+  autoRegister: string[];
+  allowedHosts: string[];
+  allowedOrigins: string[];
+  resultMode: ResultMode;
+  logLevel: LogLevel;
+  limits: {
+    bodyBytes: number;
+    requestsPerMinute: number;
+    sessions: number;
+    sessionIdleMs: number;
+    shutdownMs: number;
+  };
+  /** Undefined when the profile switches the capability off. */
+  search: SearchSettings | undefined;
+}
+
+export function resolveSettings(overrides: Overrides, profile: Profile): Settings {
+  const { host, port } = parseListen(profile.listen ?? DEFAULT_LISTEN);
+  const stateDirectory = resolveLinks(
+    overrides.stateDir || profile.state_dir || defaultStateDirectory(),
+  );
+  const { limits = {}, search = {} } = profile;
+  const searchSettings: SearchSettings = {
+    indexDirectory: path.join(stateDirectory, 'index'),
+    watcher: {
+      backend: overrides.watcher ?? search.watcher ?? 'auto',
+      maxWatches: search.max_watches ?? Number.MAX_SAFE_INTEGER,
+    },
+    threads: search.threads ?? Math.min(availableParallelism(), MAX_DEFAULT_THREADS),
+    ripgrepPath: search.ripgrep_path,
+  };
+
+  return {
+    host,
+    port: overrides.port ?? port,
+    stateDirectory,
+    autoRegister: (profile.auto_register ?? []).map(resolveLinks),
+    allowedHosts: profile.allowed_hosts ?? [],
+    allowedOrigins: profile.allowed_origins ?? [],
+    resultMode: overrides.resultContent ?? profile.result_content ?? 'compact',
+    logLevel: overrides.logLevel ?? profile.log_level ?? 'info',
+    limits: {
+      bodyBytes: limits.body_bytes ?? 1024 * 1024,
+      requestsPerMinute: limits.requests_per_minute ?? 60_000,
+      sessions: limits.sessions ?? 1000,
+      sessionIdleMs: (limits.session_idle_seconds ?? 3600) * 1000,
+      shutdownMs: (limits.shutdown_seconds ?? 30) * 1000,
+    },
+    search: profile.capabilities?.search === false ? undefined : searchSettings,
+  };
+}
+
+function parseListen(listen: string): { host: string; port: number } {
+  const [, host, port] = /^\[?(.+?)\]?:(\d{1,5})$/.exec(listen) ?? [];
+  if (!host || Number(port) > 65_535) {
+    throw new HubError(
+      'invalid_argument',
+      `listen must look like ${DEFAULT_LISTEN}, not "${listen}".`,
+    );
+  }
+  const isLoopback =
+    host === 'localhost' || host === '::1' || (isIPv4(host) && host.startsWith('127.'));
+  if (!isLoopback) {
+    throw new HubError(
+      'invalid_argument',
+      `listen must be a loopback address, not ${host}: tokens would cross the network in the clear.`,
+    );
+  }
+  return { host, port: Number(port) };
+}

@@ -1,0 +1,43 @@
+import { chmodSync, existsSync, mkdirSync, readFileSync, rmSync } from 'node:fs';
+import path from 'node:path';
+import { HubError, messageOf } from '@repohub/core';
+import { type ProcessLock, tryLock } from '@repohub/core/database';
+import writeFileAtomic from 'write-file-atomic';
+import { stateFiles } from './state-directory.ts';
+
+/** Makes this process the state directory's only hub. A refusal changes nothing in it. */
+export function claimStateDirectory(directory: string): ProcessLock {
+  let lock: ProcessLock | undefined;
+  try {
+    mkdirSync(directory, { recursive: true, mode: 0o700 });
+    lock = tryLock(path.join(directory, stateFiles.lock));
+    if (lock) chmodSync(directory, 0o700);
+  } catch (error) {
+    const message = `The state directory ${directory} cannot be used: ${messageOf(error)}`;
+    throw new HubError('storage_failure', message);
+  }
+
+  if (!lock) {
+    const urlFile = path.join(directory, stateFiles.url);
+    const address = existsSync(urlFile) ? ` at ${readFileSync(urlFile, 'utf8').trim()}` : '';
+    throw new HubError(
+      'storage_failure',
+      `Another hub is already running${address} with the state directory ${directory}. ` +
+        'Use that hub, stop it, or pass another --state-dir.',
+    );
+  }
+  withdrawUrl(directory);
+  return lock;
+}
+
+export function writePrivateFile(file: string, text: string): void {
+  writeFileAtomic.sync(file, `${text}\n`, { mode: 0o600 });
+}
+
+export function publishUrl(directory: string, url: string): void {
+  writePrivateFile(path.join(directory, stateFiles.url), url);
+}
+
+export function withdrawUrl(directory: string): void {
+  rmSync(path.join(directory, stateFiles.url), { force: true });
+}

@@ -1,0 +1,17 @@
+import { homedir } from 'node:os';
+import path from 'node:path';
+
+/** The names inside a state directory. */
+export const stateFiles = {
+  url: 'serve_url',
+  agentToken: 'token',
+  adminToken: 'admin-token',
+  database: 'hub.db',
+  lock: 'hub.lock',
+} as const;
+
+export function defaultStateDirectory(): string {
+  const home = homedir();
+  if (process.platform === 'darwin') return path.join(home, 'Library/Application Support/repohub');
+  return path.join(process.env.XDG_STATE_HOME || path.join(home, '.local/state'), 'repohub');
+}

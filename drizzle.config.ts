@@ -1,0 +1,7 @@
+import { defineConfig } from 'drizzle-kit';
+
+export default defineConfig({
+  dialect: 'sqlite',
+  schema: './apps/daemon/src/state/schema.ts',
+  out: './apps/daemon/migrations',
+});

@@ -1,0 +1,46 @@
+import { appendFileSync } from 'node:fs';
+import Sqlite from 'better-sqlite3';
+import { type BetterSQLite3Database, drizzle } from 'drizzle-orm/better-sqlite3';
+import { migrate } from 'drizzle-orm/better-sqlite3/migrator';
+import { readMigrationFiles } from 'drizzle-orm/migrator';
+import { HubError, messageOf } from '../errors.ts';
+
+export type Database = BetterSQLite3Database & { $client: Sqlite.Database };
+
+/** Opens a durable database and brings it up to date, all migrations in one transaction. */
+export function openDatabase(file: string, migrationsFolder: string): Database {
+  // SQLite gives its journal files the mode of the database, so this one mode covers them.
+  appendFileSync(file, '', { mode: 0o600 });
+  const client = new Sqlite(file);
+  try {
+    refuseNewerVersion(client, migrationsFolder);
+    client.pragma('journal_mode = WAL');
+    client.pragma('synchronous = FULL');
+    client.pragma('foreign_keys = ON');
+    const database = drizzle(client);
+    migrate(database, { migrationsFolder });
+    return database;
+  } catch (error) {
+    client.close();
+    if (error instanceof HubError) throw error;
+    throw new HubError(
+      'storage_failure',
+      `${file} cannot be opened: ${messageOf(error)}. It was left as it is. ` +
+        'Restore it from a backup, or move it away to start empty.',
+    );
+  }
+}
+
+function refuseNewerVersion(client: Sqlite.Database, migrationsFolder: string): void {
+  const ledger = client.prepare("SELECT 1 FROM sqlite_master WHERE name = '__drizzle_migrations'");
+  if (!ledger.get()) return;
+
+  const applied = client.prepare('SELECT max(created_at) FROM __drizzle_migrations').pluck().get();
+  const known = readMigrationFiles({ migrationsFolder }).map((migration) => migration.folderMillis);
+  if (Number(applied) > Math.max(...known)) {
+    throw new HubError(
+      'storage_failure',
+      `${client.name} was written by a newer repohub, and was left as it is. Upgrade repohub.`,
+    );
+  }
+}

@@ -1,0 +1,49 @@
+/** Every code that a caller can see, with its remedy. The tool reference is made from this. */
+export const errorRemedies = {
+  invalid_argument: 'Correct the argument that the message names.',
+  limit_exceeded: 'Stay within the limit that the message gives.',
+  unauthenticated: 'Send a bearer token that the hub issued and has not revoked.',
+  permission_denied: 'Use a token that has the scope and the project.',
+  scope_required: 'Pass `project` or `group`; the error lists the choices.',
+  project_not_registered: 'Have a person run `repohub project add PATH`.',
+  workspace_escape: 'Use a path inside the project, and no link that leaves it.',
+  workspace_state_overlap: 'Keep the state directory and the project apart; see `--state-dir`.',
+  source_not_found: 'Check the path. For a moved project, run `repohub project move`.',
+  cursor_invalid: 'Pass `next_cursor` unchanged, to the same tool, with the same token.',
+  cursor_expired: 'Repeat the first call.',
+  deadline_exceeded: 'Narrow the call or raise `time_limit_ms`.',
+  unsupported_operation: 'Use the alternative that the message names.',
+  backend_unavailable: 'Call `status` to see what is missing.',
+  storage_failure: 'Check the state directory; the message names the file.',
+  internal_error: "Look up `correlation_id` in the hub's log, and report it.",
+} as const;
+
+export type ErrorCode = keyof typeof errorRemedies;
+export type ErrorDetails = Record<string, unknown>;
+
+/** A failure whose message is safe to show, and says what to do next. */
+export class HubError extends Error {
+  readonly code: ErrorCode;
+  readonly details: ErrorDetails | undefined;
+
+  constructor(code: ErrorCode, message: string, details?: ErrorDetails) {
+    super(message);
+    this.name = 'HubError';
+    this.code = code;
+    this.details = details;
+  }
+}
+
+/** The `ENOENT`-style code of a failed system call. */
+export function systemCode(error: unknown): string | undefined {
+  return (error as NodeJS.ErrnoException | undefined)?.code;
+}
+
+export function isMissingPath(error: unknown): boolean {
+  const code = systemCode(error);
+  return code === 'ENOENT' || code === 'ENOTDIR';
+}
+
+export function messageOf(error: unknown): string {
+  return error instanceof Error ? error.message : String(error);
+}

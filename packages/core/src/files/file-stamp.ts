@@ -1,0 +1,32 @@
+/** What the file system says about a file's version. A write changes `ctimeMs`, which no one can set. */
+export interface FileStamp {
+  readonly size: number;
+  readonly mtimeMs: number;
+  readonly ctimeMs: number;
+  readonly ino: number;
+}
+
+const FINE_CLOCK_TICK_MS = 25;
+const COARSE_CLOCK_TICK_MS = 2100;
+
+export function stampOf({ size, mtimeMs, ctimeMs, ino }: FileStamp): FileStamp {
+  return { size, mtimeMs, ctimeMs, ino };
+}
+
+export function sameStamp(left: FileStamp, right: FileStamp): boolean {
+  return (
+    left.ctimeMs === right.ctimeMs &&
+    left.mtimeMs === right.mtimeMs &&
+    left.size === right.size &&
+    left.ino === right.ino
+  );
+}
+
+/**
+ * Whether any write after `now` must change the stamp. Two writes in one tick of the file
+ * system's clock get the same times, so what was read during that tick cannot be cached.
+ */
+export function isSettled(stamp: FileStamp, now: number): boolean {
+  const tick = stamp.ctimeMs % 1000 === 0 ? COARSE_CLOCK_TICK_MS : FINE_CLOCK_TICK_MS;
+  return Math.abs(now - stamp.ctimeMs) > tick;
+}

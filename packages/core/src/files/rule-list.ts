@@ -1,0 +1,59 @@
+import { compileGlob, GlobError, type GlobMatcher } from './glob.ts';
+
+export { GlobError };
+
+/** One line in the syntax of `.gitignore`, which ripgrep's `--glob` shares. */
+export interface Rule {
+  isNegated: boolean;
+  foldersOnly: boolean;
+  matches: GlobMatcher;
+}
+
+const MAX_RULE_LENGTH = 4096;
+
+/** Returns undefined for a blank line or a comment, and throws `GlobError` for a broken glob. */
+export function parseRule(line: string, lenient: boolean): Rule | undefined {
+  let glob = line.endsWith('\\ ') ? line : line.trimEnd();
+  if (glob === '' || glob.startsWith('#')) return undefined;
+  if (glob.length > MAX_RULE_LENGTH) throw new GlobError(`it is over ${MAX_RULE_LENGTH} long`);
+
+  const isNegated = glob.startsWith('!');
+  if (isNegated) glob = glob.slice(1);
+  const startsAtTop = glob.startsWith('/');
+  if (startsAtTop) glob = glob.slice(1);
+  const foldersOnly = glob.endsWith('/');
+  if (foldersOnly) glob = glob.replace(/\\?\/$/, '');
+
+  let anchored = startsAtTop || glob.includes('/');
+  if (glob.startsWith('**/') && glob.lastIndexOf('/') === 2) {
+    glob = glob.slice(3);
+    anchored = false;
+  }
+  // ripgrep reads a lone "!" as a rule that matches everything.
+  if (glob === '' && !anchored) glob = '*';
+  return { isNegated, foldersOnly, matches: compileGlob(glob, anchored, lenient) };
+}
+
+/** The rules of an ignore file. A broken line is passed over, as ripgrep and Git do. */
+export function parseIgnoreFile(text: string): Rule[] {
+  const rules: Rule[] = [];
+  for (const line of text.replace(/^\uFEFF/, '').split(/\r?\n/)) {
+    try {
+      const rule = parseRule(line, true);
+      if (rule) rules.push(rule);
+    } catch (error) {
+      if (!(error instanceof GlobError)) throw error;
+    }
+  }
+  return rules;
+}
+
+/** Later rules override earlier ones. */
+export function lastMatch(
+  rules: readonly Rule[],
+  path: string,
+  name: string,
+  isFolder: boolean,
+): Rule | undefined {
+  return rules.findLast((rule) => (isFolder || !rule.foldersOnly) && rule.matches(path, name));
+}

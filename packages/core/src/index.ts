@@ -1,0 +1,13 @@
+/**
+ * What every capability shares: the shape of a tool, coded errors, paged replies and projects.
+ * Heavier parts have entry points of their own, so a thread loads only what it uses.
+ */
+export * from './deadline.ts';
+export * from './errors.ts';
+export * from './limits.ts';
+export * from './pager.ts';
+export * from './project.ts';
+export * from './reply.ts';
+export * from './safe-paths.ts';
+export * from './scopes.ts';
+export * from './tool.ts';

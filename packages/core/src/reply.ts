@@ -1,0 +1,46 @@
+export interface Warning {
+  code: string;
+  message: string;
+  ref?: string;
+}
+
+export interface Counts {
+  matched: number | null;
+  relation: 'exact' | 'lower_bound' | 'unknown' | 'not_applicable';
+  /** Files with a match, where the items come from files. */
+  files?: number;
+}
+
+/** What holds for a whole result, whichever page is read. */
+export interface ListSummary<Metadata> {
+  status: 'ok' | 'partial' | 'unsupported';
+  counts: Counts;
+  scan: { state: 'complete' | 'partial' | 'not_applicable' };
+  warnings: Warning[];
+  metadata: Metadata;
+}
+
+/** One page of a list, in RepoPlane's envelope. */
+export interface ListReply<Item, Metadata> extends ListSummary<Metadata> {
+  items: Item[];
+  counts: Counts & { returned: number };
+  /** True while pages remain; null at the end of a list that is known to be incomplete. */
+  truncated: boolean | null;
+  next_cursor: string | null;
+  snapshot_ref: string | null;
+}
+
+const CONTROL_CHARACTER = /[\p{Cc}\u2028\u2029]/u;
+
+/** Quotes a name that could otherwise pass for several lines of a reply. */
+export function printable(name: string): string {
+  return CONTROL_CHARACTER.test(name) ? JSON.stringify(name) : name;
+}
+
+export function plural(count: number, noun: string): string {
+  return `${count} ${noun}${count === 1 ? '' : 's'}`;
+}
+
+export function renderWarnings(warnings: Warning[]): string[] {
+  return warnings.map((warning) => `warning ${warning.code}: ${warning.message}`);
+}

@@ -1,0 +1,61 @@
+import { realpathSync } from 'node:fs';
+import path from 'node:path';
+import { HubError, isMissingPath, systemCode } from './errors.ts';
+import { METADATA_FOLDERS } from './project.ts';
+
+/** Whether `candidate` is `folder` or lies below it. Both must be absolute and normalised. */
+export function isInside(folder: string, candidate: string): boolean {
+  const prefix = folder.endsWith('/') ? folder : `${folder}/`;
+  return candidate === folder || candidate.startsWith(prefix);
+}
+
+/** The folders that hold `start`, from `start` itself up to the file system's root. */
+export function foldersUpFrom(start: string): string[] {
+  const folders = [start];
+  for (let folder = start; folder !== path.dirname(folder); ) {
+    folder = path.dirname(folder);
+    folders.push(folder);
+  }
+  return folders;
+}
+
+/** Resolves the links of the part of a path that can be reached, and keeps the rest as written. */
+export function resolveLinks(given: string): string {
+  const absolute = path.resolve(given);
+  for (const ancestor of foldersUpFrom(absolute)) {
+    try {
+      return path.join(realpathSync.native(ancestor), path.relative(ancestor, absolute));
+    } catch {
+      // The caller meets the same failure, with its cause, when it uses the path.
+    }
+  }
+  return absolute;
+}
+
+/**
+ * Turns a caller's path into one relative to the project, with links resolved.
+ * The project's own folder is the empty string.
+ */
+export function resolveInProject(root: string, given: string, field: string): string {
+  const resolved = resolveLinks(path.resolve(root, given));
+  const subject = `${field} ${JSON.stringify(given)}`;
+  if (!isInside(root, resolved)) {
+    throw new HubError(
+      'workspace_escape',
+      `${subject} leads out of the project. Use a path in it.`,
+    );
+  }
+
+  const relative = path.relative(root, resolved);
+  if (relative.split('/').some((name) => METADATA_FOLDERS.has(name))) {
+    throw new HubError('invalid_argument', `${subject} is repository metadata, which is not read.`);
+  }
+
+  try {
+    realpathSync.native(resolved);
+  } catch (error) {
+    const cause = isMissingPath(error) ? 'does not exist' : `is unreachable (${systemCode(error)})`;
+    throw new HubError('source_not_found', `${subject} ${cause}. Paths start at the project root.`);
+  }
+  return relative;
+}

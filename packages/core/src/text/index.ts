@@ -1,0 +1,2 @@
+export * from './encodings.ts';
+export * from './text-source.ts';

@@ -1,0 +1,99 @@
+import { isAscii } from 'node:buffer';
+import { readSync } from 'node:fs';
+import iconv from 'iconv-lite';
+import { extendsAscii, UTF8 } from './encodings.ts';
+
+/** A file's text as UTF-8. In a UTF-8 file, invalid bytes pass through unchanged. */
+export interface TextSource {
+  /** The length of the byte order mark before the text. */
+  readonly startOffset: number;
+  /** False once decoding has changed a byte, so that positions no longer match the file's. */
+  readonly isVerbatim: boolean;
+  /** Fills the range, unless the file ends first. Returns the number of bytes written. */
+  read(target: Buffer, offset: number, length: number): number;
+}
+
+const BYTE_ORDER_MARKS = [
+  { bytes: Buffer.from([0xef, 0xbb, 0xbf]), encoding: UTF8 },
+  { bytes: Buffer.from([0xff, 0xfe]), encoding: 'utf-16le' },
+  { bytes: Buffer.from([0xfe, 0xff]), encoding: 'utf-16be' },
+];
+const head = Buffer.alloc(3);
+const undecoded = Buffer.alloc(65_536);
+
+/** As in ripgrep, a byte order mark decides the encoding and is not part of the text. */
+export function openText(descriptor: number, fallbackEncoding: string): TextSource {
+  readSync(descriptor, head.fill(0), 0, head.length, 0);
+  const mark = BYTE_ORDER_MARKS.find(({ bytes }) => bytes.every((byte, at) => head[at] === byte));
+  const encoding = mark?.encoding ?? fallbackEncoding;
+  const raw = new RawSource(descriptor, mark?.bytes.length ?? 0);
+  return encoding === UTF8 ? raw : new DecodedSource(raw, encoding);
+}
+
+class RawSource implements TextSource {
+  readonly isVerbatim = true;
+  private position: number;
+
+  constructor(
+    private readonly descriptor: number,
+    readonly startOffset: number,
+  ) {
+    this.position = startOffset;
+  }
+
+  read(target: Buffer, offset: number, length: number): number {
+    let total = 0;
+    while (total < length) {
+      const count = readSync(
+        this.descriptor,
+        target,
+        offset + total,
+        length - total,
+        this.position,
+      );
+      if (count === 0) break;
+      total += count;
+      this.position += count;
+    }
+    return total;
+  }
+}
+
+class DecodedSource implements TextSource {
+  readonly startOffset: number;
+  isVerbatim: boolean;
+  private readonly decoder: ReturnType<typeof iconv.getDecoder>;
+  private decoded: Buffer = Buffer.alloc(0);
+  private hasEnded = false;
+
+  constructor(
+    private readonly raw: RawSource,
+    encoding: string,
+  ) {
+    this.startOffset = raw.startOffset;
+    this.isVerbatim = extendsAscii(encoding);
+    this.decoder = iconv.getDecoder(encoding as iconv.Encoding);
+  }
+
+  read(target: Buffer, offset: number, length: number): number {
+    let total = 0;
+    while (total < length && (this.decoded.length > 0 || !this.hasEnded)) {
+      if (this.decoded.length === 0) this.decoded = this.decodeMore();
+      const count = this.decoded.copy(target, offset + total, 0, length - total);
+      this.decoded = this.decoded.subarray(count);
+      total += count;
+    }
+    return total;
+  }
+
+  private decodeMore(): Buffer {
+    const bytes = undecoded.subarray(0, this.raw.read(undecoded, 0, undecoded.length));
+    this.hasEnded = bytes.length < undecoded.length;
+    this.isVerbatim &&= isAscii(bytes);
+    if (this.isVerbatim) return Buffer.from(bytes);
+
+    const text = this.decoder.write(bytes);
+    const rest = this.hasEnded ? (this.decoder.end() ?? '') : '';
+    return Buffer.from(text + rest);
+  }
+}

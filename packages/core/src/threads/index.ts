@@ -1,0 +1,2 @@
+export * from './serve-tasks.ts';
+export * from './thread-pool.ts';

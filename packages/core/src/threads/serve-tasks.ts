@@ -1,0 +1,38 @@
+import { move, transferableSymbol, valueSymbol } from 'piscina';
+import { type ErrorCode, HubError } from '../errors.ts';
+
+export type Tasks = Record<string, (input: never) => unknown>;
+
+export interface TaskRequest {
+  name: string;
+  input: unknown;
+}
+
+/** An error loses its class between threads, so coded ones travel as data. */
+export type TaskOutcome = { value: unknown } | { code: ErrorCode; message: string };
+
+const buffersToHandOver = new WeakMap<object, ArrayBuffer[]>();
+
+/** Marks the buffers in a task's result that move to the caller instead of being copied. */
+export function handOver<Value extends object>(value: Value, views: ArrayBufferView[]): Value {
+  const buffers = views.map((view) => view.buffer as ArrayBuffer);
+  buffersToHandOver.set(value, buffers);
+  return value;
+}
+
+/** Makes the default export of a thread's entry file. */
+export function serveTasks(tasks: Tasks): (request: TaskRequest) => Promise<unknown> {
+  return async ({ name, input }) => {
+    const task = tasks[name];
+    if (!task) throw new Error(`No task is named ${name}`);
+    try {
+      const value = await task(input as never);
+      const buffers = buffersToHandOver.get(value as object);
+      if (!buffers) return { value };
+      return move({ [valueSymbol]: { value }, [transferableSymbol]: buffers } as never);
+    } catch (error) {
+      if (error instanceof HubError) return { code: error.code, message: error.message };
+      throw error;
+    }
+  };
+}

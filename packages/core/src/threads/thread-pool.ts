@@ -1,0 +1,49 @@
+import { Piscina } from 'piscina';
+import { HubError } from '../errors.ts';
+import type { TaskOutcome, Tasks } from './serve-tasks.ts';
+
+export type ThreadPoolOptions = NonNullable<ConstructorParameters<typeof Piscina>[0]>;
+
+/** How long a task has, after its deadline, to stop by itself and return what it has. */
+const GRACE_MS = 300;
+
+/** Typed calls to the tasks that a thread's entry file serves. A thread that dies is replaced. */
+export class ThreadPool<Served extends Tasks> {
+  private readonly pool: Piscina;
+
+  constructor(entry: URL, options: ThreadPoolOptions) {
+    this.pool = new Piscina({ filename: entry.href, recordTiming: false, ...options });
+    // A thread that fails between tasks has no caller to tell; the next task gets a new thread.
+    this.pool.on('error', (error: Error) => process.emitWarning(error));
+  }
+
+  /** With a deadline, a task that does not stop by itself has its thread terminated. */
+  async run<Name extends keyof Served & string>(
+    name: Name,
+    input: Parameters<Served[Name]>[0],
+    deadline?: number,
+  ): Promise<Awaited<ReturnType<Served[Name]>>> {
+    const outcome = await this.send({ name, input }, deadline);
+    if ('code' in outcome) throw new HubError(outcome.code, outcome.message);
+    return outcome.value as Awaited<ReturnType<Served[Name]>>;
+  }
+
+  close(): Promise<void> {
+    return this.pool.destroy();
+  }
+
+  private async send(request: object, deadline: number | undefined): Promise<TaskOutcome> {
+    if (deadline === undefined) return this.pool.run(request);
+
+    const overdue = new AbortController();
+    const timer = setTimeout(() => overdue.abort(), Math.max(0, deadline - Date.now()) + GRACE_MS);
+    try {
+      return await this.pool.run(request, { signal: overdue.signal });
+    } catch (error) {
+      if (!overdue.signal.aborted) throw error;
+      throw new HubError('deadline_exceeded', 'Time ran out. Narrow it or raise time_limit_ms.');
+    } finally {
+      clearTimeout(timer);
+    }
+  }
+}

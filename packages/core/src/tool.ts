@@ -1,0 +1,67 @@
+import { z } from 'zod';
+import type { PageReader } from './pager.ts';
+import type { Group, Project } from './project.ts';
+import type { Scope } from './scopes.ts';
+
+/** The projects that one call is about. */
+export interface Target {
+  projects: Project[];
+  /** Set when the call named a group. */
+  group?: string;
+  /** Members of the group that cannot be served now, each with the reason. */
+  unavailable: { project: Project; reason: string }[];
+}
+
+/** What the dispatcher knows about a call. `owner` names the token, and `deadline` is epoch ms. */
+export interface ToolCall extends PageReader {
+  /** Aborts when the caller gives up. */
+  signal: AbortSignal;
+  /** The agent session, scoped to the token. It is never authentication. */
+  session: string | undefined;
+  /** Resolves `project`, `group` and `cwd`, and checks that the token may reach the result. */
+  target(): Promise<Target>;
+  /** Every project that the token may reach, linked worktrees too. */
+  everyProject(): Target;
+  /** The groups, as far as the token may reach their members. */
+  groups(): Group[];
+}
+
+export interface ToolAnnotations {
+  readOnlyHint: boolean;
+  destructiveHint?: boolean;
+  idempotentHint?: boolean;
+}
+
+/** One tool. MCP, `repohub call` and the tool reference are all made from this object. */
+export interface Tool<Input extends z.ZodObject = z.ZodObject, Result extends object = object> {
+  name: string;
+  /** Sent in every prompt, so it is short. Field descriptions reach only the docs. */
+  description: string;
+  /** The line about this tool in the server's instructions. */
+  whenToUse: string;
+  input: Input;
+  scope: Scope;
+  annotations: ToolAnnotations;
+  handler(input: z.output<Input>, call: ToolCall): Promise<Result>;
+  /** A terse text that is enough to act on without the structured result. */
+  render(result: Result): string;
+}
+
+/** Infers the handler's and renderer's types from the schema. */
+export function defineTool<Input extends z.ZodObject, Result extends object>(
+  tool: Tool<Input, Result>,
+): Tool<Input, Result> {
+  return tool;
+}
+
+/** A path or name. NUL is refused because no system call accepts it. */
+export const pathField = z
+  .string()
+  .max(4096)
+  .refine((value) => !value.includes('\0'), 'must not contain a NUL character');
+
+/** The arguments by which a search tool is told where to look. */
+export const targetFields = {
+  project: pathField.optional().describe('An alias, or any absolute path inside a project.'),
+  group: z.string().max(128).optional().describe('A group of projects; `all` is every project.'),
+};

@@ -1,0 +1,95 @@
+import { UTF8 } from '@repohub/core/text';
+import { shortestLength } from '../pattern/needles.ts';
+import type { Plan } from '../pattern/plan.ts';
+import { BLOCK_FIELDS, type ScanJob, UNKNOWN_FILE } from '../scan/scan-job.ts';
+import { STAMP_FIELDS } from '../text-index/segment-format.ts';
+import type { Candidate } from './candidates.ts';
+
+export type Engine = ScanJob['engine'];
+
+const KIB = 1024;
+const MIB = 1024 * KIB;
+
+/** Opening a file takes as long as reading and scanning this many bytes. */
+const OPEN_COST = 24 * KIB;
+
+/** The range of a job's cost: enough to repay its start, and little enough to share the threads. */
+const JOB_COST: Record<Engine, { min: number; max: number }> = {
+  native: { min: 2 * MIB, max: 24 * MIB },
+  ripgrep: { min: 16 * MIB, max: 512 * MIB },
+};
+const JOBS_PER_THREAD = 2;
+/** Well under the smallest limit on a command line, which is macOS's 1 MiB. */
+const MAX_PATH_BYTES = 600 * KIB;
+
+/**
+ * ripgrep takes what the index cannot narrow. Below these sizes, starting it costs more than the
+ * built-in scanner loses.
+ */
+const MAX_NATIVE_BYTES_WITHOUT_NEEDLES = 256 * KIB;
+const MAX_NATIVE_UNINDEXED_BYTES = 8 * MIB;
+
+export function chooseEngine(
+  plan: Plan,
+  candidates: Candidate[],
+  encoding: string,
+  hasRipgrep: boolean,
+): Engine {
+  // ripgrep has its own decoders, and knows fewer encodings.
+  if (!hasRipgrep || encoding !== UTF8) return 'native';
+  if (plan.needsRipgrep) return 'ripgrep';
+
+  let bytes = 0;
+  let unindexedBytes = 0;
+  for (const candidate of candidates) {
+    bytes += candidate.bytes;
+    if (candidate.blockCount === UNKNOWN_FILE) unindexedBytes += candidate.bytes;
+  }
+  const hasNeedles = plan.needleDecides || shortestLength(plan.needles) >= 3;
+  if (!hasNeedles) return bytes > MAX_NATIVE_BYTES_WITHOUT_NEEDLES ? 'ripgrep' : 'native';
+  return unindexedBytes > MAX_NATIVE_UNINDEXED_BYTES ? 'ripgrep' : 'native';
+}
+
+/** Cuts the candidates into jobs, each made only when a thread is ready for it. */
+export function* jobsOf(
+  candidates: Candidate[],
+  engine: Engine,
+  threads: number,
+): Generator<Pick<ScanJob, 'paths' | 'reads'>> {
+  const costOf = (candidate: Candidate): number => candidate.bytes + OPEN_COST;
+  const total = candidates.reduce((sum, candidate) => sum + costOf(candidate), 0);
+  const { min, max } = JOB_COST[engine];
+  const jobCost = Math.min(Math.max(total / (threads * JOBS_PER_THREAD), min), max);
+
+  for (let next = 0; next < candidates.length; ) {
+    const paths: string[] = [];
+    const reads: number[] = [];
+    let cost = 0;
+    let pathBytes = 0;
+    while (next < candidates.length && cost < jobCost && pathBytes < MAX_PATH_BYTES) {
+      const candidate = candidates[next++] as Candidate;
+      paths.push(candidate.path);
+      if (engine === 'native') appendReads(candidate, reads);
+      else pathBytes += Buffer.byteLength(candidate.path) + 12;
+      cost += costOf(candidate);
+    }
+    yield { paths: paths.join('\0'), reads };
+  }
+}
+
+function appendReads({ blockCount, source }: Candidate, reads: number[]): void {
+  reads.push(blockCount);
+  if (!source) return;
+  const { blocks, first } = source;
+  const { blockSlots, blockRanges, stamps } = source.segment.data;
+  const stampAt = (blockSlots[blocks[first] as number] as number) * STAMP_FIELDS;
+  reads.push(stamps[stampAt] as number, stamps[stampAt + 2] as number);
+  for (let index = first; index < first + blockCount; index++) {
+    const at = (blocks[index] as number) * BLOCK_FIELDS;
+    reads.push(
+      blockRanges[at] as number,
+      blockRanges[at + 1] as number,
+      blockRanges[at + 2] as number,
+    );
+  }
+}

@@ -1,0 +1,45 @@
+import { readdir } from 'node:fs/promises';
+import path from 'node:path';
+import type { Project } from '@repohub/core';
+import type { SearchSettings } from '../settings.ts';
+import type { Builders } from '../text-index/indexer.ts';
+import { discard } from '../text-index/segment-store.ts';
+import { ProjectIndex } from './project-index.ts';
+
+/** The indexes in memory, each with a folder of its own under the index directory. */
+export class OpenIndexes {
+  private readonly indexes = new Map<string, ProjectIndex>();
+
+  constructor(
+    private readonly settings: SearchSettings,
+    private readonly builders: Builders,
+  ) {}
+
+  /** Opens the project on first use, and again if it has moved or changed its encoding. */
+  get(project: Project): ProjectIndex {
+    const known = this.indexes.get(project.id);
+    if (known?.project.root === project.root && known.project.encoding === project.encoding) {
+      return known;
+    }
+    void known?.close();
+    const folder = path.join(this.settings.indexDirectory, project.id, 'text');
+    const index = new ProjectIndex(project, folder, this.settings.watcher, this.builders);
+    this.indexes.set(project.id, index);
+    return index;
+  }
+
+  /** Opens the projects that can be served, and deletes the index of any that is not registered. */
+  async follow(available: Project[], registeredIds: string[]): Promise<void> {
+    const wanted = new Set(available.map((project) => this.get(project)));
+    const unwanted = [...this.indexes.values()].filter((index) => !wanted.has(index));
+    for (const index of unwanted) this.indexes.delete(index.project.id);
+    await Promise.all(unwanted.map((index) => index.close()));
+
+    const { indexDirectory } = this.settings;
+    const names = await readdir(indexDirectory).catch(() => []);
+    for (const name of names) {
+      const isWanted = registeredIds.includes(name) || this.indexes.has(name);
+      if (!isWanted) await discard(path.join(indexDirectory, name));
+    }
+  }
+}

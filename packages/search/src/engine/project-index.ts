@@ -1,0 +1,102 @@
+import type { Project } from '@repohub/core';
+import {
+  createWatcher,
+  FileTree,
+  type WatcherBackend,
+  type WatcherSettings,
+} from '@repohub/core/files';
+import { LRUCache } from 'lru-cache';
+import type { Filters } from '../selection/filters.ts';
+import { type Selection, Selector } from '../selection/selector.ts';
+import { type Builders, Indexer } from '../text-index/indexer.ts';
+import { loadSegments } from '../text-index/segment-store.ts';
+import { TextIndex } from '../text-index/text-index.ts';
+
+const REMEMBERED_FILTER_SETS = 12;
+
+export interface IndexStatus {
+  state: 'building' | 'ready' | 'error';
+  files: number;
+  indexedFiles: number;
+  blocks: number;
+  segments: number;
+  bytes: number;
+  watcher: WatcherBackend;
+  folders: number;
+  unwatchedFolders: number;
+  buildProblem: string | undefined;
+  saveProblem: string | undefined;
+}
+
+/** One project's live file tree and text index. */
+export class ProjectIndex {
+  readonly text: TextIndex;
+  private readonly tree: FileTree;
+  private readonly indexer: Indexer;
+  private readonly selectors = new LRUCache<string, Selector>({ max: REMEMBERED_FILTER_SETS });
+  private isListed = false;
+
+  constructor(
+    readonly project: Project,
+    folder: string,
+    watcherSettings: WatcherSettings,
+    builders: Builders,
+  ) {
+    this.text = new TextIndex(project.encoding);
+    this.tree = new FileTree(project.root, createWatcher(project.root, watcherSettings), {
+      changed: (file) => {
+        this.text.markPending(file);
+        this.indexer.schedule();
+      },
+      removed: (file) => {
+        this.text.remove(file);
+        this.indexer.schedule();
+      },
+    });
+    this.indexer = new Indexer(this.text, this.tree, folder, builders);
+
+    const stored = loadSegments(folder, project.encoding);
+    this.tree
+      .read(async () => this.indexer.start(await stored))
+      // Each search lists the tree again and reports the failure; the index starts from nothing.
+      .catch(() => this.indexer.start([]))
+      .finally(() => {
+        this.isListed = true;
+      });
+  }
+
+  /** Runs `use` on the files that the filters select now, while neither they nor the index move. */
+  withSelection<Result>(
+    filters: Filters,
+    deadline: number,
+    use: (selection: Selection) => Result,
+  ): Promise<Result> {
+    const key = JSON.stringify(filters);
+    const selector = this.selectors.get(key) ?? new Selector(this.tree, filters);
+    this.selectors.set(key, selector);
+    return this.tree.read(async () => use(await selector.select(deadline)));
+  }
+
+  status(): IndexStatus {
+    const { text, tree, indexer } = this;
+    const { files, folders, unwatchedFolders } = tree.counts;
+    const progress = !this.isListed || indexer.isBuilding ? 'building' : 'ready';
+    return {
+      state: indexer.buildProblem ? 'error' : progress,
+      files,
+      indexedFiles: files - text.pending.size,
+      blocks: [...text.segments].reduce((sum, { data }) => sum + data.blockSlots.length, 0),
+      segments: text.segments.size,
+      bytes: text.byteLength,
+      watcher: tree.watcher.backend,
+      folders,
+      unwatchedFolders,
+      buildProblem: indexer.buildProblem,
+      saveProblem: indexer.saveProblem,
+    };
+  }
+
+  async close(): Promise<void> {
+    await Promise.all([this.indexer.close(), this.tree.close()]);
+  }
+}

@@ -1,0 +1,65 @@
+import { ThreadPool } from '@repohub/core/threads';
+import { LRUCache } from 'lru-cache';
+import { type Pattern, type Plan, planPlainText } from '../pattern/plan.ts';
+import type { ContextJob } from '../scan/read-context.ts';
+import { probeRipgrep, type RipgrepStatus } from '../scan/ripgrep.ts';
+import type { SearchSettings } from '../settings.ts';
+import type { Builders } from '../text-index/indexer.ts';
+import type { BuildTasks } from '../threads/build-thread.ts';
+import type { ScanTasks } from '../threads/scan-thread.ts';
+import type { Scanners } from './run-jobs.ts';
+
+/** Threads beyond what one search may use, so that a slow search cannot hold up the others. */
+const SPARE_SCAN_THREADS = 2;
+const MAX_BUILD_THREADS = 4;
+const BUILD_NICENESS = 10;
+const SMALL_HEAP = { maxYoungGenerationSizeMb: 4 };
+
+/** The threads that read files, shared by all projects. Building yields to searching. */
+export class Workers {
+  readonly ripgrep: Promise<RipgrepStatus>;
+  readonly scanners: Scanners;
+  readonly builders: Builders;
+  private readonly scanPool: ThreadPool<ScanTasks>;
+  private readonly plans = new LRUCache<string, Plan>({ max: 64 });
+
+  constructor({ threads, ripgrepPath }: SearchSettings) {
+    this.ripgrep = probeRipgrep(ripgrepPath);
+    this.scanPool = new ThreadPool(new URL('./scan-thread.js', import.meta.url), {
+      minThreads: Math.min(threads, 2),
+      maxThreads: threads + SPARE_SCAN_THREADS,
+      idleTimeout: 60_000,
+      resourceLimits: SMALL_HEAP,
+    });
+    this.scanners = { count: threads, scan: (job) => this.scanPool.run('scan', job, job.deadline) };
+
+    const buildThreads = Math.min(threads, MAX_BUILD_THREADS);
+    const buildPool = new ThreadPool<BuildTasks>(new URL('./build-thread.js', import.meta.url), {
+      minThreads: 0,
+      maxThreads: buildThreads,
+      idleTimeout: 5000,
+      resourceLimits: SMALL_HEAP,
+      // Elsewhere than on Linux this would lower the whole process.
+      niceIncrement: process.platform === 'linux' ? BUILD_NICENESS : 0,
+    });
+    this.builders = { count: buildThreads, build: (job) => buildPool.run('build', job) };
+  }
+
+  /** A regex is compiled where a deadline can stop it. */
+  async plan(pattern: Pattern, deadline: number): Promise<Plan> {
+    const plain = planPlainText(pattern);
+    if (plain) return plain;
+    const key = JSON.stringify(pattern);
+    const known = this.plans.get(key);
+    if (known) return known;
+
+    const { path: ripgrep } = await this.ripgrep;
+    const plan = await this.scanPool.run('plan', { pattern, ripgrep, deadline }, deadline);
+    this.plans.set(key, plan);
+    return plan;
+  }
+
+  readContext(job: ContextJob): Promise<(Map<number, string> | undefined)[]> {
+    return this.scanPool.run('readContext', job, job.deadline);
+  }
+}

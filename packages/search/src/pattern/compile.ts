@@ -1,0 +1,74 @@
+import { HubError, messageOf } from '@repohub/core';
+import { LRUCache } from 'lru-cache';
+import { RRegex } from 'rregex';
+import { checkPattern } from '../scan/ripgrep.ts';
+import { analyse } from './analyse.ts';
+import { chooseNeedles } from './needles.ts';
+import { type Pattern, type Plan, regexSource } from './plan.ts';
+import { NOTHING_REQUIRED } from './requirement.ts';
+
+// Each holds a lazy automaton of up to a few megabytes that the garbage collector cannot see.
+const compiled = new LRUCache<string, RRegex>({ max: 8, dispose: (regex) => regex.free() });
+
+/** Rust's regex engine, which ripgrep uses too, and which runs in linear time. */
+export function compilePattern(pattern: Pattern): RRegex {
+  const source = regexSource(pattern);
+  const regex = compiled.get(source) ?? new RRegex(source);
+  compiled.set(source, regex);
+  return regex;
+}
+
+export interface PlanRequest {
+  pattern: Pattern;
+  ripgrep: string | undefined;
+  deadline: number;
+}
+
+export function planRegex(request: PlanRequest): Plan {
+  const { pattern } = request;
+  let regex: RRegex;
+  try {
+    regex = compilePattern(pattern);
+  } catch (error) {
+    return planForRipgrep(request, messageOf(error));
+  }
+
+  const facts = analyse(regex.syntax());
+  if (facts.hasLineBreak && !pattern.multiline) {
+    throw new HubError('invalid_argument', 'pattern has a line break. Set multiline to true.');
+  }
+  if (facts.hasNul) {
+    throw new HubError('invalid_argument', 'pattern has a NUL, and binary files are not searched.');
+  }
+  return {
+    pattern,
+    requirement: facts.requirement,
+    needles: pattern.multiline ? [] : chooseNeedles(facts.requirement),
+    needlesIgnoreCase: true,
+    needleDecides: false,
+    needsRipgrep: false,
+    missesCrlfLineEnds: facts.hasLineEndAnchor && !facts.hasCarriageReturn,
+  };
+}
+
+/** ripgrep accepts a few patterns that the built-in engine refuses, so it has the last word. */
+function planForRipgrep({ pattern, ripgrep, deadline }: PlanRequest, ownComplaint: string): Plan {
+  const complaint = ripgrep ? checkPattern(ripgrep, pattern, deadline) : ownComplaint;
+  if (complaint) {
+    const cause = /^error: (.+)$/m.exec(complaint)?.[1] ?? complaint.split('\n')[0];
+    throw new HubError(
+      'invalid_argument',
+      `pattern is not a valid regex: ${cause?.replace(/^rg: |\.$/g, '')}. The syntax is ` +
+        "Rust's, without look-around or backreferences. For plain text use mode exact.",
+    );
+  }
+  return {
+    pattern,
+    requirement: NOTHING_REQUIRED,
+    needles: [],
+    needlesIgnoreCase: false,
+    needleDecides: false,
+    needsRipgrep: true,
+    missesCrlfLineEnds: false,
+  };
+}

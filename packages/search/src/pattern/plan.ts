@@ -1,0 +1,51 @@
+import { escape as escapeRegex } from 'rregex';
+import { MAX_NEEDLE_BYTES } from './needles.ts';
+import { foldText, literal, type Requirement } from './requirement.ts';
+
+export interface Pattern {
+  text: string;
+  isRegex: boolean;
+  caseSensitive: boolean;
+  multiline: boolean;
+}
+
+/** How to search for a pattern. It is plain data, so that it can go from thread to thread. */
+export interface Plan {
+  pattern: Pattern;
+  requirement: Requirement;
+  /** Only lines that hold one of these are looked at. With none, every line is. */
+  needles: string[];
+  needlesIgnoreCase: boolean;
+  /** A line that holds the needle matches, with no regex to ask. */
+  needleDecides: boolean;
+  /** The built-in engine cannot run it: it matches raw bytes, or compiles too large. */
+  needsRipgrep: boolean;
+  /** It has a `$` and does not allow for a carriage return before it. */
+  missesCrlfLineEnds: boolean;
+}
+
+const REGEX_SYNTAX = /[\\.+*?()|[\]{}^$]/;
+const NON_ASCII_WITH_CASE = /(?![\p{ASCII}])[\p{Cased}\p{Changes_When_Casemapped}]/u;
+
+/** The pattern as ripgrep hands it to the same regex engine. */
+export function regexSource({ text, isRegex, caseSensitive }: Pattern): string {
+  return `(?${caseSensitive ? 'm' : 'im'})(?:${isRegex ? text : escapeRegex(text)})`;
+}
+
+/** Most searches are for plain text, which needs no regex compiled. Others get undefined. */
+export function planPlainText(pattern: Pattern): Plan | undefined {
+  const { text, isRegex, caseSensitive } = pattern;
+  if (text.includes('\n') || Buffer.byteLength(text) > MAX_NEEDLE_BYTES) return undefined;
+  if (isRegex && REGEX_SYNTAX.test(text)) return undefined;
+  if (!caseSensitive && NON_ASCII_WITH_CASE.test(text)) return undefined;
+  return {
+    // Text without a line break matches the same lines in either mode.
+    pattern: { ...pattern, multiline: false },
+    requirement: literal(foldText(text)),
+    needles: [caseSensitive ? text : foldText(text)],
+    needlesIgnoreCase: !caseSensitive,
+    needleDecides: true,
+    needsRipgrep: false,
+    missesCrlfLineEnds: false,
+  };
+}

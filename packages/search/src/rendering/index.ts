@@ -1,0 +1,1 @@
+export { renderItems, renderTotals } from './render-search.ts';

@@ -1,0 +1,71 @@
+import { plural, printable, renderWarnings } from '@repohub/core';
+import type { SkipCounts } from '../selection/selector.ts';
+import type { SearchItem, SearchReply } from '../tools/search-reply.ts';
+
+/** The argument that brings each kind of skipped entry into a search. */
+const WIDENING_ARGUMENTS: Partial<Record<keyof SkipCounts, string>> = {
+  ignored: 'ignored=include',
+  hidden: 'hidden=true',
+  generated: 'generated=include',
+  vendor: 'vendor=include',
+};
+
+export function renderSearch(reply: SearchReply): string {
+  const lines = [
+    ...renderItems(reply.items),
+    renderTotals(reply),
+    ...renderWarnings(reply.warnings),
+  ];
+  if (reply.next_cursor)
+    lines.push(`More, as they were at this search: cursor=${reply.next_cursor}`);
+  return lines.join('\n');
+}
+
+/** In grep's format: `path:line:text` for a match, `path-line-text` for context. */
+export function renderItems(items: SearchItem[]): string[] {
+  const lines: string[] = [];
+  let lastShown = 0;
+  items.forEach((item, index) => {
+    const path = printable(item.path);
+    if (item.line === undefined) {
+      lines.push(item.count === undefined ? path : `${path}:${item.count}`);
+      return;
+    }
+
+    const before = item.context_before ?? [];
+    const firstLine = item.line - before.length;
+    const isSameFile = items[index - 1]?.path === item.path;
+    if (!isSameFile) lastShown = 0;
+    const hasGap = !isSameFile || firstLine > lastShown + 1;
+    if (item.context_before && index > 0 && hasGap) lines.push('--');
+
+    const next = items[index + 1];
+    const nextMatch = next?.path === item.path ? next.line : undefined;
+    [...before, item.text, ...(item.context_after ?? [])].forEach((text, offset) => {
+      const line = firstLine + offset;
+      if (line <= lastShown || line >= (nextMatch ?? Number.POSITIVE_INFINITY)) return;
+      const mark = line === item.line ? ':' : '-';
+      lines.push(`${path}${mark}${line}${mark}${text}`);
+      lastShown = line;
+    });
+  });
+  return lines;
+}
+
+export function renderTotals({ counts, metadata, status }: SearchReply): string {
+  const { scope, mode, files_in_scope } = metadata;
+  const where = scope.group ? `group ${scope.group}` : `project ${scope.project}`;
+  const matched = counts.matched ?? 0;
+  const files = plural(counts.files ?? 0, 'file');
+  const found = mode === 'filename' ? files : `${plural(matched, 'matching line')} in ${files}`;
+
+  let totals = `${found}, ${where}.`;
+  if (status === 'partial') totals = `Partial: at least ${totals}`;
+  else if (matched === 0) totals = `No match in ${plural(files_in_scope, 'file')}, ${where}.`;
+
+  const skipped = Object.entries(metadata.not_scanned).map(([reason, count]) => {
+    const argument = matched === 0 ? WIDENING_ARGUMENTS[reason as keyof SkipCounts] : undefined;
+    return argument ? `${count} ${reason} (${argument})` : `${count} ${reason}`;
+  });
+  return skipped.length > 0 ? `${totals} Not searched: ${skipped.join(', ')}.` : totals;
+}

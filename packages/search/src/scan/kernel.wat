@@ -1,0 +1,96 @@
+;; The byte loops of searching and indexing. Positions are offsets into this module's memory.
+;; Vector loads may run past the range asked for, so callers leave slack after their data.
+(module
+  (memory (export "memory") 4)
+
+  ;; Whether the text at $at is the needle. A needle is stored in 32-byte rows: 16 of its bytes,
+  ;; then a mask to OR into the text first (0x20 lowers a letter, 0xFF accepts any byte).
+  (func $isNeedleAt (param $at i32) (param $needle i32) (param $length i32) (result i32)
+    (loop $rows
+      (if (i32.eqz (i8x16.all_true (i8x16.eq
+            (v128.or (v128.load (local.get $at)) (v128.load offset=16 (local.get $needle)))
+            (v128.load (local.get $needle)))))
+        (then (return (i32.const 0))))
+      (local.set $at (i32.add (local.get $at) (i32.const 16)))
+      (local.set $needle (i32.add (local.get $needle) (i32.const 32)))
+      (local.set $length (i32.sub (local.get $length) (i32.const 16)))
+      (br_if $rows (i32.gt_s (local.get $length) (i32.const 0))))
+    (i32.const 1))
+
+  ;; Where byte $index of a needle is stored.
+  (func $needleByte (param $needle i32) (param $index i32) (result i32)
+    (i32.add
+      (i32.add (local.get $needle) (local.get $index))
+      (i32.and (local.get $index) (i32.const -16))))
+
+  ;; The first place of the needle in [$at, $end), or -1. Sixteen places at a time are tried on
+  ;; two of its rare bytes, $first and $second, and only where both fit on all of it.
+  (func (export "find")
+    (param $at i32) (param $end i32) (param $needle i32) (param $length i32)
+    (param $first i32) (param $second i32) (result i32)
+    (local $last i32) (local $hits i32) (local $place i32)
+    (local $firstByte v128) (local $firstMask v128) (local $secondByte v128) (local $secondMask v128)
+    (local.set $last (i32.sub (local.get $end) (local.get $length)))
+    (local.set $place (call $needleByte (local.get $needle) (local.get $first)))
+    (local.set $firstByte (v128.load8_splat (local.get $place)))
+    (local.set $firstMask (v128.load8_splat offset=16 (local.get $place)))
+    (local.set $place (call $needleByte (local.get $needle) (local.get $second)))
+    (local.set $secondByte (v128.load8_splat (local.get $place)))
+    (local.set $secondMask (v128.load8_splat offset=16 (local.get $place)))
+    (block $absent
+      (loop $vectors
+        (br_if $absent (i32.gt_s (local.get $at) (local.get $last)))
+        (local.set $hits (i8x16.bitmask (v128.and
+          (i8x16.eq (local.get $firstByte)
+            (v128.or (local.get $firstMask) (v128.load (i32.add (local.get $at) (local.get $first)))))
+          (i8x16.eq (local.get $secondByte)
+            (v128.or (local.get $secondMask) (v128.load (i32.add (local.get $at) (local.get $second))))))))
+        (if (local.get $hits) (then
+          (loop $candidates
+            (local.set $place (i32.add (local.get $at) (i32.ctz (local.get $hits))))
+            (br_if $absent (i32.gt_s (local.get $place) (local.get $last)))
+            (if (call $isNeedleAt (local.get $place) (local.get $needle) (local.get $length))
+              (then (return (local.get $place))))
+            (local.set $hits (i32.and (local.get $hits) (i32.sub (local.get $hits) (i32.const 1))))
+            (br_if $candidates (local.get $hits)))))
+        (local.set $at (i32.add (local.get $at) (i32.const 16)))
+        (br $vectors)))
+    (i32.const -1))
+
+  ;; The first place of $byte in [$at, $end), or $end.
+  (func (export "indexOf") (param $at i32) (param $end i32) (param $byte i32) (result i32)
+    (local $hits i32) (local $wanted v128)
+    (local.set $wanted (i8x16.splat (local.get $byte)))
+    (loop $vectors
+      (local.set $hits (i8x16.bitmask (i8x16.eq (v128.load (local.get $at)) (local.get $wanted))))
+      (if (i32.eqz (local.get $hits)) (then
+        (local.set $at (i32.add (local.get $at) (i32.const 16)))
+        (br_if $vectors (i32.lt_u (local.get $at) (local.get $end)))
+        (return (local.get $end)))))
+    (local.set $at (i32.add (local.get $at) (i32.ctz (local.get $hits))))
+    (select (local.get $at) (local.get $end) (i32.lt_u (local.get $at) (local.get $end))))
+
+  ;; The start of the line that holds $at, but no less than $start.
+  (func (export "lineStart") (param $start i32) (param $at i32) (result i32)
+    (block $found
+      (loop $bytes
+        (br_if $found (i32.le_u (local.get $at) (local.get $start)))
+        (br_if $found (i32.eq (i32.load8_u (i32.sub (local.get $at) (i32.const 1))) (i32.const 10)))
+        (local.set $at (i32.sub (local.get $at) (i32.const 1)))
+        (br $bytes)))
+    (local.get $at))
+
+  ;; The number of line feeds in [$at, $end).
+  (func (export "countLines") (param $at i32) (param $end i32) (result i32)
+    (local $count i32) (local $hits i32) (local $left i32) (local $lineFeed v128)
+    (local.set $lineFeed (i8x16.splat (i32.const 10)))
+    (loop $vectors
+      (local.set $hits (i8x16.bitmask (i8x16.eq (v128.load (local.get $at)) (local.get $lineFeed))))
+      (local.set $left (i32.sub (local.get $end) (local.get $at)))
+      (if (i32.gt_s (local.get $left) (i32.const 16)) (then
+        (local.set $count (i32.add (local.get $count) (i32.popcnt (local.get $hits))))
+        (local.set $at (i32.add (local.get $at) (i32.const 16)))
+        (br $vectors))))
+    (i32.add (local.get $count) (i32.popcnt (i32.and (local.get $hits)
+      (i32.sub (i32.shl (i32.const 1) (local.get $left)) (i32.const 1))))))
+)

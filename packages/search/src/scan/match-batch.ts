@@ -1,0 +1,40 @@
+import type { Notes } from './traits.ts';
+
+/** Numbers per file in `MatchBatch.files`: its first match, and its count of matches. */
+export const FILE_FIELDS = 2;
+/** Numbers per match in `MatchBatch.matches`: its line, where its text ends, and 1 if clipped. */
+export const MATCH_FIELDS = 3;
+
+/** The matches in a run of files, packed so that they move between threads without a copy. */
+export interface MatchBatch {
+  /** The files with a match, in order, joined by NUL. */
+  paths: string;
+  files: Uint32Array;
+  /** Empty when the search only counts. */
+  matches: Uint32Array;
+  text: Uint8Array;
+  matchCount: number;
+  /** Time ran out before every file of the run was read. */
+  timedOut: boolean;
+  notes: Notes;
+}
+
+export function viewsOf(batch: MatchBatch): ArrayBufferView[] {
+  return [batch.files, batch.matches, batch.text];
+}
+
+export function bytesOf(batch: MatchBatch): number {
+  return viewsOf(batch).reduce((sum, view) => sum + view.byteLength, batch.paths.length);
+}
+
+/** Keeps only the first matches of a batch. */
+export function truncateBatch(batch: MatchBatch, keep: number): MatchBatch {
+  let fileCount = 0;
+  for (let left = keep; left > 0; fileCount++) {
+    const countAt = fileCount * FILE_FIELDS + 1;
+    const count = Math.min(batch.files[countAt] as number, left);
+    batch.files[countAt] = count;
+    left -= count;
+  }
+  return { ...batch, files: batch.files.subarray(0, fileCount * FILE_FIELDS), matchCount: keep };
+}

@@ -1,0 +1,78 @@
+import { isAscii, isUtf8 } from 'node:buffer';
+import { constants, openSync } from 'node:fs';
+import type { TextSource } from '@repohub/core/text';
+import { KELVIN_SIGN, LONG_S } from '../pattern/requirement.ts';
+import { Trait } from './traits.ts';
+import { CARRIAGE_RETURN, kernel, LINE_FEED, reserveText, TEXT_START, window } from './window.ts';
+
+/** ripgrep's buffer. It decides how much of a file before a NUL is searched, so ours is the same. */
+const FIRST_CAPACITY = 65_536;
+const GROWTH = 3;
+export const MAX_LINE_BYTES = FIRST_CAPACITY * GROWTH ** 5;
+
+/** A path that has become a link or a pipe since it was listed is neither followed nor waited on. */
+const OPEN_FLAGS = constants.O_RDONLY | constants.O_NOFOLLOW | constants.O_NONBLOCK;
+
+/** Whole lines, which stand in the window from `TEXT_START` to `end`. */
+export interface Chunk {
+  end: number;
+  /** Where it starts in the text. */
+  offset: number;
+  firstLine: number;
+  /** It holds a non-ASCII twin of `s` or `k`, which needles do not see as that letter. */
+  hasCaseTwins: boolean;
+}
+
+export function openForReading(file: string): number {
+  return openSync(file, OPEN_FLAGS);
+}
+
+/**
+ * Passes a file through the window, until `visit` returns false. Returns the traits seen so far;
+ * `unindexed` means that a line was too long to hold.
+ */
+export function readChunks(source: TextSource, visit: (chunk: Chunk) => boolean): number {
+  let traits = 0;
+  let capacity = FIRST_CAPACITY;
+  let held = 0;
+  let offset = source.startOffset;
+  let firstLine = 1;
+
+  for (;;) {
+    reserveText(capacity);
+    const filled =
+      TEXT_START + held + source.read(window.bytes, TEXT_START + held, capacity - held);
+    if (!source.isVerbatim) traits |= Trait.readWhole | Trait.nonAscii;
+    if (kernel.indexOf(TEXT_START + held, filled, 0) < filled) {
+      return traits | (offset === source.startOffset ? Trait.binary : Trait.binaryTail);
+    }
+
+    const isLast = filled < TEXT_START + capacity;
+    const end = isLast ? filled : kernel.lineStart(TEXT_START, filled);
+    if (end > TEXT_START) {
+      const found = traitsOfChunk(end);
+      traits |= found;
+      const hasCaseTwins = (found & Trait.readWhole) !== 0;
+      if (!visit({ end, offset, firstLine, hasCaseTwins })) return traits;
+    }
+    if (isLast) return traits;
+
+    if (end === TEXT_START) capacity *= GROWTH;
+    if (capacity > MAX_LINE_BYTES) return traits | Trait.unindexed;
+    firstLine += kernel.countLines(TEXT_START, end);
+    offset += end - TEXT_START;
+    held = filled - end;
+    window.bytes.copyWithin(TEXT_START, end, filled);
+  }
+}
+
+function traitsOfChunk(end: number): number {
+  const text = window.bytes.subarray(TEXT_START, end);
+  const firstLineEnd = kernel.indexOf(TEXT_START, end, LINE_FEED) - TEXT_START;
+  const lineEnds = text[firstLineEnd - 1] === CARRIAGE_RETURN ? Trait.crlf : 0;
+  if (isAscii(text)) return lineEnds;
+
+  const validity = isUtf8(text) ? 0 : Trait.notUtf8;
+  const twins = text.includes(LONG_S) || text.includes(KELVIN_SIGN) ? Trait.readWhole : 0;
+  return Trait.nonAscii | lineEnds | validity | twins;
+}

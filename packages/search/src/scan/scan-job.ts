@@ -1,0 +1,35 @@
+import type { Plan } from '../pattern/plan.ts';
+
+/** In place of a block count: read the file whole, as the index has told us about it. */
+export const WHOLE_FILE = 0;
+/** In place of a block count: read the file whole, and report its traits. */
+export const UNKNOWN_FILE = -1;
+/** Numbers per block in `ScanJob.reads`: offset, length and first line. */
+export const BLOCK_FIELDS = 3;
+
+/** A run of files for one thread to search, in order. */
+export interface ScanJob {
+  root: string;
+  encoding: string;
+  plan: Plan;
+  engine: 'native' | 'ripgrep';
+  /** The program, if it runs here. */
+  ripgrep: string | undefined;
+  /** Joined by NUL. */
+  paths: string;
+  /**
+   * For each file, a block count. A count above zero is followed by the size and change time for
+   * which the blocks hold, and then by the blocks.
+   */
+  reads: number[];
+  keepsLines: boolean;
+  /** The job ends once it has this many matches. */
+  limit: number;
+  deadline: number;
+  /** Shared memory; anything but zero asks the job to end. */
+  stopFlag: Int32Array;
+}
+
+export function mustStop({ deadline, stopFlag }: Pick<ScanJob, 'deadline' | 'stopFlag'>): boolean {
+  return stopFlag[0] !== 0 || Date.now() > deadline;
+}

@@ -1,0 +1,38 @@
+import { readFileSync } from 'node:fs';
+
+interface Kernel {
+  memory: WebAssembly.Memory;
+  find(
+    at: number,
+    end: number,
+    needle: number,
+    length: number,
+    first: number,
+    second: number,
+  ): number;
+  indexOf(at: number, end: number, byte: number): number;
+  lineStart(start: number, at: number): number;
+  countLines(at: number, end: number): number;
+}
+
+export const LINE_FEED = 0x0a;
+export const CARRIAGE_RETURN = 0x0d;
+
+/** Needles live below this position, and text from it on. */
+export const TEXT_START = 65_536;
+const SLACK = 1024;
+const PAGE = 65_536;
+
+const code = new WebAssembly.Module(readFileSync(new URL('./kernel.wasm', import.meta.url)));
+export const kernel = new WebAssembly.Instance(code).exports as unknown as Kernel;
+
+/** The kernel's memory. Files are read straight into it, so a thread scans one thing at a time. */
+export const window = { bytes: Buffer.from(kernel.memory.buffer) };
+
+/** Makes room for this much text. `window.bytes` may be a new object afterwards. */
+export function reserveText(length: number): void {
+  const missing = TEXT_START + length + SLACK - window.bytes.length;
+  if (missing <= 0) return;
+  kernel.memory.grow(Math.ceil(missing / PAGE));
+  window.bytes = Buffer.from(kernel.memory.buffer);
+}

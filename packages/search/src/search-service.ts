@@ -1,0 +1,61 @@
+import type { Project } from '@repohub/core';
+import { ThreadPool } from '@repohub/core/threads';
+import type { IndexStatus } from './engine/project-index.ts';
+import type { SearchRequest, SearchResult } from './engine/search-request.ts';
+import type { ContextJob } from './scan/read-context.ts';
+import type { RipgrepStatus } from './scan/ripgrep.ts';
+import type { SearchSettings } from './settings.ts';
+import type { IndexTasks } from './threads/index-thread.ts';
+
+/** The HTTP thread's handle on the index thread. */
+export class SearchService {
+  private readonly thread: ThreadPool<IndexTasks>;
+
+  constructor(readonly settings: SearchSettings) {
+    this.thread = new ThreadPool(new URL('./index-thread.js', import.meta.url), {
+      minThreads: 1,
+      maxThreads: 1,
+      concurrentTasksPerWorker: Number.MAX_SAFE_INTEGER,
+      // Its event loop must keep turning between tasks, for the watchers.
+      atomics: 'disabled',
+      workerData: settings,
+      resourceLimits: { maxYoungGenerationSizeMb: 16 },
+    });
+  }
+
+  /** Indexes the available projects, and deletes the index of any that is no longer registered. */
+  follow(available: Project[], registeredIds: string[]): Promise<void> {
+    return this.thread.run('follow', { available, registeredIds });
+  }
+
+  async search(
+    request: Omit<SearchRequest, 'stopFlag'>,
+    signal: AbortSignal,
+  ): Promise<SearchResult> {
+    const stopFlag = new Int32Array(new SharedArrayBuffer(Int32Array.BYTES_PER_ELEMENT));
+    const stop = (): void => void stopFlag.fill(1);
+    if (signal.aborted) stop();
+    signal.addEventListener('abort', stop);
+    try {
+      return await this.thread.run('search', { ...request, stopFlag });
+    } finally {
+      signal.removeEventListener('abort', stop);
+    }
+  }
+
+  readContext(job: ContextJob): Promise<(Map<number, string> | undefined)[]> {
+    return this.thread.run('readContext', job);
+  }
+
+  status(projects: Project[]): Promise<IndexStatus[]> {
+    return this.thread.run('status', projects);
+  }
+
+  ripgrep(): Promise<RipgrepStatus> {
+    return this.thread.run('ripgrep', null);
+  }
+
+  close(): Promise<void> {
+    return this.thread.close();
+  }
+}

@@ -1,0 +1,67 @@
+import { HubError } from '@repohub/core';
+import { type Entry, GlobError, lastMatch, parseRule, type Rule } from '@repohub/core/files';
+
+const GENERATED_FOLDERS: ReadonlySet<string> = new Set(['generated', 'dist', 'build']);
+const VENDOR_FOLDERS: ReadonlySet<string> = new Set(['vendor', 'node_modules']);
+
+/** Which files a search covers. The four switches say whether that kind is included. */
+export interface Filters {
+  root: string;
+  include: string[];
+  exclude: string[];
+  hidden: boolean;
+  ignored: boolean;
+  generated: boolean;
+  vendor: boolean;
+}
+
+/** Why an entry is left out although the caller's globs did not ask for that. */
+export type SkipReason = 'ignored' | 'hidden' | 'generated' | 'vendor' | 'links' | 'special';
+
+/** Judges entries as ripgrep would with `include`, then `exclude`, as its `--glob` options. */
+export class EntryFilter {
+  /** A negated rule leaves out what it matches. */
+  private readonly globs: Rule[];
+  private readonly needsGlobMatch: boolean;
+
+  constructor(private readonly filters: Filters) {
+    const includes = filters.include.map((glob) => parseGlob(glob, 'include'));
+    const excludes = filters.exclude.map((glob) => ({
+      ...parseGlob(glob, 'exclude'),
+      isNegated: true,
+    }));
+    this.globs = [...includes, ...excludes];
+    this.needsGlobMatch = includes.some((rule) => !rule.isNegated);
+  }
+
+  judge(entry: Entry): 'keep' | 'filtered' | SkipReason {
+    const { filters } = this;
+    const isFolder = entry.kind === 'folder';
+    const glob = lastMatch(this.globs, entry.path, entry.name, isFolder);
+    if (glob ? glob.isNegated : this.needsGlobMatch && !isFolder) return 'filtered';
+
+    if (isFolder && !filters.generated && GENERATED_FOLDERS.has(entry.name)) return 'generated';
+    if (isFolder && !filters.vendor && VENDOR_FOLDERS.has(entry.name)) return 'vendor';
+
+    // What a glob names is wanted, whether or not it is ignored or hidden.
+    if (!glob) {
+      const verdict = filters.ignored ? undefined : entry.verdict;
+      if (verdict === 'ignored') return 'ignored';
+      if (!verdict && !filters.hidden && entry.name.startsWith('.')) return 'hidden';
+    }
+    if (entry.kind === 'link') return 'links';
+    return entry.kind === 'special' ? 'special' : 'keep';
+  }
+}
+
+function parseGlob(glob: string, field: string): Rule {
+  try {
+    const rule = parseRule(glob.replace(/^(!?)\.\//, '$1/').replace(/^#/, '\\#'), false);
+    if (!rule) throw new GlobError('it is blank');
+    return rule;
+  } catch (error) {
+    if (!(error instanceof GlobError)) throw error;
+    const message = `${field} has a broken glob, ${JSON.stringify(glob)}: ${error.message}.`;
+    throw new HubError('invalid_argument', message);
+  }
+}

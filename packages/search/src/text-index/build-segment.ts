@@ -1,0 +1,130 @@
+import { closeSync, fstatSync, lstatSync, mkdirSync } from 'node:fs';
+import path from 'node:path';
+import { messageOf, systemCode } from '@repohub/core';
+import { type FileStamp, isSettled } from '@repohub/core/files';
+import { openText } from '@repohub/core/text';
+import writeFileAtomic from 'write-file-atomic';
+import { foldText } from '../pattern/requirement.ts';
+import { type Chunk, openForReading, readChunks } from '../scan/read-chunks.ts';
+import { BLOCK_FIELDS } from '../scan/scan-job.ts';
+import { Trait } from '../scan/traits.ts';
+import { kernel, LINE_FEED, TEXT_START, window } from '../scan/window.ts';
+import { encodeSegment, STAMP_FIELDS } from './segment-format.ts';
+import { SignatureWriter } from './signatures.ts';
+
+/** Smaller blocks mean fewer bytes to read for a search, and a larger index. */
+const BLOCK_BYTES = 16_384;
+
+export interface BuildJob {
+  root: string;
+  encoding: string;
+  /** Joined by NUL. */
+  paths: string;
+  /** Where to keep the segment. */
+  file: string;
+}
+
+export interface BuiltSegment {
+  bytes: Uint8Array;
+  /** Why it could not be saved. It still serves from memory. */
+  saveProblem: string | undefined;
+}
+
+export function buildSegment(job: BuildJob): BuiltSegment {
+  const bytes = new SegmentBuilder(job).build();
+  try {
+    mkdirSync(path.dirname(job.file), { recursive: true, mode: 0o700 });
+    // The checksum catches a torn write, and a lost segment is only built again.
+    writeFileAtomic.sync(job.file, bytes, { mode: 0o600, fsync: false });
+    return { bytes, saveProblem: undefined };
+  } catch (error) {
+    return { bytes, saveProblem: systemCode(error) ?? messageOf(error) };
+  }
+}
+
+class SegmentBuilder {
+  private readonly signatures = new SignatureWriter();
+  private readonly blockSlots: number[] = [];
+  private readonly blockRanges: number[] = [];
+
+  constructor(private readonly job: BuildJob) {}
+
+  /** A file that changed around the time it was read gets a stamp that matches nothing. */
+  build(): Buffer {
+    const { root, encoding, paths } = this.job;
+    const files = paths.split('\0');
+    const stamps = new Float64Array(files.length * STAMP_FIELDS).fill(Number.NaN);
+    const traits = new Uint8Array(files.length);
+    files.forEach((file, slot) => {
+      const read = this.addFile(`${root}/${file}`, slot);
+      traits[slot] = read.traits;
+      if (!read.stamp) return;
+      const { size, mtimeMs, ctimeMs, ino } = read.stamp;
+      stamps.set([size, mtimeMs, ctimeMs, ino], slot * STAMP_FIELDS);
+    });
+
+    return encodeSegment({
+      ...this.signatures.finish(),
+      encoding,
+      paths,
+      stamps,
+      traits,
+      blockSlots: new Uint32Array(this.blockSlots),
+      blockRanges: new Float64Array(this.blockRanges),
+    });
+  }
+
+  private addFile(file: string, slot: number): { traits: number; stamp: FileStamp | undefined } {
+    let descriptor: number | undefined;
+    try {
+      descriptor = openForReading(file);
+      const startedAt = Date.now();
+      const traits = readChunks(openText(descriptor, this.job.encoding), (chunk) => {
+        this.addChunk(chunk, slot);
+        return true;
+      });
+      // Taken last, a settled stamp proves that nothing was written while the file was read.
+      const stamp = fstatSync(descriptor);
+      const wasStill = isSettled(stamp, startedAt) && !happenedSince(stamp.ctimeMs, startedAt);
+      return { traits, stamp: wasStill ? stamp : undefined };
+    } catch (error) {
+      if (!systemCode(error)) throw error;
+      return { traits: Trait.unindexed, stamp: stampIfReachable(file) };
+    } finally {
+      if (descriptor !== undefined) closeSync(descriptor);
+    }
+  }
+
+  private addChunk({ end, offset, firstLine, hasCaseTwins }: Chunk, slot: number): void {
+    const length = end - TEXT_START;
+    const evenLength = Math.ceil(length / Math.ceil(length / BLOCK_BYTES));
+    let line = firstLine;
+    for (let start = TEXT_START; start < end; ) {
+      const lastLineEnd = kernel.indexOf(Math.min(start + evenLength, end), end, LINE_FEED);
+      const blockEnd = Math.min(lastLineEnd + 1, end);
+      const block = this.blockRanges.length / BLOCK_FIELDS;
+      if (hasCaseTwins) {
+        const folded = Buffer.from(foldText(window.bytes.toString('utf8', start, blockEnd)));
+        this.signatures.add(block, folded, 0, folded.length);
+      } else {
+        this.signatures.add(block, window.bytes, start, blockEnd);
+      }
+      this.blockSlots.push(slot);
+      this.blockRanges.push(offset + start - TEXT_START, blockEnd - start, line);
+      line += kernel.countLines(start, blockEnd);
+      start = blockEnd;
+    }
+  }
+}
+
+function happenedSince(time: number, startedAt: number): boolean {
+  return time >= startedAt && time <= Date.now() + 1;
+}
+
+function stampIfReachable(file: string): FileStamp | undefined {
+  try {
+    return lstatSync(file);
+  } catch {
+    return undefined;
+  }
+}

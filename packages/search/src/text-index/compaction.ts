@@ -1,0 +1,43 @@
+import type { FileEntry } from '@repohub/core/files';
+import { type Segment, weightOf } from './segment.ts';
+
+const SEGMENT_WEIGHT = 32 * 1024 * 1024;
+const MIN_LIVE_SHARE = 0.7;
+const ALWAYS_MERGED_WEIGHT = 256 * 1024;
+
+/**
+ * The segments whose files should be indexed again along with `incomingWeight` of new ones: those
+ * that are largely dead, and those small beside what is being built. Merging only near-equal sizes
+ * keeps the number of segments, and the times a file is read again, logarithmic.
+ */
+export function segmentsToRebuild(segments: Iterable<Segment>, incomingWeight: number): Segment[] {
+  const smallestFirst = [...segments].sort((left, right) => left.liveWeight - right.liveWeight);
+  const chosen: Segment[] = [];
+  let weight = incomingWeight;
+  for (const segment of smallestFirst) {
+    const isSparse = segment.liveWeight < segment.totalWeight * MIN_LIVE_SHARE;
+    const isSmall =
+      weight > 0 &&
+      segment.liveWeight <= weight * 2 + ALWAYS_MERGED_WEIGHT &&
+      segment.liveWeight + weight <= SEGMENT_WEIGHT / 2;
+    if (!isSparse && !isSmall) continue;
+    chosen.push(segment);
+    weight += segment.liveWeight;
+  }
+  return chosen;
+}
+
+/** Cuts files into runs, one for each new segment. */
+export function intoRuns(files: FileEntry[]): FileEntry[][] {
+  const runs: FileEntry[][] = [];
+  let weight = SEGMENT_WEIGHT;
+  for (const file of files) {
+    if (weight >= SEGMENT_WEIGHT) {
+      runs.push([]);
+      weight = 0;
+    }
+    runs.at(-1)?.push(file);
+    weight += weightOf(file.stamp);
+  }
+  return runs;
+}

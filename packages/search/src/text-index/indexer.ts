@@ -1,0 +1,144 @@
+import { randomUUID } from 'node:crypto';
+import path from 'node:path';
+import { messageOf } from '@repohub/core';
+import { type FileEntry, type FileTree, isSettled } from '@repohub/core/files';
+import type { BuildJob, BuiltSegment } from './build-segment.ts';
+import { intoRuns, segmentsToRebuild } from './compaction.ts';
+import { Segment, weightOf } from './segment.ts';
+import { decodeSegment } from './segment-format.ts';
+import { discard, type LoadedSegment } from './segment-store.ts';
+import type { TextIndex } from './text-index.ts';
+
+const PASS_DELAY_MS = 150;
+const RETRY_DELAY_MS = 10_000;
+/** A large file must rest for longer before it is indexed, or a growing log is read without end. */
+const BYTES_PER_RESTING_MS = 50_000;
+/** With more files than this waiting, the index is said to be building. */
+const BACKLOG = 200;
+
+export interface Builders {
+  count: number;
+  build(job: BuildJob): Promise<BuiltSegment>;
+}
+
+/** Moves pending files into segments in the background, and keeps the segments compact. */
+export class Indexer {
+  /** Why the last pass failed. Searches stay right, and only read more. */
+  buildProblem: string | undefined;
+  saveProblem: string | undefined;
+  private hasCaughtUp = false;
+  private isStarted = false;
+  private isClosed = false;
+  private timer: NodeJS.Timeout | undefined;
+  private currentPass: Promise<void> | undefined;
+  private isPassWanted = false;
+
+  constructor(
+    private readonly index: TextIndex,
+    private readonly tree: FileTree,
+    private readonly folder: string,
+    private readonly builders: Builders,
+  ) {}
+
+  get isBuilding(): boolean {
+    return this.index.pending.size > (this.hasCaughtUp ? BACKLOG : 0);
+  }
+
+  /** Takes over what earlier runs stored, for the files that have not changed since. */
+  start(stored: LoadedSegment[]): void {
+    const waiting = new Map<string, FileEntry>();
+    if (stored.length > 0) for (const file of this.index.pending) waiting.set(file.path, file);
+    for (const { segment, paths } of stored) {
+      this.index.segments.add(segment);
+      paths.forEach((filePath, slot) => {
+        const file = waiting.get(filePath);
+        if (file && segment.describes(slot, file)) this.index.place(file, segment, slot);
+      });
+    }
+    this.isStarted = true;
+    this.schedule(0);
+  }
+
+  schedule(delay = PASS_DELAY_MS): void {
+    this.isPassWanted = true;
+    if (!this.isStarted || this.isClosed || this.timer || this.currentPass) return;
+    this.timer = setTimeout(() => {
+      this.timer = undefined;
+      this.currentPass = this.runPass();
+    }, delay);
+  }
+
+  async close(): Promise<void> {
+    this.isClosed = true;
+    clearTimeout(this.timer);
+    await this.currentPass;
+  }
+
+  private async runPass(): Promise<void> {
+    this.isPassWanted = false;
+    try {
+      await this.indexWaitingFiles();
+      this.buildProblem = undefined;
+    } catch (error) {
+      this.buildProblem = messageOf(error);
+    }
+    this.currentPass = undefined;
+    if (this.buildProblem) this.schedule(RETRY_DELAY_MS);
+    else if (this.isPassWanted || this.index.pending.size > 0) this.schedule();
+  }
+
+  private async indexWaitingFiles(): Promise<void> {
+    const now = Date.now();
+    const due = [...this.index.pending].filter((file) => hasRested(file, now));
+    const weight = due.reduce((sum, file) => sum + weightOf(file.stamp), 0);
+    const outdated = segmentsToRebuild(this.index.segments, weight);
+    const files = due.concat(outdated.flatMap((segment) => segment.liveFiles()));
+
+    // The lanes share one iterator, so each run is built once.
+    const runs = intoRuns(files).values();
+    const lanes = Array.from({ length: this.builders.count }, async () => {
+      for (const run of runs) if (!this.isClosed) await this.build(run);
+    });
+    const outcomes = await Promise.allSettled(lanes);
+    if (this.isClosed) return;
+
+    await this.dropDeadSegments();
+    for (const outcome of outcomes) if (outcome.status === 'rejected') throw outcome.reason;
+    this.hasCaughtUp ||= due.length > 0 || this.index.pending.size === 0;
+  }
+
+  private async build(files: FileEntry[]): Promise<void> {
+    const stampsBefore = files.map((file) => file.stamp);
+    const file = path.join(this.folder, `${randomUUID()}.segment`);
+    const { bytes, saveProblem } = await this.builders.build({
+      root: this.tree.root,
+      encoding: this.index.encoding,
+      paths: files.map((entry) => entry.path).join('\0'),
+      file,
+    });
+    if (this.isClosed) return;
+
+    this.saveProblem = saveProblem;
+    const { paths: _paths, ...data } = decodeSegment(bytes);
+    const segment = new Segment(file, data, bytes.byteLength);
+    this.index.segments.add(segment);
+    files.forEach((entry, slot) => {
+      if (!entry.stamp || entry.stamp !== stampsBefore[slot]) return;
+      if (segment.describes(slot, entry)) this.index.place(entry, segment, slot);
+      else this.tree.distrust(entry);
+    });
+  }
+
+  private async dropDeadSegments(): Promise<void> {
+    for (const segment of this.index.segments) {
+      if (segment.liveWeight > 0 || this.isClosed) continue;
+      this.index.segments.delete(segment);
+      await discard(segment.file);
+    }
+  }
+}
+
+function hasRested({ stamp }: FileEntry, now: number): boolean {
+  if (!stamp || !isSettled(stamp, now)) return false;
+  return Math.abs(now - stamp.ctimeMs) > stamp.size / BYTES_PER_RESTING_MS;
+}

@@ -1,0 +1,43 @@
+/**
+ * The one thread that holds every project's watches, file tree and signatures. It decides what a
+ * search must read, and leaves the reading to other threads. Each task names its project in full,
+ * so a replacement for a crashed thread needs nothing handed over.
+ */
+import type { Project } from '@repohub/core';
+import { handOver, serveTasks } from '@repohub/core/threads';
+import { workerData } from 'piscina';
+import { OpenIndexes } from '../engine/open-indexes.ts';
+import type { IndexStatus } from '../engine/project-index.ts';
+import { searchProject } from '../engine/search-project.ts';
+import type { SearchRequest, SearchResult } from '../engine/search-request.ts';
+import { Workers } from '../engine/workers.ts';
+import { viewsOf } from '../scan/match-batch.ts';
+import type { ContextJob } from '../scan/read-context.ts';
+import type { RipgrepStatus } from '../scan/ripgrep.ts';
+import type { SearchSettings } from '../settings.ts';
+
+const settings = workerData as SearchSettings;
+const workers = new Workers(settings);
+const indexes = new OpenIndexes(settings, workers.builders);
+
+const tasks = {
+  follow(projects: { available: Project[]; registeredIds: string[] }): Promise<void> {
+    return indexes.follow(projects.available, projects.registeredIds);
+  },
+  async search(request: SearchRequest): Promise<SearchResult> {
+    const result = await searchProject(indexes.get(request.project), request, workers);
+    return handOver(result, result.batches.flatMap(viewsOf));
+  },
+  readContext(job: ContextJob): Promise<(Map<number, string> | undefined)[]> {
+    return workers.readContext(job);
+  },
+  status(projects: Project[]): IndexStatus[] {
+    return projects.map((project) => indexes.get(project).status());
+  },
+  ripgrep(_: null): Promise<RipgrepStatus> {
+    return workers.ripgrep;
+  },
+};
+
+export type IndexTasks = typeof tasks;
+export default serveTasks(tasks);

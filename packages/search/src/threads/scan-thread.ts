@@ -1,0 +1,18 @@
+import { handOver, serveTasks } from '@repohub/core/threads';
+import { planRegex } from '../pattern/compile.ts';
+import { type MatchBatch, viewsOf } from '../scan/match-batch.ts';
+import { readContext } from '../scan/read-context.ts';
+import { runJob } from '../scan/run-job.ts';
+import type { ScanJob } from '../scan/scan-job.ts';
+
+const tasks = {
+  plan: planRegex,
+  readContext,
+  async scan(job: ScanJob): Promise<MatchBatch> {
+    const batch = await runJob(job);
+    return handOver(batch, viewsOf(batch));
+  },
+};
+
+export type ScanTasks = typeof tasks;
+export default serveTasks(tasks);

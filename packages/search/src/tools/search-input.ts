@@ -1,0 +1,44 @@
+import { limitField, pagingFields, pathField, targetFields } from '@repohub/core';
+import { z } from 'zod';
+
+export const DEFAULT_MAX_MATCHES = 10_000;
+
+const globs = z.array(pathField.max(1024)).max(64).optional();
+const inclusion = z.enum(['exclude', 'include']).default('exclude');
+
+export const searchInput = z.strictObject({
+  mode: z
+    .enum(['exact', 'regex', 'filename'])
+    .default('exact')
+    .describe('Plain text, a Rust regex, or a part of a path.'),
+  pattern: z
+    .string()
+    .max(8192)
+    .refine((text) => !text.includes('\0'), 'has a NUL, and binary files are not searched')
+    .optional()
+    .describe('What to find. Without it, mode `filename` lists every file.'),
+  root: pathField.default('.').describe('The folder or file to search.'),
+  include: globs.describe("Globs of files to search, like ripgrep's `--glob`."),
+  exclude: globs.describe('Globs of files and folders to leave out.'),
+  case_sensitive: z.boolean().default(false),
+  multiline: z.boolean().default(false).describe('Lets a match span lines.'),
+  hidden: z.boolean().default(false).describe('Includes names that start with a dot.'),
+  ignored: inclusion.describe('What `.gitignore`, `.ignore` and `.rgignore` name.'),
+  generated: inclusion.describe('Folders named `generated`, `dist` or `build`.'),
+  vendor: inclusion.describe('Folders named `vendor` or `node_modules`.'),
+  encoding: z
+    .string()
+    .max(64)
+    .optional()
+    .describe("`utf-8`, `cp949`, `euc-kr` or another that iconv-lite knows; else the project's."),
+  context_lines: limitField(20).describe('Lines to show before and after each match.'),
+  output: z
+    .enum(['lines', 'files', 'count'])
+    .default('lines')
+    .describe('An item for each matching line, for each file, or for each file with its count.'),
+  max_matches: limitField(1_000_000).describe('Where the scan stops; 10,000 if not given.'),
+  ...pagingFields,
+  ...targetFields,
+});
+
+export type SearchInput = z.output<typeof searchInput>;

@@ -1,0 +1,156 @@
+import type { ListSummary, Snapshot, Warning } from '@repohub/core';
+import { bytesOf, FILE_FIELDS, MATCH_FIELDS, type MatchBatch } from '../scan/match-batch.ts';
+import type { ContextRequest } from '../scan/read-context.ts';
+import type { SearchService } from '../search-service.ts';
+import type { SearchInput } from './search-input.ts';
+import type { SearchItem, SearchMetadata } from './search-reply.ts';
+import type { ProjectResult } from './search-summary.ts';
+
+interface Part {
+  result: ProjectResult;
+  batch: MatchBatch;
+  /** How many items it gives. */
+  length: number;
+}
+
+/** The items of one page that come from one file. */
+interface FileItems {
+  result: ProjectResult;
+  path: string;
+  items: SearchItem[];
+}
+
+export interface SnapshotOptions {
+  output: SearchInput['output'];
+  contextLines: number;
+  isGroup: boolean;
+}
+
+/** A finished search. It holds the matching lines; context is read when a page needs it. */
+export class SearchSnapshot implements Snapshot<SearchItem, SearchMetadata> {
+  readonly length: number;
+  readonly bytes: number;
+  private readonly parts: Part[];
+  private readonly searchedAt = Date.now();
+
+  constructor(
+    readonly summary: ListSummary<SearchMetadata>,
+    results: ProjectResult[],
+    private readonly options: SnapshotOptions,
+    private readonly service: SearchService,
+  ) {
+    this.parts = results.flatMap((result) =>
+      result.batches.map((batch) => ({ result, batch, length: this.itemCountOf(batch) })),
+    );
+    this.length = this.parts.reduce((sum, part) => sum + part.length, 0);
+    this.bytes = this.parts.reduce((sum, part) => sum + bytesOf(part.batch), 0);
+  }
+
+  async read(offset: number, count: number, deadline: number): Promise<SearchItem[]> {
+    const files: FileItems[] = [];
+    let partStart = 0;
+    for (const part of this.parts) {
+      const from = Math.max(0, offset - partStart);
+      const to = Math.min(part.length, offset + count - partStart);
+      if (from < to) files.push(...this.readPart(part, from, to));
+      partStart += part.length;
+    }
+    if (this.wantsContext && files.length > 0) await this.addContext(files, deadline);
+    return files.flatMap((file) => file.items);
+  }
+
+  warningsFor(items: SearchItem[]): Warning[] {
+    const warnings: Warning[] = [];
+    if (items.some((item) => item.clipped)) {
+      warnings.push({
+        code: 'lines_clipped',
+        message: 'Long lines are cut at … around the match.',
+      });
+    }
+    if (this.wantsContext && items.some((item) => !item.context_before)) {
+      const message = 'Some matches have no context: the file has changed since, or time ran out.';
+      warnings.push({ code: 'context_unavailable', message });
+    }
+    if (this.options.output === 'lines' && this.length < (this.summary.counts.matched ?? 0)) {
+      const message = `All matches are counted, but only the first ${this.length} can be paged.`;
+      warnings.push({ code: 'too_many_to_page', message });
+    }
+    return warnings;
+  }
+
+  private get wantsContext(): boolean {
+    return this.options.output === 'lines' && this.options.contextLines > 0;
+  }
+
+  private itemCountOf(batch: MatchBatch): number {
+    if (this.options.output !== 'lines') return batch.files.length / FILE_FIELDS;
+    return batch.matches.length > 0 ? batch.matchCount : 0;
+  }
+
+  private readPart({ result, batch }: Part, from: number, to: number): FileItems[] {
+    const { output } = this.options;
+    const paths = batch.paths.split('\0');
+    const files: FileItems[] = [];
+    for (let file = 0, position = 0; position < to; file++) {
+      const first = batch.files[file * FILE_FIELDS] as number;
+      const count = batch.files[file * FILE_FIELDS + 1] as number;
+      const end = position + (output === 'lines' ? count : 1);
+      const path = paths[file] as string;
+      const items: SearchItem[] = [];
+      for (let item = Math.max(from, position); item < Math.min(to, end); item++) {
+        const base = this.itemFor(result, path);
+        if (output === 'lines') items.push({ ...base, ...lineAt(batch, first + item - position) });
+        else items.push(output === 'count' ? { ...base, count } : base);
+      }
+      if (items.length > 0) files.push({ result, path, items });
+      position = end;
+    }
+    return files;
+  }
+
+  private itemFor({ project }: ProjectResult, path: string): SearchItem {
+    const origin = { source_ref: `source:mutable:${path}`, basis: 'observed' } as const;
+    if (!this.options.isGroup) return { path, ...origin };
+    return { path: `${project.alias}/${path}`, project: project.alias, ...origin };
+  }
+
+  private async addContext(files: FileItems[], deadline: number): Promise<void> {
+    const radius = this.options.contextLines;
+    const requests = files.map(
+      ({ result, path, items }): ContextRequest => ({
+        file: `${result.project.root}/${path}`,
+        encoding: result.encoding,
+        lines: items.map((item) => item.line as number),
+        radius,
+        searchedAt: this.searchedAt,
+      }),
+    );
+    const contexts = await this.service.readContext({ requests, deadline });
+    files.forEach(({ items }, index) => {
+      const texts = contexts[index];
+      if (!texts) return;
+      for (const item of items) {
+        const line = item.line as number;
+        if (!item.clipped && texts.get(line) !== item.text) continue;
+        item.context_before = linesBetween(texts, line - radius, line - 1);
+        item.context_after = linesBetween(texts, line + 1, line + radius);
+      }
+    });
+  }
+}
+
+function lineAt(
+  { matches, text }: MatchBatch,
+  match: number,
+): Pick<SearchItem, 'line' | 'text' | 'clipped'> {
+  const at = match * MATCH_FIELDS;
+  const start = matches[at + 1 - MATCH_FIELDS] ?? 0;
+  const bytes = Buffer.from(text.buffer, start, (matches[at + 1] as number) - start);
+  const found = { line: matches[at], text: bytes.toString() };
+  return matches[at + 2] ? { ...found, clipped: true } : found;
+}
+
+function linesBetween(texts: Map<number, string>, first: number, last: number): string[] {
+  const lines = Array.from({ length: last - first + 1 }, (_, index) => texts.get(first + index));
+  return lines.filter((text) => text !== undefined);
+}

@@ -1,0 +1,123 @@
+import {
+  type ListSummary,
+  type Project,
+  plural,
+  printable,
+  type Target,
+  type Warning,
+} from '@repohub/core';
+import type { SearchResult } from '../engine/search-request.ts';
+import { FILE_FIELDS } from '../scan/match-batch.ts';
+import { mergeNotes, type Notes, type Tally } from '../scan/traits.ts';
+import type { SkipCounts } from '../selection/selector.ts';
+import type { SearchInput } from './search-input.ts';
+import type { SearchMetadata } from './search-reply.ts';
+
+export interface ProjectResult extends SearchResult {
+  project: Project;
+  encoding: string;
+}
+
+const MAX_EXAMPLE_LENGTH = 160;
+
+const STOP_WARNINGS: Record<NonNullable<SearchResult['stoppedBy']>, Warning> = {
+  max_matches: {
+    code: 'max_matches_reached',
+    message: 'The scan stopped at max_matches. Narrow the search, or raise it.',
+  },
+  time_limit: {
+    code: 'time_limit_reached',
+    message: 'Time ran out before every file was read. Narrow the search, or raise time_limit_ms.',
+  },
+};
+
+const NOTE_WARNINGS: { subject: keyof Notes; code: string; meaning: string }[] = [
+  { subject: 'unreadable', code: 'unreadable', meaning: 'Could not be searched' },
+  { subject: 'binaryTail', code: 'binary_tail', meaning: 'Searched only up to binary data' },
+  {
+    subject: 'crlf',
+    code: 'crlf_line_ends',
+    meaning: 'Write \\r?$ in place of $ to match line ends in files with CRLF',
+  },
+  {
+    subject: 'notUtf8',
+    code: 'not_utf8',
+    meaning: 'Pass encoding to find non-ASCII text in files that are not UTF-8',
+  },
+];
+
+/** Says how much was found, and what the search did not see. */
+export function summarise(
+  results: ProjectResult[],
+  target: Target,
+  input: SearchInput,
+): ListSummary<SearchMetadata> {
+  const notes: Notes = {};
+  for (const result of results) {
+    mergeNotes(notes, result.notes, target.group ? `${result.project.alias}/` : '');
+  }
+  const stoppedBy = results.find((result) => result.stoppedBy)?.stoppedBy;
+  const isPartial = Boolean(stoppedBy || notes.unreadable || target.unavailable.length > 0);
+  const batches = results.flatMap((result) => result.batches);
+
+  return {
+    status: isPartial ? 'partial' : 'ok',
+    counts: {
+      matched: batches.reduce((sum, batch) => sum + batch.matchCount, 0),
+      relation: isPartial ? 'lower_bound' : 'exact',
+      files: batches.reduce((sum, batch) => sum + batch.files.length / FILE_FIELDS, 0),
+    },
+    scan: { state: isPartial ? 'partial' : 'complete' },
+    warnings: [...(stoppedBy ? [STOP_WARNINGS[stoppedBy]] : []), ...warningsOf(notes, target)],
+    metadata: {
+      engine: [...new Set(results.map((result) => result.engine))].join('+'),
+      mode: input.mode,
+      validity: 'current',
+      scope: echoScope(results, target, input),
+      files_in_scope: results.reduce((sum, result) => sum + result.fileCount, 0),
+      not_scanned: sumSkipped(results, notes),
+    },
+  };
+}
+
+function warningsOf(notes: Notes, target: Target): Warning[] {
+  const warnings: Warning[] = target.unavailable.map(({ project, reason }) => ({
+    code: 'project_unavailable',
+    message: `${project.alias} was not searched. ${reason}`,
+  }));
+  for (const { subject, code, meaning } of NOTE_WARNINGS) {
+    const tally = notes[subject];
+    if (tally) warnings.push({ code, message: `${meaning}: ${listExamples(tally)}.` });
+  }
+  return warnings;
+}
+
+function listExamples({ count, examples }: Tally): string {
+  const names = examples.map((example) => printable(example.slice(-MAX_EXAMPLE_LENGTH))).join(', ');
+  return count > examples.length
+    ? `${names} and ${plural(count - examples.length, 'other')}`
+    : names;
+}
+
+function echoScope(
+  results: ProjectResult[],
+  target: Target,
+  input: SearchInput,
+): SearchMetadata['scope'] {
+  const { root, include, exclude, case_sensitive, hidden, ignored, generated, vendor } = input;
+  const where = target.group
+    ? { group: target.group, encoding: input.encoding }
+    : { project: results[0]?.project.alias, encoding: results[0]?.encoding };
+  return { ...where, root, include, exclude, case_sensitive, hidden, ignored, generated, vendor };
+}
+
+function sumSkipped(results: ProjectResult[], notes: Notes): SkipCounts {
+  const total: SkipCounts = {};
+  for (const { skipped } of results) {
+    for (const [reason, count] of Object.entries(skipped) as [keyof SkipCounts, number][]) {
+      total[reason] = (total[reason] ?? 0) + count;
+    }
+  }
+  if (notes.binary) total.binary = notes.binary.count;
+  return total;
+}

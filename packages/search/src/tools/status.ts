@@ -1,0 +1,165 @@
+import {
+  defineTool,
+  type Group,
+  HubError,
+  type Project,
+  plural,
+  type Target,
+  type Tool,
+  type ToolCall,
+  targetFields,
+  type Warning,
+} from '@repohub/core';
+import { z } from 'zod';
+import type { IndexStatus } from '../engine/project-index.ts';
+import type { RipgrepStatus } from '../scan/ripgrep.ts';
+import type { SearchService } from '../search-service.ts';
+import {
+  type IndexReport,
+  type ProjectReport,
+  type ProjectsReport,
+  renderStatus,
+  type StatusReply,
+} from './status-reply.ts';
+
+const statusInput = z.strictObject({
+  kind: z
+    .enum(['index', 'projects'])
+    .optional()
+    .describe(
+      "One project's index, or the list. If not given: the index, where one project is meant.",
+    ),
+  ...targetFields,
+});
+
+export function statusTool(service: SearchService): Tool {
+  return defineTool({
+    name: 'status',
+    description: "A project's index state and warnings; kind=projects lists projects and groups.",
+    whenToUse:
+      'list projects and groups, or see how far indexing is. Search never needs to wait for it.',
+    input: statusInput,
+    scope: 'hub.read',
+    annotations: { readOnlyHint: true },
+    render: renderStatus,
+
+    async handler(input, call): Promise<StatusReply> {
+      const target = await targetOf(input, call);
+      const groups = call.groups();
+      const [project] = target.projects;
+      const isAboutOne = project && input.kind !== 'projects' && !target.group;
+      return isAboutOne
+        ? reportIndex(service, project, groups)
+        : reportProjects(service, target, groups);
+    },
+  });
+}
+
+async function targetOf(input: z.output<typeof statusInput>, call: ToolCall): Promise<Target> {
+  if (input.kind === 'projects' && !input.group) return call.everyProject();
+  try {
+    return await call.target();
+  } catch (error) {
+    const isUndecided = error instanceof HubError && error.code === 'scope_required';
+    if (isUndecided && !input.kind) return call.everyProject();
+    throw error;
+  }
+}
+
+async function reportIndex(
+  service: SearchService,
+  project: Project,
+  groups: Group[],
+): Promise<IndexReport> {
+  const [statuses, ripgrep] = await Promise.all([service.status([project]), service.ripgrep()]);
+  const status = statuses[0] as IndexStatus;
+  return {
+    ...describe(project, status, groups),
+    indexed: status.state === 'ready',
+    encoding: project.encoding,
+    index: { bytes: status.bytes, segments: status.segments },
+    watcher: {
+      backend: status.watcher,
+      folders: status.folders,
+      unwatched: status.unwatchedFolders,
+    },
+    ripgrep: ripgrep.path ? ripgrep.version : null,
+    warnings: [...ripgrepWarnings(ripgrep), ...indexWarnings(project, status)],
+  };
+}
+
+async function reportProjects(
+  service: SearchService,
+  target: Target,
+  groups: Group[],
+): Promise<ProjectsReport> {
+  const [statuses, ripgrep] = await Promise.all([
+    service.status(target.projects),
+    service.ripgrep(),
+  ]);
+  const repos: ProjectReport[] = [];
+  const warnings = ripgrepWarnings(ripgrep);
+  target.projects.forEach((project, index) => {
+    repos.push(describe(project, statuses[index] as IndexStatus, groups));
+    warnings.push(...indexWarnings(project, statuses[index] as IndexStatus));
+  });
+  for (const { project, reason } of target.unavailable) {
+    const nothing = {
+      state: 'error',
+      files: 0,
+      indexedFiles: 0,
+      blocks: 0,
+      buildProblem: reason,
+    } as const;
+    repos.push(describe(project, nothing, groups));
+  }
+  const members = Object.fromEntries(groups.map((group) => [group.name, group.members]));
+  return { repos, groups: members, serve_active: true, warnings };
+}
+
+function describe(
+  project: Project,
+  status: Pick<IndexStatus, 'state' | 'files' | 'indexedFiles' | 'blocks' | 'buildProblem'>,
+  groups: Group[],
+): ProjectReport {
+  const messages = {
+    ready: `ready, ${plural(status.files, 'file')}`,
+    building: `building, ${status.indexedFiles} of ${plural(status.files, 'file')}; search works meanwhile`,
+    error: `error: ${status.buildProblem}`,
+  };
+  return {
+    alias: project.alias,
+    project_path: project.root,
+    status: status.state,
+    status_message: messages[status.state],
+    error_message: status.buildProblem,
+    total_files: status.files,
+    total_chunks: status.blocks,
+    layers: { text: status.state, symbols: 'off', ranking: 'off', vectors: 'off' },
+    progress: { text: { done: status.indexedFiles, total: status.files } },
+    groups: groups.filter((group) => group.members.includes(project.alias)).map(({ name }) => name),
+  };
+}
+
+function ripgrepWarnings({ problem }: RipgrepStatus): Warning[] {
+  if (problem === undefined) return [];
+  const message =
+    `ripgrep cannot run (${problem}). Patterns of raw bytes and lines over 15 MB are ` +
+    'unavailable, and searches that the index cannot narrow are slower.';
+  return [{ code: 'ripgrep_unavailable', message }];
+}
+
+function indexWarnings({ alias }: Project, status: IndexStatus): Warning[] {
+  const warnings: Warning[] = [];
+  if (status.unwatchedFolders > 0) {
+    const message =
+      `${alias} has ${plural(status.unwatchedFolders, 'folder')} without a watch. Answers stay ` +
+      'right, but slower. Raise fs.inotify.max_user_watches or search.max_watches.';
+    warnings.push({ code: 'folders_unwatched', message });
+  }
+  if (status.saveProblem) {
+    const message = `The index of ${alias} cannot be saved (${status.saveProblem}), so a restart builds it again.`;
+    warnings.push({ code: 'index_not_saved', message });
+  }
+  return warnings;
+}

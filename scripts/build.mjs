@@ -1,0 +1,61 @@
+// Builds dist/: the program, its threads, the WASM kernel and the migrations, side by side.
+// It needs only the root's dependencies, so it also works where npm installs from a Git URL.
+import { cpSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import path from 'node:path';
+import { fileURLToPath } from 'node:url';
+
+const root = fileURLToPath(new URL('..', import.meta.url));
+const dist = path.join(root, 'dist');
+
+try {
+  import.meta.resolve('esbuild');
+} catch {
+  await import('./install.mjs');
+}
+const { build } = await import('esbuild');
+const { default: loadWabt } = await import('wabt');
+
+/**
+ * Finds our own packages by their folder, since npm does not link a pnpm workspace.
+ * @type {import('esbuild').Plugin}
+ */
+const workspacePackages = {
+  name: 'workspace-packages',
+  setup(bundler) {
+    bundler.onResolve({ filter: /^@repohub\// }, ({ path: specifier }) => {
+      const [, name = '', part = ''] = specifier.split('/');
+      return {
+        path: path.join(root, 'packages', name, 'src', part, 'index.ts'),
+        sideEffects: false,
+      };
+    });
+  },
+};
+
+/** @type {import('esbuild').BuildOptions} */
+const common = {
+  absWorkingDir: root,
+  entryNames: '[name]',
+  outdir: dist,
+  bundle: true,
+  packages: 'external',
+  platform: 'node',
+  format: 'esm',
+  target: 'node20.19',
+  plugins: [workspacePackages],
+  logLevel: 'warning',
+};
+
+rmSync(dist, { recursive: true, force: true });
+await build({ ...common, entryPoints: ['apps/daemon/src/repohub.ts'], splitting: true });
+// Threads share no chunks, so each loads only the libraries that it uses.
+await build({ ...common, entryPoints: ['packages/*/src/threads/*-thread.ts'] });
+
+const source = readFileSync(path.join(root, 'packages/search/src/scan/kernel.wat'), 'utf8');
+const kernel = (await loadWabt()).parseWat('kernel.wat', source, { simd: true });
+kernel.validate();
+writeFileSync(path.join(dist, 'kernel.wasm'), kernel.toBinary({}).buffer);
+
+cpSync(path.join(root, 'apps/daemon/migrations'), path.join(dist, 'migrations'), {
+  recursive: true,
+});

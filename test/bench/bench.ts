@@ -1,0 +1,70 @@
+/** Measures text search against ripgrep, and Zoekt if given, in one run. See docs/benchmarks.md. */
+import { execFileSync } from 'node:child_process';
+import { copyFileSync, existsSync, mkdirSync, mkdtempSync, readFileSync, rmSync } from 'node:fs';
+import { availableParallelism, cpus, tmpdir } from 'node:os';
+import path from 'node:path';
+import { fileURLToPath } from 'node:url';
+import { rgPath } from '@vscode/ripgrep';
+import { Command } from 'commander';
+import { type BenchQuery, timeRipgrep } from './measure.ts';
+import { printReport } from './report.ts';
+import { measureBusyBuild, measureChokidar, measureDefaultHub, type Setup } from './stages.ts';
+import { measureZoekt } from './zoekt.ts';
+
+const DEFAULT_QUERIES = fileURLToPath(new URL('./linux-queries.json', import.meta.url));
+
+const command = new Command('npm run bench --')
+  .argument('<corpus>', 'a folder of source code; a scratch folder is made in it and removed')
+  .option('--tenth', 'measure a copy of every tenth file')
+  .option(
+    '--queries <file>',
+    'a JSON list of queries; the first should be a rare identifier',
+    DEFAULT_QUERIES,
+  )
+  .option('--runs <number>', 'timed runs of each query', Number, 9)
+  .option('--rounds <number>', 'edit-then-search rounds', Number, 10_000)
+  .option('--zoekt <folder>', 'where zoekt-index and zoekt-webserver are')
+  .parse();
+const options = command.opts();
+process.chdir(process.env.INIT_CWD ?? '.');
+
+function copyEveryTenthFile(from: string, to: string): string {
+  const listing = execFileSync(rgPath, ['--files', '--sort=path', '--null'], {
+    cwd: from,
+    maxBuffer: 2 ** 30,
+  });
+  const files = listing.toString().split('\0').slice(0, -1);
+  for (const file of files.filter((_, index) => index % 10 === 0)) {
+    mkdirSync(path.dirname(path.join(to, file)), { recursive: true });
+    copyFileSync(path.join(from, file), path.join(to, file));
+  }
+  return to;
+}
+
+const scratch = mkdtempSync(path.join(tmpdir(), 'repohub-bench-'));
+const given = path.resolve(command.args[0] as string);
+const identityFolder = path.join(given, '.repohub');
+const hadIdentity = existsSync(identityFolder);
+try {
+  const corpus = options.tenth ? copyEveryTenthFile(given, path.join(scratch, 'tenth')) : given;
+  // These defaults are ripgrep's own, so that it runs with no option that would slow it.
+  const likeRipgrep = { case_sensitive: true, generated: 'include', vendor: 'include' };
+  const listed: BenchQuery[] = JSON.parse(readFileSync(options.queries, 'utf8'));
+  const queries = listed.map((query) => ({ ...likeRipgrep, ...query }) as BenchQuery);
+  const setup: Setup = { corpus, scratch, queries, runs: options.runs, rounds: options.rounds };
+
+  console.log(`${availableParallelism()} cores of ${cpus()[0]?.model}, Node ${process.version}\n`);
+  for (const query of queries.slice(0, 3))
+    timeRipgrep(corpus, query, path.join(scratch, 'warm-up'));
+  const hub = await measureDefaultHub(setup);
+  const busyBuild = await measureBusyBuild(setup);
+  const chokidar = await measureChokidar(setup);
+  const zoekt = options.zoekt
+    ? await measureZoekt(options.zoekt, corpus, path.join(scratch, 'zoekt'), queries, options.runs)
+    : undefined;
+  printReport({ queries, hub, busyBuild, chokidar, zoekt });
+  if (hub.stale + chokidar.stale > 0) process.exitCode = 1;
+} finally {
+  rmSync(scratch, { recursive: true, force: true });
+  if (!hadIdentity) rmSync(identityFolder, { recursive: true, force: true });
+}
