@@ -3,7 +3,6 @@ import { fileURLToPath } from 'node:url';
 import type { Tool } from '@repohub/core';
 import { openDatabase } from '@repohub/core/database';
 import { SearchService } from '@repohub/search';
-import { searchTools } from '@repohub/search/tools';
 import type { Logger } from 'pino';
 import { TokenStore } from './auth/token-store.ts';
 import { Groups } from './projects/groups.ts';
@@ -24,8 +23,8 @@ export interface Services {
   tokens: TokenStore;
   projects: ProjectServices;
   usage: UsageCounter;
-  /** The one list from which every surface is made. */
-  tools: Tool[];
+  /** The one list from which every surface is made. Schemas are slow to load, so they come last. */
+  loadTools(): Promise<Tool[]>;
   close(): Promise<void>;
 }
 
@@ -50,6 +49,10 @@ function buildServices(settings: Settings, log: Logger, onClose: OnClose): Omit<
   const lock = claimStateDirectory(stateDirectory);
   onClose(() => lock.release());
 
+  // Started first, because its thread takes a moment to come up.
+  const search = settings.search && new SearchService(settings.search);
+  onClose(() => search?.close());
+
   const database = openDatabase(path.join(stateDirectory, stateFiles.database), MIGRATIONS);
   onClose(() => database.$client.close());
 
@@ -61,14 +64,11 @@ function buildServices(settings: Settings, log: Logger, onClose: OnClose): Omit<
   const locator = new PathLocator(registry, settings.autoRegister);
   const projects = { registry, locator, groups: new Groups(registry) };
 
-  const tools: Tool[] = [];
-  if (settings.search) {
-    const search = new SearchService(settings.search);
-    onClose(() => search.close());
-    onClose(keepIndexing(search, registry, log));
-    tools.push(...searchTools(search));
-  }
-  return { tokens, projects, usage, tools };
+  if (search) onClose(keepIndexing(search, registry, log));
+
+  const loadTools = async (): Promise<Tool[]> =>
+    search ? (await import('@repohub/search/tools')).searchTools(search) : [];
+  return { tokens, projects, usage, loadTools };
 }
 
 /** Tells search which projects there are, now and on each change. Returns how to stop. */

@@ -25,14 +25,14 @@ export async function showIndexing(client: HubClient, aliases: string[]): Promis
       const total = repos.reduce((sum, repo) => sum + repo.progress.text.total, 0);
       const done = repos.reduce((sum, repo) => sum + repo.progress.text.done, 0);
       if (!repos.some((repo) => repo.status === 'building')) {
-        bar.update(done);
         bar.stop();
         const failed = repos.filter((repo) => repo.status === 'error');
         for (const repo of failed) remark(`${repo.alias}: ${repo.status_message}`);
         if (failed.length < repos.length) remark(`Indexed ${plural(total, 'file')}.`);
         return;
       }
-      if (total > 0 && !bar.isActive) bar.start(total, done);
+      // Until a project has been listed, there is no total to show.
+      if (done > 0 && !bar.isActive) bar.start(total, done);
       bar.setTotal(total);
       bar.update(done);
       await sleep(POLL_INTERVAL_MS);

@@ -27,7 +27,12 @@ export async function startHttpServer(
   log: Logger,
 ): Promise<HttpServer> {
   const { limits } = settings;
-  const dispatcher = new Dispatcher(services.tools, services.projects, services.usage, log);
+  const dispatcher = new Dispatcher(
+    await services.loadTools(),
+    services.projects,
+    services.usage,
+    log,
+  );
   const sessions = new Sessions(dispatcher, settings);
   const inFlight = new InFlightRequests();
   services.tokens.on('revoked', (id) => sessions.closeAllOf(id));

@@ -77,7 +77,7 @@ export class TreeWalker {
     const haveRulesChanged = rules !== state.rules;
     state.rules = rules;
 
-    if (names) this.dropUnlisted(folder, new Set(names));
+    if (names && folder.children?.length) this.dropUnlisted(folder, new Set(names));
     const toExamine = names ?? (folder.children ?? []).map((child) => child.name);
     await this.reconcile(folder, toExamine, deep || haveRulesChanged, touched);
   }
@@ -138,7 +138,9 @@ export class TreeWalker {
         if (!isUnchanged || !state.stopWatching) this.renewWatch(folder, state);
         if (isUnchanged) return undefined;
         state.listedAt = undefined;
-        names = [...new Set(readdirSync(absolute))];
+        names = readdirSync(absolute);
+        // Two names that are not UTF-8 can read the same.
+        if (names.some(mayBeMisnamed)) names = [...new Set(names)];
         if (isSettled(stats, now)) state.listedAt = stampOf(stats);
       }
     } catch (error) {

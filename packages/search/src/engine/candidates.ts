@@ -4,10 +4,10 @@ import type { Plan } from '../pattern/plan.ts';
 import { BLOCK_FIELDS, UNKNOWN_FILE, WHOLE_FILE } from '../scan/scan-job.ts';
 import { type Notes, note, type ReportedTrait, Trait } from '../scan/traits.ts';
 import { rankOf, type Selection } from '../selection/selector.ts';
+import { type GramQuery, gramQuery } from '../text-index/grams.ts';
 import type { Segment } from '../text-index/segment.ts';
 import { findBlocks } from '../text-index/signatures.ts';
 import type { TextIndex } from '../text-index/text-index.ts';
-import { type TrigramQuery, trigramQuery } from '../text-index/trigrams.ts';
 
 /** For a file whose size nobody has looked up. */
 const TYPICAL_FILE_BYTES = 16_384;
@@ -36,7 +36,7 @@ export function findCandidates(
   plan: Plan,
   encoding: string,
 ): Candidates {
-  const query = trigramQuery(plan.requirement);
+  const query = gramQuery(plan.requirement);
   const finder = new CandidateFinder(index, selection, encoding);
   if (!query || !finder.trustsIndex) return { list: finder.everyFile(), usedIndex: false };
   return { list: finder.narrowedBy(query, plan.pattern.multiline), usedIndex: true };
@@ -90,7 +90,7 @@ class CandidateFinder {
     return list;
   }
 
-  narrowedBy(query: TrigramQuery, multiline: boolean): Candidate[] {
+  narrowedBy(query: GramQuery, multiline: boolean): Candidate[] {
     const list = this.unknownFiles();
     for (const segment of this.index.segments) {
       if (multiline) this.addFiles(segment, query, list);
@@ -137,7 +137,7 @@ class CandidateFinder {
     }
   }
 
-  private addFiles(segment: Segment, query: TrigramQuery, list: Candidate[]): void {
+  private addFiles(segment: Segment, query: GramQuery, list: Candidate[]): void {
     for (const slot of slotsSatisfying(segment, query)) {
       const rank = this.rankAt(segment, slot);
       if (rank >= 0) list.push(wholeFile(segment.owners[slot] as FileEntry, rank, WHOLE_FILE));
@@ -153,7 +153,7 @@ class CandidateFinder {
 }
 
 /** A match that spans lines may find each of its literals in a different block of the file. */
-function slotsSatisfying(segment: Segment, query: TrigramQuery): Set<number> {
+function slotsSatisfying(segment: Segment, query: GramQuery): Set<number> {
   if (query.kind === 'hashes') {
     const { blockSlots } = segment.data;
     return new Set(findBlocks(segment.data, query).map((block) => blockSlots[block] as number));

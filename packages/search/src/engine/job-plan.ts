@@ -13,14 +13,11 @@ const MIB = 1024 * KIB;
 /** Opening a file takes as long as reading and scanning this many bytes. */
 const OPEN_COST = 24 * KIB;
 
-/** The range of a job's cost: enough to repay its start, and little enough to share the threads. */
-const JOB_COST: Record<Engine, { min: number; max: number }> = {
-  native: { min: 2 * MIB, max: 24 * MIB },
-  ripgrep: { min: 16 * MIB, max: 512 * MIB },
-};
-const JOBS_PER_THREAD = 2;
+/** A native job is large enough to repay its messages, and small enough to share the threads. */
+const MIN_JOB_COST = 4 * MIB;
+const MAX_JOB_COST = 24 * MIB;
 /** Well under the smallest limit on a command line, which is macOS's 1 MiB. */
-const MAX_PATH_BYTES = 600 * KIB;
+const MAX_PATH_BYTES = 700 * KIB;
 
 /**
  * ripgrep takes what the index cannot narrow. Below these sizes, starting it costs more than the
@@ -45,8 +42,8 @@ export function chooseEngine(
     bytes += candidate.bytes;
     if (candidate.blockCount === UNKNOWN_FILE) unindexedBytes += candidate.bytes;
   }
-  const hasNeedles = plan.needleDecides || shortestLength(plan.needles) >= 3;
-  if (!hasNeedles) return bytes > MAX_NATIVE_BYTES_WITHOUT_NEEDLES ? 'ripgrep' : 'native';
+  if (shortestLength(plan.needles) < 3)
+    return bytes > MAX_NATIVE_BYTES_WITHOUT_NEEDLES ? 'ripgrep' : 'native';
   return unindexedBytes > MAX_NATIVE_UNINDEXED_BYTES ? 'ripgrep' : 'native';
 }
 
@@ -58,8 +55,9 @@ export function* jobsOf(
 ): Generator<Pick<ScanJob, 'paths' | 'reads'>> {
   const costOf = (candidate: Candidate): number => candidate.bytes + OPEN_COST;
   const total = candidates.reduce((sum, candidate) => sum + costOf(candidate), 0);
-  const { min, max } = JOB_COST[engine];
-  const jobCost = Math.min(Math.max(total / (threads * JOBS_PER_THREAD), min), max);
+  const share = Math.min(Math.max(total / threads, MIN_JOB_COST), MAX_JOB_COST);
+  // ripgrep shares out its own work, so it gets as much as a command line holds.
+  const jobCost = engine === 'native' ? share : Number.POSITIVE_INFINITY;
 
   for (let next = 0; next < candidates.length; ) {
     const paths: string[] = [];

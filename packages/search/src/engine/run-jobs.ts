@@ -6,6 +6,9 @@ import { mergeNotes, type Notes } from '../scan/traits.ts';
 /** The most matching text that one search keeps for its pages. Past it, lines are only counted. */
 const MAX_KEPT_BYTES = 96 * 1024 * 1024;
 
+/** Each ripgrep has threads of its own. A second one fills the time that the next takes to start. */
+const RIPGREP_LANES = 2;
+
 export interface Scanners {
   count: number;
   scan(job: ScanJob): Promise<MatchBatch>;
@@ -60,7 +63,9 @@ export async function runJobs(
     );
     started.push(result);
   };
-  for (let lane = 0; lane < scanners.count; lane++) startNext();
+  const lanes =
+    common.engine === 'ripgrep' ? Math.min(scanners.count, RIPGREP_LANES) : scanners.count;
+  for (let lane = 0; lane < lanes; lane++) startNext();
 
   try {
     const outcome = await takeInOrder(started, common.limit, notes);

@@ -67,10 +67,22 @@ async function searchText(
   const { timedOut, notes, ...coverage } = found.coverage;
   const { path: ripgrep } = await workers.ripgrep;
   const engine = chooseEngine(plan, found.list, encoding, ripgrep !== undefined);
+  const threads = workers.scanners.count;
   const limit = request.maxMatches;
   const { batches, stoppedBy } = await runJobs(
-    jobsOf(found.list, engine, workers.scanners.count),
-    { root: project.root, encoding, plan, engine, ripgrep, keepsLines, limit, deadline, stopFlag },
+    jobsOf(found.list, engine, threads),
+    {
+      root: project.root,
+      encoding,
+      plan,
+      engine,
+      ripgrep,
+      threads,
+      keepsLines,
+      limit,
+      deadline,
+      stopFlag,
+    },
     workers.scanners,
     notes,
   );

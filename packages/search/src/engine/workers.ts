@@ -28,7 +28,7 @@ export class Workers {
     this.scanPool = new ThreadPool(new URL('./scan-thread.js', import.meta.url), {
       minThreads: Math.min(threads, 2),
       maxThreads: threads + SPARE_SCAN_THREADS,
-      idleTimeout: 60_000,
+      idleTimeout: 20_000,
       resourceLimits: SMALL_HEAP,
     });
     this.scanners = { count: threads, scan: (job) => this.scanPool.run('scan', job, job.deadline) };

@@ -1,7 +1,7 @@
 ;; The byte loops of searching and indexing. Positions are offsets into this module's memory.
 ;; Vector loads may run past the range asked for, so callers leave slack after their data.
 (module
-  (memory (export "memory") 4)
+  (memory (export "memory") 8)
 
   ;; Whether the text at $at is the needle. A needle is stored in 32-byte rows: 16 of its bytes,
   ;; then a mask to OR into the text first (0x20 lowers a letter, 0xFF accepts any byte).
@@ -93,4 +93,51 @@
         (br $vectors))))
     (i32.add (local.get $count) (i32.popcnt (i32.and (local.get $hits)
       (i32.sub (i32.shl (i32.const 1) (local.get $left)) (i32.const 1))))))
+
+  ;; For every gram of 3 and of 5 bytes within a line of [$at, $end), sets the byte of its hash in
+  ;; the 64 KiB at $table. text-index/grams.ts hashes a query's grams the same way.
+  (func (export "markGrams") (param $at i32) (param $end i32) (param $table i32)
+    (local $byte i32) (local $column i32) (local $recent i64)
+    (loop $bytes
+      (local.set $byte (i32.load8_u (local.get $at)))
+      (local.set $recent (i64.or (i64.shl (local.get $recent) (i64.const 8))
+        (i64.extend_i32_u (i32.or (local.get $byte) (i32.const 0x20)))))
+      (local.set $column (select (i32.const 0) (i32.add (local.get $column) (i32.const 1))
+        (i32.eq (local.get $byte) (i32.const 10))))
+      ;; A gram that would reach into the line before marks hash 0, which is cheaper than a branch.
+      (i32.store8
+        (i32.add (local.get $table) (select
+          (i32.wrap_i64 (i64.shr_u
+            (i64.mul (i64.and (local.get $recent) (i64.const 0xffffff)) (i64.const 0x9e3779b97f4a7c15))
+            (i64.const 48)))
+          (i32.const 0) (i32.ge_u (local.get $column) (i32.const 3))))
+        (i32.const 0x80))
+      (i32.store8
+        (i32.add (local.get $table) (select
+          (i32.wrap_i64 (i64.shr_u
+            (i64.mul (i64.and (local.get $recent) (i64.const 0xffffffffff)) (i64.const 0x9e3779b97f4a7c15))
+            (i64.const 48)))
+          (i32.const 0) (i32.ge_u (local.get $column) (i32.const 5))))
+        (i32.const 0x80))
+      (local.set $at (i32.add (local.get $at) (i32.const 1)))
+      (br_if $bytes (i32.lt_u (local.get $at) (local.get $end)))))
+
+  ;; Lists the marked hashes as 16-bit numbers at $list, clears the table, and returns their count.
+  (func (export "takeHashes") (param $table i32) (param $list i32) (result i32)
+    (local $hash i32) (local $row i32) (local $marks i32) (local $next i32)
+    (local.set $next (local.get $list))
+    (loop $rows
+      (local.set $row (i32.add (local.get $table) (local.get $hash)))
+      (local.set $marks (i32.or (i8x16.bitmask (v128.load (local.get $row)))
+        (i32.shl (i8x16.bitmask (v128.load offset=16 (local.get $row))) (i32.const 16))))
+      (if (local.get $marks) (then
+        (loop $marked
+          (i32.store16 (local.get $next) (i32.add (local.get $hash) (i32.ctz (local.get $marks))))
+          (local.set $next (i32.add (local.get $next) (i32.const 2)))
+          (local.set $marks (i32.and (local.get $marks) (i32.sub (local.get $marks) (i32.const 1))))
+          (br_if $marked (local.get $marks)))))
+      (local.set $hash (i32.add (local.get $hash) (i32.const 32)))
+      (br_if $rows (i32.lt_u (local.get $hash) (i32.const 0x10000))))
+    (memory.fill (local.get $table) (i32.const 0) (i32.const 0x10000))
+    (i32.shr_u (i32.sub (local.get $next) (local.get $list)) (i32.const 1)))
 )

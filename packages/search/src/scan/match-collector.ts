@@ -1,5 +1,5 @@
 import { excerpt, MAX_EXCERPT_BYTES, textEnd } from './excerpt.ts';
-import { MATCH_FIELDS, type MatchBatch } from './match-batch.ts';
+import { FILE_FIELDS, MATCH_FIELDS, type MatchBatch } from './match-batch.ts';
 import type { Notes } from './traits.ts';
 
 /** Gives the position of the match in a line that is too long to keep whole. */
@@ -12,13 +12,19 @@ interface FileMatches {
   count: number;
 }
 
+/** A thread runs one job at a time. Its jobs start from these, and so seldom allocate. */
+const spare = {
+  matches: new Uint32Array(16_384 * MATCH_FIELDS),
+  text: new Uint8Array(1024 * 1024),
+};
+
 /** Gathers one job's matches. Files may arrive out of order, but each file's lines in order. */
 export class MatchCollector {
   readonly notes: Notes = {};
   count = 0;
   private readonly files: FileMatches[] = [];
-  private matches = new Uint32Array(256 * MATCH_FIELDS);
-  private text = new Uint8Array(16_384);
+  private matches = spare.matches;
+  private text = spare.text;
   private textLength = 0;
 
   constructor(
@@ -45,9 +51,14 @@ export class MatchCollector {
 
   finish(paths: string[], timedOut: boolean): MatchBatch {
     const files = this.files.sort((left, right) => left.position - right.position);
+    const numbers = new Uint32Array(files.length * FILE_FIELDS);
+    files.forEach(({ first, count }, index) => {
+      numbers[index * FILE_FIELDS] = first;
+      numbers[index * FILE_FIELDS + 1] = count;
+    });
     return {
       paths: files.map((file) => paths[file.position]).join('\0'),
-      files: Uint32Array.from(files.flatMap((file) => [file.first, file.count])),
+      files: numbers,
       matches: this.matches.slice(0, this.keepsLines ? this.count * MATCH_FIELDS : 0),
       text: this.text.slice(0, this.textLength),
       matchCount: this.count,
@@ -67,7 +78,7 @@ export class MatchCollector {
 
     const at = this.count * MATCH_FIELDS;
     if (at === this.matches.length) {
-      const larger = new Uint32Array(at * 4);
+      const larger = new Uint32Array(at * 2);
       larger.set(this.matches);
       this.matches = larger;
     }
@@ -78,7 +89,7 @@ export class MatchCollector {
 
   private appendText(text: Uint8Array): void {
     if (this.textLength + text.length > this.text.length) {
-      const larger = new Uint8Array(this.text.length * 4);
+      const larger = new Uint8Array(this.text.length * 2);
       larger.set(this.text);
       this.text = larger;
     }

@@ -12,9 +12,7 @@ const STOP_CHECK_MS = 10;
 const FILE_ERROR = /^rg: \.\/(.*): (.*) \(os error (\d+)\)$/gm;
 const GONE_ERROR_NUMBERS = ['2', '20'];
 
-/** One thread keeps the files in order, so a search that stops early is repeatable. */
 const OUTPUT_ARGUMENTS = [
-  '--threads=1',
   '--no-mmap',
   '--no-ignore',
   '--max-depth=0',
@@ -27,21 +25,37 @@ const OUTPUT_ARGUMENTS = [
   '--max-columns-preview',
 ];
 
-/** Has ripgrep search some of a job's files, given by position. Resolves to true if time ran out. */
+export interface RipgrepRun {
+  /** The files to search, by their place in the job. */
+  positions: number[];
+  /** With one thread the matches come in order; with more, in any order of files. */
+  threads: number;
+  /** It is stopped once it has given this many matches. */
+  limit: number;
+}
+
+export type RipgrepEnd = 'finished' | 'limit_reached' | 'timed_out';
+
+/** Has ripgrep search some of a job's files. */
 export async function scanWithRipgrep(
   job: ScanJob,
   paths: string[],
-  positions: number[],
+  run: RipgrepRun,
   collector: MatchCollector,
-): Promise<boolean> {
-  const files = positions.map((position) => `./${paths[position]}`);
-  const options = [...OUTPUT_ARGUMENTS, ...patternArguments(job.plan.pattern), '--'];
+): Promise<RipgrepEnd> {
+  const files = run.positions.map((position) => `./${paths[position]}`);
+  const options = [
+    `--threads=${run.threads}`,
+    ...OUTPUT_ARGUMENTS,
+    ...patternArguments(job.plan.pattern),
+    '--',
+  ];
   const child = spawn(job.ripgrep as string, options.concat(files), {
     cwd: job.root,
     stdio: ['ignore', 'pipe', 'pipe'],
   });
 
-  const parser = createParser(job, paths, positions, collector);
+  const parser = createParser(paths, run, collector);
   let complaints = '';
   let hasEnough = false;
   let timedOut = false;
@@ -65,7 +79,8 @@ export async function scanWithRipgrep(
     const fileErrors = noteFileErrors(complaints, collector);
     const hasFailed = exitCode === null ? !child.killed : exitCode > 1 && fileErrors === 0;
     if (hasFailed) throw new Error(complaints.split('\n')[0] || 'it was killed');
-    return timedOut;
+    if (timedOut) return 'timed_out';
+    return hasEnough ? 'limit_reached' : 'finished';
   } catch (error) {
     throw new HubError('backend_unavailable', `ripgrep failed: ${messageOf(error)}. Try again.`);
   } finally {
@@ -73,23 +88,13 @@ export async function scanWithRipgrep(
   }
 }
 
-function createParser(
-  job: ScanJob,
-  paths: string[],
-  positions: number[],
-  collector: MatchCollector,
-): OutputParser {
-  // Files handed on may come before matches already collected, so they get a limit of their own.
-  const limit = collector.count + job.limit;
-  let next = 0;
-  let currentPath: string | undefined;
+function createParser(paths: string[], run: RipgrepRun, collector: MatchCollector): OutputParser {
+  const positionsByPath = new Map<string | undefined, number>();
+  for (const position of run.positions) positionsByPath.set(paths[position], position);
+  const limit = collector.count + run.limit;
   return new OutputParser({
     line(path, line, bytes, start, end) {
-      if (path !== currentPath) {
-        while (next < positions.length && paths[positions[next] as number] !== path) next++;
-        currentPath = path;
-      }
-      collector.add(positions[next] as number, line, bytes, start, end);
+      collector.add(positionsByPath.get(path) as number, line, bytes, start, end);
       return collector.count < limit;
     },
     binary(path, hadMatches) {

@@ -15,6 +15,8 @@ export interface ScanJob {
   engine: 'native' | 'ripgrep';
   /** The program, if it runs here. */
   ripgrep: string | undefined;
+  /** How many threads ripgrep may use. */
+  threads: number;
   /** Joined by NUL. */
   paths: string;
   /**

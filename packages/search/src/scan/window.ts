@@ -13,15 +13,20 @@ interface Kernel {
   indexOf(at: number, end: number, byte: number): number;
   lineStart(start: number, at: number): number;
   countLines(at: number, end: number): number;
+  markGrams(at: number, end: number, table: number): void;
+  takeHashes(table: number, list: number): number;
 }
 
 export const LINE_FEED = 0x0a;
 export const CARRIAGE_RETURN = 0x0d;
 
-/** Needles live below this position, and text from it on. */
-export const TEXT_START = 65_536;
-const SLACK = 1024;
 const PAGE = 65_536;
+const SLACK = 1024;
+
+/** The layout of the kernel's memory. Needles lie in the first page. */
+export const GRAM_TABLE = PAGE;
+export const HASH_LIST = 2 * PAGE;
+export const TEXT_START = 4 * PAGE;
 
 const code = new WebAssembly.Module(readFileSync(new URL('./kernel.wasm', import.meta.url)));
 export const kernel = new WebAssembly.Instance(code).exports as unknown as Kernel;

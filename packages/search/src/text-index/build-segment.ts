@@ -4,16 +4,19 @@ import { messageOf, systemCode } from '@repohub/core';
 import { type FileStamp, isSettled } from '@repohub/core/files';
 import { openText } from '@repohub/core/text';
 import writeFileAtomic from 'write-file-atomic';
-import { foldText } from '../pattern/requirement.ts';
+import { KELVIN_SIGN, LONG_S } from '../pattern/requirement.ts';
 import { type Chunk, openForReading, readChunks } from '../scan/read-chunks.ts';
 import { BLOCK_FIELDS } from '../scan/scan-job.ts';
 import { Trait } from '../scan/traits.ts';
-import { kernel, LINE_FEED, TEXT_START, window } from '../scan/window.ts';
+import { GRAM_TABLE, HASH_LIST, kernel, LINE_FEED, TEXT_START, window } from '../scan/window.ts';
 import { encodeSegment, STAMP_FIELDS } from './segment-format.ts';
-import { SignatureWriter } from './signatures.ts';
+import { SignatureWriter } from './signature-writer.ts';
 
 /** Smaller blocks mean fewer bytes to read for a search, and a larger index. */
 const BLOCK_BYTES = 16_384;
+
+const LONG_S_BYTES = Buffer.from(LONG_S).toString('latin1');
+const KELVIN_BYTES = Buffer.from(KELVIN_SIGN).toString('latin1');
 
 export interface BuildJob {
   root: string;
@@ -103,18 +106,28 @@ class SegmentBuilder {
       const lastLineEnd = kernel.indexOf(Math.min(start + evenLength, end), end, LINE_FEED);
       const blockEnd = Math.min(lastLineEnd + 1, end);
       const block = this.blockRanges.length / BLOCK_FIELDS;
-      if (hasCaseTwins) {
-        const folded = Buffer.from(foldText(window.bytes.toString('utf8', start, blockEnd)));
-        this.signatures.add(block, folded, 0, folded.length);
-      } else {
-        this.signatures.add(block, window.bytes, start, blockEnd);
-      }
+      this.signatures.add(block, hashesOfBlock(start, blockEnd, hasCaseTwins));
       this.blockSlots.push(slot);
       this.blockRanges.push(offset + start - TEXT_START, blockEnd - start, line);
       line += kernel.countLines(start, blockEnd);
       start = blockEnd;
     }
   }
+}
+
+function hashesOfBlock(start: number, end: number, hasCaseTwins: boolean): Uint16Array {
+  kernel.markGrams(start, end, GRAM_TABLE);
+  if (hasCaseTwins) {
+    // Folding shortens the text, so it fits where the original was, which is then put back.
+    const original = Buffer.from(window.bytes.subarray(start, end));
+    const folded = original
+      .toString('latin1')
+      .replaceAll(LONG_S_BYTES, 's')
+      .replaceAll(KELVIN_BYTES, 'k');
+    kernel.markGrams(start, start + window.bytes.write(folded, start, 'latin1'), GRAM_TABLE);
+    original.copy(window.bytes, start);
+  }
+  return new Uint16Array(window.bytes.buffer, HASH_LIST, kernel.takeHashes(GRAM_TABLE, HASH_LIST));
 }
 
 function happenedSince(time: number, startedAt: number): boolean {

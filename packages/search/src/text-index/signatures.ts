@@ -1,117 +1,77 @@
 /**
- * A block's signature is a Bloom filter of its trigrams, with one hash and a size that fits the
- * block. Signatures of one size are stored sideways, 32 to a group: word `n` of a group holds bit
- * `n` of each, so testing a trigram against 32 blocks reads one word.
+ * A block's signature is a Bloom filter of its grams, with one hash and a size that fits the
+ * block. Signatures of one size are stored sideways, as a band: row `n` holds bit `n` of each, 32
+ * to a word. Testing a gram against a whole band reads one short row.
  */
-import { HASH_BITS, markTrigrams, type TrigramQuery } from './trigrams.ts';
+import { type GramQuery, HASH_BITS } from './grams.ts';
 
-const LANES = 32;
-const MIN_SIZE_BITS = 8;
-const BITS_PER_TRIGRAM = 4;
+export const LANES = 32;
+/** Numbers per band in `bands`: its number of rows, and of words in a row. */
+const BAND_FIELDS = 2;
 
 export interface SignatureTable {
-  /** The groups, one after another. */
+  /** The bands, one after another. */
   words: Int32Array;
-  /** For each group, the base-2 logarithm of its length. */
-  groupSizes: Uint8Array;
-  /** For each lane of each group, its block. */
+  bands: Uint32Array;
+  /** For each bit of each word of a row, band after band, its block. */
   laneBlocks: Uint32Array;
 }
 
-interface Group {
-  sizeBits: number;
-  words: Int32Array;
-  blocks: number[];
-}
-
-export class SignatureWriter {
-  private readonly bits = new Int32Array(2 ** HASH_BITS / 32);
-  private readonly groups: Group[] = [];
-  private readonly openGroups = new Map<number, Group>();
-
-  add(block: number, bytes: Uint8Array, start: number, end: number): void {
-    const { bits } = this;
-    markTrigrams(bytes, start, end, bits.fill(0));
-    const wantedBits = Math.ceil(Math.log2(countBits(bits) * BITS_PER_TRIGRAM));
-    const group = this.groupWithRoom(Math.min(Math.max(wantedBits, MIN_SIZE_BITS), HASH_BITS));
-
-    const { words } = group;
-    const lane = 1 << group.blocks.length;
-    const mask = words.length - 1;
-    group.blocks.push(block);
-    for (let index = 0; index < bits.length; index++) {
-      for (let word = bits[index] as number; word !== 0; word &= word - 1) {
-        (words[((index << 5) | lowestBit(word)) & mask] as number) |= lane;
-      }
-    }
-  }
-
-  finish(): SignatureTable {
-    const words = new Int32Array(this.groups.reduce((sum, group) => sum + group.words.length, 0));
-    const laneBlocks = new Uint32Array(this.groups.length * LANES);
-    let base = 0;
-    this.groups.forEach((group, index) => {
-      words.set(group.words, base);
-      laneBlocks.set(group.blocks, index * LANES);
-      base += group.words.length;
-    });
-    return { words, laneBlocks, groupSizes: Uint8Array.from(this.groups, (g) => g.sizeBits) };
-  }
-
-  private groupWithRoom(sizeBits: number): Group {
-    const open = this.openGroups.get(sizeBits);
-    if (open && open.blocks.length < LANES) return open;
-    const group = { sizeBits, words: new Int32Array(2 ** sizeBits), blocks: [] };
-    this.groups.push(group);
-    this.openGroups.set(sizeBits, group);
-    return group;
-  }
+export function rowOf(hash: number, rows: number): number {
+  return Math.imul(hash, rows) >>> HASH_BITS;
 }
 
 /** The blocks that may satisfy a query, in order. */
-export function findBlocks(table: SignatureTable, query: TrigramQuery): Uint32Array {
-  const { words, groupSizes, laneBlocks } = table;
+export function findBlocks(table: SignatureTable, query: GramQuery): Uint32Array {
+  const lanes = new Int32Array(table.laneBlocks.length / LANES).fill(-1);
+  keepMatchingLanes(table, query, lanes);
+
   const blocks: number[] = [];
-  let base = 0;
-  for (let group = 0; group < groupSizes.length; group++) {
-    const size = 1 << (groupSizes[group] as number);
-    let lanes = matchingLanes(query, words, base, size - 1);
-    for (; lanes !== 0; lanes &= lanes - 1) {
-      blocks.push(laneBlocks[group * LANES + lowestBit(lanes)] as number);
+  for (let column = 0; column < lanes.length; column++) {
+    for (let word = lanes[column] as number; word !== 0; word &= word - 1) {
+      const lowestLane = 31 - Math.clz32(word & -word);
+      blocks.push(table.laneBlocks[column * LANES + lowestLane] as number);
     }
-    base += size;
   }
   return new Uint32Array(blocks).sort();
 }
 
-function matchingLanes(query: TrigramQuery, words: Int32Array, base: number, mask: number): number {
-  let lanes = query.kind === 'any' ? 0 : -1;
+function keepMatchingLanes(table: SignatureTable, query: GramQuery, lanes: Int32Array): void {
   if (query.kind === 'hashes') {
-    for (const hash of query.hashes) {
-      lanes &= words[base + (hash & mask)] as number;
-      if (lanes === 0) break;
+    keepLanesWithHashes(table, query.hashes, lanes);
+  } else if (query.kind === 'all') {
+    for (const part of query.parts) keepMatchingLanes(table, part, lanes);
+  } else {
+    const before = lanes.slice();
+    const ofPart = lanes.slice();
+    lanes.fill(0);
+    for (const part of query.parts) {
+      ofPart.set(before);
+      keepMatchingLanes(table, part, ofPart);
+      for (let column = 0; column < lanes.length; column++) {
+        (lanes[column] as number) |= ofPart[column] as number;
+      }
     }
-    return lanes;
   }
-  for (const part of query.parts) {
-    const partLanes = matchingLanes(part, words, base, mask);
-    lanes = query.kind === 'any' ? lanes | partLanes : lanes & partLanes;
-    if (lanes === 0 && query.kind === 'all') break;
-  }
-  return lanes;
 }
 
-function lowestBit(word: number): number {
-  return 31 - Math.clz32(word & -word);
-}
-
-function countBits(words: Int32Array): number {
-  let count = 0;
-  for (let index = 0; index < words.length; index++) {
-    const word = words[index] as number;
-    const pairs = word - ((word >>> 1) & 0x55555555);
-    const nibbles = (pairs & 0x33333333) + ((pairs >>> 2) & 0x33333333);
-    count += Math.imul((nibbles + (nibbles >>> 4)) & 0x0f0f0f0f, 0x01010101) >>> 24;
+function keepLanesWithHashes({ words, bands }: SignatureTable, hashes: number[], lanes: Int32Array): void {
+  let base = 0;
+  let firstColumn = 0;
+  for (let band = 0; band < bands.length; band += BAND_FIELDS) {
+    const rows = bands[band] as number;
+    const width = bands[band + 1] as number;
+    let left = -1;
+    for (let index = 0; index < hashes.length && left !== 0; index++) {
+      const row = base + rowOf(hashes[index] as number, rows) * width;
+      left = 0;
+      for (let column = 0; column < width; column++) {
+        const word = (lanes[firstColumn + column] as number) & (words[row + column] as number);
+        lanes[firstColumn + column] = word;
+        left |= word;
+      }
+    }
+    base += rows * width;
+    firstColumn += width;
   }
-  return count;
 }

@@ -1,0 +1,39 @@
+/**
+ * The index holds grams of 3 and of 5 bytes. The short ones let any literal of three bytes use it.
+ * The long ones tell `schedule_timeout` from a block that only has `schedule_` and `_timeout`.
+ * Blocks are hashed by `markGrams` in the kernel, which this file must agree with.
+ */
+import type { Requirement } from '../pattern/requirement.ts';
+
+export const HASH_BITS = 16;
+const GRAM_LENGTHS = [3, 5];
+const MULTIPLIER = 0x9e3779b97f4a7c15n;
+/** Setting this bit lowers a letter. What else it merges costs only a little precision. */
+const CASE_BIT = 0x20;
+
+/** A requirement in the index's terms. `hashes` all have to be set in one block. */
+export type GramQuery =
+  { kind: 'hashes'; hashes: number[] } | { kind: 'all' | 'any'; parts: GramQuery[] };
+
+/** Returns undefined if the requirement rules out no block, as with literals under three bytes. */
+export function gramQuery(requirement: Requirement): GramQuery | undefined {
+  if (requirement.kind === 'literal') {
+    const hashes = hashesOf(Buffer.from(requirement.text).map((byte) => byte | CASE_BIT) as Buffer);
+    return hashes.length > 0 ? { kind: 'hashes', hashes } : undefined;
+  }
+  const parts = requirement.parts.map(gramQuery).filter((part) => part !== undefined);
+  if (requirement.kind === 'any' && parts.length < requirement.parts.length) return undefined;
+  return parts.length > 1 ? { kind: requirement.kind, parts } : parts[0];
+}
+
+/** Long grams come first: they are rarer, so a lookup can stop sooner. */
+function hashesOf(bytes: Buffer): number[] {
+  const hashes = new Set<number>();
+  for (const length of GRAM_LENGTHS.toReversed()) {
+    for (let at = 0; at + length <= bytes.length; at++) {
+      const product = BigInt.asUintN(64, BigInt(bytes.readUIntBE(at, length)) * MULTIPLIER);
+      hashes.add(Number(product >> BigInt(64 - HASH_BITS)));
+    }
+  }
+  return [...hashes];
+}
