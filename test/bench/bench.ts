@@ -6,9 +6,15 @@ import path from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { rgPath } from '@vscode/ripgrep';
 import { Command } from 'commander';
-import { type BenchQuery, timeRipgrep } from './measure.ts';
+import type { BenchQuery } from './measure.ts';
 import { printReport } from './report.ts';
-import { measureBusyBuild, measureChokidar, measureDefaultHub, type Setup } from './stages.ts';
+import {
+  measureBusyBuild,
+  measureChokidar,
+  measureDefaultHub,
+  type Setup,
+  warmPageCache,
+} from './stages.ts';
 import { measureZoekt } from './zoekt.ts';
 
 const DEFAULT_QUERIES = fileURLToPath(new URL('./linux-queries.json', import.meta.url));
@@ -54,11 +60,10 @@ try {
   const setup: Setup = { corpus, scratch, queries, runs: options.runs, rounds: options.rounds };
 
   console.log(`${availableParallelism()} cores of ${cpus()[0]?.model}, Node ${process.version}\n`);
-  for (const query of queries.slice(0, 3))
-    timeRipgrep(corpus, query, path.join(scratch, 'warm-up'));
   const hub = await measureDefaultHub(setup);
   const busyBuild = await measureBusyBuild(setup);
   const chokidar = await measureChokidar(setup);
+  warmPageCache(setup);
   const zoekt = options.zoekt
     ? await measureZoekt(options.zoekt, corpus, path.join(scratch, 'zoekt'), queries, options.runs)
     : undefined;

@@ -69,12 +69,18 @@ export interface ChokidarFigures extends FreshnessFigures {
   memory: { now: number; peak: number };
 }
 
+/** Some systems drop cached files within minutes, and whoever ran next would pay for the disk. */
+export function warmPageCache({ corpus, scratch, queries }: Setup): void {
+  timeRipgrep(corpus, queries[0] as BenchQuery, path.join(scratch, 'ripgrep-output'));
+}
+
 async function withHub<Result>(
   setup: Setup,
   stateName: string,
   watcher: string,
   use: (running: RunningHub, startedAt: number) => Promise<Result>,
 ): Promise<Result> {
+  warmPageCache(setup);
   const startedAt = performance.now();
   const running = await startOn(setup.corpus, path.join(setup.scratch, stateName), watcher);
   try {
@@ -100,10 +106,12 @@ async function measureFreshness(
 
 async function measureQuery(
   client: Client,
-  { corpus, scratch, runs }: Setup,
+  setup: Setup,
   query: BenchQuery,
 ): Promise<QueryFigures> {
+  const { corpus, scratch, runs } = setup;
   const input = toolInput(query);
+  warmPageCache(setup);
   const firstMs = await timed(() => search(client, input));
   const hubMs = await medianTime(runs, () => search(client, input));
   const output = path.join(scratch, 'ripgrep-output');

@@ -5,7 +5,7 @@ import { DEFAULT_BYTE_LIMIT, DEFAULT_ITEM_LIMIT } from './limits.ts';
 import type { ListReply, ListSummary, Warning } from './reply.ts';
 
 const SNAPSHOT_LIFETIME_MS = 30 * 60_000;
-const SNAPSHOT_MEMORY_BYTES = 48 * 1024 * 1024;
+const SNAPSHOT_MEMORY_BYTES = 32 * 1024 * 1024;
 const MAX_SNAPSHOTS = 2000;
 const CURSOR_SHAPE = /^([0-9a-f]{16})-(\d{1,9})$/;
 

@@ -37,6 +37,7 @@ export function resolveLinks(given: string): string {
  * The project's own folder is the empty string.
  */
 export function resolveInProject(root: string, given: string, field: string): string {
+  if (given === '.') return '';
   const resolved = resolveLinks(path.resolve(root, given));
   const subject = `${field} ${JSON.stringify(given)}`;
   if (!isInside(root, resolved)) {

@@ -1,8 +1,10 @@
-import { UTF8 } from '@repohub/core/text';
 import { shortestLength } from '../pattern/needles.ts';
 import type { Plan } from '../pattern/plan.ts';
-import { BLOCK_FIELDS, type ScanJob, UNKNOWN_FILE } from '../scan/scan-job.ts';
+import { BLOCK_FIELDS, type JobFiles, type ScanJob, UNKNOWN_FILE } from '../scan/scan-job.ts';
+import { rankOf, type Selection } from '../selection/selector.ts';
+import { gramQuery } from '../text-index/grams.ts';
 import { STAMP_FIELDS } from '../text-index/segment-format.ts';
+import type { TextIndex } from '../text-index/text-index.ts';
 import type { Candidate } from './candidates.ts';
 
 export type Engine = ScanJob['engine'];
@@ -16,6 +18,7 @@ const OPEN_COST = 24 * KIB;
 /** A native job is large enough to repay its messages, and small enough to share the threads. */
 const MIN_JOB_COST = 4 * MIB;
 const MAX_JOB_COST = 24 * MIB;
+const SMALL_SEARCH_COST = 2 * MIB;
 /** Well under the smallest limit on a command line, which is macOS's 1 MiB. */
 const MAX_PATH_BYTES = 700 * KIB;
 
@@ -26,14 +29,22 @@ const MAX_PATH_BYTES = 700 * KIB;
 const MAX_NATIVE_BYTES_WITHOUT_NEEDLES = 256 * KIB;
 const MAX_NATIVE_UNINDEXED_BYTES = 8 * MIB;
 
-export function chooseEngine(
-  plan: Plan,
-  candidates: Candidate[],
-  encoding: string,
-  hasRipgrep: boolean,
-): Engine {
-  // ripgrep has its own decoders, and knows fewer encodings.
-  if (!hasRipgrep || encoding !== UTF8) return 'native';
+/** Naming a file to ripgrep costs more than letting it find the file, once there are many. */
+const MIN_FILES_TO_WALK = 1500;
+
+/** Whether the index rules out so little that ripgrep is better left to walk the folders itself. */
+export function isWalkFaster(index: TextIndex, selection: Selection, plan: Plan): boolean {
+  const { files, untracked } = selection;
+  if (files.length < MIN_FILES_TO_WALK) return false;
+  if (!gramQuery(plan.requirement)) return true;
+
+  let unindexed = untracked.length;
+  for (const file of index.pending) if (rankOf(selection, file) >= 0) unindexed++;
+  return unindexed * 2 > files.length;
+}
+
+export function chooseEngine(plan: Plan, candidates: Candidate[], mayUseRipgrep: boolean): Engine {
+  if (!mayUseRipgrep) return 'native';
   if (plan.needsRipgrep) return 'ripgrep';
 
   let bytes = 0;
@@ -52,7 +63,7 @@ export function* jobsOf(
   candidates: Candidate[],
   engine: Engine,
   threads: number,
-): Generator<Pick<ScanJob, 'paths' | 'reads'>> {
+): Generator<JobFiles> {
   const costOf = (candidate: Candidate): number => candidate.bytes + OPEN_COST;
   const total = candidates.reduce((sum, candidate) => sum + costOf(candidate), 0);
   const share = Math.min(Math.max(total / threads, MIN_JOB_COST), MAX_JOB_COST);
@@ -71,7 +82,7 @@ export function* jobsOf(
       else pathBytes += Buffer.byteLength(candidate.path) + 12;
       cost += costOf(candidate);
     }
-    yield { paths: paths.join('\0'), reads };
+    yield { paths: paths.join('\0'), reads, isSmall: total <= SMALL_SEARCH_COST };
   }
 }
 

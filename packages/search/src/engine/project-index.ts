@@ -1,4 +1,5 @@
-import type { Project } from '@repohub/core';
+import { existsSync } from 'node:fs';
+import { type Project, untilDeadline } from '@repohub/core';
 import {
   createWatcher,
   FileTree,
@@ -34,7 +35,10 @@ export class ProjectIndex {
   private readonly tree: FileTree;
   private readonly indexer: Indexer;
   private readonly selectors = new LRUCache<string, Selector>({ max: REMEMBERED_FILTER_SETS });
-  private isListed = false;
+  /** False until the first listing is done, which takes a second or two on a very large tree. */
+  isListed = false;
+  /** Whether an earlier run left segments, so that the index will answer once the listing is done. */
+  readonly hasStoredIndex: boolean;
 
   constructor(
     readonly project: Project,
@@ -55,6 +59,7 @@ export class ProjectIndex {
     });
     this.indexer = new Indexer(this.text, this.tree, folder, builders);
 
+    this.hasStoredIndex = existsSync(folder);
     const stored = loadSegments(folder, project.encoding);
     this.tree
       .read(async () => this.indexer.start(await stored))
@@ -65,16 +70,23 @@ export class ProjectIndex {
       });
   }
 
-  /** Runs `use` on the files that the filters select now, while neither they nor the index move. */
+  /**
+   * Runs `use` on the files that the filters select now, while neither they nor the index move.
+   * Gives undefined if the deadline passes while the project is still being listed.
+   */
   withSelection<Result>(
     filters: Filters,
     deadline: number,
     use: (selection: Selection) => Result,
-  ): Promise<Result> {
+  ): Promise<Result | undefined> {
     const key = JSON.stringify(filters);
     const selector = this.selectors.get(key) ?? new Selector(this.tree, filters);
     this.selectors.set(key, selector);
-    return this.tree.read(async () => use(await selector.select(deadline)));
+    const reading = this.tree.read(async () => {
+      if (Date.now() > deadline) return undefined;
+      return use(await selector.select(deadline));
+    });
+    return untilDeadline(reading, deadline);
   }
 
   status(): IndexStatus {

@@ -1,10 +1,7 @@
 import { HubError } from '@repohub/core';
-import { bytesOf, type MatchBatch, truncateBatch } from '../scan/match-batch.ts';
-import { mustStop, type ScanJob } from '../scan/scan-job.ts';
+import { bytesOf, MAX_KEPT_BYTES, type MatchBatch, truncateBatch } from '../scan/match-batch.ts';
+import { type JobFiles, mustStop, type ScanJob } from '../scan/scan-job.ts';
 import { mergeNotes, type Notes } from '../scan/traits.ts';
-
-/** The most matching text that one search keeps for its pages. Past it, lines are only counted. */
-const MAX_KEPT_BYTES = 96 * 1024 * 1024;
 
 /** Each ripgrep has threads of its own. A second one fills the time that the next takes to start. */
 const RIPGREP_LANES = 2;
@@ -19,8 +16,6 @@ export interface ScanOutcome {
   batches: MatchBatch[];
   stoppedBy: 'max_matches' | 'time_limit' | undefined;
 }
-
-type JobFiles = Pick<ScanJob, 'paths' | 'reads'>;
 
 /**
  * Runs jobs side by side and takes their results in order, so a search that stops at `limit`

@@ -26,6 +26,7 @@ export function searchPaths(
     matches: new Uint32Array(0),
     text: new Uint8Array(0),
     matchCount: paths.length,
+    readableCount: 0,
     timedOut: false,
     notes: {},
   };

@@ -19,11 +19,17 @@ export interface SearchRequest {
   stopFlag: Int32Array;
 }
 
-export interface SearchResult extends ScanOutcome {
-  /** `index`: signatures chose what to read. `scan`: the built-in scanner read every file. */
-  engine: 'index' | 'scan' | 'ripgrep' | 'file_list';
-  /** The files that the filters let through. */
-  fileCount: number;
+/** What the filters let through and left out. */
+export interface Coverage {
+  /** Undefined if the search did not wait for the project's first listing. */
+  fileCount: number | undefined;
   skipped: SkipCounts;
   notes: Notes;
+  /** Time ran out before every folder was listed. */
+  timedOut: boolean;
+}
+
+export interface SearchResult extends ScanOutcome, Omit<Coverage, 'timedOut'> {
+  /** `index`: signatures chose what to read. `scan`: the built-in scanner read every file. */
+  engine: 'index' | 'scan' | 'ripgrep' | 'file_list';
 }

@@ -1,8 +1,11 @@
 import { ThreadPool } from '@repohub/core/threads';
 import { LRUCache } from 'lru-cache';
 import { type Pattern, type Plan, planPlainText } from '../pattern/plan.ts';
+import type { MatchBatch } from '../scan/match-batch.ts';
 import type { ContextJob } from '../scan/read-context.ts';
 import { probeRipgrep, type RipgrepStatus } from '../scan/ripgrep.ts';
+import { runAtOnce } from '../scan/run-job.ts';
+import type { ScanJob } from '../scan/scan-job.ts';
 import type { SearchSettings } from '../settings.ts';
 import type { Builders } from '../text-index/indexer.ts';
 import type { BuildTasks } from '../threads/build-thread.ts';
@@ -31,7 +34,7 @@ export class Workers {
       idleTimeout: 20_000,
       resourceLimits: SMALL_HEAP,
     });
-    this.scanners = { count: threads, scan: (job) => this.scanPool.run('scan', job, job.deadline) };
+    this.scanners = { count: threads, scan: (job) => this.scan(job) };
 
     const buildThreads = Math.min(threads, MAX_BUILD_THREADS);
     const buildPool = new ThreadPool<BuildTasks>(new URL('./build-thread.js', import.meta.url), {
@@ -57,6 +60,12 @@ export class Workers {
     const plan = await this.scanPool.run('plan', { pattern, ripgrep, deadline }, deadline);
     this.plans.set(key, plan);
     return plan;
+  }
+
+  /** A regex always runs where a deadline can stop it, however little it reads. */
+  private async scan(job: ScanJob): Promise<MatchBatch> {
+    const isQuick = job.isSmall && job.engine === 'native' && job.plan.needleDecides;
+    return (isQuick && runAtOnce(job)) || this.scanPool.run('scan', job, job.deadline);
   }
 
   readContext(job: ContextJob): Promise<(Map<number, string> | undefined)[]> {

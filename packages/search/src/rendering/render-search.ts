@@ -61,7 +61,8 @@ export function renderTotals({ counts, metadata, status }: SearchReply): string 
 
   let totals = `${found}, ${where}.`;
   if (status === 'partial') totals = `Partial: at least ${totals}`;
-  else if (matched === 0) totals = `No match in ${plural(files_in_scope, 'file')}, ${where}.`;
+  else if (matched === 0 && files_in_scope !== null)
+    totals = `No match in ${plural(files_in_scope, 'file')}, ${where}.`;
 
   const skipped = Object.entries(metadata.not_scanned).map(([reason, count]) => {
     const argument = matched === 0 ? WIDENING_ARGUMENTS[reason as keyof SkipCounts] : undefined;

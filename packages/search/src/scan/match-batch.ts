@@ -5,15 +5,19 @@ export const FILE_FIELDS = 2;
 /** Numbers per match in `MatchBatch.matches`: its line, where its text ends, and 1 if clipped. */
 export const MATCH_FIELDS = 3;
 
+/** The most matching text that one search keeps for its pages. Past it, lines are only counted. */
+export const MAX_KEPT_BYTES = 63 * 1024 * 1024;
+
 /** The matches in a run of files, packed so that they move between threads without a copy. */
 export interface MatchBatch {
   /** The files with a match, in order, joined by NUL. */
   paths: string;
   files: Uint32Array;
-  /** Empty when the search only counts. */
   matches: Uint32Array;
   text: Uint8Array;
   matchCount: number;
+  /** How many of the first matches have their line here. */
+  readableCount: number;
   /** Time ran out before every file of the run was read. */
   timedOut: boolean;
   notes: Notes;
@@ -36,5 +40,6 @@ export function truncateBatch(batch: MatchBatch, keep: number): MatchBatch {
     batch.files[countAt] = count;
     left -= count;
   }
-  return { ...batch, files: batch.files.subarray(0, fileCount * FILE_FIELDS), matchCount: keep };
+  const files = batch.files.subarray(0, fileCount * FILE_FIELDS);
+  return { ...batch, files, matchCount: keep, readableCount: Math.min(batch.readableCount, keep) };
 }

@@ -1,13 +1,12 @@
 import { excerpt, MAX_EXCERPT_BYTES, textEnd } from './excerpt.ts';
-import { FILE_FIELDS, MATCH_FIELDS, type MatchBatch } from './match-batch.ts';
+import { FILE_FIELDS, MATCH_FIELDS, MAX_KEPT_BYTES, type MatchBatch } from './match-batch.ts';
 import type { Notes } from './traits.ts';
 
 /** Gives the position of the match in a line that is too long to keep whole. */
 export type LocateMatch = (line: Buffer) => number;
 
 interface FileMatches {
-  /** The file's place in the job. */
-  position: number;
+  path: string;
   first: number;
   count: number;
 }
@@ -18,7 +17,7 @@ const spare = {
   text: new Uint8Array(1024 * 1024),
 };
 
-/** Gathers one job's matches. Files may arrive out of order, but each file's lines in order. */
+/** Gathers one job's matches. Files may arrive in any order, but each file's lines in order. */
 export class MatchCollector {
   readonly notes: Notes = {};
   count = 0;
@@ -26,42 +25,62 @@ export class MatchCollector {
   private matches = spare.matches;
   private text = spare.text;
   private textLength = 0;
+  private keptCount = 0;
 
   constructor(
     private readonly keepsLines: boolean,
     private readonly locate: LocateMatch,
   ) {}
 
-  add(position: number, line: number, bytes: Buffer, start: number, end: number): void {
+  /** Further matches are counted, but their lines are not kept. */
+  get isFull(): boolean {
+    return this.textLength > MAX_KEPT_BYTES;
+  }
+
+  add(path: string, line: number, bytes: Buffer, start: number, end: number): void {
     const file = this.files[this.files.length - 1];
-    if (file?.position === position) file.count++;
-    else this.files.push({ position, first: this.count, count: 1 });
-    if (this.keepsLines) this.keepLine(line, bytes, start, textEnd(bytes, start, end));
+    if (file?.path === path) file.count++;
+    else this.files.push({ path, first: this.count, count: 1 });
+    if (this.keepsLines && !this.isFull)
+      this.keepLine(line, bytes, start, textEnd(bytes, start, end));
     this.count++;
   }
 
   /** Forgets the matches of the file that is being read, so that it can be read another way. */
-  discard(position: number): void {
+  discard(path: string): void {
     const file = this.files.at(-1);
-    if (file?.position !== position) return;
+    if (file?.path !== path) return;
     this.files.pop();
     this.count = file.first;
-    this.textLength = this.matches[(file.first - 1) * MATCH_FIELDS + 1] ?? 0;
+    this.keptCount = Math.min(this.keptCount, this.count);
+    this.textLength = this.matches[(this.keptCount - 1) * MATCH_FIELDS + 1] ?? 0;
   }
 
-  finish(paths: string[], timedOut: boolean): MatchBatch {
-    const files = this.files.sort((left, right) => left.position - right.position);
-    const numbers = new Uint32Array(files.length * FILE_FIELDS);
-    files.forEach(({ first, count }, index) => {
-      numbers[index * FILE_FIELDS] = first;
-      numbers[index * FILE_FIELDS + 1] = count;
+  /** Orders the files as a walk does: folder by folder, each by name. */
+  sort(): void {
+    const keyed = this.files.map((file) => ({ file, key: file.path.replaceAll('/', '\0') }));
+    keyed.sort((left, right) => (left.key < right.key ? -1 : 1));
+    for (const [index, { file }] of keyed.entries()) this.files[index] = file;
+  }
+
+  finish(timedOut: boolean): MatchBatch {
+    const files = new Uint32Array(this.files.length * FILE_FIELDS);
+    let readableCount = 0;
+    let hasGap = false;
+    this.files.forEach(({ first, count }, index) => {
+      files[index * FILE_FIELDS] = first;
+      files[index * FILE_FIELDS + 1] = count;
+      const kept = Math.min(count, Math.max(0, this.keptCount - first));
+      if (!hasGap) readableCount += kept;
+      hasGap ||= kept < count;
     });
     return {
-      paths: files.map((file) => paths[file.position]).join('\0'),
-      files: numbers,
-      matches: this.matches.slice(0, this.keepsLines ? this.count * MATCH_FIELDS : 0),
+      paths: this.files.map((file) => file.path).join('\0'),
+      files,
+      matches: this.matches.slice(0, this.keptCount * MATCH_FIELDS),
       text: this.text.slice(0, this.textLength),
       matchCount: this.count,
+      readableCount,
       timedOut,
       notes: this.notes,
     };
@@ -76,7 +95,7 @@ export class MatchCollector {
       this.appendText(new Uint8Array(bytes.buffer, bytes.byteOffset + start, end - start));
     }
 
-    const at = this.count * MATCH_FIELDS;
+    const at = this.keptCount++ * MATCH_FIELDS;
     if (at === this.matches.length) {
       const larger = new Uint32Array(at * 2);
       larger.set(this.matches);

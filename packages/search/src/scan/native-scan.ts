@@ -15,15 +15,14 @@ const MAX_READ_BYTES = 131_072;
 
 /** Searches a job's files in this thread. */
 export class NativeScan {
-  /** Positions of files that only ripgrep can search exactly. */
-  readonly handedOn: number[] = [];
+  /** Files that only ripgrep can search exactly. */
+  readonly handedOn: string[] = [];
   timedOut = false;
   private readonly matcher: LineMatcher;
-  private position = 0;
+  private path = '';
 
   constructor(
     private readonly job: ScanJob,
-    private readonly paths: string[],
     private readonly collector: MatchCollector,
   ) {
     this.matcher = new LineMatcher(job.plan);
@@ -31,9 +30,12 @@ export class NativeScan {
 
   run(): void {
     const { reads } = this.job;
-    for (let at = 0; this.position < this.paths.length && this.mayGoOn(); this.position++) {
+    let at = 0;
+    for (const path of this.job.paths.split('\0')) {
+      if (!this.mayGoOn()) return;
+      this.path = path;
       const blockCount = reads[at] as number;
-      this.searchFile(this.paths[this.position] as string, blockCount, at + 1);
+      this.searchFile(path, blockCount, at + 1);
       at += blockCount > 0 ? 3 + blockCount * BLOCK_FIELDS : 1;
     }
   }
@@ -45,7 +47,7 @@ export class NativeScan {
   }
 
   private readonly onLine: OnLine = (line, start, end) => {
-    this.collector.add(this.position, line, window.bytes, start, end);
+    this.collector.add(this.path, line, window.bytes, start, end);
     return this.collector.count < this.job.limit;
   };
 
@@ -88,7 +90,7 @@ export class NativeScan {
 
     const { size, ctimeMs } = fstatSync(descriptor);
     if (size === reads[at] && ctimeMs === reads[at + 1]) return true;
-    this.collector.discard(this.position);
+    this.collector.discard(this.path);
     return false;
   }
 
@@ -122,7 +124,7 @@ export class NativeScan {
     this.matcher.sawInvalidLine = !isUtf8(text);
     if (this.matcher.sawInvalidLine) return;
     searchAcrossLines(this.matcher.regex, text, (line, start, end) => {
-      this.collector.add(this.position, line, text, start, end);
+      this.collector.add(this.path, line, text, start, end);
       return this.collector.count < this.job.limit;
     });
   }
@@ -130,8 +132,8 @@ export class NativeScan {
   /** Where ripgrep cannot take the file, what was found stays, and the reply says it may be short. */
   private handOn(path: string, reason: string): void {
     if (this.job.ripgrep && this.job.encoding === UTF8) {
-      this.collector.discard(this.position);
-      this.handedOn.push(this.position);
+      this.collector.discard(this.path);
+      this.handedOn.push(this.path);
     } else {
       note(this.collector.notes, 'unreadable', `${path} (${reason})`);
     }

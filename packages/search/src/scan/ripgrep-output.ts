@@ -6,7 +6,7 @@ const NINE = 0x39;
 
 /** ripgrep prints this in place of the matches that follow a NUL, with no NUL after the path. */
 const BINARY_NOTICE =
-  /^\n*\.\/(.*?): binary file matches \(found "\\0" byte around offset \d+\)\n/s;
+  /^\n*\.\/(.*?): (?:binary file matches|WARNING: stopped searching binary file after match) \(found "\\0" byte around offset \d+\)\n/s;
 
 export interface OutputListener {
   /** Returns false when no more is wanted. */

@@ -14,8 +14,7 @@ const GONE_ERROR_NUMBERS = ['2', '20'];
 
 const OUTPUT_ARGUMENTS = [
   '--no-mmap',
-  '--no-ignore',
-  '--max-depth=0',
+  '--no-ignore-messages',
   '--heading',
   '--with-filename',
   '--null',
@@ -25,37 +24,30 @@ const OUTPUT_ARGUMENTS = [
   '--max-columns-preview',
 ];
 
+/** Named files have passed the filters already. One that has become a folder is not entered. */
+const NAMED_FILE_OPTIONS = ['--no-ignore', '--max-depth=0'];
+
 export interface RipgrepRun {
-  /** The files to search, by their place in the job. */
-  positions: number[];
-  /** With one thread the matches come in order; with more, in any order of files. */
-  threads: number;
+  paths: string[];
+  /** In order it uses one thread; otherwise many, and files come in any order. */
+  inOrder: boolean;
   /** It is stopped once it has given this many matches. */
   limit: number;
 }
 
 export type RipgrepEnd = 'finished' | 'limit_reached' | 'timed_out';
 
-/** Has ripgrep search some of a job's files. */
 export async function scanWithRipgrep(
   job: ScanJob,
-  paths: string[],
   run: RipgrepRun,
   collector: MatchCollector,
 ): Promise<RipgrepEnd> {
-  const files = run.positions.map((position) => `./${paths[position]}`);
-  const options = [
-    `--threads=${run.threads}`,
-    ...OUTPUT_ARGUMENTS,
-    ...patternArguments(job.plan.pattern),
-    '--',
-  ];
-  const child = spawn(job.ripgrep as string, options.concat(files), {
+  const child = spawn(job.ripgrep as string, argumentsFor(job, run), {
     cwd: job.root,
     stdio: ['ignore', 'pipe', 'pipe'],
   });
 
-  const parser = createParser(paths, run, collector);
+  const parser = createParser(run, collector);
   let complaints = '';
   let hasEnough = false;
   let timedOut = false;
@@ -88,14 +80,24 @@ export async function scanWithRipgrep(
   }
 }
 
-function createParser(paths: string[], run: RipgrepRun, collector: MatchCollector): OutputParser {
-  const positionsByPath = new Map<string | undefined, number>();
-  for (const position of run.positions) positionsByPath.set(paths[position], position);
+function argumentsFor({ plan, threads, walkOptions }: ScanJob, run: RipgrepRun): string[] {
+  const ordering = walkOptions ? '--sort=path' : '--threads=1';
+  const options = [
+    ...OUTPUT_ARGUMENTS,
+    run.inOrder ? ordering : `--threads=${threads}`,
+    ...(walkOptions ?? NAMED_FILE_OPTIONS),
+    ...patternArguments(plan.pattern),
+    '--',
+  ];
+  return options.concat(run.paths.map((path) => `./${path}`));
+}
+
+function createParser(run: RipgrepRun, collector: MatchCollector): OutputParser {
   const limit = collector.count + run.limit;
   return new OutputParser({
     line(path, line, bytes, start, end) {
-      collector.add(positionsByPath.get(path) as number, line, bytes, start, end);
-      return collector.count < limit;
+      collector.add(path, line, bytes, start, end);
+      return collector.count < limit && (run.inOrder || !collector.isFull);
     },
     binary(path, hadMatches) {
       note(collector.notes, hadMatches ? 'binaryTail' : 'binary', path);

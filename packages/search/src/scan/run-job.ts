@@ -10,33 +10,44 @@ import type { ScanJob } from './scan-job.ts';
 const UNORDERED_SURPLUS = 50_000;
 
 export function runJob(job: ScanJob): Promise<MatchBatch> {
-  const paths = job.paths.split('\0');
-  return job.engine === 'ripgrep' ? runWithRipgrep(job, paths) : runNatively(job, paths);
+  return job.engine === 'ripgrep' ? runWithRipgrep(job) : runNatively(job);
 }
 
-async function runNatively(job: ScanJob, paths: string[]): Promise<MatchBatch> {
+/** Runs a job without waiting for anything. Gives undefined if it turns out to need ripgrep. */
+export function runAtOnce(job: ScanJob): MatchBatch | undefined {
   const collector = collectorFor(job);
-  const scan = new NativeScan(job, paths, collector);
+  const scan = new NativeScan(job, collector);
   scan.run();
-  if (scan.handedOn.length === 0 || scan.timedOut) return collector.finish(paths, scan.timedOut);
+  return scan.handedOn.length === 0 ? collector.finish(scan.timedOut) : undefined;
+}
 
-  const rest = { positions: scan.handedOn, threads: 1, limit: job.limit };
-  const end = await scanWithRipgrep(job, paths, rest, collector);
-  return collector.finish(paths, end === 'timed_out');
+async function runNatively(job: ScanJob): Promise<MatchBatch> {
+  const collector = collectorFor(job);
+  const scan = new NativeScan(job, collector);
+  scan.run();
+  if (scan.handedOn.length === 0 || scan.timedOut) return collector.finish(scan.timedOut);
+
+  const rest = { paths: scan.handedOn, inOrder: true, limit: job.limit };
+  const end = await scanWithRipgrep(job, rest, collector);
+  collector.sort();
+  return collector.finish(end === 'timed_out');
 }
 
 /** A search that stops at its limit must keep the first matches, whichever threads found them. */
-async function runWithRipgrep(job: ScanJob, paths: string[]): Promise<MatchBatch> {
-  const positions = [...paths.keys()];
-  const unordered = collectorFor(job);
-  const parallel = { positions, threads: job.threads, limit: job.limit + UNORDERED_SURPLUS };
-  const end = await scanWithRipgrep(job, paths, parallel, unordered);
-  if (end !== 'limit_reached') return unordered.finish(paths, end === 'timed_out');
-
-  const ordered = collectorFor(job);
-  const serial = { positions, threads: 1, limit: job.limit };
-  const orderedEnd = await scanWithRipgrep(job, paths, serial, ordered);
-  return ordered.finish(paths, orderedEnd === 'timed_out');
+async function runWithRipgrep(job: ScanJob): Promise<MatchBatch> {
+  const paths = job.paths.split('\0');
+  let collector = collectorFor(job);
+  let end = await scanWithRipgrep(
+    job,
+    { paths, inOrder: false, limit: job.limit + UNORDERED_SURPLUS },
+    collector,
+  );
+  if (end === 'limit_reached') {
+    collector = collectorFor(job);
+    end = await scanWithRipgrep(job, { paths, inOrder: true, limit: job.limit }, collector);
+  }
+  collector.sort();
+  return collector.finish(end === 'timed_out');
 }
 
 function collectorFor({ keepsLines, plan }: ScanJob): MatchCollector {

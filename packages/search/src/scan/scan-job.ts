@@ -7,8 +7,23 @@ export const UNKNOWN_FILE = -1;
 /** Numbers per block in `ScanJob.reads`: offset, length and first line. */
 export const BLOCK_FIELDS = 3;
 
-/** A run of files for one thread to search, in order. */
-export interface ScanJob {
+/** The files of one job. */
+export interface JobFiles {
+  /** Joined by NUL. */
+  paths: string;
+  /**
+   * For each file, a block count. A count above zero is followed by the size and change time for
+   * which the blocks hold, and then by the blocks.
+   */
+  reads: number[];
+  /** It reads a few blocks, which takes less time than handing it to another thread. */
+  isSmall?: boolean;
+  /** If set, the path is a folder that ripgrep walks by itself, with these options. */
+  walkOptions?: string[];
+}
+
+/** A run of files for one thread to search. */
+export interface ScanJob extends JobFiles {
   root: string;
   encoding: string;
   plan: Plan;
@@ -17,13 +32,6 @@ export interface ScanJob {
   ripgrep: string | undefined;
   /** How many threads ripgrep may use. */
   threads: number;
-  /** Joined by NUL. */
-  paths: string;
-  /**
-   * For each file, a block count. A count above zero is followed by the size and change time for
-   * which the blocks hold, and then by the blocks.
-   */
-  reads: number[];
   keepsLines: boolean;
   /** The job ends once it has this many matches. */
   limit: number;

@@ -1,4 +1,4 @@
-import { HubError } from '@repohub/core';
+import { HubError, METADATA_FOLDERS } from '@repohub/core';
 import { type Entry, GlobError, lastMatch, parseRule, type Rule } from '@repohub/core/files';
 
 const GENERATED_FOLDERS: ReadonlySet<string> = new Set(['generated', 'dist', 'build']);
@@ -25,13 +25,11 @@ export class EntryFilter {
   private readonly needsGlobMatch: boolean;
 
   constructor(private readonly filters: Filters) {
-    const includes = filters.include.map((glob) => parseGlob(glob, 'include'));
-    const excludes = filters.exclude.map((glob) => ({
-      ...parseGlob(glob, 'exclude'),
-      isNegated: true,
-    }));
-    this.globs = [...includes, ...excludes];
-    this.needsGlobMatch = includes.some((rule) => !rule.isNegated);
+    this.globs = [
+      ...filters.include.map((glob) => parseGlob(glob, 'include', asRule(glob))),
+      ...filters.exclude.map((glob) => parseGlob(glob, 'exclude', asExclusion(glob))),
+    ];
+    this.needsGlobMatch = this.globs.some((rule) => !rule.isNegated);
   }
 
   judge(entry: Entry): 'keep' | 'filtered' | SkipReason {
@@ -54,9 +52,37 @@ export class EntryFilter {
   }
 }
 
-function parseGlob(glob: string, field: string): Rule {
+/** The options with which ripgrep, walking by itself, chooses the files that `EntryFilter` does. */
+export function walkOptionsFor(filters: Filters): string[] {
+  const folders = [
+    ...(filters.generated ? [] : GENERATED_FOLDERS),
+    ...(filters.vendor ? [] : VENDOR_FOLDERS),
+  ];
+  const rules = [
+    ...filters.include.map(asRule),
+    ...filters.exclude.map(asExclusion),
+    ...folders.map((name) => `!${name}/`),
+    ...[...METADATA_FOLDERS].map((name) => `!${name}`),
+  ];
+  return [
+    ...(filters.hidden ? ['--hidden'] : []),
+    ...(filters.ignored ? ['--no-ignore'] : []),
+    ...rules.map((rule) => `--glob=${rule}`),
+  ];
+}
+
+/** Callers mean `./src` to start at the top, and `#a` to be a name rather than a comment. */
+function asRule(glob: string): string {
+  return glob.replace(/^(!?)\.\//, '$1/').replace(/^#/, '\\#');
+}
+
+function asExclusion(glob: string): string {
+  return asRule(glob.startsWith('!') ? glob : `!${glob}`);
+}
+
+function parseGlob(glob: string, field: string, line: string): Rule {
   try {
-    const rule = parseRule(glob.replace(/^(!?)\.\//, '$1/').replace(/^#/, '\\#'), false);
+    const rule = parseRule(line, false);
     if (!rule) throw new GlobError('it is blank');
     return rule;
   } catch (error) {

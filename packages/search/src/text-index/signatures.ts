@@ -55,7 +55,11 @@ function keepMatchingLanes(table: SignatureTable, query: GramQuery, lanes: Int32
   }
 }
 
-function keepLanesWithHashes({ words, bands }: SignatureTable, hashes: number[], lanes: Int32Array): void {
+function keepLanesWithHashes(
+  { words, bands }: SignatureTable,
+  hashes: number[],
+  lanes: Int32Array,
+): void {
   let base = 0;
   let firstColumn = 0;
   for (let band = 0; band < bands.length; band += BAND_FIELDS) {

@@ -1,6 +1,6 @@
 /**
  * The one thread that holds every project's watches, file tree and signatures. It decides what a
- * search must read, and leaves the reading to other threads. Each task names its project in full,
+ * search must read, and leaves all but the smallest reads to other threads. Each task names its project in full,
  * so a replacement for a crashed thread needs nothing handed over.
  */
 import type { Project } from '@repohub/core';

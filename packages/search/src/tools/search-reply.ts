@@ -28,7 +28,8 @@ export interface SearchMetadata {
   mode: SearchInput['mode'];
   validity: 'current';
   scope: Pick<SearchInput, EchoedOption> & { project?: string; group?: string; encoding?: string };
-  files_in_scope: number;
+  /** Null while the project is still being listed. */
+  files_in_scope: number | null;
   not_scanned: SkipCounts;
 }
 

@@ -39,9 +39,7 @@ export class SearchSnapshot implements Snapshot<SearchItem, SearchMetadata> {
     private readonly options: SnapshotOptions,
     private readonly service: SearchService,
   ) {
-    this.parts = results.flatMap((result) =>
-      result.batches.map((batch) => ({ result, batch, length: this.itemCountOf(batch) })),
-    );
+    this.parts = partsOf(results, options.output);
     this.length = this.parts.reduce((sum, part) => sum + part.length, 0);
     this.bytes = this.parts.reduce((sum, part) => sum + bytesOf(part.batch), 0);
   }
@@ -80,11 +78,6 @@ export class SearchSnapshot implements Snapshot<SearchItem, SearchMetadata> {
 
   private get wantsContext(): boolean {
     return this.options.output === 'lines' && this.options.contextLines > 0;
-  }
-
-  private itemCountOf(batch: MatchBatch): number {
-    if (this.options.output !== 'lines') return batch.files.length / FILE_FIELDS;
-    return batch.matches.length > 0 ? batch.matchCount : 0;
   }
 
   private readPart({ result, batch }: Part, from: number, to: number): FileItems[] {
@@ -137,6 +130,19 @@ export class SearchSnapshot implements Snapshot<SearchItem, SearchMetadata> {
       }
     });
   }
+}
+
+/** Lines can be paged only up to the first that was not kept. */
+function partsOf(results: ProjectResult[], output: SnapshotOptions['output']): Part[] {
+  const parts: Part[] = [];
+  for (const result of results) {
+    for (const batch of result.batches) {
+      const length = output === 'lines' ? batch.readableCount : batch.files.length / FILE_FIELDS;
+      parts.push({ result, batch, length });
+      if (output === 'lines' && length < batch.matchCount) return parts;
+    }
+  }
+  return parts;
 }
 
 function lineAt(

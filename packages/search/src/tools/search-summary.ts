@@ -31,6 +31,12 @@ const STOP_WARNINGS: Record<NonNullable<SearchResult['stoppedBy']>, Warning> = {
   },
 };
 
+const STILL_LISTING: Warning = {
+  code: 'still_listing',
+  message:
+    'The project is still being listed, so ignored, hidden and binary files are skipped uncounted.',
+};
+
 const NOTE_WARNINGS: { subject: keyof Notes; code: string; meaning: string }[] = [
   { subject: 'unreadable', code: 'unreadable', meaning: 'Could not be searched' },
   { subject: 'binaryTail', code: 'binary_tail', meaning: 'Searched only up to binary data' },
@@ -58,6 +64,10 @@ export function summarise(
   }
   const stoppedBy = results.find((result) => result.stoppedBy)?.stoppedBy;
   const isPartial = Boolean(stoppedBy || notes.unreadable || target.unavailable.length > 0);
+  const isListed = results.every((result) => result.fileCount !== undefined);
+  const warnings = warningsOf(notes, target);
+  if (!isListed) warnings.unshift(STILL_LISTING);
+  if (stoppedBy) warnings.unshift(STOP_WARNINGS[stoppedBy]);
   const batches = results.flatMap((result) => result.batches);
 
   return {
@@ -68,13 +78,15 @@ export function summarise(
       files: batches.reduce((sum, batch) => sum + batch.files.length / FILE_FIELDS, 0),
     },
     scan: { state: isPartial ? 'partial' : 'complete' },
-    warnings: [...(stoppedBy ? [STOP_WARNINGS[stoppedBy]] : []), ...warningsOf(notes, target)],
+    warnings,
     metadata: {
       engine: [...new Set(results.map((result) => result.engine))].join('+'),
       mode: input.mode,
       validity: 'current',
       scope: echoScope(results, target, input),
-      files_in_scope: results.reduce((sum, result) => sum + result.fileCount, 0),
+      files_in_scope: isListed
+        ? results.reduce((sum, { fileCount = 0 }) => sum + fileCount, 0)
+        : null,
       not_scanned: sumSkipped(results, notes),
     },
   };
