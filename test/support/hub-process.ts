@@ -94,6 +94,26 @@ export class HubProcess {
     return client;
   }
 
+  post(route: string, body: unknown, headers: Record<string, string> = {}): Promise<Response> {
+    return fetch(new URL(route, this.url), {
+      method: 'POST',
+      headers: {
+        authorization: `Bearer ${this.secret('admin-token')}`,
+        accept: 'application/json, text/event-stream',
+        'content-type': 'application/json',
+        ...headers,
+      },
+      body: typeof body === 'string' ? body : JSON.stringify(body),
+    });
+  }
+
+  /** Registers a folder, without the start-up time of the command line. */
+  async add(folder: string, options: object = {}): Promise<string> {
+    const response = await this.post('/admin/project.add', { path: folder, ...options });
+    if (!response.ok) throw new Error(await response.text());
+    return folder;
+  }
+
   /** Runs a repohub command against this hub. */
   run(args: string[], cwd?: string): Promise<CommandResult> {
     const { stateDirectory, env } = this.options;
@@ -115,6 +135,12 @@ export async function callTool<Reply>(client: Client, name: string, input: objec
   if (!result.isError) return result.structuredContent as Reply;
   const failure = JSON.parse((result.content as { text: string }[])[0]?.text ?? '');
   throw Object.assign(new Error(failure.message), failure);
+}
+
+/** The text that a text-only client would show its model. */
+export async function textOf(client: Client, name: string, input: object): Promise<string> {
+  const { content } = await client.callTool({ name, arguments: { ...input } });
+  return (content as { text: string }[]).map(({ text }) => text).join('\n');
 }
 
 /** Waits until the index holds every file. */

@@ -27,7 +27,6 @@ export function ripgrepArguments(query: Query): string[] {
     ...(query.vendor === 'include' ? [] : ['vendor/', 'node_modules/']),
   ];
   const globs = [...(query.include ?? []), ...excluded.map((glob) => `!${glob}`)];
-  if (query.hidden || query.include) globs.push('!.git', '!.repohub');
   return [
     '--no-config',
     '--line-number',
@@ -46,7 +45,15 @@ export function ripgrepArguments(query: Query): string[] {
 
 /** ripgrep's matches as sorted `path:line`, from a walk of its own. Throws if it refuses the query. */
 export function ripgrepLines(folder: string, query: Query, env?: NodeJS.ProcessEnv): string[] {
-  const args = ['--null', '--max-columns=1', ...ripgrepArguments(query)];
+  const args = [
+    '--null',
+    '--max-columns=1',
+    ...ripgrepArguments(query),
+    '-g',
+    '!.git',
+    '-g',
+    '!.repohub',
+  ];
   const { stdout, stderr, status } = spawnSync(rgPath, args, {
     cwd: folder,
     env,

@@ -5,9 +5,10 @@ import { openDatabase } from '@repohub/core/database';
 import { SearchService } from '@repohub/search';
 import type { Logger } from 'pino';
 import { TokenStore } from './auth/token-store.ts';
+import { Indexing } from './indexing.ts';
 import { Groups } from './projects/groups.ts';
 import { PathLocator } from './projects/path-locator.ts';
-import { ProjectRegistry, toProject } from './projects/project-registry.ts';
+import { ProjectRegistry } from './projects/project-registry.ts';
 import { ProjectStore } from './projects/project-store.ts';
 import type { ProjectServices } from './projects/target-resolver.ts';
 import type { Settings } from './settings/settings.ts';
@@ -16,13 +17,13 @@ import { stateFiles } from './state/state-directory.ts';
 import { UsageCounter } from './usage/usage-counter.ts';
 
 const MIGRATIONS = fileURLToPath(new URL('./migrations', import.meta.url));
-/** How often to look for project folders that have gone or come back. */
-const PROJECT_CHECK_INTERVAL_MS = 30_000;
 
 export interface Services {
   tokens: TokenStore;
   projects: ProjectServices;
   usage: UsageCounter;
+  /** Undefined when search is switched off. */
+  indexing: Indexing | undefined;
   /** The one list from which every surface is made. Schemas are slow to load, so they come last. */
   loadTools(): Promise<Tool[]>;
   close(): Promise<void>;
@@ -64,36 +65,10 @@ function buildServices(settings: Settings, log: Logger, onClose: OnClose): Omit<
   const locator = new PathLocator(registry, settings.autoRegister);
   const projects = { registry, locator, groups: new Groups(registry) };
 
-  if (search) onClose(keepIndexing(search, registry, log));
+  const indexing = search && new Indexing(search, registry, log);
+  onClose(() => indexing?.close());
 
   const loadTools = async (): Promise<Tool[]> =>
     search ? (await import('@repohub/search/tools')).searchTools(search) : [];
-  return { tokens, projects, usage, loadTools };
-}
-
-/** Tells search which projects there are, now and on each change. Returns how to stop. */
-function keepIndexing(search: SearchService, registry: ProjectRegistry, log: Logger): () => void {
-  let isStopped = false;
-  const follow = async (): Promise<void> => {
-    try {
-      registry.dropVanishedWorktrees();
-      const { active } = registry.store;
-      const available = active.filter((row) => !registry.problemWith(row));
-      await search.follow(
-        available.map(toProject),
-        active.map((row) => row.id),
-      );
-    } catch (error) {
-      if (!isStopped) log.warn({ err: error }, 'the list of indexed projects could not be updated');
-    }
-  };
-  registry.store.on('changed', follow);
-  const timer = setInterval(follow, PROJECT_CHECK_INTERVAL_MS).unref();
-  void follow();
-
-  return () => {
-    isStopped = true;
-    clearInterval(timer);
-    registry.store.off('changed', follow);
-  };
+  return { tokens, projects, usage, indexing, loadTools };
 }

@@ -20,7 +20,7 @@ export class HubClient {
   admin<Name extends keyof AdminOperations>(
     name: Name,
     input: z.input<AdminOperations[Name]['input']>,
-  ): Promise<ReturnType<AdminOperations[Name]['run']>> {
+  ): Promise<Awaited<ReturnType<AdminOperations[Name]['run']>>> {
     return this.post(`/admin/${name}`, input);
   }
 

@@ -1,7 +1,7 @@
 import { startHub } from '../hub.ts';
 import { type Overrides, resolveSettings } from '../settings/settings.ts';
-import { HubClient } from './hub-client.ts';
 import { print, remark } from './output.ts';
+import { showIndexing } from './progress.ts';
 import { welcomeText } from './welcome.ts';
 
 export interface ServeOptions extends Overrides {
@@ -27,12 +27,10 @@ export async function runHub(options: ServeOptions): Promise<void> {
   for (const refusal of hub.refusals) remark(`Not served (${refusal.code}): ${refusal.message}`);
   print(welcomeText(hub, settings.stateDirectory));
 
-  if (settings.search) {
-    const { showIndexing } = await import('./progress.ts');
-    const aliases = hub.services.projects.registry.store.active.map((row) => row.alias);
-    const client = new HubClient({ stateDir: settings.stateDirectory });
-    // It can only fail because the hub is stopping.
-    showIndexing(client, aliases).catch(() => undefined);
+  const { indexing, projects } = hub.services;
+  if (indexing) {
+    // Polling fails only when the hub is stopping.
+    showIndexing(() => indexing.progressOf(projects.registry.store.active)).catch(() => undefined);
   }
 
   await stopAsked;

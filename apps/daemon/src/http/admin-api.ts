@@ -69,6 +69,10 @@ export const adminOperations = {
   'project.remove': operation({ project: name }, (input, services) =>
     listProject(services.projects.registry.remove(input.project), services),
   ),
+  'project.progress': operation({ project: name }, async (input, { projects, indexing }) => {
+    const nothingToDo = { isBuilding: false, done: 0, total: 0, problems: [] };
+    return (await indexing?.progressOf([projects.registry.named(input.project)])) ?? nothingToDo;
+  }),
   'project.list': operation({}, (_input, services): ProjectListing[] => {
     const { registry } = services.projects;
     registry.dropVanishedWorktrees();

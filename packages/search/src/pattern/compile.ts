@@ -7,6 +7,8 @@ import { chooseNeedles } from './needles.ts';
 import { type Pattern, type Plan, regexSource } from './plan.ts';
 import { NOTHING_REQUIRED } from './requirement.ts';
 
+const BEYOND_OWN_ENGINE = /can match invalid UTF-8|exceeds size limit/;
+
 // Each holds a lazy automaton of up to a few megabytes that the garbage collector cannot see.
 const compiled = new LRUCache<string, RRegex>({ max: 8, dispose: (regex) => regex.free() });
 
@@ -53,6 +55,11 @@ export function planRegex(request: PlanRequest): Plan {
 
 /** ripgrep accepts a few patterns that the built-in engine refuses, so it has the last word. */
 function planForRipgrep({ pattern, ripgrep, deadline }: PlanRequest, ownComplaint: string): Plan {
+  if (!ripgrep && BEYOND_OWN_ENGINE.test(ownComplaint)) {
+    const message =
+      'A pattern of raw bytes, or one this large, needs ripgrep, which cannot run here.';
+    throw new HubError('backend_unavailable', message);
+  }
   const complaint = ripgrep ? checkPattern(ripgrep, pattern, deadline) : ownComplaint;
   if (complaint) {
     const cause = /^error: (.+)$/m.exec(complaint)?.[1] ?? complaint.split('\n')[0];

@@ -1,7 +1,7 @@
 import type { FileEntry } from '@repohub/core/files';
 import { type Segment, weightOf } from './segment.ts';
 
-const SEGMENT_WEIGHT = 32 * 1024 * 1024;
+const SEGMENT_WEIGHT = 64 * 1024 * 1024;
 const MIN_LIVE_SHARE = 0.7;
 const ALWAYS_MERGED_WEIGHT = 256 * 1024;
 
@@ -19,7 +19,7 @@ export function segmentsToRebuild(segments: Iterable<Segment>, incomingWeight: n
     const isSmall =
       weight > 0 &&
       segment.liveWeight <= weight * 2 + ALWAYS_MERGED_WEIGHT &&
-      segment.liveWeight + weight <= SEGMENT_WEIGHT / 2;
+      segment.liveWeight + weight <= SEGMENT_WEIGHT / 4;
     if (!isSparse && !isSmall) continue;
     chosen.push(segment);
     weight += segment.liveWeight;
@@ -27,12 +27,16 @@ export function segmentsToRebuild(segments: Iterable<Segment>, incomingWeight: n
   return chosen;
 }
 
-/** Cuts files into runs, one for each new segment. */
-export function intoRuns(files: FileEntry[]): FileEntry[][] {
+/** Cuts files into runs of even weight, one for each new segment, so that threads end together. */
+export function intoRuns(files: FileEntry[], threads: number): FileEntry[][] {
+  const total = files.reduce((sum, file) => sum + weightOf(file.stamp), 0);
+  const rounds = Math.ceil(total / (SEGMENT_WEIGHT * threads));
+  const runWeight = Math.max(total / (rounds * threads), SEGMENT_WEIGHT / 4);
+
   const runs: FileEntry[][] = [];
-  let weight = SEGMENT_WEIGHT;
+  let weight = runWeight;
   for (const file of files) {
-    if (weight >= SEGMENT_WEIGHT) {
+    if (weight >= runWeight) {
       runs.push([]);
       weight = 0;
     }

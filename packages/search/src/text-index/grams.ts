@@ -11,6 +11,11 @@ const MULTIPLIER = 0x9e3779b97f4a7c15n;
 /** Setting this bit lowers a letter. What else it merges costs only a little precision. */
 const CASE_BIT = 0x20;
 
+/** A lookup runs on the thread that all searches share, so a huge pattern uses only part of itself. */
+const MAX_LITERAL_BYTES = 96;
+const MAX_REQUIRED_PARTS = 12;
+const MAX_ALTERNATIVES = 300;
+
 /** A requirement in the index's terms. `hashes` all have to be set in one block. */
 export type GramQuery =
   { kind: 'hashes'; hashes: number[] } | { kind: 'all' | 'any'; parts: GramQuery[] };
@@ -18,16 +23,21 @@ export type GramQuery =
 /** Returns undefined if the requirement rules out no block, as with literals under three bytes. */
 export function gramQuery(requirement: Requirement): GramQuery | undefined {
   if (requirement.kind === 'literal') {
-    const hashes = hashesOf(Buffer.from(requirement.text).map((byte) => byte | CASE_BIT) as Buffer);
+    const hashes = hashesOf(requirement.text);
     return hashes.length > 0 ? { kind: 'hashes', hashes } : undefined;
   }
-  const parts = requirement.parts.map(gramQuery).filter((part) => part !== undefined);
-  if (requirement.kind === 'any' && parts.length < requirement.parts.length) return undefined;
+  if (requirement.kind === 'any' && requirement.parts.length > MAX_ALTERNATIVES) return undefined;
+  const usable = requirement.parts.map(gramQuery).filter((part) => part !== undefined);
+  if (requirement.kind === 'any' && usable.length < requirement.parts.length) return undefined;
+  const parts = requirement.kind === 'all' ? usable.slice(0, MAX_REQUIRED_PARTS) : usable;
   return parts.length > 1 ? { kind: requirement.kind, parts } : parts[0];
 }
 
 /** Long grams come first: they are rarer, so a lookup can stop sooner. */
-function hashesOf(bytes: Buffer): number[] {
+function hashesOf(text: string): number[] {
+  const bytes = Buffer.from(text).subarray(0, MAX_LITERAL_BYTES);
+  for (let at = 0; at < bytes.length; at++) (bytes[at] as number) |= CASE_BIT;
+
   const hashes = new Set<number>();
   for (const length of GRAM_LENGTHS.toReversed()) {
     for (let at = 0; at + length <= bytes.length; at++) {

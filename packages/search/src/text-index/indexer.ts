@@ -95,7 +95,7 @@ export class Indexer {
     const files = due.concat(outdated.flatMap((segment) => segment.liveFiles()));
 
     // The lanes share one iterator, so each run is built once.
-    const runs = intoRuns(files).values();
+    const runs = intoRuns(files, this.builders.count).values();
     const lanes = Array.from({ length: this.builders.count }, async () => {
       for (const run of runs) if (!this.isClosed) await this.build(run);
     });

@@ -1,5 +1,6 @@
 import { readdir, readFile, rm } from 'node:fs/promises';
 import path from 'node:path';
+import { statIfPresent } from '@repohub/core/files';
 import { Segment } from './segment.ts';
 import { decodeSegment } from './segment-format.ts';
 
@@ -10,12 +11,10 @@ export interface LoadedSegment {
 
 /** There is no manifest: each segment stands alone, and counts only for files that match it. */
 export async function loadSegments(folder: string, encoding: string): Promise<LoadedSegment[]> {
-  const names = await readdir(folder).catch(() => undefined);
-  // Whatever stands in the folder's place is in the way of the next build.
-  if (!names) await discard(folder);
+  const names = await readdir(folder).catch(() => clearTheWayTo(folder));
 
   const loaded = await Promise.all(
-    (names ?? []).map(async (name) => {
+    names.map(async (name) => {
       const file = path.join(folder, name);
       try {
         const { paths, ...data } = decodeSegment(await readFile(file));
@@ -29,6 +28,15 @@ export async function loadSegments(folder: string, encoding: string): Promise<Lo
     }),
   );
   return loaded.flat();
+}
+
+/** A file that stands where one of the index's folders belongs would stop every build being saved. */
+async function clearTheWayTo(folder: string): Promise<[]> {
+  const ofProject = path.dirname(folder);
+  for (const place of [path.dirname(ofProject), ofProject, folder]) {
+    if (statIfPresent(place)?.isFile()) await discard(place);
+  }
+  return [];
 }
 
 /** A leftover costs only disk space, and the next start tries again. */

@@ -44,24 +44,26 @@ export function statusTool(service: SearchService): Tool {
     render: renderStatus,
 
     async handler(input, call): Promise<StatusReply> {
-      const target = await targetOf(input, call);
       const groups = call.groups();
-      const [project] = target.projects;
-      const isAboutOne = project && input.kind !== 'projects' && !target.group;
-      return isAboutOne
-        ? reportIndex(service, project, groups)
-        : reportProjects(service, target, groups);
+      const target = await targetOf(input, call);
+      const project = target?.group ? undefined : target?.projects[0];
+      if (project) return reportIndex(service, project, groups);
+      return reportProjects(service, target ?? call.everyProject(), groups);
     },
   });
 }
 
-async function targetOf(input: z.output<typeof statusInput>, call: ToolCall): Promise<Target> {
-  if (input.kind === 'projects' && !input.group) return call.everyProject();
+/** Undefined when the call is about no project in particular. */
+async function targetOf(
+  input: z.output<typeof statusInput>,
+  call: ToolCall,
+): Promise<Target | undefined> {
+  if (input.kind === 'projects' && !input.group) return undefined;
   try {
     return await call.target();
   } catch (error) {
     const isUndecided = error instanceof HubError && error.code === 'scope_required';
-    if (isUndecided && !input.kind) return call.everyProject();
+    if (isUndecided && !input.kind) return undefined;
     throw error;
   }
 }

@@ -1,5 +1,5 @@
 import path from 'node:path';
-import { HubError, printable } from '@repohub/core';
+import { printable } from '@repohub/core';
 import type { Command } from 'commander';
 import type { ProjectListing } from '../../http/admin-api.ts';
 import { addCommand, jsonOption, onRun, projectName } from '../command-parts.ts';
@@ -39,7 +39,9 @@ export function addProjectCommands(program: Command): void {
       encoding,
     });
     printResult(options, added, () => `Added ${added.alias}: ${printable(added.path)}`);
-    if (options.wait) await waitForIndex(client, added.alias);
+    if (!options.wait) return;
+    const { showIndexing } = await import('../progress.ts');
+    await showIndexing(() => client.admin('project.progress', { project: added.alias }));
   });
 
   const list = addCommand(project, 'list', 'list the projects', 'project list --json').addOption(
@@ -74,16 +76,6 @@ export function addProjectCommands(program: Command): void {
     });
     printResult(options, removed, () => `Removed ${removed.alias}. Its files are untouched.`);
   });
-}
-
-async function waitForIndex(client: HubClient, alias: string): Promise<void> {
-  const { showIndexing } = await import('../progress.ts');
-  try {
-    await showIndexing(client, [alias]);
-  } catch (error) {
-    const isSearchOff = error instanceof HubError && error.code === 'unsupported_operation';
-    if (!isSearchOff) throw error;
-  }
 }
 
 function describeProjects(projects: ProjectListing[]): string {

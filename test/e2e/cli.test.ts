@@ -1,0 +1,164 @@
+import { renameSync } from 'node:fs';
+import path from 'node:path';
+import { beforeAll, describe, expect, it } from 'vitest';
+import { PROGRAM, runCommand } from '../support/hub-process.ts';
+import { Sandbox } from '../support/sandbox.ts';
+
+const sandbox = new Sandbox();
+let hub;
+let project;
+
+beforeAll(async () => {
+  project = sandbox.repository(
+    { 'src/a.ts': 'retry(1)\nRetry', 'many.txt': 'line\n'.repeat(1200), 'README.md': 'retry' },
+    'app',
+  );
+  hub = await sandbox.start(['--workspace', project]);
+});
+const stdoutOf = async (args, cwd = project) => (await hub.run(args, cwd)).stdout;
+const repohub = (args, env = {}) =>
+  runCommand([process.execPath, PROGRAM, ...args], { env: { ...sandbox.env, ...env } });
+
+it('prints the URL and what to paste into OpenCode and Codex', () => {
+  const openCode = JSON.parse(/opencode.json:\n(.*)/.exec(hub.stdout)[1]);
+  expect(openCode.mcp.repohub).toMatchObject({ type: 'remote', url: hub.url });
+  expect(hub.stdout).toContain(`[mcp_servers.repohub]\n  url = "${hub.url}"`);
+  expect(hub.stdout).toContain(path.join(hub.options.stateDirectory, 'token'));
+});
+
+describe('grep', () => {
+  it('prints matches on stdout and the totals on stderr', async () => {
+    expect(await hub.run(['grep', 'retry'], project)).toEqual({
+      status: 0,
+      stdout: 'README.md:1:retry\nsrc/a.ts:1:retry(1)\nsrc/a.ts:2:Retry\n',
+      stderr: '3 matching lines in 2 files, project app.\n',
+    });
+  });
+
+  it.each([
+    [['-F', 'retry('], 'src/a.ts:1:retry(1)\n'],
+    [['-s', 'Retry'], 'src/a.ts:2:Retry\n'],
+    [['-l', '-g', '!*.md', 'retry'], 'src/a.ts\n'],
+    [['-c', 'retry', 'src'], 'src/a.ts:2\n'],
+    [['--filename', 'readme'], 'README.md\n'],
+  ])('%j', async (args, expected) => {
+    expect(await stdoutOf(['grep', ...args])).toBe(expected);
+  });
+
+  it('reads a path from the current folder, and prints every page', async () => {
+    expect(await stdoutOf(['grep', '-l', 'retry', '.'], path.join(project, 'src'))).toBe(
+      'src/a.ts\n',
+    );
+    expect(
+      JSON.parse(await stdoutOf(['grep', '--json', '-p', 'app', 'line'], sandbox.home)).items,
+    ).toHaveLength(1200);
+  });
+
+  it('exits with 1 for no match and 2 for an error', async () => {
+    expect((await hub.run(['grep', 'absent'], project)).status).toBe(1);
+    expect(await hub.run(['grep', '('], project)).toMatchObject({
+      status: 2,
+      stderr: expect.stringContaining('unclosed group'),
+    });
+  });
+});
+
+it('calls a tool, and counts the calls', async () => {
+  const input = '{"project":"app","pattern":"retry("}';
+  expect(await stdoutOf(['call', 'workspace_search', input])).toMatch(/^src\/a.ts:1:retry\(1\)\n/);
+  expect(
+    JSON.parse(await stdoutOf(['call', 'workspace_search', input, '--json'])).counts.matched,
+  ).toBe(1);
+  const failed = await hub.run(['call', 'workspace_search', '{}']);
+  expect([failed.status, JSON.parse(failed.stdout).code]).toEqual([1, 'invalid_argument']);
+  expect((await hub.run(['call', 'status', '{'])).stderr).toContain('JSON');
+  expect(await stdoutOf(['usage'])).toMatch(
+    /^TOOL +CALLS +ERRORS.*\nworkspace_search +\d+ +[1-9]/s,
+  );
+});
+
+it('adds, groups, moves and removes a project', async () => {
+  const folder = sandbox.folder({ 'a.txt': 'text' });
+  const added = await hub.run(
+    ['project', 'add', '.', '--alias', 'lib', '--encoding', 'cp949'],
+    folder,
+  );
+  expect(added).toMatchObject({
+    stdout: `Added lib: ${folder}\n`,
+    stderr: expect.stringContaining('Indexed 1 file.'),
+  });
+  expect(await stdoutOf(['group', 'add', 'core', 'app', 'lib'])).toBe('core: app, lib\n');
+  expect(await stdoutOf(['status'])).toMatch(
+    /\nlib \(.*\): ready, 1 file\ngroup core: app, lib\n$/,
+  );
+
+  renameSync(folder, `${folder}-moved`);
+  expect(await stdoutOf(['project', 'list'])).toContain('is gone');
+  await hub.run(['project', 'move', 'lib', `${folder}-moved`]);
+  expect(JSON.parse(await stdoutOf(['project', 'list', '--json']))[1]).toMatchObject({
+    path: `${folder}-moved`,
+    encoding: 'cp949',
+  });
+
+  await hub.run(['project', 'remove', 'lib']);
+  expect(await stdoutOf(['group', 'list'])).toBe('core: app\n');
+  expect(await stdoutOf(['group', 'remove', 'core'])).toBe('Removed the group core.\n');
+  expect((await hub.run(['group', 'add', 'all', 'app'])).stderr).toContain('reserved');
+});
+
+it('prints only the token when it creates one', async () => {
+  const created = await hub.run([
+    'token',
+    'create',
+    'ci',
+    '--scope',
+    'hub.read',
+    '--scope',
+    'hub.run',
+    '--project',
+    'app',
+  ]);
+  expect(created.stdout).toMatch(/^\S+\n$/);
+  await expect((await hub.connect(created.stdout.trim())).ping()).resolves.toEqual({});
+  expect(await stdoutOf(['token', 'list'])).toMatch(/\nci +\S+ +app +hub.read hub.run\n/);
+  expect(await stdoutOf(['token', 'revoke', 'ci'])).toBe('Revoked ci.\n');
+  expect((await hub.run(['token', 'create', 'x', '--scope', 'hub.reed'])).stderr).toContain(
+    'hub.read',
+  );
+});
+
+it('takes the state directory after the command, or from the environment', async () => {
+  const state = hub.options.stateDirectory;
+  expect((await repohub(['project', 'list', '--state-dir', state])).stdout).toContain('app');
+  expect((await repohub(['project', 'list'], { REPOHUB_STATE_DIR: state })).stdout).toContain(
+    'app',
+  );
+});
+
+it('says how to start a hub that is down, or has crashed', async () => {
+  expect(await repohub(['status'])).toMatchObject({
+    status: 2,
+    stderr: expect.stringMatching(/Start it with: repohub serve \(/),
+  });
+  const crashed = await sandbox.start();
+  await crashed.stop('SIGKILL');
+  expect((await crashed.run(['grep', 'x'])).stderr).toContain(
+    `repohub serve --state-dir ${crashed.options.stateDirectory}`,
+  );
+});
+
+it('has help with an example for every command', async () => {
+  async function check(command) {
+    const { stdout, status } = await repohub([...command, '--help']);
+    expect([status, stdout]).toEqual([
+      0,
+      expect.stringMatching(/--state-dir.*Example:\n {2}repohub /s),
+    ]);
+    const listing = stdout.split('Commands:')[1]?.split('Example:')[0] ?? '';
+    const names = Array.from(listing.matchAll(/^ {2}(?!help)(\w+)/gm), ([, name]) => name);
+    let checked = 1;
+    for (const name of names) checked += await check([...command, name]);
+    return checked;
+  }
+  expect(await check([])).toBeGreaterThan(15);
+});

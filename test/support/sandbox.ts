@@ -1,0 +1,88 @@
+import { execFileSync } from 'node:child_process';
+import { mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import path from 'node:path';
+import { afterAll } from 'vitest';
+import { type HubOptions, HubProcess } from './hub-process.ts';
+
+export type Files = Record<string, string | Uint8Array>;
+
+export function writeFiles(folder: string, files: Files): void {
+  for (const [name, content] of Object.entries(files)) {
+    mkdirSync(path.dirname(path.join(folder, name)), { recursive: true });
+    writeFileSync(path.join(folder, name), content);
+  }
+}
+
+/** A scratch folder with a home of its own. Its hubs stop, and it goes, after the test file. */
+export class Sandbox {
+  readonly root = realpathSync(mkdtempSync(path.join(tmpdir(), 'repohub-test-')));
+  readonly home = this.folder({}, 'home');
+  readonly env = { PATH: process.env.PATH, HOME: this.home };
+  private readonly hubs: HubProcess[] = [];
+  private count = 0;
+
+  constructor() {
+    afterAll(async () => {
+      await Promise.all(this.hubs.map((hub) => hub.stop('SIGKILL')));
+      rmSync(this.root, { recursive: true, force: true });
+    });
+  }
+
+  /** A path that nothing has yet. */
+  newPath(kind = 'folder'): string {
+    return path.join(this.root, `${kind}${++this.count}`);
+  }
+
+  folder(files: Files = {}, name?: string): string {
+    const folder = name ? path.join(this.root, name) : this.newPath();
+    mkdirSync(folder, { recursive: true });
+    writeFiles(folder, files);
+    return folder;
+  }
+
+  repository(files: Files = {}, name?: string): string {
+    const folder = this.folder(files, name);
+    this.git(folder, 'init', '--initial-branch=main');
+    this.commit(folder);
+    return folder;
+  }
+
+  commit(folder: string): void {
+    this.git(folder, 'add', '--all');
+    this.git(folder, 'commit', '--allow-empty', '--message=test');
+  }
+
+  git(folder: string, ...args: string[]): string {
+    const identity = ['-c', 'user.name=test', '-c', 'user.email=test@example.invalid'];
+    return execFileSync('git', [...identity, ...args], {
+      cwd: folder,
+      env: this.env,
+      encoding: 'utf8',
+      stdio: 'pipe',
+    });
+  }
+
+  /** The flags that start a hub with this profile. */
+  profile(yaml: string): string[] {
+    const file = this.newPath('profile');
+    writeFileSync(file, yaml);
+    return ['--profile', file];
+  }
+
+  async start(args: string[] = [], options: Partial<HubOptions> = {}): Promise<HubProcess> {
+    const hub = await HubProcess.start({
+      stateDirectory: this.newPath('state'),
+      env: this.env,
+      args,
+      ...options,
+    });
+    this.hubs.push(hub);
+    return hub;
+  }
+
+  /** Starts a stopped hub again, on the same state. */
+  restart(hub: HubProcess, args: string[] = []): Promise<HubProcess> {
+    return this.start(args, { stateDirectory: hub.options.stateDirectory });
+  }
+}
