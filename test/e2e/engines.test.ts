@@ -53,6 +53,8 @@ describe('with ripgrep', () => {
     [{ pattern: 'qz', include: ['*.txt', '*.log'], exclude: ['file1?00.txt'] }, 'ripgrep'],
     [{ pattern: 'qz', root: 'part0' }, 'ripgrep'],
     [{ pattern: '\\d{4}', mode: 'regex' }, 'ripgrep'],
+    [{ pattern: 'line$|words\\d', mode: 'regex', include: ['file*0.txt'] }, 'index'],
+    [{ pattern: 'common \\d|item_1', mode: 'regex' }, 'ripgrep'],
     [{ pattern: '(?-u:\\xE9)', mode: 'regex' }, 'ripgrep'],
     [{ pattern: 'line\\nqz', mode: 'regex', multiline: true }, 'ripgrep'],
   ])('answers %j through %s', async (query, engine) => {

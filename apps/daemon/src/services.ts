@@ -1,6 +1,5 @@
 import path from 'node:path';
 import { fileURLToPath } from 'node:url';
-import type { Tool } from '@repohub/core';
 import { openDatabase } from '@repohub/core/database';
 import { SearchService } from '@repohub/search';
 import type { Logger } from 'pino';
@@ -14,6 +13,7 @@ import type { ProjectServices } from './projects/target-resolver.ts';
 import type { Settings } from './settings/settings.ts';
 import { claimStateDirectory } from './state/claim-state.ts';
 import { stateFiles } from './state/state-directory.ts';
+import type { Capabilities } from './tools.ts';
 import { UsageCounter } from './usage/usage-counter.ts';
 
 const MIGRATIONS = fileURLToPath(new URL('./migrations', import.meta.url));
@@ -24,8 +24,7 @@ export interface Services {
   usage: UsageCounter;
   /** Undefined when search is switched off. */
   indexing: Indexing | undefined;
-  /** The one list from which every surface is made. Schemas are slow to load, so they come last. */
-  loadTools(): Promise<Tool[]>;
+  capabilities: Capabilities;
   close(): Promise<void>;
 }
 
@@ -68,7 +67,5 @@ function buildServices(settings: Settings, log: Logger, onClose: OnClose): Omit<
   const indexing = search && new Indexing(search, registry, log);
   onClose(() => indexing?.close());
 
-  const loadTools = async (): Promise<Tool[]> =>
-    search ? (await import('@repohub/search/tools')).searchTools(search) : [];
-  return { tokens, projects, usage, indexing, loadTools };
+  return { tokens, projects, usage, indexing, capabilities: { search } };
 }

@@ -7,6 +7,7 @@ import { Dispatcher } from '../dispatch/dispatcher.ts';
 import { Sessions } from '../mcp/sessions.ts';
 import type { Services } from '../services.ts';
 import type { Settings } from '../settings/settings.ts';
+import { toolsOf } from '../tools.ts';
 import { registerCliRoutes } from './cli-routes.ts';
 import { createAuthenticator, createOriginGuard } from './guard.ts';
 import { codeFrameworkError, sendFailure } from './http-errors.ts';
@@ -28,7 +29,7 @@ export async function startHttpServer(
 ): Promise<HttpServer> {
   const { limits } = settings;
   const dispatcher = new Dispatcher(
-    await services.loadTools(),
+    await toolsOf(services.capabilities),
     services.projects,
     services.usage,
     log,

@@ -31,6 +31,7 @@ const MAX_NATIVE_UNINDEXED_BYTES = 8 * MIB;
 
 /** Naming a file to ripgrep costs more than letting it find the file, once there are many. */
 const MIN_FILES_TO_WALK = 1500;
+const MAX_NATIVE_REGEX_SHARE = 0.4;
 
 /** Whether the index rules out so little that ripgrep is better left to walk the folders itself. */
 export function isWalkFaster(index: TextIndex, selection: Selection, plan: Plan): boolean {
@@ -43,9 +44,23 @@ export function isWalkFaster(index: TextIndex, selection: Selection, plan: Plan)
   return unindexed * 2 > files.length;
 }
 
+/**
+ * A regex whose literals are nearly everywhere would be confirmed on millions of lines, one at a
+ * time, where ripgrep runs it over whole buffers.
+ */
+export function isBarelyNarrowed(
+  plan: Plan,
+  candidates: Candidate[],
+  selection: Selection,
+): boolean {
+  if (plan.needleDecides || candidates.length < MIN_FILES_TO_WALK) return false;
+  const bytes = candidates.reduce((sum, candidate) => sum + candidate.bytes, 0);
+  return bytes > selection.bytes * MAX_NATIVE_REGEX_SHARE;
+}
+
 export function chooseEngine(plan: Plan, candidates: Candidate[], mayUseRipgrep: boolean): Engine {
   if (!mayUseRipgrep) return 'native';
-  if (plan.needsRipgrep) return 'ripgrep';
+  if (plan.needsRipgrep || plan.pattern.multiline) return 'ripgrep';
 
   let bytes = 0;
   let unindexedBytes = 0;

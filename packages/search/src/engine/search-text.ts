@@ -7,7 +7,7 @@ import { walkOptionsFor } from '../selection/filters.ts';
 import type { Selection } from '../selection/selector.ts';
 import { findCandidates, noteKnownTraits } from './candidates.ts';
 import { coverageOf, resultOf, unknownCoverage } from './coverage.ts';
-import { chooseEngine, isWalkFaster, jobsOf } from './job-plan.ts';
+import { chooseEngine, isBarelyNarrowed, isWalkFaster, jobsOf } from './job-plan.ts';
 import type { ProjectIndex } from './project-index.ts';
 import { runJobs } from './run-jobs.ts';
 import type { Coverage, SearchRequest, SearchResult } from './search-request.ts';
@@ -107,6 +107,7 @@ class Router {
     if (mayUseRipgrep && isWalkFaster(text, selection, plan)) return this.walk(coverage);
 
     const { list, usedIndex } = findCandidates(text, selection, plan, encoding);
+    if (mayUseRipgrep && isBarelyNarrowed(plan, list, selection)) return this.walk(coverage);
     const reader = chooseEngine(plan, list, mayUseRipgrep);
     const nativeEngine = usedIndex ? 'index' : 'scan';
     const engine = reader === 'native' ? nativeEngine : reader;

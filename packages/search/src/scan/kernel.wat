@@ -94,31 +94,32 @@
     (i32.add (local.get $count) (i32.popcnt (i32.and (local.get $hits)
       (i32.sub (i32.shl (i32.const 1) (local.get $left)) (i32.const 1))))))
 
-  ;; For every gram of 3 and of 5 bytes within a line of [$at, $end), sets the byte of its hash in
-  ;; the 64 KiB at $table. text-index/grams.ts hashes a query's grams the same way.
+  ;; For each gram within a line of [$at, $end), sets bytes in the 64 KiB at $table: two for a gram
+  ;; of 3 bytes, and one for a gram of 5. text-index/grams.ts hashes a query's grams the same way.
   (func (export "markGrams") (param $at i32) (param $end i32) (param $table i32)
-    (local $byte i32) (local $column i32) (local $recent i64)
+    (local $byte i32) (local $column i32) (local $recent i64) (local $short i32) (local $long i32)
     (loop $bytes
       (local.set $byte (i32.load8_u (local.get $at)))
       (local.set $recent (i64.or (i64.shl (local.get $recent) (i64.const 8))
         (i64.extend_i32_u (i32.or (local.get $byte) (i32.const 0x20)))))
       (local.set $column (select (i32.const 0) (i32.add (local.get $column) (i32.const 1))
         (i32.eq (local.get $byte) (i32.const 10))))
-      ;; A gram that would reach into the line before marks hash 0, which is cheaper than a branch.
-      (i32.store8
-        (i32.add (local.get $table) (select
-          (i32.wrap_i64 (i64.shr_u
-            (i64.mul (i64.and (local.get $recent) (i64.const 0xffffff)) (i64.const 0x9e3779b97f4a7c15))
-            (i64.const 48)))
-          (i32.const 0) (i32.ge_u (local.get $column) (i32.const 3))))
-        (i32.const 0x80))
-      (i32.store8
-        (i32.add (local.get $table) (select
-          (i32.wrap_i64 (i64.shr_u
-            (i64.mul (i64.and (local.get $recent) (i64.const 0xffffffffff)) (i64.const 0x9e3779b97f4a7c15))
-            (i64.const 48)))
-          (i32.const 0) (i32.ge_u (local.get $column) (i32.const 5))))
-        (i32.const 0x80))
+
+      ;; A gram that would reach into the line before hashes to 0, which is cheaper than a branch.
+      (local.set $short (select
+        (i32.wrap_i64 (i64.shr_u
+          (i64.mul (i64.and (local.get $recent) (i64.const 0xffffff)) (i64.const 0x9e3779b97f4a7c15))
+          (i64.const 32)))
+        (i32.const 0) (i32.ge_u (local.get $column) (i32.const 3))))
+      (local.set $long (select
+        (i32.wrap_i64 (i64.shr_u
+          (i64.mul (i64.and (local.get $recent) (i64.const 0xffffffffff)) (i64.const 0x9e3779b97f4a7c15))
+          (i64.const 48)))
+        (i32.const 0) (i32.ge_u (local.get $column) (i32.const 5))))
+      (i32.store8 (i32.add (local.get $table) (i32.shr_u (local.get $short) (i32.const 16))) (i32.const 0x80))
+      (i32.store8 (i32.add (local.get $table) (i32.and (local.get $short) (i32.const 0xffff))) (i32.const 0x80))
+      (i32.store8 (i32.add (local.get $table) (local.get $long)) (i32.const 0x80))
+
       (local.set $at (i32.add (local.get $at) (i32.const 1)))
       (br_if $bytes (i32.lt_u (local.get $at) (local.get $end)))))
 

@@ -6,7 +6,7 @@ export const FILE_FIELDS = 2;
 export const MATCH_FIELDS = 3;
 
 /** The most matching text that one search keeps for its pages. Past it, lines are only counted. */
-export const MAX_KEPT_BYTES = 63 * 1024 * 1024;
+export const MAX_KEPT_BYTES = 31 * 1024 * 1024;
 
 /** The matches in a run of files, packed so that they move between threads without a copy. */
 export interface MatchBatch {

@@ -23,6 +23,8 @@ export interface Selection {
   ranksById: Int32Array;
   /** The ranks of files that the tree does not track, and so the index does not hold. */
   untracked: number[];
+  /** The size of the tracked files when they were selected; good only for estimates. */
+  bytes: number;
   skipped: SkipCounts;
   notes: Notes;
   /** Time ran out before every folder was listed. */
@@ -59,6 +61,7 @@ export class Selector {
       files: [],
       ranksById: new Int32Array(this.tree.fileIdLimit),
       untracked: [],
+      bytes: 0,
       skipped: {},
       notes: {},
       timedOut: false,
@@ -131,6 +134,7 @@ function addFiles(entries: Iterator<Entry>, selection: Selection): FolderEntry |
       continue;
     }
     const rank = selection.files.push(entry) - 1;
+    selection.bytes += entry.stamp?.size ?? 0;
     if (entry.id === UNTRACKED) selection.untracked.push(rank);
     else selection.ranksById[entry.id] = rank + 1;
   }

@@ -1,12 +1,12 @@
 /**
- * The index holds grams of 3 and of 5 bytes. The short ones let any literal of three bytes use it.
+ * The index holds grams of 3 and of 5 bytes. The short ones let any literal of three bytes use it,
+ * and set two bits each because such a literal has little else to go on.
  * The long ones tell `schedule_timeout` from a block that only has `schedule_` and `_timeout`.
  * Blocks are hashed by `markGrams` in the kernel, which this file must agree with.
  */
 import type { Requirement } from '../pattern/requirement.ts';
 
 export const HASH_BITS = 16;
-const GRAM_LENGTHS = [3, 5];
 const MULTIPLIER = 0x9e3779b97f4a7c15n;
 /** Setting this bit lowers a letter. What else it merges costs only a little precision. */
 const CASE_BIT = 0x20;
@@ -39,11 +39,16 @@ function hashesOf(text: string): number[] {
   for (let at = 0; at < bytes.length; at++) (bytes[at] as number) |= CASE_BIT;
 
   const hashes = new Set<number>();
-  for (const length of GRAM_LENGTHS.toReversed()) {
-    for (let at = 0; at + length <= bytes.length; at++) {
-      const product = BigInt.asUintN(64, BigInt(bytes.readUIntBE(at, length)) * MULTIPLIER);
-      hashes.add(Number(product >> BigInt(64 - HASH_BITS)));
-    }
+  for (let at = 0; at + 5 <= bytes.length; at++)
+    hashes.add(mix(bytes.readUIntBE(at, 5)) >>> HASH_BITS);
+  for (let at = 0; at + 3 <= bytes.length; at++) {
+    const mixed = mix(bytes.readUIntBE(at, 3));
+    hashes.add(mixed >>> HASH_BITS).add(mixed & 0xffff);
   }
   return [...hashes];
+}
+
+/** The top 32 bits of a 64-bit product: room for two hashes. */
+function mix(gram: number): number {
+  return Number(BigInt.asUintN(64, BigInt(gram) * MULTIPLIER) >> 32n);
 }

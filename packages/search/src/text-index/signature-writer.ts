@@ -4,8 +4,8 @@ import { LANES, rowOf, type SignatureTable } from './signatures.ts';
 const MIN_ROWS = 64;
 const MAX_ROWS = 2 ** HASH_BITS;
 const SIZES_PER_DOUBLING = 2;
-/** With sizes rounded up, this leaves about two bits in five set. */
-const BITS_PER_GRAM = 1.8;
+/** With sizes rounded up, this leaves a little under half of the bits set. */
+const BITS_PER_HASH = 1.4;
 
 /** Up to 32 signatures of one size: one word of every row of their band. */
 interface Column {
@@ -75,7 +75,7 @@ export class SignatureWriter {
   }
 }
 
-function rowsFor(gramCount: number): number {
-  const wanted = Math.min(Math.max(gramCount * BITS_PER_GRAM, MIN_ROWS), MAX_ROWS);
+function rowsFor(hashCount: number): number {
+  const wanted = Math.min(Math.max(hashCount * BITS_PER_HASH, MIN_ROWS), MAX_ROWS);
   return Math.round(2 ** (Math.ceil(Math.log2(wanted) * SIZES_PER_DOUBLING) / SIZES_PER_DOUBLING));
 }

@@ -1,5 +1,5 @@
 /**
- * A block's signature is a Bloom filter of its grams, with one hash and a size that fits the
+ * A block's signature is a Bloom filter of its grams, with a size that fits the
  * block. Signatures of one size are stored sideways, as a band: row `n` holds bit `n` of each, 32
  * to a word. Testing a gram against a whole band reads one short row.
  */

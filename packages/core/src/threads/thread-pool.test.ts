@@ -1,0 +1,30 @@
+import path from 'node:path';
+import { pathToFileURL } from 'node:url';
+import { afterAll, expect, it } from 'vitest';
+import { Sandbox } from '../../../../test/support/sandbox.ts';
+import { ThreadPool } from './thread-pool.ts';
+
+const thread = `export default ({ name }) => {
+  while (name === 'spin');
+  if (name === 'crash') process.exit(1);
+  return { value: name };
+};`;
+const folder = new Sandbox().folder({ 'thread.mjs': thread });
+const pool = new ThreadPool(pathToFileURL(path.join(folder, 'thread.mjs')), {
+  minThreads: 1,
+  maxThreads: 1,
+});
+afterAll(() => pool.close());
+
+it('ends a task that ignores its deadline, and frees the only thread', async () => {
+  await pool.run('start', null);
+  await expect(pool.run('spin', null, Date.now())).rejects.toMatchObject({
+    code: 'deadline_exceeded',
+  });
+  expect(await pool.run('next', null)).toBe('next');
+});
+
+it('replaces a thread that has crashed', async () => {
+  await expect(pool.run('crash', null)).rejects.toThrow();
+  expect(await pool.run('next', null)).toBe('next');
+});

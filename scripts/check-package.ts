@@ -1,0 +1,56 @@
+/** Proves that the packed tarball and a Git URL each install, outside the checkout, a hub that works. */
+import assert from 'node:assert/strict';
+import { execFileSync } from 'node:child_process';
+import { mkdirSync, mkdtempSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import path from 'node:path';
+import { fileURLToPath, pathToFileURL } from 'node:url';
+import { HubProcess, waitUntilIndexed } from '../test/support/hub-process.ts';
+import { places, searchAll } from '../test/support/ripgrep-oracle.ts';
+
+const root = fileURLToPath(new URL('..', import.meta.url));
+const scratch = mkdtempSync(path.join(tmpdir(), 'repohub-package-'));
+
+function npm(cwd: string, ...args: string[]): void {
+  execFileSync('npm', args, { cwd, stdio: 'inherit' });
+}
+
+async function checkInstall(name: string, source: string): Promise<void> {
+  const home = path.join(scratch, name);
+  const project = path.join(home, 'project');
+  mkdirSync(project, { recursive: true });
+  writeFileSync(path.join(home, 'package.json'), '{"private":true}');
+  writeFileSync(path.join(project, 'retry.ts'), 'first\nconst retryLimit = 3;\n');
+  npm(home, 'install', source);
+
+  const hub = await HubProcess.start({
+    command: [path.join(home, 'node_modules/.bin/repohub')],
+    stateDirectory: path.join(home, 'state'),
+    args: ['--workspace', project],
+  });
+  try {
+    const client = await hub.connect();
+    assert.deepEqual((await waitUntilIndexed(client)).warnings, []);
+    const routes = [
+      { engine: 'index', query: { mode: 'regex', pattern: 'retry\\w+ =' } },
+      { engine: 'ripgrep', query: { mode: 'regex', pattern: '= \\d;\\n', multiline: true } },
+    ];
+    for (const { engine, query } of routes) {
+      const reply = await searchAll(client, query);
+      assert.deepEqual([reply.metadata.engine, ...places(reply)], [engine, 'retry.ts:2']);
+    }
+    assert.equal((await hub.run(['grep', '-l', 'retryLimit'], project)).stdout, 'retry.ts\n');
+  } finally {
+    await hub.stop();
+  }
+  console.log(`Installed from ${name}, repohub indexes and searches.`);
+}
+
+try {
+  npm(root, 'pack', '--silent', '--pack-destination', scratch);
+  await checkInstall('tarball', path.join(scratch, readdirSync(scratch)[0] as string));
+  // This installs the last commit, not the working tree.
+  await checkInstall('git', `git+${pathToFileURL(path.resolve(root))}`);
+} finally {
+  rmSync(scratch, { recursive: true, force: true });
+}

@@ -1,0 +1,60 @@
+/** Writes docs/tools.md from the tool definitions. With --check, fails if that page is outdated. */
+import { readFileSync, writeFileSync } from 'node:fs';
+import { fullSchemaOf, type JsonSchema } from '../apps/daemon/src/dispatch/tool-schema.ts';
+import { toolsOf } from '../apps/daemon/src/tools.ts';
+import { errorRemedies, type Tool } from '../packages/core/src/index.ts';
+import type { SearchService } from '../packages/search/src/index.ts';
+
+const PAGE = new URL('../docs/tools.md', import.meta.url);
+
+function row(cells: string[]): string {
+  return `| ${cells.join(' | ')} |`;
+}
+
+function valuesOf(field: JsonSchema): string {
+  if (field.enum) return field.enum.map((choice) => `\`${choice}\``).join(', ');
+  if (field.items) return `up to ${field.maxItems} of: ${valuesOf(field.items)}`;
+  if (field.maximum) return `${field.type} up to ${field.maximum.toLocaleString('en-US')}`;
+  if (field.maxLength) return `text up to ${field.maxLength.toLocaleString('en-US')} long`;
+  return field.type ?? '';
+}
+
+function describeTool(tool: Tool): string {
+  const fields = Object.entries(fullSchemaOf(tool).properties ?? {}).map(([name, field]) => {
+    const fallback = field.default === undefined ? '' : `\`${field.default}\``;
+    return row([`\`${name}\``, valuesOf(field), fallback, field.description ?? '']);
+  });
+  const access = tool.annotations.readOnlyHint ? ' It changes nothing.' : '';
+  return `## ${tool.name}
+
+${tool.description}
+
+Needs the scope \`${tool.scope}\`.${access}
+
+| Argument | Values | Default | Meaning |
+| --- | --- | --- | --- |
+${fields.join('\n')}
+`;
+}
+
+// Only the definitions are read, so no service has to run.
+const tools = await toolsOf({ search: {} as SearchService });
+const errors = Object.entries(errorRemedies).map(([code, remedy]) => row([`\`${code}\``, remedy]));
+const page = `# Tool reference
+
+Made from the tool definitions by \`npm run docs\`. [Calls and replies](calls.md) has what all tools share.
+
+${tools.map(describeTool).join('\n')}
+## Error codes
+
+| Code | Remedy |
+| --- | --- |
+${errors.join('\n')}
+`;
+
+if (!process.argv.includes('--check')) {
+  writeFileSync(PAGE, page);
+} else if (readFileSync(PAGE, 'utf8') !== page) {
+  console.error('docs/tools.md is outdated. Run: npm run docs');
+  process.exitCode = 1;
+}
