@@ -1,6 +1,6 @@
 /** Writes docs/tools.md from the tool definitions. With --check, fails if that page is outdated. */
 import { readFileSync, writeFileSync } from 'node:fs';
-import { fullSchemaOf, type JsonSchema } from '../apps/daemon/src/dispatch/tool-schema.ts';
+import { type JsonSchema, jsonSchemaOf } from '../apps/daemon/src/dispatch/tool-schema.ts';
 import { toolsOf } from '../apps/daemon/src/tools.ts';
 import { errorRemedies, type Tool } from '../packages/core/src/index.ts';
 import type { SearchService } from '../packages/search/src/index.ts';
@@ -20,7 +20,7 @@ function valuesOf(field: JsonSchema): string {
 }
 
 function describeTool(tool: Tool): string {
-  const fields = Object.entries(fullSchemaOf(tool).properties ?? {}).map(([name, field]) => {
+  const fields = Object.entries(jsonSchemaOf(tool.input).properties ?? {}).map(([name, field]) => {
     const fallback = field.default === undefined ? '' : `\`${field.default}\``;
     return row([`\`${name}\``, valuesOf(field), fallback, field.description ?? '']);
   });

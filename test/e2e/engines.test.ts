@@ -9,7 +9,8 @@ let project;
 /** Large enough that what the index cannot narrow goes to ripgrep. */
 beforeAll(() => {
   const files = {
-    '.gitignore': '*.log\nout/\n',
+    '.gitignore': '*.log\nout/\n[z-a]\n',
+    '.ignore': Buffer.from('# \xc7\xd1\nlatin.txt\n', 'latin1'),
     '.hidden/a.txt': 'qz',
     'a.log': 'qz',
     'out/a.txt': 'qz',
@@ -45,6 +46,7 @@ describe('with ripgrep', () => {
   it.each([
     [{ pattern: 'item_1' }, 'index'],
     [{ pattern: 'item_\\d+00$', mode: 'regex' }, 'index'],
+    [{ pattern: 'caf' }, 'index'],
     [{ pattern: 'qz' }, 'ripgrep'],
     [
       { pattern: 'qz', hidden: true, ignored: 'include', generated: 'include', vendor: 'include' },
@@ -107,6 +109,20 @@ describe('with ripgrep', () => {
     });
     expect(reply).toMatchObject({ status: 'partial', counts: { relation: 'lower_bound' } });
     expect(reply.warnings[0].code).toBe('time_limit_reached');
+  });
+});
+
+it('lets ripgrep walk a subfolder below a broken ignore rule', async () => {
+  const files = Object.fromEntries(
+    Array.from({ length: 1600 }, (_, index) => [`many/${index}`, 'qz']),
+  );
+  const folder = sandbox.repository({ ...files, '.gitignore': '*.{js\n' });
+  const client = await (await sandbox.start(['--workspace', folder])).connect();
+  const reply = await callTool(client, 'workspace_search', { pattern: 'qz', root: 'many' });
+  expect(reply).toMatchObject({
+    status: 'ok',
+    counts: { matched: 1600 },
+    metadata: { engine: 'ripgrep' },
   });
 });
 

@@ -113,7 +113,9 @@ describe('settings', () => {
     /Result mode: (\w+)/.exec((await hub.connect()).getInstructions())[1];
 
   it('lets flags beat the environment, and that the profile', async () => {
-    const profile = sandbox.profile('\uFEFFresult_content: text\r\nlimits:\r\n');
+    const profile = sandbox.profile(
+      '\uFEFFresult_content: Text\r\nlimits:\r\nsearch: {threads: "2"}\r\n',
+    );
     const env = { ...sandbox.env, REPOHUB_RESULT_CONTENT: 'compatible' };
     expect(await modeOf(await sandbox.start(profile))).toBe('text');
     expect(await modeOf(await sandbox.start(profile, { env }))).toBe('compatible');

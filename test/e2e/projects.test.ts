@@ -161,6 +161,47 @@ describe('with one project', () => {
   });
 });
 
+describe('a project that is a subfolder', () => {
+  let hub;
+  let client;
+  let mono;
+  let worktree;
+  beforeAll(async () => {
+    mono = sandbox.repository({ name: 'I am mono', 'pkg/part/name': 'I am part' }, 'mono');
+    worktree = addWorktree(mono, sandbox.newPath(), 'side');
+    writeFiles(worktree, { 'pkg/part/name': 'I am side part' });
+    hub = await sandbox.start(['--workspace', mono, '--workspace', path.join(mono, 'pkg/part')]);
+    client = await hub.connect();
+  });
+
+  it("is answered from the caller's worktree, wherever in it the caller is", async () => {
+    expect(await answeredBy(client, { project: 'part', cwd: worktree })).toBe('side part');
+    expect(
+      await answeredBy(client, { project: 'mono', cwd: path.join(worktree, 'pkg/part') }),
+    ).toBe('side');
+    expect(await answeredBy(client, { group: 'all', cwd: worktree })).toBe('side,side part');
+    expect(await answeredBy(client, { project: 'part', cwd: mono })).toBe('part');
+  });
+
+  it('is not answered from another checkout when that worktree lacks it', async () => {
+    rmSync(path.join(worktree, 'pkg'), { recursive: true });
+    await expect(answeredBy(client, { project: 'part', cwd: worktree })).rejects.toMatchObject({
+      code: 'source_not_found',
+    });
+  });
+
+  it('keeps its identity when it is renamed and the hub is told', async () => {
+    const id = await idOf(hub, path.join(mono, 'pkg/part'));
+    sandbox.git(mono, 'mv', 'pkg/part', 'pkg/renamed');
+    await hub.post('/admin/project.move', {
+      project: 'part',
+      path: path.join(mono, 'pkg/renamed'),
+    });
+    expect(await idOf(hub, path.join(mono, 'pkg/renamed'))).toBe(id);
+    expect(await answeredBy(client, { project: 'part' })).toBe('part');
+  });
+});
+
 describe('identity', () => {
   let hub;
   let client;
@@ -180,7 +221,16 @@ describe('identity', () => {
     const id = await idOf(hub, plain);
     sandbox.git(plain, 'init');
     expect(sandbox.git(plain, 'status', '--porcelain')).toBe('');
+    await listed(hub);
+    sandbox.git(plain, 'clean', '-fdx');
     expect(await idOf(hub, await hub.add(plain))).toBe(id);
+  });
+
+  it("does not let a folder's files claim another repository's id", async () => {
+    const id = await idOf(hub, await hub.add(named('victim')));
+    const claimant = await hub.add(sandbox.repository({ '.repohub/repository-id': id }));
+    expect(await idOf(hub, claimant)).not.toBe(id);
+    await expect(hub.add(path.join(claimant, '.git'))).rejects.toThrow(/metadata/);
   });
 
   it.each([

@@ -124,6 +124,13 @@ describe('filters and outputs', () => {
     ]);
   });
 
+  it.each([
+    [{ mode: 'filename', pattern: '*.ts' }, 'pattern_is_not_a_glob'],
+    [{ pattern: 'needle', include: ['src'] }, 'no_files_included'],
+  ])('explains why %j finds nothing', async (input, code) => {
+    expect(codesOf(await search({ project, ...input }))).toEqual([code]);
+  });
+
   it('says how to widen a search that found nothing', async () => {
     expect(await textOf(client, 'workspace_search', { project, pattern: 'absent' })).toMatch(
       /^No match in 3 files.*ignored=include/,
@@ -133,6 +140,7 @@ describe('filters and outputs', () => {
   it.each([
     [{ pattern: '(', mode: 'regex' }, 'invalid_argument', /unclosed group/],
     [{ pattern: '(?<=a)b', mode: 'regex' }, 'invalid_argument', /look-around/],
+    [{ pattern: 'a\\', mode: 'regex' }, 'invalid_argument', /ends in a backslash/],
     [{ pattern: 'a\nb' }, 'invalid_argument', /multiline/],
     [{ pattern: '\\x00', mode: 'regex' }, 'invalid_argument', /NUL/],
     [{ pattern: '' }, 'invalid_argument', /pattern is required/],
@@ -215,7 +223,7 @@ describe('pages', () => {
   const numbered = (count) => Array.from({ length: count }, (_, index) => `id ${index}`).join('\n');
 
   it('keeps a reply bounded, says that it was cut, and shows the match in a long line', async () => {
-    const long = `${'x'.repeat(200_000)} id ${'y'.repeat(200_000)}`;
+    const long = `${'x'.repeat(200_000)} id ${'y'.repeat(200_000)}\nend`;
     const project = await indexed(sandbox.folder({ 'a.min.js': long, 'b.txt': numbered(5000) }));
     const reply = await search({ project, pattern: 'id', item_limit: 500, byte_limit: 8192 });
     expect(Buffer.byteLength(JSON.stringify(reply))).toBeLessThanOrEqual(8192);
@@ -225,6 +233,13 @@ describe('pages', () => {
       text: expect.stringMatching(/^…x+ id y+…$/),
     });
     expect(codesOf(reply)).toEqual(['lines_clipped']);
+    const across = await search({
+      project,
+      mode: 'regex',
+      pattern: ' id y+\\nend',
+      multiline: true,
+    });
+    expect(across.items[0].text).toMatch(/^…x+ id y+…$/);
   });
 
   it('pages a snapshot, whatever happens to the files', async () => {

@@ -34,6 +34,10 @@ export class HubError extends Error {
   }
 }
 
+export function hasCode(error: unknown, code: ErrorCode): error is HubError {
+  return error instanceof HubError && error.code === code;
+}
+
 /** The `ENOENT`-style code of a failed system call. */
 export function systemCode(error: unknown): string | undefined {
   return (error as NodeJS.ErrnoException | undefined)?.code;

@@ -55,8 +55,12 @@ export function resolveInProject(root: string, given: string, field: string): st
   try {
     realpathSync.native(resolved);
   } catch (error) {
-    const cause = isMissingPath(error) ? 'does not exist' : `is unreachable (${systemCode(error)})`;
-    throw new HubError('source_not_found', `${subject} ${cause}. Paths start at the project root.`);
+    // What exists but cannot be read is for the reader to report.
+    if (!isMissingPath(error) && systemCode(error) !== 'ENAMETOOLONG') return relative;
+    throw new HubError(
+      'source_not_found',
+      `${subject} does not exist. Paths start at the project root.`,
+    );
   }
   return relative;
 }

@@ -1,6 +1,6 @@
 import { closest } from 'fastest-levenshtein';
 import { z } from 'zod';
-import type { JsonSchema } from './tool-schema.ts';
+import { type JsonSchema, jsonSchemaOf } from './tool-schema.ts';
 
 const MAX_ISSUES = 5;
 const MAX_QUOTED_LENGTH = 60;
@@ -28,7 +28,7 @@ function describeUnknown(
   schema: z.ZodType,
   noun: string,
 ): string {
-  let place: JsonSchema | undefined = z.toJSONSchema(schema, { io: 'input' }) as JsonSchema;
+  let place: JsonSchema | undefined = jsonSchemaOf(schema);
   for (const step of path) {
     place = typeof step === 'number' ? place?.items : place?.properties?.[String(step)];
   }

@@ -20,7 +20,7 @@ import type { UsageCounter } from '../usage/usage-counter.ts';
 import { describeIssues } from './describe-issues.ts';
 import { checkDepth, isRecord, normalise } from './model-arguments.ts';
 import { failureResult, successResult, type ToolResult, toFailure } from './tool-result.ts';
-import { fullSchemaOf, type JsonSchema } from './tool-schema.ts';
+import { type JsonSchema, jsonSchemaOf } from './tool-schema.ts';
 
 /** How long past its time limit a handler may take to return what it has. */
 const DEADLINE_GRACE_MS = 2000;
@@ -31,7 +31,7 @@ const injectedInput = z.object({
   session: z.string().max(256).optional(),
   parent_session: z.string().max(256).optional(),
 });
-const injectedSchema = z.toJSONSchema(injectedInput) as JsonSchema;
+const injectedSchema = jsonSchemaOf(injectedInput);
 
 /** What the transport knows about who is calling. */
 export interface Caller {
@@ -54,7 +54,8 @@ export class Dispatcher {
     private readonly usage: UsageCounter,
     private readonly log: Logger,
   ) {
-    for (const tool of tools) this.entries.set(tool.name, { tool, schema: fullSchemaOf(tool) });
+    for (const tool of tools)
+      this.entries.set(tool.name, { tool, schema: jsonSchemaOf(tool.input) });
   }
 
   toolsFor(principal: Principal): { tool: Tool; schema: JsonSchema }[] {

@@ -14,7 +14,7 @@ export function checkDepth(value: unknown, depth = 0): void {
 
 /**
  * Reads arguments the way models write them: `"7"` for 7, `"true"` for true, one value for a list,
- * and null or `""` for "not given". What fits no such reading is left for the schema to refuse.
+ * a choice in any letter case, and null or `""` for "not given". What fits no such reading is left for the schema to refuse.
  */
 export function normalise(value: unknown, schema: JsonSchema | undefined): unknown {
   switch (schema?.type) {
@@ -28,7 +28,7 @@ export function normalise(value: unknown, schema: JsonSchema | undefined): unkno
         ? value.length === 4
         : value;
     case 'string':
-      return typeof value === 'number' ? String(value) : value;
+      return asText(value, schema);
     case 'array':
       return listOf(value).map((item) => normalise(item, schema.items));
     case 'object':
@@ -40,6 +40,12 @@ export function normalise(value: unknown, schema: JsonSchema | undefined): unkno
 
 export function isRecord(value: unknown): value is Record<string, unknown> {
   return typeof value === 'object' && value !== null && !Array.isArray(value);
+}
+
+function asText(value: unknown, { enum: choices }: JsonSchema): unknown {
+  if (typeof value === 'number') return String(value);
+  if (typeof value !== 'string') return value;
+  return choices?.find((choice) => choice === value.trim().toLowerCase()) ?? value;
 }
 
 function isGiven(value: unknown): boolean {

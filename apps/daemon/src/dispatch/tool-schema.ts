@@ -1,4 +1,3 @@
-import type { Tool } from '@repohub/core';
 import { z } from 'zod';
 
 /** The part of JSON Schema that tools use. */
@@ -15,8 +14,8 @@ export interface JsonSchema {
   maxItems?: number;
 }
 
-export function fullSchemaOf(tool: Tool): JsonSchema {
-  return z.toJSONSchema(tool.input, { io: 'input' }) as JsonSchema;
+export function jsonSchemaOf(input: z.ZodType): JsonSchema {
+  return z.toJSONSchema(input, { io: 'input' }) as JsonSchema;
 }
 
 /**

@@ -3,17 +3,19 @@
  * ids travel with a moved folder, but not into a fresh clone.
  */
 import { createHash, randomUUID } from 'node:crypto';
-import { mkdirSync, writeFileSync } from 'node:fs';
+import { mkdirSync, readdirSync, renameSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import {
   findGitLayout,
   type GitLayout,
   isListedWorktree,
   readIfPresent,
+  statIfPresent,
 } from '@repohub/core/files';
 import writeFileAtomic from 'write-file-atomic';
 
 const ID_SHAPE = /^(?:repo|tree)_[0-9a-f]{32}$/;
+const SUBFOLDER_FILE = /-id-[0-9a-f]{32}$/;
 const PLAIN_FOLDER = '.repohub';
 
 export interface Identity {
@@ -24,7 +26,8 @@ export interface Identity {
 /** Where a folder's ids are kept. */
 export class IdentityFiles {
   readonly isLinkedWorktree: boolean;
-  private readonly layout: GitLayout | undefined;
+  /** Undefined outside Git. */
+  readonly layout: GitLayout | undefined;
   private readonly repositoryFile: string;
   private readonly worktreeFile: string;
 
@@ -72,9 +75,33 @@ export class IdentityFiles {
     return this.read();
   }
 
-  /** A folder that was a project before `git init` still has its ids in the plain place. */
+  /** A renamed subfolder's ids are still filed under its old path. Files them under this one. */
+  takeOver(identity: Identity): void {
+    const moves = [
+      { id: identity.repositoryId, to: this.repositoryFile },
+      { id: identity.id, to: this.worktreeFile },
+    ];
+    for (const { id, to } of moves) {
+      const folder = path.dirname(to);
+      const files = statIfPresent(folder)
+        ? readdirSync(folder).map((name) => path.join(folder, name))
+        : [];
+      const from = files.find(
+        (file) => SUBFOLDER_FILE.test(file) && readIfPresent(file)?.trim() === id,
+      );
+      if (from && SUBFOLDER_FILE.test(to)) renameSync(from, to);
+    }
+  }
+
+  /** A folder that was a project before `git init` has its ids where `git clean` would find them. */
+  shelterInGit(identity: Identity): void {
+    if (!this.layout || statIfPresent(this.worktreeFile) || !this.readId(this.worktreeFile)) return;
+    this.writeId(this.repositoryFile, identity.repositoryId);
+    this.writeId(this.worktreeFile, identity.id);
+  }
+
   private readId(file: string): string | undefined {
-    const plainName = path.basename(file).replace(/-id.*/, '-id');
+    const plainName = path.basename(file).replace(SUBFOLDER_FILE, '-id');
     const plainFile = path.join(this.root, PLAIN_FOLDER, plainName);
     const id = (readIfPresent(file) ?? readIfPresent(plainFile))?.trim();
     return id !== undefined && ID_SHAPE.test(id) ? id : undefined;

@@ -1,6 +1,6 @@
 import path from 'node:path';
 import { foldersUpFrom, isInside, resolveLinks } from '@repohub/core';
-import { gitLayoutAt } from '@repohub/core/files';
+import { gitLayoutAt, statIfPresent } from '@repohub/core/files';
 import { IdentityFiles } from './identity.ts';
 import { holds, type ProjectRegistry } from './project-registry.ts';
 import type { ProjectRow } from './project-store.ts';
@@ -17,7 +17,9 @@ export class PathLocator {
    * parent. `mayRegister` keeps a limited token from registering what it could not then reach.
    */
   locate(given: string, mayRegister: (repositoryId: string) => boolean): ProjectRow | undefined {
-    const folders = foldersUpFrom(resolveLinks(given));
+    const folders = foldersUpFrom(resolveLinks(given)).filter(
+      (folder) => this.registry.store.byRoot(folder) || statIfPresent(folder)?.isDirectory(),
+    );
     for (const folder of folders) {
       const registered = this.registry.store.byRoot(folder);
       if (registered && holds(registered)) return registered;
@@ -27,6 +29,20 @@ export class PathLocator {
       if (this.isWorktreeOfEnclosingProject(folder, folders)) return undefined;
     }
     return undefined;
+  }
+
+  /**
+   * Where a project's folder would be in the worktree that holds `cwd`. Undefined if that is the
+   * project's own checkout, or no worktree of its repository.
+   */
+  counterpartFolder(row: ProjectRow, cwd: string): string | undefined {
+    const own = new IdentityFiles(row.root);
+    if (!own.layout) return undefined;
+    const top = foldersUpFrom(resolveLinks(cwd)).find(
+      (folder) => gitLayoutAt(folder) && own.sharesGitDataWith(new IdentityFiles(folder)),
+    );
+    if (!top || top === own.layout.top) return undefined;
+    return path.join(top, path.relative(own.layout.top, row.root));
   }
 
   /** Whether a folder is a moved project, a known repository's worktree, or one to auto-register. */

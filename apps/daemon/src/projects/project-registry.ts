@@ -1,5 +1,5 @@
 import path from 'node:path';
-import { HubError, isInside, type Project, resolveLinks } from '@repohub/core';
+import { HubError, isInside, METADATA_FOLDERS, type Project, resolveLinks } from '@repohub/core';
 import { statIfPresent } from '@repohub/core/files';
 import { parseEncoding, UTF8 } from '@repohub/core/text';
 import { checkName, nameFromFolder } from '../names.ts';
@@ -59,7 +59,9 @@ export class ProjectRegistry {
   move(name: string, folder: string): ProjectRow {
     const row = this.named(name);
     const root = this.checkFolder(folder);
-    if (new IdentityFiles(root).read().id !== row.id) {
+    const files = new IdentityFiles(root);
+    if (!holds(row) && !this.store.byRoot(root)) files.takeOver(row);
+    if (files.read().id !== row.id) {
       throw new HubError(
         'invalid_argument',
         `${root} is not the folder that was ${row.alias}. Register it with repohub project add.`,
@@ -105,8 +107,8 @@ export class ProjectRegistry {
     if (!statIfPresent(row.root)?.isDirectory()) {
       return new HubError(
         'source_not_found',
-        `The folder of ${row.alias}, ${row.root}, is gone. If it has moved, pass its new path as ` +
-          `project, or run repohub project move ${row.alias} NEW_PATH.`,
+        `The folder of ${row.alias}, ${row.root}, is gone. If it has moved, run ` +
+          `repohub project move ${row.alias} NEW_PATH.`,
       );
     }
     if (!holds(row)) {
@@ -129,6 +131,12 @@ export class ProjectRegistry {
     if (!statIfPresent(root)?.isDirectory()) {
       throw new HubError('source_not_found', `${folder} is not a folder.`);
     }
+    if (root.split('/').some((name) => METADATA_FOLDERS.has(name))) {
+      throw new HubError(
+        'invalid_argument',
+        `${root} is repository metadata. Add the folder above it.`,
+      );
+    }
     const overlap = this.overlapWith(root);
     if (!overlap) return root;
     this.overlapping.set(root, overlap);
@@ -149,10 +157,11 @@ export class ProjectRegistry {
     // A project registered while its folder was read-only keeps the ids derived from its path.
     const current = files.read();
     const identity = this.store.byRoot(root)?.id === current.id ? current : files.ensure();
-    const isTakenElsewhere = ({ id }: Identity): boolean => {
-      const original = this.store.byId(id);
-      return original !== undefined && original.root !== root && holds(original);
-    };
+    const isTakenElsewhere = ({ id, repositoryId }: Identity): boolean =>
+      this.store.ofRepository(repositoryId).some((other) => {
+        if (other.root === root || !holds(other)) return false;
+        return other.id === id || !files.sharesGitDataWith(new IdentityFiles(other.root));
+      });
     if (!isTakenElsewhere(identity)) return identity;
 
     const renewed = files.renew();
@@ -187,5 +196,9 @@ export class ProjectRegistry {
 
 /** Whether the project's folder is still the one that was registered. */
 export function holds(row: ProjectRow): boolean {
-  return statIfPresent(row.root) !== undefined && new IdentityFiles(row.root).read().id === row.id;
+  if (!statIfPresent(row.root)) return false;
+  const files = new IdentityFiles(row.root);
+  if (files.read().id !== row.id) return false;
+  files.shelterInGit(row);
+  return true;
 }

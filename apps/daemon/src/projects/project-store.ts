@@ -23,6 +23,11 @@ export class ProjectStore extends EventEmitter<{ changed: [] }> {
     return this.rows.find((row) => row.id === id);
   }
 
+  /** Removed projects are found too. */
+  ofRepository(repositoryId: string): ProjectRow[] {
+    return this.rows.filter((row) => row.repositoryId === repositoryId);
+  }
+
   byAlias(alias: string): ProjectRow | undefined {
     return this.active.find((row) => row.alias === alias);
   }

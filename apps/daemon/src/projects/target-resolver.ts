@@ -1,5 +1,12 @@
 import path from 'node:path';
-import { type Group, HubError, isInside, resolveLinks, type Target } from '@repohub/core';
+import {
+  type Group,
+  HubError,
+  isInside,
+  type Project,
+  resolveLinks,
+  type Target,
+} from '@repohub/core';
 import { closest } from 'fastest-levenshtein';
 import { mayReach, type Principal } from '../auth/principal.ts';
 import { ALL_GROUP, type Groups } from './groups.ts';
@@ -35,15 +42,12 @@ export class TargetResolver {
     if (cwd && !path.isAbsolute(cwd))
       throw new HubError('invalid_argument', 'cwd must be an absolute path.');
 
-    if (group) return { ...this.split(this.preferWorktreeAt(cwd, this.membersOf(group))), group };
+    if (group) return { ...this.split(this.membersOf(group), cwd), group };
     let row: ProjectRow | undefined;
-    if (project) [row] = this.preferWorktreeAt(cwd, [this.named(project)]);
+    if (project) row = this.inWorktreeAt(cwd, this.named(project));
     else if (cwd) row = this.atPath(cwd);
     row ??= this.fromClient(await clientFolders()) ?? this.onlyProject();
-
-    const problem = this.services.registry.problemWith(row);
-    if (problem) throw problem;
-    return { projects: [toProject(row)], unavailable: [] };
+    return { projects: [this.served(row)], unavailable: [] };
   }
 
   everyProject(): Target {
@@ -63,12 +67,22 @@ export class TargetResolver {
     return rows.filter((row) => mayReach(this.principal, row.repositoryId));
   }
 
-  private split(rows: ProjectRow[]): Target {
+  private served(row: ProjectRow): Project {
+    const problem = this.services.registry.problemWith(row);
+    if (problem) throw problem;
+    return toProject(row);
+  }
+
+  private split(rows: ProjectRow[], cwd?: string): Target {
     const target: Target = { projects: [], unavailable: [] };
     for (const row of rows) {
-      const problem = this.services.registry.problemWith(row);
-      if (problem) target.unavailable.push({ project: toProject(row), reason: problem.message });
-      else target.projects.push(toProject(row));
+      try {
+        const project = this.served(this.inWorktreeAt(cwd, row));
+        if (!target.projects.some(({ id }) => id === project.id)) target.projects.push(project);
+      } catch (error) {
+        if (!(error instanceof HubError)) throw error;
+        target.unavailable.push({ project: toProject(row), reason: error.message });
+      }
     }
     return target;
   }
@@ -85,7 +99,11 @@ export class TargetResolver {
   private named(project: string): ProjectRow {
     if (path.isAbsolute(project)) return this.atPath(project);
     const row = this.services.registry.store.byAlias(project);
-    if (row && mayReach(this.principal, row.repositoryId)) return row;
+    if (row && mayReach(this.principal, row.repositoryId)) {
+      // A worktree that was made again in the same place registers itself again.
+      const successor = row.origin === 'worktree' ? this.locateIfPossible(row.root) : undefined;
+      return successor?.root === row.root ? successor : row;
+    }
     if (this.principal.repositoryIds) throw this.outOfReach(project);
 
     const choices = this.choices();
@@ -119,13 +137,16 @@ export class TargetResolver {
   }
 
   /** A repository's name means the caller's own worktree of it. A linked worktree's means itself. */
-  private preferWorktreeAt(cwd: string | undefined, rows: ProjectRow[]): ProjectRow[] {
-    const here = cwd ? this.locateIfPossible(cwd) : undefined;
-    if (!here) return rows;
-    const chosen = rows.map((row) =>
-      row.repositoryId === here.repositoryId && !row.isLinked ? here : row,
+  private inWorktreeAt(cwd: string | undefined, row: ProjectRow): ProjectRow {
+    const folder =
+      cwd && !row.isLinked ? this.services.locator.counterpartFolder(row, cwd) : undefined;
+    if (!folder) return row;
+    const counterpart = this.locate(folder);
+    if (counterpart?.repositoryId === row.repositoryId) return counterpart;
+    throw new HubError(
+      'source_not_found',
+      `The worktree that cwd is in has no ${folder} to serve as ${row.alias}.`,
     );
-    return [...new Map(chosen.map((row) => [row.id, row])).values()];
   }
 
   /** A path that does not decide the project is no reason to fail. */

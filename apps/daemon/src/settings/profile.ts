@@ -5,6 +5,8 @@ import { HubError, messageOf } from '@repohub/core';
 import { parse as parseYaml } from 'yaml';
 import { z } from 'zod';
 import { describeIssues } from '../dispatch/describe-issues.ts';
+import { normalise } from '../dispatch/model-arguments.ts';
+import { jsonSchemaOf } from '../dispatch/tool-schema.ts';
 import { LOG_LEVELS, RESULT_MODES, WATCHERS } from './choices.ts';
 
 const MAX_PROFILE_BYTES = 1024 * 1024;
@@ -58,7 +60,9 @@ export type Profile = z.output<ReturnType<typeof profileSchema>>;
 
 export function loadProfile(file: string): Profile {
   const schema = profileSchema(path.dirname(path.resolve(file)));
-  const parsed = schema.safeParse(readYaml(file) ?? {}, { reportInput: true });
+  const parsed = schema.safeParse(normalise(readYaml(file) ?? {}, jsonSchemaOf(schema)), {
+    reportInput: true,
+  });
   if (parsed.success) return parsed.data;
   throw new HubError(
     'invalid_argument',
@@ -71,8 +75,7 @@ function readYaml(file: string): unknown {
     const bytes = readFileSync(file);
     if (bytes.length > MAX_PROFILE_BYTES) throw new Error('it is larger than 1 MiB');
     const text = new TextDecoder('utf-8', { fatal: true }).decode(bytes);
-    // A key with nothing after it, as when its entries are commented out, is a key not given.
-    return parseYaml(text, (_key, value) => value ?? undefined);
+    return parseYaml(text);
   } catch (error) {
     throw new HubError('invalid_argument', `Profile ${file} cannot be read: ${messageOf(error)}`);
   }

@@ -38,6 +38,8 @@ export function parseRule(line: string, lenient: boolean): Rule | undefined {
 export function parseIgnoreFile(text: string): Rule[] {
   const rules: Rule[] = [];
   for (const line of text.replace(/^\uFEFF/, '').split(/\r?\n/)) {
+    // ripgrep reads no further than the first line that is not UTF-8.
+    if (line.includes('\uFFFD')) break;
     try {
       const rule = parseRule(line, true);
       if (rule) rules.push(rule);

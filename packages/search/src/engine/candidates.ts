@@ -3,14 +3,11 @@ import { extendsAscii } from '@repohub/core/text';
 import type { Plan } from '../pattern/plan.ts';
 import { BLOCK_FIELDS, UNKNOWN_FILE, WHOLE_FILE } from '../scan/scan-job.ts';
 import { type Notes, note, type ReportedTrait, Trait } from '../scan/traits.ts';
-import { rankOf, type Selection } from '../selection/selector.ts';
+import { rankOf, type Selection, sizeOf } from '../selection/selector.ts';
 import { type GramQuery, gramQuery } from '../text-index/grams.ts';
 import type { Segment } from '../text-index/segment.ts';
 import { findBlocks } from '../text-index/signatures.ts';
 import type { TextIndex } from '../text-index/text-index.ts';
-
-/** For a file whose size nobody has looked up. */
-const TYPICAL_FILE_BYTES = 16_384;
 
 /** A file that may hold a match, and how much of it to read. */
 export interface Candidate {
@@ -84,8 +81,8 @@ class CandidateFinder {
     const list: Candidate[] = [];
     const binaries = this.index.filesWith('binary');
     this.selection.files.forEach((file, rank) => {
-      if (!this.isKnown(file)) list.push(wholeFile(file, rank, UNKNOWN_FILE));
-      else if (!binaries.has(file)) list.push(wholeFile(file, rank, WHOLE_FILE));
+      if (!this.isKnown(file)) list.push(this.wholeFile(rank, UNKNOWN_FILE));
+      else if (!binaries.has(file)) list.push(this.wholeFile(rank, WHOLE_FILE));
     });
     return list;
   }
@@ -111,9 +108,7 @@ class CandidateFinder {
         if (!this.isKnown(file)) ranks.push(rank);
       });
     }
-    return ranks
-      .filter((rank) => rank >= 0)
-      .map((rank) => wholeFile(selection.files[rank] as FileEntry, rank, UNKNOWN_FILE));
+    return ranks.filter((rank) => rank >= 0).map((rank) => this.wholeFile(rank, UNKNOWN_FILE));
   }
 
   private addBlocks(segment: Segment, blocks: Uint32Array, list: Candidate[]): void {
@@ -129,7 +124,7 @@ class CandidateFinder {
       if (rank < 0) continue;
       const file = segment.owners[slot] as FileEntry;
       if ((traits[slot] as number) & Trait.readWhole) {
-        list.push(wholeFile(file, rank, WHOLE_FILE));
+        list.push(this.wholeFile(rank, WHOLE_FILE));
       } else {
         const source = { segment, blocks, first };
         list.push({ rank, path: file.path, bytes, blockCount: end - first, source });
@@ -140,8 +135,14 @@ class CandidateFinder {
   private addFiles(segment: Segment, query: GramQuery, list: Candidate[]): void {
     for (const slot of slotsSatisfying(segment, query)) {
       const rank = this.rankAt(segment, slot);
-      if (rank >= 0) list.push(wholeFile(segment.owners[slot] as FileEntry, rank, WHOLE_FILE));
+      if (rank >= 0) list.push(this.wholeFile(rank, WHOLE_FILE));
     }
+  }
+
+  private wholeFile(rank: number, blockCount: number): Candidate {
+    const file = this.selection.files[rank] as FileEntry;
+    const bytes = sizeOf(this.selection, file);
+    return { rank, path: file.path, bytes, blockCount, source: undefined };
   }
 
   /** Below zero if the slot is dead, not selected, or already listed as unknown. */
@@ -161,9 +162,4 @@ function slotsSatisfying(segment: Segment, query: GramQuery): Set<number> {
   const sets = query.parts.map((part) => slotsSatisfying(segment, part));
   if (query.kind === 'any') return new Set(sets.flatMap((set) => [...set]));
   return new Set([...(sets[0] ?? [])].filter((slot) => sets.every((set) => set.has(slot))));
-}
-
-function wholeFile(file: FileEntry, rank: number, blockCount: number): Candidate {
-  const bytes = file.stamp?.size ?? TYPICAL_FILE_BYTES;
-  return { rank, path: file.path, bytes, blockCount, source: undefined };
 }

@@ -1,4 +1,4 @@
-import { HubError } from '@repohub/core';
+import { hasCode } from '@repohub/core';
 import { bytesOf, MAX_KEPT_BYTES, type MatchBatch, truncateBatch } from '../scan/match-batch.ts';
 import { type JobFiles, mustStop, type ScanJob } from '../scan/scan-job.ts';
 import { mergeNotes, type Notes } from '../scan/traits.ts';
@@ -51,8 +51,7 @@ export async function runJobs(
         return batch;
       },
       (error: unknown) => {
-        const timedOut = error instanceof HubError && error.code === 'deadline_exceeded';
-        if (!timedOut) failures.push(error);
+        if (!hasCode(error, 'deadline_exceeded')) failures.push(error);
         return undefined;
       },
     );

@@ -16,9 +16,7 @@ export async function searchProject(
   const result = await (request.subject === 'path'
     ? searchFileList(index, request)
     : searchText(index, request, workers));
-  return (
-    result ?? resultOf('file_list', unknownCoverage(), { batches: [], stoppedBy: 'time_limit' })
-  );
+  return result ?? resultOf('none', unknownCoverage(), { batches: [], stoppedBy: 'time_limit' });
 }
 
 function searchFileList(

@@ -21,7 +21,7 @@ export interface SearchRequest {
 
 /** What the filters let through and left out. */
 export interface Coverage {
-  /** Undefined if the search did not wait for the project's first listing. */
+  /** Undefined if the search ended before the project was listed. */
   fileCount: number | undefined;
   skipped: SkipCounts;
   notes: Notes;
@@ -31,5 +31,5 @@ export interface Coverage {
 
 export interface SearchResult extends ScanOutcome, Omit<Coverage, 'timedOut'> {
   /** `index`: signatures chose what to read. `scan`: the built-in scanner read every file. */
-  engine: 'index' | 'scan' | 'ripgrep' | 'file_list';
+  engine: 'index' | 'scan' | 'ripgrep' | 'file_list' | 'none';
 }

@@ -1,3 +1,4 @@
+import { hasCode } from '@repohub/core';
 import { ThreadPool } from '@repohub/core/threads';
 import { LRUCache } from 'lru-cache';
 import { type Pattern, type Plan, planPlainText } from '../pattern/plan.ts';
@@ -68,7 +69,13 @@ export class Workers {
     return (isQuick && runAtOnce(job)) || this.scanPool.run('scan', job, job.deadline);
   }
 
-  readContext(job: ContextJob): Promise<(Map<number, string> | undefined)[]> {
-    return this.scanPool.run('readContext', job, job.deadline);
+  /** Matches are worth returning without their context, so running out of time is no failure. */
+  async readContext(job: ContextJob): Promise<(Map<number, string> | undefined)[]> {
+    try {
+      return await this.scanPool.run('readContext', job, job.deadline);
+    } catch (error) {
+      if (hasCode(error, 'deadline_exceeded')) return [];
+      throw error;
+    }
   }
 }

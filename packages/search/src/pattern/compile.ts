@@ -62,10 +62,9 @@ function planForRipgrep({ pattern, ripgrep, deadline }: PlanRequest, ownComplain
   }
   const complaint = ripgrep ? checkPattern(ripgrep, pattern, deadline) : ownComplaint;
   if (complaint) {
-    const cause = /^error: (.+)$/m.exec(complaint)?.[1] ?? complaint.split('\n')[0];
     throw new HubError(
       'invalid_argument',
-      `pattern is not a valid regex: ${cause?.replace(/^rg: |\.$/g, '')}. The syntax is ` +
+      `pattern is not a valid regex: ${causeIn(complaint, pattern)}. The syntax is ` +
         "Rust's, without look-around or backreferences. For plain text use mode exact.",
     );
   }
@@ -78,4 +77,11 @@ function planForRipgrep({ pattern, ripgrep, deadline }: PlanRequest, ownComplain
     needsRipgrep: true,
     missesCrlfLineEnds: false,
   };
+}
+
+function causeIn(complaint: string, { text }: Pattern): string {
+  // The backslash would escape the bracket that the pattern is wrapped in, and be blamed on that.
+  if (/(?<!\\)(?:\\\\)*\\$/.test(text)) return 'it ends in a backslash';
+  const cause = /^error: (.+)$/m.exec(complaint)?.[1] ?? complaint.split('\n')[0] ?? '';
+  return cause.replace(/^rg: |\.$/g, '');
 }

@@ -9,8 +9,10 @@ import { mustStop, type ScanJob } from './scan-job.ts';
 import { note } from './traits.ts';
 
 const STOP_CHECK_MS = 10;
-const FILE_ERROR = /^rg: \.\/(.*): (.*) \(os error (\d+)\)$/gm;
+const FILE_ERROR = /^rg: \.\/(.*?): ([^:\n]*) \(os error (\d+)\)$/gms;
 const GONE_ERROR_NUMBERS = ['2', '20'];
+/** A broken line in a parent folder's ignore file is reported, and passed over like any other. */
+const IGNORE_FILE_ERROR = /^.*: line \d+: .*$/gm;
 
 const OUTPUT_ARGUMENTS = [
   '--no-mmap',
@@ -68,9 +70,9 @@ export async function scanWithRipgrep(
   try {
     const [exitCode] = await once(child, 'close');
     if (!hasEnough) parser.end();
-    const fileErrors = noteFileErrors(complaints, collector);
-    const hasFailed = exitCode === null ? !child.killed : exitCode > 1 && fileErrors === 0;
-    if (hasFailed) throw new Error(complaints.split('\n')[0] || 'it was killed');
+    const unexplained = noteFileErrors(complaints.replace(IGNORE_FILE_ERROR, ''), collector);
+    if (exitCode === null && !child.killed) throw new Error('it was killed');
+    if (exitCode > 1 && unexplained) note(collector.notes, 'unreadable', unexplained);
     if (timedOut) return 'timed_out';
     return hasEnough ? 'limit_reached' : 'finished';
   } catch (error) {
@@ -105,11 +107,11 @@ function createParser(run: RipgrepRun, collector: MatchCollector): OutputParser 
   });
 }
 
-function noteFileErrors(complaints: string, collector: MatchCollector): number {
-  const errors = [...complaints.matchAll(FILE_ERROR)];
-  for (const [, path, reason, number] of errors) {
+/** Returns what else ripgrep complained of. */
+function noteFileErrors(complaints: string, collector: MatchCollector): string {
+  for (const [, path, reason, number] of complaints.matchAll(FILE_ERROR)) {
     const isGone = GONE_ERROR_NUMBERS.includes(number as string);
     if (!isGone) note(collector.notes, 'unreadable', `${path} (${reason})`);
   }
-  return errors.length;
+  return complaints.replace(FILE_ERROR, '').trim();
 }

@@ -1,5 +1,6 @@
 import { compilePattern } from '../pattern/compile.ts';
 import type { Plan } from '../pattern/plan.ts';
+import { foldText, type Requirement } from '../pattern/requirement.ts';
 import type { MatchBatch } from './match-batch.ts';
 import { MatchCollector } from './match-collector.ts';
 import { NativeScan } from './native-scan.ts';
@@ -58,8 +59,16 @@ function locateMatch(plan: Plan, line: Buffer): number {
   if (plan.needsRipgrep) return 0;
   const text = line.toString();
   const match = compilePattern(plan.pattern).find(text);
-  if (!match) return 0;
+  // A match that spans lines has only a part in this one.
+  if (!match) return firstLiteralIn(foldText(line.toString('latin1')), plan.requirement);
   if (!text.includes('\uFFFD')) return match.start;
   // Decoding widens invalid bytes, so the position is found again in the bytes themselves.
   return Math.max(0, line.indexOf(match.value.split('\uFFFD')[0] ?? ''));
+}
+
+function firstLiteralIn(bytes: string, requirement: Requirement): number {
+  if (requirement.kind === 'literal') {
+    return Math.max(0, bytes.indexOf(Buffer.from(requirement.text).toString('latin1')));
+  }
+  return requirement.parts.map((part) => firstLiteralIn(bytes, part)).find(Boolean) ?? 0;
 }

@@ -7,16 +7,21 @@ import {
   findChild,
   listOnce,
   Pacer,
+  statIfPresent,
   UNTRACKED,
 } from '@repohub/core/files';
 import { type Notes, note } from '../scan/traits.ts';
 import { EntryFilter, type Filters, type SkipReason } from './filters.ts';
+
+const MAX_FILES_TO_MEASURE = 600;
+const TYPICAL_FILE_BYTES = 16_384;
 
 /** Entries left out, by reason. A folder counts once, whatever it holds. */
 export type SkipCounts = Partial<Record<SkipReason | 'binary', number>>;
 
 /** The files that one search covers. */
 export interface Selection {
+  projectRoot: string;
   /** In path order. A file's place here is its rank. */
   files: FileEntry[];
   /** One more than the rank, by file id; zero for a file that is not selected. */
@@ -40,6 +45,13 @@ export function rankOf(selection: Selection, file: FileEntry): number {
   return (selection.ranksById[file.id] ?? 0) - 1;
 }
 
+/** Untracked files have no stamp. A few are looked at, since one may be a huge log; many are not. */
+export function sizeOf({ projectRoot, untracked }: Selection, file: FileEntry): number {
+  if (file.stamp) return file.stamp.size;
+  if (untracked.length > MAX_FILES_TO_MEASURE) return TYPICAL_FILE_BYTES;
+  return statIfPresent(`${projectRoot}/${file.path}`)?.size ?? 0;
+}
+
 /** Applies one set of filters to a tree, and does again only the work that a change undid. */
 export class Selector {
   private readonly filter: EntryFilter;
@@ -58,6 +70,7 @@ export class Selector {
   async select(deadline: number): Promise<Selection> {
     if (this.cached?.revision === this.tree.revision) return this.cached.selection;
     const selection: Selection = {
+      projectRoot: this.tree.root,
       files: [],
       ranksById: new Int32Array(this.tree.fileIdLimit),
       untracked: [],
@@ -89,8 +102,11 @@ export class Selector {
     const { root } = this.filters;
     let entry: Entry | undefined = this.tree.top;
     for (const name of root === '' ? [] : root.split('/')) {
-      entry =
-        entry?.kind === 'folder' ? findChild(this.listed(entry).children ?? [], name) : undefined;
+      const folder: FolderEntry | undefined =
+        entry?.kind === 'folder' ? this.listed(entry) : undefined;
+      // It stands in for the root, so that the search is partial and names the cause.
+      if (folder?.problem) return { ...folder, children: [] };
+      entry = findChild(folder?.children ?? [], name);
     }
     if (entry?.kind === 'file' || entry?.kind === 'folder') return entry;
     throw new HubError('source_not_found', `root ${JSON.stringify(root)} is no file or folder.`);

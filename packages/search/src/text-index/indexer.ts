@@ -10,7 +10,7 @@ import { discard, type LoadedSegment } from './segment-store.ts';
 import type { TextIndex } from './text-index.ts';
 
 const PASS_DELAY_MS = 150;
-const RETRY_DELAY_MS = 10_000;
+const MAX_PASS_DELAY_MS = 30_000;
 /** A large file must rest for longer before it is indexed, or a growing log is read without end. */
 const BYTES_PER_RESTING_MS = 50_000;
 /** With more files than this waiting, the index is said to be building. */
@@ -32,6 +32,8 @@ export class Indexer {
   private timer: NodeJS.Timeout | undefined;
   private currentPass: Promise<void> | undefined;
   private isPassWanted = false;
+  /** Passes in a row that failed, or that read files and could keep none. Each doubles the delay. */
+  private fruitlessPasses = 0;
 
   constructor(
     private readonly index: TextIndex,
@@ -77,17 +79,20 @@ export class Indexer {
   private async runPass(): Promise<void> {
     this.isPassWanted = false;
     try {
-      await this.indexWaitingFiles();
+      const wasFruitless = await this.indexWaitingFiles();
+      this.fruitlessPasses = wasFruitless ? this.fruitlessPasses + 1 : 0;
       this.buildProblem = undefined;
     } catch (error) {
+      this.fruitlessPasses++;
       this.buildProblem = messageOf(error);
     }
     this.currentPass = undefined;
-    if (this.buildProblem) this.schedule(RETRY_DELAY_MS);
-    else if (this.isPassWanted || this.index.pending.size > 0) this.schedule();
+    if (!this.isPassWanted && !this.buildProblem && this.index.pending.size === 0) return;
+    this.schedule(Math.min(PASS_DELAY_MS * 2 ** this.fruitlessPasses, MAX_PASS_DELAY_MS));
   }
 
-  private async indexWaitingFiles(): Promise<void> {
+  /** Resolves to true if there were files to index, and all are still waiting. */
+  private async indexWaitingFiles(): Promise<boolean> {
     const now = Date.now();
     const due = [...this.index.pending].filter((file) => hasRested(file, now));
     const weight = due.reduce((sum, file) => sum + weightOf(file.stamp), 0);
@@ -100,11 +105,12 @@ export class Indexer {
       for (const run of runs) if (!this.isClosed) await this.build(run);
     });
     const outcomes = await Promise.allSettled(lanes);
-    if (this.isClosed) return;
+    if (this.isClosed) return false;
 
     await this.dropDeadSegments();
     for (const outcome of outcomes) if (outcome.status === 'rejected') throw outcome.reason;
     this.hasCaughtUp ||= due.length > 0 || this.index.pending.size === 0;
+    return due.length > 0 && due.every((file) => this.index.pending.has(file));
   }
 
   private async build(files: FileEntry[]): Promise<void> {

@@ -28,7 +28,7 @@ export interface SearchMetadata {
   mode: SearchInput['mode'];
   validity: 'current';
   scope: Pick<SearchInput, EchoedOption> & { project?: string; group?: string; encoding?: string };
-  /** Null while the project is still being listed. */
+  /** Null if the search ended before the project was listed. */
   files_in_scope: number | null;
   not_scanned: SkipCounts;
 }

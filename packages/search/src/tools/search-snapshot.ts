@@ -6,6 +6,9 @@ import type { SearchInput } from './search-input.ts';
 import type { SearchItem, SearchMetadata } from './search-reply.ts';
 import type { ProjectResult } from './search-summary.ts';
 
+/** A search that has used all its time still gets this long for the context of what it found. */
+const MIN_CONTEXT_TIME_MS = 500;
+
 interface Part {
   result: ProjectResult;
   batch: MatchBatch;
@@ -62,7 +65,7 @@ export class SearchSnapshot implements Snapshot<SearchItem, SearchMetadata> {
     if (items.some((item) => item.clipped)) {
       warnings.push({
         code: 'lines_clipped',
-        message: 'Long lines are cut at … around the match.',
+        message: 'Long lines are cut, where … stands.',
       });
     }
     if (this.wantsContext && items.some((item) => !item.context_before)) {
@@ -118,7 +121,8 @@ export class SearchSnapshot implements Snapshot<SearchItem, SearchMetadata> {
         searchedAt: this.searchedAt,
       }),
     );
-    const contexts = await this.service.readContext({ requests, deadline });
+    const job = { requests, deadline: Math.max(deadline, Date.now() + MIN_CONTEXT_TIME_MS) };
+    const contexts = await this.service.readContext(job);
     files.forEach(({ items }, index) => {
       const texts = contexts[index];
       if (!texts) return;

@@ -66,7 +66,12 @@ export function summarise(
   const isPartial = Boolean(stoppedBy || notes.unreadable || target.unavailable.length > 0);
   const isListed = results.every((result) => result.fileCount !== undefined);
   const warnings = warningsOf(notes, target);
-  if (!isListed) warnings.unshift(STILL_LISTING);
+  if (results.some(({ engine, fileCount }) => engine === 'ripgrep' && fileCount === undefined)) {
+    warnings.unshift(STILL_LISTING);
+  }
+  if (!isPartial && results.every((result) => result.batches.length === 0)) {
+    warnings.push(...hintsForNoMatch(results, input));
+  }
   if (stoppedBy) warnings.unshift(STOP_WARNINGS[stoppedBy]);
   const batches = results.flatMap((result) => result.batches);
 
@@ -102,6 +107,24 @@ function warningsOf(notes: Notes, target: Target): Warning[] {
     if (tally) warnings.push({ code, message: `${meaning}: ${listExamples(tally)}.` });
   }
   return warnings;
+}
+
+/** The two ways in which callers most often mistake what a glob does. */
+function hintsForNoMatch(
+  results: ProjectResult[],
+  { mode, pattern, include }: SearchInput,
+): Warning[] {
+  if (include?.length && results.every((result) => result.fileCount === 0)) {
+    const message =
+      'include matches no file. Globs start at the project root; for a folder write src/** or use root.';
+    return [{ code: 'no_files_included', message }];
+  }
+  if (mode === 'filename' && /[*?]/.test(pattern ?? '')) {
+    const message =
+      'In mode filename, pattern is plain text. Put a glob in include, and leave pattern out.';
+    return [{ code: 'pattern_is_not_a_glob', message }];
+  }
+  return [];
 }
 
 function listExamples({ count, examples }: Tally): string {

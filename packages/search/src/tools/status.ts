@@ -1,7 +1,7 @@
 import {
   defineTool,
   type Group,
-  HubError,
+  hasCode,
   type Project,
   plural,
   type Target,
@@ -62,8 +62,7 @@ async function targetOf(
   try {
     return await call.target();
   } catch (error) {
-    const isUndecided = error instanceof HubError && error.code === 'scope_required';
-    if (isUndecided && !input.kind) return undefined;
+    if (hasCode(error, 'scope_required') && !input.kind) return undefined;
     throw error;
   }
 }

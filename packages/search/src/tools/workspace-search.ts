@@ -1,6 +1,7 @@
 import {
   defineTool,
   HubError,
+  hasCode,
   Pager,
   type Project,
   type Target,
@@ -76,7 +77,7 @@ async function searchTarget(
       for (const batch of result.batches) maxMatches -= batch.matchCount;
     } catch (error) {
       // In a group, only some projects may have the folder that `root` names.
-      if (!(error instanceof HubError) || error.code !== 'source_not_found') throw error;
+      if (!hasCode(error, 'source_not_found')) throw error;
       missingRoot = error;
     }
   }
