@@ -16,6 +16,8 @@ export interface Snapshot<Item, Metadata> {
   /** The memory that it holds. */
   bytes: number;
   read(offset: number, count: number, deadline: number): Promise<Item[]>;
+  /** Called when no more pages can be asked for. */
+  release?(): void;
   /** Warnings that concern only the items of one page. */
   warningsFor?(items: Item[]): Warning[];
 }
@@ -46,6 +48,7 @@ export class Pager<Item, Metadata> {
     ttl: SNAPSHOT_LIFETIME_MS,
     ttlAutopurge: true,
     maxSize: SNAPSHOT_MEMORY_BYTES,
+    dispose: ({ snapshot }) => snapshot.release?.(),
     // One oversized result must stay readable without ending every other caller's cursor.
     sizeCalculation: ({ snapshot }) => Math.min(snapshot.bytes + 1, SNAPSHOT_MEMORY_BYTES * 0.75),
   });
@@ -64,6 +67,7 @@ export class Pager<Item, Metadata> {
     };
     const page = await readPage(kept, 0, reader.deadline);
     if (page.next_cursor) this.kept.set(kept.id, kept);
+    else snapshot.release?.();
     return page;
   }
 

@@ -1,5 +1,6 @@
 import { excerpt, MAX_EXCERPT_BYTES, textEnd } from './excerpt.ts';
 import { FILE_FIELDS, MATCH_FIELDS, MAX_KEPT_BYTES, type MatchBatch } from './match-batch.ts';
+import { releasableCopy } from './releasable.ts';
 import type { Notes } from './traits.ts';
 
 /** Gives the position of the match in a line that is too long to keep whole. */
@@ -11,19 +12,26 @@ interface FileMatches {
   count: number;
 }
 
-/** A thread runs one job at a time. Its jobs start from these, and so seldom allocate. */
-const spare = {
-  matches: new Uint32Array(16_384 * MATCH_FIELDS),
-  text: new Uint8Array(1024 * 1024),
-};
+const RESTING_BYTES = 512 * 1024;
+const MAX_SCRATCH_BYTES = 2 * MAX_KEPT_BYTES;
+
+function scratchBuffer(): ArrayBuffer {
+  return new ArrayBuffer(RESTING_BYTES, { maxByteLength: MAX_SCRATCH_BYTES });
+}
+
+/** A thread runs one job at a time, so its jobs share these. They grow in place, and shrink after. */
+const matches = new Uint32Array(scratchBuffer());
+const text = new Uint8Array(scratchBuffer());
+
+function makeRoom(buffer: ArrayBuffer, bytes: number): void {
+  if (bytes > buffer.byteLength) buffer.resize(Math.min(bytes * 2, MAX_SCRATCH_BYTES));
+}
 
 /** Gathers one job's matches. Files may arrive in any order, but each file's lines in order. */
 export class MatchCollector {
   readonly notes: Notes = {};
   count = 0;
   private readonly files: FileMatches[] = [];
-  private matches = spare.matches;
-  private text = spare.text;
   private textLength = 0;
   private keptCount = 0;
 
@@ -53,7 +61,7 @@ export class MatchCollector {
     this.files.pop();
     this.count = file.first;
     this.keptCount = Math.min(this.keptCount, this.count);
-    this.textLength = this.matches[(this.keptCount - 1) * MATCH_FIELDS + 1] ?? 0;
+    this.textLength = matches[(this.keptCount - 1) * MATCH_FIELDS + 1] ?? 0;
   }
 
   /** Orders the files as a walk does: folder by folder, each by name. */
@@ -74,16 +82,19 @@ export class MatchCollector {
       if (!hasGap) readableCount += kept;
       hasGap ||= kept < count;
     });
-    return {
+    const matchBytes = this.keptCount * MATCH_FIELDS * Uint32Array.BYTES_PER_ELEMENT;
+    const batch: MatchBatch = {
       paths: this.files.map((file) => file.path).join('\0'),
       files,
-      matches: this.matches.slice(0, this.keptCount * MATCH_FIELDS),
-      text: this.text.slice(0, this.textLength),
+      matches: new Uint32Array(releasableCopy(matches.buffer, matchBytes)),
+      text: new Uint8Array(releasableCopy(text.buffer, this.textLength)),
       matchCount: this.count,
       readableCount,
       timedOut,
       notes: this.notes,
     };
+    for (const { buffer } of [matches, text]) buffer.resize(RESTING_BYTES);
+    return batch;
   }
 
   private keepLine(line: number, bytes: Buffer, start: number, end: number): void {
@@ -96,23 +107,15 @@ export class MatchCollector {
     }
 
     const at = this.keptCount++ * MATCH_FIELDS;
-    if (at === this.matches.length) {
-      const larger = new Uint32Array(at * 2);
-      larger.set(this.matches);
-      this.matches = larger;
-    }
-    this.matches[at] = line;
-    this.matches[at + 1] = this.textLength;
-    this.matches[at + 2] = isClipped ? 1 : 0;
+    makeRoom(matches.buffer, (at + MATCH_FIELDS) * Uint32Array.BYTES_PER_ELEMENT);
+    matches[at] = line;
+    matches[at + 1] = this.textLength;
+    matches[at + 2] = isClipped ? 1 : 0;
   }
 
-  private appendText(text: Uint8Array): void {
-    if (this.textLength + text.length > this.text.length) {
-      const larger = new Uint8Array(this.text.length * 2);
-      larger.set(this.text);
-      this.text = larger;
-    }
-    this.text.set(text, this.textLength);
-    this.textLength += text.length;
+  private appendText(part: Uint8Array): void {
+    makeRoom(text.buffer, this.textLength + part.length);
+    text.set(part, this.textLength);
+    this.textLength += part.length;
   }
 }

@@ -9,6 +9,9 @@ import { mustStop, type ScanJob } from './scan-job.ts';
 import { note } from './traits.ts';
 
 const STOP_CHECK_MS = 10;
+/** In parallel, ripgrep writes each file's matches apart. A pause lets them gather for one read. */
+const WORTHWHILE_READ_BYTES = 16_384;
+const READ_PAUSE_MS = 2;
 const FILE_ERROR = /^rg: \.\/(.*?): ([^:\n]*) \(os error (\d+)\)$/gms;
 const GONE_ERROR_NUMBERS = ['2', '20'];
 /** A broken line in a parent folder's ignore file is reported, and passed over like any other. */
@@ -57,6 +60,8 @@ export async function scanWithRipgrep(
     complaints += text;
   });
   child.stdout.on('data', (data: Buffer) => {
+    if (!run.inOrder && data.length < WORTHWHILE_READ_BYTES)
+      Atomics.wait(job.stopFlag, 0, 0, READ_PAUSE_MS);
     if (hasEnough || parser.push(data)) return;
     hasEnough = true;
     child.kill('SIGKILL');

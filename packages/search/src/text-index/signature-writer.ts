@@ -13,8 +13,14 @@ interface Column {
   blocks: number[];
 }
 
-/** Used again for each segment that this thread builds, so that building leaves little garbage. */
-let workspace = new Int32Array(MAX_ROWS);
+/**
+ * Used again for each segment that this thread builds. WASM memory grows in place and goes back to
+ * the system with the thread, where buffers from malloc would stay in the process.
+ */
+const memory = new WebAssembly.Memory({ initial: 0 });
+const PAGE_BYTES = 65_536;
+const SPARE_PAGES = 32;
+let workspace = new Int32Array(memory.buffer);
 
 /** Writes one table. Its words are valid until the thread makes another writer. */
 export class SignatureWriter {
@@ -67,9 +73,8 @@ export class SignatureWriter {
   private allocate(count: number): Int32Array {
     this.length += count;
     if (this.length > workspace.length) {
-      const larger = new Int32Array(this.length * 2);
-      larger.set(workspace);
-      workspace = larger;
+      memory.grow(Math.ceil(((this.length - workspace.length) * 4) / PAGE_BYTES) + SPARE_PAGES);
+      workspace = new Int32Array(memory.buffer);
     }
     return workspace.subarray(this.length - count, this.length);
   }

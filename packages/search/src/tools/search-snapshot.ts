@@ -1,6 +1,13 @@
 import type { ListSummary, Snapshot, Warning } from '@repohub/core';
-import { bytesOf, FILE_FIELDS, MATCH_FIELDS, type MatchBatch } from '../scan/match-batch.ts';
+import {
+  bytesOf,
+  FILE_FIELDS,
+  MATCH_FIELDS,
+  type MatchBatch,
+  viewsOf,
+} from '../scan/match-batch.ts';
 import type { ContextRequest } from '../scan/read-context.ts';
+import { release } from '../scan/releasable.ts';
 import type { SearchService } from '../search-service.ts';
 import type { SearchInput } from './search-input.ts';
 import type { SearchItem, SearchMetadata } from './search-reply.ts';
@@ -58,6 +65,10 @@ export class SearchSnapshot implements Snapshot<SearchItem, SearchMetadata> {
     }
     if (this.wantsContext && files.length > 0) await this.addContext(files, deadline);
     return files.flatMap((file) => file.items);
+  }
+
+  release(): void {
+    for (const { batch } of this.parts) viewsOf(batch).forEach(release);
   }
 
   warningsFor(items: SearchItem[]): Warning[] {
