@@ -1,7 +1,7 @@
 import { shortestLength } from '../pattern/needles.ts';
 import type { Plan } from '../pattern/plan.ts';
 import { BLOCK_FIELDS, type JobFiles, type ScanJob, UNKNOWN_FILE } from '../scan/scan-job.ts';
-import { rankOf, type Selection } from '../selection/selector.ts';
+import { rankOf, roughBytesOf, type Selection } from '../selection/selector.ts';
 import { gramQuery } from '../text-index/grams.ts';
 import { STAMP_FIELDS } from '../text-index/segment-format.ts';
 import type { TextIndex } from '../text-index/text-index.ts';
@@ -55,7 +55,7 @@ export function isBarelyNarrowed(
 ): boolean {
   if (plan.needleDecides || candidates.length < MIN_FILES_TO_WALK) return false;
   const bytes = candidates.reduce((sum, candidate) => sum + candidate.bytes, 0);
-  return bytes > selection.bytes * MAX_NATIVE_REGEX_SHARE;
+  return bytes > roughBytesOf(selection) * MAX_NATIVE_REGEX_SHARE;
 }
 
 export function chooseEngine(plan: Plan, candidates: Candidate[], mayUseRipgrep: boolean): Engine {

@@ -28,8 +28,8 @@ export interface Selection {
   ranksById: Int32Array;
   /** The ranks of files that the tree does not track, and so the index does not hold. */
   untracked: number[];
-  /** The size of the tracked files when they were selected; good only for estimates. */
-  bytes: number;
+  /** Kept by `roughBytesOf`. */
+  bytes?: number;
   skipped: SkipCounts;
   notes: Notes;
   /** Time ran out before every folder was listed. */
@@ -50,6 +50,12 @@ export function sizeOf({ projectRoot, untracked }: Selection, file: FileEntry): 
   if (file.stamp) return file.stamp.size;
   if (untracked.length > MAX_FILES_TO_MEASURE) return TYPICAL_FILE_BYTES;
   return statIfPresent(`${projectRoot}/${file.path}`)?.size ?? 0;
+}
+
+/** The size of the tracked files when this was first asked; good only for estimates. */
+export function roughBytesOf(selection: Selection): number {
+  selection.bytes ??= selection.files.reduce((sum, file) => sum + (file.stamp?.size ?? 0), 0);
+  return selection.bytes;
 }
 
 /** Applies one set of filters to a tree, and does again only the work that a change undid. */
@@ -74,7 +80,6 @@ export class Selector {
       files: [],
       ranksById: new Int32Array(this.tree.fileIdLimit),
       untracked: [],
-      bytes: 0,
       skipped: {},
       notes: {},
       timedOut: false,
@@ -150,7 +155,6 @@ function addFiles(entries: Iterator<Entry>, selection: Selection): FolderEntry |
       continue;
     }
     const rank = selection.files.push(entry) - 1;
-    selection.bytes += entry.stamp?.size ?? 0;
     if (entry.id === UNTRACKED) selection.untracked.push(rank);
     else selection.ranksById[entry.id] = rank + 1;
   }
