@@ -173,6 +173,33 @@ describe('sessions', () => {
     expect((await hub.post('/mcp', PING, session)).status).toBe(404);
   });
 
+  it('answers a request with plain JSON, and refuses wrong headers as the protocol says', async () => {
+    const session = await open(hub);
+    expect(await (await hub.post('/mcp', PING, session)).json()).toEqual({
+      jsonrpc: '2.0',
+      id: 1,
+      result: {},
+    });
+    const statusWith = async (headers) =>
+      (await hub.post('/mcp', PING, { ...session, ...headers })).status;
+    expect(await statusWith({ accept: 'application/json' })).toBe(406);
+    expect(await statusWith({ 'mcp-protocol-version': '1999-01-01' })).toBe(400);
+    expect((await hub.post('/mcp', INITIALIZE, session)).status).toBe(400);
+  });
+
+  it('asks the client a question on the stream of its call, and ends that on a cancel', async () => {
+    const params = { ...INITIALIZE.params, capabilities: { roots: {} } };
+    const opened = await hub.post('/mcp', { ...INITIALIZE, params });
+    const session = { 'mcp-session-id': opened.headers.get('mcp-session-id') };
+    const call = { name: 'workspace_search', arguments: { pattern: 'needle' } };
+    const asking = await hub.post('/mcp', { ...PING, method: 'tools/call', params: call }, session);
+    expect(asking.headers.get('content-type')).toBe('text/event-stream');
+
+    const cancel = { jsonrpc: '2.0', method: 'notifications/cancelled', params: { requestId: 1 } };
+    expect((await hub.post('/mcp', cancel, session)).status).toBe(202);
+    expect(await asking.text()).toMatch(/^event: message\ndata: .*"roots\/list".*\n\n$/);
+  });
+
   it('expires an idle session, but not one whose client holds a stream', async () => {
     const brief = await sandbox.start(sandbox.profile('limits: {session_idle_seconds: 1.5}'));
     const [listening, idle] = [await brief.connect(), await open(brief)];

@@ -1,12 +1,12 @@
 import { randomUUID } from 'node:crypto';
 import type { IncomingMessage, ServerResponse } from 'node:http';
-import { StreamableHTTPServerTransport } from '@modelcontextprotocol/sdk/server/streamableHttp.js';
 import type { InitializeRequest } from '@modelcontextprotocol/sdk/types.js';
 import { HubError } from '@repohub/core';
 import type { Principal } from '../auth/principal.ts';
 import type { Dispatcher } from '../dispatch/dispatcher.ts';
 import type { Settings } from '../settings/settings.ts';
 import { createMcpServer } from './mcp-server.ts';
+import { SessionTransport } from './session-transport.ts';
 
 const MAX_SWEEP_INTERVAL_MS = 60_000;
 
@@ -17,7 +17,7 @@ export class Session {
 
   constructor(
     readonly principalId: string,
-    readonly transport: StreamableHTTPServerTransport,
+    readonly transport: SessionTransport,
   ) {}
 
   get idleMs(): number {
@@ -58,9 +58,9 @@ export class Sessions {
 
   async open(principal: Principal, { params }: InitializeRequest): Promise<Session> {
     this.makeRoom();
-    const transport = new StreamableHTTPServerTransport({
+    const transport = new SessionTransport({
       sessionIdGenerator: randomUUID,
-      // Plain JSON is quicker, but only an event stream can carry a question back to the client.
+      // This is for `initialize` and batches. Only an event stream can carry a question back.
       enableJsonResponse: !params.capabilities.roots && !params.capabilities.elicitation,
       onsessioninitialized: (id) => void this.sessions.set(id, session),
     });
