@@ -1,4 +1,5 @@
-import { startHub } from '../hub.ts';
+import { setFlagsFromString } from 'node:v8';
+import { type Hub, startHub } from '../hub.ts';
 import { type Overrides, resolveSettings } from '../settings/settings.ts';
 import { print, remark } from './output.ts';
 import { showIndexing } from './progress.ts';
@@ -27,12 +28,23 @@ export async function runHub(options: ServeOptions): Promise<void> {
   for (const refusal of hub.refusals) remark(`Not served (${refusal.code}): ${refusal.message}`);
   print(welcomeText(hub, settings.stateDirectory));
 
-  const { indexing, projects } = hub.services;
-  if (indexing) {
-    // Polling fails only when the hub is stopping.
-    showIndexing(() => indexing.progressOf(projects.registry.store.active)).catch(() => undefined);
-  }
+  void awaitIndexing(hub).then(keepHeapsSmall);
 
   await stopAsked;
   await hub.close();
+}
+
+async function awaitIndexing({ services: { indexing, projects } }: Hub): Promise<void> {
+  if (!indexing) return;
+  const progress = showIndexing(() => indexing.progressOf(projects.registry.store.active));
+  // Polling fails only when the hub is stopping.
+  await progress.catch(() => undefined);
+}
+
+/**
+ * By default V8 lets each thread's heap grow to several times what is live. That suits the start,
+ * when nearly all that is allocated stays, and wastes memory in the days after.
+ */
+function keepHeapsSmall(): void {
+  setFlagsFromString('--optimize-for-size');
 }

@@ -2,9 +2,9 @@ import { readdir } from 'node:fs/promises';
 import path from 'node:path';
 import type { Project } from '@repohub/core';
 import type { SearchSettings } from '../settings.ts';
-import type { Builders } from '../text-index/indexer.ts';
 import { discard } from '../text-index/segment-store.ts';
 import { ProjectIndex } from './project-index.ts';
+import type { Workers } from './workers.ts';
 
 /** The indexes in memory, each with a folder of its own under the index directory. */
 export class OpenIndexes {
@@ -12,7 +12,7 @@ export class OpenIndexes {
 
   constructor(
     private readonly settings: SearchSettings,
-    private readonly builders: Builders,
+    private readonly workers: Workers,
   ) {}
 
   /** Opens the project on first use, and again if it has moved or changed its encoding. */
@@ -23,7 +23,8 @@ export class OpenIndexes {
     }
     void known?.close();
     const folder = path.join(this.settings.indexDirectory, project.id, 'text');
-    const index = new ProjectIndex(project, folder, this.settings.watcher, this.builders);
+    const index = new ProjectIndex(project, folder, this.settings.watcher, this.workers.builders);
+    void index.listing.then(() => setImmediate(() => this.workers.startScanThreads()));
     this.indexes.set(project.id, index);
     return index;
   }

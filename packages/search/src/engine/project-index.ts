@@ -37,6 +37,7 @@ export class ProjectIndex {
   private readonly selectors = new LRUCache<string, Selector>({ max: REMEMBERED_FILTER_SETS });
   /** False until the first listing is done, which takes a second or two on a very large tree. */
   isListed = false;
+  readonly listing: Promise<void>;
   /** Whether an earlier run left segments, so that the index will answer once the listing is done. */
   readonly hasStoredIndex: boolean;
 
@@ -61,7 +62,7 @@ export class ProjectIndex {
 
     this.hasStoredIndex = existsSync(folder);
     const stored = loadSegments(folder, project.encoding);
-    this.tree
+    this.listing = this.tree
       .read(async () => this.indexer.start(await stored))
       // Each search lists the tree again and reports the failure; the index starts from nothing.
       .catch(() => this.indexer.start([]))

@@ -24,17 +24,13 @@ export class Workers {
   readonly ripgrep: Promise<RipgrepStatus>;
   readonly scanners: Scanners;
   readonly builders: Builders;
-  private readonly scanPool: ThreadPool<ScanTasks>;
+  private readonly threads: number;
+  private startedScanPool: ThreadPool<ScanTasks> | undefined;
   private readonly plans = new LRUCache<string, Plan>({ max: 64 });
 
   constructor({ threads, ripgrepPath }: SearchSettings) {
     this.ripgrep = probeRipgrep(ripgrepPath);
-    this.scanPool = new ThreadPool(new URL('./scan-thread.js', import.meta.url), {
-      minThreads: Math.min(threads, 2),
-      maxThreads: threads + SPARE_SCAN_THREADS,
-      idleTimeout: 20_000,
-      resourceLimits: SMALL_HEAP,
-    });
+    this.threads = threads;
     this.scanners = { count: threads, scan: (job) => this.scan(job) };
 
     const buildThreads = Math.min(threads, MAX_BUILD_THREADS);
@@ -49,6 +45,17 @@ export class Workers {
     this.builders = { count: buildThreads, build: (job) => buildPool.run('build', job) };
   }
 
+  /** They start when first needed or asked for, since that would slow the listing of a large tree. */
+  startScanThreads(): ThreadPool<ScanTasks> {
+    this.startedScanPool ??= new ThreadPool(new URL('./scan-thread.js', import.meta.url), {
+      minThreads: Math.min(this.threads, 2),
+      maxThreads: this.threads + SPARE_SCAN_THREADS,
+      idleTimeout: 20_000,
+      resourceLimits: SMALL_HEAP,
+    });
+    return this.startedScanPool;
+  }
+
   /** A regex is compiled where a deadline can stop it. */
   async plan(pattern: Pattern, deadline: number): Promise<Plan> {
     const plain = planPlainText(pattern);
@@ -58,7 +65,11 @@ export class Workers {
     if (known) return known;
 
     const { path: ripgrep } = await this.ripgrep;
-    const plan = await this.scanPool.run('plan', { pattern, ripgrep, deadline }, deadline);
+    const plan = await this.startScanThreads().run(
+      'plan',
+      { pattern, ripgrep, deadline },
+      deadline,
+    );
     this.plans.set(key, plan);
     return plan;
   }
@@ -66,13 +77,13 @@ export class Workers {
   /** A regex always runs where a deadline can stop it, however little it reads. */
   private async scan(job: ScanJob): Promise<MatchBatch> {
     const isQuick = job.isSmall && job.engine === 'native' && job.plan.needleDecides;
-    return (isQuick && runAtOnce(job)) || this.scanPool.run('scan', job, job.deadline);
+    return (isQuick && runAtOnce(job)) || this.startScanThreads().run('scan', job, job.deadline);
   }
 
   /** Matches are worth returning without their context, so running out of time is no failure. */
   async readContext(job: ContextJob): Promise<(Map<number, string> | undefined)[]> {
     try {
-      return await this.scanPool.run('readContext', job, job.deadline);
+      return await this.startScanThreads().run('readContext', job, job.deadline);
     } catch (error) {
       if (hasCode(error, 'deadline_exceeded')) return [];
       throw error;

@@ -15,6 +15,7 @@ import { EntryFilter, type Filters, type SkipReason } from './filters.ts';
 
 const MAX_FILES_TO_MEASURE = 600;
 const TYPICAL_FILE_BYTES = 16_384;
+const SPARE_IDS = 64;
 
 /** Entries left out, by reason. A folder counts once, whatever it holds. */
 export type SkipCounts = Partial<Record<SkipReason | 'binary', number>>;
@@ -36,8 +37,18 @@ export interface Selection {
   timedOut: boolean;
 }
 
+/** Selected files that stand side by side in a folder. */
+interface FileRun {
+  kind: 'run';
+  files: FileEntry[];
+  /** A copy, because reading the id of every entry of a large tree takes ten times as long. */
+  ids: number[];
+}
+
+type Step = FileRun | Exclude<Entry, FileEntry>;
+
 interface Judged {
-  kept: readonly Entry[];
+  steps: Step[];
   skipped: SkipReason[];
 }
 
@@ -64,6 +75,9 @@ export class Selector {
   private readonly judged = new WeakMap<readonly Entry[], Judged>();
   private cached: { revision: number; selection: Selection } | undefined;
   private hasListedLive = false;
+  // New arrays of a large tree's size for each added file would keep the garbage collector busy.
+  private readonly files: FileEntry[] = [];
+  private ranksById = new Int32Array();
 
   constructor(
     private readonly tree: FileTree,
@@ -72,13 +86,14 @@ export class Selector {
     this.filter = new EntryFilter(filters);
   }
 
-  /** Call it inside `tree.read`. */
+  /** Call it inside `tree.read`, and use the result only there: the next call takes over its arrays. */
   async select(deadline: number): Promise<Selection> {
     if (this.cached?.revision === this.tree.revision) return this.cached.selection;
+    this.cached = undefined;
     const selection: Selection = {
       projectRoot: this.tree.root,
-      files: [],
-      ranksById: new Int32Array(this.tree.fileIdLimit),
+      files: this.files,
+      ranksById: this.clearRanks(),
       untracked: [],
       skipped: {},
       notes: {},
@@ -87,19 +102,33 @@ export class Selector {
 
     this.hasListedLive = false;
     const pacer = new Pacer();
-    const open: Iterator<Entry>[] = [[this.findRoot()].values()];
-    while (open.length > 0 && !selection.timedOut) {
-      const folder = addFiles(open.at(-1) as Iterator<Entry>, selection);
-      if (folder) open.push(this.enter(folder, selection).values());
-      else open.pop();
+    const runs: FileRun[] = [];
+    const ahead = stepsOf([this.findRoot()]);
+    for (let step = ahead.pop(); step && !selection.timedOut; step = ahead.pop()) {
+      if (step.kind === 'run') {
+        runs.push(step);
+      } else if (step.kind === 'folder') {
+        const steps = this.enter(step, selection);
+        for (let at = steps.length - 1; at >= 0; at--) ahead.push(steps[at] as Step);
+      } else {
+        note(selection.notes, 'unreadable', `${step.path} (its name is not UTF-8)`);
+      }
       if (!pacer.isDue()) continue;
       await pacer.rest();
       selection.timedOut = Date.now() > deadline;
     }
+    rankFiles(runs, selection);
 
     const isReusable = !this.hasListedLive && !selection.timedOut;
-    this.cached = isReusable ? { revision: this.tree.revision, selection } : undefined;
+    if (isReusable) this.cached = { revision: this.tree.revision, selection };
     return selection;
+  }
+
+  private clearRanks(): Int32Array {
+    const { fileIdLimit } = this.tree;
+    if (this.ranksById.length < fileIdLimit)
+      this.ranksById = new Int32Array(fileIdLimit + SPARE_IDS);
+    return this.ranksById.fill(0);
   }
 
   /** As in ripgrep, a root that the caller names is searched even if it is ignored or hidden. */
@@ -123,12 +152,12 @@ export class Selector {
     return listOnce(this.tree.root, folder);
   }
 
-  private enter(folder: FolderEntry, selection: Selection): readonly Entry[] {
+  private enter(folder: FolderEntry, selection: Selection): readonly Step[] {
     const { children = [], problem } = this.listed(folder);
     if (problem) note(selection.notes, 'unreadable', `${folder.path || '.'}/ (${problem})`);
-    const { kept, skipped } = this.judged.get(children) ?? this.judge(children);
+    const { steps, skipped } = this.judged.get(children) ?? this.judge(children);
     for (const reason of skipped) selection.skipped[reason] = (selection.skipped[reason] ?? 0) + 1;
-    return kept;
+    return steps;
   }
 
   private judge(children: readonly Entry[]): Judged {
@@ -139,24 +168,35 @@ export class Selector {
       if (outcome === 'keep') kept.push(child);
       else if (outcome !== 'filtered') skipped.push(outcome);
     }
-    const judged = { kept: kept.length === children.length ? children : kept, skipped };
+    const judged = { steps: stepsOf(kept), skipped };
     this.judged.set(children, judged);
     return judged;
   }
 }
 
-/** Adds files up to the next folder, which it returns. */
-function addFiles(entries: Iterator<Entry>, selection: Selection): FolderEntry | undefined {
-  for (let step = entries.next(); !step.done; step = entries.next()) {
-    const entry = step.value;
-    if (entry.kind === 'folder') return entry;
-    if (entry.kind !== 'file') {
-      note(selection.notes, 'unreadable', `${entry.path} (its name is not UTF-8)`);
-      continue;
+function stepsOf(entries: Entry[]): Step[] {
+  const steps: Step[] = [];
+  for (let start = 0, end = 0; start < entries.length; start = end) {
+    while (entries[end]?.kind === 'file') end++;
+    if (end === start) {
+      steps.push(entries[end++] as Step);
+    } else {
+      const files = entries.slice(start, end) as FileEntry[];
+      steps.push({ kind: 'run', files, ids: files.map((file) => file.id) });
     }
-    const rank = selection.files.push(entry) - 1;
-    if (entry.id === UNTRACKED) selection.untracked.push(rank);
-    else selection.ranksById[entry.id] = rank + 1;
   }
-  return undefined;
+  return steps;
+}
+
+function rankFiles(runs: FileRun[], selection: Selection): void {
+  let rank = 0;
+  for (const { files, ids } of runs) {
+    for (let at = 0; at < ids.length; at++, rank++) {
+      const id = ids[at] as number;
+      selection.files[rank] = files[at] as FileEntry;
+      if (id === UNTRACKED) selection.untracked.push(rank);
+      else selection.ranksById[id] = rank + 1;
+    }
+  }
+  selection.files.length = rank;
 }

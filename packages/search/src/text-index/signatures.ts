@@ -65,12 +65,20 @@ function keepLanesWithHashes(
   for (let band = 0; band < bands.length; band += BAND_FIELDS) {
     const rows = bands[band] as number;
     const width = bands[band + 1] as number;
+    const rowAt = (index: number): number =>
+      base + rowOf(hashes[Math.min(index, hashes.length - 1)] as number, rows) * width;
     let left = -1;
-    for (let index = 0; index < hashes.length && left !== 0; index++) {
-      const row = base + rowOf(hashes[index] as number, rows) * width;
+    // Nearly every row is a cache miss. With four in one pass, the processor waits for them at once.
+    for (let index = 0; index < hashes.length && left !== 0; index += 4) {
+      const first = rowAt(index);
+      const second = rowAt(index + 1);
+      const third = rowAt(index + 2);
+      const fourth = rowAt(index + 3);
       left = 0;
       for (let column = 0; column < width; column++) {
-        const word = (lanes[firstColumn + column] as number) & (words[row + column] as number);
+        let word = lanes[firstColumn + column] as number;
+        word &= (words[first + column] as number) & (words[second + column] as number);
+        word &= (words[third + column] as number) & (words[fourth + column] as number);
         lanes[firstColumn + column] = word;
         left |= word;
       }

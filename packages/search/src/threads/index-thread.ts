@@ -18,7 +18,7 @@ import type { SearchSettings } from '../settings.ts';
 
 const settings = workerData as SearchSettings;
 const workers = new Workers(settings);
-const indexes = new OpenIndexes(settings, workers.builders);
+const indexes = new OpenIndexes(settings, workers);
 
 const tasks = {
   follow(projects: { available: Project[]; registeredIds: string[] }): Promise<void> {

@@ -1,4 +1,3 @@
-import { setFlagsFromString } from 'node:v8';
 import { type Command, Option } from 'commander';
 import { LOG_LEVELS, RESULT_MODES, WATCHERS } from '../../settings/choices.ts';
 import { addCommand, collect, onRun, wholeNumber } from '../command-parts.ts';
@@ -30,8 +29,6 @@ export function addServeCommand(program: Command): void {
     );
 
   onRun<ServeOptions>(serve, async (options) => {
-    // V8's default is to let the heap of each thread grow by tens of megabytes, for little speed.
-    setFlagsFromString('--optimize-for-size');
     // No other command should pay for loading the server.
     const { runHub } = await import('../run-hub.ts');
     await runHub(options);
