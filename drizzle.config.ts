@@ -2,6 +2,6 @@ import { defineConfig } from 'drizzle-kit';
 
 export default defineConfig({
   dialect: 'sqlite',
-  schema: './apps/daemon/src/state/schema.ts',
+  schema: ['./apps/daemon/src/state/schema.ts', './packages/records/src/store/schema.ts'],
   out: './apps/daemon/migrations',
 });

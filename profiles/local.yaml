@@ -28,6 +28,7 @@ log_level: info
 
 capabilities:
   search: true
+  records: true
 
 limits:
   # The largest request, up to 16 MiB.

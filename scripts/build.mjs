@@ -49,9 +49,11 @@ const common = {
 rmSync(dist, { recursive: true, force: true });
 await build({ ...common, entryPoints: ['apps/daemon/src/repohub.ts'], splitting: true });
 // Threads share no chunks, so each loads only the libraries that it uses.
-const threads = ['index', 'scan', 'build'].map(
-  (name) => `packages/search/src/threads/${name}-thread.ts`,
-);
+const threads = [
+  ...['index', 'scan', 'build'].map((name) => `packages/search/src/threads/${name}-thread.ts`),
+  ...['record', 'evidence'].map((name) => `packages/records/src/threads/${name}-thread.ts`),
+  'apps/daemon/src/maintenance-thread.ts',
+];
 await build({ ...common, entryPoints: threads });
 
 const source = readFileSync(path.join(root, 'packages/search/src/scan/kernel.wat'), 'utf8');

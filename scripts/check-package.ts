@@ -6,6 +6,8 @@ import { tmpdir } from 'node:os';
 import path from 'node:path';
 import { fileURLToPath, pathToFileURL } from 'node:url';
 import { HubProcess, waitUntilIndexed } from '../test/support/hub-process.ts';
+import { Records } from '../test/support/records.ts';
+import { CHECKLIST, PYTEST_REPORT } from '../test/support/reports.ts';
 import { places, searchAll } from '../test/support/ripgrep-oracle.ts';
 
 const root = fileURLToPath(new URL('..', import.meta.url));
@@ -13,6 +15,20 @@ const scratch = mkdtempSync(path.join(tmpdir(), 'repohub-package-'));
 
 function npm(cwd: string, ...args: string[]): void {
   execFileSync('npm', args, { cwd, stdio: 'inherit' });
+}
+
+/** Each of these calls needs a thread of its own from the installed copy. */
+async function checkRecords(records: Records, destination: string): Promise<void> {
+  const id = await records.save('Three retries.', { anchors: ['retry.ts:2'] });
+  assert.deepEqual(await records.ids({ query: 'retry' }), [id]);
+  writeFileSync(path.join(records.root, 'unit.yaml'), CHECKLIST);
+  writeFileSync(path.join(records.root, 'junit.xml'), PYTEST_REPORT);
+  const report = { path: 'junit.xml', checklist_path: 'unit.yaml', configuration: 'default' };
+  await records.call('check_report_import', report);
+  assert.equal(
+    (await records.call<{ records: number }>('memory_backup', { destination })).records,
+    2,
+  );
 }
 
 async function checkInstall(name: string, source: string): Promise<void> {
@@ -40,10 +56,11 @@ async function checkInstall(name: string, source: string): Promise<void> {
       assert.deepEqual([reply.metadata.engine, ...places(reply)], [engine, 'retry.ts:2']);
     }
     assert.equal((await hub.run(['grep', '-l', 'retryLimit'], project)).stdout, 'retry.ts\n');
+    await checkRecords(new Records(await hub.connect(hub.secret('admin-token')), project), home);
   } finally {
     await hub.stop();
   }
-  console.log(`Installed from ${name}, repohub indexes and searches.`);
+  console.log(`Installed from ${name}, repohub indexes, searches and keeps records.`);
 }
 
 try {

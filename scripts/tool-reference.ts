@@ -1,9 +1,8 @@
 /** Writes docs/tools.md from the tool definitions. With --check, fails if that page is outdated. */
 import { readFileSync, writeFileSync } from 'node:fs';
-import { type JsonSchema, jsonSchemaOf } from '../apps/daemon/src/dispatch/tool-schema.ts';
-import { toolsOf } from '../apps/daemon/src/tools.ts';
+import { type Capabilities, toolsOf } from '../apps/daemon/src/tools.ts';
 import { errorRemedies, type Tool } from '../packages/core/src/index.ts';
-import type { SearchService } from '../packages/search/src/index.ts';
+import { type JsonSchema, jsonSchemaOf } from '../packages/core/src/schemas/index.ts';
 
 const PAGE = new URL('../docs/tools.md', import.meta.url);
 
@@ -14,7 +13,8 @@ function row(cells: string[]): string {
 function valuesOf(field: JsonSchema): string {
   if (field.enum) return field.enum.map((choice) => `\`${choice}\``).join(', ');
   if (field.items) return `up to ${field.maxItems} of: ${valuesOf(field.items)}`;
-  if (field.maximum) return `${field.type} up to ${field.maximum.toLocaleString('en-US')}`;
+  if (field.maximum && field.maximum < Number.MAX_SAFE_INTEGER)
+    return `${field.type} up to ${field.maximum.toLocaleString('en-US')}`;
   if (field.maxLength) return `text up to ${field.maxLength.toLocaleString('en-US')} long`;
   return field.type ?? '';
 }
@@ -38,7 +38,7 @@ ${fields.join('\n')}
 }
 
 // Only the definitions are read, so no service has to run.
-const tools = await toolsOf({ search: {} as SearchService });
+const tools = await toolsOf({ search: {}, records: {} } as Capabilities);
 const errors = Object.entries(errorRemedies).map(([code, remedy]) => row([`\`${code}\``, remedy]));
 const page = `# Tool reference
 

@@ -108,6 +108,7 @@ describe('tokens', () => {
     expect((await reader.listTools()).tools.map((tool) => tool.name)).toEqual([
       'workspace_search',
       'status',
+      'project_records',
     ]);
   });
 

@@ -134,7 +134,12 @@ describe('settings', () => {
 
   it('can switch search off', async () => {
     const hub = await sandbox.start(sandbox.profile('capabilities: {search: false}'));
-    expect((await (await hub.connect()).listTools()).tools).toEqual([]);
+    expect((await (await hub.connect()).listTools()).tools.map((tool) => tool.name)).toEqual([
+      'project_records',
+      'memo_write',
+      'checkpoint_write',
+      'check_report_import',
+    ]);
     expect((await hub.run(['project', 'add', sandbox.folder()])).status).toBe(0);
   });
 

@@ -7,6 +7,8 @@ import { type Services, startServices } from './services.ts';
 import type { Settings } from './settings/settings.ts';
 import { publishUrl, withdrawUrl } from './state/claim-state.ts';
 
+const MAX_UNWRITTEN_LOG_BYTES = 1024 * 1024;
+
 /** The folders to register at the start. */
 export interface Workspaces {
   /** From the command line: a mistake in one stops the start. */
@@ -24,10 +26,10 @@ export interface Hub {
 }
 
 export async function startHub(settings: Settings, workspaces: Workspaces): Promise<Hub> {
-  const log = pino(
-    { level: settings.logLevel, base: undefined },
-    destination({ dest: 2, sync: true }),
-  );
+  const stderr = destination({ dest: 2, sync: true, maxLength: MAX_UNWRITTEN_LOG_BYTES });
+  // A log on a full disk must not end the hub.
+  stderr.on('error', () => undefined);
+  const log = pino({ level: settings.logLevel, base: undefined }, stderr);
   const services = await startServices(settings, log);
   try {
     const refusals = registerWorkspaces(services.projects.registry, workspaces);

@@ -1,6 +1,7 @@
 import path from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { openDatabase } from '@repohub/core/database';
+import { RecordService } from '@repohub/records';
 import { SearchService } from '@repohub/search';
 import type { Logger } from 'pino';
 import { TokenStore } from './auth/token-store.ts';
@@ -17,6 +18,7 @@ import type { Capabilities } from './tools.ts';
 import { UsageCounter } from './usage/usage-counter.ts';
 
 const MIGRATIONS = fileURLToPath(new URL('./migrations', import.meta.url));
+const MAINTENANCE_THREAD = new URL('./maintenance-thread.js', import.meta.url);
 
 export interface Services {
   tokens: TokenStore;
@@ -53,7 +55,8 @@ function buildServices(settings: Settings, log: Logger, onClose: OnClose): Omit<
   const search = settings.search && new SearchService(settings.search);
   onClose(() => search?.close());
 
-  const database = openDatabase(path.join(stateDirectory, stateFiles.database), MIGRATIONS);
+  const databaseFile = path.join(stateDirectory, stateFiles.database);
+  const database = openDatabase(databaseFile, MIGRATIONS);
   onClose(() => database.$client.close());
 
   const tokens = new TokenStore(database, stateDirectory);
@@ -67,5 +70,11 @@ function buildServices(settings: Settings, log: Logger, onClose: OnClose): Omit<
   const indexing = search && new Indexing(search, registry, log);
   onClose(() => indexing?.close());
 
-  return { tokens, projects, usage, indexing, capabilities: { search } };
+  const records = settings.hasRecords
+    ? new RecordService(database, { databaseFile, stateDirectory }, MAINTENANCE_THREAD)
+    : undefined;
+  onClose(() => records?.close());
+  if (search) search.memos = records;
+
+  return { tokens, projects, usage, indexing, capabilities: { search, records } };
 }

@@ -1,12 +1,17 @@
 import type { Tool } from '@repohub/core';
+import type { RecordService } from '@repohub/records';
 import type { SearchService } from '@repohub/search';
 
 /** A capability that the profile switches off is undefined. */
 export interface Capabilities {
   search: SearchService | undefined;
+  records: RecordService | undefined;
 }
 
 /** The one list from which every surface is made. Schemas are slow to load, so they load here. */
-export async function toolsOf({ search }: Capabilities): Promise<Tool[]> {
-  return search ? (await import('@repohub/search/tools')).searchTools(search) : [];
+export async function toolsOf({ search, records }: Capabilities): Promise<Tool[]> {
+  return [
+    ...(search ? (await import('@repohub/search/tools')).searchTools(search) : []),
+    ...(records ? (await import('@repohub/records/tools')).recordTools(records) : []),
+  ];
 }

@@ -1,3 +1,11 @@
+import { HubError } from './errors.ts';
+
+/** For long work that stops by itself. */
+export function checkDeadline(deadline: number): void {
+  if (Date.now() <= deadline) return;
+  throw new HubError('deadline_exceeded', 'Time ran out. Narrow the call or raise time_limit_ms.');
+}
+
 /** Waits for `work` until `deadline` (epoch ms), then gives undefined. The work itself goes on. */
 export async function untilDeadline<Value>(
   work: Promise<Value>,

@@ -9,12 +9,19 @@ export const errorRemedies = {
   workspace_escape: 'Use a path inside the project, and no link that leaves it.',
   workspace_state_overlap: 'Keep the state directory and the project apart; see `--state-dir`.',
   source_not_found: 'Check the path. For a moved project, run `repohub project move`.',
+  record_not_found: 'Check the id, and that the call is about the project or worktree that has it.',
+  revision_conflict: 'Read the record, merge if it differs, and write with its present revision.',
+  invalid_transition: 'Do what the message names, such as creating a successor with `supersedes`.',
+  report_invalid: 'Correct the report or checklist that the message names.',
+  backup_destination_invalid:
+    'Name an existing folder outside every project and the state directory.',
+  backup_invalid: 'Use an unaltered archive; the message says what is wrong with this one.',
   cursor_invalid: 'Pass `next_cursor` unchanged, to the same tool, with the same token.',
   cursor_expired: 'Repeat the first call.',
   deadline_exceeded: 'Narrow the call or raise `time_limit_ms`.',
   unsupported_operation: 'Use the alternative that the message names.',
   backend_unavailable: 'Call `status` to see what is missing.',
-  storage_failure: 'Check the state directory; the message names the file.',
+  storage_failure: 'Make room in the state directory, or repair what the message names.',
   internal_error: "Look up `correlation_id` in the hub's log, and report it.",
 } as const;
 
@@ -26,8 +33,9 @@ export class HubError extends Error {
   readonly code: ErrorCode;
   readonly details: ErrorDetails | undefined;
 
-  constructor(code: ErrorCode, message: string, details?: ErrorDetails) {
-    super(message);
+  /** `cause` is for the log, and never reaches the caller. */
+  constructor(code: ErrorCode, message: string, details?: ErrorDetails, cause?: string) {
+    super(message, { cause });
     this.name = 'HubError';
     this.code = code;
     this.details = details;
@@ -41,6 +49,19 @@ export function hasCode(error: unknown, code: ErrorCode): error is HubError {
 /** The `ENOENT`-style code of a failed system call. */
 export function systemCode(error: unknown): string | undefined {
   return (error as NodeJS.ErrnoException | undefined)?.code;
+}
+
+const STORAGE_CODE =
+  /^(?:SQLITE_(?:FULL|IOERR|BUSY|CANTOPEN|READONLY|CORRUPT)|ENOSPC|EDQUOT|EFBIG)/;
+
+/** Gives a code to a failure of the disk or the database. Any other error is returned as it is. */
+export function codeStorageFailure(error: unknown, stage: string): unknown {
+  const code = String(systemCode(error));
+  if (!STORAGE_CODE.test(code)) return error;
+  const message = code.startsWith('SQLITE_BUSY')
+    ? "The hub's database is busy, as during a restore. Try again shortly."
+    : 'The hub could not use its storage; the disk may be full. Ask the person to check it.';
+  return new HubError('storage_failure', message, undefined, `${stage}: ${code}`);
 }
 
 export function isMissingPath(error: unknown): boolean {

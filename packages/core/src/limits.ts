@@ -1,8 +1,20 @@
 import { z } from 'zod';
+import { HubError } from './errors.ts';
 
 export const DEFAULT_ITEM_LIMIT = 50;
 export const DEFAULT_BYTE_LIMIT = 65_536;
 export const DEFAULT_TIME_LIMIT_MS = 5000;
+
+const MAX_DEPTH = 64;
+
+/** Refuses nesting deep enough to overflow the stack of whatever handles the value next. */
+export function checkDepth(value: unknown, depth = 0): void {
+  if (typeof value !== 'object' || value === null) return;
+  if (depth >= MAX_DEPTH) {
+    throw new HubError('limit_exceeded', `The values nest more than ${MAX_DEPTH} deep.`);
+  }
+  for (const inner of Object.values(value)) checkDepth(inner, depth + 1);
+}
 
 /** A count with a ceiling. Handlers treat zero like an absent value, as RepoPlane does. */
 export function limitField(maximum: number): z.ZodOptional<z.ZodInt> {

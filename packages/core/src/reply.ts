@@ -37,6 +37,14 @@ export function printable(name: string): string {
   return CONTROL_CHARACTER.test(name) ? JSON.stringify(name) : name;
 }
 
+/** A text on one line, cut to a number of characters. */
+export function preview(text: string, length: number): string {
+  const start = text.trim().slice(0, length * 8);
+  const characters = [...start.replace(/[\s\p{Cc}]+/gu, ' ')];
+  const isWhole = characters.length <= length && start.length === text.trim().length;
+  return isWhole ? characters.join('') : `${characters.slice(0, length - 1).join('')}…`;
+}
+
 export function plural(count: number, noun: string): string {
   return `${count} ${noun}${count === 1 ? '' : 's'}`;
 }

@@ -42,6 +42,8 @@ export interface Tool<Input extends z.ZodObject = z.ZodObject, Result extends ob
   input: Input;
   scope: Scope;
   annotations: ToolAnnotations;
+  /** For a tool whose work takes longer than the usual limit. */
+  timeLimitMs?: number;
   handler(input: z.output<Input>, call: ToolCall): Promise<Result>;
   /** A terse text that is enough to act on without the structured result. */
   render(result: Result): string;
@@ -59,6 +61,9 @@ export const pathField = z
   .string()
   .max(4096)
   .refine((value) => !value.includes('\0'), 'must not contain a NUL character');
+
+/** A text for which `""` is a value, where elsewhere it means "not given". */
+export const clearableText = z.string().meta({ keepsEmpty: true });
 
 /** The arguments by which a search tool is told where to look. */
 export const targetFields = {

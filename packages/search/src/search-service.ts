@@ -6,9 +6,12 @@ import type { ContextJob } from './scan/read-context.ts';
 import type { RipgrepStatus } from './scan/ripgrep.ts';
 import type { SearchSettings } from './settings.ts';
 import type { IndexTasks } from './threads/index-thread.ts';
+import type { MemoSource } from './tools/cited-hits.ts';
 
 /** The HTTP thread's handle on the index thread. */
 export class SearchService {
+  /** Connected by the service registry, if records are on. */
+  memos: MemoSource | undefined;
   private readonly thread: ThreadPool<IndexTasks>;
 
   constructor(readonly settings: SearchSettings) {

@@ -2,12 +2,14 @@ import { readFileSync } from 'node:fs';
 import { request as httpRequest, type IncomingMessage } from 'node:http';
 import path from 'node:path';
 import { json } from 'node:stream/consumers';
-import { HubError, isMissingPath, messageOf } from '@repohub/core';
+import { HubError, hasCode, isMissingPath, messageOf } from '@repohub/core';
 import type { z } from 'zod';
 import type { Failure, ToolResult } from '../dispatch/tool-result.ts';
 import type { AdminOperations } from '../http/admin-api.ts';
 import { defaultStateDirectory, stateFiles } from '../state/state-directory.ts';
 import { shellWord } from './output.ts';
+
+export type HubAdmin = Pick<HubClient, 'admin'>;
 
 /** Talks to the hub of a state directory, as the person who owns it. */
 export class HubClient {
@@ -22,6 +24,16 @@ export class HubClient {
     input: z.input<AdminOperations[Name]['input']>,
   ): Promise<Awaited<ReturnType<AdminOperations[Name]['run']>>> {
     return this.post(`/admin/${name}`, input);
+  }
+
+  async isRunning(): Promise<boolean> {
+    try {
+      await this.admin('group.list', {});
+      return true;
+    } catch (error) {
+      if (hasCode(error, 'backend_unavailable')) return false;
+      throw error;
+    }
   }
 
   /** A tool's failure is a result here too. */

@@ -4,6 +4,7 @@ import { VERSION } from '../version.ts';
 import { addCallCommand } from './commands/call.ts';
 import { addGrepCommand } from './commands/grep.ts';
 import { addGroupCommands } from './commands/group.ts';
+import { addMemoryCommands } from './commands/memory.ts';
 import { addProjectCommands } from './commands/project.ts';
 import { addServeCommand } from './commands/serve.ts';
 import { addStatusCommand } from './commands/status.ts';
@@ -16,7 +17,7 @@ const EXIT_FAILURE = 2;
 
 export async function runProgram(argv: string[]): Promise<void> {
   const program = new Command('repohub')
-    .description('Indexed, never-stale code search for coding agents, over HTTP MCP.')
+    .description('Never-stale code search and durable records for coding agents, over HTTP MCP.')
     .version(VERSION)
     .addOption(
       new Option(
@@ -33,6 +34,7 @@ export async function runProgram(argv: string[]): Promise<void> {
   addGrepCommand(program);
   addCallCommand(program);
   addStatusCommand(program);
+  addMemoryCommands(program);
   addTokenCommands(program);
   addUsageCommand(program);
 

@@ -21,6 +21,9 @@ export async function runHub(options: ServeOptions): Promise<void> {
     for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.on(signal, resolve);
   });
 
+  // Past a limit on file size, a write should fail as on a full disk, and not end the process.
+  process.on('SIGXFSZ', () => undefined);
+
   const hub = await startHub(settings, {
     named: options.workspace ?? [],
     configured: profile.workspaces ?? [],

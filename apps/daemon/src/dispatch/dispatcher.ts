@@ -1,4 +1,5 @@
 import {
+  checkDepth,
   DEFAULT_TIME_LIMIT_MS,
   HubError,
   pathField,
@@ -6,6 +7,7 @@ import {
   type ToolCall,
   untilDeadline,
 } from '@repohub/core';
+import { describeIssues, type JsonSchema, jsonSchemaOf } from '@repohub/core/schemas';
 import { closest } from 'fastest-levenshtein';
 import type { Logger } from 'pino';
 import { z } from 'zod';
@@ -17,10 +19,14 @@ import {
 } from '../projects/target-resolver.ts';
 import type { ResultMode } from '../settings/choices.ts';
 import type { UsageCounter } from '../usage/usage-counter.ts';
-import { describeIssues } from './describe-issues.ts';
-import { checkDepth, isRecord, normalise } from './model-arguments.ts';
-import { failureResult, successResult, type ToolResult, toFailure } from './tool-result.ts';
-import { type JsonSchema, jsonSchemaOf } from './tool-schema.ts';
+import { isRecord, normalise } from './model-arguments.ts';
+import {
+  failureResult,
+  successResult,
+  type ToolResult,
+  toFailure,
+  withMutationState,
+} from './tool-result.ts';
 
 /** How long past its time limit a handler may take to return what it has. */
 const DEADLINE_GRACE_MS = 2000;
@@ -86,7 +92,8 @@ export class Dispatcher {
     } catch (error) {
       const failure = toFailure(error, this.log);
       Object.assign(logged, { code: failure.code, correlation_id: failure.correlation_id });
-      result = failureResult(failure);
+      const isWrite = entry?.tool.annotations.readOnlyHint === false;
+      result = failureResult(isWrite ? withMutationState(failure) : failure);
     }
 
     const durationMs = Math.round((performance.now() - startedAt) * 100) / 100;
@@ -116,7 +123,7 @@ export class Dispatcher {
     const input = parse(tool.input, schema, own);
 
     const { project, group, time_limit_ms } = input as TargetArguments & { time_limit_ms?: number };
-    const timeLimit = time_limit_ms || DEFAULT_TIME_LIMIT_MS;
+    const timeLimit = time_limit_ms || tool.timeLimitMs || DEFAULT_TIME_LIMIT_MS;
     const { principal } = caller;
     const agentSession = injected.session ?? caller.sessionHint;
     const resolver = new TargetResolver(this.projects, principal);

@@ -1,16 +1,5 @@
-import { HubError } from '@repohub/core';
-import type { JsonSchema } from './tool-schema.ts';
-
-const MAX_DEPTH = 64;
-
-/** Refuses nesting deep enough to overflow the stack of whatever handles the value next. */
-export function checkDepth(value: unknown, depth = 0): void {
-  if (typeof value !== 'object' || value === null) return;
-  if (depth >= MAX_DEPTH) {
-    throw new HubError('limit_exceeded', `The arguments nest more than ${MAX_DEPTH} deep.`);
-  }
-  for (const inner of Object.values(value)) checkDepth(inner, depth + 1);
-}
+import { checkDepth } from '@repohub/core';
+import type { JsonSchema } from '@repohub/core/schemas';
 
 /**
  * Reads arguments the way models write them: `"7"` for 7, `"true"` for true, one value for a list,
@@ -30,9 +19,13 @@ export function normalise(value: unknown, schema: JsonSchema | undefined): unkno
     case 'string':
       return asText(value, schema);
     case 'array':
-      return listOf(value).map((item) => normalise(item, schema.items));
-    case 'object':
-      return isRecord(value) ? normaliseFields(value, schema) : value;
+      return listOf(value)
+        .filter((item) => isGiven(item, schema.items))
+        .map((item) => normalise(item, schema.items));
+    case 'object': {
+      const fields = typeof value === 'string' ? parseIfJson(value) : value;
+      return isRecord(fields) ? normaliseFields(fields, schema) : value;
+    }
     default:
       return value;
   }
@@ -48,8 +41,8 @@ function asText(value: unknown, { enum: choices }: JsonSchema): unknown {
   return choices?.find((choice) => choice === value.trim().toLowerCase()) ?? value;
 }
 
-function isGiven(value: unknown): boolean {
-  return value !== null && value !== '';
+function isGiven(value: unknown, schema: JsonSchema | undefined): boolean {
+  return value !== null && (value !== '' || schema?.keepsEmpty === true);
 }
 
 function normaliseFields(
@@ -58,19 +51,22 @@ function normaliseFields(
 ): unknown {
   const entries = Object.entries(fields).flatMap(([name, value]) => {
     if (!Object.hasOwn(properties, name)) return [[name, value]];
-    return isGiven(value) ? [[name, normalise(value, properties[name])]] : [];
+    return isGiven(value, properties[name]) ? [[name, normalise(value, properties[name])]] : [];
   });
   return Object.fromEntries(entries);
 }
 
 function listOf(value: unknown): unknown[] {
-  if (Array.isArray(value)) return value.filter(isGiven);
-  if (typeof value !== 'string' || !/^\[\s*["\]]/.test(value)) return [value];
+  const list = typeof value === 'string' && /^\[\s*["\]]/.test(value) ? parseIfJson(value) : value;
+  return Array.isArray(list) ? list : [value];
+}
+
+function parseIfJson(text: string): unknown {
   try {
-    const list = JSON.parse(value);
-    checkDepth(list);
-    return listOf(list);
+    const value: unknown = JSON.parse(text);
+    checkDepth(value);
+    return value;
   } catch {
-    return [value];
+    return text;
   }
 }

@@ -1,5 +1,5 @@
 import { randomUUID } from 'node:crypto';
-import { type ErrorCode, type ErrorDetails, HubError } from '@repohub/core';
+import { codeStorageFailure, type ErrorCode, type ErrorDetails, HubError } from '@repohub/core';
 import type { Logger } from 'pino';
 import type { ResultMode } from '../settings/choices.ts';
 
@@ -8,7 +8,12 @@ export interface Failure {
   message: string;
   correlation_id: string;
   details?: ErrorDetails;
+  /** Only from a tool that writes. */
+  mutation_state?: 'not_applied' | 'unknown';
 }
+
+/** These can come after a commit as well as before it. */
+const UNCERTAIN_CODES: ErrorCode[] = ['storage_failure', 'deadline_exceeded', 'internal_error'];
 
 /** A tool's answer, in the shape of MCP's `CallToolResult`. */
 export type ToolResult = {
@@ -19,14 +24,21 @@ export type ToolResult = {
 };
 
 /** Only coded errors show their message. Any other is logged, and the caller gets its id. */
-export function toFailure(error: unknown, log: Logger): Failure {
+export function toFailure(thrown: unknown, log: Logger): Failure {
   const correlation_id = randomUUID();
+  const error = codeStorageFailure(thrown, 'request');
   if (error instanceof HubError) {
+    if (error.cause) log.error({ stage: error.cause, correlation_id }, error.code);
     return { code: error.code, message: error.message, correlation_id, details: error.details };
   }
   log.error({ err: error, correlation_id }, 'unexpected failure');
   const message = "The hub failed unexpectedly. Try again; the hub's log has the details.";
   return { code: 'internal_error', message, correlation_id };
+}
+
+export function withMutationState(failure: Failure): Failure {
+  const isUncertain = UNCERTAIN_CODES.includes(failure.code);
+  return { ...failure, mutation_state: isUncertain ? 'unknown' : 'not_applied' };
 }
 
 export function failureResult(failure: Failure): ToolResult {

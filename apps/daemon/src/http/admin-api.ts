@@ -1,10 +1,11 @@
-import path from 'node:path';
-import { type Group, pathField, type Scope } from '@repohub/core';
+import type { Group, Scope } from '@repohub/core';
 import { z } from 'zod';
 import { parseScope } from '../auth/principal.ts';
 import type { ProjectRow } from '../projects/project-store.ts';
 import type { Services } from '../services.ts';
 import type { ToolUsage } from '../usage/usage-counter.ts';
+import { absolutePath, name, operation } from './admin-operation.ts';
+import { memoryOperations } from './memory-operations.ts';
 
 export interface ProjectListing {
   alias: string;
@@ -25,21 +26,7 @@ export interface TokenListing {
   created_at: string;
 }
 
-export interface AdminOperation<Input extends z.ZodType = z.ZodType, Result = unknown> {
-  input: Input;
-  run(input: z.output<Input>, services: Services): Result;
-}
-
-function operation<Shape extends z.ZodRawShape, Result>(
-  shape: Shape,
-  run: (input: z.output<z.ZodObject<Shape>>, services: Services) => Result,
-): AdminOperation<z.ZodObject<Shape>, Result> {
-  return { input: z.strictObject(shape), run };
-}
-
-const name = pathField.min(1);
 const names = z.array(name).max(1000);
-const folder = pathField.refine(path.isAbsolute, 'must be an absolute path');
 
 function listProject(row: ProjectRow, { projects }: Services): ProjectListing {
   return {
@@ -60,10 +47,10 @@ function listGroup(group: string, { projects }: Services): Group {
 /** What the command line asks of a running hub, at `POST /admin/NAME`. It needs `hub.admin`. */
 export const adminOperations = {
   'project.add': operation(
-    { path: folder, alias: name.optional(), encoding: name.optional() },
+    { path: absolutePath, alias: name.optional(), encoding: name.optional() },
     (input, services) => listProject(services.projects.registry.add(input.path, input), services),
   ),
-  'project.move': operation({ project: name, path: folder }, (input, services) =>
+  'project.move': operation({ project: name, path: absolutePath }, (input, services) =>
     listProject(services.projects.registry.move(input.project, input.path), services),
   ),
   'project.remove': operation({ project: name }, (input, services) =>
@@ -117,6 +104,8 @@ export const adminOperations = {
       created_at: row.createdAt,
     })),
   ),
+
+  ...memoryOperations,
 
   usage: operation(
     { days: z.int().min(1).max(36_500).optional() },

@@ -1,11 +1,11 @@
-import { HubError } from '@repohub/core';
+import { checkDepth, HubError } from '@repohub/core';
+import { describeIssues } from '@repohub/core/schemas';
 import type { FastifyInstance } from 'fastify';
 import { requireScope } from '../auth/principal.ts';
-import { describeIssues } from '../dispatch/describe-issues.ts';
 import type { Dispatcher } from '../dispatch/dispatcher.ts';
-import { checkDepth } from '../dispatch/model-arguments.ts';
 import type { Services } from '../services.ts';
-import { type AdminOperation, adminOperations } from './admin-api.ts';
+import { adminOperations } from './admin-api.ts';
+import type { AdminOperation } from './admin-operation.ts';
 
 /** The routes of the command line, which would pay for an MCP handshake on every run. */
 export function registerCliRoutes(

@@ -1,9 +1,9 @@
 import { Server } from '@modelcontextprotocol/sdk/server/index.js';
 import { CallToolRequestSchema, ListToolsRequestSchema } from '@modelcontextprotocol/sdk/types.js';
 import { AjvJsonSchemaValidator } from '@modelcontextprotocol/sdk/validation/ajv';
+import { advertise } from '@repohub/core/schemas';
 import type { Principal } from '../auth/principal.ts';
 import type { Dispatcher } from '../dispatch/dispatcher.ts';
-import { advertise } from '../dispatch/tool-schema.ts';
 import type { ResultMode } from '../settings/choices.ts';
 import { VERSION } from '../version.ts';
 import { ClientFolders, threadIdIn } from './client-hints.ts';

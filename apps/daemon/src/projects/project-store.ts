@@ -11,7 +11,8 @@ export class ProjectStore extends EventEmitter<{ changed: [] }> {
   /** The registered projects, by alias. */
   active: ProjectRow[] = [];
   memberships: Membership[] = [];
-  private rows: ProjectRow[] = [];
+  /** Removed projects too. */
+  all: ProjectRow[] = [];
 
   constructor(private readonly database: Database) {
     super();
@@ -20,12 +21,12 @@ export class ProjectStore extends EventEmitter<{ changed: [] }> {
 
   /** Removed projects are found too. */
   byId(id: string): ProjectRow | undefined {
-    return this.rows.find((row) => row.id === id);
+    return this.all.find((row) => row.id === id);
   }
 
   /** Removed projects are found too. */
   ofRepository(repositoryId: string): ProjectRow[] {
-    return this.rows.filter((row) => row.repositoryId === repositoryId);
+    return this.all.filter((row) => row.repositoryId === repositoryId);
   }
 
   byAlias(alias: string): ProjectRow | undefined {
@@ -84,8 +85,8 @@ export class ProjectStore extends EventEmitter<{ changed: [] }> {
   }
 
   private reload(): void {
-    this.rows = this.database.select().from(projects).orderBy(projects.alias).all();
-    this.active = this.rows.filter((row) => row.removedAt === null);
+    this.all = this.database.select().from(projects).orderBy(projects.alias).all();
+    this.active = this.all.filter((row) => row.removedAt === null);
     this.memberships = this.database.select().from(groupMembers).orderBy(groupMembers.group).all();
   }
 }

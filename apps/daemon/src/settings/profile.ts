@@ -2,11 +2,10 @@ import { readFileSync } from 'node:fs';
 import { homedir } from 'node:os';
 import path from 'node:path';
 import { HubError, messageOf } from '@repohub/core';
+import { describeIssues, jsonSchemaOf } from '@repohub/core/schemas';
 import { parse as parseYaml } from 'yaml';
 import { z } from 'zod';
-import { describeIssues } from '../dispatch/describe-issues.ts';
 import { normalise } from '../dispatch/model-arguments.ts';
-import { jsonSchemaOf } from '../dispatch/tool-schema.ts';
 import { LOG_LEVELS, RESULT_MODES, WATCHERS } from './choices.ts';
 
 const MAX_PROFILE_BYTES = 1024 * 1024;
@@ -34,7 +33,7 @@ function profileSchema(folder: string) {
       allowed_origins: names,
       result_content: z.enum(RESULT_MODES),
       log_level: z.enum(LOG_LEVELS),
-      capabilities: z.strictObject({ search: z.boolean() }).partial(),
+      capabilities: z.strictObject({ search: z.boolean(), records: z.boolean() }).partial(),
       limits: z
         .strictObject({
           body_bytes: count.min(1024).max(16 * 1024 * 1024),

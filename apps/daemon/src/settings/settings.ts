@@ -37,6 +37,7 @@ export interface Settings {
   };
   /** Undefined when the profile switches the capability off. */
   search: SearchSettings | undefined;
+  hasRecords: boolean;
 }
 
 export function resolveSettings(overrides: Overrides, profile: Profile): Settings {
@@ -72,6 +73,7 @@ export function resolveSettings(overrides: Overrides, profile: Profile): Setting
       shutdownMs: (limits.shutdown_seconds ?? 30) * 1000,
     },
     search: profile.capabilities?.search === false ? undefined : searchSettings,
+    hasRecords: profile.capabilities?.records ?? true,
   };
 }
 

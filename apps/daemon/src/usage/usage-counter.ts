@@ -5,6 +5,7 @@ import type { Logger } from 'pino';
 import { usage } from '../state/schema.ts';
 
 const FLUSH_INTERVAL_MS = 10_000;
+const LOCK_WAIT_MS = 20;
 const DAY_MS = 86_400_000;
 
 type UsageRow = typeof usage.$inferSelect;
@@ -77,7 +78,11 @@ export class UsageCounter {
     if (this.unsaved.size === 0) return;
     const added = (column: SQLiteColumn): SQL =>
       sql`${column} + excluded.${sql.identifier(column.name)}`;
+    const { $client: client } = this.database;
+    const usualWait = client.pragma('busy_timeout', { simple: true });
     try {
+      // A restore holds the write lock for long, and counts are not worth holding up requests for.
+      client.pragma(`busy_timeout = ${LOCK_WAIT_MS}`);
       this.database
         .insert(usage)
         .values([...this.unsaved.values()])
@@ -98,6 +103,8 @@ export class UsageCounter {
         { err: error },
         'usage counts could not be saved; they are kept for the next try',
       );
+    } finally {
+      client.pragma(`busy_timeout = ${usualWait}`);
     }
   }
 }

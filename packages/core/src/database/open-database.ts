@@ -5,6 +5,8 @@ import { migrate } from 'drizzle-orm/better-sqlite3/migrator';
 import { readMigrationFiles } from 'drizzle-orm/migrator';
 import { HubError, messageOf } from '../errors.ts';
 
+const RESTING_LOG_BYTES = 16 * 1024 * 1024;
+
 export type Database = BetterSQLite3Database & { $client: Sqlite.Database };
 
 /** Opens a durable database and brings it up to date, all migrations in one transaction. */
@@ -15,9 +17,7 @@ export function openDatabase(file: string, migrationsFolder: string): Database {
   try {
     refuseNewerVersion(client, migrationsFolder);
     client.pragma('journal_mode = WAL');
-    client.pragma('synchronous = FULL');
-    client.pragma('foreign_keys = ON');
-    const database = drizzle(client);
+    const database = configure(client);
     migrate(database, { migrationsFolder });
     return database;
   } catch (error) {
@@ -29,6 +29,19 @@ export function openDatabase(file: string, migrationsFolder: string): Database {
         'Restore it from a backup, or move it away to start empty.',
     );
   }
+}
+
+/** Another thread's connection to a database that this process has opened. */
+export function joinDatabase(file: string): Database {
+  return configure(new Sqlite(file, { fileMustExist: true }));
+}
+
+function configure(client: Sqlite.Database): Database {
+  client.pragma('synchronous = FULL');
+  client.pragma('foreign_keys = ON');
+  // Otherwise the log stays as large as the largest transaction made it.
+  client.pragma(`journal_size_limit = ${RESTING_LOG_BYTES}`);
+  return drizzle(client);
 }
 
 function refuseNewerVersion(client: Sqlite.Database, migrationsFolder: string): void {

@@ -1,5 +1,5 @@
 import { move, transferableSymbol, valueSymbol } from 'piscina';
-import { type ErrorCode, HubError } from '../errors.ts';
+import { codeStorageFailure, type ErrorCode, type ErrorDetails, HubError } from '../errors.ts';
 
 export type Tasks = Record<string, (input: never) => unknown>;
 
@@ -9,7 +9,8 @@ export interface TaskRequest {
 }
 
 /** An error loses its class between threads, so coded ones travel as data. */
-export type TaskOutcome = { value: unknown } | { code: ErrorCode; message: string };
+export type TaskOutcome =
+  { value: unknown } | { code: ErrorCode; message: string; details?: ErrorDetails; cause?: string };
 
 const buffersToHandOver = new WeakMap<object, ArrayBuffer[]>();
 
@@ -30,9 +31,11 @@ export function serveTasks(tasks: Tasks): (request: TaskRequest) => Promise<unkn
       const buffers = buffersToHandOver.get(value as object);
       if (!buffers) return { value };
       return move({ [valueSymbol]: { value }, [transferableSymbol]: buffers } as never);
-    } catch (error) {
-      if (error instanceof HubError) return { code: error.code, message: error.message };
-      throw error;
+    } catch (thrown) {
+      const error = codeStorageFailure(thrown, name);
+      if (!(error instanceof HubError)) throw error;
+      const { code, message, details, cause } = error;
+      return { code, message, details, cause };
     }
   };
 }

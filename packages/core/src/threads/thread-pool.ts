@@ -24,7 +24,8 @@ export class ThreadPool<Served extends Tasks> {
     deadline?: number,
   ): Promise<Awaited<ReturnType<Served[Name]>>> {
     const outcome = await this.send({ name, input }, deadline);
-    if ('code' in outcome) throw new HubError(outcome.code, outcome.message);
+    if ('code' in outcome)
+      throw new HubError(outcome.code, outcome.message, outcome.details, outcome.cause);
     return outcome.value as Awaited<ReturnType<Served[Name]>>;
   }
 

@@ -14,6 +14,7 @@ export function renderSearch(reply: SearchReply): string {
   const lines = [
     ...renderItems(reply.items),
     renderTotals(reply),
+    ...renderMemos(reply.items),
     ...renderWarnings(reply.warnings),
   ];
   if (reply.next_cursor)
@@ -50,6 +51,14 @@ export function renderItems(items: SearchItem[]): string[] {
     });
   });
   return lines;
+}
+
+function renderMemos(items: SearchItem[]): string[] {
+  return items.flatMap(({ path, memos = [] }) =>
+    memos.map(
+      ({ id, freshness, title }) => `${id} (${freshness}) cites ${printable(path)}: ${title}`,
+    ),
+  );
 }
 
 export function renderTotals({ counts, metadata, status }: SearchReply): string {

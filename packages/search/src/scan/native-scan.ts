@@ -1,11 +1,12 @@
 import { isUtf8 } from 'node:buffer';
 import { closeSync, fstatSync, readSync } from 'node:fs';
 import { isMissingPath, systemCode } from '@repohub/core';
+import { openForReading } from '@repohub/core/contents';
 import { openText, UTF8 } from '@repohub/core/text';
 import { LineMatcher, type OnLine } from './line-matcher.ts';
 import type { MatchCollector } from './match-collector.ts';
 import { searchAcrossLines } from './multiline.ts';
-import { MAX_LINE_BYTES, openForReading, readChunks } from './read-chunks.ts';
+import { MAX_LINE_BYTES, readChunks } from './read-chunks.ts';
 import { BLOCK_FIELDS, mustStop, type ScanJob, UNKNOWN_FILE } from './scan-job.ts';
 import { note, REPORTED_TRAITS, Trait } from './traits.ts';
 import { reserveText, TEXT_START, window } from './window.ts';

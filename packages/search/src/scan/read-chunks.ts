@@ -1,5 +1,4 @@
 import { isAscii, isUtf8 } from 'node:buffer';
-import { constants, openSync } from 'node:fs';
 import type { TextSource } from '@repohub/core/text';
 import { KELVIN_SIGN, LONG_S } from '../pattern/requirement.ts';
 import { Trait } from './traits.ts';
@@ -10,9 +9,6 @@ const FIRST_CAPACITY = 65_536;
 const GROWTH = 3;
 export const MAX_LINE_BYTES = FIRST_CAPACITY * GROWTH ** 5;
 
-/** A path that has become a link or a pipe since it was listed is neither followed nor waited on. */
-const OPEN_FLAGS = constants.O_RDONLY | constants.O_NOFOLLOW | constants.O_NONBLOCK;
-
 /** Whole lines, which stand in the window from `TEXT_START` to `end`. */
 export interface Chunk {
   end: number;
@@ -21,10 +17,6 @@ export interface Chunk {
   firstLine: number;
   /** It holds a non-ASCII twin of `s` or `k`, which needles do not see as that letter. */
   hasCaseTwins: boolean;
-}
-
-export function openForReading(file: string): number {
-  return openSync(file, OPEN_FLAGS);
 }
 
 /**

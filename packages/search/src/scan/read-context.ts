@@ -1,7 +1,8 @@
 import { closeSync, fstatSync } from 'node:fs';
+import { openForReading } from '@repohub/core/contents';
 import { openText } from '@repohub/core/text';
 import { excerpt, MAX_EXCERPT_BYTES, textEnd } from './excerpt.ts';
-import { openForReading, readChunks } from './read-chunks.ts';
+import { readChunks } from './read-chunks.ts';
 import { kernel, LINE_FEED, TEXT_START, window } from './window.ts';
 
 export interface ContextRequest {

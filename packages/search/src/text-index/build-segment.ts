@@ -1,11 +1,12 @@
 import { closeSync, fstatSync, lstatSync, mkdirSync } from 'node:fs';
 import path from 'node:path';
 import { messageOf, systemCode } from '@repohub/core';
+import { openForReading } from '@repohub/core/contents';
 import { type FileStamp, isSettled } from '@repohub/core/files';
 import { openText } from '@repohub/core/text';
 import writeFileAtomic from 'write-file-atomic';
 import { KELVIN_SIGN, LONG_S } from '../pattern/requirement.ts';
-import { type Chunk, openForReading, readChunks } from '../scan/read-chunks.ts';
+import { type Chunk, readChunks } from '../scan/read-chunks.ts';
 import { BLOCK_FIELDS } from '../scan/scan-job.ts';
 import { Trait } from '../scan/traits.ts';
 import { GRAM_TABLE, HASH_LIST, kernel, LINE_FEED, TEXT_START, window } from '../scan/window.ts';

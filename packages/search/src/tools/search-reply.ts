@@ -2,6 +2,13 @@ import type { ListReply } from '@repohub/core';
 import type { SkipCounts } from '../selection/selector.ts';
 import type { SearchInput } from './search-input.ts';
 
+/** A current memo that cites a file. */
+export interface MemoNote {
+  id: string;
+  title: string;
+  freshness: string;
+}
+
 export interface SearchItem {
   /** In a group's results it starts with the project's alias. */
   path: string;
@@ -18,6 +25,8 @@ export interface SearchItem {
   context_after?: string[];
   /** The file's matching lines, with output `count`. */
   count?: number;
+  /** Only on a file's first item on the page. */
+  memos?: MemoNote[];
 }
 
 type EchoedOption =

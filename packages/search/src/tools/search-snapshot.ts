@@ -9,6 +9,7 @@ import {
 import type { ContextRequest } from '../scan/read-context.ts';
 import { release } from '../scan/releasable.ts';
 import type { SearchService } from '../search-service.ts';
+import { type FileItems, noteMemos } from './cited-hits.ts';
 import type { SearchInput } from './search-input.ts';
 import type { SearchItem, SearchMetadata } from './search-reply.ts';
 import type { ProjectResult } from './search-summary.ts';
@@ -21,13 +22,6 @@ interface Part {
   batch: MatchBatch;
   /** How many items it gives. */
   length: number;
-}
-
-/** The items of one page that come from one file. */
-interface FileItems {
-  result: ProjectResult;
-  path: string;
-  items: SearchItem[];
 }
 
 export interface SnapshotOptions {
@@ -64,6 +58,8 @@ export class SearchSnapshot implements Snapshot<SearchItem, SearchMetadata> {
       partStart += part.length;
     }
     if (this.wantsContext && files.length > 0) await this.addContext(files, deadline);
+    const { memos } = this.service;
+    if (memos) await noteMemos(memos, files);
     return files.flatMap((file) => file.items);
   }
 

@@ -5,6 +5,7 @@ import type { ProjectListing } from '../../http/admin-api.ts';
 import { addCommand, jsonOption, onRun, projectName } from '../command-parts.ts';
 import { HubClient } from '../hub-client.ts';
 import { printResult, table } from '../output.ts';
+import { addAdoptCommand } from './adopt.ts';
 
 interface AddOptions {
   alias?: string;
@@ -16,7 +17,7 @@ export function addProjectCommands(program: Command): void {
   const project = addCommand(
     program,
     'project',
-    'add, list, move and remove projects',
+    'add, list, move and remove projects, and adopt records',
     'project add .',
   );
 
@@ -64,6 +65,8 @@ export function addProjectCommands(program: Command): void {
     printResult(options, moved, () => `${moved.alias} is now at ${printable(moved.path)}`);
   });
 
+  addAdoptCommand(project);
+
   const remove = addCommand(
     project,
     'remove <alias|path>',
@@ -74,7 +77,11 @@ export function addProjectCommands(program: Command): void {
     const removed = await new HubClient(options).admin('project.remove', {
       project: projectName(name),
     });
-    printResult(options, removed, () => `Removed ${removed.alias}. Its files are untouched.`);
+    printResult(
+      options,
+      removed,
+      () => `Removed ${removed.alias}. Its files and records are untouched.`,
+    );
   });
 }
 

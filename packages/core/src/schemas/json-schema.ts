@@ -12,6 +12,8 @@ export interface JsonSchema {
   maximum?: number;
   maxLength?: number;
   maxItems?: number;
+  /** Set by `clearableText`. */
+  keepsEmpty?: boolean;
 }
 
 export function jsonSchemaOf(input: z.ZodType): JsonSchema {

@@ -1,6 +1,6 @@
 import { closest } from 'fastest-levenshtein';
 import { z } from 'zod';
-import { type JsonSchema, jsonSchemaOf } from './tool-schema.ts';
+import { type JsonSchema, jsonSchemaOf } from './json-schema.ts';
 
 const MAX_ISSUES = 5;
 const MAX_QUOTED_LENGTH = 60;

@@ -1,0 +1,94 @@
+import path from 'node:path';
+import { HubError, limitField, resolveLinks } from '@repohub/core';
+import type { RecordService } from '@repohub/records';
+import { toProject } from '../projects/project-registry.ts';
+import type { ProjectRow } from '../projects/project-store.ts';
+import type { Services } from '../services.ts';
+import { absolutePath, name, operation } from './admin-operation.ts';
+
+export interface EarlierProject {
+  id: string;
+  alias: string;
+  path: string;
+  removed_at: string | null;
+  records: number;
+}
+
+const byteLimit = limitField(2 ** 32);
+
+export const memoryOperations = {
+  'memory.export': operation(
+    { project: name, destination: absolutePath, byte_limit: byteLimit },
+    (input, services) =>
+      recordsOf(services).maintain('export', {
+        project: toProject(locate(input.project, services)),
+        otherRoots: services.projects.registry.store.active.map((row) => row.root),
+        destination: input.destination,
+        byteLimit: input.byte_limit,
+      }),
+  ),
+  'memory.restore': operation(
+    { project: name, archive: absolutePath, byte_limit: byteLimit },
+    async (input, services) => {
+      const project = toProject(served(input.project, services));
+      const job = { project, archive: input.archive, byteLimit: input.byte_limit };
+      return { ...(await recordsOf(services).maintain('restore', job)), project: project.alias };
+    },
+  ),
+  'project.earlier': operation({ project: name }, (input, services): EarlierProject[] =>
+    earlierProjects(served(input.project, services), services),
+  ),
+  'project.adopt': operation({ project: name, earlier: name }, async (input, services) => {
+    const to = served(input.project, services);
+    const from = chooseEarlier(input.earlier, earlierProjects(to, services));
+    const row = services.projects.registry.store.byId(from.id) as ProjectRow;
+    const adopted = await recordsOf(services).run('adopt', { from: row, to });
+    return { ...adopted, project: to.alias, from: from.path };
+  }),
+};
+
+function recordsOf({ capabilities }: Services): RecordService {
+  if (capabilities.records) return capabilities.records;
+  throw new HubError('unsupported_operation', "The hub's profile switches records off.");
+}
+
+/** By its alias, or by any path in it. Its records can be exported even if its folder is gone. */
+function locate(project: string, { projects }: Services): ProjectRow {
+  const atPath = path.isAbsolute(project) && projects.locator.locate(project, () => true);
+  return atPath || projects.registry.named(project);
+}
+
+function served(project: string, services: Services): ProjectRow {
+  const row = locate(project, services);
+  const problem = services.projects.registry.problemWith(row);
+  if (problem) throw problem;
+  return row;
+}
+
+/** Every other project, registered or not, that has records which `heir` lacks. */
+function earlierProjects(heir: ProjectRow, services: Services): EarlierProject[] {
+  const records = recordsOf(services);
+  return services.projects.registry.store.all
+    .filter((row) => row.id !== heir.id)
+    .map((row) => {
+      const memos = row.repositoryId === heir.repositoryId ? 0 : records.countOf(row.repositoryId);
+      const { id, alias, root, removedAt } = row;
+      return { id, alias, path: root, removed_at: removedAt, records: memos + records.countOf(id) };
+    })
+    .filter((earlier) => earlier.records > 0);
+}
+
+function chooseEarlier(given: string, choices: EarlierProject[]): EarlierProject {
+  const folder = path.isAbsolute(given) ? resolveLinks(given) : undefined;
+  const [match, other] = choices.filter(
+    (choice) => choice.id === given || choice.alias === given || choice.path === folder,
+  );
+  if (match && !other) return match;
+  const advice = 'repohub project adopt, with no argument, lists them with their ids.';
+  throw match
+    ? new HubError('invalid_argument', `"${given}" names several earlier projects. ${advice}`)
+    : new HubError(
+        'project_not_registered',
+        `"${given}" is no earlier project with records. ${advice}`,
+      );
+}

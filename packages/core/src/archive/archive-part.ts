@@ -1,0 +1,31 @@
+import type { Database } from '../database/index.ts';
+import type { Project } from '../project.ts';
+
+/** Totals by name, such as `records`, for the reply and the manifest. */
+export type ArchiveCounts = Record<string, number>;
+
+export interface ArchiveContext {
+  /** All parts share one transaction on it. */
+  database: Database;
+  project: Project;
+  stateDirectory: string;
+  /** The part's own scratch folder. Its files are the archive's entries under the part's name. */
+  folder: string;
+}
+
+export interface RestoreContext extends ArchiveContext {
+  /** Moves an unpacked file into the state directory, if every part succeeds. */
+  keepFile(unpacked: string, destination: string): void;
+}
+
+/** What one capability adds to a project's archive. Parts run in order, off the HTTP thread. */
+export interface ArchivePart {
+  name: string;
+  /** Writes the project's data into `folder`. */
+  export(context: ArchiveContext): Promise<ArchiveCounts>;
+  /**
+   * Reads `folder`, whose hashes have been checked, and which is empty if the archive lacks this
+   * part. If it throws, no part has changed anything.
+   */
+  restore(context: RestoreContext): Promise<ArchiveCounts>;
+}

@@ -1,0 +1,49 @@
+import { closeSync, constants, fstatSync, openSync, type Stats } from 'node:fs';
+import { HubError, systemCode } from '../errors.ts';
+import { resolveInProject } from '../safe-paths.ts';
+import { openText, UTF8 } from '../text/index.ts';
+
+/** A path that has become a link or a pipe since it was checked is neither followed nor waited on. */
+const OPEN_FLAGS = constants.O_RDONLY | constants.O_NOFOLLOW | constants.O_NONBLOCK;
+
+export interface ProjectFile {
+  /** Relative to the project, with links resolved. */
+  path: string;
+  /** Without a byte order mark. UTF-16 has become UTF-8; other bytes are as they were. */
+  bytes: Buffer;
+  stats: Stats;
+}
+
+export function openForReading(file: string): number {
+  return openSync(file, OPEN_FLAGS);
+}
+
+/** Reads a file that a caller names in `field`. Each refusal names that field. */
+export function readProjectFile(
+  root: string,
+  given: string,
+  field: string,
+  maxBytes: number,
+): ProjectFile {
+  const path = resolveInProject(root, given, field);
+  const subject = `${field} ${JSON.stringify(given)}`;
+  let descriptor: number | undefined;
+  try {
+    descriptor = openForReading(`${root}/${path}`);
+    const stats = fstatSync(descriptor);
+    if (!stats.isFile()) throw new HubError('invalid_argument', `${subject} is not a file.`);
+    if (stats.size > maxBytes) {
+      const message = `${subject} has ${stats.size} bytes; the limit is ${maxBytes}.`;
+      throw new HubError('limit_exceeded', message);
+    }
+    // UTF-16 can grow by half as UTF-8.
+    const room = Buffer.allocUnsafe(Math.ceil(stats.size * 1.5));
+    const length = openText(descriptor, UTF8).read(room, 0, room.length);
+    return { path, bytes: room.subarray(0, length), stats };
+  } catch (error) {
+    if (error instanceof HubError || !systemCode(error)) throw error;
+    throw new HubError('source_not_found', `${subject} cannot be read (${systemCode(error)}).`);
+  } finally {
+    if (descriptor !== undefined) closeSync(descriptor);
+  }
+}

@@ -1,0 +1,108 @@
+import path from 'node:path';
+import { findGitLayout } from '../files/git-layout.ts';
+import { type GitPlace, runGit, splitOutput, withoutFilters } from './run-git.ts';
+
+export const COMMIT_SHAPE = /^[0-9a-f]{40}(?:[0-9a-f]{24})?$/;
+
+export interface Difference {
+  path: string;
+  /** The earlier state had no file here. */
+  isNew: boolean;
+}
+
+/**
+ * What Git says about a project's folder, for one call: each question is asked once. Paths start at
+ * that folder. An answer is undefined where there is no repository, or Git cannot run.
+ */
+export class Checkout {
+  private readonly answers = new Map<string, Promise<string | undefined>>();
+  private found: { place: GitPlace | undefined } | undefined;
+
+  constructor(
+    readonly root: string,
+    private readonly deadline: number,
+  ) {}
+
+  get isInRepository(): boolean {
+    return this.place !== undefined;
+  }
+
+  /** Also undefined before the first commit. */
+  async head(): Promise<string | undefined> {
+    return (await this.ask(['rev-parse', '--verify', '--quiet', 'HEAD']))?.trim();
+  }
+
+  /** Untracked files count. */
+  async isDirty(): Promise<boolean | undefined> {
+    const uncommitted = await this.uncommitted();
+    return uncommitted && uncommitted.length > 0;
+  }
+
+  async isTracked(file: string): Promise<boolean | undefined> {
+    const listed = await this.ask(['ls-files', '-z', '--', file]);
+    return listed === undefined ? undefined : listed !== '';
+  }
+
+  /** All that is tracked or not ignored. A submodule or a nested repository is one entry. */
+  async entries(): Promise<string[] | undefined> {
+    const listed = await this.ask(['ls-files', '-z', '--cached', '--others', '--exclude-standard']);
+    return listed === undefined ? undefined : splitOutput(listed).map(withoutFinalSlash);
+  }
+
+  /** What was committed since, and what is uncommitted. Undefined for an unknown commit too. */
+  async differencesFrom(commit: string): Promise<Difference[] | undefined> {
+    if (!COMMIT_SHAPE.test(commit)) return undefined;
+    const options = ['-r', '-z', '--relative', '--no-renames', '--name-status'];
+    const [output, uncommitted] = await Promise.all([
+      this.ask(['diff-tree', ...options, commit, 'HEAD', '--']),
+      this.uncommitted(),
+    ]);
+    if (output === undefined || !uncommitted) return undefined;
+
+    const fields = splitOutput(output);
+    const committed: Difference[] = [];
+    for (let at = 0; at < fields.length; at += 2) {
+      committed.push({ path: fields[at + 1] as string, isNew: fields[at] === 'A' });
+    }
+    return committed.concat(uncommitted);
+  }
+
+  private async uncommitted(): Promise<Difference[] | undefined> {
+    const { place } = this;
+    // Looking inside a submodule would run Git under that one's configuration.
+    const options = ['--no-renames', '--untracked-files=all', '--ignore-submodules=dirty'];
+    const output = await this.ask(['status', '--porcelain', '-z', ...options, '--', '.'], true);
+    if (!place || output === undefined) return undefined;
+
+    const prefix = path.relative(place.top, this.root);
+    const pathAt = 'XY '.length + (prefix === '' ? 0 : prefix.length + 1);
+    return splitOutput(output).map((line) => ({
+      path: withoutFinalSlash(line.slice(pathAt)),
+      isNew: /[A?]/.test(line.slice(0, 2)),
+    }));
+  }
+
+  private get place(): GitPlace | undefined {
+    if (!this.found) {
+      const top = findGitLayout(this.root)?.top;
+      this.found = { place: top ? { top, folder: this.root, deadline: this.deadline } : undefined };
+    }
+    return this.found.place;
+  }
+
+  private ask(args: string[], readsFiles = false): Promise<string | undefined> {
+    const key = args.join('\0');
+    const answer = this.answers.get(key) ?? this.run(args, readsFiles);
+    this.answers.set(key, answer);
+    return answer;
+  }
+
+  private async run(args: string[], readsFiles: boolean): Promise<string | undefined> {
+    const { place } = this;
+    return place && runGit(place, args, readsFiles ? await withoutFilters(place) : []);
+  }
+}
+
+function withoutFinalSlash(entry: string): string {
+  return entry.endsWith('/') ? entry.slice(0, -1) : entry;
+}

@@ -1,0 +1,70 @@
+import { execFile } from 'node:child_process';
+import { HubError } from '../errors.ts';
+
+const MAX_OUTPUT_BYTES = 256 * 1024 * 1024;
+
+export type GitSettings = [key: string, value: string][];
+
+/** An agent can edit a repository's configuration, so no program that it names may run. */
+const NO_PROGRAMS: GitSettings = [
+  ['core.fsmonitor', ''],
+  ['core.hooksPath', '/dev/null'],
+];
+
+export interface GitPlace {
+  /** The checkout's top folder, which `core.worktree` then cannot move. */
+  top: string;
+  /** Where the command runs. */
+  folder: string;
+  deadline: number;
+}
+
+/** Runs a command that only reads. Gives undefined if Git is absent or refuses. */
+export function runGit(
+  { top, folder, deadline }: GitPlace,
+  args: string[],
+  settings: GitSettings = [],
+): Promise<string | undefined> {
+  const options = {
+    env: environmentFor(top, [...NO_PROGRAMS, ...settings]),
+    maxBuffer: MAX_OUTPUT_BYTES,
+    timeout: Math.max(1, deadline - Date.now()),
+    killSignal: 'SIGKILL' as const,
+  };
+  return new Promise((resolve, reject) => {
+    execFile('git', ['-C', folder, ...args], options, (error, stdout) => {
+      if (!error?.killed) resolve(error ? undefined : stdout);
+      else reject(new HubError('deadline_exceeded', 'Git took too long. Raise time_limit_ms.'));
+    });
+  });
+}
+
+/** To compare a file with its index entry, Git would pass it through these filters. */
+export async function withoutFilters(place: GitPlace): Promise<GitSettings> {
+  const keys = await runGit(place, ['config', '-z', '--name-only', '--get-regexp', '^filter\\.']);
+  return splitOutput(keys ?? '').map((key) => [key, key.endsWith('.required') ? 'false' : '']);
+}
+
+export function splitOutput(output: string): string[] {
+  return output.split('\0').slice(0, -1);
+}
+
+function environmentFor(top: string, settings: GitSettings): NodeJS.ProcessEnv {
+  const { PATH, HOME, XDG_CONFIG_HOME } = process.env;
+  const pairs = settings.flatMap(([key, value], index) => [
+    [`GIT_CONFIG_KEY_${index}`, key],
+    [`GIT_CONFIG_VALUE_${index}`, value],
+  ]);
+  return {
+    PATH,
+    HOME,
+    XDG_CONFIG_HOME,
+    GIT_WORK_TREE: top,
+    GIT_OPTIONAL_LOCKS: '0',
+    GIT_LITERAL_PATHSPECS: '1',
+    // A partial clone would fetch what it lacks, through a program of its own choice.
+    GIT_ALLOW_PROTOCOL: '',
+    GIT_CONFIG_COUNT: String(settings.length),
+    ...Object.fromEntries(pairs),
+  };
+}

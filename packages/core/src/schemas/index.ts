@@ -1,0 +1,2 @@
+export * from './describe-issues.ts';
+export * from './json-schema.ts';

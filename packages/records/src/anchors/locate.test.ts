@@ -1,0 +1,82 @@
+import fc from 'fast-check';
+import { expect, it } from 'vitest';
+import { LineFinder } from './locate.ts';
+
+const SETTINGS = { seed: 11, numRuns: 2000 };
+
+/** Functions with names of their own, and bodies that repeat each other's lines. */
+const bodyLine = fc.constantFrom('  limit = 3;', '  retry();', '  return 0;', '', '  }');
+const functions = fc
+  .array(fc.array(bodyLine, { minLength: 1, maxLength: 5 }), { minLength: 2, maxLength: 6 })
+  .map((bodies) => bodies.map((body, n) => [`function f${n}() {`, '  limit = 3;', ...body, '}']));
+const scenario = fc
+  .record({
+    blocks: functions,
+    pick: fc.nat(),
+    length: fc.integer({ min: 1, max: 2 }),
+    place: fc.nat(),
+  })
+  .map(({ blocks, pick, length, place }) => {
+    const block = pick % blocks.length;
+    const start = blocks.slice(0, block).flat().length + 2;
+    return {
+      blocks,
+      block,
+      place,
+      lines: blocks.flat(),
+      range: { start, end: start + length - 1 },
+    };
+  });
+
+function locate({ lines, range }, edited) {
+  const textOf = (list) => list.map((line) => `${line}\n`).join('');
+  const before = new LineFinder(textOf(lines));
+  const was = { ...range, ...before.surroundingsOf(range) };
+  return new LineFinder(textOf(edited)).locate(before.textOf(range), was);
+}
+
+it('finds cited lines after new lines are added anywhere else', () => {
+  const property = fc.property(scenario, (given) => {
+    const { lines, range } = given;
+    const at = given.place % (lines.length + 1);
+    fc.pre(at < range.start || at >= range.end);
+    // Right above lines that repeat at once, an addition looks like an edit, and is taken for one.
+    fc.pre(at !== range.start - 1 || !lines.slice(at + 1, at + 3).includes(lines[at]));
+    const shift = at < range.start ? 2 : 0;
+    expect(locate(given, lines.toSpliced(at, 0, 'added();', 'more();'))).toMatchObject({
+      isIntact: true,
+      lines: { start: range.start + shift, end: range.end + shift },
+    });
+  });
+  fc.assert(property, SETTINGS);
+});
+
+it('finds cited lines after another function is deleted', () => {
+  const property = fc.property(scenario, (given) => {
+    const other = given.place % given.blocks.length;
+    fc.pre(other !== given.block);
+    const shift = other < given.block ? given.blocks[other].length : 0;
+    const found = locate(given, given.blocks.toSpliced(other, 1).flat());
+    expect(found).toMatchObject({ isIntact: true, lines: { start: given.range.start - shift } });
+  });
+  fc.assert(property, SETTINGS);
+});
+
+it('never takes a copy for cited lines that were edited, even a new copy', () => {
+  const property = fc.property(scenario, fc.boolean(), (given, addsCopy) => {
+    const { lines, range } = given;
+    const copy = addsCopy
+      ? ['function copy() {', ...lines.slice(range.start - 1, range.end), '}']
+      : [];
+    const found = locate(given, [...lines.with(range.start - 1, '  limit = 5;'), ...copy]);
+    expect(found).toMatchObject({ isIntact: false, lines: range });
+  });
+  fc.assert(property, SETTINGS);
+});
+
+it('never takes a copy for cited lines whose function was deleted', () => {
+  const property = fc.property(scenario, (given) => {
+    expect(locate(given, given.blocks.toSpliced(given.block, 1).flat()).isIntact).toBe(false);
+  });
+  fc.assert(property, SETTINGS);
+});

@@ -1,0 +1,50 @@
+import { isUtf8 } from 'node:buffer';
+import { structuredPatch } from 'diff';
+import iconv from 'iconv-lite';
+import { linesOf } from './source-file.ts';
+
+const MAX_LINES = 12;
+const MAX_LINE_LENGTH = 200;
+const LENGTH_BEFORE_CHANGE = 60;
+/** A diff costs the square of the number of changes. */
+const MAX_CHANGES = 300;
+
+/** The first lines of a unified diff, without headers. The texts have a character for each byte. */
+export function shortDiff(before: string, after: string, encoding: string): string {
+  const options = { context: 1, maxEditLength: MAX_CHANGES };
+  const patch = structuredPatch('', '', before, after, '', '', options);
+  const all = patch
+    ? patch.hunks.flatMap((hunk, index) => (index > 0 ? ['@@', ...hunk.lines] : hunk.lines))
+    : firstDifference(linesOf(before), linesOf(after));
+
+  const lines = all.slice(0, MAX_LINES).map((line) => decode(line, encoding));
+  const shown = lines.map((line, index) => {
+    const counterpart = lines[line.startsWith('-') ? index + 1 : index - 1];
+    return clip(line, counterpart ?? '');
+  });
+  if (!patch || all.length > MAX_LINES) shown.push('… and more');
+  return shown.join('\n');
+}
+
+function firstDifference(before: string[], after: string[]): string[] {
+  const mismatch = before.findIndex((line, index) => line !== after[index]);
+  const start = mismatch < 0 ? before.length : mismatch;
+  const part = (lines: string[], mark: string): string[] =>
+    lines.slice(start, start + MAX_LINES / 2).map((line) => mark + line);
+  return [...part(before, '-'), ...part(after, '+')];
+}
+
+function decode(line: string, encoding: string): string {
+  const bytes = Buffer.from(line, 'latin1');
+  return isUtf8(bytes) ? bytes.toString() : iconv.decode(bytes, encoding as iconv.Encoding);
+}
+
+/** Keeps the part of a long line where it starts to differ from its counterpart. */
+function clip(line: string, counterpart: string): string {
+  if (line.length <= MAX_LINE_LENGTH) return line;
+  let change = 1;
+  while (change < line.length && line[change] === counterpart[change]) change++;
+  const start = Math.max(1, change - LENGTH_BEFORE_CHANGE);
+  const end = start + MAX_LINE_LENGTH;
+  return `${line[0]}${start > 1 ? '…' : ''}${line.slice(start, end)}${end < line.length ? '…' : ''}`;
+}

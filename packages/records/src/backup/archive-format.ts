@@ -1,0 +1,69 @@
+import { createHash } from 'node:crypto';
+import { createReadStream, readFileSync, statSync } from 'node:fs';
+import { pipeline } from 'node:stream/promises';
+import { checkDepth, HubError, messageOf } from '@repohub/core';
+import { describeIssues } from '@repohub/core/schemas';
+import { z } from 'zod';
+
+export const FORMAT = 'repohub-memory';
+export const VERSION = 1;
+export const MANIFEST = 'manifest.json';
+export const DEFAULT_ARCHIVE_BYTES = 2 ** 30;
+export const MAX_ENTRIES = 100_002;
+/** A JSON file is parsed whole, in memory. */
+const MAX_JSON_BYTES = 256 * 1024 * 1024;
+
+const entrySchema = z.object({ name: z.string(), bytes: z.int(), sha256: z.string() });
+
+export const manifestSchema = z.object({
+  format: z.literal(FORMAT),
+  version: z.literal(VERSION),
+  created_at: z.string(),
+  project: z.string(),
+  counts: z.record(z.string(), z.int()),
+  secrets_included: z.literal(false),
+  entries: z.array(entrySchema),
+});
+
+export type Manifest = z.output<typeof manifestSchema>;
+export type Entry = z.output<typeof entrySchema>;
+
+export function damaged(cause: string): HubError {
+  const message = `The archive cannot be restored, and nothing was changed: ${cause.replace(/\.$/, '')}.`;
+  return new HubError('backup_invalid', message);
+}
+
+/** `place` names where in the archive the value is. */
+export function checked<Schema extends z.ZodType>(
+  schema: Schema,
+  value: unknown,
+  place: string,
+): z.output<Schema> {
+  const parsed = schema.safeParse(value, { reportInput: true });
+  if (parsed.success) return parsed.data;
+  throw damaged(`in ${place}, ${describeIssues(parsed.error, schema, 'key')}`);
+}
+
+export function parseJson(text: string, place: string): unknown {
+  try {
+    const value: unknown = JSON.parse(text);
+    checkDepth(value);
+    return value;
+  } catch (error) {
+    throw damaged(`${place} is not usable JSON: ${messageOf(error)}`);
+  }
+}
+
+export function readJson(folder: string, name: string): unknown {
+  const size = statSync(`${folder}/${name}`, { throwIfNoEntry: false })?.size;
+  if (size === undefined) throw damaged(`it has no ${name}`);
+  if (size > MAX_JSON_BYTES)
+    throw damaged(`${name} has ${size} bytes; the limit is ${MAX_JSON_BYTES}`);
+  return parseJson(new TextDecoder().decode(readFileSync(`${folder}/${name}`)), name);
+}
+
+export async function hashFile(file: string): Promise<string> {
+  const hash = createHash('sha256');
+  await pipeline(createReadStream(file), hash);
+  return hash.digest('hex');
+}

@@ -1,0 +1,41 @@
+/** The work of the maintenance thread, whose entry file lists the parts of an archive. */
+import { mkdirSync, rmSync } from 'node:fs';
+import path from 'node:path';
+import type { ArchivePart } from '@repohub/core/archive';
+import { joinDatabase } from '@repohub/core/database';
+import type { RecordSettings } from '../record-service.ts';
+import type { BackupReply } from '../replies.ts';
+import { type ExportJob, exportArchive } from './export-archive.ts';
+import { type Restored, type RestoreJob, restoreArchive } from './restore-archive.ts';
+import type { Workshop } from './workshop.ts';
+
+export { recordsPart } from './records-part.ts';
+export { runFilesPart } from './run-files-part.ts';
+
+export type MaintenanceTasks = {
+  export(job: ExportJob): Promise<BackupReply>;
+  restore(job: RestoreJob): Promise<Restored>;
+};
+
+export function maintenanceTasks(settings: RecordSettings, parts: ArchivePart[]): MaintenanceTasks {
+  const { stateDirectory } = settings;
+  const scratch = path.join(stateDirectory, 'scratch');
+  const clearScratch = (): void => rmSync(scratch, { recursive: true, force: true });
+
+  const task =
+    <Job, Result>(work: (workshop: Workshop, job: Job) => Promise<Result>) =>
+    async (job: Job): Promise<Result> => {
+      // A hub that was killed may have left some behind.
+      clearScratch();
+      mkdirSync(scratch, { mode: 0o700 });
+      const database = joinDatabase(settings.databaseFile);
+      try {
+        return await work({ database, stateDirectory, scratch, parts }, job);
+      } finally {
+        // Closing rolls back a transaction that a failure left open.
+        database.$client.close();
+        clearScratch();
+      }
+    };
+  return { export: task(exportArchive), restore: task(restoreArchive) };
+}

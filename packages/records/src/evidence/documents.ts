@@ -1,0 +1,25 @@
+import { createHash } from 'node:crypto';
+import { HubError, printable } from '@repohub/core';
+import { describeIssues } from '@repohub/core/schemas';
+import type { z } from 'zod';
+
+export function unusable(path: string, cause: string): HubError {
+  return new HubError(
+    'report_invalid',
+    `${printable(path)} cannot be used: ${cause.replace(/\.$/, '')}.`,
+  );
+}
+
+export function conforming<Schema extends z.ZodType>(
+  schema: Schema,
+  value: unknown,
+  path: string,
+): z.output<Schema> {
+  const parsed = schema.safeParse(value, { reportInput: true });
+  if (parsed.success) return parsed.data;
+  throw unusable(path, describeIssues(parsed.error, schema, 'key'));
+}
+
+export function sha256Of(data: Buffer | string): string {
+  return `sha256:${createHash('sha256').update(data).digest('hex')}`;
+}

@@ -1,0 +1,104 @@
+import { HubError, printable } from '@repohub/core';
+import { PathPattern } from '@repohub/core/contents';
+import { GlobError } from '@repohub/core/files';
+import type { Checkout } from '@repohub/core/git';
+import { objectIn, type Payload, type StoredRecord, textIn, type Validity } from '../record.ts';
+import type { ReportImports } from '../store/report-imports.ts';
+import { type Coverage, type CoveredFiles, coverageOf, isReport } from './covered-files.ts';
+import type { FileWork } from './file-work.ts';
+
+const MAX_NAMED_FILES = 5;
+
+export interface Standing {
+  validity: Validity;
+  reason?: string;
+}
+
+/** The commit that a report ran on, if it says that nothing was uncommitted. */
+export function cleanCommitOf(payload: Payload): string | undefined {
+  const subject = objectIn(payload, 'subject');
+  return (subject.dirty === false && textIn(subject, 'git_commit')) || undefined;
+}
+
+/** Says whether verification records still speak for one worktree's files, for one call. */
+export class EvidenceJudge {
+  private readonly hashed = new Map<string, Promise<CoveredFiles>>();
+
+  constructor(
+    private readonly checkout: Checkout,
+    private readonly deadline: number,
+    private readonly fileWork: FileWork,
+    private readonly imports: ReportImports,
+  ) {}
+
+  /** Records of other kinds keep the validity that they have. */
+  async judge(record: StoredRecord, namesFiles: boolean): Promise<Standing> {
+    const { kind, validity, payload } = record;
+    if (kind !== 'verification' || validity === 'superseded') return { validity };
+    try {
+      const standing = await this.compare(record, namesFiles);
+      if (standing.validity !== 'current' || !payload.truncated) return standing;
+      return { validity: 'unknown', reason: 'The report is truncated.' };
+    } catch (error) {
+      if (!(error instanceof HubError || error instanceof GlobError)) throw error;
+      return { validity: 'unknown', reason: `Its files could not be compared: ${error.message}` };
+    }
+  }
+
+  filesOf(coverage: Coverage): Promise<CoveredFiles> {
+    const { deadline } = this;
+    const key = JSON.stringify(coverage);
+    const job = { root: this.checkout.root, coverage, deadline };
+    const files = this.hashed.get(key) ?? this.fileWork.run('hashFiles', job, deadline);
+    this.hashed.set(key, files);
+    return files;
+  }
+
+  async againstCommit(commit: string, coverage: Coverage): Promise<Standing> {
+    const differences = await this.checkout.differencesFrom(commit);
+    if (!differences) {
+      const head = await this.checkout.head();
+      const reason = `It ran on commit ${commit}, which cannot be compared with this worktree.`;
+      return { validity: head && head !== commit ? 'stale' : 'unknown', reason };
+    }
+    const patterns = coverage.patterns.map((glob) => new PathPattern(glob));
+    const matters = (path: string): boolean =>
+      !isReport(coverage, path) &&
+      // Git names a submodule, and not the files that differ in it.
+      patterns.some((pattern) => pattern.covers(path) || pattern.base.startsWith(`${path}/`));
+    const changed = [...new Set(differences.map((file) => file.path))].filter(matters);
+    return changed.length === 0 ? { validity: 'current' } : staleBy(changed);
+  }
+
+  private async compare(record: StoredRecord, namesFiles: boolean): Promise<Standing> {
+    const { payload } = record;
+    const coverage = coverageOf(payload);
+    const reason = textIn(payload, 'import_note') || undefined;
+    if (payload.applies_to_hash) {
+      const now = await this.filesOf(coverage);
+      if (now.digest === payload.applies_to_hash) return { validity: 'current', reason };
+      const before = namesFiles ? this.imports.of(record.key)?.fileHashes : undefined;
+      return before ? staleBy(differingPaths(before, now.hashes)) : { validity: 'stale' };
+    }
+
+    const commit = cleanCommitOf(payload);
+    if (commit && coverage.patterns.length > 0) return this.againstCommit(commit, coverage);
+    return {
+      validity: record.validity === 'stale' ? 'stale' : 'unknown',
+      reason: reason ?? 'The files that it ran on were not recorded.',
+    };
+  }
+}
+
+function differingPaths(beforeJson: string, nowJson: string): string[] {
+  const before = new Map(Object.entries(JSON.parse(beforeJson)));
+  const now = new Map(Object.entries(JSON.parse(nowJson)));
+  const paths = new Set([...before.keys(), ...now.keys()]);
+  return [...paths].filter((path) => before.get(path) !== now.get(path)).sort();
+}
+
+function staleBy(paths: string[]): Standing {
+  const named = paths.slice(0, MAX_NAMED_FILES).map(printable).join(', ');
+  const rest = paths.length > MAX_NAMED_FILES ? ` and ${paths.length - MAX_NAMED_FILES} more` : '';
+  return { validity: 'stale', reason: `Changed since the report: ${named}${rest}.` };
+}

@@ -1,0 +1,92 @@
+import { printable, type Warning } from '@repohub/core';
+import { type StoredRecord, textIn } from '../record.ts';
+import type { RecordCall } from '../record-call.ts';
+import type { ImportInput } from '../tools/inputs.ts';
+import { checkPayloadSize } from '../writing/budgets.ts';
+import { commit, createRecord, type Written } from '../writing/transitions.ts';
+import { type CoveredFiles, coverageOf } from './covered-files.ts';
+import { cleanCommitOf, type Standing } from './evidence-judge.ts';
+import type { Evidence } from './read-evidence.ts';
+
+/** Many reports give their start in whole seconds. */
+const START_PRECISION_MS = 1000;
+
+export async function importReport(call: RecordCall, input: ImportInput): Promise<Written> {
+  const { store, project, deadline } = call;
+  const job = { root: project.root, input, deadline };
+  const evidence = await call.resources.fileWork.run('readEvidence', job, deadline);
+  const coverage = coverageOf(evidence.payload);
+  const files = await call.evidence.filesOf(coverage);
+
+  const testedCommit = cleanCommitOf(evidence.payload);
+  const standing =
+    testedCommit && files.count > 0
+      ? await call.evidence.againstCommit(testedCommit, coverage)
+      : standingByTimes(evidence, files);
+  // Today's hashes may stand for the run only if these are the files that it ran on.
+  const isOfTheseFiles = standing.validity === 'current';
+  const payload = {
+    ...evidence.payload,
+    applies_to_hash: isOfTheseFiles ? files.digest : undefined,
+    import_note: standing.reason,
+  };
+  checkPayloadSize(payload);
+
+  const { record, duplicate } = commit(call, () => {
+    const earlier = store.imports.find(project.id, evidence.identity);
+    if (earlier !== undefined) return { record: store.read(earlier), duplicate: true };
+    const created = createRecord(call, {
+      kind: 'verification',
+      schemaVersion: 'verification-result.v1',
+      source: 'imported',
+      writerClass: 'importer',
+      validity: standing.validity,
+      payload,
+      evidenceRefs: [`report:${textIn(payload, 'report_hash')}`],
+      anchors: [],
+    });
+    const fileHashes = isOfTheseFiles ? files.hashes : null;
+    store.imports.add(created.key, { identity: evidence.identity, fileHashes });
+    return { record: store.read(created.key), duplicate: false };
+  });
+  return { record, duplicate, warnings: await warningsOn(call, record) };
+}
+
+/** Without a commit to compare with, only times can tie a report to the files. */
+function standingByTimes(
+  { writtenAt, startedAt, payload }: Evidence,
+  files: CoveredFiles,
+): Standing {
+  const { lastFileChange: file, lastFolderChange: folder } = files;
+  if (!file) return { validity: 'unknown', reason: "The checklist's applies_to covers no file." };
+  if (file.at > writtenAt) {
+    const reason = `${printable(file.path)} changed after the report was written.`;
+    return { validity: 'stale', reason };
+  }
+  if (startedAt !== undefined && file.at > startedAt + START_PRECISION_MS) {
+    const reason = `${printable(file.path)} is newer than the start that the report gives, so it may not have been tested as it is.`;
+    // JUnit's times often lack a zone, so they are too weak to decide by.
+    return { validity: payload.parser_revision === 'junit-xml' ? 'current' : 'unknown', reason };
+  }
+  if (folder && folder.at > writtenAt) {
+    const reason = `Something was added to or removed from ${printable(folder.path)}/ between the report and its import.`;
+    return { validity: 'current', reason };
+  }
+  return { validity: 'current' };
+}
+
+/** A receipt has only an id, so whatever falls short of a current pass is said here. */
+async function warningsOn(call: RecordCall, record: StoredRecord): Promise<Warning[]> {
+  const { validity, reason } = await call.evidence.judge(record, true);
+  const outcome = textIn(record.payload, 'outcome');
+  const warnings: Warning[] = [];
+  if (outcome !== 'passed') {
+    const message = `The outcome is ${outcome}: ${JSON.stringify(record.payload.counts)}.`;
+    warnings.push({ code: 'evidence_not_passed', message });
+  }
+  if (reason) {
+    const code = validity === 'current' ? 'evidence_in_doubt' : `evidence_${validity}`;
+    warnings.push({ code, message: reason });
+  }
+  return warnings;
+}

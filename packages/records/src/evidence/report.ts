@@ -1,0 +1,26 @@
+import type { Payload } from '../record.ts';
+
+export type CheckStatus = 'passed' | 'failed' | 'unknown' | 'skipped';
+
+/** A report in any format. */
+export interface Report {
+  /** Relative to the project. */
+  path: string;
+  hash: string;
+  parser: string;
+  checks: { id: string; status: CheckStatus }[];
+  isTruncated: boolean;
+  /** The state of the checkout that was tested, as far as the report says. */
+  subject: { git_commit?: string; dirty?: boolean | null } | undefined;
+  /** When its file, or the first of its files, was written. Epoch ms. */
+  writtenAt: number;
+  startedAt: number | undefined;
+  /** Payload fields of its format alone. */
+  extras: Payload;
+}
+
+export type ReportContent = Omit<Report, 'path' | 'hash' | 'writtenAt'>;
+
+export function countOf(checks: Report['checks'], status: CheckStatus): number {
+  return checks.filter((check) => check.status === status).length;
+}

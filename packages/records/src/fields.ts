@@ -1,0 +1,37 @@
+/** The rules for fields that reads and writes share. A refusal names the field and what it found. */
+import { HubError } from '@repohub/core';
+import { z } from 'zod';
+
+const TOPIC_KEY = /^[a-z0-9][a-z0-9._/-]{0,127}$/;
+
+export const timeField = z.iso.datetime({ offset: true });
+
+export function invalid(message: string): HubError {
+  return new HubError('invalid_argument', message);
+}
+
+export function parseTime(field: string, given: string): Date {
+  const text = given.trim().toUpperCase();
+  const time = new Date(text);
+  // An offset can carry a time into a year that would not sort as text.
+  if (timeField.safeParse(text).success && /^\d{4}-/.test(time.toISOString())) return time;
+  throw invalid(`${field} must be an RFC 3339 time with a zone, such as 2026-01-31T09:00:00Z.`);
+}
+
+/** In UTC, and without a fraction that says nothing. */
+export function normalTime(field: string, given: string): string {
+  return parseTime(field, given).toISOString().replace('.000Z', 'Z');
+}
+
+export function parseTopicKey(given: string): string {
+  const key = given.trim().toLowerCase();
+  if (TOPIC_KEY.test(key)) return key;
+  throw invalid(
+    'topic_key must start with a letter or digit, and have up to 128 of a-z, 0-9, ".", "_", "/" and "-".',
+  );
+}
+
+export function checkCharacters(field: string, text: string, limit: number): void {
+  const count = text.length > limit ? [...text].length : text.length;
+  if (count > limit) throw invalid(`${field} has ${count} characters; the limit is ${limit}.`);
+}

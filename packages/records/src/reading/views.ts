@@ -1,0 +1,99 @@
+import { type Anchor, formatPlace, freshnessOf, type Verdict } from '../anchors/anchor.ts';
+import { refTo, type StoredRecord } from '../record.ts';
+import type { RecordCall } from '../record-call.ts';
+import type { AnchorReport, RecordItem } from '../replies.ts';
+import { successorOf } from '../store/selections.ts';
+import { cardOf, discoveryPayloadOf, handoverOf, pickFields, shortened } from './cards.ts';
+
+/** What the rest of a page may need, beside a checkpoint that fills it. */
+const ENVELOPE_BYTES = 2048;
+/** The lengths of texts and of lists to try, in turn, for a checkpoint that is too large. */
+const HANDOVER_CUTS = [
+  [1000, 16],
+  [320, 5],
+  [100, 2],
+] as const;
+
+export interface ViewOptions {
+  view: 'brief' | 'discovery' | 'full' | 'handover';
+  /** For the full view: the only payload fields to give. */
+  fields?: string[];
+  /** For a handover: the page's limit. */
+  byteLimit?: number;
+  searchedAt?: string;
+}
+
+/** A record as a reply shows it, judged against the worktree as it is now. */
+export async function viewRecord(
+  call: RecordCall,
+  record: StoredRecord,
+  options: ViewOptions,
+): Promise<RecordItem> {
+  const { view } = options;
+  const verdicts = await call.judgeAnchors(record);
+  const { validity, reason } = await call.evidence.judge(record, view === 'full');
+  const successor = validity === 'superseded' ? successorOf(call.store, record) : undefined;
+  const item: RecordItem = {
+    id: record.id,
+    kind: record.kind,
+    revision: record.revision,
+    source: record.source,
+    validity,
+    validity_reason: reason,
+    freshness: record.kind === 'memo' ? freshnessOf(verdicts) : undefined,
+    updated_at: record.updatedAt,
+    superseded_by: successor && refTo(successor),
+  };
+
+  if (view === 'brief') Object.assign(item, cardOf(record), { search_as_of: options.searchedAt });
+  else if (view === 'handover') Object.assign(item, handoverWithin(record, options.byteLimit));
+  else Object.assign(item, detailsOf(record, options));
+  if (view === 'full') {
+    item.anchors = record.anchors.map((anchor, index) =>
+      reportOn(call, anchor, verdicts[index] as Verdict),
+    );
+  }
+  return withoutEmptyFields(item);
+}
+
+function detailsOf(record: StoredRecord, { view, fields = [] }: ViewOptions): Partial<RecordItem> {
+  const chosen = fields.length > 0 ? pickFields(record.payload, fields) : record.payload;
+  return {
+    schema_version: record.schemaVersion,
+    writer_class: record.writerClass,
+    created_at: record.createdAt,
+    payload: view === 'discovery' ? discoveryPayloadOf(record) : chosen,
+    payload_complete: view === 'full' && fields.length === 0,
+    evidence_refs: record.evidenceRefs,
+    supersedes: record.supersedes ?? undefined,
+  };
+}
+
+function handoverWithin(record: StoredRecord, byteLimit = 0): Partial<RecordItem> {
+  const whole = handoverOf(record);
+  let handover = whole;
+  for (const [length, entries] of HANDOVER_CUTS) {
+    if (Buffer.byteLength(JSON.stringify(handover)) <= byteLimit - ENVELOPE_BYTES) break;
+    handover = shortened(whole, length, entries) as Partial<RecordItem>;
+  }
+  const isCut = JSON.stringify(handover) !== JSON.stringify(whole);
+  return isCut ? { ...handover, payload_complete: false } : whole;
+}
+
+function reportOn(call: RecordCall, anchor: Anchor, verdict: Verdict): AnchorReport {
+  const cited = formatPlace(anchor);
+  const now = verdict.place ? formatPlace(verdict.place) : cited;
+  return withoutEmptyFields({
+    anchor: cited,
+    status: verdict.status,
+    now: now === cited ? undefined : now,
+    diff: call.anchors.diff(anchor, verdict),
+    note: verdict.note,
+  });
+}
+
+function withoutEmptyFields<Value extends object>(value: Value): Value {
+  const isFilled = (field: unknown): boolean =>
+    field !== undefined && field !== '' && !(Array.isArray(field) && field.length === 0);
+  return Object.fromEntries(Object.entries(value).filter(([, field]) => isFilled(field))) as Value;
+}

@@ -1,0 +1,60 @@
+import type { Project } from '@repohub/core';
+import { Checkout } from '@repohub/core/git';
+import type { Verdict } from './anchors/anchor.ts';
+import { AnchorJudge, type AnchorMemory } from './anchors/judge.ts';
+import { EvidenceJudge } from './evidence/evidence-judge.ts';
+import type { FileWork } from './evidence/file-work.ts';
+import type { StoredRecord } from './record.ts';
+import type { RecordStore } from './store/record-store.ts';
+
+/** What the record thread keeps between calls. */
+export interface RecordResources {
+  store: RecordStore;
+  anchorMemory: AnchorMemory;
+  fileWork: FileWork;
+}
+
+/** One call's view of one worktree. Whatever it learns from Git or the disk ends with it. */
+export class RecordCall {
+  readonly store: RecordStore;
+  readonly checkout: Checkout;
+  readonly anchors: AnchorJudge;
+  readonly evidence: EvidenceJudge;
+
+  constructor(
+    readonly resources: RecordResources,
+    readonly project: Project,
+    readonly deadline: number,
+    missingHoldsMs = 0,
+  ) {
+    const { store, anchorMemory: memory, fileWork } = resources;
+    const checkout = new Checkout(project.root, deadline);
+    const texts = store.citedTexts;
+    this.store = store;
+    this.checkout = checkout;
+    this.anchors = new AnchorJudge({ project, checkout, deadline, memory, texts, missingHoldsMs });
+    this.evidence = new EvidenceJudge(checkout, deadline, fileWork, store.imports);
+  }
+
+  /** One verdict for each anchor. */
+  async judgeAnchors(record: StoredRecord): Promise<Verdict[]> {
+    const verdicts: Verdict[] = [];
+    for (const anchor of record.anchors) {
+      const verdict = await this.anchors.judge(anchor);
+      if (verdict.file && verdict.file !== anchor.path) this.noteNewName(record, verdict.file);
+      verdicts.push(verdict);
+    }
+    return verdicts;
+  }
+
+  /** From now on a search that hits the renamed file names the memo. */
+  private noteNewName(record: StoredRecord, path: string): void {
+    const { citations } = this.store;
+    if (record.validity === 'superseded' || citations.has(record, path)) return;
+    try {
+      citations.add(record, path);
+    } catch {
+      // A read must work on a full disk, and the next one tries again.
+    }
+  }
+}

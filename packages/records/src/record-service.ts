@@ -1,0 +1,74 @@
+import { type Project, untilDeadline } from '@repohub/core';
+import type { Database } from '@repohub/core/database';
+import { ThreadPool } from '@repohub/core/threads';
+import type { MaintenanceTasks } from './backup/index.ts';
+import type { FileHits } from './reading/citing-memos.ts';
+import type { CitingMemo } from './replies.ts';
+import { Citations } from './store/citations.ts';
+import { countRecords } from './store/count-records.ts';
+import type { RecordTasks } from './threads/record-thread.ts';
+
+const MAINTENANCE_IDLE_MS = 2000;
+const CLOSING_TIME_MS = 2000;
+
+export interface RecordSettings {
+  databaseFile: string;
+  stateDirectory: string;
+}
+
+/** The HTTP thread's handle on records. Their threads start when first needed. */
+export class RecordService {
+  private readonly citations: Citations;
+  private readonly maintenance: ThreadPool<MaintenanceTasks>;
+  private thread: ThreadPool<RecordTasks> | undefined;
+
+  /** `maintenanceEntry` is a thread that serves `maintenanceTasks`, with every capability's part. */
+  constructor(
+    private readonly database: Database,
+    private readonly settings: RecordSettings,
+    maintenanceEntry: URL,
+  ) {
+    this.citations = new Citations(database);
+    this.maintenance = new ThreadPool(maintenanceEntry, {
+      minThreads: 0,
+      maxThreads: 1,
+      idleTimeout: MAINTENANCE_IDLE_MS,
+      atomics: 'disabled',
+      workerData: settings,
+    });
+  }
+
+  readonly run: ThreadPool<RecordTasks>['run'] = (name, input) => {
+    this.thread ??= new ThreadPool(new URL('./record-thread.js', import.meta.url), {
+      minThreads: 1,
+      maxThreads: 1,
+      concurrentTasksPerWorker: Number.MAX_SAFE_INTEGER,
+      atomics: 'disabled',
+      workerData: this.settings,
+      resourceLimits: { maxYoungGenerationSizeMb: 8 },
+    });
+    return this.thread.run(name, input);
+  };
+
+  /** Exports and restores, one at a time. */
+  readonly maintain: ThreadPool<MaintenanceTasks>['run'] = (name, input) =>
+    this.maintenance.run(name, input);
+
+  /** Most searches hit no cited file, and pay only for one look-up. */
+  async memosCiting(project: Project, hits: FileHits[], deadline: number): Promise<CitingMemo[]> {
+    const paths = hits.map((hit) => hit.path);
+    if (!this.citations.hasAny(project.repositoryId, paths)) return [];
+    return this.run('citingMemos', { input: hits, project, deadline });
+  }
+
+  /** How many records a repository or a worktree has. */
+  countOf(ownerId: string): number {
+    return countRecords(this.database, ownerId);
+  }
+
+  async close(): Promise<void> {
+    const closing = this.thread?.run('close', null).catch(() => undefined);
+    if (closing) await untilDeadline(closing, Date.now() + CLOSING_TIME_MS);
+    await Promise.all([this.thread?.close(), this.maintenance.close()]);
+  }
+}

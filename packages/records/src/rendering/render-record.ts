@@ -1,0 +1,70 @@
+import { printable } from '@repohub/core';
+import type { AnchorReport, RecordItem } from '../replies.ts';
+
+const LINE_BREAK = /\r\n|[\n\r\v\f\x85\u2028\u2029]/;
+
+/** Shown on the first line. */
+const TAGS = ['topic_key', 'scope', 'configuration', 'temporal_kind', 'as_of'] as const;
+/** Shown on lines of their own. */
+const FIELDS = [
+  'validity_reason',
+  'next_action',
+  'change_state',
+  'change_summary',
+  'remaining_checks',
+  'risks',
+  'background_refs',
+  'run_refs',
+  'baseline_commit',
+  'dirty',
+  'evidence_refs',
+  'supersedes',
+  'superseded_by',
+] as const;
+
+/** Only the hub's own words start a line, so that a record's text cannot pass for them. */
+export function renderRecord(item: RecordItem): string[] {
+  const heading = [item.title, item.summary].filter(Boolean).join(' — ');
+  return [
+    firstLineOf(item),
+    ...(heading ? [`  ${heading}`] : []),
+    ...Object.entries(item.payload ?? {}).flatMap(([name, value]) => renderField(name, value)),
+    ...FIELDS.flatMap((name) => renderField(name, item[name])),
+    ...(item.anchors ?? []).flatMap(renderAnchor),
+  ];
+}
+
+function firstLineOf(item: RecordItem): string {
+  const tags = TAGS.filter((name) => item[name]).map(
+    (name) => `${name}=${printable(item[name] as string)}`,
+  );
+  return [
+    item.id,
+    `revision=${item.revision}`,
+    item.validity,
+    item.freshness && `freshness=${item.freshness}`,
+    item.source,
+    `updated=${item.updated_at?.replace(/\.\d+/, '')}`,
+    ...tags,
+  ]
+    .filter(Boolean)
+    .join(' ');
+}
+
+function renderField(name: string, value: unknown): string[] {
+  const isEmpty = value === undefined || value === null || value === '';
+  if (isEmpty || (Array.isArray(value) && value.length === 0)) return [];
+  const text = typeof value === 'string' ? value : JSON.stringify(value);
+  const label = `  ${printable(name)}:`;
+  return LINE_BREAK.test(text) ? [label, ...indented(text)] : [`${label} ${text}`];
+}
+
+function renderAnchor({ anchor, status, now, note, diff }: AnchorReport): string[] {
+  const details = [status, now && `now ${printable(now)}`, note && printable(note)];
+  const line = `  anchor ${printable(anchor)}: ${details.filter(Boolean).join(', ')}`;
+  return [line, ...(diff ? indented(diff) : [])];
+}
+
+function indented(text: string): string[] {
+  return text.split(LINE_BREAK).map((line) => `    ${line}`);
+}

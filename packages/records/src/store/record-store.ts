@@ -1,0 +1,197 @@
+import { HubError } from '@repohub/core';
+import type { Database } from '@repohub/core/database';
+import { and, eq, getTableColumns, sql } from 'drizzle-orm';
+import {
+  idIn,
+  type Owners,
+  objectIn,
+  ownerOf,
+  type RecordData,
+  type RecordKind,
+  type Revision,
+  type StoredRecord,
+  textIn,
+} from '../record.ts';
+import { WordIndex } from '../text/word-index.ts';
+import { Citations } from './citations.ts';
+import { CitedTexts } from './cited-texts.ts';
+import { ReportImports } from './report-imports.ts';
+import { owners, records, revisions } from './schema.ts';
+import { placeholdersFor } from './statements.ts';
+
+const given = sql.placeholder;
+
+function prepare(database: Database) {
+  const { key: _key, ...changeable } = getTableColumns(records);
+  const everyColumn = Object.keys(changeable).map((name) => [name, sql`${given(name)}`]);
+  return {
+    ownerKey: database
+      .select({ key: owners.key })
+      .from(owners)
+      .where(eq(owners.id, given('id')))
+      .prepare(),
+    keyOf: database
+      .select({ key: records.key })
+      .from(records)
+      .where(and(eq(records.owner, given('owner')), eq(records.id, given('id'))))
+      .prepare(),
+    read: database
+      .select({ header: records, revision: revisions })
+      .from(records)
+      .innerJoin(revisions, eq(revisions.record, records.key))
+      .where(
+        and(
+          eq(records.key, given('key')),
+          eq(revisions.revision, sql`coalesce(${given('revision')}, ${records.revision})`),
+        ),
+      )
+      .prepare(),
+    insert: database.insert(records).values(placeholdersFor(records)).prepare(),
+    update: database
+      .update(records)
+      .set(Object.fromEntries(everyColumn))
+      .where(eq(records.key, given('key')))
+      .prepare(),
+    addRevision: database.insert(revisions).values(placeholdersFor(revisions)).prepare(),
+  };
+}
+
+/** Records and their revisions. It keeps the word index and the citations in step with them. */
+export class RecordStore {
+  readonly words: WordIndex;
+  readonly citations: Citations;
+  readonly citedTexts: CitedTexts;
+  readonly imports: ReportImports;
+  private readonly statements: ReturnType<typeof prepare>;
+
+  constructor(readonly database: Database) {
+    this.statements = prepare(database);
+    this.words = new WordIndex(database);
+    this.citations = new Citations(database);
+    this.citedTexts = new CitedTexts(database);
+    this.imports = new ReportImports(database);
+  }
+
+  /** Takes the write lock first, so that what `change` reads still holds when it writes. */
+  transaction<Result>(change: () => Result): Result {
+    return this.database.$client.transaction(change).immediate();
+  }
+
+  /** Undefined until that repository or worktree has had a record. */
+  ownerKey(ownerId: string): number | undefined {
+    return this.statements.ownerKey.get({ id: ownerId })?.key;
+  }
+
+  ownerKeys({ id, repositoryId }: Owners): number[] {
+    return [this.ownerKey(repositoryId), this.ownerKey(id)].filter((key) => key !== undefined);
+  }
+
+  find(project: Owners, idOrRef: string): StoredRecord | undefined {
+    for (const owner of this.ownerKeys(project)) {
+      const found = this.statements.keyOf.get({ owner, id: idIn(idOrRef) });
+      if (found) return this.read(found.key);
+    }
+    return undefined;
+  }
+
+  require(project: Owners & { alias: string }, id: string, kind?: RecordKind): StoredRecord {
+    const record = this.find(project, id);
+    if (!record) {
+      throw new HubError(
+        'record_not_found',
+        `${project.alias} has no record ${JSON.stringify(id)}. Find ids with project_records. ` +
+          'All but memos belong to the worktree that they were written in.',
+      );
+    }
+    if (!kind || record.kind === kind) return record;
+    throw new HubError('invalid_argument', `${record.id} is a ${record.kind}, not a ${kind}.`);
+  }
+
+  /** The key and the revision must exist. Without a revision it reads the latest. */
+  read(key: number, revision?: number): StoredRecord {
+    const row = this.statements.read.get({ key, revision: revision ?? null });
+    if (!row) throw new Error(`Record ${key} lacks revision ${revision}`);
+    const { header, revision: content } = row;
+    return {
+      key,
+      owner: header.owner,
+      id: header.id,
+      kind: header.kind,
+      schemaVersion: header.schemaVersion,
+      source: header.source,
+      writerClass: header.writerClass,
+      createdAt: header.createdAt,
+      latestRevision: header.revision,
+      revision: content.revision,
+      updatedAt: content.updatedAt,
+      validity: content.validity,
+      supersedes: content.supersedes,
+      payload: JSON.parse(content.payload),
+      evidenceRefs: JSON.parse(content.evidenceRefs),
+      anchors: JSON.parse(content.anchors),
+    };
+  }
+
+  insert(project: Owners, data: RecordData): StoredRecord {
+    const owner = this.claimOwner(ownerOf(data.kind, project));
+    const row = { ...data, ...filterColumnsOf(data), owner, key: null };
+    const key = Number(this.statements.insert.run(row).lastInsertRowid);
+    const record = { ...data, key, owner, latestRevision: data.revision };
+    this.addRevision(record);
+    this.index(record);
+    return record;
+  }
+
+  /** Adds the next revision. What `changes` leaves out stays as it was. */
+  revise(previous: StoredRecord, changes: Partial<Omit<Revision, 'revision'>>): StoredRecord {
+    const revision = previous.revision + 1;
+    const updatedAt = new Date().toISOString();
+    const record = { ...previous, updatedAt, ...changes, revision, latestRevision: revision };
+    this.addRevision(record);
+    this.replace(previous, record);
+    return record;
+  }
+
+  /** Gives a record, with all its revisions, to another project. */
+  move(record: StoredRecord, project: Owners): void {
+    this.replace(record, { ...record, owner: this.claimOwner(ownerOf(record.kind, project)) });
+  }
+
+  private claimOwner(id: string): number {
+    const known = this.ownerKey(id);
+    return known ?? this.database.insert(owners).values({ id }).returning().get().key;
+  }
+
+  private addRevision(record: StoredRecord): void {
+    this.statements.addRevision.run({
+      ...record,
+      record: record.key,
+      payload: JSON.stringify(record.payload),
+      evidenceRefs: JSON.stringify(record.evidenceRefs),
+      anchors: JSON.stringify(record.anchors),
+    });
+  }
+
+  private replace(previous: StoredRecord, record: StoredRecord): void {
+    this.statements.update.run({ ...record, ...filterColumnsOf(record) });
+    this.words.remove(previous);
+    this.citations.remove(previous.key);
+    this.index(record);
+  }
+
+  private index(record: StoredRecord): void {
+    this.words.add(record);
+    if (record.validity === 'superseded') return;
+    for (const { path } of record.anchors) this.citations.add(record, path);
+  }
+}
+
+function filterColumnsOf({ payload, anchors }: Revision): Partial<typeof records.$inferSelect> {
+  return {
+    topicKey: textIn(payload, 'topic_key') || null,
+    scope: textIn(payload, 'scope'),
+    configuration: textIn(payload, 'configuration'),
+    hostAlias: textIn(objectIn(payload, 'host'), 'alias').toLowerCase() || null,
+    anchorCount: anchors.length,
+  };
+}

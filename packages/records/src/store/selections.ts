@@ -1,0 +1,162 @@
+/** The questions that are asked of the `records` table. */
+import { and, desc, eq, gt, gte, isNotNull, lt, ne, or, type SQL, sql } from 'drizzle-orm';
+import type { SQLiteColumn } from 'drizzle-orm/sqlite-core';
+import {
+  type Owners,
+  ownerOf,
+  RECORD_KINDS,
+  type RecordKind,
+  type Source,
+  type StoredRecord,
+  textIn,
+  type Validity,
+} from '../record.ts';
+import type { RecordStore } from './record-store.ts';
+import { records } from './schema.ts';
+import { isOneOf } from './statements.ts';
+
+export interface RecordFilter {
+  kind?: RecordKind;
+  /** A verification that is not superseded passes any value: it is judged when it is read. */
+  validity?: Validity;
+  source?: Source;
+  updatedAfter?: string;
+  updatedBefore?: string;
+  topicKey?: string;
+  scope?: string;
+  configuration?: string;
+  isAnchored?: boolean;
+}
+
+/** One revision of one record. */
+export interface Candidate {
+  key: number;
+  revision: number;
+  kind: RecordKind;
+}
+
+const isCurrent = eq(records.validity, 'current');
+
+/** The last updated first. A limit below zero is none. */
+export function listRecords(
+  store: RecordStore,
+  project: Owners,
+  filter: RecordFilter,
+  limit: number,
+): Candidate[] {
+  const rows = (filter.kind ? [filter.kind] : RECORD_KINDS).flatMap((kind) => {
+    const owner = store.ownerKey(ownerOf(kind, project));
+    if (owner === undefined) return [];
+    const query = store.database
+      .select({
+        key: records.key,
+        revision: records.revision,
+        kind: records.kind,
+        updatedAt: records.updatedAt,
+      })
+      .from(records)
+      .where(and(eq(records.owner, owner), eq(records.kind, kind), conditionOf(filter)));
+    // Asked for an order, SQLite would walk the index by time rather than look the topic up.
+    if (filter.topicKey) return query.all();
+    return query.orderBy(desc(records.updatedAt), desc(records.key)).limit(limit).all();
+  });
+  return rows.sort((left, right) => {
+    if (left.updatedAt === right.updatedAt) return right.key - left.key;
+    return left.updatedAt < right.updatedAt ? 1 : -1;
+  });
+}
+
+/** Those of the keys that pass the filter, in the order given. */
+export function narrowRecords(
+  store: RecordStore,
+  keys: number[],
+  filter: RecordFilter,
+): Candidate[] {
+  const { key, revision, kind } = records;
+  const found = store.database
+    .select({ rows: sql<string>`json_group_array(json_array(${key}, ${revision}, ${kind}))` })
+    .from(records)
+    .where(and(isOneOf(key, JSON.stringify(keys)), conditionOf(filter)))
+    .get();
+  const rows: [number, number, RecordKind][] = JSON.parse(found?.rows ?? '[]');
+  const byKey = new Map(rows.map(([key, revision, kind]) => [key, { key, revision, kind }]));
+  return keys.map((key) => byKey.get(key)).filter((row) => row !== undefined);
+}
+
+/** Among the records of all projects. */
+export function keysPassing(store: RecordStore, filter: RecordFilter): Set<number> {
+  const row = store.database
+    .select({ keys: sql<string>`json_group_array(${records.key})` })
+    .from(records)
+    .where(conditionOf(filter))
+    .get();
+  return new Set(JSON.parse(row?.keys ?? '[]'));
+}
+
+export function successorOf(store: RecordStore, record: StoredRecord): StoredRecord | undefined {
+  return readWhere(store, record, eq(records.supersedes, record.id), 1)[0];
+}
+
+/** Other current topics with the memo's scope and configuration. */
+export function topicsBeside(
+  store: RecordStore,
+  memo: StoredRecord,
+  limit: number,
+): StoredRecord[] {
+  const isBeside = and(
+    isNotNull(records.topicKey),
+    eq(records.scope, textIn(memo.payload, 'scope')),
+    eq(records.configuration, textIn(memo.payload, 'configuration')),
+    isCurrent,
+  );
+  return readWhere(store, memo, isBeside, limit);
+}
+
+export function otherFactsOfHost(
+  store: RecordStore,
+  memo: StoredRecord,
+  alias: string,
+  limit: number,
+): StoredRecord[] {
+  return readWhere(store, memo, and(eq(records.hostAlias, alias), isCurrent), limit);
+}
+
+/** Every key of the project's records, oldest first. */
+export function keysOf(store: RecordStore, project: Owners): number[] {
+  const isOwn = isOneOf(records.owner, JSON.stringify(store.ownerKeys(project)));
+  const rows = store.database.select({ key: records.key }).from(records).where(isOwn).all();
+  return rows.map((row) => row.key).sort((left, right) => left - right);
+}
+
+function readWhere(
+  store: RecordStore,
+  { key, owner }: StoredRecord,
+  condition: SQL | undefined,
+  limit: number,
+): StoredRecord[] {
+  return store.database
+    .select({ key: records.key })
+    .from(records)
+    .where(and(eq(records.owner, owner), ne(records.key, key), condition))
+    .limit(limit)
+    .all()
+    .map((row) => store.read(row.key));
+}
+
+function conditionOf(filter: RecordFilter): SQL | undefined {
+  const { validity, updatedAfter, updatedBefore, isAnchored } = filter;
+  const equals = (column: SQLiteColumn, value: string | undefined): SQL | undefined =>
+    value === undefined ? undefined : eq(column, value);
+  const isJudgedLater = and(eq(records.kind, 'verification'), ne(records.validity, 'superseded'));
+  const anchoring = isAnchored ? gt(records.anchorCount, 0) : eq(records.anchorCount, 0);
+  return and(
+    validity ? or(eq(records.validity, validity), isJudgedLater) : undefined,
+    updatedAfter ? gte(records.updatedAt, updatedAfter) : undefined,
+    updatedBefore ? lt(records.updatedAt, updatedBefore) : undefined,
+    isAnchored === undefined ? undefined : anchoring,
+    equals(records.source, filter.source),
+    equals(records.topicKey, filter.topicKey),
+    equals(records.scope, filter.scope),
+    equals(records.configuration, filter.configuration),
+  );
+}

@@ -1,0 +1,130 @@
+import quickselect from 'quickselect';
+import { RECORD_KINDS, type RecordKind } from '../record.ts';
+import type { Term } from './query-terms.ts';
+import { ROW_SPAN, SUPERSEDED_BIT, type WordIndex } from './word-index.ts';
+
+/**
+ * A word in more records than this is common. It says little, and costs the most, so it gets
+ * neither BM25 nor a look for longer words that start with it.
+ */
+const COMMON_WORD_ROWS = 1000;
+
+/** Shares of a term's weight. BM25 adds up to 1. */
+const MATCH_SHARE = 0.6;
+const WHOLE_WORD_SHARE = 0.2;
+const HEADLINE_SHARE = 1.2;
+
+/** A match is sorted as one number: its tier, then its relevance, then its key. */
+const KEY_RANGE = 2 ** 28;
+const RELEVANCE_RANGE = 2 ** 18;
+const RELEVANCE_STEPS = 256;
+const TIERS_OF_COVERAGE = 32;
+
+export interface TextSearch {
+  terms: Term[];
+  owners: number[];
+  needsEveryTerm: boolean;
+  kind: RecordKind | undefined;
+}
+
+/** The records that a search matched, in no order until some are taken. */
+export class Matches {
+  constructor(private readonly standings: Float64Array) {}
+
+  get count(): number {
+    return this.standings.length;
+  }
+
+  among(keys: ReadonlySet<number>): Matches {
+    return new Matches(this.standings.filter((standing) => keys.has(standing % KEY_RANGE)));
+  }
+
+  /** The keys of the best, in order. Sorting all of a hundred thousand would take most of a search. */
+  best(count: number): number[] {
+    const { standings } = this;
+    const start = Math.max(0, standings.length - count);
+    if (start > 0) quickselect(standings as unknown as number[], start);
+    const best = standings.subarray(start).sort().reverse();
+    return Array.from(best, (standing) => standing % KEY_RANGE);
+  }
+}
+
+/**
+ * Better are those not superseded, then those with more of the terms, then the more relevant, and
+ * then the newer.
+ */
+export function findMatches(index: WordIndex, search: TextSearch): Matches {
+  const tally = new Tally(index.lastKey);
+  const { owners } = search;
+  for (const { whole, started } of owners.length > 0 ? search.terms : []) {
+    const wholeRows = index.rows(whole, owners, 'body');
+    const isCommon = wholeRows.length > COMMON_WORD_ROWS;
+    tally.addTerm({
+      rows: isCommon ? wholeRows : index.rows(started, owners, 'body'),
+      wholeRows,
+      scores: isCommon ? [] : index.scores(whole, owners),
+      headlineRows: index.rows(isCommon ? whole : started, owners, 'headline'),
+    });
+  }
+  return new Matches(tally.standings(search.needsEveryTerm ? search.terms.length : 1, search.kind));
+}
+
+interface TermRows {
+  rows: Uint32Array;
+  wholeRows: Uint32Array;
+  /** For each of `wholeRows`, or for none. */
+  scores: number[];
+  headlineRows: Uint32Array;
+}
+
+class Tally {
+  private count = 0;
+  private readonly rows: Uint32Array;
+  private readonly coverage: Uint8Array;
+  private readonly relevance: Float32Array;
+
+  constructor(private readonly lastKey: number) {
+    this.rows = new Uint32Array(lastKey + 1);
+    this.coverage = new Uint8Array(lastKey + 1);
+    this.relevance = new Float32Array(lastKey + 1);
+  }
+
+  /** FTS5 gives a term in most rows no weight at all, so only its order is used, and rarity is ours. */
+  addTerm({ rows, wholeRows, scores, headlineRows }: TermRows): void {
+    const { coverage, relevance } = this;
+    const weight = Math.log(1 + this.lastKey / rows.length);
+    for (let index = 0; index < rows.length; index++) {
+      const row = rows[index] as number;
+      if ((coverage[keyOf(row)] as number)++ === 0) this.rows[this.count++] = row;
+      (relevance[keyOf(row)] as number) += weight * MATCH_SHARE;
+    }
+    const best = Math.max(...scores);
+    scores.forEach((score, index) => {
+      (relevance[keyOf(wholeRows[index] as number)] as number) +=
+        weight * (WHOLE_WORD_SHARE + score / best);
+    });
+    for (const row of headlineRows) (relevance[keyOf(row)] as number) += weight * HEADLINE_SHARE;
+  }
+
+  /** In no order. */
+  standings(minCoverage: number, kind: RecordKind | undefined): Float64Array {
+    const wantedKind = kind && RECORD_KINDS.indexOf(kind);
+    const order = new Float64Array(this.count);
+    let count = 0;
+    for (let index = 0; index < this.count; index++) {
+      const row = this.rows[index] as number;
+      const key = keyOf(row);
+      const coverage = this.coverage[key] as number;
+      if (coverage < minCoverage || (kind && row % SUPERSEDED_BIT !== wantedKind)) continue;
+      const tier = (row & SUPERSEDED_BIT ? 0 : TIERS_OF_COVERAGE) + coverage;
+      const relevance = Math.floor((this.relevance[key] as number) * RELEVANCE_STEPS);
+      order[count++] = (tier * RELEVANCE_RANGE + relevance) * KEY_RANGE + key;
+    }
+
+    return order.subarray(0, count);
+  }
+}
+
+function keyOf(row: number): number {
+  return Math.floor(row / ROW_SPAN);
+}

@@ -1,0 +1,101 @@
+/**
+ * The FTS5 table `record_words`, with one row for each record's latest revision.
+ *
+ * Each token starts with its owner's number and its field, so a search reads no other project's
+ * entries, and a title is looked up without reading those of the bodies. The row id carries the
+ * record's kind and whether it is superseded, so that ranking needs no other table.
+ */
+import type { Database } from '@repohub/core/database';
+import { objectIn, RECORD_KINDS, type StoredRecord, textIn } from '../record.ts';
+import type { Match } from './query-terms.ts';
+import { RowCache } from './row-cache.ts';
+import { tokensOf } from './words.ts';
+
+/** Row ids per record: room for eight kinds, each superseded or not. */
+export const ROW_SPAN = 16;
+export const SUPERSEDED_BIT = 8;
+
+const FIELD_MARKS = { body: 'b', headline: 'h' } as const;
+export type Field = keyof typeof FIELD_MARKS;
+
+const HEADLINE_FIELDS = ['title', 'summary', 'topic_key', 'goal', 'check_id', 'capability_id'];
+
+function prepare({ $client: client }: Database) {
+  const matching = 'from record_words where record_words match ?';
+  return {
+    add: client.prepare('insert into record_words (rowid, words) values (?, ?)'),
+    remove: client.prepare('delete from record_words where rowid = ?'),
+    // One JSON text crosses into JavaScript far sooner than as many rows.
+    rows: client.prepare(`select json_group_array(rowid) ${matching} and rowid >= ?`).pluck(),
+    scores: client.prepare(`select -bm25(record_words) ${matching} order by rowid`).pluck(),
+    lastKey: client.prepare('select max(key) from records').pluck(),
+  };
+}
+
+export class WordIndex {
+  private readonly cache = new RowCache();
+  private readonly statements: ReturnType<typeof prepare>;
+
+  constructor(database: Database) {
+    this.statements = prepare(database);
+  }
+
+  get lastKey(): number {
+    return Number(this.statements.lastKey.get());
+  }
+
+  add(record: StoredRecord): void {
+    const { owner, payload, anchors } = record;
+    const headline = HEADLINE_FIELDS.map((field) => textIn(payload, field));
+    headline.push(textIn(objectIn(payload, 'host'), 'alias'));
+    const body = textsIn([payload, anchors.map((anchor) => anchor.path)]);
+    const words = [
+      marked(owner, 'body', tokensOf(body.join('\n'))),
+      marked(owner, 'headline', tokensOf(headline.join('\n'))),
+    ];
+    this.cache.noteChange(rowOf(record));
+    this.statements.add.run(BigInt(rowOf(record)), words.join(' '));
+  }
+
+  remove(record: StoredRecord): void {
+    this.cache.noteChange(rowOf(record));
+    this.statements.remove.run(BigInt(rowOf(record)));
+  }
+
+  /** The ids of the rows that match, in order. */
+  rows(match: Match, owners: number[], field: Field): Uint32Array {
+    const expression = expressionFor(match, owners, field);
+    // A number is bound as a real, which FTS5 does not seek by.
+    const readFrom = (row: number): number[] =>
+      JSON.parse(this.statements.rows.get(expression, BigInt(row)) as string);
+    return this.cache.rows(expression, (this.lastKey + 1) * ROW_SPAN, readFrom);
+  }
+
+  /** The BM25 score of each of `rows(match, owners, 'body')`. */
+  scores(match: Match, owners: number[]): number[] {
+    return this.statements.scores.all(expressionFor(match, owners, 'body')) as number[];
+  }
+}
+
+function rowOf({ key, kind, validity }: StoredRecord): number {
+  const flags = RECORD_KINDS.indexOf(kind) + (validity === 'superseded' ? SUPERSEDED_BIT : 0);
+  return key * ROW_SPAN + flags;
+}
+
+function textsIn(value: unknown): string[] {
+  if (typeof value === 'string') return [value];
+  return typeof value === 'object' && value !== null ? Object.values(value).flatMap(textsIn) : [];
+}
+
+function marked(owner: number, field: Field, tokens: string[]): string {
+  return tokens.map((token) => `${owner}${FIELD_MARKS[field]}${token}`).join(' ');
+}
+
+function expressionFor(match: Match, owners: number[], field: Field): string {
+  const spell = (part: Match, owner: number): string => {
+    if ('tokens' in part)
+      return `"${marked(owner, field, part.tokens)}"${part.isPrefix ? '*' : ''}`;
+    return `(${part.parts.map((inner) => spell(inner, owner)).join(` ${part.join} `)})`;
+  };
+  return owners.map((owner) => spell(match, owner)).join(' OR ');
+}

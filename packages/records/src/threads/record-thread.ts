@@ -1,0 +1,88 @@
+/**
+ * The thread that reads and writes records. Its calls take turns while they wait for Git, but a
+ * transaction never waits, so each is whole before the next begins.
+ */
+import { type PageReader, Pager, type Project } from '@repohub/core';
+import { joinDatabase } from '@repohub/core/database';
+import { serveTasks } from '@repohub/core/threads';
+import { workerData } from 'piscina';
+import { AnchorMemory } from '../anchors/judge.ts';
+import { startFileWork } from '../evidence/file-work.ts';
+import { importReport } from '../evidence/import-report.ts';
+import { citingMemos, type FileHits } from '../reading/citing-memos.ts';
+import { limitsOf, modeOf } from '../reading/query-plan.ts';
+import { queryRecords } from '../reading/query-records.ts';
+import { RecordCall, type RecordResources } from '../record-call.ts';
+import type { RecordSettings } from '../record-service.ts';
+import type {
+  CitingMemo,
+  RecordItem,
+  RecordsMetadata,
+  RecordsReply,
+  WriteReply,
+} from '../replies.ts';
+import { RecordStore } from '../store/record-store.ts';
+import type { QueryInput } from '../tools/inputs.ts';
+import { type Adopted, type AdoptJob, adoptRecords } from '../writing/adopt.ts';
+import { replyTo, type Written } from '../writing/transitions.ts';
+import { writeCheckpoint } from '../writing/write-checkpoint.ts';
+import { writeMemo } from '../writing/write-memo.ts';
+
+/** A search for code should not pay, each time, to look for a file that a memo has lost. */
+const MISSING_HOLDS_FOR_SEARCH_MS = 30_000;
+/** Every read waits while a write does. */
+const LOCK_WAIT_MS = 1000;
+
+interface Task<Input> {
+  input: Input;
+  project: Project;
+  deadline: number;
+}
+
+const database = joinDatabase((workerData as RecordSettings).databaseFile);
+database.$client.pragma(`busy_timeout = ${LOCK_WAIT_MS}`);
+const resources: RecordResources = {
+  store: new RecordStore(database),
+  anchorMemory: new AnchorMemory(),
+  fileWork: startFileWork(),
+};
+const pager = new Pager<RecordItem, RecordsMetadata>();
+
+function writeTask<Input extends { response_view: 'receipt' | 'full' }>(
+  write: (call: RecordCall, input: Input) => Promise<Written>,
+): (task: Task<Input>) => Promise<WriteReply> {
+  return async ({ input, project, deadline }) => {
+    const call = new RecordCall(resources, project, deadline);
+    return replyTo(call, input.response_view, await write(call, input));
+  };
+}
+
+const tasks = {
+  writeMemo: writeTask(writeMemo),
+  writeCheckpoint: writeTask(writeCheckpoint),
+  importReport: writeTask(importReport),
+
+  async query(task: Task<QueryInput> & PageReader): Promise<RecordsReply> {
+    const { input, project, deadline } = task;
+    const mode = modeOf(input);
+    const limits = limitsOf(input, mode);
+    const call = new RecordCall(resources, project, deadline);
+    return pager.firstPage(await queryRecords(call, input, mode, limits.byte_limit), limits, task);
+  },
+  nextPage(task: { input: QueryInput } & PageReader): Promise<RecordsReply> {
+    return pager.nextPage(task.input.cursor as string, task.input, task);
+  },
+  citingMemos({ input, project, deadline }: Task<FileHits[]>): Promise<CitingMemo[]> {
+    const call = new RecordCall(resources, project, deadline, MISSING_HOLDS_FOR_SEARCH_MS);
+    return citingMemos(call, input);
+  },
+  adopt(job: AdoptJob): Adopted {
+    return adoptRecords(resources.store, job);
+  },
+  close(_: null): void {
+    database.$client.close();
+  },
+};
+
+export type RecordTasks = typeof tasks;
+export default serveTasks(tasks);

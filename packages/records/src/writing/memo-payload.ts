@@ -1,0 +1,84 @@
+/** What a memo may hold, and what an update may change. */
+import { HubError } from '@repohub/core';
+import { checkCharacters, invalid, normalTime, parseTopicKey } from '../fields.ts';
+import { type Payload, type StoredRecord, textIn } from '../record.ts';
+import type { MemoInput } from '../tools/inputs.ts';
+import { hostPayloadOf } from './host-fact.ts';
+import { givenFields } from './transitions.ts';
+
+const MAX_TITLE_LENGTH = 160;
+const MAX_SUMMARY_LENGTH = 240;
+
+const BLANK = { scope: '', configuration: '', content: '', invalidation_condition: '' };
+/** A payload has these only when they are filled. A host fact has none of them. */
+const OPTIONAL_FIELDS = ['topic_key', 'title', 'summary', 'temporal_kind', 'as_of'] as const;
+const TEXT_FIELDS = [...(Object.keys(BLANK) as (keyof typeof BLANK)[]), ...OPTIONAL_FIELDS];
+const TOPIC_IDENTITY = ['topic_key', 'scope', 'configuration'] as const;
+
+export function schemaVersionOf(payload: Payload): string {
+  if (payload.memo_kind === 'host_fact') return 'memo.v2';
+  return payload.topic_key ? 'memo.v3' : 'memo.v1';
+}
+
+export function newMemoPayload(input: MemoInput): Payload {
+  const memo_kind = input.memo_kind ?? (input.host ? 'host_fact' : 'decision');
+  return checked({ memo_kind, ...BLANK, ...changesIn(input) });
+}
+
+export function patchedMemoPayload(previous: StoredRecord, input: MemoInput): Payload {
+  const { payload } = previous;
+  const changes = changesIn(input);
+  // For a field that cannot be cleared, "" means that it was not given.
+  const fixed = payload.topic_key ? TOPIC_IDENTITY : (['topic_key'] as const);
+  for (const field of fixed) if (changes[field] === '') delete changes[field];
+  if (payload.host && changes.invalidation_condition === '') delete changes.invalidation_condition;
+  if (changes.as_of === '' && !changes.temporal_kind) changes.temporal_kind = '';
+
+  for (const field of fixed) refuseChange(field, textIn(payload, field), changes[field]);
+  refuseChange('memo_kind', payload.memo_kind, input.memo_kind);
+  refuseChange('source', previous.source, input.source);
+  return checked({ ...payload, ...changes });
+}
+
+function changesIn(input: MemoInput): Payload {
+  const changes: Payload = givenFields(input, TEXT_FIELDS);
+  if (input.topic_key) changes.topic_key = parseTopicKey(input.topic_key);
+  if (input.as_of) changes.as_of = normalTime('as_of', input.as_of);
+  if (input.host) changes.host = hostPayloadOf(input.host);
+  return changes;
+}
+
+function refuseChange(field: string, present: unknown, wanted: unknown): void {
+  if (wanted === undefined || wanted === present) return;
+  throw new HubError(
+    'invalid_transition',
+    `An update cannot change ${field}. Leave it out, or create a successor with supersedes.`,
+  );
+}
+
+function checked(payload: Payload): Payload {
+  const isBlank = (field: string): boolean => textIn(payload, field).trim() === '';
+  for (const field of OPTIONAL_FIELDS) if (isBlank(field)) delete payload[field];
+
+  if (payload.memo_kind === 'host_fact') {
+    const misplaced = OPTIONAL_FIELDS.find((field) => field in payload);
+    if (misplaced) throw invalid(`A host fact cannot have ${misplaced}.`);
+    if (!payload.host) throw invalid('host is required for a host fact.');
+    if (isBlank('invalidation_condition')) {
+      throw invalid('invalidation_condition is required for a host fact.');
+    }
+    return payload;
+  }
+
+  if (payload.host) throw invalid('host is only for memo_kind host_fact.');
+  if (isBlank('content')) throw invalid('content is required, and cannot be blank.');
+  if (payload.topic_key && isBlank('scope')) throw invalid('scope is required with topic_key.');
+  if (isBlank('temporal_kind') !== isBlank('as_of')) {
+    throw invalid(
+      'temporal_kind and as_of go together. Give both, or neither if the time is unknown.',
+    );
+  }
+  checkCharacters('title', textIn(payload, 'title'), MAX_TITLE_LENGTH);
+  checkCharacters('summary', textIn(payload, 'summary'), MAX_SUMMARY_LENGTH);
+  return payload;
+}

@@ -1,0 +1,130 @@
+/** The steps that memos and checkpoints share: create, update, retire, and the reply. */
+import { checkDeadline, HubError, type Warning } from '@repohub/core';
+import { invalid } from '../fields.ts';
+import { viewRecord } from '../reading/views.ts';
+import {
+  newRecordId,
+  type RecordHeader,
+  type RecordKind,
+  type Revision,
+  type StoredRecord,
+} from '../record.ts';
+import type { RecordCall } from '../record-call.ts';
+import type { WriteReply } from '../replies.ts';
+import { successorOf } from '../store/selections.ts';
+import type { WriteInput } from '../tools/inputs.ts';
+
+/** Arguments that say which write is meant, rather than what the record holds. */
+const STEERING: ReadonlySet<string> = new Set([
+  'mode',
+  'id',
+  'expected_revision',
+  'response_view',
+  'project',
+  'source',
+]);
+
+export type NewRecord = Omit<RecordHeader, 'id' | 'createdAt'> &
+  Pick<Revision, 'payload' | 'evidenceRefs' | 'anchors'> & { validity?: Revision['validity'] };
+
+export interface Written {
+  record: StoredRecord;
+  warnings: Warning[];
+  status?: WriteReply['status'];
+  duplicate?: boolean;
+}
+
+/** A caller that has been told that time ran out must not find the write applied later. */
+export function commit<Result>(call: RecordCall, change: () => Result): Result {
+  return call.store.transaction(() => {
+    checkDeadline(call.deadline);
+    return change();
+  });
+}
+
+export function checkSteering(input: WriteInput): void {
+  const { mode, id, supersedes, expected_revision } = input;
+  if (mode === 'create' && id) {
+    throw invalid('id is for update and supersede. To replace a record, pass it as supersedes.');
+  }
+  if (mode !== 'create' && supersedes) throw invalid('supersedes needs mode create.');
+  if (mode !== 'create' && !id) throw invalid(`id is required in mode ${mode}.`);
+  if ((id || supersedes) && !expected_revision) {
+    throw invalid('expected_revision is required: the revision of the record as you last read it.');
+  }
+}
+
+/** The record that the call changes or replaces, if it is still as the caller saw it. */
+export function targetOf(call: RecordCall, kind: RecordKind, input: WriteInput): StoredRecord {
+  const record = call.store.require(call.project, (input.id ?? input.supersedes) as string, kind);
+  const isRetired = record.validity === 'superseded';
+  const successor = isRetired ? successorOf(call.store, record) : undefined;
+  const fate = successor ? `is superseded by ${successor.id}` : 'is superseded';
+  if (record.revision !== input.expected_revision) {
+    throw new HubError(
+      'revision_conflict',
+      `${record.id} ${isRetired ? `${fate}, and ` : ''}is at revision ${record.revision}, not ` +
+        `${input.expected_revision}. Read it, and write again only if your change is still needed.`,
+      { current_revision: record.revision },
+    );
+  }
+  if (!isRetired) return record;
+  const advice = successor ? 'Change that one.' : 'Create a new record.';
+  throw new HubError('invalid_transition', `${record.id} ${fate}, for good. ${advice}`);
+}
+
+/** Call it inside `commit`, so that the predecessor is retired only if the new record is saved. */
+export function createRecord(
+  { store, project }: RecordCall,
+  content: NewRecord,
+  predecessor?: StoredRecord,
+): StoredRecord {
+  if (predecessor) store.revise(predecessor, { validity: 'superseded' });
+  const now = new Date().toISOString();
+  return store.insert(project, {
+    validity: 'current',
+    ...content,
+    id: newRecordId(content.kind),
+    createdAt: now,
+    updatedAt: now,
+    revision: 1,
+    supersedes: predecessor?.id ?? null,
+  });
+}
+
+export function retireRecord(call: RecordCall, kind: RecordKind, input: WriteInput): Written {
+  const record = commit(call, () =>
+    call.store.revise(targetOf(call, kind, input), { validity: 'superseded' }),
+  );
+  const unused = contentFieldsOf(input);
+  const message = `supersede only retires, so ${unused.join(', ')} went unsaved. Create a new record.`;
+  return { record, warnings: unused.length > 0 ? [{ code: 'fields_not_saved', message }] : [] };
+}
+
+export function requireChange(input: WriteInput): void {
+  if (contentFieldsOf(input).length > 0) return;
+  throw invalid('The update gives no field to change. A required field cannot be cleared.');
+}
+
+function contentFieldsOf(input: WriteInput): string[] {
+  return Object.keys(input).filter((field) => !STEERING.has(field));
+}
+
+/** The fields that were given, for laying over a payload. */
+export function givenFields<Input extends object>(
+  input: Input,
+  fields: readonly (keyof Input)[],
+): Partial<Input> {
+  const given = fields.filter((field) => input[field] !== undefined);
+  return Object.fromEntries(given.map((field) => [field, input[field]])) as Partial<Input>;
+}
+
+export async function replyTo(
+  call: RecordCall,
+  view: 'receipt' | 'full',
+  { record, warnings, status = 'ok', duplicate = false }: Written,
+): Promise<WriteReply> {
+  const { id, revision } = record;
+  const item = view === 'full' ? await viewRecord(call, record, { view }) : { id, revision };
+  return { status, record: item, duplicate, warnings };
+}

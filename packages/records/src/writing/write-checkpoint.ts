@@ -1,0 +1,81 @@
+import { invalid } from '../fields.ts';
+import { type Payload, textIn } from '../record.ts';
+import type { RecordCall } from '../record-call.ts';
+import type { CheckpointInput } from '../tools/inputs.ts';
+import { checkBudgets } from './budgets.ts';
+import {
+  checkSteering,
+  commit,
+  createRecord,
+  givenFields,
+  requireChange,
+  retireRecord,
+  targetOf,
+  type Written,
+} from './transitions.ts';
+
+const BLANK = {
+  goal: '',
+  baseline_commit: '',
+  dirty: null,
+  next_action: '',
+  change_summary: '',
+  remaining_checks: [],
+  risks: [],
+  background_refs: [],
+  run_refs: [],
+};
+const FIELDS = Object.keys(BLANK) as (keyof typeof BLANK)[];
+
+export async function writeCheckpoint(call: RecordCall, input: CheckpointInput): Promise<Written> {
+  checkSteering(input);
+  if (input.mode === 'supersede') return retireRecord(call, 'checkpoint', input);
+  return input.mode === 'create' ? create(call, input) : update(call, input);
+}
+
+async function create(call: RecordCall, input: CheckpointInput): Promise<Written> {
+  const [head, dirty] = await Promise.all([
+    input.baseline_commit || call.checkout.head(),
+    input.dirty ?? call.checkout.isDirty(),
+  ]);
+  const content = contentOf(input, BLANK, []);
+  Object.assign(content.payload, { baseline_commit: head ?? '', dirty: dirty ?? null });
+
+  const record = commit(call, () =>
+    createRecord(
+      call,
+      {
+        ...content,
+        kind: 'checkpoint',
+        schemaVersion: 'checkpoint.v1',
+        source: 'llm_proposed',
+        writerClass: 'intention',
+        anchors: [],
+      },
+      input.supersedes ? targetOf(call, 'checkpoint', input) : undefined,
+    ),
+  );
+  return { record, warnings: [] };
+}
+
+function update(call: RecordCall, input: CheckpointInput): Written {
+  requireChange(input);
+  const record = commit(call, () => {
+    const previous = targetOf(call, 'checkpoint', input);
+    return call.store.revise(previous, contentOf(input, previous.payload, previous.evidenceRefs));
+  });
+  return { record, warnings: [] };
+}
+
+function contentOf(
+  input: CheckpointInput,
+  earlier: Payload,
+  earlierRefs: string[],
+): { payload: Payload; evidenceRefs: string[] } {
+  const payload = { ...earlier, ...givenFields(input, FIELDS) };
+  if (textIn(payload, 'goal').trim() === '')
+    throw invalid('goal is required, and cannot be blank.');
+  const content = { payload, evidenceRefs: input.evidence_refs ?? earlierRefs };
+  checkBudgets(content);
+  return content;
+}

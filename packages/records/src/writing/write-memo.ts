@@ -1,0 +1,118 @@
+import { HubError, type Warning } from '@repohub/core';
+import { describePlace, freshnessOf, type Place } from '../anchors/anchor.ts';
+import { type Captured, captureAnchors, parsePlace } from '../anchors/capture.ts';
+import { invalid } from '../fields.ts';
+import { type Payload, type StoredRecord, textIn } from '../record.ts';
+import type { RecordCall } from '../record-call.ts';
+import { listRecords } from '../store/selections.ts';
+import type { MemoInput } from '../tools/inputs.ts';
+import { checkBudgets } from './budgets.ts';
+import { newMemoPayload, patchedMemoPayload, schemaVersionOf } from './memo-payload.ts';
+import { hostConflicts, topicExistsWarning, warningsOnCreate } from './memo-warnings.ts';
+import {
+  checkSteering,
+  commit,
+  createRecord,
+  requireChange,
+  retireRecord,
+  targetOf,
+  type Written,
+} from './transitions.ts';
+
+export async function writeMemo(call: RecordCall, input: MemoInput): Promise<Written> {
+  checkSteering(input);
+  if (input.mode === 'supersede') return retireRecord(call, 'memo', input);
+  return input.mode === 'create' ? create(call, input) : update(call, input);
+}
+
+async function create(call: RecordCall, input: MemoInput): Promise<Written> {
+  if (input.reconfirm) throw invalid('reconfirm needs mode update.');
+  const payload = newMemoPayload(input);
+  const content = { payload, evidenceRefs: input.evidence_refs ?? [] };
+  checkBudgets(content);
+  const { anchors, texts } = await capture(call, placesIn(call, input) ?? []);
+
+  return commit(call, () => {
+    const predecessor = input.supersedes ? targetOf(call, 'memo', input) : undefined;
+    const holder = holderOfTopic(call, payload, predecessor);
+    if (holder)
+      return { status: 'partial', record: holder, warnings: [topicExistsWarning(holder)] };
+
+    for (const text of texts) call.store.citedTexts.add(text);
+    const header = {
+      kind: 'memo',
+      schemaVersion: schemaVersionOf(payload),
+      source: input.source ?? 'llm_proposed',
+      writerClass: 'intention',
+    } as const;
+    const record = createRecord(call, { ...header, ...content, anchors }, predecessor);
+    return { record, warnings: warningsOnCreate(call.store, record) };
+  });
+}
+
+async function update(call: RecordCall, input: MemoInput): Promise<Written> {
+  requireChange(input);
+  const seen = targetOf(call, 'memo', input);
+  const payload = patchedMemoPayload(seen, input);
+  const content = { payload, evidenceRefs: input.evidence_refs ?? seen.evidenceRefs };
+  checkBudgets(content);
+
+  const places =
+    placesIn(call, input) ?? (input.reconfirm ? await presentPlaces(call, seen) : undefined);
+  const { anchors, texts } = places ? await capture(call, places) : { ...seen, texts: [] };
+  const warnings = places ? [] : await stillStaleWarning(call, seen);
+
+  return commit(call, () => {
+    for (const text of texts) call.store.citedTexts.add(text);
+    const record = call.store.revise(targetOf(call, 'memo', input), { ...content, anchors });
+    return { record, warnings: [...warnings, ...hostConflicts(call.store, record)] };
+  });
+}
+
+function placesIn({ project }: RecordCall, input: MemoInput): Place[] | undefined {
+  return input.anchors?.map((anchor) => parsePlace(project.root, anchor));
+}
+
+function capture({ project, resources, checkout }: RecordCall, places: Place[]): Promise<Captured> {
+  return captureAnchors(places, project, resources.anchorMemory.files, checkout);
+}
+
+async function presentPlaces(call: RecordCall, memo: StoredRecord): Promise<Place[]> {
+  const verdicts = await call.judgeAnchors(memo);
+  const lost = memo.anchors.filter((_, index) => !verdicts[index]?.place);
+  if (lost.length === 0) return verdicts.map((verdict) => verdict.place as Place);
+  throw new HubError(
+    'source_not_found',
+    `Nothing is left of ${lost.map(describePlace).join(', ')} to reconfirm. ` +
+      'Pass anchors with the present places, or supersede the memo.',
+  );
+}
+
+/** New words alone do not say that the writer has looked at the changed code. */
+async function stillStaleWarning(call: RecordCall, memo: StoredRecord): Promise<Warning[]> {
+  if (freshnessOf(await call.judgeAnchors(memo)) !== 'stale') return [];
+  const message =
+    'Saved, but it stays stale. If it fits the present code, update with reconfirm=true.';
+  return [{ code: 'memo_still_stale', message }];
+}
+
+function holderOfTopic(
+  { store, project }: RecordCall,
+  payload: Payload,
+  predecessor: StoredRecord | undefined,
+): StoredRecord | undefined {
+  if (!payload.topic_key) return undefined;
+  const identity = {
+    topicKey: textIn(payload, 'topic_key'),
+    scope: textIn(payload, 'scope'),
+    configuration: textIn(payload, 'configuration'),
+  };
+  const holders = listRecords(
+    store,
+    project,
+    { ...identity, kind: 'memo', validity: 'current' },
+    -1,
+  );
+  const holder = holders.find(({ key }) => key !== predecessor?.key);
+  return holder && store.read(holder.key);
+}

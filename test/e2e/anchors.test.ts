@@ -1,0 +1,286 @@
+import {
+  copyFileSync,
+  mkdirSync,
+  renameSync,
+  rmSync,
+  statSync,
+  symlinkSync,
+  utimesSync,
+} from 'node:fs';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { beforeAll, beforeEach, describe, expect, it } from 'vitest';
+import { codesOf, Records } from '../support/records.ts';
+import { Sandbox, writeFiles } from '../support/sandbox.ts';
+
+const sandbox = new Sandbox();
+const SOURCE = `import { wait } from './time';
+
+export function upload() {
+  const retryLimit = 3;
+  return send(retryLimit);
+}
+
+export function download() {
+  const retryLimit = 3;
+  return fetch(retryLimit);
+}
+`;
+const FILES = { 'src/net.ts': SOURCE, 'README.md': 'upload\n' };
+let hub;
+let client;
+let records;
+let id;
+
+beforeAll(async () => {
+  hub = await sandbox.start();
+  client = await hub.connect();
+});
+beforeEach(async () => {
+  records = new Records(client, await hub.add(sandbox.repository(FILES)));
+  id = await records.save('Uploads try three times.', { anchors: ['src/net.ts:4'] });
+});
+
+const at = (file) => `${records.root}/${file}`;
+const edit = (change) => records.edit('src/net.ts', change);
+const raiseLimit = (text) => text.replace('= 3', '= 5');
+async function standing(memo = id, place = records) {
+  const { freshness, anchors } = await place.get(memo);
+  return { freshness, ...anchors[0] };
+}
+
+describe('a memo that cites lines', () => {
+  it('is never served as current once they changed, and is fresh again when they are back', async () => {
+    const anchor = 'src/net.ts:4';
+    expect(await standing()).toEqual({ freshness: 'fresh', anchor, status: 'unchanged' });
+    edit((text) => `// one\n// two\n${text}`);
+    expect(await standing()).toEqual({
+      freshness: 'fresh',
+      anchor,
+      status: 'moved',
+      now: 'src/net.ts:6',
+    });
+
+    edit(raiseLimit);
+    expect(await standing()).toMatchObject({
+      freshness: 'stale',
+      status: 'changed',
+      now: 'src/net.ts:6',
+      diff: '-  const retryLimit = 3;\n+  const retryLimit = 5;',
+    });
+    expect((await records.query({ query: 'uploads' })).items).toMatchObject([
+      { freshness: 'stale' },
+    ]);
+    expect(await records.text('project_records', { id })).toMatch(
+      /freshness=stale.*anchor src\/net.ts:4: changed.*\+ {2}const retryLimit = 5;\nwarning memo_stale/s,
+    );
+
+    edit(() => SOURCE);
+    expect(await standing()).toMatchObject({ freshness: 'fresh', status: 'unchanged' });
+  });
+
+  it('does not take the same text in another function for its own', async () => {
+    edit((text) => text.replace(/export function upload.*?\n}\n\n/s, ''));
+    expect((await standing()).freshness).toBe('stale');
+    edit(() => SOURCE.replace(/= 3(?=;\n {2}return fetch)/, '= 9'));
+    expect((await standing()).status).toBe('unchanged');
+  });
+
+  it('follows a function that moved within its file', async () => {
+    const whole = await records.save('x', { anchors: ['src/net.ts#L3-L6'] });
+    const [imports, upload, download] = SOURCE.trimEnd().split('\n\n');
+    edit(() => [imports, download, upload].join('\n\n'));
+    expect(await standing()).toMatchObject({ status: 'moved', now: 'src/net.ts:9' });
+    expect(await standing(whole)).toMatchObject({ status: 'moved', now: 'src/net.ts:8-11' });
+  });
+
+  it('sees an edit that keeps the size and the modification time', async () => {
+    utimesSync(at('src/net.ts'), 1e9, 1e9);
+    await sleep(50);
+    await standing();
+    edit(raiseLimit);
+    utimesSync(at('src/net.ts'), 1e9, 1e9);
+    expect(statSync(at('src/net.ts')).size).toBe(SOURCE.length);
+    expect((await standing()).freshness).toBe('stale');
+  });
+
+  it.each([
+    ['CRLF', SOURCE.replaceAll('\n', '\r\n')],
+    ['a BOM and no last line end', `\uFEFF${SOURCE.trimEnd()}`],
+    ['UTF-16', Buffer.from(`\uFEFF${SOURCE}`, 'utf16le')],
+  ])('is unchanged when the file is saved with %s', async (_name, saved) => {
+    const whole = await records.save('x', { anchors: ['src/net.ts'] });
+    writeFiles(records.root, { 'src/net.ts': saved });
+    expect([(await standing()).status, (await standing(whole)).status]).toEqual([
+      'unchanged',
+      'unchanged',
+    ]);
+  });
+
+  it("compares the bytes of a legacy encoding, and shows them in the project's", async () => {
+    const legacy = new Records(
+      client,
+      sandbox.folder({ 'a.txt': Buffer.from('café\n', 'latin1') }),
+    );
+    await hub.add(legacy.root, { encoding: 'latin1' });
+    const memo = await legacy.save('x', { anchors: 'a.txt:1' });
+    writeFiles(legacy.root, { 'a.txt': Buffer.from('cafè\n', 'latin1') });
+    expect((await standing(memo, legacy)).diff).toBe('-café\n+cafè');
+  });
+
+  it('is judged against the worktree that asks', async () => {
+    const worktree = new Records(client, sandbox.newPath());
+    sandbox.git(records.root, 'worktree', 'add', worktree.root);
+    worktree.edit('src/net.ts', raiseLimit);
+    expect([(await standing()).freshness, (await standing(id, worktree)).freshness]).toEqual([
+      'fresh',
+      'stale',
+    ]);
+  });
+});
+
+describe('a memo that cites a whole file', () => {
+  it('goes stale on any edit, with a diff that stays short', async () => {
+    writeFiles(records.root, { 'logo.png': Buffer.from([0, 1]), 'min.js': `${'a'.repeat(900)}1` });
+    const memo = await records.save('x', { anchors: ['src/net.ts', 'logo.png', at('min.js')] });
+    edit((text) => text + 'more\n'.repeat(1000));
+    writeFiles(records.root, { 'logo.png': Buffer.from([0, 2]), 'min.js': `${'a'.repeat(900)}2` });
+    const [text, binary, long] = (await records.get(memo)).anchors;
+    expect(text.diff).toMatch(/^(\+more\n){6}… and more$/);
+    expect(binary).toEqual({ anchor: 'logo.png', status: 'changed' });
+    expect(long.diff).toMatch(/^-…a{60}1\n\+…a{60}2$/);
+  });
+});
+
+describe('a renamed file', () => {
+  const MOVED = { freshness: 'fresh', status: 'moved', now: 'lib/io.ts:4' };
+  beforeEach(() => mkdirSync(at('lib')));
+
+  it('is followed, edited or not, and in a later commit seen from another worktree', async () => {
+    renameSync(at('src/net.ts'), at('lib/io.ts'));
+    expect(await standing()).toMatchObject(MOVED);
+    records.edit('lib/io.ts', (text) => `${text}// end\n`);
+    sandbox.commit(records.root);
+    const worktree = new Records(client, sandbox.newPath());
+    sandbox.git(records.root, 'worktree', 'add', worktree.root);
+    expect(await standing(id, worktree)).toMatchObject(MOVED);
+    worktree.edit('lib/io.ts', raiseLimit);
+    expect(await standing(id, worktree)).toMatchObject({ status: 'changed', now: 'lib/io.ts:4' });
+  });
+
+  it('is missing while it is gone, and found as soon as it is back', async () => {
+    rmSync(at('src/net.ts'));
+    writeFiles(records.root, {
+      'lib/other.ts': 'function other() {\n  const retryLimit = 3;\n}\n',
+    });
+    expect(await standing()).toMatchObject({ freshness: 'stale', status: 'missing' });
+    writeFiles(records.root, { 'lib/io.ts': SOURCE });
+    expect(await standing()).toMatchObject(MOVED);
+  });
+
+  it('is not mistaken for a copy that was there all along', async () => {
+    copyFileSync(at('src/net.ts'), at('lib/copy.ts'));
+    await sleep(60);
+    const memo = await records.save('x', { anchors: ['src/net.ts'] });
+    rmSync(at('src/net.ts'));
+    expect((await standing(memo)).status).toBe('missing');
+  });
+
+  it('is followed without Git, when its folder is renamed', async () => {
+    const plain = new Records(client, await hub.add(sandbox.folder(FILES)));
+    await sleep(60);
+    const memo = await plain.save('x', { anchors: ['src/net.ts'] });
+    renameSync(`${plain.root}/src`, `${plain.root}/lib`);
+    expect(await standing(memo, plain)).toMatchObject({ status: 'moved', now: 'lib/net.ts' });
+  });
+
+  it('is not read through a link that leaves the project', async () => {
+    const outside = sandbox.folder({ 'net.ts': SOURCE.replace('= 3', '= SECRET') });
+    rmSync(at('src'), { recursive: true });
+    symlinkSync(outside, at('src'));
+    const verdict = await standing();
+    expect(verdict.status).toBe('missing');
+    expect(JSON.stringify(verdict)).not.toContain('SECRET');
+  });
+});
+
+describe('stale memos', () => {
+  it('are listed, stay stale through a mere edit, and are reconfirmed in one update', async () => {
+    const fresh = await records.save('x', { anchors: ['README.md'] });
+    edit((text) => `// top\n${raiseLimit(text)}`);
+    expect(await records.ids({ mode: 'list', freshness: 'stale' })).toEqual([id]);
+    expect(await records.ids({ freshness: 'fresh' })).toEqual([fresh]);
+    expect(codesOf(await records.query({ mode: 'list', validity: 'stale' }))).toEqual([
+      'stale_memos_not_listed',
+    ]);
+    expect(codesOf(await records.update(id, 1, { title: 'Uploads' }))).toEqual([
+      'memo_still_stale',
+    ]);
+
+    await records.update(id, 2, { reconfirm: true, content: 'Uploads try five times.' });
+    expect(await standing()).toEqual({
+      freshness: 'fresh',
+      anchor: 'src/net.ts:5',
+      status: 'unchanged',
+    });
+    expect(await records.ids({ freshness: 'stale' })).toEqual([]);
+    expect((await records.get(id, { revision: 1 })).freshness).toBe('stale');
+  });
+
+  it('need new anchors, or none, once the code is gone', async () => {
+    rmSync(at('src/net.ts'));
+    await expect(records.update(id, 1, { reconfirm: true })).rejects.toThrow(
+      /Nothing is left of src\/net.ts:4/,
+    );
+    await records.update(id, 1, { anchors: ['README.md:1'] });
+    expect((await standing()).freshness).toBe('fresh');
+    await records.update(id, 2, { anchors: [] });
+    expect((await records.get(id)).freshness).toBe('unanchored');
+  });
+});
+
+it.each([
+  ['src/gone.ts', 'source_not_found', /does not exist/],
+  ['src/net.ts:4-99', 'invalid_argument', /has 11 lines/],
+  ['src/net.ts:0', 'invalid_argument', /counted from 1/],
+  ['src/net.ts:5-4', 'invalid_argument', /no range/],
+  ['src', 'invalid_argument', /not a file/],
+  ['../home', 'workspace_escape', /leads out/],
+  ['.git/config', 'invalid_argument', /metadata/],
+  ['src/net.ts#upload', 'unsupported_operation', /Give its lines/],
+])('refuses the anchor %s', async (anchor, code, message) => {
+  await expect(records.save('x', { anchors: [anchor] })).rejects.toMatchObject({
+    code,
+    message: expect.stringMatching(message),
+    mutation_state: 'not_applied',
+  });
+});
+
+describe('a code search', () => {
+  const notesFor = async (pattern) => {
+    const { items } = await records.call('workspace_search', { pattern });
+    return items.flatMap(({ path, memos = [] }) => memos.map((memo) => ({ path, ...memo })));
+  };
+
+  it('names the current memos that cite the files it hit, in both channels', async () => {
+    const note = { path: 'src/net.ts', id, title: 'Uploads try three times.' };
+    expect(await notesFor('upload')).toEqual([{ ...note, freshness: 'fresh' }]);
+    edit(raiseLimit);
+    expect(await records.text('workspace_search', { pattern: 'send(' })).toContain(
+      `\n${id} (stale) cites src/net.ts: Uploads try three times.`,
+    );
+    await records.memo({ mode: 'supersede', id, expected_revision: 1 });
+    expect(await notesFor('upload')).toEqual([]);
+  });
+
+  it('names only a few, those on the matching lines first', async () => {
+    for (let n = 0; n < 5; n++) await records.save('x', { anchors: ['src/net.ts:1'] });
+    const notes = await notesFor('const retryLimit');
+    expect([notes.length, notes[0].id]).toEqual([3, id]);
+  });
+
+  it('names a memo under the new name of its file, once it has been read', async () => {
+    renameSync(at('src/net.ts'), at('io.ts'));
+    await records.get(id);
+    expect(await notesFor('send(')).toMatchObject([{ path: 'io.ts', id, freshness: 'fresh' }]);
+  });
+});
