@@ -22,6 +22,8 @@ import {
 } from './measure.ts';
 
 const RESTARTS = 3;
+/** The hub and ripgrep take turns, because a shared machine's speed drifts. */
+const RUNS_PER_TURN = 3;
 const WARM_UP_CALLS = 200;
 /** Each of its answers costs a sweep of the tree, so the chokidar backend gets fewer rounds. */
 const CHOKIDAR_ROUND_SHARE = 0.02;
@@ -113,9 +115,16 @@ async function measureQuery(
   const input = toolInput(query);
   warmPageCache(setup);
   const firstMs = await timed(() => search(client, input));
-  const hubMs = await medianTime(runs, () => search(client, input));
   const output = path.join(scratch, 'ripgrep-output');
-  const ripgrepMs = median(Array.from({ length: runs }, () => timeRipgrep(corpus, query, output)));
+  const hubTimes: number[] = [];
+  const ripgrepTimes: number[] = [];
+  while (hubTimes.length < runs) {
+    const count = Math.min(RUNS_PER_TURN, runs - hubTimes.length);
+    for (let run = 0; run < count; run++) hubTimes.push(await timed(() => search(client, input)));
+    for (let run = 0; run < count; run++) ripgrepTimes.push(timeRipgrep(corpus, query, output));
+  }
+  const hubMs = median(hubTimes);
+  const ripgrepMs = median(ripgrepTimes);
   const { counts, metadata } = await search(client, input);
   return { matches: counts.matched ?? 0, engine: metadata.engine, ripgrepMs, firstMs, hubMs };
 }
