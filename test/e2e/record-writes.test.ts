@@ -4,7 +4,7 @@ import { codesOf, Records } from '../support/records.ts';
 import { Sandbox, writeFiles } from '../support/sandbox.ts';
 
 const sandbox = new Sandbox();
-const TIME = { temporal_kind: 'current_guidance', as_of: '2026-03-01T10:00:00+01:00' };
+const TIME = { temporal_kind: 'current_guidance', as_of: '2026-03-01 10:00:00+0100' };
 const TOPIC = { topic_key: 'Retry-Policy', scope: 'net' };
 const HOST = {
   alias: 'Build-1',

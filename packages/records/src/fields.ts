@@ -4,18 +4,30 @@ import { z } from 'zod';
 
 const TOPIC_KEY = /^[a-z0-9][a-z0-9._/-]{0,127}$/;
 
-export const timeField = z.iso.datetime({ offset: true });
+const RFC_3339 = z.iso.datetime({ offset: true });
+const TIME_RULE = 'must be an RFC 3339 time with a zone, such as 2026-01-31T09:00:00Z';
+
+/** Also reads a space for the T, and an offset with no colon, as `date` writes them. */
+export const timeField = z
+  .string()
+  .trim()
+  .toUpperCase()
+  .transform((text) => text.replace(' ', 'T').replace(/([+-]\d\d)(\d\d)$/, '$1:$2'))
+  .refine(isSortableTime, TIME_RULE);
+
+/** An offset can carry a time into a year that would not sort as text. */
+function isSortableTime(text: string): boolean {
+  return RFC_3339.safeParse(text).success && /^\d{4}-/.test(new Date(text).toISOString());
+}
 
 export function invalid(message: string): HubError {
   return new HubError('invalid_argument', message);
 }
 
 export function parseTime(field: string, given: string): Date {
-  const text = given.trim().toUpperCase();
-  const time = new Date(text);
-  // An offset can carry a time into a year that would not sort as text.
-  if (timeField.safeParse(text).success && /^\d{4}-/.test(time.toISOString())) return time;
-  throw invalid(`${field} must be an RFC 3339 time with a zone, such as 2026-01-31T09:00:00Z.`);
+  const parsed = timeField.safeParse(given);
+  if (parsed.success) return new Date(parsed.data);
+  throw invalid(`${field} ${TIME_RULE}.`);
 }
 
 /** In UTC, and without a fraction that says nothing. */

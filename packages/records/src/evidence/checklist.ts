@@ -44,6 +44,7 @@ export async function readChecklist(checkout: Checkout, given: string): Promise<
     throw unusable(path, messageOf(error).split(/:?\n/)[0] as string);
   }
 
+  if (document === null) throw unusable(path, 'it is empty');
   const checklist = conforming(checklistSchema, document, path);
   checklist.applies_to.paths.forEach((glob, index) => {
     try {
