@@ -185,6 +185,32 @@ describe('a renamed file', () => {
     expect((await standing(memo)).status).toBe('missing');
   });
 
+  it('is what Git says it is, though a sibling looks more like it', async () => {
+    const whole = await records.save('x', { anchors: ['src/net.ts'] });
+    writeFiles(records.root, { 'lib/sibling.ts': SOURCE });
+    sandbox.commit(records.root);
+    rmSync(at('src/net.ts'));
+    expect((await standing()).status).toBe('missing');
+    writeFiles(records.root, { 'lib/io.ts': raiseLimit(SOURCE) });
+    sandbox.commit(records.root);
+    expect(await standing()).toMatchObject({ status: 'changed', now: 'lib/io.ts:4' });
+    expect(await standing(whole)).toMatchObject({ status: 'changed', now: 'lib/io.ts' });
+  });
+
+  it('is followed past a stub that stays under the old name', async () => {
+    writeFiles(records.root, { 'lib/io.ts': SOURCE, 'src/net.ts': "export * from '../lib/io';\n" });
+    expect(await standing()).toMatchObject(MOVED);
+  });
+
+  it('is the new target of a link that was cited', async () => {
+    symlinkSync('src/net.ts', at('current.ts'));
+    const memo = await records.save('x', { anchors: ['current.ts:4'] });
+    writeFiles(records.root, { 'lib/io.ts': raiseLimit(SOURCE) });
+    rmSync(at('current.ts'));
+    symlinkSync('lib/io.ts', at('current.ts'));
+    expect(await standing(memo)).toMatchObject({ status: 'changed', now: 'lib/io.ts:4' });
+  });
+
   it('is followed without Git, when its folder is renamed', async () => {
     const plain = new Records(client, await hub.add(sandbox.folder(FILES)));
     await sleep(60);
@@ -212,11 +238,18 @@ describe('stale memos', () => {
     expect(codesOf(await records.query({ mode: 'list', validity: 'stale' }))).toEqual([
       'stale_memos_not_listed',
     ]);
-    expect(codesOf(await records.update(id, 1, { title: 'Uploads' }))).toEqual([
+    expect(codesOf(await records.update(id, 1, { title: 'Uploads', anchors: [''] }))).toEqual([
       'memo_still_stale',
     ]);
 
-    await records.update(id, 2, { reconfirm: true, content: 'Uploads try five times.' });
+    const confirmed = await records.update(id, 2, {
+      reconfirm: true,
+      anchors: [],
+      content: 'Five.',
+    });
+    expect(confirmed.warnings).toMatchObject([
+      { message: expect.stringContaining('src/net.ts:5') },
+    ]);
     expect(await standing()).toEqual({
       freshness: 'fresh',
       anchor: 'src/net.ts:5',
@@ -243,6 +276,7 @@ it.each([
   ['src/net.ts:4-99', 'invalid_argument', /has 11 lines/],
   ['src/net.ts:0', 'invalid_argument', /counted from 1/],
   ['src/net.ts:5-4', 'invalid_argument', /no range/],
+  ['src/net.ts:4:7', 'invalid_argument', /Write path, path:10/],
   ['src', 'invalid_argument', /not a file/],
   ['../home', 'workspace_escape', /leads out/],
   ['.git/config', 'invalid_argument', /metadata/],

@@ -142,6 +142,19 @@ describe('restore', () => {
     expect(await restore(archive.file, source)).toMatchObject({ code: 'invalid_transition' });
   });
 
+  it("takes a second worktree's archive, whose memos are there already", async () => {
+    const first = await newProject();
+    await restore(archive.file, first);
+    const second = new Records(admin, sandbox.newPath());
+    sandbox.git(first.root, 'worktree', 'add', second.root);
+    expect(await restore(archive.file, second)).toMatchObject({ records: 2 });
+    expect(await historyOf(second)).toEqual(await historyOf(source));
+
+    const other = await newProject();
+    await other.save('its own');
+    expect(await restore(archive.file, other)).toMatchObject({ code: 'invalid_transition' });
+  });
+
   const RECORDS = 'records/records.jsonl';
   /** Changes an entry, and makes the manifest agree. */
   function forged(entries, name, content) {

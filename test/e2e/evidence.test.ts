@@ -89,7 +89,7 @@ describe('formats', () => {
   it("reads Maven's folder of reports as one", async () => {
     writeFiles(records.root, {
       'out/TEST-Cart.xml': PASSING,
-      'out/TEST-Tax.xml': mavenReport('Tax'),
+      'out/tax.xml': mavenReport('Tax'),
       'out/failsafe-summary.xml': '<failsafe-summary/>',
       'out/Cart.txt': 'Tests run: 2',
     });
@@ -241,6 +241,42 @@ describe('validity', () => {
     expect(codesOf(junit)).toEqual(['evidence_in_doubt']);
     expect((await records.query({ query: 'junit' })).items[0].validity_reason).toMatch(
       /may not have been tested/,
+    );
+  });
+
+  it('says when a file changed while the tests ran, or a folder went before the import', async () => {
+    const slow = '<testsuite time="60"><testcase name="a"/></testsuite>';
+    expect(codesOf(await importReport(slow))).toEqual(['evidence_in_doubt']);
+
+    writeFiles(records.root, { 'src/one/a.ts': '', 'src/two/b.ts': '' });
+    rmSync(`${records.root}/src/a.ts`);
+    writeFiles(records.root, { 'out/report': PASSING });
+    await sleep(CLOCK_TICK_MS);
+    rmSync(`${records.root}/src/two`, { recursive: true });
+    expect((await importFile()).warnings[0].message).toMatch(/removed from src\//);
+  });
+
+  it("does not take a commit's word for a file that Git ignores", async () => {
+    writeFiles(records.root, {
+      'checks/unit.yaml': CHECKLIST.replace('package.json', 'a.pyc, scr/**'),
+      'a.pyc': '1',
+    });
+    writeFiles(records.root, { 'out/report': cleanReport() });
+    await sleep(CLOCK_TICK_MS);
+    writeFiles(records.root, { 'a.pyc': '2' });
+    const reply = await importFile();
+    expect([reply.record.validity, ...codesOf(reply)]).toEqual([
+      'stale',
+      'evidence_stale',
+      'applies_to_unmatched',
+    ]);
+  });
+
+  it('is stale once the checklist itself changes', async () => {
+    const { id } = (await importReport(PASSING)).record;
+    writeFiles(records.root, { 'checks/unit.yaml': CHECKLIST.replace('checks: 1', 'checks: 50') });
+    expect((await records.get(id)).validity_reason).toBe(
+      'Changed since the report: checks/unit.yaml.',
     );
   });
 

@@ -26,6 +26,7 @@ describe('matching', () => {
     ['retrylimit', 'retry_limit'],
     ['http server', 'HTTPServer'],
     ['auth', 'Authentication is cached.'],
+    ['utf-8 1.2', 'utf8 since v1.2.3'],
     ['cafe', 'Café'],
     ['настройки', 'НАСТРОЙКИ сети'],
     ['src/net.ts', 'See src/net.ts.'],

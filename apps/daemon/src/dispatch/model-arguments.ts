@@ -41,7 +41,10 @@ function asText(value: unknown, { enum: choices }: JsonSchema): unknown {
   return choices?.find((choice) => choice === value.trim().toLowerCase()) ?? value;
 }
 
+/** A list of blanks is not given, where an empty list may clear a field. */
 function isGiven(value: unknown, schema: JsonSchema | undefined): boolean {
+  if (Array.isArray(value) && value.length > 0)
+    return value.some((item) => isGiven(item, schema?.items));
   return value !== null && (value !== '' || schema?.keepsEmpty === true);
 }
 

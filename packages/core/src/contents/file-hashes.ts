@@ -1,5 +1,5 @@
 import { createHash } from 'node:crypto';
-import { closeSync, lstatSync, readlinkSync, readSync, type Stats } from 'node:fs';
+import { closeSync, constants, lstatSync, readlinkSync, readSync, type Stats } from 'node:fs';
 import { LRUCache } from 'lru-cache';
 import { checkDeadline } from '../deadline.ts';
 import { HubError, isMissingPath, systemCode } from '../errors.ts';
@@ -48,6 +48,7 @@ export class FileHashes {
     if (stats.isSymbolicLink()) {
       hash.update(`link to ${readlinkSync(file)}`);
     } else {
+      hash.update(stats.mode & constants.S_IXUSR ? 'executable ' : 'file ');
       const descriptor = openForReading(file);
       try {
         for (let count = 1; count > 0; ) {

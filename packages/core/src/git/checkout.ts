@@ -10,6 +10,12 @@ export interface Difference {
   isNew: boolean;
 }
 
+export interface Removal {
+  /** The last commit that had the file. */
+  parent: string;
+  renamedTo: string | undefined;
+}
+
 /**
  * What Git says about a project's folder, for one call: each question is asked once. Paths start at
  * that folder. An answer is undefined where there is no repository, or Git cannot run.
@@ -65,6 +71,32 @@ export class Checkout {
       committed.push({ path: fields[at + 1] as string, isNew: fields[at] === 'A' });
     }
     return committed.concat(uncommitted);
+  }
+
+  async isInHead(file: string): Promise<boolean> {
+    return Boolean(await this.ask(['ls-tree', '-z', '--name-only', 'HEAD', '--', file]));
+  }
+
+  /** For a file that HEAD lacks: how it left, if a commit after `since` took it away. */
+  async removalOf(file: string, since: string): Promise<Removal | undefined> {
+    if (!COMMIT_SHAPE.test(since)) return undefined;
+    const listed = await this.ask(['rev-list', '-1', `${since}..HEAD`, '--', file]);
+    const commit = listed?.trim();
+    const parent =
+      commit && (await this.ask(['rev-parse', '--verify', '--quiet', `${commit}^`]))?.trim();
+    if (!commit || !parent) return undefined;
+
+    const options = [
+      '-r',
+      '-z',
+      '--relative',
+      '--find-renames',
+      '--diff-filter=R',
+      '--name-status',
+    ];
+    const fields = splitOutput((await this.ask(['diff-tree', ...options, parent, commit])) ?? '');
+    const from = fields.findIndex((field, at) => at % 3 === 1 && field === file);
+    return { parent, renamedTo: from < 0 ? undefined : fields[from + 1] };
   }
 
   private async uncommitted(): Promise<Difference[] | undefined> {

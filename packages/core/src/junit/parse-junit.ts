@@ -19,10 +19,15 @@ export interface TestRun {
   cases: TestCase[];
   /** The earliest time that a suite gives, as epoch ms. One without a zone is read as local. */
   startedAt: number | undefined;
+  /** What the suites took together, which is more than the run took if they ran side by side. */
+  durationMs: number;
 }
 
 /** Its message is a clause that says what is wrong. */
 export class JunitError extends Error {}
+
+/** The XML is no test report at all, rather than a broken one. */
+export class OtherXmlError extends JunitError {}
 
 export function parseJunit(xml: string): TestRun {
   const reader = new JunitReader();
@@ -35,7 +40,7 @@ export function parseJunit(xml: string): TestRun {
   };
   parser.write(xml).close();
   if (!reader.hasSuite) throw new JunitError('it has no <testsuite> or <testsuites>');
-  return { cases: reader.cases, startedAt: reader.startedAt };
+  return { cases: reader.cases, startedAt: reader.startedAt, durationMs: reader.durationMs };
 }
 
 interface OpenSuite {
@@ -47,6 +52,7 @@ interface OpenSuite {
 class JunitReader {
   readonly cases: TestCase[] = [];
   startedAt: number | undefined;
+  durationMs = 0;
   hasSuite = false;
   private readonly suites: OpenSuite[] = [];
   private current: TestCase | undefined;
@@ -56,9 +62,11 @@ class JunitReader {
   open(tag: string, attributes: Attributes): void {
     if (++this.depth > MAX_DEPTH) throw new JunitError(`it nests more than ${MAX_DEPTH} deep`);
     if (SUITES.has(tag)) {
+      if (tag === 'testsuite' && this.depth <= 2)
+        this.durationMs += Number(attributes.time) * 1000 || 0;
       this.openSuite(attributes);
     } else if (this.depth === 1) {
-      throw new JunitError(`its root is <${tag.slice(0, 60)}>, not <testsuites> or <testsuite>`);
+      throw new OtherXmlError(`its root is <${tag.slice(0, 60)}>, not <testsuites> or <testsuite>`);
     } else if (tag === 'testcase') {
       const id = [attributes.classname, attributes.name].filter(Boolean).join('::');
       this.current = { id: id || '(unnamed)', status: 'passed' };

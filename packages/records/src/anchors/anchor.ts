@@ -15,13 +15,17 @@ export interface Surroundings {
   /** Checksums of the nearest lines, outwards. Fewer than usual means that the file ended there. */
   above: number[];
   below: number[];
-  /** How far the surroundings of any other copy agreed with these. */
+  /** How far the surroundings of any twin agreed with these. */
   twinAbove: number;
   twinBelow: number;
-  /** How many copies the file had, and which was cited. */
+  /** How often the file had the very text. */
   copies: number;
+  /** How many twins it had, with the cited place, and which of them that was. */
+  twins: number;
   ordinal: number;
 }
+
+export type CitedLines = LineRange & Surroundings;
 
 /** Where the anchor was taken, which helps to find a renamed file. */
 export interface AnchorOrigin {
@@ -36,7 +40,9 @@ export interface AnchorOrigin {
 export interface Anchor {
   path: string;
   /** Absent if the whole file is cited. */
-  lines?: LineRange & Surroundings;
+  lines?: CitedLines;
+  /** The path as it was given, if that led to the file through a link. */
+  link?: string;
   fileHash: string;
   /** Names the cited text. Absent for a whole file that is binary, or too large to keep. */
   textHash?: string;

@@ -3,10 +3,11 @@ import { HubError, type Project, plural } from '@repohub/core';
 import { statIfPresent } from '@repohub/core/files';
 import type { Checkout } from '@repohub/core/git';
 import { type Anchor, formatPlace, hashOf, MAX_CITED_BYTES, type Place } from './anchor.ts';
-import { LineFinder } from './locate.ts';
+import { FileLines } from './file-lines.ts';
 import type { SourceFile, SourceFiles } from './source-file.ts';
+import { surroundingsOf } from './surroundings.ts';
 
-const LINE_SUFFIX = /(?::|#L)(\d{1,9})(?:-L?(\d{1,9}))?$/;
+const LINE_SUFFIX = /(?<!:\d{1,9})(?::|#L)(\d{1,9})(?:-L?(\d{1,9}))?$/;
 
 /** Anchors, and the texts to keep for them. */
 export interface Captured {
@@ -24,13 +25,15 @@ export function parsePlace(root: string, given: string): Place {
     const lines = { start: Number(suffix[1]), end: Number(suffix[2] ?? suffix[1]) };
     return { path: text.slice(0, suffix.index), lines };
   }
-  const fileName = text.slice(0, Math.max(0, text.lastIndexOf('#')));
-  if (!fileName || !statIfPresent(path.resolve(root, fileName))) return { path: text };
-  throw new HubError(
-    'unsupported_operation',
-    `anchors: ${JSON.stringify(given)} names a symbol, which cannot be cited. ` +
-      'Give its lines, as in src/a.ts:10-20.',
-  );
+  const mark = text.search(/[:#][^/]*$/);
+  if (mark <= 0 || !statIfPresent(path.resolve(root, text.slice(0, mark)))) return { path: text };
+  const subject = `anchors: ${JSON.stringify(given)}`;
+  if (text[mark] === ':') {
+    const message = `${subject} is in no known form. Write path, path:10 or path:10-20, one to an entry.`;
+    throw new HubError('invalid_argument', message);
+  }
+  const message = `${subject} names a symbol, which cannot be cited. Give its lines, as in src/a.ts:10-20.`;
+  throw new HubError('unsupported_operation', message);
 }
 
 /** Takes what the places hold now. */
@@ -46,9 +49,11 @@ export async function captureAnchors(
   for (const place of places) {
     const file = files.read(project.root, place.path, 'anchors:');
     const { text, lines } = citedPartOf(file, place);
+    const named = path.relative(project.root, path.resolve(project.root, place.path));
     const anchor: Anchor = {
       path: file.path,
       lines,
+      link: named === file.path || named.startsWith('..') ? undefined : named,
       fileHash: file.hash,
       textHash: text === undefined ? undefined : hashOf(text),
       origin: { worktree: project.id, commit, time: Date.now(), inode: file.inode },
@@ -67,17 +72,17 @@ function citedPartOf(file: SourceFile, place: Place): { text?: string; lines?: A
   if (file.isBinary) {
     throw new HubError('invalid_argument', `${subject} is in a binary file. Cite the whole file.`);
   }
-  const finder = new LineFinder(file.text);
+  const content = new FileLines(file.text);
   const { start, end } = range;
-  if (start < 1 || end < start || end > finder.lines.length) {
-    const size = plural(finder.lines.length, 'line');
+  if (start < 1 || end < start || end > content.lines.length) {
+    const size = plural(content.lines.length, 'line');
     const message = `${subject} is no range of that file, which has ${size}, counted from 1.`;
     throw new HubError('invalid_argument', message);
   }
-  const text = finder.textOf(range);
+  const text = content.textOf(range);
   if (text.length > MAX_CITED_BYTES) {
     const message = `${subject} has ${text.length} bytes; the limit is ${MAX_CITED_BYTES}. Cite fewer lines, or the whole file.`;
     throw new HubError('limit_exceeded', message);
   }
-  return { text, lines: { start, end, ...finder.surroundingsOf(range) } };
+  return { text, lines: { start, end, ...surroundingsOf(content, range) } };
 }

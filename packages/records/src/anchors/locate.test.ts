@@ -1,6 +1,8 @@
 import fc from 'fast-check';
 import { expect, it } from 'vitest';
-import { LineFinder } from './locate.ts';
+import { FileLines } from './file-lines.ts';
+import { locate as locateIn } from './locate.ts';
+import { surroundingsOf } from './surroundings.ts';
 
 const SETTINGS = { seed: 11, numRuns: 2000 };
 
@@ -30,9 +32,9 @@ const scenario = fc
 
 function locate({ lines, range }, edited) {
   const textOf = (list) => list.map((line) => `${line}\n`).join('');
-  const before = new LineFinder(textOf(lines));
-  const was = { ...range, ...before.surroundingsOf(range) };
-  return new LineFinder(textOf(edited)).locate(before.textOf(range), was);
+  const before = new FileLines(textOf(lines));
+  const was = { ...range, ...surroundingsOf(before, range) };
+  return locateIn(new FileLines(textOf(edited)), before.textOf(range), was);
 }
 
 it('finds cited lines after new lines are added anywhere else', () => {
@@ -79,4 +81,37 @@ it('never takes a copy for cited lines whose function was deleted', () => {
     expect(locate(given, given.blocks.toSpliced(given.block, 1).flat()).isIntact).toBe(false);
   });
   fc.assert(property, SETTINGS);
+});
+
+const service = (name, replicas) => [
+  `${name}:`,
+  `  image: ${name}`,
+  `  replicas: ${replicas}`,
+  '  ports:',
+];
+const SERVICES = {
+  lines: [...service('api', 3), ...service('db', 1)],
+  range: { start: 3, end: 3 },
+};
+
+it.each([
+  ['was rewritten', [...service('gateway', 5), ...service('db', 3)]],
+  ['was deleted', service('db', 3)],
+])('does not take a line that gained the cited value for one that %s', (_name, edited) => {
+  expect(locate(SERVICES, edited).isIntact).toBe(false);
+});
+
+it('finds a line like no other wherever it goes', () => {
+  const given = { lines: ['a();', 'const LIMIT = 3;', 'b();'], range: { start: 2, end: 2 } };
+  const found = locate(given, ['c();', 'd();', 'const LIMIT = 3;']);
+  expect(found).toMatchObject({ isIntact: true, lines: { start: 3 } });
+});
+
+it('shows a function that moved and changed, rather than what took its place', () => {
+  const lines = ['a();', 'function up() {', '  retry(3);', '}', 'b();'];
+  const edited = ['a();', 'other();', 'b();', 'function up(to) {', '  retry(3);', '}'];
+  expect(locate({ lines, range: { start: 2, end: 4 } }, edited)).toMatchObject({
+    isIntact: false,
+    lines: { start: 4, end: 6 },
+  });
 });

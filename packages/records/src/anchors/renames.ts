@@ -7,8 +7,16 @@ import { type Anchor, MAX_FILE_BYTES } from './anchor.ts';
 import { inodeOf } from './source-file.ts';
 
 const MAX_CANDIDATES = 200;
+const MAX_RENAMES_IN_A_ROW = 8;
 /** The file system's clock runs a little behind ours. */
 const CLOCK_SLACK_MS = 25;
+
+export interface Leads {
+  /** Where Git's history says that the file went. */
+  renamedTo: string | undefined;
+  /** Other files that it may be, the likeliest first. */
+  paths: string[];
+}
 
 interface NewFile {
   path: string;
@@ -26,10 +34,11 @@ export class RenameCandidates {
     private readonly deadline: number,
   ) {}
 
-  /** The likeliest first. A file that was already there beside the cited one is a copy, not it. */
-  async for({ path, origin }: Anchor): Promise<string[]> {
-    const listing = this.listings.get(origin.commit) ?? this.list(origin.commit);
-    this.listings.set(origin.commit, listing);
+  /** A file that was ever there beside the cited one is a sibling or a copy, and not it. */
+  async for({ path, origin }: Anchor): Promise<Leads> {
+    const { renamedTo, lastSeenIn } = await this.trace(path, origin.commit);
+    const listing = this.listings.get(lastSeenIn) ?? this.list(lastSeenIn);
+    this.listings.set(lastSeenIn, listing);
 
     const since = origin.worktree === this.project.id ? origin.time - CLOCK_SLACK_MS : 0;
     const likelihood = (file: NewFile): number =>
@@ -37,12 +46,34 @@ export class RenameCandidates {
       2 * Number(posix.basename(file.path) === posix.basename(path)) +
       Number(posix.dirname(file.path) === posix.dirname(path)) +
       Number(posix.extname(file.path) === posix.extname(path));
-    return (await listing)
-      .filter((file) => file.inode === origin.inode || file.changedAt >= since)
+    const paths = (await listing)
+      .filter(
+        (file) => file.path !== path && (file.inode === origin.inode || file.changedAt >= since),
+      )
       .map((file) => ({ path: file.path, likelihood: likelihood(file) }))
       .sort((left, right) => right.likelihood - left.likelihood)
       .slice(0, MAX_CANDIDATES)
       .map((file) => file.path);
+    return { renamedTo, paths };
+  }
+
+  /** Follows the file through the commits since `anchoredIn`, to the last that had it. */
+  private async trace(
+    cited: string,
+    anchoredIn: string | undefined,
+  ): Promise<{ renamedTo?: string; lastSeenIn?: string }> {
+    const { checkout } = this;
+    let path = cited;
+    for (let step = 0; anchoredIn && step < MAX_RENAMES_IN_A_ROW; step++) {
+      const isPresent = statIfPresent(`${this.project.root}/${path}`) !== undefined;
+      if (isPresent)
+        return { renamedTo: path === cited ? undefined : path, lastSeenIn: anchoredIn };
+      if (await checkout.isInHead(path)) return { lastSeenIn: await checkout.head() };
+      const removal = await checkout.removalOf(path, anchoredIn);
+      if (!removal?.renamedTo) return { lastSeenIn: removal?.parent ?? anchoredIn };
+      path = removal.renamedTo;
+    }
+    return { lastSeenIn: anchoredIn };
   }
 
   private async list(commit: string | undefined): Promise<NewFile[]> {

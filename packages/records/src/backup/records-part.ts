@@ -1,9 +1,10 @@
 import path from 'node:path';
-import { HubError, plural } from '@repohub/core';
+import { HubError, type Project, plural } from '@repohub/core';
 import type { ArchiveContext, ArchiveCounts, ArchivePart } from '@repohub/core/archive';
 import { z } from 'zod';
 import { hashOf, MAX_CITED_BYTES } from '../anchors/anchor.ts';
 import type { StoredRecord } from '../record.ts';
+import { countRecords } from '../store/count-records.ts';
 import { RecordStore } from '../store/record-store.ts';
 import { keysOf } from '../store/selections.ts';
 import { damaged } from './archive-format.ts';
@@ -51,14 +52,9 @@ async function exportRecords({
 
 async function restore({ database, project, folder }: ArchiveContext): Promise<ArchiveCounts> {
   const store = new RecordStore(database);
-  const present = keysOf(store, project).length;
-  if (present > 0) {
-    throw new HubError(
-      'invalid_transition',
-      `${project.alias} already has ${plural(present, 'record')}, so nothing was restored. ` +
-        'Restore into a project that has none.',
-    );
-  }
+  const sharedMemos = countRecords(database, project.repositoryId);
+  const present = sharedMemos + countRecords(database, project.id);
+  if (present > sharedMemos) throw notEmpty(project, present);
 
   const citedHashes = await restoreCitedTexts(store, folder);
   const counts = { records: 0, revisions: 0 };
@@ -67,6 +63,11 @@ async function restore({ database, project, folder }: ArchiveContext): Promise<A
   for await (const [{ report, ...line }, place] of lines) {
     if (line.anchors.some(({ textHash }) => textHash && !citedHashes.has(textHash))) {
       throw damaged(`${place} cites a text that ${CITED_FILE} lacks`);
+    }
+    // A second worktree's archive repeats the memos that the first has brought.
+    if (line.kind === 'memo' && sharedMemos > 0) {
+      if ((store.find(project, line.id)?.revision ?? 0) >= line.revision) continue;
+      throw notEmpty(project, present);
     }
     // This hub did not see it happen.
     if (line.source === 'observed') line.source = 'imported';
@@ -92,7 +93,16 @@ async function restore({ database, project, folder }: ArchiveContext): Promise<A
     }
     counts.revisions++;
   }
+  if (sharedMemos > 0 && counts.records === 0) throw notEmpty(project, present);
   return counts;
+}
+
+function notEmpty({ alias }: Project, present: number): HubError {
+  return new HubError(
+    'invalid_transition',
+    `${alias} already has ${plural(present, 'record')}, so nothing was restored. ` +
+      'Restore into a project that has none.',
+  );
 }
 
 async function restoreCitedTexts(store: RecordStore, folder: string): Promise<Set<string>> {

@@ -30,10 +30,12 @@ const anchorSchema = z.strictObject({
       twinAbove: count,
       twinBelow: count,
       copies: count,
+      twins: count,
       ordinal: z.int().min(-1),
     })
     .refine(({ start, end }) => start <= end, 'must not end before it starts')
     .optional(),
+  link: projectPath.optional(),
   fileHash: z.string().max(64),
   textHash: z.string().max(64).optional(),
   origin: z.strictObject({

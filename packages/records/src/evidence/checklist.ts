@@ -3,9 +3,7 @@ import { PathPattern, readProjectFile } from '@repohub/core/contents';
 import type { Checkout } from '@repohub/core/git';
 import { parse as parseYaml } from 'yaml';
 import { z } from 'zod';
-import { conforming, sha256Of, unusable } from './documents.ts';
-
-const MAX_CHECKLIST_BYTES = 64 * 1024;
+import { conforming, MAX_CHECKLIST_BYTES, sha256Of, unusable } from './documents.ts';
 
 /** In YAML, a configuration such as `20` is a number. */
 const name = z.preprocess(
@@ -27,7 +25,7 @@ const checklistSchema = z.strictObject({
   }),
 });
 
-export type Checklist = z.output<typeof checklistSchema> & { hash: string };
+export type Checklist = z.output<typeof checklistSchema> & { path: string; hash: string };
 
 export async function readChecklist(checkout: Checkout, given: string): Promise<Checklist> {
   const { path, bytes } = readProjectFile(
@@ -57,7 +55,7 @@ export async function readChecklist(checkout: Checkout, given: string): Promise<
     }
   });
   await requireTracked(checkout, path);
-  return { ...checklist, hash: sha256Of(bytes) };
+  return { ...checklist, path, hash: sha256Of(bytes) };
 }
 
 async function requireTracked(checkout: Checkout, path: string): Promise<void> {

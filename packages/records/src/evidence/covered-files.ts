@@ -26,7 +26,11 @@ export interface CoveredFiles {
   /** JSON: each file's hash, by its path. */
   hashes: string;
   digest: string;
+  /** Those that cover no file, as a mistyped one does. */
+  idlePatterns: string[];
   lastFileChange: Change | undefined;
+  /** Among ignored files and those of submodules, of which a commit says nothing. */
+  lastChangeUnseenByGit: Change | undefined;
   /** Only a folder's time can show that a file was removed. */
   lastFolderChange: Change | undefined;
 }
@@ -45,35 +49,60 @@ export async function hashCoveredFiles(
   { root, coverage, deadline }: { root: string; coverage: Coverage; deadline: number },
 ): Promise<CoveredFiles> {
   const patterns = coverage.patterns.map((glob) => new PathPattern(glob));
-  const paths = await matchingFiles(new Checkout(root, deadline), patterns, deadline);
+  const checkout = new Checkout(root, deadline);
+  const paths = await matchingFiles(checkout, patterns, deadline);
   if (paths.length > MAX_COVERED_FILES) {
     const message = `applies_to covers ${paths.length} files; the limit is ${MAX_COVERED_FILES}.`;
     throw new HubError('limit_exceeded', message);
   }
 
-  const entries: [string, string][] = [];
+  const seenByGit = new Set(await checkout.entries());
+  const hashByPath = new Map<string, string>();
   let lastFileChange: Change | undefined;
+  let lastChangeUnseenByGit: Change | undefined;
   for (const path of paths.filter((file) => !isReport(coverage, file))) {
     checkDeadline(deadline);
     const file = known.of(root, path, deadline);
     if (!file) continue;
-    entries.push([path, file.hash]);
-    lastFileChange = later(lastFileChange, { path, at: file.stamp.ctimeMs });
+    hashByPath.set(path, file.hash);
+    const change = { path, at: file.stamp.ctimeMs };
+    lastFileChange = later(lastFileChange, change);
+    if (!seenByGit.has(path)) lastChangeUnseenByGit = later(lastChangeUnseenByGit, change);
   }
 
-  let lastFolderChange: Change | undefined;
-  for (const path of new Set(entries.map(([file]) => posix.dirname(file)))) {
-    const at = statIfPresent(`${root}/${path}`)?.mtimeMs ?? 0;
-    lastFolderChange = later(lastFolderChange, { path, at });
-  }
-  const hashes = JSON.stringify(Object.fromEntries(entries));
+  const hashes = JSON.stringify(Object.fromEntries(hashByPath));
+  const idle = patterns.filter((pattern) => !paths.some((path) => pattern.covers(path)));
   return {
-    count: entries.length,
+    count: hashByPath.size,
     hashes,
     digest: sha256Of(hashes),
+    idlePatterns: idle.map((pattern) => pattern.source),
     lastFileChange,
-    lastFolderChange,
+    lastChangeUnseenByGit,
+    lastFolderChange: lastFolderChange(root, patterns, paths),
   };
+}
+
+/** Among the folders from which a covered file could have gone. */
+function lastFolderChange(
+  root: string,
+  patterns: PathPattern[],
+  paths: string[],
+): Change | undefined {
+  const mayHoldMatches = (folder: string): boolean =>
+    patterns.some(({ base }) => isInside(`/${base}`, posix.join('/', folder)));
+  const folders = new Set<string>();
+  for (const path of paths) {
+    for (let folder = posix.dirname(path); !folders.has(folder); folder = posix.dirname(folder)) {
+      folders.add(folder);
+    }
+  }
+
+  let last: Change | undefined;
+  for (const path of [...folders].filter(mayHoldMatches)) {
+    last = later(last, { path, at: statIfPresent(`${root}/${path}`)?.mtimeMs ?? 0 });
+  }
+  return last;
 }
 
 function later(known: Change | undefined, change: Change): Change {

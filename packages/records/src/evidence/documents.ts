@@ -3,6 +3,8 @@ import { HubError, printable } from '@repohub/core';
 import { describeIssues } from '@repohub/core/schemas';
 import type { z } from 'zod';
 
+export const MAX_CHECKLIST_BYTES = 64 * 1024;
+
 export function unusable(path: string, cause: string): HubError {
   return new HubError(
     'report_invalid',

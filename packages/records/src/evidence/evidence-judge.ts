@@ -1,10 +1,11 @@
 import { HubError, printable } from '@repohub/core';
-import { PathPattern } from '@repohub/core/contents';
+import { PathPattern, readProjectFile } from '@repohub/core/contents';
 import { GlobError } from '@repohub/core/files';
 import type { Checkout } from '@repohub/core/git';
 import { objectIn, type Payload, type StoredRecord, textIn, type Validity } from '../record.ts';
 import type { ReportImports } from '../store/report-imports.ts';
 import { type Coverage, type CoveredFiles, coverageOf, isReport } from './covered-files.ts';
+import { MAX_CHECKLIST_BYTES, sha256Of } from './documents.ts';
 import type { FileWork } from './file-work.ts';
 
 const MAX_NAMED_FILES = 5;
@@ -74,6 +75,7 @@ export class EvidenceJudge {
     const { payload } = record;
     const coverage = coverageOf(payload);
     const reason = textIn(payload, 'import_note') || undefined;
+    if (this.hasChecklistChanged(payload)) return staleBy([textIn(payload, 'checklist_path')]);
     if (payload.applies_to_hash) {
       const now = await this.filesOf(coverage);
       if (now.digest === payload.applies_to_hash) return { validity: 'current', reason };
@@ -82,11 +84,25 @@ export class EvidenceJudge {
     }
 
     const commit = cleanCommitOf(payload);
-    if (commit && coverage.patterns.length > 0) return this.againstCommit(commit, coverage);
+    const isGitEnough = coverage.patterns.length > 0 && !payload.covers_untracked;
+    if (commit && isGitEnough) return this.againstCommit(commit, coverage);
     return {
       validity: record.validity === 'stale' ? 'stale' : 'unknown',
       reason: reason ?? 'The files that it ran on were not recorded.',
     };
+  }
+
+  /** A record from RepoPlane does not say where its checklist is. */
+  private hasChecklistChanged(payload: Payload): boolean {
+    const path = textIn(payload, 'checklist_path');
+    if (!path) return false;
+    try {
+      const { bytes } = readProjectFile(this.checkout.root, path, 'checklist', MAX_CHECKLIST_BYTES);
+      return sha256Of(bytes) !== payload.checklist_hash;
+    } catch (error) {
+      if (error instanceof HubError) return true;
+      throw error;
+    }
   }
 }
 

@@ -19,8 +19,10 @@ export async function importReport(call: RecordCall, input: ImportInput): Promis
   const files = await call.evidence.filesOf(coverage);
 
   const testedCommit = cleanCommitOf(evidence.payload);
+  const unseen = files.lastChangeUnseenByGit;
+  const isUnseenNewer = unseen !== undefined && unseen.at > evidence.writtenAt;
   const standing =
-    testedCommit && files.count > 0
+    testedCommit && files.count > 0 && !isUnseenNewer
       ? await call.evidence.againstCommit(testedCommit, coverage)
       : standingByTimes(evidence, files);
   // Today's hashes may stand for the run only if these are the files that it ran on.
@@ -28,6 +30,7 @@ export async function importReport(call: RecordCall, input: ImportInput): Promis
   const payload = {
     ...evidence.payload,
     applies_to_hash: isOfTheseFiles ? files.digest : undefined,
+    covers_untracked: unseen && true,
     import_note: standing.reason,
   };
   checkPayloadSize(payload);
@@ -49,7 +52,12 @@ export async function importReport(call: RecordCall, input: ImportInput): Promis
     store.imports.add(created.key, { identity: evidence.identity, fileHashes });
     return { record: store.read(created.key), duplicate: false };
   });
-  return { record, duplicate, warnings: await warningsOn(call, record) };
+  const warnings = await warningsOn(call, record, duplicate);
+  if (files.count > 0 && files.idlePatterns.length > 0) {
+    const message = `applies_to covers no file with ${files.idlePatterns.map(printable).join(', ')}. Check the spelling.`;
+    warnings.push({ code: 'applies_to_unmatched', message });
+  }
+  return { record, duplicate, warnings };
 }
 
 /** Without a commit to compare with, only times can tie a report to the files. */
@@ -65,7 +73,7 @@ function standingByTimes(
   }
   if (startedAt !== undefined && file.at > startedAt + START_PRECISION_MS) {
     const reason = `${printable(file.path)} is newer than the start that the report gives, so it may not have been tested as it is.`;
-    // JUnit's times often lack a zone, so they are too weak to decide by.
+    // A checkout renews files' times too, and JUnit has no commit by which to settle the doubt.
     return { validity: payload.parser_revision === 'junit-xml' ? 'current' : 'unknown', reason };
   }
   if (folder && folder.at > writtenAt) {
@@ -76,7 +84,11 @@ function standingByTimes(
 }
 
 /** A receipt has only an id, so whatever falls short of a current pass is said here. */
-async function warningsOn(call: RecordCall, record: StoredRecord): Promise<Warning[]> {
+async function warningsOn(
+  call: RecordCall,
+  record: StoredRecord,
+  isDuplicate: boolean,
+): Promise<Warning[]> {
   const { validity, reason } = await call.evidence.judge(record, true);
   const outcome = textIn(record.payload, 'outcome');
   const warnings: Warning[] = [];
@@ -86,7 +98,10 @@ async function warningsOn(call: RecordCall, record: StoredRecord): Promise<Warni
   }
   if (reason) {
     const code = validity === 'current' ? 'evidence_in_doubt' : `evidence_${validity}`;
-    warnings.push({ code, message: reason });
+    const advice = isDuplicate
+      ? 'This very report was imported before; one from a new run must differ, as by its time.'
+      : 'Run the check again, and import straight after.';
+    warnings.push({ code, message: `${reason} ${advice}` });
   }
   return warnings;
 }

@@ -50,6 +50,7 @@ export async function readEvidence(job: {
     capability: checklist.capability,
     required: checklist.required,
     applies_to: checklist.applies_to.paths,
+    checklist_path: checklist.path,
     checklist_revision: checklist.revision,
     checklist_hash: checklist.hash,
     source_path: report.path,

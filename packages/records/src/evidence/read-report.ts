@@ -3,13 +3,10 @@ import { posix } from 'node:path';
 import { HubError, printable, resolveInProject } from '@repohub/core';
 import { type ProjectFile, readProjectFile } from '@repohub/core/contents';
 import { statIfPresent } from '@repohub/core/files';
-import { JunitError, parseJunit, type TestRun } from '@repohub/core/junit';
+import { JunitError, OtherXmlError, parseJunit, type TestRun } from '@repohub/core/junit';
 import { parseCheckReport } from './check-report.ts';
 import { sha256Of, unusable } from './documents.ts';
 import { countOf, type Report, type ReportContent } from './report.ts';
-
-/** Maven and TestNG leave other XML beside the reports, whose names start like this. */
-const SUITE_FILE_PREFIX = 'TEST-';
 
 export function readReport(root: string, given: string, byteLimit: number): Report {
   const path = resolveInProject(root, given, 'path');
@@ -29,7 +26,7 @@ export function readReport(root: string, given: string, byteLimit: number): Repo
     throw unusable(path, cause);
   }
   return {
-    ...(isJunit ? junitContent(files) : parseCheckReport(text, path)),
+    ...(isJunit ? junitContent(files, path) : parseCheckReport(text, path)),
     path,
     hash: sha256Of(Buffer.concat(files.map((file) => file.bytes))),
     writtenAt: files.reduce((first, file) => Math.min(first, file.stats.mtimeMs), Date.now()),
@@ -38,13 +35,15 @@ export function readReport(root: string, given: string, byteLimit: number): Repo
 
 function reportsIn(root: string, folder: string): string[] {
   const names = readdirSync(`${root}/${folder}`).filter((name) => /\.xml$/i.test(name));
-  const suites = names.filter((name) => name.startsWith(SUITE_FILE_PREFIX));
   if (names.length === 0) throw unusable(folder || '.', 'it is a folder with no .xml file');
-  return (suites.length > 0 ? suites : names).sort().map((name) => posix.join(folder, name));
+  return names.sort().map((name) => posix.join(folder, name));
 }
 
-function junitContent(files: ProjectFile[]): ReportContent {
-  const runs = files.map(parseRun);
+function junitContent(files: ProjectFile[], path: string): ReportContent {
+  const runs = files
+    .map((file) => parseRun(file, file.path !== path))
+    .filter((run) => run !== undefined);
+  if (runs.length === 0) throw unusable(path, 'none of its .xml files is a JUnit report');
   const checks = runs.flatMap((run) => run.cases);
   const starts = runs.map((run) => run.startedAt).filter((time) => time !== undefined);
   const counts = {
@@ -68,10 +67,15 @@ function junitContent(files: ProjectFile[]): ReportContent {
   };
 }
 
-function parseRun({ path, bytes }: ProjectFile): TestRun {
+/** In a folder, Maven and TestNG leave other XML beside the reports. */
+function parseRun({ path, bytes, stats }: ProjectFile, isInFolder: boolean): TestRun | undefined {
   try {
-    return parseJunit(bytes.toString());
+    const run = parseJunit(bytes.toString());
+    // Maven may give no time, and Vitest gives that of writing the report.
+    const latestStart = stats.mtimeMs - run.durationMs;
+    return { ...run, startedAt: Math.min(run.startedAt ?? latestStart, latestStart) };
   } catch (error) {
+    if (isInFolder && error instanceof OtherXmlError) return undefined;
     throw error instanceof JunitError ? unusable(path, error.message) : error;
   }
 }

@@ -14,9 +14,14 @@ export async function warningsOnRead(
   item: RecordItem,
 ): Promise<Warning[]> {
   const warnings: Warning[] = [];
-  if (item.superseded_by) {
-    const message = `${record.id} has been replaced. Read ${item.superseded_by} before using it.`;
-    warnings.push({ code: `${record.kind}_superseded`, message, ref: item.superseded_by });
+  if (record.validity === 'superseded') {
+    const ref = item.superseded_by;
+    const fate = ref ? `replaced. Read ${ref} before using it` : 'retired, with no successor';
+    warnings.push({
+      code: `${record.kind}_superseded`,
+      message: `${record.id} has been ${fate}.`,
+      ref,
+    });
   }
   if (item.freshness === 'stale' && record.validity === 'current') {
     const message =

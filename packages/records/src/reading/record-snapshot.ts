@@ -42,6 +42,8 @@ export class RecordSnapshot implements Snapshot<RecordItem, RecordsMetadata> {
       this.warnings.set(item, await this.warningsOn(call, record, item));
       items.push(item);
       room -= JSON.stringify(item).length;
+      // The rest are left to the next page.
+      if (Date.now() > until) break;
     }
     return items;
   }

@@ -5,6 +5,8 @@ import type { AnchorReport, RecordItem } from '../replies.ts';
 import { successorOf } from '../store/selections.ts';
 import { cardOf, discoveryPayloadOf, handoverOf, pickFields, shortened } from './cards.ts';
 
+/** For all the anchors of one memo. */
+const MAX_DIFF_BYTES = 8192;
 /** What the rest of a page may need, beside a checkpoint that fills it. */
 const ENVELOPE_BYTES = 2048;
 /** The lengths of texts and of lists to try, in turn, for a checkpoint that is too large. */
@@ -48,11 +50,7 @@ export async function viewRecord(
   if (view === 'brief') Object.assign(item, cardOf(record), { search_as_of: options.searchedAt });
   else if (view === 'handover') Object.assign(item, handoverWithin(record, options.byteLimit));
   else Object.assign(item, detailsOf(record, options));
-  if (view === 'full') {
-    item.anchors = record.anchors.map((anchor, index) =>
-      reportOn(call, anchor, verdicts[index] as Verdict),
-    );
-  }
+  if (view === 'full') item.anchors = reportsOn(call, record.anchors, verdicts);
   return withoutEmptyFields(item);
 }
 
@@ -64,7 +62,8 @@ function detailsOf(record: StoredRecord, { view, fields = [] }: ViewOptions): Pa
     created_at: record.createdAt,
     payload: view === 'discovery' ? discoveryPayloadOf(record) : chosen,
     payload_complete: view === 'full' && fields.length === 0,
-    evidence_refs: record.evidenceRefs,
+    evidence_refs:
+      view === 'full' ? record.evidenceRefs : (shortened(record.evidenceRefs) as string[]),
     supersedes: record.supersedes ?? undefined,
   };
 }
@@ -80,15 +79,22 @@ function handoverWithin(record: StoredRecord, byteLimit = 0): Partial<RecordItem
   return isCut ? { ...handover, payload_complete: false } : whole;
 }
 
-function reportOn(call: RecordCall, anchor: Anchor, verdict: Verdict): AnchorReport {
-  const cited = formatPlace(anchor);
-  const now = verdict.place ? formatPlace(verdict.place) : cited;
-  return withoutEmptyFields({
-    anchor: cited,
-    status: verdict.status,
-    now: now === cited ? undefined : now,
-    diff: call.anchors.diff(anchor, verdict),
-    note: verdict.note,
+function reportsOn(call: RecordCall, anchors: Anchor[], verdicts: Verdict[]): AnchorReport[] {
+  let room = MAX_DIFF_BYTES;
+  return anchors.map((anchor, index) => {
+    const verdict = verdicts[index] as Verdict;
+    const cited = formatPlace(anchor);
+    const now = verdict.place ? formatPlace(verdict.place) : cited;
+    const diff = room > 0 ? call.anchors.diff(anchor, verdict) : undefined;
+    const isCut = room <= 0 && verdict.status === 'changed';
+    room -= Buffer.byteLength(diff ?? '');
+    return withoutEmptyFields({
+      anchor: cited,
+      status: verdict.status,
+      now: now === cited ? undefined : now,
+      diff,
+      note: verdict.note ?? (isCut ? 'no room for more diffs' : undefined),
+    });
   });
 }
 

@@ -35,7 +35,9 @@ export function piecesOf(given: string): Pieces {
     return ' ';
   });
   const identifiers = (text.match(IDENTIFIER) ?? [])
-    .map((identifier) => identifier.split(WORD_BREAK).map(fold).filter(Boolean))
+    .map((identifier) =>
+      identifier.split(WORD_BREAK).map(fold).filter(Boolean).flatMap(apartFromNumber),
+    )
     .filter((parts) => parts.length > 0);
   return { identifiers, runs, symbols: [...new Set(text.match(SYMBOL_RUN))].map(spell) };
 }
@@ -67,6 +69,11 @@ export function joined(parts: string[]): string {
 export function pairsOf(run: string): string[] {
   const characters = [...run];
   return characters.slice(1).map((character, index) => characters[index] + character);
+}
+
+/** `utf8` is `utf-8` too. A hash, whose digits are scattered, stays whole. */
+function apartFromNumber(word: string): string[] {
+  return /^([a-z]+)(\d+)$/.exec(word)?.slice(1) ?? [word];
 }
 
 function fold(word: string): string {

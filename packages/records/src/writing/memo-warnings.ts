@@ -1,4 +1,5 @@
 import type { Warning } from '@repohub/core';
+import { type Anchor, describePlace } from '../anchors/anchor.ts';
 import { objectIn, refTo, type StoredRecord, textIn } from '../record.ts';
 import type { RecordStore } from '../store/record-store.ts';
 import { otherFactsOfHost, topicsBeside } from '../store/selections.ts';
@@ -6,6 +7,19 @@ import { otherFactsOfHost, topicsBeside } from '../store/selections.ts';
 const MAX_RELATED_TOPICS = 3;
 const MAX_HOST_FACTS = 100;
 const MAX_HOST_CONFLICTS = 8;
+
+export const ANCHORS_NOT_INHERITED: Warning = {
+  code: 'anchors_not_inherited',
+  message: 'Saved without the anchors of the memo that it replaces. Add them with an update.',
+};
+
+/** The hub chose these lines, so the writer should see which. */
+export function newPlacesWarning(before: Anchor[], after: Anchor[]): Warning[] {
+  const places = after.map(describePlace).join(', ');
+  if (places === before.map(describePlace).join(', ')) return [];
+  const message = `Saved. It now cites ${places}. If that is not the code, update anchors.`;
+  return [{ code: 'anchors_relocated', message }];
+}
 
 export function topicExistsWarning(existing: StoredRecord): Warning {
   const message =

@@ -1,4 +1,5 @@
 import { HubError, type Warning } from '@repohub/core';
+import { statIfPresent } from '@repohub/core/files';
 import { describePlace, freshnessOf, type Place } from '../anchors/anchor.ts';
 import { type Captured, captureAnchors, parsePlace } from '../anchors/capture.ts';
 import { invalid } from '../fields.ts';
@@ -8,7 +9,13 @@ import { listRecords } from '../store/selections.ts';
 import type { MemoInput } from '../tools/inputs.ts';
 import { checkBudgets } from './budgets.ts';
 import { newMemoPayload, patchedMemoPayload, schemaVersionOf } from './memo-payload.ts';
-import { hostConflicts, topicExistsWarning, warningsOnCreate } from './memo-warnings.ts';
+import {
+  ANCHORS_NOT_INHERITED,
+  hostConflicts,
+  newPlacesWarning,
+  topicExistsWarning,
+  warningsOnCreate,
+} from './memo-warnings.ts';
 import {
   checkSteering,
   commit,
@@ -46,7 +53,9 @@ async function create(call: RecordCall, input: MemoInput): Promise<Written> {
       writerClass: 'intention',
     } as const;
     const record = createRecord(call, { ...header, ...content, anchors }, predecessor);
-    return { record, warnings: warningsOnCreate(call.store, record) };
+    const warnings = warningsOnCreate(call.store, record);
+    if (predecessor?.anchors.length && !input.anchors) warnings.push(ANCHORS_NOT_INHERITED);
+    return { record, warnings };
   });
 }
 
@@ -57,10 +66,12 @@ async function update(call: RecordCall, input: MemoInput): Promise<Written> {
   const content = { payload, evidenceRefs: input.evidence_refs ?? seen.evidenceRefs };
   checkBudgets(content);
 
-  const places =
-    placesIn(call, input) ?? (input.reconfirm ? await presentPlaces(call, seen) : undefined);
+  // A model that fills in every field sends an empty list beside reconfirm, and means no new anchors.
+  const keepsPlaces = input.reconfirm && !input.anchors?.length;
+  const places = keepsPlaces ? await presentPlaces(call, seen) : placesIn(call, input);
   const { anchors, texts } = places ? await capture(call, places) : { ...seen, texts: [] };
   const warnings = places ? [] : await stillStaleWarning(call, seen);
+  if (keepsPlaces) warnings.push(...newPlacesWarning(seen.anchors, anchors));
 
   return commit(call, () => {
     for (const text of texts) call.store.citedTexts.add(text);
@@ -80,7 +91,14 @@ function capture({ project, resources, checkout }: RecordCall, places: Place[]):
 async function presentPlaces(call: RecordCall, memo: StoredRecord): Promise<Place[]> {
   const verdicts = await call.judgeAnchors(memo);
   const lost = memo.anchors.filter((_, index) => !verdicts[index]?.place);
-  if (lost.length === 0) return verdicts.map((verdict) => verdict.place as Place);
+  if (lost.length === 0) {
+    return memo.anchors.map(({ link }, index) => {
+      const place = verdicts[index]?.place as Place;
+      return link && statIfPresent(`${call.project.root}/${link}`)
+        ? { ...place, path: link }
+        : place;
+    });
+  }
   throw new HubError(
     'source_not_found',
     `Nothing is left of ${lost.map(describePlace).join(', ')} to reconfirm. ` +
