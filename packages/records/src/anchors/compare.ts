@@ -6,6 +6,8 @@ import { type Location, locate } from './locate.ts';
 import type { SourceFile } from './source-file.ts';
 
 const SPLIT_FILES = 16;
+const NOTHING_LEFT = 'nothing like these lines is left in the file';
+const STRAY_COPY = 'the file has this text only among other lines than it had';
 
 export interface Comparison {
   verdict: Verdict;
@@ -30,7 +32,7 @@ export class AnchorComparer {
     const hasMoved = path !== anchor.path || lines?.start !== anchor.lines?.start;
     const intactStatus = hasMoved ? 'moved' : 'unchanged';
     const verdict: Verdict = { status: found.isIntact ? intactStatus : 'changed', file: path };
-    if (anchor.lines && !lines) verdict.note = 'nothing like these lines is left in the file';
+    if (anchor.lines && !lines) verdict.note = found.hasStrayCopy ? STRAY_COPY : NOTHING_LEFT;
     else verdict.place = { path, lines };
     return { verdict, support: found.support };
   }

@@ -101,6 +101,16 @@ it.each([
   expect(locate(SERVICES, edited).isIntact).toBe(false);
 });
 
+it('gives the edited line as the place, and never a stray copy', () => {
+  const given = { lines: ['up():', '  tries = 3', '  send()'], range: { start: 2, end: 2 } };
+  const edited = ['up(to):', '  tries = 5', '  post()', 'down():', '  tries = 3', '  get()'];
+  expect(locate(given, edited)).toMatchObject({ isIntact: false, lines: { start: 2 } });
+  expect(locate(SERVICES, service('db', 3))).toMatchObject({
+    lines: undefined,
+    hasStrayCopy: true,
+  });
+});
+
 it('finds a line like no other wherever it goes', () => {
   const given = { lines: ['a();', 'const LIMIT = 3;', 'b();'], range: { start: 2, end: 2 } };
   const found = locate(given, ['c();', 'd();', 'const LIMIT = 3;']);

@@ -14,6 +14,8 @@ export interface Location {
   lines: LineRange | undefined;
   /** How many of the lines around it are as they were. */
   support: number;
+  /** The file has the cited text, but nothing shows that to be the cited place. */
+  hasStrayCopy?: boolean;
 }
 
 interface Copy extends Span {
@@ -44,13 +46,20 @@ export function locate(file: FileLines, cited: string, was: CitedLines): Locatio
   if (copy && !(gap && wasEditedInPlace(file, gap, copy, citedLines)))
     return locationOf(copy, true);
 
-  // Lines that were both moved and edited leave a gap that something else may fill.
-  const isLong = citedLines.length >= DISTINCTIVE_LINES;
-  const isGapAlike =
-    gap && (!isLong || sharedLines(file, gap, citedLines) > 0 || gap.start === gap.end);
-  if (isGapAlike) return locationOf(gap, false);
-  const twin = sameRank === undefined || isLong ? undefined : copyAt(file, was, sameRank, true);
-  return locationOf(twin ?? findLikeness(file, was, citedLines) ?? gap, false);
+  // With only one place like it before, any that is like it now may be its edit.
+  const likelyTwins = was.twins === 1 ? twins : twins.filter((start) => start === sameRank);
+  const edits = likelyTwins.map((start) => copyAt(file, was, start, true));
+  const isNoCopy = (span: Span | undefined): boolean =>
+    span !== undefined &&
+    !(starts.includes(span.start) && span.end - span.start === citedLines.length);
+  const places = [alike(file, gap, citedLines), ...edits, findLikeness(file, was, citedLines), gap];
+  return { ...locationOf(places.find(isNoCopy), false), hasStrayCopy: starts.length > 0 };
+}
+
+/** Lines that were both moved and edited leave a gap that something else may fill. */
+function alike(file: FileLines, gap: Span | undefined, cited: string[]): Span | undefined {
+  if (!gap || cited.length < DISTINCTIVE_LINES || gap.start === gap.end) return gap;
+  return sharedLines(file, gap, cited) > 0 ? gap : undefined;
 }
 
 function copyAt(file: FileLines, was: CitedLines, start: number, hasLostACopy: boolean): Copy {
