@@ -42,6 +42,7 @@ CREATE TABLE `records` (
 CREATE UNIQUE INDEX `records_by_id` ON `records` (`owner`,`id`);--> statement-breakpoint
 CREATE INDEX `records_by_time` ON `records` (`owner`,`kind`,`updated_at`);--> statement-breakpoint
 CREATE INDEX `records_by_topic` ON `records` (`owner`,`kind`,`topic_key`) WHERE "records"."topic_key" is not null;--> statement-breakpoint
+CREATE INDEX `records_by_scope` ON `records` (`scope`);--> statement-breakpoint
 CREATE INDEX `topics_by_scope` ON `records` (`owner`,`scope`,`configuration`,`validity`) WHERE "records"."topic_key" is not null;--> statement-breakpoint
 CREATE INDEX `records_by_host` ON `records` (`owner`,`host_alias`) WHERE "records"."host_alias" is not null;--> statement-breakpoint
 CREATE INDEX `records_by_predecessor` ON `records` (`owner`,`supersedes`) WHERE "records"."supersedes" is not null;--> statement-breakpoint

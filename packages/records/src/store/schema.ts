@@ -50,6 +50,7 @@ export const records = sqliteTable(
     index('records_by_topic')
       .on(table.owner, table.kind, table.topicKey)
       .where(isNotNull(table.topicKey)),
+    index('records_by_scope').on(table.scope),
     index('topics_by_scope')
       .on(table.owner, table.scope, table.configuration, table.validity)
       .where(isNotNull(table.topicKey)),
