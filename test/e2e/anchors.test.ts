@@ -211,6 +211,20 @@ describe('a renamed file', () => {
     expect(await standing(memo)).toMatchObject({ status: 'changed', now: 'lib/io.ts:4' });
   });
 
+  it("is followed through commits in a project that is a repository's subfolder", async () => {
+    const top = sandbox.repository({ 'app/src/net.ts': SOURCE });
+    const app = new Records(client, await hub.add(`${top}/app`));
+    const memo = await app.save('x', { anchors: ['src/net.ts:4'] });
+    rmSync(`${app.root}/src/net.ts`);
+    writeFiles(app.root, { 'lib/io.ts': SOURCE });
+    expect(await standing(memo, app)).toMatchObject(MOVED);
+    sandbox.commit(top);
+    rmSync(`${app.root}/lib/io.ts`);
+    writeFiles(app.root, { 'io.ts': raiseLimit(SOURCE) });
+    sandbox.commit(top);
+    expect(await standing(memo, app)).toMatchObject({ status: 'changed', now: 'io.ts:4' });
+  });
+
   it('is followed without Git, when its folder is renamed', async () => {
     const plain = new Records(client, await hub.add(sandbox.folder(FILES)));
     await sleep(60);
