@@ -33,7 +33,7 @@ const MISSING_HOLDS_FOR_SEARCH_MS = 30_000;
 /** Every read waits while a write does. */
 const LOCK_WAIT_MS = 1000;
 
-interface Task<Input> {
+export interface Task<Input> {
   input: Input;
   project: Project;
   deadline: number;

@@ -1,6 +1,7 @@
-import { defineTool, HubError, type Project, type Tool, type ToolCall } from '@repohub/core';
+import { defineTool, type Project, type Tool, type ToolCall } from '@repohub/core';
 import type { RecordService } from '../record-service.ts';
 import { renderBackup, renderRecords, renderWrite } from '../rendering/index.ts';
+import type { Task } from '../threads/record-thread.ts';
 import { backupInput, checkpointInput, importInput, memoInput, queryInput } from './inputs.ts';
 
 export type { BackupReply, RecordItem, RecordsReply, WriteReply } from '../replies.ts';
@@ -13,10 +14,13 @@ export function recordTools(service: RecordService): Tool[] {
   return [queryTool, memoTool, checkpointTool, importTool, backupTool].map((make) => make(service));
 }
 
+/** These tools take no `group`, so the target is always one project. */
 async function projectOf(call: ToolCall): Promise<Project> {
-  const [project] = (await call.target()).projects;
-  if (!project) throw new HubError('scope_required', 'Pass project.');
-  return project;
+  return (await call.target()).projects[0] as Project;
+}
+
+async function taskFor<Input>(input: Input, call: ToolCall): Promise<Task<Input>> {
+  return { input, project: await projectOf(call), deadline: call.deadline };
 }
 
 function queryTool(service: RecordService): Tool {
@@ -34,7 +38,7 @@ function queryTool(service: RecordService): Tool {
     async handler(input, call) {
       const { owner, deadline } = call;
       if (input.cursor) return service.run('nextPage', { input, owner, deadline });
-      return service.run('query', { input, owner, deadline, project: await projectOf(call) });
+      return service.run('query', { ...(await taskFor(input, call)), owner });
     },
   });
 }
@@ -51,10 +55,7 @@ function memoTool(service: RecordService): Tool {
     scope: 'hub.records.write',
     annotations: WRITES,
     render: renderWrite,
-    async handler(input, call) {
-      const project = await projectOf(call);
-      return service.run('writeMemo', { input, project, deadline: call.deadline });
-    },
+    handler: async (input, call) => service.run('writeMemo', await taskFor(input, call)),
   });
 }
 
@@ -67,10 +68,7 @@ function checkpointTool(service: RecordService): Tool {
     scope: 'hub.records.write',
     annotations: WRITES,
     render: renderWrite,
-    async handler(input, call) {
-      const project = await projectOf(call);
-      return service.run('writeCheckpoint', { input, project, deadline: call.deadline });
-    },
+    handler: async (input, call) => service.run('writeCheckpoint', await taskFor(input, call)),
   });
 }
 
@@ -83,10 +81,7 @@ function importTool(service: RecordService): Tool {
     scope: 'hub.reports.import',
     annotations: WRITES,
     render: renderWrite,
-    async handler(input, call) {
-      const project = await projectOf(call);
-      return service.run('importReport', { input, project, deadline: call.deadline });
-    },
+    handler: async (input, call) => service.run('importReport', await taskFor(input, call)),
   });
 }
 
