@@ -2,6 +2,10 @@ import { defineConfig } from 'drizzle-kit';
 
 export default defineConfig({
   dialect: 'sqlite',
-  schema: ['./apps/daemon/src/state/schema.ts', './packages/records/src/store/schema.ts'],
+  schema: [
+    './apps/daemon/src/state/schema.ts',
+    './packages/records/src/store/schema.ts',
+    './packages/runner/src/store/schema.ts',
+  ],
   out: './apps/daemon/migrations',
 });

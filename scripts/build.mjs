@@ -52,6 +52,7 @@ await build({ ...common, entryPoints: ['apps/daemon/src/repohub.ts'], splitting:
 const threads = [
   ...['index', 'scan', 'build'].map((name) => `packages/search/src/threads/${name}-thread.ts`),
   ...['record', 'evidence'].map((name) => `packages/records/src/threads/${name}-thread.ts`),
+  'packages/runner/src/threads/runner-thread.ts',
   'apps/daemon/src/maintenance-thread.ts',
 ];
 await build({ ...common, entryPoints: threads });

@@ -40,7 +40,7 @@ export async function startHub(settings: Settings, workspaces: Workspaces): Prom
 
     const close = async (): Promise<void> => {
       withdrawUrl(settings.stateDirectory);
-      await server.close();
+      await Promise.all([services.capabilities.runner?.stopRuns(), server.close()]);
       await services.close();
     };
     return { url: server.url, services, refusals, close };

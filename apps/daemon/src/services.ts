@@ -2,12 +2,14 @@ import path from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { openDatabase } from '@repohub/core/database';
 import { RecordService } from '@repohub/records';
+import { type RecordKeeper, RunnerService } from '@repohub/runner';
 import { SearchService } from '@repohub/search';
 import type { Logger } from 'pino';
 import { TokenStore } from './auth/token-store.ts';
 import { Indexing } from './indexing.ts';
 import { Groups } from './projects/groups.ts';
 import { PathLocator } from './projects/path-locator.ts';
+import { policyOf } from './projects/policy.ts';
 import { ProjectRegistry } from './projects/project-registry.ts';
 import { ProjectStore } from './projects/project-store.ts';
 import type { ProjectServices } from './projects/target-resolver.ts';
@@ -39,7 +41,9 @@ export async function startServices(settings: Settings, log: Logger): Promise<Se
     for (const step of closingSteps.splice(0).reverse()) await step();
   };
   try {
-    return { ...buildServices(settings, log, (step) => closingSteps.push(step)), close };
+    const services = buildServices(settings, log, (step) => closingSteps.push(step));
+    await services.capabilities.runner?.start();
+    return { ...services, close };
   } catch (error) {
     await close();
     throw error;
@@ -76,5 +80,25 @@ function buildServices(settings: Settings, log: Logger, onClose: OnClose): Omit<
   onClose(() => records?.close());
   if (search) search.memos = records;
 
-  return { tokens, projects, usage, indexing, capabilities: { search, records } };
+  const runner =
+    records &&
+    settings.runner &&
+    new RunnerService(
+      database,
+      { ...settings.runner, databaseFile, stateDirectory },
+      { ...keeperOf(records), logFailure: (err) => log.error({ err }, 'runner failure') },
+      (project) => policyOf(project, settings.policies, registry.store),
+    );
+  onClose(() => runner?.close());
+
+  return { tokens, projects, usage, indexing, capabilities: { search, records, runner } };
+}
+
+function keeperOf(records: RecordService): RecordKeeper {
+  return {
+    keep: (job) => records.run('keepObservations', job),
+    read: (job) => records.run('readObservation', job),
+    citedIds: () => records.run('citedObservations', null),
+    passedReport: (job) => records.run('passedReport', job),
+  };
 }

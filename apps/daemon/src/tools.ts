@@ -1,17 +1,20 @@
 import type { Tool } from '@repohub/core';
 import type { RecordService } from '@repohub/records';
+import type { RunnerService } from '@repohub/runner';
 import type { SearchService } from '@repohub/search';
 
 /** A capability that the profile switches off is undefined. */
 export interface Capabilities {
   search: SearchService | undefined;
   records: RecordService | undefined;
+  runner: RunnerService | undefined;
 }
 
 /** The one list from which every surface is made. Schemas are slow to load, so they load here. */
-export async function toolsOf({ search, records }: Capabilities): Promise<Tool[]> {
+export async function toolsOf({ search, records, runner }: Capabilities): Promise<Tool[]> {
   return [
     ...(search ? (await import('@repohub/search/tools')).searchTools(search) : []),
     ...(records ? (await import('@repohub/records/tools')).recordTools(records) : []),
+    ...(runner ? (await import('@repohub/runner/tools')).runnerTools(runner) : []),
   ];
 }

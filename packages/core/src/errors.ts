@@ -16,6 +16,12 @@ export const errorRemedies = {
   backup_destination_invalid:
     'Name an existing folder outside every project and the state directory.',
   backup_invalid: 'Use an unaltered archive; the message says what is wrong with this one.',
+  capability_not_found: 'Find the id with `catalog_query`; mode `audit` shows broken manifests.',
+  capability_not_executable: 'Correct the manifest, or install what the message names.',
+  approval_required: 'Ask the person what the message says, then repeat the call.',
+  plan_stale: 'Call `run_prepare` again.',
+  run_state_conflict: 'Read the state of the run with `run_inspect`.',
+  runner_busy: 'Wait for a run to end, then repeat the call.',
   cursor_invalid: 'Pass `next_cursor` unchanged, to the same tool, with the same token.',
   cursor_expired: 'Repeat the first call.',
   deadline_exceeded: 'Narrow the call or raise `time_limit_ms`.',
@@ -44,6 +50,11 @@ export class HubError extends Error {
 
 export function hasCode(error: unknown, code: ErrorCode): error is HubError {
   return error instanceof HubError && error.code === code;
+}
+
+/** A coded failure that more time would not have prevented. */
+export function isRefusal(error: unknown): error is HubError {
+  return error instanceof HubError && error.code !== 'deadline_exceeded';
 }
 
 /** The `ENOENT`-style code of a failed system call. */

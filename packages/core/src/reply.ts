@@ -49,6 +49,13 @@ export function plural(count: number, noun: string): string {
   return `${count} ${noun}${count === 1 ? '' : 's'}`;
 }
 
+/** The first few of many names, for a sentence. */
+export function nameSome(names: string[], total = names.length, most = 5): string {
+  const named = names.slice(0, most);
+  const rest = total > named.length ? ` and ${total - named.length} more` : '';
+  return `${named.map(printable).join(', ')}${rest}`;
+}
+
 export function renderWarnings(warnings: Warning[]): string[] {
   return warnings.map((warning) => `warning ${warning.code}: ${warning.message}`);
 }

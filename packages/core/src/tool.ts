@@ -12,12 +12,28 @@ export interface Target {
   unavailable: { project: Project; reason: string }[];
 }
 
+/** A choice for the person at the client. The first is the default. */
+export interface Question {
+  message: string;
+  choices: { value: string; title: string }[];
+}
+
+export type Answer = { choice: string } | 'declined' | 'unanswered';
+
 /** What the dispatcher knows about a call. `owner` names the token, and `deadline` is epoch ms. */
 export interface ToolCall extends PageReader {
   /** Aborts when the caller gives up. */
   signal: AbortSignal;
   /** The agent session, scoped to the token. It is never authentication. */
   session: string | undefined;
+  /** For a subagent, the session at the root of its ancestry. */
+  parentSession: string | undefined;
+  tokenName: string;
+  scopes: readonly Scope[];
+  /** Only where the client has prompts and its token holds `hub.elicit`. It may outlast the call. */
+  askPerson: ((question: Question) => Promise<Answer>) | undefined;
+  /** Only where the client asked for progress. */
+  reportProgress: ((message: string) => void) | undefined;
   /** Resolves `project`, `group` and `cwd`, and checks that the token may reach the result. */
   target(): Promise<Target>;
   /** Every project that the token may reach, linked worktrees too. */
@@ -44,6 +60,8 @@ export interface Tool<Input extends z.ZodObject = z.ZodObject, Result extends ob
   annotations: ToolAnnotations;
   /** For a tool whose work takes longer than the usual limit. */
   timeLimitMs?: number;
+  /** For a tool that waits for something, which its time limit does not count. */
+  waitLimitMs?: number;
   handler(input: z.output<Input>, call: ToolCall): Promise<Result>;
   /** A terse text that is enough to act on without the structured result. */
   render(result: Result): string;
@@ -54,6 +72,11 @@ export function defineTool<Input extends z.ZodObject, Result extends object>(
   tool: Tool<Input, Result>,
 ): Tool<Input, Result> {
   return tool;
+}
+
+/** For a tool that takes no `group`, whose target is always one project. */
+export async function projectOf(call: ToolCall): Promise<Project> {
+  return (await call.target()).projects[0] as Project;
 }
 
 /** A path or name. NUL is refused because no system call accepts it. */

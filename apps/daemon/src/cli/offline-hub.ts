@@ -15,7 +15,10 @@ export async function withOfflineHub<Result>(
   mayCreateState: boolean,
   use: (hub: HubAdmin) => Promise<Result>,
 ): Promise<Result> {
-  const settings = resolveSettings({ stateDir }, { capabilities: { search: false } });
+  const settings = resolveSettings(
+    { stateDir },
+    { capabilities: { search: false, runner: false } },
+  );
   const { stateDirectory } = settings;
   if (!mayCreateState && !existsSync(path.join(stateDirectory, stateFiles.database))) {
     const message = `No hub has kept its state in ${stateDirectory}. Pass the right --state-dir.`;

@@ -1,11 +1,14 @@
 import { HubError, systemCode } from '@repohub/core';
 import { Command, CommanderError, Option } from 'commander';
 import { VERSION } from '../version.ts';
+import { addApproveCommand } from './commands/approve.ts';
 import { addCallCommand } from './commands/call.ts';
+import { addCatalogCommands } from './commands/catalog.ts';
 import { addGrepCommand } from './commands/grep.ts';
 import { addGroupCommands } from './commands/group.ts';
 import { addMemoryCommands } from './commands/memory.ts';
 import { addProjectCommands } from './commands/project.ts';
+import { addRunCommand } from './commands/run.ts';
 import { addServeCommand } from './commands/serve.ts';
 import { addStatusCommand } from './commands/status.ts';
 import { addTokenCommands } from './commands/token.ts';
@@ -17,7 +20,9 @@ const EXIT_FAILURE = 2;
 
 export async function runProgram(argv: string[]): Promise<void> {
   const program = new Command('repohub')
-    .description('Never-stale code search and durable records for coding agents, over HTTP MCP.')
+    .description(
+      'Never-stale code search, durable records and gated commands for coding agents, over HTTP MCP.',
+    )
     .version(VERSION)
     .addOption(
       new Option(
@@ -35,6 +40,9 @@ export async function runProgram(argv: string[]): Promise<void> {
   addCallCommand(program);
   addStatusCommand(program);
   addMemoryCommands(program);
+  addCatalogCommands(program);
+  addRunCommand(program);
+  addApproveCommand(program);
   addTokenCommands(program);
   addUsageCommand(program);
 

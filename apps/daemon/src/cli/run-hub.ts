@@ -6,7 +6,6 @@ import { showIndexing } from './progress.ts';
 import { welcomeText } from './welcome.ts';
 
 export interface ServeOptions extends Overrides {
-  workspace?: string[];
   profile?: string;
 }
 
@@ -29,6 +28,11 @@ export async function runHub(options: ServeOptions): Promise<void> {
     configured: profile.workspaces ?? [],
   });
   for (const refusal of hub.refusals) remark(`Not served (${refusal.code}): ${refusal.message}`);
+  if (options.enableRunner && !options.workspace) {
+    remark(
+      '--enable-runner trusts only projects named with --workspace, so runs still need approval.',
+    );
+  }
   print(welcomeText(hub, settings.stateDirectory));
 
   void awaitIndexing(hub).then(keepHeapsSmall);

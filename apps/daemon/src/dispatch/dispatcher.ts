@@ -40,7 +40,7 @@ const injectedInput = z.object({
 const injectedSchema = jsonSchemaOf(injectedInput);
 
 /** What the transport knows about who is calling. */
-export interface Caller {
+export interface Caller extends Partial<Pick<ToolCall, 'askPerson' | 'reportProgress'>> {
   principal: Principal;
   resultMode: ResultMode;
   signal: AbortSignal;
@@ -130,13 +130,19 @@ export class Dispatcher {
     const call: ToolCall = {
       owner: principal.id,
       session: agentSession && `${principal.id}:${agentSession}`,
+      parentSession: injected.parent_session && `${principal.id}:${injected.parent_session}`,
+      tokenName: principal.name,
+      scopes: principal.scopes,
+      askPerson: principal.scopes.includes('hub.elicit') ? caller.askPerson : undefined,
+      reportProgress: caller.reportProgress,
       deadline: Date.now() + timeLimit,
       signal: caller.signal,
       target: () => resolver.resolve({ project, group, cwd: injected.cwd }, caller.folders),
       everyProject: () => resolver.everyProject(),
       groups: () => resolver.groups(),
     };
-    const value = await untilDeadline(tool.handler(input, call), call.deadline + DEADLINE_GRACE_MS);
+    const giveUpAt = call.deadline + (tool.waitLimitMs ?? 0) + DEADLINE_GRACE_MS;
+    const value = await untilDeadline(tool.handler(input, call), giveUpAt);
     if (value) return value;
     throw new HubError(
       'deadline_exceeded',

@@ -6,6 +6,7 @@ import type { Services } from '../services.ts';
 import type { ToolUsage } from '../usage/usage-counter.ts';
 import { absolutePath, name, operation } from './admin-operation.ts';
 import { memoryOperations } from './memory-operations.ts';
+import { runnerOperations } from './runner-operations.ts';
 
 export interface ProjectListing {
   alias: string;
@@ -106,6 +107,7 @@ export const adminOperations = {
   ),
 
   ...memoryOperations,
+  ...runnerOperations,
 
   usage: operation(
     { days: z.int().min(1).max(36_500).optional() },

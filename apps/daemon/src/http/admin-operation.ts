@@ -1,6 +1,7 @@
 import path from 'node:path';
 import { pathField } from '@repohub/core';
 import { z } from 'zod';
+import type { ProjectRow } from '../projects/project-store.ts';
 import type { Services } from '../services.ts';
 
 export interface AdminOperation<Input extends z.ZodType = z.ZodType, Result = unknown> {
@@ -17,3 +18,16 @@ export function operation<Shape extends z.ZodRawShape, Result>(
 
 export const name = pathField.min(1);
 export const absolutePath = pathField.refine(path.isAbsolute, 'must be an absolute path');
+
+/** By its alias, or by any path in it. Its records can be exported even if its folder is gone. */
+export function locate(project: string, { projects }: Services): ProjectRow {
+  const atPath = path.isAbsolute(project) && projects.locator.locate(project, () => true);
+  return atPath || projects.registry.named(project);
+}
+
+export function served(project: string, services: Services): ProjectRow {
+  const row = locate(project, services);
+  const problem = services.projects.registry.problemWith(row);
+  if (problem) throw problem;
+  return row;
+}

@@ -4,7 +4,7 @@ import type { RecordService } from '@repohub/records';
 import { toProject } from '../projects/project-registry.ts';
 import type { ProjectRow } from '../projects/project-store.ts';
 import type { Services } from '../services.ts';
-import { absolutePath, name, operation } from './admin-operation.ts';
+import { absolutePath, locate, name, operation, served } from './admin-operation.ts';
 
 export interface EarlierProject {
   id: string;
@@ -43,6 +43,7 @@ export const memoryOperations = {
     const from = chooseEarlier(input.earlier, earlierProjects(to, services));
     const row = services.projects.registry.store.byId(from.id) as ProjectRow;
     const adopted = await recordsOf(services).run('adopt', { from: row, to });
+    await services.capabilities.runner?.run('adopt', { from: row, to });
     return { ...adopted, project: to.alias, from: from.path };
   }),
 };
@@ -50,19 +51,6 @@ export const memoryOperations = {
 function recordsOf({ capabilities }: Services): RecordService {
   if (capabilities.records) return capabilities.records;
   throw new HubError('unsupported_operation', "The hub's profile switches records off.");
-}
-
-/** By its alias, or by any path in it. Its records can be exported even if its folder is gone. */
-function locate(project: string, { projects }: Services): ProjectRow {
-  const atPath = path.isAbsolute(project) && projects.locator.locate(project, () => true);
-  return atPath || projects.registry.named(project);
-}
-
-function served(project: string, services: Services): ProjectRow {
-  const row = locate(project, services);
-  const problem = services.projects.registry.problemWith(row);
-  if (problem) throw problem;
-  return row;
 }
 
 /** Every other project, registered or not, that has records which `heir` lacks. */

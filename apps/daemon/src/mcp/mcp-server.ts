@@ -7,6 +7,7 @@ import type { Dispatcher } from '../dispatch/dispatcher.ts';
 import type { ResultMode } from '../settings/choices.ts';
 import { VERSION } from '../version.ts';
 import { ClientFolders, threadIdIn } from './client-hints.ts';
+import { personAsker, progressReporter } from './client-messages.ts';
 import { instructionsFor } from './instructions.ts';
 
 // By default each session would make a validator of its own, which is most of its memory.
@@ -45,6 +46,8 @@ export function createMcpServer(
       signal: request.signal,
       sessionHint: threadIdIn(params._meta) ?? request.sessionId,
       folders: () => clientFolders.forRequest(request.requestId, params._meta),
+      askPerson: personAsker(server, request.requestId),
+      reportProgress: progressReporter(request),
     }),
   );
   return server;

@@ -23,6 +23,7 @@ function profileSchema(folder: string) {
     .string()
     .min(1)
     .transform((given) => path.resolve(folder, given.replace(/^~(?=\/|$)/, homedir())));
+  const roots = { catalog_roots: names, candidate_roots: names };
   return z
     .strictObject({
       listen: z.string(),
@@ -33,7 +34,9 @@ function profileSchema(folder: string) {
       allowed_origins: names,
       result_content: z.enum(RESULT_MODES),
       log_level: z.enum(LOG_LEVELS),
-      capabilities: z.strictObject({ search: z.boolean(), records: z.boolean() }).partial(),
+      capabilities: z
+        .strictObject({ search: z.boolean(), records: z.boolean(), runner: z.boolean() })
+        .partial(),
       limits: z
         .strictObject({
           body_bytes: count.min(1024).max(16 * 1024 * 1024),
@@ -49,6 +52,25 @@ function profileSchema(folder: string) {
           max_watches: z.int().min(0),
           threads: count.max(64),
           ripgrep_path: location,
+        })
+        .partial(),
+      runner: z
+        .strictObject({
+          ...roots,
+          projects: z.array(
+            z
+              .strictObject({ trusted: z.boolean(), ...roots })
+              .partial()
+              .extend({ path: location }),
+          ),
+          cache: z.boolean(),
+          max_concurrent: count.max(256),
+          max_queued: z.int().min(0).max(10_000),
+          plan_seconds: seconds.max(86_400),
+          approval_wait_seconds: seconds.max(45),
+          grace_seconds: seconds.max(600),
+          keep_runs: z.int().min(0),
+          keep_days: z.number().min(0).max(36_500),
         })
         .partial(),
     })

@@ -2,16 +2,23 @@ import { isIPv4 } from 'node:net';
 import { availableParallelism } from 'node:os';
 import path from 'node:path';
 import { HubError, resolveLinks } from '@repohub/core';
+import type { RunnerSettings } from '@repohub/runner';
 import type { SearchSettings } from '@repohub/search';
 import { defaultStateDirectory } from '../state/state-directory.ts';
 import type { LogLevel, ResultMode, WatcherChoice } from './choices.ts';
 import type { Profile } from './profile.ts';
+import {
+  type Policies,
+  type RunnerOverrides,
+  resolvePolicies,
+  resolveRunner,
+} from './runner-settings.ts';
 
 const DEFAULT_LISTEN = '127.0.0.1:39730';
 const MAX_DEFAULT_THREADS = 12;
 
 /** What the command line and the environment say. Both beat the profile. */
-export interface Overrides {
+export interface Overrides extends RunnerOverrides {
   stateDir?: string;
   port?: number;
   resultContent?: ResultMode;
@@ -38,6 +45,8 @@ export interface Settings {
   /** Undefined when the profile switches the capability off. */
   search: SearchSettings | undefined;
   hasRecords: boolean;
+  runner: RunnerSettings | undefined;
+  policies: Policies;
 }
 
 export function resolveSettings(overrides: Overrides, profile: Profile): Settings {
@@ -74,6 +83,8 @@ export function resolveSettings(overrides: Overrides, profile: Profile): Setting
     },
     search: profile.capabilities?.search === false ? undefined : searchSettings,
     hasRecords: profile.capabilities?.records ?? true,
+    runner: resolveRunner(overrides, profile),
+    policies: resolvePolicies(overrides, profile),
   };
 }
 

@@ -1,14 +1,17 @@
-import { createHash } from 'node:crypto';
+import { createHash, type Hash } from 'node:crypto';
 import { closeSync, constants, lstatSync, readlinkSync, readSync, type Stats } from 'node:fs';
 import { LRUCache } from 'lru-cache';
 import { checkDeadline } from '../deadline.ts';
 import { HubError, isMissingPath, systemCode } from '../errors.ts';
 import { type FileStamp, isSettled, sameStamp, stampOf } from '../files/file-stamp.ts';
+import { Pacer } from '../files/pacer.ts';
 import { openForReading } from './read-file.ts';
 
 const REMEMBERED_FILES = 200_000;
 /** 132 bits of SHA-256. A list of many files' hashes is stored, so they are kept short. */
 const HASH_LENGTH = 22;
+
+const chunk = Buffer.allocUnsafeSlow(256 * 1024);
 
 export interface HashedFile {
   hash: string;
@@ -21,10 +24,20 @@ export class FileHashes {
     maxSize: REMEMBERED_FILES,
     sizeCalculation: () => 1,
   });
-  private readonly chunk = Buffer.allocUnsafe(256 * 1024);
+
+  /** The hash of a file whose stamp is as it was, without reading it. */
+  remembered(file: string): HashedFile | undefined {
+    const known = this.known.get(file);
+    if (!known) return undefined;
+    try {
+      return sameStamp(known.stamp, lstatSync(file)) ? known : undefined;
+    } catch {
+      return undefined;
+    }
+  }
 
   /** A link stands for where it points, and is not followed. Undefined if there is no such file. */
-  of(root: string, path: string, deadline: number): HashedFile | undefined {
+  async of(root: string, path: string, deadline: number): Promise<HashedFile | undefined> {
     const file = `${root}/${path}`;
     try {
       const now = Date.now();
@@ -33,7 +46,7 @@ export class FileHashes {
       const known = this.known.get(file);
       if (known && sameStamp(known.stamp, stats)) return known;
 
-      const hashed = { hash: this.hash(file, stats, deadline), stamp: stampOf(stats) };
+      const hashed = { hash: await this.hash(file, stats, deadline), stamp: stampOf(stats) };
       if (isSettled(stats, now)) this.known.set(file, hashed);
       return hashed;
     } catch (error) {
@@ -43,23 +56,30 @@ export class FileHashes {
     }
   }
 
-  private hash(file: string, stats: Stats, deadline: number): string {
+  private async hash(file: string, stats: Stats, deadline: number): Promise<string> {
     const hash = createHash('sha256');
     if (stats.isSymbolicLink()) {
       hash.update(`link to ${readlinkSync(file)}`);
     } else {
       hash.update(stats.mode & constants.S_IXUSR ? 'executable ' : 'file ');
-      const descriptor = openForReading(file);
-      try {
-        for (let count = 1; count > 0; ) {
-          checkDeadline(deadline);
-          count = readSync(descriptor, this.chunk);
-          hash.update(this.chunk.subarray(0, count));
-        }
-      } finally {
-        closeSync(descriptor);
-      }
+      await feedHash(hash, file, deadline);
     }
     return hash.digest('base64url').slice(0, HASH_LENGTH);
+  }
+}
+
+/** Adds a file's bytes to a hash. A large file shares the thread meanwhile. */
+export async function feedHash(hash: Hash, file: string, deadline: number): Promise<void> {
+  const descriptor = openForReading(file);
+  const pacer = new Pacer();
+  try {
+    for (let count = 1; count > 0; ) {
+      checkDeadline(deadline);
+      count = readSync(descriptor, chunk);
+      hash.update(chunk.subarray(0, count));
+      if (pacer.isDue()) await pacer.rest();
+    }
+  } finally {
+    closeSync(descriptor);
   }
 }

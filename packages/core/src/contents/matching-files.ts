@@ -14,6 +14,8 @@ export class PathPattern {
   /** The folder or file that holds every match. */
   readonly base: string;
   private readonly matcher: GlobMatcher;
+  /** The most names that a match can have. */
+  private readonly depth: number;
 
   /** Throws `GlobError`. */
   constructor(readonly source: string) {
@@ -25,6 +27,16 @@ export class PathPattern {
     const firstWild = names.findIndex((name) => WILDCARD.test(name));
     this.base = names.slice(0, firstWild < 0 ? undefined : firstWild).join('/');
     this.matcher = compileGlob(names.join('/'), true, true);
+    this.depth = names.some((name) => name.includes('**')) ? Infinity : names.length;
+  }
+
+  /** Unlike `covers`, it does not look at the folders above the path. */
+  matches(path: string): boolean {
+    return this.matcher(path, '');
+  }
+
+  mayMatchBelow(folder: string): boolean {
+    return folder.split('/').length < this.depth;
   }
 
   covers(path: string): boolean {

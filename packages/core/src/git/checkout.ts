@@ -55,6 +55,27 @@ export class Checkout {
     return listed === undefined ? undefined : splitOutput(listed).map(withoutFinalSlash);
   }
 
+  /** The outermost folders that are neither tracked nor ignored, empty ones too. */
+  async untrackedFolders(): Promise<string[] | undefined> {
+    const listed = await this.ask([
+      'ls-files',
+      '-z',
+      '--others',
+      '--exclude-standard',
+      '--directory',
+    ]);
+    if (listed === undefined) return undefined;
+    return splitOutput(listed)
+      .filter((entry) => entry.endsWith('/'))
+      .map(withoutFinalSlash);
+  }
+
+  /** The file that `core.excludesFile` names. */
+  async excludesFile(): Promise<string | undefined> {
+    const named = await this.ask(['config', '--path', '--get', 'core.excludesFile']);
+    return named && this.place && path.resolve(this.place.top, named.trimEnd());
+  }
+
   /** What was committed since, and what is uncommitted. Undefined for an unknown commit too. */
   async differencesFrom(commit: string): Promise<Difference[] | undefined> {
     if (!COMMIT_SHAPE.test(commit)) return undefined;

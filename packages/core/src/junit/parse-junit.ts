@@ -1,6 +1,7 @@
 import sax from 'sax';
 
 const MAX_DEPTH = 64;
+const MAX_MESSAGE_LENGTH = 4096;
 const SUITES: ReadonlySet<string> = new Set(['testsuites', 'testsuite']);
 
 const FAILURES: ReadonlySet<string> = new Set(['failure', 'error']);
@@ -13,6 +14,8 @@ export interface TestCase {
   /** Its class or file, and its name. */
   id: string;
   status: 'passed' | 'failed' | 'skipped';
+  /** The start of what its first failure says. */
+  message?: string;
 }
 
 export interface TestRun {
@@ -34,6 +37,8 @@ export function parseJunit(xml: string): TestRun {
   const parser = sax.parser(true);
   parser.onopentag = ({ name, attributes }) => reader.open(name, attributes as Attributes);
   parser.onclosetag = (name) => reader.close(name);
+  parser.ontext = (text) => reader.addText(text);
+  parser.oncdata = (text) => reader.addText(text);
   parser.onerror = ({ message }) => {
     const cause = message.split('\n')[0];
     throw new JunitError(`it is not well-formed XML at line ${parser.line + 1}: ${cause}`);
@@ -56,6 +61,8 @@ class JunitReader {
   hasSuite = false;
   private readonly suites: OpenSuite[] = [];
   private current: TestCase | undefined;
+  /** The test whose failure is open and has no `message`, so that its text must serve. */
+  private unexplained: TestCase | undefined;
   private failures = 0;
   private depth = 0;
 
@@ -72,7 +79,7 @@ class JunitReader {
       this.current = { id: id || '(unnamed)', status: 'passed' };
       this.cases.push(this.current);
     } else if (FAILURES.has(tag)) {
-      this.fail(this.current);
+      this.explain(this.fail(this.current), attributes.message);
     } else if (FLAKES.has(tag)) {
       this.failures++;
     } else if (tag === 'skipped' && this.current?.status === 'passed') {
@@ -82,11 +89,24 @@ class JunitReader {
 
   close(tag: string): void {
     this.depth--;
+    this.unexplained = undefined;
     if (tag === 'testcase') this.current = undefined;
     if (!SUITES.has(tag)) return;
     const suite = this.suites.at(-1);
     if (suite?.claimsFailure && this.failures === suite.failuresBefore) this.fail(undefined);
     this.suites.pop();
+  }
+
+  addText(text: string): void {
+    const test = this.unexplained;
+    if (test) test.message = `${test.message ?? ''}${text}`.slice(0, MAX_MESSAGE_LENGTH);
+  }
+
+  private explain(test: TestCase, message: string | undefined): void {
+    if (test.message) return;
+    // Go's reporters write "Failed" there, and the reason in the text.
+    if (message && message !== 'Failed') test.message = message.slice(0, MAX_MESSAGE_LENGTH);
+    else this.unexplained = test;
   }
 
   private openSuite({ name = 'suite', failures, errors, timestamp }: Attributes): void {
@@ -98,10 +118,12 @@ class JunitReader {
   }
 
   /** A failure outside any test, as in a hook, must not leave the run looking passed. */
-  private fail(test: TestCase | undefined): void {
+  private fail(test: TestCase | undefined): TestCase {
+    const id = `${this.suites.at(-1)?.name} (outside any test)`;
+    const failed = test ?? { id, status: 'failed' };
+    if (!test) this.cases.push(failed);
+    failed.status = 'failed';
     this.failures++;
-    if (test) test.status = 'failed';
-    else
-      this.cases.push({ id: `${this.suites.at(-1)?.name} (outside any test)`, status: 'failed' });
+    return failed;
   }
 }

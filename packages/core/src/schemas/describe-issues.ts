@@ -1,6 +1,6 @@
 import { closest } from 'fastest-levenshtein';
 import { z } from 'zod';
-import { type JsonSchema, jsonSchemaOf } from './json-schema.ts';
+import { type JsonSchema, jsonSchemaOf, schemaAt } from './json-schema.ts';
 
 const MAX_ISSUES = 5;
 const MAX_QUOTED_LENGTH = 60;
@@ -30,7 +30,7 @@ function describeUnknown(
 ): string {
   let place: JsonSchema | undefined = jsonSchemaOf(schema);
   for (const step of path) {
-    place = typeof step === 'number' ? place?.items : place?.properties?.[String(step)];
+    place = schemaAt(place, step);
   }
   const valid = Object.keys(place?.properties ?? {});
   const sentences = keys.slice(0, MAX_ISSUES).map((key) => {

@@ -7,6 +7,7 @@ export interface JsonSchema {
   properties?: Record<string, JsonSchema>;
   required?: string[];
   items?: JsonSchema;
+  additionalProperties?: JsonSchema | false;
   description?: string;
   default?: unknown;
   maximum?: number;
@@ -18,6 +19,17 @@ export interface JsonSchema {
 
 export function jsonSchemaOf(input: z.ZodType): JsonSchema {
   return z.toJSONSchema(input, { io: 'input' }) as JsonSchema;
+}
+
+/** The schema of one item or field. */
+export function schemaAt(
+  schema: JsonSchema | undefined,
+  step: PropertyKey,
+): JsonSchema | undefined {
+  if (typeof step === 'number') return schema?.items;
+  const { properties = {}, additionalProperties } = schema ?? {};
+  if (Object.hasOwn(properties, step)) return properties[String(step)];
+  return additionalProperties || undefined;
 }
 
 /**

@@ -1,2 +1,3 @@
+export * from './host-calls.ts';
 export * from './serve-tasks.ts';
 export * from './thread-pool.ts';

@@ -23,19 +23,29 @@ export function handOver<Value extends object>(value: Value, views: ArrayBufferV
 
 /** Makes the default export of a thread's entry file. */
 export function serveTasks(tasks: Tasks): (request: TaskRequest) => Promise<unknown> {
-  return async ({ name, input }) => {
-    const task = tasks[name];
-    if (!task) throw new Error(`No task is named ${name}`);
-    try {
-      const value = await task(input as never);
-      const buffers = buffersToHandOver.get(value as object);
-      if (!buffers) return { value };
-      return move({ [valueSymbol]: { value }, [transferableSymbol]: buffers } as never);
-    } catch (thrown) {
-      const error = codeStorageFailure(thrown, name);
-      if (!(error instanceof HubError)) throw error;
-      const { code, message, details, cause } = error;
-      return { code, message, details, cause };
-    }
+  return async (request) => {
+    const outcome = await attempt(tasks, request);
+    const buffers = 'value' in outcome && buffersToHandOver.get(outcome.value as object);
+    if (!buffers) return outcome;
+    return move({ [valueSymbol]: outcome, [transferableSymbol]: buffers } as never);
   };
+}
+
+/** Rejects only with an error that has no code. */
+export async function attempt(tasks: Tasks, { name, input }: TaskRequest): Promise<TaskOutcome> {
+  const task = tasks[name];
+  if (!task) throw new Error(`No task is named ${name}`);
+  try {
+    return { value: await task(input as never) };
+  } catch (thrown) {
+    const error = codeStorageFailure(thrown, name);
+    if (!(error instanceof HubError)) throw error;
+    const { code, message, details, cause } = error;
+    return { code, message, details, cause: cause as string | undefined };
+  }
+}
+
+export function valueIn(outcome: TaskOutcome): unknown {
+  if ('value' in outcome) return outcome.value;
+  throw new HubError(outcome.code, outcome.message, outcome.details, outcome.cause);
 }

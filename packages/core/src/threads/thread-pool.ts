@@ -1,6 +1,7 @@
 import { Piscina } from 'piscina';
 import { HubError } from '../errors.ts';
-import type { TaskOutcome, Tasks } from './serve-tasks.ts';
+import { answerHostCall, type HostCall } from './host-calls.ts';
+import { type TaskOutcome, type Tasks, valueIn } from './serve-tasks.ts';
 
 export type ThreadPoolOptions = NonNullable<ConstructorParameters<typeof Piscina>[0]>;
 
@@ -11,10 +12,12 @@ const GRACE_MS = 300;
 export class ThreadPool<Served extends Tasks> {
   private readonly pool: Piscina;
 
-  constructor(entry: URL, options: ThreadPoolOptions) {
+  /** The threads reach the tasks of `host` with `callHost`. */
+  constructor(entry: URL, options: ThreadPoolOptions, host?: Tasks) {
     this.pool = new Piscina({ filename: entry.href, recordTiming: false, ...options });
     // A thread that fails between tasks has no caller to tell; the next task gets a new thread.
     this.pool.on('error', (error: Error) => process.emitWarning(error));
+    if (host) this.pool.on('message', (call: HostCall) => void answerHostCall(host, call));
   }
 
   /** With a deadline, a task that does not stop by itself has its thread terminated. */
@@ -23,10 +26,7 @@ export class ThreadPool<Served extends Tasks> {
     input: Parameters<Served[Name]>[0],
     deadline?: number,
   ): Promise<Awaited<ReturnType<Served[Name]>>> {
-    const outcome = await this.send({ name, input }, deadline);
-    if ('code' in outcome)
-      throw new HubError(outcome.code, outcome.message, outcome.details, outcome.cause);
-    return outcome.value as Awaited<ReturnType<Served[Name]>>;
+    return valueIn(await this.send({ name, input }, deadline)) as Awaited<ReturnType<Served[Name]>>;
   }
 
   close(): Promise<void> {

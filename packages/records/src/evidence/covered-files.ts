@@ -62,7 +62,7 @@ export async function hashCoveredFiles(
   let lastChangeUnseenByGit: Change | undefined;
   for (const path of paths.filter((file) => !isReport(coverage, file))) {
     checkDeadline(deadline);
-    const file = known.of(root, path, deadline);
+    const file = await known.of(root, path, deadline);
     if (!file) continue;
     hashByPath.set(path, file.hash);
     const change = { path, at: file.stamp.ctimeMs };

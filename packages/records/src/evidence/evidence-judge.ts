@@ -1,4 +1,4 @@
-import { HubError, printable } from '@repohub/core';
+import { HubError, nameSome } from '@repohub/core';
 import { PathPattern, readProjectFile } from '@repohub/core/contents';
 import { GlobError } from '@repohub/core/files';
 import type { Checkout } from '@repohub/core/git';
@@ -8,7 +8,7 @@ import { type Coverage, type CoveredFiles, coverageOf, isReport } from './covere
 import { MAX_CHECKLIST_BYTES, sha256Of } from './documents.ts';
 import type { FileWork } from './file-work.ts';
 
-const MAX_NAMED_FILES = 5;
+const RUN_NOTE = 'run_inspect says whether it still speaks for the files.';
 
 export interface Standing {
   validity: Validity;
@@ -35,6 +35,7 @@ export class EvidenceJudge {
   /** Records of other kinds keep the validity that they have. */
   async judge(record: StoredRecord, namesFiles: boolean): Promise<Standing> {
     const { kind, validity, payload } = record;
+    if (kind === 'run') return { validity, reason: RUN_NOTE };
     if (kind !== 'verification' || validity === 'superseded') return { validity };
     try {
       const standing = await this.compare(record, namesFiles);
@@ -114,7 +115,5 @@ function differingPaths(beforeJson: string, nowJson: string): string[] {
 }
 
 function staleBy(paths: string[]): Standing {
-  const named = paths.slice(0, MAX_NAMED_FILES).map(printable).join(', ');
-  const rest = paths.length > MAX_NAMED_FILES ? ` and ${paths.length - MAX_NAMED_FILES} more` : '';
-  return { validity: 'stale', reason: `Changed since the report: ${named}${rest}.` };
+  return { validity: 'stale', reason: `Changed since the report: ${nameSome(paths)}.` };
 }

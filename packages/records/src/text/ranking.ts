@@ -18,7 +18,9 @@ const HEADLINE_SHARE = 1.2;
 const KEY_RANGE = 2 ** 28;
 const RELEVANCE_RANGE = 2 ** 18;
 const RELEVANCE_STEPS = 256;
-const TIERS_OF_COVERAGE = 32;
+const TIERS_OF_COVERAGE = 64;
+/** Hundreds of receipts have the word "test", and would bury the one memo about it. */
+const FIRST_OBSERVED_KIND = RECORD_KINDS.indexOf('environment');
 
 export interface TextSearch {
   terms: Term[];
@@ -50,8 +52,8 @@ export class Matches {
 }
 
 /**
- * Better are those not superseded, then those with more of the terms, then the more relevant, and
- * then the newer.
+ * Better are those not superseded, then those with more of the terms, then what someone wrote rather
+ * than what a run left, then the more relevant, and then the newer.
  */
 export function findMatches(index: WordIndex, search: TextSearch): Matches {
   const tally = new Tally(index.lastKey);
@@ -116,7 +118,9 @@ class Tally {
       const key = keyOf(row);
       const coverage = this.coverage[key] as number;
       if (coverage < minCoverage || (kind && row % SUPERSEDED_BIT !== wantedKind)) continue;
-      const tier = (row & SUPERSEDED_BIT ? 0 : TIERS_OF_COVERAGE) + coverage;
+      const isWritten = row % SUPERSEDED_BIT < FIRST_OBSERVED_KIND;
+      const tier =
+        (row & SUPERSEDED_BIT ? 0 : TIERS_OF_COVERAGE) + coverage * 2 + Number(isWritten);
       const relevance = Math.floor((this.relevance[key] as number) * RELEVANCE_STEPS);
       order[count++] = (tier * RELEVANCE_RANGE + relevance) * KEY_RANGE + key;
     }

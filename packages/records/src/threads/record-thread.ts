@@ -9,6 +9,15 @@ import { workerData } from 'piscina';
 import { AnchorMemory } from '../anchors/judge.ts';
 import { startFileWork } from '../evidence/file-work.ts';
 import { importReport } from '../evidence/import-report.ts';
+import { type PassedReport, passedReport, type ReportQuery } from '../evidence/passed-report.ts';
+import {
+  citedObservations,
+  type KeepJob,
+  type KeptObservation,
+  keepObservations,
+  type ReadJob,
+  readObservation,
+} from '../observations.ts';
 import { citingMemos, type FileHits } from '../reading/citing-memos.ts';
 import { limitsOf, modeOf } from '../reading/query-plan.ts';
 import { queryRecords } from '../reading/query-records.ts';
@@ -75,6 +84,18 @@ const tasks = {
   citingMemos({ input, project, deadline }: Task<FileHits[]>): Promise<CitingMemo[]> {
     const call = new RecordCall(resources, project, deadline, MISSING_HOLDS_FOR_SEARCH_MS);
     return citingMemos(call, input);
+  },
+  keepObservations(job: KeepJob): void {
+    keepObservations(resources.store, job);
+  },
+  readObservation(job: ReadJob): KeptObservation | undefined {
+    return readObservation(resources.store, job);
+  },
+  citedObservations(_: null): string[] {
+    return citedObservations(resources.store);
+  },
+  passedReport({ input, project, deadline }: Task<ReportQuery>): Promise<PassedReport | undefined> {
+    return passedReport(new RecordCall(resources, project, deadline), input);
   },
   adopt(job: AdoptJob): Adopted {
     return adoptRecords(resources.store, job);

@@ -1,4 +1,4 @@
-import { defineTool, type Project, type Tool, type ToolCall } from '@repohub/core';
+import { defineTool, projectOf, type Tool, type ToolCall } from '@repohub/core';
 import type { RecordService } from '../record-service.ts';
 import { renderBackup, renderRecords, renderWrite } from '../rendering/index.ts';
 import type { Task } from '../threads/record-thread.ts';
@@ -12,11 +12,6 @@ const WRITES = { readOnlyHint: false, destructiveHint: false };
 
 export function recordTools(service: RecordService): Tool[] {
   return [queryTool, memoTool, checkpointTool, importTool, backupTool].map((make) => make(service));
-}
-
-/** These tools take no `group`, so the target is always one project. */
-async function projectOf(call: ToolCall): Promise<Project> {
-  return (await call.target()).projects[0] as Project;
 }
 
 async function taskFor<Input>(input: Input, call: ToolCall): Promise<Task<Input>> {

@@ -12,6 +12,21 @@ export function addServeCommand(program: Command): void {
         .env('REPOHUB_PORT'),
     )
     .addOption(new Option('--profile <file>', 'a YAML file of settings').env('REPOHUB_PROFILE'))
+    .option(
+      '--enable-runner',
+      'run the catalog entries of these --workspace projects without approval',
+    )
+    .option('--enable-cache', 'let entries with a cache_policy store and reuse their outputs')
+    .option(
+      '--catalog-root <path>',
+      'where manifests are: a folder of each project, or an absolute private one; may be repeated (default: catalog)',
+      collect,
+    )
+    .option(
+      '--candidate-root <path>',
+      'where the audit looks for scripts with no entry; may be repeated (default: tools, scripts)',
+      collect,
+    )
     .addOption(
       new Option('--result-content <mode>', 'what replies hold')
         .choices(RESULT_MODES)

@@ -1,0 +1,47 @@
+import { DEFAULT_TIME_LIMIT_MS, HubError } from '@repohub/core';
+import type { Caller, RunnerService } from '@repohub/runner';
+import { z } from 'zod';
+import { toProject } from '../projects/project-registry.ts';
+import type { Services } from '../services.ts';
+import { name, operation, served } from './admin-operation.ts';
+
+const PERSON: Caller = {
+  owner: 'terminal',
+  tokenName: 'terminal',
+  session: undefined,
+  isAdmin: true,
+};
+const position = z.int().min(0);
+
+export const runnerOperations = {
+  'approval.list': operation({}, (_input, services) =>
+    runnerOf(services).run('listRequests', null),
+  ),
+  'approval.offer': operation({ project: name, capability_id: name }, (input, services) => {
+    const runner = runnerOf(services);
+    const project = runner.withPolicy(toProject(served(input.project, services)));
+    const deadline = Date.now() + DEFAULT_TIME_LIMIT_MS;
+    return runner.run('offerEntry', { project, id: input.capability_id, deadline });
+  }),
+  'approval.decide': operation(
+    { request_id: name, decision: z.enum(['once', 'session', 'until_changed', 'deny']) },
+    ({ request_id: id, decision }, services) =>
+      runnerOf(services).run('decide', { id, decision, through: 'terminal' }),
+  ),
+  'run.follow': operation(
+    { run_id: name, stdout: position, stderr: position },
+    ({ run_id: id, ...input }, services) => {
+      const runner = runnerOf(services);
+      const projects = services.projects.registry.store.active.map((row) =>
+        runner.withPolicy(toProject(row)),
+      );
+      const deadline = Date.now() + DEFAULT_TIME_LIMIT_MS;
+      return runner.run('follow', { id, input, projects, caller: PERSON, deadline });
+    },
+  ),
+};
+
+function runnerOf({ capabilities }: Services): RunnerService {
+  if (capabilities.runner) return capabilities.runner;
+  throw new HubError('unsupported_operation', "The hub's profile switches the runner off.");
+}

@@ -1,0 +1,73 @@
+import { homedir } from 'node:os';
+import path from 'node:path';
+import { HubError, resolveLinks } from '@repohub/core';
+import type { ProjectPolicy, RunnerSettings } from '@repohub/runner';
+import type { Profile } from './profile.ts';
+
+const DAY_MS = 86_400_000;
+
+export interface RunnerOverrides {
+  workspace?: string[];
+  enableRunner?: boolean;
+  enableCache?: boolean;
+  catalogRoot?: string[];
+  candidateRoot?: string[];
+}
+
+export interface Policies {
+  usual: ProjectPolicy;
+  /** By the folder of a checkout. Later ones beat earlier ones. */
+  special: (Partial<ProjectPolicy> & { root: string })[];
+}
+
+/** Undefined when it is switched off. Receipts are records, so it goes off with those. */
+export function resolveRunner(
+  overrides: RunnerOverrides,
+  profile: Profile,
+): RunnerSettings | undefined {
+  const { capabilities = {}, runner = {} } = profile;
+  if (capabilities.runner === false || capabilities.records === false) return undefined;
+  return {
+    isCacheEnabled: overrides.enableCache ?? runner.cache ?? false,
+    maxConcurrent: runner.max_concurrent ?? 4,
+    maxQueued: runner.max_queued ?? 64,
+    planLifetimeMs: (runner.plan_seconds ?? 900) * 1000,
+    approvalWaitMs: (runner.approval_wait_seconds ?? 20) * 1000,
+    graceMs: (runner.grace_seconds ?? 5) * 1000,
+    keepRuns: runner.keep_runs ?? 200,
+    keepMs: (runner.keep_days ?? 14) * DAY_MS,
+  };
+}
+
+export function resolvePolicies(overrides: RunnerOverrides, { runner = {} }: Profile): Policies {
+  const named = (runner.projects ?? []).map((project) => ({
+    root: resolveLinks(project.path),
+    isTrusted: project.trusted,
+    catalogRoots: (overrides.catalogRoot ?? project.catalog_roots)?.map(parseRoot),
+    candidateRoots: (overrides.candidateRoot ?? project.candidate_roots)?.map(parseRoot),
+  }));
+  const trusted = (overrides.enableRunner && overrides.workspace) || [];
+  return {
+    usual: {
+      isTrusted: false,
+      catalogRoots: (overrides.catalogRoot ?? runner.catalog_roots ?? ['catalog']).map(parseRoot),
+      candidateRoots: (
+        overrides.candidateRoot ??
+        runner.candidate_roots ?? ['tools', 'scripts']
+      ).map(parseRoot),
+    },
+    special: [
+      ...named,
+      ...trusted.map((folder) => ({ root: resolveLinks(folder), isTrusted: true })),
+    ],
+  };
+}
+
+function parseRoot(given: string): string {
+  const root = path.normalize(given.replace(/^~(?=\/|$)/, homedir())).replace(/(.)\/$/, '$1');
+  if (root.split('/')[0] !== '..') return root;
+  throw new HubError(
+    'invalid_argument',
+    `The root "${given}" leads out of the project. Give a private root as an absolute path.`,
+  );
+}

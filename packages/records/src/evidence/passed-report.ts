@@ -1,0 +1,35 @@
+import { textIn } from '../record.ts';
+import type { RecordCall } from '../record-call.ts';
+import { listRecords } from '../store/selections.ts';
+
+const MAX_CANDIDATES = 1000;
+
+export interface ReportQuery {
+  checkId: string;
+  capabilityId: string;
+  configuration: string;
+}
+
+export interface PassedReport {
+  id: string;
+  reportHash: string;
+}
+
+/** The last report imported for a checklist, if it passed and still speaks for the files. */
+export async function passedReport(
+  call: RecordCall,
+  { checkId, capabilityId, configuration }: ReportQuery,
+): Promise<PassedReport | undefined> {
+  const { store, project } = call;
+  const filter = { kind: 'verification', configuration } as const;
+  for (const { key } of listRecords(store, project, filter, MAX_CANDIDATES)) {
+    const record = store.read(key);
+    const { payload } = record;
+    if (payload.check_id !== checkId || payload.capability !== capabilityId) continue;
+    if (payload.outcome !== 'passed') return undefined;
+    const { validity } = await call.evidence.judge(record, false);
+    if (validity !== 'current') return undefined;
+    return { id: record.id, reportHash: textIn(payload, 'report_hash') };
+  }
+  return undefined;
+}

@@ -1,0 +1,75 @@
+/** What a person reads before allowing a run. Text from the repository cannot pass for any other part. */
+import { preview } from '@repohub/core';
+import { diffLines } from 'diff';
+import {
+  type ArgumentDeclaration,
+  folderOf,
+  type RunnableEntry,
+  timeoutOf,
+} from '../catalog/manifest.ts';
+import { isolatedRootOf } from '../catalog/manifest-rules.ts';
+import { commandLine, quoted } from '../rendering/quoting.ts';
+import type { RunnerProject } from '../settings.ts';
+
+const MAX_CHANGED_LINES = 20;
+
+export interface PromptFacts {
+  project: RunnerProject;
+  entry: RunnableEntry;
+  /** Undefined where no particular run is asked for. */
+  argv: string[] | undefined;
+  tokenName: string | undefined;
+  /** The text of the manifest that was last approved under this id. */
+  approvedText: string | undefined;
+}
+
+export function promptFor({ project, entry, argv, tokenName, approvedText }: PromptFacts): string {
+  const { manifest } = entry;
+  const { execution } = manifest;
+  const program = execution.executable_ref;
+  const hasArguments = Object.keys(manifest.arguments).length > 0;
+  const checked = execution.preflight.filter((check) => check.kind === 'environment');
+  const probes = execution.preflight.filter((check) => check.argv.length > 0);
+  const replaced = isolatedRootOf(manifest);
+
+  const rows: [string, string[]][] = [
+    ['Command', [commandLine(program, argv ?? execution.argv_template)]],
+    ['Template', argv && hasArguments ? [commandLine(program, execution.argv_template)] : []],
+    ['Argument', Object.entries(manifest.arguments).map(([name, value]) => describe(name, value))],
+    ['Runs first', probes.map((check) => commandLine(check.ref || program, check.argv))],
+    ['Variable', [...checked.map((check) => check.ref ?? ''), ...execution.env].map(quoted)],
+    ['Folder', [`${quoted(folderOf(execution))} in ${quoted(project.root)}`]],
+    ['Outputs', manifest.outputs.length > 0 ? [manifest.outputs.map(quoted).join(' ')] : []],
+    ['Cache', replaced ? [`a hit replaces all of ${quoted(replaced)}`] : []],
+    ['Limits', [`${timeoutOf(execution)} s, ${execution.sandbox ? 'in a' : 'no'} sandbox`]],
+    ['Manifest', [`${quoted(entry.file)}, which says ${quoted(preview(manifest.summary, 120))}`]],
+    ['Changed', approvedText === undefined ? [] : changedLines(approvedText, entry.text)],
+  ];
+  const asker = tokenName ? `An agent with the token ${tokenName} asks to run` : 'Allow runs of';
+  return [
+    `${asker} ${manifest.id} in ${project.alias}:`,
+    ...rows.flatMap(([label, values]) =>
+      values.map((value) => `  ${`${label}:`.padEnd(12)}${value}`),
+    ),
+  ].join('\n');
+}
+
+function describe(name: string, declaration: ArgumentDeclaration): string {
+  const { type, enum: choices, pattern } = declaration;
+  const values = choices ? `one of ${choices.map(quoted).join(' ')}` : `any ${type}`;
+  const limit = pattern === undefined ? '' : ` that matches ${quoted(pattern)}`;
+  const fallback =
+    declaration.default === undefined ? '' : `, or else ${quoted(declaration.default)}`;
+  return `{${name}} is ${values}${limit}${fallback}`;
+}
+
+function changedLines(before: string, after: string): string[] {
+  const parts = diffLines(before, after, { maxEditLength: MAX_CHANGED_LINES });
+  if (!parts) return [`over ${MAX_CHANGED_LINES} lines since the last approval`];
+  return parts
+    .filter((part) => part.added || part.removed)
+    .flatMap(({ added, value }) => {
+      const lines = value.replace(/\n$/, '').split('\n');
+      return lines.map((line) => `${added ? '+' : '-'} ${quoted(preview(line, 200))}`);
+    });
+}

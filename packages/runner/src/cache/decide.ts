@@ -1,0 +1,127 @@
+/** Whether a run may be answered from the cache, or go into it. A refusal never stops the run. */
+import { nameSome } from '@repohub/core';
+import type { RunnerContext } from '../context.ts';
+import { refTo } from '../ids.ts';
+import type { Look } from '../look.ts';
+import { type Basis, changesSince, checkKeyOf, proofKeyOf, withProbes } from '../plans/basis.ts';
+import { type Preflight, probeName } from '../plans/preflight.ts';
+import type { Resolved } from '../plans/resolve.ts';
+import type { CacheReport } from '../replies.ts';
+import type { CacheEntry } from '../store/cache-store.ts';
+import { qualify } from './qualification.ts';
+import { conflictsWith, isolationProblem } from './restore.ts';
+
+export interface CacheDecision {
+  report: CacheReport;
+  /** Set if the run's result may be stored. */
+  slot?: { key: string; basis: Basis; qualification: string };
+  /** Set for a hit. */
+  entry?: CacheEntry;
+}
+
+type Finding = Pick<CacheReport, 'status' | 'reason'> & Partial<CacheReport>;
+
+const QUARANTINE_ADVICE = 'Find the cause, then raise cache.contract_revision.';
+
+export async function decideCache(
+  context: RunnerContext,
+  look: Look,
+  resolved: Resolved,
+  preflight: Preflight,
+  mode: CacheReport['mode'],
+): Promise<CacheDecision> {
+  const { cache_policy: policy, cache } = resolved.entry.manifest;
+  const refuse = (reason: string, detail?: string): CacheDecision => {
+    const status = cache ? 'rejected' : 'disabled';
+    return { report: { policy, mode, status, eligible: false, reason, detail } };
+  };
+  if (!cache) return refuse('policy_disabled');
+  if (!context.settings.isCacheEnabled) {
+    return refuse('host_cache_disabled', 'The hub was started without --enable-cache.');
+  }
+  const unanswered = cache.key_checks.filter((id) => !preflight.probes[probeName(id)]);
+  if (!resolved.identity) return refuse('executable_identity_unavailable');
+  if (unanswered.length > 0) {
+    return refuse('key_identity_unavailable', `No answer from ${nameSome(unanswered)}.`);
+  }
+  const { unseen } = resolved.inputs;
+  if (unseen.length > 0) return refuse('inputs_unseen', `Not read: ${nameSome(unseen)}.`);
+  const problem = await isolationProblem(look, resolved);
+  if (problem) return refuse('isolated_root_unproven', problem);
+
+  const qualification =
+    policy === 'verified' ? await qualify(context, look, resolved) : { refs: [], digest: '' };
+  if ('lack' in qualification) return refuse('qualification_not_current', qualification.lack);
+
+  const answers = cache.key_checks.map(probeName).map((name) => [name, preflight.probes[name]]);
+  const basis = withProbes(resolved.basis, Object.fromEntries(answers));
+  const slot = { key: proofKeyOf(basis), basis, qualification: qualification.digest };
+  const entry = context.cache.find(look.project.repositoryId, slot.key);
+  let finding: Finding = { status: 'bypassed', reason: 'request_bypass' };
+  if (mode === 'auto') {
+    finding = entry
+      ? await judgeEntry(context, look, resolved, entry, slot.qualification)
+      : await explainMiss(context, resolved, basis);
+  }
+  const common = { policy, mode, eligible: true, key: slot.key };
+  const report = { ...common, ...finding, qualification_refs: qualification.refs };
+  return { report, slot, entry: finding.status === 'hit' ? entry : undefined };
+}
+
+export function quarantined({ quarantine, sourceRunId }: CacheEntry): Finding {
+  const reason = quarantine ?? '';
+  const cause =
+    reason === 'artifact_unavailable'
+      ? 'A stored output is missing or damaged.'
+      : 'Two runs on these inputs had different results.';
+  const detail = `${cause} ${QUARANTINE_ADVICE}`;
+  return { status: 'quarantined', reason, detail, source_run_ref: refTo(sourceRunId) };
+}
+
+async function judgeEntry(
+  context: RunnerContext,
+  look: Look,
+  resolved: Resolved,
+  entry: CacheEntry,
+  qualification: string,
+): Promise<Finding> {
+  if (entry.quarantine) return quarantined(entry);
+  if (resolved.entry.manifest.cache_policy === 'observe') {
+    return { status: 'miss', reason: 'observe_only', detail: 'cache_policy observe never reuses.' };
+  }
+  if (entry.qualification !== qualification) {
+    const detail = 'The qualification checks have passed on other bytes since it was stored.';
+    return { status: 'miss', reason: 'qualification_changed', detail };
+  }
+  for (const { identity } of entry.outputs) {
+    if (await context.blobs.isIntact(look, identity)) continue;
+    context.cache.quarantine(entry.repositoryId, entry.key, 'artifact_unavailable');
+    return quarantined({ ...entry, quarantine: 'artifact_unavailable' });
+  }
+  const conflicts = await conflictsWith(look, resolved.entry.manifest, entry.outputs);
+  if (conflicts.length > 0) {
+    const detail = `A restore would overwrite ${nameSome(conflicts)}, which missing_or_matching forbids.`;
+    return { status: 'miss', reason: 'output_conflict', detail };
+  }
+  return { status: 'hit', reason: 'verified_entry', source_run_ref: refTo(entry.sourceRunId) };
+}
+
+async function explainMiss(
+  context: RunnerContext,
+  resolved: Resolved,
+  basis: Basis,
+): Promise<Finding> {
+  const { project, inputs, entry } = resolved;
+  const reason = entry.manifest.cache_policy === 'observe' ? 'observe_only' : 'entry_not_found';
+  const nearest = context.cache.nearest(
+    project.repositoryId,
+    basis.capabilityId,
+    checkKeyOf(basis),
+  );
+  if (!nearest) return { status: 'miss', reason, detail: 'No run of it has been stored.' };
+  if (proofKeyOf(nearest.basis) === proofKeyOf(basis)) {
+    return { status: 'miss', reason: 'entry_stale', detail: 'Its entry is over 30 days old.' };
+  }
+  const changes = await changesSince(nearest.basis, basis, inputs, context.inputLists);
+  return { status: 'miss', reason, ...changes };
+}

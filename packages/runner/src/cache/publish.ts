@@ -1,0 +1,61 @@
+import { isDeepStrictEqual } from 'node:util';
+import { nameSome } from '@repohub/core';
+import type { RunnerContext } from '../context.ts';
+import { refTo } from '../ids.ts';
+import { checkKeyOf } from '../plans/basis.ts';
+import type { Plan } from '../plans/plan.ts';
+import type { CacheReport } from '../replies.ts';
+import type { Outputs } from '../runs/outputs.ts';
+import type { Receipt } from '../runs/receipt.ts';
+import { quarantined } from './decide.ts';
+
+/** Stores what a real run gave, or quarantines the entry that it contradicts. */
+export function publishResult(
+  { cache }: RunnerContext,
+  plan: Plan,
+  receipt: Receipt,
+  outputs: Outputs | undefined,
+): CacheReport {
+  const { report, slot } = plan.cache;
+  if (!slot) return report;
+  const reject = (reason: string, detail?: string): CacheReport => {
+    const { policy, mode, key } = report;
+    return { policy, mode, key, status: 'rejected', eligible: false, reason, detail };
+  };
+  if (receipt.moved_input_count) return reject('inputs_changed');
+  if (!receipt.is_conclusive) return report;
+
+  const { repositoryId } = plan.resolved.project;
+  const earlier = cache.find(repositoryId, slot.key);
+  const contradict = (reason: string): CacheReport => {
+    if (!earlier) return report;
+    const entry = { ...earlier, quarantine: earlier.quarantine ?? reason, observedAt: Date.now() };
+    cache.save(entry);
+    return { ...report, ...quarantined(entry) };
+  };
+  // Otherwise the next hit would turn this failure back into a pass.
+  if (receipt.state !== 'completed') return contradict('outcome_mismatch');
+  if (!outputs?.stored) return reject('outputs_not_captured');
+  const differs = earlier && !isDeepStrictEqual(earlier.outputs, outputs.stored);
+  if (differs || earlier?.quarantine) return contradict('output_mismatch');
+  if (outputs.idleGlobs.length > 0) {
+    return reject('declared_output_missing', `No file matches ${nameSome(outputs.idleGlobs)}.`);
+  }
+
+  cache.save({
+    ...slot,
+    repositoryId,
+    capabilityId: slot.basis.capabilityId,
+    checkKey: checkKeyOf(slot.basis),
+    quarantine: null,
+    sourceRunId: plan.id,
+    observedAt: Date.now(),
+    outputs: outputs.stored,
+  });
+  return {
+    ...report,
+    status: 'observed',
+    reason: 'entry_recorded',
+    source_run_ref: refTo(plan.id),
+  };
+}

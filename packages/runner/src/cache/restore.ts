@@ -1,0 +1,142 @@
+/** Puts cached outputs into a worktree, through no link and over nothing that is not the cache's. */
+import {
+  chmodSync,
+  constants,
+  existsSync,
+  lstatSync,
+  mkdirSync,
+  renameSync,
+  rmSync,
+} from 'node:fs';
+import { copyFile, rm } from 'node:fs/promises';
+import path from 'node:path';
+import { checkDeadline, HubError, isInside, nameSome, printable } from '@repohub/core';
+import { statIfPresent } from '@repohub/core/files';
+import { Checkout } from '@repohub/core/git';
+import type { Manifest } from '../catalog/manifest.ts';
+import { isolatedRootOf } from '../catalog/manifest-rules.ts';
+import { FilePatterns } from '../files/file-patterns.ts';
+import { isPlainPath } from '../files/links.ts';
+import type { Look } from '../look.ts';
+import type { Resolved } from '../plans/resolve.ts';
+import type { CachedOutput } from '../store/schema.ts';
+import type { Blobs } from './blobs.ts';
+
+/** Why the entry's isolated root may not be replaced, if it has one and may not. */
+export async function isolationProblem(
+  look: Look,
+  { entry, inputs }: Resolved,
+): Promise<string | undefined> {
+  const folder = isolatedRootOf(entry.manifest);
+  if (folder === undefined) return undefined;
+  const { root } = look.project;
+  const name = printable(folder);
+  if (!isPlainPath(root, folder)) return `${name} goes through a link.`;
+  if (statIfPresent(`${root}/${folder}`)?.isDirectory() === false) return `${name} is a file.`;
+
+  const bases = new FilePatterns(entry.manifest.inputs).included.map((pattern) => pattern.base);
+  if ([...bases, ...inputs.paths].some((input) => isInside(folder, input))) {
+    return `${name} holds inputs.`;
+  }
+  if (existsSync(`${root}/${folder}/.git`)) return `${name} is a repository.`;
+  const isTracked = await new Checkout(root, look.deadline).isTracked(folder);
+  if (isTracked === false) return undefined;
+  return isTracked ? `${name} holds tracked files.` : `Git cannot say whether ${name} is tracked.`;
+}
+
+/** The outputs whose place is taken by something else. */
+export async function conflictsWith(
+  look: Look,
+  manifest: Manifest,
+  outputs: CachedOutput[],
+): Promise<string[]> {
+  if (isolatedRootOf(manifest) !== undefined) return [];
+  const conflicts: string[] = [];
+  for (const output of outputs) {
+    if ((await standingOf(look, output)) === 'taken') conflicts.push(output.path);
+  }
+  return conflicts;
+}
+
+async function standingOf(look: Look, output: CachedOutput): Promise<'free' | 'same' | 'taken'> {
+  const { root } = look.project;
+  const file = path.join(root, output.path);
+  if (!isPlainPath(root, output.path)) return 'taken';
+  const stats = statIfPresent(file);
+  if (!stats) return 'free';
+  const isSame =
+    stats.size === output.size &&
+    Boolean(stats.mode & constants.S_IXUSR) === output.isExecutable &&
+    (await look.identityOf(file)) === output.identity;
+  return isSame ? 'same' : 'taken';
+}
+
+export interface Restore {
+  look: Look;
+  blobs: Blobs;
+  runId: string;
+  outputs: CachedOutput[];
+}
+
+/** If it fails, it takes away the files that it made. */
+export async function restoreMissing(job: Restore): Promise<void> {
+  const { look, outputs, runId } = job;
+  const made: string[] = [];
+  try {
+    for (const output of outputs) {
+      const standing = await standingOf(look, output);
+      if (standing === 'same') continue;
+      if (standing === 'taken') throw failure(`${nameSome([output.path])} is in the way.`);
+      const file = path.join(look.project.root, output.path);
+      const copy = path.join(path.dirname(file), `.repohub-${runId}`);
+      made.push(copy);
+      await place(job, output, copy);
+      renameSync(copy, file);
+      made.push(file);
+    }
+  } catch (error) {
+    for (const file of made) await rm(file, { force: true }).catch(() => undefined);
+    throw error;
+  }
+}
+
+/** Builds the new folder beside the old one, and swaps them. */
+export async function replaceFolder(job: Restore, folder: string): Promise<void> {
+  const { staged, retired } = siblingsOf(folder, job.runId);
+  try {
+    for (const output of job.outputs) {
+      const within = path.relative(folder, path.join(job.look.project.root, output.path));
+      await place(job, output, path.join(staged, within));
+    }
+    if (lstatSync(folder, { throwIfNoEntry: false })) renameSync(folder, retired);
+    renameSync(staged, folder);
+  } finally {
+    tidyReplacement(folder, job.runId);
+  }
+}
+
+/** Wherever a swap stopped, this leaves either the old folder or the new one, and nothing else. */
+export function tidyReplacement(folder: string, runId: string): void {
+  const { staged, retired } = siblingsOf(folder, runId);
+  if (existsSync(retired) && !existsSync(folder)) renameSync(retired, folder);
+  for (const leftover of [staged, retired]) rmSync(leftover, { recursive: true, force: true });
+}
+
+function siblingsOf(folder: string, runId: string): { staged: string; retired: string } {
+  const stem = path.join(path.dirname(folder), `.repohub-${runId}`);
+  return { staged: `${stem}-new`, retired: `${stem}-old` };
+}
+
+async function place({ look, blobs }: Restore, output: CachedOutput, file: string): Promise<void> {
+  checkDeadline(look.deadline);
+  mkdirSync(path.dirname(file), { recursive: true });
+  const flags = constants.COPYFILE_EXCL | constants.COPYFILE_FICLONE;
+  await copyFile(blobs.fileOf(output.identity), file, flags);
+  chmodSync(file, output.isExecutable ? 0o755 : 0o644);
+  if ((await look.identityOf(file)) === output.identity) return;
+  throw failure(`The stored copy of ${printable(output.path)} is damaged.`);
+}
+
+function failure(message: string): HubError {
+  return new HubError('plan_stale', message);
+}

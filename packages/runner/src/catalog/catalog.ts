@@ -1,0 +1,122 @@
+import { createHash } from 'node:crypto';
+import { checkDeadline, HubError, nameSome } from '@repohub/core';
+import { readProjectFile } from '@repohub/core/contents';
+import {
+  type FileStamp,
+  isSettled,
+  Pacer,
+  sameStamp,
+  stampOf,
+  statIfPresent,
+} from '@repohub/core/files';
+import type { RunnerProject } from '../settings.ts';
+import type { Entry } from './manifest.ts';
+import { ManifestError, parseManifest } from './parse-manifest.ts';
+import { type Issue, type Source, sourcesUnder } from './sources.ts';
+
+const MAX_MANIFEST_BYTES = 1024 * 1024;
+const MANIFEST_NAME = /\.(?:ya?ml|json|md)$/i;
+const UNSUPPORTED_NAME = /\.(?:toml|jsonc|json5|xml|ini)$/i;
+const README_NAME = /(?:^|\/)readme\.md$/i;
+
+export interface CatalogContents {
+  /** By id, in order. */
+  entries: Map<string, Entry>;
+  issues: Issue[];
+}
+
+/** Undefined for a file that does not mean to be a manifest. */
+type Outcome = Entry | Issue | undefined;
+
+/** One worktree's manifests. Each read looks at the disk, and parses only what has changed. */
+export class Catalog {
+  /** For each entry, its revision and scripts when that revision was first seen. */
+  readonly reviewed = new Map<string, { revision: number; scripts: string }>();
+  private parsed = new Map<string, { stamp: FileStamp; outcome: Outcome }>();
+
+  async read(
+    project: Pick<RunnerProject, 'root' | 'catalogRoots'>,
+    deadline: number,
+  ): Promise<CatalogContents> {
+    const { sources, issues } = sourcesUnder(project.root, project.catalogRoots, deadline);
+    const byId = new Map<string, Entry[]>();
+    const pacer = new Pacer();
+    for (const source of sources) {
+      const outcome = this.outcomeOf(source);
+      if (outcome && 'code' in outcome) issues.push(outcome);
+      else if (outcome) addTo(byId, outcome);
+      if (!pacer.isDue()) continue;
+      await pacer.rest();
+      checkDeadline(deadline);
+    }
+    const present = new Set(sources.map(fileOf));
+    this.parsed = new Map([...this.parsed].filter(([file]) => present.has(file)));
+
+    const entries = new Map<string, Entry>();
+    for (const id of [...byId.keys()].sort()) {
+      const copies = byId.get(id) as Entry[];
+      if (copies.length === 1) entries.set(id, copies[0] as Entry);
+      else issues.push(...duplicateIssues(id, copies));
+    }
+    return { entries, issues };
+  }
+
+  private outcomeOf(source: Source): Outcome {
+    if (UNSUPPORTED_NAME.test(source.path)) {
+      const message = 'Manifests are YAML, JSON or Markdown with front matter.';
+      return { code: 'unsupported_manifest', file: source.name, message };
+    }
+    if (!MANIFEST_NAME.test(source.path)) return undefined;
+
+    const now = Date.now();
+    const stats = statIfPresent(fileOf(source));
+    const known = this.parsed.get(fileOf(source));
+    if (stats && known && sameStamp(known.stamp, stats)) return known.outcome;
+    const outcome = readEntry(source);
+    if (stats && isSettled(stats, now)) {
+      this.parsed.set(fileOf(source), { stamp: stampOf(stats), outcome });
+    }
+    return outcome;
+  }
+}
+
+export function fileOf(source: Source): string {
+  return `${source.boundary}/${source.path}`;
+}
+
+function addTo(byId: Map<string, Entry[]>, entry: Entry): void {
+  const copies = byId.get(entry.manifest.id);
+  if (copies) copies.push(entry);
+  else byId.set(entry.manifest.id, [entry]);
+}
+
+function readEntry({ boundary, path, name: file }: Source): Outcome {
+  try {
+    const { bytes } = readProjectFile(boundary, path, 'The manifest', MAX_MANIFEST_BYTES);
+    const text = bytes.toString().replace(/\r\n?/g, '\n');
+    if (README_NAME.test(path) && !text.startsWith('---')) return undefined;
+    const manifest = parseManifest(text, /\.md$/i.test(path));
+    const declaration = `sha256:${createHash('sha256').update(text).digest('hex')}`;
+    return { manifest, declaration, text, file };
+  } catch (error) {
+    if (error instanceof ManifestError) {
+      return { code: 'invalid_manifest', file, line: error.line, message: error.message };
+    }
+    if (!(error instanceof HubError)) throw error;
+    const code = error.code === 'limit_exceeded' ? 'invalid_manifest' : 'source_unavailable';
+    return { code, file, message: error.message };
+  }
+}
+
+function duplicateIssues(id: string, copies: Entry[]): Issue[] {
+  const files = nameSome(copies.map((copy) => copy.file));
+  const message = `${id} is declared in ${files}, so no copy counts.`;
+  return copies.map((copy) => issueAt(copy, 'duplicate_id', 'id', message));
+}
+
+/** An issue at the first line of a valid manifest that sets the key. */
+export function issueAt(entry: Entry, code: Issue['code'], key: string, message: string): Issue {
+  const setsKey = (line: string): boolean => line.includes(`${key}:`) || line.includes(`"${key}"`);
+  const line = entry.text.split('\n').findIndex(setsKey) + 1 || 1;
+  return { code, file: entry.file, line, message };
+}

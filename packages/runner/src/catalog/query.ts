@@ -1,0 +1,170 @@
+import { readdirSync } from 'node:fs';
+import { HubError, isInside, plural, type Snapshot, type Warning } from '@repohub/core';
+import { statIfPresent } from '@repohub/core/files';
+import type { RunnerContext } from '../context.ts';
+import { digestOf } from '../ids.ts';
+import type { Look } from '../look.ts';
+import { resolveCheck } from '../plans/resolve.ts';
+import { judgeProof } from '../proof.ts';
+import type { CatalogItem, CatalogMode, CatalogReply, Proof } from '../replies.ts';
+import type { RunnerProject, Task } from '../settings.ts';
+import type { CatalogInput } from '../tools/inputs.ts';
+import { auditCatalog } from './audit.ts';
+import { requireEntry } from './catalogs.ts';
+import { type Entry, isRunnable, sourceRefOf } from './manifest.ts';
+import { rankEntries } from './ranking.ts';
+import { type Issue, rootName } from './sources.ts';
+
+const PROOF_TIME_MS = 2000;
+const BYTES_PER_ITEM = 400;
+const MAX_TOP_FOLDERS = 64;
+
+type Metadata = CatalogReply['metadata'];
+
+export async function queryCatalog(
+  context: RunnerContext,
+  task: Task<CatalogInput>,
+): Promise<Snapshot<CatalogItem, Metadata>> {
+  const { input, project } = task;
+  const mode = input.mode ?? (input.id ? 'get' : input.query ? 'search' : 'list');
+  const look = context.look(task);
+  const issues = mode === 'get' ? [] : await auditCatalog(look);
+  const items = await itemsFor(context, look, task, mode, issues);
+
+  const warnings = mode === 'get' ? [] : unconfiguredRoots(project);
+  const serious = issues.filter((issue) => issue.code !== 'unregistered_candidate');
+  if (serious.length > 0 && (mode === 'list' || mode === 'search')) {
+    const message = `Mode audit shows ${plural(serious.length, 'issue')} with the manifests, which can hide an entry.`;
+    warnings.push({ code: 'catalog_issues_present', message });
+  }
+  return {
+    summary: {
+      status: 'ok',
+      counts: { matched: items.length, relation: 'exact' },
+      scan: { state: mode === 'get' ? 'not_applicable' : 'complete' },
+      warnings,
+      metadata: { mode, project: project.alias },
+    },
+    length: items.length,
+    bytes: items.length * BYTES_PER_ITEM,
+    read: async (offset, count) => items.slice(offset, offset + count),
+  };
+}
+
+async function itemsFor(
+  context: RunnerContext,
+  look: Look,
+  task: Task<CatalogInput>,
+  mode: CatalogMode,
+  issues: Issue[],
+): Promise<CatalogItem[]> {
+  const { id, query } = task.input;
+  const contents = await look.catalog();
+  const entries = [...contents.entries.values()];
+  switch (mode) {
+    case 'list':
+      return entries.map((entry) => ({ ...itemOf(context, task, entry), match_reason: 'list' }));
+    case 'search':
+      if (!query?.trim())
+        throw new HubError('invalid_argument', 'query is required in mode search.');
+      return rankEntries(entries, query).map((entry) => ({
+        ...itemOf(context, task, entry),
+        match_reason: entry.manifest.id === query.trim() ? 'exact_id' : 'lexical',
+      }));
+    case 'get': {
+      if (!id) throw new HubError('invalid_argument', 'id is required in mode get.');
+      const entry = requireEntry(contents, id);
+      const proof = await proofByDefault(context, task, entry);
+      return [{ ...itemOf(context, task, entry), manifest: entry.manifest, proof }];
+    }
+    case 'audit':
+      return issues.map(issueItem);
+    case 'status':
+      return [statusItem(task.project, entries, issues)];
+  }
+}
+
+function itemOf(
+  context: RunnerContext,
+  { project, caller }: Task<unknown>,
+  entry: Entry,
+): CatalogItem {
+  const { manifest } = entry;
+  const names = Object.entries(manifest.arguments).map(([name, declared]) =>
+    declared.required && declared.default === undefined ? `${name}*` : name,
+  );
+  return {
+    kind: 'catalog_item',
+    id: manifest.id,
+    revision: String(manifest.revision),
+    summary: manifest.summary,
+    execution_available: isRunnable(entry),
+    approval: isRunnable(entry)
+      ? (context.approvals.authorityFor({ project, entry }, caller) ?? 'required')
+      : undefined,
+    arguments: names.length > 0 ? names : undefined,
+    source_ref: sourceRefOf(entry),
+  };
+}
+
+/** Left out for an entry that needs arguments, or whose inputs take long to read. */
+async function proofByDefault(
+  context: RunnerContext,
+  { project, deadline }: Task<unknown>,
+  entry: Entry,
+): Promise<Proof | undefined> {
+  const look = context.look({ project, deadline: Math.min(deadline, Date.now() + PROOF_TIME_MS) });
+  try {
+    return await judgeProof(context, await resolveCheck(look, { capabilityId: entry.manifest.id }));
+  } catch (error) {
+    if (error instanceof HubError) return undefined;
+    throw error;
+  }
+}
+
+function issueItem({ code, file, line, message }: Issue): CatalogItem {
+  return {
+    kind: 'issue',
+    execution_available: false,
+    issue_code: code,
+    source_ref: `source:mutable:${file}`,
+    detail: { file, ...(line ? { line: String(line) } : {}), message },
+  };
+}
+
+function statusItem(project: RunnerProject, entries: Entry[], issues: Issue[]): CatalogItem {
+  const fingerprint = digestOf(entries.map(sourceRefOf), issues);
+  const runnable = entries.filter(isRunnable).length;
+  return {
+    kind: 'status',
+    execution_available: runnable > 0,
+    summary: `${plural(entries.length, 'catalog item')}, ${runnable} runnable`,
+    generation_id: `catalog_${digestOf(project.id, fingerprint).slice(-32)}`,
+    source_fingerprint: fingerprint,
+    issue_count: issues.length,
+    detail: {
+      catalog_roots: project.catalogRoots.map(rootName).join(', '),
+      candidate_roots: project.candidateRoots.map(rootName).join(', '),
+      approval: project.isTrusted
+        ? 'the operator trusts this project'
+        : 'a person approves each entry',
+    },
+  };
+}
+
+/** Catalogs in the usual places, which no root covers. */
+function unconfiguredRoots({ root, catalogRoots }: RunnerProject): Warning[] {
+  const nested = readdirSync(root, { withFileTypes: true })
+    .filter((child) => child.isDirectory())
+    .slice(0, MAX_TOP_FOLDERS)
+    .filter(({ name }) => statIfPresent(`${root}/${name}/.git`))
+    .map(({ name }) => `${name}/catalog`);
+  return ['catalog', '.repoplane/catalog', ...nested]
+    .filter((folder) => !catalogRoots.some((other) => other === '.' || isInside(other, folder)))
+    .filter((folder) => statIfPresent(`${root}/${folder}`)?.isDirectory())
+    .map((folder) => ({
+      code: 'catalog_candidate_unconfigured',
+      message: `${JSON.stringify(folder)} is not read. The operator can add it with --catalog-root.`,
+      ref: folder,
+    }));
+}

@@ -1,0 +1,192 @@
+import { HubError, isRefusal, nameSome, type Warning } from '@repohub/core';
+import { LRUCache } from 'lru-cache';
+import { decideCache } from '../cache/decide.ts';
+import { sourceRefOf } from '../catalog/manifest.ts';
+import type { RunnerContext } from '../context.ts';
+import { differingPaths, listOf } from '../files/input-set.ts';
+import { digestOf, newId, refTo } from '../ids.ts';
+import type { Look } from '../look.ts';
+import { judgeProof } from '../proof.ts';
+import type { PrepareReply } from '../replies.ts';
+import { receiptFor } from '../runs/receipt.ts';
+import type { Task } from '../settings.ts';
+import type { PrepareInput } from '../tools/inputs.ts';
+import { describeChanges, fingerprintOf, proofKeyOf, withProbes } from './basis.ts';
+import type { Plan } from './plan.ts';
+import { Inspector, type Preflight } from './preflight.ts';
+import { type Resolved, resolveCheck } from './resolve.ts';
+
+const MAX_PLANS = 1000;
+const MAX_PLANNED_FILES = 4_000_000;
+
+export function stalePlan(cause: string, details?: Record<string, unknown>): HubError {
+  return new HubError('plan_stale', `${cause} Call run_prepare again.`, details);
+}
+
+/** Makes plans, keeps them until they expire, and checks them against the disk. */
+export class Planner {
+  readonly plans: LRUCache<string, Plan>;
+  /** Preflight that finds the same again gets no new record. */
+  private readonly preflightRefs = new LRUCache<string, string>({ max: MAX_PLANS });
+
+  constructor(private readonly context: RunnerContext) {
+    this.plans = new LRUCache({
+      max: MAX_PLANS,
+      ttl: Math.ceil(context.settings.planLifetimeMs),
+      ttlAutopurge: true,
+      maxSize: MAX_PLANNED_FILES,
+      sizeCalculation: (plan) => plan.resolved.inputs.count + 1,
+    });
+  }
+
+  async prepare(task: Task<PrepareInput>): Promise<PrepareReply> {
+    const { context } = this;
+    const { input, caller } = task;
+    const look = context.look(task);
+    const { arguments: values, configuration } = input;
+    const asked = { capabilityId: input.capability_id, arguments: values, configuration };
+    const resolved = await resolveCheck(look, asked);
+    checkRevision(resolved, input.capability_revision);
+
+    const authority = context.approvals.authorityFor(resolved, caller);
+    const plan: Plan = {
+      id: newId('run'),
+      owner: caller.owner,
+      check: { ...asked, capabilityId: resolved.entry.manifest.id },
+      resolved,
+      ...(await this.assess(look, resolved, authority !== undefined, input.cache_mode)),
+      preparedAt: Date.now(),
+    };
+    this.plans.set(plan.id, plan);
+
+    const receipt = receiptFor(plan);
+    return {
+      status: receipt.ready ? 'ok' : 'partial',
+      plan: {
+        id: plan.id,
+        capability_id: receipt.capability_id,
+        capability_revision: receipt.capability_revision,
+        configuration: receipt.configuration,
+        executable_ref: receipt.executable_ref,
+        argv: resolved.argv,
+        cwd: receipt.cwd,
+        executable_identity: receipt.executable_identity,
+        execution_fingerprint: receipt.execution_fingerprint,
+        input_count: receipt.input_count,
+        output_paths: resolved.entry.manifest.outputs,
+        preflight_record_ref: plan.preflightRef,
+        ready: receipt.ready,
+        approval: authority ?? 'required',
+        timeout_sec: receipt.timeout_sec,
+        prepared_at: receipt.prepared_at,
+        expires_at: new Date(plan.preparedAt + context.settings.planLifetimeMs).toISOString(),
+        cache: receipt.cache,
+        proof: await judgeProof(context, resolved),
+      },
+      checks: plan.preflight.checks,
+      warnings: warningsOn(plan),
+    };
+  }
+
+  /** The plan with its inputs as they are now, if nothing that it rests on has changed. */
+  async recheck(look: Look, plan: Plan): Promise<Plan> {
+    const earlier = plan.resolved;
+    const resolved = await resolveCheck(look, plan.check).catch((error: unknown) => {
+      if (!isRefusal(error)) throw error;
+      throw stalePlan(`The plan no longer holds: ${error.message}`);
+    });
+    if (proofKeyOf(resolved.basis) !== proofKeyOf(earlier.basis)) {
+      const files = differingPaths(listOf(earlier.inputs), listOf(resolved.inputs));
+      const { detail, ...changes } = describeChanges(earlier.basis, resolved.basis, files);
+      throw stalePlan(`The plan is out of date. ${detail}`, changes);
+    }
+    if (resolved.folder !== earlier.folder) throw stalePlan('Its working folder has moved.');
+    return { ...plan, resolved };
+  }
+
+  /** For an approved plan: runs the probes that waited, or checks a cache hit once more. */
+  async complete(look: Look, plan: Plan): Promise<Plan> {
+    const { resolved, preflight, cache } = plan;
+    const { mode, status } = cache.report;
+    if (preflight.hasWaitingProbes)
+      return { ...plan, ...(await this.assess(look, resolved, true, mode)) };
+    if (status !== 'hit') return plan;
+
+    const keyChecks = resolved.entry.manifest.cache?.key_checks ?? [];
+    const probes = await new Inspector(this.context, look, resolved).probeAgain(
+      preflight,
+      keyChecks,
+    );
+    const { basis } = resolved;
+    if (fingerprintOf(basis, probes) !== fingerprintOf(basis, preflight.probes)) {
+      const [then, now] = [withProbes(basis, preflight.probes), withProbes(basis, probes)];
+      throw stalePlan(`The plan is out of date. ${describeChanges(then, now, []).detail}`);
+    }
+    const decision = await decideCache(this.context, look, resolved, preflight, mode);
+    if (decision.report.status === 'hit') return { ...plan, cache: decision };
+    throw stalePlan(`The cached result can no longer be used (${decision.report.reason}).`);
+  }
+
+  private async assess(
+    look: Look,
+    resolved: Resolved,
+    mayProbe: boolean,
+    mode: PrepareInput['cache_mode'],
+  ): Promise<Pick<Plan, 'preflight' | 'preflightRef' | 'cache'>> {
+    const preflight = await new Inspector(this.context, look, resolved).inspect(mayProbe);
+    const cache = await decideCache(this.context, look, resolved, preflight, mode);
+    return { preflight, cache, preflightRef: await this.record(resolved, preflight) };
+  }
+
+  private async record(resolved: Resolved, preflight: Preflight): Promise<string | undefined> {
+    const { project, entry, basis } = resolved;
+    if (entry.manifest.execution.preflight.length === 0) return undefined;
+    const found = {
+      capability_id: entry.manifest.id,
+      capability_revision: String(entry.manifest.revision),
+      configuration: basis.configuration,
+      ready: preflight.isReady,
+      checks: preflight.checks.map((check) => ({ ...check, summary: check.summary.slice(0, 160) })),
+    };
+    const key = digestOf(project.id, entry.declaration, found);
+    if (!this.preflightRefs.has(key)) {
+      const id = newId('environment');
+      const payload = { ...found, observed_at: new Date().toISOString() };
+      const observation = {
+        id,
+        kind: 'environment' as const,
+        payload,
+        evidenceRefs: [sourceRefOf(entry)],
+      };
+      await this.context.host('keep', { owners: project, observations: [observation] });
+      this.preflightRefs.set(key, refTo(id));
+    }
+    return this.preflightRefs.get(key);
+  }
+}
+
+function checkRevision({ entry: { manifest } }: Resolved, expected: string | undefined): void {
+  if (expected === undefined || expected === String(manifest.revision)) return;
+  throw new HubError(
+    'plan_stale',
+    `${manifest.id} is at revision ${manifest.revision}. Pass that, or leave capability_revision out.`,
+  );
+}
+
+function warningsOn({ resolved: { inputs }, preflight }: Plan): Warning[] {
+  const warnings = preflight.checks
+    .filter((check) => check.status !== 'passed')
+    .map(({ id, status, summary }) => ({
+      code: `preflight_${status}`,
+      message: `${id}: ${summary}`,
+    }));
+  if (inputs.idleGlobs.length > 0) {
+    const message = `No file matches the inputs ${nameSome(inputs.idleGlobs)}.`;
+    warnings.push({ code: 'inputs_unmatched', message });
+  }
+  if (inputs.unseen.length > 0) {
+    const message = `A change behind ${nameSome(inputs.unseen)} would go unseen: links out of the project, and names that are not UTF-8, are not read.`;
+    warnings.push({ code: 'inputs_unseen', message });
+  }
+  return warnings;
+}

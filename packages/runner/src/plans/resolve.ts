@@ -1,0 +1,106 @@
+/** Turns a request into a command and its basis. It only reads: nothing is run. */
+import path from 'node:path';
+import { HubError, isInside, resolveLinks } from '@repohub/core';
+import { statIfPresent } from '@repohub/core/files';
+import { requireRunnable } from '../catalog/catalogs.ts';
+import { type Execution, folderOf, type RunnableEntry } from '../catalog/manifest.ts';
+import { scriptsOf } from '../catalog/scripts.ts';
+import { FilePatterns } from '../files/file-patterns.ts';
+import type { Snapshot } from '../files/input-set.ts';
+import { digestOf } from '../ids.ts';
+import type { Look } from '../look.ts';
+import {
+  type Environment,
+  environmentFor,
+  looksSecret,
+  namedVariables,
+} from '../processes/environment.ts';
+import type { RunnerProject } from '../settings.ts';
+import { readArguments } from './argument-values.ts';
+import type { Basis, Tools } from './basis.ts';
+import { confinePaths, fillTemplate } from './command-line.ts';
+import { findProgram, type Program } from './programs.ts';
+
+/** A catalog entry with its arguments. */
+export interface Check {
+  capabilityId: string;
+  arguments?: Record<string, unknown>;
+  configuration?: string;
+}
+
+export interface Resolved {
+  project: RunnerProject;
+  entry: RunnableEntry;
+  argv: string[];
+  /** Where it runs: absolute, with links resolved. */
+  folder: string;
+  relativeFolder: string;
+  env: Environment & { PATH: string };
+  program: Program;
+  /** The hash of the program's file. */
+  identity: string | undefined;
+  inputs: Snapshot;
+  basis: Basis;
+}
+
+export async function resolveCheck(look: Look, check: Check): Promise<Resolved> {
+  const { project } = look;
+  const entry = requireRunnable(await look.catalog(), check.capabilityId);
+  const { manifest } = entry;
+  const folder = workingFolder(project.root, entry);
+  const given = readArguments(manifest, check.arguments ?? {});
+  const values = confinePaths(manifest, given, project.root, folder);
+  const argv = fillTemplate(entry, values);
+
+  const env = environmentFor(manifest.execution);
+  const program = findProgram(manifest.execution.executable_ref, project.root, env.PATH);
+  const [tools, inputs] = await Promise.all([toolsOf(look, entry), look.inputsOf(manifest)]);
+  const basis: Basis = {
+    capabilityId: manifest.id,
+    declaration: entry.declaration,
+    arguments: values,
+    configuration: check.configuration ?? 'default',
+    tools,
+    inputs: inputs.digest,
+  };
+  const identity = 'file' in program ? await look.identityOf(program.file) : undefined;
+  const relativeFolder = path.relative(project.root, folder) || '.';
+  return { project, entry, argv, folder, relativeFolder, env, program, identity, inputs, basis };
+}
+
+function workingFolder(root: string, { manifest }: RunnableEntry): string {
+  const declared = folderOf(manifest.execution);
+  const folder = resolveLinks(path.resolve(root, declared));
+  const subject = `The cwd of ${manifest.id}, ${JSON.stringify(declared)},`;
+  if (!isInside(root, folder)) {
+    throw new HubError('workspace_escape', `${subject} leads out of the project.`);
+  }
+  if (statIfPresent(folder)?.isDirectory()) return folder;
+  throw new HubError('capability_not_executable', `${subject} is not a folder of the project.`);
+}
+
+export async function toolsOf(look: Look, { manifest }: RunnableEntry): Promise<Tools> {
+  const { root } = look.project;
+  const { execution } = manifest;
+  const { PATH } = environmentFor(execution);
+  const tools: Tools = {};
+  for (const ref of programsOf(execution)) {
+    const program = findProgram(ref, root, PATH);
+    tools[`program ${ref}`] =
+      ('file' in program && (await look.identityOf(program.file))) || 'none';
+  }
+  const outputs = new FilePatterns(manifest.outputs);
+  for (const script of scriptsOf(root, execution).filter((file) => !outputs.covers(file))) {
+    tools[`script ${script}`] = (await look.identityOf(path.join(root, script))) ?? 'none';
+  }
+  for (const [name, value] of namedVariables(execution)) {
+    // The hash of a short secret could be guessed from.
+    tools[`variable ${name}`] = value && looksSecret(name, value) ? 'set' : digestOf(value);
+  }
+  return tools;
+}
+
+function programsOf({ executable_ref, preflight }: Execution): Set<string> {
+  const checked = preflight.filter((check) => check.kind === 'executable');
+  return new Set([executable_ref, ...checked.map((check) => check.ref || executable_ref)]);
+}

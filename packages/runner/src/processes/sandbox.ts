@@ -1,0 +1,116 @@
+/** Runs a command under bubblewrap: no network, and no writes but to its declared outputs. */
+import { closeSync, mkdirSync, openSync, rmSync, utimesSync } from 'node:fs';
+import path from 'node:path';
+import { isInside, METADATA_FOLDERS, resolveLinks } from '@repohub/core';
+import { findGitLayout, statIfPresent } from '@repohub/core/files';
+import { isPlainPath } from '../files/links.ts';
+import { findOnPath } from '../plans/programs.ts';
+import type { Command } from './launcher.ts';
+
+/** Each gets an empty stand-in: for scratch files, and to hide the sockets of other services. */
+const EMPTIED_FOLDERS = ['/tmp', '/var/tmp', '/run'];
+const ISOLATION = ['--unshare-all', '--cap-drop', 'ALL', '--ro-bind', '/', '/'];
+const FRESH_MOUNTS = ['--dev', '/dev', '--proc', '/proc'];
+
+interface Opening {
+  file: string;
+  isFolder: boolean;
+}
+
+export class Sandbox {
+  private constructor(
+    private readonly program: string,
+    private readonly root: string,
+    private readonly stateDirectory: string,
+    private readonly openings: Opening[],
+  ) {}
+
+  /** The sandbox, or a sentence on why it cannot be enforced. */
+  static plan(root: string, outputs: string[], stateDirectory: string): Sandbox | string {
+    if (process.platform !== 'linux') return 'sandbox needs Linux.';
+    const found = findOnPath('bwrap', process.env.PATH ?? '/usr/bin:/bin');
+    if ('problem' in found) return `sandbox needs bubblewrap. ${found.problem}`;
+    if (isInside(root, resolveLinks(found.file))) return 'bwrap must not come from the project.';
+
+    const openings: Opening[] = [];
+    for (const glob of outputs) {
+      const opening = openingFor(root, glob);
+      if (typeof opening === 'string') return `sandbox cannot open output ${glob}: ${opening}`;
+      openings.push(opening);
+    }
+    return new Sandbox(found.file, root, stateDirectory, openings);
+  }
+
+  /** A probe may write nothing. */
+  wrap({ file, argv, cwd, env }: Command, mayWrite: boolean): Command {
+    const emptied = [...new Set(EMPTIED_FOLDERS.map(resolveLinks))].filter(statIfPresent);
+    const needed = [
+      ...(env.PATH?.split(':') ?? []),
+      path.isAbsolute(file) ? resolveLinks(file) : this.root,
+      findGitLayout(this.root)?.commonDir ?? this.root,
+      this.root,
+    ].filter((folder) => emptied.some((other) => folder !== other && isInside(other, folder)));
+    const variables = Object.entries({ ...env, TMPDIR: '/tmp' });
+
+    const options = [
+      ...ISOLATION,
+      ...FRESH_MOUNTS,
+      ...emptied.flatMap((folder) => ['--tmpfs', folder]),
+      ...needed.flatMap((folder) => ['--ro-bind-try', folder, folder]),
+      ...['--tmpfs', this.stateDirectory],
+      ...(mayWrite ? this.openings : []).flatMap((opening) => [
+        '--bind',
+        opening.file,
+        opening.file,
+      ]),
+      // These would act on bwrap itself, before there is a sandbox.
+      ...variables.filter(isForLoader).flatMap((variable) => ['--setenv', ...variable]),
+      ...['--chdir', cwd],
+    ];
+    return {
+      file: this.program,
+      argv: [...options, '--', file, ...argv],
+      cwd,
+      env: Object.fromEntries(variables.filter((variable) => !isForLoader(variable))),
+    };
+  }
+
+  /** Only what exists can be mounted. The result removes the files that stayed as they were made. */
+  makeOutputs(): () => void {
+    const made: { file: string; mtimeMs: number | undefined }[] = [];
+    for (const { file, isFolder } of this.openings) {
+      mkdirSync(isFolder ? file : path.dirname(file), { recursive: true });
+      if (statIfPresent(file)) continue;
+      closeSync(openSync(file, 'wx'));
+      // Any write, even of nothing, then shows.
+      utimesSync(file, 0, 0);
+      made.push({ file, mtimeMs: statIfPresent(file)?.mtimeMs });
+    }
+    return () => {
+      for (const { file, mtimeMs } of made) {
+        if (statIfPresent(file)?.mtimeMs === mtimeMs) rmSync(file, { force: true });
+      }
+    };
+  }
+}
+
+function isForLoader([name]: [string, string]): boolean {
+  return /^(?:LD_|GCONV_PATH$|GLIBC_)/.test(name);
+}
+
+function openingFor(root: string, glob: string): Opening | string {
+  const fixed = glob.replaceAll('\\', '/').replace(/\/\*\*(?:\/\*)?$/, '/');
+  if (/[*?{]|^!/.test(fixed)) return 'a mount is a whole file or folder. Write FILE or FOLDER/**.';
+  const file = path.resolve(root, fixed);
+  if (
+    file === root ||
+    path
+      .relative(root, file)
+      .split('/')
+      .some((name) => METADATA_FOLDERS.has(name))
+  ) {
+    return "it holds the repository's metadata.";
+  }
+  if (!isPlainPath(root, file)) return 'it goes through a link.';
+  return { file, isFolder: fixed.endsWith('/') || statIfPresent(file)?.isDirectory() === true };
+}

@@ -1,0 +1,26 @@
+import type { AccessReply, Duration, Grant } from '../replies.ts';
+
+export const DURATION_TITLES: Record<Duration, string> = {
+  once: 'Once',
+  session: 'For this agent session',
+  until_changed: 'Until the manifest changes',
+};
+
+export function renderAccess({ status, grants, requests = [] }: AccessReply): string {
+  const lines =
+    grants.length > 0 ? grants.map(renderGrant) : ['No grants. A run will ask the person.'];
+  const waiting = requests.map(
+    ({ id, capability_id }) =>
+      `${capability_id} waits for the person to run: repohub approve ${id}`,
+  );
+  return [...(status === 'ok' ? [] : [status]), ...lines, ...waiting].join('\n');
+}
+
+function renderGrant({ id, kind, capability_id, duration, revocable, outdated }: Grant): string {
+  const notes = [
+    duration,
+    !revocable && 'not revocable',
+    outdated && 'for another version of the manifest',
+  ];
+  return `${id} ${[kind, capability_id].filter(Boolean).join(' ')} (${notes.filter(Boolean).join(', ')})`;
+}

@@ -1,0 +1,87 @@
+import { type Project, untilDeadline } from '@repohub/core';
+import type { Database } from '@repohub/core/database';
+import { ThreadPool } from '@repohub/core/threads';
+import type { Host } from './context.ts';
+import type { Check } from './plans/resolve.ts';
+import type { Proof } from './replies.ts';
+import type { ProjectPolicy, RunnerProject, ThreadSettings } from './settings.ts';
+import { hasUnfinishedRuns, mayHaveExpired } from './store/chores.ts';
+import type { RunnerTasks } from './threads/runner-thread.ts';
+
+const SWEEP_INTERVAL_MS = { least: 1000, most: 3_600_000 } as const;
+/** Beyond the grace period, for killing and for saving receipts. */
+const CLOSING_TIME_MS = 5000;
+
+/** The HTTP thread's handle on the runner. Its thread starts when first needed. */
+export class RunnerService {
+  private thread: ThreadPool<RunnerTasks> | undefined;
+  private readonly timer: NodeJS.Timeout;
+
+  constructor(
+    private readonly database: Database,
+    readonly settings: ThreadSettings,
+    private readonly host: Host,
+    private readonly policyOf: (project: Project) => ProjectPolicy,
+  ) {
+    const { least, most } = SWEEP_INTERVAL_MS;
+    const interval = Math.max(least, Math.min(settings.keepMs, most));
+    this.timer = setInterval(() => this.sweepIfDue().catch(host.logFailure), interval).unref();
+  }
+
+  readonly run: ThreadPool<RunnerTasks>['run'] = (name, input) => {
+    const options = {
+      minThreads: 1,
+      maxThreads: 1,
+      concurrentTasksPerWorker: Number.MAX_SAFE_INTEGER,
+      atomics: 'disabled' as const,
+      workerData: this.settings,
+      resourceLimits: { maxYoungGenerationSizeMb: 8 },
+      // Sockets close the pipes that this thread opens.
+      trackUnmanagedFds: false,
+    };
+    this.thread ??= new ThreadPool(
+      new URL('./runner-thread.js', import.meta.url),
+      options,
+      this.host,
+    );
+    return this.thread.run(name, input);
+  };
+
+  withPolicy(project: Project): RunnerProject {
+    return { ...project, ...this.policyOf(project) };
+  }
+
+  /** Has each check passed on its inputs as they are now, and if not, what differs? */
+  prove(project: Project, checks: Check[], deadline: number): Promise<Proof[]> {
+    return this.run('prove', { input: checks, project: this.withPolicy(project), deadline });
+  }
+
+  /** Ends what an earlier hub left running. */
+  async start(): Promise<void> {
+    if (hasUnfinishedRuns(this.database)) await this.run('ready', null);
+    this.sweepIfDue().catch(this.host.logFailure);
+  }
+
+  /** Ends every run, which also answers the calls that wait for one. */
+  async stopRuns(): Promise<void> {
+    await this.finish('stopRuns');
+  }
+
+  async close(): Promise<void> {
+    clearInterval(this.timer);
+    await this.stopRuns();
+    await this.finish('close');
+    await this.thread?.close();
+  }
+
+  private async finish(task: 'stopRuns' | 'close'): Promise<void> {
+    const finishing = this.thread?.run(task, null).catch(this.host.logFailure);
+    if (finishing)
+      await untilDeadline(finishing, Date.now() + this.settings.graceMs + CLOSING_TIME_MS);
+  }
+
+  private async sweepIfDue(): Promise<void> {
+    const { keepMs, keepRuns } = this.settings;
+    if (mayHaveExpired(this.database, keepMs, keepRuns)) await this.run('sweep', null);
+  }
+}

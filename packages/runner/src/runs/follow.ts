@@ -1,0 +1,64 @@
+/** A run's output as it comes, for a terminal. Positions count all that was printed. */
+import { setTimeout as sleep } from 'node:timers/promises';
+import type { RunnerContext } from '../context.ts';
+import { gapNote, HEAD_BYTES } from '../processes/output-capture.ts';
+import type { Located } from './locate.ts';
+import type { StreamName } from './run.ts';
+import { isFinished } from './states.ts';
+import { readSlice } from './streams.ts';
+import { streamFile } from './summary.ts';
+
+const STEP_BYTES = 1024 * 1024;
+const POLL_MS = 25;
+const MAX_WAIT_MS = 1000;
+
+export type Positions = Record<StreamName, number>;
+
+export interface Step {
+  /** Bytes that came faster than they were read, and are not kept. */
+  skipped: number;
+  base64: string;
+  position: number;
+}
+
+export type Followed = Record<StreamName, Step> & { isOver: boolean };
+
+export async function followRun(
+  context: RunnerContext,
+  found: Located,
+  from: Positions,
+): Promise<Followed> {
+  const giveUpAt = Date.now() + MAX_WAIT_MS;
+  for (;;) {
+    const hasEnded = isFinished(found.receipt.state);
+    const stdout = stepOf(context, found, 'stdout', from.stdout);
+    const stderr = stepOf(context, found, 'stderr', from.stderr);
+    const hasNews = stdout.base64 !== '' || stderr.base64 !== '';
+    if (hasNews || hasEnded || Date.now() > giveUpAt)
+      return { stdout, stderr, isOver: hasEnded && !hasNews };
+    await sleep(POLL_MS);
+  }
+}
+
+function stepOf(context: RunnerContext, found: Located, name: StreamName, position: number): Step {
+  const file = streamFile(context, found.id, name);
+  const capture = found.run?.captures[name];
+  let start = position;
+  let bytes: Buffer;
+  if (position < HEAD_BYTES) {
+    bytes = readSlice(file, position, Math.min(STEP_BYTES, HEAD_BYTES - position)).bytes;
+  } else if (capture) {
+    bytes = capture.latest(Math.max(0, capture.totalBytes - position));
+    start = capture.totalBytes - bytes.length;
+  } else {
+    const omitted = found.receipt[`${name}_omitted_bytes`] ?? 0;
+    start = Math.max(position, HEAD_BYTES + omitted);
+    const noteBytes = omitted > 0 ? gapNote(omitted).length : 0;
+    bytes = readSlice(file, start - omitted + noteBytes, STEP_BYTES).bytes;
+  }
+  return {
+    skipped: start - position,
+    base64: bytes.toString('base64'),
+    position: start + bytes.length,
+  };
+}

@@ -1,0 +1,149 @@
+/** What a run left in its declared outputs. */
+import { constants, lstatSync, type Stats } from 'node:fs';
+import { checkDeadline } from '@repohub/core';
+import { type FileStamp, Pacer, sameStamp, stampOf } from '@repohub/core/files';
+import type { Manifest } from '../catalog/manifest.ts';
+import type { RunnerContext } from '../context.ts';
+import { FilePatterns } from '../files/file-patterns.ts';
+import { listMatches } from '../files/glob-walk.ts';
+import { newId, refTo } from '../ids.ts';
+import type { Look } from '../look.ts';
+import type { Observation } from '../record-keeper.ts';
+import type { CachedOutput } from '../store/schema.ts';
+
+const MAX_ARTIFACTS = 256;
+const MAX_CACHED_FILES = 10_000;
+export const MAX_ARTIFACT_BYTES = 64 * 1024 * 1024;
+const MAX_RUN_BYTES = 512 * 1024 * 1024;
+
+export interface ArtifactPayload {
+  run_ref: string;
+  path: string;
+  content_hash: string;
+  size: number;
+  storage: 'stored' | 'metadata_only' | 'not_stored_limit' | 'not_stored_error' | 'deleted';
+  basis: 'observed' | 'reused';
+}
+
+export type Artifact = Observation & { payload: ArtifactPayload };
+
+export interface OutputFiles {
+  files: Map<string, FileStamp & { mode: number; isFile: boolean }>;
+  idleGlobs: string[];
+  hasUnseen: boolean;
+}
+
+export interface Outputs {
+  /** The files that the run wrote, in order. */
+  written: string[];
+  artifacts: Artifact[];
+  /** For a run that may be cached: every output, if every one could be stored. */
+  stored: CachedOutput[] | undefined;
+  idleGlobs: string[];
+  isPartial: boolean;
+}
+
+export async function listOutputs(look: Look, { outputs }: Manifest): Promise<OutputFiles> {
+  const { root } = look.project;
+  const patterns = new FilePatterns(outputs);
+  const listing = await listMatches({
+    root,
+    patterns,
+    deadline: look.deadline,
+    followsLinks: false,
+  });
+  const files: OutputFiles['files'] = new Map();
+  const pacer = new Pacer();
+  for (const path of [...listing.paths].sort()) {
+    const stats: Stats | undefined = lstatSync(`${root}/${path}`, { throwIfNoEntry: false });
+    if (stats) files.set(path, { ...stampOf(stats), mode: stats.mode, isFile: stats.isFile() });
+    if (pacer.isDue()) await pacer.rest();
+  }
+  return { files, idleGlobs: listing.idleGlobs, hasUnseen: listing.unseen.length > 0 };
+}
+
+export interface Collection {
+  look: Look;
+  manifest: Manifest & { execution: { artifact_mode: string } };
+  runId: string;
+  before: OutputFiles;
+  isForCache: boolean;
+}
+
+export async function collectOutputs(context: RunnerContext, job: Collection): Promise<Outputs> {
+  const { look, manifest, runId, before, isForCache } = job;
+  const { files, idleGlobs, hasUnseen } = await listOutputs(look, manifest);
+  const written = [...files].filter(([path, now]) => {
+    const then = before.files.get(path);
+    return !then || !sameStamp(then, now);
+  });
+  const isWhole = isForCache && files.size <= MAX_CACHED_FILES;
+  const wanted = isWhole ? [...files] : written.slice(0, MAX_ARTIFACTS);
+
+  const artifacts: Artifact[] = [];
+  const stored: CachedOutput[] = [];
+  let room = MAX_RUN_BYTES;
+  let isPartial = hasUnseen || Math.max(wanted.length, written.length) > MAX_ARTIFACTS;
+  for (const [path, { size, mode, isFile }] of wanted) {
+    checkDeadline(look.deadline);
+    const file = `${look.project.root}/${path}`;
+    const identity = isFile ? await look.identityOf(file) : undefined;
+    if (!identity) {
+      isPartial = true;
+      continue;
+    }
+    let storage: ArtifactPayload['storage'] = 'metadata_only';
+    if (manifest.execution.artifact_mode === 'capture') {
+      const fits = size <= Math.min(MAX_ARTIFACT_BYTES, room);
+      storage = fits ? await capture(context, look, file, identity) : 'not_stored_limit';
+      isPartial ||= storage !== 'stored';
+    }
+    const output = { path, identity, size, isExecutable: Boolean(mode & constants.S_IXUSR) };
+    if (storage === 'stored') {
+      stored.push(output);
+      room -= size;
+    }
+    if (artifacts.length < MAX_ARTIFACTS) {
+      artifacts.push(artifactOf(context, runId, output, { storage, basis: 'observed' }));
+    }
+  }
+  const isStored = isWhole && !hasUnseen && stored.length === files.size;
+  const paths = written.map(([path]) => path);
+  return { written: paths, artifacts, stored: isStored ? stored : undefined, idleGlobs, isPartial };
+}
+
+export function reusedArtifacts(
+  context: RunnerContext,
+  runId: string,
+  outputs: CachedOutput[],
+): Artifact[] {
+  return outputs
+    .slice(0, MAX_ARTIFACTS)
+    .map((output) => artifactOf(context, runId, output, { storage: 'stored', basis: 'reused' }));
+}
+
+async function capture(
+  { blobs }: RunnerContext,
+  look: Look,
+  file: string,
+  identity: string,
+): Promise<ArtifactPayload['storage']> {
+  const isAdded = await blobs.add(look, file, identity).catch(() => false);
+  return isAdded ? 'stored' : 'not_stored_error';
+}
+
+function artifactOf(
+  context: RunnerContext,
+  runId: string,
+  { path, identity, size }: CachedOutput,
+  { storage, basis }: Pick<ArtifactPayload, 'storage' | 'basis'>,
+): Artifact {
+  const id = newId('artifact');
+  const payload = { run_ref: refTo(runId), path, content_hash: identity, size, storage, basis };
+  try {
+    if (storage === 'stored') context.blobs.linkInto(context.folderOf(id), identity);
+  } catch {
+    payload.storage = 'not_stored_error';
+  }
+  return { id, kind: 'artifact', payload, evidenceRefs: [refTo(runId)] };
+}

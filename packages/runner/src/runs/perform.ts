@@ -1,0 +1,214 @@
+/** Carries out a run that has passed its gates: by its command, or from the cache. */
+import { mkdirSync } from 'node:fs';
+import path from 'node:path';
+import { HubError, messageOf } from '@repohub/core';
+import { publishResult } from '../cache/publish.ts';
+import { replaceFolder, restoreMissing } from '../cache/restore.ts';
+import { timeoutOf } from '../catalog/manifest.ts';
+import { isolatedRootOf } from '../catalog/manifest-rules.ts';
+import type { RunnerContext } from '../context.ts';
+import { movedPaths } from '../files/input-set.ts';
+import { refTo } from '../ids.ts';
+import type { Look } from '../look.ts';
+import { describeChanges, fingerprintOf } from '../plans/basis.ts';
+import { toolsOf } from '../plans/resolve.ts';
+import { secretsIn } from '../processes/environment.ts';
+import { type Ending, launch } from '../processes/launcher.ts';
+import { OutputCapture } from '../processes/output-capture.ts';
+import { markOf } from '../processes/process-group.ts';
+import { Sandbox } from '../processes/sandbox.ts';
+import type { CacheEntry } from '../store/cache-store.ts';
+import {
+  type Artifact,
+  collectOutputs,
+  listOutputs,
+  type OutputFiles,
+  type Outputs,
+  reusedArtifacts,
+} from './outputs.ts';
+import { noteProblem, type Receipt } from './receipt.ts';
+import type { Run } from './run.ts';
+import type { RunState } from './states.ts';
+import { readTestReports } from './test-reports.ts';
+
+/** For reading inputs and outputs around a run, when no caller's limit applies. */
+const LOOK_TIME_MS = 10 * 60_000;
+const MAX_NAMED_INPUTS = 10;
+
+export type Outcome = Required<Pick<Receipt, 'state' | 'termination_reason'>>;
+
+export function freshLook(context: RunnerContext, run: Run): Look {
+  return context.look({ project: run.plan.resolved.project, deadline: Date.now() + LOOK_TIME_MS });
+}
+
+export function perform(context: RunnerContext, run: Run): Promise<Outcome> {
+  const { entry } = run.plan.cache;
+  run.receipt.started_at = new Date().toISOString();
+  return entry ? reuse(context, run, entry) : execute(context, run);
+}
+
+async function reuse(context: RunnerContext, run: Run, { outputs }: CacheEntry): Promise<Outcome> {
+  const { receipt, plan } = run;
+  const { project, entry } = plan.resolved;
+  receipt.state = 'materializing';
+  const job = { look: freshLook(context, run), blobs: context.blobs, runId: run.id, outputs };
+  const isolated = isolatedRootOf(entry.manifest);
+  try {
+    if (isolated === undefined) {
+      await restoreMissing(job);
+    } else {
+      const isolatedRoot = path.join(project.root, isolated);
+      run.noteLeftovers({ isolatedRoot });
+      await replaceFolder(job, isolatedRoot);
+    }
+  } catch (error) {
+    noteProblem(receipt, `${messageOf(error)} Prepare it again with cache_mode bypass.`);
+    receipt.cache = { ...receipt.cache, status: 'rejected', reason: 'materialization_failed' };
+    return { state: 'failed', termination_reason: 'cache_materialization_failed' };
+  }
+
+  noteArtifacts(run, reusedArtifacts(context, run.id, outputs));
+  receipt.observation_partial = run.artifacts.length < outputs.length;
+  receipt.cache = { ...receipt.cache, status: 'reused', reason: 'verified_entry_materialized' };
+  receipt.fingerprint_after = receipt.execution_fingerprint;
+  receipt.is_conclusive = true;
+  receipt.exit_code = 0;
+  return { state: 'reused', termination_reason: 'cache_hit' };
+}
+
+async function execute(context: RunnerContext, run: Run): Promise<Outcome> {
+  const { receipt, plan } = run;
+  const before = await listOutputs(freshLook(context, run), plan.resolved.entry.manifest);
+  const ending = await runCommand(context, run);
+  if (ending.reason === 'start_failed')
+    throw new HubError('capability_not_executable', ending.problem);
+
+  receipt.exit_code = ending.code;
+  receipt.signal = ending.signal ?? undefined;
+  const outcome = { state: stateAfter(ending), termination_reason: ending.reason };
+  if (ending.reason === 'cancelled') return outcome;
+
+  const look = freshLook(context, run);
+  const warn =
+    (what: string) =>
+    (error: unknown): undefined => {
+      receipt.observation_partial = true;
+      noteProblem(receipt, `${what} could not be read afterwards: ${messageOf(error)}`);
+    };
+  await compareInputs(look, run).catch(warn('The inputs'));
+  const isForCache =
+    plan.cache.slot !== undefined &&
+    outcome.state === 'completed' &&
+    receipt.is_conclusive === true;
+  const outputs = await observeOutputs(context, look, run, before, isForCache).catch(
+    warn('The outputs'),
+  );
+  try {
+    receipt.cache = publishResult(context, plan, { ...receipt, ...outcome }, outputs);
+  } catch (error) {
+    context.logFailure(error);
+    receipt.cache = { ...receipt.cache, status: 'rejected', reason: 'publish_failed' };
+  }
+  return outcome;
+}
+
+function stateAfter(ending: Ending): RunState {
+  if (ending.reason === 'timeout') return 'timed_out';
+  if (ending.reason === 'cancelled') return 'cancelled';
+  return ending.reason === 'completed' && ending.code === 0 ? 'completed' : 'failed';
+}
+
+async function runCommand(context: RunnerContext, run: Run): Promise<Ending> {
+  const { program, argv, folder, env, entry, project } = run.plan.resolved;
+  const { execution, outputs } = entry.manifest;
+  if ('problem' in program) return { reason: 'start_failed', problem: program.problem };
+  // Planned again, because an output may have become a link since.
+  const sandbox = execution.sandbox
+    ? Sandbox.plan(project.root, outputs, context.settings.stateDirectory)
+    : undefined;
+  if (typeof sandbox === 'string') return { reason: 'start_failed', problem: sandbox };
+
+  mkdirSync(context.folderOf(run.id), { recursive: true, mode: 0o700 });
+  const secrets = secretsIn(env);
+  const stdout = new OutputCapture(`${context.folderOf(run.id)}/stdout.log`, secrets);
+  const stderr = new OutputCapture(`${context.folderOf(run.id)}/stderr.log`, secrets);
+  Object.assign(run.captures, { stdout, stderr });
+  Object.assign(run.receipt, { state: 'running', streams_retained: true });
+
+  const command = { file: program.file, argv, cwd: folder, env };
+  const removeUnwritten = sandbox?.makeOutputs();
+  try {
+    return await launch(context.pipes, {
+      ...(sandbox?.wrap(command, true) ?? command),
+      id: run.id,
+      timeoutMs: timeoutOf(execution) * 1000,
+      graceMs: context.settings.graceMs,
+      signal: run.stop.signal,
+      onStart: (group) => noteGroup(context, run, group),
+      onStdout: (bytes) => stdout.write(bytes),
+      onStderr: (bytes) => stderr.write(bytes),
+    });
+  } finally {
+    closeCaptures(run);
+    removeUnwritten?.();
+  }
+}
+
+function noteGroup(context: RunnerContext, run: Run, group: number): void {
+  try {
+    run.noteLeftovers({ mark: markOf(group) });
+  } catch (error) {
+    // The command is already going, and must still be watched.
+    context.logFailure(error);
+  }
+}
+
+function closeCaptures({ captures, receipt }: Run): void {
+  for (const name of ['stdout', 'stderr'] as const) {
+    const capture = captures[name] as OutputCapture;
+    capture.close();
+    delete captures[name];
+    receipt[`${name}_bytes`] = capture.storedBytes;
+    receipt[`${name}_omitted_bytes`] = capture.omittedBytes || undefined;
+    receipt[`${name}_truncated`] = capture.omittedBytes > 0 || capture.failure !== undefined;
+    if (capture.failure)
+      noteProblem(receipt, `Its ${name} could not all be stored (${capture.failure}).`);
+  }
+}
+
+async function compareInputs(look: Look, { plan, receipt }: Run): Promise<void> {
+  const { entry, basis, inputs: before } = plan.resolved;
+  const [tools, after] = await Promise.all([toolsOf(look, entry), look.inputsOf(entry.manifest)]);
+  const now = { ...basis, tools, inputs: after.digest };
+  const moved = [
+    ...movedPaths(before, after),
+    ...(describeChanges(basis, now, []).other_changes ?? []),
+  ];
+  receipt.fingerprint_after = fingerprintOf(now, plan.preflight.probes);
+  receipt.is_conclusive = moved.length === 0;
+  if (moved.length === 0) return;
+  receipt.moved_inputs = moved.slice(0, MAX_NAMED_INPUTS);
+  receipt.moved_input_count = moved.length;
+}
+
+async function observeOutputs(
+  context: RunnerContext,
+  look: Look,
+  run: Run,
+  before: OutputFiles,
+  isForCache: boolean,
+): Promise<Outputs> {
+  const { project, entry, env } = run.plan.resolved;
+  const job = { look, manifest: entry.manifest, runId: run.id, before, isForCache };
+  const outputs = await collectOutputs(context, job);
+  noteArtifacts(run, outputs.artifacts);
+  run.receipt.observation_partial ||= outputs.isPartial;
+  await readTestReports(project.root, outputs.written, secretsIn(env), run.receipt);
+  return outputs;
+}
+
+function noteArtifacts(run: Run, artifacts: Artifact[]): void {
+  run.artifacts = artifacts;
+  run.receipt.artifact_refs = artifacts.map(({ id }) => refTo(id));
+  run.receipt.artifact_paths = artifacts.map(({ payload }) => payload.path);
+}

@@ -1,0 +1,111 @@
+/** The short account of a run that every reply about it has. */
+import { nameSome, untilDeadline, type Warning } from '@repohub/core';
+import type { RunnerContext } from '../context.ts';
+import type { RunReply } from '../replies.ts';
+import type { Located } from './locate.ts';
+import type { Receipt } from './receipt.ts';
+import type { StreamName } from './run.ts';
+import { isFinished } from './states.ts';
+import { readSlice, tailText } from './streams.ts';
+
+/** The end of a failure is what the caller needs, and that of a pass seldom is. */
+const TAIL_BYTES = { failure: 4096, other: 1024 } as const;
+/** Colour codes can be most of it. */
+const RAW_TAIL_BYTES = 32_768;
+const MAX_LISTED_ARTIFACTS = 10;
+
+/** Waits for the run to end. One that has not gets a record, since its id is about to be given out. */
+export async function awaitEnd(
+  context: RunnerContext,
+  { run }: Located,
+  waitMs: number,
+): Promise<void> {
+  if (!run) return;
+  await untilDeadline(run.ended, Date.now() + waitMs);
+  if (!isFinished(run.receipt.state)) await run.keepReceipt().catch(context.logFailure);
+  // Its result is not told before it is saved.
+  if (isFinished(run.receipt.state)) await run.ended;
+}
+
+export function summarize(context: RunnerContext, found: Located, hasTails = true): RunReply {
+  const { receipt } = found;
+  const isOver = isFinished(receipt.state);
+  const tail = (name: StreamName): string | undefined =>
+    hasTails && receipt.streams_retained ? tailOf(context, found, name) : undefined;
+  const end = receipt.finished_at ? Date.parse(receipt.finished_at) : Date.now();
+  const artifacts = artifactsOf(receipt).slice(0, MAX_LISTED_ARTIFACTS);
+  return {
+    status: 'ok',
+    run_id: found.id,
+    capability_id: receipt.capability_id,
+    state: receipt.state,
+    exit_code: isOver ? receipt.exit_code : undefined,
+    termination_reason: receipt.termination_reason,
+    duration_ms: receipt.started_at ? end - Date.parse(receipt.started_at) : undefined,
+    stdout_tail: tail('stdout'),
+    stderr_tail: tail('stderr'),
+    tests: receipt.tests,
+    cache: receipt.cache?.status === 'disabled' ? undefined : receipt.cache,
+    artifacts: artifacts.length > 0 ? artifacts : undefined,
+    warnings: warningsOn(found),
+  };
+}
+
+export function artifactsOf(receipt: Receipt): NonNullable<RunReply['artifacts']> {
+  return receipt.artifact_refs.map((ref, at) => ({ ref, path: receipt.artifact_paths?.[at] }));
+}
+
+export function streamFile(context: RunnerContext, runId: string, name: StreamName): string {
+  return `${context.folderOf(runId)}/${name}.log`;
+}
+
+function tailOf(
+  context: RunnerContext,
+  { id, receipt, run }: Located,
+  name: StreamName,
+): string | undefined {
+  const hasFailed = receipt.state === 'failed' || receipt.state === 'timed_out';
+  const length = TAIL_BYTES[hasFailed ? 'failure' : 'other'];
+  const capture = run?.captures[name];
+  const slice = capture
+    ? { bytes: capture.latest(RAW_TAIL_BYTES), size: capture.totalBytes }
+    : readSlice(streamFile(context, id, name), -RAW_TAIL_BYTES, RAW_TAIL_BYTES);
+  return tailText(slice, length);
+}
+
+function warningsOn({ receipt, plan, run, row }: Located): Warning[] {
+  const warnings = (receipt.problems ?? []).map((message) => ({ code: 'run_problem', message }));
+  const warn = (code: string, message: string): void => void warnings.push({ code, message });
+  if (receipt.moved_input_count) {
+    warn(
+      'inputs_changed',
+      `${nameSome(receipt.moved_inputs ?? [], receipt.moved_input_count)} changed during the run, so it is ` +
+        'neither proof nor cached. Run it again. If the command itself writes there, the manifest must ' +
+        'leave that out of its inputs, as with "!PATH".',
+    );
+  }
+  if (receipt.signal && receipt.state === 'failed')
+    warn('killed_by_signal', `It ended by ${receipt.signal}.`);
+  if (receipt.state === 'completed' && receipt.tests?.failed) {
+    warn(
+      'report_disagrees',
+      'The command exited with 0, which decides, but its report has failures.',
+    );
+  }
+  if (receipt.observation_partial && receipt.state !== 'interrupted') {
+    warn('observation_partial', 'Not every output has an artifact with all that was asked for.');
+  }
+  if (run?.isUnsaved) {
+    warn(
+      'receipt_unsaved',
+      'The hub cannot write to its database, so this is no proof until it can.',
+    );
+  }
+  if (!plan && !run && !row) {
+    warn(
+      'receipt_imported',
+      'This receipt was restored from an archive. It is evidence, not proof.',
+    );
+  }
+  return warnings;
+}

@@ -1,0 +1,88 @@
+import { type Answer, HubError, type ToolCall } from '@repohub/core';
+import type { Decision } from '../approvals/requests.ts';
+import { DURATION_TITLES } from '../rendering/index.ts';
+import type { ApprovalRequest } from '../replies.ts';
+import type { RunnerService } from '../runner-service.ts';
+
+type Gated<Reply> = Reply | { request: ApprovalRequest };
+
+/** Puts a request to the person through their client, where it has prompts that may be believed. */
+export class Gate {
+  /** A prompt stays open after its call has given up, and a repeated call waits for the same one. */
+  private readonly prompts = new Map<string, Promise<Decision | undefined>>();
+
+  constructor(private readonly service: RunnerService) {}
+
+  /** Tries `attempt`, and once more after asking the person if it needs approval. */
+  async pass<Reply extends object>(
+    call: ToolCall,
+    attempt: () => Promise<Gated<Reply>>,
+  ): Promise<Reply> {
+    const first = await attempt();
+    if (!isRequest(first)) return first;
+    if (!call.askPerson) throw approvalRequired(first.request, false);
+
+    if ((await this.ask(call, first.request)) === 'deny') throw declined(first.request);
+    const second = await attempt();
+    if (!isRequest(second)) return second;
+    throw approvalRequired(second.request, this.prompts.has(second.request.id));
+  }
+
+  private ask(call: ToolCall, request: ApprovalRequest): Promise<Decision | undefined> {
+    const { id } = request;
+    const waitMs = this.service.settings.approvalWaitMs;
+    // The person may answer at a terminal instead.
+    const anyDecision = this.service.run('awaitDecision', { id, waitMs });
+    const prompt =
+      this.prompts.get(id) ?? this.prompt(call, request).finally(() => this.prompts.delete(id));
+    this.prompts.set(id, prompt);
+    return Promise.race([prompt, anyDecision]);
+  }
+
+  private async prompt(call: ToolCall, request: ApprovalRequest): Promise<Decision | undefined> {
+    const choices = request.durations.map((value) => ({ value, title: DURATION_TITLES[value] }));
+    const answer = await call.askPerson?.({ message: request.prompt, choices });
+    const decision = decisionIn(answer, request);
+    if (!decision) return undefined;
+    const job = { id: request.id, decision, through: call.tokenName };
+    // A request that was decided elsewhere, or whose manifest has changed, takes no answer.
+    return this.service.run('decide', job).then(
+      () => decision,
+      () => undefined,
+    );
+  }
+}
+
+function isRequest<Reply extends object>(
+  result: Gated<Reply>,
+): result is { request: ApprovalRequest } {
+  return 'request' in result;
+}
+
+function decisionIn(
+  answer: Answer | undefined,
+  { durations }: ApprovalRequest,
+): Decision | undefined {
+  if (answer === 'declined') return 'deny';
+  return typeof answer === 'object'
+    ? durations.find((duration) => duration === answer.choice)
+    : undefined;
+}
+
+function approvalRequired({ id, capability_id }: ApprovalRequest, isPromptOpen: boolean): HubError {
+  const way = isPromptOpen ? 'answer the open prompt, or to run' : 'run';
+  return new HubError(
+    'approval_required',
+    `${capability_id} needs a person's approval, and nothing was run. Ask the person to ${way} ` +
+      `\`repohub approve ${id}\` in their own terminal, then repeat this call. Do not run that yourself.`,
+    { request_id: id, capability_id },
+  );
+}
+
+function declined({ capability_id }: ApprovalRequest): HubError {
+  return new HubError(
+    'approval_required',
+    `The person declined to run ${capability_id}. Ask them what they want before you try again.`,
+    { capability_id, declined: true },
+  );
+}

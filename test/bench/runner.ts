@@ -1,0 +1,213 @@
+/** Measures the runner against a bare spawn and Turborepo, in one run. See docs/benchmarks.md. */
+import assert from 'node:assert/strict';
+import { execFileSync, spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { availableParallelism, cpus, tmpdir } from 'node:os';
+import path from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { Command } from 'commander';
+import { HubProcess, runCommand, waitUntilIndexed } from '../support/hub-process.ts';
+import { cached, entry, Runs, shell } from '../support/runs.ts';
+import { median, percentile, printTable, residentMemory, rounded, timed } from './measure.ts';
+
+const TRIVIAL_RUNS = 200;
+const HITS = 30;
+const WARM_UP_RUNS = 5;
+const FILES_PER_FOLDER = 50;
+const PRINTED_BYTES = 1e9;
+const BUILD = 'mkdir -p out && find src -type f | sort | xargs cat | cksum > out/sum.txt';
+
+const options = new Command('npm run bench:runner --')
+  .option('--turbo <program>', "Turborepo's native program, to compare a cache hit with")
+  .parse()
+  .opts<{ turbo?: string }>();
+const scratch = mkdtempSync(path.join(tmpdir(), 'repohub-bench-'));
+
+function makeRepository(name: string, sourceCount: number, more: Record<string, string>): string {
+  const root = path.join(scratch, name);
+  const sources = Array.from({ length: sourceCount }, (_, index): [string, string] => [
+    `src/part${Math.floor(index / FILES_PER_FOLDER)}/file${index}.ts`,
+    `export const value${index} = ${index};\n`.repeat(60),
+  ]);
+  for (const [file, text] of [...sources, ...Object.entries(more)]) {
+    mkdirSync(path.dirname(path.join(root, file)), { recursive: true });
+    writeFileSync(path.join(root, file), text);
+  }
+  const identity = [
+    '-c',
+    'user.name=bench',
+    '-c',
+    'user.email=bench@example.invalid',
+    '-c',
+    'gc.auto=0',
+  ];
+  for (const args of [['init'], ['add', '--all'], ['commit', '--quiet', '--message=start']]) {
+    execFileSync('git', [...identity, ...args], { cwd: root, stdio: 'ignore' });
+  }
+  return root;
+}
+
+async function withHub(
+  root: string,
+  measure: (runs: Runs, hub: HubProcess) => Promise<void>,
+): Promise<void> {
+  const hub = await HubProcess.start({
+    stateDirectory: `${root}-state`,
+    args: ['--workspace', root, '--enable-runner', '--enable-cache'],
+    env: { ...process.env, BENCH_TOKEN: 'a-secret-to-look-for' },
+  });
+  try {
+    const client = await hub.connect();
+    await waitUntilIndexed(client);
+    await measure(new Runs(client, root), hub);
+  } finally {
+    await hub.stop();
+    rmSync(root, { recursive: true });
+  }
+}
+
+/** The two take turns, so that both meet the machine in the same state. */
+async function inTurns(count: number, ...works: (() => Promise<unknown>)[]): Promise<number[][]> {
+  const times = works.map((): number[] => []);
+  for (let turn = -WARM_UP_RUNS; turn < count; turn++) {
+    for (const [index, work] of works.entries()) {
+      const time = await timed(work);
+      if (turn >= 0) times[index]?.push(time);
+    }
+  }
+  return times;
+}
+
+async function expectState(runs: Runs, id: string, state: string): Promise<void> {
+  assert.equal((await runs.run(id)).state, state);
+}
+
+async function measureOverhead(): Promise<void> {
+  const catalog = {
+    ...entry('narrow', ['true'], { inputs: ['src/part0/**'] }),
+    ...entry('whole', ['true']),
+  };
+  await withHub(makeRepository('small', 500, catalog), async (runs) => {
+    const rows: (string | number)[][] = [
+      ['Inputs', 'Spawn, ms', 'Prepare and execute, ms', 'Added, ms', 'Added at p95, ms'],
+    ];
+    for (const [id, label] of [
+      ['narrow', '50 declared files'],
+      ['whole', 'None declared: 500 files'],
+    ] as const) {
+      const bare = (): Promise<unknown> => once(spawn('true'), 'close');
+      const [direct = [], gated = []] = await inTurns(TRIVIAL_RUNS, bare, () =>
+        expectState(runs, id, 'completed'),
+      );
+      const added = (share: number): number => percentile(gated, share) - percentile(direct, share);
+      rows.push([label, median(direct), median(gated), added(0.5), added(0.95)]);
+    }
+    printTable(rows);
+  });
+}
+
+async function measureCacheHit(): Promise<void> {
+  const tasks = { build: { inputs: ['src/**'], outputs: ['out/**'] } };
+  const root = makeRepository('cached', 8000, {
+    ...entry('build', shell(BUILD), cached(['src/**'], ['out/**'], {}, ['cksum', '/dev/null'])),
+    ...entry('qualify', ['true'], { inputs: ['src/**'] }),
+    '.gitignore': 'out\n.turbo\n',
+    'package.json': JSON.stringify({
+      name: 'bench',
+      packageManager: 'npm@10.0.0',
+      scripts: { build: BUILD },
+    }),
+    'package-lock.json': JSON.stringify({ name: 'bench', lockfileVersion: 3, packages: {} }),
+    'turbo.json': JSON.stringify({ tasks }),
+  });
+  const env = { ...process.env, TURBO_TELEMETRY_DISABLED: '1', TURBO_NO_UPDATE_NOTIFIER: '1' };
+  const turbo = async (): Promise<string> =>
+    (
+      await runCommand([options.turbo as string, 'run', 'build', '--cache=local:rw'], {
+        cwd: root,
+        env,
+      })
+    ).stdout;
+  const fromEmpty = (hit: () => Promise<unknown>) => (): Promise<unknown> => {
+    rmSync(path.join(root, 'out'), { recursive: true, force: true });
+    return hit();
+  };
+
+  await withHub(root, async (runs) => {
+    await expectState(runs, 'qualify', 'completed');
+    await expectState(runs, 'build', 'completed');
+    const works = [fromEmpty(() => expectState(runs, 'build', 'reused'))];
+    if (options.turbo) {
+      await turbo();
+      works.push(fromEmpty(async () => assert.match(await turbo(), /cache hit/)));
+    }
+    const [ours = [], theirs = []] = await inTurns(HITS, ...works);
+    printTable([
+      ['Cache hit over 8,000 files', 'Median, ms', 'p95, ms'],
+      ['repohub', median(ours), percentile(ours, 0.95)],
+      ['Turborepo', median(theirs), percentile(theirs, 0.95)],
+      [
+        'Turborepo over repohub',
+        median(theirs) / median(ours),
+        percentile(theirs, 0.95) / percentile(ours, 0.95),
+      ],
+    ]);
+  });
+}
+
+async function measureFlood(): Promise<void> {
+  const flood = `yes 'a line of output' | head -c ${PRINTED_BYTES}`;
+  const catalog = { ...entry('quiet', ['true']), ...entry('flood', shell(flood)) };
+  await withHub(makeRepository('flood', 10, catalog), async (runs, hub) => {
+    await sleep(5000);
+    const idle = residentMemory(hub.pid).now;
+    await expectState(runs, 'quiet', 'completed');
+    const before = residentMemory(hub.pid).now;
+    let highest = before;
+    const sampler = setInterval(() => {
+      highest = Math.max(highest, residentMemory(hub.pid).now);
+    }, 50);
+    const gated = await timed(() => expectState(runs, 'flood', 'completed')).finally(() =>
+      clearInterval(sampler),
+    );
+    const direct = await timed(() => runCommand(shell(`${flood} | cat > /dev/null`)));
+    printTable([
+      ['Printing 1 GB', 'Result'],
+      ['Memory that it adds', `${rounded(highest - before)} MB`],
+      ["Memory that a hub's first run adds, for its threads", `${rounded(before - idle)} MB`],
+      ['Time; through a pipe to cat', `${rounded(gated / 1000)} s; ${rounded(direct / 1000)} s`],
+    ]);
+  });
+}
+
+async function measureManyInputs(): Promise<void> {
+  await withHub(
+    makeRepository('large', 100_000, entry('all', ['true'], { inputs: ['src/**/*.ts'] })),
+    async (runs) => {
+      const first = await timed(async () =>
+        assert.equal((await runs.prepare('all')).plan.input_count, 100_000),
+      );
+      const again = await timed(() => runs.prepare('all'));
+      const status = await timed(() =>
+        runCommand(['git', 'status', '--short'], { cwd: runs.root }),
+      );
+      printTable([
+        ['100,000 inputs', 'ms'],
+        ['First prepare', first],
+        ['Later prepare', again],
+        ['git status', status],
+      ]);
+    },
+  );
+}
+
+try {
+  console.log(`${availableParallelism()} cores of ${cpus()[0]?.model}, Node ${process.version}\n`);
+  await measureOverhead();
+  await measureCacheHit();
+  await measureFlood();
+  await measureManyInputs();
+} finally {
+  rmSync(scratch, { recursive: true, force: true });
+}
