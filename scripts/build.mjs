@@ -53,6 +53,7 @@ const threads = [
   ...['index', 'scan', 'build'].map((name) => `packages/search/src/threads/${name}-thread.ts`),
   ...['record', 'evidence'].map((name) => `packages/records/src/threads/${name}-thread.ts`),
   'packages/runner/src/threads/runner-thread.ts',
+  'packages/runner/src/launcher/launcher-process.ts',
   'apps/daemon/src/maintenance-thread.ts',
 ];
 await build({ ...common, entryPoints: threads });

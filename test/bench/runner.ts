@@ -164,6 +164,10 @@ async function measureFlood(): Promise<void> {
     const idle = residentMemory(hub.pid).now;
     await expectState(runs, 'quiet', 'completed');
     const before = residentMemory(hub.pid).now;
+    const launcher = Number(
+      execFileSync('pgrep', ['-P', String(hub.pid), '-f', 'launcher-process']),
+    );
+    const launcherBefore = residentMemory(launcher).now;
     let highest = before;
     const sampler = setInterval(() => {
       highest = Math.max(highest, residentMemory(hub.pid).now);
@@ -174,7 +178,11 @@ async function measureFlood(): Promise<void> {
     const direct = await timed(() => runCommand(shell(`${flood} | cat > /dev/null`)));
     printTable([
       ['Printing 1 GB', 'Result'],
-      ['Memory that it adds', `${rounded(highest - before)} MB`],
+      ['Memory that it adds to the hub', `${rounded(highest - before)} MB`],
+      [
+        'The launcher process, before and at its peak',
+        `${rounded(launcherBefore)} MB; ${rounded(residentMemory(launcher).peak)} MB`,
+      ],
       ["Memory that a hub's first run adds, for its threads", `${rounded(before - idle)} MB`],
       ['Time; through a pipe to cat', `${rounded(gated / 1000)} s; ${rounded(direct / 1000)} s`],
     ]);

@@ -1,15 +1,18 @@
 import path from 'node:path';
-import type { Database } from '@repohub/core/database';
+import { type Database, joinDatabase } from '@repohub/core/database';
 import type { HostCaller } from '@repohub/core/threads';
 import { Approvals } from './approvals/approvals.ts';
 import { Blobs } from './cache/blobs.ts';
 import { InputLists } from './files/input-lists.ts';
+import { Launcher } from './launcher/launcher.ts';
 import { DiskMemory, Look } from './look.ts';
-import { PipeSupply } from './processes/pipes.ts';
 import type { RecordKeeper } from './record-keeper.ts';
 import type { RunnerProject, ThreadSettings } from './settings.ts';
 import { CacheStore } from './store/cache-store.ts';
 import { RunStore } from './store/run-store.ts';
+
+/** Time-outs and output wait while a write does. */
+const LOCK_WAIT_MS = 1000;
 
 export type Host = RecordKeeper & { logFailure(error: unknown): void };
 
@@ -21,21 +24,23 @@ export class RunnerContext {
   readonly approvals: Approvals;
   readonly blobs: Blobs;
   readonly inputLists: InputLists;
-  readonly pipes: PipeSupply;
-  readonly runsFolder: string;
+  readonly launcher: Launcher;
+  private readonly runsFolder: string;
+  private readonly connections: Database[] = [];
 
   constructor(
     readonly settings: ThreadSettings,
-    database: Database,
     readonly host: HostCaller<Host>,
   ) {
     this.runsFolder = path.join(settings.stateDirectory, 'runs');
-    this.runs = new RunStore(database);
+    // A run's row reaches the disk with its receipt, from which a restart can complete it.
+    this.runs = new RunStore(this.connect('NORMAL'));
+    const database = this.connect('FULL');
     this.cache = new CacheStore(database);
     this.approvals = new Approvals(database);
     this.blobs = new Blobs(path.join(this.runsFolder, 'blobs'));
     this.inputLists = new InputLists(path.join(this.runsFolder, 'inputs'));
-    this.pipes = new PipeSupply(path.join(settings.stateDirectory, 'pipes-'));
+    this.launcher = new Launcher(path.join(settings.stateDirectory, 'pipes-'));
   }
 
   look({ project, deadline }: { project: RunnerProject; deadline: number }): Look {
@@ -51,4 +56,18 @@ export class RunnerContext {
   readonly logFailure = (error: unknown): void => {
     this.host('logFailure', error).catch(() => undefined);
   };
+
+  close(): void {
+    this.launcher.close();
+    this.disk.catalogs.close();
+    for (const database of this.connections) database.$client.close();
+  }
+
+  private connect(synchronous: 'NORMAL' | 'FULL'): Database {
+    const database = joinDatabase(this.settings.databaseFile);
+    database.$client.pragma(`busy_timeout = ${LOCK_WAIT_MS}`);
+    database.$client.pragma(`synchronous = ${synchronous}`);
+    this.connections.push(database);
+    return database;
+  }
 }

@@ -24,8 +24,8 @@ export class DiskMemory {
 
 /** One look at one worktree, during which each file is checked once. */
 export class Look implements FileReader {
+  readonly confirmed = new Set<HashedFile>();
   private contents: Promise<CatalogContents> | undefined;
-  private readonly checked = new Map<string, HashedFile>();
   private readonly snapshots = new Map<string, Promise<Snapshot>>();
 
   constructor(
@@ -56,13 +56,6 @@ export class Look implements FileReader {
     return this.memory.identities.of(file, this.deadline);
   }
 
-  rememberedHash(path: string): HashedFile | undefined {
-    const file =
-      this.checked.get(path) ?? this.memory.hashes.remembered(`${this.project.root}/${path}`);
-    if (file) this.checked.set(path, file);
-    return file;
-  }
-
   hash(path: string): Promise<HashedFile | undefined> {
     return this.memory.hashes.of(this.project.root, path, this.deadline);
   }
@@ -73,9 +66,10 @@ export class Look implements FileReader {
   ): Promise<Snapshot> {
     const { inputSets } = this.memory;
     const set = inputSets.get(key) ?? new InputSet(this.project.root, globs);
+    const sizeBefore = set.size;
     const snapshot = await set.snapshot(this);
     // Putting it in anew measures it anew.
-    inputSets.delete(key);
+    if (set.size !== sizeBefore) inputSets.delete(key);
     inputSets.set(key, set);
     return snapshot;
   }

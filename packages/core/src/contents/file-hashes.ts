@@ -16,6 +16,8 @@ const chunk = Buffer.allocUnsafeSlow(256 * 1024);
 export interface HashedFile {
   hash: string;
   stamp: FileStamp;
+  /** Whether the hash holds for as long as the stamp does. */
+  isSettled: boolean;
 }
 
 /** Hashes files, and remembers each hash for as long as the file's stamp can vouch for it. */
@@ -24,17 +26,6 @@ export class FileHashes {
     maxSize: REMEMBERED_FILES,
     sizeCalculation: () => 1,
   });
-
-  /** The hash of a file whose stamp is as it was, without reading it. */
-  remembered(file: string): HashedFile | undefined {
-    const known = this.known.get(file);
-    if (!known) return undefined;
-    try {
-      return sameStamp(known.stamp, lstatSync(file)) ? known : undefined;
-    } catch {
-      return undefined;
-    }
-  }
 
   /** A link stands for where it points, and is not followed. Undefined if there is no such file. */
   async of(root: string, path: string, deadline: number): Promise<HashedFile | undefined> {
@@ -46,8 +37,9 @@ export class FileHashes {
       const known = this.known.get(file);
       if (known && sameStamp(known.stamp, stats)) return known;
 
-      const hashed = { hash: await this.hash(file, stats, deadline), stamp: stampOf(stats) };
-      if (isSettled(stats, now)) this.known.set(file, hashed);
+      const hash = await this.hash(file, stats, deadline);
+      const hashed = { hash, stamp: stampOf(stats), isSettled: isSettled(stats, now) };
+      if (hashed.isSettled) this.known.set(file, hashed);
       return hashed;
     } catch (error) {
       if (isMissingPath(error)) return undefined;

@@ -1,4 +1,5 @@
 import { createHash } from 'node:crypto';
+import { lstatSync } from 'node:fs';
 import { checkDeadline } from '@repohub/core';
 import type { HashedFile } from '@repohub/core/contents';
 import { Pacer, sameStamp } from '@repohub/core/files';
@@ -24,14 +25,14 @@ export interface Snapshot {
 
 export interface FileReader {
   deadline: number;
-  /** Quick, for a file that has not changed since it was hashed. */
-  rememberedHash(path: string): HashedFile | undefined;
+  /** The hashes that this look has already held against the disk. */
+  confirmed: Set<HashedFile>;
   hash(path: string): Promise<HashedFile | undefined>;
 }
 
 /** The inputs of one entry in one worktree. Every snapshot checks each file against the disk. */
 export class InputSet {
-  private listed: { listing: Listing; paths: string[] } | undefined;
+  private listed: { listing: Listing; paths: string[]; absolutePaths: string[] } | undefined;
   private last: Snapshot | undefined;
 
   constructor(
@@ -44,18 +45,30 @@ export class InputSet {
   }
 
   async snapshot(reader: FileReader): Promise<Snapshot> {
-    if (!this.listed?.listing.holds()) this.listed = await this.list(reader.deadline);
-    const { listing, paths } = this.listed;
+    if (!this.listed?.listing.holds()) {
+      const listed = await this.list(reader.deadline);
+      this.listed = {
+        ...listed,
+        absolutePaths: listed.paths.map((path) => `${this.root}/${path}`),
+      };
+    }
+    const { listing, paths, absolutePaths } = this.listed;
+    const { last } = this;
+    const earlier = last?.paths === paths ? last.files : [];
     const files: Snapshot['files'] = [];
     const pacer = new Pacer();
-    for (const path of paths) {
-      files.push(reader.rememberedHash(path) ?? (await reader.hash(path)));
-      if (files.length % FILES_PER_PACE !== 0 || !pacer.isDue()) continue;
+    for (let at = 0; at < paths.length; at++) {
+      const known = earlier[at];
+      const holds =
+        known && (reader.confirmed.has(known) || isUnchanged(known, absolutePaths[at] as string));
+      const file = holds ? known : await reader.hash(paths[at] as string);
+      if (file) reader.confirmed.add(file);
+      files.push(file);
+      if (at % FILES_PER_PACE !== 0 || !pacer.isDue()) continue;
       await pacer.rest();
       checkDeadline(reader.deadline);
     }
 
-    const { last } = this;
     if (last?.paths === paths && files.every((file, at) => file === last.files[at])) return last;
     const count = files.filter(Boolean).length;
     const digest = `sha256:${createHash('sha256').update(listOf({ paths, files })).digest('hex')}`;
@@ -76,6 +89,14 @@ export class InputSet {
     const listing = await listUnignored(root, deadline);
     const isInput = (path: string): boolean => !outputs.covers(path) && !inputs.excludes(path);
     return { listing, paths: [...listing.paths].filter(isInput).sort() };
+  }
+}
+
+function isUnchanged({ stamp, isSettled }: HashedFile, file: string): boolean {
+  try {
+    return isSettled && sameStamp(stamp, lstatSync(file));
+  } catch {
+    return false;
   }
 }
 

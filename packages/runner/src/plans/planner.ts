@@ -31,11 +31,11 @@ export class Planner {
 
   constructor(private readonly context: RunnerContext) {
     this.plans = new LRUCache({
-      max: MAX_PLANS,
       ttl: Math.ceil(context.settings.planLifetimeMs),
       ttlAutopurge: true,
       maxSize: MAX_PLANNED_FILES,
-      sizeCalculation: (plan) => plan.resolved.inputs.count + 1,
+      sizeCalculation: (plan) =>
+        Math.max(plan.resolved.inputs.count, MAX_PLANNED_FILES / MAX_PLANS),
     });
   }
 
@@ -49,6 +49,7 @@ export class Planner {
     checkRevision(resolved, input.capability_revision);
 
     const authority = context.approvals.authorityFor(resolved, caller);
+    if (authority) context.launcher.warmUp();
     const plan: Plan = {
       id: newId('run'),
       owner: caller.owner,

@@ -6,8 +6,6 @@ import type { PreflightDeclaration } from '../catalog/manifest.ts';
 import type { RunnerContext } from '../context.ts';
 import { digestOf } from '../ids.ts';
 import type { Look } from '../look.ts';
-import { secretsIn } from '../processes/environment.ts';
-import { maskText } from '../processes/masker.ts';
 import { runProbe } from '../processes/probe.ts';
 import { Sandbox } from '../processes/sandbox.ts';
 import type { PreflightResult } from '../replies.ts';
@@ -138,11 +136,10 @@ export class Inspector {
 
     const command = { file: program.file, argv, cwd, env };
     const wrapped = this.sandbox?.wrap(command, false) ?? command;
-    const { failure, output } = await runProbe(this.context.pipes, wrapped, this.look.deadline);
-    const text = maskText(output, secretsIn(env));
-    const summary = preview(failure ? `${ref} ${failure} ${text}` : text, SUMMARY_LENGTH);
+    const { failure, output } = await runProbe(this.context.launcher, wrapped, this.look.deadline);
+    const summary = preview(failure ? `${ref} ${failure} ${output}` : output, SUMMARY_LENGTH);
     if (failure) return { status: 'failed', summary };
-    return { status: 'passed', summary, identity: digestOf(found.identity, text) };
+    return { status: 'passed', summary, identity: digestOf(found.identity, output) };
   }
 
   private async findFile(ref: string): Promise<Finding> {
@@ -167,13 +164,13 @@ export class Inspector {
 
   private async planSandbox(): Promise<Finding> {
     const { project, entry } = this.resolved;
-    const { settings, pipes } = this.context;
+    const { settings, launcher } = this.context;
     const sandbox = Sandbox.plan(project.root, entry.manifest.outputs, settings.stateDirectory);
     if (typeof sandbox === 'string') return { status: 'failed', summary: sandbox };
 
     const trial = { file: 'true', argv: [], cwd: project.root, env: { PATH: '/usr/bin:/bin' } };
     const { failure, output } = await runProbe(
-      pipes,
+      launcher,
       sandbox.wrap(trial, false),
       this.look.deadline,
     );

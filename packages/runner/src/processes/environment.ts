@@ -17,6 +17,12 @@ const URL_PASSWORD = /:\/\/[^/:@\s]*:([^/@\s]+)@/;
 /** Masking a shorter value would blot out ordinary output. */
 const MIN_SECRET_LENGTH = 4;
 
+/** Reading `process.env` is slow, and it does not change. */
+const HUB_VARIABLES = new Map(Object.entries(process.env as Environment));
+const INHERITED = [...HUB_VARIABLES].filter(([name]) => ALLOWED.test(name));
+/** They are masked even where a run is not given them, since it may come by them in another way. */
+const HUB_SECRETS = [...HUB_VARIABLES].flatMap(([name, value]) => secretsOf(name, value));
+
 export type Environment = Record<string, string>;
 
 /** The variables that an entry names in `env` and in preflight, with their values. */
@@ -25,15 +31,13 @@ export function namedVariables({ env, preflight }: Execution): Map<string, strin
   const named = new Map<string, string | undefined>();
   for (const entry of [...checked.map((check) => check.ref?.split('=')[0] ?? ''), ...env]) {
     const [name = '', ...value] = entry.split('=');
-    const inherited = Object.hasOwn(process.env, name) ? process.env[name] : undefined;
-    named.set(name, value.length > 0 ? value.join('=') : inherited);
+    named.set(name, value.length > 0 ? value.join('=') : HUB_VARIABLES.get(name));
   }
   return named;
 }
 
 export function environmentFor(execution: Execution): Environment & { PATH: string } {
-  const allowed = Object.entries(process.env).filter(([name]) => ALLOWED.test(name));
-  const variables = [...allowed, ...namedVariables(execution)];
+  const variables = [...INHERITED, ...namedVariables(execution)];
   const environment = Object.fromEntries(variables.filter(([, value]) => value !== undefined));
   // A relative folder would let the repository supply any program.
   const folders = environment.PATH?.split(':').filter((folder) => folder.startsWith('/'));
@@ -44,10 +48,9 @@ export function looksSecret(name: string, value: string): boolean {
   return secretsOf(name, value).length > 0;
 }
 
-/** Those of the hub count too, since a run may come by them in another way. */
 export function secretsIn(environment: Environment): string[] {
-  const variables = [...Object.entries(process.env), ...Object.entries(environment)];
-  return [...new Set(variables.flatMap(([name, value = '']) => secretsOf(name, value)))];
+  const own = Object.entries(environment).flatMap(([name, value]) => secretsOf(name, value));
+  return [...new Set([...HUB_SECRETS, ...own])];
 }
 
 function secretsOf(name: string, value: string): string[] {

@@ -1,11 +1,11 @@
 import { checkDeadline } from '@repohub/core';
 import pLimit from 'p-limit';
 import { newId } from '../ids.ts';
-import { type Command, type Ending, launch } from './launcher.ts';
-import type { PipeSupply } from './pipes.ts';
+import type { Launcher } from '../launcher/launcher.ts';
+import type { Command, Ending } from '../launcher/messages.ts';
+import { secretsIn } from './environment.ts';
 
 const TIME_LIMIT_MS = 10_000;
-const MAX_OUTPUT_BYTES = 64 * 1024;
 
 const inTurn = pLimit(8);
 
@@ -17,35 +17,25 @@ export interface ProbeResult {
 
 /** Runs a short command, such as one that prints a version. */
 export function runProbe(
-  pipes: PipeSupply,
+  launcher: Launcher,
   command: Command,
   deadline: number,
 ): Promise<ProbeResult> {
   return inTurn(async () => {
     checkDeadline(deadline);
-    const [stdout, stderr] = [new Start(), new Start()];
-    const ending = await launch(pipes, {
+    const { ending, streams } = await launcher.run({
       ...command,
       id: newId('probe'),
       timeoutMs: Math.min(TIME_LIMIT_MS, deadline - Date.now() + 1),
       graceMs: 0,
-      signal: new AbortController().signal,
-      onStdout: (bytes) => stdout.add(bytes),
-      onStderr: (bytes) => stderr.add(bytes),
+      secrets: secretsIn(command.env),
     });
     checkDeadline(deadline);
-    return { failure: failureOf(ending), output: `${stdout.bytes}${stderr.bytes}` };
+    return {
+      failure: failureOf(ending),
+      output: `${streams.stdout.latest}${streams.stderr.latest}`,
+    };
   });
-}
-
-/** The start of a stream. */
-class Start {
-  bytes = Buffer.alloc(0);
-
-  add(more: Buffer): void {
-    const room = MAX_OUTPUT_BYTES - this.bytes.length;
-    if (room > 0) this.bytes = Buffer.concat([this.bytes, more.subarray(0, room)]);
-  }
 }
 
 function failureOf(ending: Ending): string | undefined {

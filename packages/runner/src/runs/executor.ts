@@ -7,13 +7,14 @@ import { type Planner, stalePlan } from '../plans/planner.ts';
 import { unmetChecks } from '../plans/preflight.ts';
 import type { ApprovalRequest } from '../replies.ts';
 import type { Task } from '../settings.ts';
-import { freshLook, type Outcome, perform } from './perform.ts';
+import { CANCELLED, freshLook, type Outcome, perform } from './perform.ts';
 import { RunQueue } from './queue.ts';
 import { noteProblem, verdictOf } from './receipt.ts';
 import { Run } from './run.ts';
 
 const SAVE_RETRY_MS = 2000;
 const SHUTDOWN = 'shutdown';
+const INTERRUPTED: Outcome = { state: 'interrupted', termination_reason: 'server_restart' };
 
 /** Takes a plan through its gates and the queue, once, to a saved receipt. */
 export class Executor {
@@ -79,18 +80,17 @@ export class Executor {
   private async conduct(run: Run, lane: string): Promise<void> {
     const mustWait = !this.queue.isFree(lane);
     const hasEntered = await this.queue.enter(lane, run.stop.signal);
-    let outcome: Outcome = { state: 'cancelled', termination_reason: 'cancelled' };
+    let outcome = CANCELLED;
     try {
       if (hasEntered && mustWait) await this.checkAfterWaiting(run);
       if (!run.stop.signal.aborted) outcome = await perform(this.context, run);
     } catch (error) {
       if (!(error instanceof HubError)) this.context.logFailure(error);
       noteProblem(run.receipt, messageOf(error));
-      const reason = hasCode(error, 'plan_stale') ? 'plan_stale' : 'start_failed';
-      outcome = { state: 'failed', termination_reason: reason };
+      outcome = outcomeAfter(error, run);
     }
     if (outcome.state === 'cancelled' && run.stop.signal.reason === SHUTDOWN) {
-      outcome = { state: 'interrupted', termination_reason: 'server_restart' };
+      outcome = INTERRUPTED;
     }
     Object.assign(run.receipt, outcome, { finished_at: new Date().toISOString() });
 
@@ -131,6 +131,12 @@ export class Executor {
       await this.save(run);
     }
   }
+}
+
+function outcomeAfter(error: unknown, { receipt }: Run): Outcome {
+  if (hasCode(error, 'plan_stale')) return { state: 'failed', termination_reason: 'plan_stale' };
+  const hasLostLauncher = hasCode(error, 'backend_unavailable') && receipt.state === 'running';
+  return hasLostLauncher ? INTERRUPTED : { state: 'failed', termination_reason: 'start_failed' };
 }
 
 /** Two runs of an entry in one worktree would write over each other's outputs. */

@@ -1,9 +1,9 @@
 /** A run's output as it comes, for a terminal. Positions count all that was printed. */
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { RunnerContext } from '../context.ts';
-import { gapNote, HEAD_BYTES } from '../processes/output-capture.ts';
+import type { StreamName, StreamState } from '../launcher/messages.ts';
+import { gapNote, HEAD_BYTES, TAIL_BYTES } from '../launcher/output-capture.ts';
 import type { Located } from './locate.ts';
-import type { StreamName } from './run.ts';
 import { isFinished } from './states.ts';
 import { readSlice } from './streams.ts';
 import { streamFile } from './summary.ts';
@@ -31,8 +31,18 @@ export async function followRun(
   const giveUpAt = Date.now() + MAX_WAIT_MS;
   for (;;) {
     const hasEnded = isFinished(found.receipt.state);
-    const stdout = stepOf(context, found, 'stdout', from.stdout);
-    const stderr = stepOf(context, found, 'stderr', from.stderr);
+    const isPastHead = Math.max(from.stdout, from.stderr) >= HEAD_BYTES;
+    const live = isPastHead
+      ? await context.launcher.peek({ id: found.id, count: TAIL_BYTES, from })
+      : undefined;
+    const step = (name: StreamName): Step =>
+      stepOf(
+        streamFile(context, found.id, name),
+        from[name],
+        live?.[name],
+        hasEnded ? (found.receipt[`${name}_omitted_bytes`] ?? 0) : undefined,
+      );
+    const [stdout, stderr] = [step('stdout'), step('stderr')];
     const hasNews = stdout.base64 !== '' || stderr.base64 !== '';
     if (hasNews || hasEnded || Date.now() > giveUpAt)
       return { stdout, stderr, isOver: hasEnded && !hasNews };
@@ -40,18 +50,21 @@ export async function followRun(
   }
 }
 
-function stepOf(context: RunnerContext, found: Located, name: StreamName, position: number): Step {
-  const file = streamFile(context, found.id, name);
-  const capture = found.run?.captures[name];
+/** `omitted` is known once the run has ended. Before that, only the launcher has the tail. */
+function stepOf(
+  file: string,
+  position: number,
+  live: StreamState | undefined,
+  omitted: number | undefined,
+): Step {
   let start = position;
-  let bytes: Buffer;
+  let bytes: Buffer = Buffer.alloc(0);
   if (position < HEAD_BYTES) {
     bytes = readSlice(file, position, Math.min(STEP_BYTES, HEAD_BYTES - position)).bytes;
-  } else if (capture) {
-    bytes = capture.latest(Math.max(0, capture.totalBytes - position));
-    start = capture.totalBytes - bytes.length;
-  } else {
-    const omitted = found.receipt[`${name}_omitted_bytes`] ?? 0;
+  } else if (live) {
+    bytes = live.latest;
+    start = live.totalBytes - bytes.length;
+  } else if (omitted !== undefined) {
     start = Math.max(position, HEAD_BYTES + omitted);
     const noteBytes = omitted > 0 ? gapNote(omitted).length : 0;
     bytes = readSlice(file, start - omitted + noteBytes, STEP_BYTES).bytes;

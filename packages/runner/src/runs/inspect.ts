@@ -1,14 +1,15 @@
 import { existsSync } from 'node:fs';
 import { HubError, type Warning } from '@repohub/core';
+import { statIfPresent } from '@repohub/core/files';
 import type { RunnerContext } from '../context.ts';
 import { hexOf } from '../files/file-identities.ts';
 import { idIn, refTo } from '../ids.ts';
+import type { StreamName } from '../launcher/messages.ts';
 import type { Planner } from '../plans/planner.ts';
 import type { InspectReply, StreamPage } from '../replies.ts';
 import type { InspectInput } from '../tools/inputs.ts';
 import type { Located, RunTask } from './locate.ts';
 import type { ArtifactPayload } from './outputs.ts';
-import type { StreamName } from './run.ts';
 import { standingOf } from './standing.ts';
 import { isFinished } from './states.ts';
 import { type PageRequest, readPage } from './streams.ts';
@@ -52,8 +53,12 @@ export async function inspectRun(
   const { action } = input;
   const readsBytes = action === 'stdout' || action === 'stderr' || action === 'artifact';
   const reply: InspectReply = {
-    ...summarize(context, found, !readsBytes),
-    run: { run_id: id, receipt_ref: found.plan ? undefined : refTo(id), ...fieldsOf(found, input) },
+    ...(await summarize(context, found, !readsBytes)),
+    run: {
+      run_id: id,
+      receipt_ref: found.plan ? undefined : refTo(id),
+      ...fieldsOf(context, found, input),
+    },
   };
   if (action === 'detail' && receipt.artifact_refs.length > 0)
     reply.artifacts = artifactsOf(receipt);
@@ -78,10 +83,17 @@ export async function inspectRun(
   return { ...brief, stream };
 }
 
-function fieldsOf({ receipt, run }: Located, { action, response_view }: InspectInput): object {
-  const { stdout, stderr } = run?.captures ?? {};
-  const live = stdout &&
-    stderr && { stdout_bytes: stdout.storedBytes, stderr_bytes: stderr.storedBytes };
+function fieldsOf(
+  context: RunnerContext,
+  { id, receipt }: Located,
+  { action, response_view }: InspectInput,
+): object {
+  const sizeOf = (name: StreamName): number =>
+    statIfPresent(streamFile(context, id, name))?.size ?? 0;
+  const live = receipt.state === 'running' && {
+    stdout_bytes: sizeOf('stdout'),
+    stderr_bytes: sizeOf('stderr'),
+  };
   if (action === 'detail' && response_view !== 'ref') return { ...receipt, ...live };
   const summary = Object.fromEntries(SUMMARY_FIELDS.map((field) => [field, receipt[field]]));
   const cache = { status: receipt.cache?.status, reason: receipt.cache?.reason };

@@ -9,13 +9,12 @@ import { isolatedRootOf } from '../catalog/manifest-rules.ts';
 import type { RunnerContext } from '../context.ts';
 import { movedPaths } from '../files/input-set.ts';
 import { refTo } from '../ids.ts';
+import { type Ending, STREAM_NAMES, type Streams } from '../launcher/messages.ts';
 import type { Look } from '../look.ts';
 import { describeChanges, fingerprintOf } from '../plans/basis.ts';
 import { toolsOf } from '../plans/resolve.ts';
 import { secretsIn } from '../processes/environment.ts';
-import { type Ending, launch } from '../processes/launcher.ts';
-import { OutputCapture } from '../processes/output-capture.ts';
-import { markOf } from '../processes/process-group.ts';
+import type { GroupMark } from '../processes/process-group.ts';
 import { Sandbox } from '../processes/sandbox.ts';
 import type { CacheEntry } from '../store/cache-store.ts';
 import {
@@ -36,6 +35,8 @@ const LOOK_TIME_MS = 10 * 60_000;
 const MAX_NAMED_INPUTS = 10;
 
 export type Outcome = Required<Pick<Receipt, 'state' | 'termination_reason'>>;
+
+export const CANCELLED: Outcome = { state: 'cancelled', termination_reason: 'cancelled' };
 
 export function freshLook(context: RunnerContext, run: Run): Look {
   return context.look({ project: run.plan.resolved.project, deadline: Date.now() + LOOK_TIME_MS });
@@ -85,8 +86,9 @@ async function execute(context: RunnerContext, run: Run): Promise<Outcome> {
 
   receipt.exit_code = ending.code;
   receipt.signal = ending.signal ?? undefined;
+  // One signal can end both the hub and the command, which has then not failed.
+  if (ending.reason === 'cancelled' || (ending.signal && run.stop.signal.aborted)) return CANCELLED;
   const outcome = { state: stateAfter(ending), termination_reason: ending.reason };
-  if (ending.reason === 'cancelled') return outcome;
 
   const look = freshLook(context, run);
   const warn =
@@ -114,7 +116,6 @@ async function execute(context: RunnerContext, run: Run): Promise<Outcome> {
 
 function stateAfter(ending: Ending): RunState {
   if (ending.reason === 'timeout') return 'timed_out';
-  if (ending.reason === 'cancelled') return 'cancelled';
   return ending.reason === 'completed' && ending.code === 0 ? 'completed' : 'failed';
 }
 
@@ -129,50 +130,41 @@ async function runCommand(context: RunnerContext, run: Run): Promise<Ending> {
   if (typeof sandbox === 'string') return { reason: 'start_failed', problem: sandbox };
 
   mkdirSync(context.folderOf(run.id), { recursive: true, mode: 0o700 });
-  const secrets = secretsIn(env);
-  const stdout = new OutputCapture(`${context.folderOf(run.id)}/stdout.log`, secrets);
-  const stderr = new OutputCapture(`${context.folderOf(run.id)}/stderr.log`, secrets);
-  Object.assign(run.captures, { stdout, stderr });
   Object.assign(run.receipt, { state: 'running', streams_retained: true });
 
   const command = { file: program.file, argv, cwd: folder, env };
+  const job = {
+    ...(sandbox?.wrap(command, true) ?? command),
+    id: run.id,
+    timeoutMs: timeoutOf(execution) * 1000,
+    graceMs: context.settings.graceMs,
+    secrets: secretsIn(env),
+    folder: context.folderOf(run.id),
+  };
   const removeUnwritten = sandbox?.makeOutputs();
-  try {
-    return await launch(context.pipes, {
-      ...(sandbox?.wrap(command, true) ?? command),
-      id: run.id,
-      timeoutMs: timeoutOf(execution) * 1000,
-      graceMs: context.settings.graceMs,
-      signal: run.stop.signal,
-      onStart: (group) => noteGroup(context, run, group),
-      onStdout: (bytes) => stdout.write(bytes),
-      onStderr: (bytes) => stderr.write(bytes),
-    });
-  } finally {
-    closeCaptures(run);
-    removeUnwritten?.();
-  }
+  const { ending, streams } = await context.launcher
+    .run(job, run.stop.signal, (mark) => noteGroup(context, run, mark))
+    .finally(removeUnwritten);
+  noteStreams(run.receipt, streams);
+  return ending;
 }
 
-function noteGroup(context: RunnerContext, run: Run, group: number): void {
+function noteGroup(context: RunnerContext, run: Run, mark: GroupMark): void {
   try {
-    run.noteLeftovers({ mark: markOf(group) });
+    run.noteLeftovers({ mark });
   } catch (error) {
     // The command is already going, and must still be watched.
     context.logFailure(error);
   }
 }
 
-function closeCaptures({ captures, receipt }: Run): void {
-  for (const name of ['stdout', 'stderr'] as const) {
-    const capture = captures[name] as OutputCapture;
-    capture.close();
-    delete captures[name];
-    receipt[`${name}_bytes`] = capture.storedBytes;
-    receipt[`${name}_omitted_bytes`] = capture.omittedBytes || undefined;
-    receipt[`${name}_truncated`] = capture.omittedBytes > 0 || capture.failure !== undefined;
-    if (capture.failure)
-      noteProblem(receipt, `Its ${name} could not all be stored (${capture.failure}).`);
+function noteStreams(receipt: Receipt, streams: Streams): void {
+  for (const name of STREAM_NAMES) {
+    const { storedBytes, omittedBytes, failure } = streams[name];
+    receipt[`${name}_bytes`] = storedBytes;
+    receipt[`${name}_omitted_bytes`] = omittedBytes || undefined;
+    receipt[`${name}_truncated`] = omittedBytes > 0 || failure !== undefined;
+    if (failure) noteProblem(receipt, `Its ${name} could not all be stored (${failure}).`);
   }
 }
 

@@ -2,21 +2,17 @@ import { sourceRefOf } from '../catalog/manifest.ts';
 import type { RunnerContext } from '../context.ts';
 import { checkKeyOf, proofKeyOf } from '../plans/basis.ts';
 import type { Plan } from '../plans/plan.ts';
-import type { OutputCapture } from '../processes/output-capture.ts';
 import type { Caller } from '../settings.ts';
 import type { Unfinished } from '../store/schema.ts';
 import type { Artifact } from './outputs.ts';
 import { fitted, type Receipt, receiptFor, verdictOf } from './receipt.ts';
 import { isFinished, type RunState } from './states.ts';
 
-export type StreamName = 'stdout' | 'stderr';
-
 /** A run from its admission until its receipt is saved. */
 export class Run {
   readonly id: string;
   readonly receipt: Receipt;
   readonly stop = new AbortController();
-  readonly captures: Partial<Record<StreamName, OutputCapture>> = {};
   artifacts: Artifact[] = [];
   /** Resolves when it has ended, and one attempt to save that has been made. */
   ended: Promise<void> = Promise.resolve();

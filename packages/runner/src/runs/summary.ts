@@ -1,10 +1,10 @@
 /** The short account of a run that every reply about it has. */
 import { nameSome, untilDeadline, type Warning } from '@repohub/core';
 import type { RunnerContext } from '../context.ts';
+import type { StreamName, StreamState } from '../launcher/messages.ts';
 import type { RunReply } from '../replies.ts';
 import type { Located } from './locate.ts';
 import type { Receipt } from './receipt.ts';
-import type { StreamName } from './run.ts';
 import { isFinished } from './states.ts';
 import { readSlice, tailText } from './streams.ts';
 
@@ -23,15 +23,25 @@ export async function awaitEnd(
   if (!run) return;
   await untilDeadline(run.ended, Date.now() + waitMs);
   if (!isFinished(run.receipt.state)) await run.keepReceipt().catch(context.logFailure);
-  // Its result is not told before it is saved.
-  if (isFinished(run.receipt.state)) await run.ended;
 }
 
-export function summarize(context: RunnerContext, found: Located, hasTails = true): RunReply {
+export async function summarize(
+  context: RunnerContext,
+  found: Located,
+  hasTails = true,
+): Promise<RunReply> {
+  const isLive = hasTails && found.receipt.state === 'running';
+  const live = isLive
+    ? await context.launcher.peek({ id: found.id, count: RAW_TAIL_BYTES })
+    : undefined;
+  // A result is not told before it is saved.
+  if (isFinished(found.receipt.state)) await found.run?.ended;
   const { receipt } = found;
   const isOver = isFinished(receipt.state);
   const tail = (name: StreamName): string | undefined =>
-    hasTails && receipt.streams_retained ? tailOf(context, found, name) : undefined;
+    hasTails && receipt.streams_retained
+      ? tailOf(streamFile(context, found.id, name), receipt, isOver ? undefined : live?.[name])
+      : undefined;
   const end = receipt.finished_at ? Date.parse(receipt.finished_at) : Date.now();
   const artifacts = artifactsOf(receipt).slice(0, MAX_LISTED_ARTIFACTS);
   return {
@@ -60,17 +70,17 @@ export function streamFile(context: RunnerContext, runId: string, name: StreamNa
 }
 
 function tailOf(
-  context: RunnerContext,
-  { id, receipt, run }: Located,
-  name: StreamName,
+  file: string,
+  { state }: Receipt,
+  live: StreamState | undefined,
 ): string | undefined {
-  const hasFailed = receipt.state === 'failed' || receipt.state === 'timed_out';
-  const length = TAIL_BYTES[hasFailed ? 'failure' : 'other'];
-  const capture = run?.captures[name];
-  const slice = capture
-    ? { bytes: capture.latest(RAW_TAIL_BYTES), size: capture.totalBytes }
-    : readSlice(streamFile(context, id, name), -RAW_TAIL_BYTES, RAW_TAIL_BYTES);
-  return tailText(slice, length);
+  const slice = live
+    ? { bytes: live.latest, size: live.totalBytes }
+    : readSlice(file, -RAW_TAIL_BYTES, RAW_TAIL_BYTES);
+  return tailText(
+    slice,
+    TAIL_BYTES[state === 'failed' || state === 'timed_out' ? 'failure' : 'other'],
+  );
 }
 
 function warningsOn({ receipt, plan, run, row }: Located): Warning[] {

@@ -3,7 +3,6 @@
  * gives way every few milliseconds, so time-outs and output are served meanwhile.
  */
 import { Pager } from '@repohub/core';
-import { joinDatabase } from '@repohub/core/database';
 import { callHost, serveTasks } from '@repohub/core/threads';
 import { workerData } from 'piscina';
 import { Access } from '../approvals/access.ts';
@@ -36,14 +35,7 @@ import { awaitEnd, summarize } from '../runs/summary.ts';
 import type { RunnerProject, Task, ThreadSettings } from '../settings.ts';
 import type { CatalogInput, InspectInput, PrepareInput } from '../tools/inputs.ts';
 
-/** Time-outs and output wait while a write does. */
-const LOCK_WAIT_MS = 1000;
-
-const settings = workerData as ThreadSettings;
-const database = joinDatabase(settings.databaseFile);
-database.$client.pragma(`busy_timeout = ${LOCK_WAIT_MS}`);
-
-const context = new RunnerContext(settings, database, callHost);
+const context = new RunnerContext(workerData as ThreadSettings, callHost);
 const planner = new Planner(context);
 const requests = new ApprovalRequests(context);
 const access = new Access(context, requests);
@@ -82,7 +74,7 @@ const tasks = {
       found = await locator.require(task);
     }
     await awaitEnd(context, found, task.input);
-    const reply = summarize(context, found);
+    const reply = await summarize(context, found);
     return { ...reply, ...(await standingOf(context, found, task.deadline, reply.warnings)) };
   },
   async inspect(task: RunTask<InspectInput> & { waitMs: number }): Promise<InspectReply> {
@@ -128,8 +120,7 @@ const tasks = {
   stopRuns: (_: null): Promise<void> => executor.stopAll(),
   async close(_: null): Promise<void> {
     await retention.close();
-    context.disk.catalogs.close();
-    database.$client.close();
+    context.close();
   },
 };
 

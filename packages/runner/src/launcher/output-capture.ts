@@ -1,9 +1,10 @@
 import { closeSync, openSync, writeFileSync } from 'node:fs';
 import { systemCode } from '@repohub/core';
-import { Masker } from './masker.ts';
+import { Masker } from '../processes/masker.ts';
+import type { StreamState } from './messages.ts';
 
 export const HEAD_BYTES = 8 * 1024 * 1024;
-const TAIL_BYTES = 1024 * 1024;
+export const TAIL_BYTES = 1024 * 1024;
 
 /** What stands in a stored stream for the part between its head and its tail. */
 export function gapNote(omittedBytes: number): string {
@@ -12,18 +13,17 @@ export function gapNote(omittedBytes: number): string {
 
 /** Stores one stream, masked: its head as it comes, and its tail when it ends. */
 export class OutputCapture {
-  /** All that has come, after masking. */
-  totalBytes = 0;
-  storedBytes = 0;
-  omittedBytes = 0;
-  /** Why the file lacks something that it should have. */
-  failure: string | undefined;
+  private totalBytes = 0;
+  private storedBytes = 0;
+  private omittedBytes = 0;
+  private failure: string | undefined;
   private readonly masker: Masker;
   private descriptor: number | undefined;
   private ring: Buffer | undefined;
 
+  /** Without a file it keeps only the tail. */
   constructor(
-    readonly file: string,
+    private readonly file: string | undefined,
     secrets: string[],
   ) {
     this.masker = new Masker(secrets, (bytes) => this.take(bytes));
@@ -33,8 +33,14 @@ export class OutputCapture {
     this.masker.write(chunk);
   }
 
-  /** The last bytes of the stream, for as long as it is open. */
-  latest(count: number): Buffer {
+  /** With the last `count` bytes, from no earlier than the position `from`. */
+  state(count: number, from = 0): StreamState {
+    const { totalBytes, storedBytes, omittedBytes, failure } = this;
+    const latest = this.latest(Math.min(count, Math.max(0, totalBytes - from)));
+    return { totalBytes, storedBytes, omittedBytes, failure, latest };
+  }
+
+  private latest(count: number): Buffer {
     const length = Math.min(count, this.totalBytes, TAIL_BYTES);
     if (!this.ring) return Buffer.alloc(0);
     const end = this.totalBytes % TAIL_BYTES;
@@ -42,7 +48,7 @@ export class OutputCapture {
     return Buffer.concat([wrapped, this.ring.subarray(Math.max(0, end - length), end)]);
   }
 
-  close(): void {
+  close(count: number): StreamState {
     this.masker.end();
     if (this.totalBytes > HEAD_BYTES) {
       const tail = this.latest(this.totalBytes - HEAD_BYTES);
@@ -51,8 +57,7 @@ export class OutputCapture {
       this.store(tail);
     }
     if (this.descriptor !== undefined) closeSync(this.descriptor);
-    this.descriptor = undefined;
-    this.ring = undefined;
+    return this.state(count);
   }
 
   private take(bytes: Buffer): void {
@@ -68,7 +73,7 @@ export class OutputCapture {
 
   /** A full disk must not stop the command, or change its result. */
   private store(bytes: Buffer): void {
-    if (this.failure) return;
+    if (this.failure || !this.file) return;
     try {
       this.descriptor ??= openSync(this.file, 'a', 0o600);
       writeFileSync(this.descriptor, bytes);

@@ -1,31 +1,16 @@
 import { type ChildProcess, spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { messageOf, systemCode } from '@repohub/core';
-import type { Environment } from './environment.ts';
+import { endFamily, RUN_VARIABLE } from '../processes/process-group.ts';
+import type { Ending, Job } from './messages.ts';
 import type { PipeSupply } from './pipes.ts';
-import { endFamily, RUN_VARIABLE } from './process-group.ts';
 
-export interface Command {
-  file: string;
-  argv: string[];
-  cwd: string;
-  env: Environment;
-}
-
-export interface Launch extends Command {
-  /** Marks its processes. */
-  id: string;
-  timeoutMs: number;
-  graceMs: number;
+export interface Launch extends Job {
   signal: AbortSignal;
-  onStart?(group: number): void;
+  onStart(group: number): void;
   onStdout(bytes: Buffer): void;
   onStderr(bytes: Buffer): void;
 }
-
-export type Ending =
-  | { reason: 'start_failed'; problem: string }
-  | { reason: 'completed' | 'timeout' | 'cancelled'; code: number | null; signal: string | null };
 
 /** Runs a program, never through a shell, and returns once its whole group is gone. */
 export async function launch(pipes: PipeSupply, job: Launch): Promise<Ending> {
@@ -68,7 +53,7 @@ async function start(
 
 async function supervise(child: ChildProcess, exit: Exit, job: Launch): Promise<Ending> {
   const group = child.pid as number;
-  job.onStart?.(group);
+  job.onStart(group);
   let timer: NodeJS.Timeout | undefined;
   const reason = await new Promise<'completed' | 'timeout' | 'cancelled'>((resolve) => {
     void exit.then(() => resolve('completed'));

@@ -8,7 +8,7 @@ import { Socket, type SocketConstructorOpts } from 'node:net';
 import path from 'node:path';
 
 /** Making pipes costs a process, so they are made in batches. */
-const BATCH = 32;
+const BATCH = 64;
 /** More than any pipe holds. It bounds the wait for a writer that outlives its command. */
 const MAX_DRAINED_BYTES = 2 * 1024 * 1024;
 
