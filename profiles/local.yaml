@@ -29,6 +29,8 @@ log_level: info
 capabilities:
   search: true
   records: true
+  # Receipts are records, so the runner is off without those.
+  runner: true
 
 limits:
   # The largest request, up to 16 MiB.
@@ -51,3 +53,28 @@ search:
   # threads: 4
   # A ripgrep to use in place of the packaged one.
   # ripgrep_path: /usr/local/bin/rg
+
+runner:
+  # Where manifests are, and where the audit looks for scripts that have none. These paths start at
+  # each project's top. One that is absolute, or starts with ~, is a private folder outside it.
+  catalog_roots: [catalog]
+  candidate_roots: [tools, scripts]
+  # Settings for one repository, in all its worktrees. A trusted one runs entries without approval.
+  projects: []
+  #   - path: ~/code/api
+  #     trusted: true
+  #     catalog_roots: [catalog, ~/private/api-catalog]
+  # Whether entries with a cache_policy may store and reuse their outputs.
+  cache: false
+  # Runs past the first number wait, and those past the second are refused.
+  max_concurrent: 4
+  max_queued: 64
+  # How long a plan from run_prepare can be executed.
+  plan_seconds: 900
+  # How long a call waits for an answer to a prompt, up to 45. The prompt then stays open.
+  approval_wait_seconds: 20
+  # Between SIGTERM and SIGKILL.
+  grace_seconds: 5
+  # A run's output and artifacts go once it is neither among a worktree's newest nor this young.
+  keep_runs: 200
+  keep_days: 14

@@ -9,6 +9,7 @@ import { HubProcess, waitUntilIndexed } from '../test/support/hub-process.ts';
 import { Records } from '../test/support/records.ts';
 import { CHECKLIST, PYTEST_REPORT } from '../test/support/reports.ts';
 import { places, searchAll } from '../test/support/ripgrep-oracle.ts';
+import { entry } from '../test/support/runs.ts';
 
 const root = fileURLToPath(new URL('..', import.meta.url));
 const scratch = mkdtempSync(path.join(tmpdir(), 'repohub-package-'));
@@ -34,7 +35,10 @@ async function checkRecords(records: Records, destination: string): Promise<void
 async function checkInstall(name: string, source: string): Promise<void> {
   const home = path.join(scratch, name);
   const project = path.join(home, 'project');
-  mkdirSync(project, { recursive: true });
+  mkdirSync(path.join(project, 'catalog'), { recursive: true });
+  for (const [file, text] of Object.entries(entry('hello', ['echo', 'hello']))) {
+    writeFileSync(path.join(project, file), text);
+  }
   writeFileSync(path.join(home, 'package.json'), '{"private":true}');
   writeFileSync(path.join(project, 'retry.ts'), 'first\nconst retryLimit = 3;\n');
   npm(home, 'install', source);
@@ -56,7 +60,9 @@ async function checkInstall(name: string, source: string): Promise<void> {
       assert.deepEqual([reply.metadata.engine, ...places(reply)], [engine, 'retry.ts:2']);
     }
     assert.equal((await hub.run(['grep', '-l', 'retryLimit'], project)).stdout, 'retry.ts\n');
+    assert.equal((await hub.run(['approve', 'hello', '--once'], project)).status, 0);
     await checkRecords(new Records(await hub.connect(hub.secret('admin-token')), project), home);
+    assert.equal((await hub.run(['run', 'hello'], project)).stdout, 'hello\n');
   } finally {
     await hub.stop();
   }

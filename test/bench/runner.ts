@@ -8,6 +8,7 @@ import path from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Command } from 'commander';
 import { HubProcess, runCommand, waitUntilIndexed } from '../support/hub-process.ts';
+import { launcherOf } from '../support/processes.ts';
 import { cached, entry, Runs, shell } from '../support/runs.ts';
 import { median, percentile, printTable, residentMemory, rounded, timed } from './measure.ts';
 
@@ -164,9 +165,7 @@ async function measureFlood(): Promise<void> {
     const idle = residentMemory(hub.pid).now;
     await expectState(runs, 'quiet', 'completed');
     const before = residentMemory(hub.pid).now;
-    const launcher = Number(
-      execFileSync('pgrep', ['-P', String(hub.pid), '-f', 'launcher-process']),
-    );
+    const launcher = launcherOf(hub.pid);
     const launcherBefore = residentMemory(launcher).now;
     let highest = before;
     const sampler = setInterval(() => {
