@@ -100,7 +100,8 @@ describe('tokens', () => {
 
   it('shows and runs only the tools of its scopes', async () => {
     const runner = await hub.connect(await createToken('runner', ['hub.run']));
-    expect((await runner.listTools()).tools).toEqual([]);
+    const { tools } = await runner.listTools();
+    expect(tools.map((tool) => tool.name)).toEqual(['run_prepare', 'run_execute', 'run_inspect']);
     await expect(callTool(runner, 'status', {})).rejects.toMatchObject({
       code: 'permission_denied',
     });
@@ -109,6 +110,8 @@ describe('tokens', () => {
       'workspace_search',
       'status',
       'project_records',
+      'catalog_query',
+      'runtime_access',
     ]);
   });
 

@@ -173,6 +173,18 @@ describe('quarantine', () => {
     },
   );
 
+  it('follows a failure while the qualification had lapsed', async () => {
+    const runs = await project({ script: `test -e out && exit 1; ${COPY}` });
+    await runs.run('build');
+    writeFiles(runs.root, { trial: 'other' });
+    expect((await runs.run('build')).state).toBe('failed');
+    writeFiles(runs.root, { trial: 'yes' });
+    expect(await runs.decision()).toMatchObject({
+      status: 'quarantined',
+      reason: 'outcome_mismatch',
+    });
+  });
+
   it('follows a damaged copy, and the command runs instead', async () => {
     const runs = await project();
     const { run_id } = await runs.run('build');
@@ -205,6 +217,11 @@ describe('what is never reused', () => {
       'a run whose output is a link',
       { script: `${COPY}; ln -sf all out/link` },
       'outputs_not_captured',
+    ],
+    [
+      'a run that found another file among its outputs',
+      { files: { 'out/notes': '' } },
+      'outputs_left_over',
     ],
     ['a failure', { script: `${COPY}; exit 1` }, 'entry_not_found'],
     [

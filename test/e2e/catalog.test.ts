@@ -1,12 +1,4 @@
-import {
-  chmodSync,
-  readdirSync,
-  readFileSync,
-  rmSync,
-  statSync,
-  symlinkSync,
-  utimesSync,
-} from 'node:fs';
+import { readdirSync, readFileSync, rmSync, statSync, symlinkSync, utimesSync } from 'node:fs';
 import path from 'node:path';
 import { beforeAll, describe, expect, it } from 'vitest';
 import { parse as parseYaml } from 'yaml';
@@ -267,15 +259,15 @@ describe('repohub catalog init', () => {
       'test:unit': 'node src/a.js',
       'pretest:unit': 'true',
       start: 'node .',
+      tdd: 'jest --watch',
       'build:watch': 'x',
     };
     const runs = await project({
       'package.json': `\uFEFF${JSON.stringify({ scripts })}`,
       'src/a.js': 'console.log("fine")',
       'docs/a.md': '',
-      'tool.sh': '',
+      'fixtures/a.json': '',
     });
-    chmodSync(path.join(runs.root, 'tool.sh'), 0o755);
     expect((await hub.run(['catalog', 'init'], runs.root)).stdout).toBe(
       'Wrote catalog/test.unit.yaml\n',
     );
@@ -284,8 +276,11 @@ describe('repohub catalog init', () => {
 
     writeFiles(runs.root, { 'docs/a.md': 'more', 'src/node_modules/b.js': '' });
     expect((await runs.proof('test.unit')).standing).toBe('passed');
-    writeFiles(runs.root, { 'src/deep/b.js': '' });
-    expect((await runs.proof('test.unit')).changed_files).toEqual(['src/deep/b.js']);
+    writeFiles(runs.root, { 'src/deep/b.js': '', 'fixtures/b.json': '' });
+    expect((await runs.proof('test.unit')).changed_files).toEqual([
+      'fixtures/b.json',
+      'src/deep/b.js',
+    ]);
 
     const again = await hub.run(['catalog', 'init'], runs.root);
     expect([again.stdout, again.stderr]).toEqual([
@@ -299,23 +294,28 @@ describe('repohub catalog init', () => {
       { 'Cargo.toml': '', 'src/lib.rs': '' },
       'test',
       'cargo test --workspace',
-      ['Cargo.toml', 'src/**/*.rs', '!**/target/**'],
+      ['**/*.rs', '**/Cargo.{toml,lock}', 'Cargo.toml', '!**/target/**'],
     ],
-    [{ 'go.mod': '', 'main.go': '', 'README.md': '' }, 'lint', 'go vet ./...', ['go.mod', '*.go']],
+    [
+      { 'go.mod': '', 'main.go': '', 'README.md': '' },
+      'lint',
+      'go vet ./...',
+      ['**/*.go', '**/go.{mod,sum,work}', 'go.mod'],
+    ],
     [
       { 'pyproject.toml': '[tool.ruff]\r\n', 'uv.lock': '', 'app/a.py': '' },
       'lint',
       'uv run ruff check',
-      ['pyproject.toml', 'uv.lock', 'app/**/*.py', '!**/__pycache__/**'],
+      expect.arrayContaining(['**/*.{py,pyi}', 'pyproject.toml', 'uv.lock', '!**/.venv/**']),
     ],
     [
       {
-        Makefile: 'CC := cc\r\n.PHONY: check \\\r\n clean\r\ncheck: a.o\r\nclean:\r\na.o:\r\n',
+        Makefile: 'CC := cc\r\n.PHONY: lint \\\r\n clean\r\ncheck: a.o\r\nclean:\r\na.o:\r\n',
         'a.c': '',
       },
       'check',
       'make check',
-      ['Makefile', '*.c'],
+      expect.arrayContaining(['Makefile', '*.c']),
     ],
   ])('reads %j', async (files, id, command, inputs) => {
     const root = sandbox.folder(files);

@@ -133,7 +133,9 @@ describe('settings', () => {
   });
 
   it('can switch search off', async () => {
-    const hub = await sandbox.start(sandbox.profile('capabilities: {search: false}'));
+    const hub = await sandbox.start(
+      sandbox.profile('capabilities: {search: false, runner: false}'),
+    );
     expect((await (await hub.connect()).listTools()).tools.map((tool) => tool.name)).toEqual([
       'project_records',
       'memo_write',

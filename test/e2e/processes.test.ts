@@ -230,6 +230,13 @@ describe('environment and output', () => {
     ).toBe('[masked]');
   });
 
+  it('masks a secret in the tail that colour codes had split', async () => {
+    const command = shell('echo "$API_TOKEN" | grep --color=always sk-');
+    expect(
+      (await runs.run(declare(command, { execution: { env: ['API_TOKEN'] } }))).stdout_tail,
+    ).toBe('[masked]\n');
+  });
+
   it('keeps the head and the tail of a flood', async () => {
     const reply = await runs.run(
       declare(shell('echo first; yes middle | head -c 21000000; echo last; exit 1')),

@@ -140,6 +140,63 @@ describe('proof', () => {
     ]);
   });
 
+  it('covers the file that a path argument names, and what links lead to', async () => {
+    const fields = {
+      inputs: ['pk/{a/*.js,b/*.css}'],
+      arguments: { file: { type: 'project_path', default: 'data/x' } },
+    };
+    const files = {
+      '.gitignore': 'local',
+      'data/x': '',
+      'local/x': '',
+      'pk/keep': '',
+      'shared/a.js': '',
+      'shared/b.css': '',
+    };
+    const runs = await project({
+      ...entry('some', ['true', '{file}'], fields),
+      ...entry('all', ['true']),
+      ...files,
+    });
+    const links = {
+      'pk/a': '../shared',
+      'pk/b': '../shared',
+      config: 'local/x',
+      away: sandbox.home,
+    };
+    for (const [link, target] of Object.entries(links))
+      symlinkSync(target, path.join(runs.root, link));
+    expect(codesOf(await runs.prepare('some', { arguments: { file: 'data' } }))).toEqual([
+      'inputs_unseen',
+    ]);
+    expect((await runs.prepare('all')).warnings).toMatchObject([
+      { message: expect.stringContaining('behind away would') },
+    ]);
+
+    for (const id of ['some', 'all']) await runs.run(id);
+    writeFiles(runs.root, { 'local/x': 'x' });
+    expect((await runs.proof('all')).changed_files).toEqual(['local/x']);
+    writeFiles(runs.root, { 'data/x': 'x', 'shared/b.css': 'x' });
+    expect((await runs.proof('some')).detail).toBe('Changed: file data/x; pk/b/b.css.');
+  });
+
+  it('covers the value of a named variable, secret or not', async () => {
+    const root = sandbox.repository(entry('unit', ['true'], { execution: { env: ['API_KEY'] } }));
+    const stateDirectory = sandbox.newPath('state');
+    const standings = [];
+    for (const API_KEY of ['first', 'first', 'second']) {
+      const own = await sandbox.start(['--workspace', root, '--enable-runner'], {
+        stateDirectory,
+        env: { ...sandbox.env, API_KEY },
+      });
+      const runs = new Runs(await own.connect(), root);
+      standings.push((await runs.proof('unit')).standing);
+      await runs.run('unit');
+      await own.stop();
+    }
+    expect(standings).toEqual(['missing', 'passed', 'outdated']);
+  });
+
   it.each([
     ['edited', ['new']],
     ['edited and put back', ['new', 'old']],

@@ -26,9 +26,11 @@ const root = sandbox.repository({
     execution: { cwd: 'src' },
     arguments: { file: { type: 'project_path' } },
   }),
+  ...entry('dash', [...print, '-{n}'], { arguments: { n: { type: 'string' } } }),
   ...entry('count', shell(`echo x >> ${counter}`)),
   ...entry('check', ['tools/check.sh'], { inputs: ['src/*.txt'] }),
   ...entry('unready', ['true'], {
+    inputs: ['tools'],
     execution: {
       preflight: [
         { id: 'key', kind: 'environment', ref: 'DEPLOY_KEY', requirement: 'required' },
@@ -78,6 +80,7 @@ describe('arguments', () => {
     ['typed', { level: '-x' }, /one of -q, -v/],
     ['typed', { name: 'a\nb' }, /must match \[a-z\]\+/],
     ['typed', { host: '-oProxyCommand=x' }, /of type host_ref/],
+    ['dash', { n: '-output=x' }, /take for an option/],
     ['path', {}, /required by the command/],
     ['path', { file: '-rf' }, /take for an option/],
     ['path', { file: '../.git/config' }, /metadata/],
@@ -98,6 +101,7 @@ describe('arguments', () => {
   it('gives a path from the working folder, so that no program reads it as something else', async () => {
     expect(await printed('path', { file: path.join(root, 'tools') })).toBe('<../tools>');
     expect(await printed('path', { file: 'out/../new.txt' })).toBe('<new.txt>');
+    expect(await printed('path', { file: 'a.py::t[http://x]' })).toBe('<a.py::t[http://x]>');
     expect(await printed('path', { file: '@options' })).toBe('<./@options>');
   });
 

@@ -4,6 +4,7 @@ import type { HostCaller } from '@repohub/core/threads';
 import { Approvals } from './approvals/approvals.ts';
 import { Blobs } from './cache/blobs.ts';
 import { InputLists } from './files/input-lists.ts';
+import { Seal } from './files/seal.ts';
 import { Launcher } from './launcher/launcher.ts';
 import { DiskMemory, Look } from './look.ts';
 import type { RecordKeeper } from './record-keeper.ts';
@@ -18,7 +19,7 @@ export type Host = RecordKeeper & { logFailure(error: unknown): void };
 
 /** The stores and helpers that the runner's parts share. */
 export class RunnerContext {
-  readonly disk = new DiskMemory();
+  readonly disk: DiskMemory;
   readonly runs: RunStore;
   readonly cache: CacheStore;
   readonly approvals: Approvals;
@@ -32,6 +33,7 @@ export class RunnerContext {
     readonly settings: ThreadSettings,
     readonly host: HostCaller<Host>,
   ) {
+    this.disk = new DiskMemory(new Seal(path.join(settings.stateDirectory, 'fingerprint-key')));
     this.runsFolder = path.join(settings.stateDirectory, 'runs');
     // A run's row reaches the disk with its receipt, from which a restart can complete it.
     this.runs = new RunStore(this.connect('NORMAL'));

@@ -5,6 +5,7 @@ import { Catalogs } from './catalog/catalogs.ts';
 import type { Manifest } from './catalog/manifest.ts';
 import { FileIdentities } from './files/file-identities.ts';
 import { type FileReader, InputSet, type Snapshot } from './files/input-set.ts';
+import type { Seal } from './files/seal.ts';
 import type { RunnerProject } from './settings.ts';
 
 const MAX_INPUT_SETS = 128;
@@ -20,6 +21,8 @@ export class DiskMemory {
     maxSize: MAX_LISTED_FILES,
     sizeCalculation: (set) => set.size + 1,
   });
+
+  constructor(readonly seal: Seal) {}
 }
 
 /** One look at one worktree, during which each file is checked once. */
@@ -50,6 +53,10 @@ export class Look implements FileReader {
     const snapshot = this.snapshots.get(key) ?? this.takeSnapshot(key, globs);
     this.snapshots.set(key, snapshot);
     return snapshot;
+  }
+
+  seal(value: string): string {
+    return this.memory.seal.of(value);
   }
 
   identityOf(file: string): Promise<string | undefined> {

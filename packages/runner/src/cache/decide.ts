@@ -86,6 +86,13 @@ async function judgeEntry(
   qualification: string,
 ): Promise<Finding> {
   if (entry.quarantine) return quarantined(entry);
+  const quarantine = (reason: string): Finding => {
+    context.cache.quarantine(entry.repositoryId, entry.key, reason);
+    return quarantined({ ...entry, quarantine: reason });
+  };
+  // A run that failed while the cache was not in play could not say so itself.
+  const last = context.runs.lastVerdict(look.project.id, proofKeyOf(resolved.basis));
+  if (last?.verdict === 'failed') return quarantine('outcome_mismatch');
   if (resolved.entry.manifest.cache_policy === 'observe') {
     return { status: 'miss', reason: 'observe_only', detail: 'cache_policy observe never reuses.' };
   }
@@ -94,9 +101,7 @@ async function judgeEntry(
     return { status: 'miss', reason: 'qualification_changed', detail };
   }
   for (const { identity } of entry.outputs) {
-    if (await context.blobs.isIntact(look, identity)) continue;
-    context.cache.quarantine(entry.repositoryId, entry.key, 'artifact_unavailable');
-    return quarantined({ ...entry, quarantine: 'artifact_unavailable' });
+    if (!(await context.blobs.isIntact(look, identity))) return quarantine('artifact_unavailable');
   }
   const conflicts = await conflictsWith(look, resolved.entry.manifest, entry.outputs);
   if (conflicts.length > 0) {

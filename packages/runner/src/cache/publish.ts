@@ -36,8 +36,14 @@ export function publishResult(
   // Otherwise the next hit would turn this failure back into a pass.
   if (receipt.state !== 'completed') return contradict('outcome_mismatch');
   if (!outputs?.stored) return reject('outputs_not_captured');
-  const differs = earlier && !isDeepStrictEqual(earlier.outputs, outputs.stored);
-  if (differs || earlier?.quarantine) return contradict('output_mismatch');
+  const written = new Set(outputs.written);
+  const leftovers = outputs.stored.filter(({ path }) => !written.has(path)).map(({ path }) => path);
+  const isSame = isDeepStrictEqual(earlier?.outputs, outputs.stored);
+  if (leftovers.length > 0 && !isSame && !earlier?.quarantine) {
+    const detail = `This run did not write ${nameSome(leftovers)}. Delete the outputs, and run it again.`;
+    return reject('outputs_left_over', detail);
+  }
+  if (earlier && (!isSame || earlier.quarantine)) return contradict('output_mismatch');
   if (outputs.idleGlobs.length > 0) {
     return reject('declared_output_missing', `No file matches ${nameSome(outputs.idleGlobs)}.`);
   }

@@ -1,10 +1,13 @@
+import { existsSync } from 'node:fs';
 import { preview } from '@repohub/core';
 import { parse as parseToml } from 'smol-toml';
 import type { Ecosystem, Proposal } from './proposal.ts';
 
 /** What never ends, or what changes the machine or the world rather than checks the code. */
 const NOT_A_CHECK =
-  /(?:^|[:_.-])(?:start|dev|serve|server|watch|preview|run|publish|deploy|release|install|uninstall|prepare|clean|help)(?:$|[:_.-])/i;
+  /^(?:start|dev|serve|server|preview|run|prepare|help)(?:$|[:_.-])|(?:^|[:_.-])(?:watch|publish|deploy|release|(?:un)?install|\w*clean)(?:$|[:_.-])/i;
+const NOT_A_CHECK_COMMAND =
+  /\s--(?:watch|watchAll|ui|open|force)(?=\s|$)|\s(?:dev|serve|watch|publish|deploy|migrate|reset)(?=\s|$)|\bnodemon\b/;
 const LIFECYCLE_SCRIPT = /^(?:pre|post)(?:install|pack|publish(?:Only)?|version|prepare)$/;
 const LOCK_FILES = {
   'pnpm-lock.yaml': 'pnpm',
@@ -22,8 +25,7 @@ function proposal(name: string, summary: string, line: string): Proposal {
 const node: Ecosystem = {
   name: 'npm',
   files: ['package.json'],
-  source: /\.(?:[cm]?[jt]sx?|vue|svelte|astro)$/,
-  settings: /\.(?:jsonc?|ya?ml|lockb?)$|^\.[\w-]+(?:rc|ignore)$/,
+  extensions: ['js', 'jsx', 'mjs', 'cjs', 'ts', 'tsx', 'mts', 'cts', 'vue', 'svelte', 'astro'],
   generated: ['node_modules', 'dist', 'coverage'],
   propose(text, paths) {
     const { scripts = {}, packageManager } = JSON.parse(text);
@@ -35,6 +37,7 @@ const node: Ecosystem = {
       (/^(?:pre|post)/.test(name) && Object.hasOwn(scripts, name.replace(/^pre|^post/, '')));
     return Object.keys(scripts)
       .filter((name) => /^\w[^{}]*$/.test(name) && !NOT_A_CHECK.test(name) && !isHook(name))
+      .filter((name) => !NOT_A_CHECK_COMMAND.test(String(scripts[name])))
       .map((name) => ({
         name,
         summary: `The ${preview(name, 60)} script: ${preview(String(scripts[name]), 120)}`,
@@ -46,17 +49,15 @@ const node: Ecosystem = {
 const make: Ecosystem = {
   name: 'make',
   files: ['GNUmakefile', 'makefile', 'Makefile'],
-  source: /\.(?:c|cc|cpp|cxx|h|hpp|s|S|go|rs|py|[cm]?[jt]sx?|java|rb|sh|mk|proto)$/,
-  settings: /^(?:GNUmakefile|[Mm]akefile|go\.mod|go\.sum)$|\.(?:toml|json|cfg|ini|lock|in)$/,
+  extensions: ['c', 'cc', 'cpp', 'h', 'hpp', 'go', 'rs', 'py', 'js', 'ts', 'java', 'rb', 'sh'],
   generated: ['node_modules', 'target', 'build', '__pycache__'],
   propose(text) {
     const joined = text.replace(/\\\n/g, ' ');
     const namesIn = (rule: RegExp): string[] =>
       [...joined.matchAll(rule)].flatMap(([, names = '']) => names.trim().split(/\s+/));
     const phony = new Set(namesIn(PHONY_RULE));
-    // Without .PHONY, only a dot tells a file from a task.
-    const isTask = (target: string): boolean =>
-      phony.size > 0 ? phony.has(target) : !target.includes('.');
+    // Many tasks are not marked phony, and only a dot then tells a file from a task.
+    const isTask = (target: string): boolean => phony.has(target) || !target.includes('.');
     return [...new Set(namesIn(MAKE_RULE))]
       .filter((target) => isTask(target) && !NOT_A_CHECK.test(target))
       .map((target) => proposal(target, `The Makefile's ${target} target`, `make ${target}`));
@@ -66,8 +67,8 @@ const make: Ecosystem = {
 const cargo: Ecosystem = {
   name: 'cargo',
   files: ['Cargo.toml'],
-  source: /\.rs$/,
-  settings: /\.toml$|^Cargo\.lock$|^rust-toolchain$/,
+  extensions: ['rs'],
+  anywhere: ['**/*.rs', '**/Cargo.{toml,lock}'],
   generated: ['target'],
   propose: () => [
     proposal('test', 'Run the Rust tests', 'cargo test --workspace'),
@@ -80,8 +81,8 @@ const cargo: Ecosystem = {
 const go: Ecosystem = {
   name: 'go',
   files: ['go.mod'],
-  source: /\.go$|(?:^|\/)testdata\//,
-  settings: /^go\.(?:mod|sum|work|work\.sum)$/,
+  extensions: ['go'],
+  anywhere: ['**/*.go', '**/go.{mod,sum,work}'],
   generated: [],
   propose: () => [
     proposal('test', 'Run the Go tests', 'go test ./...'),
@@ -93,10 +94,10 @@ const go: Ecosystem = {
 const python: Ecosystem = {
   name: 'python',
   files: ['pyproject.toml'],
-  source: /\.pyi?$/,
-  settings: /\.(?:toml|cfg|ini|lock)$|^requirements.*\.txt$/,
-  generated: ['__pycache__'],
-  propose(text, paths) {
+  extensions: ['py', 'pyi'],
+  anywhere: ['**/*.{py,pyi}'],
+  generated: ['__pycache__', '.venv', 'venv', '.tox', '.nox', 'build', 'node_modules'],
+  propose(text, paths, root) {
     const {
       tool = {},
       project = {},
@@ -111,15 +112,22 @@ const python: Ecosystem = {
     const uses = (name: string): boolean =>
       name in tool || new RegExp(`"${name}\\b`).test(dependencies);
     const manager = ['uv', 'poetry'].find((name) => paths.includes(`${name}.lock`));
-    const start = manager ? `${manager} run` : 'python3 -m';
+    const run = (name: string, summary: string, line: string): Proposal => {
+      const program = line.split(' ')[0];
+      const own = ['.venv', 'venv'].find((folder) =>
+        existsSync(`${root}/${folder}/bin/${program}`),
+      );
+      if (manager) return proposal(name, summary, `${manager} run ${line}`);
+      if (!own) return proposal(name, summary, `python3 -m ${line}`);
+      // As with `python -m`, the project's own modules can be imported.
+      return { ...proposal(name, summary, `${own}/bin/${line}`), env: ['PYTHONPATH=.'] };
+    };
     const hasTests = paths.some((path) => /(?:^|\/)test_[^/]*\.py$|_test\.py$/.test(path));
     return [
-      (uses('pytest') || hasTests) &&
-        proposal('test', 'Run the tests with pytest', `${start} pytest`),
-      uses('ruff') && proposal('lint', 'Check the code with Ruff', `${start} ruff check`),
-      uses('mypy') && proposal('typecheck', 'Check the types with mypy', `${start} mypy .`),
-      uses('black') &&
-        proposal('format.check', 'Check the formatting with Black', `${start} black --check .`),
+      (uses('pytest') || hasTests) && run('test', 'Run the tests with pytest', 'pytest'),
+      uses('ruff') && run('lint', 'Check the code with Ruff', 'ruff check'),
+      uses('mypy') && run('typecheck', 'Check the types with mypy', 'mypy .'),
+      uses('black') && run('format.check', 'Check the formatting with Black', 'black --check .'),
     ].filter((found) => found !== false);
   },
 };

@@ -79,7 +79,7 @@ export function writeDrafts(root: string, drafts: Draft[]): void {
 async function filesOf(root: string, deadline: number): Promise<string[]> {
   const listed = await new Checkout(root, deadline).entries();
   if (listed?.length) return listed.sort();
-  const generated = ECOSYSTEMS.flatMap((ecosystem) => ecosystem.generated).concat('venv', '.*/*');
+  const generated = ECOSYSTEMS.flatMap((ecosystem) => ecosystem.generated).concat('.*/*');
   const patterns = new FilePatterns(['**', ...generated.map((name) => `!**/${name}`)]);
   return [...(await listMatches({ root, patterns, deadline, followsLinks: false })).paths].sort();
 }
@@ -93,7 +93,7 @@ function proposalsOf(
   const file = ecosystem.files.find((name) => paths.includes(name)) as string;
   try {
     const { bytes } = readProjectFile(root, file, 'The file', MAX_BUILD_FILE_BYTES);
-    const proposals = ecosystem.propose(bytes.toString().replace(/\r\n?/g, '\n'), paths);
+    const proposals = ecosystem.propose(bytes.toString().replace(/\r\n?/g, '\n'), paths, root);
     if (proposals.length === 0)
       notes.push(`${file} has no command that looks like a check or a build.`);
     if (proposals.length > MAX_DRAFTS)
@@ -105,7 +105,7 @@ function proposalsOf(
   }
 }
 
-function manifestText(id: string, { summary, command }: Proposal, inputs: string[]): string {
+function manifestText(id: string, { summary, command, env }: Proposal, inputs: string[]): string {
   const [program, ...argv] = command;
   const execution = {
     kind: 'cli',
@@ -113,6 +113,7 @@ function manifestText(id: string, { summary, command }: Proposal, inputs: string
     argv_template: argv,
     trusted_for_run: true,
     timeout_sec: TIMEOUT_SECONDS,
+    env,
   };
   const document = new Document({ id, revision: 1, summary, execution, inputs });
   const template = document.getIn(['execution', 'argv_template']);

@@ -3,6 +3,7 @@ export interface Proposal {
   name: string;
   summary: string;
   command: [program: string, ...argv: string[]];
+  env?: string[];
 }
 
 /** One kind of build file. */
@@ -11,12 +12,12 @@ export interface Ecosystem {
   name: string;
   /** The names that the build file may have. */
   files: string[];
-  /** A folder with such a file holds inputs. */
-  source: RegExp;
-  /** Files at the top that are inputs too. */
-  settings: RegExp;
+  /** Those of its source files. */
+  extensions: string[];
+  /** Globs for what its tools find wherever it is put. */
+  anywhere?: string[];
   /** Folders that its tools write among the sources. */
   generated: string[];
   /** Throws where the file cannot be read. `paths` are the project's files. */
-  propose(text: string, paths: string[]): Proposal[];
+  propose(text: string, paths: string[], root: string): Proposal[];
 }

@@ -2,13 +2,21 @@
 import { lstatSync, readdirSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { posix } from 'node:path';
-import { checkDeadline, foldersUpFrom, HubError, isInside, METADATA_FOLDERS } from '@repohub/core';
+import {
+  checkDeadline,
+  foldersUpFrom,
+  HubError,
+  isInside,
+  METADATA_FOLDERS,
+  resolveLinks,
+} from '@repohub/core';
 import {
   findGitLayout,
   type GitLayout,
   gitLayoutAt,
   mayBeMisnamed,
   Pacer,
+  statIfPresent,
 } from '@repohub/core/files';
 import { Checkout } from '@repohub/core/git';
 import { FilePatterns } from './file-patterns.ts';
@@ -22,17 +30,20 @@ const ORIGIN = 'With no inputs declared, the whole project';
 export async function listUnignored(root: string, deadline: number): Promise<Listing> {
   const listing = new Listing();
   const layout = findGitLayout(root);
-  if (layout) await new GitLister(root, listing, deadline).list('', layout);
+  const lister = new GitLister(root, listing, deadline);
+  if (layout) await lister.list('', layout);
+  lister.followLinks();
   // Git knows nothing of a project in a folder that it ignores, such as one below a home folder.
   if (listing.paths.size > 0) return listing;
   const patterns = new FilePatterns(['**']);
-  return listMatches({ root, patterns, deadline, followsLinks: false }, listing);
+  return listMatches({ root, patterns, deadline, followsLinks: true }, listing);
 }
 
 class GitLister {
   private readonly pacer = new Pacer();
   /** Whether each folder seen is reached without a link. */
   private readonly folders = new Map<string, boolean>();
+  private readonly links: string[] = [];
   private untrackedFolders = 0;
 
   constructor(
@@ -66,13 +77,28 @@ class GitLister {
     for (const folder of untracked) this.enterAllBelow(posix.join(base, folder, '.'));
   }
 
+  /** A link stands for the file that it leads to as well, even an ignored one. */
+  followLinks(): void {
+    for (const link of this.links) {
+      const file = `${this.root}/${link}`;
+      this.listing.dependOn(file);
+      const stats = statIfPresent(file);
+      const target = posix.relative(this.root, resolveLinks(file)) || '.';
+      const isReadable = !target
+        .split('/')
+        .some((name) => name === '..' || METADATA_FOLDERS.has(name));
+      if (isReadable && stats?.isFile()) this.listing.add(target, ORIGIN);
+      else if (stats && !this.folders.get(target)) this.listing.unseen.push(link);
+    }
+  }
+
   private async addEntry(path: string): Promise<void> {
     if (!this.enter(posix.dirname(path))) return;
     const file = `${this.root}/${path}`;
     if (mayBeMisnamed(path)) this.listing.unseen.push(path);
-    if (!lstatSync(file, { throwIfNoEntry: false })?.isDirectory()) {
-      return this.listing.add(path, ORIGIN);
-    }
+    const stats = lstatSync(file, { throwIfNoEntry: false });
+    if (stats?.isSymbolicLink()) this.links.push(path);
+    if (!stats?.isDirectory()) return this.listing.add(path, ORIGIN);
     const inner = this.enter(path) && gitLayoutAt(file);
     if (inner) await this.list(path, inner);
   }

@@ -38,6 +38,7 @@ export async function listMatches(walk: Walk, listing = new Listing()): Promise<
 
 class GlobWalker {
   hasMatched = false;
+  /** Those that the walk is inside of now, so that a loop ends. */
   private readonly linkedFolders = new Set<string>();
 
   constructor(
@@ -103,6 +104,7 @@ class GlobWalker {
     } else if (!this.linkedFolders.has(target)) {
       this.linkedFolders.add(target);
       await this.visitFolder(link, isCovered);
+      this.linkedFolders.delete(target);
     }
   }
 

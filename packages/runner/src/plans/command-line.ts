@@ -36,12 +36,15 @@ export function fillTemplate({ manifest }: RunnableEntry, values: ArgumentValues
       const message = `The command and its arguments are over ${MAX_COMMAND_BYTES} bytes.`;
       throw new HubError('limit_exceeded', message);
     }
-    if (word.startsWith('-') && !template.startsWith('-')) checkOption(template, manifest, values);
+    const namesOption = template.startsWith('-')
+      ? /^--?\{/.test(template) && !/^-\d+$/.test(word)
+      : word.startsWith('-');
+    if (namesOption) checkOption(template, manifest, values);
     return word;
   });
 }
 
-/** Only a value that the manifest itself spells out may start an option. */
+/** Only a value that the manifest itself spells out may start or name an option. */
 function checkOption(template: string, manifest: Manifest, values: ArgumentValues): void {
   for (const name of placeholdersIn(template, manifest)) {
     const declaration = manifest.arguments[name];
@@ -80,10 +83,11 @@ function confine(name: string, given: string, root: string, folder: string): str
     throw new HubError('invalid_argument', `${subject} is repository metadata.`);
   }
 
-  const relative = path.relative(folder, isInside(root, file) ? file : resolved) || '.';
-  const ending = given.endsWith('/') ? '/' : '';
+  // The system resolves `..` after a link, so such a path is passed as it was checked.
+  const isPlain = !path.isAbsolute(given) && !given.split('/').includes('..');
+  const passed = isPlain
+    ? given
+    : path.relative(folder, isInside(root, file) ? file : resolved) || '.';
   // Programs read a leading @ as a file of options, and ~ or a colon as another place.
-  const needsDot = given.startsWith('./') || /^[@~+]|^[^/]*:[^:]/.test(relative);
-  const isDotted = /^\.\.?(?:\/|$)/.test(relative);
-  return `${needsDot && !isDotted ? './' : ''}${relative}${ending}`;
+  return /^[@~+]|^[^/:]*:[^:]/.test(passed) ? `./${passed}` : passed;
 }

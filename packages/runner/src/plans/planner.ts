@@ -101,7 +101,6 @@ export class Planner {
       const { detail, ...changes } = describeChanges(earlier.basis, resolved.basis, files);
       throw stalePlan(`The plan is out of date. ${detail}`, changes);
     }
-    if (resolved.folder !== earlier.folder) throw stalePlan('Its working folder has moved.');
     return { ...plan, resolved };
   }
 
@@ -186,7 +185,7 @@ function warningsOn({ resolved: { inputs }, preflight }: Plan): Warning[] {
     warnings.push({ code: 'inputs_unmatched', message });
   }
   if (inputs.unseen.length > 0) {
-    const message = `A change behind ${nameSome(inputs.unseen)} would go unseen: links out of the project, and names that are not UTF-8, are not read.`;
+    const message = `A change behind ${nameSome(inputs.unseen)} would go unseen. It is a link out of the project, a folder that the inputs do not cover, or a name that is not UTF-8.`;
     warnings.push({ code: 'inputs_unseen', message });
   }
   return warnings;

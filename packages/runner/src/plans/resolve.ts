@@ -3,23 +3,16 @@ import path from 'node:path';
 import { HubError, isInside, resolveLinks } from '@repohub/core';
 import { statIfPresent } from '@repohub/core/files';
 import { requireRunnable } from '../catalog/catalogs.ts';
-import { type Execution, folderOf, type RunnableEntry } from '../catalog/manifest.ts';
-import { scriptsOf } from '../catalog/scripts.ts';
-import { FilePatterns } from '../files/file-patterns.ts';
+import { folderOf, type RunnableEntry } from '../catalog/manifest.ts';
 import type { Snapshot } from '../files/input-set.ts';
-import { digestOf } from '../ids.ts';
 import type { Look } from '../look.ts';
-import {
-  type Environment,
-  environmentFor,
-  looksSecret,
-  namedVariables,
-} from '../processes/environment.ts';
+import { type Environment, environmentFor } from '../processes/environment.ts';
 import type { RunnerProject } from '../settings.ts';
 import { readArguments } from './argument-values.ts';
-import type { Basis, Tools } from './basis.ts';
+import type { Basis } from './basis.ts';
 import { confinePaths, fillTemplate } from './command-line.ts';
 import { findProgram, type Program } from './programs.ts';
+import { namedBeyond, toolsOf } from './tools.ts';
 
 /** A catalog entry with its arguments. */
 export interface Check {
@@ -40,6 +33,8 @@ export interface Resolved {
   /** The hash of the program's file. */
   identity: string | undefined;
   inputs: Snapshot;
+  /** Files that path arguments name, and the inputs do not cover. */
+  namedFiles: string[];
   basis: Basis;
 }
 
@@ -54,7 +49,11 @@ export async function resolveCheck(look: Look, check: Check): Promise<Resolved> 
 
   const env = environmentFor(manifest.execution);
   const program = findProgram(manifest.execution.executable_ref, project.root, env.PATH);
-  const [tools, inputs] = await Promise.all([toolsOf(look, entry), look.inputsOf(manifest)]);
+  const listed = await look.inputsOf(manifest);
+  const named = namedBeyond(listed, manifest, values, { root: project.root, folder });
+  const inputs =
+    named.folders.length > 0 ? { ...listed, unseen: [...listed.unseen, ...named.folders] } : listed;
+  const tools = await toolsOf(look, entry, named.files);
   const basis: Basis = {
     capabilityId: manifest.id,
     declaration: entry.declaration,
@@ -65,7 +64,19 @@ export async function resolveCheck(look: Look, check: Check): Promise<Resolved> 
   };
   const identity = 'file' in program ? await look.identityOf(program.file) : undefined;
   const relativeFolder = path.relative(project.root, folder) || '.';
-  return { project, entry, argv, folder, relativeFolder, env, program, identity, inputs, basis };
+  return {
+    project,
+    entry,
+    argv,
+    folder,
+    relativeFolder,
+    env,
+    program,
+    identity,
+    inputs,
+    namedFiles: named.files,
+    basis,
+  };
 }
 
 function workingFolder(root: string, { manifest }: RunnableEntry): string {
@@ -77,30 +88,4 @@ function workingFolder(root: string, { manifest }: RunnableEntry): string {
   }
   if (statIfPresent(folder)?.isDirectory()) return folder;
   throw new HubError('capability_not_executable', `${subject} is not a folder of the project.`);
-}
-
-export async function toolsOf(look: Look, { manifest }: RunnableEntry): Promise<Tools> {
-  const { root } = look.project;
-  const { execution } = manifest;
-  const { PATH } = environmentFor(execution);
-  const tools: Tools = {};
-  for (const ref of programsOf(execution)) {
-    const program = findProgram(ref, root, PATH);
-    tools[`program ${ref}`] =
-      ('file' in program && (await look.identityOf(program.file))) || 'none';
-  }
-  const outputs = new FilePatterns(manifest.outputs);
-  for (const script of scriptsOf(root, execution).filter((file) => !outputs.covers(file))) {
-    tools[`script ${script}`] = (await look.identityOf(path.join(root, script))) ?? 'none';
-  }
-  for (const [name, value] of namedVariables(execution)) {
-    // The hash of a short secret could be guessed from.
-    tools[`variable ${name}`] = value && looksSecret(name, value) ? 'set' : digestOf(value);
-  }
-  return tools;
-}
-
-function programsOf({ executable_ref, preflight }: Execution): Set<string> {
-  const checked = preflight.filter((check) => check.kind === 'executable');
-  return new Set([executable_ref, ...checked.map((check) => check.ref || executable_ref)]);
 }

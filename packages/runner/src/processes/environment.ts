@@ -10,7 +10,7 @@ const ALLOWED = new RegExp(
     'PYENV_ROOT|VIRTUAL_ENV|NVM_DIR|VOLTA_HOME|PNPM_HOME|ASDF_DATA_DIR|SDKROOT|DEVELOPER_DIR)$',
 );
 const SECRET_NAME =
-  /SECRET|PASSW(?:OR)?D|PASSPHRASE|CREDENTIAL|PRIVATE|APIKEY|TOKENS?(?:_|$)|(?:^|_)(?:KEY|PASS|PAT|AUTH|AUTHORIZATION|COOKIE|DSN)(?:_|$)|_PWD$/i;
+  /SECRET|PASSW(?:OR)?D|PASSPHRASE|CREDENTIAL|PRIVATE|(?:TOKEN|KEY)S?(?:_|$)|(?:^|_)(?:PASS|PAT|AUTH|AUTHORIZATION|COOKIE|DSN)(?:_|$)|_PWD$/i;
 /** Such a variable says where a secret is, and is not one. */
 const PLACE_NAME = /_(?:FILE|PATH|DIR|SOCK)$|^GOPRIVATE$/i;
 const URL_PASSWORD = /:\/\/[^/:@\s]*:([^/@\s]+)@/;
@@ -42,10 +42,6 @@ export function environmentFor(execution: Execution): Environment & { PATH: stri
   // A relative folder would let the repository supply any program.
   const folders = environment.PATH?.split(':').filter((folder) => folder.startsWith('/'));
   return { ...environment, PATH: folders?.join(':') || FALLBACK_PATH };
-}
-
-export function looksSecret(name: string, value: string): boolean {
-  return secretsOf(name, value).length > 0;
 }
 
 export function secretsIn(environment: Environment): string[] {

@@ -12,7 +12,7 @@ import { refTo } from '../ids.ts';
 import { type Ending, STREAM_NAMES, type Streams } from '../launcher/messages.ts';
 import type { Look } from '../look.ts';
 import { describeChanges, fingerprintOf } from '../plans/basis.ts';
-import { toolsOf } from '../plans/resolve.ts';
+import { toolsOf } from '../plans/tools.ts';
 import { secretsIn } from '../processes/environment.ts';
 import type { GroupMark } from '../processes/process-group.ts';
 import { Sandbox } from '../processes/sandbox.ts';
@@ -169,8 +169,11 @@ function noteStreams(receipt: Receipt, streams: Streams): void {
 }
 
 async function compareInputs(look: Look, { plan, receipt }: Run): Promise<void> {
-  const { entry, basis, inputs: before } = plan.resolved;
-  const [tools, after] = await Promise.all([toolsOf(look, entry), look.inputsOf(entry.manifest)]);
+  const { entry, basis, inputs: before, namedFiles } = plan.resolved;
+  const [tools, after] = await Promise.all([
+    toolsOf(look, entry, namedFiles),
+    look.inputsOf(entry.manifest),
+  ]);
   const now = { ...basis, tools, inputs: after.digest };
   const moved = [
     ...movedPaths(before, after),

@@ -4,6 +4,8 @@ import { closeSync, fstatSync, readSync } from 'node:fs';
 import { stripVTControlCharacters } from 'node:util';
 import { HubError, isMissingPath } from '@repohub/core';
 import { openForReading } from '@repohub/core/contents';
+import { secretsIn } from '../processes/environment.ts';
+import { maskText } from '../processes/masker.ts';
 import type { StreamPage } from '../replies.ts';
 
 const MAX_CHARACTER_BYTES = 4;
@@ -34,10 +36,10 @@ export function readSlice(file: string, offset: number, length: number): Slice {
 
 /** The end of a stream for a model to read: whole lines where it has them, with no escape codes. */
 export function tailText({ bytes, size }: Slice, length: number): string | undefined {
-  // A progress bar redraws its line after a carriage return.
-  const text = stripVTControlCharacters(bytes.toString())
+  // Colour codes may have split a secret, and a progress bar redraws its line after a carriage return.
+  const text = maskText(stripVTControlCharacters(bytes.toString()), secretsIn({}))
     .split('\n')
-    .map((line) => line.split('\r').findLast(Boolean) ?? '')
+    .map((line) => line.split('\r').findLast((part) => part.trim() !== '') ?? '')
     .join('\n')
     .replace(/[^\P{Cc}\t\n]/gu, '?');
   if (size === bytes.length && Buffer.byteLength(text) <= length) return text || undefined;

@@ -77,7 +77,7 @@ async function requestsFor(
 ): Promise<ApprovalRequest[]> {
   const waiting = await client.admin('approval.list', {});
   if (id === undefined) return waiting;
-  if (/^request-[0-9a-f]{10}$/.test(id)) {
+  if (/^request-[0-9a-f]*$/.test(id)) {
     const request = waiting.find((candidate) => candidate.id === id);
     if (request) return [request];
     const message = `${id} does not wait: it was decided, has expired, or its manifest has changed.`;
