@@ -52,7 +52,8 @@ class GlobWalker {
     const { root, patterns, followsLinks } = this.walk;
     const { base } = this.pattern;
     const parent = posix.join(root, posix.dirname(base));
-    if (base !== '') this.listing.dependOn(parent);
+    // Not on the parent, which at the project's top changes with every build.
+    this.listing.dependOn(posix.join(root, base));
     if (patterns.excludes(base) || base.split('/').some((name) => METADATA_FOLDERS.has(name)))
       return;
 

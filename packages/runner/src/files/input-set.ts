@@ -1,5 +1,6 @@
 import { createHash } from 'node:crypto';
 import { lstatSync } from 'node:fs';
+import { isDeepStrictEqual } from 'node:util';
 import { checkDeadline } from '@repohub/core';
 import type { HashedFile } from '@repohub/core/contents';
 import { Pacer, sameStamp } from '@repohub/core/files';
@@ -30,9 +31,15 @@ export interface FileReader {
   hash(path: string): Promise<HashedFile | undefined>;
 }
 
+interface Listed {
+  listing: Listing;
+  paths: string[];
+  absolutePaths: string[];
+}
+
 /** The inputs of one entry in one worktree. Every snapshot checks each file against the disk. */
 export class InputSet {
-  private listed: { listing: Listing; paths: string[]; absolutePaths: string[] } | undefined;
+  private listed: Listed | undefined;
   private last: Snapshot | undefined;
 
   constructor(
@@ -45,13 +52,7 @@ export class InputSet {
   }
 
   async snapshot(reader: FileReader): Promise<Snapshot> {
-    if (!this.listed?.listing.holds()) {
-      const listed = await this.list(reader.deadline);
-      this.listed = {
-        ...listed,
-        absolutePaths: listed.paths.map((path) => `${this.root}/${path}`),
-      };
-    }
+    if (!this.listed?.listing.holds()) this.listed = await this.relist(reader.deadline);
     const { listing, paths, absolutePaths } = this.listed;
     const { last } = this;
     const earlier = last?.paths === paths ? last.files : [];
@@ -69,16 +70,33 @@ export class InputSet {
       checkDeadline(reader.deadline);
     }
 
-    if (last?.paths === paths && files.every((file, at) => file === last.files[at])) return last;
-    const count = files.filter(Boolean).length;
-    const digest = `sha256:${createHash('sha256').update(listOf({ paths, files })).digest('hex')}`;
-    const { unseen, idleGlobs } = listing;
+    const isSame = last?.paths === paths && files.every((file, at) => file === last.files[at]);
     const declaresGlobs = this.manifest.inputs.some((glob) => !glob.startsWith('!'));
-    this.last = { paths, files, count, digest, unseen, idleGlobs: declaresGlobs ? idleGlobs : [] };
+    const contents = isSame
+      ? last
+      : {
+          paths,
+          files,
+          count: files.filter(Boolean).length,
+          digest: digestOfList(listOf({ paths, files })),
+        };
+    this.last = {
+      ...contents,
+      unseen: listing.unseen,
+      idleGlobs: declaresGlobs ? listing.idleGlobs : [],
+    };
     return this.last;
   }
 
-  private async list(deadline: number): Promise<{ listing: Listing; paths: string[] }> {
+  /** The same paths keep their arrays, by which the last snapshot's hashes are found again. */
+  private async relist(deadline: number): Promise<Listed> {
+    const { listing, paths } = await this.list(deadline);
+    const { listed } = this;
+    if (listed && isDeepStrictEqual(listed.paths, paths)) return { ...listed, listing };
+    return { listing, paths, absolutePaths: paths.map((path) => `${this.root}/${path}`) };
+  }
+
+  private async list(deadline: number): Promise<Omit<Listed, 'absolutePaths'>> {
     const { root } = this;
     const inputs = new FilePatterns(this.manifest.inputs);
     if (inputs.included.length > 0) {
@@ -90,6 +108,10 @@ export class InputSet {
     const isInput = (path: string): boolean => !outputs.covers(path) && !inputs.excludes(path);
     return { listing, paths: [...listing.paths].filter(isInput).sort() };
   }
+}
+
+function digestOfList(list: string): string {
+  return `sha256:${createHash('sha256').update(list).digest('hex')}`;
 }
 
 function isUnchanged({ stamp, isSettled }: HashedFile, file: string): boolean {
@@ -114,7 +136,7 @@ export function differingPaths(before: string, after: string): string[] {
 
 /** The files that were written between two snapshots, even if they were then put back. */
 export function movedPaths(before: Snapshot, after: Snapshot): string[] {
-  if (before === after) return [];
+  if (before.files === after.files) return [];
   const earlier = new Map(before.paths.map((path, at) => [path, before.files[at]]));
   const rewritten = after.paths.filter((path, at) => {
     const [then, now] = [earlier.get(path), after.files[at]];
