@@ -109,6 +109,7 @@ describe('manifests', () => {
     ['two entries', `${GREET}---\n${GREET}`, '25', /has several/],
     ['deep nesting', `a: ${'['.repeat(200_000)}`, '1', /nests/],
     ['deep block nesting', `a:\n${'- '.repeat(9000)}x`, '2', /nests|stack/i],
+    ['a legacy encoding', Buffer.from(GREET.replace('world', 'Zoë'), 'latin1'), '1', /not UTF-8/],
     ['nothing', '', '1', /is a mapping/],
   ])('gives file, line and cause for %s', async (_kind, text, line, cause) => {
     const runs = await project({ 'catalog/bad.yaml': text, ...entry('good', ['true']) });
@@ -124,6 +125,7 @@ describe('manifests', () => {
     expect([idsOf(listed), codesOf(listed)]).toEqual([['good'], ['catalog_issues_present']]);
     await expect(runs.prepare('dev.greet')).rejects.toMatchObject({
       code: 'capability_not_found',
+      message: expect.stringContaining(`catalog/bad.yaml:${line} cannot be used`),
       details: { catalog_issue_count: 1 },
     });
   });

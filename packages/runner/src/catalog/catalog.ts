@@ -1,3 +1,4 @@
+import { isUtf8 } from 'node:buffer';
 import { createHash } from 'node:crypto';
 import { checkDeadline, HubError, nameSome } from '@repohub/core';
 import { readProjectFile } from '@repohub/core/contents';
@@ -93,6 +94,7 @@ function addTo(byId: Map<string, Entry[]>, entry: Entry): void {
 function readEntry({ boundary, path, name: file }: Source): Outcome {
   try {
     const { bytes } = readProjectFile(boundary, path, 'The manifest', MAX_MANIFEST_BYTES);
+    if (!isUtf8(bytes)) throw new ManifestError('It is not UTF-8. Save it again as that.');
     const text = bytes.toString().replace(/\r\n?/g, '\n');
     if (README_NAME.test(path) && !text.startsWith('---')) return undefined;
     const manifest = parseManifest(text, /\.md$/i.test(path));

@@ -1,5 +1,5 @@
 import path from 'node:path';
-import { HubError, isInside, plural, resolveLinks } from '@repohub/core';
+import { HubError, isInside, plural, preview, printable, resolveLinks } from '@repohub/core';
 import { statIfPresent } from '@repohub/core/files';
 import { FSWatcher } from 'chokidar';
 import { closest } from 'fastest-levenshtein';
@@ -75,13 +75,14 @@ export function requireEntry({ entries, issues }: CatalogContents, id: string): 
   const [entry, other] = entries.has(id) ? [entries.get(id)] : aliased();
   if (entry && !other) return entry;
 
-  const advice = [
-    entries.size > 0
-      ? `The nearest is "${closest(id, [...entries.keys()])}"; catalog_query lists them.`
-      : 'It is empty; a person can draft entries with repohub catalog init.',
-  ];
-  if (issues.length > 0) {
-    advice.push(`catalog_query with mode audit shows ${plural(issues.length, 'issue')} with it.`);
+  const advice = entries.size > 0 ? [`The nearest is "${closest(id, [...entries.keys()])}".`] : [];
+  const issue = issues.find(({ file }) => file.includes(id)) ?? issues[0];
+  if (issue) {
+    const place = [printable(issue.file), issue.line].filter(Boolean).join(':');
+    advice.push(`${place} cannot be used: ${preview(issue.message, 300)}`);
+    advice.push(`catalog_query with mode audit shows ${plural(issues.length, 'issue')}.`);
+  } else if (entries.size === 0) {
+    advice.push('It is empty; a person can draft entries with repohub catalog init.');
   }
   throw new HubError(
     'capability_not_found',
