@@ -6,6 +6,7 @@ export default defineConfig({
     './apps/daemon/src/state/schema.ts',
     './packages/records/src/store/schema.ts',
     './packages/runner/src/store/schema.ts',
+    './packages/workplan/src/ledger/schema.ts',
   ],
   out: './apps/daemon/migrations',
 });

@@ -150,6 +150,9 @@ importers:
       '@repohub/search':
         specifier: workspace:*
         version: link:../../packages/search
+      '@repohub/workplan':
+        specifier: workspace:*
+        version: link:../../packages/workplan
 
   packages/core: {}
 
@@ -166,6 +169,12 @@ importers:
         version: link:../core
 
   packages/search:
+    dependencies:
+      '@repohub/core':
+        specifier: workspace:*
+        version: link:../core
+
+  packages/workplan:
     dependencies:
       '@repohub/core':
         specifier: workspace:*

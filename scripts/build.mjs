@@ -54,6 +54,7 @@ const threads = [
   ...['record', 'evidence'].map((name) => `packages/records/src/threads/${name}-thread.ts`),
   'packages/runner/src/threads/runner-thread.ts',
   'packages/runner/src/launcher/launcher-process.ts',
+  'packages/workplan/src/threads/workplan-thread.ts',
   'apps/daemon/src/maintenance-thread.ts',
 ];
 await build({ ...common, entryPoints: threads });

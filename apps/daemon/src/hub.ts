@@ -37,6 +37,9 @@ export async function startHub(settings: Settings, workspaces: Workspaces): Prom
     const { startHttpServer } = await import('./http/http-server.ts');
     const server = await startHttpServer(services, settings, log);
     publishUrl(settings.stateDirectory, server.url);
+    services.capabilities.workplan
+      ?.mirrorAll()
+      .catch((err) => log.error({ err }, 'workplan failure'));
 
     const close = async (): Promise<void> => {
       withdrawUrl(settings.stateDirectory);

@@ -1,9 +1,11 @@
 import path from 'node:path';
 import { fileURLToPath } from 'node:url';
+import { HubError } from '@repohub/core';
 import { openDatabase } from '@repohub/core/database';
 import { RecordService } from '@repohub/records';
 import { type RecordKeeper, RunnerService } from '@repohub/runner';
 import { SearchService } from '@repohub/search';
+import { type CheckJudge, WorkplanService } from '@repohub/workplan';
 import type { Logger } from 'pino';
 import { TokenStore } from './auth/token-store.ts';
 import { Indexing } from './indexing.ts';
@@ -79,6 +81,7 @@ function buildServices(settings: Settings, log: Logger, onClose: OnClose): Omit<
     : undefined;
   onClose(() => records?.close());
   if (search) search.memos = records;
+  if (records) records.files = search;
 
   const runner =
     records &&
@@ -91,7 +94,16 @@ function buildServices(settings: Settings, log: Logger, onClose: OnClose): Omit<
     );
   onClose(() => runner?.close());
 
-  return { tokens, projects, usage, indexing, capabilities: { search, records, runner } };
+  const workplan =
+    settings.workplan &&
+    new WorkplanService(
+      database,
+      { ...settings.workplan, databaseFile, stateDirectory },
+      { ...judgeOf(runner), logFailure: (err) => log.error({ err }, 'workplan failure') },
+    );
+  onClose(() => workplan?.close());
+
+  return { tokens, projects, usage, indexing, capabilities: { search, records, runner, workplan } };
 }
 
 function keeperOf(records: RecordService): RecordKeeper {
@@ -100,5 +112,20 @@ function keeperOf(records: RecordService): RecordKeeper {
     read: (job) => records.run('readObservation', job),
     citedIds: () => records.run('citedObservations', null),
     passedReport: (job) => records.run('passedReport', job),
+  };
+}
+
+function judgeOf(runner: RunnerService | undefined): CheckJudge {
+  const present = (): RunnerService => {
+    if (runner) return runner;
+    throw new HubError(
+      'unsupported_operation',
+      "The hub's profile switches the runner off, so it has no checks.",
+    );
+  };
+  return {
+    declarationsOf: ({ project, checks, deadline }) =>
+      present().declarationsOf(project, checks, deadline),
+    judge: ({ project, checks, deadline }) => present().prove(project, checks, deadline),
   };
 }

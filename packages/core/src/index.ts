@@ -2,6 +2,7 @@
  * What every capability shares: the shape of a tool, coded errors, paged replies and projects.
  * Heavier parts have entry points of their own, so a thread loads only what it uses.
  */
+export * from './briefing.ts';
 export * from './deadline.ts';
 export * from './errors.ts';
 export * from './limits.ts';

@@ -1,14 +1,23 @@
-import { type Project, untilDeadline } from '@repohub/core';
+import {
+  type BriefingPart,
+  type BriefingRequest,
+  type BriefingSource,
+  type Project,
+  untilDeadline,
+  type WrittenFiles,
+} from '@repohub/core';
 import type { Database } from '@repohub/core/database';
-import { ThreadPool } from '@repohub/core/threads';
+import { residentThread, ThreadPool } from '@repohub/core/threads';
 import type { MaintenanceTasks } from './backup/index.ts';
 import type { FileHits } from './reading/citing-memos.ts';
 import type { CitingMemo } from './replies.ts';
 import { Citations } from './store/citations.ts';
-import { countRecords } from './store/count-records.ts';
+import { countRecords, hasRecords } from './store/count-records.ts';
 import type { RecordTasks } from './threads/record-thread.ts';
 
 const MAINTENANCE_IDLE_MS = 2000;
+/** After that, Git is asked instead. */
+const LISTING_WAIT_MS = 500;
 const CLOSING_TIME_MS = 2000;
 
 export interface RecordSettings {
@@ -16,8 +25,15 @@ export interface RecordSettings {
   stateDirectory: string;
 }
 
+/** Whoever watches the projects, and so can say without Git what was written. */
+export interface RecentFiles {
+  writtenSince(project: Project, time: number, deadline: number): Promise<WrittenFiles | undefined>;
+}
+
 /** The HTTP thread's handle on records. Their threads start when first needed. */
-export class RecordService {
+export class RecordService implements BriefingSource {
+  /** Connected by the service registry, if search is on. */
+  files: RecentFiles | undefined;
   private readonly citations: Citations;
   private readonly maintenance: ThreadPool<MaintenanceTasks>;
   private thread: ThreadPool<RecordTasks> | undefined;
@@ -39,14 +55,8 @@ export class RecordService {
   }
 
   readonly run: ThreadPool<RecordTasks>['run'] = (name, input) => {
-    this.thread ??= new ThreadPool(new URL('./record-thread.js', import.meta.url), {
-      minThreads: 1,
-      maxThreads: 1,
-      concurrentTasksPerWorker: Number.MAX_SAFE_INTEGER,
-      atomics: 'disabled',
-      workerData: this.settings,
-      resourceLimits: { maxYoungGenerationSizeMb: 8 },
-    });
+    const entry = new URL('./record-thread.js', import.meta.url);
+    this.thread ??= new ThreadPool(entry, residentThread(this.settings));
     return this.thread.run(name, input);
   };
 
@@ -59,6 +69,22 @@ export class RecordService {
     const paths = hits.map((hit) => hit.path);
     if (!this.citations.hasAny(project.repositoryId, paths)) return [];
     return this.run('citingMemos', { input: hits, project, deadline });
+  }
+
+  async brief({ project, deadline, hints }: BriefingRequest): Promise<BriefingPart> {
+    if (!hasRecords(this.database, [project.id, project.repositoryId])) return { sections: [] };
+    const task = { project, deadline };
+    const briefCheckpoint = async (): Promise<BriefingPart['sections']> => {
+      const time = await this.run('lastCheckpointTime', project);
+      if (time === undefined) return [];
+      const written = await this.files?.writtenSince(project, time, Date.now() + LISTING_WAIT_MS);
+      return this.run('briefCheckpoint', { ...task, input: written });
+    };
+    const sections = await Promise.all([
+      briefCheckpoint(),
+      this.run('briefMemos', { ...task, input: hints.topic }),
+    ]);
+    return { sections: sections.flat() };
   }
 
   /** How many records a repository or a worktree has. */

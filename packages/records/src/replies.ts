@@ -74,6 +74,7 @@ export interface BackupReply {
   records: number;
   revisions: number;
   files: number;
+  plans: number;
   portable: true;
 }
 

@@ -27,9 +27,13 @@ export interface Proof extends Partial<Changes> {
   /** The run that decides, or the last pass. */
   run_id?: string;
   finished_at?: string;
+  /** For `outdated` and `missing`: its latest run, if that failed. */
+  last_failure?: string;
   /** The hash of the manifest as it is now. */
   declaration: string;
 }
+
+export type Standing = Proof | { standing: 'unknown'; detail: string };
 
 export interface CatalogItem {
   kind: 'catalog_item' | 'issue' | 'status';

@@ -1,11 +1,17 @@
-import { type Project, untilDeadline } from '@repohub/core';
+import {
+  type BriefingPart,
+  type BriefingRequest,
+  type BriefingSource,
+  type Project,
+  untilDeadline,
+} from '@repohub/core';
 import type { Database } from '@repohub/core/database';
-import { ThreadPool } from '@repohub/core/threads';
+import { residentThread, ThreadPool } from '@repohub/core/threads';
 import type { Host } from './context.ts';
 import type { Check } from './plans/resolve.ts';
-import type { Proof } from './replies.ts';
+import type { Standing } from './replies.ts';
 import type { ProjectPolicy, RunnerProject, ThreadSettings } from './settings.ts';
-import { hasUnfinishedRuns, mayHaveExpired } from './store/chores.ts';
+import { hasRuns, hasUnfinishedRuns, mayHaveExpired } from './store/chores.ts';
 import type { RunnerTasks } from './threads/runner-thread.ts';
 
 const SWEEP_INTERVAL_MS = { least: 1000, most: 3_600_000 } as const;
@@ -13,7 +19,7 @@ const SWEEP_INTERVAL_MS = { least: 1000, most: 3_600_000 } as const;
 const CLOSING_TIME_MS = 5000;
 
 /** The HTTP thread's handle on the runner. Its thread starts when first needed. */
-export class RunnerService {
+export class RunnerService implements BriefingSource {
   private thread: ThreadPool<RunnerTasks> | undefined;
   private readonly timer: NodeJS.Timeout;
 
@@ -29,21 +35,8 @@ export class RunnerService {
   }
 
   readonly run: ThreadPool<RunnerTasks>['run'] = (name, input) => {
-    const options = {
-      minThreads: 1,
-      maxThreads: 1,
-      concurrentTasksPerWorker: Number.MAX_SAFE_INTEGER,
-      atomics: 'disabled' as const,
-      workerData: this.settings,
-      resourceLimits: { maxYoungGenerationSizeMb: 8 },
-      // Sockets close the pipes that this thread opens.
-      trackUnmanagedFds: false,
-    };
-    this.thread ??= new ThreadPool(
-      new URL('./runner-thread.js', import.meta.url),
-      options,
-      this.host,
-    );
+    const entry = new URL('./runner-thread.js', import.meta.url);
+    this.thread ??= new ThreadPool(entry, residentThread(this.settings), this.host);
     return this.thread.run(name, input);
   };
 
@@ -52,8 +45,21 @@ export class RunnerService {
   }
 
   /** Has each check passed on its inputs as they are now, and if not, what differs? */
-  prove(project: Project, checks: Check[], deadline: number): Promise<Proof[]> {
+  prove(project: Project, checks: Check[], deadline: number): Promise<Standing[]> {
     return this.run('prove', { input: checks, project: this.withPolicy(project), deadline });
+  }
+
+  /** The hash of each check's manifest. It refuses a check that could not run. */
+  declarationsOf(project: Project, checks: Check[], deadline: number): Promise<string[]> {
+    return this.run('declarationsOf', {
+      input: checks,
+      project: this.withPolicy(project),
+      deadline,
+    });
+  }
+
+  async brief({ project }: BriefingRequest): Promise<BriefingPart> {
+    return hasRuns(this.database, project.id) ? this.run('brief', project.id) : { sections: [] };
   }
 
   /** Ends what an earlier hub left running. */

@@ -1,5 +1,13 @@
-import type { Project } from '@repohub/core';
-import { ThreadPool } from '@repohub/core/threads';
+import {
+  type BriefingPart,
+  type BriefingRequest,
+  type BriefingSource,
+  IMPORTANCE,
+  type Project,
+  type WrittenFiles,
+} from '@repohub/core';
+import { residentThread, ThreadPool } from '@repohub/core/threads';
+import { describeIndex } from './engine/describe-index.ts';
 import type { IndexStatus } from './engine/project-index.ts';
 import type { SearchRequest, SearchResult } from './engine/search-request.ts';
 import type { ContextJob } from './scan/read-context.ts';
@@ -9,19 +17,14 @@ import type { IndexTasks } from './threads/index-thread.ts';
 import type { MemoSource } from './tools/cited-hits.ts';
 
 /** The HTTP thread's handle on the index thread. */
-export class SearchService {
+export class SearchService implements BriefingSource {
   /** Connected by the service registry, if records are on. */
   memos: MemoSource | undefined;
   private readonly thread: ThreadPool<IndexTasks>;
 
   constructor(readonly settings: SearchSettings) {
     this.thread = new ThreadPool(new URL('./index-thread.js', import.meta.url), {
-      minThreads: 1,
-      maxThreads: 1,
-      concurrentTasksPerWorker: Number.MAX_SAFE_INTEGER,
-      // Its event loop must keep turning between tasks, for the watchers.
-      atomics: 'disabled',
-      workerData: settings,
+      ...residentThread(settings),
       resourceLimits: { maxYoungGenerationSizeMb: 16 },
     });
   }
@@ -52,6 +55,20 @@ export class SearchService {
 
   status(projects: Project[]): Promise<IndexStatus[]> {
     return this.thread.run('status', projects);
+  }
+
+  writtenSince(
+    project: Project,
+    time: number,
+    deadline: number,
+  ): Promise<WrittenFiles | undefined> {
+    return this.thread.run('writtenSince', { project, time, deadline });
+  }
+
+  async brief({ project }: BriefingRequest): Promise<BriefingPart> {
+    const [status] = await this.status([project]);
+    const text = `Index ${describeIndex(status as IndexStatus)}`;
+    return { sections: [{ name: 'project', lines: [{ text, importance: IMPORTANCE.normal }] }] };
   }
 
   ripgrep(): Promise<RipgrepStatus> {

@@ -7,6 +7,7 @@ import { addCatalogCommands } from './commands/catalog.ts';
 import { addGrepCommand } from './commands/grep.ts';
 import { addGroupCommands } from './commands/group.ts';
 import { addMemoryCommands } from './commands/memory.ts';
+import { addPlanCommands } from './commands/plan.ts';
 import { addProjectCommands } from './commands/project.ts';
 import { addRunCommand } from './commands/run.ts';
 import { addServeCommand } from './commands/serve.ts';
@@ -21,7 +22,7 @@ const EXIT_FAILURE = 2;
 export async function runProgram(argv: string[]): Promise<void> {
   const program = new Command('repohub')
     .description(
-      'Never-stale code search, durable records and gated commands for coding agents, over HTTP MCP.',
+      'Never-stale code search, records, gated commands and proven plans for coding agents, over HTTP MCP.',
     )
     .version(VERSION)
     .addOption(
@@ -43,6 +44,7 @@ export async function runProgram(argv: string[]): Promise<void> {
   addCatalogCommands(program);
   addRunCommand(program);
   addApproveCommand(program);
+  addPlanCommands(program);
   addTokenCommands(program);
   addUsageCommand(program);
 

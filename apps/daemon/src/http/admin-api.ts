@@ -1,4 +1,4 @@
-import type { Group, Scope } from '@repohub/core';
+import { type Group, HubError, type Scope } from '@repohub/core';
 import { z } from 'zod';
 import { parseScope } from '../auth/principal.ts';
 import type { ProjectRow } from '../projects/project-store.ts';
@@ -108,6 +108,11 @@ export const adminOperations = {
 
   ...memoryOperations,
   ...runnerOperations,
+
+  'plan.recover': operation({ plan: name.optional() }, (input, { capabilities }) => {
+    if (capabilities.workplan) return capabilities.workplan.run('recover', input.plan);
+    throw new HubError('unsupported_operation', "The hub's profile switches the workplan off.");
+  }),
 
   usage: operation(
     { days: z.int().min(1).max(36_500).optional() },

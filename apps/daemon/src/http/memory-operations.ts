@@ -12,6 +12,7 @@ export interface EarlierProject {
   path: string;
   removed_at: string | null;
   records: number;
+  plans: number;
 }
 
 const byteLimit = limitField(2 ** 32);
@@ -32,7 +33,9 @@ export const memoryOperations = {
     async (input, services) => {
       const project = toProject(served(input.project, services));
       const job = { project, archive: input.archive, byteLimit: input.byte_limit };
-      return { ...(await recordsOf(services).maintain('restore', job)), project: project.alias };
+      const restored = await recordsOf(services).maintain('restore', job);
+      await services.capabilities.workplan?.mirrorAll();
+      return { ...restored, project: project.alias };
     },
   ),
   'project.earlier': operation({ project: name }, (input, services): EarlierProject[] =>
@@ -44,7 +47,9 @@ export const memoryOperations = {
     const row = services.projects.registry.store.byId(from.id) as ProjectRow;
     const adopted = await recordsOf(services).run('adopt', { from: row, to });
     await services.capabilities.runner?.run('adopt', { from: row, to });
-    return { ...adopted, project: to.alias, from: from.path };
+    const plans =
+      from.plans > 0 ? await services.capabilities.workplan?.run('adopt', { from: row, to }) : 0;
+    return { ...adopted, plans: plans ?? 0, project: to.alias, from: from.path };
   }),
 };
 
@@ -53,7 +58,7 @@ function recordsOf({ capabilities }: Services): RecordService {
   throw new HubError('unsupported_operation', "The hub's profile switches records off.");
 }
 
-/** Every other project, registered or not, that has records which `heir` lacks. */
+/** Every other project, registered or not, that has records or plans which `heir` lacks. */
 function earlierProjects(heir: ProjectRow, services: Services): EarlierProject[] {
   const records = recordsOf(services);
   return services.projects.registry.store.all
@@ -61,9 +66,17 @@ function earlierProjects(heir: ProjectRow, services: Services): EarlierProject[]
     .map((row) => {
       const memos = row.repositoryId === heir.repositoryId ? 0 : records.countOf(row.repositoryId);
       const { id, alias, root, removedAt } = row;
-      return { id, alias, path: root, removed_at: removedAt, records: memos + records.countOf(id) };
+      const plans = services.capabilities.workplan?.countOf(id) ?? 0;
+      return {
+        id,
+        alias,
+        path: root,
+        removed_at: removedAt,
+        records: memos + records.countOf(id),
+        plans,
+      };
     })
-    .filter((earlier) => earlier.records > 0);
+    .filter((earlier) => earlier.records + earlier.plans > 0);
 }
 
 function chooseEarlier(given: string, choices: EarlierProject[]): EarlierProject {

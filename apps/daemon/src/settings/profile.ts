@@ -35,7 +35,12 @@ function profileSchema(folder: string) {
       result_content: z.enum(RESULT_MODES),
       log_level: z.enum(LOG_LEVELS),
       capabilities: z
-        .strictObject({ search: z.boolean(), records: z.boolean(), runner: z.boolean() })
+        .strictObject({
+          search: z.boolean(),
+          records: z.boolean(),
+          runner: z.boolean(),
+          workplan: z.boolean(),
+        })
         .partial(),
       limits: z
         .strictObject({
@@ -54,6 +59,7 @@ function profileSchema(folder: string) {
           ripgrep_path: location,
         })
         .partial(),
+      workplan: z.strictObject({ auto_start: z.boolean() }).partial(),
       runner: z
         .strictObject({
           ...roots,

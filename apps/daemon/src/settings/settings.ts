@@ -47,6 +47,7 @@ export interface Settings {
   hasRecords: boolean;
   runner: RunnerSettings | undefined;
   policies: Policies;
+  workplan: { autoStart: boolean } | undefined;
 }
 
 export function resolveSettings(overrides: Overrides, profile: Profile): Settings {
@@ -85,6 +86,10 @@ export function resolveSettings(overrides: Overrides, profile: Profile): Setting
     hasRecords: profile.capabilities?.records ?? true,
     runner: resolveRunner(overrides, profile),
     policies: resolvePolicies(overrides, profile),
+    workplan:
+      profile.capabilities?.workplan === false
+        ? undefined
+        : { autoStart: profile.workplan?.auto_start ?? true },
   };
 }
 

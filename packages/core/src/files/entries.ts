@@ -64,6 +64,20 @@ export function findChild(children: readonly Entry[], name: string): Entry | und
   return undefined;
 }
 
+/** Among the files whose changes the tree follows. */
+export function pathsWrittenSince(
+  folder: FolderEntry,
+  time: number,
+  paths: string[] = [],
+): string[] {
+  for (const child of folder.children ?? []) {
+    if (child.kind === 'folder') pathsWrittenSince(child, time, paths);
+    else if (child.kind === 'file' && child.stamp && child.stamp.ctimeMs > time)
+      paths.push(child.path);
+  }
+  return paths;
+}
+
 export function kindOf(facts: Stats | Dirent): Entry['kind'] {
   if (facts.isFile()) return 'file';
   if (facts.isDirectory()) return 'folder';

@@ -8,6 +8,19 @@ export type ThreadPoolOptions = NonNullable<ConstructorParameters<typeof Piscina
 /** How long a task has, after its deadline, to stop by itself and return what it has. */
 const GRACE_MS = 300;
 
+/** One thread that stays, keeps its state between tasks, and lets them take turns while they wait. */
+export function residentThread(workerData: unknown): ThreadPoolOptions {
+  return {
+    minThreads: 1,
+    maxThreads: 1,
+    concurrentTasksPerWorker: Number.MAX_SAFE_INTEGER,
+    // Its event loop must keep turning between tasks, for timers and watchers.
+    atomics: 'disabled',
+    workerData,
+    resourceLimits: { maxYoungGenerationSizeMb: 8 },
+  };
+}
+
 /** Typed calls to the tasks that a thread's entry file serves. A thread that dies is replaced. */
 export class ThreadPool<Served extends Tasks> {
   private readonly pool: Piscina;

@@ -63,6 +63,7 @@ export async function replyFor(archive: string, counts: ArchiveCounts): Promise<
     records: 0,
     revisions: 0,
     files: 0,
+    plans: 0,
     ...counts,
     portable: true,
   };

@@ -29,6 +29,7 @@ export function renderBackup(reply: BackupReply): string {
     plural(reply.records, 'record'),
     plural(reply.revisions, 'revision'),
     plural(reply.files, 'file'),
+    ...(reply.plans > 0 ? [plural(reply.plans, 'plan')] : []),
   ];
   const archive = `${printable(reply.archive_name)} (${reply.archive_bytes} bytes, ${reply.sha256})`;
   return `${archive}: ${contents.join(', ')}.`;

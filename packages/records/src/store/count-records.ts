@@ -1,5 +1,5 @@
 import type { Database } from '@repohub/core/database';
-import { count, eq } from 'drizzle-orm';
+import { count, eq, inArray } from 'drizzle-orm';
 import { owners, records } from './schema.ts';
 
 export function countRecords(database: Database, ownerId: string): number {
@@ -10,4 +10,12 @@ export function countRecords(database: Database, ownerId: string): number {
     .where(eq(owners.id, ownerId))
     .get();
   return row?.total ?? 0;
+}
+
+export function hasRecords(database: Database, ownerIds: string[]): boolean {
+  const query = database
+    .select({ key: owners.key })
+    .from(owners)
+    .where(inArray(owners.id, ownerIds));
+  return query.get() !== undefined;
 }

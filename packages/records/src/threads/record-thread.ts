@@ -2,11 +2,19 @@
  * The thread that reads and writes records. Its calls take turns while they wait for Git, but a
  * transaction never waits, so each is whole before the next begins.
  */
-import { type PageReader, Pager, type Project } from '@repohub/core';
+import {
+  type BriefingSection,
+  type PageReader,
+  Pager,
+  type Project,
+  type WrittenFiles,
+} from '@repohub/core';
 import { joinDatabase } from '@repohub/core/database';
 import { serveTasks } from '@repohub/core/threads';
 import { workerData } from 'piscina';
 import { AnchorMemory } from '../anchors/judge.ts';
+import { briefCheckpoint, lastCheckpoint } from '../briefing/checkpoint.ts';
+import { briefMemos } from '../briefing/memos.ts';
 import { startFileWork } from '../evidence/file-work.ts';
 import { importReport } from '../evidence/import-report.ts';
 import { type PassedReport, passedReport, type ReportQuery } from '../evidence/passed-report.ts';
@@ -84,6 +92,23 @@ const tasks = {
   citingMemos({ input, project, deadline }: Task<FileHits[]>): Promise<CitingMemo[]> {
     const call = new RecordCall(resources, project, deadline, MISSING_HOLDS_FOR_SEARCH_MS);
     return citingMemos(call, input);
+  },
+  lastCheckpointTime(project: Project): number | undefined {
+    const checkpoint = lastCheckpoint(resources.store, project);
+    return checkpoint && Date.parse(checkpoint.updatedAt);
+  },
+  briefCheckpoint({
+    input,
+    project,
+    deadline,
+  }: Task<WrittenFiles | undefined>): Promise<BriefingSection[]> {
+    return briefCheckpoint(new RecordCall(resources, project, deadline), input);
+  },
+  briefMemos({ input, project, deadline }: Task<string | undefined>): Promise<BriefingSection[]> {
+    return briefMemos(
+      new RecordCall(resources, project, deadline, MISSING_HOLDS_FOR_SEARCH_MS),
+      input,
+    );
   },
   keepObservations(job: KeepJob): void {
     keepObservations(resources.store, job);

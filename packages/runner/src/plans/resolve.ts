@@ -2,13 +2,14 @@
 import path from 'node:path';
 import { HubError, isInside, resolveLinks } from '@repohub/core';
 import { statIfPresent } from '@repohub/core/files';
+import type { CatalogContents } from '../catalog/catalog.ts';
 import { requireRunnable } from '../catalog/catalogs.ts';
 import { folderOf, type RunnableEntry } from '../catalog/manifest.ts';
 import type { Snapshot } from '../files/input-set.ts';
 import type { Look } from '../look.ts';
 import { type Environment, environmentFor } from '../processes/environment.ts';
 import type { RunnerProject } from '../settings.ts';
-import { readArguments } from './argument-values.ts';
+import { type ArgumentValues, readArguments } from './argument-values.ts';
 import type { Basis } from './basis.ts';
 import { confinePaths, fillTemplate } from './command-line.ts';
 import { findProgram, type Program } from './programs.ts';
@@ -38,14 +39,23 @@ export interface Resolved {
   basis: Basis;
 }
 
+/** Refuses a check that could not run, without looking at its inputs. */
+export function commandFor(
+  { root }: RunnerProject,
+  catalog: CatalogContents,
+  check: Check,
+): Pick<Resolved, 'entry' | 'folder' | 'argv'> & { values: ArgumentValues } {
+  const entry = requireRunnable(catalog, check.capabilityId);
+  const folder = workingFolder(root, entry);
+  const given = readArguments(entry.manifest, check.arguments ?? {});
+  const values = confinePaths(entry.manifest, given, root, folder);
+  return { entry, folder, values, argv: fillTemplate(entry, values) };
+}
+
 export async function resolveCheck(look: Look, check: Check): Promise<Resolved> {
   const { project } = look;
-  const entry = requireRunnable(await look.catalog(), check.capabilityId);
+  const { entry, folder, values, argv } = commandFor(project, await look.catalog(), check);
   const { manifest } = entry;
-  const folder = workingFolder(project.root, entry);
-  const given = readArguments(manifest, check.arguments ?? {});
-  const values = confinePaths(manifest, given, project.root, folder);
-  const argv = fillTemplate(entry, values);
 
   const env = environmentFor(manifest.execution);
   const program = findProgram(manifest.execution.executable_ref, project.root, env.PATH);

@@ -1,5 +1,5 @@
 import type { Database } from '@repohub/core/database';
-import { and, isNotNull, lt, sql } from 'drizzle-orm';
+import { and, eq, isNotNull, lt, sql } from 'drizzle-orm';
 import { cacheEntries, runs } from './schema.ts';
 
 export const CACHE_LIFETIME_MS = 30 * 86_400_000;
@@ -8,6 +8,11 @@ export const CACHE_LIFETIME_MS = 30 * 86_400_000;
 export function hasUnfinishedRuns(database: Database): boolean {
   const row = database.select({ key: runs.key }).from(runs).where(isNotNull(runs.unfinished)).get();
   return row !== undefined;
+}
+
+export function hasRuns(database: Database, projectId: string): boolean {
+  const query = database.select({ key: runs.key }).from(runs).where(eq(runs.projectId, projectId));
+  return query.get() !== undefined;
 }
 
 export function mayHaveExpired(database: Database, keepMs: number, keepRuns: number): boolean {

@@ -1,11 +1,12 @@
 import type { Database } from '@repohub/core/database';
-import { and, desc, eq, isNotNull, sql } from 'drizzle-orm';
+import { and, desc, eq, inArray, isNotNull, sql } from 'drizzle-orm';
 import type { Owners } from '../record-keeper.ts';
 import { runs } from './schema.ts';
 
 const given = sql.placeholder;
 const NEWEST_FIRST = [desc(runs.finishedAt), desc(runs.key)];
 const HAS_FILES = sql`${runs.hasFiles} = 1`;
+const RECENT_RUNS = 100;
 const MAX_CHECKS_WITH_LISTS = 500;
 
 export type RunRow = typeof runs.$inferSelect;
@@ -25,10 +26,10 @@ function prepare(database: Database) {
       .orderBy(...NEWEST_FIRST)
       .limit(1)
       .prepare(),
-    lastPass: database
+    lastWith: database
       .select()
       .from(runs)
-      .where(and(inProject, eq(runs.checkKey, given('key')), eq(runs.verdict, 'passed')))
+      .where(and(inProject, eq(runs.checkKey, given('key')), eq(runs.verdict, given('verdict'))))
       .orderBy(...NEWEST_FIRST)
       .limit(1)
       .prepare(),
@@ -58,8 +59,28 @@ export class RunStore {
     return this.statements.lastVerdict.get({ projectId, key: proofKey });
   }
 
-  lastPass(projectId: string, checkKey: string): RunRow | undefined {
-    return this.statements.lastPass.get({ projectId, key: checkKey });
+  lastWith(verdict: 'passed' | 'failed', projectId: string, checkKey: string): RunRow | undefined {
+    return this.statements.lastWith.get({ verdict, projectId, key: checkKey });
+  }
+
+  /** Of the project's latest runs, the last one of each check that has a verdict. Newest first. */
+  lastOfRecentChecks(projectId: string): RunRow[] {
+    const isWanted = and(eq(runs.projectId, projectId), isNotNull(runs.verdict));
+    const newest = this.database
+      .select({ key: runs.key })
+      .from(runs)
+      .where(isWanted)
+      .orderBy(desc(runs.key))
+      .limit(RECENT_RUNS);
+    const rows = this.database
+      .select()
+      .from(runs)
+      .where(inArray(runs.key, newest))
+      .orderBy(...NEWEST_FIRST)
+      .all();
+    return rows.filter(
+      (row, at) => rows.findIndex((other) => other.checkKey === row.checkKey) === at,
+    );
   }
 
   unfinished(): RunRow[] {

@@ -2,7 +2,7 @@
  * The thread that holds the catalogs, plans and runs. Long work in it stops at its deadline and
  * gives way every few milliseconds, so time-outs and output are served meanwhile.
  */
-import { Pager } from '@repohub/core';
+import { type BriefingPart, Pager } from '@repohub/core';
 import { callHost, serveTasks } from '@repohub/core/threads';
 import { workerData } from 'piscina';
 import { Access } from '../approvals/access.ts';
@@ -11,8 +11,8 @@ import { requireRunnable } from '../catalog/catalogs.ts';
 import { queryCatalog } from '../catalog/query.ts';
 import { RunnerContext } from '../context.ts';
 import { Planner, stalePlan } from '../plans/planner.ts';
-import { type Check, resolveCheck } from '../plans/resolve.ts';
-import { judgeProof } from '../proof.ts';
+import { type Check, commandFor } from '../plans/resolve.ts';
+import { proveAll } from '../proof.ts';
 import type { Owners } from '../record-keeper.ts';
 import type {
   AccessReply,
@@ -21,9 +21,10 @@ import type {
   CatalogReply,
   InspectReply,
   PrepareReply,
-  Proof,
   RunReply,
+  Standing,
 } from '../replies.ts';
+import { briefRuns } from '../runs/briefing.ts';
 import { Executor } from '../runs/executor.ts';
 import { type Followed, followRun, type Positions } from '../runs/follow.ts';
 import { cancelRun, inspectRun } from '../runs/inspect.ts';
@@ -88,12 +89,15 @@ const tasks = {
   },
 
   /** For each check: has it passed on its inputs as they are now? */
-  prove(task: Omit<Task<Check[]>, 'caller'>): Promise<Proof[]> {
-    const look = context.look(task);
-    return Promise.all(
-      task.input.map(async (check) => judgeProof(context, await resolveCheck(look, check))),
-    );
+  prove(task: Omit<Task<Check[]>, 'caller'>): Promise<Standing[]> {
+    return proveAll(context, context.look(task), task.input);
   },
+  async declarationsOf(task: Omit<Task<Check[]>, 'caller'>): Promise<string[]> {
+    const look = context.look(task);
+    const contents = await look.catalog();
+    return task.input.map((check) => commandFor(task.project, contents, check).entry.declaration);
+  },
+  brief: (projectId: string): BriefingPart => briefRuns(context, executor, projectId),
 
   listGrants: (task: Task<null>): Promise<AccessReply> => access.status(task),
   requestGrant: (task: Task<string>) => access.request(task),

@@ -1,8 +1,10 @@
+import { randomUUID } from 'node:crypto';
 import { existsSync } from 'node:fs';
-import { type Project, untilDeadline } from '@repohub/core';
+import { type Project, untilDeadline, type WrittenFiles } from '@repohub/core';
 import {
   createWatcher,
   FileTree,
+  pathsWrittenSince,
   type WatcherBackend,
   type WatcherSettings,
 } from '@repohub/core/files';
@@ -34,6 +36,8 @@ export class ProjectIndex {
   readonly text: TextIndex;
   private readonly tree: FileTree;
   private readonly indexer: Indexer;
+  /** Tells this tree's revisions from those of an earlier one. */
+  private readonly mark = randomUUID();
   private readonly selectors = new LRUCache<string, Selector>({ max: REMEMBERED_FILTER_SETS });
   /** False until the first listing is done, which takes a second or two on a very large tree. */
   isListed = false;
@@ -87,6 +91,16 @@ export class ProjectIndex {
       if (Date.now() > deadline) return undefined;
       return use(await selector.select(deadline));
     });
+    return untilDeadline(reading, deadline);
+  }
+
+  /** Undefined if the deadline passes while the project is still being listed. */
+  writtenSince(time: number, deadline: number): Promise<WrittenFiles | undefined> {
+    const { tree } = this;
+    const reading = tree.read(() => ({
+      paths: pathsWrittenSince(tree.top, time),
+      listingMark: `${this.mark} ${tree.revision}`,
+    }));
     return untilDeadline(reading, deadline);
   }
 

@@ -3,7 +3,7 @@
  * search must read, and leaves all but the smallest reads to other threads. Each task names its project in full,
  * so a replacement for a crashed thread needs nothing handed over.
  */
-import type { Project } from '@repohub/core';
+import type { Project, WrittenFiles } from '@repohub/core';
 import { handOver, serveTasks } from '@repohub/core/threads';
 import { workerData } from 'piscina';
 import { OpenIndexes } from '../engine/open-indexes.ts';
@@ -33,6 +33,13 @@ const tasks = {
   },
   status(projects: Project[]): IndexStatus[] {
     return projects.map((project) => indexes.get(project).status());
+  },
+  writtenSince(job: {
+    project: Project;
+    time: number;
+    deadline: number;
+  }): Promise<WrittenFiles | undefined> {
+    return indexes.get(job.project).writtenSince(job.time, job.deadline);
   },
   ripgrep(_: null): Promise<RipgrepStatus> {
     return workers.ripgrep;

@@ -11,6 +11,7 @@ import {
   type Warning,
 } from '@repohub/core';
 import { z } from 'zod';
+import { describeIndex } from '../engine/describe-index.ts';
 import type { IndexStatus } from '../engine/project-index.ts';
 import type { RipgrepStatus } from '../scan/ripgrep.ts';
 import type { SearchService } from '../search-service.ts';
@@ -123,16 +124,11 @@ function describe(
   status: Pick<IndexStatus, 'state' | 'files' | 'indexedFiles' | 'blocks' | 'buildProblem'>,
   groups: Group[],
 ): ProjectReport {
-  const messages = {
-    ready: `ready, ${plural(status.files, 'file')}`,
-    building: `building, ${status.indexedFiles} of ${plural(status.files, 'file')}; search works meanwhile`,
-    error: `error: ${status.buildProblem}`,
-  };
   return {
     alias: project.alias,
     project_path: project.root,
     status: status.state,
-    status_message: messages[status.state],
+    status_message: describeIndex(status),
     error_message: status.buildProblem,
     total_files: status.files,
     total_chunks: status.blocks,

@@ -24,7 +24,7 @@ export function addAdoptCommand(parent: Command): void {
     }
 
     const reply = await client.admin('project.adopt', { project, earlier: projectName(earlier) });
-    const moved = plural(reply.moved, 'record');
+    const moved = `${plural(reply.moved, 'record')}${reply.plans > 0 ? ` and ${plural(reply.plans, 'plan')}` : ''}`;
     printResult(
       options,
       reply,
@@ -43,6 +43,7 @@ function describeChoices(choices: EarlierProject[]): string {
     printable(choice.path),
     choice.records,
     choice.removed_at?.slice(0, 10) ?? '',
+    choice.plans || '',
   ]);
-  return table(['ID', 'ALIAS', 'PATH', 'RECORDS', 'REMOVED'], rows);
+  return table(['ID', 'ALIAS', 'PATH', 'RECORDS', 'REMOVED', 'PLANS'], rows);
 }

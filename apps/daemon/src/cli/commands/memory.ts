@@ -2,16 +2,9 @@ import path from 'node:path';
 import { plural } from '@repohub/core';
 import { renderBackup } from '@repohub/records/rendering';
 import { type Command, Option } from 'commander';
-import {
-  addCommand,
-  type CommonOptions,
-  jsonOption,
-  onRun,
-  projectName,
-  wholeNumber,
-} from '../command-parts.ts';
-import { type HubAdmin, HubClient } from '../hub-client.ts';
+import { addCommand, jsonOption, onRun, projectName, wholeNumber } from '../command-parts.ts';
 import { printResult, remark } from '../output.ts';
+import { withHub } from '../with-hub.ts';
 
 interface MemoryOptions {
   project?: string;
@@ -78,15 +71,4 @@ function sharedInput(options: MemoryOptions): { project: string; byte_limit?: nu
     project: workspace ? path.resolve(workspace) : projectName(project),
     byte_limit: byteLimit,
   };
-}
-
-async function withHub<Result>(
-  options: CommonOptions,
-  mayCreateState: boolean,
-  use: (hub: HubAdmin) => Promise<Result>,
-): Promise<Result> {
-  const client = new HubClient(options);
-  if (await client.isRunning()) return use(client);
-  const { withOfflineHub } = await import('../offline-hub.ts');
-  return withOfflineHub(options.stateDir, mayCreateState, use);
 }

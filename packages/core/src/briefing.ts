@@ -1,0 +1,61 @@
+import type { Project } from './project.ts';
+import type { ToolCall } from './tool.ts';
+
+/** In the order that a briefing shows them. */
+export const SECTION_NAMES = [
+  'project',
+  'plan',
+  'checkpoint',
+  'changes',
+  'failing',
+  'stale',
+  'memos',
+] as const;
+export type SectionName = (typeof SECTION_NAMES)[number];
+
+/** A briefing that is over its budget drops the lowest first. */
+export const IMPORTANCE = { low: 0, normal: 1, high: 2, essential: 3 } as const;
+
+export interface BriefingLine {
+  /** One line that is enough to act on. */
+  text: string;
+  importance: number;
+}
+
+export interface BriefingSection {
+  name: SectionName;
+  lines: BriefingLine[];
+  /** How many more lines there would be. */
+  omitted?: number;
+}
+
+export interface BriefingPart {
+  sections: BriefingSection[];
+  /** Fields for the structured reply. */
+  facts?: Record<string, string | number>;
+}
+
+/** What one capability knows that helps another to choose its lines. */
+export interface BriefingHints {
+  /** The work in hand, in words. */
+  topic?: string;
+}
+
+export interface BriefingRequest {
+  call: ToolCall;
+  project: Project;
+  deadline: number;
+  hints: BriefingHints;
+}
+
+/** A capability's share in a briefing. Several may add to one section. */
+export interface BriefingSource {
+  briefingHints?(request: BriefingRequest): Promise<BriefingHints>;
+  brief(request: BriefingRequest): Promise<BriefingPart>;
+}
+
+export interface WrittenFiles {
+  paths: string[];
+  /** It stays the same while no file comes or goes. */
+  listingMark: string;
+}

@@ -1,0 +1,112 @@
+/** The last checkpoint, and the files that have changed since it. */
+import { lstatSync, type Stats } from 'node:fs';
+import path from 'node:path';
+import {
+  type BriefingLine,
+  type BriefingSection,
+  foldersUpFrom,
+  IMPORTANCE,
+  plural,
+  preview,
+  printable,
+  type WrittenFiles,
+} from '@repohub/core';
+import { LRUCache } from 'lru-cache';
+import { listIn, type Owners, type StoredRecord, textIn } from '../record.ts';
+import type { RecordCall } from '../record-call.ts';
+import type { RecordStore } from '../store/record-store.ts';
+import { listRecords } from '../store/selections.ts';
+
+const FILES_PER_LINE = 5;
+const MAX_FILE_LINES = 6;
+
+/** Only Git knows what is gone, and its answer holds until a file comes or goes. */
+const deletions = new LRUCache<string, string[]>({ max: 64 });
+
+export function lastCheckpoint(store: RecordStore, project: Owners): StoredRecord | undefined {
+  const [last] = listRecords(store, project, { kind: 'checkpoint', validity: 'current' }, 1);
+  return last && store.read(last.key);
+}
+
+export async function briefCheckpoint(
+  call: RecordCall,
+  written: WrittenFiles | undefined,
+): Promise<BriefingSection[]> {
+  const checkpoint = lastCheckpoint(call.store, call.project);
+  if (!checkpoint) return [];
+  const { id, payload, updatedAt } = checkpoint;
+  const line = (label: string, text: string, importance: number): BriefingLine[] =>
+    text.trim() ? [{ text: `${label}: ${preview(text, 400)}`, importance }] : [];
+  const lines = [
+    ...line(`${id} of ${updatedAt}`, textIn(payload, 'goal'), IMPORTANCE.high),
+    ...line('Next', textIn(payload, 'next_action'), IMPORTANCE.high),
+    ...line('Done', textIn(payload, 'change_summary'), IMPORTANCE.normal),
+    ...line('Still to check', listIn(payload, 'remaining_checks').join('; '), IMPORTANCE.normal),
+    ...line('Risks', listIn(payload, 'risks').join('; '), IMPORTANCE.low),
+  ];
+  return [{ name: 'checkpoint', lines }, sectionOf(await changesSince(call, checkpoint, written))];
+}
+
+async function changesSince(
+  call: RecordCall,
+  checkpoint: StoredRecord,
+  written: WrittenFiles | undefined,
+): Promise<string[] | undefined> {
+  const time = Date.parse(checkpoint.updatedAt);
+  const key = written && `${checkpoint.key} ${checkpoint.revision} ${written.listingMark}`;
+  const known = key ? deletions.get(key) : undefined;
+  if (written && known) return [...written.paths, ...known];
+
+  const differences = await call.checkout.differencesFrom(
+    textIn(checkpoint.payload, 'baseline_commit'),
+  );
+  const paths = [...new Set(differences?.map((difference) => difference.path))].sort();
+  const fileOf = (given: string): string => path.join(call.project.root, given);
+  // What already differed from the commit when the checkpoint was written is no news.
+  const recent = paths.filter((given) => lastChangeAround(fileOf(given)) > time);
+  const deleted = recent
+    .filter((given) => !statsOf(fileOf(given)))
+    .map((given) => `${given} (deleted)`);
+  if (key) deletions.set(key, deleted);
+  if (written) return [...written.paths, ...deleted];
+  return differences && [...recent.filter((given) => statsOf(fileOf(given))), ...deleted];
+}
+
+/** For a file that is gone, that of the nearest folder. */
+function lastChangeAround(file: string): number {
+  for (const candidate of foldersUpFrom(file)) {
+    const stats = statsOf(candidate);
+    if (stats) return stats.ctimeMs;
+  }
+  return 0;
+}
+
+function statsOf(file: string): Stats | undefined {
+  try {
+    return lstatSync(file, { throwIfNoEntry: false });
+  } catch {
+    return undefined;
+  }
+}
+
+function sectionOf(paths: string[] | undefined): BriefingSection {
+  const name = 'changes';
+  const only = (text: string): BriefingSection => ({
+    name,
+    lines: [{ text, importance: IMPORTANCE.normal }],
+  });
+  if (!paths) return only('What has changed since the checkpoint is not known.');
+  if (paths.length === 0) return only('No file has changed since the checkpoint.');
+
+  const lines: BriefingLine[] = [];
+  for (let at = 0; at < paths.length && lines.length < MAX_FILE_LINES; at += FILES_PER_LINE) {
+    const names = paths
+      .slice(at, at + FILES_PER_LINE)
+      .map((file) => preview(printable(file), 200))
+      .join(', ');
+    const text =
+      at === 0 ? `${plural(paths.length, 'file')} written since the checkpoint: ${names}` : names;
+    lines.push({ text, importance: at === 0 ? IMPORTANCE.high : IMPORTANCE.low });
+  }
+  return { name, lines, omitted: Math.ceil(paths.length / FILES_PER_LINE) - lines.length };
+}

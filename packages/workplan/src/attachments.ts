@@ -1,0 +1,164 @@
+/** Which plan a call is about, and whether its caller may change it. */
+import { createHash } from 'node:crypto';
+import { type ErrorCode, HubError, type Project, preview } from '@repohub/core';
+import { LRUCache } from 'lru-cache';
+import { homeOf, type PlanCall } from './call.ts';
+import type { Ledger } from './ledger/ledger.ts';
+import type { ListedPlan } from './replies.ts';
+import { requireWorktree, resumeCall } from './rules/decide.ts';
+import type { Plan } from './rules/plan.ts';
+
+const MAX_KNOWN_SUBAGENTS = 10_000;
+const MAX_ANCESTRY = 64;
+const MAX_OFFERED = 3;
+
+type Call = PlanCall<unknown>;
+
+export class Attachments {
+  /** For hosts that name a subagent's own parent, rather than the root. */
+  private readonly parents = new LRUCache<string, string>({ max: MAX_KNOWN_SUBAGENTS });
+
+  constructor(private readonly ledger: Ledger) {}
+
+  isSubagent({ session, parentSession }: Call): boolean {
+    if (!parentSession || parentSession === session) return false;
+    if (session) this.parents.set(session, parentSession);
+    return true;
+  }
+
+  refuseSubagent(call: Call, code: ErrorCode): void {
+    if (!this.isSubagent(call)) return;
+    throw new HubError(
+      code,
+      'A subagent can only read the plan. Report to the main agent, which records it.',
+    );
+  }
+
+  /** The caller's own session, as plans name their owner. */
+  ownerFor(call: Call, codeForSubagent: ErrorCode): string {
+    this.refuseSubagent(call, codeForSubagent);
+    if (call.session) return hashOf(call.session);
+    throw new HubError(
+      'invalid_argument',
+      'A plan needs an owner. Pass session, with any name that you keep using.',
+    );
+  }
+
+  /** The plan that the session, or its root, has in the call's repository. */
+  attached(call: Call): Plan | undefined {
+    const { owner, plan } = this.lastTaken(call);
+    return plan?.owner === owner ? plan : undefined;
+  }
+
+  forReading(call: Call, planID: string | undefined): Plan {
+    if (planID !== undefined) return this.named(call, planID);
+    const { owner, plan } = this.lastTaken(call);
+    if (!plan) throw this.noPlan(call);
+    if (plan.owner === owner) return plan;
+    throw new HubError(
+      'PLAN_TRANSFERRED',
+      `${plan.planID} was resumed by another session, and is no longer this one's. ` +
+        'Ask the person before you take it back; workplan_list shows it.',
+      { planID: plan.planID },
+    );
+  }
+
+  /** With the worktree whose files its checks are judged on. */
+  forChanging(call: Call): { plan: Plan; project: Project; owner: string } {
+    const owner = this.ownerFor(call, 'SUBAGENT_MUTATION_FORBIDDEN');
+    const plan = this.forReading(call, undefined);
+    const home = homeOf(plan, call);
+    const project = call.project ?? home;
+    if (!project) throw undecided(call);
+    requireWorktree(plan, project, home?.root);
+    return { plan, project, owner };
+  }
+
+  /** What the token may not reach is as unknown as what never was. */
+  named(call: Call, planID: string): Plan {
+    const row = this.ledger.store.find(planID.trim());
+    const isReachable = call.projects.some((project) => project.repositoryId === row?.repositoryId);
+    if (row && isReachable) return this.ledger.find(row.id) as Plan;
+    throw new HubError(
+      'PLAN_NOT_FOUND',
+      `There is no plan ${JSON.stringify(planID)}. workplan_list shows the plans.`,
+    );
+  }
+
+  /** A worktree's plans, and those of its repository's worktrees that are gone. Newest first. */
+  listed(call: Call, project: Project): ListedPlan[] {
+    const own = this.attached({ ...call, project })?.planID;
+    const living = new Set(call.projects.map(({ id }) => id));
+    return this.ledger.store
+      .ofRepository(project.repositoryId)
+      .filter((row) => row.projectId === project.id || !living.has(row.projectId))
+      .map(({ id, projectId, listing }) => ({
+        ...listing,
+        attached: id === own || undefined,
+        orphaned: projectId !== project.id || undefined,
+      }));
+  }
+
+  private lastTaken(call: Call): { owner?: string; plan?: Plan } {
+    const isSubagent = this.isSubagent(call);
+    let session = isSubagent ? call.parentSession : call.session;
+    for (
+      let depth = 0;
+      isSubagent && depth < MAX_ANCESTRY && this.parents.has(session ?? '');
+      depth++
+    ) {
+      session = this.parents.get(session ?? '');
+    }
+    if (!session) return {};
+
+    const owner = hashOf(session);
+    const isIn = (projects: Project[]) => (row: { repositoryId: string }) =>
+      projects.some((project) => project.repositoryId === row.repositoryId);
+    const rows = this.ledger.store.ofSession(owner).filter(isIn(call.projects));
+    const here = call.project && rows.find(isIn([call.project]));
+    // A guess among several could change the wrong plan. A subagent only reads, wherever it works.
+    if (!call.project && rows.length > 1 && !isSubagent) throw undecided(call);
+    const row = here ?? (call.project && !isSubagent ? undefined : rows[0]);
+    return { owner, plan: row && this.ledger.find(row.id) };
+  }
+
+  private noPlan(call: Call): HubError {
+    if (this.isSubagent(call)) return new HubError('PLAN_NOT_FOUND', 'The main agent has no plan.');
+    const active = (call.project ? [call.project] : call.projects)
+      .flatMap((project) => this.listed(call, project))
+      .filter((plan) => plan.resumable)
+      .sort((left, right) => right.updatedAt.localeCompare(left.updatedAt));
+    if (active.length === 0) {
+      return new HubError(
+        'PLAN_NOT_FOUND',
+        'This session has no plan. Make one with workplan_create.',
+      );
+    }
+
+    const offered = active.slice(0, MAX_OFFERED);
+    const offers = offered.map(
+      (plan) => `for ${JSON.stringify(preview(plan.objective, 100))}, ${resumeCall(plan)}`,
+    );
+    const rest = active.length > offered.length ? ' workplan_list has more.' : '';
+    const message =
+      'This session has no plan. A client gets a new session when it or the hub restarts. ' +
+      `If one of these is yours, take it back: ${offers.join('; ')}.${rest} Otherwise call workplan_create.`;
+    const resumable = offered.map(({ planID, revision }) => ({
+      planID,
+      expectedRevision: revision,
+    }));
+    return new HubError('PLAN_NOT_FOUND', message, { resumable });
+  }
+}
+
+/** Mirrors and archives then hold no session's name. */
+function hashOf(session: string): string {
+  return createHash('sha256').update(session).digest('hex').slice(0, 32);
+}
+
+export function undecided({ projects }: Call): HubError {
+  const aliases = projects.map((project) => project.alias);
+  return new HubError('scope_required', `Say where: pass project (${aliases.join(', ')}).`, {
+    available_projects: aliases,
+  });
+}

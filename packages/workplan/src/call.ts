@@ -1,0 +1,37 @@
+import type { Project, ToolCall } from '@repohub/core';
+import type { Plan } from './rules/plan.ts';
+
+/** One call: who makes it, and about what. */
+export interface PlanCall<Input> {
+  input: Input;
+  /** The token. */
+  owner: string;
+  session: string | undefined;
+  parentSession: string | undefined;
+  /** Undefined if the call does not say, and the session's plan has to. */
+  project: Project | undefined;
+  /** All that the token may reach. */
+  projects: Project[];
+  deadline: number;
+}
+
+export function homeOf({ worktree }: Plan, { projects }: PlanCall<unknown>): Project | undefined {
+  return projects.find((project) => project.id === worktree.id);
+}
+
+export function planCallOf<Input>(
+  input: Input,
+  call: ToolCall,
+  project: Project | undefined,
+): PlanCall<Input> {
+  const { owner, session, parentSession, deadline } = call;
+  return {
+    input,
+    owner,
+    session,
+    parentSession,
+    project,
+    projects: call.everyProject().projects,
+    deadline,
+  };
+}

@@ -1,0 +1,70 @@
+import { checkDeadline, HubError, systemCode, type Warning } from '@repohub/core';
+import { LRUCache } from 'lru-cache';
+import { Mirrors } from '../mirrors/mirrors.ts';
+import type { PlanEvent } from '../rules/events.ts';
+import { evolve } from '../rules/evolve.ts';
+import type { Plan } from '../rules/plan.ts';
+import type { PlanStore } from './plan-store.ts';
+import { readEvents } from './read-events.ts';
+
+const MAX_LOADED_PLANS = 256;
+const MAX_LOADED_TASKS = 100_000;
+
+/** An event, and the state that it was decided on. */
+export type Change = [before: Plan | undefined, event: PlanEvent];
+
+/** Plans by their id. State is only ever made by replay, and the mirrors are never read for it. */
+export class Ledger {
+  readonly mirrors: Mirrors;
+  private readonly loaded = new LRUCache<string, Plan>({
+    max: MAX_LOADED_PLANS,
+    maxSize: MAX_LOADED_TASKS,
+    sizeCalculation: (plan) => plan.tasks.length + 1,
+  });
+
+  constructor(
+    readonly store: PlanStore,
+    folder: string,
+    logFailure: (error: unknown) => void,
+  ) {
+    const source = { plan: (id: string) => this.find(id), lines: (id: string) => store.lines(id) };
+    this.mirrors = new Mirrors(folder, source, logFailure);
+  }
+
+  find(planID: string): Plan | undefined {
+    const known = this.loaded.get(planID);
+    if (known || !this.store.find(planID)) return known;
+    const { plan } = readEvents(this.store.lines(planID), `The ledger of ${planID}`);
+    this.loaded.set(planID, plan);
+    return plan;
+  }
+
+  /** Saves the changes in one transaction. The last one's plan is returned, and goes to `session`. */
+  commit(
+    changes: Change[],
+    deadline: number,
+    session?: string,
+  ): { plan: Plan; warnings: Warning[] } {
+    const steps = changes.map(([before, event]) => ({ plan: evolve(before, event), event }));
+    const { plan: last } = steps.at(-1) as { plan: Plan };
+    try {
+      this.store.transaction(() => {
+        // A caller that has been told that time ran out must not find the change made later.
+        checkDeadline(deadline);
+        for (const { plan, event } of steps) this.store.append(plan, [event]);
+        if (session) this.store.attach(session, last);
+      });
+    } catch (error) {
+      if (!systemCode(error)?.startsWith('SQLITE_BUSY')) throw error;
+      throw new HubError(
+        'LOCK_TIMEOUT',
+        "The hub's database is busy, as during a restore. Try again shortly.",
+      );
+    }
+
+    for (const { plan } of steps) this.loaded.set(plan.planID, plan);
+    const isMirrored = steps.map(({ event }) => this.mirrors.append(event)).every(Boolean);
+    const message = 'The change is saved, but its mirror files could not be written.';
+    return { plan: last, warnings: isMirrored ? [] : [{ code: 'mirror_not_written', message }] };
+  }
+}

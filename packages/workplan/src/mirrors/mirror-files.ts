@@ -1,0 +1,95 @@
+/** The files of one plan's folder. Nothing is written through a link, and nothing foreign is lost. */
+import {
+  closeSync,
+  constants,
+  lstatSync,
+  mkdirSync,
+  openSync,
+  readFileSync,
+  renameSync,
+  type Stats,
+  writeFileSync,
+} from 'node:fs';
+import path from 'node:path';
+import { type FileStamp, sameStamp, stampOf } from '@repohub/core/files';
+import writeFileAtomic from 'write-file-atomic';
+
+export const EVENTS_FILE = 'events.jsonl';
+export const STATE_FILE = 'state.json';
+export const TASKS_FILE = 'tasks.md';
+
+const MAX_READ_BYTES = 256 * 1024 * 1024;
+const APPEND =
+  constants.O_WRONLY | constants.O_APPEND | constants.O_NOFOLLOW | constants.O_NONBLOCK;
+
+export class MirrorFiles {
+  /** Each file as the hub left it. */
+  private readonly stamps = new Map<string, FileStamp>();
+
+  constructor(private readonly folder: string) {}
+
+  makeFolder(): void {
+    for (const folder of [path.dirname(this.folder), this.folder]) {
+      const stats = statsOf(folder);
+      if (stats?.isDirectory()) continue;
+      if (stats) setAside(folder);
+      mkdirSync(folder, { mode: 0o700 });
+    }
+  }
+
+  isUntouched(name: string): boolean {
+    const [known, stats] = [this.stamps.get(name), statsOf(this.fileOf(name))];
+    return known !== undefined && stats !== undefined && sameStamp(known, stats);
+  }
+
+  append(name: string, text: string): void {
+    const descriptor = openSync(this.fileOf(name), APPEND);
+    try {
+      writeFileSync(descriptor, text);
+    } finally {
+      closeSync(descriptor);
+    }
+    this.note(name);
+  }
+
+  /** Makes the file hold the text. What it held is kept aside, unless `isOwn` says that the hub wrote it. */
+  restore(name: string, text: string, isOwn: (found: string) => boolean): void {
+    const file = this.fileOf(name);
+    const stats = statsOf(file);
+    if (stats && !this.isUntouched(name)) {
+      const isPlain = stats.isFile() && stats.nlink === 1 && stats.size <= MAX_READ_BYTES;
+      const found = isPlain ? readFileSync(file, 'utf8') : undefined;
+      if (found === text) {
+        this.note(name);
+        return;
+      }
+      if (found === undefined || !isOwn(found)) setAside(file);
+    }
+    // The database is what must survive a power cut.
+    writeFileAtomic.sync(file, text, { mode: 0o600, fsync: false });
+    this.note(name);
+  }
+
+  private note(name: string): void {
+    this.stamps.set(name, stampOf(lstatSync(this.fileOf(name))));
+  }
+
+  private fileOf(name: string): string {
+    return path.join(this.folder, name);
+  }
+}
+
+function statsOf(file: string): Stats | undefined {
+  try {
+    return lstatSync(file, { throwIfNoEntry: false });
+  } catch {
+    return undefined;
+  }
+}
+
+function setAside(file: string): void {
+  const stem = `${file}.corrupt-${new Date().toISOString().replace(/[-:.]/g, '')}`;
+  let place = stem;
+  for (let number = 2; statsOf(place); number++) place = `${stem}-${number}`;
+  renameSync(file, place);
+}

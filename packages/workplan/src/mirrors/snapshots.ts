@@ -1,0 +1,72 @@
+/** The two mirrors that show a plan's present state. */
+import { type Plan, progressOf, statusOf, type Task } from '../rules/plan.ts';
+import { STATE_FILE, TASKS_FILE } from './mirror-files.ts';
+
+export interface SnapshotFormat {
+  name: string;
+  render(plan: Plan): string;
+  /** Finds the revision in such a text. */
+  revision: RegExp;
+}
+
+export const SNAPSHOT_FORMATS: SnapshotFormat[] = [
+  { name: STATE_FILE, render: stateJson, revision: /^ {2}"revision": (\d+),$/m },
+  { name: TASKS_FILE, render: tasksMarkdown, revision: /, revision (\d+), updated / },
+];
+
+function stateJson(plan: Plan): string {
+  const { tasks, ...rest } = plan;
+  return `${JSON.stringify({ ...rest, status: statusOf(plan), tasks }, null, 2)}\n`;
+}
+
+function tasksMarkdown(plan: Plan): string {
+  const { completed, total } = progressOf(plan);
+  return [
+    `# ${plan.planID}`,
+    '',
+    `${statusOf(plan)}, ${completed} of ${total} completed, revision ${plan.revision}, updated ${plan.updatedAt}.`,
+    'Edits to this file are undone. `repohub plan` says which passes still hold.',
+    '',
+    `Objective: ${plain(plan.objective)}`,
+    '',
+    ...plan.constraints.map((constraint) => `- Constraint: ${plain(constraint)}`),
+    '',
+    '## Tasks',
+    '',
+    ...plan.tasks.flatMap(taskLines),
+    '',
+  ].join('\n');
+}
+
+function taskLines(task: Task): string[] {
+  const { completion, checks } = task;
+  const passes = completion?.passes.map(
+    ({ ref, runID, wasOutdated }) => `${ref} in ${runID}${wasOutdated ? ', already outdated' : ''}`,
+  );
+  const details: [string, string | undefined][] = [
+    ['Description', task.description],
+    ['Reason', task.reason ?? completion?.reason],
+    ['Depends on', task.dependsOn.join(', ')],
+    ['To verify', task.verification.join('; ')],
+    ['Checks', checks.map((check) => check.ref).join(', ')],
+    ['Passed then', passes?.join('; ')],
+    ['Evidence', completion && checks.length === 0 ? 'claimed' : undefined],
+    ...task.amendments.map(({ kind, check, reason }): [string, string] => [
+      kind === 'check_removed' ? 'Check removed' : 'Declaration changed',
+      reason ? `${check}: ${reason}` : check,
+    ]),
+    ['Summary', completion?.summary],
+    ['Notes', task.notes],
+  ];
+  return [
+    `- [${task.status === 'completed' ? 'x' : ' '}] **${task.id}** (${task.status.replace('_', ' ')}) ${plain(task.title)}`,
+    ...details.flatMap(([label, text]) => (text ? [`  - ${label}: ${plain(text)}`] : [])),
+  ];
+}
+
+/** Text on one line, that no Markdown reader takes for markup or a link. */
+function plain(text: string): string {
+  return text
+    .replace(/[\s\p{Cc}]+/gu, ' ')
+    .replace(/[\\`*[\]<>&~|$@]|(?<![^\W_])_|_(?![^\W_])|:(?=\/\/)|(?<=www)\./gi, '\\$&');
+}

@@ -1,0 +1,184 @@
+import { HubError, preview } from '@repohub/core';
+import { undecided } from './attachments.ts';
+import { homeOf, type PlanCall } from './call.ts';
+import type { WorkplanContext } from './context.ts';
+import type { PlansReply, ReadReply, TaskView, View } from './replies.ts';
+import type { PlanEvent } from './rules/events.ts';
+import { isClosed, type Plan, requireTask, type Task } from './rules/plan.ts';
+import type { ListInput, ReadInput } from './tools/inputs.ts';
+import { countEvidence, doubtsAbout, type Judgements } from './views/evidence.ts';
+import { eventViewOf, shortened, taskViewOf } from './views/items.ts';
+import { headOf, nameOf } from './views/listing.ts';
+import {
+  bytesOf,
+  cursorAt,
+  DEFAULT_PAGE_BYTES,
+  fitting,
+  placeIn,
+  tooSmall,
+} from './views/pages.ts';
+
+const MAX_NAMED = 5;
+const MAX_PAGE_ITEMS = 500;
+const DEFAULT_HISTORY_EVENTS = 50;
+const WHOLE_TASK_BYTES = 1_048_576;
+const PAGED_VIEWS = ['active', 'full', 'history'];
+
+export class Reads {
+  constructor(private readonly context: WorkplanContext) {}
+
+  async read(call: PlanCall<ReadInput>): Promise<ReadReply> {
+    const { cursor, planID, taskID } = call.input;
+    const place = cursor === undefined ? undefined : placeIn(cursor, call.owner, PAGED_VIEWS);
+    const plan = this.context.attachments.forReading(call, place?.subject ?? planID);
+    const view =
+      (place?.view as View | undefined) ?? call.input.view ?? (taskID ? 'task' : 'summary');
+    const head: ReadReply = {
+      ...headOf(plan),
+      view,
+      project: homeOf(plan, call)?.alias,
+      updatedAt: plan.updatedAt,
+    };
+
+    if (view === 'history') return this.history(call, plan, head, place?.position ?? plan.revision);
+    if (view === 'task') return this.task(call, plan, head);
+    if (view !== 'summary' && place) return this.tasks(call, plan, head, place.position);
+    const judgements = await this.context.judge(
+      plan,
+      plan.tasks.filter(({ status }) => status !== 'cancelled'),
+      call,
+    );
+    const summary = { ...head, ...summaryOf(plan, head, judgements) };
+    const limit = call.input.byte_limit || DEFAULT_PAGE_BYTES;
+    if (view === 'summary') return within(limit, summary);
+    // The tasks themselves follow, and should have most of the page.
+    return this.tasks(
+      call,
+      plan,
+      cutDown(limit / 2, { ...summary, next: undefined, blocked: undefined }),
+      0,
+      judgements,
+    );
+  }
+
+  list(call: PlanCall<ListInput>): PlansReply {
+    const { attachments } = this.context;
+    const { cursor } = call.input;
+    attachments.refuseSubagent(call, 'SUBAGENT_RESUME_FORBIDDEN');
+    const place = cursor === undefined ? undefined : placeIn(cursor, call.owner, ['list']);
+    const project = call.projects.find(({ id }) => id === place?.subject) ?? call.project;
+    if (!project) throw undecided(call);
+
+    const all = attachments.listed(call, project);
+    const start = place?.position ?? 0;
+    const reply = { project: project.alias, plans: [], total: all.length, next_cursor: null };
+    const plans = fitting(all.slice(start), reply, DEFAULT_PAGE_BYTES);
+    const next = { subject: project.id, view: 'list', position: start + plans.length };
+    return {
+      ...reply,
+      plans,
+      next_cursor: next.position < all.length ? cursorAt(next, call.owner) : null,
+    };
+  }
+
+  private async task(call: PlanCall<ReadInput>, plan: Plan, head: ReadReply): Promise<ReadReply> {
+    const id = call.input.taskID ?? head.current?.id;
+    if (!id)
+      throw new HubError('invalid_argument', 'taskID is required, since no task is in progress.');
+    const task = requireTask(plan, id);
+    const view = taskViewOf(plan, task, await this.context.judge(plan, [task], call));
+    const reply = { ...head, objective: plan.objective, constraints: plan.constraints, task: view };
+    // A subagent starts from this view, so it is whole or refused.
+    const needed = bytesOf(reply);
+    if (needed > (call.input.byte_limit || WHOLE_TASK_BYTES)) throw tooSmall(needed);
+    return reply;
+  }
+
+  private async tasks(
+    call: PlanCall<ReadInput>,
+    plan: Plan,
+    head: ReadReply,
+    start: number,
+    known?: Judgements,
+  ): Promise<ReadReply> {
+    const isShown = (task: Task): boolean => head.view === 'full' || !isClosed(task);
+    const remaining = plan.tasks.slice(start).filter(isShown);
+    const candidates = remaining.slice(0, MAX_PAGE_ITEMS);
+    const live = candidates.filter(({ status }) => status !== 'cancelled');
+    const judgements = known ?? (await this.context.judge(plan, live, call));
+    function* views(): Generator<TaskView> {
+      for (const task of candidates) yield taskViewOf(plan, task, judgements);
+    }
+    const limit = call.input.byte_limit || DEFAULT_PAGE_BYTES;
+    const tasks = fitting(views(), { ...head, tasks: [] }, limit, shortened);
+    const next = remaining[tasks.length];
+    const place = next && {
+      subject: plan.planID,
+      view: head.view,
+      position: plan.tasks.indexOf(next),
+    };
+    return { ...head, tasks, next_cursor: place ? cursorAt(place, call.owner) : null };
+  }
+
+  /** The newest first. */
+  private history(
+    call: PlanCall<ReadInput>,
+    { planID }: Plan,
+    head: ReadReply,
+    from: number,
+  ): ReadReply {
+    const { byte_limit: limit } = call.input;
+    const count = limit ? MAX_PAGE_ITEMS : DEFAULT_HISTORY_EVENTS;
+    const lines = this.context.ledger.store.linesDownFrom(planID, from, count);
+    const views = lines.map((line) => eventViewOf(JSON.parse(line) as PlanEvent));
+    const events = fitting(views, { ...head, events: [] }, limit || DEFAULT_PAGE_BYTES);
+    const place = {
+      subject: planID,
+      view: 'history',
+      position: (events.at(-1)?.revision ?? 1) - 1,
+    };
+    return {
+      ...head,
+      events,
+      next_cursor: place.position > 0 ? cursorAt(place, call.owner) : null,
+    };
+  }
+}
+
+function summaryOf(plan: Plan, { ready }: ReadReply, judgements: Judgements): Partial<ReadReply> {
+  const blocked = plan.tasks.filter((task) => task.status === 'blocked');
+  return {
+    objective: plan.objective,
+    constraints: plan.constraints,
+    evidence: countEvidence(plan, judgements),
+    next: ready.slice(0, MAX_NAMED).map((id) => nameOf(requireTask(plan, id))),
+    blocked: blocked.slice(0, MAX_NAMED).map(nameOf),
+    ...doubtsAbout(plan, judgements),
+  };
+}
+
+function within(limit: number, summary: ReadReply): ReadReply {
+  const reply = cutDown(limit, summary);
+  if (bytesOf(reply) > limit) throw tooSmall(bytesOf(reply));
+  return reply;
+}
+
+/** Gives up texts and names, the least needed first. The counts always stay. */
+function cutDown(limit: number, summary: ReadReply): ReadReply {
+  const { objective = '', constraints = [], staleChecks } = summary;
+  const cuts: Partial<ReadReply>[] = [
+    {
+      objective: preview(objective, 500),
+      constraints: constraints.slice(0, 10).map((text) => preview(text, 200)),
+    },
+    { next: undefined, blocked: undefined, staleChecks: staleChecks?.slice(0, 1) },
+    { objective: preview(objective, 80), constraints: undefined, staleChecks: undefined },
+  ];
+  const message = 'Texts were cut to fit. Raise byte_limit.';
+  let reply = summary;
+  for (const cut of cuts) {
+    if (bytesOf(reply) > limit)
+      reply = { ...reply, ...cut, warnings: [{ code: 'summary_cut', message }] };
+  }
+  return reply;
+}

@@ -1,0 +1,128 @@
+/** What the plan's tools answer. */
+import type { Warning } from '@repohub/core';
+import type { Judgement } from './check-judge.ts';
+import type { VerificationResult } from './rules/events.ts';
+import type { Amendment, PlanStatus, Progress, TaskStatus } from './rules/plan.ts';
+
+/** `claimed` rests on the agent's word, and `proven` on passes that hold for the files as they are. */
+export type Evidence = 'none' | 'claimed' | 'proven' | 'stale';
+export type View = 'summary' | 'active' | 'task' | 'full' | 'history';
+
+export interface TaskName {
+  id: string;
+  title: string;
+  /** Why it is blocked. */
+  reason?: string;
+}
+
+export interface CheckView {
+  check: string;
+  standing: Judgement['standing'];
+  runID?: string;
+  /** What has changed since its last pass, or why it cannot be judged. */
+  detail?: string;
+  /** Its manifest is not the one that the task was given. */
+  declarationChanged?: true;
+}
+
+export interface TaskView {
+  id: string;
+  title: string;
+  status: TaskStatus;
+  evidence: Evidence;
+  /** It is pending, and waits for nothing. */
+  ready?: boolean;
+  waitingFor?: string[];
+  description?: string;
+  dependsOn: string[];
+  verification: string[];
+  checks: string[];
+  checkResults?: CheckView[];
+  amendments?: Amendment[];
+  reason?: string;
+  notes?: string;
+  completedAt?: string;
+  summary?: string;
+  results?: VerificationResult[];
+  /** It was cut to fit the page. View `task` has it whole. */
+  truncated?: true;
+}
+
+export interface EventView {
+  revision: number;
+  at: string;
+  type: string;
+  taskID?: string;
+  change: string;
+  reason?: string;
+}
+
+/** What every reply about one plan has. */
+export interface PlanHead {
+  planID: string;
+  revision: number;
+  status: PlanStatus;
+  progress: Progress;
+  current?: TaskName;
+  /** The first few. */
+  ready: string[];
+  readyCount: number;
+  warnings: Warning[];
+}
+
+export interface ChangeReply extends PlanHead {
+  /** The first few of the tasks that the call made, whose ids follow each other. */
+  added?: TaskName[];
+  addedCount?: number;
+  task?: TaskView;
+  /** Once no task is open. */
+  evidence?: EvidenceCounts;
+}
+
+export type EvidenceCounts = Record<Exclude<Evidence, 'none'>, number>;
+
+export interface ReadReply extends PlanHead {
+  view: View;
+  project?: string;
+  objective?: string;
+  constraints?: string[];
+  updatedAt: string;
+  evidence?: EvidenceCounts;
+  /** These lists have the first few. */
+  next?: TaskName[];
+  blocked?: TaskName[];
+  staleChecks?: (CheckView & { tasks: string[]; taskCount: number })[];
+  /** Tasks that lost a check, or whose check's manifest changed. */
+  amended?: string[];
+  amendedCount?: number;
+  task?: TaskView;
+  tasks?: TaskView[];
+  events?: EventView[];
+  next_cursor?: string | null;
+}
+
+export interface PlanListing {
+  planID: string;
+  objective: string;
+  status: PlanStatus;
+  resumable: boolean;
+  revision: number;
+  progress: Progress;
+  current?: TaskName;
+  createdAt: string;
+  updatedAt: string;
+}
+
+export interface ListedPlan extends PlanListing {
+  /** The calling session has it. */
+  attached?: true;
+  /** Its own worktree is gone, so it can be resumed here. */
+  orphaned?: true;
+}
+
+export interface PlansReply {
+  project: string;
+  plans: ListedPlan[];
+  total: number;
+  next_cursor: string | null;
+}

@@ -1,0 +1,29 @@
+import { unescape as percentDecoded } from 'node:querystring';
+import { HubError } from '@repohub/core';
+import type { Check } from '../check-judge.ts';
+
+/** Reads `unit?filter=auth&configuration=release`. A value may be percent-encoded. */
+export function parseCheck(ref: string): Check {
+  const [capabilityId = '', ...rest] = ref.split('?');
+  const values = new Map<string, string>();
+  for (const pair of rest.join('?').split('&').filter(Boolean)) {
+    const [name = '', ...value] = pair.split('=');
+    if (value.length === 0 || values.has(name)) {
+      const message = `The check ${JSON.stringify(ref)} must look like id or id?name=value&other=value.`;
+      throw new HubError('invalid_argument', message);
+    }
+    values.set(name, percentDecoded(value.join('=')));
+  }
+  const { configuration, ...given } = Object.fromEntries(values);
+  return {
+    capabilityId,
+    arguments: Object.keys(given).length > 0 ? given : undefined,
+    configuration,
+  };
+}
+
+/** The call that plans a run of the check. */
+export function prepareCall(ref: string): string {
+  const { capabilityId, ...rest } = parseCheck(ref);
+  return `run_prepare ${JSON.stringify({ capability_id: capabilityId, ...rest })}`;
+}

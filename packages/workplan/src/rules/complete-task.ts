@@ -1,0 +1,106 @@
+import { HubError, nameSome, preview, printable } from '@repohub/core';
+import type { Judgement } from '../check-judge.ts';
+import { prepareCall } from './check-refs.ts';
+import { requireReason, stampAfter } from './decide.ts';
+import { requireDependenciesMet } from './dependencies.ts';
+import type { EventOf, VerificationResult } from './events.ts';
+import { type Plan, requireTask, type Task } from './plan.ts';
+
+export interface Complete {
+  taskID: string;
+  results: VerificationResult[];
+  summary?: string;
+  allowStale?: boolean;
+  reason?: string;
+}
+
+export function taskToComplete(plan: Plan, taskID: string): Task {
+  const task = requireTask(plan, taskID);
+  if (task.status !== 'pending' && task.status !== 'in_progress') {
+    const advice =
+      task.status === 'completed' ? '' : ' Give it status pending first, with workplan_update.';
+    throw new HubError('invalid_transition', `${task.id} is ${task.status}.${advice}`);
+  }
+  requireDependenciesMet(plan, task.id, task.dependsOn);
+  return task;
+}
+
+/** `judgements` has each of the task's checks, by its ref. */
+export function completeTask(
+  plan: Plan,
+  command: Complete,
+  judgements: ReadonlyMap<string, Judgement>,
+  at: string,
+): EventOf<'task.completed'> {
+  const { results, summary, allowStale, reason } = command;
+  const task = taskToComplete(plan, command.taskID);
+  const judged = task.checks.map(({ ref }) => ({ ref, ...(judgements.get(ref) as Judgement) }));
+  const isExcused = (judgement: Judgement): boolean =>
+    allowStale === true && mayBeStale(task, judgement);
+  const unmet = judged.filter((check) => check.standing !== 'passed' && !isExcused(check));
+  const faults = [
+    ...resultFaults(task, results),
+    ...unmet.map((check) => checkFault(task, check.ref, check)),
+  ];
+  if (faults.length > 0) {
+    const checks = unmet.map(({ ref, standing, changed_files }) => ({
+      check: ref,
+      standing,
+      changed_files,
+    }));
+    const message = [`${task.id} is not complete.`, ...faults].join(' ');
+    throw new HubError(
+      'VERIFICATION_REQUIRED',
+      message,
+      checks.length > 0 ? { checks } : undefined,
+    );
+  }
+
+  const passes = judged.map(({ ref, declaration = '', run_id = '', standing }) => {
+    return { ref, declaration, runID: run_id, wasOutdated: standing !== 'passed' };
+  });
+  if (passes.some((pass) => pass.wasOutdated)) requireReason(reason, 'With allowStale');
+  const completion = { summary, results, passes, reason };
+  return { ...stampAfter(plan, at), type: 'task.completed', taskID: task.id, completion };
+}
+
+/** It passed during the task, has not failed since, and only files have changed. */
+function mayBeStale(task: Task, judgement: Judgement): boolean {
+  const { standing, finished_at = '', last_failure, other_changes } = judgement;
+  const isDuringTask = finished_at >= (task.startedAt ?? task.openedAt);
+  return standing === 'outdated' && isDuringTask && !last_failure && !other_changes;
+}
+
+function resultFaults({ verification }: Task, results: VerificationResult[]): string[] {
+  const given = results.map((result) => result.requirement);
+  const list = (texts: string[]): string => texts.map((text) => JSON.stringify(text)).join(', ');
+  const some = (texts: string[]): string =>
+    nameSome([...new Set(texts)].map((text) => JSON.stringify(preview(text, 100))));
+  const missing = verification.filter((text) => !given.includes(text));
+  const unknown = given.filter((text) => !verification.includes(text));
+  const repeated = given.filter((text, index) => given.indexOf(text) < index);
+  const failed = results.filter((result) => !result.passed).map((result) => result.requirement);
+  return [
+    missing.length > 0 &&
+      `results needs a passing entry whose requirement is exactly: ${list(missing)}.`,
+    unknown.length > 0 && `It has no requirement ${some(unknown)}; leave that out of results.`,
+    repeated.length > 0 && `results has ${some(repeated)} more than once.`,
+    failed.length > 0 && `${some(failed)} did not pass.`,
+  ].filter((fault) => fault !== false);
+}
+
+function checkFault(task: Task, ref: string, judgement: Judgement): string {
+  const { standing, run_id, detail = '', last_failure } = judgement;
+  const name = `The check ${printable(ref)}`;
+  const run = `${prepareCall(ref)}, then run_execute`;
+  if (standing === 'unknown') return `${name} cannot be judged: ${detail}`;
+  if (standing === 'failed')
+    return `${name} failed on the present files (${run_id}). Fix the cause, and call ${run}.`;
+  if (last_failure)
+    return `${name} failed last (${last_failure}), and is missing a run on the present files. Call ${run}.`;
+  if (standing === 'missing') return `${name} is missing a pass. Call ${run}.`;
+  const way = mayBeStale(task, judgement)
+    ? " If another agent's edits keep outdating it, pass allowStale with a reason."
+    : '';
+  return `${name} is outdated. ${detail} Call ${run}.${way}`;
+}

@@ -1,0 +1,98 @@
+/** The ledger's format. Each mutation is one event, whose revision is its place in the ledger. */
+import { randomBytes } from 'node:crypto';
+import { z } from 'zod';
+
+export const SCHEMA_VERSION = 1;
+export const PLAN_ID_SHAPE = /^plan_[0-9a-f]{16}$/;
+
+export function newPlanId(): string {
+  return `plan_${randomBytes(8).toString('hex')}`;
+}
+
+const text = z.string();
+const texts = z.array(text);
+const openStatus = z.enum(['pending', 'in_progress', 'blocked', 'cancelled']);
+
+const worktree = z.strictObject({ id: text, repositoryId: text });
+/** A hash of the agent session. Null for a plan that no session has taken up. */
+const owner = text.nullable();
+
+const check = z.strictObject({
+  /** A catalog id, with any arguments: `unit?filter=auth`. */
+  ref: text,
+  /** The hash of its manifest when the task was given it. */
+  declaration: text,
+});
+
+const taskFields = z.strictObject({
+  title: text,
+  description: text,
+  dependsOn: texts,
+  verification: texts,
+  checks: z.array(check),
+});
+const newTasks = z.array(taskFields.extend({ id: text }));
+
+const result = z.strictObject({
+  requirement: text,
+  command: text.optional(),
+  result: text.optional(),
+  passed: z.boolean(),
+});
+
+const completion = z.strictObject({
+  summary: text.optional(),
+  results: z.array(result),
+  /** The pass that each check had, and its manifest then. */
+  passes: z.array(check.extend({ runID: text, wasOutdated: z.boolean() })),
+  reason: text.optional(),
+});
+
+const stamp = {
+  schemaVersion: z.literal(SCHEMA_VERSION),
+  planID: text.regex(PLAN_ID_SHAPE),
+  revision: z.int().min(1),
+  at: z.iso.datetime(),
+};
+
+export const eventSchema = z.discriminatedUnion('type', [
+  z.strictObject({
+    ...stamp,
+    type: z.literal('plan.created'),
+    objective: text,
+    constraints: texts,
+    worktree,
+    owner,
+    tasks: newTasks,
+    started: text.optional(),
+  }),
+  z.strictObject({
+    ...stamp,
+    type: z.literal('tasks.added'),
+    tasks: newTasks,
+    started: text.optional(),
+  }),
+  z.strictObject({
+    ...stamp,
+    type: z.literal('task.updated'),
+    taskID: text,
+    fields: taskFields.extend({ notes: text }).partial(),
+    status: openStatus.optional(),
+    reason: text.optional(),
+    /** The task that was in progress, and gave way. */
+    paused: text.optional(),
+  }),
+  z.strictObject({ ...stamp, type: z.literal('task.completed'), taskID: text, completion }),
+  z.strictObject({ ...stamp, type: z.literal('plan.transferred'), worktree, owner, reason: text }),
+  z.strictObject({ ...stamp, type: z.literal('plan.abandoned'), reason: text }),
+]);
+
+export type PlanEvent = z.output<typeof eventSchema>;
+export type EventOf<Type extends PlanEvent['type']> = Extract<PlanEvent, { type: Type }>;
+export type Stamp = Pick<PlanEvent, keyof typeof stamp>;
+export type Worktree = z.output<typeof worktree>;
+export type TaskCheck = z.output<typeof check>;
+export type TaskFields = z.output<typeof taskFields>;
+export type OpenStatus = z.output<typeof openStatus>;
+export type VerificationResult = z.output<typeof result>;
+export type Completion = z.output<typeof completion>;

@@ -1,0 +1,135 @@
+/** From events to state. An event that does not fit its place throws. */
+import type { EventOf, OpenStatus, PlanEvent } from './events.ts';
+import {
+  type Amendment,
+  indexOfTask,
+  isClosed,
+  type Plan,
+  requireTask,
+  type Task,
+  taskIdAt,
+} from './plan.ts';
+
+/** The plan after one more event. The given one stays as it is. */
+export function evolve(plan: Plan | undefined, event: PlanEvent): Plan {
+  return applyTo(plan && { ...plan, tasks: [...plan.tasks] }, event);
+}
+
+/** Like `evolve` for each event in turn, without a copy of the task list for each. */
+export function replay(events: Iterable<PlanEvent>): Plan {
+  let draft: Plan | undefined;
+  for (const event of events) draft = applyTo(draft, event);
+  if (!draft) throw new Error('it has no events');
+  return draft;
+}
+
+function applyTo(earlier: Plan | undefined, event: PlanEvent): Plan {
+  const due = (earlier?.revision ?? 0) + 1;
+  if (event.revision !== due)
+    throw new Error(`revision ${event.revision} stands where ${due} is due`);
+  if ((event.type === 'plan.created') !== (due === 1))
+    throw new Error(`revision ${due} is ${event.type}`);
+  const draft = earlier ?? emptyPlan(event as EventOf<'plan.created'>);
+  if (event.planID !== draft.planID) throw new Error(`revision ${due} belongs to another plan`);
+
+  draft.revision = event.revision;
+  draft.updatedAt = event.at;
+  switch (event.type) {
+    case 'plan.created':
+    case 'tasks.added':
+      addTasks(draft, event);
+      break;
+    case 'task.updated':
+      if (event.paused)
+        change(draft, event.paused, (task) => withStatus(task, 'pending', event.at));
+      change(draft, event.taskID, (task) => updated(task, event));
+      checkDependencies(draft, event.fields.dependsOn ?? []);
+      break;
+    case 'task.completed':
+      change(draft, event.taskID, (task) => completed(task, event));
+      break;
+    case 'plan.transferred':
+      Object.assign(draft, {
+        worktree: event.worktree,
+        owner: event.owner,
+        transferredAt: event.revision,
+      });
+      break;
+    case 'plan.abandoned':
+      draft.abandonedBecause = event.reason;
+  }
+  return draft;
+}
+
+function emptyPlan(event: EventOf<'plan.created'>): Plan {
+  const { schemaVersion, planID, objective, constraints, worktree, owner, at } = event;
+  return {
+    schemaVersion,
+    planID,
+    revision: 0,
+    objective,
+    constraints,
+    worktree,
+    owner,
+    createdAt: at,
+    updatedAt: at,
+    tasks: [],
+  };
+}
+
+function addTasks(
+  draft: Plan,
+  { tasks, started, at }: EventOf<'plan.created' | 'tasks.added'>,
+): void {
+  for (const { id, title, description, dependsOn, verification, checks } of tasks) {
+    if (id !== taskIdAt(draft.tasks.length)) throw new Error(`task ${id} is out of order`);
+    const fields = { title, description, dependsOn, verification, checks };
+    draft.tasks.push({ id, status: 'pending', ...fields, notes: '', amendments: [], openedAt: at });
+  }
+  for (const task of tasks) checkDependencies(draft, task.dependsOn);
+  if (started) change(draft, started, (task) => withStatus(task, 'in_progress', at));
+}
+
+function checkDependencies(draft: Plan, ids: string[]): void {
+  const stray = ids.find((id) => requireTask(draft, id).id !== id);
+  if (stray !== undefined) throw new Error(`${stray} is no task id`);
+}
+
+function change(draft: Plan, id: string, next: (task: Task) => Task): void {
+  draft.tasks[indexOfTask(id)] = next(requireTask(draft, id));
+}
+
+function withStatus(task: Task, status: OpenStatus, at: string, reason?: string): Task {
+  const reopened = isClosed(task) && { openedAt: at, startedAt: undefined, completion: undefined };
+  const next = { ...task, ...reopened, status, reason };
+  return status === 'in_progress' ? { ...next, startedAt: next.startedAt ?? at } : next;
+}
+
+function updated(
+  task: Task,
+  { fields, status, reason, revision, at }: EventOf<'task.updated'>,
+): Task {
+  const kept = new Set((fields.checks ?? task.checks).map((check) => check.ref));
+  const removals = task.checks
+    .filter((check) => !kept.has(check.ref))
+    .map((check): Amendment => ({ kind: 'check_removed', check: check.ref, revision, reason }));
+  const next = { ...task, ...fields, amendments: [...task.amendments, ...removals] };
+  return status ? withStatus(next, status, at, reason) : next;
+}
+
+function completed(task: Task, { completion, revision, at }: EventOf<'task.completed'>): Task {
+  const { passes, reason } = completion;
+  const wasGiven = (ref: string, declaration: string): boolean =>
+    task.checks.some((check) => check.ref === ref && check.declaration === declaration);
+  const changes = passes
+    .filter(({ ref, declaration }) => !wasGiven(ref, declaration))
+    .map(({ ref }): Amendment => ({ kind: 'declaration_changed', check: ref, revision, reason }));
+  const amendments = [...task.amendments, ...changes];
+  return {
+    ...task,
+    status: 'completed',
+    reason: undefined,
+    amendments,
+    completion: { ...completion, at },
+  };
+}

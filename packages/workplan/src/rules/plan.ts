@@ -1,0 +1,108 @@
+/** A plan's state, and what can be read from it. No function here changes anything. */
+import { HubError } from '@repohub/core';
+import type { Completion, OpenStatus, TaskFields, Worktree } from './events.ts';
+
+export type TaskStatus = OpenStatus | 'completed';
+export type PlanStatus = 'active' | 'completed' | 'abandoned';
+
+/** A way in which a task's checks came to ask something else. It is never removed. */
+export interface Amendment {
+  kind: 'check_removed' | 'declaration_changed';
+  check: string;
+  revision: number;
+  reason?: string;
+}
+
+export interface Task extends TaskFields {
+  id: string;
+  status: TaskStatus;
+  /** Why it has that status, where it was told. */
+  reason?: string;
+  notes: string;
+  amendments: Amendment[];
+  /** When it was made, or last reopened or restored. */
+  openedAt: string;
+  /** When it was first in progress after that. */
+  startedAt?: string;
+  completion?: Completion & { at: string };
+}
+
+export interface Plan {
+  schemaVersion: number;
+  planID: string;
+  revision: number;
+  objective: string;
+  constraints: string[];
+  worktree: Worktree;
+  owner: string | null;
+  /** Set for good when another plan replaces it. */
+  abandonedBecause?: string;
+  /** The revision that last gave it another owner. */
+  transferredAt?: number;
+  createdAt: string;
+  updatedAt: string;
+  /** In the order of their ids. None is ever removed. */
+  tasks: Task[];
+}
+
+export type Progress = Record<TaskStatus | 'total', number>;
+
+export function taskIdAt(index: number): string {
+  return `T-${String(index + 1).padStart(3, '0')}`;
+}
+
+/** Models also write `t-1` and `1`. Below zero for what is no task id. */
+export function indexOfTask(id: string): number {
+  return Number(/^\s*\[?(?:T-?)?(\d{1,9})\]?\s*$/i.exec(id)?.[1] ?? 0) - 1;
+}
+
+export function requireTask({ tasks }: Pick<Plan, 'tasks'>, id: string): Task {
+  const task = tasks[indexOfTask(id)];
+  if (task) return task;
+  throw noSuchTask(id, tasks.length);
+}
+
+export function noSuchTask(id: string, count: number): HubError {
+  const known = count > 0 ? `The ids go from T-001 to ${taskIdAt(count - 1)}.` : 'It has none yet.';
+  return new HubError('TASK_NOT_FOUND', `The plan has no task ${JSON.stringify(id)}. ${known}`);
+}
+
+export function isClosed({ status }: Pick<Task, 'status'>): boolean {
+  return status === 'completed' || status === 'cancelled';
+}
+
+export function currentTask(plan: Plan): Task | undefined {
+  return plan.tasks.find((task) => task.status === 'in_progress');
+}
+
+/** The ids among `dependsOn` that are neither completed nor cancelled. */
+export function openAmong(plan: Plan, dependsOn: string[]): string[] {
+  return dependsOn.filter((id) => !isClosed(requireTask(plan, id)));
+}
+
+export function isReady(plan: Plan, task: Task): boolean {
+  return (
+    task.status === 'pending' &&
+    task.dependsOn.every((id) => isClosed(plan.tasks[Number(id.slice(2)) - 1] as Task))
+  );
+}
+
+export function progressOf({ tasks }: Plan): Progress {
+  const progress = {
+    total: tasks.length,
+    completed: 0,
+    in_progress: 0,
+    pending: 0,
+    blocked: 0,
+    cancelled: 0,
+  };
+  for (const { status } of tasks) progress[status]++;
+  return progress;
+}
+
+/** A plan ends with its last open task. Unless it was replaced, its owner can open it again. */
+export function statusOf(plan: Plan): PlanStatus {
+  if (plan.abandonedBecause !== undefined) return 'abandoned';
+  if (plan.tasks.length === 0 || !plan.tasks.every(isClosed)) return 'active';
+  return plan.tasks.some((task) => task.status === 'completed') ? 'completed' : 'abandoned';
+}

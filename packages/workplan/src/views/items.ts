@@ -1,0 +1,86 @@
+/** Tasks and events as replies show them. */
+import { nameSome, plural, preview } from '@repohub/core';
+import type { EventView, TaskView } from '../replies.ts';
+import type { PlanEvent } from '../rules/events.ts';
+import { isClosed, isReady, openAmong, type Plan, type Task } from '../rules/plan.ts';
+import { checkViewOf, evidenceOf, type Judgements } from './evidence.ts';
+
+export function taskViewOf(plan: Plan, task: Task, judgements: Judgements): TaskView {
+  const { id, title, status, dependsOn, verification, checks, completion } = task;
+  const judged = checks.filter(({ ref }) => judgements.has(ref));
+  return {
+    id,
+    title,
+    status,
+    evidence: evidenceOf(task, judgements),
+    ready: isClosed(task) ? undefined : isReady(plan, task),
+    waitingFor: isClosed(task) ? undefined : filled(openAmong(plan, dependsOn)),
+    description: task.description || undefined,
+    dependsOn,
+    verification,
+    checks: checks.map((check) => check.ref),
+    checkResults: filled(judged.map((check) => checkViewOf(check, judgements))),
+    amendments: filled(task.amendments),
+    reason: task.reason ?? completion?.reason,
+    notes: task.notes || undefined,
+    completedAt: completion?.at,
+    summary: completion?.summary,
+    results: filled(completion?.results ?? []),
+  };
+}
+
+/** For a task that would not fit a page alone. */
+export function shortened({ id, title, status, evidence, ready }: TaskView): TaskView {
+  const lists = { dependsOn: [], verification: [], checks: [] };
+  return { id, title: preview(title, 60), status, evidence, ready, ...lists, truncated: true };
+}
+
+function filled<Item>(list: Item[]): Item[] | undefined {
+  return list.length > 0 ? list : undefined;
+}
+
+export function eventViewOf(event: PlanEvent): EventView {
+  const { revision, at, type } = event;
+  const reason =
+    event.type === 'task.completed' ? event.completion.reason : 'reason' in event && event.reason;
+  return {
+    revision,
+    at,
+    type,
+    taskID: 'taskID' in event ? event.taskID : undefined,
+    change: preview(changeIn(event), 200),
+    reason: reason ? preview(reason, 300) : undefined,
+  };
+}
+
+function changeIn(event: PlanEvent): string {
+  switch (event.type) {
+    case 'plan.created':
+      return `${plural(event.tasks.length, 'task')} for: ${event.objective}`;
+    case 'tasks.added':
+      return `added ${nameSome(event.tasks.map((task) => task.id))}`;
+    case 'task.updated': {
+      const { checks, ...others } = event.fields;
+      const edited = Object.keys(others).join(', ');
+      const refs = checks && (nameSome(checks.map((check) => check.ref)) || 'none');
+      const parts = [
+        event.status,
+        edited && `edited ${edited}`,
+        refs && `checks: ${refs}`,
+        event.paused && `${event.paused} paused`,
+      ];
+      return parts.filter(Boolean).join('; ');
+    }
+    case 'task.completed': {
+      const { passes, summary = '' } = event.completion;
+      const outdated = passes.some((pass) => pass.wasOutdated);
+      const basis =
+        passes.length === 0 ? 'claimed' : `checks ${outdated ? 'outdated' : 'passed'} then`;
+      return `completed (${basis}) ${summary}`;
+    }
+    case 'plan.transferred':
+      return event.owner ? 'resumed by another session' : 'moved to another project';
+    case 'plan.abandoned':
+      return 'replaced by another plan';
+  }
+}

@@ -1,0 +1,64 @@
+/**
+ * Cursors are places, not snapshots. Tasks and events keep their places for good, so paging gives
+ * each once even while the plan changes, and across a restart.
+ */
+import { createHash } from 'node:crypto';
+import { HubError } from '@repohub/core';
+
+export const DEFAULT_PAGE_BYTES = 16_384;
+/** Room for the cursor, which is added last. */
+const CURSOR_BYTES = 80;
+
+export interface Place {
+  subject: string;
+  view: string;
+  position: number;
+}
+
+export function cursorAt({ subject, view, position }: Place, owner: string): string {
+  const body = `${subject}.${view}.${position}`;
+  return `${body}.${markOf(body, owner)}`;
+}
+
+export function placeIn(cursor: string, owner: string, views: string[]): Place {
+  const [subject = '', view = '', position = ''] = cursor.split('.');
+  const place = { subject, view, position: Number(position) };
+  if (views.includes(view) && /^\d+$/.test(position) && cursorAt(place, owner) === cursor)
+    return place;
+  throw new HubError(
+    'cursor_invalid',
+    'cursor is not one that this caller was given. Pass next_cursor unchanged, or leave it out.',
+  );
+}
+
+function markOf(body: string, owner: string): string {
+  return createHash('sha256').update(`${owner} ${body}`).digest('hex').slice(0, 8);
+}
+
+export function bytesOf(value: unknown): number {
+  return Buffer.byteLength(JSON.stringify(value));
+}
+
+export function tooSmall(needed: number): HubError {
+  return new HubError('limit_exceeded', `byte_limit is too small; this reply needs ${needed}.`);
+}
+
+/** The first items that fit beside `rest`, and at least one, cut down if need be. */
+export function fitting<Item>(
+  items: Iterable<Item>,
+  rest: object,
+  byteLimit: number,
+  shorten: (item: Item) => Item = (item) => item,
+): Item[] {
+  const page: Item[] = [];
+  let used = bytesOf(rest) + CURSOR_BYTES;
+  for (const whole of items) {
+    const fits = used + bytesOf(whole) < byteLimit;
+    if (!fits && page.length > 0) break;
+    const item = fits ? whole : shorten(whole);
+    page.push(item);
+    used += bytesOf(item) + 1;
+  }
+  if (used > byteLimit) throw tooSmall(used);
+  return page;
+}
