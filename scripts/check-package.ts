@@ -6,6 +6,7 @@ import { tmpdir } from 'node:os';
 import path from 'node:path';
 import { fileURLToPath, pathToFileURL } from 'node:url';
 import { HubProcess, waitUntilIndexed } from '../test/support/hub-process.ts';
+import { Plans } from '../test/support/plans.ts';
 import { Records } from '../test/support/records.ts';
 import { CHECKLIST, PYTEST_REPORT } from '../test/support/reports.ts';
 import { places, searchAll } from '../test/support/ripgrep-oracle.ts';
@@ -63,6 +64,9 @@ async function checkInstall(name: string, source: string): Promise<void> {
     assert.equal((await hub.run(['approve', 'hello', '--once'], project)).status, 0);
     await checkRecords(new Records(await hub.connect(hub.secret('admin-token')), project), home);
     assert.equal((await hub.run(['run', 'hello'], project)).stdout, 'hello\n');
+    const plans = new Plans(client, project);
+    await plans.create([{ title: 'Greet', checks: ['hello'] }]);
+    assert.equal((await plans.complete('T-001')).task?.evidence, 'proven');
   } finally {
     await hub.stop();
   }

@@ -1,12 +1,10 @@
-/** Measures text search against ripgrep, and Zoekt if given, in one run. See docs/benchmarks.md. */
-import { execFileSync } from 'node:child_process';
-import { copyFileSync, existsSync, mkdirSync, mkdtempSync, readFileSync, rmSync } from 'node:fs';
-import { availableParallelism, cpus, tmpdir } from 'node:os';
+import { existsSync, mkdtempSync, readFileSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
 import path from 'node:path';
 import { fileURLToPath } from 'node:url';
-import { rgPath } from '@vscode/ripgrep';
 import { Command } from 'commander';
-import type { BenchQuery } from './measure.ts';
+import { copyEveryTenthFile } from './corpus.ts';
+import { type BenchQuery, describeMachine } from './measure.ts';
 import { printReport } from './report.ts';
 import {
   measureBusyBuild,
@@ -34,32 +32,20 @@ const command = new Command('npm run bench --')
 const options = command.opts();
 process.chdir(process.env.INIT_CWD ?? '.');
 
-function copyEveryTenthFile(from: string, to: string): string {
-  const listing = execFileSync(rgPath, ['--files', '--sort=path', '--null'], {
-    cwd: from,
-    maxBuffer: 2 ** 30,
-  });
-  const files = listing.toString().split('\0').slice(0, -1);
-  for (const file of files.filter((_, index) => index % 10 === 0)) {
-    mkdirSync(path.dirname(path.join(to, file)), { recursive: true });
-    copyFileSync(path.join(from, file), path.join(to, file));
-  }
-  return to;
-}
-
 const scratch = mkdtempSync(path.join(tmpdir(), 'repohub-bench-'));
 const given = path.resolve(command.args[0] as string);
 const identityFolder = path.join(given, '.repohub');
 const hadIdentity = existsSync(identityFolder);
 try {
-  const corpus = options.tenth ? copyEveryTenthFile(given, path.join(scratch, 'tenth')) : given;
+  const corpus = options.tenth ? path.join(scratch, 'tenth') : given;
+  if (options.tenth) copyEveryTenthFile(given, corpus);
   // These defaults are ripgrep's own, so that it runs with no option that would slow it.
   const likeRipgrep = { case_sensitive: true, generated: 'include', vendor: 'include' };
   const listed: BenchQuery[] = JSON.parse(readFileSync(options.queries, 'utf8'));
   const queries = listed.map((query) => ({ ...likeRipgrep, ...query }) as BenchQuery);
   const setup: Setup = { corpus, scratch, queries, runs: options.runs, rounds: options.rounds };
 
-  console.log(`${availableParallelism()} cores of ${cpus()[0]?.model}, Node ${process.version}\n`);
+  console.log(`${describeMachine()}\n`);
   const hub = await measureDefaultHub(setup);
   const busyBuild = await measureBusyBuild(setup);
   const chokidar = await measureChokidar(setup);

@@ -1,7 +1,10 @@
 import { execFileSync } from 'node:child_process';
 import { existsSync, readFileSync } from 'node:fs';
+import { availableParallelism, cpus } from 'node:os';
 import { rgPath } from '@vscode/ripgrep';
 import { type Query, ripgrepArguments } from '../support/ripgrep-oracle.ts';
+
+const WARM_UP_RUNS = 5;
 
 export interface BenchQuery extends Query {
   kind: string;
@@ -28,6 +31,25 @@ export async function medianTime(runs: number, work: () => Promise<unknown>): Pr
   const times: number[] = [];
   for (let run = 0; run < runs; run++) times.push(await timed(work));
   return median(times);
+}
+
+/** They take turns, so that all meet the machine in the same state. */
+export async function inTurns(
+  count: number,
+  ...works: (() => Promise<unknown>)[]
+): Promise<number[][]> {
+  const times = works.map((): number[] => []);
+  for (let turn = -WARM_UP_RUNS; turn < count; turn++) {
+    for (const [index, work] of works.entries()) {
+      const time = await timed(work);
+      if (turn >= 0) times[index]?.push(time);
+    }
+  }
+  return times;
+}
+
+export function describeMachine(): string {
+  return `${availableParallelism()} cores of ${cpus()[0]?.model}, Node ${process.version}`;
 }
 
 /** A shell times it, so that the cost of forking this large process is not put down to ripgrep. */

@@ -1,13 +1,21 @@
 /** Measures records against a bare ping and an empty store, in one run. See docs/benchmarks.md. */
 import assert from 'node:assert/strict';
 import { existsSync, mkdirSync, mkdtempSync, rmSync, statSync, writeFileSync } from 'node:fs';
-import { availableParallelism, cpus, tmpdir } from 'node:os';
+import { tmpdir } from 'node:os';
 import path from 'node:path';
 import type { Client } from '@modelcontextprotocol/sdk/client/index.js';
 import { Command } from 'commander';
 import type { BackupReply, RecordsReply } from '../../packages/records/src/tools/index.ts';
 import { callTool, HubProcess } from '../support/hub-process.ts';
-import { median, percentile, printTable, residentMemory, rounded, timed } from './measure.ts';
+import {
+  describeMachine,
+  median,
+  percentile,
+  printTable,
+  residentMemory,
+  rounded,
+  timed,
+} from './measure.ts';
 import { MemoSamples } from './memo-samples.ts';
 
 const WRITERS = 8;
@@ -143,7 +151,7 @@ async function measureWholeStore(hub: HubProcess, client: Client): Promise<void>
 const identityFolder = path.join(corpus, '.repohub');
 const hadIdentity = existsSync(identityFolder);
 try {
-  console.log(`${availableParallelism()} cores of ${cpus()[0]?.model}, Node ${process.version}\n`);
+  console.log(`${describeMachine()}\n`);
   const hub = await start('full');
   await fill(hub);
   const client = await hub.connect(hub.secret('admin-token'));

@@ -1,20 +1,29 @@
 /** Measures the runner against a bare spawn and Turborepo, in one run. See docs/benchmarks.md. */
 import assert from 'node:assert/strict';
-import { execFileSync, spawn } from 'node:child_process';
+import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
-import { availableParallelism, cpus, tmpdir } from 'node:os';
+import { tmpdir } from 'node:os';
 import path from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Command } from 'commander';
 import { HubProcess, runCommand, waitUntilIndexed } from '../support/hub-process.ts';
 import { launcherOf } from '../support/processes.ts';
 import { cached, entry, Runs, shell } from '../support/runs.ts';
-import { median, percentile, printTable, residentMemory, rounded, timed } from './measure.ts';
+import { commitAll } from './corpus.ts';
+import {
+  describeMachine,
+  inTurns,
+  median,
+  percentile,
+  printTable,
+  residentMemory,
+  rounded,
+  timed,
+} from './measure.ts';
 
 const TRIVIAL_RUNS = 200;
 const HITS = 30;
-const WARM_UP_RUNS = 5;
 const FILES_PER_FOLDER = 50;
 const PRINTED_BYTES = 1e9;
 const BUILD = 'mkdir -p out && find src -type f | sort | xargs cat | cksum > out/sum.txt';
@@ -35,17 +44,7 @@ function makeRepository(name: string, sourceCount: number, more: Record<string, 
     mkdirSync(path.dirname(path.join(root, file)), { recursive: true });
     writeFileSync(path.join(root, file), text);
   }
-  const identity = [
-    '-c',
-    'user.name=bench',
-    '-c',
-    'user.email=bench@example.invalid',
-    '-c',
-    'gc.auto=0',
-  ];
-  for (const args of [['init'], ['add', '--all'], ['commit', '--quiet', '--message=start']]) {
-    execFileSync('git', [...identity, ...args], { cwd: root, stdio: 'ignore' });
-  }
+  commitAll(root);
   return root;
 }
 
@@ -66,18 +65,6 @@ async function withHub(
     await hub.stop();
     rmSync(root, { recursive: true });
   }
-}
-
-/** The two take turns, so that both meet the machine in the same state. */
-async function inTurns(count: number, ...works: (() => Promise<unknown>)[]): Promise<number[][]> {
-  const times = works.map((): number[] => []);
-  for (let turn = -WARM_UP_RUNS; turn < count; turn++) {
-    for (const [index, work] of works.entries()) {
-      const time = await timed(work);
-      if (turn >= 0) times[index]?.push(time);
-    }
-  }
-  return times;
 }
 
 async function expectState(runs: Runs, id: string, state: string): Promise<void> {
@@ -210,7 +197,7 @@ async function measureManyInputs(): Promise<void> {
 }
 
 try {
-  console.log(`${availableParallelism()} cores of ${cpus()[0]?.model}, Node ${process.version}\n`);
+  console.log(`${describeMachine()}\n`);
   await measureOverhead();
   await measureCacheHit();
   await measureFlood();

@@ -107,11 +107,14 @@ describe('tokens', () => {
     });
     const reader = await hub.connect(await createToken('reader', ['repoplane.read']));
     expect((await reader.listTools()).tools.map((tool) => tool.name)).toEqual([
+      'briefing',
       'workspace_search',
       'status',
       'project_records',
       'catalog_query',
       'runtime_access',
+      'workplan_read',
+      'workplan_list',
     ]);
   });
 

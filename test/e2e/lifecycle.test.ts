@@ -134,9 +134,10 @@ describe('settings', () => {
 
   it('can switch search off', async () => {
     const hub = await sandbox.start(
-      sandbox.profile('capabilities: {search: false, runner: false}'),
+      sandbox.profile('capabilities: {search: false, runner: false, workplan: false}'),
     );
     expect((await (await hub.connect()).listTools()).tools.map((tool) => tool.name)).toEqual([
+      'briefing',
       'project_records',
       'memo_write',
       'checkpoint_write',

@@ -14,7 +14,7 @@ export const SECTION_NAMES = [
 export type SectionName = (typeof SECTION_NAMES)[number];
 
 /** A briefing that is over its budget drops the lowest first. */
-export const IMPORTANCE = { low: 0, normal: 1, high: 2, essential: 3 } as const;
+export const IMPORTANCE = { low: 0, normal: 1, high: 2, urgent: 3, essential: 4 } as const;
 
 export interface BriefingLine {
   /** One line that is enough to act on. */
@@ -56,6 +56,8 @@ export interface BriefingSource {
 
 export interface WrittenFiles {
   paths: string[];
+  /** Undefined if the project has not been followed all that time. */
+  removed: string[] | undefined;
   /** It stays the same while no file comes or goes. */
   listingMark: string;
 }

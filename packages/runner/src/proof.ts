@@ -1,7 +1,7 @@
 import { checkDeadline, HubError } from '@repohub/core';
 import type { RunnerContext } from './context.ts';
 import type { Look } from './look.ts';
-import { changesSince, checkKeyOf, proofKeyOf } from './plans/basis.ts';
+import { changesSince, checkKeyOf, describeChanges, proofKeyOf } from './plans/basis.ts';
 import { type Check, type Resolved, resolveCheck } from './plans/resolve.ts';
 import type { Proof, Standing } from './replies.ts';
 import type { RunRow } from './store/run-store.ts';
@@ -16,12 +16,31 @@ export async function judgeProof(
 ): Promise<Proof> {
   const { declaration } = basis;
   const deciding = runs.lastVerdict(project.id, proofKeyOf(basis));
-  if (deciding?.verdict) return { standing: deciding.verdict, ...citing(deciding), declaration };
+  if (deciding) {
+    const standing = deciding.verdict === 'passed' ? 'passed' : 'failed';
+    const detail =
+      inputs.count === 0 ? 'Its inputs match no file, so no edit outdates it.' : undefined;
+    return { standing, ...citing(deciding), declaration, detail };
+  }
 
-  const pass = runs.lastWith('passed', project.id, checkKeyOf(basis));
-  const failure = runs.lastWith('failed', project.id, checkKeyOf(basis));
-  const hasFailedSince = failure && (failure.finishedAt ?? 0) >= (pass?.finishedAt ?? 0);
-  const common = { last_failure: hasFailedSince ? failure.id : undefined, declaration };
+  const lastWith = (verdict: RunRow['verdict']): RunRow | undefined =>
+    runs.lastWith(verdict, project.id, checkKeyOf(basis));
+  const pass = lastWith('passed');
+  const [latest] = [
+    lastWith('failed'),
+    lastWith('unsteady_failure'),
+    pass,
+    lastWith('unsteady_pass'),
+  ]
+    .filter((row) => row !== undefined)
+    .sort((left, right) => (right.finishedAt ?? 0) - (left.finishedAt ?? 0));
+  const isUnsteadyPass =
+    latest?.verdict === 'unsteady_pass' && !describeChanges(latest.basis, basis, []).other_changes;
+  const common = {
+    last_failure: latest && hasFailed(latest) ? latest.id : undefined,
+    unsteady_pass: isUnsteadyPass ? citing(latest) : undefined,
+    declaration,
+  };
   if (!pass) return { standing: 'missing', ...common };
   const changes = await changesSince(pass.basis, basis, inputs, inputLists);
   return { standing: 'outdated', ...citing(pass), ...changes, ...common };
@@ -44,6 +63,10 @@ export async function proveAll(
     }
   }
   return standings;
+}
+
+export function hasFailed({ verdict }: RunRow): boolean {
+  return verdict === 'failed' || verdict === 'unsteady_failure';
 }
 
 function citing({ id, finishedAt }: RunRow): Pick<Proof, 'run_id' | 'finished_at'> {

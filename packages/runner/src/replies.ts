@@ -29,6 +29,8 @@ export interface Proof extends Partial<Changes> {
   finished_at?: string;
   /** For `outdated` and `missing`: its latest run, if that failed. */
   last_failure?: string;
+  /** Likewise, if it passed while its inputs were being written, which proves nothing. */
+  unsteady_pass?: Pick<Proof, 'run_id' | 'finished_at'>;
   /** The hash of the manifest as it is now. */
   declaration: string;
 }

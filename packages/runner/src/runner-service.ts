@@ -58,8 +58,9 @@ export class RunnerService implements BriefingSource {
     });
   }
 
-  async brief({ project }: BriefingRequest): Promise<BriefingPart> {
-    return hasRuns(this.database, project.id) ? this.run('brief', project.id) : { sections: [] };
+  async brief({ project, deadline }: BriefingRequest): Promise<BriefingPart> {
+    if (!hasRuns(this.database, project.id)) return { sections: [] };
+    return this.run('brief', { project: this.withPolicy(project), deadline });
   }
 
   /** Ends what an earlier hub left running. */

@@ -66,8 +66,7 @@ export class SearchService implements BriefingSource {
   }
 
   async brief({ project }: BriefingRequest): Promise<BriefingPart> {
-    const [status] = await this.status([project]);
-    const text = `Index ${describeIndex(status as IndexStatus)}`;
+    const text = `Index ${describeIndex(await this.thread.run('currentStatus', project))}`;
     return { sections: [{ name: 'project', lines: [{ text, importance: IMPORTANCE.normal }] }] };
   }
 

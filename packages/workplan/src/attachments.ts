@@ -50,17 +50,18 @@ export class Attachments {
     return plan?.owner === owner ? plan : undefined;
   }
 
+  /** The plan that another session has resumed from this one. */
+  takenFrom(call: Call): Plan | undefined {
+    const { owner, plan } = this.lastTaken(call);
+    return plan?.owner === owner ? undefined : plan;
+  }
+
   forReading(call: Call, planID: string | undefined): Plan {
     if (planID !== undefined) return this.named(call, planID);
     const { owner, plan } = this.lastTaken(call);
     if (!plan) throw this.noPlan(call);
     if (plan.owner === owner) return plan;
-    throw new HubError(
-      'PLAN_TRANSFERRED',
-      `${plan.planID} was resumed by another session, and is no longer this one's. ` +
-        'Ask the person before you take it back; workplan_list shows it.',
-      { planID: plan.planID },
-    );
+    throw new HubError('PLAN_TRANSFERRED', transferNotice(plan.planID), { planID: plan.planID });
   }
 
   /** With the worktree whose files its checks are judged on. */
@@ -131,7 +132,7 @@ export class Attachments {
     if (active.length === 0) {
       return new HubError(
         'PLAN_NOT_FOUND',
-        'This session has no plan. Make one with workplan_create.',
+        `This session has no plan. Make one with workplan_create.${this.ledger.recoveryAdvice()}`,
       );
     }
 
@@ -149,6 +150,13 @@ export class Attachments {
     }));
     return new HubError('PLAN_NOT_FOUND', message, { resumable });
   }
+}
+
+export function transferNotice(planID: string): string {
+  return (
+    `${planID} was resumed by another session, and is no longer this one's. ` +
+    'Ask the person before you take it back; workplan_list shows it.'
+  );
 }
 
 /** Mirrors and archives then hold no session's name. */

@@ -1,9 +1,16 @@
 /** The plan's part of a briefing. */
-import { type BriefingLine, type BriefingPart, IMPORTANCE, nameSome, preview } from '@repohub/core';
-import type { PlanCall } from './call.ts';
+import {
+  type BriefingLine,
+  type BriefingPart,
+  type BriefingSection,
+  IMPORTANCE,
+  nameSome,
+  preview,
+} from '@repohub/core';
+import { transferNotice } from './attachments.ts';
+import { otherWorktreeWarnings, type PlanCall } from './call.ts';
 import type { WorkplanContext } from './context.ts';
-import { checkLine, progressLine } from './rendering/lines.ts';
-import { prepareCall } from './rules/check-refs.ts';
+import { checkLine, progressLine, staleLine } from './rendering/lines.ts';
 import { resumeCall } from './rules/decide.ts';
 import { currentTask, isReady, type Plan, statusOf, type Task } from './rules/plan.ts';
 import { checkViewOf, countEvidence, doubtsAbout, type Judgements } from './views/evidence.ts';
@@ -51,6 +58,10 @@ export async function briefPlan(context: WorkplanContext, call: Call): Promise<B
       text: progressLine({ ...head, evidence: countEvidence(plan, judgements) }),
       importance: IMPORTANCE.essential,
     },
+    ...otherWorktreeWarnings(plan, call).map(({ message }) => ({
+      text: message,
+      importance: IMPORTANCE.essential,
+    })),
     { text: `Objective: ${preview(plan.objective, 300)}`, importance: IMPORTANCE.high },
     ...plan.constraints.map((text) => ({
       text: `Constraint: ${preview(text, 200)}`,
@@ -64,10 +75,7 @@ export async function briefPlan(context: WorkplanContext, call: Call): Promise<B
   const omitted = head.readyCount - ready.length + Math.max(0, blocked.length - MAX_LISTED);
   return {
     facts: { planID: plan.planID, revision: plan.revision },
-    sections: [
-      { name: 'plan', lines, omitted },
-      { name: 'stale', lines: doubtLines(plan, judgements) },
-    ],
+    sections: [{ name: 'plan', lines, omitted }, doubtSection(plan, judgements)],
   };
 }
 
@@ -85,31 +93,40 @@ function currentLines(task: Task, judgements: Judgements): BriefingLine[] {
   ];
 }
 
-function doubtLines(plan: Plan, judgements: Judgements): BriefingLine[] {
-  const { staleChecks = [], amended, amendedCount } = doubtsAbout(plan, judgements);
-  const lines = staleChecks.map(
-    (check) =>
-      `${nameSome(check.tasks, check.taskCount)}: ${checkLine(check)} Call ${prepareCall(check.check)}`,
-  );
+function doubtSection(plan: Plan, judgements: Judgements): BriefingSection {
+  const {
+    staleChecks = [],
+    staleCheckCount = 0,
+    amended,
+    amendedCount,
+  } = doubtsAbout(plan, judgements);
+  const texts = staleChecks.map(staleLine);
   if (amended)
-    lines.push(`${nameSome(amended, amendedCount)}: a check was removed, or its manifest changed.`);
-  return lines.map((text) => ({ text, importance: IMPORTANCE.high }));
+    texts.push(`${nameSome(amended, amendedCount)}: a check was removed, or its manifest changed.`);
+  const lines = texts.map((text, at) => ({
+    text,
+    importance: at === 0 ? IMPORTANCE.urgent : IMPORTANCE.high,
+  }));
+  return { name: 'stale', lines, omitted: staleCheckCount - staleChecks.length };
 }
 
 function offers(context: WorkplanContext, call: Call, saysNone: boolean): BriefingLine[] {
   const isSubagent = context.attachments.isSubagent(call);
   const plans = call.project && !isSubagent ? context.attachments.listed(call, call.project) : [];
   const resumable = plans.filter((plan) => plan.resumable);
-  const lines = resumable.slice(0, MAX_OFFERED).map((plan, at) => ({
+  const taken = context.attachments.takenFrom(call)?.planID;
+  const offered = resumable.filter((plan) => plan.planID !== taken);
+  const lines = offered.slice(0, MAX_OFFERED).map((plan, at) => ({
     text: `To go on with ${JSON.stringify(preview(plan.objective, 100))} (${plan.progress.completed} of ${plan.progress.total} completed): ${resumeCall(plan)}`,
     importance: at === 0 ? IMPORTANCE.essential : IMPORTANCE.normal,
   }));
-  if (resumable.length > MAX_OFFERED) {
+  if (offered.length > MAX_OFFERED) {
     lines.push({
-      text: `workplan_list has ${resumable.length - MAX_OFFERED} more.`,
+      text: `workplan_list has ${offered.length - MAX_OFFERED} more.`,
       importance: IMPORTANCE.normal,
     });
   }
-  const none = isSubagent ? 'The main agent has no plan.' : 'This session has no plan.';
+  if (taken) lines.unshift({ text: transferNotice(taken), importance: IMPORTANCE.essential });
+  const none = `${isSubagent ? 'The main agent' : 'This session'} has no plan.${context.ledger.recoveryAdvice()}`;
   return saysNone ? [{ text: none, importance: IMPORTANCE.high }, ...lines] : lines;
 }

@@ -1,4 +1,4 @@
-import type { Project, ToolCall } from '@repohub/core';
+import type { Project, ToolCall, Warning } from '@repohub/core';
 import type { Plan } from './rules/plan.ts';
 
 /** One call: who makes it, and about what. */
@@ -17,6 +17,15 @@ export interface PlanCall<Input> {
 
 export function homeOf({ worktree }: Plan, { projects }: PlanCall<unknown>): Project | undefined {
   return projects.find((project) => project.id === worktree.id);
+}
+
+/** A reader in another worktree must not take the evidence for that of its own files. */
+export function otherWorktreeWarnings(plan: Plan, call: PlanCall<unknown>): Warning[] {
+  const home = homeOf(plan, call);
+  const hasChecks = plan.tasks.some((task) => task.checks.length > 0);
+  if (!home || !call.project || home.id === call.project.id || !hasChecks) return [];
+  const message = `Checks and evidence concern the files of ${home.alias}, not those of ${call.project.alias}.`;
+  return [{ code: 'other_worktree', message }];
 }
 
 export function planCallOf<Input>(

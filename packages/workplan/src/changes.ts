@@ -29,7 +29,7 @@ import type {
   UpdateInput,
 } from './tools/inputs.ts';
 import { countEvidence, type Judgements } from './views/evidence.ts';
-import { taskViewOf } from './views/items.ts';
+import { abridged, taskViewOf } from './views/items.ts';
 import { headOf, nameOf } from './views/listing.ts';
 
 const MAX_NAMED_TASKS = 20;
@@ -188,17 +188,9 @@ export class Changes {
     const shown = (isOver ? plan.tasks : [task]).filter(({ status }) => status === 'completed');
     const isKnown = shown.every(({ checks }) => checks.every(({ ref }) => known.has(ref)));
     const judgements = isKnown ? known : await context.judge(plan, shown, call);
-    // The caller has just written the long texts, or can read them.
-    const {
-      description: _description,
-      notes: _notes,
-      results: _results,
-      summary: _summary,
-      ...brief
-    } = taskViewOf(plan, task, judgements);
     return {
       ...headOf(plan, warnings),
-      task: brief,
+      task: abridged(taskViewOf(plan, task, judgements)),
       evidence: isOver ? countEvidence(plan, judgements) : undefined,
     };
   }

@@ -16,6 +16,8 @@ export interface Judgement {
   finished_at?: string;
   /** Its latest run, if that failed on other bytes. */
   last_failure?: string;
+  /** Its latest run, if that passed while its inputs were being written. */
+  unsteady_pass?: Pick<Judgement, 'run_id' | 'finished_at'>;
   declaration?: string;
   changed_files?: string[];
   other_changes?: string[];

@@ -1,6 +1,6 @@
 import { HubError, preview } from '@repohub/core';
 import { undecided } from './attachments.ts';
-import { homeOf, type PlanCall } from './call.ts';
+import { homeOf, otherWorktreeWarnings, type PlanCall } from './call.ts';
 import type { WorkplanContext } from './context.ts';
 import type { PlansReply, ReadReply, TaskView, View } from './replies.ts';
 import type { PlanEvent } from './rules/events.ts';
@@ -14,6 +14,7 @@ import {
   cursorAt,
   DEFAULT_PAGE_BYTES,
   fitting,
+  type Place,
   placeIn,
   tooSmall,
 } from './views/pages.ts';
@@ -34,13 +35,14 @@ export class Reads {
     const view =
       (place?.view as View | undefined) ?? call.input.view ?? (taskID ? 'task' : 'summary');
     const head: ReadReply = {
-      ...headOf(plan),
+      ...headOf(plan, otherWorktreeWarnings(plan, call)),
       view,
       project: homeOf(plan, call)?.alias,
       updatedAt: plan.updatedAt,
+      abandonedBecause: plan.abandonedBecause && preview(plan.abandonedBecause, 200),
     };
 
-    if (view === 'history') return this.history(call, plan, head, place?.position ?? plan.revision);
+    if (view === 'history') return this.history(call, plan, head, place);
     if (view === 'task') return this.task(call, plan, head);
     if (view !== 'summary' && place) return this.tasks(call, plan, head, place.position);
     const judgements = await this.context.judge(
@@ -71,7 +73,15 @@ export class Reads {
 
     const all = attachments.listed(call, project);
     const start = place?.position ?? 0;
-    const reply = { project: project.alias, plans: [], total: all.length, next_cursor: null };
+    const message = this.context.ledger.recoveryAdvice().trim();
+    const warnings = message ? [{ code: 'plans_lost', message }] : undefined;
+    const reply = {
+      project: project.alias,
+      plans: [],
+      total: all.length,
+      next_cursor: null,
+      warnings,
+    };
     const plans = fitting(all.slice(start), reply, DEFAULT_PAGE_BYTES);
     const next = { subject: project.id, view: 'list', position: start + plans.length };
     return {
@@ -123,24 +133,32 @@ export class Reads {
   /** The newest first. */
   private history(
     call: PlanCall<ReadInput>,
-    { planID }: Plan,
+    plan: Plan,
     head: ReadReply,
-    from: number,
+    from: Place | undefined,
   ): ReadReply {
-    const { byte_limit: limit } = call.input;
+    const { planID, revision } = plan;
+    const { byte_limit: limit, taskID: given } = call.input;
+    const taskID = from ? from.taskID : given && requireTask(plan, given).id;
     const count = limit ? MAX_PAGE_ITEMS : DEFAULT_HISTORY_EVENTS;
-    const lines = this.context.ledger.store.linesDownFrom(planID, from, count);
-    const views = lines.map((line) => eventViewOf(JSON.parse(line) as PlanEvent));
+    const lines = this.context.ledger.store.linesDownFrom(
+      planID,
+      from?.position ?? revision,
+      count + 1,
+      taskID,
+    );
+    const views = lines.slice(0, count).map((line) => eventViewOf(JSON.parse(line) as PlanEvent));
     const events = fitting(views, { ...head, events: [] }, limit || DEFAULT_PAGE_BYTES);
     const place = {
       subject: planID,
       view: 'history',
       position: (events.at(-1)?.revision ?? 1) - 1,
+      taskID,
     };
     return {
       ...head,
       events,
-      next_cursor: place.position > 0 ? cursorAt(place, call.owner) : null,
+      next_cursor: lines.length > events.length ? cursorAt(place, call.owner) : null,
     };
   }
 }
@@ -178,7 +196,11 @@ function cutDown(limit: number, summary: ReadReply): ReadReply {
   let reply = summary;
   for (const cut of cuts) {
     if (bytesOf(reply) > limit)
-      reply = { ...reply, ...cut, warnings: [{ code: 'summary_cut', message }] };
+      reply = {
+        ...reply,
+        ...cut,
+        warnings: [...summary.warnings, { code: 'summary_cut', message }],
+      };
   }
   return reply;
 }

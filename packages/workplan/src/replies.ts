@@ -87,11 +87,14 @@ export interface ReadReply extends PlanHead {
   objective?: string;
   constraints?: string[];
   updatedAt: string;
+  /** Why another plan replaced it. */
+  abandonedBecause?: string;
   evidence?: EvidenceCounts;
   /** These lists have the first few. */
   next?: TaskName[];
   blocked?: TaskName[];
   staleChecks?: (CheckView & { tasks: string[]; taskCount: number })[];
+  staleCheckCount?: number;
   /** Tasks that lost a check, or whose check's manifest changed. */
   amended?: string[];
   amendedCount?: number;
@@ -116,7 +119,7 @@ export interface PlanListing {
 export interface ListedPlan extends PlanListing {
   /** The calling session has it. */
   attached?: true;
-  /** Its own worktree is gone, so it can be resumed here. */
+  /** Its own worktree is gone or not registered, so it can be resumed here. */
   orphaned?: true;
 }
 
@@ -125,4 +128,5 @@ export interface PlansReply {
   plans: ListedPlan[];
   total: number;
   next_cursor: string | null;
+  warnings?: Warning[];
 }

@@ -1,3 +1,4 @@
+import path from 'node:path';
 import {
   type BriefingHints,
   type BriefingPart,
@@ -11,6 +12,7 @@ import { residentThread, ThreadPool } from '@repohub/core/threads';
 import { eq } from 'drizzle-orm';
 import { planCallOf } from './call.ts';
 import type { Host, WorkplanSettings } from './context.ts';
+import { recoveryAdvice } from './ledger/mirrored-ids.ts';
 import { plans } from './ledger/schema.ts';
 import type { WorkplanTasks } from './threads/workplan-thread.ts';
 
@@ -19,6 +21,7 @@ const CLOSING_TIME_MS = 5000;
 /** The HTTP thread's handle on plans. Their thread runs only in a hub that has or makes one. */
 export class WorkplanService implements BriefingSource {
   private thread: ThreadPool<WorkplanTasks> | undefined;
+  private isClosed = false;
 
   constructor(
     private readonly database: Database,
@@ -34,7 +37,10 @@ export class WorkplanService implements BriefingSource {
 
   /** Gives every plan its mirrors, and keeps them so. */
   async mirrorAll(): Promise<void> {
-    if (this.hasPlans()) await this.run('mirrorAll', null);
+    if (!this.hasPlans()) return;
+    await this.run('mirrorAll', null).catch((error: unknown) => {
+      if (!this.isClosed) throw error;
+    });
   }
 
   countOf(projectId: string): number {
@@ -53,17 +59,19 @@ export class WorkplanService implements BriefingSource {
 
   async brief({ call, project, deadline }: BriefingRequest): Promise<BriefingPart> {
     if (this.hasPlans()) return this.run('brief', { ...planCallOf(null, call, project), deadline });
-    return {
-      sections: [
-        { name: 'plan', lines: [{ text: 'There is no plan.', importance: IMPORTANCE.high }] },
-      ],
-    };
+    const text = `There is no plan.${this.recoveryAdvice()}`;
+    return { sections: [{ name: 'plan', lines: [{ text, importance: IMPORTANCE.high }] }] };
   }
 
   async close(): Promise<void> {
+    this.isClosed = true;
     const closing = this.thread?.run('close', null).catch(this.host.logFailure);
     if (closing) await untilDeadline(closing, Date.now() + CLOSING_TIME_MS);
     await this.thread?.close();
+  }
+
+  private recoveryAdvice(): string {
+    return recoveryAdvice(path.join(this.settings.stateDirectory, 'plans'), []);
   }
 
   private hasPlans(): boolean {

@@ -50,7 +50,7 @@ export function briefingTool(sources: Record<string, BriefingSource | undefined>
 
       const text = `${project.alias} at ${printable(project.root)}`;
       const own: BriefingPart = {
-        sections: [{ name: 'project', lines: [{ text, importance: IMPORTANCE.high }] }],
+        sections: [{ name: 'project', lines: [{ text, importance: IMPORTANCE.normal }] }],
       };
       const parts = Object.entries(sources).flatMap(([name, source]) =>
         source ? [partOf(name, source, request)] : [],

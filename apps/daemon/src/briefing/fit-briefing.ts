@@ -52,11 +52,12 @@ export function fitBriefing(parts: BriefingPart[], budget: number): Briefing {
   return briefing;
 }
 
-export function renderBriefing({ sections, dropped }: Briefing): string {
+export function renderBriefing({ sections, dropped, planID, revision }: Briefing): string {
   const shown = Object.entries(sections).flatMap(([name, lines]) => [
     `${name}:`,
     ...lines.map((line) => `  ${line}`),
   ]);
+  if (planID && !sections.plan) shown.unshift(`${planID} revision ${revision}`);
   const counts = Object.entries(dropped ?? {}).map(([name, count]) => `${count} of ${name}`);
   return [...shown, ...(dropped ? [`Lines dropped: ${counts.join(', ')}.`] : [])].join('\n');
 }

@@ -32,11 +32,15 @@ export function displayPlan(plan: ReadReply, { hasColour, columns, rows }: Scree
     preview(text, Math.max(10, Math.min(columns - used, 10_000)));
   const due = progress.total - progress.cancelled;
   const filled = due === 0 ? 0 : Math.floor((progress.completed / due) * BAR_WIDTH);
-  const counts = countsText({ ...evidence, blocked: progress.blocked });
+  const counts = countsText({
+    ...evidence,
+    blocked: progress.blocked,
+    cancelled: progress.cancelled,
+  });
   const head = [
     paint('bold', cut(objective, 0)),
     `${planID}, ${status}, revision ${revision}`,
-    `${'█'.repeat(filled)}${'░'.repeat(BAR_WIDTH - filled)} ${progress.completed}/${due} ${counts}`.trimEnd(),
+    `${'█'.repeat(filled)}${'░'.repeat(BAR_WIDTH - filled)} ${progress.completed}/${progress.total} ${counts}`.trimEnd(),
     '',
   ];
 

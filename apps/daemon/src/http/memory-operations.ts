@@ -20,13 +20,15 @@ const byteLimit = limitField(2 ** 32);
 export const memoryOperations = {
   'memory.export': operation(
     { project: name, destination: absolutePath, byte_limit: byteLimit },
-    (input, services) =>
-      recordsOf(services).maintain('export', {
+    (input, services) => {
+      services.projects.registry.dropVanishedWorktrees();
+      return recordsOf(services).maintain('export', {
         project: toProject(locate(input.project, services)),
-        otherRoots: services.projects.registry.store.active.map((row) => row.root),
+        projects: services.projects.registry.store.active.map(toProject),
         destination: input.destination,
         byteLimit: input.byte_limit,
-      }),
+      });
+    },
   ),
   'memory.restore': operation(
     { project: name, archive: absolutePath, byte_limit: byteLimit },

@@ -13,6 +13,11 @@ export interface ArchiveContext {
   folder: string;
 }
 
+export interface ExportContext extends ArchiveContext {
+  /** The projects that the hub still serves. */
+  livingIds: string[];
+}
+
 export interface RestoreContext extends ArchiveContext {
   /** Moves an unpacked file into the state directory, if every part succeeds. */
   keepFile(unpacked: string, destination: string): void;
@@ -22,7 +27,7 @@ export interface RestoreContext extends ArchiveContext {
 export interface ArchivePart {
   name: string;
   /** Writes the project's data into `folder`. */
-  export(context: ArchiveContext): Promise<ArchiveCounts>;
+  export(context: ExportContext): Promise<ArchiveCounts>;
   /**
    * Reads `folder`, whose hashes have been checked, and which is empty if the archive lacks this
    * part. If it throws, no part has changed anything.

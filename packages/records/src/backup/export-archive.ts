@@ -22,8 +22,8 @@ import { contextFor, type Workshop } from './workshop.ts';
 
 export interface ExportJob {
   project: Project;
-  /** Other projects' folders, where agents could read the archive. */
-  otherRoots: string[];
+  /** All that are served. In their folders agents could read the archive. */
+  projects: Project[];
   destination: string;
   byteLimit: number | undefined;
 }
@@ -35,9 +35,10 @@ export async function exportArchive(workshop: Workshop, job: ExportJob): Promise
 
   // One read transaction shows every part the same moment, and holds up no writer.
   const counts: ArchiveCounts = {};
+  const livingIds = job.projects.map(({ id }) => id);
   workshop.database.$client.exec('BEGIN');
   for (const part of workshop.parts) {
-    Object.assign(counts, await part.export(contextFor(workshop, part, project)));
+    Object.assign(counts, await part.export({ ...contextFor(workshop, part, project), livingIds }));
   }
   workshop.database.$client.exec('COMMIT');
 
@@ -74,7 +75,11 @@ function checkDestination(job: ExportJob, stateDirectory: string): string {
   const folder = resolveLinks(job.destination);
   if (!statIfPresent(folder)?.isDirectory()) throw badDestination('it is no existing folder');
   if (isInside(stateDirectory, folder)) throw badDestination('it is in the state directory');
-  if ([job.project.root, ...job.otherRoots].some((root) => isInside(root, folder))) {
+  if (
+    [job.project.root, ...job.projects.map(({ root }) => root)].some((root) =>
+      isInside(root, folder),
+    )
+  ) {
     throw badDestination('it is inside a project');
   }
   return folder;

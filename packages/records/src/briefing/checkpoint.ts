@@ -20,7 +20,7 @@ import { listRecords } from '../store/selections.ts';
 const FILES_PER_LINE = 5;
 const MAX_FILE_LINES = 6;
 
-/** Only Git knows what is gone, and its answer holds until a file comes or goes. */
+/** From before the hub started, only Git knows what is gone, and its answer holds until a file comes or goes. */
 const deletions = new LRUCache<string, string[]>({ max: 64 });
 
 export function lastCheckpoint(store: RecordStore, project: Owners): StoredRecord | undefined {
@@ -53,6 +53,13 @@ async function changesSince(
   written: WrittenFiles | undefined,
 ): Promise<string[] | undefined> {
   const time = Date.parse(checkpoint.updatedAt);
+  const fileOf = (given: string): string => path.join(call.project.root, given);
+  if (written?.removed) {
+    // A removal is noticed a moment after it is made.
+    const removed = written.removed.filter((given) => lastChangeAround(fileOf(given)) > time);
+    return [...written.paths, ...removed.map((given) => `${given} (deleted)`)];
+  }
+
   const key = written && `${checkpoint.key} ${checkpoint.revision} ${written.listingMark}`;
   const known = key ? deletions.get(key) : undefined;
   if (written && known) return [...written.paths, ...known];
@@ -61,12 +68,11 @@ async function changesSince(
     textIn(checkpoint.payload, 'baseline_commit'),
   );
   const paths = [...new Set(differences?.map((difference) => difference.path))].sort();
-  const fileOf = (given: string): string => path.join(call.project.root, given);
   // What already differed from the commit when the checkpoint was written is no news.
   const recent = paths.filter((given) => lastChangeAround(fileOf(given)) > time);
   const deleted = recent
     .filter((given) => !statsOf(fileOf(given)))
-    .map((given) => `${given} (deleted)`);
+    .map((given) => `${given} (deleted, perhaps earlier)`);
   if (key) deletions.set(key, deleted);
   if (written) return [...written.paths, ...deleted];
   return differences && [...recent.filter((given) => statsOf(fileOf(given))), ...deleted];

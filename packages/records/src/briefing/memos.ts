@@ -40,7 +40,7 @@ async function staleMemos(call: RecordCall): Promise<BriefingSection> {
     const memo = call.store.read(key);
     if (pacer.isDue()) await pacer.rest();
     if (freshnessOf(await call.judgeAnchors(memo)) !== 'stale') continue;
-    const importance = stale.length === 0 ? IMPORTANCE.high : IMPORTANCE.normal;
+    const importance = stale.length === 0 ? IMPORTANCE.urgent : IMPORTANCE.normal;
     stale.push({ text: `${memo.id} cites code that has changed: ${headlineOf(memo)}`, importance });
   }
 

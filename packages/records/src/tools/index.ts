@@ -93,7 +93,7 @@ function backupTool(service: RecordService): Tool {
     async handler({ destination, byte_limit }, call) {
       return service.maintain('export', {
         project: await projectOf(call),
-        otherRoots: call.everyProject().projects.map((project) => project.root),
+        projects: call.everyProject().projects,
         destination,
         byteLimit: byte_limit,
       });

@@ -1,24 +1,34 @@
 import { type BriefingPart, IMPORTANCE, preview } from '@repohub/core';
 import type { RunnerContext } from '../context.ts';
+import type { Look } from '../look.ts';
 import type { Basis } from '../plans/basis.ts';
+import { hasFailed, proveAll } from '../proof.ts';
+import type { Standing } from '../replies.ts';
 import type { Executor } from './executor.ts';
 import { isFinished } from './states.ts';
 
 const MAX_LISTED = 5;
 
-/** The checks whose last run failed, and the runs that are still going. */
-export function briefRuns(
+/** The checks whose last run failed, unless they have passed on the present files, and the runs still going. */
+export async function briefRuns(
   context: RunnerContext,
   executor: Executor,
-  projectId: string,
-): BriefingPart {
-  const failed = context.runs
-    .lastOfRecentChecks(projectId)
-    .filter((row) => row.verdict === 'failed');
-  const failing = failed.slice(0, MAX_LISTED).map(({ id, basis, finishedAt }) => ({
-    text: `${nameOf(basis)} failed in its last run, ${id}, at ${new Date(finishedAt ?? 0).toISOString()}.`,
-    importance: IMPORTANCE.high,
-  }));
+  look: Look,
+): Promise<BriefingPart> {
+  const projectId = look.project.id;
+  const failed = context.runs.lastOfRecentChecks(projectId).filter(hasFailed);
+  const listed = failed.slice(0, MAX_LISTED);
+  const standings = await proveAll(
+    context,
+    look,
+    listed.map((row) => row.basis),
+  );
+  const failing = listed.flatMap(({ id, basis }, at) => {
+    const { standing } = standings[at] as Standing;
+    const files = standing === 'failed' ? 'on the present files' : 'before the latest edits';
+    const text = `${nameOf(basis)} failed in its last run, ${id}, ${files}.`;
+    return standing === 'passed' ? [] : [{ text, importance: IMPORTANCE.urgent }];
+  });
   const going = [...executor.active.values()]
     .filter(
       ({ plan, receipt }) => plan.resolved.project.id === projectId && !isFinished(receipt.state),
@@ -30,7 +40,7 @@ export function briefRuns(
     }));
   return {
     sections: [
-      { name: 'failing', lines: failing, omitted: failed.length - failing.length },
+      { name: 'failing', lines: failing, omitted: failed.length - listed.length },
       { name: 'project', lines: going },
     ],
   };

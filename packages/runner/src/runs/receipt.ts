@@ -4,6 +4,7 @@ import type { ArgumentValues } from '../plans/argument-values.ts';
 import { fingerprintOf } from '../plans/basis.ts';
 import type { Plan } from '../plans/plan.ts';
 import type { Authority, CacheReport } from '../replies.ts';
+import type { RunRow } from '../store/run-store.ts';
 import type { RunState } from './states.ts';
 
 /** A record's payload may have 64 KiB. */
@@ -77,9 +78,11 @@ export interface Receipt {
   cache: CacheReport;
 }
 
-export function verdictOf({ state, is_conclusive }: Receipt): 'passed' | 'failed' | null {
-  if (!is_conclusive) return null;
-  return state === 'completed' || state === 'reused' ? 'passed' : 'failed';
+export function verdictOf({ state, is_conclusive, moved_input_count }: Receipt): RunRow['verdict'] {
+  const hasPassed = state === 'completed' || state === 'reused';
+  if (is_conclusive) return hasPassed ? 'passed' : 'failed';
+  if (!moved_input_count || state === 'cancelled' || state === 'interrupted') return null;
+  return hasPassed ? 'unsteady_pass' : 'unsteady_failure';
 }
 
 export function receiptFor(plan: Plan): Receipt {

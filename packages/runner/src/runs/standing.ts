@@ -13,7 +13,7 @@ export async function standingOf(
   deadline: number,
   warnings: Warning[],
 ): Promise<Pick<RunReply, 'proof'>> {
-  if (!row?.verdict) return {};
+  if (row?.verdict !== 'passed' && row?.verdict !== 'failed') return {};
   try {
     const now = await resolveCheck(context.look({ project, deadline }), row.basis);
     const proof = await judgeProof(context, now);

@@ -6,6 +6,7 @@ import { runs } from './schema.ts';
 const given = sql.placeholder;
 const NEWEST_FIRST = [desc(runs.finishedAt), desc(runs.key)];
 const HAS_FILES = sql`${runs.hasFiles} = 1`;
+const IS_CONCLUSIVE = sql`${runs.verdict} in ('passed', 'failed')`;
 const RECENT_RUNS = 100;
 const MAX_CHECKS_WITH_LISTS = 500;
 
@@ -22,7 +23,7 @@ function prepare(database: Database) {
     lastVerdict: database
       .select()
       .from(runs)
-      .where(and(inProject, eq(runs.proofKey, given('key')), isNotNull(runs.verdict)))
+      .where(and(inProject, eq(runs.proofKey, given('key')), IS_CONCLUSIVE))
       .orderBy(...NEWEST_FIRST)
       .limit(1)
       .prepare(),
@@ -59,7 +60,7 @@ export class RunStore {
     return this.statements.lastVerdict.get({ projectId, key: proofKey });
   }
 
-  lastWith(verdict: 'passed' | 'failed', projectId: string, checkKey: string): RunRow | undefined {
+  lastWith(verdict: RunRow['verdict'], projectId: string, checkKey: string): RunRow | undefined {
     return this.statements.lastWith.get({ verdict, projectId, key: checkKey });
   }
 

@@ -47,8 +47,8 @@ export const runs = sqliteTable(
     /** A hash of `basis`. */
     proofKey: text('proof_key').notNull(),
     basis: text('basis', { mode: 'json' }).$type<Basis>().notNull(),
-    /** Null for a run that says nothing about its inputs. */
-    verdict: text('verdict', { enum: ['passed', 'failed'] }),
+    /** Null for a run that did not reach its end. An unsteady one had its inputs written meanwhile. */
+    verdict: text('verdict', { enum: ['passed', 'failed', 'unsteady_pass', 'unsteady_failure'] }),
     /** The hashes of the outputs that it wrote, joined. */
     outputHashes: text('output_hashes'),
     finishedAt: integer('finished_at'),

@@ -97,7 +97,8 @@ const tasks = {
     const contents = await look.catalog();
     return task.input.map((check) => commandFor(task.project, contents, check).entry.declaration);
   },
-  brief: (projectId: string): BriefingPart => briefRuns(context, executor, projectId),
+  brief: (task: Pick<Task<null>, 'project' | 'deadline'>): Promise<BriefingPart> =>
+    briefRuns(context, executor, context.look(task)),
 
   listGrants: (task: Task<null>): Promise<AccessReply> => access.status(task),
   requestGrant: (task: Task<string>) => access.request(task),

@@ -14,6 +14,7 @@ import { type Selection, Selector } from '../selection/selector.ts';
 import { type Builders, Indexer } from '../text-index/indexer.ts';
 import { loadSegments } from '../text-index/segment-store.ts';
 import { TextIndex } from '../text-index/text-index.ts';
+import { RemovalLog } from './removal-log.ts';
 
 const REMEMBERED_FILTER_SETS = 12;
 
@@ -36,6 +37,7 @@ export class ProjectIndex {
   readonly text: TextIndex;
   private readonly tree: FileTree;
   private readonly indexer: Indexer;
+  private readonly removals = new RemovalLog();
   /** Tells this tree's revisions from those of an earlier one. */
   private readonly mark = randomUUID();
   private readonly selectors = new LRUCache<string, Selector>({ max: REMEMBERED_FILTER_SETS });
@@ -55,10 +57,12 @@ export class ProjectIndex {
     this.tree = new FileTree(project.root, createWatcher(project.root, watcherSettings), {
       changed: (file) => {
         this.text.markPending(file);
+        this.removals.noteChange(file);
         this.indexer.schedule();
       },
       removed: (file) => {
         this.text.remove(file);
+        this.removals.noteRemoval(file);
         this.indexer.schedule();
       },
     });
@@ -72,6 +76,7 @@ export class ProjectIndex {
       .catch(() => this.indexer.start([]))
       .finally(() => {
         this.isListed = true;
+        this.removals.start();
       });
   }
 
@@ -99,9 +104,14 @@ export class ProjectIndex {
     const { tree } = this;
     const reading = tree.read(() => ({
       paths: pathsWrittenSince(tree.top, time),
+      removed: this.removals.goneSince(time),
       listingMark: `${this.mark} ${tree.revision}`,
     }));
     return untilDeadline(reading, deadline);
+  }
+
+  async currentStatus(): Promise<IndexStatus> {
+    return this.isListed ? this.tree.read(() => this.status()) : this.status();
   }
 
   status(): IndexStatus {

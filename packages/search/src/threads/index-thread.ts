@@ -34,6 +34,9 @@ const tasks = {
   status(projects: Project[]): IndexStatus[] {
     return projects.map((project) => indexes.get(project).status());
   },
+  currentStatus(project: Project): Promise<IndexStatus> {
+    return indexes.get(project).currentStatus();
+  },
   writtenSince(job: {
     project: Project;
     time: number;

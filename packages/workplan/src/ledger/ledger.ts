@@ -4,6 +4,7 @@ import { Mirrors } from '../mirrors/mirrors.ts';
 import type { PlanEvent } from '../rules/events.ts';
 import { evolve } from '../rules/evolve.ts';
 import type { Plan } from '../rules/plan.ts';
+import { recoveryAdvice } from './mirrored-ids.ts';
 import type { PlanStore } from './plan-store.ts';
 import { readEvents } from './read-events.ts';
 
@@ -37,6 +38,10 @@ export class Ledger {
     const { plan } = readEvents(this.store.lines(planID), `The ledger of ${planID}`);
     this.loaded.set(planID, plan);
     return plan;
+  }
+
+  recoveryAdvice(): string {
+    return recoveryAdvice(this.mirrors.folder, this.store.ids());
   }
 
   /** Saves the changes in one transaction. The last one's plan is returned, and goes to `session`. */

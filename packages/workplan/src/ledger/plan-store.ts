@@ -114,11 +114,12 @@ export class PlanStore {
   }
 
   /** From that revision backwards. */
-  linesDownFrom(planId: string, revision: number, count: number): string[] {
+  linesDownFrom(planId: string, revision: number, count: number, taskID?: string): string[] {
+    const isOfTask = taskID ? sql`${planEvents.line} ->> 'taskID' = ${taskID}` : undefined;
     return this.database
       .select({ line: planEvents.line })
       .from(planEvents)
-      .where(and(eq(planEvents.planId, planId), lte(planEvents.revision, revision)))
+      .where(and(eq(planEvents.planId, planId), lte(planEvents.revision, revision), isOfTask))
       .orderBy(desc(planEvents.revision))
       .limit(count)
       .all()

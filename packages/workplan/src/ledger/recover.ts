@@ -1,12 +1,11 @@
 /** Brings plans that the database has lost back from their mirrors. */
-import { existsSync, readdirSync } from 'node:fs';
 import path from 'node:path';
 import { HubError } from '@repohub/core';
 import { readProjectFile } from '@repohub/core/contents';
 import { EVENTS_FILE, STATE_FILE } from '../mirrors/mirror-files.ts';
-import { PLAN_ID_SHAPE } from '../rules/events.ts';
 import type { Plan } from '../rules/plan.ts';
 import type { Ledger } from './ledger.ts';
+import { mirroredIds } from './mirrored-ids.ts';
 import { corrupt, parsedOrUndefined, readEvents, refuseNewer } from './read-events.ts';
 
 const MAX_FILE_BYTES = 256 * 1024 * 1024;
@@ -22,9 +21,7 @@ export interface Recovered {
 
 export function recoverPlans(ledger: Ledger, only: string | undefined): Recovered[] {
   const { folder } = ledger.mirrors;
-  const names = existsSync(folder)
-    ? readdirSync(folder).filter((name) => PLAN_ID_SHAPE.test(name))
-    : [];
+  const names = mirroredIds(folder);
   if (only !== undefined && !names.includes(only)) {
     throw new HubError('PLAN_NOT_FOUND', `${folder} has no plan ${JSON.stringify(only)}.`);
   }
@@ -42,7 +39,7 @@ export function recoverPlans(ledger: Ledger, only: string | undefined): Recovere
 
 function recoverPlan({ store, mirrors }: Ledger, planID: string): Recovered {
   const source = path.join(mirrors.folder, planID, EVENTS_FILE);
-  const text = textOf(mirrors.folder, `${planID}/${EVENTS_FILE}`);
+  const text = mirrorText(mirrors.folder, `${planID}/${EVENTS_FILE}`);
   if (text === undefined) throw corrupt(source, 'it is missing, too large, or no plain file');
   const lines = text.split('\n');
   // Only an append that was cut short leaves a line with no end.
@@ -51,7 +48,7 @@ function recoverPlan({ store, mirrors }: Ledger, planID: string): Recovered {
   const { plan, events } = readEvents(isTorn ? lines.slice(0, -1) : lines, source);
   if (plan.planID !== planID) throw corrupt(source, `it is the ledger of ${plan.planID}`);
 
-  const snapshot = parsedOrUndefined(textOf(mirrors.folder, `${planID}/${STATE_FILE}`) ?? '');
+  const snapshot = parsedOrUndefined(mirrorText(mirrors.folder, `${planID}/${STATE_FILE}`) ?? '');
   refuseNewer(snapshot, path.join(mirrors.folder, planID, STATE_FILE));
   const reached = Number((snapshot as Partial<Plan> | undefined)?.revision);
   if (reached > plan.revision + Number(isTorn)) {
@@ -66,7 +63,7 @@ function recoverPlan({ store, mirrors }: Ledger, planID: string): Recovered {
   return { planID, outcome: isTorn ? 'repaired' : 'recovered', revision: plan.revision };
 }
 
-function textOf(folder: string, name: string): string | undefined {
+export function mirrorText(folder: string, name: string): string | undefined {
   try {
     return readProjectFile(folder, name, 'The mirror', MAX_FILE_BYTES).bytes.toString();
   } catch (error) {

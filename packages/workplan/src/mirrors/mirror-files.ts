@@ -1,5 +1,6 @@
 /** The files of one plan's folder. Nothing is written through a link, and nothing foreign is lost. */
 import {
+  chmodSync,
   closeSync,
   constants,
   lstatSync,
@@ -28,13 +29,17 @@ export class MirrorFiles {
 
   constructor(private readonly folder: string) {}
 
-  makeFolder(): void {
+  /** True if something else stood in the way. */
+  makeFolder(): boolean {
+    let wasTaken = false;
     for (const folder of [path.dirname(this.folder), this.folder]) {
       const stats = statsOf(folder);
       if (stats?.isDirectory()) continue;
       if (stats) setAside(folder);
+      wasTaken ||= stats !== undefined;
       mkdirSync(folder, { mode: 0o700 });
     }
+    return wasTaken;
   }
 
   isUntouched(name: string): boolean {
@@ -60,6 +65,7 @@ export class MirrorFiles {
       const isPlain = stats.isFile() && stats.nlink === 1 && stats.size <= MAX_READ_BYTES;
       const found = isPlain ? readFileSync(file, 'utf8') : undefined;
       if (found === text) {
+        chmodSync(file, 0o600);
         this.note(name);
         return;
       }

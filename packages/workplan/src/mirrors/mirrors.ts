@@ -55,7 +55,7 @@ export class Mirrors {
     const state = this.stateOf(planID);
     this.schedule(planID);
     return this.attempt(() => {
-      state.files.makeFolder();
+      this.makeFolder(state);
       if (state.events === revision - 1 && state.files.isUntouched(EVENTS_FILE)) {
         state.files.append(EVENTS_FILE, `${JSON.stringify(event)}\n`);
         state.events = revision;
@@ -71,7 +71,7 @@ export class Mirrors {
       if (!plan) return;
       const state = this.stateOf(planID);
       const { files } = state;
-      files.makeFolder();
+      this.makeFolder(state);
       if (state.events !== plan.revision || !files.isUntouched(EVENTS_FILE))
         this.restoreEvents(planID, state);
       for (const format of SNAPSHOT_FORMATS) {
@@ -91,6 +91,14 @@ export class Mirrors {
       clearTimeout(timer);
       if (timer) this.verify(id);
     }
+  }
+
+  /** chokidar does not look into a folder that it last knew as a link or a file. */
+  private makeFolder({ files }: Mirrored): void {
+    if (!files.makeFolder() || this.isClosed) return;
+    this.watcher?.close().catch(this.logFailure);
+    this.watcher = undefined;
+    this.watch([...this.mirrored.keys()]).catch(this.logFailure);
   }
 
   private restoreEvents(planID: string, state: Mirrored): void {

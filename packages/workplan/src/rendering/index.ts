@@ -9,8 +9,7 @@ import type {
   ReadReply,
   TaskView,
 } from '../replies.ts';
-import { prepareCall } from '../rules/check-refs.ts';
-import { checkLine, progressLine } from './lines.ts';
+import { checkLine, progressLine, staleLine } from './lines.ts';
 
 export { checkLine, countsText } from './lines.ts';
 
@@ -35,15 +34,18 @@ export function renderChange(reply: ChangeReply): string {
 
 export function renderRead(reply: ReadReply): string {
   const { objective, constraints = [], task, tasks = [], events = [], next_cursor } = reply;
-  const doubts = (reply.staleChecks ?? []).map(
-    (check) =>
-      `Stale ${nameSome(check.tasks, check.taskCount)}: ${checkLine(check)} Call ${prepareCall(check.check)}`,
-  );
+  const { staleChecks = [], staleCheckCount = 0 } = reply;
+  const doubts = staleChecks.map((check) => `Stale ${staleLine(check)}`);
+  if (staleCheckCount > staleChecks.length)
+    doubts.push(
+      `Stale checks not shown: ${staleCheckCount - staleChecks.length}. View full has them.`,
+    );
   if (reply.amended)
     doubts.push(`Checks removed or redeclared: ${nameSome(reply.amended, reply.amendedCount, 10)}`);
   return [
     progressLine(reply),
     ...field('Objective', objective, ''),
+    ...field('Replaced', reply.abandonedBecause, ''),
     ...constraints.flatMap((constraint) => field('Constraint', constraint, '')),
     ...(task ? [task] : tasks).flatMap(taskLines),
     ...events.map(eventLine),
@@ -54,9 +56,10 @@ export function renderRead(reply: ReadReply): string {
   ].join('\n');
 }
 
-export function renderPlans({ project, plans, next_cursor }: PlansReply): string {
-  if (plans.length === 0) return `${project} has no plans.`;
+export function renderPlans({ project, plans, next_cursor, warnings = [] }: PlansReply): string {
   return [
+    ...(plans.length === 0 ? [`${project} has no plans.`] : []),
+    ...renderWarnings(warnings),
     ...plans.flatMap(planLines),
     ...(next_cursor ? [`More: cursor=${next_cursor}`] : []),
   ].join('\n');
@@ -65,7 +68,7 @@ export function renderPlans({ project, plans, next_cursor }: PlansReply): string
 function planLines(plan: ListedPlan): string[] {
   const notes = [
     plan.attached ? "this session's" : plan.resumable && 'resumable',
-    plan.orphaned && 'its worktree is gone',
+    plan.orphaned && 'its worktree is gone or not registered',
     `updated ${plan.updatedAt}`,
   ];
   return [

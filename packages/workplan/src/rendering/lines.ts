@@ -1,5 +1,6 @@
-import { printable } from '@repohub/core';
+import { nameSome, printable } from '@repohub/core';
 import type { CheckView, EvidenceCounts, PlanHead } from '../replies.ts';
+import { prepareCall } from '../rules/check-refs.ts';
 
 /** Only counts that are not zero are named, so that no word suggests what is not there. */
 export function countsText(counts: Record<string, number>): string {
@@ -31,4 +32,9 @@ export function checkLine({
   return [`${state}${runID && standing !== 'outdated' ? ` in ${runID}` : ''}.`, detail, note]
     .filter(Boolean)
     .join(' ');
+}
+
+export function staleLine(check: CheckView & { tasks: string[]; taskCount: number }): string {
+  const call = check.standing === 'unknown' ? '' : ` Call ${prepareCall(check.check)}`;
+  return `${nameSome(check.tasks, check.taskCount)}: ${checkLine(check)}${call}`;
 }

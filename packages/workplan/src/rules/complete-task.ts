@@ -56,8 +56,13 @@ export function completeTask(
     );
   }
 
-  const passes = judged.map(({ ref, declaration = '', run_id = '', standing }) => {
-    return { ref, declaration, runID: run_id, wasOutdated: standing !== 'passed' };
+  const passes = judged.map(({ ref, declaration = '', run_id = '', unsteady_pass, standing }) => {
+    return {
+      ref,
+      declaration,
+      runID: unsteady_pass?.run_id ?? run_id,
+      wasOutdated: standing !== 'passed',
+    };
   });
   if (passes.some((pass) => pass.wasOutdated)) requireReason(reason, 'With allowStale');
   const completion = { summary, results, passes, reason };
@@ -66,9 +71,10 @@ export function completeTask(
 
 /** It passed during the task, has not failed since, and only files have changed. */
 function mayBeStale(task: Task, judgement: Judgement): boolean {
-  const { standing, finished_at = '', last_failure, other_changes } = judgement;
-  const isDuringTask = finished_at >= (task.startedAt ?? task.openedAt);
-  return standing === 'outdated' && isDuringTask && !last_failure && !other_changes;
+  const { standing, unsteady_pass, last_failure, other_changes } = judgement;
+  const { finished_at = '' } = unsteady_pass ?? judgement;
+  if (finished_at < (task.startedAt ?? task.openedAt) || last_failure) return false;
+  return unsteady_pass !== undefined || (standing === 'outdated' && !other_changes);
 }
 
 function resultFaults({ verification }: Task, results: VerificationResult[]): string[] {
@@ -90,7 +96,7 @@ function resultFaults({ verification }: Task, results: VerificationResult[]): st
 }
 
 function checkFault(task: Task, ref: string, judgement: Judgement): string {
-  const { standing, run_id, detail = '', last_failure } = judgement;
+  const { standing, run_id, detail = '', last_failure, unsteady_pass } = judgement;
   const name = `The check ${printable(ref)}`;
   const run = `${prepareCall(ref)}, then run_execute`;
   if (standing === 'unknown') return `${name} cannot be judged: ${detail}`;
@@ -98,9 +104,11 @@ function checkFault(task: Task, ref: string, judgement: Judgement): string {
     return `${name} failed on the present files (${run_id}). Fix the cause, and call ${run}.`;
   if (last_failure)
     return `${name} failed last (${last_failure}), and is missing a run on the present files. Call ${run}.`;
-  if (standing === 'missing') return `${name} is missing a pass. Call ${run}.`;
   const way = mayBeStale(task, judgement)
     ? " If another agent's edits keep outdating it, pass allowStale with a reason."
     : '';
+  if (unsteady_pass)
+    return `${name} passed in ${unsteady_pass.run_id}, but its inputs were written meanwhile. Call ${run}.${way}`;
+  if (standing === 'missing') return `${name} is missing a pass. Call ${run}.`;
   return `${name} is outdated. ${detail} Call ${run}.${way}`;
 }

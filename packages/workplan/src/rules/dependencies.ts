@@ -1,7 +1,7 @@
 import { HubError, nameSome } from '@repohub/core';
 import { indexOfTask, noSuchTask, openAmong, type Plan, taskIdAt } from './plan.ts';
 
-const MAX_NAMED_IN_CYCLE = 30;
+const MAX_NAMED = 30;
 
 /** The ids in their one spelling, each once. `count` is how many tasks there will be. */
 export function spelledIds(ids: string[], count: number): string[] {
@@ -35,11 +35,9 @@ export function refuseCycles(starts: string[], dependenciesOf: (id: string) => s
 }
 
 function cycleError(cycle: string[]): HubError {
-  const half = MAX_NAMED_IN_CYCLE / 2;
+  const half = MAX_NAMED / 2;
   const named =
-    cycle.length > MAX_NAMED_IN_CYCLE
-      ? [...cycle.slice(0, half), '…', ...cycle.slice(-half)]
-      : cycle;
+    cycle.length > MAX_NAMED ? [...cycle.slice(0, half), '…', ...cycle.slice(-half)] : cycle;
   const message = `These tasks would wait for each other: ${named.join(' -> ')}. Remove one of the edges.`;
   return new HubError('DEPENDENCY_CYCLE', message, { cycle: named });
 }
@@ -50,6 +48,6 @@ export function requireDependenciesMet(plan: Plan, id: string, dependsOn: string
   throw new HubError(
     'DEPENDENCY_INCOMPLETE',
     `${id} waits for ${nameSome(open)}. Complete or cancel that first, or take it out of dependsOn.`,
-    { waitingFor: open },
+    { waitingFor: open.slice(0, MAX_NAMED) },
   );
 }

@@ -24,8 +24,10 @@ export function updateTask(
   const fields = changedFields(plan, task, update.fields);
   const { reason } = update;
   // A new reason for a block is a change too.
-  const isNewReason = update.status === 'blocked' && reason !== undefined && reason !== task.reason;
-  const status = update.status === task.status && !isNewReason ? undefined : update.status;
+  const isReasonAlone = task.status === 'blocked' && Object.keys(fields).length === 0;
+  const wanted = update.status ?? (isReasonAlone ? 'blocked' : undefined);
+  const isNewReason = wanted === 'blocked' && reason !== undefined && reason !== task.reason;
+  const status = wanted === task.status && !isNewReason ? undefined : wanted;
   if (status) checkTransition(task, status, reason);
   checkFields(plan, task, fields, update);
 

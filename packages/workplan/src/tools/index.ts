@@ -67,7 +67,8 @@ export function workplanTools(service: WorkplanService): Tool[] {
     defineTool({
       ...CHANGES,
       name: 'workplan_update',
-      description: 'Start, block, cancel, reopen or edit one task. Only given fields change.',
+      description:
+        'Start, block, cancel, reopen or edit one task. Only given fields change. It never completes one.',
       whenToUse: 'start the next task, or block, cancel or reopen one with a reason.',
       input: updateInput,
       handler: async (input, call) => service.run('update', await callFor(input, call)),

@@ -59,7 +59,9 @@ export const readInput = z.strictObject({
     .enum(['summary', 'active', 'task', 'full', 'history'])
     .optional()
     .describe('If not given: `task` with `taskID`, and else `summary`.'),
-  taskID: taskID.optional().describe('For view `task`; the current task if not given.'),
+  taskID: taskID
+    .optional()
+    .describe('For view `task`, where the current one is the default, or `history`.'),
   planID: planID.optional().describe("Any plan, in place of the session's."),
   cursor,
   byte_limit: limitField(1_048_576).describe(

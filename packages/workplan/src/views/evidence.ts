@@ -49,7 +49,7 @@ export function countEvidence({ tasks }: Plan, judgements: Judgements): Evidence
 export function doubtsAbout(
   { tasks }: Plan,
   judgements: Judgements,
-): Pick<ReadReply, 'staleChecks' | 'amended' | 'amendedCount'> {
+): Pick<ReadReply, 'staleChecks' | 'staleCheckCount' | 'amended' | 'amendedCount'> {
   const reliant = new Map<string, { check: TaskCheck; ids: string[] }>();
   const amended: string[] = [];
   for (const { id, status, checks, amendments } of tasks) {
@@ -71,7 +71,7 @@ export function doubtsAbout(
     };
   });
   return {
-    staleChecks: staleChecks.length > 0 ? staleChecks : undefined,
+    ...(reliant.size > 0 && { staleChecks, staleCheckCount: reliant.size }),
     ...(amended.length > 0 && {
       amended: amended.slice(0, MAX_AMENDED),
       amendedCount: amended.length,

@@ -5,6 +5,8 @@ import type { PlanEvent } from '../rules/events.ts';
 import { isClosed, isReady, openAmong, type Plan, type Task } from '../rules/plan.ts';
 import { checkViewOf, evidenceOf, type Judgements } from './evidence.ts';
 
+const MAX_ECHOED_DEPENDENCIES = 30;
+
 export function taskViewOf(plan: Plan, task: Task, judgements: Judgements): TaskView {
   const { id, title, status, dependsOn, verification, checks, completion } = task;
   const judged = checks.filter(({ ref }) => judgements.has(ref));
@@ -27,6 +29,15 @@ export function taskViewOf(plan: Plan, task: Task, judgements: Judgements): Task
     summary: completion?.summary,
     results: filled(completion?.results ?? []),
   };
+}
+
+/** For the reply to a change: the caller has just written the long parts, or can read them. */
+export function abridged(view: TaskView): TaskView {
+  const { description: _d, notes: _n, results: _r, summary: _s, ...rest } = view;
+  if (view.dependsOn.length <= MAX_ECHOED_DEPENDENCIES) return rest;
+  const waitingFor = view.waitingFor?.slice(0, MAX_ECHOED_DEPENDENCIES);
+  const dependsOn = waitingFor ?? view.dependsOn.slice(0, MAX_ECHOED_DEPENDENCIES);
+  return { ...rest, dependsOn, waitingFor, truncated: true };
 }
 
 /** For a task that would not fit a page alone. */

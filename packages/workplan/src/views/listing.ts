@@ -15,7 +15,7 @@ export function nameOf({ id, title, status, reason }: Task): TaskName {
 export function listingOf(plan: Plan): PlanListing {
   const { planID, revision, createdAt, updatedAt } = plan;
   const status = statusOf(plan);
-  const current = currentTask(plan);
+  const current = status === 'active' ? currentTask(plan) : undefined;
   return {
     planID,
     objective: preview(plan.objective, OBJECTIVE_LENGTH),

@@ -13,16 +13,18 @@ export interface Place {
   subject: string;
   view: string;
   position: number;
+  /** For the history of one task. */
+  taskID?: string;
 }
 
-export function cursorAt({ subject, view, position }: Place, owner: string): string {
-  const body = `${subject}.${view}.${position}`;
+export function cursorAt({ subject, view, position, taskID = '' }: Place, owner: string): string {
+  const body = `${subject}.${view}.${position}.${taskID}`;
   return `${body}.${markOf(body, owner)}`;
 }
 
 export function placeIn(cursor: string, owner: string, views: string[]): Place {
-  const [subject = '', view = '', position = ''] = cursor.split('.');
-  const place = { subject, view, position: Number(position) };
+  const [subject = '', view = '', position = '', taskID] = cursor.split('.');
+  const place = { subject, view, position: Number(position), taskID };
   if (views.includes(view) && /^\d+$/.test(position) && cursorAt(place, owner) === cursor)
     return place;
   throw new HubError(

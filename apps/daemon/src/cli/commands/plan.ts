@@ -87,12 +87,10 @@ async function describePlan(
   options: PlanOptions,
   id: string | undefined,
 ): Promise<string> {
-  const plans = id ? [] : (await allPlans(client, options)).flatMap(({ reply }) => reply.plans);
+  const pages = id ? [] : await allPlans(client, options);
+  const plans = pages.flatMap(({ reply }) => reply.plans);
   const planID = id ?? (plans.find((plan) => plan.resumable) ?? plans[0])?.planID;
-  if (!planID)
-    return options.json
-      ? 'null'
-      : 'This worktree has no plan. Agents make one with workplan_create.';
+  if (!planID) return options.json ? 'null' : (pages[0]?.text ?? '');
 
   const read = async (input: object): Promise<ReadReply> =>
     (await client.ask<ReadReply>('workplan_read', { ...input, byte_limit: PAGE_BYTES })).reply;

@@ -1,0 +1,137 @@
+/** Measures a large plan against a small one, and a briefing against ripgrep. See docs/benchmarks.md. */
+import assert from 'node:assert/strict';
+import { mkdtempSync, readFileSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import path from 'node:path';
+import { Command } from 'commander';
+import { HubProcess, waitUntilIndexed } from '../support/hub-process.ts';
+import { numberedTasks, Plans } from '../support/plans.ts';
+import { Records } from '../support/records.ts';
+import { entry, Runs } from '../support/runs.ts';
+import { writeFiles } from '../support/sandbox.ts';
+import { commitAll, copyEveryTenthFile } from './corpus.ts';
+import {
+  describeMachine,
+  inTurns,
+  median,
+  percentile,
+  printTable,
+  timeRipgrep,
+} from './measure.ts';
+
+const LARGE = { tasks: 2000, events: 20_000 };
+const SMALL = { tasks: 10, events: 10 };
+const CALLS = 300;
+const BRIEFINGS = 30;
+const MEMOS = 50;
+
+const [corpus = ''] = new Command('npm run bench:workplan --').argument('<corpus>').parse().args;
+const scratch = mkdtempSync(path.join(tmpdir(), 'repohub-bench-'));
+const root = path.join(scratch, 'project');
+const files = copyEveryTenthFile(corpus, root);
+const narrowFolder = files[Math.floor(files.length / 2)]?.split('/').slice(0, 2).join('/');
+writeFiles(root, {
+  ...entry('narrow', ['true'], { inputs: [`${narrowFolder}/**`] }),
+  ...entry('whole', ['true']),
+});
+commitAll(root);
+
+/** Half of its tasks are completed, and each waits for the one before. */
+async function fill(plans: Plans, { tasks, events }: typeof LARGE): Promise<Plans> {
+  const chain = numberedTasks(tasks).map((task, index) => ({
+    ...task,
+    dependsOn: index > 0 ? [`T-${index}`] : [],
+  }));
+  await plans.create(chain);
+  for (let task = 1; task <= tasks / 2; task++) await plans.complete(`T-${task}`);
+  while (plans.revision < events) await annotate(plans, 1 + (plans.revision % tasks));
+  return plans;
+}
+
+function annotate(plans: Plans, task: number): Promise<unknown> {
+  return plans.update(`T-${task}`, { notes: `As of revision ${plans.revision}` });
+}
+
+async function measurePlans(hub: HubProcess): Promise<void> {
+  const large = await fill(new Plans(await hub.connect(), root), LARGE);
+  const small = await fill(new Plans(await hub.connect(), root), SMALL);
+  const calls: Record<string, (plans: Plans) => Promise<unknown>> = {
+    Update: (plans) => annotate(plans, SMALL.tasks),
+    'Summary read': (plans) => plans.read(),
+  };
+  const rows: (string | number)[][] = [
+    ['Call', '10 tasks, ms', '2,000 tasks, ms', 'Ratio', 'Ratio of means', 'Ratio of p95s'],
+  ];
+  const sum = (times: number[]): number => times.reduce((total, time) => total + time);
+  for (const [name, call] of Object.entries(calls)) {
+    const [few = [], many = []] = await inTurns(
+      CALLS,
+      () => call(small),
+      () => call(large),
+    );
+    const ratios = [
+      median(many) / median(few),
+      sum(many) / sum(few),
+      percentile(many, 0.95) / percentile(few, 0.95),
+    ];
+    rows.push([name, median(few), median(many), ...ratios]);
+  }
+  printTable(rows);
+}
+
+async function measureBriefing(hub: HubProcess): Promise<void> {
+  const client = await hub.connect();
+  const records = new Records(client, root);
+  const sources = files.filter((file) => file.endsWith('.c'));
+  for (const file of sources.slice(0, MEMOS))
+    await records.save(`About ${file}`, { anchors: [`${file}:1`] });
+  await records.checkpoint({ goal: 'Measure', next_action: 'Go on' });
+
+  const rows: (string | number)[][] = [
+    ["The plan's check has", 'Briefing, ms', 'p95, ms', 'ripgrep scan, ms', 'Share of a scan'],
+  ];
+  const inputs = {
+    narrow: `the inputs ${narrowFolder}/**`,
+    whole: 'no declared inputs, so every file',
+  };
+  for (const [check, label] of Object.entries(inputs)) {
+    const plans = new Plans(await hub.connect(), root);
+    await plans.create(numberedTasks(10, { checks: [check] }));
+    await new Runs(client, root).run(check);
+    await plans.complete('T-001');
+
+    const [briefings, scans]: [number[], number[]] = [[], []];
+    for (const file of sources.slice(0, BRIEFINGS)) {
+      writeFiles(root, { [file]: `// ${readFileSync(path.join(root, file), 'utf8')}` });
+      const start = performance.now();
+      const text = await plans.text('briefing');
+      briefings.push(performance.now() - start);
+      assert.match(text, /written since the checkpoint.*cites code that has changed/s);
+      scans.push(
+        timeRipgrep(root, { pattern: 'zqxjv_no_such_symbol' }, path.join(scratch, 'lines')),
+      );
+    }
+    rows.push([
+      label,
+      median(briefings),
+      percentile(briefings, 0.95),
+      median(scans),
+      median(briefings) / median(scans),
+    ]);
+  }
+  printTable(rows);
+}
+
+const hub = await HubProcess.start({
+  stateDirectory: path.join(scratch, 'state'),
+  args: ['--workspace', root, '--enable-runner'],
+});
+try {
+  const { total_files } = await waitUntilIndexed(await hub.connect());
+  console.log(`${describeMachine()}; ${total_files} files\n`);
+  await measureBriefing(hub);
+  await measurePlans(hub);
+} finally {
+  await hub.stop();
+  rmSync(scratch, { recursive: true, force: true });
+}

@@ -1,0 +1,104 @@
+import { rmSync } from 'node:fs';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { beforeAll, expect, it } from 'vitest';
+import { waitUntilIndexed } from '../support/hub-process.ts';
+import { Plans } from '../support/plans.ts';
+import { Records } from '../support/records.ts';
+import { entry, Runs } from '../support/runs.ts';
+import { Sandbox, writeFiles } from '../support/sandbox.ts';
+
+const sandbox = new Sandbox();
+const root = sandbox.repository({
+  'src/retry.ts': 'const limit = 3;\n',
+  'src/same.ts': '',
+  ...entry('unit', ['true'], { inputs: ['src/**'] }),
+  ...entry('lint', ['false']),
+});
+let hub;
+let plans;
+let staleMemo;
+let fittingMemo;
+
+beforeAll(async () => {
+  hub = await sandbox.start(['--workspace', root, '--enable-runner']);
+  const client = await hub.connect();
+  const [records, runs] = [new Records(client, root), new Runs(client, root)];
+  await waitUntilIndexed(client);
+  plans = new Plans(client, root);
+  await plans.create([
+    { title: 'Set the limit', checks: ['unit'] },
+    { title: 'Add jitter to the backoff' },
+    { title: 'Write the docs' },
+    { title: 'Release' },
+  ]);
+  await runs.run('unit');
+  await runs.run('lint');
+  await plans.complete('T-001');
+  await plans.update('T-002', { status: 'in_progress' });
+  await plans.update('T-004', { status: 'blocked', reason: 'No signing key' });
+  staleMemo = await records.save('Three tries.', { anchors: ['src/retry.ts:1'] });
+  fittingMemo = await records.save('The backoff must stay under a minute.');
+  await records.save('Deploys are on Tuesdays.');
+  writeFiles(root, { 'src/untracked.ts': '' });
+  rmSync(`${root}/src/same.ts`);
+  await records.call('workspace_search', { pattern: 'limit' });
+  await records.checkpoint({ goal: 'Retry safely', next_action: 'Try full jitter' });
+  // File times come from a clock that can lag by a tick.
+  await sleep(50);
+  writeFiles(root, { 'src/retry.ts': 'const limit = 5;\n' });
+  rmSync(`${root}/src/untracked.ts`);
+});
+
+it('says where the work stands, in either channel', async () => {
+  const { sections, dropped, revision } = await plans.call('briefing');
+  const text = Object.fromEntries(
+    Object.entries(sections).map(([name, lines]) => [name, lines.join('\n')]),
+  );
+  expect([dropped, revision]).toEqual([undefined, 4]);
+  expect(text.project).toContain(root);
+  expect(text.plan).toMatch(
+    /1 stale.*Current T-002.*Ready T-003.*Blocked T-004 Release: No signing key/s,
+  );
+  expect(text.checkpoint).toMatch(/Retry safely.*Try full jitter/s);
+  expect(text.changes).toMatch(/^2 files .*: src\/retry.ts, src\/untracked.ts \(deleted\)$/);
+  expect(text.failing).toMatch(/^lint failed/);
+  expect(text.stale).toContain('T-001: unit outdated');
+  expect(text.stale).toContain(staleMemo);
+  expect(sections.memos).toEqual([expect.stringContaining(fittingMemo)]);
+  const rendered = await plans.text('briefing');
+  for (const line of Object.values(sections).flat()) expect(rendered).toContain(line);
+});
+
+it('drops the least important first, and counts what it drops', async () => {
+  const linesOf = (briefing) => Object.values(briefing.sections).flat();
+  let larger = linesOf(await plans.call('briefing'));
+  const total = larger.length;
+  for (const budget_chars of [900, 700, 400, 200]) {
+    const briefing = await plans.call('briefing', { budget_chars });
+    const text = await plans.text('briefing', { budget_chars });
+    expect(Math.max(text.length, JSON.stringify(briefing).length)).toBeLessThanOrEqual(
+      budget_chars,
+    );
+    expect(larger).toEqual(expect.arrayContaining(linesOf(briefing)));
+    larger = linesOf(briefing);
+    expect(Object.values(briefing.dropped).reduce((sum, count) => sum + count)).toBe(
+      total - larger.length,
+    );
+    expect(text).toContain('Lines dropped');
+    expect(text).toContain(plans.planID);
+    if (budget_chars >= 700) expect(text).toContain('lint failed');
+    if (budget_chars >= 400) expect(text).toContain('Current T-002');
+  }
+});
+
+it('offers a session with no plan the call that resumes one', async () => {
+  const text = await new Plans(await hub.connect(), root).text('briefing');
+  expect(text).toContain(`workplan_resume {"planID":"${plans.planID}","expectedRevision":4`);
+});
+
+it('has only the sections of the capabilities that are on', async () => {
+  const profile = sandbox.profile('capabilities: {workplan: false, records: false}');
+  const bare = await sandbox.start(['--workspace', root, ...profile]);
+  const { sections } = await new Plans(await bare.connect(), root).call('briefing');
+  expect(Object.keys(sections)).toEqual(['project']);
+});
