@@ -31,6 +31,8 @@ capabilities:
   records: true
   # Receipts are records, so the runner is off without those.
   runner: true
+  # Without the runner, its tasks can have no checks.
+  workplan: true
 
 limits:
   # The largest request, up to 16 MiB.
@@ -78,3 +80,7 @@ runner:
   # A run's output and artifacts go once it is neither among a worktree's newest nor this young.
   keep_runs: 200
   keep_days: 14
+
+workplan:
+  # Whether a new plan's first task that waits for nothing starts by itself.
+  auto_start: true
