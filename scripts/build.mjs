@@ -1,4 +1,4 @@
-// Builds dist/: the program, its threads, the WASM kernel and the migrations, side by side.
+// Builds dist/: the program, its threads, the WASM kernels and the migrations, side by side.
 // It needs only the root's dependencies, so it also works where npm installs from a Git URL.
 import { cpSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
@@ -50,7 +50,9 @@ rmSync(dist, { recursive: true, force: true });
 await build({ ...common, entryPoints: ['apps/daemon/src/repohub.ts'], splitting: true });
 // Threads share no chunks, so each loads only the libraries that it uses.
 const threads = [
-  ...['index', 'scan', 'build'].map((name) => `packages/search/src/threads/${name}-thread.ts`),
+  ...['index', 'scan', 'build', 'code'].map(
+    (name) => `packages/search/src/threads/${name}-thread.ts`,
+  ),
   ...['record', 'evidence'].map((name) => `packages/records/src/threads/${name}-thread.ts`),
   'packages/runner/src/threads/runner-thread.ts',
   'packages/runner/src/launcher/launcher-process.ts',
@@ -59,10 +61,14 @@ const threads = [
 ];
 await build({ ...common, entryPoints: threads });
 
-const source = readFileSync(path.join(root, 'packages/search/src/scan/kernel.wat'), 'utf8');
-const kernel = (await loadWabt()).parseWat('kernel.wat', source, { simd: true });
-kernel.validate();
-writeFileSync(path.join(dist, 'kernel.wasm'), kernel.toBinary({}).buffer);
+const wabt = await loadWabt();
+for (const source of ['scan/kernel.wat', 'embeddings/dot.wat']) {
+  const text = readFileSync(path.join(root, 'packages/search/src', source), 'utf8');
+  const kernel = wabt.parseWat(source, text, { simd: true });
+  kernel.validate();
+  const target = path.join(dist, `${path.basename(source, '.wat')}.wasm`);
+  writeFileSync(target, kernel.toBinary({}).buffer);
+}
 
 cpSync(path.join(root, 'apps/daemon/migrations'), path.join(dist, 'migrations'), {
   recursive: true,

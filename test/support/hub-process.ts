@@ -58,7 +58,9 @@ export class HubProcess {
       ...(options.args ?? []),
     ];
     const cwd = options.cwd ?? path.dirname(options.stateDirectory);
-    this.child = spawn(program, [...rest, ...args], { cwd, env: options.env });
+    // No test or benchmark fetches a model unless it says so.
+    const env = { REPOHUB_EMBEDDINGS: 'off', ...(options.env ?? process.env) };
+    this.child = spawn(program, [...rest, ...args], { cwd, env });
     this.exited = once(this.child, 'close');
     this.child.stderr?.setEncoding('utf8').on('data', (text: string) => {
       this.stderr += text;
@@ -151,5 +153,14 @@ export async function waitUntilIndexed(client: Client, project?: string): Promis
     if (report.status === 'error') throw new Error(report.status_message);
     if (report.status === 'ready' && done === total) return report;
     await sleep(25);
+  }
+}
+
+/** Waits until no layer is building. */
+export async function waitUntilRanked(client: Client, project?: string): Promise<IndexReport> {
+  for (;;) {
+    const report = await callTool<IndexReport>(client, 'status', { project, kind: 'index' });
+    if (!Object.values(report.layers).includes('building')) return report;
+    await sleep(10);
   }
 }

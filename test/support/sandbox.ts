@@ -18,7 +18,7 @@ export function writeFiles(folder: string, files: Files): void {
 export class Sandbox {
   readonly root = realpathSync(mkdtempSync(path.join(tmpdir(), 'repohub-test-')));
   readonly home = this.folder({}, 'home');
-  readonly env = { PATH: process.env.PATH, HOME: this.home };
+  readonly env = { PATH: process.env.PATH, HOME: this.home, REPOHUB_EMBEDDINGS: 'off' };
   private readonly hubs: HubProcess[] = [];
   private count = 0;
 

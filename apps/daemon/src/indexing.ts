@@ -54,7 +54,7 @@ export class Indexing {
       const { active } = this.registry.store;
       await this.search.follow(
         this.available(active).map(toProject),
-        active.map((row) => row.id),
+        active.flatMap((row) => [row.id, row.repositoryId]),
       );
     } catch (error) {
       if (!this.isClosed)

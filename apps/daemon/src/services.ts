@@ -58,7 +58,9 @@ function buildServices(settings: Settings, log: Logger, onClose: OnClose): Omit<
   onClose(() => lock.release());
 
   // Started first, because its thread takes a moment to come up.
-  const search = settings.search && new SearchService(settings.search);
+  const search =
+    settings.search &&
+    new SearchService(settings.search, { notice: ({ level, message }) => log[level](message) });
   onClose(() => search?.close());
 
   const databaseFile = path.join(stateDirectory, stateFiles.database);
@@ -81,7 +83,7 @@ function buildServices(settings: Settings, log: Logger, onClose: OnClose): Omit<
     : undefined;
   onClose(() => records?.close());
   if (search) search.memos = records;
-  if (records) records.files = search;
+  if (records) records.search = search;
 
   const runner =
     records &&

@@ -2,12 +2,14 @@ import {
   type BriefingPart,
   type BriefingRequest,
   type BriefingSource,
+  HubError,
   type Project,
   untilDeadline,
   type WrittenFiles,
 } from '@repohub/core';
 import type { Database } from '@repohub/core/database';
 import { residentThread, ThreadPool } from '@repohub/core/threads';
+import type { SymbolLocator, SymbolQuestion } from './anchors/symbols.ts';
 import type { MaintenanceTasks } from './backup/index.ts';
 import type { FileHits } from './reading/citing-memos.ts';
 import type { CitingMemo } from './replies.ts';
@@ -30,13 +32,29 @@ export interface RecentFiles {
   writtenSince(project: Project, time: number, deadline: number): Promise<WrittenFiles | undefined>;
 }
 
+/** What the record thread asks of the thread that owns it. */
+export type RecordHost = {
+  locateSymbol(job: {
+    question: SymbolQuestion;
+    deadline: number;
+  }): ReturnType<SymbolLocator['locateSymbol']>;
+};
+
 /** The HTTP thread's handle on records. Their threads start when first needed. */
 export class RecordService implements BriefingSource {
   /** Connected by the service registry, if search is on. */
-  files: RecentFiles | undefined;
+  search: (RecentFiles & SymbolLocator) | undefined;
   private readonly citations: Citations;
   private readonly maintenance: ThreadPool<MaintenanceTasks>;
   private thread: ThreadPool<RecordTasks> | undefined;
+  private readonly host: RecordHost = {
+    locateSymbol: ({ question, deadline }) => {
+      if (this.search) return this.search.locateSymbol(question, deadline);
+      const message =
+        "The hub's profile switches search off, so an anchor cannot name a symbol. Give its lines.";
+      throw new HubError('unsupported_operation', message);
+    },
+  };
 
   /** `maintenanceEntry` is a thread that serves `maintenanceTasks`, with every capability's part. */
   constructor(
@@ -56,7 +74,7 @@ export class RecordService implements BriefingSource {
 
   readonly run: ThreadPool<RecordTasks>['run'] = (name, input) => {
     const entry = new URL('./record-thread.js', import.meta.url);
-    this.thread ??= new ThreadPool(entry, residentThread(this.settings));
+    this.thread ??= new ThreadPool(entry, residentThread(this.settings), this.host);
     return this.thread.run(name, input);
   };
 
@@ -77,7 +95,7 @@ export class RecordService implements BriefingSource {
     const briefCheckpoint = async (): Promise<BriefingPart['sections']> => {
       const time = await this.run('lastCheckpointTime', project);
       if (time === undefined) return [];
-      const written = await this.files?.writtenSince(project, time, Date.now() + LISTING_WAIT_MS);
+      const written = await this.search?.writtenSince(project, time, Date.now() + LISTING_WAIT_MS);
       return this.run('briefCheckpoint', { ...task, input: written });
     };
     const sections = await Promise.all([

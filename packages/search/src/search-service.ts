@@ -10,11 +10,17 @@ import { residentThread, ThreadPool } from '@repohub/core/threads';
 import { describeIndex } from './engine/describe-index.ts';
 import type { IndexStatus } from './engine/project-index.ts';
 import type { SearchRequest, SearchResult } from './engine/search-request.ts';
+import type { SymbolLines, SymbolQuestion } from './navigation/symbol-lines.ts';
 import type { ContextJob } from './scan/read-context.ts';
 import type { RipgrepStatus } from './scan/ripgrep.ts';
 import type { SearchSettings } from './settings.ts';
 import type { IndexTasks } from './threads/index-thread.ts';
 import type { MemoSource } from './tools/cited-hits.ts';
+
+/** What the index thread asks of the daemon. */
+export type SearchHost = {
+  notice(notice: { level: 'info' | 'warn'; message: string }): void;
+};
 
 /** The HTTP thread's handle on the index thread. */
 export class SearchService implements BriefingSource {
@@ -22,14 +28,20 @@ export class SearchService implements BriefingSource {
   memos: MemoSource | undefined;
   private readonly thread: ThreadPool<IndexTasks>;
 
-  constructor(readonly settings: SearchSettings) {
-    this.thread = new ThreadPool(new URL('./index-thread.js', import.meta.url), {
+  constructor(
+    readonly settings: SearchSettings,
+    host: SearchHost,
+  ) {
+    const options = {
       ...residentThread(settings),
       resourceLimits: { maxYoungGenerationSizeMb: 16 },
-    });
+    };
+    this.thread = new ThreadPool(new URL('./index-thread.js', import.meta.url), options, host);
   }
 
-  /** Indexes the available projects, and deletes the index of any that is no longer registered. */
+  readonly run: ThreadPool<IndexTasks>['run'] = (name, input) => this.thread.run(name, input);
+
+  /** Indexes the available projects, and deletes what is kept for unregistered projects and repositories. */
   follow(available: Project[], registeredIds: string[]): Promise<void> {
     return this.thread.run('follow', { available, registeredIds });
   }
@@ -63,6 +75,10 @@ export class SearchService implements BriefingSource {
     deadline: number,
   ): Promise<WrittenFiles | undefined> {
     return this.thread.run('writtenSince', { project, time, deadline });
+  }
+
+  locateSymbol(question: SymbolQuestion, deadline: number): Promise<SymbolLines[] | undefined> {
+    return this.thread.run('locateSymbol', { ...question, deadline });
   }
 
   async brief({ project }: BriefingRequest): Promise<BriefingPart> {

@@ -8,4 +8,24 @@ export interface SearchSettings {
   threads: number;
   /** A ripgrep to use in place of the packaged one. */
   ripgrepPath: string | undefined;
+  /** A project with more files than this is not ranked until a search asks for it. */
+  eagerFiles: number;
+  /** Files of tags, relative to each project. */
+  symbolIndexes: string[];
+  /** Undefined when embeddings are off. */
+  embeddings: ModelSource | undefined;
+}
+
+export type ModelSource =
+  | { kind: 'folder'; name: string; folder: string }
+  /** It is fetched from `endpoint` into `folder`, once. */
+  | { kind: 'hub'; name: string; folder: string; endpoint: string }
+  | RemoteModel;
+
+/** An OpenAI-compatible embeddings service. */
+export interface RemoteModel {
+  kind: 'remote';
+  name: string;
+  url: string;
+  key: string | undefined;
 }

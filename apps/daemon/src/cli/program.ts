@@ -10,6 +10,7 @@ import { addMemoryCommands } from './commands/memory.ts';
 import { addPlanCommands } from './commands/plan.ts';
 import { addProjectCommands } from './commands/project.ts';
 import { addRunCommand } from './commands/run.ts';
+import { addSearchCommand } from './commands/search.ts';
 import { addServeCommand } from './commands/serve.ts';
 import { addStatusCommand } from './commands/status.ts';
 import { addTokenCommands } from './commands/token.ts';
@@ -38,6 +39,7 @@ export async function runProgram(argv: string[]): Promise<void> {
   addProjectCommands(program);
   addGroupCommands(program);
   addGrepCommand(program);
+  addSearchCommand(program);
   addCallCommand(program);
   addStatusCommand(program);
   addMemoryCommands(program);

@@ -38,7 +38,9 @@ export function isRecord(value: unknown): value is Record<string, unknown> {
 function asText(value: unknown, { enum: choices }: JsonSchema): unknown {
   if (typeof value === 'number') return String(value);
   if (typeof value !== 'string') return value;
-  return choices?.find((choice) => choice === value.trim().toLowerCase()) ?? value;
+  return (
+    choices?.find((choice) => String(choice).toLowerCase() === value.trim().toLowerCase()) ?? value
+  );
 }
 
 /** A list of blanks is not given, where an empty list may clear a field. */

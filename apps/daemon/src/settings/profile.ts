@@ -57,6 +57,13 @@ function profileSchema(folder: string) {
           max_watches: z.int().min(0),
           threads: count.max(64),
           ripgrep_path: location,
+          eager_files: z.int().min(0),
+          symbol_indexes: names,
+          embeddings: z
+            .string()
+            .min(1)
+            .transform((given) => (/^[.~/]/.test(given) ? location.parse(given) : given)),
+          embeddings_model: z.string().min(1),
         })
         .partial(),
       workplan: z.strictObject({ auto_start: z.boolean() }).partial(),

@@ -1,11 +1,9 @@
 import { isIPv4 } from 'node:net';
-import { availableParallelism } from 'node:os';
-import path from 'node:path';
 import { HubError, resolveLinks } from '@repohub/core';
 import type { RunnerSettings } from '@repohub/runner';
 import type { SearchSettings } from '@repohub/search';
 import { defaultStateDirectory } from '../state/state-directory.ts';
-import type { LogLevel, ResultMode, WatcherChoice } from './choices.ts';
+import type { LogLevel, ResultMode } from './choices.ts';
 import type { Profile } from './profile.ts';
 import {
   type Policies,
@@ -13,17 +11,16 @@ import {
   resolvePolicies,
   resolveRunner,
 } from './runner-settings.ts';
+import { resolveSearch, type SearchOverrides } from './search-settings.ts';
 
 const DEFAULT_LISTEN = '127.0.0.1:39730';
-const MAX_DEFAULT_THREADS = 12;
 
 /** What the command line and the environment say. Both beat the profile. */
-export interface Overrides extends RunnerOverrides {
+export interface Overrides extends RunnerOverrides, SearchOverrides {
   stateDir?: string;
   port?: number;
   resultContent?: ResultMode;
   logLevel?: LogLevel;
-  watcher?: WatcherChoice;
 }
 
 export interface Settings {
@@ -55,16 +52,7 @@ export function resolveSettings(overrides: Overrides, profile: Profile): Setting
   const stateDirectory = resolveLinks(
     overrides.stateDir || profile.state_dir || defaultStateDirectory(),
   );
-  const { limits = {}, search = {} } = profile;
-  const searchSettings: SearchSettings = {
-    indexDirectory: path.join(stateDirectory, 'index'),
-    watcher: {
-      backend: overrides.watcher ?? search.watcher ?? 'auto',
-      maxWatches: search.max_watches ?? Number.MAX_SAFE_INTEGER,
-    },
-    threads: search.threads ?? Math.min(availableParallelism(), MAX_DEFAULT_THREADS),
-    ripgrepPath: search.ripgrep_path,
-  };
+  const { limits = {} } = profile;
 
   return {
     host,
@@ -82,7 +70,7 @@ export function resolveSettings(overrides: Overrides, profile: Profile): Setting
       sessionIdleMs: (limits.session_idle_seconds ?? 3600) * 1000,
       shutdownMs: (limits.shutdown_seconds ?? 30) * 1000,
     },
-    search: profile.capabilities?.search === false ? undefined : searchSettings,
+    search: resolveSearch(overrides, profile, stateDirectory),
     hasRecords: profile.capabilities?.records ?? true,
     runner: resolveRunner(overrides, profile),
     policies: resolvePolicies(overrides, profile),

@@ -9,7 +9,7 @@ const OPEN_FLAGS = constants.O_RDONLY | constants.O_NOFOLLOW | constants.O_NONBL
 export interface ProjectFile {
   /** Relative to the project, with links resolved. */
   path: string;
-  /** Without a byte order mark. UTF-16 has become UTF-8; other bytes are as they were. */
+  /** Without a byte order mark. UTF-16, or a given encoding, has become UTF-8. */
   bytes: Buffer;
   stats: Stats;
 }
@@ -24,6 +24,7 @@ export function readProjectFile(
   given: string,
   field: string,
   maxBytes: number,
+  encoding = UTF8,
 ): ProjectFile {
   const path = resolveInProject(root, given, field);
   const subject = `${field} ${JSON.stringify(given)}`;
@@ -36,9 +37,9 @@ export function readProjectFile(
       const message = `${subject} has ${stats.size} bytes; the limit is ${maxBytes}.`;
       throw new HubError('limit_exceeded', message);
     }
-    // UTF-16 can grow by half as UTF-8.
-    const room = Buffer.allocUnsafe(Math.ceil(stats.size * 1.5));
-    const length = openText(descriptor, UTF8).read(room, 0, room.length);
+    // As UTF-8, UTF-16 can grow by half, and one byte of a legacy encoding can become three.
+    const room = Buffer.allocUnsafe(Math.ceil(stats.size * (encoding === UTF8 ? 1.5 : 3)));
+    const length = openText(descriptor, encoding).read(room, 0, room.length);
     return { path, bytes: room.subarray(0, length), stats };
   } catch (error) {
     if (error instanceof HubError || !systemCode(error)) throw error;

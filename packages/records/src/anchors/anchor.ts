@@ -41,6 +41,8 @@ export interface Anchor {
   path: string;
   /** Absent if the whole file is cited. */
   lines?: CitedLines;
+  /** The key of the symbol that had those lines, if one was cited. */
+  symbol?: string;
   /** The path as it was given, if that led to the file through a link. */
   link?: string;
   fileHash: string;
@@ -52,6 +54,7 @@ export interface Anchor {
 export interface Place {
   path: string;
   lines?: LineRange;
+  symbol?: string;
 }
 
 export type AnchorStatus = 'unchanged' | 'moved' | 'changed' | 'missing';
@@ -64,6 +67,8 @@ export interface Verdict {
   place?: Place;
   /** The file that it was compared with. */
   file?: string;
+  /** The key of the cited symbol, if that is what stands at `place`. */
+  symbol?: string;
   note?: string;
 }
 
@@ -72,7 +77,8 @@ export function hashOf(text: string): string {
 }
 
 /** In the form that `memo_write` takes. */
-export function formatPlace({ path, lines }: Place): string {
+export function formatPlace({ path, lines, symbol }: Place): string {
+  if (symbol) return `${path}#${symbol}`;
   if (!lines) return path;
   return lines.start === lines.end
     ? `${path}:${lines.start}`

@@ -1,11 +1,12 @@
 import path from 'node:path';
-import { HubError, type Project, plural } from '@repohub/core';
+import { HubError, plural } from '@repohub/core';
 import { statIfPresent } from '@repohub/core/files';
-import type { Checkout } from '@repohub/core/git';
 import { type Anchor, formatPlace, hashOf, MAX_CITED_BYTES, type Place } from './anchor.ts';
 import { FileLines } from './file-lines.ts';
-import type { SourceFile, SourceFiles } from './source-file.ts';
+import type { JudgeContext } from './judge.ts';
+import type { SourceFile } from './source-file.ts';
 import { surroundingsOf } from './surroundings.ts';
+import { onlySymbol } from './symbols.ts';
 
 const LINE_SUFFIX = /(?<!:\d{1,9})(?::|#L)(\d{1,9})(?:-L?(\d{1,9}))?$/;
 
@@ -15,7 +16,7 @@ export interface Captured {
   texts: string[];
 }
 
-/** Reads `src/a.ts`, `src/a.ts:10` or `src/a.ts:10-20`. A file of that very name wins. */
+/** Reads `src/a.ts`, `src/a.ts:10`, `src/a.ts:10-20` or `src/a.ts#Name`. A file of that very name wins. */
 export function parsePlace(root: string, given: string): Place {
   const text = given.replace(/^source:mutable:/, '');
   if (statIfPresent(path.resolve(root, text))) return { path: text };
@@ -25,34 +26,46 @@ export function parsePlace(root: string, given: string): Place {
     const lines = { start: Number(suffix[1]), end: Number(suffix[2] ?? suffix[1]) };
     return { path: text.slice(0, suffix.index), lines };
   }
-  const mark = text.search(/[:#][^/]*$/);
-  if (mark <= 0 || !statIfPresent(path.resolve(root, text.slice(0, mark)))) return { path: text };
-  const subject = `anchors: ${JSON.stringify(given)}`;
-  if (text[mark] === ':') {
-    const message = `${subject} is in no known form. Write path, path:10 or path:10-20, one to an entry.`;
-    throw new HubError('invalid_argument', message);
-  }
-  const message = `${subject} names a symbol, which cannot be cited. Give its lines, as in src/a.ts:10-20.`;
-  throw new HubError('unsupported_operation', message);
+  const exists = (end: number): boolean =>
+    end > 0 && statIfPresent(path.resolve(root, text.slice(0, end))) !== undefined;
+  // A name may hold `#` too, as a private member's or a heading's does.
+  const hash = [text.indexOf('#'), text.search(/#[^/]*$/), text.lastIndexOf('#')].find(exists);
+  if (hash !== undefined && hash + 1 < text.length)
+    return { path: text.slice(0, hash), symbol: text.slice(hash + 1) };
+  if (!exists(text.search(/[:#][^/]*$/))) return { path: text };
+  const message = `anchors: ${JSON.stringify(given)} is in no known form. Write path, path:10-20 or path#Name, one to an entry.`;
+  throw new HubError('invalid_argument', message);
 }
 
 /** Takes what the places hold now. */
 export async function captureAnchors(
   places: Place[],
-  project: Project,
-  files: SourceFiles,
-  checkout: Checkout,
+  {
+    project,
+    checkout,
+    deadline,
+    memory,
+  }: Pick<JudgeContext, 'project' | 'checkout' | 'deadline' | 'memory'>,
 ): Promise<Captured> {
   const commit = places.length > 0 ? await checkout.head() : undefined;
   const anchors = new Map<string, Anchor>();
   const texts: string[] = [];
   for (const place of places) {
-    const file = files.read(project.root, place.path, 'anchors:');
-    const { text, lines } = citedPartOf(file, place);
+    const file = memory.files.read(project.root, place.path, 'anchors:');
+    const name = place.symbol;
+    const symbol = name
+      ? onlySymbol(
+          await memory.symbols.find(file, name, project.encoding, deadline),
+          place.path,
+          name,
+        )
+      : undefined;
+    const { text, lines } = citedPartOf(file, { ...place, lines: symbol ?? place.lines });
     const named = path.relative(project.root, path.resolve(project.root, place.path));
     const anchor: Anchor = {
       path: file.path,
       lines,
+      symbol: symbol?.key,
       link: named === file.path || named.startsWith('..') ? undefined : named,
       fileHash: file.hash,
       textHash: text === undefined ? undefined : hashOf(text),

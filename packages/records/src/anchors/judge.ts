@@ -9,6 +9,7 @@ import type { Location } from './locate.ts';
 import { RenameCandidates } from './renames.ts';
 import { shortDiff } from './short-diff.ts';
 import { type SourceFile, SourceFiles } from './source-file.ts';
+import { type SymbolFinder, verdictOnSymbol } from './symbols.ts';
 
 const REMEMBERED_ANCHORS = 20_000;
 /** How many of their neighbours cited lines must have with them in a file of another name. */
@@ -23,6 +24,8 @@ export class AnchorMemory {
   readonly renames = new LRUCache<string, string>({ max: REMEMBERED_ANCHORS });
   /** When each lost file was last looked for in vain. */
   readonly fruitless = new LRUCache<string, number>({ max: REMEMBERED_ANCHORS });
+
+  constructor(readonly symbols: SymbolFinder) {}
 }
 
 export interface JudgeContext {
@@ -52,12 +55,16 @@ export class AnchorJudge {
     const file = this.open(path);
     if (file instanceof HubError && this.exists(path))
       return { status: 'missing', note: file.message };
-    const inPlace = file instanceof HubError ? GONE : this.comparer.compare(anchor, file).verdict;
+    const inPlace =
+      file instanceof HubError
+        ? GONE
+        : await this.withSymbol(anchor, this.comparer.compare(anchor, file).verdict);
     if (inPlace.place) return inPlace;
 
     try {
       // A file that is still there may be only the stub that a rename left.
-      const elsewhere = await this.followRename(anchor);
+      const renamed = await this.followRename(anchor);
+      const elsewhere = renamed && (await this.withSymbol(anchor, renamed));
       return elsewhere && (inPlace === GONE || holds(elsewhere)) ? elsewhere : inPlace;
     } catch (error) {
       if (!(error instanceof HubError)) throw error;
@@ -78,6 +85,21 @@ export class AnchorJudge {
     const range = place?.lines;
     const cited = range ? this.comparer.linesOf(file).textOf(range) : '';
     return shortDiff(before, anchor.lines ? cited : file.text, this.context.project.encoding);
+  }
+
+  private async withSymbol(anchor: Anchor, byLines: Verdict): Promise<Verdict> {
+    const { project, memory, deadline } = this.context;
+    const { symbol } = anchor;
+    const file = symbol && byLines.file && this.open(byLines.file);
+    if (!file || file instanceof HubError) return byLines;
+    if (file.hash === anchor.fileHash) return { ...byLines, symbol };
+    const found = await memory.symbols
+      .find(file, symbol, project.encoding, deadline)
+      .catch((error: unknown) => {
+        if (error instanceof HubError) return undefined;
+        throw error;
+      });
+    return verdictOnSymbol(anchor, byLines, found, this.comparer.linesOf(file));
   }
 
   private async followRename(anchor: Anchor): Promise<Verdict | undefined> {

@@ -34,7 +34,7 @@ function firstDifference(before: string[], after: string[]): string[] {
   return [...part(before, '-'), ...part(after, '+')];
 }
 
-function decode(line: string, encoding: string): string {
+export function decode(line: string, encoding: string): string {
   const bytes = Buffer.from(line, 'latin1');
   return isUtf8(bytes) ? bytes.toString() : iconv.decode(bytes, encoding as iconv.Encoding);
 }

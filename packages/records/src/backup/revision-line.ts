@@ -35,6 +35,7 @@ const anchorSchema = z.strictObject({
     })
     .refine(({ start, end }) => start <= end, 'must not end before it starts')
     .optional(),
+  symbol: z.string().min(1).max(8192).optional(),
   link: projectPath.optional(),
   fileHash: z.string().max(64),
   textHash: z.string().max(64).optional(),

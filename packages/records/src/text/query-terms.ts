@@ -1,5 +1,5 @@
 import { HubError } from '@repohub/core';
-import { joined, pairsOf, piecesOf, stemOf } from './words.ts';
+import { joined, pairsOf, piecesOf, stemOf } from '@repohub/core/words';
 
 const MAX_QUERY_BYTES = 512;
 const MAX_TERMS = 16;

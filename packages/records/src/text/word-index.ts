@@ -6,10 +6,10 @@
  * record's kind and whether it is superseded, so that ranking needs no other table.
  */
 import type { Database } from '@repohub/core/database';
+import { tokensOf } from '@repohub/core/words';
 import { objectIn, RECORD_KINDS, type StoredRecord, textIn } from '../record.ts';
 import type { Match } from './query-terms.ts';
 import { RowCache } from './row-cache.ts';
-import { tokensOf } from './words.ts';
 
 /** Row ids per record: room for eight kinds, each superseded or not. */
 export const ROW_SPAN = 16;

@@ -10,9 +10,10 @@ import {
   type WrittenFiles,
 } from '@repohub/core';
 import { joinDatabase } from '@repohub/core/database';
-import { serveTasks } from '@repohub/core/threads';
+import { callHost, type HostCaller, serveTasks } from '@repohub/core/threads';
 import { workerData } from 'piscina';
 import { AnchorMemory } from '../anchors/judge.ts';
+import { SymbolFinder } from '../anchors/symbols.ts';
 import { briefCheckpoint, lastCheckpoint } from '../briefing/checkpoint.ts';
 import { briefMemos } from '../briefing/memos.ts';
 import { startFileWork } from '../evidence/file-work.ts';
@@ -30,7 +31,7 @@ import { citingMemos, type FileHits } from '../reading/citing-memos.ts';
 import { limitsOf, modeOf } from '../reading/query-plan.ts';
 import { queryRecords } from '../reading/query-records.ts';
 import { RecordCall, type RecordResources } from '../record-call.ts';
-import type { RecordSettings } from '../record-service.ts';
+import type { RecordHost, RecordSettings } from '../record-service.ts';
 import type {
   CitingMemo,
   RecordItem,
@@ -56,11 +57,16 @@ export interface Task<Input> {
   deadline: number;
 }
 
+const askHost: HostCaller<RecordHost> = callHost;
 const database = joinDatabase((workerData as RecordSettings).databaseFile);
 database.$client.pragma(`busy_timeout = ${LOCK_WAIT_MS}`);
 const resources: RecordResources = {
   store: new RecordStore(database),
-  anchorMemory: new AnchorMemory(),
+  anchorMemory: new AnchorMemory(
+    new SymbolFinder({
+      locateSymbol: (question, deadline) => askHost('locateSymbol', { question, deadline }),
+    }),
+  ),
   fileWork: startFileWork(),
 };
 const pager = new Pager<RecordItem, RecordsMetadata>();

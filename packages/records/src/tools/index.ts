@@ -42,7 +42,7 @@ function memoTool(service: RecordService): Tool {
   return defineTool({
     name: 'memo_write',
     description:
-      'Save knowledge. anchors (path or path:10-20) tie it to code; reconfirm accepts a change.',
+      'Save knowledge. anchors (path, path:10-20, path#Name) tie it to code; reconfirm accepts a change.',
     whenToUse:
       'keep a decision, failed attempt or limitation that the code does not tell. Give a title, ' +
       'and anchor it to the lines that it rests on.',

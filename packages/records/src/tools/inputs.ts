@@ -48,7 +48,9 @@ export const memoInput = z.strictObject({
     .array(pathField)
     .max(32)
     .optional()
-    .describe('The code that it rests on: `src/a.ts` or `src/a.ts:10-20`. Replaces earlier ones.'),
+    .describe(
+      'The code that it rests on: `src/a.ts`, `src/a.ts:10-20` or `src/a.ts#Name`. Replaces earlier ones.',
+    ),
   reconfirm: z
     .boolean()
     .optional()

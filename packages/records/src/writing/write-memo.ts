@@ -84,8 +84,8 @@ function placesIn({ project }: RecordCall, input: MemoInput): Place[] | undefine
   return input.anchors?.map((anchor) => parsePlace(project.root, anchor));
 }
 
-function capture({ project, resources, checkout }: RecordCall, places: Place[]): Promise<Captured> {
-  return captureAnchors(places, project, resources.anchorMemory.files, checkout);
+function capture(call: RecordCall, places: Place[]): Promise<Captured> {
+  return captureAnchors(places, { ...call, memory: call.resources.anchorMemory });
 }
 
 async function presentPlaces(call: RecordCall, memo: StoredRecord): Promise<Place[]> {
@@ -93,7 +93,7 @@ async function presentPlaces(call: RecordCall, memo: StoredRecord): Promise<Plac
   const lost = memo.anchors.filter((_, index) => !verdicts[index]?.place);
   if (lost.length === 0) {
     return memo.anchors.map(({ link }, index) => {
-      const place = verdicts[index]?.place as Place;
+      const place = { ...(verdicts[index]?.place as Place), symbol: verdicts[index]?.symbol };
       return link && statIfPresent(`${call.project.root}/${link}`)
         ? { ...place, path: link }
         : place;

@@ -1,6 +1,7 @@
 import { readdir } from 'node:fs/promises';
 import path from 'node:path';
 import type { Project } from '@repohub/core';
+import { EmbeddingModel, type ModelHost } from '../embeddings/embedding-model.ts';
 import type { SearchSettings } from '../settings.ts';
 import { discard } from '../text-index/segment-store.ts';
 import { ProjectIndex } from './project-index.ts';
@@ -9,11 +10,21 @@ import type { Workers } from './workers.ts';
 /** The indexes in memory, each with a folder of its own under the index directory. */
 export class OpenIndexes {
   private readonly indexes = new Map<string, ProjectIndex>();
+  readonly model: EmbeddingModel;
 
   constructor(
-    private readonly settings: SearchSettings,
-    private readonly workers: Workers,
-  ) {}
+    readonly settings: SearchSettings,
+    readonly workers: Workers,
+    notice: ModelHost['notice'],
+  ) {
+    this.model = new EmbeddingModel(settings.embeddings, {
+      loadTable: (folder) => workers.code.background.run('loadTable', folder),
+      notice,
+      onReady: () => {
+        for (const index of this.indexes.values()) index.code.schedule(0);
+      },
+    });
+  }
 
   /** Opens the project on first use, and again if it has moved or changed its encoding. */
   get(project: Project): ProjectIndex {
@@ -22,14 +33,15 @@ export class OpenIndexes {
       return known;
     }
     void known?.close();
-    const folder = path.join(this.settings.indexDirectory, project.id, 'text');
-    const index = new ProjectIndex(project, folder, this.settings.watcher, this.workers.builders);
+    const { settings, workers, model } = this;
+    const codeResources = { workers: workers.code, model, eagerFiles: settings.eagerFiles };
+    const index = new ProjectIndex(project, settings, workers.builders, codeResources);
     void index.listing.then(() => setImmediate(() => this.workers.startScanThreads()));
     this.indexes.set(project.id, index);
     return index;
   }
 
-  /** Opens the projects that can be served, and deletes the index of any that is not registered. */
+  /** Opens the projects that can be served, and deletes what is kept under any other id. */
   async follow(available: Project[], registeredIds: string[]): Promise<void> {
     const wanted = new Set(available.map((project) => this.get(project)));
     const unwanted = [...this.indexes.values()].filter((index) => !wanted.has(index));

@@ -1,22 +1,28 @@
 import { randomUUID } from 'node:crypto';
 import { existsSync } from 'node:fs';
+import path from 'node:path';
 import { type Project, untilDeadline, type WrittenFiles } from '@repohub/core';
 import {
   createWatcher,
   FileTree,
   pathsWrittenSince,
   type WatcherBackend,
-  type WatcherSettings,
 } from '@repohub/core/files';
 import { LRUCache } from 'lru-cache';
-import type { Filters } from '../selection/filters.ts';
+import { CodeIndexer, type CodeResources } from '../code-index/code-indexer.ts';
+import { type CodeSite, siteOf } from '../code-index/code-site.ts';
+import type { CodeStatus } from '../code-index/code-status.ts';
+import { DEFAULT_FILTERS, type Filters } from '../selection/filters.ts';
 import { type Selection, Selector } from '../selection/selector.ts';
+import type { SearchSettings } from '../settings.ts';
 import { type Builders, Indexer } from '../text-index/indexer.ts';
 import { loadSegments } from '../text-index/segment-store.ts';
 import { TextIndex } from '../text-index/text-index.ts';
 import { RemovalLog } from './removal-log.ts';
 
 const REMEMBERED_FILTER_SETS = 12;
+/** Parsing waits while the text index has more files than this to read. */
+const TEXT_BACKLOG = 2000;
 
 export interface IndexStatus {
   state: 'building' | 'ready' | 'error';
@@ -30,11 +36,14 @@ export interface IndexStatus {
   unwatchedFolders: number;
   buildProblem: string | undefined;
   saveProblem: string | undefined;
+  code: CodeStatus;
 }
 
-/** One project's live file tree and text index. */
+/** One project's live file tree, text index and code index. */
 export class ProjectIndex {
   readonly text: TextIndex;
+  readonly code: CodeIndexer;
+  readonly site: CodeSite;
   private readonly tree: FileTree;
   private readonly indexer: Indexer;
   private readonly removals = new RemovalLog();
@@ -49,24 +58,37 @@ export class ProjectIndex {
 
   constructor(
     readonly project: Project,
-    folder: string,
-    watcherSettings: WatcherSettings,
+    { indexDirectory, watcher }: SearchSettings,
     builders: Builders,
+    codeResources: CodeResources,
   ) {
+    const folder = path.join(indexDirectory, project.id, 'text');
+    this.site = siteOf(project, indexDirectory);
     this.text = new TextIndex(project.encoding);
-    this.tree = new FileTree(project.root, createWatcher(project.root, watcherSettings), {
+    this.tree = new FileTree(project.root, createWatcher(project.root, watcher), {
       changed: (file) => {
         this.text.markPending(file);
+        this.code.noteChange(file);
         this.removals.noteChange(file);
         this.indexer.schedule();
       },
       removed: (file) => {
         this.text.remove(file);
+        this.code.noteRemoval(file);
         this.removals.noteRemoval(file);
         this.indexer.schedule();
       },
     });
     this.indexer = new Indexer(this.text, this.tree, folder, builders);
+    this.code = new CodeIndexer(
+      {
+        tree: this.tree,
+        site: this.site,
+        withAllFiles: (deadline, use) => this.withSelection(DEFAULT_FILTERS, deadline, use),
+        hasTextBacklog: () => this.text.pending.size > TEXT_BACKLOG && !this.indexer.buildProblem,
+      },
+      codeResources,
+    );
 
     this.hasStoredIndex = existsSync(folder);
     const stored = loadSegments(folder, project.encoding);
@@ -77,6 +99,7 @@ export class ProjectIndex {
       .finally(() => {
         this.isListed = true;
         this.removals.start();
+        this.code.schedule(0);
       });
   }
 
@@ -130,10 +153,12 @@ export class ProjectIndex {
       unwatchedFolders,
       buildProblem: indexer.buildProblem,
       saveProblem: indexer.saveProblem,
+      code: this.code.status(),
     };
   }
 
   async close(): Promise<void> {
+    this.code.close();
     await Promise.all([this.indexer.close(), this.tree.close()]);
   }
 }

@@ -1,6 +1,7 @@
 import { hasCode } from '@repohub/core';
 import { ThreadPool } from '@repohub/core/threads';
 import { LRUCache } from 'lru-cache';
+import { CodeWorkers } from '../code-index/code-workers.ts';
 import { type Pattern, type Plan, planPlainText } from '../pattern/plan.ts';
 import type { MatchBatch } from '../scan/match-batch.ts';
 import type { ContextJob } from '../scan/read-context.ts';
@@ -24,6 +25,7 @@ export class Workers {
   readonly ripgrep: Promise<RipgrepStatus>;
   readonly scanners: Scanners;
   readonly builders: Builders;
+  readonly code: CodeWorkers;
   private readonly threads: number;
   private startedScanPool: ThreadPool<ScanTasks> | undefined;
   private readonly plans = new LRUCache<string, Plan>({ max: 64 });
@@ -31,6 +33,7 @@ export class Workers {
   constructor({ threads, ripgrepPath }: SearchSettings) {
     this.ripgrep = probeRipgrep(ripgrepPath);
     this.threads = threads;
+    this.code = new CodeWorkers(threads);
     this.scanners = { count: threads, scan: (job) => this.scan(job) };
 
     const buildThreads = Math.min(threads, MAX_BUILD_THREADS);

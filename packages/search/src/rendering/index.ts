@@ -1,1 +1,2 @@
-export { renderItems, renderTotals } from './render-search.ts';
+export { renderRemarks, spanOf } from './render-code.ts';
+export { renderItems, renderMemos, renderTotals } from './render-search.ts';

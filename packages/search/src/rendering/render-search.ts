@@ -12,7 +12,9 @@ const WIDENING_ARGUMENTS: Partial<Record<keyof SkipCounts, string>> = {
 
 export function renderSearch(reply: SearchReply): string {
   const lines = [
-    ...renderItems(reply.items),
+    ...(reply.metadata.mode === 'symbol'
+      ? reply.items.map(renderSymbol)
+      : renderItems(reply.items)),
     renderTotals(reply),
     ...renderMemos(reply.items),
     ...renderWarnings(reply.warnings),
@@ -53,7 +55,20 @@ export function renderItems(items: SearchItem[]): string[] {
   return lines;
 }
 
-function renderMemos(items: SearchItem[]): string[] {
+function renderSymbol({
+  chunk_id,
+  path,
+  line,
+  text = '',
+  kind = 'tag',
+  validity,
+}: SearchItem): string {
+  if (chunk_id) return `${printable(chunk_id)} (${line}) ${text}`;
+  const place = `${printable(path)}${line ? `:${line}` : ''}`;
+  return `${place} ${printable(`${kind} ${text}`)} (from a symbol index; ${validity})`;
+}
+
+export function renderMemos(items: Pick<SearchItem, 'path' | 'memos'>[]): string[] {
   return items.flatMap(({ path, memos = [] }) =>
     memos.map(
       ({ id, freshness, title }) => `${id} (${freshness}) cites ${printable(path)}: ${title}`,
@@ -66,7 +81,8 @@ export function renderTotals({ counts, metadata, status }: SearchReply): string 
   const where = scope.group ? `group ${scope.group}` : `project ${scope.project}`;
   const matched = counts.matched ?? 0;
   const files = plural(counts.files ?? 0, 'file');
-  const found = mode === 'filename' ? files : `${plural(matched, 'matching line')} in ${files}`;
+  const noun = mode === 'symbol' ? 'symbol' : 'matching line';
+  const found = mode === 'filename' ? files : `${plural(matched, noun)} in ${files}`;
 
   let totals = `${found}, ${where}.`;
   if (status === 'partial') totals = `Partial: at least ${totals}`;

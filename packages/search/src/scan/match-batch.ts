@@ -31,6 +31,30 @@ export function bytesOf(batch: MatchBatch): number {
   return viewsOf(batch).reduce((sum, view) => sum + view.byteLength, batch.paths.length);
 }
 
+export interface MatchedLine {
+  line: number;
+  text: string;
+  clipped?: true;
+}
+
+export function lineAt({ matches, text }: MatchBatch, match: number): MatchedLine {
+  const at = match * MATCH_FIELDS;
+  const start = matches[at + 1 - MATCH_FIELDS] ?? 0;
+  const bytes = Buffer.from(text.buffer, start, (matches[at + 1] as number) - start);
+  const found = { line: matches[at] as number, text: bytes.toString() };
+  return matches[at + 2] ? { ...found, clipped: true } : found;
+}
+
+/** Each file with a match: its path, and which of the batch's matches are its own. */
+export function filesIn(batch: MatchBatch): { path: string; first: number; count: number }[] {
+  const paths = batch.paths.split('\0', batch.files.length / FILE_FIELDS);
+  return paths.map((path, file) => ({
+    path,
+    first: batch.files[file * FILE_FIELDS] as number,
+    count: batch.files[file * FILE_FIELDS + 1] as number,
+  }));
+}
+
 /** Keeps only the first matches of a batch. */
 export function truncateBatch(batch: MatchBatch, keep: number): MatchBatch {
   let fileCount = 0;

@@ -15,6 +15,16 @@ export interface Filters {
   vendor: boolean;
 }
 
+export const DEFAULT_FILTERS: Filters = {
+  root: '',
+  include: [],
+  exclude: [],
+  hidden: false,
+  ignored: false,
+  generated: false,
+  vendor: false,
+};
+
 /** Why an entry is left out although the caller's globs did not ask for that. */
 export type SkipReason = 'ignored' | 'hidden' | 'generated' | 'vendor' | 'links' | 'special';
 
@@ -32,7 +42,27 @@ export class EntryFilter {
     this.needsGlobMatch = this.globs.some((rule) => !rule.isNegated);
   }
 
-  judge(entry: Entry): 'keep' | 'filtered' | SkipReason {
+  /** For a path that need not exist, and so is not judged by ignore files. */
+  admits(path: string): boolean {
+    const { root } = this.filters;
+    if (root !== '' && path !== root && !path.startsWith(`${root}/`)) return false;
+    const names = path.split('/');
+    const namesInRoot = root === '' ? 0 : root.split('/').length;
+    return names.every((name, at) => {
+      const kind = at + 1 < names.length ? 'folder' : 'file';
+      const entry = {
+        kind,
+        name,
+        path: names.slice(0, at + 1).join('/'),
+        verdict: undefined,
+      } as const;
+      return at < namesInRoot || this.judge(entry) === 'keep';
+    });
+  }
+
+  judge(
+    entry: Pick<Entry, 'kind' | 'name' | 'path' | 'verdict'>,
+  ): 'keep' | 'filtered' | SkipReason {
     const { filters } = this;
     const isFolder = entry.kind === 'folder';
     const glob = lastMatch(this.globs, entry.path, entry.name, isFolder);

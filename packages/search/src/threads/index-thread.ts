@@ -1,26 +1,36 @@
 /**
- * The one thread that holds every project's watches, file tree and signatures. It decides what a
- * search must read, and leaves all but the smallest reads to other threads. Each task names its project in full,
- * so a replacement for a crashed thread needs nothing handed over.
+ * The one thread that holds every project's watches, file tree and indexes. It decides what a
+ * question must read, and leaves all but the smallest reads to other threads. Each task names its
+ * project in full, so a replacement for a crashed thread needs nothing handed over.
  */
 import type { Project, WrittenFiles } from '@repohub/core';
-import { handOver, serveTasks } from '@repohub/core/threads';
+import { callHost, type HostCaller, handOver, serveTasks } from '@repohub/core/threads';
 import { workerData } from 'piscina';
 import { OpenIndexes } from '../engine/open-indexes.ts';
 import type { IndexStatus } from '../engine/project-index.ts';
+import { type Ranking, type RankJob, rankCode } from '../engine/rank-code.ts';
 import { searchProject } from '../engine/search-project.ts';
 import type { SearchRequest, SearchResult } from '../engine/search-request.ts';
 import { Workers } from '../engine/workers.ts';
+import { navigationTasks } from '../navigation/navigation-tasks.ts';
 import { viewsOf } from '../scan/match-batch.ts';
 import type { ContextJob } from '../scan/read-context.ts';
 import type { RipgrepStatus } from '../scan/ripgrep.ts';
+import type { SearchHost } from '../search-service.ts';
 import type { SearchSettings } from '../settings.ts';
 
 const settings = workerData as SearchSettings;
+const tellHost: HostCaller<SearchHost> = callHost;
 const workers = new Workers(settings);
-const indexes = new OpenIndexes(settings, workers);
+const indexes = new OpenIndexes(settings, workers, (level, message) => {
+  void tellHost('notice', { level, message });
+});
 
 const tasks = {
+  ...navigationTasks(indexes),
+  rank(job: RankJob): Promise<Ranking> {
+    return rankCode(indexes, job);
+  },
   follow(projects: { available: Project[]; registeredIds: string[] }): Promise<void> {
     return indexes.follow(projects.available, projects.registeredIds);
   },

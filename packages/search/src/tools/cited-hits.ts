@@ -1,5 +1,5 @@
 import { type Project, untilDeadline } from '@repohub/core';
-import type { MemoNote, SearchItem } from './search-reply.ts';
+import type { MemoNote } from './search-reply.ts';
 
 const MAX_NOTES = 3;
 /** Matches are worth returning without their notes. */
@@ -14,28 +14,36 @@ export interface MemoSource {
   ): Promise<(MemoNote & { path: string })[]>;
 }
 
-/** The items of one page that come from one file. */
-export interface FileItems {
-  result: { project: Project; encoding: string };
+interface Notable {
+  line?: number;
+  start_line?: number;
+  memos?: MemoNote[];
+}
+
+/** Items of one reply that come from one file. */
+export interface CitedFile {
+  project: Project;
   path: string;
-  items: SearchItem[];
+  items: Notable[];
 }
 
 /** Names a few memos, each on the first item of a file that it cites. */
-export async function noteMemos(source: MemoSource, files: FileItems[]): Promise<void> {
+export async function noteMemos(source: MemoSource | undefined, files: CitedFile[]): Promise<void> {
   const deadline = Date.now() + PATIENCE_MS;
   let room = MAX_NOTES;
-  for (const project of new Set(files.map((file) => file.result.project))) {
-    if (room === 0) return;
-    const own = files.filter((file) => file.result.project === project);
-    const hits = own.map(({ path, items }) => ({
-      path,
-      lines: items.flatMap((item) => item.line ?? []),
-    }));
+  for (const project of new Set(files.map((file) => file.project))) {
+    if (!source || room === 0) return;
+    const own = files.filter((file) => file.project === project);
+    const linesByPath = new Map<string, number[]>();
+    for (const { path, items } of own) {
+      const lines = items.flatMap((item) => item.line ?? item.start_line ?? []);
+      linesByPath.set(path, [...(linesByPath.get(path) ?? []), ...lines]);
+    }
+    const hits = Array.from(linesByPath, ([path, lines]) => ({ path, lines }));
     const asking = source.memosCiting(project, hits, deadline).catch(() => []);
     const memos = (await untilDeadline(asking, deadline)) ?? [];
     for (const { path, ...memo } of memos.slice(0, room)) {
-      const first = own.find((file) => file.path === path)?.items[0] as SearchItem;
+      const first = own.find((file) => file.path === path)?.items[0] as Notable;
       first.memos = [...(first.memos ?? []), memo];
       room--;
     }

@@ -8,9 +8,9 @@ const inclusion = z.enum(['exclude', 'include']).default('exclude');
 
 export const searchInput = z.strictObject({
   mode: z
-    .enum(['exact', 'regex', 'filename'])
+    .enum(['exact', 'regex', 'filename', 'symbol'])
     .default('exact')
-    .describe('Plain text, a Rust regex, or a part of a path.'),
+    .describe("Plain text, a Rust regex, a part of a path, or a part of a symbol's name."),
   pattern: z
     .string()
     .max(8192)
@@ -37,6 +37,16 @@ export const searchInput = z.strictObject({
     .default('lines')
     .describe('An item for each matching line, for each file, or for each file with its count.'),
   max_matches: limitField(1_000_000).describe('Where the scan stops; 10,000 if not given.'),
+  symbol_kind: z
+    .string()
+    .max(64)
+    .optional()
+    .describe('In mode `symbol`: a kind, such as `function`.'),
+  language: z
+    .string()
+    .max(64)
+    .optional()
+    .describe('In mode `symbol`: a language, or a file name ending.'),
   ...pagingFields,
   ...targetFields,
 });

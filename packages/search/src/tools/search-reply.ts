@@ -1,4 +1,5 @@
 import type { ListReply } from '@repohub/core';
+import type { Channel } from '../navigation/symbol-query.ts';
 import type { SkipCounts } from '../selection/selector.ts';
 import type { SearchInput } from './search-input.ts';
 
@@ -9,6 +10,8 @@ export interface MemoNote {
   freshness: string;
 }
 
+export type Validity = 'current' | 'stale' | 'unknown';
+
 export interface SearchItem {
   /** In a group's results it starts with the project's alias. */
   path: string;
@@ -16,7 +19,8 @@ export interface SearchItem {
   project?: string;
   /** Always relative to the project. */
   source_ref: string;
-  basis: 'observed';
+  /** `generated_index`: it comes from a file of tags, and not from the source. */
+  basis: 'observed' | 'generated_index';
   line?: number;
   text?: string;
   /** The line was too long, and `text` is the part around the match. */
@@ -27,17 +31,33 @@ export interface SearchItem {
   count?: number;
   /** Only on a file's first item on the page. */
   memos?: MemoNote[];
+  /** The rest is only in mode `symbol`. */
+  name?: string;
+  kind?: string;
+  chunk_id?: string;
+  channel?: Channel;
+  validity?: Validity;
+  revision?: string;
 }
 
 type EchoedOption =
-  'root' | 'include' | 'exclude' | 'case_sensitive' | 'hidden' | 'ignored' | 'generated' | 'vendor';
+  | 'root'
+  | 'include'
+  | 'exclude'
+  | 'case_sensitive'
+  | 'hidden'
+  | 'ignored'
+  | 'generated'
+  | 'vendor'
+  | 'symbol_kind'
+  | 'language';
 
 export interface SearchMetadata {
   engine: string;
   mode: SearchInput['mode'];
-  validity: 'current';
+  validity: Validity;
   scope: Pick<SearchInput, EchoedOption> & { project?: string; group?: string; encoding?: string };
-  /** Null if the search ended before the project was listed. */
+  /** Null in mode `symbol`, and if the search ended before the project was listed. */
   files_in_scope: number | null;
   not_scanned: SkipCounts;
 }

@@ -1,15 +1,9 @@
 import type { ListSummary, Snapshot, Warning } from '@repohub/core';
-import {
-  bytesOf,
-  FILE_FIELDS,
-  MATCH_FIELDS,
-  type MatchBatch,
-  viewsOf,
-} from '../scan/match-batch.ts';
+import { bytesOf, FILE_FIELDS, lineAt, type MatchBatch, viewsOf } from '../scan/match-batch.ts';
 import type { ContextRequest } from '../scan/read-context.ts';
 import { release } from '../scan/releasable.ts';
 import type { SearchService } from '../search-service.ts';
-import { type FileItems, noteMemos } from './cited-hits.ts';
+import { type CitedFile, noteMemos } from './cited-hits.ts';
 import type { SearchInput } from './search-input.ts';
 import type { SearchItem, SearchMetadata } from './search-reply.ts';
 import type { ProjectResult } from './search-summary.ts';
@@ -22,6 +16,11 @@ interface Part {
   batch: MatchBatch;
   /** How many items it gives. */
   length: number;
+}
+
+interface FileItems extends CitedFile {
+  encoding: string;
+  items: SearchItem[];
 }
 
 export interface SnapshotOptions {
@@ -58,8 +57,7 @@ export class SearchSnapshot implements Snapshot<SearchItem, SearchMetadata> {
       partStart += part.length;
     }
     if (this.wantsContext && files.length > 0) await this.addContext(files, deadline);
-    const { memos } = this.service;
-    if (memos) await noteMemos(memos, files);
+    await noteMemos(this.service.memos, files);
     return files.flatMap((file) => file.items);
   }
 
@@ -105,7 +103,8 @@ export class SearchSnapshot implements Snapshot<SearchItem, SearchMetadata> {
         if (output === 'lines') items.push({ ...base, ...lineAt(batch, first + item - position) });
         else items.push(output === 'count' ? { ...base, count } : base);
       }
-      if (items.length > 0) files.push({ result, path, items });
+      if (items.length > 0)
+        files.push({ project: result.project, encoding: result.encoding, path, items });
       position = end;
     }
     return files;
@@ -120,9 +119,9 @@ export class SearchSnapshot implements Snapshot<SearchItem, SearchMetadata> {
   private async addContext(files: FileItems[], deadline: number): Promise<void> {
     const radius = this.options.contextLines;
     const requests = files.map(
-      ({ result, path, items }): ContextRequest => ({
-        file: `${result.project.root}/${path}`,
-        encoding: result.encoding,
+      ({ project, encoding, path, items }): ContextRequest => ({
+        file: `${project.root}/${path}`,
+        encoding,
         lines: items.map((item) => item.line as number),
         radius,
         searchedAt: this.searchedAt,
@@ -154,17 +153,6 @@ function partsOf(results: ProjectResult[], output: SnapshotOptions['output']): P
     }
   }
   return parts;
-}
-
-function lineAt(
-  { matches, text }: MatchBatch,
-  match: number,
-): Pick<SearchItem, 'line' | 'text' | 'clipped'> {
-  const at = match * MATCH_FIELDS;
-  const start = matches[at + 1 - MATCH_FIELDS] ?? 0;
-  const bytes = Buffer.from(text.buffer, start, (matches[at + 1] as number) - start);
-  const found = { line: matches[at], text: bytes.toString() };
-  return matches[at + 2] ? { ...found, clipped: true } : found;
 }
 
 function linesBetween(texts: Map<number, string>, first: number, last: number): string[] {

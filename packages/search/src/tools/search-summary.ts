@@ -10,6 +10,7 @@ import type { SearchResult } from '../engine/search-request.ts';
 import { FILE_FIELDS } from '../scan/match-batch.ts';
 import { mergeNotes, type Notes, type Tally } from '../scan/traits.ts';
 import type { SkipCounts } from '../selection/selector.ts';
+import { unavailableWarnings } from './code-scope.ts';
 import type { SearchInput } from './search-input.ts';
 import type { SearchMetadata } from './search-reply.ts';
 
@@ -20,7 +21,7 @@ export interface ProjectResult extends SearchResult {
 
 const MAX_EXAMPLE_LENGTH = 160;
 
-const STOP_WARNINGS: Record<NonNullable<SearchResult['stoppedBy']>, Warning> = {
+export const STOP_WARNINGS: Record<NonNullable<SearchResult['stoppedBy']>, Warning> = {
   max_matches: {
     code: 'max_matches_reached',
     message: 'The scan stopped at max_matches. Narrow the search, or raise it.',
@@ -88,7 +89,7 @@ export function summarise(
       engine: [...new Set(results.map((result) => result.engine))].join('+'),
       mode: input.mode,
       validity: 'current',
-      scope: echoScope(results, target, input),
+      scope: echoScope(target, input, results[0]?.encoding),
       files_in_scope: isListed
         ? results.reduce((sum, { fileCount = 0 }) => sum + fileCount, 0)
         : null,
@@ -98,10 +99,7 @@ export function summarise(
 }
 
 function warningsOf(notes: Notes, target: Target): Warning[] {
-  const warnings: Warning[] = target.unavailable.map(({ project, reason }) => ({
-    code: 'project_unavailable',
-    message: `${project.alias} was not searched. ${reason}`,
-  }));
+  const warnings = unavailableWarnings(target);
   for (const { subject, code, meaning } of NOTE_WARNINGS) {
     const tally = notes[subject];
     if (tally) warnings.push({ code, message: `${meaning}: ${listExamples(tally)}.` });
@@ -134,15 +132,15 @@ function listExamples({ count, examples }: Tally): string {
     : names;
 }
 
-function echoScope(
-  results: ProjectResult[],
+export function echoScope(
   target: Target,
   input: SearchInput,
+  encoding?: string,
 ): SearchMetadata['scope'] {
   const { root, include, exclude, case_sensitive, hidden, ignored, generated, vendor } = input;
   const where = target.group
     ? { group: target.group, encoding: input.encoding }
-    : { project: results[0]?.project.alias, encoding: results[0]?.encoding };
+    : { project: target.projects[0]?.alias, encoding };
   return { ...where, root, include, exclude, case_sensitive, hidden, ignored, generated, vendor };
 }
 

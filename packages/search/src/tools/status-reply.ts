@@ -1,25 +1,36 @@
 import { plural, printable, renderWarnings, type Warning } from '@repohub/core';
+import type { LayerState } from '../code-index/code-status.ts';
 
-export type LayerState = 'building' | 'ready' | 'idle' | 'off' | 'error';
+type Layer = 'text' | 'symbols' | 'ranking' | 'vectors';
+
+interface Progress {
+  done: number;
+  total: number;
+}
 
 /** What both kinds of report say about a project. Names that codesearch has are kept. */
 export interface ProjectReport {
   alias: string;
   project_path: string;
+  /** Of the text layer, which is all that most tools wait for. */
   status: 'building' | 'ready' | 'error';
   status_message: string;
   error_message?: string;
   total_files: number;
   total_chunks: number;
-  layers: Record<'text' | 'symbols' | 'ranking' | 'vectors', LayerState>;
-  progress: { text: { done: number; total: number } };
+  layers: Record<Layer, LayerState>;
+  /** In files; but `model`, while one is being fetched, in bytes. */
+  progress: Record<Layer, Progress> & { model?: Progress };
+  /** The embedding model. */
+  model?: string;
+  dimensions?: number;
   groups: string[];
 }
 
 export interface IndexReport extends ProjectReport {
   indexed: boolean;
   encoding: string;
-  index: { bytes: number; segments: number };
+  index: { bytes: number; segments: number; code_bytes: number; unranked_files: number };
   watcher: { backend: string; folders: number; unwatched: number };
   /** Its version, or null if it cannot run. */
   ripgrep: string | null;
@@ -40,17 +51,37 @@ export function renderStatus(reply: StatusReply): string {
   return [...lines, ...renderWarnings(reply.warnings)].join('\n');
 }
 
-function renderProject({ alias, project_path, status_message }: ProjectReport): string {
-  return `${alias} (${printable(project_path)}): ${status_message}`;
+function renderProject(report: ProjectReport): string {
+  return `${report.alias} (${printable(report.project_path)}): ${report.status_message}`;
+}
+
+function renderLayer({ layers, progress }: ProjectReport, layer: Layer): string {
+  const { done, total } = progress[layer];
+  return `${layer} ${layers[layer]}${layers[layer] === 'building' && total > 0 ? ` (${done} of ${total})` : ''}`;
+}
+
+function renderModel({
+  model,
+  dimensions,
+  progress: { model: fetching },
+}: ProjectReport): string[] {
+  if (fetching)
+    return [`fetching ${model}: ${megabytes(fetching.done)} of ${megabytes(fetching.total)}`];
+  return dimensions ? [`embeddings: ${model}, ${dimensions} dimensions`] : [];
+}
+
+function megabytes(bytes: number): string {
+  return `${(bytes / 1e6).toFixed(1)} MB`;
 }
 
 function renderIndex(report: IndexReport): string[] {
-  const layers = Object.entries(report.layers).map(([name, state]) => `${name} ${state}`);
+  const layers = Object.keys(report.layers).map((layer) => renderLayer(report, layer as Layer));
   const { backend, folders } = report.watcher;
   return [
     renderProject(report),
     `layers: ${layers.join(', ')}`,
-    `index ${(report.index.bytes / 1e6).toFixed(1)} MB; ${backend} watcher on ` +
+    ...renderModel(report),
+    `index ${megabytes(report.index.bytes + report.index.code_bytes)}; ${backend} watcher on ` +
       `${plural(folders, 'folder')}; encoding ${report.encoding}`,
     ...(report.groups.length > 0 ? [`groups: ${report.groups.join(', ')}`] : []),
   ];
@@ -61,5 +92,10 @@ function renderProjects({ repos, groups }: ProjectsReport): string[] {
   const groupLines = Object.entries(groups).map(
     ([name, members]) => `group ${name}: ${members.join(', ')}`,
   );
-  return [...repos.map(renderProject), ...groupLines];
+  const projectLines = repos.map((report) => {
+    const isReady = report.layers.ranking === 'ready' || report.status === 'error';
+    return renderProject(report) + (isReady ? '' : `; ${renderLayer(report, 'ranking')}`);
+  });
+  const fetching = repos.filter(({ progress }) => progress.model).slice(0, 1);
+  return [...projectLines, ...groupLines, ...fetching.flatMap(renderModel)];
 }

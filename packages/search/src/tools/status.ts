@@ -11,6 +11,7 @@ import {
   type Warning,
 } from '@repohub/core';
 import { z } from 'zod';
+import type { CodeStatus } from '../code-index/code-status.ts';
 import { describeIndex } from '../engine/describe-index.ts';
 import type { IndexStatus } from '../engine/project-index.ts';
 import type { RipgrepStatus } from '../scan/ripgrep.ts';
@@ -79,14 +80,23 @@ async function reportIndex(
     ...describe(project, status, groups),
     indexed: status.state === 'ready',
     encoding: project.encoding,
-    index: { bytes: status.bytes, segments: status.segments },
+    index: {
+      bytes: status.bytes,
+      segments: status.segments,
+      code_bytes: status.code.bytes,
+      unranked_files: status.code.unrankedFiles,
+    },
     watcher: {
       backend: status.watcher,
       folders: status.folders,
       unwatched: status.unwatchedFolders,
     },
     ripgrep: ripgrep.path ? ripgrep.version : null,
-    warnings: [...ripgrepWarnings(ripgrep), ...indexWarnings(project, status)],
+    warnings: [
+      ...ripgrepWarnings(ripgrep),
+      ...modelWarnings(status),
+      ...indexWarnings(project, status),
+    ],
   };
 }
 
@@ -100,7 +110,7 @@ async function reportProjects(
     service.ripgrep(),
   ]);
   const repos: ProjectReport[] = [];
-  const warnings = ripgrepWarnings(ripgrep);
+  const warnings = [...ripgrepWarnings(ripgrep), ...modelWarnings(statuses[0])];
   target.projects.forEach((project, index) => {
     repos.push(describe(project, statuses[index] as IndexStatus, groups));
     warnings.push(...indexWarnings(project, statuses[index] as IndexStatus));
@@ -121,9 +131,14 @@ async function reportProjects(
 
 function describe(
   project: Project,
-  status: Pick<IndexStatus, 'state' | 'files' | 'indexedFiles' | 'blocks' | 'buildProblem'>,
+  status: Pick<IndexStatus, 'state' | 'files' | 'indexedFiles' | 'blocks' | 'buildProblem'> & {
+    code?: CodeStatus;
+  },
   groups: Group[],
 ): ProjectReport {
+  const { code } = status;
+  const { state = 'error', vectorState = 'error', files: total = 0, model } = code ?? {};
+  const parsed = { done: code?.rankedFiles ?? 0, total };
   return {
     alias: project.alias,
     project_path: project.root,
@@ -131,9 +146,17 @@ function describe(
     status_message: describeIndex(status),
     error_message: status.buildProblem,
     total_files: status.files,
-    total_chunks: status.blocks,
-    layers: { text: status.state, symbols: 'off', ranking: 'off', vectors: 'off' },
-    progress: { text: { done: status.indexedFiles, total: status.files } },
+    total_chunks: code?.chunks || status.blocks,
+    layers: { text: status.state, symbols: state, ranking: state, vectors: vectorState },
+    progress: {
+      text: { done: status.indexedFiles, total: status.files },
+      symbols: parsed,
+      ranking: parsed,
+      vectors: { done: code?.embeddedFiles ?? 0, total },
+      model: model?.download && { done: model.download.bytes, total: model.download.totalBytes },
+    },
+    model: model?.name,
+    dimensions: model?.dimensions,
     groups: groups.filter((group) => group.members.includes(project.alias)).map(({ name }) => name),
   };
 }
@@ -146,6 +169,13 @@ function ripgrepWarnings({ problem }: RipgrepStatus): Warning[] {
   return [{ code: 'ripgrep_unavailable', message }];
 }
 
+function modelWarnings(status: IndexStatus | undefined): Warning[] {
+  const problem = status?.code.model.problem;
+  if (!problem) return [];
+  const message = `${problem}. Search ranks by words alone, and the hub tries again later; see --embeddings.`;
+  return [{ code: 'embeddings_unavailable', message }];
+}
+
 function indexWarnings({ alias }: Project, status: IndexStatus): Warning[] {
   const warnings: Warning[] = [];
   if (status.unwatchedFolders > 0) {
@@ -154,8 +184,13 @@ function indexWarnings({ alias }: Project, status: IndexStatus): Warning[] {
       'right, but slower. Raise fs.inotify.max_user_watches or search.max_watches.';
     warnings.push({ code: 'folders_unwatched', message });
   }
-  if (status.saveProblem) {
-    const message = `The index of ${alias} cannot be saved (${status.saveProblem}), so a restart builds it again.`;
+  if (status.code.problem) {
+    const message = `The code of ${alias} cannot be indexed (${status.code.problem}). It is tried again.`;
+    warnings.push({ code: 'code_index_failed', message });
+  }
+  const saveProblem = status.saveProblem ?? status.code.saveProblem;
+  if (saveProblem) {
+    const message = `The index of ${alias} cannot be saved (${saveProblem}), so a restart builds it again.`;
     warnings.push({ code: 'index_not_saved', message });
   }
   return warnings;

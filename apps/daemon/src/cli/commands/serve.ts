@@ -28,6 +28,22 @@ export function addServeCommand(program: Command): void {
       collect,
     )
     .addOption(
+      new Option(
+        '--embeddings <source>',
+        'off, a Model2Vec model by Hugging Face name or folder, or an OpenAI-compatible URL (default: minishlab/potion-code-16M-v2)',
+      ).env('REPOHUB_EMBEDDINGS'),
+    )
+    .addOption(
+      new Option('--embeddings-model <name>', 'the model to ask an embeddings URL for').env(
+        'REPOHUB_EMBEDDINGS_MODEL',
+      ),
+    )
+    .option(
+      '--symbol-index <path>',
+      'a ctags or symbol-index.v1 file in each project; may be repeated',
+      collect,
+    )
+    .addOption(
       new Option('--result-content <mode>', 'what replies hold')
         .choices(RESULT_MODES)
         .env('REPOHUB_RESULT_CONTENT'),

@@ -1,6 +1,6 @@
 /**
- * Cuts text into the tokens of the word index. What is stored depends on this file, so a change to
- * what `tokensOf` gives needs a migration that indexes the records again.
+ * Cuts text into words, for the records' word index and for ranked search. What records store
+ * depends on this file, so a change to what `tokensOf` gives needs a migration that indexes them again.
  */
 import { stemmer } from 'stemmer';
 

@@ -1,0 +1,90 @@
+import { existsSync } from 'node:fs';
+import { availableParallelism } from 'node:os';
+import path from 'node:path';
+import { HubError } from '@repohub/core';
+import type { ModelSource, SearchSettings } from '@repohub/search';
+import type { WatcherChoice } from './choices.ts';
+import type { Profile } from './profile.ts';
+
+const MAX_DEFAULT_THREADS = 12;
+const DEFAULT_EAGER_FILES = 20_000;
+const DEFAULT_MODEL = 'minishlab/potion-code-16M-v2';
+const HUGGING_FACE = 'https://huggingface.co';
+const MODEL_NAME = /^\w[\w.-]*\/\w[\w.-]*$/;
+
+export interface SearchOverrides {
+  watcher?: WatcherChoice;
+  embeddings?: string;
+  embeddingsModel?: string;
+  symbolIndex?: string[];
+}
+
+export function resolveSearch(
+  overrides: SearchOverrides,
+  { search = {}, capabilities }: Profile,
+  stateDirectory: string,
+): SearchSettings | undefined {
+  if (capabilities?.search === false) return undefined;
+  const embeddings = overrides.embeddings || search.embeddings || DEFAULT_MODEL;
+  const remoteName = overrides.embeddingsModel || search.embeddings_model;
+  return {
+    indexDirectory: path.join(stateDirectory, 'index'),
+    watcher: {
+      backend: overrides.watcher ?? search.watcher ?? 'auto',
+      maxWatches: search.max_watches ?? Number.MAX_SAFE_INTEGER,
+    },
+    threads: search.threads ?? Math.min(availableParallelism(), MAX_DEFAULT_THREADS),
+    ripgrepPath: search.ripgrep_path,
+    eagerFiles: search.eager_files ?? DEFAULT_EAGER_FILES,
+    symbolIndexes: overrides.symbolIndex ?? search.symbol_indexes ?? [],
+    embeddings: modelSourceOf(embeddings, remoteName, stateDirectory),
+  };
+}
+
+function modelSourceOf(
+  given: string,
+  remoteName: string | undefined,
+  stateDirectory: string,
+): ModelSource | undefined {
+  if (given.toLowerCase() === 'off') return undefined;
+  if (/^https?:/i.test(given)) return serviceAt(given, remoteName);
+  if (existsSync(given) || /^[./]/.test(given)) {
+    const folder = path.resolve(given);
+    return { kind: 'folder', name: path.basename(folder), folder };
+  }
+  if (!MODEL_NAME.test(given)) {
+    const message = `embeddings must be off, a Hugging Face name such as ${DEFAULT_MODEL}, a folder or a URL, not "${given}".`;
+    throw new HubError('invalid_argument', message);
+  }
+  const endpoint = checkedUrl(process.env.HF_ENDPOINT || HUGGING_FACE, 'HF_ENDPOINT').href.replace(
+    /\/+$/,
+    '',
+  );
+  return { kind: 'hub', name: given, endpoint, folder: path.join(stateDirectory, 'models', given) };
+}
+
+function serviceAt(given: string, name: string | undefined): ModelSource {
+  const url = checkedUrl(given, 'embeddings');
+  if (!name) {
+    throw new HubError(
+      'invalid_argument',
+      'An embeddings URL needs the name of its model: pass --embeddings-model.',
+    );
+  }
+  url.pathname = url.pathname.replace(/(?:\/embeddings)?\/*$/, '/embeddings');
+  return {
+    kind: 'remote',
+    name,
+    url: url.href,
+    key: process.env.REPOHUB_EMBEDDINGS_KEY || undefined,
+  };
+}
+
+function checkedUrl(given: string, setting: string): URL {
+  const url = URL.canParse(given) ? new URL(given) : undefined;
+  if (url && /^https?:$/.test(url.protocol) && !url.username && !url.password) return url;
+  throw new HubError(
+    'invalid_argument',
+    `${setting} must be an http or https URL, with no user or password in it.`,
+  );
+}

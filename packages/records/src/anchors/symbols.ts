@@ -1,0 +1,106 @@
+/** Anchors that cite a symbol. They are kept as lines, and a parser says where the symbol is now. */
+import { HubError, nameSome } from '@repohub/core';
+import { LRUCache } from 'lru-cache';
+import { type Anchor, hashOf, type LineRange, type Verdict } from './anchor.ts';
+import type { FileLines } from './file-lines.ts';
+import { decode } from './short-diff.ts';
+import type { SourceFile } from './source-file.ts';
+
+const REMEMBERED_ANSWERS = 20_000;
+const BY_LINES = 'only its lines were compared, since the file could not be parsed';
+
+export interface FoundSymbol extends LineRange {
+  key: string;
+  /** False if the name is only the end of its own, as `add` is of `Cart.add`. */
+  isWholeName: boolean;
+}
+
+export interface SymbolQuestion {
+  path: string;
+  text: string;
+  name: string;
+}
+
+/** What records need of search: which symbols of this text have that name? */
+export interface SymbolLocator {
+  /** Undefined if the text cannot be parsed. */
+  locateSymbol(question: SymbolQuestion, deadline: number): Promise<FoundSymbol[] | undefined>;
+}
+
+export class SymbolFinder {
+  /** By the file's hash, so an entry is true for ever. */
+  private readonly known = new LRUCache<string, FoundSymbol[]>({ max: REMEMBERED_ANSWERS });
+
+  constructor(private readonly locator: SymbolLocator) {}
+
+  async find(
+    file: SourceFile,
+    name: string,
+    encoding: string,
+    deadline: number,
+  ): Promise<FoundSymbol[] | undefined> {
+    if (file.isBinary) return undefined;
+    const { path } = file;
+    const key = [path, file.hash, name].join('\0');
+    const found =
+      this.known.get(key) ??
+      (await this.locator.locateSymbol(
+        { path, text: decode(file.text, encoding), name },
+        deadline,
+      ));
+    if (found) this.known.set(key, found);
+    return found;
+  }
+}
+
+/** The one symbol that a writer means. */
+export function onlySymbol(
+  found: FoundSymbol[] | undefined,
+  path: string,
+  name: string,
+): FoundSymbol {
+  if (found?.length === 1) return found[0] as FoundSymbol;
+  const subject = `anchors: ${JSON.stringify(`${path}#${name}`)}`;
+  if (!found) {
+    const message = `${subject} is in a file that cannot be parsed. Give its lines, as in src/a.ts:10-20.`;
+    throw new HubError('unsupported_operation', message);
+  }
+  if (found.length === 0) {
+    throw new HubError(
+      'source_not_found',
+      `${subject} names no symbol of that file. explore lists them.`,
+    );
+  }
+  const choices = nameSome(found.map(({ key }) => `${path}#${key}`));
+  throw new HubError('invalid_argument', `${subject} can mean several symbols: ${choices}.`);
+}
+
+/** Corrects a verdict on the cited lines, which miss that a symbol grew, or was rewritten whole. */
+export function verdictOnSymbol(
+  anchor: Anchor,
+  byLines: Verdict,
+  found: FoundSymbol[] | undefined,
+  content: FileLines,
+): Verdict {
+  if (!found) return { ...byLines, note: byLines.note ?? BY_LINES };
+  const path = byLines.file as string;
+  const namesakes = found.filter(({ isWholeName }) => isWholeName);
+  const intact = namesakes.find((each) => hashOf(content.textOf(each)) === anchor.textHash);
+  const guess = byLines.place?.lines;
+  const overlaps = ({ start, end }: LineRange): boolean =>
+    guess !== undefined && start <= guess.end && guess.start <= end;
+  const symbol =
+    intact ?? namesakes.find(({ key }) => key === anchor.symbol) ?? namesakes.find(overlaps);
+  if (!symbol)
+    return { ...byLines, status: 'changed', note: 'the file defines no such symbol now' };
+
+  const { start, end, key } = symbol;
+  const intactStatus =
+    path === anchor.path && start === anchor.lines?.start ? 'unchanged' : 'moved';
+  return {
+    status: intact ? intactStatus : 'changed',
+    file: path,
+    place: { path, lines: { start, end } },
+    symbol: key,
+  };
+}

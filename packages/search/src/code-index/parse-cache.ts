@@ -1,0 +1,132 @@
+import { mkdirSync, rmSync } from 'node:fs';
+import path from 'node:path';
+import { deserialize, serialize } from 'node:v8';
+import { gunzipSync, gzipSync } from 'node:zlib';
+import { messageOf, systemCode } from '@repohub/core';
+import Sqlite from 'better-sqlite3';
+
+/** Enough for a few branches and worktrees. */
+const VERSIONS_OF_A_FILE = 6;
+const GONE_FILES_KEPT_MS = 14 * 86_400_000;
+const LOCK_WAIT_MS = 1000;
+const MAX_LOG_BYTES = 4 * 1024 * 1024;
+
+const SCHEMA = `CREATE TABLE IF NOT EXISTS parts (
+  path TEXT, part TEXT, hash TEXT, written INTEGER, bytes BLOB, PRIMARY KEY (path, part, hash))`;
+
+interface Version {
+  path: string;
+  hash: string;
+}
+
+/**
+ * What was worked out from each version of a file, in named parts. It only saves time, so any
+ * failure is a miss. What `put` is given is written by `close`, in one transaction.
+ */
+export class ParseCache {
+  /** Why it could not be used. */
+  problem: string | undefined;
+  private database: Sqlite.Database | undefined;
+  private reader: Sqlite.Statement | undefined;
+  private unwritten: (Version & { part: string; bytes: Buffer })[] = [];
+
+  constructor(private readonly file: string) {}
+
+  get<Value>({ path, hash }: Version, part: string): Value | undefined {
+    return this.use((database) => {
+      this.reader ??= database
+        .prepare('SELECT bytes FROM parts WHERE path = ? AND part = ? AND hash = ?')
+        .pluck();
+      return decode<Value>(this.reader.get(path, part, hash));
+    });
+  }
+
+  /** The part as it was last written for any version of the file. */
+  latest<Value>(path: string, part: string): Value | undefined {
+    const query = 'SELECT bytes FROM parts WHERE path = ? AND part = ? ORDER BY rowid DESC LIMIT 1';
+    return this.use((database) => decode<Value>(database.prepare(query).pluck().get(path, part)));
+  }
+
+  put<Value>({ path, hash }: Version, part: string, value: Value): Value {
+    // gzip brings a checksum, so a damaged row is noticed.
+    this.unwritten.push({ path, hash, part, bytes: gzipSync(serialize(value), { level: 1 }) });
+    return value;
+  }
+
+  /** Drops the old entries of files that are not among `paths`. */
+  prune(paths: string[]): void {
+    const query =
+      'DELETE FROM parts WHERE written < ? AND path NOT IN (SELECT value FROM json_each(?))';
+    this.use((database) =>
+      database.prepare(query).run(Date.now() - GONE_FILES_KEPT_MS, JSON.stringify(paths)),
+    );
+  }
+
+  close(): void {
+    if (this.unwritten.length > 0) this.use((database) => this.write(database));
+    this.unwritten = [];
+    this.disconnect();
+  }
+
+  private write(database: Sqlite.Database): void {
+    const insert = database.prepare('INSERT OR REPLACE INTO parts VALUES (?, ?, ?, ?, ?)');
+    const trim = database.prepare(`DELETE FROM parts WHERE rowid IN (
+      SELECT rowid FROM parts WHERE path = ? AND part = ? ORDER BY rowid DESC LIMIT -1 OFFSET ?)`);
+    const writeAll = database.transaction(() => {
+      for (const { path, part, hash, bytes } of this.unwritten) {
+        insert.run(path, part, hash, Date.now(), bytes);
+        trim.run(path, part, VERSIONS_OF_A_FILE);
+      }
+    });
+    writeAll.immediate();
+  }
+
+  private use<Result>(work: (database: Sqlite.Database) => Result): Result | undefined {
+    if (this.problem) return undefined;
+    try {
+      return work(this.database ?? this.connect());
+    } catch (error) {
+      const code = String(systemCode(error));
+      // Another thread is writing, which costs at most some work done twice.
+      if (code.startsWith('SQLITE_BUSY')) return undefined;
+      this.problem = messageOf(error);
+      if (/^SQLITE_(?:CORRUPT|NOTADB)/.test(code)) this.discard();
+      return undefined;
+    }
+  }
+
+  private connect(): Sqlite.Database {
+    mkdirSync(path.dirname(this.file), { recursive: true, mode: 0o700 });
+    const database = new Sqlite(this.file, { timeout: LOCK_WAIT_MS });
+    try {
+      database.pragma('synchronous = OFF');
+      database.pragma('journal_mode = WAL');
+      database.pragma(`journal_size_limit = ${MAX_LOG_BYTES}`);
+      this.database = database.exec(SCHEMA);
+      return database;
+    } catch (error) {
+      database.close();
+      throw error;
+    }
+  }
+
+  private disconnect(): void {
+    this.database?.close();
+    this.database = undefined;
+    this.reader = undefined;
+  }
+
+  private discard(): void {
+    this.disconnect();
+    for (const ending of ['', '-wal', '-shm']) rmSync(this.file + ending, { force: true });
+    this.problem = undefined;
+  }
+}
+
+function decode<Value>(bytes: unknown): Value | undefined {
+  try {
+    return bytes === undefined ? undefined : deserialize(gunzipSync(bytes as Buffer));
+  } catch {
+    return undefined;
+  }
+}

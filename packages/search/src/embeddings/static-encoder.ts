@@ -1,0 +1,72 @@
+import { Tokenizer } from '@huggingface/tokenizers';
+import { identifiersIn, wordsOf } from '../ranking/terms.ts';
+import type { Encoder } from './encoder.ts';
+import type { StaticTable } from './static-table.ts';
+import { emptyVectors, storeDirection, strideOf, type Vectors } from './vectors.ts';
+
+/** As in Model2Vec. */
+const MAX_TOKENS = 512;
+const REMEMBERED_WORDS = 100_000;
+
+/** A text's vector is the mean of its tokens' rows. */
+export class StaticEncoder implements Encoder {
+  readonly batchSize = 1024;
+  private readonly tokenizer: Tokenizer;
+  private readonly unknownId: number | undefined;
+  private readonly tokensByWord = new Map<string, number[]>();
+  /** By token. Zero between calls. */
+  private readonly counts: Uint16Array;
+
+  constructor(readonly table: StaticTable) {
+    const description = JSON.parse(Buffer.from(table.tokenizerJson).toString());
+    const { unk_id, unk_token } = description.model;
+    this.tokenizer = new Tokenizer(description, {});
+    this.unknownId = unk_id ?? (unk_token ? this.tokenizer.token_to_id(unk_token) : undefined);
+    this.counts = new Uint16Array(table.rows.scales.length);
+  }
+
+  /** Identifiers are split first: the table knows `retry` and `limit` better than `retrylimit`. */
+  embed(texts: string[]): Vectors {
+    const vectors = emptyVectors(texts.length, this.table.rows.dimensions);
+    texts.forEach((text, row) => {
+      const words = identifiersIn(text).flatMap((identifier) => wordsOf(identifier).parts);
+      storeDirection(vectors, row, this.sumOf(words));
+    });
+    return vectors;
+  }
+
+  sumOf(words: string[]): Float32Array {
+    const { counts } = this;
+    const distinct: number[] = [];
+    let room = MAX_TOKENS;
+    for (let at = 0; at < words.length && room > 0; at++) {
+      for (const token of this.tokensOf(words[at] as string)) {
+        if (room-- > 0 && (counts[token] as number)++ === 0) distinct.push(token);
+      }
+    }
+
+    const { dimensions, codes, scales } = this.table.rows;
+    const stride = strideOf(dimensions);
+    const sum = new Float32Array(dimensions);
+    for (const token of distinct) {
+      const factor = (counts[token] as number) * (scales[token] as number);
+      const start = token * stride;
+      for (let at = 0; at < dimensions; at++) {
+        (sum[at] as number) += factor * (codes[start + at] as number);
+      }
+      counts[token] = 0;
+    }
+    return sum;
+  }
+
+  private tokensOf(word: string): number[] {
+    let tokens = this.tokensByWord.get(word);
+    if (!tokens) {
+      if (this.tokensByWord.size >= REMEMBERED_WORDS) this.tokensByWord.clear();
+      const ids: number[] = this.tokenizer.encode(word, { add_special_tokens: false }).ids;
+      tokens = ids.filter((id) => id !== this.unknownId && id < this.counts.length);
+      this.tokensByWord.set(word, tokens);
+    }
+    return tokens;
+  }
+}

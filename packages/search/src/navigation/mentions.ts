@@ -1,0 +1,99 @@
+/** Navigation's common road: the text index names the files, and code threads parse those. */
+import { hasCode } from '@repohub/core';
+import type { ProjectIndex } from '../engine/project-index.ts';
+import { searchProject } from '../engine/search-project.ts';
+import type { Workers } from '../engine/workers.ts';
+import { ROLES, roleOfPath } from '../ranking/roles.ts';
+import { filesIn } from '../scan/match-batch.ts';
+import type { Filters } from '../selection/filters.ts';
+import type { FilesJob, Findings } from './scan-files.ts';
+
+const MAX_MATCHES = 1_000_000;
+const BATCH_FILES = { first: 4, most: 64 };
+
+/** One question about one project. */
+export interface Errand {
+  index: ProjectIndex;
+  workers: Workers;
+  filters: Filters;
+  deadline: number;
+}
+
+export interface Mentions {
+  paths: string[];
+  /** False if time ran out, or something could not be read. */
+  isWhole: boolean;
+}
+
+export interface Gathered<Hit> {
+  hits: Hit[];
+  /** Files that may hold a hit and were not looked at. */
+  filesLeft: number;
+  unparsed: string[];
+  /** Whether every file that may hold a hit is known. */
+  isWhole: boolean;
+}
+
+export async function filesMatching(
+  { index, workers, filters, deadline }: Errand,
+  pattern: { text: string; isRegex: boolean; caseSensitive: boolean },
+): Promise<Mentions> {
+  const { project } = index;
+  const request = {
+    project,
+    filters,
+    subject: 'text' as const,
+    pattern: { ...pattern, multiline: false },
+    encoding: project.encoding,
+    keepsLines: false,
+    maxMatches: MAX_MATCHES,
+    // What is found must still be parsed.
+    deadline: deadline - (deadline - Date.now()) / 3,
+    stopFlag: new Int32Array(new SharedArrayBuffer(Int32Array.BYTES_PER_ELEMENT)),
+  };
+  const { batches, stoppedBy, notes } = await searchProject(index, request, workers);
+  const paths = batches.flatMap(filesIn).map((file) => file.path);
+  return { paths, isWhole: !stoppedBy && !notes.unreadable };
+}
+
+/** Working code before tests and examples. Within a role the order stays. */
+export function sourceFirst(paths: string[]): string[] {
+  const byRole: string[][] = ROLES.map(() => []);
+  for (const path of paths) byRole[ROLES.indexOf(roleOfPath(path))]?.push(path);
+  return byRole.flat();
+}
+
+/** Looks at files in order, a batch for each thread at a time, until there are enough hits. */
+export async function gather<Hit>(
+  { index, workers, deadline }: Errand,
+  { paths, isWhole }: Mentions,
+  enough: number,
+  run: (job: FilesJob) => Promise<Findings<Hit>>,
+): Promise<Gathered<Hit>> {
+  const gathered: Gathered<Hit> = { hits: [], filesLeft: paths.length, unparsed: [], isWhole };
+  let next = 0;
+  for (
+    let size = BATCH_FILES.first;
+    next < paths.length;
+    size = Math.min(size * 2, BATCH_FILES.most)
+  ) {
+    if (gathered.hits.length >= enough || Date.now() > deadline) break;
+    const round: Promise<Findings<Hit> | undefined>[] = [];
+    for (; round.length < workers.code.promptCount && next < paths.length; next += size) {
+      const job = { site: index.site, paths: paths.slice(next, next + size), enough, deadline };
+      round.push(run(job).catch(unlessOverdue));
+    }
+    for (const findings of await Promise.all(round)) {
+      if (!findings || gathered.hits.length >= enough) continue;
+      gathered.hits = gathered.hits.concat(findings.hits);
+      gathered.unparsed.push(...findings.unparsed);
+      gathered.filesLeft -= findings.doneCount;
+    }
+  }
+  return gathered;
+}
+
+function unlessOverdue(error: unknown): undefined {
+  if (hasCode(error, 'deadline_exceeded')) return undefined;
+  throw error;
+}

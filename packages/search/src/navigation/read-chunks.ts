@@ -1,0 +1,169 @@
+/** Questions about one file, answered in a code thread. */
+import path from 'node:path';
+import { HubError, nameSome } from '@repohub/core';
+import { statIfPresent } from '@repohub/core/files';
+import type { CodeFile, CodeFiles } from '../code-index/code-file.ts';
+import type { CodeSite } from '../code-index/code-site.ts';
+import { readIfAble } from '../code-index/digest-run.ts';
+import { keyEndsWith, nameParts, withoutMark } from '../symbols/chunk-keys.ts';
+import { languageOf } from '../symbols/languages.ts';
+import {
+  type Chunk,
+  type CodeSymbol,
+  chunkOf,
+  type Import,
+  type Outline,
+} from '../symbols/outline.ts';
+import { cutIntoPassages } from '../symbols/passages.ts';
+import type { SourceText } from '../symbols/source-text.ts';
+
+const MAX_CHUNK_LENGTH = 40_000;
+const MAX_SIDE_LENGTH = 6000;
+const MAX_MARKS_IN_PATH = 8;
+
+export interface FileOutline {
+  path: string;
+  hasParser: boolean;
+  problem: Outline['problem'];
+  /** Its symbols; or its blocks, if it has none. */
+  chunks: (Chunk & { depth: number })[];
+  imports: Import[];
+}
+
+export interface Content {
+  text: string;
+  /** Set if the text ends before the chunk does. */
+  cutAtLine?: number;
+}
+
+export interface ChunkText {
+  path: string;
+  chunk: Chunk;
+  content: Content;
+  docComment: string;
+  before: string;
+  after: string;
+}
+
+export async function readOutline(
+  files: CodeFiles,
+  job: { site: CodeSite; path: string; field: string },
+): Promise<FileOutline> {
+  const file = readText(files, job.path, job.field);
+  const outline = await files.outlineOf(file);
+  const { symbols, imports, problem } = outline;
+  const depths: number[] = [];
+  for (const { parent } of symbols) depths.push((depths[parent] ?? -1) + 1);
+  const chunks = symbols.length > 0 ? symbols : cutIntoPassages(file.source, outline).chunks;
+  return {
+    path: file.path,
+    hasParser: languageOf(file.path, file.source.text) !== undefined,
+    problem,
+    chunks: chunks.map((chunk, at) => ({ ...chunkOf(chunk), depth: depths[at] ?? 0 })),
+    imports,
+  };
+}
+
+/** An id with no `#` stands for the whole file only where `allowsFile` says so. */
+export async function readChunk(
+  files: CodeFiles,
+  job: { site: CodeSite; id: string; field: string; contextLines: number; allowsFile?: boolean },
+): Promise<ChunkText> {
+  const { file: given, key } = splitId(job.site.root, job.id);
+  if (key === undefined && !job.allowsFile) {
+    const message = `${job.field} must be path#name, as search, find and explore give it.`;
+    throw new HubError('invalid_argument', message);
+  }
+  const file = readText(files, given, `The file of ${job.field},`);
+  const { source } = file;
+  const outline = await files.outlineOf(file);
+  const chunk = key === undefined ? wholeOf(source) : findChunk(source, outline, key);
+  if (!chunk) throw noSuchChunk(file.path, outline, key as string);
+
+  const { startLine, endLine } = chunk;
+  const docLine = (chunk as CodeSymbol).docLine ?? startLine;
+  const side = (first: number, last: number): string =>
+    first > last ? '' : contentOf(source, Math.max(1, first), last, MAX_SIDE_LENGTH).text;
+  return {
+    path: file.path,
+    chunk: chunkOf(chunk),
+    content: contentOf(source, startLine, endLine, MAX_CHUNK_LENGTH),
+    docComment: side(docLine, startLine - 1),
+    before: side(startLine - job.contextLines, startLine - 1),
+    after: side(endLine + 1, endLine + job.contextLines),
+  };
+}
+
+/** A chunk that is no longer on the lines given has no content. */
+export async function readContents(
+  files: CodeFiles,
+  job: { site: CodeSite; chunks: { path: string; chunk: Chunk }[]; maxLength: number },
+): Promise<(Content | undefined)[]> {
+  const contents: (Content | undefined)[] = [];
+  for (const { path, chunk } of job.chunks) {
+    const file = readIfAble(files, path);
+    const now = file && findChunk(file.source, await files.outlineOf(file), chunk.key);
+    const isInPlace = file && now?.startLine === chunk.startLine && now.endLine === chunk.endLine;
+    contents.push(
+      isInPlace ? contentOf(file.source, now.startLine, now.endLine, job.maxLength) : undefined,
+    );
+  }
+  return contents;
+}
+
+function readText(files: CodeFiles, given: string, field: string): CodeFile {
+  const file = files.read(given, field);
+  if (!file.isBinary) return file;
+  throw new HubError('invalid_argument', `${field} ${JSON.stringify(given)} is a binary file.`);
+}
+
+/** Both a path and a key may hold `#`, so the disk decides where the path ends. */
+function splitId(root: string, id: string): { file: string; key?: string } {
+  const pieces = id.split('#');
+  const isFile = (name: string): boolean =>
+    statIfPresent(path.resolve(root, name))?.isFile() === true;
+  const starts = pieces
+    .slice(0, MAX_MARKS_IN_PATH)
+    .map((_, at) => pieces.slice(0, at + 1).join('#'));
+  const file = starts.find(isFile) ?? (pieces[0] as string);
+  return file === id ? { file } : { file, key: id.slice(file.length + 1) };
+}
+
+function findChunk(source: SourceText, outline: Outline, key: string): Chunk | undefined {
+  const symbol = outline.symbols.find((each) => each.key === key);
+  if (symbol || !key.startsWith('@')) return symbol;
+  return cutIntoPassages(source, outline).chunks.find((each) => each.key === key);
+}
+
+function wholeOf({ lineCount }: SourceText): Chunk {
+  const lines = { line: 1, startLine: 1, endLine: lineCount };
+  return { key: '', name: '', kind: 'Block', signature: '', isDeclaration: false, ...lines };
+}
+
+function noSuchChunk(file: string, { symbols }: Outline, key: string): HubError {
+  const subject = JSON.stringify(file);
+  if (key.startsWith('@')) {
+    return new HubError(
+      'source_not_found',
+      `Those lines of ${subject} have changed. Search again.`,
+    );
+  }
+  const parts = nameParts(withoutMark(key)).slice(-1);
+  const ids = symbols
+    .filter((each) => keyEndsWith(each.key, parts))
+    .map((each) => `${file}#${each.key}`);
+  const advice =
+    ids.length > 0
+      ? `Of that name it has: ${nameSome(ids)}.`
+      : 'Use find, or explore for its outline.';
+  const message = `${subject} has no ${JSON.stringify(key)} now. ${advice}`;
+  return new HubError('source_not_found', message, { candidates: ids.slice(0, 20) });
+}
+
+function contentOf(source: SourceText, first: number, last: number, maxLength: number): Content {
+  const text = source.lines(first, last);
+  if (text.length <= maxLength) return { text };
+  const lineEnd = text.lastIndexOf('\n', maxLength);
+  const end = lineEnd > 0 ? lineEnd : maxLength;
+  return { text: text.slice(0, end), cutAtLine: source.lineAt(source.startOf(first) + end) };
+}

@@ -1,0 +1,152 @@
+/** Questions about the files that a text search has picked, answered in a code thread. */
+import { preview } from '@repohub/core';
+import type { CodeFile, CodeFiles } from '../code-index/code-file.ts';
+import type { CodeSite } from '../code-index/code-site.ts';
+import { readIfAble } from '../code-index/digest-run.ts';
+import { languageOf } from '../symbols/languages.ts';
+import { type Chunk, chunkOf, definesName, isInProse, type Outline } from '../symbols/outline.ts';
+import { cutIntoPassages } from '../symbols/passages.ts';
+import { importsFile } from './import-targets.ts';
+import { type SymbolHit, SymbolMatcher, type SymbolQuery } from './symbol-query.ts';
+
+const MAX_LINE_LENGTH = 200;
+const LEAD_IN_LONG_LINE = 60;
+const MAX_STATEMENT_LINES = 400;
+const NAME_CHARACTER = /[\p{L}\p{N}_]/u;
+
+export interface FilesJob {
+  site: CodeSite;
+  paths: string[];
+  /** No further file is begun once there are this many hits. */
+  enough: number;
+  deadline: number;
+}
+
+export interface Findings<Hit> {
+  hits: Hit[];
+  /** How many of the files were looked at. */
+  doneCount: number;
+  /** Too large, unreadable, or beyond the parser. */
+  unparsed: string[];
+}
+
+export interface Usage {
+  path: string;
+  line: number;
+  text: string;
+  enclosing: Chunk;
+  /** Without a parser, comments and strings pass for code. */
+  isParsed: boolean;
+}
+
+export interface Dependent {
+  path: string;
+  line: number;
+  statement: string;
+}
+
+/** A file of the project, or else any module or name. */
+export type ImportSubject = { file: string } | { name: string };
+
+export function symbolsIn(
+  files: CodeFiles,
+  job: FilesJob & { query: SymbolQuery },
+): Promise<Findings<SymbolHit>> {
+  const matcher = new SymbolMatcher(job.query);
+  return scan(files, job, ({ path }, { symbols }) =>
+    symbols.flatMap((symbol) => {
+      const channel = matcher.channelOf(symbol);
+      return channel ? [{ path, chunk: chunkOf(symbol), channel }] : [];
+    }),
+  );
+}
+
+export function usagesIn(
+  files: CodeFiles,
+  job: FilesJob & { name: string },
+): Promise<Findings<Usage>> {
+  return scan(files, job, ({ path, source }, outline) => {
+    const definitions = new Set(outline.symbols.filter(definesName).map(({ nameAt }) => nameAt));
+    const firstOnLine = new Map<number, number>();
+    for (const offset of wholeWords(source.text, job.name)) {
+      if (definitions.has(offset) || isInProse(outline.prose, offset)) continue;
+      const line = source.lineAt(offset);
+      if (!firstOnLine.has(line)) firstOnLine.set(line, offset);
+      if (firstOnLine.size >= job.enough) break;
+    }
+    if (firstOnLine.size === 0) return [];
+
+    const { chunks } = cutIntoPassages(source, outline);
+    const isParsed =
+      languageOf(path, source.text) !== undefined && outline.problem !== 'not_parsed';
+    return Array.from(firstOnLine, ([line, offset]) => {
+      const lineStart = source.startOf(line);
+      const start =
+        offset - lineStart > MAX_LINE_LENGTH * 0.75 ? offset - LEAD_IN_LONG_LINE : lineStart;
+      const text = preview(source.text.slice(start, source.startOf(line + 1)), MAX_LINE_LENGTH);
+      return { path, line, text, enclosing: chunkAround(chunks, line), isParsed };
+    });
+  });
+}
+
+export function dependentsIn(
+  files: CodeFiles,
+  job: FilesJob & { subject: ImportSubject },
+): Promise<Findings<Dependent>> {
+  const { subject } = job;
+  return scan(files, job, ({ path, source }, { imports }) => {
+    const byLine = new Map<number, Dependent>();
+    for (const each of imports) {
+      const { line, endLine } = each;
+      if (source.startOf(line + 1) - source.startOf(line) > MAX_LINE_LENGTH * 20) continue;
+      const statement = source.lines(line, Math.min(endLine, line + MAX_STATEMENT_LINES));
+      const isDependent =
+        'file' in subject
+          ? importsFile({ ...each, importer: path, statement }, subject.file)
+          : !wholeWords(statement, subject.name).next().done;
+      if (isDependent)
+        byLine.set(line, { path, line, statement: preview(statement, MAX_LINE_LENGTH) });
+    }
+    return [...byLine.values()];
+  });
+}
+
+async function scan<Hit>(
+  files: CodeFiles,
+  { paths, enough, deadline }: FilesJob,
+  hitsIn: (file: CodeFile, outline: Outline) => Hit[],
+): Promise<Findings<Hit>> {
+  const findings: Findings<Hit> = { hits: [], doneCount: 0, unparsed: [] };
+  for (const path of paths) {
+    if (findings.hits.length >= enough || Date.now() > deadline) break;
+    const file = readIfAble(files, path);
+    const outline = file && (await files.outlineOf(file));
+    if (!outline || outline.problem === 'not_parsed') findings.unparsed.push(path);
+    if (outline) findings.hits = findings.hits.concat(hitsIn(file, outline).slice(0, enough));
+    findings.doneCount++;
+  }
+  return findings;
+}
+
+function* wholeWords(text: string, word: string): Generator<number> {
+  for (let at = text.indexOf(word); at >= 0; at = text.indexOf(word, at + word.length)) {
+    const around = text.charAt(at - 1) + text.charAt(at + word.length);
+    if (!NAME_CHARACTER.test(around)) yield at;
+  }
+}
+
+/** The innermost symbol on the line, or else its block. A line with no word to rank has neither. */
+function chunkAround(chunks: Chunk[], line: number): Chunk {
+  const around = chunks.filter(({ startLine, endLine }) => startLine <= line && line <= endLine);
+  const symbols = around.filter(({ kind }) => kind !== 'Block');
+  const lines = { line, startLine: line, endLine: line };
+  const bare: Chunk = {
+    key: '',
+    name: '',
+    kind: 'Block',
+    signature: '',
+    isDeclaration: false,
+    ...lines,
+  };
+  return symbols.at(-1) ?? around[0] ?? bare;
+}

@@ -1,0 +1,40 @@
+import { MAX_PARSED_BYTES } from '../code-index/code-site.ts';
+import { symbolsNamed, withoutMark } from '../symbols/chunk-keys.ts';
+import { languageOf } from '../symbols/languages.ts';
+import { parseOutline } from '../symbols/parse.ts';
+import { SourceText } from '../symbols/source-text.ts';
+
+export interface SymbolQuestion {
+  path: string;
+  text: string;
+  name: string;
+}
+
+export interface SymbolLines {
+  key: string;
+  /** False if the name is only the end of its own, as `add` is of `Cart.add`. */
+  isWholeName: boolean;
+  start: number;
+  end: number;
+}
+
+/** The symbols that a name can mean in a text. Undefined if the text cannot be parsed. */
+export async function locateSymbol({
+  path,
+  text,
+  name,
+}: SymbolQuestion): Promise<SymbolLines[] | undefined> {
+  if (text.length > MAX_PARSED_BYTES) return undefined;
+  const { symbols, problem } = await parseOutline(path, new SourceText(text));
+  if (!languageOf(path, text) || problem === 'not_parsed') return undefined;
+  const bare = withoutMark(name);
+  const asGiven = symbolsNamed(symbols, name);
+  // A mark changes with the signature, and goes with the last namesake.
+  const found = asGiven.length > 0 ? asGiven : symbolsNamed(symbols, bare);
+  return found.map(({ key, startLine, endLine }) => ({
+    key,
+    isWholeName: withoutMark(key) === bare,
+    start: startLine,
+    end: endLine,
+  }));
+}

@@ -1,0 +1,233 @@
+/** Gathers, for every passage and file in view, each kind of evidence that it answers a question. */
+import { Pacer } from '@repohub/core/files';
+import { similarities, type Vectors } from '../embeddings/vectors.ts';
+import { keyEndsWith } from '../symbols/chunk-keys.ts';
+import { MAX_VALUE, PASSAGE, PASSAGE_WIDTH, SURROUNDING, titleOf, VALUE_BITS } from './digest.ts';
+import type { Mention, Query, QueryTerm } from './query.ts';
+import type { SegmentView } from './segment.ts';
+import { FIELD, termOf } from './terms.ts';
+import { DEFINITION_WEIGHTS, WEIGHTS } from './weights.ts';
+
+/** A name that is defined more often than this says little, and would be slow to follow up. */
+const MAX_DEFINITIONS_IN_SEGMENT = 200;
+const OTHER_CASE = 0.6;
+const OTHER_OWNER = 0.5;
+const DECLARATION_ONLY = 0.6;
+const IN_FILE_OF_ITS_NAME = 1.25;
+
+/** Counts over what is in view, so that they never depend on how it is cut into segments. */
+interface Totals {
+  passages: number;
+  files: number;
+  words: number;
+}
+
+export interface WeighedTerm extends QueryTerm {
+  passageIdf: number;
+  fileIdf: number;
+}
+
+export class Evidence {
+  /** By passage. */
+  readonly passage: Float32Array;
+  readonly name: Float32Array;
+  readonly covered: Int32Array;
+  passageVector: Float32Array | undefined;
+  readonly definitions = new Map<number, { weight: number; chunk: number }>();
+  /** By slot. */
+  readonly file: Float32Array;
+  readonly path: Float32Array;
+  readonly coveredByPath: Int32Array;
+  readonly fileVector: Float32Array;
+
+  constructor(readonly view: SegmentView) {
+    const { passageCount, paths } = view.segment;
+    this.passage = new Float32Array(passageCount);
+    this.name = new Float32Array(passageCount);
+    this.covered = new Int32Array(passageCount);
+    this.file = new Float32Array(paths.length);
+    this.path = new Float32Array(paths.length);
+    this.coveredByPath = new Int32Array(paths.length);
+    this.fileVector = new Float32Array(paths.length);
+  }
+
+  /** BM25, of each passage and of each file as a whole. */
+  addBody(term: WeighedTerm, totals: Totals): void {
+    const { segment, isVisible } = this.view;
+    const { slots, passages } = segment.data;
+    const postings = segment.postingsOf(termOf(term.word, FIELD.body));
+    const perPassage = totals.passages / totals.words;
+    const perFile = totals.files / totals.words;
+    let inFile = 0;
+    for (let at = 0; at < postings.length; at++) {
+      const passage = (postings[at] as number) >>> VALUE_BITS;
+      const slot = slots[passage] as number;
+      if (!isVisible[slot]) continue;
+      const count = (postings[at] as number) & MAX_VALUE;
+      const length = (passages[passage * PASSAGE_WIDTH + PASSAGE.length] as number) * perPassage;
+      const gain = term.passageIdf * saturate(count, length, WEIGHTS.passageBm25);
+      (this.passage[passage] as number) += term.weight * gain;
+      (this.covered[passage] as number) |= term.covers;
+
+      inFile += count;
+      const isLast = at + 1 === postings.length;
+      if (!isLast && slots[(postings[at + 1] as number) >>> VALUE_BITS] === slot) continue;
+      const fileLength = (segment.fileLengths[slot] as number) * perFile;
+      const fileGain = term.fileIdf * saturate(inFile, fileLength, WEIGHTS.fileBm25);
+      (this.file[slot] as number) += term.weight * fileGain;
+      inFile = 0;
+    }
+  }
+
+  addNames({ word, weight, passageIdf, covers }: WeighedTerm): void {
+    const { segment, isVisible } = this.view;
+    for (const posting of segment.postingsOf(termOf(word, FIELD.name))) {
+      const passage = posting >>> VALUE_BITS;
+      if (!isVisible[segment.data.slots[passage] as number]) continue;
+      (this.name[passage] as number) += weight * passageIdf * shareOfName(posting);
+      (this.covered[passage] as number) |= covers;
+    }
+  }
+
+  addPaths({ word, weight, covers }: WeighedTerm, idf: number): void {
+    const { segment, isVisible } = this.view;
+    for (const posting of segment.postingsOf(termOf(word, FIELD.path))) {
+      const slot = posting >>> VALUE_BITS;
+      if (!isVisible[slot]) continue;
+      (this.path[slot] as number) += weight * idf * shareOfName(posting);
+      (this.coveredByPath[slot] as number) |= covers;
+    }
+  }
+
+  addDefinitions({ parts, weight: certainty }: Mention): void {
+    const { segment, isVisible } = this.view;
+    const name = parts.at(-1) ?? '';
+    const chunks = segment.chunksDefining(name).filter((at) => isVisible[segment.slotOfChunk(at)]);
+    for (const index of chunks.slice(0, MAX_DEFINITIONS_IN_SEGMENT)) {
+      const chunk = segment.chunkAt(index);
+      const slot = segment.slotOfChunk(index);
+      const passage = segment.passageOfChunk(index);
+      if (segment.data.slots[passage] !== slot) continue;
+
+      const isOtherCase = chunk.kind !== 'Block' && chunk.name !== name;
+      if (isOtherCase && certainty < 1) continue;
+      let weight = certainty * DEFINITION_WEIGHTS[chunk.kind];
+      if (isOtherCase) weight *= OTHER_CASE;
+      if (parts.length > 1 && !keyEndsWith(chunk.key, parts)) weight *= OTHER_OWNER;
+      if (chunk.isDeclaration) weight *= DECLARATION_ONLY;
+      const { title } = titleOf(segment.paths[slot] as string);
+      if (squeeze(title) === squeeze(name)) weight *= IN_FILE_OF_ITS_NAME;
+      if (weight > (this.definitions.get(passage)?.weight ?? 0)) {
+        this.definitions.set(passage, { weight, chunk: index });
+      }
+    }
+  }
+
+  addVectors(question: Vectors): void {
+    const { vectors, data } = this.view.segment;
+    if (vectors?.dimensions !== question.dimensions) return;
+    const cosines = similarities(question, vectors);
+    this.passageVector = cosines;
+    for (let slot = 0; slot < this.fileVector.length; slot++) {
+      const first = data.passageStarts[slot] as number;
+      const end = data.passageStarts[slot + 1] as number;
+      let sum = 0;
+      for (let passage = first; passage < end; passage++) sum += cosines[passage] as number;
+      this.fileVector[slot] = sum / Math.max(1, end - first);
+    }
+  }
+}
+
+export async function gatherEvidence(
+  views: SegmentView[],
+  query: Query,
+  vector: Vectors | undefined,
+): Promise<{ evidence: Evidence[]; terms: WeighedTerm[] }> {
+  const pacer = new Pacer();
+  const totals = totalsOf(views);
+  const evidence = views.map((view) => new Evidence(view));
+  const terms: WeighedTerm[] = [];
+  for (const given of query.terms) {
+    const term = weigh(given, views, totals);
+    terms.push(term);
+    const pathIdf = idfOf(countPaths(given.word, views), totals.files);
+    for (const each of evidence) {
+      if (!term.isGuess) each.addBody(term, totals);
+      each.addNames(term);
+      each.addPaths(term, Math.sqrt(pathIdf * term.passageIdf));
+    }
+    if (pacer.isDue()) await pacer.rest();
+  }
+  for (const each of evidence) {
+    for (const mention of query.mentions) each.addDefinitions(mention);
+    if (vector) each.addVectors(vector);
+    if (pacer.isDue()) await pacer.rest();
+  }
+  return { evidence, terms };
+}
+
+function totalsOf(views: SegmentView[]): Totals {
+  const totals = { passages: 0, files: 0, words: 1 };
+  for (const { segment, isVisible } of views) {
+    const starts = segment.data.passageStarts;
+    for (let slot = 0; slot < isVisible.length; slot++) {
+      if (!isVisible[slot]) continue;
+      totals.files++;
+      totals.passages += (starts[slot + 1] as number) - (starts[slot] as number);
+      totals.words += segment.fileLengths[slot] as number;
+    }
+  }
+  return totals;
+}
+
+function weigh(term: QueryTerm, views: SegmentView[], totals: Totals): WeighedTerm {
+  let passages = 0;
+  let files = 0;
+  for (const { segment, isVisible } of views) {
+    const postings = segment.postingsOf(termOf(term.word, FIELD.body));
+    const { slots } = segment.data;
+    for (let at = 0, lastSlot = -1; at < postings.length; at++) {
+      const slot = slots[(postings[at] as number) >>> VALUE_BITS] as number;
+      if (!isVisible[slot]) continue;
+      passages++;
+      if (slot !== lastSlot) files++;
+      lastSlot = slot;
+    }
+  }
+  return {
+    ...term,
+    passageIdf: idfOf(passages, totals.passages),
+    fileIdf: idfOf(files, totals.files),
+  };
+}
+
+function countPaths(word: string, views: SegmentView[]): number {
+  let count = 0;
+  for (const { segment, isVisible } of views) {
+    for (const posting of segment.postingsOf(termOf(word, FIELD.path))) {
+      count += isVisible[posting >>> VALUE_BITS] as number;
+    }
+  }
+  return count;
+}
+
+function idfOf(having: number, total: number): number {
+  return Math.log(1 + (total - having + 0.5) / (having + 0.5));
+}
+
+function saturate(
+  count: number,
+  relativeLength: number,
+  { k1, b }: { k1: number; b: number },
+): number {
+  return count / (count + k1 * (1 - b + b * relativeLength));
+}
+
+function shareOfName(posting: number): number {
+  const words = posting & MAX_VALUE;
+  return words === SURROUNDING ? WEIGHTS.surrounding : words ** -WEIGHTS.unmetWords;
+}
+
+function squeeze(name: string): string {
+  return name.toLowerCase().replace(/[-_]/g, '');
+}

@@ -1,0 +1,241 @@
+/** Fuses the evidence into one score for each passage, and picks the results. */
+import type { Vectors } from '../embeddings/vectors.ts';
+import type { Chunk } from '../symbols/outline.ts';
+import { PASSAGE, PASSAGE_WIDTH } from './digest.ts';
+import { type Evidence, gatherEvidence, type WeighedTerm } from './evidence.ts';
+import { MAX_QUERY_WORDS, type Query } from './query.ts';
+import { ROLES } from './roles.ts';
+import type { SegmentView } from './segment.ts';
+import { WEIGHTS } from './weights.ts';
+
+/** How many passages are kept while the rest are scored. */
+const MIN_CANDIDATES = 200;
+const CANDIDATES_FOR_EACH_RESULT = 20;
+/** Sums in another order differ in their last digits, which must not decide a rank. */
+const SCORE_STEPS = 10_000;
+
+export type Lane = keyof typeof WEIGHTS.evidence;
+
+export interface RankRequest {
+  query: Query;
+  vector: Vectors | undefined;
+  /** The kinds of evidence that count. */
+  lanes: readonly Lane[];
+  limit: number;
+  /** For a question about likeness, to which a test may be as good an answer as any. */
+  ignoresRoles?: boolean;
+}
+
+export interface Hit {
+  origin: number;
+  path: string;
+  chunk: Chunk;
+  /** From 0 to 1. */
+  score: number;
+  /** The share of the question's words, weighed by rarity, that the passage or its path has. */
+  coverage: number;
+  /** It defines a name that the question mentions. */
+  definesName: boolean;
+}
+
+interface Candidate {
+  evidence: Evidence;
+  passage: number;
+  slot: number;
+  score: number;
+}
+
+/** Maps a lane's values onto 0 to its weight. */
+interface Scale {
+  floor: number;
+  factor: number;
+}
+
+export async function rank(views: SegmentView[], request: RankRequest): Promise<Hit[]> {
+  const { evidence, terms } = await gatherEvidence(views, request.query, request.vector);
+  const weights = weightsFor(request);
+  const room = Math.max(MIN_CANDIDATES, request.limit * CANDIDATES_FOR_EACH_RESULT);
+  const candidates = bestPassages(evidence, request, weights, room);
+  const { mentioned, named, ...others } = weights;
+  const hasDefinition = evidence.some(({ definitions }) => definitions.size > 0);
+  const most = Object.values(others).reduce((sum, each) => sum + each, 0);
+  const ceiling = most + (hasDefinition ? mentioned + named : 0);
+  return pick(candidates, request.limit, ceiling, terms);
+}
+
+function weightsFor({ lanes, query, vector }: RankRequest): Record<Lane, number> {
+  const weights = { ...WEIGHTS.evidence };
+  const unused: Lane[] = [query.isName ? 'mentioned' : 'named'];
+  if (!vector) unused.push('passageVector', 'fileVector');
+  for (const lane of Object.keys(weights) as Lane[]) {
+    if (!lanes.includes(lane) || unused.includes(lane)) weights[lane] = 0;
+  }
+  return weights;
+}
+
+function bestPassages(
+  all: Evidence[],
+  { query, ignoresRoles }: RankRequest,
+  weights: Record<Lane, number>,
+  room: number,
+): Candidate[] {
+  const byMaximum = (lane: 'passage' | 'file' | 'name' | 'path'): number =>
+    weights[lane] / (maximumOf(all.map((each) => each[lane])) || 1);
+  const factors = {
+    passage: byMaximum('passage'),
+    file: byMaximum('file'),
+    name: byMaximum('name'),
+    path: byMaximum('path'),
+  };
+  const { ofPassage, ofFile } = vectorScales(all, weights);
+  const priors = ROLES.map((role) =>
+    ignoresRoles || query.wantedRoles.includes(role) ? 1 : WEIGHTS.role[role],
+  );
+  const forDefining = weights.named + weights.mentioned;
+
+  let candidates: Candidate[] = [];
+  let threshold = 1 / SCORE_STEPS;
+  for (const evidence of all) {
+    const { segment, isVisible } = evidence.view;
+    const { passageStarts, passages } = segment.data;
+    const { passageVector, definitions } = evidence;
+    for (let slot = 0; slot < isVisible.length; slot++) {
+      if (!isVisible[slot]) continue;
+      let ofWholeFile = factors.file * (evidence.file[slot] as number);
+      ofWholeFile += factors.path * (evidence.path[slot] as number);
+      if (passageVector) ofWholeFile += scaled(evidence.fileVector[slot] as number, ofFile);
+
+      const own: Candidate[] = [];
+      const end = passageStarts[slot + 1] as number;
+      for (let passage = passageStarts[slot] as number; passage < end; passage++) {
+        let sum = factors.passage * (evidence.passage[passage] as number);
+        sum += factors.name * (evidence.name[passage] as number);
+        if (passageVector) sum += scaled(passageVector[passage] as number, ofPassage);
+        if (definitions.size > 0) sum += forDefining * (definitions.get(passage)?.weight ?? 0);
+        // A file's other passages are no answer just because one of them is.
+        if (sum === 0 && evidence.path[slot] === 0) continue;
+        const prior = priors[passages[passage * PASSAGE_WIDTH + PASSAGE.role] as number] as number;
+        const score = Math.round((sum + ofWholeFile) * prior * SCORE_STEPS) / SCORE_STEPS;
+        if (score >= threshold) own.push({ evidence, passage, slot, score });
+      }
+      if (own.length > 0) candidates.push(...discountRepeats(own, threshold));
+      if (candidates.length < room * 2) continue;
+      candidates = candidates.sort(byScore).slice(0, room);
+      threshold = (candidates.at(-1) as Candidate).score;
+    }
+  }
+  return candidates.sort(byScore);
+}
+
+/** Keeps each chunk's best passage, and lowers each further chunk of the file. */
+function discountRepeats(ofOneFile: Candidate[], threshold: number): Candidate[] {
+  const kept: Candidate[] = [];
+  const seen = new Set<number>();
+  for (const candidate of ofOneFile.sort(byScore)) {
+    const chunk = candidate.evidence.view.segment.chunkOfPassage(candidate.passage);
+    if (seen.has(chunk)) continue;
+    candidate.score *= (seen.size + 1) ** -WEIGHTS.repeatedFile;
+    if (candidate.score < threshold) break;
+    seen.add(chunk);
+    kept.push(candidate);
+  }
+  return kept;
+}
+
+function byScore(left: Candidate, right: Candidate): number {
+  if (left.score !== right.score) return right.score - left.score;
+  const [leftPath, rightPath] = [pathOf(left), pathOf(right)];
+  if (leftPath !== rightPath) return leftPath < rightPath ? -1 : 1;
+  return left.evidence.view.origin - right.evidence.view.origin || left.passage - right.passage;
+}
+
+function pathOf({ evidence, slot }: Candidate): string {
+  return evidence.view.segment.paths[slot] as string;
+}
+
+function maximumOf(lists: Float32Array[]): number {
+  let maximum = 0;
+  for (const values of lists) {
+    for (let at = 0; at < values.length; at++) {
+      if ((values[at] as number) > maximum) maximum = values[at] as number;
+    }
+  }
+  return maximum;
+}
+
+/** Models differ in how alike they find unrelated texts, so the mean is zero and the best is all. */
+function vectorScales(
+  all: Evidence[],
+  weights: Record<Lane, number>,
+): { ofPassage: Scale; ofFile: Scale } {
+  const passages = new Spread();
+  const files = new Spread();
+  for (const { view, passageVector, fileVector } of all) {
+    if (!passageVector) continue;
+    const { passageStarts } = view.segment.data;
+    for (let slot = 0; slot < fileVector.length; slot++) {
+      const first = passageStarts[slot] as number;
+      const end = passageStarts[slot + 1] as number;
+      if (!view.isVisible[slot] || first === end) continue;
+      files.add(fileVector[slot] as number);
+      for (let at = first; at < end; at++) passages.add(passageVector[at] as number);
+    }
+  }
+  return {
+    ofPassage: passages.scaleTo(weights.passageVector),
+    ofFile: files.scaleTo(weights.fileVector),
+  };
+}
+
+class Spread {
+  private count = 0;
+  private sum = 0;
+  private maximum = -1;
+
+  add(value: number): void {
+    this.count++;
+    this.sum += value;
+    if (value > this.maximum) this.maximum = value;
+  }
+
+  scaleTo(weight: number): Scale {
+    // Where all are alike, the mean tells nothing.
+    const mean = this.sum / (this.count || 1);
+    const floor = this.maximum - mean > 1e-6 ? mean : 0;
+    return { floor, factor: this.maximum > floor ? weight / (this.maximum - floor) : 0 };
+  }
+}
+
+function scaled(value: number, { floor, factor }: Scale): number {
+  return value > floor ? (value - floor) * factor : 0;
+}
+
+function pick(
+  candidates: Candidate[],
+  limit: number,
+  ceiling: number,
+  terms: WeighedTerm[],
+): Hit[] {
+  const wordWeights = Array.from({ length: MAX_QUERY_WORDS }, (_, at) => {
+    const term = terms.find(({ covers, isGuess }) => covers === 1 << at && !isGuess);
+    return term?.passageIdf ?? 0;
+  });
+  const weightOf = (bits: number): number =>
+    wordWeights.reduce((sum, weight, at) => (bits & (1 << at) ? sum + weight : sum), 0);
+
+  return candidates.slice(0, limit).map((candidate): Hit => {
+    const { evidence, passage, slot, score } = candidate;
+    const { segment, origin } = evidence.view;
+    const chunk = evidence.definitions.get(passage)?.chunk ?? segment.chunkOfPassage(passage);
+    const covered =
+      (evidence.covered[passage] as number) | (evidence.coveredByPath[slot] as number);
+    return {
+      origin,
+      path: pathOf(candidate),
+      chunk: segment.chunkAt(chunk),
+      score: Math.min(1, score / ceiling),
+      definesName: evidence.definitions.has(passage),
+      coverage: weightOf(covered) / (weightOf(-1) || 1),
+    };
+  });
+}

@@ -1,0 +1,99 @@
+import { preview } from '@repohub/core';
+import { markOf, numberCopies } from './chunk-keys.ts';
+import {
+  type Chunk,
+  type ChunkKind,
+  type CodeSymbol,
+  MAX_SIGNATURE_LENGTH,
+  NO_PARENT,
+  type Outline,
+} from './outline.ts';
+import type { SourceText } from './source-text.ts';
+
+/** A passage ends at the first blank line past the first size, and at any line past the second. */
+const PASSAGE_LENGTH = { usual: 1000, most: 1600 };
+const MAX_PASSAGE_TEXT = 16_384;
+const MIN_LINES_OF_SMALL_KIND = 4;
+const SMALL_KINDS: ReadonlySet<ChunkKind> = new Set(['Macro', 'Const', 'Variable', 'Field']);
+const WORD = /[\p{L}\p{N}]{2}/u;
+
+/** What is ranked: a chunk's own lines, without the symbols in it, or a part of those. */
+export interface Passage {
+  /** An index into `chunks`. */
+  chunk: number;
+  lines: number[];
+  text: string;
+}
+
+export interface FileChunks {
+  /** The outline's symbols, then the blocks. */
+  chunks: Chunk[];
+  /** Every line with a word is in exactly one. */
+  passages: Passage[];
+}
+
+export function cutIntoPassages(source: SourceText, { symbols }: Outline): FileChunks {
+  const owners = new Int32Array(source.lineCount + 1).fill(NO_PARENT);
+  symbols.forEach((symbol, index) => {
+    if (standsAlone(symbol, symbols)) owners.fill(index, symbol.docLine, symbol.endLine + 1);
+  });
+
+  const passages: Passage[] = [];
+  const open = new Map<number, Passage>();
+  for (let line = 1; line <= source.lineCount; line++) {
+    const owner = owners[line] as number;
+    const text = source.lines(line);
+    const isBlank = text.trim() === '';
+    // A block's lines must follow each other, where a class goes on after each of its methods.
+    if (owner !== NO_PARENT) open.delete(NO_PARENT);
+    let passage = open.get(owner);
+    if (!isBlank) {
+      if (!passage) {
+        passage = { chunk: owner, lines: [], text: '' };
+        passages.push(passage);
+        open.set(owner, passage);
+      }
+      passage.lines.push(line);
+      passage.text += `${text.slice(0, MAX_PASSAGE_TEXT)}\n`;
+    }
+    const room = isBlank ? PASSAGE_LENGTH.usual : PASSAGE_LENGTH.most;
+    if (passage && passage.text.length > room) open.delete(owner);
+  }
+
+  const worded = passages.filter(({ text }) => WORD.test(text));
+  const blocks: Chunk[] = [];
+  for (const passage of worded) {
+    if (passage.chunk !== NO_PARENT) continue;
+    passage.chunk = symbols.length + blocks.length;
+    blocks.push(blockOf(passage, source));
+  }
+  numberCopies(blocks);
+  return { chunks: [...symbols, ...blocks], passages: worded };
+}
+
+/** A short constant, a bare prototype or a small helper in a function is ranked with its neighbours. */
+function standsAlone(symbol: CodeSymbol, symbols: CodeSymbol[]): boolean {
+  const around = symbols[symbol.parent]?.kind;
+  const isSmall =
+    SMALL_KINDS.has(symbol.kind) ||
+    symbol.isDeclaration ||
+    around === 'Function' ||
+    around === 'Method';
+  return !isSmall || symbol.endLine - symbol.docLine + 1 >= MIN_LINES_OF_SMALL_KIND;
+}
+
+function blockOf({ lines }: Passage, source: SourceText): Chunk {
+  const startLine = lines[0] as number;
+  const endLine = lines.at(-1) as number;
+  const line = lines.find((each) => WORD.test(source.lines(each))) ?? startLine;
+  return {
+    key: `@${markOf(source.lines(startLine, endLine))}`,
+    name: '',
+    kind: 'Block',
+    signature: preview(source.lines(line), MAX_SIGNATURE_LENGTH),
+    line,
+    startLine,
+    endLine,
+    isDeclaration: false,
+  };
+}

@@ -1,0 +1,122 @@
+import type { Node } from 'web-tree-sitter';
+import type { ChunkKind } from '../outline.ts';
+import {
+  blanks,
+  type Definition,
+  type DefinitionRule,
+  field,
+  functionKind,
+  type GrammarRules,
+  importOf,
+  named,
+  type Surroundings,
+  unlessLocal,
+} from './grammar-rules.ts';
+
+/** Macros that stand for an attribute, as in `class LIB_API Name` and `int __cold name()`. */
+const EXPORT_MACRO = /(?<=\b(?:class|struct) )[A-Z][A-Z0-9_]+(?= (?!final\b)\w+\s{0,8}[:{f])/g;
+const ATTRIBUTE_MACRO =
+  /\b(?<!(?:struct|union|enum|class|define|ifdef|ifndef|namespace)[ \t])__[a-z_]{2,40}(?<!_t)(?=[ \t\n][A-Za-z_*])/g;
+
+interface Declared {
+  name: Node | null;
+  owner: string | undefined;
+  isFunction: boolean;
+}
+
+/** Goes down through pointers, arrays, parameters and qualifiers to the name. */
+function declaredBy(declarator: Node | null): Declared {
+  const owners: string[] = [];
+  let isFunction = false;
+  let node = declarator;
+  while (node) {
+    const { type } = node;
+    if (type === 'qualified_identifier') {
+      const scope = field(node, 'scope');
+      if (scope) owners.push((field(scope, 'name') ?? scope).text);
+      node = field(node, 'name');
+    } else if (type === 'template_function' || type === 'template_type') {
+      node = field(node, 'name');
+    } else if (type.endsWith('_declarator')) {
+      // The last of these decides: `int (*handler)(void)` declares a pointer.
+      if (type === 'function_declarator') isFunction = true;
+      if (type === 'pointer_declarator') isFunction = false;
+      node = field(node, 'declarator') ?? node.firstNamedChild;
+    } else break;
+  }
+  return { name: node, owner: owners.join('.') || undefined, isFunction };
+}
+
+const functionDefinition: DefinitionRule = (node, surroundings) => {
+  // A loop made by a macro reads as a function. One at the margin follows a brace that `#if` hid.
+  if (surroundings.isLocal && node.startPosition.column > 0) return undefined;
+  const { name, owner, isFunction } = declaredBy(field(node, 'declarator'));
+  if (!isFunction) return undefined;
+  return { name, owner, kind: owner ? 'Method' : functionKind(surroundings) };
+};
+
+function declarations(node: Node, surroundings: Surroundings): Definition[] {
+  return node.childrenForFieldName('declarator').flatMap((declarator): Definition[] => {
+    const { name, owner, isFunction } = declaredBy(declarator);
+    if (isFunction) return [{ name, owner, kind: functionKind(surroundings), isDeclaration: true }];
+    if (node.type === 'field_declaration') return [];
+    return [{ name, owner, kind: 'Variable', isDeclaration: node.firstChild?.text === 'extern' }];
+  });
+}
+
+function withBody(kind: ChunkKind): DefinitionRule {
+  return (node) => {
+    if (!field(node, 'body')) return undefined;
+    const { name, owner } = declaredBy(field(node, 'name'));
+    return { name, owner, kind };
+  };
+}
+
+const BODY_KINDS: Record<string, ChunkKind> = {
+  struct_specifier: 'Struct',
+  union_specifier: 'Struct',
+  enum_specifier: 'Enum',
+};
+
+/** `typedef struct { … } name` is how C names a struct. */
+const typeDefinition: DefinitionRule = (node) => {
+  const type = field(node, 'type');
+  const isUnnamedBody = field(type, 'body') !== null && field(type, 'name') === null;
+  const { name } = declaredBy(field(node, 'declarator'));
+  const kind = isUnnamedBody ? BODY_KINDS[type?.type ?? ''] : undefined;
+  if (kind) return { name, kind, body: field(type, 'body') };
+  const isSameName = name?.text === field(type, 'name')?.text;
+  return [{ name, kind: 'TypeAlias', isDeclaration: isSameName }];
+};
+
+export const cRules: GrammarRules = {
+  definitions: {
+    function_definition: functionDefinition,
+    declaration: unlessLocal(declarations),
+    struct_specifier: withBody('Struct'),
+    union_specifier: withBody('Struct'),
+    enum_specifier: withBody('Enum'),
+    enumerator: named('Const'),
+    type_definition: typeDefinition,
+    preproc_def: named('Macro'),
+    preproc_function_def: named('Macro'),
+  },
+  imports: { preproc_include: (node) => importOf(field(node, 'path'), 'include') },
+  comments: ['comment'],
+  strings: ['string_literal', 'raw_string_literal', 'system_lib_string'],
+  prepare: (text) => text.replace(EXPORT_MACRO, blanks).replace(ATTRIBUTE_MACRO, blanks),
+};
+
+export const cppRules: GrammarRules = {
+  ...cRules,
+  definitions: {
+    ...cRules.definitions,
+    class_specifier: withBody('Class'),
+    field_declaration: unlessLocal(declarations),
+    namespace_definition: named('Module'),
+    alias_declaration: unlessLocal(named('TypeAlias')),
+    concept_definition: named('Trait'),
+  },
+  closures: ['lambda_expression'],
+  preambles: ['template_parameter_list'],
+};

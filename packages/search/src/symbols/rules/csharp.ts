@@ -1,0 +1,27 @@
+import { field, type GrammarRules, importOf, named, unlessLocal } from './grammar-rules.ts';
+
+export const csharpRules: GrammarRules = {
+  definitions: {
+    namespace_declaration: named('Module'),
+    class_declaration: named('Class'),
+    record_declaration: named('Class'),
+    struct_declaration: named('Struct'),
+    interface_declaration: named('Interface'),
+    enum_declaration: named('Enum'),
+    enum_member_declaration: named('Const'),
+    delegate_declaration: named('TypeAlias'),
+    method_declaration: named('Method'),
+    constructor_declaration: named('Method'),
+    local_function_statement: named('Function'),
+    property_declaration: named('Field'),
+    field_declaration: unlessLocal((node) => {
+      const declaration = node.namedChildren.find(({ type }) => type === 'variable_declaration');
+      return declaration?.namedChildren
+        .filter(({ type }) => type === 'variable_declarator')
+        .map((declarator) => ({ name: field(declarator, 'name'), kind: 'Field' }));
+    }),
+  },
+  imports: { using_directive: (node) => importOf(node.lastNamedChild, 'using') },
+  comments: ['comment'],
+  strings: ['string_literal', 'verbatim_string_literal', 'raw_string_literal', 'string_content'],
+};

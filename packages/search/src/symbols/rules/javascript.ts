@@ -1,0 +1,106 @@
+import type { Node } from 'web-tree-sitter';
+import {
+  type Definition,
+  type DefinitionRule,
+  field,
+  type GrammarRules,
+  importOf,
+  named,
+  unlessLocal,
+} from './grammar-rules.ts';
+
+const FUNCTIONS = ['arrow_function', 'function_expression', 'generator_function'];
+const EXPORT_OBJECT = /^(?:module\.exports|module|exports|this)(?:\.|$)|\.prototype$/g;
+
+function isFunction(node: Node | null): boolean {
+  return node !== null && FUNCTIONS.includes(node.type);
+}
+
+const variable: DefinitionRule = (node, { isLocal }) => {
+  const value = field(node, 'value');
+  if (isLocal && !isFunction(value)) return undefined;
+  const name = field(node, 'name');
+  if (name?.type !== 'identifier') return undefined;
+  if (isFunction(value)) return { name, kind: 'Function', body: field(value, 'body') };
+  if (value?.type === 'class') return { name, kind: 'Class', body: field(value, 'body') };
+  if (/^require\(/.test(value?.text ?? '')) return undefined;
+  return { name, kind: node.parent?.firstChild?.type === 'const' ? 'Const' : 'Variable' };
+};
+
+/** `Router.prototype.use = function () {}`, also as the first of a chain of assignments. */
+const assignment: DefinitionRule = (node) => {
+  let value = field(node, 'right');
+  if (value?.type === 'assignment_expression') value = field(value, 'right');
+  const target = field(node, 'left');
+  if (!isFunction(value) || target?.type !== 'member_expression') return undefined;
+
+  const body = field(value, 'body');
+  if (target.text === 'module.exports') {
+    return { name: field(value, 'name') ?? field(target, 'property'), kind: 'Function', body };
+  }
+  const owner = field(target, 'object')?.text.replace(EXPORT_OBJECT, '') ?? '';
+  const name = field(target, 'property');
+  return /^[\w$.]+$/.test(owner)
+    ? { name, kind: 'Method', owner, body }
+    : { name, kind: 'Function', body };
+};
+
+function member(name: Node | null, value: Node | null): Definition {
+  return isFunction(value)
+    ? { name, kind: 'Method', body: field(value, 'body') }
+    : { name, kind: 'Field' };
+}
+
+const property: DefinitionRule = (node) => {
+  const value = field(node, 'value');
+  const key = isFunction(value) ? field(node, 'key') : null;
+  return key?.type === 'property_identifier' ? member(key, value) : undefined;
+};
+
+const unnamedDefault: DefinitionRule = (node) => {
+  const value = field(node, 'value');
+  if (!isFunction(value) && value?.type !== 'class') return undefined;
+  const name = node.children.find((child) => child.type === 'default');
+  return { name, kind: isFunction(value) ? 'Function' : 'Class', body: field(value, 'body') };
+};
+
+/** For JavaScript, TypeScript and TSX. */
+export const javascriptRules: GrammarRules = {
+  definitions: {
+    function_declaration: named('Function'),
+    generator_function_declaration: named('Function'),
+    function_signature: (node) => ({
+      name: field(node, 'name'),
+      kind: 'Function',
+      isDeclaration: true,
+    }),
+    class_declaration: named('Class'),
+    abstract_class_declaration: named('Class'),
+    method_definition: named('Method'),
+    abstract_method_signature: named('Method'),
+    method_signature: unlessLocal((node, { inside }) => ({
+      name: field(node, 'name'),
+      kind: 'Method',
+      isDeclaration: inside === 'Class',
+    })),
+    field_definition: (node) => member(field(node, 'property'), field(node, 'value')),
+    public_field_definition: (node) => member(field(node, 'name'), field(node, 'value')),
+    interface_declaration: named('Interface'),
+    type_alias_declaration: named('TypeAlias'),
+    enum_declaration: named('Enum'),
+    internal_module: named('Module'),
+    variable_declarator: variable,
+    assignment_expression: assignment,
+    pair: property,
+    export_statement: unnamedDefault,
+  },
+  imports: {
+    import_statement: (node) => importOf(field(node, 'source'), 'import'),
+    export_statement: (node) => importOf(field(node, 'source'), 'export'),
+  },
+  importCalls: /\b(require|import)\(\s{0,80}['"]([^'"\n]{1,400})['"]/g,
+  comments: ['comment'],
+  strings: ['string_fragment', 'regex_pattern', 'jsx_text'],
+  closures: FUNCTIONS,
+  preambles: ['decorator'],
+};

@@ -1,0 +1,60 @@
+import {
+  type DefinitionRule,
+  field,
+  type GrammarRules,
+  importOf,
+  named,
+  namedFunction,
+  unlessLocal,
+} from './grammar-rules.ts';
+
+/** A macro whose braces hold items. Its name is at least as long as the `mod m_` that replaces it. */
+const ITEM_MACRO =
+  /^( {0,4})(?!quote)([\w:]{5,80}!)(?= ?\{\s{1,200}(?:#!?\[|\/\/|(?:pub|fn|impl|struct|enum|mod|use|trait|const|static|type|unsafe)\b))/gm;
+const STAND_IN = 'm_';
+
+const implementation: DefinitionRule = (node) => {
+  const type = field(node, 'type');
+  const name = type?.descendantsOfType(['type_identifier', 'primitive_type'])[0] ?? type;
+  const trait = field(node, 'trait')?.descendantsOfType('type_identifier')[0];
+  const title = trait ? `impl ${trait.text} for ${name?.text}` : `impl ${name?.text}`;
+  return { name, kind: 'Impl', title };
+};
+
+export const rustRules: GrammarRules = {
+  definitions: {
+    function_item: namedFunction,
+    function_signature_item: namedFunction,
+    struct_item: named('Struct'),
+    union_item: named('Struct'),
+    enum_item: named('Enum'),
+    enum_variant: named('Const'),
+    trait_item: named('Trait'),
+    impl_item: implementation,
+    // One in an impl only fills in what its trait declares.
+    type_item: (node, { inside }) =>
+      inside === 'Impl' ? undefined : { name: field(node, 'name'), kind: 'TypeAlias' },
+    mod_item: (node) => {
+      const name = field(node, 'name');
+      const isReal = name?.text !== STAND_IN && field(node, 'body') !== null;
+      return isReal ? { name, kind: 'Module' } : undefined;
+    },
+    const_item: unlessLocal(named('Const')),
+    static_item: unlessLocal(named('Variable')),
+    macro_definition: named('Macro'),
+  },
+  imports: {
+    use_declaration: (node) => importOf(field(node, 'argument'), 'use'),
+    extern_crate_declaration: (node) => importOf(field(node, 'name'), 'crate'),
+    mod_item: (node) => (field(node, 'body') ? [] : importOf(field(node, 'name'), 'mod')),
+  },
+  comments: ['line_comment', 'block_comment'],
+  strings: ['string_literal', 'raw_string_literal'],
+  preambles: ['attribute_item'],
+  // The grammar sees only tokens in a macro's braces, but items in a module's.
+  prepare: (text) =>
+    text.replace(
+      ITEM_MACRO,
+      (_, indent: string, macro: string) => indent + `mod ${STAND_IN}`.padEnd(macro.length),
+    ),
+};

@@ -1,0 +1,38 @@
+import { firstAbove } from './sorted.ts';
+
+const MINIFIED_LINE_LENGTH = 1000;
+
+/** A file's text with line feeds for line ends, and the place of each line. Lines count from 1. */
+export class SourceText {
+  readonly text: string;
+  private readonly lineStarts = [0];
+
+  constructor(given: string) {
+    this.text = given.replaceAll('\r\n', '\n');
+    for (let at = this.text.indexOf('\n'); at >= 0; at = this.text.indexOf('\n', at + 1)) {
+      if (at + 1 < this.text.length) this.lineStarts.push(at + 1);
+    }
+  }
+
+  get isMinified(): boolean {
+    return this.text.length > (this.lineCount + 4) * MINIFIED_LINE_LENGTH;
+  }
+
+  get lineCount(): number {
+    return this.text === '' ? 0 : this.lineStarts.length;
+  }
+
+  startOf(line: number): number {
+    return this.lineStarts[Math.max(0, line - 1)] ?? this.text.length;
+  }
+
+  lineAt(offset: number): number {
+    return firstAbove(this.lineStarts, offset);
+  }
+
+  /** Without the last line's end. Lines that the text lacks are left out. */
+  lines(first: number, last = first): string {
+    const text = this.text.slice(this.startOf(first), this.startOf(last + 1));
+    return text.endsWith('\n') ? text.slice(0, -1) : text;
+  }
+}

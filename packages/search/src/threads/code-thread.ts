@@ -1,0 +1,29 @@
+/** The threads that parse. Every task reads its files from the disk as they are now. */
+import { serveTasks } from '@repohub/core/threads';
+import { withFiles } from '../code-index/code-file.ts';
+import type { CodeSite } from '../code-index/code-site.ts';
+import { digestRun } from '../code-index/digest-run.ts';
+import { loadStaticTable } from '../embeddings/static-table.ts';
+import { readChunk, readContents, readOutline } from '../navigation/read-chunks.ts';
+import { dependentsIn, symbolsIn, usagesIn } from '../navigation/scan-files.ts';
+import { locateSymbol } from '../navigation/symbol-lines.ts';
+import { readTags } from '../navigation/tag-files.ts';
+
+const tasks = {
+  loadTable: loadStaticTable,
+  digest: withFiles(digestRun),
+  prune: withFiles(async ({ cache }, job: { site: CodeSite; paths: string[] }) =>
+    cache.prune(job.paths),
+  ),
+  readOutline: withFiles(readOutline),
+  readChunk: withFiles(readChunk),
+  readContents: withFiles(readContents),
+  symbolsIn: withFiles(symbolsIn),
+  usagesIn: withFiles(usagesIn),
+  dependentsIn: withFiles(dependentsIn),
+  readTags,
+  locateSymbol,
+};
+
+export type CodeTasks = typeof tasks;
+export default serveTasks(tasks);
