@@ -66,7 +66,7 @@ export function digestOf(file: string, source: SourceText, outline: Outline): Fi
         list.add(definitionTerm(name.replace(/.*\./, '')), passage.chunk, 0);
       if (hints[0]) list.addName(hints[0], '', FIELD.name, index);
     }
-    const role = ROLES.indexOf(roles.of(passage, !symbol));
+    const role = ROLES.indexOf(roles.of(passage, symbol));
     passageRows.set([passage.chunk, length, role], index * PASSAGE_WIDTH);
     for (const line of passage.lines) passageOfLine[line] = index;
   });

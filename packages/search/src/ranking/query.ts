@@ -55,6 +55,7 @@ const ASKS_FOR: [Role, RegExp][] = [
   ['test', /\b(?:tests?|tested|specs?|fixtures?|mocks?)\b/i],
   ['example', /\b(?:examples?|samples?|demos?|benchmarks?)\b/i],
   ['docs', /\b(?:docs?|readme|guide|tutorial|changelog|licen[cs]e)\b/i],
+  ['signature', /\b(?:types|interfaces?|definitions?|declarations?|signatures?|protocols?)\b/i],
   ['data', /\b(?:ya?ml|toml|manifest|dependencies)\b/i],
 ];
 
@@ -86,11 +87,12 @@ export function parseQuery(given: string): Query {
   const text = given.trim();
   const bare = text.replace(KEYWORD_BEFORE_NAME, '').replaceAll('`', '');
   const isName = NAME_SHAPE.test(bare);
+  const asked = ASKS_FOR.filter(([, words]) => words.test(text)).map(([role]) => role);
   return {
     terms: termsOf(isName ? bare : text),
     mentions: isName ? [{ parts: nameParts(bare), weight: 1 }] : mentionsIn(text),
     isName,
-    wantedRoles: ASKS_FOR.filter(([, words]) => words.test(text)).map(([role]) => role),
+    wantedRoles: isName ? ['signature', ...asked] : asked,
   };
 }
 

@@ -5,16 +5,15 @@ import { PASSAGE, PASSAGE_WIDTH } from './digest.ts';
 import { type Evidence, gatherEvidence, type WeighedTerm } from './evidence.ts';
 import { MAX_QUERY_WORDS, type Query } from './query.ts';
 import { ROLES } from './roles.ts';
+import { maximumOf, scaled, vectorScales } from './scales.ts';
 import type { SegmentView } from './segment.ts';
-import { WEIGHTS } from './weights.ts';
+import { type Lane, WEIGHTS } from './weights.ts';
 
 /** How many passages are kept while the rest are scored. */
 const MIN_CANDIDATES = 200;
 const CANDIDATES_FOR_EACH_RESULT = 20;
 /** Sums in another order differ in their last digits, which must not decide a rank. */
 const SCORE_STEPS = 10_000;
-
-export type Lane = keyof typeof WEIGHTS.evidence;
 
 export interface RankRequest {
   query: Query;
@@ -43,12 +42,6 @@ interface Candidate {
   passage: number;
   slot: number;
   score: number;
-}
-
-/** Maps a lane's values onto 0 to its weight. */
-interface Scale {
-  floor: number;
-  factor: number;
 }
 
 export async function rank(views: SegmentView[], request: RankRequest): Promise<Hit[]> {
@@ -151,63 +144,6 @@ function byScore(left: Candidate, right: Candidate): number {
 
 function pathOf({ evidence, slot }: Candidate): string {
   return evidence.view.segment.paths[slot] as string;
-}
-
-function maximumOf(lists: Float32Array[]): number {
-  let maximum = 0;
-  for (const values of lists) {
-    for (let at = 0; at < values.length; at++) {
-      if ((values[at] as number) > maximum) maximum = values[at] as number;
-    }
-  }
-  return maximum;
-}
-
-/** Models differ in how alike they find unrelated texts, so the mean is zero and the best is all. */
-function vectorScales(
-  all: Evidence[],
-  weights: Record<Lane, number>,
-): { ofPassage: Scale; ofFile: Scale } {
-  const passages = new Spread();
-  const files = new Spread();
-  for (const { view, passageVector, fileVector } of all) {
-    if (!passageVector) continue;
-    const { passageStarts } = view.segment.data;
-    for (let slot = 0; slot < fileVector.length; slot++) {
-      const first = passageStarts[slot] as number;
-      const end = passageStarts[slot + 1] as number;
-      if (!view.isVisible[slot] || first === end) continue;
-      files.add(fileVector[slot] as number);
-      for (let at = first; at < end; at++) passages.add(passageVector[at] as number);
-    }
-  }
-  return {
-    ofPassage: passages.scaleTo(weights.passageVector),
-    ofFile: files.scaleTo(weights.fileVector),
-  };
-}
-
-class Spread {
-  private count = 0;
-  private sum = 0;
-  private maximum = -1;
-
-  add(value: number): void {
-    this.count++;
-    this.sum += value;
-    if (value > this.maximum) this.maximum = value;
-  }
-
-  scaleTo(weight: number): Scale {
-    // Where all are alike, the mean tells nothing.
-    const mean = this.sum / (this.count || 1);
-    const floor = this.maximum - mean > 1e-6 ? mean : 0;
-    return { floor, factor: this.maximum > floor ? weight / (this.maximum - floor) : 0 };
-  }
-}
-
-function scaled(value: number, { floor, factor }: Scale): number {
-  return value > floor ? (value - floor) * factor : 0;
 }
 
 function pick(

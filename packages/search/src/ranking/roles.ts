@@ -1,6 +1,6 @@
 /** What a passage is for. Most questions are about the code that does the work. */
 import { extensionOf } from '../symbols/languages.ts';
-import type { Outline } from '../symbols/outline.ts';
+import type { Chunk, ChunkKind, Outline } from '../symbols/outline.ts';
 import type { SourceText } from '../symbols/source-text.ts';
 
 export const ROLES = [
@@ -12,6 +12,8 @@ export const ROLES = [
   'generated',
   'declarations',
   'preamble',
+  /** A prototype or a type, which says what code looks like and not what it does. */
+  'signature',
 ] as const;
 
 export type Role = (typeof ROLES)[number];
@@ -30,6 +32,7 @@ const GENERATED_NAME =
 const GENERATED_MARK = /@generated|\bgenerated\b.{0,80}\bdo not (?:edit|modify)/i;
 const DECLARATIONS_NAME = /\.(?:d\.[cm]?ts|pyi)$/;
 const LICENCE = /\bcopyright\b|SPDX-License|\bthe above copyright\b|\bwithout warrant/i;
+const SIGNATURE_KINDS: ReadonlySet<ChunkKind> = new Set(['TypeAlias', 'Interface']);
 const HEAD_LENGTH = 600;
 
 export function roleOfPath(path: string): Role {
@@ -59,14 +62,15 @@ export class PassageRoles {
     );
   }
 
-  of({ lines, text }: { lines: number[]; text: string }, isBlock: boolean): Role {
+  of({ lines, text }: { lines: number[]; text: string }, symbol: Chunk | undefined): Role {
     if (this.ofFile !== 'source') return this.ofFile;
     const first = lines[0] as number;
     const isInTest = this.testModules.some(
       ({ startLine, endLine }) => startLine <= first && first <= endLine,
     );
     if (isInTest) return 'test';
-    if (!isBlock) return 'source';
+    if (symbol)
+      return symbol.isDeclaration || SIGNATURE_KINDS.has(symbol.kind) ? 'signature' : 'source';
     const imported = lines.filter((line) => this.importLines.has(line)).length;
     return imported * 2 > lines.length || LICENCE.test(text) ? 'preamble' : 'source';
   }

@@ -3,21 +3,21 @@ import type { ChunkKind } from '../symbols/outline.ts';
 import type { Role } from './roles.ts';
 
 export const WEIGHTS = {
-  query: { partOfName: 0.6, joinedPair: 0.8, abbreviation: 0.5, initials: 0.4, capitalised: 0.4 },
-  passageBm25: { k1: 1.2, b: 0.5 },
-  fileBm25: { k1: 2, b: 0.5 },
+  query: { partOfName: 0.6, joinedPair: 0.7, abbreviation: 0.6, initials: 0.4, capitalised: 0.4 },
+  passageBm25: { k1: 1.2, b: 0.4 },
+  fileBm25: { k1: 3, b: 0.3 },
   /** What a word counts in a folder or an enclosing symbol, against one in the name itself. */
   surrounding: 0.3,
   /** How much a name loses by the words in it that the question lacks. */
-  unmetWords: 0.5,
+  unmetWords: 0.6,
   /** What each kind of evidence adds, at most. */
   evidence: {
-    passage: 1,
+    passage: 0.7,
     file: 1,
-    name: 0.4,
+    name: 0.5,
     path: 0.7,
-    passageVector: 0.4,
-    fileVector: 0.3,
+    passageVector: 0.3,
+    fileVector: 0.2,
     mentioned: 0.5,
     named: 3,
   },
@@ -30,10 +30,13 @@ export const WEIGHTS = {
     generated: 0.3,
     declarations: 0.7,
     preamble: 0.7,
+    signature: 0.75,
   } satisfies Record<Role, number>,
-  /** What each further result from one file keeps. */
-  repeatedFile: 0.6,
+  /** The nth result from one file is divided by n to this power. */
+  repeatedFile: 0.8,
 };
+
+export type Lane = keyof typeof WEIGHTS.evidence;
 
 /** Of several things with one name, a type is most often meant. */
 export const DEFINITION_WEIGHTS: Record<ChunkKind, number> = {
