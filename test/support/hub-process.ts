@@ -161,6 +161,6 @@ export async function waitUntilRanked(client: Client, project?: string): Promise
   for (;;) {
     const report = await callTool<IndexReport>(client, 'status', { project, kind: 'index' });
     if (!Object.values(report.layers).includes('building')) return report;
-    await sleep(10);
+    await sleep(25);
   }
 }

@@ -93,7 +93,7 @@ export class CodeIndexer {
 
       const weight = weightOf(due);
       if (weight > HOPELESS_WEIGHT && index.segments.size > 0) return due;
-      const work = weight <= PROMPT_WEIGHT ? this.buildPromptly(due) : this.nextPassEnd();
+      const work = this.isForPromptThreads(weight) ? this.buildPromptly(due) : this.nextPassEnd();
       if (
         !(await untilDeadline(
           work.then(() => true),
@@ -132,6 +132,11 @@ export class CodeIndexer {
     return hasFollowed;
   }
 
+  /** The first build is the background's, which a question would only repeat. */
+  private isForPromptThreads(weight: number): boolean {
+    return this.hasCaughtUp && weight <= PROMPT_WEIGHT;
+  }
+
   /** Questions take turns, so that each finds done what the one before it needed too. */
   private buildPromptly(files: FileEntry[]): Promise<unknown> {
     const { workers, model } = this.resources;
@@ -140,7 +145,7 @@ export class CodeIndexer {
       const due = files.filter((file) => this.index.pending.has(file));
       const runs = intoRuns(due, workers.promptCount);
       await Promise.all(runs.map((run) => this.builder.build(run, workers.prompt)));
-      this.schedule();
+      if (due.length > 0) this.schedule();
     });
     this.promptWork = work.catch(() => undefined);
     return work;
@@ -175,7 +180,11 @@ export class CodeIndexer {
     const { index } = this;
     const { workers, model } = this.resources;
     await model.whenLocallyLoaded();
-    await this.buildInBackground([...index.pending]);
+    const due = [...index.pending];
+    // Edits go to the threads that stay, since starting one costs more than they do.
+    await (this.isForPromptThreads(weightOf(due))
+      ? this.buildPromptly(due)
+      : this.buildInBackground(due));
     const isFirst = !this.hasCaughtUp;
     this.hasCaughtUp = true;
     this.events.emit('passed');

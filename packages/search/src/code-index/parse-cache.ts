@@ -27,29 +27,23 @@ export class ParseCache {
   /** Why it could not be used. */
   problem: string | undefined;
   private database: Sqlite.Database | undefined;
-  private reader: Sqlite.Statement | undefined;
+  private readonly readers = new Map<string, Sqlite.Statement>();
   private unwritten: (Version & { part: string; bytes: Buffer })[] = [];
 
   constructor(private readonly file: string) {}
 
   get<Value>({ path, hash }: Version, part: string): Value | undefined {
-    return this.use((database) => {
-      this.reader ??= database
-        .prepare('SELECT bytes FROM parts WHERE path = ? AND part = ? AND hash = ?')
-        .pluck();
-      return decode<Value>(this.reader.get(path, part, hash));
-    });
+    return this.read('WHERE path = ? AND part = ? AND hash = ?', [path, part, hash]);
   }
 
   /** The part as it was last written for any version of the file. */
   latest<Value>(path: string, part: string): Value | undefined {
-    const query = 'SELECT bytes FROM parts WHERE path = ? AND part = ? ORDER BY rowid DESC LIMIT 1';
-    return this.use((database) => decode<Value>(database.prepare(query).pluck().get(path, part)));
+    return this.read('WHERE path = ? AND part = ? ORDER BY rowid DESC LIMIT 1', [path, part]);
   }
 
   put<Value>({ path, hash }: Version, part: string, value: Value): Value {
-    // gzip brings a checksum, so a damaged row is noticed.
-    this.unwritten.push({ path, hash, part, bytes: gzipSync(serialize(value), { level: 1 }) });
+    // gzip is here for its checksum. Hashes and vectors hardly shrink, so it does not compress.
+    this.unwritten.push({ path, hash, part, bytes: gzipSync(serialize(value), { level: 0 }) });
     return value;
   }
 
@@ -66,6 +60,16 @@ export class ParseCache {
     if (this.unwritten.length > 0) this.use((database) => this.write(database));
     this.unwritten = [];
     this.disconnect();
+  }
+
+  private read<Value>(condition: string, values: string[]): Value | undefined {
+    return this.use((database) => {
+      const reader =
+        this.readers.get(condition) ??
+        database.prepare(`SELECT bytes FROM parts ${condition}`).pluck();
+      this.readers.set(condition, reader);
+      return decode<Value>(reader.get(values));
+    });
   }
 
   private write(database: Sqlite.Database): void {
@@ -113,7 +117,7 @@ export class ParseCache {
   private disconnect(): void {
     this.database?.close();
     this.database = undefined;
-    this.reader = undefined;
+    this.readers.clear();
   }
 
   private discard(): void {

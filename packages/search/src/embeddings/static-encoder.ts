@@ -1,4 +1,5 @@
 import { Tokenizer } from '@huggingface/tokenizers';
+import { LRUCache } from 'lru-cache';
 import { identifiersIn, wordsOf } from '../ranking/terms.ts';
 import type { Encoder } from './encoder.ts';
 import type { StaticTable } from './static-table.ts';
@@ -6,14 +7,14 @@ import { emptyVectors, storeDirection, strideOf, type Vectors } from './vectors.
 
 /** As in Model2Vec. */
 const MAX_TOKENS = 512;
-const REMEMBERED_WORDS = 100_000;
+const REMEMBERED_WORDS = 30_000;
 
 /** A text's vector is the mean of its tokens' rows. */
 export class StaticEncoder implements Encoder {
   readonly batchSize = 1024;
   private readonly tokenizer: Tokenizer;
   private readonly unknownId: number | undefined;
-  private readonly tokensByWord = new Map<string, number[]>();
+  private readonly tokensByWord = new LRUCache<string, number[]>({ max: REMEMBERED_WORDS });
   /** By token. Zero between calls. */
   private readonly counts: Uint16Array;
 
@@ -29,7 +30,10 @@ export class StaticEncoder implements Encoder {
   embed(texts: string[]): Vectors {
     const vectors = emptyVectors(texts.length, this.table.rows.dimensions);
     texts.forEach((text, row) => {
-      const words = identifiersIn(text).flatMap((identifier) => wordsOf(identifier).parts);
+      const words: string[] = [];
+      for (const identifier of identifiersIn(text)) {
+        for (const word of wordsOf(identifier).parts) words.push(word);
+      }
       storeDirection(vectors, row, this.sumOf(words));
     });
     return vectors;
@@ -48,13 +52,23 @@ export class StaticEncoder implements Encoder {
     const { dimensions, codes, scales } = this.table.rows;
     const stride = strideOf(dimensions);
     const sum = new Float32Array(dimensions);
-    for (const token of distinct) {
+    // A token's count is taken once, so the one that fills up an odd pair adds nothing.
+    const take = (token: number): number => {
       const factor = (counts[token] as number) * (scales[token] as number);
-      const start = token * stride;
-      for (let at = 0; at < dimensions; at++) {
-        (sum[at] as number) += factor * (codes[start + at] as number);
-      }
       counts[token] = 0;
+      return factor;
+    };
+    // Two rows a pass halve the writes, which are most of the cost.
+    for (let next = 0; next < distinct.length; next += 2) {
+      const first = distinct[next] as number;
+      const second = distinct[next + 1] ?? first;
+      const [firstFactor, secondFactor] = [take(first), take(second)];
+      const [firstAt, secondAt] = [first * stride, second * stride];
+      for (let at = 0; at < dimensions; at++) {
+        (sum[at] as number) +=
+          firstFactor * (codes[firstAt + at] as number) +
+          secondFactor * (codes[secondAt + at] as number);
+      }
     }
     return sum;
   }
@@ -62,7 +76,6 @@ export class StaticEncoder implements Encoder {
   private tokensOf(word: string): number[] {
     let tokens = this.tokensByWord.get(word);
     if (!tokens) {
-      if (this.tokensByWord.size >= REMEMBERED_WORDS) this.tokensByWord.clear();
       const ids: number[] = this.tokenizer.encode(word, { add_special_tokens: false }).ids;
       tokens = ids.filter((id) => id !== this.unknownId && id < this.counts.length);
       this.tokensByWord.set(word, tokens);

@@ -3,9 +3,10 @@ import { Pacer } from '@repohub/core/files';
 import { similarities, type Vectors } from '../embeddings/vectors.ts';
 import { keyEndsWith } from '../symbols/chunk-keys.ts';
 import { MAX_VALUE, PASSAGE, PASSAGE_WIDTH, SURROUNDING, titleOf, VALUE_BITS } from './digest.ts';
-import type { Mention, Query, QueryTerm } from './query.ts';
+import type { Mention, Query } from './query.ts';
 import type { SegmentView } from './segment.ts';
-import { FIELD, termOf } from './terms.ts';
+import { countPaths, idfOf, type Totals, totalsOf, type WeighedTerm, weigh } from './statistics.ts';
+import { FIELD, termOf, wordsOf } from './terms.ts';
 import { DEFINITION_WEIGHTS, WEIGHTS } from './weights.ts';
 
 /** A name that is defined more often than this says little, and would be slow to follow up. */
@@ -13,19 +14,8 @@ const MAX_DEFINITIONS_IN_SEGMENT = 200;
 const OTHER_CASE = 0.6;
 const OTHER_OWNER = 0.5;
 const DECLARATION_ONLY = 0.6;
+const ONLY_OCCURS = 0.3;
 const IN_FILE_OF_ITS_NAME = 1.25;
-
-/** Counts over what is in view, so that they never depend on how it is cut into segments. */
-interface Totals {
-  passages: number;
-  files: number;
-  words: number;
-}
-
-export interface WeighedTerm extends QueryTerm {
-  passageIdf: number;
-  fileIdf: number;
-}
 
 export class Evidence {
   /** By passage. */
@@ -33,7 +23,8 @@ export class Evidence {
   readonly name: Float32Array;
   readonly covered: Int32Array;
   passageVector: Float32Array | undefined;
-  readonly definitions = new Map<number, { weight: number; chunk: number }>();
+  /** `chunk` is undefined where the name only occurs. */
+  readonly definitions = new Map<number, { weight: number; chunk: number | undefined }>();
   /** By slot. */
   readonly file: Float32Array;
   readonly path: Float32Array;
@@ -123,6 +114,19 @@ export class Evidence {
     }
   }
 
+  /** A compound name may be a string, or a macro's work: what has it whole beats what has its words. */
+  addOccurrences({ parts }: Mention): void {
+    const { whole } = wordsOf(parts.at(-1) ?? '');
+    if (!whole) return;
+    const { segment, isVisible } = this.view;
+    for (const posting of segment.postingsOf(termOf(whole, FIELD.body))) {
+      const passage = posting >>> VALUE_BITS;
+      if (!isVisible[segment.data.slots[passage] as number] || this.definitions.has(passage))
+        continue;
+      this.definitions.set(passage, { weight: ONLY_OCCURS, chunk: undefined });
+    }
+  }
+
   addVectors(question: Vectors): void {
     const { vectors, data } = this.view.segment;
     if (vectors?.dimensions !== question.dimensions) return;
@@ -160,59 +164,11 @@ export async function gatherEvidence(
   }
   for (const each of evidence) {
     for (const mention of query.mentions) each.addDefinitions(mention);
+    if (query.isName) each.addOccurrences(query.mentions[0] as Mention);
     if (vector) each.addVectors(vector);
     if (pacer.isDue()) await pacer.rest();
   }
   return { evidence, terms };
-}
-
-function totalsOf(views: SegmentView[]): Totals {
-  const totals = { passages: 0, files: 0, words: 1 };
-  for (const { segment, isVisible } of views) {
-    const starts = segment.data.passageStarts;
-    for (let slot = 0; slot < isVisible.length; slot++) {
-      if (!isVisible[slot]) continue;
-      totals.files++;
-      totals.passages += (starts[slot + 1] as number) - (starts[slot] as number);
-      totals.words += segment.fileLengths[slot] as number;
-    }
-  }
-  return totals;
-}
-
-function weigh(term: QueryTerm, views: SegmentView[], totals: Totals): WeighedTerm {
-  let passages = 0;
-  let files = 0;
-  for (const { segment, isVisible } of views) {
-    const postings = segment.postingsOf(termOf(term.word, FIELD.body));
-    const { slots } = segment.data;
-    for (let at = 0, lastSlot = -1; at < postings.length; at++) {
-      const slot = slots[(postings[at] as number) >>> VALUE_BITS] as number;
-      if (!isVisible[slot]) continue;
-      passages++;
-      if (slot !== lastSlot) files++;
-      lastSlot = slot;
-    }
-  }
-  return {
-    ...term,
-    passageIdf: idfOf(passages, totals.passages),
-    fileIdf: idfOf(files, totals.files),
-  };
-}
-
-function countPaths(word: string, views: SegmentView[]): number {
-  let count = 0;
-  for (const { segment, isVisible } of views) {
-    for (const posting of segment.postingsOf(termOf(word, FIELD.path))) {
-      count += isVisible[posting >>> VALUE_BITS] as number;
-    }
-  }
-  return count;
-}
-
-function idfOf(having: number, total: number): number {
-  return Math.log(1 + (total - having + 0.5) / (having + 0.5));
 }
 
 function saturate(

@@ -2,11 +2,12 @@
 import type { Vectors } from '../embeddings/vectors.ts';
 import type { Chunk } from '../symbols/outline.ts';
 import { PASSAGE, PASSAGE_WIDTH } from './digest.ts';
-import { type Evidence, gatherEvidence, type WeighedTerm } from './evidence.ts';
+import { type Evidence, gatherEvidence } from './evidence.ts';
 import { MAX_QUERY_WORDS, type Query } from './query.ts';
 import { ROLES } from './roles.ts';
 import { maximumOf, scaled, vectorScales } from './scales.ts';
 import type { SegmentView } from './segment.ts';
+import type { WeighedTerm } from './statistics.ts';
 import { type Lane, WEIGHTS } from './weights.ts';
 
 /** How many passages are kept while the rest are scored. */
@@ -162,7 +163,8 @@ function pick(
   return candidates.slice(0, limit).map((candidate): Hit => {
     const { evidence, passage, slot, score } = candidate;
     const { segment, origin } = evidence.view;
-    const chunk = evidence.definitions.get(passage)?.chunk ?? segment.chunkOfPassage(passage);
+    const defined = evidence.definitions.get(passage)?.chunk;
+    const chunk = defined ?? segment.chunkOfPassage(passage);
     const covered =
       (evidence.covered[passage] as number) | (evidence.coveredByPath[slot] as number);
     return {
@@ -170,7 +172,7 @@ function pick(
       path: pathOf(candidate),
       chunk: segment.chunkAt(chunk),
       score: Math.min(1, score / ceiling),
-      definesName: evidence.definitions.has(passage),
+      definesName: defined !== undefined,
       coverage: weightOf(covered) / (weightOf(-1) || 1),
     };
   });
