@@ -70,29 +70,31 @@ export function storeDirection(vectors: Vectors, row: number, values: Float32Arr
   if (vectors.scales[row]) (vectors.scales[row] as number) /= Math.sqrt(squares);
 }
 
-/** The dot product of the first row of `question` with each of `rows`. */
-export function similarities(question: Vectors, rows: Vectors): Float32Array {
+/** Writes the dot product with each of the rows from `first` to before `end` at its place in `out`. */
+type Comparer = (rows: Vectors, first: number, end: number, out: Float32Array) => void;
+
+/** It compares with the first row of `question`, and holds until the next one is made. */
+export function comparerFor(question: Vectors): Comparer {
   kernel ??= new WebAssembly.Instance(
     new WebAssembly.Module(readFileSync(new URL('./dot.wasm', import.meta.url))),
   ).exports as unknown as Kernel;
-  const { buffer } = kernel.memory;
-  const stride = strideOf(rows.dimensions);
+  const { dots, memory } = kernel;
+  const stride = strideOf(question.dimensions);
   const rowsInTile = Math.floor(TILE_BYTES / stride);
-  const tile = new Int8Array(buffer, TILE_AT, TILE_BYTES);
-  const products = new Int32Array(buffer, PRODUCTS_AT, rowsInTile);
-  new Int16Array(buffer, 0, stride).set(question.codes.subarray(0, stride));
-
-  const { codes, scales } = rows;
+  const tile = new Int8Array(memory.buffer, TILE_AT, TILE_BYTES);
+  const products = new Int32Array(memory.buffer, PRODUCTS_AT, rowsInTile);
+  new Int16Array(memory.buffer, 0, stride).set(question.codes.subarray(0, stride));
   const questionScale = question.scales[0] as number;
-  const result = new Float32Array(scales.length);
-  for (let first = 0; first < scales.length; first += rowsInTile) {
-    const count = Math.min(rowsInTile, scales.length - first);
-    tile.set(codes.subarray(first * stride, (first + count) * stride));
-    kernel.dots(0, TILE_AT, stride, count, PRODUCTS_AT);
-    for (let row = 0; row < count; row++) {
-      const scale = questionScale * (scales[first + row] as number);
-      result[first + row] = (products[row] as number) * scale;
+
+  return ({ codes, scales }, first, end, out) => {
+    for (let start = first; start < end; start += rowsInTile) {
+      const count = Math.min(rowsInTile, end - start);
+      tile.set(codes.subarray(start * stride, (start + count) * stride));
+      dots(0, TILE_AT, stride, count, PRODUCTS_AT);
+      for (let row = 0; row < count; row++) {
+        out[start + row] =
+          (products[row] as number) * questionScale * (scales[start + row] as number);
+      }
     }
-  }
-  return result;
+  };
 }

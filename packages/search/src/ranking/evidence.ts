@@ -1,10 +1,9 @@
 /** Gathers, for every passage and file in view, each kind of evidence that it answers a question. */
 import { Pacer } from '@repohub/core/files';
-import { similarities, type Vectors } from '../embeddings/vectors.ts';
 import { keyEndsWith } from '../symbols/chunk-keys.ts';
 import { MAX_VALUE, PASSAGE, PASSAGE_WIDTH, SURROUNDING, titleOf, VALUE_BITS } from './digest.ts';
 import type { Mention, Query } from './query.ts';
-import type { SegmentView } from './segment.ts';
+import type { RankedSegment, SegmentView } from './segment.ts';
 import { countPaths, idfOf, type Totals, totalsOf, type WeighedTerm, weigh } from './statistics.ts';
 import { FIELD, termOf, wordsOf } from './terms.ts';
 import { DEFINITION_WEIGHTS, WEIGHTS } from './weights.ts';
@@ -17,12 +16,15 @@ const DECLARATION_ONLY = 0.6;
 const ONLY_OCCURS = 0.3;
 const IN_FILE_OF_ITS_NAME = 1.25;
 
+/** New arrays for each question would pile up by the tens of megabytes before they are collected. */
+const spareScratch = new WeakMap<RankedSegment, Float32Array>();
+
 export class Evidence {
   /** By passage. */
   readonly passage: Float32Array;
   readonly name: Float32Array;
   readonly covered: Int32Array;
-  passageVector: Float32Array | undefined;
+  readonly passageVector: Float32Array;
   /** `chunk` is undefined where the name only occurs. */
   readonly definitions = new Map<number, { weight: number; chunk: number | undefined }>();
   /** By slot. */
@@ -30,16 +32,29 @@ export class Evidence {
   readonly path: Float32Array;
   readonly coveredByPath: Int32Array;
   readonly fileVector: Float32Array;
+  /** 1 for a file whose vectors were compared with the question's. */
+  readonly isCompared: Uint8Array;
+  private readonly scratch: Float32Array;
 
   constructor(readonly view: SegmentView) {
-    const { passageCount, paths } = view.segment;
-    this.passage = new Float32Array(passageCount);
-    this.name = new Float32Array(passageCount);
-    this.covered = new Int32Array(passageCount);
+    const { segment } = view;
+    const { passageCount: count, paths } = segment;
+    this.scratch = spareScratch.get(segment)?.fill(0) ?? new Float32Array(count * 4);
+    spareScratch.delete(segment);
+    this.passage = this.scratch.subarray(0, count);
+    this.name = this.scratch.subarray(count, count * 2);
+    this.passageVector = this.scratch.subarray(count * 2, count * 3);
+    this.covered = new Int32Array(this.scratch.buffer, count * 3 * Float32Array.BYTES_PER_ELEMENT);
     this.file = new Float32Array(paths.length);
     this.path = new Float32Array(paths.length);
     this.coveredByPath = new Int32Array(paths.length);
     this.fileVector = new Float32Array(paths.length);
+    this.isCompared = new Uint8Array(paths.length);
+  }
+
+  /** Hands its largest arrays to the next question. */
+  release(): void {
+    spareScratch.set(this.view.segment, this.scratch);
   }
 
   /** BM25, of each passage and of each file as a whole. */
@@ -126,26 +141,11 @@ export class Evidence {
       this.definitions.set(passage, { weight: ONLY_OCCURS, chunk: undefined });
     }
   }
-
-  addVectors(question: Vectors): void {
-    const { vectors, data } = this.view.segment;
-    if (vectors?.dimensions !== question.dimensions) return;
-    const cosines = similarities(question, vectors);
-    this.passageVector = cosines;
-    for (let slot = 0; slot < this.fileVector.length; slot++) {
-      const first = data.passageStarts[slot] as number;
-      const end = data.passageStarts[slot + 1] as number;
-      let sum = 0;
-      for (let passage = first; passage < end; passage++) sum += cosines[passage] as number;
-      this.fileVector[slot] = sum / Math.max(1, end - first);
-    }
-  }
 }
 
 export async function gatherEvidence(
   views: SegmentView[],
   query: Query,
-  vector: Vectors | undefined,
 ): Promise<{ evidence: Evidence[]; terms: WeighedTerm[] }> {
   const pacer = new Pacer();
   const totals = totalsOf(views);
@@ -165,7 +165,6 @@ export async function gatherEvidence(
   for (const each of evidence) {
     for (const mention of query.mentions) each.addDefinitions(mention);
     if (query.isName) each.addOccurrences(query.mentions[0] as Mention);
-    if (vector) each.addVectors(vector);
     if (pacer.isDue()) await pacer.rest();
   }
   return { evidence, terms };

@@ -8,11 +8,9 @@ import { ROLES } from './roles.ts';
 import { maximumOf, scaled, vectorScales } from './scales.ts';
 import type { SegmentView } from './segment.ts';
 import type { WeighedTerm } from './statistics.ts';
+import { addVectors } from './vector-evidence.ts';
 import { type Lane, WEIGHTS } from './weights.ts';
 
-/** How many passages are kept while the rest are scored. */
-const MIN_CANDIDATES = 200;
-const CANDIDATES_FOR_EACH_RESULT = 20;
 /** Sums in another order differ in their last digits, which must not decide a rank. */
 const SCORE_STEPS = 10_000;
 
@@ -46,15 +44,18 @@ interface Candidate {
 }
 
 export async function rank(views: SegmentView[], request: RankRequest): Promise<Hit[]> {
-  const { evidence, terms } = await gatherEvidence(views, request.query, request.vector);
+  const { query, vector, lanes } = request;
+  const { evidence, terms } = await gatherEvidence(views, query);
+  if (vector) await addVectors(evidence, vector, lanes.includes('file'));
   const weights = weightsFor(request);
-  const room = Math.max(MIN_CANDIDATES, request.limit * CANDIDATES_FOR_EACH_RESULT);
-  const candidates = bestPassages(evidence, request, weights, room);
+  const candidates = bestPassages(evidence, request, weights);
   const { mentioned, named, ...others } = weights;
   const hasDefinition = evidence.some(({ definitions }) => definitions.size > 0);
   const most = Object.values(others).reduce((sum, each) => sum + each, 0);
   const ceiling = most + (hasDefinition ? mentioned + named : 0);
-  return pick(candidates, request.limit, ceiling, terms);
+  const hits = pick(candidates, request.limit, ceiling, terms);
+  for (const each of evidence) each.release();
+  return hits;
 }
 
 function weightsFor({ lanes, query, vector }: RankRequest): Record<Lane, number> {
@@ -69,9 +70,8 @@ function weightsFor({ lanes, query, vector }: RankRequest): Record<Lane, number>
 
 function bestPassages(
   all: Evidence[],
-  { query, ignoresRoles }: RankRequest,
+  { query, ignoresRoles, limit }: RankRequest,
   weights: Record<Lane, number>,
-  room: number,
 ): Candidate[] {
   const byMaximum = (lane: 'passage' | 'file' | 'name' | 'path'): number =>
     weights[lane] / (maximumOf(all.map((each) => each[lane])) || 1);
@@ -92,29 +92,32 @@ function bestPassages(
   for (const evidence of all) {
     const { segment, isVisible } = evidence.view;
     const { passageStarts, passages } = segment.data;
-    const { passageVector, definitions } = evidence;
+    const { passage: byWords, name: byName, passageVector, definitions } = evidence;
+    const hasDefinitions = definitions.size > 0;
     for (let slot = 0; slot < isVisible.length; slot++) {
       if (!isVisible[slot]) continue;
       let ofWholeFile = factors.file * (evidence.file[slot] as number);
       ofWholeFile += factors.path * (evidence.path[slot] as number);
-      if (passageVector) ofWholeFile += scaled(evidence.fileVector[slot] as number, ofFile);
+      const isCompared = evidence.isCompared[slot] === 1;
+      if (isCompared) ofWholeFile += scaled(evidence.fileVector[slot] as number, ofFile);
 
       const own: Candidate[] = [];
       const end = passageStarts[slot + 1] as number;
       for (let passage = passageStarts[slot] as number; passage < end; passage++) {
-        let sum = factors.passage * (evidence.passage[passage] as number);
-        sum += factors.name * (evidence.name[passage] as number);
-        if (passageVector) sum += scaled(passageVector[passage] as number, ofPassage);
-        if (definitions.size > 0) sum += forDefining * (definitions.get(passage)?.weight ?? 0);
+        let sum = factors.passage * (byWords[passage] as number);
+        sum += factors.name * (byName[passage] as number);
+        if (isCompared) sum += scaled(passageVector[passage] as number, ofPassage);
+        if (hasDefinitions) sum += forDefining * (definitions.get(passage)?.weight ?? 0);
         // A file's other passages are no answer just because one of them is.
         if (sum === 0 && evidence.path[slot] === 0) continue;
+        if (sum + ofWholeFile < threshold - 1 / SCORE_STEPS) continue;
         const prior = priors[passages[passage * PASSAGE_WIDTH + PASSAGE.role] as number] as number;
         const score = Math.round((sum + ofWholeFile) * prior * SCORE_STEPS) / SCORE_STEPS;
         if (score >= threshold) own.push({ evidence, passage, slot, score });
       }
       if (own.length > 0) candidates.push(...discountRepeats(own, threshold));
-      if (candidates.length < room * 2) continue;
-      candidates = candidates.sort(byScore).slice(0, room);
+      if (candidates.length < limit * 2) continue;
+      candidates = candidates.sort(byScore).slice(0, limit);
       threshold = (candidates.at(-1) as Candidate).score;
     }
   }

@@ -25,13 +25,12 @@ export function vectorScales(
 ): { ofPassage: Scale; ofFile: Scale } {
   const passages = new Spread();
   const files = new Spread();
-  for (const { view, passageVector, fileVector } of all) {
-    if (!passageVector) continue;
+  for (const { view, passageVector, fileVector, isCompared } of all) {
     const { passageStarts } = view.segment.data;
     for (let slot = 0; slot < fileVector.length; slot++) {
       const first = passageStarts[slot] as number;
       const end = passageStarts[slot + 1] as number;
-      if (!view.isVisible[slot] || first === end) continue;
+      if (!isCompared[slot]) continue;
       files.add(fileVector[slot] as number);
       for (let at = first; at < end; at++) passages.add(passageVector[at] as number);
     }
