@@ -55,6 +55,14 @@ search:
   # threads: 4
   # A ripgrep to use in place of the packaged one.
   # ripgrep_path: /usr/local/bin/rg
+  # off, a Model2Vec model's Hugging Face name, its folder (starting with ./, / or ~), or a URL.
+  embeddings: minishlab/potion-code-16M-v2
+  # The model to ask an OpenAI-compatible URL for. Its key, if any, is REPOHUB_EMBEDDINGS_KEY.
+  # embeddings_model: nomic-embed-text
+  # A project with more files than this is not ranked until a search asks for it.
+  eager_files: 20000
+  # Files of tags for workspace_search's mode symbol. These paths start at each project's top.
+  symbol_indexes: []
 
 runner:
   # Where manifests are, and where the audit looks for scripts that have none. These paths start at

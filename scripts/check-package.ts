@@ -5,7 +5,9 @@ import { mkdirSync, mkdtempSync, readdirSync, rmSync, writeFileSync } from 'node
 import { tmpdir } from 'node:os';
 import path from 'node:path';
 import { fileURLToPath, pathToFileURL } from 'node:url';
-import { HubProcess, waitUntilIndexed } from '../test/support/hub-process.ts';
+import { Code } from '../test/support/code.ts';
+import { HubProcess, waitUntilIndexed, waitUntilRanked } from '../test/support/hub-process.ts';
+import { tinyModel } from '../test/support/models.ts';
 import { Plans } from '../test/support/plans.ts';
 import { Records } from '../test/support/records.ts';
 import { CHECKLIST, PYTEST_REPORT } from '../test/support/reports.ts';
@@ -21,7 +23,7 @@ function npm(cwd: string, ...args: string[]): void {
 
 /** Each of these calls needs a thread of its own from the installed copy. */
 async function checkRecords(records: Records, destination: string): Promise<void> {
-  const id = await records.save('Three retries.', { anchors: ['retry.ts:2'] });
+  const id = await records.save('Three retries.', { anchors: ['retry.ts#retryLimit'] });
   assert.deepEqual(await records.ids({ query: 'retry' }), [id]);
   writeFileSync(path.join(records.root, 'unit.yaml'), CHECKLIST);
   writeFileSync(path.join(records.root, 'junit.xml'), PYTEST_REPORT);
@@ -42,12 +44,16 @@ async function checkInstall(name: string, source: string): Promise<void> {
   }
   writeFileSync(path.join(home, 'package.json'), '{"private":true}');
   writeFileSync(path.join(project, 'retry.ts'), 'first\nconst retryLimit = 3;\n');
+  const model = path.join(home, 'model');
+  mkdirSync(model);
+  for (const [file, bytes] of Object.entries(tinyModel()))
+    writeFileSync(path.join(model, file), bytes);
   npm(home, 'install', source);
 
   const hub = await HubProcess.start({
     command: [path.join(home, 'node_modules/.bin/repohub')],
     stateDirectory: path.join(home, 'state'),
-    args: ['--workspace', project],
+    args: ['--workspace', project, '--embeddings', model],
   });
   try {
     const client = await hub.connect();
@@ -61,6 +67,9 @@ async function checkInstall(name: string, source: string): Promise<void> {
       assert.deepEqual([reply.metadata.engine, ...places(reply)], [engine, 'retry.ts:2']);
     }
     assert.equal((await hub.run(['grep', '-l', 'retryLimit'], project)).stdout, 'retry.ts\n');
+    await waitUntilRanked(client);
+    const { ranked_by, results } = await new Code(client, project).search('retryLimit');
+    assert.deepEqual([ranked_by, results[0]?.chunk_id], ['hybrid', 'retry.ts#retryLimit']);
     assert.equal((await hub.run(['approve', 'hello', '--once'], project)).status, 0);
     await checkRecords(new Records(await hub.connect(hub.secret('admin-token')), project), home);
     assert.equal((await hub.run(['run', 'hello'], project)).stdout, 'hello\n');

@@ -19,7 +19,10 @@ export async function startOn(
   stateDirectory: string,
   watcher: string,
 ): Promise<RunningHub> {
-  const args = ['--workspace', corpus, '--watcher', watcher];
+  // The text layer alone, as on any tree of over 20,000 files. The ranking benchmark has all of them.
+  const profile = `${stateDirectory}.yaml`;
+  writeFileSync(profile, 'search: {eager_files: 0}');
+  const args = ['--workspace', corpus, '--watcher', watcher, '--profile', profile];
   const hub = await HubProcess.start({ stateDirectory, args });
   return { hub, client: await hub.connect() };
 }

@@ -2,8 +2,9 @@ import assert from 'node:assert/strict';
 import { appendFileSync, readFileSync } from 'node:fs';
 import path from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
+import type { Client } from '@modelcontextprotocol/sdk/client/index.js';
 import type { RankedReply } from '../../packages/search/src/tools/index.ts';
-import { callTool, HubProcess, waitUntilRanked } from '../support/hub-process.ts';
+import { callTool, HubProcess, waitUntilIndexed, waitUntilRanked } from '../support/hub-process.ts';
 import { copyEveryTenthFile } from './corpus.ts';
 import { median, percentile, printTable, residentMemory, timed, timeRipgrep } from './measure.ts';
 
@@ -13,6 +14,9 @@ const EDITS = 30;
 const REST_MS = 7000;
 const COMMENT_LINE = /^\s*\* ([A-Z][a-z]+(?: [a-z]+){4,9})/m;
 const FUNCTION_NAME = /^static \w+ (\w+)\(/m;
+
+/** By the name of a kind of call. */
+type Times = Record<string, number[]>;
 
 /** Samples spread over the corpus, so that common words are asked for as often as they are used. */
 function samplesOf(root: string, files: string[], shape: RegExp): string[] {
@@ -38,22 +42,23 @@ export async function measureLargeProject(
 ): Promise<void> {
   const root = path.join(scratch, 'large');
   const files = copyEveryTenthFile(corpus, root);
-  const start = async (): Promise<HubProcess> => {
+  const start = (): Promise<HubProcess> => {
     const args = [...modelArgs, '--workspace', root];
-    const hub = await HubProcess.start({ stateDirectory: path.join(scratch, 'large-state'), args });
-    await waitUntilRanked(await hub.connect());
-    return hub;
+    return HubProcess.start({ stateDirectory: path.join(scratch, 'large-state'), args });
   };
+  const names = samplesOf(root, files, FUNCTION_NAME);
 
   const startedAt = performance.now();
-  const hub = await start();
-  const buildMs = performance.now() - startedAt;
+  let hub = await start();
   try {
     await measureCalls(hub, root, files, path.join(scratch, 'ripgrep-output'));
     await sleep(REST_MS);
     const { now, peak } = residentMemory(hub.pid);
     await hub.stop();
-    const restartMs = await timed(async () => (await start()).stop());
+    const restartMs = await timed(async () => {
+      hub = await start();
+      await waitUntilRanked(await hub.connect());
+    });
     printTable([
       ['Files', 'All layers built, s', 'Ready after a restart, s', 'Resident MB', 'At its peak'],
       [files.length, buildMs / 1000, restartMs / 1000, now, peak],
@@ -63,14 +68,12 @@ export async function measureLargeProject(
   }
 }
 
-async function measureCalls(
-  hub: HubProcess,
+async function timeCalls(
+  client: Client,
   root: string,
   files: string[],
-  output: string,
-): Promise<void> {
-  const client = await hub.connect();
-  const names = samplesOf(root, files, FUNCTION_NAME);
+  names: string[],
+): Promise<Times> {
   const search = (query: string): Promise<RankedReply> => callTool(client, 'search', { query });
   const edited = files.filter((file) => file.endsWith('.c')).slice(0, EDITS);
   const editAndSearch = async (file: string): Promise<void> => {
@@ -78,7 +81,7 @@ async function measureCalls(
     appendFileSync(path.join(root, file), `\nint ${name}(void) { return 0; }\n`);
     assert.equal((await search(name)).results[0]?.path, file);
   };
-  const times = {
+  return {
     '`search`, a sentence from a comment': await timesOf(
       samplesOf(root, files, COMMENT_LINE),
       search,
@@ -90,6 +93,9 @@ async function measureCalls(
       callTool(client, 'find', { symbol, kind: 'usages' }),
     ),
   };
+}
+
+function printTimes(times: Times, root: string, names: string[], output: string): void {
   const scan = median(names.slice(0, 9).map((pattern) => timeRipgrep(root, { pattern }, output)));
   printTable([
     ['Call', 'p50, ms', 'p95, ms', 'ripgrep scan, ms', 'p95 as a share of a scan'],

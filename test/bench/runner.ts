@@ -7,7 +7,7 @@ import { tmpdir } from 'node:os';
 import path from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Command } from 'commander';
-import { HubProcess, runCommand, waitUntilIndexed } from '../support/hub-process.ts';
+import { HubProcess, runCommand, waitUntilRanked } from '../support/hub-process.ts';
 import { launcherOf } from '../support/processes.ts';
 import { cached, entry, Runs, shell } from '../support/runs.ts';
 import { commitAll } from './corpus.ts';
@@ -59,7 +59,7 @@ async function withHub(
   });
   try {
     const client = await hub.connect();
-    await waitUntilIndexed(client);
+    await waitUntilRanked(client);
     await measure(new Runs(client, root), hub);
   } finally {
     await hub.stop();

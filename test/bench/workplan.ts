@@ -4,7 +4,7 @@ import { mkdtempSync, readFileSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import path from 'node:path';
 import { Command } from 'commander';
-import { HubProcess, waitUntilIndexed } from '../support/hub-process.ts';
+import { HubProcess, waitUntilRanked } from '../support/hub-process.ts';
 import { numberedTasks, Plans } from '../support/plans.ts';
 import { Records } from '../support/records.ts';
 import { entry, Runs } from '../support/runs.ts';
@@ -127,7 +127,7 @@ const hub = await HubProcess.start({
   args: ['--workspace', root, '--enable-runner'],
 });
 try {
-  const { total_files } = await waitUntilIndexed(await hub.connect());
+  const { total_files } = await waitUntilRanked(await hub.connect());
   console.log(`${describeMachine()}; ${total_files} files\n`);
   await measureBriefing(hub);
   await measurePlans(hub);

@@ -109,6 +109,10 @@ describe('tokens', () => {
     expect((await reader.listTools()).tools.map((tool) => tool.name)).toEqual([
       'briefing',
       'workspace_search',
+      'search',
+      'find',
+      'explore',
+      'get_chunk',
       'status',
       'project_records',
       'catalog_query',

@@ -1,6 +1,7 @@
 import {
   copyFileSync,
   mkdirSync,
+  readdirSync,
   renameSync,
   rmSync,
   statSync,
@@ -47,6 +48,88 @@ async function standing(memo = id, place = records) {
   const { freshness, anchors } = await place.get(memo);
   return { freshness, ...anchors[0] };
 }
+
+describe('a memo that cites a symbol', () => {
+  const anchor = 'src/net.ts#upload';
+
+  it('follows it, minds only its own text, and still cites it once reconfirmed', async () => {
+    const memo = await records.save('x', { anchors: [anchor] });
+    edit((text) => `// one\n${text.replace('fetch(', 'get(')}`);
+    expect(await standing(memo)).toEqual({
+      freshness: 'fresh',
+      anchor,
+      status: 'moved',
+      now: 'src/net.ts:4-7',
+    });
+
+    edit(() => 'export const upload = (file) =>\n  queue.push(file);\n');
+    expect(await standing(memo)).toMatchObject({
+      freshness: 'stale',
+      status: 'changed',
+      now: 'src/net.ts:1-2',
+    });
+    expect(codesOf(await records.update(memo, 1, { reconfirm: true }))).toEqual([]);
+    expect(await standing(memo)).toMatchObject({ freshness: 'fresh', anchor });
+  });
+
+  it('is stale when the symbol grows past its old last line, or is commented out', async () => {
+    const code = 'class Cart:\n    def add(self):\n        count()\n';
+    writeFiles(records.root, { 'cart.py': code });
+    const memo = await records.save('x', { anchors: ['cart.py#add'] });
+    writeFiles(records.root, { 'cart.py': `${code}        save()\n` });
+    expect(await standing(memo)).toMatchObject({ anchor: 'cart.py#Cart.add', status: 'changed' });
+    writeFiles(records.root, { 'cart.py': `'''\n${code}'''\n` });
+    expect(await standing(memo)).toMatchObject({
+      freshness: 'stale',
+      note: expect.stringMatching(/no such symbol/),
+    });
+  });
+
+  it('follows it into a renamed file', async () => {
+    const memo = await records.save('x', { anchors: [anchor] });
+    renameSync(at('src/net.ts'), at('src/network.ts'));
+    expect(await standing(memo)).toMatchObject({ freshness: 'fresh', now: 'src/network.ts:3-6' });
+  });
+
+  it('refuses a name that fits several symbols, or a file with no parser', async () => {
+    writeFiles(records.root, {
+      'a.py': 'class A:\n  def run(): 1\nclass B:\n  def run(): 2\n',
+      'a.kt': 'fun run() {}',
+    });
+    await expect(records.save('x', { anchors: ['a.py#run'] })).rejects.toThrow(
+      /a.py#A.run, a.py#B.run/,
+    );
+    await expect(records.save('x', { anchors: ['a.kt#run'] })).rejects.toMatchObject({
+      code: 'unsupported_operation',
+    });
+  });
+
+  it('survives an export, and goes by its lines in a hub with search off', async () => {
+    const own = await sandbox.start(['--workspace', records.root]);
+    const memo = await new Records(await own.connect(), records.root).save('x', {
+      anchors: [anchor],
+    });
+    const destination = sandbox.folder();
+    await own.run(['memory', 'export', '--destination', destination], records.root);
+    const other = await sandbox.start([
+      ...sandbox.profile('capabilities: {search: false}'),
+      '--workspace',
+      records.root,
+    ]);
+    await other.run(
+      ['memory', 'restore', '--archive', `${destination}/${readdirSync(destination)[0]}`],
+      records.root,
+    );
+    const place = new Records(await other.connect(), records.root);
+    edit((text) => `// one\n${text}`);
+    expect(await standing(memo, place)).toMatchObject({
+      anchor,
+      status: 'moved',
+      note: expect.stringMatching(/only its lines/),
+    });
+    await expect(place.save('x', { anchors: [anchor] })).rejects.toThrow(/switches search off/);
+  });
+});
 
 describe('a memo that cites lines', () => {
   it('is never served as current once they changed, and is fresh again when they are back', async () => {
@@ -294,7 +377,7 @@ it.each([
   ['src', 'invalid_argument', /not a file/],
   ['../home', 'workspace_escape', /leads out/],
   ['.git/config', 'invalid_argument', /metadata/],
-  ['src/net.ts#upload', 'unsupported_operation', /Give its lines/],
+  ['src/net.ts#uplod', 'source_not_found', /names no symbol/],
 ])('refuses the anchor %s', async (anchor, code, message) => {
   await expect(records.save('x', { anchors: [anchor] })).rejects.toMatchObject({
     code,

@@ -27,7 +27,7 @@ it('reports its layers and progress', async () => {
     alias: 'pair',
     indexed: true,
     total_files: 2,
-    layers: { text: 'ready', symbols: 'off', ranking: 'off', vectors: 'off' },
+    layers: { text: 'ready', vectors: 'off' },
     progress: { text: { done: 2, total: 2 } },
     warnings: [],
   });

@@ -93,7 +93,7 @@ export class CodeIndexer {
 
       const weight = weightOf(due);
       if (weight > HOPELESS_WEIGHT && index.segments.size > 0) return due;
-      const work = this.isForPromptThreads(weight) ? this.buildPromptly(due) : this.nextPassEnd();
+      const work = weight <= PROMPT_WEIGHT ? this.buildPromptly(due) : this.nextPassEnd();
       if (
         !(await untilDeadline(
           work.then(() => true),
@@ -130,11 +130,6 @@ export class CodeIndexer {
       if (hasFollowed) this.index.follow(selection);
     });
     return hasFollowed;
-  }
-
-  /** The first build is the background's, which a question would only repeat. */
-  private isForPromptThreads(weight: number): boolean {
-    return this.hasCaughtUp && weight <= PROMPT_WEIGHT;
   }
 
   /** Questions take turns, so that each finds done what the one before it needed too. */
@@ -182,9 +177,8 @@ export class CodeIndexer {
     await model.whenLocallyLoaded();
     const due = [...index.pending];
     // Edits go to the threads that stay, since starting one costs more than they do.
-    await (this.isForPromptThreads(weightOf(due))
-      ? this.buildPromptly(due)
-      : this.buildInBackground(due));
+    const areEdits = this.hasCaughtUp && weightOf(due) <= PROMPT_WEIGHT;
+    await (areEdits ? this.buildPromptly(due) : this.buildInBackground(due));
     const isFirst = !this.hasCaughtUp;
     this.hasCaughtUp = true;
     this.events.emit('passed');

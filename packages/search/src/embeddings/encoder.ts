@@ -27,5 +27,9 @@ export function encoderFor(model: Model): Promise<Encoder> {
 async function createEncoder(model: Model): Promise<Encoder> {
   if (model.kind === 'remote') return new RemoteEncoder(model, model.dimensions);
   const { StaticEncoder } = await import('./static-encoder.ts');
-  return new StaticEncoder(model);
+  try {
+    return new StaticEncoder(model);
+  } catch {
+    throw new Error('its tokenizer.json describes no tokenizer that can be used');
+  }
 }

@@ -3,7 +3,7 @@ import { posix as path } from 'node:path';
 import { type Language, languageOf } from '../symbols/languages.ts';
 import type { Import } from '../symbols/outline.ts';
 
-const FOLDER_ENTRY = /(?:^|\/)(?:index|mod|lib|__init__)$/;
+const FOLDER_ENTRY = /(?:^|\/)(?:index(?:\.d)?(?:\.[cm]?[jt]sx?)?|(?:mod|lib)\.rs|__init__\.pyi?)$/;
 const CODE_ENDING = /(?:\.d)?\.(?:[cm]?[jt]sx?|pyi?|rs|rb|java|cs|php|go)$/i;
 const SCRIPT_LANGUAGES = ['typescript', 'tsx', 'javascript'];
 const MAX_USE_PATHS = 500;
@@ -18,7 +18,7 @@ type Resolver = (site: ImportSite, file: string) => boolean;
 /** The path by which code names a file: no ending, and its folder's if it stands for that. */
 export function modulePathOf(file: string): string {
   if (languageOf(file) === 'go') return file.includes('/') ? path.dirname(file) : '';
-  return file.replace(CODE_ENDING, '').replace(FOLDER_ENTRY, '');
+  return FOLDER_ENTRY.test(file) ? file.replace(FOLDER_ENTRY, '') : file.replace(CODE_ENDING, '');
 }
 
 export function importsFile(site: ImportSite, file: string): boolean {

@@ -23,9 +23,10 @@ interface Heading {
 export function markdownOutline(source: SourceText): Outline {
   const symbols: CodeSymbol[] = [];
   const open: { level: number; index: number }[] = [];
+  const lastLine = lastFilledLine(source, source.lineCount);
   for (const { line, level, title } of headingsOf(source)) {
     for (let last = open.at(-1); last && last.level >= level; last = open.at(-1)) {
-      (symbols[last.index] as CodeSymbol).endLine = line - 1;
+      (symbols[last.index] as CodeSymbol).endLine = lastFilledLine(source, line - 1);
       open.pop();
     }
     const name = preview(title, MAX_SIGNATURE_LENGTH);
@@ -39,7 +40,7 @@ export function markdownOutline(source: SourceText): Outline {
       line,
       startLine: line,
       docLine: line,
-      endLine: source.lineCount,
+      endLine: lastLine,
       isDeclaration: false,
       parent: open.at(-1)?.index ?? NO_PARENT,
     });
@@ -75,4 +76,10 @@ function* headingsOf(source: SourceText): Generator<Heading> {
 function firstAfterFrontMatter(source: SourceText): number {
   const end = source.text.startsWith('---\n') ? source.text.indexOf('\n---', 3) : -1;
   return end < 0 ? 1 : source.lineAt(end + 1) + 1;
+}
+
+function lastFilledLine(source: SourceText, from: number): number {
+  let line = from;
+  while (line > 1 && source.lines(line).trim() === '') line--;
+  return line;
 }

@@ -3,14 +3,20 @@ import { serveTasks } from '@repohub/core/threads';
 import { withFiles } from '../code-index/code-file.ts';
 import type { CodeSite } from '../code-index/code-site.ts';
 import { digestRun } from '../code-index/digest-run.ts';
-import { loadStaticTable } from '../embeddings/static-table.ts';
+import { encoderFor } from '../embeddings/encoder.ts';
+import { loadStaticTable, type StaticTable } from '../embeddings/static-table.ts';
 import { readChunk, readContents, readOutline } from '../navigation/read-chunks.ts';
 import { dependentsIn, symbolsIn, usagesIn } from '../navigation/scan-files.ts';
 import { locateSymbol } from '../navigation/symbol-lines.ts';
 import { readTags } from '../navigation/tag-files.ts';
 
 const tasks = {
-  loadTable: loadStaticTable,
+  async loadTable(folder: string): Promise<StaticTable> {
+    const table = loadStaticTable(folder);
+    // A tokenizer that cannot be used is reported now, and not at the first question.
+    await encoderFor(table);
+    return table;
+  },
   digest: withFiles(digestRun),
   prune: withFiles(async ({ cache }, job: { site: CodeSite; paths: string[] }) =>
     cache.prune(job.paths),
