@@ -51,7 +51,18 @@ export async function measureLargeProject(
   const startedAt = performance.now();
   let hub = await start();
   try {
-    await measureCalls(hub, root, files, path.join(scratch, 'ripgrep-output'));
+    const client = await hub.connect();
+    const grep = (pattern: string): Promise<unknown> =>
+      callTool(client, 'workspace_search', { pattern });
+    await waitUntilIndexed(client);
+    const textCalls: Times = {
+      'Text search while the other layers build': await timesOf(names, grep),
+    };
+    await waitUntilRanked(client);
+    const buildMs = performance.now() - startedAt;
+    textCalls['Text search afterwards'] = await timesOf(names, grep);
+    const times = { ...(await timeCalls(client, root, files, names)), ...textCalls };
+    printTimes(times, root, names, path.join(scratch, 'ripgrep-output'));
     await sleep(REST_MS);
     const { now, peak } = residentMemory(hub.pid);
     await hub.stop();

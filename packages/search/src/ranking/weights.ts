@@ -1,4 +1,4 @@
-/** Every number that ranking is tuned by. `docs/search.md` explains them. */
+/** The numbers that ranking is tuned by. `docs/search.md` explains them. */
 import type { ChunkKind } from '../symbols/outline.ts';
 import type { Role } from './roles.ts';
 
