@@ -50,7 +50,7 @@ rmSync(dist, { recursive: true, force: true });
 await build({ ...common, entryPoints: ['apps/daemon/src/repohub.ts'], splitting: true });
 // Threads share no chunks, so each loads only the libraries that it uses.
 const threads = [
-  ...['index', 'scan', 'build', 'code'].map(
+  ...['index', 'scan', 'build', 'code', 'inspect'].map(
     (name) => `packages/search/src/threads/${name}-thread.ts`,
   ),
   ...['record', 'evidence'].map((name) => `packages/records/src/threads/${name}-thread.ts`),

@@ -38,7 +38,10 @@ ${fields.join('\n')}
 }
 
 // Only the definitions are read, so no service has to run.
-const tools = await toolsOf({ search: {}, records: {}, runner: {}, workplan: {} } as Capabilities);
+const tools = await toolsOf(
+  { search: {}, records: {}, runner: {}, workplan: {} } as Capabilities,
+  {} as never,
+);
 const errors = Object.entries(errorRemedies).map(([code, remedy]) => row([`\`${code}\``, remedy]));
 const page = `# Tool reference
 

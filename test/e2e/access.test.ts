@@ -114,11 +114,14 @@ describe('tokens', () => {
       'explore',
       'get_chunk',
       'status',
+      'path_explain',
+      'data_query',
       'project_records',
       'catalog_query',
       'runtime_access',
       'workplan_read',
       'workplan_list',
+      'runtime_config',
     ]);
   });
 

@@ -1,10 +1,9 @@
 import { execFileSync } from 'node:child_process';
 import { existsSync, readFileSync } from 'node:fs';
 import path from 'node:path';
-import { Client } from '@modelcontextprotocol/sdk/client/index.js';
-import { ElicitRequestSchema } from '@modelcontextprotocol/sdk/types.js';
 import { beforeAll, describe, expect, it } from 'vitest';
 import { PROGRAM } from '../support/hub-process.ts';
+import { promptingClient } from '../support/prompts.ts';
 import { entry, Runs, shell } from '../support/runs.ts';
 import { Sandbox, writeFiles } from '../support/sandbox.ts';
 
@@ -26,8 +25,7 @@ const requestOf = async (attempt) => (await attempt.catch((error) => error)).det
 /** A client with prompts, and the person who answers them. */
 async function prompting(root, answer, token = hub.secret()) {
   const prompts = [];
-  const own = new Client({ name: 'test', version: '0' }, { capabilities: { elicitation: {} } });
-  own.setRequestHandler(ElicitRequestSchema, ({ params }) => {
+  const own = promptingClient((params) => {
     prompts.push(params);
     return answer();
   });

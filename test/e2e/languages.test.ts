@@ -23,6 +23,7 @@ export const checkout = (cart: Cart) => cart.total();`,
       'Interface Priced 2-2',
       'TypeAlias Id 3-3',
       'Enum State 4-4',
+      'Const State.Open 4-4',
       'Class Cart 5-10',
       'Method Cart.total 7-9',
       'Function checkout 11-11',
@@ -279,6 +280,46 @@ it('takes Markdown headings for symbols, but not those in code or front matter',
   expect((await code.call('get_chunk', { chunk_id: 'a#b.md#C# set-up' })).content).toBe(
     '## C# set-up\ntext',
   );
+});
+
+it.each([
+  [
+    'fields.h',
+    'struct a {\n  COMMON_FIELDS\n  MORE_FIELDS\n};\nenum e {\n  ONLY_ONE\n};',
+    ['Struct a 1-4', 'Enum e 5-7', 'Const e.ONLY_ONE 6-6'],
+  ],
+  [
+    'attribute.h',
+    'static inline __alloc_size(1) void *grab(int size)\n{\n}',
+    ['Function grab 1-3'],
+  ],
+  [
+    'branches.c',
+    'void a(void) {\n#if X\n  for (;x;) {\n#else\n  for (;;) {\n#endif\n  }\n}\nvoid b(void) {}',
+    ['Function a 1-8', 'Function b 9-9'],
+  ],
+  [
+    'point.h',
+    'struct Point {\n  int norm() const { return 1; }\n};',
+    ['Struct Point 1-3', 'Method Point.norm 2-2'],
+  ],
+  [
+    'card.tsx',
+    'export const { useCard } = api;\nexport default memo(function Card() {\n  const send = useCallback(() => 1);\n});',
+    ['Const useCard 1-1', 'Function Card 2-4', 'Function Card.send 3-3'],
+  ],
+  ['pair.py', 'LOW, HIGH = 1, 2', ['Const LOW 1-1', 'Const HIGH 1-1']],
+])('reads the idioms in %s', async (file, text, outline) => {
+  expect(await outlineOf(await codeOf({ [file]: text }), file)).toEqual(outline);
+});
+
+it.each([
+  ['a.rb', 'save', 'user.save!\nuser.save'],
+  ['a.sh', 'build', 'make --build /tmp/build build-all\nbuild'],
+  ['a.php', '$email', '<?php class A { public $email;\nfunction f() { $this->email; } }'],
+])('knows where a name ends in %s', async (file, name, text) => {
+  const code = await codeOf({ [file]: text });
+  expect(await code.places(name, { kind: 'usages' })).toEqual([`${file}:2`]);
 });
 
 it('gives what can be read of a file with syntax errors, and says so', async () => {

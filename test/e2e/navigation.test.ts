@@ -42,6 +42,7 @@ describe('find', () => {
     const code = await codeOf(SHOP);
     expect(await code.places('add')).toEqual(['src/cart.ts:8', 'src/cart.ts:3']);
     expect(await code.places('Cart::add')).toEqual(['src/cart.ts:3']);
+    expect(await code.places('shop.Cart')).toEqual(['src/cart.ts:2']);
     expect(await code.places('add', { definition_kind: 'method' })).toEqual(['src/cart.ts:3']);
     expect(await code.places('add', { filter_path: 'a' })).toEqual([]);
     expect(await code.text('find', { symbol: 'addtax' })).toMatch(
@@ -110,6 +111,17 @@ describe('find', () => {
       },
       { 'app/src/x.rs': 'use crate::tcp;' },
     ],
+    [
+      'root.go',
+      { 'doc/a.go': 'package d\nimport "example.com/m"' },
+      { 'go.mod': 'module example.com/m', 'x/x.go': 'package x\nimport "example.com/m/doc"' },
+    ],
+    [
+      'win/own.h',
+      { 'win/a.c': '#include "own.h"\n' },
+      { 'unix/own.h': '', 'unix/a.c': '#include "own.h"\n' },
+    ],
+    ['app/json.py', { 'app/a.py': 'from .json import load' }, { 'app/__init__.py': 'import json' }],
     [
       'internal/db/conn.go',
       { 'main.go': 'package m\nimport "example.com/m/internal/db"' },
@@ -195,6 +207,23 @@ describe('get_chunk', () => {
       });
     }
   });
+
+  it.each([
+    ['a.ts', 'list', 'const api = router({ users: { list() {} } });', ['users', 'orders']],
+    ['a.rs', 'fmt', 'impl Display for E { fn fmt() {} }', ['Display', 'Debug']],
+    ['a.md', 'Fixed', '# Changes\n## 1.0\n### Fixed\nA leak.', ['1.0', '2.0']],
+  ])(
+    'does not give a namesake under another owner in %s',
+    async (file, symbol, text, [owner, other]) => {
+      const code = await codeOf({ [file]: text });
+      const [{ chunk_id }] = (await code.call('find', { symbol })).results;
+      await code.call('get_chunk', { chunk_id });
+      code.write({ [file]: text.replace(owner, other) });
+      await expect(code.call('get_chunk', { chunk_id })).rejects.toMatchObject({
+        code: 'source_not_found',
+      });
+    },
+  );
 
   it('cuts a very long symbol, and says where', async () => {
     const code = await codeOf({ 'a.py': `def long():\n${'    step()\n'.repeat(9000)}` });

@@ -89,9 +89,12 @@ export class HubProcess {
   async connect(
     token = this.secret(),
     client = new Client({ name: 'test', version: '0' }),
+    query = '',
   ): Promise<Client> {
     const requestInit = { headers: { authorization: `Bearer ${token}` } };
-    await client.connect(new StreamableHTTPClientTransport(new URL(this.url), { requestInit }));
+    await client.connect(
+      new StreamableHTTPClientTransport(new URL(this.url + query), { requestInit }),
+    );
     this.clients.push(client);
     return client;
   }

@@ -8,12 +8,13 @@ import { SearchService } from '@repohub/search';
 import { type CheckJudge, WorkplanService } from '@repohub/workplan';
 import type { Logger } from 'pino';
 import { TokenStore } from './auth/token-store.ts';
+import { ProjectSources } from './config/project-sources.ts';
 import { Indexing } from './indexing.ts';
 import { Groups } from './projects/groups.ts';
 import { PathLocator } from './projects/path-locator.ts';
-import { policyOf } from './projects/policy.ts';
 import { ProjectRegistry } from './projects/project-registry.ts';
 import { ProjectStore } from './projects/project-store.ts';
+import { Selections } from './projects/selections.ts';
 import type { ProjectServices } from './projects/target-resolver.ts';
 import type { Settings } from './settings/settings.ts';
 import { claimStateDirectory } from './state/claim-state.ts';
@@ -58,9 +59,13 @@ function buildServices(settings: Settings, log: Logger, onClose: OnClose): Omit<
   onClose(() => lock.release());
 
   // Started first, because its thread takes a moment to come up.
-  const search =
+  const search: SearchService | undefined =
     settings.search &&
-    new SearchService(settings.search, { notice: ({ level, message }) => log[level](message) });
+    new SearchService(
+      settings.search,
+      { notice: ({ level, message }) => log[level](message) },
+      (project) => sources.of(project),
+    );
   onClose(() => search?.close());
 
   const databaseFile = path.join(stateDirectory, stateFiles.database);
@@ -73,7 +78,14 @@ function buildServices(settings: Settings, log: Logger, onClose: OnClose): Omit<
 
   const registry = new ProjectRegistry(new ProjectStore(database), stateDirectory);
   const locator = new PathLocator(registry, settings.autoRegister);
-  const projects = { registry, locator, groups: new Groups(registry) };
+  const sources = new ProjectSources(settings, registry.store);
+  const projects = {
+    registry,
+    locator,
+    sources,
+    groups: new Groups(registry),
+    selections: new Selections(database),
+  };
 
   const indexing = search && new Indexing(search, registry, log);
   onClose(() => indexing?.close());
@@ -92,9 +104,10 @@ function buildServices(settings: Settings, log: Logger, onClose: OnClose): Omit<
       database,
       { ...settings.runner, databaseFile, stateDirectory },
       { ...keeperOf(records), logFailure: (err) => log.error({ err }, 'runner failure') },
-      (project) => policyOf(project, settings.policies, registry.store),
+      (project) => sources.of(project),
     );
   onClose(() => runner?.close());
+  if (search) search.outsideReads = runner;
 
   const workplan =
     settings.workplan &&

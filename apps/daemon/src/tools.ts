@@ -3,6 +3,7 @@ import type { RecordService } from '@repohub/records';
 import type { RunnerService } from '@repohub/runner';
 import type { SearchService } from '@repohub/search';
 import type { WorkplanService } from '@repohub/workplan';
+import type { ConfigContext } from './config/config-tool.ts';
 
 /** A capability that the profile switches off is undefined. */
 export interface Capabilities {
@@ -13,18 +14,18 @@ export interface Capabilities {
 }
 
 /** The one list from which every surface is made. Schemas are slow to load, so they load here. */
-export async function toolsOf({
-  search,
-  records,
-  runner,
-  workplan,
-}: Capabilities): Promise<Tool[]> {
+export async function toolsOf(
+  { search, records, runner, workplan }: Capabilities,
+  config: ConfigContext,
+): Promise<Tool[]> {
   const { briefingTool } = await import('./briefing/briefing-tool.ts');
+  const { configTool } = await import('./config/config-tool.ts');
   return [
     briefingTool({ search, workplan, records, runner }),
     ...(search ? (await import('@repohub/search/tools')).searchTools(search) : []),
     ...(records ? (await import('@repohub/records/tools')).recordTools(records) : []),
     ...(runner ? (await import('@repohub/runner/tools')).runnerTools(runner) : []),
     ...(workplan ? (await import('@repohub/workplan/tools')).workplanTools(workplan) : []),
+    configTool(config),
   ];
 }

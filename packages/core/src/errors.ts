@@ -6,9 +6,12 @@ export const errorRemedies = {
   permission_denied: 'Use a token that has the scope and the project.',
   scope_required: 'Pass `project` or `group`; the error lists the choices.',
   project_not_registered: 'Have a person run `repohub project add PATH`.',
-  workspace_escape: 'Use a path inside the project, and no link that leaves it.',
+  workspace_escape:
+    'Use a path inside the project, and no link that leaves it; or ask with `runtime_access`.',
   workspace_state_overlap: 'Keep the state directory and the project apart; see `--state-dir`.',
   source_not_found: 'Check the path. For a moved project, run `repohub project move`.',
+  source_changed: 'Repeat the first call, to read the file as it is now.',
+  decode_failed: 'Pass `encoding`, or do what the message says about the line that it names.',
   record_not_found: 'Check the id, and that the call is about the project or worktree that has it.',
   revision_conflict: 'Read the record, merge if it differs, and write with its present revision.',
   invalid_transition: 'Do what the message names, such as creating a successor with `supersedes`.',

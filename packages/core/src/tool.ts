@@ -34,8 +34,10 @@ export interface ToolCall extends PageReader {
   askPerson: ((question: Question) => Promise<Answer>) | undefined;
   /** Only where the client asked for progress. */
   reportProgress: ((message: string) => void) | undefined;
-  /** Resolves `project`, `group` and `cwd`, and checks that the token may reach the result. */
-  target(): Promise<Target>;
+  /** How the client is shown the tools, such as `typed.v1`. */
+  toolSurface: string;
+  /** Resolves `project`, `group` and `cwd`, or a given name, and checks that the token may reach the result. */
+  target(project?: string): Promise<Target>;
   /** Every project that the token may reach, linked worktrees too. */
   everyProject(): Target;
   /** The groups, as far as the token may reach their members. */

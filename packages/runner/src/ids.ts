@@ -1,4 +1,4 @@
-import { createHash, randomUUID } from 'node:crypto';
+import { createHash, randomBytes, randomUUID } from 'node:crypto';
 
 export function newId(kind: string): string {
   return `${kind}_${randomUUID().replaceAll('-', '')}`;
@@ -15,4 +15,9 @@ export function idIn(idOrRef: string): string {
 
 export function digestOf(...parts: unknown[]): string {
   return `sha256:${createHash('sha256').update(JSON.stringify(parts)).digest('hex')}`;
+}
+
+/** Short, since a person may have to type it. */
+export function newRequestId(): string {
+  return `request-${randomBytes(5).toString('hex')}`;
 }

@@ -156,17 +156,20 @@ export interface Grant {
   kind: string;
   revocable: boolean;
   capability_id?: string;
+  path?: string;
   duration?: Authority;
   granted_at?: string;
   /** The manifest is no longer the one that was approved. */
   outdated?: true;
 }
 
-/** A run that waits for a person's decision. */
+/** A run, or the reading of a file, that waits for a person's decision. */
 export interface ApprovalRequest {
   id: string;
+  /** For a file, `project` is empty and `capability_id` is `read_path`. */
   project: string;
   capability_id: string;
+  path?: string;
   /** The token's name. Absent where the person asks for themselves. */
   requested_by?: string;
   requested_at: string;
@@ -178,5 +181,5 @@ export interface ApprovalRequest {
 export interface AccessReply {
   status: 'ok' | 'granted' | 'revoked';
   grants: Grant[];
-  requests?: Pick<ApprovalRequest, 'id' | 'capability_id'>[];
+  requests?: Pick<ApprovalRequest, 'id' | 'capability_id' | 'path'>[];
 }

@@ -3,16 +3,20 @@ import {
   type BriefingRequest,
   type BriefingSource,
   type Project,
+  type ToolCall,
   untilDeadline,
 } from '@repohub/core';
 import type { Database } from '@repohub/core/database';
 import { residentThread, ThreadPool } from '@repohub/core/threads';
+import type { Decision } from './approvals/decisions.ts';
+import { ReadGrants } from './approvals/read-grants.ts';
 import type { Host } from './context.ts';
 import type { Check } from './plans/resolve.ts';
-import type { Standing } from './replies.ts';
+import type { ApprovalRequest, Standing } from './replies.ts';
 import type { ProjectPolicy, RunnerProject, ThreadSettings } from './settings.ts';
 import { hasRuns, hasUnfinishedRuns, mayHaveExpired } from './store/chores.ts';
 import type { RunnerTasks } from './threads/runner-thread.ts';
+import { callerOf } from './tools/tasks.ts';
 
 const SWEEP_INTERVAL_MS = { least: 1000, most: 3_600_000 } as const;
 /** Beyond the grace period, for killing and for saving receipts. */
@@ -20,6 +24,7 @@ const CLOSING_TIME_MS = 5000;
 
 /** The HTTP thread's handle on the runner. Its thread starts when first needed. */
 export class RunnerService implements BriefingSource {
+  readonly reads: ReadGrants;
   private thread: ThreadPool<RunnerTasks> | undefined;
   private readonly timer: NodeJS.Timeout;
 
@@ -29,6 +34,7 @@ export class RunnerService implements BriefingSource {
     private readonly host: Host,
     private readonly policyOf: (project: Project) => ProjectPolicy,
   ) {
+    this.reads = new ReadGrants(settings.stateDirectory);
     const { least, most } = SWEEP_INTERVAL_MS;
     const interval = Math.max(least, Math.min(settings.keepMs, most));
     this.timer = setInterval(() => this.sweepIfDue().catch(host.logFailure), interval).unref();
@@ -41,7 +47,31 @@ export class RunnerService implements BriefingSource {
   };
 
   withPolicy(project: Project): RunnerProject {
-    return { ...project, ...this.policyOf(project) };
+    const { isTrusted, catalogRoots, candidateRoots } = this.policyOf(project);
+    return { ...project, isTrusted, catalogRoots, candidateRoots };
+  }
+
+  mayRead(call: ToolCall, file: string): boolean {
+    return this.reads.grantFor(callerOf(call), file) !== undefined;
+  }
+
+  /** All that waits for a person, oldest first. */
+  async requests(): Promise<ApprovalRequest[]> {
+    const all = [...(await this.run('listRequests', null)), ...this.reads.requests()];
+    return all.sort((left, right) => left.requested_at.localeCompare(right.requested_at));
+  }
+
+  async decide(id: string, decision: Decision, through: string): Promise<ApprovalRequest> {
+    return this.reads.isWaiting(id)
+      ? this.reads.decide(id, decision)
+      : this.run('decide', { id, decision, through });
+  }
+
+  awaitDecision(id: string): Promise<Decision | undefined> {
+    const waitMs = this.settings.approvalWaitMs;
+    return this.reads.isWaiting(id)
+      ? this.reads.awaitDecision(id, waitMs)
+      : this.run('awaitDecision', { id, waitMs });
   }
 
   /** Has each check passed on its inputs as they are now, and if not, what differs? */

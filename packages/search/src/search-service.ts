@@ -13,9 +13,14 @@ import type { SearchRequest, SearchResult } from './engine/search-request.ts';
 import type { SymbolLines, SymbolQuestion } from './navigation/symbol-lines.ts';
 import type { ContextJob } from './scan/read-context.ts';
 import type { RipgrepStatus } from './scan/ripgrep.ts';
-import type { SearchSettings } from './settings.ts';
+import type { SearchSettings, SearchSources } from './settings.ts';
 import type { IndexTasks } from './threads/index-thread.ts';
+import type { InspectTasks } from './threads/inspect-thread.ts';
 import type { MemoSource } from './tools/cited-hits.ts';
+import type { OutsideReads } from './tools/outside-reads.ts';
+
+const INSPECT_THREADS = 4;
+const INSPECT_IDLE_MS = 120_000;
 
 /** What the index thread asks of the daemon. */
 export type SearchHost = {
@@ -26,11 +31,24 @@ export type SearchHost = {
 export class SearchService implements BriefingSource {
   /** Connected by the service registry, if records are on. */
   memos: MemoSource | undefined;
+  /** Connected by the service registry, if the runner, which keeps approvals, is on. */
+  outsideReads: OutsideReads | undefined;
   private readonly thread: ThreadPool<IndexTasks>;
+  private readonly inspectors = new ThreadPool<InspectTasks>(
+    new URL('./inspect-thread.js', import.meta.url),
+    {
+      minThreads: 0,
+      maxThreads: INSPECT_THREADS,
+      idleTimeout: INSPECT_IDLE_MS,
+      atomics: 'disabled',
+      resourceLimits: { maxYoungGenerationSizeMb: 8 },
+    },
+  );
 
   constructor(
     readonly settings: SearchSettings,
     host: SearchHost,
+    readonly sourcesOf: (project: Project) => SearchSources,
   ) {
     const options = {
       ...residentThread(settings),
@@ -40,6 +58,9 @@ export class SearchService implements BriefingSource {
   }
 
   readonly run: ThreadPool<IndexTasks>['run'] = (name, input) => this.thread.run(name, input);
+
+  readonly inspect: ThreadPool<InspectTasks>['run'] = (name, input, deadline) =>
+    this.inspectors.run(name, input, deadline);
 
   /** Indexes the available projects, and deletes what is kept for unregistered projects and repositories. */
   follow(available: Project[], registeredIds: string[]): Promise<void> {
@@ -90,7 +111,7 @@ export class SearchService implements BriefingSource {
     return this.thread.run('ripgrep', null);
   }
 
-  close(): Promise<void> {
-    return this.thread.close();
+  async close(): Promise<void> {
+    await Promise.all([this.thread.close(), this.inspectors.close()]);
   }
 }

@@ -10,10 +10,16 @@ export interface SearchSettings {
   ripgrepPath: string | undefined;
   /** A project with more files than this is not ranked until a search asks for it. */
   eagerFiles: number;
-  /** Files of tags, relative to each project. */
-  symbolIndexes: string[];
   /** Undefined when embeddings are off. */
   embeddings: ModelSource | undefined;
+}
+
+/** The files of one project that the operator has named. */
+export interface SearchSources {
+  /** Files of tags, from the project's top. */
+  symbolIndexes: string[];
+  /** Looked for in each folder on the way to a path. */
+  ruleFiles: string[];
 }
 
 export type ModelSource =

@@ -4,7 +4,7 @@ import { DURATION_TITLES } from '@repohub/runner/rendering';
 import { remark } from './output.ts';
 
 const WORDS: Record<Decision, string[]> = {
-  once: ['o', 'once', 'y', 'yes'],
+  once: ['o', 'once'],
   session: ['s', 'session'],
   until_changed: ['a', 'always'],
   deny: ['n', 'no'],
@@ -27,6 +27,7 @@ export class PersonAtTerminal {
         .trim()
         .toLowerCase();
       if (!process.stdin.isTTY) remark(answer);
+      if (answer === 'y' || answer === 'yes') return durations[0];
       const decision = [...durations, 'deny' as const].find((choice) =>
         WORDS[choice].includes(answer),
       );

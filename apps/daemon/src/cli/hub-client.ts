@@ -13,7 +13,7 @@ export type HubAdmin = Pick<HubClient, 'admin'>;
 
 /** Talks to the hub of a state directory, as the person who owns it. */
 export class HubClient {
-  private readonly directory: string;
+  readonly directory: string;
 
   constructor({ stateDir }: { stateDir?: string }) {
     this.directory = path.resolve(stateDir || defaultStateDirectory());
@@ -72,7 +72,7 @@ export class HubClient {
     throw (reply as Failure).correlation_id ? toError(reply as Failure) : this.notRunning();
   }
 
-  private readState(name: string): string {
+  readState(name: string): string {
     try {
       return readFileSync(path.join(this.directory, name), 'utf8').trim();
     } catch (error) {

@@ -6,9 +6,11 @@ import { addCallCommand } from './commands/call.ts';
 import { addCatalogCommands } from './commands/catalog.ts';
 import { addGrepCommand } from './commands/grep.ts';
 import { addGroupCommands } from './commands/group.ts';
+import { addMcpCommand } from './commands/mcp.ts';
 import { addMemoryCommands } from './commands/memory.ts';
 import { addPlanCommands } from './commands/plan.ts';
 import { addProjectCommands } from './commands/project.ts';
+import { addRenderResultCommand } from './commands/render-result.ts';
 import { addRunCommand } from './commands/run.ts';
 import { addSearchCommand } from './commands/search.ts';
 import { addServeCommand } from './commands/serve.ts';
@@ -36,6 +38,7 @@ export async function runProgram(argv: string[]): Promise<void> {
     .addHelpText('after', '\nExample:\n  repohub serve --workspace .')
     .exitOverride();
   addServeCommand(program);
+  addMcpCommand(program);
   addProjectCommands(program);
   addGroupCommands(program);
   addGrepCommand(program);
@@ -49,6 +52,7 @@ export async function runProgram(argv: string[]): Promise<void> {
   addPlanCommands(program);
   addTokenCommands(program);
   addUsageCommand(program);
+  addRenderResultCommand(program);
 
   // A reader that has had enough, such as `head`, is no failure.
   for (const stream of [process.stdout, process.stderr]) {

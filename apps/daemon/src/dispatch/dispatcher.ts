@@ -7,7 +7,7 @@ import {
   type ToolCall,
   untilDeadline,
 } from '@repohub/core';
-import { describeIssues, type JsonSchema, jsonSchemaOf } from '@repohub/core/schemas';
+import { type JsonSchema, jsonSchemaOf } from '@repohub/core/schemas';
 import { closest } from 'fastest-levenshtein';
 import type { Logger } from 'pino';
 import { z } from 'zod';
@@ -17,9 +17,9 @@ import {
   type TargetArguments,
   TargetResolver,
 } from '../projects/target-resolver.ts';
-import type { ResultMode } from '../settings/choices.ts';
+import type { ResultMode, ToolSurface } from '../settings/choices.ts';
 import type { UsageCounter } from '../usage/usage-counter.ts';
-import { isRecord, normalise } from './model-arguments.ts';
+import { asArguments, parseArguments } from './model-arguments.ts';
 import {
   failureResult,
   successResult,
@@ -39,10 +39,16 @@ const injectedInput = z.object({
 });
 const injectedSchema = jsonSchemaOf(injectedInput);
 
+export interface ToolEntry {
+  tool: Tool;
+  schema: JsonSchema;
+}
+
 /** What the transport knows about who is calling. */
 export interface Caller extends Partial<Pick<ToolCall, 'askPerson' | 'reportProgress'>> {
   principal: Principal;
   resultMode: ResultMode;
+  toolSurface: ToolSurface;
   signal: AbortSignal;
   /** Stands in for a `session` argument. */
   sessionHint?: string;
@@ -52,7 +58,7 @@ export interface Caller extends Partial<Pick<ToolCall, 'askPerson' | 'reportProg
 
 /** The one path of every call: scope, arguments, project, deadline, handler, rendering, usage. */
 export class Dispatcher {
-  private readonly entries = new Map<string, { tool: Tool; schema: JsonSchema }>();
+  private readonly entries = new Map<string, ToolEntry>();
 
   constructor(
     tools: Tool[],
@@ -64,12 +70,18 @@ export class Dispatcher {
       this.entries.set(tool.name, { tool, schema: jsonSchemaOf(tool.input) });
   }
 
-  toolsFor(principal: Principal): { tool: Tool; schema: JsonSchema }[] {
+  toolsFor(principal: Principal): ToolEntry[] {
     return [...this.entries.values()].filter(({ tool }) => principal.scopes.includes(tool.scope));
   }
 
-  /** Never rejects: a failure is a result too. */
-  async call(name: string, given: unknown, caller: Caller): Promise<ToolResult> {
+  entryFor(name: string, principal: Principal): ToolEntry {
+    const entry = this.entries.get(name);
+    if (entry) return entry;
+    throw this.unknownTool(name, principal);
+  }
+
+  /** Never rejects: a failure is a result too. With an `envelope`, the structured result is its `result`. */
+  async call(name: string, given: unknown, caller: Caller, envelope?: object): Promise<ToolResult> {
     const startedAt = performance.now();
     const entry = this.entries.get(name);
     // Arguments and results can quote files, so only names, codes and sizes are logged.
@@ -86,8 +98,9 @@ export class Dispatcher {
       checkDepth(given);
       requestBytes = Buffer.byteLength(JSON.stringify(given));
       const value = await this.run(entry.tool, entry.schema, given, caller);
-      const json = JSON.stringify(value);
-      result = successResult(caller.resultMode, value, json, () => entry.tool.render(value));
+      const structured = envelope ? { ...envelope, result: value } : value;
+      const json = JSON.stringify(structured);
+      result = successResult(caller.resultMode, structured, json, () => entry.tool.render(value));
       if (result.structuredContent) structuredBytes = Buffer.byteLength(json);
     } catch (error) {
       const failure = toFailure(error, this.log);
@@ -116,28 +129,34 @@ export class Dispatcher {
     given: unknown,
     caller: Caller,
   ): Promise<object> {
-    if (!isRecord(given))
-      throw new HubError('invalid_argument', 'The arguments must be a JSON object.');
-    const { cwd, session, parent_session, ...own } = given;
-    const injected = parse(injectedInput, injectedSchema, { cwd, session, parent_session });
-    const input = parse(tool.input, schema, own);
+    const { cwd, session, parent_session, ...own } = asArguments(given);
+    const injected = parseArguments(injectedInput, injectedSchema, {
+      cwd,
+      session,
+      parent_session,
+    });
+    const input = parseArguments(tool.input, schema, own);
 
     const { project, group, time_limit_ms } = input as TargetArguments & { time_limit_ms?: number };
     const timeLimit = time_limit_ms || tool.timeLimitMs || DEFAULT_TIME_LIMIT_MS;
     const { principal } = caller;
     const agentSession = injected.session ?? caller.sessionHint;
-    const resolver = new TargetResolver(this.projects, principal);
+    const ownSession = agentSession && `${principal.id}:${agentSession}`;
+    const parentSession = injected.parent_session && `${principal.id}:${injected.parent_session}`;
+    const resolver = new TargetResolver(this.projects, principal, [ownSession, parentSession]);
     const call: ToolCall = {
       owner: principal.id,
-      session: agentSession && `${principal.id}:${agentSession}`,
-      parentSession: injected.parent_session && `${principal.id}:${injected.parent_session}`,
+      session: ownSession,
+      parentSession,
+      toolSurface: caller.toolSurface,
       tokenName: principal.name,
       scopes: principal.scopes,
       askPerson: principal.scopes.includes('hub.elicit') ? caller.askPerson : undefined,
       reportProgress: caller.reportProgress,
       deadline: Date.now() + timeLimit,
       signal: caller.signal,
-      target: () => resolver.resolve({ project, group, cwd: injected.cwd }, caller.folders),
+      target: (named = project) =>
+        resolver.resolve({ project: named, group, cwd: injected.cwd }, caller.folders),
       everyProject: () => resolver.everyProject(),
       groups: () => resolver.groups(),
     };
@@ -156,14 +175,4 @@ export class Dispatcher {
     const advice = names.length > 0 ? ` The nearest is "${closest(shown, names)}".` : '';
     return new HubError('unsupported_operation', `There is no tool "${shown}".${advice}`);
   }
-}
-
-function parse<Input extends z.ZodObject>(
-  input: Input,
-  schema: JsonSchema,
-  given: unknown,
-): z.output<Input> {
-  const parsed = input.safeParse(normalise(given, schema), { reportInput: true });
-  if (parsed.success) return parsed.data;
-  throw new HubError('invalid_argument', describeIssues(parsed.error, input, 'argument'));
 }

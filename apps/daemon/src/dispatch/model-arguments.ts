@@ -1,5 +1,6 @@
-import { checkDepth } from '@repohub/core';
-import type { JsonSchema } from '@repohub/core/schemas';
+import { checkDepth, HubError } from '@repohub/core';
+import { describeIssues, type JsonSchema } from '@repohub/core/schemas';
+import type { z } from 'zod';
 
 /**
  * Reads arguments the way models write them: `"7"` for 7, `"true"` for true, one value for a list,
@@ -31,12 +32,27 @@ export function normalise(value: unknown, schema: JsonSchema | undefined): unkno
   }
 }
 
+export function parseArguments<Input extends z.ZodObject>(
+  input: Input,
+  schema: JsonSchema,
+  given: unknown,
+): z.output<Input> {
+  const parsed = input.safeParse(normalise(given, schema), { reportInput: true });
+  if (parsed.success) return parsed.data;
+  throw new HubError('invalid_argument', describeIssues(parsed.error, input, 'argument'));
+}
+
+export function asArguments(given: unknown): Record<string, unknown> {
+  if (isRecord(given)) return given;
+  throw new HubError('invalid_argument', 'The arguments must be a JSON object.');
+}
+
 export function isRecord(value: unknown): value is Record<string, unknown> {
   return typeof value === 'object' && value !== null && !Array.isArray(value);
 }
 
 function asText(value: unknown, { enum: choices }: JsonSchema): unknown {
-  if (typeof value === 'number') return String(value);
+  if (typeof value === 'number' || typeof value === 'boolean') return String(value);
   if (typeof value !== 'string') return value;
   return (
     choices?.find((choice) => String(choice).toLowerCase() === value.trim().toLowerCase()) ?? value

@@ -5,6 +5,7 @@ import type { ProjectRow } from '../projects/project-store.ts';
 import type { Services } from '../services.ts';
 import type { ToolUsage } from '../usage/usage-counter.ts';
 import { absolutePath, name, operation } from './admin-operation.ts';
+import { bridgeOperations } from './bridge-operations.ts';
 import { memoryOperations } from './memory-operations.ts';
 import { runnerOperations } from './runner-operations.ts';
 
@@ -106,6 +107,7 @@ export const adminOperations = {
     })),
   ),
 
+  ...bridgeOperations,
   ...memoryOperations,
   ...runnerOperations,
 

@@ -19,6 +19,7 @@ export function registerCliRoutes(
     return dispatcher.call(request.params.name, request.body ?? {}, {
       principal: request.principal,
       resultMode: 'compact',
+      toolSurface: 'typed.v1',
       signal: left.signal,
       folders: async () => [],
     });

@@ -4,9 +4,12 @@ import { HubError, messageOf, systemCode } from '@repohub/core';
 import Fastify, { type FastifyError, type FastifyInstance } from 'fastify';
 import type { Logger } from 'pino';
 import { Dispatcher } from '../dispatch/dispatcher.ts';
+import { connectionOf } from '../mcp/connection.ts';
 import { Sessions } from '../mcp/sessions.ts';
 import type { Services } from '../services.ts';
 import type { Settings } from '../settings/settings.ts';
+import { typedSurface } from '../surfaces/surface.ts';
+import { Toolbox } from '../surfaces/toolbox.ts';
 import { toolsOf } from '../tools.ts';
 import { registerCliRoutes } from './cli-routes.ts';
 import { createAuthenticator, createOriginGuard } from './guard.ts';
@@ -29,12 +32,16 @@ export async function startHttpServer(
 ): Promise<HttpServer> {
   const { limits } = settings;
   const dispatcher = new Dispatcher(
-    await toolsOf(services.capabilities),
+    await toolsOf(services.capabilities, { projects: services.projects, settings }),
     services.projects,
     services.usage,
     log,
   );
-  const sessions = new Sessions(dispatcher, settings);
+  const surfaces = {
+    'typed.v1': typedSurface(dispatcher),
+    'toolbox.v1': new Toolbox(dispatcher, log),
+  };
+  const sessions = new Sessions(limits);
   const inFlight = new InFlightRequests();
   services.tokens.on('revoked', (id) => sessions.closeAllOf(id));
 
@@ -74,7 +81,9 @@ export async function startHttpServer(
           `This token is over ${max} requests a minute. Retry in ${after}.`,
         ),
     });
-    registerMcpRoute(authenticated, sessions);
+    registerMcpRoute(authenticated, sessions, ({ principal, query }) =>
+      connectionOf(principal, query, surfaces, settings),
+    );
     registerCliRoutes(authenticated, services, dispatcher);
   });
 

@@ -14,9 +14,7 @@ const PERSON: Caller = {
 const position = z.int().min(0);
 
 export const runnerOperations = {
-  'approval.list': operation({}, (_input, services) =>
-    runnerOf(services).run('listRequests', null),
-  ),
+  'approval.list': operation({}, (_input, services) => runnerOf(services).requests()),
   'approval.offer': operation({ project: name, capability_id: name }, (input, services) => {
     const runner = runnerOf(services);
     const project = runner.withPolicy(toProject(served(input.project, services)));
@@ -25,8 +23,7 @@ export const runnerOperations = {
   }),
   'approval.decide': operation(
     { request_id: name, decision: z.enum(['once', 'session', 'until_changed', 'deny']) },
-    ({ request_id: id, decision }, services) =>
-      runnerOf(services).run('decide', { id, decision, through: 'terminal' }),
+    ({ request_id: id, decision }, services) => runnerOf(services).decide(id, decision, 'terminal'),
   ),
   'run.follow': operation(
     { run_id: name, stdout: position, stderr: position },

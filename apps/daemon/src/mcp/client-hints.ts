@@ -7,6 +7,7 @@ import {
 } from '@modelcontextprotocol/sdk/types.js';
 import { HubError } from '@repohub/core';
 import { isRecord } from '../dispatch/model-arguments.ts';
+import type { Connection } from './connection.ts';
 
 const ROOTS_TIMEOUT_MS = 2000;
 const MAX_FOLDERS = 32;
@@ -19,9 +20,31 @@ export function threadIdIn(meta: Meta): string | undefined {
   return typeof id === 'string' && id !== '' ? id.slice(0, 256) : undefined;
 }
 
-/** Where one client works: its MCP roots, or the Git roots that Codex sends with each call. */
-export class ClientFolders {
-  private roots: string[] | undefined;
+/** Where one client works: by its URL, by the Git roots that Codex sends with each call, or by its MCP roots. */
+export async function foldersOf(
+  { workspace }: Connection,
+  meta: Meta,
+  askForRoots: () => Promise<{ uri: string }[]>,
+): Promise<string[]> {
+  if (workspace) return [workspace];
+  const turn = meta?.['x-codex-turn-metadata'];
+  const workspaces =
+    isRecord(turn) && isRecord(turn.workspaces) ? Object.keys(turn.workspaces) : [];
+  try {
+    const folders =
+      workspaces.length > 0
+        ? workspaces
+        : (await askForRoots()).map(({ uri }) => fileURLToPath(uri));
+    return folders.filter(isUsablePath).slice(0, MAX_FOLDERS);
+  } catch {
+    // Guessing here could answer from a project that the client is not in.
+    throw new HubError('scope_required', 'The client did not say where it works. Pass project.');
+  }
+}
+
+/** The roots of a session's client, which are asked for once, and again when they have changed. */
+export class ClientRoots {
+  private roots: { uri: string }[] | undefined;
 
   constructor(private readonly server: Server) {
     server.setNotificationHandler(RootsListChangedNotificationSchema, () => {
@@ -29,28 +52,12 @@ export class ClientFolders {
     });
   }
 
-  async forRequest(requestId: RequestId, meta: Meta): Promise<string[]> {
-    const turn = meta?.['x-codex-turn-metadata'];
-    const workspaces =
-      isRecord(turn) && isRecord(turn.workspaces) ? Object.keys(turn.workspaces) : [];
-    const folders = workspaces.length > 0 ? workspaces : await this.askForRoots(requestId);
-    return folders.filter(isUsablePath).slice(0, MAX_FOLDERS);
-  }
-
-  private async askForRoots(relatedRequestId: RequestId): Promise<string[]> {
+  async ask(relatedRequestId: RequestId): Promise<{ uri: string }[]> {
     if (!this.server.getClientCapabilities()?.roots) return [];
-    if (this.roots) return this.roots;
-    try {
-      const { roots } = await this.server.listRoots(undefined, {
-        relatedRequestId,
-        timeout: ROOTS_TIMEOUT_MS,
-      });
-      this.roots = roots.map((root) => fileURLToPath(root.uri));
-      return this.roots;
-    } catch {
-      // Guessing here could answer from a project that the client is not in.
-      throw new HubError('scope_required', 'The client did not say where it works. Pass project.');
-    }
+    this.roots ??= (
+      await this.server.listRoots(undefined, { relatedRequestId, timeout: ROOTS_TIMEOUT_MS })
+    ).roots;
+    return this.roots;
   }
 }
 

@@ -3,8 +3,8 @@ import type { IncomingMessage, ServerResponse } from 'node:http';
 import type { InitializeRequest } from '@modelcontextprotocol/sdk/types.js';
 import { HubError } from '@repohub/core';
 import type { Principal } from '../auth/principal.ts';
-import type { Dispatcher } from '../dispatch/dispatcher.ts';
 import type { Settings } from '../settings/settings.ts';
+import type { Connection } from './connection.ts';
 import { createMcpServer } from './mcp-server.ts';
 import { SessionTransport } from './session-transport.ts';
 
@@ -39,11 +39,8 @@ export class Sessions {
   private readonly sessions = new Map<string, Session>();
   private readonly timer: NodeJS.Timeout;
 
-  constructor(
-    private readonly dispatcher: Dispatcher,
-    private readonly settings: Settings,
-  ) {
-    const interval = Math.min(settings.limits.sessionIdleMs, MAX_SWEEP_INTERVAL_MS);
+  constructor(private readonly limits: Settings['limits']) {
+    const interval = Math.min(limits.sessionIdleMs, MAX_SWEEP_INTERVAL_MS);
     this.timer = setInterval(
       () => this.closeWhere((session) => this.hasExpired(session)),
       interval,
@@ -56,7 +53,7 @@ export class Sessions {
     return session?.principalId === principal.id && !this.hasExpired(session) ? session : undefined;
   }
 
-  async open(principal: Principal, { params }: InitializeRequest): Promise<Session> {
+  async open(connection: Connection, { params }: InitializeRequest): Promise<Session> {
     this.makeRoom();
     const transport = new SessionTransport({
       sessionIdGenerator: randomUUID,
@@ -64,9 +61,9 @@ export class Sessions {
       enableJsonResponse: !params.capabilities.roots && !params.capabilities.elicitation,
       onsessioninitialized: (id) => void this.sessions.set(id, session),
     });
-    const session = new Session(principal.id, transport);
+    const session = new Session(connection.principal.id, transport);
     transport.onclose = (): void => void this.sessions.delete(transport.sessionId ?? '');
-    await createMcpServer(this.dispatcher, principal, this.settings.resultMode).connect(transport);
+    await createMcpServer(connection).connect(transport);
     return session;
   }
 
@@ -80,7 +77,7 @@ export class Sessions {
   }
 
   private hasExpired(session: Session): boolean {
-    return session.idleMs > this.settings.limits.sessionIdleMs;
+    return session.idleMs > this.limits.sessionIdleMs;
   }
 
   private closeWhere(isChosen: (session: Session) => boolean): void {
@@ -92,7 +89,7 @@ export class Sessions {
   }
 
   private makeRoom(): void {
-    const { sessions: limit } = this.settings.limits;
+    const { sessions: limit } = this.limits;
     if (this.sessions.size < limit) return;
     const idlest = [...this.sessions.values()].reduce((a, b) => (b.idleMs > a.idleMs ? b : a));
     if (idlest.idleMs < 0) {

@@ -9,10 +9,12 @@ import {
 } from '@repohub/core';
 import { closest } from 'fastest-levenshtein';
 import { mayReach, type Principal } from '../auth/principal.ts';
+import type { ProjectSources } from '../config/project-sources.ts';
 import { ALL_GROUP, type Groups } from './groups.ts';
 import type { PathLocator } from './path-locator.ts';
 import { type ProjectRegistry, toProject } from './project-registry.ts';
 import type { ProjectRow } from './project-store.ts';
+import type { Selections } from './selections.ts';
 
 export interface TargetArguments {
   project?: string;
@@ -24,6 +26,8 @@ export interface ProjectServices {
   registry: ProjectRegistry;
   groups: Groups;
   locator: PathLocator;
+  selections: Selections;
+  sources: ProjectSources;
 }
 
 /** Decides which projects one call is about. What the token may not reach is never named. */
@@ -31,6 +35,8 @@ export class TargetResolver {
   constructor(
     private readonly services: ProjectServices,
     private readonly principal: Principal,
+    /** The caller's agent session, then that of its root. */
+    private readonly sessions: (string | undefined)[],
   ) {}
 
   async resolve(
@@ -46,7 +52,7 @@ export class TargetResolver {
     let row: ProjectRow | undefined;
     if (project) row = this.inWorktreeAt(cwd, this.named(project));
     else if (cwd) row = this.atPath(cwd);
-    row ??= this.fromClient(await clientFolders()) ?? this.onlyProject();
+    row ??= this.selected() ?? this.fromClient(await clientFolders()) ?? this.onlyProject();
     return { projects: [this.served(row)], unavailable: [] };
   }
 
@@ -157,6 +163,16 @@ export class TargetResolver {
       if (error instanceof HubError) return undefined;
       throw error;
     }
+  }
+
+  private selected(): ProjectRow | undefined {
+    const { selections, registry } = this.services;
+    const id = this.sessions.map((session) => selections.get(session)).find(Boolean);
+    const row = id ? registry.store.byId(id) : undefined;
+    if (!id || (row?.removedAt === null && mayReach(this.principal, row.repositoryId))) return row;
+    const message =
+      'The project that this session selected is gone. Pass project, or select another with runtime_config.';
+    throw new HubError('project_not_registered', message, this.choices());
   }
 
   private fromClient(folders: string[]): ProjectRow | undefined {

@@ -6,7 +6,7 @@ import { describeIssues, jsonSchemaOf } from '@repohub/core/schemas';
 import { parse as parseYaml } from 'yaml';
 import { z } from 'zod';
 import { normalise } from '../dispatch/model-arguments.ts';
-import { LOG_LEVELS, RESULT_MODES, WATCHERS } from './choices.ts';
+import { LOG_LEVELS, RESULT_MODES, TOOL_SURFACES, WATCHERS } from './choices.ts';
 
 const MAX_PROFILE_BYTES = 1024 * 1024;
 
@@ -33,6 +33,7 @@ function profileSchema(folder: string) {
       allowed_hosts: names,
       allowed_origins: names,
       result_content: z.enum(RESULT_MODES),
+      tool_surface: z.enum(TOOL_SURFACES),
       log_level: z.enum(LOG_LEVELS),
       capabilities: z
         .strictObject({
@@ -59,6 +60,7 @@ function profileSchema(folder: string) {
           ripgrep_path: location,
           eager_files: z.int().min(0),
           symbol_indexes: names,
+          rule_files: names,
           embeddings: z
             .string()
             .min(1)

@@ -63,7 +63,7 @@ export function resolvePolicies(overrides: RunnerOverrides, { runner = {} }: Pro
   };
 }
 
-function parseRoot(given: string): string {
+export function parseRoot(given: string): string {
   const root = path.normalize(given.replace(/^~(?=\/|$)/, homedir())).replace(/(.)\/$/, '$1');
   if (root.split('/')[0] !== '..') return root;
   throw new HubError(

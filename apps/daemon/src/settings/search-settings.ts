@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs';
 import { availableParallelism } from 'node:os';
 import path from 'node:path';
 import { HubError } from '@repohub/core';
-import type { ModelSource, SearchSettings } from '@repohub/search';
+import type { ModelSource, SearchSettings, SearchSources } from '@repohub/search';
 import type { WatcherChoice } from './choices.ts';
 import type { Profile } from './profile.ts';
 
@@ -17,6 +17,7 @@ export interface SearchOverrides {
   embeddings?: string;
   embeddingsModel?: string;
   symbolIndex?: string[];
+  ruleFile?: string[];
 }
 
 export function resolveSearch(
@@ -36,9 +37,30 @@ export function resolveSearch(
     threads: search.threads ?? Math.min(availableParallelism(), MAX_DEFAULT_THREADS),
     ripgrepPath: search.ripgrep_path,
     eagerFiles: search.eager_files ?? DEFAULT_EAGER_FILES,
-    symbolIndexes: overrides.symbolIndex ?? search.symbol_indexes ?? [],
     embeddings: modelSourceOf(embeddings, remoteName, stateDirectory),
   };
+}
+
+export function resolveSearchSources(
+  overrides: SearchOverrides,
+  { search = {} }: Profile,
+): SearchSources {
+  return {
+    symbolIndexes: overrides.symbolIndex ?? search.symbol_indexes ?? [],
+    ruleFiles: withAgentsFile((overrides.ruleFile ?? search.rule_files ?? []).map(parseRuleFile)),
+  };
+}
+
+export function withAgentsFile(ruleFiles: string[]): string[] {
+  return [...new Set(['AGENTS.md', ...ruleFiles])];
+}
+
+export function parseRuleFile(given: string): string {
+  if (given.split('/').every((name) => !/^\.{0,2}$/.test(name))) return given;
+  throw new HubError(
+    'invalid_argument',
+    `The rule file ${JSON.stringify(given)} must be a name, such as CLAUDE.md, that any folder may have.`,
+  );
 }
 
 function modelSourceOf(

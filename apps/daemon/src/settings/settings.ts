@@ -1,9 +1,9 @@
 import { isIPv4 } from 'node:net';
 import { HubError, resolveLinks } from '@repohub/core';
 import type { RunnerSettings } from '@repohub/runner';
-import type { SearchSettings } from '@repohub/search';
+import type { SearchSettings, SearchSources } from '@repohub/search';
 import { defaultStateDirectory } from '../state/state-directory.ts';
-import type { LogLevel, ResultMode } from './choices.ts';
+import type { LogLevel, ResultMode, ToolSurface } from './choices.ts';
 import type { Profile } from './profile.ts';
 import {
   type Policies,
@@ -11,7 +11,7 @@ import {
   resolvePolicies,
   resolveRunner,
 } from './runner-settings.ts';
-import { resolveSearch, type SearchOverrides } from './search-settings.ts';
+import { resolveSearch, resolveSearchSources, type SearchOverrides } from './search-settings.ts';
 
 const DEFAULT_LISTEN = '127.0.0.1:39730';
 
@@ -20,6 +20,7 @@ export interface Overrides extends RunnerOverrides, SearchOverrides {
   stateDir?: string;
   port?: number;
   resultContent?: ResultMode;
+  toolSurface?: ToolSurface;
   logLevel?: LogLevel;
 }
 
@@ -31,6 +32,7 @@ export interface Settings {
   allowedHosts: string[];
   allowedOrigins: string[];
   resultMode: ResultMode;
+  toolSurface: ToolSurface;
   logLevel: LogLevel;
   limits: {
     bodyBytes: number;
@@ -41,6 +43,7 @@ export interface Settings {
   };
   /** Undefined when the profile switches the capability off. */
   search: SearchSettings | undefined;
+  searchSources: SearchSources;
   hasRecords: boolean;
   runner: RunnerSettings | undefined;
   policies: Policies;
@@ -62,6 +65,7 @@ export function resolveSettings(overrides: Overrides, profile: Profile): Setting
     allowedHosts: profile.allowed_hosts ?? [],
     allowedOrigins: profile.allowed_origins ?? [],
     resultMode: overrides.resultContent ?? profile.result_content ?? 'compact',
+    toolSurface: overrides.toolSurface ?? profile.tool_surface ?? 'typed.v1',
     logLevel: overrides.logLevel ?? profile.log_level ?? 'info',
     limits: {
       bodyBytes: limits.body_bytes ?? 1024 * 1024,
@@ -71,6 +75,7 @@ export function resolveSettings(overrides: Overrides, profile: Profile): Setting
       shutdownMs: (limits.shutdown_seconds ?? 30) * 1000,
     },
     search: resolveSearch(overrides, profile, stateDirectory),
+    searchSources: resolveSearchSources(overrides, profile),
     hasRecords: profile.capabilities?.records ?? true,
     runner: resolveRunner(overrides, profile),
     policies: resolvePolicies(overrides, profile),

@@ -27,6 +27,13 @@ export const projects = sqliteTable('projects', {
   removedAt: text('removed_at'),
 });
 
+export const selections = sqliteTable('selections', {
+  /** An agent session, after the id of its token. */
+  session: text('session').primaryKey(),
+  projectId: text('project_id').notNull(),
+  selectedAt: text('selected_at').notNull(),
+});
+
 export const groupMembers = sqliteTable(
   'group_members',
   {

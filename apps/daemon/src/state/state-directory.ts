@@ -8,6 +8,8 @@ export const stateFiles = {
   adminToken: 'admin-token',
   database: 'hub.db',
   lock: 'hub.lock',
+  /** Only of a hub that `repohub mcp` started. */
+  log: 'hub.log',
 } as const;
 
 export function defaultStateDirectory(): string {

@@ -1,4 +1,4 @@
-import { readFileSync, type Stats, statSync } from 'node:fs';
+import { lstatSync, readFileSync, type Stats, statSync } from 'node:fs';
 import path from 'node:path';
 import { foldersUpFrom, resolveLinks } from '../safe-paths.ts';
 
@@ -16,6 +16,15 @@ export interface GitLayout {
 export function statIfPresent(file: string): Stats | undefined {
   try {
     return statSync(file, { throwIfNoEntry: false });
+  } catch {
+    return undefined;
+  }
+}
+
+/** The same, of a link itself. */
+export function linkStatIfPresent(file: string): Stats | undefined {
+  try {
+    return lstatSync(file, { throwIfNoEntry: false });
   } catch {
     return undefined;
   }

@@ -100,10 +100,23 @@ export class IgnoreRules {
   }
 
   judge(absolutePath: string, name: string, isFolder: boolean): Verdict {
+    const rule = this.rulingOn(absolutePath, name, isFolder)?.rule;
+    if (!rule) return undefined;
+    return rule.isNegated ? 'kept' : 'ignored';
+  }
+
+  /** The rule that decides, and its file; the user's own rules have none. */
+  rulingOn(
+    absolutePath: string,
+    name: string,
+    isFolder: boolean,
+  ): { rule: Rule; file?: string } | undefined {
     for (const { kind, base, rules } of this.files) {
       if (!this.inRepository && kind !== 'rgignore' && kind !== 'ignore') break;
       const rule = lastMatch(rules, absolutePath.slice(base.length), name, isFolder);
-      if (rule) return rule.isNegated ? 'kept' : 'ignored';
+      if (!rule) continue;
+      if (kind === 'global') return { rule };
+      return { rule, file: base + (kind === 'exclude' ? '.git/info/exclude' : `.${kind}`) };
     }
     return undefined;
   }

@@ -4,6 +4,7 @@ export { GlobError };
 
 /** One line in the syntax of `.gitignore`, which ripgrep's `--glob` shares. */
 export interface Rule {
+  text: string;
   isNegated: boolean;
   foldersOnly: boolean;
   matches: GlobMatcher;
@@ -31,7 +32,7 @@ export function parseRule(line: string, lenient: boolean): Rule | undefined {
   }
   // ripgrep reads a lone "!" as a rule that matches everything.
   if (glob === '' && !anchored) glob = '*';
-  return { isNegated, foldersOnly, matches: compileGlob(glob, anchored, lenient) };
+  return { text: line, isNegated, foldersOnly, matches: compileGlob(glob, anchored, lenient) };
 }
 
 /** The rules of an ignore file. A broken line is passed over, as ripgrep and Git do. */

@@ -1,6 +1,13 @@
 import path from 'node:path';
 import { findGitLayout } from '../files/git-layout.ts';
-import { type GitPlace, runGit, splitOutput, withoutFilters } from './run-git.ts';
+import {
+  type GitOutput,
+  type GitPlace,
+  runGit,
+  splitOutput,
+  streamGit,
+  withoutFilters,
+} from './run-git.ts';
 
 export const COMMIT_SHAPE = /^[0-9a-f]{40}(?:[0-9a-f]{24})?$/;
 
@@ -38,9 +45,53 @@ export class Checkout {
     return (await this.ask(['rev-parse', '--verify', '--quiet', 'HEAD']))?.trim();
   }
 
+  get isAtTop(): boolean {
+    return this.place?.top === this.root;
+  }
+
+  async isShallow(): Promise<boolean | undefined> {
+    const answer = await this.ask(['rev-parse', '--is-shallow-repository']);
+    return answer === undefined ? undefined : answer.trim() === 'true';
+  }
+
+  /** The hash of the commit that a caller's revision names. It is never taken for an option. */
+  async commitOf(revision: string): Promise<string | undefined> {
+    const verify = async (name: string): Promise<string | undefined> => {
+      const id = (
+        await this.ask(['rev-parse', '--verify', '--quiet', '--end-of-options', name])
+      )?.trim();
+      return id && COMMIT_SHAPE.test(id) ? id : undefined;
+    };
+    const object = revision.startsWith('-') ? undefined : await verify(revision);
+    return object && verify(`${object}^{commit}`);
+  }
+
+  /** `name` starts with a commit's hash. */
+  async blobSize(name: string): Promise<number | undefined> {
+    const [type, size] = await Promise.all(
+      ['-t', '-s'].map((fact) => this.ask(['cat-file', fact, name])),
+    );
+    return type?.trim() === 'blob' ? Number(size) : undefined;
+  }
+
+  /** The last rule that matches a path which is not tracked. It may be a `!` rule. */
+  async ignoreRuleFor(
+    file: string,
+  ): Promise<{ source: string; line: number; pattern: string } | undefined> {
+    const args = ['check-ignore', '--verbose', '-z', '--stdin'];
+    const output = this.place && (await runGit(this.place, args, { input: `./${file}\0` }));
+    const [source, line, pattern] = splitOutput(output ?? '');
+    return source && pattern ? { source, line: Number(line), pattern } : undefined;
+  }
+
+  /** Gives the cause if Git failed. The caller must switch off what would run a diff's programs. */
+  async stream(args: string[], output: GitOutput): Promise<string | undefined> {
+    return this.place ? streamGit(this.place, args, output) : 'there is no repository';
+  }
+
   /** Untracked files count. */
-  async isDirty(): Promise<boolean | undefined> {
-    const uncommitted = await this.uncommitted();
+  async isDirty(within = '.'): Promise<boolean | undefined> {
+    const uncommitted = await this.uncommitted(within);
     return uncommitted && uncommitted.length > 0;
   }
 
@@ -120,11 +171,11 @@ export class Checkout {
     return { parent, renamedTo: from < 0 ? undefined : fields[from + 1] };
   }
 
-  private async uncommitted(): Promise<Difference[] | undefined> {
+  private async uncommitted(within = '.'): Promise<Difference[] | undefined> {
     const { place } = this;
     // Looking inside a submodule would run Git under that one's configuration.
     const options = ['--no-renames', '--untracked-files=all', '--ignore-submodules=dirty'];
-    const output = await this.ask(['status', '--porcelain', '-z', ...options, '--', '.'], true);
+    const output = await this.ask(['status', '--porcelain', '-z', ...options, '--', within], true);
     if (!place || output === undefined) return undefined;
 
     const prefix = path.relative(place.top, this.root);
@@ -152,7 +203,9 @@ export class Checkout {
 
   private async run(args: string[], readsFiles: boolean): Promise<string | undefined> {
     const { place } = this;
-    return place && runGit(place, args, readsFiles ? await withoutFilters(place) : []);
+    return (
+      place && runGit(place, args, { settings: readsFiles ? await withoutFilters(place) : [] })
+    );
   }
 }
 

@@ -1,7 +1,8 @@
-import { execFile } from 'node:child_process';
+import { execFile, spawn } from 'node:child_process';
 import { HubError } from '../errors.ts';
 
 const MAX_OUTPUT_BYTES = 256 * 1024 * 1024;
+const MAX_COMPLAINT_LENGTH = 300;
 
 export type GitSettings = [key: string, value: string][];
 
@@ -23,20 +24,55 @@ export interface GitPlace {
 export function runGit(
   { top, folder, deadline }: GitPlace,
   args: string[],
-  settings: GitSettings = [],
+  { settings = [], input }: { settings?: GitSettings; input?: string } = {},
 ): Promise<string | undefined> {
   const options = {
-    env: environmentFor(top, [...NO_PROGRAMS, ...settings]),
+    // The one command that reads paths from its input refuses to be told that they are literal.
+    env: { ...environmentFor(top, settings), ...(input && { GIT_LITERAL_PATHSPECS: '0' }) },
     maxBuffer: MAX_OUTPUT_BYTES,
     timeout: Math.max(1, deadline - Date.now()),
     killSignal: 'SIGKILL' as const,
   };
   return new Promise((resolve, reject) => {
-    execFile('git', ['-C', folder, ...args], options, (error, stdout) => {
+    const git = execFile('git', ['-C', folder, ...args], options, (error, stdout) => {
       if (!error?.killed) resolve(error ? undefined : stdout);
       else reject(new HubError('deadline_exceeded', 'Git took too long. Raise time_limit_ms.'));
     });
+    git.stdin?.on('error', () => undefined).end(input);
   });
+}
+
+/** A descriptor to write to, or a function that takes each chunk until it returns false. */
+export type GitOutput = number | ((chunk: Buffer) => boolean);
+
+/** For output of any size. Gives the cause if Git failed, or was ended at the deadline. */
+export function streamGit(
+  { top, folder, deadline }: GitPlace,
+  args: string[],
+  output: GitOutput,
+): Promise<string | undefined> {
+  const git = spawn('git', ['-C', folder, ...args], {
+    env: environmentFor(top, []),
+    stdio: ['ignore', typeof output === 'number' ? output : 'pipe', 'pipe'],
+  });
+  const timer = setTimeout(() => git.kill('SIGKILL'), Math.max(0, deadline - Date.now()) + 1);
+  let complaint = '';
+  let hasEnough = false;
+  git.stderr?.setEncoding('utf8').on('data', (text: string) => {
+    complaint = (complaint + text).slice(-MAX_COMPLAINT_LENGTH);
+  });
+  git.stdout?.on('data', (chunk: Buffer) => {
+    hasEnough ||= typeof output !== 'number' && !output(chunk);
+    if (hasEnough) git.kill('SIGKILL');
+  });
+  return new Promise<string | undefined>((resolve) => {
+    git.on('error', (error) => resolve(error.message));
+    git.on('close', (code) =>
+      resolve(
+        code === 0 || hasEnough ? undefined : complaint.trim().split('\n').at(-1) || 'it was ended',
+      ),
+    );
+  }).finally(() => clearTimeout(timer));
 }
 
 /** To compare a file with its index entry, Git would pass it through these filters. */
@@ -49,7 +85,8 @@ export function splitOutput(output: string): string[] {
   return output.split('\0').slice(0, -1);
 }
 
-function environmentFor(top: string, settings: GitSettings): NodeJS.ProcessEnv {
+function environmentFor(top: string, own: GitSettings): NodeJS.ProcessEnv {
+  const settings = [...NO_PROGRAMS, ...own];
   const { PATH, HOME, XDG_CONFIG_HOME } = process.env;
   const pairs = settings.flatMap(([key, value], index) => [
     [`GIT_CONFIG_KEY_${index}`, key],

@@ -21,10 +21,14 @@ const BYTE_ORDER_MARKS = [
 const head = Buffer.alloc(3);
 const undecoded = Buffer.alloc(65_536);
 
+export function byteOrderMarkOf(start: Buffer): { bytes: Buffer; encoding: string } | undefined {
+  return BYTE_ORDER_MARKS.find(({ bytes }) => bytes.every((byte, at) => start[at] === byte));
+}
+
 /** As in ripgrep, a byte order mark decides the encoding and is not part of the text. */
 export function openText(descriptor: number, fallbackEncoding: string): TextSource {
   readSync(descriptor, head.fill(0), 0, head.length, 0);
-  const mark = BYTE_ORDER_MARKS.find(({ bytes }) => bytes.every((byte, at) => head[at] === byte));
+  const mark = byteOrderMarkOf(head);
   const encoding = mark?.encoding ?? fallbackEncoding;
   const raw = new RawSource(descriptor, mark?.bytes.length ?? 0);
   return encoding === UTF8 ? raw : new DecodedSource(raw, encoding);

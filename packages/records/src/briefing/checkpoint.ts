@@ -1,5 +1,3 @@
-/** The last checkpoint, and the files that have changed since it. */
-import { lstatSync, type Stats } from 'node:fs';
 import path from 'node:path';
 import {
   type BriefingLine,
@@ -11,6 +9,7 @@ import {
   printable,
   type WrittenFiles,
 } from '@repohub/core';
+import { linkStatIfPresent } from '@repohub/core/files';
 import { LRUCache } from 'lru-cache';
 import { listIn, type Owners, type StoredRecord, textIn } from '../record.ts';
 import type { RecordCall } from '../record-call.ts';
@@ -71,28 +70,20 @@ async function changesSince(
   // What already differed from the commit when the checkpoint was written is no news.
   const recent = paths.filter((given) => lastChangeAround(fileOf(given)) > time);
   const deleted = recent
-    .filter((given) => !statsOf(fileOf(given)))
+    .filter((given) => !linkStatIfPresent(fileOf(given)))
     .map((given) => `${given} (deleted, perhaps earlier)`);
   if (key) deletions.set(key, deleted);
   if (written) return [...written.paths, ...deleted];
-  return differences && [...recent.filter((given) => statsOf(fileOf(given))), ...deleted];
+  return differences && [...recent.filter((given) => linkStatIfPresent(fileOf(given))), ...deleted];
 }
 
 /** For a file that is gone, that of the nearest folder. */
 function lastChangeAround(file: string): number {
   for (const candidate of foldersUpFrom(file)) {
-    const stats = statsOf(candidate);
+    const stats = linkStatIfPresent(candidate);
     if (stats) return stats.ctimeMs;
   }
   return 0;
-}
-
-function statsOf(file: string): Stats | undefined {
-  try {
-    return lstatSync(file, { throwIfNoEntry: false });
-  } catch {
-    return undefined;
-  }
 }
 
 function sectionOf(paths: string[] | undefined): BriefingSection {

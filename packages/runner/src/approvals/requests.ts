@@ -1,19 +1,17 @@
-import { randomBytes } from 'node:crypto';
-import { EventEmitter, once } from 'node:events';
+import { EventEmitter } from 'node:events';
 import { HubError } from '@repohub/core';
 import { LRUCache } from 'lru-cache';
 import type { RunnerContext } from '../context.ts';
-import { digestOf } from '../ids.ts';
-import type { ApprovalRequest, Duration } from '../replies.ts';
+import { digestOf, newRequestId } from '../ids.ts';
+import type { ApprovalRequest } from '../replies.ts';
 import type { Caller } from '../settings.ts';
 import type { Subject } from './approvals.ts';
+import { awaitEvent, type Decision, noSuchRequest } from './decisions.ts';
 import { promptFor } from './prompt.ts';
 
 const MAX_REQUESTS = 200;
 const LIFETIME_MS = 3_600_000;
 const LOOK_TIME_MS = 5000;
-
-export type Decision = Duration | 'deny';
 
 interface Pending {
   key: string;
@@ -38,7 +36,7 @@ export class ApprovalRequests {
     const subject = { project, entry, argv };
     const approvedText = this.context.approvals.lastApprovedText(subject);
     const request: ApprovalRequest = {
-      id: `request-${randomBytes(5).toString('hex')}`,
+      id: newRequestId(),
       project: project.alias,
       capability_id: entry.manifest.id,
       requested_by: caller?.tokenName,
@@ -88,10 +86,7 @@ export class ApprovalRequests {
 
   /** Undefined if no one has decided in time, or if that happened before the call. */
   async awaitDecision(id: string, waitMs: number): Promise<Decision | undefined> {
-    if (!this.pending.has(id)) return undefined;
-    const signal = AbortSignal.timeout(Math.ceil(waitMs));
-    const [decision] = await once(this.decisions, id, { signal }).catch(() => []);
-    return decision;
+    return this.pending.has(id) ? awaitEvent(this.decisions, id, waitMs) : undefined;
   }
 
   private async isCurrent({ project, entry }: Subject): Promise<boolean> {
@@ -99,9 +94,4 @@ export class ApprovalRequests {
     const { entries } = await look.catalog();
     return entries.get(entry.manifest.id)?.declaration === entry.declaration;
   }
-}
-
-function noSuchRequest(id: string): HubError {
-  const message = `${id} has been decided, or has expired. repohub approve lists those that wait.`;
-  return new HubError('record_not_found', message);
 }

@@ -1,4 +1,5 @@
 import type { AccessReply, Duration, Grant } from '../replies.ts';
+import { quoted } from './quoting.ts';
 
 export const DURATION_TITLES: Record<Duration, string> = {
   once: 'Once',
@@ -10,17 +11,25 @@ export function renderAccess({ status, grants, requests = [] }: AccessReply): st
   const lines =
     grants.length > 0 ? grants.map(renderGrant) : ['No grants. A run will ask the person.'];
   const waiting = requests.map(
-    ({ id, capability_id }) =>
-      `${capability_id} waits for the person to run: repohub approve ${id}`,
+    ({ id, capability_id, path }) =>
+      `${path ? quoted(path) : capability_id} waits for the person to run: repohub approve ${id}`,
   );
   return [...(status === 'ok' ? [] : [status]), ...lines, ...waiting].join('\n');
 }
 
-function renderGrant({ id, kind, capability_id, duration, revocable, outdated }: Grant): string {
+function renderGrant({
+  id,
+  kind,
+  capability_id,
+  path,
+  duration,
+  revocable,
+  outdated,
+}: Grant): string {
   const notes = [
     duration,
     !revocable && 'not revocable',
     outdated && 'for another version of the manifest',
   ];
-  return `${id} ${[kind, capability_id].filter(Boolean).join(' ')} (${notes.filter(Boolean).join(', ')})`;
+  return `${id} ${[kind, capability_id, path && quoted(path)].filter(Boolean).join(' ')} (${notes.filter(Boolean).join(', ')})`;
 }

@@ -1,5 +1,5 @@
 import { type Answer, HubError, type ToolCall } from '@repohub/core';
-import type { Decision } from '../approvals/requests.ts';
+import type { Decision } from '../approvals/decisions.ts';
 import { DURATION_TITLES } from '../rendering/index.ts';
 import type { ApprovalRequest } from '../replies.ts';
 import type { RunnerService } from '../runner-service.ts';
@@ -30,9 +30,8 @@ export class Gate {
 
   private ask(call: ToolCall, request: ApprovalRequest): Promise<Decision | undefined> {
     const { id } = request;
-    const waitMs = this.service.settings.approvalWaitMs;
     // The person may answer at a terminal instead.
-    const anyDecision = this.service.run('awaitDecision', { id, waitMs });
+    const anyDecision = this.service.awaitDecision(id);
     const prompt =
       this.prompts.get(id) ?? this.prompt(call, request).finally(() => this.prompts.delete(id));
     this.prompts.set(id, prompt);
@@ -44,9 +43,8 @@ export class Gate {
     const answer = await call.askPerson?.({ message: request.prompt, choices });
     const decision = decisionIn(answer, request);
     if (!decision) return undefined;
-    const job = { id: request.id, decision, through: call.tokenName };
     // A request that was decided elsewhere, or whose manifest has changed, takes no answer.
-    return this.service.run('decide', job).then(
+    return this.service.decide(request.id, decision, call.tokenName).then(
       () => decision,
       () => undefined,
     );
@@ -69,20 +67,26 @@ function decisionIn(
     : undefined;
 }
 
-function approvalRequired({ id, capability_id }: ApprovalRequest, isPromptOpen: boolean): HubError {
+function approvalRequired(
+  { id, capability_id, path }: ApprovalRequest,
+  isPromptOpen: boolean,
+): HubError {
   const way = isPromptOpen ? 'answer the open prompt, or to run' : 'run';
+  const need = path
+    ? `Reading ${JSON.stringify(path)} needs a person's approval`
+    : `${capability_id} needs a person's approval, and nothing was run`;
   return new HubError(
     'approval_required',
-    `${capability_id} needs a person's approval, and nothing was run. Ask the person to ${way} ` +
+    `${need}. Ask the person to ${way} ` +
       `\`repohub approve ${id}\` in their own terminal, then repeat this call. Do not run that yourself.`,
     { request_id: id, capability_id },
   );
 }
 
-function declined({ capability_id }: ApprovalRequest): HubError {
+function declined({ capability_id, path }: ApprovalRequest): HubError {
   return new HubError(
     'approval_required',
-    `The person declined to run ${capability_id}. Ask them what they want before you try again.`,
+    `The person declined to ${path ? 'have that file read' : `run ${capability_id}`}. Ask them what they want before you try again.`,
     { capability_id, declined: true },
   );
 }

@@ -86,7 +86,7 @@ export const accessInput = z.strictObject({
     .describe('If not given, `runner_execute`. The last three follow the scopes of the token.'),
   capability_id: name.optional().describe('The entry to ask for, or whose grants to revoke.'),
   grant_id: name.optional().describe('The grant to revoke.'),
-  path: pathField.optional().describe('For `read_path`, which is not supported yet.'),
+  path: pathField.optional().describe('For `read_path`: one file outside the project.'),
   project,
 });
 

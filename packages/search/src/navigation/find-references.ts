@@ -1,6 +1,6 @@
 import path from 'node:path';
-import { resolveInProject } from '@repohub/core';
-import { statIfPresent } from '@repohub/core/files';
+import { foldersUpFrom, isInside, resolveInProject } from '@repohub/core';
+import { readIfPresent, statIfPresent } from '@repohub/core/files';
 import { escape as escapeRegex } from 'rregex';
 import { type Role, roleOfPath } from '../ranking/roles.ts';
 import { languageOf, mayHaveSymbols } from '../symbols/languages.ts';
@@ -17,7 +17,7 @@ export async function findUsages(
   name: string,
   enough: number,
 ): Promise<Gathered<Usage>> {
-  const mentions = await filesMatching(errand, wholeWord(name));
+  const mentions = await filesMatching(errand, wholeWord(name.replace(/^\$(?=.)/, '')));
   const isCode = (file: string): boolean =>
     languageOf(file) !== 'markdown' && !NOT_CODE.includes(roleOfName(file));
   const paths = sourceFirst(mentions.paths.filter(isCode));
@@ -33,8 +33,10 @@ export async function findDependents(
 ): Promise<Gathered<Dependent> & { subject: ImportSubject }> {
   const { root } = errand.index.project;
   const isFile = statIfPresent(path.resolve(root, given))?.isFile();
-  const subject = isFile ? { file: resolveInProject(root, given, 'symbol') } : { name: given };
-  const pattern = subject.file ? patternForFile(subject.file) : wholeWord(given);
+  const file = isFile ? resolveInProject(root, given, 'symbol') : undefined;
+  const goPackage = file && languageOf(file) === 'go' ? goPackageOf(root, file) : undefined;
+  const subject = file ? { file, goPackage } : { name: given };
+  const pattern = file && !goPackage ? patternForFile(file) : wholeWord(goPackage ?? given);
   const mentions = await filesMatching(errand, pattern);
   const isCode = (file: string): boolean => mayHaveSymbols(file) && languageOf(file) !== 'markdown';
   const paths = sourceFirst(mentions.paths.filter(isCode));
@@ -42,6 +44,17 @@ export async function findDependents(
     errand.workers.code.prompt.run('dependentsIn', { ...job, subject }, job.deadline),
   );
   return { ...gathered, subject };
+}
+
+function goPackageOf(root: string, file: string): string | undefined {
+  const folder = path.dirname(path.join(root, file));
+  for (const above of foldersUpFrom(folder).filter((each) => isInside(root, each))) {
+    const module = /^module\s+"?([^\s"]+)/m.exec(
+      readIfPresent(path.join(above, 'go.mod')) ?? '',
+    )?.[1];
+    if (module) return path.join(module, path.relative(above, folder));
+  }
+  return undefined;
 }
 
 /** A JSON file among tests is still data. */

@@ -1,5 +1,6 @@
 /** Decides by paths alone whether an import means a file. No build tool's settings are read. */
 import { posix as path } from 'node:path';
+import { statIfPresent } from '@repohub/core/files';
 import { type Language, languageOf } from '../symbols/languages.ts';
 import type { Import } from '../symbols/outline.ts';
 
@@ -11,6 +12,14 @@ const MAX_USE_PATHS = 500;
 export interface ImportSite extends Import {
   importer: string;
   statement: string;
+  /** The project's folder. */
+  root: string;
+}
+
+export interface ImportedFile {
+  file: string;
+  /** What a `go.mod` makes its package's import path. */
+  goPackage?: string;
 }
 
 type Resolver = (site: ImportSite, file: string) => boolean;
@@ -21,8 +30,9 @@ export function modulePathOf(file: string): string {
   return FOLDER_ENTRY.test(file) ? file.replace(FOLDER_ENTRY, '') : file.replace(CODE_ENDING, '');
 }
 
-export function importsFile(site: ImportSite, file: string): boolean {
+export function importsFile(site: ImportSite, { file, goPackage }: ImportedFile): boolean {
   const language = languageOf(site.importer) ?? 'shell';
+  if (goPackage) return language === 'go' && site.imported === goPackage;
   const own = RESOLVERS[language];
   if (own) return language === languageOf(file) && site.importer !== file && own(site, file);
   return (SCRIPT_LANGUAGES.includes(language) ? byScriptPath : byFilePath)(site, file);
@@ -60,13 +70,12 @@ function byFilePath(site: ImportSite, file: string): boolean {
   const given = imported.replace(/^.*[$})][^/]*\/|^\//, '');
   const names = [file, file.replace(/\.rb$/, '')];
   if (names.includes(beside(importer, given))) return true;
-  return kind !== 'require_relative' && names.some((name) => endsWith(name, given));
+  const isOwnFile = kind === 'require_relative' || (kind === 'include' && isBeside(site, given));
+  return !isOwnFile && names.some((name) => endsWith(name, given));
 }
 
-function byPythonModule(
-  { imported, importer, kind, statement }: ImportSite,
-  file: string,
-): boolean {
+function byPythonModule(site: ImportSite, file: string): boolean {
+  const { imported, importer, kind, statement } = site;
   const dotted = imported.replace(/^\.+/, '');
   const levels = imported.length - dotted.length;
   const base = dotted.replaceAll('.', '/');
@@ -79,8 +88,13 @@ function byPythonModule(
   const wanted = modulePathOf(file);
   if (levels > 0)
     return modules.some((each) => beside(importer, '../'.repeat(levels - 1) + each) === wanted);
-  // `import json` means a json.py only beside the importer, or at the top of a source folder.
-  const tops = [path.dirname(importer), '.', 'src', 'lib'];
+  // `import json` means a json.py only at the top of a source folder, or beside a script.
+  const tops = [
+    '.',
+    'src',
+    'lib',
+    ...(isBeside(site, '__init__.py') ? [] : [path.dirname(importer)]),
+  ];
   return modules.some((each) =>
     base.includes('/')
       ? endsWith(wanted, each)
@@ -148,6 +162,10 @@ function byQualifiedName({ imported }: ImportSite, file: string): boolean {
 
 function beside(importer: string, relative: string): string {
   return path.join(path.dirname(importer), relative).replace(/\/$|^\.\/?$/, '');
+}
+
+function isBeside({ root, importer }: ImportSite, relative: string): boolean {
+  return statIfPresent(path.join(root, beside(importer, relative))) !== undefined;
 }
 
 function endsWith(whole: string, end: string): boolean {

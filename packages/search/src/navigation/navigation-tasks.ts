@@ -33,7 +33,7 @@ type FileJob<Name extends FileTask> = Omit<Parameters<CodeTasks[Name]>[0], 'site
 
 /** The index thread's tasks for `find`, `explore`, `get_chunk` and mode `symbol`. */
 export function navigationTasks(indexes: OpenIndexes) {
-  const { workers, settings } = indexes;
+  const { workers } = indexes;
   const { prompt } = workers.code;
   const siteOf = (project: Project): CodeSite => indexes.get(project).site;
   const errandOf = ({ project, filters, rootField, deadline }: NavigationJob): Errand => {
@@ -57,12 +57,14 @@ export function navigationTasks(indexes: OpenIndexes) {
     locateSymbol: (job: SymbolQuestion & { deadline: number }) =>
       prompt.run('locateSymbol', job, job.deadline),
 
-    async tags(job: NavigationJob & { query: SymbolQuery }): Promise<CheckedTags> {
+    async tags(
+      job: NavigationJob & { query: SymbolQuery; indexes: string[] },
+    ): Promise<CheckedTags> {
       const { project, query, enough, deadline } = job;
       const { root } = project;
       const tagsJob = {
         root,
-        indexes: settings.symbolIndexes,
+        indexes: job.indexes,
         filters: errandOf(job).filters,
         query,
         enough,

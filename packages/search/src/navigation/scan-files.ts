@@ -3,10 +3,10 @@ import { preview } from '@repohub/core';
 import type { CodeFile, CodeFiles } from '../code-index/code-file.ts';
 import type { CodeSite } from '../code-index/code-site.ts';
 import { readIfAble } from '../code-index/digest-run.ts';
-import { languageOf } from '../symbols/languages.ts';
+import { type Language, languageOf } from '../symbols/languages.ts';
 import { type Chunk, chunkOf, definesName, isInProse, type Outline } from '../symbols/outline.ts';
 import { cutIntoPassages } from '../symbols/passages.ts';
-import { importsFile } from './import-targets.ts';
+import { type ImportedFile, importsFile } from './import-targets.ts';
 import { type SymbolHit, SymbolMatcher, type SymbolQuery } from './symbol-query.ts';
 
 const MAX_LINE_LENGTH = 200;
@@ -46,7 +46,7 @@ export interface Dependent {
 }
 
 /** A file of the project, or else any module or name. */
-export type ImportSubject = { file: string } | { name: string };
+export type ImportSubject = ImportedFile | { name: string };
 
 export function symbolsIn(
   files: CodeFiles,
@@ -66,10 +66,18 @@ export function usagesIn(
   job: FilesJob & { name: string },
 ): Promise<Findings<Usage>> {
   return scan(files, job, ({ path, source }, outline) => {
-    const definitions = new Set(outline.symbols.filter(definesName).map(({ nameAt }) => nameAt));
+    const language = languageOf(path, source.text);
+    // A property is declared as `$email`, and used as `->email`.
+    const name = language === 'php' ? job.name.replace(/^\$(?=.)/, '') : job.name;
+    const nameEnds = outline.symbols
+      .filter(definesName)
+      .map((each) => each.nameAt + each.name.length);
+    const definitions = new Set(nameEnds);
     const firstOnLine = new Map<number, number>();
-    for (const offset of wholeWords(source.text, job.name)) {
-      if (definitions.has(offset) || isInProse(outline.prose, offset)) continue;
+    for (const offset of wholeWords(source.text, name)) {
+      const end = offset + name.length;
+      if (definitions.has(end) || isInProse(outline.prose, offset)) continue;
+      if (isPartOfLongerName(source.text, offset, end, language)) continue;
       const line = source.lineAt(offset);
       if (!firstOnLine.has(line)) firstOnLine.set(line, offset);
       if (firstOnLine.size >= job.enough) break;
@@ -77,8 +85,7 @@ export function usagesIn(
     if (firstOnLine.size === 0) return [];
 
     const { chunks } = cutIntoPassages(source, outline);
-    const isParsed =
-      languageOf(path, source.text) !== undefined && outline.problem !== 'not_parsed';
+    const isParsed = language !== undefined && outline.problem !== 'not_parsed';
     return Array.from(firstOnLine, ([line, offset]) => {
       const lineStart = source.startOf(line);
       const start =
@@ -102,7 +109,7 @@ export function dependentsIn(
       const statement = source.lines(line, Math.min(endLine, line + MAX_STATEMENT_LINES));
       const isDependent =
         'file' in subject
-          ? importsFile({ ...each, importer: path, statement }, subject.file)
+          ? importsFile({ ...each, importer: path, statement, root: job.site.root }, subject)
           : !wholeWords(statement, subject.name).next().done;
       if (isDependent)
         byLine.set(line, { path, line, statement: preview(statement, MAX_LINE_LENGTH) });
@@ -133,6 +140,20 @@ function* wholeWords(text: string, word: string): Generator<number> {
     const around = text.charAt(at - 1) + text.charAt(at + word.length);
     if (!NAME_CHARACTER.test(around)) yield at;
   }
+}
+
+/** Ruby's `save!` is not `save`, nor is the shell's `build-all` or `/tmp/build` a `build`. */
+function isPartOfLongerName(
+  text: string,
+  start: number,
+  end: number,
+  language: Language | undefined,
+): boolean {
+  if (language === 'ruby') return /^[!?](?!=)/.test(text.slice(end, end + 2));
+  const isVariable = /\$\{?$/.test(text.slice(Math.max(0, start - 2), start));
+  return (
+    language === 'shell' && !isVariable && /[-/.]/.test(text.charAt(start - 1) + text.charAt(end))
+  );
 }
 
 /** The innermost symbol on the line, or else its block. A line with no word to rank has neither. */

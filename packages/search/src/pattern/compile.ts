@@ -79,7 +79,7 @@ function planForRipgrep({ pattern, ripgrep, deadline }: PlanRequest, ownComplain
   };
 }
 
-function causeIn(complaint: string, { text }: Pattern): string {
+export function causeIn(complaint: string, { text }: Pattern): string {
   // The backslash would escape the bracket that the pattern is wrapped in, and be blamed on that.
   if (/(?<!\\)(?:\\\\)*\\$/.test(text)) return 'it ends in a backslash';
   const cause = /^error: (.+)$/m.exec(complaint)?.[1] ?? complaint.split('\n')[0] ?? '';

@@ -1,27 +1,26 @@
 import { plural, printable, renderWarnings } from '@repohub/core';
-import type { SkipCounts } from '../selection/selector.ts';
+import { type SkipReason, WIDENING_ARGUMENTS } from '../selection/filters.ts';
 import type { SearchItem, SearchReply } from '../tools/search-reply.ts';
-
-/** The argument that brings each kind of skipped entry into a search. */
-const WIDENING_ARGUMENTS: Partial<Record<keyof SkipCounts, string>> = {
-  ignored: 'ignored=include',
-  hidden: 'hidden=true',
-  generated: 'generated=include',
-  vendor: 'vendor=include',
-};
+import { renderHistory } from './render-history.ts';
 
 export function renderSearch(reply: SearchReply): string {
   const lines = [
-    ...(reply.metadata.mode === 'symbol'
-      ? reply.items.map(renderSymbol)
-      : renderItems(reply.items)),
-    renderTotals(reply),
+    ...renderFindings(reply),
     ...renderMemos(reply.items),
     ...renderWarnings(reply.warnings),
   ];
   if (reply.next_cursor)
     lines.push(`More, as they were at this search: cursor=${reply.next_cursor}`);
   return lines.join('\n');
+}
+
+function renderFindings(reply: SearchReply): string[] {
+  const { items, metadata } = reply;
+  if (metadata.mode === 'git_history') return renderHistory(reply);
+  return [
+    ...(metadata.mode === 'symbol' ? items.map(renderSymbol) : renderItems(items)),
+    renderTotals(reply),
+  ];
 }
 
 /** In grep's format: `path:line:text` for a match, `path-line-text` for context. */
@@ -90,7 +89,7 @@ export function renderTotals({ counts, metadata, status }: SearchReply): string 
     totals = `No match in ${plural(files_in_scope, 'file')}, ${where}.`;
 
   const skipped = Object.entries(metadata.not_scanned).map(([reason, count]) => {
-    const argument = matched === 0 ? WIDENING_ARGUMENTS[reason as keyof SkipCounts] : undefined;
+    const argument = matched === 0 ? WIDENING_ARGUMENTS[reason as SkipReason] : undefined;
     return argument ? `${count} ${reason} (${argument})` : `${count} ${reason}`;
   });
   return skipped.length > 0 ? `${totals} Not searched: ${skipped.join(', ')}.` : totals;

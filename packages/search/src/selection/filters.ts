@@ -28,6 +28,14 @@ export const DEFAULT_FILTERS: Filters = {
 /** Why an entry is left out although the caller's globs did not ask for that. */
 export type SkipReason = 'ignored' | 'hidden' | 'generated' | 'vendor' | 'links' | 'special';
 
+/** The argument that brings each kind of skipped entry into a search. */
+export const WIDENING_ARGUMENTS: Partial<Record<SkipReason, string>> = {
+  ignored: 'ignored=include',
+  hidden: 'hidden=true',
+  generated: 'generated=include',
+  vendor: 'vendor=include',
+};
+
 /** Judges entries as ripgrep would with `include`, then `exclude`, as its `--glob` options. */
 export class EntryFilter {
   /** A negated rule leaves out what it matches. */
@@ -99,6 +107,10 @@ export function walkOptionsFor(filters: Filters): string[] {
     ...(filters.ignored ? ['--no-ignore'] : []),
     ...rules.map((rule) => `--glob=${rule}`),
   ];
+}
+
+export function checkGlob(glob: string, field: string): void {
+  parseGlob(glob, field, asRule(glob));
 }
 
 /** Callers mean `./src` to start at the top, and `#a` to be a name rather than a comment. */

@@ -15,8 +15,11 @@ export function markOf(text: string): string {
 }
 
 export function assignKeys(symbols: CodeSymbol[], source: SourceText): void {
-  const heading = (symbol: CodeSymbol): string =>
-    `${symbols[symbol.parent]?.signature}\n${symbol.signature}`;
+  const heading = ({ parent, signature }: CodeSymbol): string => {
+    const around = symbols[parent];
+    // Blocks such as `impl From<A>` and `impl From<B>` differ in nothing else.
+    return `${around?.kind === 'Impl' ? around.signature : ''}\n${signature}`;
+  };
   for (const namesakes of sharing(symbols, (symbol) => symbol.key)) {
     const bodies = namesakes.filter((symbol) => !symbol.isDeclaration);
     const marked = bodies.length === 1 ? namesakes.filter((s) => s.isDeclaration) : namesakes;
@@ -54,7 +57,7 @@ export function nameParts(given: string): string[] {
 }
 
 export function withoutMark(key: string): string {
-  return key.replace(/~[0-9a-f]{6}(?:~\d+)?$/, '');
+  return key.replace(/(?<!^|\.)(?:~\w{1,200}){1,3}$/, '');
 }
 
 /** Whether a key ends in the parts of a name, whatever mark follows them. */

@@ -47,7 +47,8 @@ const ENDINGS_OF_UNPARSED = new Map([
   ['jupyter', ['ipynb']],
 ]);
 
-const CPP_ONLY = /^[ \t]*(?:class \w[^;\n]*$|namespace \w|template ?<|(?:public|private):)/m;
+const CPP_ONLY =
+  /^[ \t]*(?:class \w[^;\n]*$|namespace \w|template ?<|(?:public|private):|#include <[a-z_]+>)|\bstd::\w|\) const ?[{;]/m;
 const SHEBANG_LENGTH = 128;
 
 export function extensionOf(file: string): string {

@@ -30,8 +30,10 @@ export function markdownOutline(source: SourceText): Outline {
       open.pop();
     }
     const name = preview(title, MAX_SIGNATURE_LENGTH);
+    // A changelog has the same headings under each version. A page's title tells nothing apart.
+    const around = open.filter((each) => each.level > 1).map(({ index }) => symbols[index]?.name);
     symbols.push({
-      key: name,
+      key: [...around, name].join('.'),
       name,
       qualifiedName: name,
       kind: 'Section',

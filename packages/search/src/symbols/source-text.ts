@@ -15,7 +15,7 @@ export class SourceText {
   }
 
   get isMinified(): boolean {
-    return this.text.length > (this.lineCount + 4) * MINIFIED_LINE_LENGTH;
+    return this.text.length > (this.lineCount + 30) * MINIFIED_LINE_LENGTH;
   }
 
   get lineCount(): number {

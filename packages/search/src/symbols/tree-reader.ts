@@ -27,6 +27,7 @@ interface Scope extends Surroundings {
   symbol: number;
   /** What the names in it are qualified with. */
   prefix: string;
+  mark?: string;
 }
 
 /** Reads one tree's symbols, imports, comments and strings in a single pass. */
@@ -80,8 +81,8 @@ export class TreeReader {
     const { scope } = this;
     if (this.scopes.length > MAX_NESTING) return;
     const found = this.rules.definitions[type]?.(node, scope);
-    if (Array.isArray(found)) for (const each of found) this.addSymbol(node, each);
-    else if (found && this.addSymbol(node, found)) this.enterSymbol(node);
+    if (Array.isArray(found)) for (const each of found) this.addSymbol(each.node ?? node, each);
+    else if (found && this.addSymbol(node, found)) this.enterSymbol(node, found);
   }
 
   private addSymbol(node: Node, definition: Definition): boolean {
@@ -89,11 +90,12 @@ export class TreeReader {
     const name = nameNode?.text.replace(/\s+/g, ' ');
     if (!nameNode || !name || name.length > MAX_NAME_LENGTH) return false;
 
-    const { prefix, symbol: parent } = this.scope;
+    const { prefix, mark, symbol: parent } = this.scope;
     const qualifiedName = `${prefix}${owner ? `${owner}.` : ''}${name}`;
     const startLine = this.climb(lineOf(node), this.preambleStarts);
+    const key = title ? prefix + title.replace(/\s+/g, ' ') : qualifiedName;
     this.symbols.push({
-      key: title ? prefix + title.replace(/\s+/g, ' ') : qualifiedName,
+      key: mark ? `${key}~${mark}` : key,
       name,
       qualifiedName,
       kind,
@@ -109,12 +111,13 @@ export class TreeReader {
     return true;
   }
 
-  private enterSymbol(node: Node): void {
+  private enterSymbol(node: Node, { memberMark }: Definition): void {
     const { kind, qualifiedName } = this.symbols.at(-1) as CodeSymbol;
     this.scopes.push({
       end: node.endIndex,
       symbol: this.symbols.length - 1,
       prefix: `${qualifiedName}.`,
+      mark: memberMark ?? this.scope.mark,
       inside: kind,
       isLocal: kind === 'Function' || kind === 'Method',
     });

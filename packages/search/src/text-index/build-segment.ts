@@ -1,8 +1,8 @@
-import { closeSync, fstatSync, lstatSync, mkdirSync } from 'node:fs';
+import { closeSync, fstatSync, mkdirSync } from 'node:fs';
 import path from 'node:path';
 import { messageOf, systemCode } from '@repohub/core';
 import { openForReading } from '@repohub/core/contents';
-import { type FileStamp, isSettled } from '@repohub/core/files';
+import { type FileStamp, isSettled, linkStatIfPresent } from '@repohub/core/files';
 import { openText } from '@repohub/core/text';
 import writeFileAtomic from 'write-file-atomic';
 import { KELVIN_SIGN, LONG_S } from '../pattern/requirement.ts';
@@ -93,7 +93,7 @@ class SegmentBuilder {
       return { traits, stamp: wasStill ? stamp : undefined };
     } catch (error) {
       if (!systemCode(error)) throw error;
-      return { traits: Trait.unindexed, stamp: stampIfReachable(file) };
+      return { traits: Trait.unindexed, stamp: linkStatIfPresent(file) };
     } finally {
       if (descriptor !== undefined) closeSync(descriptor);
     }
@@ -133,12 +133,4 @@ function hashesOfBlock(start: number, end: number, hasCaseTwins: boolean): Uint1
 
 function happenedSince(time: number, startedAt: number): boolean {
   return time >= startedAt && time <= Date.now() + 1;
-}
-
-function stampIfReachable(file: string): FileStamp | undefined {
-  try {
-    return lstatSync(file);
-  } catch {
-    return undefined;
-  }
 }

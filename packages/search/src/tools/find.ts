@@ -94,9 +94,7 @@ class Finder {
 
   async definition(): Promise<FindReply> {
     const { target, limit } = this;
-    const exact = await this.definitionsOf(true);
-    const isOtherCase = exact.hits.length === 0 && exact.warnings.length === 0;
-    const { hits: all, warnings } = isOtherCase ? await this.definitionsOf(false) : exact;
+    const { hits: all, warnings, loosening } = await this.nearestDefinitions();
     // A heading that names a symbol is about it, and does not define it.
     const inCode = all.filter(({ chunk }) => chunk.kind !== 'Section');
     const hits = likeliestFirst(inCode.length > 0 ? inCode : all);
@@ -114,8 +112,8 @@ class Finder {
     await noteMemos(this.service.memos, cited);
     const notes = [
       hits.length === 0 &&
-        'No definition found. It may be in a dependency, made by a macro, or in a language with no parser: try workspace_search.',
-      hits.length > 0 && isOtherCase && 'Nothing has that very name; these differ in letter case.',
+        `No ${this.input.definition_kind ?? 'definition'} of that name was found. It may be in a dependency, made or hidden by a macro, or in a language with no parser: try workspace_search.`,
+      hits.length > 0 && loosening,
     ];
     return this.reply(
       cited.flatMap(({ items }) => items),
@@ -185,7 +183,7 @@ class Finder {
       import_statement: statement,
     }));
     const method = isFile
-      ? 'Imports are matched by path; build aliases, re-exports and files of the same package are not followed.'
+      ? 'Imports are matched by path; build aliases, re-exports, files of the same package and files with no parser are not followed.'
       : 'No file has that path, so import statements were matched by name.';
     return this.reply(
       results,
@@ -195,9 +193,28 @@ class Finder {
     );
   }
 
-  private definitionsOf(caseSensitive: boolean): Promise<AllHits<SymbolHit>> {
-    const { symbol: text, definition_kind: kind } = this.input;
-    const query = { text, kind, caseSensitive, allowsPart: false };
+  /** Packages and namespaces are not part of a symbol's name, so a qualifier may have to go. */
+  private async nearestDefinitions(): Promise<AllHits<SymbolHit> & { loosening?: string }> {
+    const { symbol } = this.input;
+    let found = await this.definitionsOf(symbol, true);
+    const names = new Set([
+      lastNameIn(symbol),
+      symbol.replace(/^.*\./, ''),
+      lastNameIn(symbol).replace(/^\$/, ''),
+    ]);
+    for (const name of [...names].filter((each) => each !== symbol && each !== '')) {
+      if (found.hits.length > 0) break;
+      found = await this.definitionsOf(name, true);
+      if (found.hits.length > 0)
+        return { ...found, loosening: `Matched as ${JSON.stringify(name)}, whatever holds it.` };
+    }
+    if (found.hits.length > 0 || found.warnings.length > 0) return found;
+    const loosening = 'Nothing has that very name; these differ in letter case.';
+    return { ...(await this.definitionsOf(symbol, false)), loosening };
+  }
+
+  private definitionsOf(text: string, caseSensitive: boolean): Promise<AllHits<SymbolHit>> {
+    const query = { text, kind: this.input.definition_kind, caseSensitive, allowsPart: false };
     return gatherHits(this.target, this.places(), MAX_DEFINITIONS, (place, enough) =>
       this.service.run('symbols', { ...this.jobFor(place, enough), query }),
     );

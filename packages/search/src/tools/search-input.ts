@@ -8,15 +8,17 @@ const inclusion = z.enum(['exclude', 'include']).default('exclude');
 
 export const searchInput = z.strictObject({
   mode: z
-    .enum(['exact', 'regex', 'filename', 'symbol'])
+    .enum(['exact', 'regex', 'filename', 'symbol', 'git_history'])
     .default('exact')
-    .describe("Plain text, a Rust regex, a part of a path, or a part of a symbol's name."),
+    .describe("Plain text, a Rust regex, a part of a path or of a symbol's name, or commits."),
   pattern: z
     .string()
     .max(8192)
     .refine((text) => !text.includes('\0'), 'has a NUL, and binary files are not searched')
     .optional()
-    .describe('What to find. Without it, mode `filename` lists every file.'),
+    .describe(
+      'What to find. Without it, `filename` lists every file and `git_history` every commit.',
+    ),
   root: pathField.default('.').describe('The folder or file to search.'),
   include: globs.describe("Globs of files to search, like ripgrep's `--glob`."),
   exclude: globs.describe('Globs of files and folders to leave out.'),
@@ -47,6 +49,20 @@ export const searchInput = z.strictObject({
     .max(64)
     .optional()
     .describe('In mode `symbol`: a language, or a file name ending.'),
+  match_kind: z
+    .enum(['all', 'commit', 'path', 'diff'])
+    .optional()
+    .describe('In mode `git_history`: messages, changed paths or changed lines; else all.'),
+  pattern_syntax: z
+    .enum(['exact', 'regex'])
+    .optional()
+    .describe('In mode `git_history`; `exact` if not given.'),
+  revision: pathField
+    .max(256)
+    .optional()
+    .describe('In mode `git_history`: a revision or a range; HEAD if not given.'),
+  since: z.string().max(64).optional().describe('In mode `git_history`: the earliest commit date.'),
+  until: z.string().max(64).optional().describe('In mode `git_history`: the latest commit date.'),
   ...pagingFields,
   ...targetFields,
 });

@@ -68,7 +68,12 @@ export async function searchRanked(
   const reply = { results: found.map(({ result }) => result), ranked_by: ranking.mode };
   const doubt = doubtAbout(ranking, found.length, coverage);
   if (!doubt) return { ...reply, ...remarksOf([], warnings) };
-  const remarks = remarksOf([doubt, ...unrankedNotes(target, projects, ranking)], warnings);
+  const endings = found.length === 0 && scopes[0]?.extensions;
+  const language = endings && `Only files that end in .${endings.join(', .')} were ranked.`;
+  const remarks = remarksOf(
+    [doubt, language, ...unrankedNotes(target, projects, ranking)],
+    warnings,
+  );
   return { ...reply, low_confidence: true, suggested_tool: 'workspace_search', ...remarks };
 }
 

@@ -1,4 +1,5 @@
 import type { ListReply } from '@repohub/core';
+import type { HistoryChannel, HistoryHit } from '../history/commit-matcher.ts';
 import type { Channel } from '../navigation/symbol-query.ts';
 import type { SkipCounts } from '../selection/selector.ts';
 import type { SearchInput } from './search-input.ts';
@@ -12,15 +13,16 @@ export interface MemoNote {
 
 export type Validity = 'current' | 'stale' | 'unknown';
 
-export interface SearchItem {
-  /** In a group's results it starts with the project's alias. */
+export interface SearchItem
+  extends Partial<Pick<HistoryHit, 'date' | 'author' | 'subject' | 'change' | 'also_in'>> {
+  /** In a group's results it starts with the project's alias. Empty for a commit's message. */
   path: string;
   /** Only in a group's results. */
   project?: string;
   /** Always relative to the project. */
   source_ref: string;
   /** `generated_index`: it comes from a file of tags, and not from the source. */
-  basis: 'observed' | 'generated_index';
+  basis: 'observed' | 'generated_index' | 'git_revision';
   line?: number;
   text?: string;
   /** The line was too long, and `text` is the part around the match. */
@@ -31,11 +33,11 @@ export interface SearchItem {
   count?: number;
   /** Only on a file's first item on the page. */
   memos?: MemoNote[];
-  /** The rest is only in mode `symbol`. */
+  /** The rest is only in modes `symbol` and `git_history`. */
   name?: string;
   kind?: string;
   chunk_id?: string;
-  channel?: Channel;
+  channel?: Channel | HistoryChannel;
   validity?: Validity;
   revision?: string;
 }
@@ -50,16 +52,22 @@ type EchoedOption =
   | 'generated'
   | 'vendor'
   | 'symbol_kind'
-  | 'language';
+  | 'language'
+  | 'match_kind'
+  | 'pattern_syntax'
+  | 'revision'
+  | 'since'
+  | 'until';
 
 export interface SearchMetadata {
   engine: string;
   mode: SearchInput['mode'];
   validity: Validity;
   scope: Pick<SearchInput, EchoedOption> & { project?: string; group?: string; encoding?: string };
-  /** Null in mode `symbol`, and if the search ended before the project was listed. */
+  /** Null in modes `symbol` and `git_history`, and if the search ended before the project was listed. */
   files_in_scope: number | null;
   not_scanned: SkipCounts;
+  commits?: { read: number; matched: number };
 }
 
 export type SearchReply = ListReply<SearchItem, SearchMetadata>;

@@ -2,6 +2,7 @@ import { defineTool, limitField, pathField, type Tool, targetFields } from '@rep
 import { z } from 'zod';
 import { renderResults } from '../rendering/render-code.ts';
 import type { SearchService } from '../search-service.ts';
+import { checkGlob } from '../selection/filters.ts';
 import type { LiteralReply, RankedReply } from './code-replies.ts';
 import { searchLiterally } from './search-literally.ts';
 import { searchRanked } from './search-ranked.ts';
@@ -58,6 +59,7 @@ export function searchTool(service: SearchService): Tool {
     render: renderResults,
 
     async handler(given, call): Promise<RankedReply | LiteralReply> {
+      if (given.file_glob) checkGlob(given.file_glob, 'file_glob');
       const target = await call.target();
       return (given.mode === 'literal' ? searchLiterally : searchRanked)(
         service,

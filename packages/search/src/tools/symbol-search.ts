@@ -65,8 +65,10 @@ export async function searchSymbols(
   );
 
   const observed = new Set(items.map(identityOf));
-  for (const place of service.settings.symbolIndexes.length > 0 ? places : []) {
-    const tags = await service.run('tags', jobFor(place, limit + 1));
+  for (const place of places) {
+    const indexes = service.sourcesOf(place.project).symbolIndexes;
+    if (indexes.length === 0) continue;
+    const tags = await service.run('tags', { ...jobFor(place, limit + 1), indexes });
     warnings.push(
       ...tags.problems.map((message) => ({ code: 'symbol_index_unreadable', message })),
     );

@@ -1,6 +1,7 @@
 import { defineTool, HubError, Pager, type Tool } from '@repohub/core';
 import { renderSearch } from '../rendering/render-search.ts';
 import type { SearchService } from '../search-service.ts';
+import { searchHistories } from './history-search.ts';
 import { searchInput } from './search-input.ts';
 import type { SearchItem, SearchMetadata } from './search-reply.ts';
 import { SearchSnapshot } from './search-snapshot.ts';
@@ -14,7 +15,7 @@ export function workspaceSearchTool(service: SearchService): Tool {
     name: 'workspace_search',
     description:
       'Indexed grep that sees every edit; use it in place of grep, rg or glob. mode: exact text, ' +
-      'Rust regex, filename or symbol (part of a path or name). Ignores case by default. include/exclude are ' +
+      'Rust regex, filename or symbol (part of a path or name), git_history. Ignores case by default. include/exclude are ' +
       'globs. Reports what it skipped. For the next page pass only cursor.',
     whenToUse:
       "find text, a regex or file names. It gives ripgrep's lines, much faster, and is current " +
@@ -27,17 +28,24 @@ export function workspaceSearchTool(service: SearchService): Tool {
 
     async handler(input, call) {
       if (input.cursor) return pager.nextPage(input.cursor, input, call);
-      if (input.pattern === undefined && input.mode !== 'filename') {
+      if (
+        input.pattern === undefined &&
+        input.mode !== 'filename' &&
+        input.mode !== 'git_history'
+      ) {
         throw new HubError('invalid_argument', `pattern is required in mode ${input.mode}.`);
       }
 
       const target = await call.target();
-      if (input.mode === 'symbol') {
-        return pager.firstPage(
-          await searchSymbols(service, target, input, call.deadline),
-          input,
-          call,
-        );
+      if (input.mode === 'symbol' || input.mode === 'git_history') {
+        if (input.output !== 'lines') {
+          throw new HubError(
+            'invalid_argument',
+            `Mode ${input.mode} has no output ${input.output}; counts.matched gives the total.`,
+          );
+        }
+        const search = input.mode === 'symbol' ? searchSymbols : searchHistories;
+        return pager.firstPage(await search(service, target, input, call.deadline), input, call);
       }
       const results = await searchTarget(service, target.projects, input, call);
       const options = {

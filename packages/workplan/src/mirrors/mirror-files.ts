@@ -8,11 +8,10 @@ import {
   openSync,
   readFileSync,
   renameSync,
-  type Stats,
   writeFileSync,
 } from 'node:fs';
 import path from 'node:path';
-import { type FileStamp, sameStamp, stampOf } from '@repohub/core/files';
+import { type FileStamp, linkStatIfPresent, sameStamp, stampOf } from '@repohub/core/files';
 import writeFileAtomic from 'write-file-atomic';
 
 export const EVENTS_FILE = 'events.jsonl';
@@ -33,7 +32,7 @@ export class MirrorFiles {
   makeFolder(): boolean {
     let wasTaken = false;
     for (const folder of [path.dirname(this.folder), this.folder]) {
-      const stats = statsOf(folder);
+      const stats = linkStatIfPresent(folder);
       if (stats?.isDirectory()) continue;
       if (stats) setAside(folder);
       wasTaken ||= stats !== undefined;
@@ -43,7 +42,7 @@ export class MirrorFiles {
   }
 
   isUntouched(name: string): boolean {
-    const [known, stats] = [this.stamps.get(name), statsOf(this.fileOf(name))];
+    const [known, stats] = [this.stamps.get(name), linkStatIfPresent(this.fileOf(name))];
     return known !== undefined && stats !== undefined && sameStamp(known, stats);
   }
 
@@ -60,7 +59,7 @@ export class MirrorFiles {
   /** Makes the file hold the text. What it held is kept aside, unless `isOwn` says that the hub wrote it. */
   restore(name: string, text: string, isOwn: (found: string) => boolean): void {
     const file = this.fileOf(name);
-    const stats = statsOf(file);
+    const stats = linkStatIfPresent(file);
     if (stats && !this.isUntouched(name)) {
       const isPlain = stats.isFile() && stats.nlink === 1 && stats.size <= MAX_READ_BYTES;
       const found = isPlain ? readFileSync(file, 'utf8') : undefined;
@@ -85,17 +84,9 @@ export class MirrorFiles {
   }
 }
 
-function statsOf(file: string): Stats | undefined {
-  try {
-    return lstatSync(file, { throwIfNoEntry: false });
-  } catch {
-    return undefined;
-  }
-}
-
 function setAside(file: string): void {
   const stem = `${file}.corrupt-${new Date().toISOString().replace(/[-:.]/g, '')}`;
   let place = stem;
-  for (let number = 2; statsOf(place); number++) place = `${stem}-${number}`;
+  for (let number = 2; linkStatIfPresent(place); number++) place = `${stem}-${number}`;
   renameSync(file, place);
 }

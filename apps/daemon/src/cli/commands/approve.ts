@@ -30,7 +30,7 @@ export function addApproveCommand(program: Command): void {
   const approve = addCommand(
     program,
     'approve [id]',
-    'see what agents ask to run, and decide; the id is that of a request or a catalog entry',
+    'see what agents ask to run or read, and decide; the id is that of a request or a catalog entry',
     'approve lint --always',
   );
   for (const [action, help] of Object.entries(ACTIONS)) {
@@ -110,7 +110,9 @@ async function askAboutEach(client: HubClient, requests: ApprovalRequest[]): Pro
         await client.admin('approval.decide', { request_id: request.id, decision });
         print(outcomeOf(decision));
       } else {
-        remark(`Not decided. To allow it without a question: repohub approve ${request.id} --once`);
+        remark(
+          `Not decided. To allow it without a question: repohub approve ${request.id} --${request.durations[0]}`,
+        );
         process.exitCode = 1;
       }
     }

@@ -6,6 +6,7 @@ import { addCommand, jsonOption, onRun, projectName } from '../command-parts.ts'
 import { HubClient } from '../hub-client.ts';
 import { printResult, table } from '../output.ts';
 import { addAdoptCommand } from './adopt.ts';
+import { addImportCommand } from './import.ts';
 
 interface AddOptions {
   alias?: string;
@@ -17,7 +18,7 @@ export function addProjectCommands(program: Command): void {
   const project = addCommand(
     program,
     'project',
-    'add, list, move and remove projects, and adopt records',
+    'add, import, list, move and remove projects, and adopt records',
     'project add .',
   );
 
@@ -66,6 +67,7 @@ export function addProjectCommands(program: Command): void {
   });
 
   addAdoptCommand(project);
+  addImportCommand(project);
 
   const remove = addCommand(
     project,

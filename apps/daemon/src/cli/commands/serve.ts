@@ -1,6 +1,7 @@
 import { type Command, Option } from 'commander';
-import { LOG_LEVELS, RESULT_MODES, WATCHERS } from '../../settings/choices.ts';
+import { LOG_LEVELS, WATCHERS } from '../../settings/choices.ts';
 import { addCommand, collect, onRun, wholeNumber } from '../command-parts.ts';
+import { addHubOptions } from '../hub-options.ts';
 import type { ServeOptions } from '../run-hub.ts';
 
 export function addServeCommand(program: Command): void {
@@ -11,21 +12,9 @@ export function addServeCommand(program: Command): void {
         .argParser(wholeNumber(65_535))
         .env('REPOHUB_PORT'),
     )
-    .addOption(new Option('--profile <file>', 'a YAML file of settings').env('REPOHUB_PROFILE'))
     .option(
       '--enable-runner',
       'run the catalog entries of these --workspace projects without approval',
-    )
-    .option('--enable-cache', 'let entries with a cache_policy store and reuse their outputs')
-    .option(
-      '--catalog-root <path>',
-      'where manifests are: a folder of each project, or an absolute private one; may be repeated (default: catalog)',
-      collect,
-    )
-    .option(
-      '--candidate-root <path>',
-      'where the audit looks for scripts with no entry; may be repeated (default: tools, scripts)',
-      collect,
     )
     .addOption(
       new Option(
@@ -38,16 +27,6 @@ export function addServeCommand(program: Command): void {
         'REPOHUB_EMBEDDINGS_MODEL',
       ),
     )
-    .option(
-      '--symbol-index <path>',
-      'a ctags or symbol-index.v1 file in each project; may be repeated',
-      collect,
-    )
-    .addOption(
-      new Option('--result-content <mode>', 'what replies hold')
-        .choices(RESULT_MODES)
-        .env('REPOHUB_RESULT_CONTENT'),
-    )
     .addOption(
       new Option('--watcher <backend>', 'how changes are noticed')
         .choices(WATCHERS)
@@ -58,6 +37,7 @@ export function addServeCommand(program: Command): void {
         .choices(LOG_LEVELS)
         .env('REPOHUB_LOG_LEVEL'),
     );
+  addHubOptions(serve);
 
   onRun<ServeOptions>(serve, async (options) => {
     // No other command should pay for loading the server.

@@ -1,7 +1,7 @@
 import type { Node } from 'web-tree-sitter';
 import type { ChunkKind } from '../outline.ts';
+import { withoutMacros } from './c-preprocessor.ts';
 import {
-  blanks,
   type Definition,
   type DefinitionRule,
   field,
@@ -12,11 +12,6 @@ import {
   type Surroundings,
   unlessLocal,
 } from './grammar-rules.ts';
-
-/** Macros that stand for an attribute, as in `class LIB_API Name` and `int __cold name()`. */
-const EXPORT_MACRO = /(?<=\b(?:class|struct) )[A-Z][A-Z0-9_]+(?= (?!final\b)\w+\s{0,8}[:{f])/g;
-const ATTRIBUTE_MACRO =
-  /\b(?<!(?:struct|union|enum|class|define|ifdef|ifndef|namespace)[ \t])__[a-z_]{2,40}(?<!_t)(?=[ \t\n][A-Za-z_*])/g;
 
 interface Declared {
   name: Node | null;
@@ -59,7 +54,8 @@ function declarations(node: Node, surroundings: Surroundings): Definition[] {
   return node.childrenForFieldName('declarator').flatMap((declarator): Definition[] => {
     const { name, owner, isFunction } = declaredBy(declarator);
     if (isFunction) return [{ name, owner, kind: functionKind(surroundings), isDeclaration: true }];
-    if (node.type === 'field_declaration') return [];
+    if (node.type === 'field_declaration')
+      return node.firstChild?.text === 'static' ? [{ name, kind: 'Field' }] : [];
     return [{ name, owner, kind: 'Variable', isDeclaration: node.firstChild?.text === 'extern' }];
   });
 }
@@ -104,7 +100,7 @@ export const cRules: GrammarRules = {
   imports: { preproc_include: (node) => importOf(field(node, 'path'), 'include') },
   comments: ['comment'],
   strings: ['string_literal', 'raw_string_literal', 'system_lib_string'],
-  prepare: (text) => text.replace(EXPORT_MACRO, blanks).replace(ATTRIBUTE_MACRO, blanks),
+  prepare: withoutMacros,
 };
 
 export const cppRules: GrammarRules = {

@@ -1,5 +1,12 @@
 import { field, type GrammarRules, importOf, named, unlessLocal } from './grammar-rules.ts';
 
+const fields = unlessLocal((node) => {
+  const declaration = node.namedChildren.find(({ type }) => type === 'variable_declaration');
+  return declaration?.namedChildren
+    .filter(({ type }) => type === 'variable_declarator')
+    .map((declarator) => ({ name: field(declarator, 'name'), kind: 'Field' }));
+});
+
 export const csharpRules: GrammarRules = {
   definitions: {
     namespace_declaration: named('Module'),
@@ -14,12 +21,9 @@ export const csharpRules: GrammarRules = {
     constructor_declaration: named('Method'),
     local_function_statement: named('Function'),
     property_declaration: named('Field'),
-    field_declaration: unlessLocal((node) => {
-      const declaration = node.namedChildren.find(({ type }) => type === 'variable_declaration');
-      return declaration?.namedChildren
-        .filter(({ type }) => type === 'variable_declarator')
-        .map((declarator) => ({ name: field(declarator, 'name'), kind: 'Field' }));
-    }),
+    event_declaration: named('Field'),
+    field_declaration: fields,
+    event_field_declaration: fields,
   },
   imports: { using_directive: (node) => importOf(node.lastNamedChild, 'using') },
   comments: ['comment'],

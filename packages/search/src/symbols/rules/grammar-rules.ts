@@ -5,10 +5,14 @@ import type { ChunkKind, Import } from '../outline.ts';
 export interface Definition {
   name: Node | null | undefined;
   kind: ChunkKind;
+  /** Its own node, for one of a list that has several. */
+  node?: Node;
   /** What it belongs to, where that is not the symbol around it: a receiver, or a qualifier. */
   owner?: string;
   /** In place of the name in its own key, though not in those of its members. */
   title?: string;
+  /** Follows the keys of its members, which would else be like those of another such block. */
+  memberMark?: string;
   /** Where the signature ends: null for the end of the name's line, or else the node's `body`. */
   body?: Node | null;
   isDeclaration?: boolean;

@@ -10,6 +10,9 @@ import {
 } from './grammar-rules.ts';
 
 const FUNCTIONS = ['arrow_function', 'function_expression', 'generator_function'];
+const LITERAL_PARTS = ['object', 'pair', 'arguments', 'call_expression'];
+const MAX_KEYS = 6;
+const MAX_KEY_LENGTH = 60;
 const EXPORT_OBJECT = /^(?:module\.exports|module|exports|this)(?:\.|$)|\.prototype$/g;
 
 function isFunction(node: Node | null): boolean {
@@ -18,10 +21,19 @@ function isFunction(node: Node | null): boolean {
 
 const variable: DefinitionRule = (node, { isLocal }) => {
   const value = field(node, 'value');
-  if (isLocal && !isFunction(value)) return undefined;
+  const isCallback =
+    value?.type === 'call_expression' && /useCallback$/.test(field(value, 'function')?.text ?? '');
+  if (isLocal && !isFunction(value) && !isCallback) return undefined;
   const name = field(node, 'name');
+  if (name?.type === 'object_pattern' && node.parent?.parent?.type === 'export_statement') {
+    const names = name.namedChildren.map((each) => field(each, 'value') ?? each);
+    return names
+      .filter(({ type }) => type.includes('identifier'))
+      .map((each) => ({ name: each, kind: 'Const' }));
+  }
   if (name?.type !== 'identifier') return undefined;
   if (isFunction(value)) return { name, kind: 'Function', body: field(value, 'body') };
+  if (isCallback) return { name, kind: 'Function' };
   if (value?.type === 'class') return { name, kind: 'Class', body: field(value, 'body') };
   if (/^require\(/.test(value?.text ?? '')) return undefined;
   return { name, kind: node.parent?.firstChild?.type === 'const' ? 'Const' : 'Variable' };
@@ -54,11 +66,27 @@ function member(name: Node | null, value: Node | null): Definition {
 const property: DefinitionRule = (node) => {
   const value = field(node, 'value');
   const key = isFunction(value) ? field(node, 'key') : null;
-  return key?.type === 'property_identifier' ? member(key, value) : undefined;
+  return key?.type === 'property_identifier'
+    ? { ...member(key, value), owner: keysAround(node) }
+    : undefined;
 };
+
+/** `users` for a member of `{ users: { … } }`, also where a call wraps the inner object. */
+function keysAround(node: Node): string | undefined {
+  const keys: string[] = [];
+  for (let outer = node.parent; outer && LITERAL_PARTS.includes(outer.type); outer = outer.parent) {
+    const key = outer.type === 'pair' ? field(outer, 'key')?.text.replace(/['"]/g, '') : undefined;
+    if (key && keys.unshift(key.slice(0, MAX_KEY_LENGTH)) === MAX_KEYS) break;
+  }
+  return keys.join('.') || undefined;
+}
 
 const unnamedDefault: DefinitionRule = (node) => {
   const value = field(node, 'value');
+  // As in `export default memo(function Card() {})`.
+  const wrapped = field(value, 'arguments')?.firstNamedChild ?? null;
+  if (isFunction(wrapped))
+    return { name: field(wrapped, 'name'), kind: 'Function', body: field(wrapped, 'body') };
   if (!isFunction(value) && value?.type !== 'class') return undefined;
   const name = node.children.find((child) => child.type === 'default');
   return { name, kind: isFunction(value) ? 'Function' : 'Class', body: field(value, 'body') };
@@ -76,7 +104,11 @@ export const javascriptRules: GrammarRules = {
     }),
     class_declaration: named('Class'),
     abstract_class_declaration: named('Class'),
-    method_definition: named('Method'),
+    method_definition: (node) => ({
+      name: field(node, 'name'),
+      kind: 'Method',
+      owner: keysAround(node),
+    }),
     abstract_method_signature: named('Method'),
     method_signature: unlessLocal((node, { inside }) => ({
       name: field(node, 'name'),
@@ -88,6 +120,10 @@ export const javascriptRules: GrammarRules = {
     interface_declaration: named('Interface'),
     type_alias_declaration: named('TypeAlias'),
     enum_declaration: named('Enum'),
+    enum_body: (node) =>
+      node.namedChildren
+        .filter(({ type }) => type !== 'comment')
+        .map((each) => ({ name: field(each, 'name') ?? each, kind: 'Const', node: each })),
     internal_module: named('Module'),
     variable_declarator: variable,
     assignment_expression: assignment,
@@ -98,7 +134,8 @@ export const javascriptRules: GrammarRules = {
     import_statement: (node) => importOf(field(node, 'source'), 'import'),
     export_statement: (node) => importOf(field(node, 'source'), 'export'),
   },
-  importCalls: /\b(require|import)\(\s{0,80}['"]([^'"\n]{1,400})['"]/g,
+  importCalls:
+    /\b(require|import)\(\s{0,80}(?:\/\*[^*]{0,200}\*\/\s{0,80})?['"]([^'"\n]{1,400})['"]/g,
   comments: ['comment'],
   strings: ['string_fragment', 'regex_pattern', 'jsx_text'],
   closures: FUNCTIONS,

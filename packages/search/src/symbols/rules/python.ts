@@ -22,8 +22,10 @@ export const pythonRules: GrammarRules = {
     }),
     assignment: unlessLocal((node, surroundings) => {
       const name = field(node, 'left');
-      if (name?.type !== 'identifier') return undefined;
-      return { name, kind: valueKind(name, surroundings) };
+      const names = name?.type === 'pattern_list' ? name.namedChildren : [name];
+      return names.flatMap((each) =>
+        each?.type === 'identifier' ? [{ name: each, kind: valueKind(each, surroundings) }] : [],
+      );
     }),
   },
   imports: {

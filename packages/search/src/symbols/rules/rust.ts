@@ -18,7 +18,7 @@ const implementation: DefinitionRule = (node) => {
   const name = type?.descendantsOfType(['type_identifier', 'primitive_type'])[0] ?? type;
   const trait = field(node, 'trait')?.descendantsOfType('type_identifier')[0];
   const title = trait ? `impl ${trait.text} for ${name?.text}` : `impl ${name?.text}`;
-  return { name, kind: 'Impl', title };
+  return { name, kind: 'Impl', title, memberMark: trait?.text };
 };
 
 export const rustRules: GrammarRules = {

@@ -11,7 +11,7 @@ export const shellRules: GrammarRules = {
     }),
   },
   importCalls:
-    /(?<=^[ \t]{0,40})(source|\.)[ \t]{1,40}["']?([^\n;&|#]{1,400}?)["']?[ \t]{0,40}(?=$|[;&|#])/gm,
+    /(?<=(?:^|&&|\|\||;|\bthen)[ \t]{0,40})(source|\.)[ \t]{1,40}["']?([^\n;&|#]{1,400}?)["']?[ \t]{0,40}(?=$|[;&|#])/gm,
   comments: ['comment'],
   strings: ['string_content', 'raw_string', 'heredoc_content'],
 };

@@ -1,0 +1,32 @@
+import type { Project } from '@repohub/core';
+import type { ProjectPolicy } from '@repohub/runner';
+import type { SearchSources } from '@repohub/search';
+import { policyOf } from '../projects/policy.ts';
+import type { ProjectStore } from '../projects/project-store.ts';
+import type { Settings } from '../settings/settings.ts';
+
+export type Sources = ProjectPolicy & SearchSources;
+
+/** What the operator has said of each repository: at the start, and since then until the hub stops. */
+export class ProjectSources {
+  private readonly changes = new Map<string, Partial<Sources>>();
+
+  constructor(
+    private readonly settings: Pick<Settings, 'policies' | 'searchSources'>,
+    private readonly store: ProjectStore,
+  ) {}
+
+  of(project: Project): Sources {
+    const { policies, searchSources } = this.settings;
+    return {
+      ...searchSources,
+      ...policyOf(project, policies, this.store),
+      ...this.changes.get(project.repositoryId),
+    };
+  }
+
+  /** Lists are replaced whole and never edited, so a call in progress keeps those that it began with. */
+  change({ repositoryId }: Project, change: Partial<Sources>): void {
+    this.changes.set(repositoryId, { ...this.changes.get(repositoryId), ...change });
+  }
+}

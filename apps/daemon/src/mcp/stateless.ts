@@ -1,0 +1,138 @@
+/** The 2026-07-28 revision of MCP, in which every request stands alone. */
+import { randomUUID } from 'node:crypto';
+import type { IncomingMessage, ServerResponse } from 'node:http';
+import { toNodeHandler } from '@modelcontextprotocol/node';
+import { ListRootsResultSchema } from '@modelcontextprotocol/sdk/types.js';
+import {
+  type CallToolRequest,
+  CLIENT_CAPABILITIES_META_KEY,
+  type ClientCapabilities,
+  createMcpHandler,
+  type InputRequiredResult,
+  inputRequired,
+  Server,
+  type ServerContext,
+} from '@modelcontextprotocol/server';
+import type { ToolCall } from '@repohub/core';
+import { LRUCache } from 'lru-cache';
+import type { ToolResult } from '../dispatch/tool-result.ts';
+import { VERSION } from '../version.ts';
+import { foldersOf, threadIdIn } from './client-hints.ts';
+import { answerIn, formOf, PROMPT_LIFETIME_MS, progressReporter } from './client-messages.ts';
+import type { Connection } from './connection.ts';
+import { instructionsFor } from './instructions.ts';
+import { PausedCall } from './paused-call.ts';
+
+const MAX_PAUSED_CALLS = 1000;
+/** What RepoPlane calls its one question too. */
+const QUESTION_KEY = 'approval';
+
+type Params = CallToolRequest['params'];
+
+export class StatelessMcp {
+  /** By the token, the call, and a secret that went out with the question and works once. */
+  private readonly paused = new LRUCache<string, PausedCall>({
+    max: MAX_PAUSED_CALLS,
+    ttl: PROMPT_LIFETIME_MS,
+    ttlAutopurge: true,
+    dispose: (call, _key, reason) => reason !== 'delete' && call.answer(undefined),
+  });
+  private readonly handler = toNodeHandler(
+    createMcpHandler(({ authInfo }) => this.serverFor(authInfo?.extra?.connection as Connection), {
+      legacy: 'reject',
+    }),
+  );
+
+  handle(
+    connection: Connection,
+    request: IncomingMessage,
+    response: ServerResponse,
+    body: unknown,
+  ): Promise<void> {
+    // The SDK's one way to pass something along with a request.
+    const auth = {
+      token: '',
+      clientId: connection.principal.id,
+      scopes: [],
+      extra: { connection },
+    };
+    return this.handler(Object.assign(request, { auth }), response, body);
+  }
+
+  private serverFor(connection: Connection): Server {
+    const options = { capabilities: { tools: {} }, instructions: instructionsFor(connection) };
+    const server = new Server({ name: 'repohub', version: VERSION }, options);
+    server.setRequestHandler('tools/list', () => ({
+      tools: connection.surface.list(connection.principal),
+    }));
+    server.setRequestHandler('tools/call', ({ params }, context) =>
+      this.call(connection, params, context),
+    );
+    return server;
+  }
+
+  private async call(
+    connection: Connection,
+    params: Params,
+    context: ServerContext,
+  ): Promise<ToolResult | InputRequiredResult> {
+    const { requestState, inputResponses, signal, notify, _meta } = context.mcpReq;
+    const keyOf = (secret: unknown): string =>
+      JSON.stringify([connection.principal.id, params.name, params.arguments, secret]);
+    const key = keyOf(requestState());
+    const earlier = this.paused.get(key);
+    this.paused.delete(key);
+    earlier?.answer(inputResponses?.[QUESTION_KEY]);
+
+    // A call that gave up waiting is made again, and finds the person's decision recorded.
+    const call = earlier && !earlier.isOver ? earlier : start(connection, params, context);
+    const abandon = (): void => call.abandoned.abort();
+    call.reportProgress = progressReporter(_meta?.progressToken, notify);
+    signal.addEventListener('abort', abandon);
+    const step = await call.nextStep();
+    signal.removeEventListener('abort', abandon);
+    if ('result' in step) return step.result;
+
+    const secret = randomUUID();
+    this.paused.set(keyOf(secret), call);
+    return inputRequired({
+      inputRequests: { [QUESTION_KEY]: step.question },
+      requestState: secret,
+    });
+  }
+}
+
+function start(connection: Connection, params: Params, { mcpReq }: ServerContext): PausedCall {
+  const { surface, principal, resultMode, toolSurface } = connection;
+  const envelope: Record<string, unknown> = mcpReq.envelope ?? {};
+  const { elicitation, roots } = (envelope[CLIENT_CAPABILITIES_META_KEY] ??
+    {}) as ClientCapabilities;
+  const hasForms =
+    elicitation !== undefined && (elicitation.form !== undefined || !elicitation.url);
+
+  return new PausedCall((call) => {
+    const askPerson: ToolCall['askPerson'] = async (question) =>
+      answerIn(
+        await call.ask(
+          inputRequired.elicit(formOf(question) as Parameters<typeof inputRequired.elicit>[0]),
+        ),
+        question,
+      );
+    let asked: Promise<unknown> | undefined;
+    const askForRoots = async (): Promise<{ uri: string }[]> => {
+      if (!roots) return [];
+      asked ??= call.ask(inputRequired.listRoots());
+      return ListRootsResultSchema.parse(await asked).roots;
+    };
+    return surface.call(params.name, params.arguments ?? {}, {
+      principal,
+      resultMode,
+      toolSurface,
+      signal: call.abandoned.signal,
+      sessionHint: threadIdIn(mcpReq._meta) ?? connection.session,
+      folders: () => foldersOf(connection, mcpReq._meta, askForRoots),
+      askPerson: hasForms ? askPerson : undefined,
+      reportProgress: (message) => call.reportProgress?.(message),
+    });
+  });
+}

@@ -1,0 +1,35 @@
+import type { ToolAnnotations } from '@repohub/core';
+import { advertise } from '@repohub/core/schemas';
+import type { Principal } from '../auth/principal.ts';
+import type { Caller, Dispatcher } from '../dispatch/dispatcher.ts';
+import type { ToolResult } from '../dispatch/tool-result.ts';
+
+export interface ListedTool {
+  name: string;
+  description: string;
+  inputSchema: { type: 'object' };
+  annotations: ToolAnnotations;
+}
+
+/** One way of showing the tools to a client. It shows and runs only what the token may call. */
+export interface Surface {
+  list(principal: Principal): ListedTool[];
+  /** Lines for the server's instructions, which say when to use each tool. */
+  guide(principal: Principal): string[];
+  call(name: string, given: unknown, caller: Caller): Promise<ToolResult>;
+}
+
+export function typedSurface(dispatcher: Dispatcher): Surface {
+  return {
+    list: (principal) =>
+      dispatcher.toolsFor(principal).map(({ tool, schema }) => ({
+        name: tool.name,
+        description: tool.description,
+        inputSchema: advertise(schema) as ListedTool['inputSchema'],
+        annotations: tool.annotations,
+      })),
+    guide: (principal) =>
+      dispatcher.toolsFor(principal).map(({ tool }) => `- ${tool.name}: ${tool.whenToUse}`),
+    call: (name, given, caller) => dispatcher.call(name, given, caller),
+  };
+}

@@ -1,0 +1,111 @@
+import { HubError } from '@repohub/core';
+import { compareNumber, LosslessNumber } from 'lossless-json';
+import { Malformed, type NumberStyle, numberInCell, plainNumber } from './cell-numbers.ts';
+import type { DataJob, FieldFilter } from './data-job.ts';
+
+const ISO_DATE = /^\d{4}-\d\d-\d\d/;
+
+/** Takes a field's value, and a way to have it with no number rounded. */
+export type ValueTest = (value: unknown, exactly: () => unknown) => boolean;
+
+/** Below zero if the value is less than the filter's. Undefined if they cannot be compared. */
+type Comparison = (value: unknown, exactly: () => unknown) => number | undefined;
+
+const HOLDS = {
+  eq: (order?: number) => order === 0,
+  ne: (order?: number) => order !== 0,
+  lt: (order = 0) => order < 0,
+  lte: (order = 1) => order <= 0,
+  gt: (order = 0) => order > 0,
+  gte: (order = -1) => order >= 0,
+};
+
+/** `style` is given for a table, whose cells are all text. An absent field passes only `exists: false`. */
+export function valueTest(
+  filter: FieldFilter,
+  { caseSensitive }: DataJob,
+  style?: NumberStyle,
+): ValueTest {
+  const { op, value: wanted, value_type: type } = filter;
+  if (op === 'exists') {
+    const isWanted = wanted?.toLowerCase() !== 'false';
+    return (value) => (value !== undefined && !(style && value === '')) === isWanted;
+  }
+  if (wanted === undefined && type !== 'null') throw refusal(filter, 'needs a value');
+  if (op === 'contains') return containsTest(filter, caseSensitive);
+  if (!isValid(filter)) throw refusal(filter, `has a value that is no ${type}`);
+  const compare = style ? cellComparison(filter, style) : jsonComparison(filter);
+  const holds = HOLDS[op];
+  return (value, exactly) => value !== undefined && holds(compare(value, exactly));
+}
+
+function isValid({ value = '', value_type: type }: FieldFilter): boolean {
+  if (type === 'integer') return /^[+-]?\d+$/.test(value);
+  if (type === 'number') return plainNumber(value) !== undefined;
+  return type !== 'boolean' || /^(?:true|false)$/i.test(value);
+}
+
+function refusal({ field }: FieldFilter, problem: string): HubError {
+  return new HubError('invalid_argument', `The filter on ${JSON.stringify(field)} ${problem}.`);
+}
+
+/** A text that has the value in it, or a list with such a text or with that very value. */
+function containsTest(filter: FieldFilter, caseSensitive: boolean): ValueTest {
+  const fold = (text: string): string => (caseSensitive ? text : text.toLowerCase());
+  const part = fold(filter.value ?? '');
+  const compare = jsonComparison(filter);
+  const has = (value: unknown): boolean => typeof value === 'string' && fold(value).includes(part);
+  return (value, exactly) => {
+    if (!Array.isArray(value)) return has(value);
+    return value.some(
+      (each, at) => has(each) || compare(each, () => (exactly() as unknown[])[at]) === 0,
+    );
+  };
+}
+
+/** With no `value_type`, the filter's text is read as whatever the field holds. */
+function jsonComparison({ value: wanted = '', value_type: type }: FieldFilter): Comparison {
+  const allows = (...types: string[]): boolean => type === undefined || types.includes(type);
+  const digits = allows('integer', 'number') ? plainNumber(wanted) : undefined;
+  const number = Number(digits);
+  return (value, exactly) => {
+    if (typeof value === 'string')
+      return allows('string') ? compareTexts(value, wanted) : undefined;
+    if (typeof value === 'boolean')
+      return allows('boolean') && String(value) === wanted.toLowerCase() ? 0 : undefined;
+    if (value === null) return type === 'null' || (allows() && wanted === 'null') ? 0 : undefined;
+    if (digits === undefined) return undefined;
+    if (value instanceof LosslessNumber) return compareNumber(value.value, digits);
+    if (typeof value !== 'number') return undefined;
+    // Rounding can make two numbers equal, but never changes their order.
+    return value === number ? compareNumber(String(exactly()), digits) : value - number;
+  };
+}
+
+/** With no `value_type`, equality is of texts, and order is of numbers if the filter's value is one. */
+function cellComparison(
+  { field, op, value: wanted = '', value_type: type }: FieldFilter,
+  style: NumberStyle,
+): Comparison {
+  if (type === 'null') return (cell) => (cell === '' ? 0 : undefined);
+  if (type === 'boolean')
+    return (cell) => compareTexts(String(cell).toLowerCase(), wanted.toLowerCase());
+  const isOrder = op !== 'eq' && op !== 'ne';
+  const digits = type === 'string' || (!type && !isOrder) ? undefined : plainNumber(wanted);
+  const needsIsoDate = isOrder && !type && ISO_DATE.test(wanted);
+  return (value) => {
+    const cell = value as string;
+    if (cell === '' && (isOrder || digits)) return undefined;
+    if (digits) return compareNumber(numberInCell(cell, field, style), digits);
+    if (needsIsoDate && !ISO_DATE.test(cell)) {
+      const subject = `has ${JSON.stringify(cell.slice(0, 40))} in ${JSON.stringify(field)}`;
+      throw new Malformed(`${subject}, and only dates written as 2026-01-31 can be ordered`);
+    }
+    return compareTexts(cell, wanted.trim());
+  };
+}
+
+function compareTexts(left: string, right: string): number {
+  if (left === right) return 0;
+  return left < right ? -1 : 1;
+}

@@ -1,0 +1,89 @@
+import { pipeline } from 'node:stream/promises';
+import { HubError, plural, type Warning } from '@repohub/core';
+import { CsvError, Parser } from 'csv-parse';
+import { type DataJob, type DataResult, MAX_RECORD_BYTES } from './data-job.ts';
+import type { ItemWindow } from './item-window.ts';
+import { RecordSink } from './record-sink.ts';
+import type { SourceReader } from './source-reader.ts';
+import { columnFor, findLayout, firstLineOf, optionsFor, widthOf } from './table-layout.ts';
+
+const SAMPLED_LINES = 200;
+const MAX_COLUMNS = 4096;
+
+export async function readTable(
+  reader: SourceReader,
+  job: DataJob,
+  window: ItemWindow,
+): Promise<{ warnings: Warning[]; table: DataResult['table'] }> {
+  const { name } = job;
+  const [start = ''] = textsFrom(reader, job, job.headerLine ?? 1);
+  const layout = findLayout(start.split('\n', SAMPLED_LINES).join('\n'), job);
+  const { columns, delimiter, headerEnd } = layout;
+  if (columns.length > MAX_COLUMNS) {
+    throw new HubError(
+      'limit_exceeded',
+      `${name} has ${columns.length} columns; the limit is ${MAX_COLUMNS}.`,
+    );
+  }
+  const sink = new RecordSink(job, delimiter === '\t' ? 'tsv_record' : 'csv_record', window, {
+    style: { delimiter, decimalMark: job.decimalMark },
+    columnFor: (field) => columnFor(field, columns, name),
+  });
+
+  let lastLine = headerEnd;
+  const isDone = (): boolean => window.isFull || lastLine > job.lastLine;
+  const take = (raw: string[], { lines }: { lines: number }): null => {
+    lastLine = headerEnd + lines;
+    const line = firstLineOf(raw, lastLine);
+    const cells = raw.map((cell) => cell.trim());
+    const width = widthOf(cells);
+    if (width === 0 || window.isFull || line < job.firstLine || line > job.lastLine) return null;
+    if (width > columns.length || cells.length < columns.length) {
+      const size = plural(Math.max(width, Math.min(cells.length, columns.length)), 'cell');
+      sink.reject(
+        line,
+        `has ${size}, where the header on line ${layout.headerLine} has ${columns.length}`,
+      );
+    } else {
+      sink.add({
+        line,
+        value: Object.fromEntries(columns.map((column, at) => [column, cells[at]])),
+      });
+    }
+    return null;
+  };
+  function* rest(): Generator<string> {
+    for (const text of textsFrom(reader, job, headerEnd + 1)) {
+      yield text;
+      if (isDone()) return;
+    }
+  }
+
+  try {
+    const parser = new Parser({
+      ...optionsFor(delimiter),
+      max_record_size: MAX_RECORD_BYTES,
+      on_record: take,
+    });
+    await pipeline(rest, parser.resume());
+  } catch (error) {
+    if (!(error instanceof CsvError)) throw error;
+    // Reading that was ended early may end inside a quoted cell.
+    if (!isDone() && !reader.isOverdue) {
+      const message = `The row after line ${lastLine} of ${name} has a quote that is never closed, or over 8 MiB.`;
+      throw new HubError('decode_failed', message, { line: lastLine + 1 });
+    }
+  }
+  return {
+    warnings: [...layout.warnings, ...sink.finish()],
+    table: { columns, delimiter, header_line: layout.headerLine },
+  };
+}
+
+function* textsFrom(reader: SourceReader, { name }: DataJob, fromLine: number): Generator<string> {
+  for (const { first, texts, isFirstCut } of reader.lines(fromLine)) {
+    if (isFirstCut)
+      throw new HubError('limit_exceeded', `Line ${first} of ${name} is longer than 8 MiB.`);
+    yield `${texts.slice(Math.max(0, fromLine - first)).join('\n')}\n`;
+  }
+}

@@ -1,0 +1,104 @@
+import { isUtf8 } from 'node:buffer';
+import { closeSync, fstatSync, readSync } from 'node:fs';
+import { HubError, type Warning } from '@repohub/core';
+import { sameStamp, stampOf } from '@repohub/core/files';
+import type { DataJob, DataResult } from './data-job.ts';
+import { ItemWindow, STOPPED_UNFILTERED } from './item-window.ts';
+import { openSource } from './open-source.ts';
+import { readJson } from './read-json.ts';
+import { readJsonLines, readText } from './read-lines.ts';
+import { readTable } from './read-table.ts';
+import { SourceReader } from './source-reader.ts';
+
+/** A tail is looked for in the last lines first, then in this many times more. */
+const TAIL_GROWTH = 32;
+
+const OVERDUE: Warning = {
+  code: 'time_limit_reached',
+  message:
+    'Time ran out before the end of the file. Raise time_limit_ms, or go on with line_start.',
+};
+const CHANGED: Warning = {
+  code: 'source_changed',
+  message: 'The file was written to while it was read, so there can be no further page.',
+};
+
+type Reading = Pick<DataResult, 'warnings' | 'table'> & { window: ItemWindow };
+
+export async function runQuery(job: DataJob): Promise<DataResult> {
+  const descriptor = await openSource(job);
+  try {
+    const stamp = stampOf(fstatSync(descriptor));
+    const reader = new SourceReader(descriptor, job);
+    const { window, warnings, table } = job.bytes
+      ? readBytes(descriptor, stamp.size, job)
+      : await (job.tail ? readTail(reader, job, job.tail) : read(reader, job));
+
+    const isCapped = window.isFull && job.skip === undefined;
+    const isSkipping = warnings.some(
+      ({ code }) => code === 'malformed_skipped' || code === 'line_too_long',
+    );
+    if (reader.undecoded) warnings.push(reader.undecoded);
+    if (isCapped) warnings.unshift(STOPPED_UNFILTERED);
+    if (reader.isOverdue) warnings.unshift(OVERDUE);
+    if (!sameStamp(stamp, fstatSync(descriptor))) warnings.push(CHANGED);
+    const matched = job.tail ? window.kept.length : window.matched;
+    const isComplete = !isCapped && !isSkipping && !reader.isOverdue;
+    return { window: window.kept, matched, isComplete, warnings, stamp, table };
+  } finally {
+    closeSync(descriptor);
+  }
+}
+
+async function read(reader: SourceReader, job: DataJob): Promise<Reading> {
+  const window = new ItemWindow(job);
+  if (job.mode === 'delimited') return { window, ...(await readTable(reader, job, window)) };
+  const readers = { json: readJson, jsonl: readJsonLines, log: readText, text_range: readText };
+  return { window, warnings: readers[job.mode](reader, job, window) };
+}
+
+/** Counting lines is many times faster than reading them. */
+async function readTail(reader: SourceReader, job: DataJob, tail: number): Promise<Reading> {
+  const goesByLine = job.mode !== 'json' && job.mode !== 'delimited';
+  const lineCount = goesByLine ? Math.min(reader.countLines(), job.lastLine) : 0;
+  for (
+    let span = job.pattern || job.filters.length > 0 ? tail * 1024 : tail;
+    ;
+    span *= TAIL_GROWTH
+  ) {
+    const firstLine = Math.max(job.firstLine, lineCount - span + 1);
+    const reading = await read(reader, { ...job, firstLine });
+    if (reader.isOverdue)
+      throw new HubError(
+        'deadline_exceeded',
+        'Time ran out before the end of the file was reached.',
+      );
+    if (reading.window.matched >= tail || firstLine === job.firstLine) return reading;
+  }
+}
+
+/** In pieces that each fit a page. `text` is there if the piece is UTF-8. */
+function readBytes(descriptor: number, size: number, job: DataJob): Reading {
+  const { start, end: wantedEnd } = job.bytes as NonNullable<DataJob['bytes']>;
+  const window = new ItemWindow(job);
+  const end = Math.min(wantedEnd, size);
+  const pieceBytes = Math.floor(job.maxItemBytes / 4);
+  for (let byte_start = start; byte_start < end && !window.isFull; byte_start += pieceBytes) {
+    window.add(() => {
+      const room = Buffer.alloc(Math.min(pieceBytes, end - byte_start));
+      const bytes = room.subarray(0, readSync(descriptor, room, 0, room.length, byte_start));
+      const text =
+        isUtf8(bytes) && !bytes.some((byte) => byte < 0x09) ? bytes.toString() : undefined;
+      return {
+        kind: 'byte_range',
+        byte_start,
+        byte_end: byte_start + bytes.length,
+        bytes_base64: bytes.toString('base64'),
+        text,
+      };
+    });
+  }
+  const warnings =
+    start < size ? [] : [{ code: 'past_the_end', message: `${job.name} has only ${size} bytes.` }];
+  return { window, warnings };
+}

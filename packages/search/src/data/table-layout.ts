@@ -1,0 +1,136 @@
+/** Finds the separator and the header of a table from its first rows. */
+import { HubError, nameSome, preview, type Warning } from '@repohub/core';
+import { type Options, parse } from 'csv-parse/sync';
+import type { DataJob } from './data-job.ts';
+
+const DELIMITERS = [',', ';', '\t', '|'];
+const SAMPLED_ROWS = 50;
+const NAMED_COLUMNS = 100;
+/** Excel reads, and some programs write, this first line. */
+const SEPARATOR_LINE = /^"?sep=(.)"?\n/i;
+
+export interface TableLayout {
+  delimiter: string;
+  /** The lines on which the header starts and ends. */
+  headerLine: number;
+  headerEnd: number;
+  columns: string[];
+  warnings: Warning[];
+}
+
+interface SampleRow {
+  cells: string[];
+  line: number;
+  endLine: number;
+}
+
+export function optionsFor(delimiter: string): Options {
+  return {
+    delimiter,
+    record_delimiter: '\n',
+    relax_column_count: true,
+    relax_quotes: true,
+    ltrim: true,
+  };
+}
+
+/** The cells up to the last that is not empty. */
+export function widthOf(cells: string[]): number {
+  return cells.findLastIndex((cell) => cell !== '') + 1;
+}
+
+export function firstLineOf(cells: string[], endLine: number): number {
+  return cells.reduce(
+    (line, cell) => (cell.includes('\n') ? line - cell.split('\n').length + 1 : line),
+    endLine,
+  );
+}
+
+/** `start` is the text of the file's first lines, or of those from `header_line`. */
+export function findLayout(start: string, job: DataJob): TableLayout {
+  const declared = SEPARATOR_LINE.exec(start);
+  const text = declared ? `\n${start.slice(declared[0].length)}` : start;
+  const given = job.delimiter ?? declared?.[1];
+  const choices = job.dialect === 'tsv' ? ['\t', ...DELIMITERS] : DELIMITERS;
+  const samples = (given ? [given] : choices).map((delimiter) => {
+    const rows = sampleRows(text, delimiter, (job.headerLine ?? 1) - 1);
+    return { delimiter, rows, fit: fitOf(rows) };
+  });
+  const { delimiter, rows } = samples.reduce((best, each) => (each.fit > best.fit ? each : best));
+
+  const widths = rows.map(({ cells }) => widthOf(cells)).sort((left, right) => left - right);
+  const usualWidth = job.headerLine ? 0 : (widths[Math.floor(widths.length / 2)] ?? 0);
+  const header = rows.find(({ cells }) => widthOf(cells) >= usualWidth);
+  if (!header)
+    throw new HubError('decode_failed', `${job.name} has no header: there is no row to read.`);
+
+  const warnings: Warning[] = [];
+  if (header !== rows[0]) {
+    const title = JSON.stringify(preview(rows[0]?.cells.filter(Boolean).join(' ') ?? '', 60));
+    const message = `Line ${header.line} is taken for the header, and ${title} above it for a title. header_line says otherwise.`;
+    warnings.push({ code: 'title_skipped', message });
+  }
+  const columns = namesOf(header.cells.slice(0, widthOf(header.cells)));
+  return { delimiter, headerLine: header.line, headerEnd: header.endLine, columns, warnings };
+}
+
+/** A caller need not match a column's letter case, spaces or underscores, unless two differ only so. */
+export function columnFor(field: string, columns: string[], name: string): string {
+  const loose = (text: string): string =>
+    text
+      .normalize('NFKC')
+      .toLowerCase()
+      .replace(/[\s_-]+/g, '');
+  const alike = columns.includes(field)
+    ? [field]
+    : columns.filter((column) => loose(column) === loose(field));
+  if (alike.length === 1) return alike[0] as string;
+  const problem = alike.length === 0 ? 'no column' : 'several columns like';
+  const all = nameSome(
+    columns.map((column) => preview(column, 80)),
+    undefined,
+    NAMED_COLUMNS,
+  );
+  throw new HubError(
+    'invalid_argument',
+    `${name} has ${problem} ${JSON.stringify(field)}. Its columns are: ${all}.`,
+  );
+}
+
+function sampleRows(text: string, delimiter: string, linesBefore: number): SampleRow[] {
+  const rows: SampleRow[] = [];
+  const take = (raw: string[], { lines }: { lines: number }): null => {
+    const endLine = linesBefore + lines;
+    const cells = raw.map((cell) => cell.trim());
+    if (widthOf(cells) > 0 && rows.length < SAMPLED_ROWS)
+      rows.push({ cells, line: firstLineOf(raw, endLine), endLine });
+    return null;
+  };
+  // The text may end inside a quoted cell, or be no table with this separator.
+  parse(text, {
+    ...optionsFor(delimiter),
+    skip_records_with_error: true,
+    to: SAMPLED_ROWS,
+    on_record: take,
+  });
+  return rows;
+}
+
+/** The most rows that have one same number of cells, above one. More cells decide between equals. */
+function fitOf(rows: SampleRow[]): number {
+  const fits = rows.map(({ cells: { length } }) => {
+    const alike = rows.filter(({ cells }) => cells.length === length).length;
+    return length > 1 && alike * 3 > rows.length ? alike + 1 - 1 / length : 0;
+  });
+  return Math.max(0, ...fits);
+}
+
+function namesOf(cells: string[]): string[] {
+  const names = new Set<string>();
+  cells.forEach((cell, at) => {
+    let name = cell.replace(/\s+/g, ' ') || `column_${at + 1}`;
+    while (names.has(name)) name += `_${at + 1}`;
+    names.add(name);
+  });
+  return [...names];
+}

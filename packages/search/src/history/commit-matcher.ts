@@ -1,0 +1,113 @@
+import { preview } from '@repohub/core';
+import { EntryFilter, type Filters } from '../selection/filters.ts';
+import type { ChangedLine, Commit, LogListener } from './log-parser.ts';
+
+const MAX_TEXT_LENGTH = 200;
+const NAMED_FILES = 5;
+const CHANGES: Record<string, HistoryHit['change']> = { A: 'added', D: 'removed', R: 'renamed' };
+
+export type HistoryChannel = 'commit' | 'path' | 'diff';
+
+/** One commit's match in one channel. */
+export interface HistoryHit {
+  channel: HistoryChannel;
+  revision: string;
+  date: string;
+  author: string;
+  subject: string;
+  /** The first matching line of the message or the diff; or the first matching path. */
+  text: string;
+  /** What holds that: the commit, or a file as the commit or its parent has it. */
+  source_ref: string;
+  path?: string;
+  line?: number;
+  change?: 'added' | 'removed' | 'modified' | 'renamed';
+  /** How many lines or paths of the commit match, if more than one. */
+  count?: number;
+  /** Some of the other files that match. */
+  also_in?: string[];
+}
+
+/** Collects the hits of the commits that a log lists. */
+export class CommitMatcher implements LogListener {
+  readonly hits: HistoryHit[] = [];
+  commitCount = 0;
+  lastDate: string | undefined;
+  private lines: { first: ChangedLine; count: number; paths: Set<string> } | undefined;
+  private readonly filter: EntryFilter | undefined;
+
+  constructor(
+    private readonly channels: HistoryChannel[],
+    private readonly matches: (text: string) => boolean,
+    globs: Pick<Filters, 'include' | 'exclude'>,
+  ) {
+    const everything = { root: '', hidden: true, ignored: true, generated: true, vendor: true };
+    const hasGlobs = globs.include.length + globs.exclude.length > 0;
+    this.filter = hasGlobs ? new EntryFilter({ ...everything, ...globs }) : undefined;
+  }
+
+  changedLine(line: ChangedLine): void {
+    if (!this.matches(line.text) || this.filter?.admits(line.path) === false) return;
+    this.lines ??= { first: line, count: 0, paths: new Set() };
+    this.lines.count++;
+    this.lines.paths.add(line.path);
+  }
+
+  commit({ id, parent, date, author, message, files: all }: Commit): void {
+    const { channels, filter, lines, matches } = this;
+    this.lines = undefined;
+    this.commitCount++;
+    this.lastDate = date;
+    const files = filter ? all.filter((file) => filter.admits(file.path)) : all;
+    if (filter && files.length === 0) return;
+
+    const add = (channel: HistoryChannel, text: string, more: Partial<HistoryHit> = {}): void => {
+      const holder = more.change === 'removed' ? parent : id;
+      const source_ref = more.path === undefined ? `git:${id}` : `git:${holder}:${more.path}`;
+      const texts = {
+        author,
+        subject: preview(message[0] ?? '', MAX_TEXT_LENGTH),
+        text: preview(text, MAX_TEXT_LENGTH),
+      };
+      // Parts of the log's text would keep all of it alive.
+      this.hits.push(
+        structuredClone({ channel, revision: id, date, ...texts, source_ref, ...more }),
+      );
+    };
+    const said = channels.includes('commit')
+      ? (message.length > 0 ? message : ['']).find(matches)
+      : undefined;
+    if (said !== undefined) add('commit', said);
+
+    const named = channels.includes('path')
+      ? files.filter(
+          ({ path, renamedFrom }) =>
+            matches(path) || (renamedFrom !== undefined && matches(renamedFrom)),
+        )
+      : [];
+    const [file] = named;
+    if (file) {
+      const { path, status, renamedFrom } = file;
+      const others = othersOf(
+        named.length,
+        named.map((each) => each.path),
+      );
+      add('path', renamedFrom ? `${renamedFrom} -> ${path}` : path, {
+        path,
+        change: CHANGES[status] ?? 'modified',
+        ...others,
+      });
+    }
+    if (lines) {
+      const { text, ...place } = lines.first;
+      add('diff', text, { ...place, ...othersOf(lines.count, [...lines.paths]) });
+    }
+  }
+}
+
+function othersOf(count: number, paths: string[]): Pick<HistoryHit, 'count' | 'also_in'> {
+  return {
+    count: count > 1 ? count : undefined,
+    also_in: paths.length > 1 ? paths.slice(1, NAMED_FILES + 1) : undefined,
+  };
+}

@@ -1,0 +1,135 @@
+/** Searches one project's history, in a thread. The pattern is matched here, and never reaches Git. */
+import { plural, type Warning } from '@repohub/core';
+import { Checkout } from '@repohub/core/git';
+import { type LineBlock, LineSplitter } from '../data/line-splitter.ts';
+import { lineTest } from '../pattern/line-test.ts';
+import { CommitMatcher, type HistoryChannel, type HistoryHit } from './commit-matcher.ts';
+import { PLAIN_DIFFS } from './git-options.ts';
+import { dateOptions, rangeOf } from './history-range.ts';
+import { LOG_FORMAT, LogParser } from './log-parser.ts';
+
+const MAX_LINE_BYTES = 8 * 1024 * 1024;
+
+export interface HistoryJob {
+  root: string;
+  alias: string;
+  /** From the project's top; empty for all of it. */
+  within: string;
+  include: string[];
+  exclude: string[];
+  channels: HistoryChannel[];
+  pattern: string;
+  isRegex: boolean;
+  caseSensitive: boolean;
+  revision: string;
+  since?: string;
+  until?: string;
+  limit: number;
+  deadline: number;
+}
+
+export interface HistoryResult {
+  status: 'ok' | 'partial' | 'unsupported';
+  hits: HistoryHit[];
+  commitsRead: number;
+  warnings: Warning[];
+}
+
+export async function searchHistory(job: HistoryJob): Promise<HistoryResult> {
+  const { alias, revision } = job;
+  const matcher = new CommitMatcher(
+    job.channels,
+    lineTest(job.pattern, job.isRegex, job.caseSensitive),
+    job,
+  );
+  const dates = dateOptions(job);
+  const checkout = new Checkout(job.root, job.deadline);
+  const nothing = (
+    status: HistoryResult['status'],
+    code: string,
+    message: string,
+  ): HistoryResult => {
+    return { status, hits: [], commitsRead: 0, warnings: [{ code, message }] };
+  };
+  if (!checkout.isInRepository)
+    return nothing('unsupported', 'not_a_repository', `${alias} is in no Git repository.`);
+  const [isShallow, head] = await Promise.all([checkout.isShallow(), checkout.head()]);
+  if (isShallow === undefined) {
+    return nothing(
+      'unsupported',
+      'git_unavailable',
+      `Git is not on the hub's PATH, or refuses to read ${alias}.`,
+    );
+  }
+  if (!head && revision === 'HEAD')
+    return nothing('ok', 'no_commits', `${alias} has no commit yet.`);
+
+  const args = logArguments(job, [...dates, await rangeOf(checkout, revision)], checkout.isAtTop);
+  const failure = await readLog(checkout, args, matcher, job.limit);
+  const warnings = failure ? [stopWarning(job, matcher, failure)] : [];
+  if (matcher.hits.length > job.limit) {
+    warnings.push({
+      code: 'max_matches_reached',
+      message: 'The search stopped at max_matches. Narrow it, or go on with until.',
+    });
+  }
+  if (isShallow) {
+    const message = `${alias} is a shallow clone: older commits are missing, and the oldest seems to add every file. git fetch --unshallow gets them.`;
+    warnings.push({ code: 'shallow_clone', message });
+  }
+  const status = warnings.length > 0 ? 'partial' : 'ok';
+  return {
+    status,
+    hits: matcher.hits.slice(0, job.limit),
+    commitsRead: matcher.commitCount,
+    warnings,
+  };
+}
+
+function logArguments(
+  { channels, include, exclude, within }: HistoryJob,
+  range: string[],
+  isAtTop: boolean,
+): string[] {
+  const needsFiles = channels.includes('path') || include.length + exclude.length > 0;
+  const content = [
+    ...(needsFiles ? ['--raw'] : []),
+    ...(channels.includes('diff') ? ['--patch', '--unified=0', '--inter-hunk-context=0'] : []),
+  ];
+  // With any path, even ".", Git leaves out merges and empty commits.
+  const paths = within === '' && isAtTop ? [] : [within || '.'];
+  return ['log', LOG_FORMAT, ...PLAIN_DIFFS, ...content, ...range, '--', ...paths];
+}
+
+async function readLog(
+  checkout: Checkout,
+  args: string[],
+  matcher: CommitMatcher,
+  limit: number,
+): Promise<string | undefined> {
+  const parser = new LogParser(matcher);
+  const splitter = new LineSplitter(MAX_LINE_BYTES);
+  const take = (block: LineBlock | undefined): boolean => {
+    for (const line of block?.bytes.toString().split('\n') ?? []) parser.take(line);
+    return matcher.hits.length <= limit;
+  };
+  const failure = await checkout.stream(args, (chunk) => take(splitter.push(chunk)));
+  // A commit that was cut short would be miscounted.
+  if (!failure && take(splitter.end())) parser.end();
+  return failure;
+}
+
+function stopWarning(
+  { alias, deadline, channels }: HistoryJob,
+  { commitCount, lastDate }: CommitMatcher,
+  failure: string,
+): Warning {
+  const reach = `after ${plural(commitCount, 'commit')} of ${alias}${lastDate ? `, back to ${lastDate}` : ''}`;
+  if (Date.now() < deadline)
+    return { code: 'git_failed', message: `Git stopped ${reach}: ${failure}` };
+  const faster = channels.includes('diff') ? ' match_kind commit or path is far faster.' : '';
+  return {
+    code: 'time_limit_reached',
+    message: `Time ran out ${reach}. Go on with until, or narrow root.${faster}`,
+  };
+}

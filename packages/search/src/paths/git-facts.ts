@@ -1,0 +1,49 @@
+import path from 'node:path';
+import { foldersUpFrom, isInside } from '@repohub/core';
+import { findGitLayout, statIfPresent } from '@repohub/core/files';
+import { Checkout } from '@repohub/core/git';
+import type { GitFacts } from './path-facts.ts';
+import { ruleFactsOf } from './search-coverage.ts';
+
+/** `absolute` has no link before its last name. The nearest repository decides, as for a submodule. */
+export async function gitFactsOf(
+  { root, id }: { root: string; id: string },
+  absolute: string,
+  exists: boolean,
+  deadline: number,
+): Promise<GitFacts> {
+  const start = absolute === root ? root : path.dirname(absolute);
+  const folder = foldersUpFrom(start).find((each) => statIfPresent(each)?.isDirectory()) as string;
+  const top = findGitLayout(folder)?.top;
+  if (!top) return { state: 'not_repository' };
+
+  const checkout = new Checkout(folder, deadline);
+  const file = path.relative(folder, absolute) || '.';
+  const [tracked, rule] = await Promise.all([
+    checkout.isTracked(file),
+    checkout.ignoreRuleFor(file),
+  ]);
+  if (tracked === undefined) return { state: 'unavailable' };
+  const ignored = !tracked && rule !== undefined && !rule.pattern.startsWith('!');
+  const untracked = exists && !tracked && !ignored;
+  const states = { tracked, ignored, untracked, missing: true };
+  const source = rule && path.resolve(top, rule.source);
+  return {
+    state:
+      (Object.keys(states) as (keyof typeof states)[]).find((state) => states[state]) ?? 'missing',
+    repository_root: path.relative(root, top) || '.',
+    worktree_id: id,
+    tracked,
+    ignored,
+    untracked,
+    modified: tracked ? await checkout.isDirty(file) : undefined,
+    ignore_rule:
+      rule &&
+      ruleFactsOf(
+        root,
+        source && (isInside(top, source) || source.endsWith('/info/exclude')) ? source : undefined,
+        rule.pattern,
+        rule.line,
+      ),
+  };
+}
