@@ -39,11 +39,11 @@ export class CommitMatcher implements LogListener {
   constructor(
     private readonly channels: HistoryChannel[],
     private readonly matches: (text: string) => boolean,
-    globs: Pick<Filters, 'include' | 'exclude'>,
+    { include, exclude }: Pick<Filters, 'include' | 'exclude'>,
   ) {
     const everything = { root: '', hidden: true, ignored: true, generated: true, vendor: true };
-    const hasGlobs = globs.include.length + globs.exclude.length > 0;
-    this.filter = hasGlobs ? new EntryFilter({ ...everything, ...globs }) : undefined;
+    const hasGlobs = include.length + exclude.length > 0;
+    this.filter = hasGlobs ? new EntryFilter({ ...everything, include, exclude }) : undefined;
   }
 
   changedLine(line: ChangedLine): void {
