@@ -23,6 +23,9 @@ allowed_origins: []
 # deduplicated: only the structured result. text: only the terse text.
 result_content: compact
 
+# typed.v1: every tool. toolbox.v1: five that reach them. A client's URL can choose the other.
+tool_surface: typed.v1
+
 # debug, info, warn, error or silent. Failed calls are logged from info on, and all calls at debug.
 log_level: info
 
@@ -63,6 +66,8 @@ search:
   eager_files: 20000
   # Files of tags for workspace_search's mode symbol. These paths start at each project's top.
   symbol_indexes: []
+  # Names of files with rules for agents, which path_explain lists besides AGENTS.md.
+  rule_files: []
 
 runner:
   # Where manifests are, and where the audit looks for scripts that have none. These paths start at

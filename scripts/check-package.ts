@@ -67,6 +67,7 @@ async function checkInstall(name: string, source: string): Promise<void> {
       assert.deepEqual([reply.metadata.engine, ...places(reply)], [engine, 'retry.ts:2']);
     }
     assert.equal((await hub.run(['grep', '-l', 'retryLimit'], project)).stdout, 'retry.ts\n');
+    assert.match((await hub.run(['call', 'data_query', '{"path":"retry.ts"}'])).stdout, /^1:first/);
     await waitUntilRanked(client);
     const { ranked_by, results } = await new Code(client, project).search('retryLimit');
     assert.deepEqual([ranked_by, results[0]?.chunk_id], ['hybrid', 'retry.ts#retryLimit']);

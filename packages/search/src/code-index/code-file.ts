@@ -10,7 +10,7 @@ import { SourceText } from '../symbols/source-text.ts';
 import { type CodeSite, MAX_PARSED_BYTES } from './code-site.ts';
 import { ParseCache } from './parse-cache.ts';
 
-const REMEMBERED_TEXT_LENGTH = 8 * 1024 * 1024;
+const REMEMBERED_TEXT_LENGTH = 2 * 1024 * 1024;
 
 /** Part of every hash, so that nothing is trusted that other rules produced. */
 const programHash = createHash('sha1')

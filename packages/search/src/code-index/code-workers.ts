@@ -20,18 +20,19 @@ export class CodeWorkers {
       minThreads: 0,
       // A task may wait for an embeddings service, and `fetch` needs an event loop that turns.
       atomics: 'disabled',
-      resourceLimits: { maxYoungGenerationSizeMb: 16 },
     } as const;
     this.prompt = new ThreadPool(entry, {
       ...common,
       maxThreads: PROMPT_THREADS,
       idleTimeout: 300_000,
+      resourceLimits: { maxYoungGenerationSizeMb: 4 },
     });
     this.backgroundCount = Math.min(threads, MAX_BACKGROUND_THREADS);
     this.background = new ThreadPool(entry, {
       ...common,
       maxThreads: this.backgroundCount,
       idleTimeout: 5000,
+      resourceLimits: { maxYoungGenerationSizeMb: 16 },
       // Elsewhere than on Linux this would lower the whole process.
       niceIncrement: process.platform === 'linux' ? BACKGROUND_NICENESS : 0,
     });

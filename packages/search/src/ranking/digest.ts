@@ -29,7 +29,7 @@ const DEFINITION_HINT =
 export interface FileDigest {
   chunks: Uint32Array;
   names: string[];
-  /** Each chunk's name, key and signature, joined by NUL. */
+  /** Each chunk's name, key (empty if it is the name) and signature, joined by NUL. */
   labels: string[];
   passages: Uint32Array;
   /** `terms[n]` has `postings[n]`. */
@@ -82,7 +82,9 @@ export function digestOf(file: string, source: SourceText, outline: Outline): Fi
   return {
     chunks: chunkRows,
     names: chunks.map((chunk) => (definesName(chunk) ? chunk.name : '')),
-    labels: chunks.map(({ name, key, signature }) => `${name}\0${key}\0${signature}`),
+    labels: chunks.map(
+      ({ name, key, signature }) => `${name}\0${key === name ? '' : key}\0${signature}`,
+    ),
     passages: passageRows,
     terms: Uint32Array.from(list.terms),
     postings: Uint32Array.from(list.postings),

@@ -79,7 +79,7 @@ export class RankedSegment {
     const [name = '', key = '', signature = ''] = label.split('\0');
     const column = (offset: number): number => chunks[index * CHUNK_WIDTH + offset] as number;
     return {
-      key,
+      key: key || name,
       name,
       kind: CHUNK_KINDS[column(CHUNK.kind)] as ChunkKind,
       signature,
