@@ -122,6 +122,7 @@ describe('JSON lines', () => {
     [{ field: 'ms', value_type: 'integer', value: 300 }, [2]],
     [{ field: 'ms', value_type: 'string', value: '300' }, [4]],
     [{ field: 'ms', op: 'lt', value: 100 }, [1]],
+    [{ field: 'ms', op: 'lt', value: 1000 }, [1, 2, 4]],
     [{ field: 'done', value_type: 'null' }, [2]],
     [{ field: 'done', value: true }, [1]],
     [{ field: 'user.name', op: 'ne', value: 'Ann' }, [2]],

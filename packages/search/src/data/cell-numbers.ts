@@ -3,6 +3,7 @@
 /** A row that cannot be read. Its message goes on from "Line 7 of a.csv". */
 export class Malformed extends Error {}
 
+const MAX_LENGTH = 400;
 const PLAIN = /^([+-]?)0*(\d*)(?:\.(\d*))?([eE][+-]?\d{1,4})?$/;
 /** Either a fraction or thousands. */
 const ONE_MARK_AND_THREE_DIGITS = /^[+-]?[1-9]\d{0,2}[.,]\d{3}$/;
@@ -19,7 +20,8 @@ export interface NumberStyle {
 
 /** In JSON's spelling. Undefined if the text is no plain number. */
 export function plainNumber(text: string): string | undefined {
-  const [, sign, whole, fraction, exponent = ''] = PLAIN.exec(text) ?? [];
+  const [, sign, whole, fraction, exponent = ''] =
+    (text.length <= MAX_LENGTH && PLAIN.exec(text)) || [];
   if (sign === undefined || !/\d/.test(text.replace(exponent, ''))) return undefined;
   return `${sign === '-' ? '-' : ''}${whole || '0'}${fraction ? `.${fraction}` : ''}${exponent}`;
 }
@@ -30,7 +32,7 @@ export function numberInCell(
   { decimalMark, delimiter }: NumberStyle,
 ): string {
   const subject = `has ${JSON.stringify(cell.slice(0, 40))} in ${JSON.stringify(column)}`;
-  const text = cell.replace('−', '-');
+  const text = cell.normalize('NFKC').replace('−', '-');
   const isDoubtful =
     ONE_MARK_AND_THREE_DIGITS.test(text) && (text.includes(',') || delimiter === ';');
   if (isDoubtful && !decimalMark) {

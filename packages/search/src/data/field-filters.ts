@@ -3,6 +3,7 @@ import { compareNumber, LosslessNumber } from 'lossless-json';
 import { Malformed, type NumberStyle, numberInCell, plainNumber } from './cell-numbers.ts';
 import type { DataJob, FieldFilter } from './data-job.ts';
 
+const ORDERINGS: FieldFilter['op'][] = ['lt', 'lte', 'gt', 'gte'];
 const ISO_DATE = /^\d{4}-\d\d-\d\d/;
 
 /** Takes a field's value, and a way to have it with no number rounded. */
@@ -64,11 +65,15 @@ function containsTest(filter: FieldFilter, caseSensitive: boolean): ValueTest {
 }
 
 /** With no `value_type`, the filter's text is read as whatever the field holds. */
-function jsonComparison({ value: wanted = '', value_type: type }: FieldFilter): Comparison {
+function jsonComparison({ op, value: wanted = '', value_type: type }: FieldFilter): Comparison {
   const allows = (...types: string[]): boolean => type === undefined || types.includes(type);
   const digits = allows('integer', 'number') ? plainNumber(wanted) : undefined;
   const number = Number(digits);
+  const ordersNumbers = digits !== undefined && !type && ORDERINGS.includes(op);
   return (value, exactly) => {
+    // As texts, "99" would come after "1000".
+    const written = ordersNumbers && typeof value === 'string' ? plainNumber(value) : undefined;
+    if (written && digits) return compareNumber(written, digits);
     if (typeof value === 'string')
       return allows('string') ? compareTexts(value, wanted) : undefined;
     if (typeof value === 'boolean')
@@ -90,7 +95,7 @@ function cellComparison(
   if (type === 'null') return (cell) => (cell === '' ? 0 : undefined);
   if (type === 'boolean')
     return (cell) => compareTexts(String(cell).toLowerCase(), wanted.toLowerCase());
-  const isOrder = op !== 'eq' && op !== 'ne';
+  const isOrder = ORDERINGS.includes(op);
   const digits = type === 'string' || (!type && !isOrder) ? undefined : plainNumber(wanted);
   const needsIsoDate = isOrder && !type && ISO_DATE.test(wanted);
   return (value) => {

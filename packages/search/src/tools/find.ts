@@ -13,6 +13,7 @@ import { DEFINITION_WEIGHTS } from '../ranking/weights.ts';
 import { renderResults } from '../rendering/render-code.ts';
 import type { SearchService } from '../search-service.ts';
 import { DEFAULT_FILTERS } from '../selection/filters.ts';
+import { CHUNK_KINDS } from '../symbols/outline.ts';
 import { noteMemos } from './cited-hits.ts';
 import { type FindReply, type FoundSymbol, factsOf, remarksOf } from './code-replies.ts';
 import { chunkIdOf, locate, onePlaceOf, type Place, placesOf } from './code-scope.ts';
@@ -23,22 +24,6 @@ const DEFAULT_LIMIT = 20;
 const DEFAULT_IMPORTS = 200;
 const MAX_DEFINITIONS = 5000;
 const MORE = 'There are more: raise limit, or pass filter_path.';
-const DEFINITION_KINDS = [
-  'Function',
-  'Class',
-  'Method',
-  'Struct',
-  'Trait',
-  'Enum',
-  'TypeAlias',
-  'Interface',
-  'Module',
-  'Macro',
-  'Const',
-  'Variable',
-  'Field',
-  'Section',
-] as const;
 
 const input = z.strictObject({
   symbol: z
@@ -55,7 +40,11 @@ const input = z.strictObject({
     .default('definition')
     .describe('What to find.'),
   limit: limitField(200).describe('The most results; 20 if not given, and 200 for imports.'),
-  definition_kind: z.enum(DEFINITION_KINDS).optional().describe('Only definitions of this kind.'),
+  definition_kind: z
+    .enum(CHUNK_KINDS)
+    .exclude(['Impl', 'Block'])
+    .optional()
+    .describe('Only definitions of this kind.'),
   filter_path: pathField.optional().describe('The folder or file to look in.'),
   ...targetFields,
 });
