@@ -1,3 +1,4 @@
+import { spawnSync } from 'node:child_process';
 import { mkdirSync } from 'node:fs';
 import { Client as ModernClient } from '@modelcontextprotocol/client';
 import { StdioClientTransport as ModernTransport } from '@modelcontextprotocol/client/stdio';
@@ -124,6 +125,9 @@ it("takes RepoPlane's flags", async () => {
   });
   const toolbox = await bridge(hub.options.stateDirectory, root, ['--tool-surface', 'toolbox.v1']);
   expect((await toolbox.client.listTools()).tools).toHaveLength(5);
+  expect((await hub.run(['mcp', '--catalog-root', '../out'])).stderr).toMatch(
+    /leads out of the project/,
+  );
   expect((await hub.run(['mcp', '--transport', 'http'])).stderr).toMatch(/run repohub serve/);
 });
 
@@ -131,6 +135,42 @@ it('does not serve a home folder unasked, nor answer from another project there'
   const hub = await sandbox.start(['--workspace', sandbox.folder(FILES)]);
   const { client } = await bridge(hub.options.stateDirectory, sandbox.home);
   await expect(pathsOf(client)).rejects.toMatchObject({ code: 'project_not_registered' });
+});
+
+it('answers every line, also a bad or a huge one, before it ends', async () => {
+  const hub = await sandbox.start();
+  const clientInfo = { name: 'test', version: '0' };
+  const requests = [
+    {
+      method: 'initialize',
+      params: { protocolVersion: '2025-11-25', capabilities: {}, clientInfo },
+    },
+    { method: 'tools/call', params: 5 },
+    { method: 'tools/call', params: { name: 'status', arguments: { project: 'x'.repeat(17e6) } } },
+    { method: 'ping' },
+  ];
+  const input = [
+    ...requests.map((request, id) => JSON.stringify({ jsonrpc: '2.0', id, ...request })),
+    '{',
+  ].join('\n');
+  const args = [PROGRAM, 'mcp', '--state-dir', hub.options.stateDirectory];
+  const { stdout } = spawnSync(process.execPath, args, {
+    input,
+    cwd: sandbox.folder(),
+    env: sandbox.env,
+    encoding: 'utf8',
+  });
+  const answers = stdout
+    .trim()
+    .split('\n')
+    .map((line) => JSON.parse(line));
+  expect(Object.fromEntries(answers.map(({ id, error }) => [id, error?.code ?? 'ok']))).toEqual({
+    0: 'ok',
+    1: -32_600,
+    2: -32_600,
+    3: 'ok',
+    null: -32_700,
+  });
 });
 
 it('carries the stateless revision too', async () => {

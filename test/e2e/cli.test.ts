@@ -155,7 +155,7 @@ it('has help with an example for every command', async () => {
       expect.stringMatching(/--state-dir.*Example:\n {2}repohub /s),
     ]);
     const listing = stdout.split('Commands:')[1]?.split('Example:')[0] ?? '';
-    const names = Array.from(listing.matchAll(/^ {2}(?!help)(\w+)/gm), ([, name]) => name);
+    const names = Array.from(listing.matchAll(/^ {2}(?!help)([\w-]+)/gm), ([, name]) => name);
     let checked = 1;
     for (const name of names) checked += await check([...command, name]);
     return checked;

@@ -98,6 +98,15 @@ describe('a log', () => {
     expect([items.map((item) => item.line), counts.matched]).toEqual([lines, lines.length]);
   });
 
+  it('says when its tail is too large to hold', async () => {
+    const reply = await ask(
+      'wide.log',
+      numbered(400, () => 'x'.repeat(15_000)),
+      { tail: 400 },
+    );
+    expect([reply.status, codesOf(reply)]).toEqual(['partial', ['tail_cut']]);
+  });
+
   it('is shown in spite of bytes that are not text, with a warning', async () => {
     const reply = await ask('old.log', Buffer.from('ok\ncafé\n', 'latin1'), { mode: 'log' });
     expect(reply.warnings).toMatchObject([
@@ -265,6 +274,19 @@ describe('a table', () => {
     );
   });
 
+  it.each([
+    ['id,name,\n1,a,x\n2,b,y', {}, { id: '1', name: 'a', column_3: 'x' }],
+    ['People,,\nname,mail,phone\nann,,\nbob,,\ncy,,', {}, { name: 'ann', mail: '', phone: '' }],
+    ['id\tsize\n1\t"5 inch\n2\t7"', { quotes: false }, { id: '1', size: '"5 inch' }],
+    [
+      'id;sum\n1;9,5\n2;100,25',
+      { filters: [{ field: 'sum', op: 'gt', value: '99,5' }] },
+      { id: '2', sum: '100,25' },
+    ],
+  ])('reads odd table %#', async (content, input, first) => {
+    expect(recordsOf(await ask('odd.csv', content, input))[0]).toEqual(first);
+  });
+
   it('compares numbers with commas where they are clear, and asks where they are not', async () => {
     const above = (input = {}) =>
       query({ path: 'n.csv', filters: [{ field: 'sum', op: 'gte', value: 1000 }], ...input });
@@ -284,6 +306,8 @@ describe('a table', () => {
       { filters: [{ field: 'cost', value: '1' }] },
       /no column "cost".*name, unit price, note/,
     ],
+    [CLEAN, { filters: [{ field: 'unit price', op: 'gt', value: '$100' }] }, /needs a number/],
+    ['id\tsize\n1\t"5 inch\n2\t7"', {}, /Line 2.*quotes=false/],
     [Buffer.from(CLEAN, 'latin1'), {}, /Line 4.*Pass encoding/],
     [`${CLEAN}Total: 2\n`, {}, /Line 5.*1 cell, where the header on line 1 has 3/],
     ['a,b\n1,2\n3,"open\n5,6\n', {}, /after line 2.*never closed/],

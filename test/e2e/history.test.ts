@@ -118,6 +118,8 @@ it('counts as git log does', async () => {
       );
     }
   }
+  const all = await history({}, root);
+  expect((await history({ exclude: ['*.none'] }, root)).counts).toEqual(all.counts);
   expect(await history({ max_matches: 2 }, root)).toMatchObject({
     status: 'partial',
     counts: { matched: 2, relation: 'lower_bound' },

@@ -142,6 +142,7 @@ describe('settings', () => {
       'memo_write',
       'checkpoint_write',
       'check_report_import',
+      'runtime_config',
     ]);
     expect((await hub.run(['project', 'add', sandbox.folder()])).status).toBe(0);
   });

@@ -355,6 +355,8 @@ describe('access', () => {
   it('offers no record tool when the profile switches records off', async () => {
     const bare = await sandbox.start(sandbox.profile('capabilities: {records: false}'));
     const { tools } = await (await bare.connect()).listTools();
-    expect(tools.map((tool) => tool.name)).toEqual(['workspace_search', 'status']);
+    const names = tools.map((tool) => tool.name);
+    expect(names).toContain('workspace_search');
+    expect(names.filter((name) => /memo|record|check|run_/.test(name))).toEqual([]);
   });
 });

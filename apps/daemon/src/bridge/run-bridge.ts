@@ -1,7 +1,5 @@
 /** Carries MCP messages between standard streams and the hub. Each request gets exactly one answer. */
 import { randomUUID } from 'node:crypto';
-import { once } from 'node:events';
-import { StdioServerTransport } from '@modelcontextprotocol/sdk/server/stdio.js';
 import {
   ErrorCode,
   type JSONRPCMessage,
@@ -9,9 +7,9 @@ import {
   type RequestId,
 } from '@modelcontextprotocol/sdk/types.js';
 import { HubError, messageOf, untilDeadline } from '@repohub/core';
-import { remark } from '../cli/output.ts';
 import { type Failure, failureResult } from '../dispatch/tool-result.ts';
 import type { BridgeOptions } from './bridge-options.ts';
+import { messagesFromClient, sendToClient } from './client-lines.ts';
 import { readReply } from './exchange.ts';
 import { HubLink } from './hub-link.ts';
 import { HubSession } from './hub-session.ts';
@@ -21,13 +19,8 @@ const LAST_ANSWERS_MS = 30_000;
 const NUMBERED_ID = /^(\d+):(\d+)$/;
 
 export async function runBridge(options: BridgeOptions): Promise<void> {
-  const client = new StdioServerTransport();
-  const bridge = new Bridge(new HubSession(new HubLink(options, `bridge-${randomUUID()}`)), client);
-  client.onmessage = (message): void => bridge.take(message);
-  client.onerror = (error): void =>
-    remark(`repohub: a line of input is no MCP message (${error.name}).`);
-  await client.start();
-  await once(process.stdin, 'end');
+  const bridge = new Bridge(new HubSession(new HubLink(options, `bridge-${randomUUID()}`)));
+  for await (const message of messagesFromClient()) bridge.take(message);
   await bridge.close();
 }
 
@@ -36,10 +29,7 @@ class Bridge {
   /** Nothing may overtake `initialize`. */
   private greeted: Promise<unknown> = Promise.resolve();
 
-  constructor(
-    private readonly hub: HubSession,
-    private readonly client: StdioServerTransport,
-  ) {}
+  constructor(private readonly hub: HubSession) {}
 
   take(message: JSONRPCMessage): void {
     if (!('method' in message && 'id' in message)) {
@@ -77,7 +67,7 @@ class Bridge {
     let isAnswered = false;
     const answer = (reply: object): void => {
       isAnswered = true;
-      void this.client.send({ ...reply, jsonrpc: '2.0', id: request.id } as JSONRPCMessage);
+      sendToClient({ ...reply, jsonrpc: '2.0', id: request.id });
     };
     try {
       const response = await this.hub.send(request, signal);
@@ -87,7 +77,7 @@ class Bridge {
         if (!('jsonrpc' in message)) answer(failureAnswer(request, message));
         else if (!('method' in message)) answer(message);
         else
-          void this.client.send(
+          sendToClient(
             'id' in message ? { ...message, id: `${generation}:${message.id}` } : message,
           );
       });

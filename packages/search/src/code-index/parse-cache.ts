@@ -1,4 +1,4 @@
-import { mkdirSync, rmSync } from 'node:fs';
+import { appendFileSync, existsSync, mkdirSync, rmSync } from 'node:fs';
 import path from 'node:path';
 import { deserialize, serialize } from 'node:v8';
 import { gunzipSync, gzipSync } from 'node:zlib';
@@ -101,6 +101,8 @@ export class ParseCache {
 
   private connect(): Sqlite.Database {
     mkdirSync(path.dirname(this.file), { recursive: true, mode: 0o700 });
+    // SQLite gives its journal files the mode of the database.
+    if (!existsSync(this.file)) appendFileSync(this.file, '', { mode: 0o600 });
     const database = new Sqlite(this.file, { timeout: LOCK_WAIT_MS });
     try {
       database.pragma('synchronous = OFF');

@@ -42,6 +42,7 @@ export interface DataJob {
   countBy?: string;
   tail?: number;
   delimiter?: string;
+  hasQuotes: boolean;
   headerLine?: number;
   decimalMark?: '.' | ',';
   skipsMalformed: boolean;

@@ -23,21 +23,37 @@ const HOLDS = {
 
 /** `style` is given for a table, whose cells are all text. An absent field passes only `exists: false`. */
 export function valueTest(
-  filter: FieldFilter,
+  given: FieldFilter,
   { caseSensitive }: DataJob,
   style?: NumberStyle,
 ): ValueTest {
-  const { op, value: wanted, value_type: type } = filter;
+  const { op, value: wanted, value_type: type } = given;
   if (op === 'exists') {
     const isWanted = wanted?.toLowerCase() !== 'false';
     return (value) => (value !== undefined && !(style && value === '')) === isWanted;
   }
-  if (wanted === undefined && type !== 'null') throw refusal(filter, 'needs a value');
-  if (op === 'contains') return containsTest(filter, caseSensitive);
+  if (wanted === undefined && type !== 'null') throw refusal(given, 'needs a value');
+  if (op === 'contains') return containsTest(given, caseSensitive);
+  const isBound = style && ORDERINGS.includes(op) && type !== 'string';
+  const filter = isBound ? withPlainBound(given, style) : given;
   if (!isValid(filter)) throw refusal(filter, `has a value that is no ${type}`);
   const compare = style ? cellComparison(filter, style) : jsonComparison(filter);
   const holds = HOLDS[op];
   return (value, exactly) => value !== undefined && holds(compare(value, exactly));
+}
+
+/** Ordered as texts, amounts and dates would give wrong rows with no sign of it. */
+function withPlainBound(filter: FieldFilter, style: NumberStyle): FieldFilter {
+  const { field, value = '' } = filter;
+  if (!/\d/.test(value) || ISO_DATE.test(value) || plainNumber(value)) return filter;
+  try {
+    return { ...filter, value: numberInCell(value, field, style) };
+  } catch {
+    throw refusal(
+      filter,
+      'needs a number such as 1234.5 or a date such as 2026-01-31; value_type string orders as text',
+    );
+  }
 }
 
 function isValid({ value = '', value_type: type }: FieldFilter): boolean {
@@ -57,6 +73,7 @@ function containsTest(filter: FieldFilter, caseSensitive: boolean): ValueTest {
   const compare = jsonComparison(filter);
   const has = (value: unknown): boolean => typeof value === 'string' && fold(value).includes(part);
   return (value, exactly) => {
+    if (typeof value === 'number' || value instanceof LosslessNumber) return has(String(exactly()));
     if (!Array.isArray(value)) return has(value);
     return value.some(
       (each, at) => has(each) || compare(each, () => (exactly() as unknown[])[at]) === 0,
@@ -69,7 +86,7 @@ function jsonComparison({ op, value: wanted = '', value_type: type }: FieldFilte
   const allows = (...types: string[]): boolean => type === undefined || types.includes(type);
   const digits = allows('integer', 'number') ? plainNumber(wanted) : undefined;
   const number = Number(digits);
-  const ordersNumbers = digits !== undefined && !type && ORDERINGS.includes(op);
+  const ordersNumbers = digits !== undefined && ORDERINGS.includes(op);
   return (value, exactly) => {
     // As texts, "99" would come after "1000".
     const written = ordersNumbers && typeof value === 'string' ? plainNumber(value) : undefined;

@@ -18,6 +18,8 @@ export class ItemWindow {
   matched = 0;
   /** Nothing more is wanted. */
   isFull = false;
+  /** The tail has fewer items than were asked for and found. */
+  isTailCut = false;
   private bytes = 0;
   private readonly limit: number;
 
@@ -40,6 +42,7 @@ export class ItemWindow {
     while (tail && (this.kept.length > tail || this.bytes > WINDOW.bytes)) {
       this.bytes -= this.kept.shift()?.length ?? 0;
     }
+    this.isTailCut = this.kept.length < Math.min(tail ?? 0, this.matched);
   }
 
   private keep(item: DataItem): void {

@@ -38,11 +38,16 @@ export async function readTable(
     const cells = raw.map((cell) => cell.trim());
     const width = widthOf(cells);
     if (width === 0 || window.isFull || line < job.firstLine || line > job.lastLine) return null;
-    if (width > columns.length || cells.length < columns.length) {
+    if (delimiter === '\t' && raw.some((cell) => cell.includes('\n') && cell.includes('\t'))) {
+      sink.reject(
+        line,
+        'has a quote that takes in the rows after it; if quotes are plain text here, pass quotes=false',
+      );
+    } else if (width > columns.length || cells.length < columns.length) {
       const size = plural(Math.max(width, Math.min(cells.length, columns.length)), 'cell');
       sink.reject(
         line,
-        `has ${size}, where the header on line ${layout.headerLine} has ${columns.length}`,
+        `has ${size}, where the header on line ${layout.headerLine} has ${columns.length} (header_line names another)`,
       );
     } else {
       sink.add({
@@ -61,7 +66,7 @@ export async function readTable(
 
   try {
     const parser = new Parser({
-      ...optionsFor(delimiter),
+      ...optionsFor(delimiter, job),
       max_record_size: MAX_RECORD_BYTES,
       on_record: take,
     });
@@ -70,7 +75,7 @@ export async function readTable(
     if (!(error instanceof CsvError)) throw error;
     // Reading that was ended early may end inside a quoted cell.
     if (!isDone() && !reader.isOverdue) {
-      const message = `The row after line ${lastLine} of ${name} has a quote that is never closed, or over 8 MiB.`;
+      const message = `The row after line ${lastLine} of ${name} has a quote that is never closed, or over 8 MiB. If quotes are plain text here, pass quotes=false.`;
       throw new HubError('decode_failed', message, { line: lastLine + 1 });
     }
   }

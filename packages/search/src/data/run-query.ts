@@ -18,6 +18,11 @@ const OVERDUE: Warning = {
   message:
     'Time ran out before the end of the file. Raise time_limit_ms, or go on with line_start.',
 };
+const TAIL_CUT: Warning = {
+  code: 'tail_cut',
+  message:
+    'A tail holds up to 4 MiB, so these are fewer items. Read the earlier ones by line_start.',
+};
 const CHANGED: Warning = {
   code: 'source_changed',
   message: 'The file was written to while it was read, so there can be no further page.',
@@ -39,11 +44,12 @@ export async function runQuery(job: DataJob): Promise<DataResult> {
       ({ code }) => code === 'malformed_skipped' || code === 'line_too_long',
     );
     if (reader.undecoded) warnings.push(reader.undecoded);
+    if (window.isTailCut) warnings.push(TAIL_CUT);
     if (isCapped) warnings.unshift(STOPPED_UNFILTERED);
     if (reader.isOverdue) warnings.unshift(OVERDUE);
     if (!sameStamp(stamp, fstatSync(descriptor))) warnings.push(CHANGED);
     const matched = job.tail ? window.kept.length : window.matched;
-    const isComplete = !isCapped && !isSkipping && !reader.isOverdue;
+    const isComplete = !isCapped && !window.isTailCut && !isSkipping && !reader.isOverdue;
     return { window: window.kept, matched, isComplete, warnings, stamp, table };
   } finally {
     closeSync(descriptor);

@@ -24,8 +24,9 @@ interface SampleRow {
   endLine: number;
 }
 
-export function optionsFor(delimiter: string): Options {
+export function optionsFor(delimiter: string, { hasQuotes }: DataJob): Options {
   return {
+    quote: hasQuotes ? '"' : false,
     delimiter,
     record_delimiter: '\n',
     relax_column_count: true,
@@ -53,14 +54,18 @@ export function findLayout(start: string, job: DataJob): TableLayout {
   const given = job.delimiter ?? declared?.[1];
   const choices = job.dialect === 'tsv' ? ['\t', ...DELIMITERS] : DELIMITERS;
   const samples = (given ? [given] : choices).map((delimiter) => {
-    const rows = sampleRows(text, delimiter, (job.headerLine ?? 1) - 1);
+    const rows = sampleRows(text, delimiter, job);
     return { delimiter, rows, fit: fitOf(rows) };
   });
   const { delimiter, rows } = samples.reduce((best, each) => (each.fit > best.fit ? each : best));
 
-  const widths = rows.map(({ cells }) => widthOf(cells)).sort((left, right) => left - right);
-  const usualWidth = job.headerLine ? 0 : (widths[Math.floor(widths.length / 2)] ?? 0);
-  const header = rows.find(({ cells }) => widthOf(cells) >= usualWidth);
+  const usualLength = medianOf(rows.map(({ cells }) => cells.length));
+  const usualWidth = medianOf(rows.map(({ cells }) => widthOf(cells)));
+  const widest = Math.min(usualLength, Math.max(...rows.map(({ cells }) => widthOf(cells))));
+  // A title has fewer cells than the rows, or is padded to their length with empty ones.
+  const isHeader = ({ cells }: SampleRow): boolean =>
+    cells.length >= usualWidth && widthOf(cells) * 2 > widest;
+  const header = job.headerLine ? rows[0] : (rows.find(isHeader) ?? rows[0]);
   if (!header)
     throw new HubError('decode_failed', `${job.name} has no header: there is no row to read.`);
 
@@ -70,7 +75,7 @@ export function findLayout(start: string, job: DataJob): TableLayout {
     const message = `Line ${header.line} is taken for the header, and ${title} above it for a title. header_line says otherwise.`;
     warnings.push({ code: 'title_skipped', message });
   }
-  const columns = namesOf(header.cells.slice(0, widthOf(header.cells)));
+  const columns = namesOf(header.cells.slice(0, Math.max(widest, widthOf(header.cells))));
   return { delimiter, headerLine: header.line, headerEnd: header.endLine, columns, warnings };
 }
 
@@ -97,7 +102,8 @@ export function columnFor(field: string, columns: string[], name: string): strin
   );
 }
 
-function sampleRows(text: string, delimiter: string, linesBefore: number): SampleRow[] {
+function sampleRows(text: string, delimiter: string, job: DataJob): SampleRow[] {
+  const linesBefore = (job.headerLine ?? 1) - 1;
   const rows: SampleRow[] = [];
   const take = (raw: string[], { lines }: { lines: number }): null => {
     const endLine = linesBefore + lines;
@@ -108,7 +114,7 @@ function sampleRows(text: string, delimiter: string, linesBefore: number): Sampl
   };
   // The text may end inside a quoted cell, or be no table with this separator.
   parse(text, {
-    ...optionsFor(delimiter),
+    ...optionsFor(delimiter, job),
     skip_records_with_error: true,
     to: SAMPLED_ROWS,
     on_record: take,
@@ -123,6 +129,10 @@ function fitOf(rows: SampleRow[]): number {
     return length > 1 && alike * 3 > rows.length ? alike + 1 - 1 / length : 0;
   });
   return Math.max(0, ...fits);
+}
+
+function medianOf(values: number[]): number {
+  return values.sort((left, right) => left - right)[Math.floor(values.length / 2)] ?? 0;
 }
 
 function namesOf(cells: string[]): string[] {

@@ -35,6 +35,7 @@ export class CommitMatcher implements LogListener {
   lastDate: string | undefined;
   private lines: { first: ChangedLine; count: number; paths: Set<string> } | undefined;
   private readonly filter: EntryFilter | undefined;
+  private readonly needsFile: boolean;
 
   constructor(
     private readonly channels: HistoryChannel[],
@@ -43,6 +44,7 @@ export class CommitMatcher implements LogListener {
   ) {
     const everything = { root: '', hidden: true, ignored: true, generated: true, vendor: true };
     const hasGlobs = include.length + exclude.length > 0;
+    this.needsFile = include.length > 0;
     this.filter = hasGlobs ? new EntryFilter({ ...everything, include, exclude }) : undefined;
   }
 
@@ -58,8 +60,13 @@ export class CommitMatcher implements LogListener {
     this.lines = undefined;
     this.commitCount++;
     this.lastDate = date;
-    const files = filter ? all.filter((file) => filter.admits(file.path)) : all;
-    if (filter && files.length === 0) return;
+    const files = filter
+      ? all.filter(
+          ({ path, renamedFrom = path }) => filter.admits(path) || filter.admits(renamedFrom),
+        )
+      : all;
+    // A merge lists no file, so nothing in it is excluded, and nothing included.
+    if (files.length === 0 && (all.length > 0 || this.needsFile)) return;
 
     const add = (channel: HistoryChannel, text: string, more: Partial<HistoryHit> = {}): void => {
       const holder = more.change === 'removed' ? parent : id;

@@ -78,6 +78,13 @@ export async function searchHistory(job: HistoryJob): Promise<HistoryResult> {
     warnings.push({ code: 'shallow_clone', message });
   }
   const status = warnings.length > 0 ? 'partial' : 'ok';
+  if (status === 'ok' && matcher.commitCount === 0) {
+    return nothing(
+      status,
+      'no_commits',
+      `No commit of ${alias} is within that revision, those dates and that root.`,
+    );
+  }
   return {
     status,
     hits: matcher.hits.slice(0, job.limit),

@@ -34,6 +34,8 @@ export function searchCoverageOf(root: string, relative: string): SearchFacts {
       const include_with = WIDENING_ARGUMENTS[outcome as SkipReason];
       return { covered: false, reason: outcome, at: place, ignore_rule, include_with };
     }
+    if (kind === 'file' && at + 1 < names.length)
+      return { covered: false, reason: 'below_a_file', at: place };
     folder = absolute;
   }
   return { covered: true };

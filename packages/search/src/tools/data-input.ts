@@ -67,6 +67,7 @@ export const dataInput = z.strictObject({
     .max(3)
     .optional()
     .describe("A table's separator, if the one that is found is wrong."),
+  quotes: z.boolean().default(true).describe("With `false`, a table's quotes are plain text."),
   header_line: position.describe(
     "The line of a table's header, if the one that is found is wrong.",
   ),
@@ -139,6 +140,7 @@ export function queryOf(
     countBy: input.count_by,
     tail: input.tail || undefined,
     delimiter: delimiter && /^(?:\\t|tab)$/i.test(delimiter) ? '\t' : delimiter,
+    hasQuotes: input.quotes,
     headerLine: input.header_line || undefined,
     decimalMark: input.decimal_mark,
     skipsMalformed: input.malformed_policy === 'skip_with_warning',

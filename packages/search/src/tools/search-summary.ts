@@ -73,6 +73,7 @@ export function summarise(
   if (!isPartial && results.every((result) => result.batches.length === 0)) {
     warnings.push(...hintsForNoMatch(results, input));
   }
+  warnings.push(...unusedArguments(input));
   if (stoppedBy) warnings.unshift(STOP_WARNINGS[stoppedBy]);
   const batches = results.flatMap((result) => result.batches);
 
@@ -105,6 +106,15 @@ function warningsOf(notes: Notes, target: Target): Warning[] {
     if (tally) warnings.push({ code, message: `${meaning}: ${listExamples(tally)}.` });
   }
   return warnings;
+}
+
+/** Passed over in silence, they would look as if they had narrowed the search. */
+function unusedArguments(input: SearchInput): Warning[] {
+  const names = (['revision', 'since', 'until', 'symbol_kind', 'language'] as const).filter(
+    (name) => input[name],
+  );
+  const message = `Mode ${input.mode} searches the present files, and does not use ${names.join(' or ')}.`;
+  return names.length > 0 ? [{ code: 'arguments_unused', message }] : [];
 }
 
 /** The two ways in which callers most often mistake what a glob does. */

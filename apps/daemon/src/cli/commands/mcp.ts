@@ -1,6 +1,8 @@
 import { HubError } from '@repohub/core';
 import { type Command, Option } from 'commander';
 import type { BridgeOptions } from '../../bridge/bridge-options.ts';
+import { parseRoot } from '../../settings/runner-settings.ts';
+import { parseRuleFile } from '../../settings/search-settings.ts';
 import { addCommand, onRun } from '../command-parts.ts';
 import { addHubOptions } from '../hub-options.ts';
 import { remark } from '../output.ts';
@@ -50,6 +52,10 @@ export function addMcpCommand(program: Command): void {
         'repohub: --workspace-origin has no effect. Bring earlier records in with repohub memory restore or project adopt.',
       );
     }
+    // A mistake here must not leave a session that quietly lacks its settings.
+    for (const root of [...(options.catalogRoot ?? []), ...(options.candidateRoot ?? [])])
+      parseRoot(root);
+    for (const name of options.ruleFile ?? []) parseRuleFile(name);
     const { runBridge } = await import('../../bridge/run-bridge.ts');
     await runBridge(options);
   });

@@ -1,15 +1,19 @@
-import type { Command } from 'commander';
+import { type Command, Option } from 'commander';
 import type { ToolUsage } from '../../usage/usage-counter.ts';
 import { addCommand, jsonOption, onRun, wholeNumber } from '../command-parts.ts';
-import { HubClient } from '../hub-client.ts';
-import { printResult, table } from '../output.ts';
+import { printResult, remark, table } from '../output.ts';
+import { withHub } from '../with-hub.ts';
 
 export function addUsageCommand(program: Command): void {
   const usage = addCommand(program, 'usage', 'count the calls of each tool', 'usage --days 7')
     .option('--days <number>', 'only the last days (UTC), today included', wholeNumber(36_500))
+    .addOption(new Option('--workspace <path>').hideHelp())
     .addOption(jsonOption());
-  onRun<{ days?: number }>(usage, async (options) => {
-    const tools = await new HubClient(options).admin('usage', { days: options.days });
+  onRun<{ days?: number; workspace?: string }>(usage, async (options) => {
+    if (options.workspace) remark('Calls are counted for the whole hub, and not for each project.');
+    const tools = await withHub(options, false, (hub) =>
+      hub.admin('usage', { days: options.days }),
+    );
     printResult(options, tools, () => describeUsage(tools));
   });
 }
