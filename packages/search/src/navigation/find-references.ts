@@ -20,7 +20,12 @@ export async function findUsages(
   const mentions = await filesMatching(errand, wholeWord(name.replace(/^\$(?=.)/, '')));
   const isCode = (file: string): boolean =>
     languageOf(file) !== 'markdown' && !NOT_CODE.includes(roleOfName(file));
-  const paths = sourceFirst(mentions.paths.filter(isCode));
+  const all = sourceFirst(mentions.paths.filter(isCode));
+  // A file in no known language may well be prose.
+  const paths = [
+    ...all.filter((file) => languageOf(file)),
+    ...all.filter((file) => !languageOf(file)),
+  ];
   return gather(errand, { ...mentions, paths }, enough, (job) =>
     errand.workers.code.prompt.run('usagesIn', { ...job, name }, job.deadline),
   );

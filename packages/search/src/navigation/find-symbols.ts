@@ -128,7 +128,7 @@ function definitionPattern(given: string, allowsPart: boolean): string {
   return [
     `(?:${keywords})[ \\t]+${name}(?:$|[^A-Za-z0-9_])`,
     `(?:struct|union|enum)[ \\t]+${name}[ \\t\\r]*(?:[{:<(]|$)`,
-    `^(?:[A-Za-z_}][^(=]*[ \\t*&:.]|func \\(.*\\) )?${name}[ \\t]*[(=\\[;<:]`,
+    `^(?:[A-Za-z_}](?:[^(=]|\\([0-9, ]+\\))*[ \\t*&:.]|func \\(.*\\) )?${name}[ \\t]*[(=\\[;<:]`,
     `^[ \\t]+(?:[A-Za-z0-9_<>\\[\\],?*&]+ +)*${name}(?:<.*>)?\\(.*\\).*\\{[ \\r]*$`,
   ].join('|');
 }

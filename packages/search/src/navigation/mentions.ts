@@ -9,7 +9,7 @@ import type { Filters } from '../selection/filters.ts';
 import type { FilesJob, Findings } from './scan-files.ts';
 
 const MAX_MATCHES = 1_000_000;
-const BATCH_FILES = { first: 4, most: 64 };
+const BATCH_FILES = { first: 4, shared: 32, most: 64 };
 
 /** One question about one project. */
 export interface Errand {
@@ -78,8 +78,10 @@ export async function gather<Hit>(
     size = Math.min(size * 2, BATCH_FILES.most)
   ) {
     if (gathered.hits.length >= enough || Date.now() > deadline) break;
+    // A second thread holds tens of megabytes, which only a long list is worth.
+    const threads = size < BATCH_FILES.shared ? 1 : workers.code.promptCount;
     const round: Promise<Findings<Hit> | undefined>[] = [];
-    for (; round.length < workers.code.promptCount && next < paths.length; next += size) {
+    for (; round.length < threads && next < paths.length; next += size) {
       const job = { site: index.site, paths: paths.slice(next, next + size), enough, deadline };
       round.push(run(job).catch(unlessOverdue));
     }
