@@ -8,6 +8,7 @@ import { modulePathOf } from './import-targets.ts';
 import { type Errand, filesMatching, type Gathered, gather, sourceFirst } from './mentions.ts';
 import type { Dependent, ImportSubject, Usage } from './scan-files.ts';
 
+const LONG_NAME = 12;
 const NOT_CODE: Role[] = ['docs', 'data', 'generated'];
 /** How a folder's own module is imported without its name. */
 const NAMELESS_IMPORT = String.raw`['"][./]+(?:index[.a-z]*)?['"]|^\s*from \.+ import|use (?:super|crate)::`;
@@ -68,6 +69,8 @@ function roleOfName(file: string): Role {
 }
 
 function wholeWord(name: string): Parameters<typeof filesMatching>[1] {
+  // Plain text is searched far more cheaply, and a long name is seldom part of another.
+  if (name.length >= LONG_NAME) return { text: name, isRegex: false, caseSensitive: true };
   const edge = '[^A-Za-z0-9_]';
   return {
     text: `(?:^|${edge})${escapeRegex(name)}(?:${edge}|$)`,

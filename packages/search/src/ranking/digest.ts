@@ -3,6 +3,7 @@ import path from 'node:path';
 import { CHUNK_KINDS, type Chunk, definesName, type Outline } from '../symbols/outline.ts';
 import { cutIntoPassages, type Passage } from '../symbols/passages.ts';
 import type { SourceText } from '../symbols/source-text.ts';
+import { labelOf } from './labels.ts';
 import { PassageRoles, ROLES } from './roles.ts';
 import { definitionTerm, FIELD, type Field, identifiersIn, termOf, wordsOf } from './terms.ts';
 
@@ -29,7 +30,6 @@ const DEFINITION_HINT =
 export interface FileDigest {
   chunks: Uint32Array;
   names: string[];
-  /** Each chunk's name, key (empty if it is the name) and signature, joined by NUL. */
   labels: string[];
   passages: Uint32Array;
   /** `terms[n]` has `postings[n]`. */
@@ -82,9 +82,7 @@ export function digestOf(file: string, source: SourceText, outline: Outline): Fi
   return {
     chunks: chunkRows,
     names: chunks.map((chunk) => (definesName(chunk) ? chunk.name : '')),
-    labels: chunks.map(
-      ({ name, key, signature }) => `${name}\0${key === name ? '' : key}\0${signature}`,
-    ),
+    labels: chunks.map(labelOf),
     passages: passageRows,
     terms: Uint32Array.from(list.terms),
     postings: Uint32Array.from(list.postings),

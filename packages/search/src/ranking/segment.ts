@@ -2,6 +2,7 @@ import type { Vectors } from '../embeddings/vectors.ts';
 import { CHUNK_KINDS, type Chunk, type ChunkKind } from '../symbols/outline.ts';
 import { firstAbove } from '../symbols/sorted.ts';
 import { CHUNK, CHUNK_WIDTH, PASSAGE, PASSAGE_WIDTH, VALUE_BITS } from './digest.ts';
+import { textsIn } from './labels.ts';
 import type { SegmentData } from './pack-segment.ts';
 import { definitionTerm } from './terms.ts';
 
@@ -76,13 +77,10 @@ export class RankedSegment {
   chunkAt(index: number): Chunk {
     const { chunks, labelStarts } = this.data;
     const label = this.labels.toString('utf8', labelStarts[index], labelStarts[index + 1]);
-    const [name = '', key = '', signature = ''] = label.split('\0');
     const column = (offset: number): number => chunks[index * CHUNK_WIDTH + offset] as number;
     return {
-      key: key || name,
-      name,
+      ...textsIn(label),
       kind: CHUNK_KINDS[column(CHUNK.kind)] as ChunkKind,
-      signature,
       line: column(CHUNK.line),
       startLine: column(CHUNK.startLine),
       endLine: column(CHUNK.endLine),
