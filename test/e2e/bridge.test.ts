@@ -83,6 +83,27 @@ it('survives the loss of its hub, with its plan and flags, and says what became 
   expect((await run(client, 'hello')).state).toBe('completed');
 });
 
+it('passes a cancellation on, and goes on serving', async () => {
+  const hub = await sandbox.start();
+  const { client } = await bridge(hub.options.stateDirectory, sandbox.repository(FILES), [
+    '--enable-runner',
+  ]);
+  const { plan } = await callTool(client, 'run_prepare', { capability_id: 'slow' });
+  const abort = new AbortController();
+  const errors = [];
+  client.onerror = (error) => errors.push(error);
+  const call = { name: 'run_execute', arguments: { plan_id: plan.id } };
+  const waiting = client
+    .callTool(call, undefined, { signal: abort.signal })
+    .catch(() => 'cancelled');
+  await expect
+    .poll(async () => (await callTool(client, 'run_inspect', { run_id: plan.id })).run.state)
+    .toBe('running');
+  abort.abort();
+  await callTool(client, 'run_inspect', { run_id: plan.id, action: 'cancel' });
+  expect([await waiting, await pathsOf(client), errors]).toEqual(['cancelled', ['src/a.ts'], []]);
+});
+
 it('follows a hub that someone else restarts, and passes prompts through', async () => {
   const root = sandbox.repository(FILES);
   const hub = await sandbox.start();

@@ -1,4 +1,5 @@
 import type { FileEntry } from '@repohub/core/files';
+import { cutIntoRuns } from '../selection/cut-runs.ts';
 import { type LiveSegment, weightOf } from './code-index.ts';
 
 const RUN_WEIGHT = { least: 96 * 1024, most: 2 * 1024 * 1024 };
@@ -20,15 +21,5 @@ export function segmentsToRebuild(segments: Set<LiveSegment>, hasModel: boolean)
 export function intoRuns(files: FileEntry[], threads: number): FileEntry[][] {
   const share = weightOf(files) / (threads * RUNS_FOR_EACH_THREAD);
   const runWeight = Math.min(Math.max(share, RUN_WEIGHT.least), RUN_WEIGHT.most);
-  const runs: FileEntry[][] = [];
-  let weight = runWeight;
-  for (const file of files) {
-    if (weight >= runWeight) {
-      runs.push([]);
-      weight = 0;
-    }
-    runs.at(-1)?.push(file);
-    weight += weightOf([file]);
-  }
-  return runs;
+  return cutIntoRuns(files, runWeight, (file) => weightOf([file]));
 }

@@ -68,10 +68,7 @@ export class RecordSink {
   add(row: Row): void {
     const index = this.recordCount++;
     const { value, line } = row;
-    if (index < SAMPLED_RECORDS)
-      for (const key of Object.keys(value as object).slice(0, NAMED_FIELDS))
-        this.sampledKeys.add(key);
-    for (const field of this.named) field.isSeen ||= field.read(value) !== undefined;
+    this.noteFields(value, index);
     const exactly = (): unknown => row.exactly?.() ?? value;
     try {
       for (const { field, passes } of this.tests) {
@@ -82,15 +79,18 @@ export class RecordSink {
       this.reject(line ?? 0, error.message);
       return;
     }
-    if (this.counted) this.count(this.counted, value, exactly);
+    if (this.counted) {
+      this.count(this.counted, value, exactly);
+      return;
+    }
     // Records before the line at which reading began were not counted.
-    else
-      this.window.add(() => ({
-        kind: this.kind,
-        line,
-        record_index: this.job.firstLine > 1 ? undefined : index,
-        record: this.project(exactly()),
-      }));
+    const record_index = this.job.firstLine > 1 ? undefined : index;
+    this.window.add(() => ({
+      kind: this.kind,
+      line,
+      record_index,
+      record: this.project(exactly()),
+    }));
   }
 
   reject(line: number, problem: string): void {
@@ -138,6 +138,14 @@ export class RecordSink {
       });
     }
     return warnings;
+  }
+
+  /** For the warning about a field that no record has. */
+  private noteFields(record: unknown, index: number): void {
+    for (const field of this.named) field.isSeen ||= field.read(record) !== undefined;
+    if (index >= SAMPLED_RECORDS) return;
+    for (const key of Object.keys(record as object).slice(0, NAMED_FIELDS))
+      this.sampledKeys.add(key);
   }
 
   private project(record: unknown): unknown {

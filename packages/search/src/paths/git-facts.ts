@@ -26,24 +26,22 @@ export async function gitFactsOf(
   if (tracked === undefined) return { state: 'unavailable' };
   const ignored = !tracked && rule !== undefined && !rule.pattern.startsWith('!');
   const untracked = exists && !tracked && !ignored;
-  const states = { tracked, ignored, untracked, missing: true };
-  const source = rule && path.resolve(top, rule.source);
+  const unlisted = untracked ? 'untracked' : 'missing';
+  const notTracked = ignored ? 'ignored' : unlisted;
   return {
-    state:
-      (Object.keys(states) as (keyof typeof states)[]).find((state) => states[state]) ?? 'missing',
+    state: tracked ? 'tracked' : notTracked,
     repository_root: path.relative(root, top) || '.',
     worktree_id: id,
     tracked,
     ignored,
     untracked,
     modified: tracked ? await checkout.isDirty(file) : undefined,
-    ignore_rule:
-      rule &&
-      ruleFactsOf(
-        root,
-        source && (isInside(top, source) || source.endsWith('/info/exclude')) ? source : undefined,
-        rule.pattern,
-        rule.line,
-      ),
+    ignore_rule: rule && ruleFactsOf(root, ruleFileOf(top, rule.source), rule.pattern, rule.line),
   };
+}
+
+/** Undefined for the user's own rules, whose place is not a caller's business. */
+function ruleFileOf(top: string, source: string): string | undefined {
+  const file = path.resolve(top, source);
+  return isInside(top, file) || file.endsWith('/info/exclude') ? file : undefined;
 }

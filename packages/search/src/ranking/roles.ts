@@ -18,8 +18,9 @@ export const ROLES = [
 
 export type Role = (typeof ROLES)[number];
 
-const TEST_PATH =
-  /(?:^|\/)(?:_*tests?_*|test[-_]?(?:suite|data|utils?)|[\w.]+[-_.]tests?|specs?|e2e|_*fixtures?_*|_*mocks?_*|selftests)\/|(?:^|\/)(?:test_[^/]+|conftest\.py|tests?\.\w+)$|[-_.](?:tests?|spec)\.\w+$/i;
+const TEST_FOLDER =
+  /(?:^|\/)(?:_*tests?_*|test[-_]?(?:suite|data|utils?)|[\w.]+[-_.]tests?|specs?|e2e|_*fixtures?_*|_*mocks?_*|selftests)\//i;
+const TEST_FILE = /(?:^|\/)(?:test_[^/]+|conftest\.py|tests?\.\w+)$|[-_.](?:tests?|spec)\.\w+$/i;
 const TEST_CLASS_FILE = /[a-z](?:Tests?|IT)\.\w+$/;
 const EXAMPLE_PATH = /(?:^|\/)_?(?:examples?|samples?|demos?|bench(?:es|marks?)?)\//i;
 const DOCS_NAME = /(?:^|\/)(?:LICEN[CS]E|COPYING|NOTICE|AUTHORS|MAINTAINERS|CHANGELOG|README)$/i;
@@ -38,7 +39,7 @@ const HEAD_LENGTH = 600;
 export function roleOfPath(path: string): Role {
   const extension = extensionOf(path);
   if (GENERATED_NAME.test(path)) return 'generated';
-  if (TEST_PATH.test(path) || TEST_CLASS_FILE.test(path)) return 'test';
+  if (TEST_FOLDER.test(path) || TEST_FILE.test(path) || TEST_CLASS_FILE.test(path)) return 'test';
   if (EXAMPLE_PATH.test(path)) return 'example';
   if (DOCS_EXTENSIONS.has(extension) || DOCS_NAME.test(path)) return 'docs';
   if (DATA_EXTENSIONS.has(extension)) return 'data';

@@ -1,4 +1,5 @@
 import type { FileEntry } from '@repohub/core/files';
+import { cutIntoRuns } from '../selection/cut-runs.ts';
 import { type Segment, weightOf } from './segment.ts';
 
 const SEGMENT_WEIGHT = 64 * 1024 * 1024;
@@ -32,16 +33,5 @@ export function intoRuns(files: FileEntry[], threads: number): FileEntry[][] {
   const total = files.reduce((sum, file) => sum + weightOf(file.stamp), 0);
   const rounds = Math.ceil(total / (SEGMENT_WEIGHT * threads));
   const runWeight = Math.max(total / (rounds * threads), SEGMENT_WEIGHT / 4);
-
-  const runs: FileEntry[][] = [];
-  let weight = runWeight;
-  for (const file of files) {
-    if (weight >= runWeight) {
-      runs.push([]);
-      weight = 0;
-    }
-    runs.at(-1)?.push(file);
-    weight += weightOf(file.stamp);
-  }
-  return runs;
+  return cutIntoRuns(files, runWeight, (file) => weightOf(file.stamp));
 }

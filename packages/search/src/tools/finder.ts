@@ -1,0 +1,189 @@
+import type { Target } from '@repohub/core';
+import type { NavigationJob } from '../navigation/navigation-tasks.ts';
+import { lastNameIn, type SymbolHit } from '../navigation/symbol-query.ts';
+import { DEFINITION_WEIGHTS } from '../ranking/weights.ts';
+import type { SearchService } from '../search-service.ts';
+import { DEFAULT_FILTERS } from '../selection/filters.ts';
+import { noteMemos } from './cited-hits.ts';
+import { type FindReply, type FoundSymbol, factsOf, remarksOf } from './code-replies.ts';
+import { chunkIdOf, locate, onePlaceOf, type Place, placesOf } from './code-scope.ts';
+import { outlineNote } from './explore.ts';
+import type { FindInput } from './find.ts';
+import { type AllHits, gatherHits, likeliestFirst } from './gathered-hits.ts';
+
+const DEFAULT_LIMIT = 20;
+const DEFAULT_IMPORTS = 200;
+const MAX_DEFINITIONS = 5000;
+const ELSEWHERE =
+  'It may be in a dependency, made or hidden by a macro, or in a language with no parser: try workspace_search.';
+const MORE = 'There are more: raise limit, or pass filter_path.';
+
+/** Answers one call of `find`, with a method for each kind. */
+export class Finder {
+  private readonly limit: number;
+
+  constructor(
+    private readonly service: SearchService,
+    private readonly target: Target,
+    private readonly input: FindInput,
+    private readonly deadline: number,
+  ) {
+    this.limit = input.limit || (input.kind === 'imports' ? DEFAULT_IMPORTS : DEFAULT_LIMIT);
+  }
+
+  async definition(): Promise<FindReply> {
+    const { target, limit } = this;
+    const { hits: all, warnings, loosening } = await this.nearestDefinitions();
+    // A heading that names a symbol is about it, and does not define it.
+    const inCode = all.filter(({ chunk }) => chunk.kind !== 'Section');
+    const hits = likeliestFirst(inCode.length > 0 ? inCode : all);
+
+    const cited = hits.slice(0, limit).map(({ project, path, chunk }) => {
+      const result: FoundSymbol = {
+        chunk_id: chunkIdOf(target, project, path, chunk),
+        ...locate(target, project, path),
+        line: chunk.line,
+        ...factsOf(chunk),
+        score: DEFINITION_WEIGHTS[chunk.kind],
+      };
+      return { project, path, items: [result] };
+    });
+    await noteMemos(this.service.memos, cited);
+    const notes = [
+      hits.length === 0 &&
+        `No ${this.input.definition_kind ?? 'definition'} of that name was found. ${ELSEWHERE}`,
+      hits.length > 0 && loosening,
+    ];
+    return this.reply(
+      cited.flatMap(({ items }) => items),
+      hits.length,
+      notes,
+      warnings,
+    );
+  }
+
+  async usages(): Promise<FindReply> {
+    const { target, service, limit } = this;
+    const name = lastNameIn(this.input.symbol);
+    const { hits, warnings } = await gatherHits(target, this.places(), limit + 1, (place, enough) =>
+      service.run('usages', { ...this.jobFor(place, enough), name }),
+    );
+    const results = hits.map(
+      ({ project, path, line, text, enclosing }): FoundSymbol => ({
+        chunk_id: enclosing.key ? chunkIdOf(target, project, path, enclosing) : undefined,
+        ...locate(target, project, path),
+        line,
+        text,
+        ...factsOf(enclosing),
+        score: 1,
+      }),
+    );
+    const notes = [
+      hits.length === 0
+        ? 'No usage in code. workspace_search also finds comments, strings and documents.'
+        : `Matched by name, not by type: any ${JSON.stringify(name)} in code counts.`,
+      hits.some(({ isParsed }) => !isParsed) &&
+        'In files with no parser, comments and strings count too.',
+    ];
+    return this.reply(results, hits.length, notes, warnings);
+  }
+
+  async imports(): Promise<FindReply> {
+    const { project, root } = onePlaceOf(this.target, this.input.symbol, 'symbol');
+    const job = { project, path: root || '.', field: 'symbol', deadline: this.deadline };
+    const outline = await this.service.run('readOutline', job);
+    const results = outline.imports.map(({ imported, line, kind }) => ({ imported, line, kind }));
+    const note = outlineNote(outline) ?? (results.length === 0 && 'The file imports nothing.');
+    return this.reply(results, results.length, [note], []);
+  }
+
+  async dependents(): Promise<FindReply> {
+    const { target, service, limit } = this;
+    const { symbol } = this.input;
+    const owner = target.group
+      ? target.projects.find(({ alias }) => symbol.startsWith(`${alias}/`))
+      : undefined;
+    const name = owner ? symbol.slice(owner.alias.length + 1) : symbol;
+    let isFile = false;
+    const places = this.places().filter(({ project }) => !owner || project === owner);
+    const { hits, warnings } = await gatherHits(
+      target,
+      places,
+      limit + 1,
+      async (place, enough) => {
+        const found = await service.run('dependents', { ...this.jobFor(place, enough), name });
+        isFile ||= 'file' in found.subject;
+        return found;
+      },
+    );
+    const results = hits.map(({ project, path, line, statement }) => ({
+      ...locate(target, project, path),
+      line,
+      import_statement: statement,
+    }));
+    const method = isFile
+      ? 'Imports are matched by path; build aliases, re-exports, files of the same package and files with no parser are not followed.'
+      : 'No file has that path, so import statements were matched by name.';
+    return this.reply(
+      results,
+      hits.length,
+      [hits.length === 0 && 'Nothing imports it.', method],
+      warnings,
+    );
+  }
+
+  /** Packages and namespaces are not part of a symbol's name, so a qualifier may have to go. */
+  private async nearestDefinitions(): Promise<AllHits<SymbolHit> & { loosening?: string }> {
+    const { symbol } = this.input;
+    let found = await this.definitionsOf(symbol, true);
+    const names = new Set([
+      lastNameIn(symbol),
+      symbol.replace(/^.*\./, ''),
+      lastNameIn(symbol).replace(/^\$/, ''),
+    ]);
+    for (const name of [...names].filter((each) => each !== symbol && each !== '')) {
+      if (found.hits.length > 0) break;
+      found = await this.definitionsOf(name, true);
+      if (found.hits.length > 0)
+        return { ...found, loosening: `Matched as ${JSON.stringify(name)}, whatever holds it.` };
+    }
+    if (found.hits.length > 0 || found.warnings.length > 0) return found;
+    const loosening = 'Nothing has that very name; these differ in letter case.';
+    return { ...(await this.definitionsOf(symbol, false)), loosening };
+  }
+
+  private definitionsOf(text: string, caseSensitive: boolean): Promise<AllHits<SymbolHit>> {
+    const query = { text, kind: this.input.definition_kind, caseSensitive, allowsPart: false };
+    return gatherHits(this.target, this.places(), MAX_DEFINITIONS, (place, enough) =>
+      this.service.run('symbols', { ...this.jobFor(place, enough), query }),
+    );
+  }
+
+  private places(): Place[] {
+    return placesOf(this.target, this.input.filter_path, 'filter_path');
+  }
+
+  private jobFor({ project, root }: Place, enough: number): NavigationJob {
+    return {
+      project,
+      filters: { ...DEFAULT_FILTERS, root },
+      rootField: 'filter_path',
+      enough,
+      deadline: this.deadline,
+    };
+  }
+
+  private reply(
+    results: FindReply['results'],
+    total: number,
+    notes: Parameters<typeof remarksOf>[0],
+    warnings: AllHits<never>['warnings'],
+  ): FindReply {
+    const hasMore = total > this.limit;
+    return {
+      results: results.slice(0, this.limit),
+      has_more: hasMore || undefined,
+      ...remarksOf([...notes, hasMore && MORE], warnings),
+    };
+  }
+}
