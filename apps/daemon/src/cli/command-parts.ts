@@ -28,6 +28,15 @@ export function jsonOption(): Option {
   return new Option('--json', 'print JSON');
 }
 
+export function projectOption(): Option {
+  const meaning = 'the project; else the one that holds the current folder';
+  return new Option('-p, --project <alias|path>', meaning);
+}
+
+export function groupOption(): Option {
+  return new Option('--group <name>', 'a group of projects, or "all"');
+}
+
 /** Runs an action with the command's own options and the inherited ones, and its arguments. */
 export function onRun<Options, Arguments extends unknown[] = []>(
   command: Command,

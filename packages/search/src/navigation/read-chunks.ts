@@ -12,6 +12,7 @@ import {
   type CodeSymbol,
   chunkOf,
   type Import,
+  namelessBlock,
   type Outline,
 } from '../symbols/outline.ts';
 import { cutIntoPassages } from '../symbols/passages.ts';
@@ -77,7 +78,8 @@ export async function readChunk(
   const file = readText(files, given, `The file of ${job.field},`);
   const { source } = file;
   const outline = await files.outlineOf(file);
-  const chunk = key === undefined ? wholeOf(source) : findChunk(source, outline, key);
+  const chunk =
+    key === undefined ? namelessBlock(1, source.lineCount) : findChunk(source, outline, key);
   if (!chunk) throw noSuchChunk(file.path, outline, key as string);
 
   const { startLine, endLine } = chunk;
@@ -133,11 +135,6 @@ function findChunk(source: SourceText, outline: Outline, key: string): Chunk | u
   const symbol = outline.symbols.find((each) => each.key === key);
   if (symbol || !key.startsWith('@')) return symbol;
   return cutIntoPassages(source, outline).chunks.find((each) => each.key === key);
-}
-
-function wholeOf({ lineCount }: SourceText): Chunk {
-  const lines = { line: 1, startLine: 1, endLine: lineCount };
-  return { key: '', name: '', kind: 'Block', signature: '', isDeclaration: false, ...lines };
 }
 
 function noSuchChunk(file: string, { symbols }: Outline, key: string): HubError {

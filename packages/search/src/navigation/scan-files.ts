@@ -4,7 +4,14 @@ import type { CodeFile, CodeFiles } from '../code-index/code-file.ts';
 import type { CodeSite } from '../code-index/code-site.ts';
 import { readIfAble } from '../code-index/digest-run.ts';
 import { type Language, languageOf } from '../symbols/languages.ts';
-import { type Chunk, chunkOf, definesName, isInProse, type Outline } from '../symbols/outline.ts';
+import {
+  type Chunk,
+  chunkOf,
+  definesName,
+  isInProse,
+  namelessBlock,
+  type Outline,
+} from '../symbols/outline.ts';
 import { cutIntoPassages } from '../symbols/passages.ts';
 import { type ImportedFile, importsFile } from './import-targets.ts';
 import { type SymbolHit, SymbolMatcher, type SymbolQuery } from './symbol-query.ts';
@@ -160,14 +167,5 @@ function isPartOfLongerName(
 function chunkAround(chunks: Chunk[], line: number): Chunk {
   const around = chunks.filter(({ startLine, endLine }) => startLine <= line && line <= endLine);
   const symbols = around.filter(({ kind }) => kind !== 'Block');
-  const lines = { line, startLine: line, endLine: line };
-  const bare: Chunk = {
-    key: '',
-    name: '',
-    kind: 'Block',
-    signature: '',
-    isDeclaration: false,
-    ...lines,
-  };
-  return symbols.at(-1) ?? around[0] ?? bare;
+  return symbols.at(-1) ?? around[0] ?? namelessBlock(line, line);
 }

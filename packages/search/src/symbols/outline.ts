@@ -79,6 +79,12 @@ export function chunkOf(chunk: Chunk): Chunk {
   return { key, name, kind, signature, line, startLine, endLine, isDeclaration };
 }
 
+/** Lines that are no symbol, and have no id of their own. */
+export function namelessBlock(startLine: number, endLine: number): Chunk {
+  const lines = { line: startLine, startLine, endLine };
+  return { key: '', name: '', kind: 'Block', signature: '', isDeclaration: false, ...lines };
+}
+
 export function definesName({ kind }: Pick<Chunk, 'kind'>): boolean {
   return kind !== 'Impl' && kind !== 'Block';
 }

@@ -1,7 +1,7 @@
 import { printable, resolveLinks } from '@repohub/core';
 import type { CatalogReply } from '@repohub/runner';
 import type { Command } from 'commander';
-import { addCommand, jsonOption, onRun, projectName } from '../command-parts.ts';
+import { addCommand, jsonOption, onRun, projectName, projectOption } from '../command-parts.ts';
 import { HubClient } from '../hub-client.ts';
 import { printResult, remark } from '../output.ts';
 
@@ -21,7 +21,7 @@ export function addCatalogCommands(program: Command): void {
 
   for (const [mode, summary] of Object.entries(QUERIES)) {
     const query = addCommand(catalog, mode, summary, `catalog ${mode} --project api`)
-      .option('-p, --project <alias|path>', 'the project; else that of the current folder')
+      .addOption(projectOption())
       .addOption(jsonOption());
     onRun<{ project?: string }>(query, async (options) => {
       const project = projectName(options.project ?? '.');

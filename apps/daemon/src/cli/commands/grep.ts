@@ -6,9 +6,11 @@ import type { Command } from 'commander';
 import {
   addCommand,
   collect,
+  groupOption,
   jsonOption,
   onRun,
   projectName,
+  projectOption,
   type TargetOptions,
   wholeNumber,
 } from '../command-parts.ts';
@@ -67,8 +69,8 @@ export function addGrepCommand(program: Command): void {
       'stop after this many lines (default: 10000)',
       wholeNumber(1_000_000),
     )
-    .option('-p, --project <alias|path>', 'the project; else the one that holds the current folder')
-    .option('--group <name>', 'a group of projects, or "all"')
+    .addOption(projectOption())
+    .addOption(groupOption())
     .addOption(jsonOption());
 
   onRun<GrepOptions, [string, string | undefined]>(grep, async (options, pattern, root) => {

@@ -11,6 +11,7 @@ import {
   jsonOption,
   onRun,
   projectName,
+  projectOption,
 } from '../command-parts.ts';
 import { HubClient } from '../hub-client.ts';
 import { printResult } from '../output.ts';
@@ -31,7 +32,7 @@ export function addPlanCommands(program: Command): void {
     "show a plan's progress, tasks and evidence; the latest active one if none is named",
     'plan --watch',
   )
-    .option('-p, --project <alias|path>', 'the project; else that of the current folder')
+    .addOption(projectOption())
     .option('--watch', 'show it again whenever it or its evidence changes')
     .addOption(new Option('--list', "list the worktree's plans").conflicts('watch'))
     .addOption(jsonOption());

@@ -4,7 +4,7 @@ import type { PrepareReply, RunReply } from '@repohub/runner';
 import { renderRun } from '@repohub/runner/rendering';
 import type { Command } from 'commander';
 import { PersonAtTerminal } from '../ask-person.ts';
-import { addCommand, jsonOption, onRun, projectName } from '../command-parts.ts';
+import { addCommand, jsonOption, onRun, projectName, projectOption } from '../command-parts.ts';
 import { HubClient } from '../hub-client.ts';
 import { print, remark } from '../output.ts';
 
@@ -28,7 +28,7 @@ export function addRunCommand(program: Command): void {
     'run a catalog entry through the hub, with live output and its exit status',
     'run test filter=auth',
   )
-    .option('-p, --project <alias|path>', 'the project; else that of the current folder')
+    .addOption(projectOption())
     .option('--configuration <name>', 'a label that keeps proofs apart')
     .option('--no-cache', 'run the command even if its result is cached')
     .addOption(jsonOption());

@@ -4,9 +4,11 @@ import type { RankedReply, RankedResult } from '@repohub/search/tools';
 import { type Command, Option } from 'commander';
 import {
   addCommand,
+  groupOption,
   jsonOption,
   onRun,
   projectName,
+  projectOption,
   type TargetOptions,
   wholeNumber,
 } from '../command-parts.ts';
@@ -43,8 +45,8 @@ export function addSearchCommand(program: Command): void {
         'hybrid',
       ]),
     )
-    .option('-p, --project <alias|path>', 'the project; else the one that holds the current folder')
-    .option('--group <name>', 'a group of projects, or "all"')
+    .addOption(projectOption())
+    .addOption(groupOption())
     .addOption(jsonOption());
 
   onRun<SearchOptions, [string[]]>(search, async (options, words) => {
