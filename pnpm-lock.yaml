@@ -8,6 +8,9 @@ importers:
 
   .:
     dependencies:
+      '@decimalturn/toml-patch':
+        specifier: 3.3.0
+        version: 3.3.0
       '@fastify/rate-limit':
         specifier: 11.3.0
         version: 11.3.0
@@ -71,6 +74,9 @@ importers:
       iconv-lite:
         specifier: 0.7.3
         version: 0.7.3
+      jsonc-morph:
+        specifier: 0.3.6
+        version: 0.3.6
       lossless-json:
         specifier: 4.3.3
         version: 4.3.3
@@ -156,6 +162,9 @@ importers:
       fast-check:
         specifier: 4.11.1
         version: 4.11.1
+      strip-json-comments:
+        specifier: 5.1.0
+        version: 5.1.0
       tsx:
         specifier: ^4.20.0
         version: 4.23.16
@@ -180,6 +189,18 @@ importers:
       '@repohub/runner':
         specifier: workspace:*
         version: link:../../packages/runner
+      '@repohub/search':
+        specifier: workspace:*
+        version: link:../../packages/search
+      '@repohub/workplan':
+        specifier: workspace:*
+        version: link:../../packages/workplan
+
+  apps/opencode-plugin:
+    devDependencies:
+      '@repohub/core':
+        specifier: workspace:*
+        version: link:../../packages/core
       '@repohub/search':
         specifier: workspace:*
         version: link:../../packages/search
@@ -287,6 +308,10 @@ packages:
   '@colors/colors@1.5.0':
     resolution: {integrity: sha512-ooWCrlZP11i8GImSjTHYHLkvFDP48nS4+204nGb1RiX/WXYHmJA2III9/e2DWVabCESdW7hBAEzHRqUn9OUVvQ==}
     engines: {node: '>=0.1.90'}
+
+  '@decimalturn/toml-patch@3.3.0':
+    resolution: {integrity: sha512-xyamcHl5Jlm+KfI9Vn7k6Je+kqQ8bAmJtoWleQ7yNqUL9fwwc66+Q3bRO326U/ZLYjrVzB3irvJz8nuG+JwFdA==}
+    engines: {node: '>=16'}
 
   '@drizzle-team/brocli@0.10.2':
     resolution: {integrity: sha512-z33Il7l5dKjUgGULTqBsQBQwckHh5AbIuxhdsIxDDiZAzBOrZO6q9ogcWC65kU382AfynTfgNumVcNIjuIua6w==}
@@ -1810,6 +1835,9 @@ packages:
   json-schema-typed@8.0.2:
     resolution: {integrity: sha512-fQhoXdcvc3V28x7C7BMs4P5+kNlgUURe2jmUT1T//oBRMDrqy1QPelJimwZGo7Hg9VPV3EQV5Bnq4hbFy2vetA==}
 
+  jsonc-morph@0.3.6:
+    resolution: {integrity: sha512-TkGcePt+6p+7wzOXXkIhwuAs/WFJ+UBwJYlnjLOhvC29z0YxKy5AhBW3YWEvpXI/yQXPxEM5oqwZpcK4Q/ouFw==}
+
   light-my-request@6.8.4:
     resolution: {integrity: sha512-As7TK6TLedSWqXyRhISJw2BHXYFsxI7CzmuX2nyJYsh3S7GRoVg/zXpAMbl4SY3Masq8wE/Y0n7a5SSpiNqFAQ==}
 
@@ -2234,6 +2262,10 @@ packages:
     resolution: {integrity: sha512-4gB8na07fecVVkOI6Rs4e7T6NOTki5EmL7TUduTs6bu3EdnSycntVJ4re8kgZA+wx9IueI2Y11bfbgwtzuE0KQ==}
     engines: {node: '>=0.10.0'}
 
+  strip-json-comments@5.1.0:
+    resolution: {integrity: sha512-ErcwpJBYr8EfX/Br7JauOIGXoRE92w0hVtuS9j92UFgbATxA+WRSIZksSUDzEeItfWB/0QCEprTZT55RSINUHQ==}
+    engines: {node: '>=22'}
+
   tar-fs@2.1.6:
     resolution: {integrity: sha512-vsdruOmnweDIXJXWpfc5aszWMVOj6qFI+dXxNuprh6Kt+WrGJh1MQL/2xYUEzI3EX86o9b2Rop8ziIF5Ol/UoQ==}
 
@@ -2478,6 +2510,8 @@ snapshots:
 
   '@colors/colors@1.5.0':
     optional: true
+
+  '@decimalturn/toml-patch@3.3.0': {}
 
   '@drizzle-team/brocli@0.10.2': {}
 
@@ -3629,6 +3663,8 @@ snapshots:
 
   json-schema-typed@8.0.2: {}
 
+  jsonc-morph@0.3.6: {}
+
   light-my-request@6.8.4:
     dependencies:
       '@fastify/deepmerge': 3.2.4
@@ -4033,6 +4069,8 @@ snapshots:
       ansi-regex: 5.0.1
 
   strip-json-comments@2.0.1: {}
+
+  strip-json-comments@5.1.0: {}
 
   tar-fs@2.1.6:
     dependencies:

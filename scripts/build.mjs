@@ -1,4 +1,4 @@
-// Builds dist/: the program, its threads, the WASM kernels and the migrations, side by side.
+// Builds dist/: the program, its threads, the OpenCode plugin, the WASM kernels and the migrations.
 // It needs only the root's dependencies, so it also works where npm installs from a Git URL.
 import { cpSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
@@ -60,6 +60,21 @@ const threads = [
   'apps/daemon/src/maintenance-thread.ts',
 ];
 await build({ ...common, entryPoints: threads });
+
+// These run inside an agent's host, so they bring their libraries along.
+const { packages: _external, ...standalone } = common;
+await build({ ...standalone, entryPoints: ['apps/daemon/src/repohub-claude-hook.ts'] });
+const plugin = path.join(dist, 'repohub-opencode');
+await build({
+  ...standalone,
+  entryPoints: ['server', 'tui'].map((name) => `apps/opencode-plugin/src/${name}.ts`),
+  outdir: plugin,
+  external: ['@opentui/solid', 'solid-js'],
+});
+const { name, type, exports } = JSON.parse(
+  readFileSync(path.join(root, 'apps/opencode-plugin/package.json'), 'utf8'),
+);
+writeFileSync(path.join(plugin, 'package.json'), JSON.stringify({ name, type, exports }, null, 2));
 
 const wabt = await loadWabt();
 for (const source of ['scan/kernel.wat', 'embeddings/dot.wat']) {

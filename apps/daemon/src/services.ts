@@ -2,6 +2,7 @@ import path from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { HubError } from '@repohub/core';
 import { openDatabase } from '@repohub/core/database';
+import { stateFiles } from '@repohub/core/hub';
 import { RecordService } from '@repohub/records';
 import { type RecordKeeper, RunnerService } from '@repohub/runner';
 import { SearchService } from '@repohub/search';
@@ -18,7 +19,6 @@ import { Selections } from './projects/selections.ts';
 import type { ProjectServices } from './projects/target-resolver.ts';
 import type { Settings } from './settings/settings.ts';
 import { claimStateDirectory } from './state/claim-state.ts';
-import { stateFiles } from './state/state-directory.ts';
 import type { Capabilities } from './tools.ts';
 import { UsageCounter } from './usage/usage-counter.ts';
 

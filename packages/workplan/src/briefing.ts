@@ -32,12 +32,17 @@ export function topicOf({ attachments }: WorkplanContext, call: Call): string | 
 export async function briefPlan(context: WorkplanContext, call: Call): Promise<BriefingPart> {
   const plan = context.attachments.attached(call);
   if (!plan) return { sections: [{ name: 'plan', lines: offers(context, call, true) }] };
+  const live = plan.tasks.filter(({ status }) => status !== 'cancelled');
+  return describePlan(context, call, plan, await context.judge(plan, live, call));
+}
 
-  const judgements = await context.judge(
-    plan,
-    plan.tasks.filter(({ status }) => status !== 'cancelled'),
-    call,
-  );
+/** Without `judgements`, it says nothing of evidence. */
+export function describePlan(
+  context: WorkplanContext,
+  call: Call,
+  plan: Plan,
+  judgements: Judgements | undefined,
+): BriefingPart {
   const head = headOf(plan);
   const current = currentTask(plan);
   const ready = head.ready
@@ -55,7 +60,7 @@ export async function briefPlan(context: WorkplanContext, call: Call): Promise<B
 
   const lines: BriefingLine[] = [
     {
-      text: progressLine({ ...head, evidence: countEvidence(plan, judgements) }),
+      text: progressLine({ ...head, evidence: judgements && countEvidence(plan, judgements) }),
       importance: IMPORTANCE.essential,
     },
     ...otherWorktreeWarnings(plan, call).map(({ message }) => ({
@@ -75,11 +80,14 @@ export async function briefPlan(context: WorkplanContext, call: Call): Promise<B
   const omitted = head.readyCount - ready.length + Math.max(0, blocked.length - MAX_LISTED);
   return {
     facts: { planID: plan.planID, revision: plan.revision },
-    sections: [{ name: 'plan', lines, omitted }, doubtSection(plan, judgements)],
+    sections: [
+      { name: 'plan', lines, omitted },
+      ...(judgements ? [doubtSection(plan, judgements)] : []),
+    ],
   };
 }
 
-function currentLines(task: Task, judgements: Judgements): BriefingLine[] {
+function currentLines(task: Task, judgements: Judgements | undefined): BriefingLine[] {
   const detail = (label: string, text: string): BriefingLine[] =>
     text
       ? [{ text: `${task.id} ${label}: ${preview(text, 400)}`, importance: IMPORTANCE.normal }]
@@ -89,7 +97,9 @@ function currentLines(task: Task, judgements: Judgements): BriefingLine[] {
     ...detail('is', task.description),
     ...detail('notes', task.notes),
     ...detail('must verify', task.verification.join('; ')),
-    ...task.checks.flatMap((check) => detail('check', checkLine(checkViewOf(check, judgements)))),
+    ...task.checks.flatMap((check) =>
+      detail('check', judgements ? checkLine(checkViewOf(check, judgements)) : check.ref),
+    ),
   ];
 }
 
@@ -110,7 +120,7 @@ function doubtSection(plan: Plan, judgements: Judgements): BriefingSection {
   return { name: 'stale', lines, omitted: staleCheckCount - staleChecks.length };
 }
 
-function offers(context: WorkplanContext, call: Call, saysNone: boolean): BriefingLine[] {
+export function offers(context: WorkplanContext, call: Call, saysNone: boolean): BriefingLine[] {
   const isSubagent = context.attachments.isSubagent(call);
   const plans = call.project && !isSubagent ? context.attachments.listed(call, call.project) : [];
   const resumable = plans.filter((plan) => plan.resumable);

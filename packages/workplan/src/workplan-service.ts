@@ -4,7 +4,10 @@ import {
   type BriefingPart,
   type BriefingRequest,
   type BriefingSource,
+  hasCode,
   IMPORTANCE,
+  type Project,
+  type ToolCall,
   untilDeadline,
 } from '@repohub/core';
 import type { Database } from '@repohub/core/database';
@@ -14,9 +17,12 @@ import { planCallOf } from './call.ts';
 import type { Host, WorkplanSettings } from './context.ts';
 import { recoveryAdvice } from './ledger/mirrored-ids.ts';
 import { plans } from './ledger/schema.ts';
+import type { Reminder, ReminderInput } from './reminder.ts';
+import type { ReadReply } from './replies.ts';
 import type { WorkplanTasks } from './threads/workplan-thread.ts';
 
 const CLOSING_TIME_MS = 5000;
+const SHOWN_BYTES = 1_048_576;
 
 /** The HTTP thread's handle on plans. Their thread runs only in a hub that has or makes one. */
 export class WorkplanService implements BriefingSource {
@@ -61,6 +67,30 @@ export class WorkplanService implements BriefingSource {
     if (this.hasPlans()) return this.run('brief', { ...planCallOf(null, call, project), deadline });
     const text = `There is no plan.${this.recoveryAdvice()}`;
     return { sections: [{ name: 'plan', lines: [{ text, importance: IMPORTANCE.high }] }] };
+  }
+
+  /** Undefined if the session has no plan, and none to resume. */
+  async remind(
+    input: ReminderInput,
+    call: ToolCall,
+    project: Project | undefined,
+  ): Promise<Reminder | undefined> {
+    return this.hasPlans() ? this.run('remind', planCallOf(input, call, project)) : undefined;
+  }
+
+  /** For a person's screen. Undefined if the session has no plan. */
+  async show(
+    view: 'summary' | 'full',
+    call: ToolCall,
+    project: Project | undefined,
+  ): Promise<ReadReply | undefined> {
+    if (!this.hasPlans()) return undefined;
+    try {
+      return await this.run('read', planCallOf({ view, byte_limit: SHOWN_BYTES }, call, project));
+    } catch (error) {
+      if (hasCode(error, 'PLAN_NOT_FOUND')) return undefined;
+      throw error;
+    }
   }
 
   async close(): Promise<void> {

@@ -4,11 +4,11 @@ import { existsSync, readFileSync } from 'node:fs';
 import path from 'node:path';
 import { HubError, type Scope, scopes } from '@repohub/core';
 import type { Database } from '@repohub/core/database';
+import { stateFiles } from '@repohub/core/hub';
 import { eq } from 'drizzle-orm';
 import { checkName } from '../names.ts';
 import { writePrivateFile } from '../state/claim-state.ts';
 import { tokens } from '../state/schema.ts';
-import { stateFiles } from '../state/state-directory.ts';
 import type { Principal } from './principal.ts';
 
 export type TokenRow = typeof tokens.$inferSelect;
@@ -19,12 +19,16 @@ interface BuiltInToken {
   scopes: Scope[];
 }
 
+export const AGENT_SCOPES = scopes.filter(
+  (scope) => scope !== 'hub.export' && scope !== 'hub.admin',
+);
+
 /** The two tokens whose secrets lie in the state directory. */
 const BUILT_IN: BuiltInToken[] = [
   {
     name: 'default-agent',
     file: stateFiles.agentToken,
-    scopes: scopes.filter((scope) => scope !== 'hub.export' && scope !== 'hub.admin'),
+    scopes: AGENT_SCOPES,
   },
   { name: 'default-admin', file: stateFiles.adminToken, scopes: [...scopes] },
 ];
@@ -35,7 +39,7 @@ export class TokenStore extends EventEmitter<{ revoked: [id: string] }> {
 
   constructor(
     private readonly database: Database,
-    private readonly stateDirectory: string,
+    readonly stateDirectory: string,
   ) {
     super();
     for (const row of database.select().from(tokens).all()) this.byHash.set(row.hash, row);
@@ -101,12 +105,14 @@ export class TokenStore extends EventEmitter<{ revoked: [id: string] }> {
     return this.list().find((row) => row.name === name);
   }
 
-  private remove(name: string): void {
+  /** Returns whether there was such a token. */
+  remove(name: string): boolean {
     const row = this.find(name);
-    if (!row) return;
+    if (!row) return false;
     this.database.delete(tokens).where(eq(tokens.id, row.id)).run();
     this.byHash.delete(row.hash);
     this.emit('revoked', row.id);
+    return true;
   }
 
   private renew(builtIn: BuiltInToken): string {

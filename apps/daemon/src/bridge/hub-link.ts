@@ -3,10 +3,10 @@ import { closeSync, mkdirSync, openSync, readFileSync } from 'node:fs';
 import path from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { HubError, isRefusal, preview } from '@repohub/core';
+import { stateFiles } from '@repohub/core/hub';
 import { HubClient } from '../cli/hub-client.ts';
 import { remark } from '../cli/output.ts';
 import type { UrlOptions } from '../mcp/connection.ts';
-import { stateFiles } from '../state/state-directory.ts';
 import type { BridgeOptions } from './bridge-options.ts';
 
 const START_TIME_MS = 20_000;

@@ -3,10 +3,10 @@ import { request as httpRequest, type IncomingMessage } from 'node:http';
 import path from 'node:path';
 import { json } from 'node:stream/consumers';
 import { HubError, hasCode, isMissingPath, messageOf } from '@repohub/core';
+import { defaultStateDirectory, stateFiles } from '@repohub/core/hub';
 import type { z } from 'zod';
 import type { Failure, ToolResult } from '../dispatch/tool-result.ts';
 import type { AdminOperations } from '../http/admin-api.ts';
-import { defaultStateDirectory, stateFiles } from '../state/state-directory.ts';
 import { shellWord } from './output.ts';
 
 export type HubAdmin = Pick<HubClient, 'admin'>;
@@ -84,12 +84,16 @@ export class HubClient {
     }
   }
 
+  /** A command for the person to run against this state directory. */
+  commandLine(words: string): string {
+    const isDefault = this.directory === defaultStateDirectory();
+    return `repohub ${words}${isDefault ? '' : ` --state-dir ${shellWord(this.directory)}`}`;
+  }
+
   private notRunning(): HubError {
-    const flag =
-      this.directory === defaultStateDirectory() ? '' : ` --state-dir ${shellWord(this.directory)}`;
     return new HubError(
       'backend_unavailable',
-      `The hub is not running. Start it with: repohub serve${flag}`,
+      `The hub is not running. Start it with: ${this.commandLine('serve')}`,
     );
   }
 }

@@ -1,12 +1,12 @@
 import { existsSync } from 'node:fs';
 import path from 'node:path';
 import { codeStorageFailure, HubError } from '@repohub/core';
+import { stateFiles } from '@repohub/core/hub';
 import { pino } from 'pino';
 import { adminOperations } from '../http/admin-api.ts';
 import type { AdminOperation } from '../http/admin-operation.ts';
 import { startServices } from '../services.ts';
 import { resolveSettings } from '../settings/settings.ts';
-import { stateFiles } from '../state/state-directory.ts';
 import type { HubAdmin } from './hub-client.ts';
 
 /** Does a command's work in this process, on a state directory that no hub is using. */

@@ -4,6 +4,7 @@ import { VERSION } from '../version.ts';
 import { addApproveCommand } from './commands/approve.ts';
 import { addCallCommand } from './commands/call.ts';
 import { addCatalogCommands } from './commands/catalog.ts';
+import { addConnectCommand } from './commands/connect.ts';
 import { addGrepCommand } from './commands/grep.ts';
 import { addGroupCommands } from './commands/group.ts';
 import { addMcpCommand } from './commands/mcp.ts';
@@ -39,6 +40,7 @@ export async function runProgram(argv: string[]): Promise<void> {
     .exitOverride();
   addServeCommand(program);
   addMcpCommand(program);
+  addConnectCommand(program);
   addProjectCommands(program);
   addGroupCommands(program);
   addGrepCommand(program);

@@ -1,7 +1,7 @@
 import path from 'node:path';
 import { printable } from '@repohub/core';
+import { stateFiles } from '@repohub/core/hub';
 import type { Hub } from '../hub.ts';
-import { stateFiles } from '../state/state-directory.ts';
 import { shellWord } from './output.ts';
 
 /** What a person needs next. The token itself is left out, since this may end up in a log. */

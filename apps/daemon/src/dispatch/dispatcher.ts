@@ -2,24 +2,17 @@ import {
   checkDepth,
   DEFAULT_TIME_LIMIT_MS,
   HubError,
-  pathField,
   type Tool,
-  type ToolCall,
   untilDeadline,
 } from '@repohub/core';
 import { type JsonSchema, jsonSchemaOf } from '@repohub/core/schemas';
 import { closest } from 'fastest-levenshtein';
 import type { Logger } from 'pino';
-import { z } from 'zod';
 import { type Principal, requireScope } from '../auth/principal.ts';
-import {
-  type ProjectServices,
-  type TargetArguments,
-  TargetResolver,
-} from '../projects/target-resolver.ts';
-import type { ResultMode, ToolSurface } from '../settings/choices.ts';
+import type { ProjectServices, TargetArguments } from '../projects/target-resolver.ts';
 import type { UsageCounter } from '../usage/usage-counter.ts';
-import { asArguments, parseArguments } from './model-arguments.ts';
+import { parseArguments } from './model-arguments.ts';
+import { type Caller, splitInjected, toolCallOf } from './tool-call.ts';
 import {
   failureResult,
   successResult,
@@ -31,29 +24,9 @@ import {
 /** How long past its time limit a handler may take to return what it has. */
 const DEADLINE_GRACE_MS = 2000;
 
-/** Host plugins add these to any call. No schema advertises them. */
-const injectedInput = z.object({
-  cwd: pathField.optional(),
-  session: z.string().max(256).optional(),
-  parent_session: z.string().max(256).optional(),
-});
-const injectedSchema = jsonSchemaOf(injectedInput);
-
 export interface ToolEntry {
   tool: Tool;
   schema: JsonSchema;
-}
-
-/** What the transport knows about who is calling. */
-export interface Caller extends Partial<Pick<ToolCall, 'askPerson' | 'reportProgress'>> {
-  principal: Principal;
-  resultMode: ResultMode;
-  toolSurface: ToolSurface;
-  signal: AbortSignal;
-  /** Stands in for a `session` argument. */
-  sessionHint?: string;
-  /** The folders that the client says it works in. */
-  folders(): Promise<string[]>;
 }
 
 /** The one path of every call: scope, arguments, project, deadline, handler, rendering, usage. */
@@ -129,37 +102,12 @@ export class Dispatcher {
     given: unknown,
     caller: Caller,
   ): Promise<object> {
-    const { cwd, session, parent_session, ...own } = asArguments(given);
-    const injected = parseArguments(injectedInput, injectedSchema, {
-      cwd,
-      session,
-      parent_session,
-    });
+    const { injected, own } = splitInjected(given);
     const input = parseArguments(tool.input, schema, own);
 
     const { project, group, time_limit_ms } = input as TargetArguments & { time_limit_ms?: number };
-    const timeLimit = time_limit_ms || tool.timeLimitMs || DEFAULT_TIME_LIMIT_MS;
-    const { principal } = caller;
-    const agentSession = injected.session ?? caller.sessionHint;
-    const ownSession = agentSession && `${principal.id}:${agentSession}`;
-    const parentSession = injected.parent_session && `${principal.id}:${injected.parent_session}`;
-    const resolver = new TargetResolver(this.projects, principal, [ownSession, parentSession]);
-    const call: ToolCall = {
-      owner: principal.id,
-      session: ownSession,
-      parentSession,
-      toolSurface: caller.toolSurface,
-      tokenName: principal.name,
-      scopes: principal.scopes,
-      askPerson: principal.scopes.includes('hub.elicit') ? caller.askPerson : undefined,
-      reportProgress: caller.reportProgress,
-      deadline: Date.now() + timeLimit,
-      signal: caller.signal,
-      target: (named = project) =>
-        resolver.resolve({ project: named, group, cwd: injected.cwd }, caller.folders),
-      everyProject: () => resolver.everyProject(),
-      groups: () => resolver.groups(),
-    };
+    const timeLimitMs = time_limit_ms || tool.timeLimitMs || DEFAULT_TIME_LIMIT_MS;
+    const call = toolCallOf(this.projects, caller, { ...injected, project, group }, timeLimitMs);
     const giveUpAt = call.deadline + (tool.waitLimitMs ?? 0) + DEADLINE_GRACE_MS;
     const value = await untilDeadline(tool.handler(input, call), giveUpAt);
     if (value) return value;

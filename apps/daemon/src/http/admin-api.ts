@@ -1,6 +1,8 @@
 import { type Group, HubError, type Scope } from '@repohub/core';
+import { HOSTS } from '@repohub/core/hub';
 import { z } from 'zod';
 import { parseScope } from '../auth/principal.ts';
+import { addPlace, removePlace } from '../hosts/host-tokens.ts';
 import type { ProjectRow } from '../projects/project-store.ts';
 import type { Services } from '../services.ts';
 import type { ToolUsage } from '../usage/usage-counter.ts';
@@ -29,6 +31,7 @@ export interface TokenListing {
 }
 
 const names = z.array(name).max(1000);
+const hostPlace = { host: z.enum(HOSTS), project: absolutePath.nullable() };
 
 function listProject(row: ProjectRow, { projects }: Services): ProjectListing {
   return {
@@ -106,6 +109,13 @@ export const adminOperations = {
       created_at: row.createdAt,
     })),
   ),
+
+  'host.connect': operation(hostPlace, ({ host, project }, { tokens }) => ({
+    token: addPlace(tokens, host, project),
+  })),
+  'host.disconnect': operation(hostPlace, ({ host, project }, { tokens }) => ({
+    token: removePlace(tokens, host, project),
+  })),
 
   ...bridgeOperations,
   ...memoryOperations,

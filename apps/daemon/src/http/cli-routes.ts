@@ -6,6 +6,7 @@ import type { Dispatcher } from '../dispatch/dispatcher.ts';
 import type { Services } from '../services.ts';
 import { adminOperations } from './admin-api.ts';
 import type { AdminOperation } from './admin-operation.ts';
+import { plainCaller } from './plain-caller.ts';
 
 /** The routes of the command line, which would pay for an MCP handshake on every run. */
 export function registerCliRoutes(
@@ -13,17 +14,9 @@ export function registerCliRoutes(
   services: Services,
   dispatcher: Dispatcher,
 ): void {
-  app.post<{ Params: { name: string } }>('/tools/:name', (request, reply) => {
-    const left = new AbortController();
-    reply.raw.once('close', () => left.abort());
-    return dispatcher.call(request.params.name, request.body ?? {}, {
-      principal: request.principal,
-      resultMode: 'compact',
-      toolSurface: 'typed.v1',
-      signal: left.signal,
-      folders: async () => [],
-    });
-  });
+  app.post<{ Params: { name: string } }>('/tools/:name', (request, reply) =>
+    dispatcher.call(request.params.name, request.body ?? {}, plainCaller(request, reply)),
+  );
 
   for (const [name, operation] of Object.entries<AdminOperation>(adminOperations)) {
     app.post(`/admin/${name}`, async (request) => {

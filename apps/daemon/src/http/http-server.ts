@@ -4,6 +4,7 @@ import { HubError, messageOf, systemCode } from '@repohub/core';
 import Fastify, { type FastifyError, type FastifyInstance } from 'fastify';
 import type { Logger } from 'pino';
 import { Dispatcher } from '../dispatch/dispatcher.ts';
+import { withHookTool } from '../hosts/hook-events.ts';
 import { connectionOf } from '../mcp/connection.ts';
 import { Sessions } from '../mcp/sessions.ts';
 import type { Services } from '../services.ts';
@@ -13,6 +14,7 @@ import { Toolbox } from '../surfaces/toolbox.ts';
 import { toolsOf } from '../tools.ts';
 import { registerCliRoutes } from './cli-routes.ts';
 import { createAuthenticator, createOriginGuard } from './guard.ts';
+import { registerHostRoutes } from './host-routes.ts';
 import { codeFrameworkError, sendFailure } from './http-errors.ts';
 import { InFlightRequests } from './in-flight.ts';
 import { registerMcpRoute } from './mcp-route.ts';
@@ -38,8 +40,8 @@ export async function startHttpServer(
     log,
   );
   const surfaces = {
-    'typed.v1': typedSurface(dispatcher),
-    'toolbox.v1': new Toolbox(dispatcher, log),
+    'typed.v1': withHookTool(typedSurface(dispatcher), dispatcher, log),
+    'toolbox.v1': withHookTool(new Toolbox(dispatcher, log), dispatcher, log),
   };
   const sessions = new Sessions(limits);
   const inFlight = new InFlightRequests();
@@ -85,6 +87,7 @@ export async function startHttpServer(
       connectionOf(principal, query, surfaces, settings),
     );
     registerCliRoutes(authenticated, services, dispatcher);
+    registerHostRoutes(authenticated, services, dispatcher);
   });
 
   return {

@@ -1,8 +1,7 @@
-import { isIPv4 } from 'node:net';
 import { HubError, resolveLinks } from '@repohub/core';
+import { DEFAULT_HUB_URL, defaultStateDirectory, isLoopback } from '@repohub/core/hub';
 import type { RunnerSettings } from '@repohub/runner';
 import type { SearchSettings, SearchSources } from '@repohub/search';
-import { defaultStateDirectory } from '../state/state-directory.ts';
 import type { LogLevel, ResultMode, ToolSurface } from './choices.ts';
 import type { Profile } from './profile.ts';
 import {
@@ -13,7 +12,7 @@ import {
 } from './runner-settings.ts';
 import { resolveSearch, resolveSearchSources, type SearchOverrides } from './search-settings.ts';
 
-const DEFAULT_LISTEN = '127.0.0.1:39730';
+const DEFAULT_LISTEN = new URL(DEFAULT_HUB_URL).host;
 
 /** What the command line and the environment say. Both beat the profile. */
 export interface Overrides extends RunnerOverrides, SearchOverrides {
@@ -94,9 +93,7 @@ function parseListen(listen: string): { host: string; port: number } {
       `listen must look like ${DEFAULT_LISTEN}, not "${listen}".`,
     );
   }
-  const isLoopback =
-    host === 'localhost' || host === '::1' || (isIPv4(host) && host.startsWith('127.'));
-  if (!isLoopback) {
+  if (!isLoopback(host)) {
     throw new HubError(
       'invalid_argument',
       `listen must be a loopback address, not ${host}: tokens would cross the network in the clear.`,

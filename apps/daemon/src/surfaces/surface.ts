@@ -1,7 +1,8 @@
 import type { ToolAnnotations } from '@repohub/core';
 import { advertise } from '@repohub/core/schemas';
 import type { Principal } from '../auth/principal.ts';
-import type { Caller, Dispatcher } from '../dispatch/dispatcher.ts';
+import type { Dispatcher } from '../dispatch/dispatcher.ts';
+import type { Caller } from '../dispatch/tool-call.ts';
 import type { ToolResult } from '../dispatch/tool-result.ts';
 
 export interface ListedTool {

@@ -4,8 +4,9 @@ import { advertise, jsonSchemaOf } from '@repohub/core/schemas';
 import type { Logger } from 'pino';
 import { z } from 'zod';
 import { type Principal, requireScope } from '../auth/principal.ts';
-import type { Caller, Dispatcher, ToolEntry } from '../dispatch/dispatcher.ts';
+import type { Dispatcher, ToolEntry } from '../dispatch/dispatcher.ts';
 import { asArguments, parseArguments } from '../dispatch/model-arguments.ts';
+import type { Caller } from '../dispatch/tool-call.ts';
 import {
   failureResult,
   successResult,

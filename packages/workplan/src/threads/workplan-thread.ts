@@ -12,6 +12,7 @@ import { Ledger } from '../ledger/ledger.ts';
 import { PlanStore } from '../ledger/plan-store.ts';
 import { recoverPlans } from '../ledger/recover.ts';
 import { Reads } from '../reads.ts';
+import { type ReminderInput, remind } from '../reminder.ts';
 import type { Worktree } from '../rules/events.ts';
 
 /** Every read waits while a write does. */
@@ -45,6 +46,7 @@ const tasks = {
   list: reads.list.bind(reads),
   topic: (call: PlanCall<null>) => topicOf(context, call),
   brief: (call: PlanCall<null>) => briefPlan(context, call),
+  remind: (call: PlanCall<ReminderInput>) => remind(context, call),
 
   recover: (planID: string | undefined) => recoverPlans(ledger, planID),
   adopt: ({ from, to }: { from: Worktree; to: Worktree }) => adoptPlans(ledger, from, to),

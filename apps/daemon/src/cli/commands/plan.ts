@@ -2,9 +2,9 @@ import { existsSync } from 'node:fs';
 import path from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { hasCode } from '@repohub/core';
+import { defaultStateDirectory } from '@repohub/core/hub';
 import type { PlansReply, ReadReply, Recovered } from '@repohub/workplan';
 import { type Command, Option } from 'commander';
-import { defaultStateDirectory } from '../../state/state-directory.ts';
 import {
   addCommand,
   type CommonOptions,

@@ -8,6 +8,8 @@ export const stateFiles = {
   adminToken: 'admin-token',
   database: 'hub.db',
   lock: 'hub.lock',
+  /** A folder, with the token of each host that `repohub connect` has set up. */
+  hosts: 'hosts',
   /** Only of a hub that `repohub mcp` started. */
   log: 'hub.log',
 } as const;

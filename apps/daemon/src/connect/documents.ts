@@ -1,0 +1,56 @@
+/** A host's settings as plain values, which a set-up changes in place. */
+import { HubError } from '@repohub/core';
+import { isRecord } from '../dispatch/model-arguments.ts';
+
+export type Table = Record<string, unknown>;
+export type Edit = (document: Table) => void;
+
+/** Changes the table under `key`, which is made if need be and dropped if this empties it. */
+export function editTable(parent: Table, key: string, edit: Edit): void {
+  const table = parent[key] ?? {};
+  if (!isRecord(table)) throw unexpected(key, 'a table of settings');
+  const wasFilled = Object.keys(table).length > 0;
+  edit(table);
+  if (Object.keys(table).length > 0) parent[key] = table;
+  else if (wasFilled) delete parent[key];
+}
+
+/** Makes `wanted` the only item of ours in a list, where the first was. With none wanted, they go. */
+export function placeItem(
+  parent: Table,
+  key: string,
+  isOurs: (item: unknown) => boolean,
+  wanted: unknown,
+): void {
+  const list = parent[key] ?? [];
+  if (!Array.isArray(list)) throw unexpected(key, 'a list');
+  const place = list.findIndex(isOurs);
+  const items = list.filter((item) => !isOurs(item));
+  if (wanted !== undefined) items.splice(place < 0 ? items.length : place, 0, wanted);
+  if (items.length > 0) parent[key] = items;
+  else if (list.length > 0) delete parent[key];
+}
+
+export function dropKeys(table: Table, keys: string[]): void {
+  for (const key of keys) delete table[key];
+}
+
+/** A token in a fixed header would be used in place of the host's own. */
+export function dropAuthorization(entry: Table, key: string): void {
+  editTable(entry, key, (headers) => {
+    dropKeys(
+      headers,
+      Object.keys(headers).filter((name) => name.toLowerCase() === 'authorization'),
+    );
+  });
+}
+
+/** The hub's URL, with what the person has chosen in the query of the earlier one. */
+export function withEarlierQuery(url: string, earlier: unknown): string {
+  if (typeof earlier !== 'string' || url.includes('?')) return url;
+  return `${url}${/\?.*/.exec(earlier)?.[0] ?? ''}`;
+}
+
+function unexpected(key: string, shape: string): HubError {
+  return new HubError('invalid_argument', `"${key}" is not ${shape}`);
+}

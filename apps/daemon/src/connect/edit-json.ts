@@ -1,0 +1,56 @@
+import { isDeepStrictEqual } from 'node:util';
+import { type JsonArray, type JsonObject, type JsonValue, parseStrict } from 'jsonc-morph';
+import { isRecord } from '../dispatch/model-arguments.ts';
+import type { Edit, Table } from './documents.ts';
+
+const JSONC = { allowComments: true, allowTrailingCommas: true };
+
+export function readJson(text: string): Table {
+  const value: unknown = JSON.parse(JSON.stringify(rootOf(text).toValue() ?? {}));
+  if (isRecord(value)) return value;
+  throw new Error('it does not hold an object');
+}
+
+/** Rewrites only the values that the edit changes, so comments and layout stay. */
+export function editJson(text: string, edit: Edit): string {
+  const before = readJson(text);
+  const after = structuredClone(before);
+  edit(after);
+  if (isDeepStrictEqual(before, after)) return text;
+  const root = rootOf(text);
+  patchObject(root.asObjectOrForce(), before, after);
+  return root.toString();
+}
+
+function rootOf(text: string): ReturnType<typeof parseStrict> {
+  return parseStrict(text, JSONC);
+}
+
+function patchObject(node: JsonObject, before: Table, after: Table): void {
+  for (const key of Object.keys(before)) {
+    if (!Object.hasOwn(after, key)) node.getOrThrow(key).remove();
+  }
+  for (const [key, value] of Object.entries(after)) {
+    const earlier = before[key];
+    if (!Object.hasOwn(before, key)) node.append(key, value as JsonValue);
+    else if (isRecord(earlier) && isRecord(value))
+      patchObject(node.getIfObjectOrThrow(key), earlier, value);
+    else if (Array.isArray(earlier) && Array.isArray(value))
+      patchArray(node.getIfArrayOrThrow(key), earlier, value);
+    else if (!isDeepStrictEqual(earlier, value)) node.getOrThrow(key).setValue(value as JsonValue);
+  }
+}
+
+function patchArray(node: JsonArray, before: unknown[], after: unknown[]): void {
+  const elements = node.elements();
+  const kept: unknown[] = [];
+  before.forEach((item, at) => {
+    if (after.some((other) => isDeepStrictEqual(item, other))) kept.push(item);
+    else elements[at].remove();
+  });
+  after.forEach((item, at) => {
+    if (isDeepStrictEqual(kept[at], item)) return;
+    node.insert(at, item as JsonValue);
+    kept.splice(at, 0, item);
+  });
+}

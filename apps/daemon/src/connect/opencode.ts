@@ -1,0 +1,125 @@
+import { existsSync } from 'node:fs';
+import { homedir } from 'node:os';
+import path from 'node:path';
+import { defaultStateDirectory } from '@repohub/core/hub';
+import { isRecord } from '../dispatch/model-arguments.ts';
+import {
+  dropAuthorization,
+  dropKeys,
+  editTable,
+  placeItem,
+  type Table,
+  withEarlierQuery,
+} from './documents.ts';
+import { editJson } from './edit-json.ts';
+import { changeOf, type FileChange, inspect } from './file-changes.ts';
+import { type HostSetUp, packaged, SERVER_NAME, type SetUp } from './set-up.ts';
+
+const PLUGIN_FOLDER = 'repohub-opencode';
+
+export const opencode: HostSetUp = {
+  title: 'OpenCode',
+  changes(setUp) {
+    const editConfig = (document: Table, isRemoval: boolean): void => {
+      editTable(document, 'mcp', (mcp) => {
+        const place = (servers: Table): void => placeServer(servers, { ...setUp, isRemoval });
+        if (isRecord(mcp.servers) && !('type' in mcp.servers)) editTable(mcp, 'servers', place);
+        else place(mcp);
+      });
+      placePlugin(document, { ...setUp, isRemoval });
+    };
+    // OpenCode 1 lists the plugins of its terminal apart. OpenCode 2 takes that list over once.
+    const editTerminal = (document: Table, isRemoval: boolean): void =>
+      placePlugin(document, { ...setUp, isRemoval });
+    const takenOver = path.join(userFolder(), 'cli.json');
+    return [
+      ...changesTo('opencode', setUp, editConfig),
+      ...changesTo('tui', setUp, editTerminal),
+      ...(setUp.project
+        ? []
+        : [
+            changeOf(takenOver, (text) =>
+              editJson(text, (document) => editTerminal(document, true)),
+            ),
+          ]),
+    ];
+  },
+};
+
+function userFolder(): string {
+  const { OPENCODE_CONFIG_DIR, XDG_CONFIG_HOME } = process.env;
+  return (
+    OPENCODE_CONFIG_DIR || path.join(XDG_CONFIG_HOME || path.join(homedir(), '.config'), 'opencode')
+  );
+}
+
+/** Of the files that OpenCode merges, one gets the set-up, and the others lose any earlier one. */
+function changesTo(
+  name: string,
+  { project, isRemoval }: SetUp,
+  edit: (document: Table, isRemoval: boolean) => void,
+): FileChange[] {
+  const folders = project ? [project, path.join(project, '.opencode')] : [userFolder()];
+  const files = folders.flatMap((folder) =>
+    ['json', 'jsonc'].map((ending) => path.join(folder, `${name}.${ending}`)),
+  );
+  const present = files.filter((file) => existsSync(file));
+  const chosen =
+    present.findLast((file) => inspect(file, (text) => text.includes(SERVER_NAME))) ??
+    present.at(-1) ??
+    files[0];
+  return files.map((file) =>
+    changeOf(file, (text) =>
+      editJson(text, (document) => edit(document, isRemoval || file !== chosen)),
+    ),
+  );
+}
+
+/** The plugin adds the token. A `{file:…}` here would keep OpenCode from starting where that file is missing. */
+function placeServer(servers: Table, { url, isRemoval }: SetUp): void {
+  if (isRemoval) {
+    delete servers[SERVER_NAME];
+    return;
+  }
+  editTable(servers, SERVER_NAME, (entry) => {
+    dropKeys(entry, ['command', 'environment', 'cwd']);
+    dropAuthorization(entry, 'headers');
+    Object.assign(entry, { type: 'remote', url: withEarlierQuery(url, entry.url), oauth: false });
+  });
+}
+
+/** Both versions read `plugin`. `plugins` is only OpenCode 2's, and is used where the person has it. */
+function placePlugin(document: Table, { stateDirectory, isRemoval }: SetUp): void {
+  const listed = [document.plugin, document.plugins].flatMap((list) =>
+    Array.isArray(list) ? list : [],
+  );
+  const [, earlier] = partsOf(listed.find(isOurPlugin));
+  const options: Table = {
+    ...(isRecord(earlier) && earlier),
+    node: process.execPath,
+    stateDir: stateDirectory,
+  };
+  if (stateDirectory === defaultStateDirectory()) delete options.stateDir;
+
+  const folder = packaged(PLUGIN_FOLDER);
+  const isNewForm = 'plugins' in document;
+  const wanted = isRemoval
+    ? undefined
+    : isNewForm
+      ? { package: folder, options }
+      : [folder, options];
+  placeItem(document, 'plugin', isOurPlugin, isNewForm ? undefined : wanted);
+  placeItem(document, 'plugins', isOurPlugin, isNewForm ? wanted : undefined);
+}
+
+/** A listed plugin's place and options, in any of its three forms. */
+function partsOf(item: unknown): unknown[] {
+  if (Array.isArray(item)) return item;
+  return isRecord(item) ? [item.package, item.options] : [item];
+}
+
+/** By its folder's name, so that an install in another place is replaced. */
+function isOurPlugin(item: unknown): boolean {
+  const [place] = partsOf(item);
+  return typeof place === 'string' && path.basename(place) === PLUGIN_FOLDER;
+}

@@ -1,0 +1,73 @@
+import { pathField, type ToolCall } from '@repohub/core';
+import { jsonSchemaOf } from '@repohub/core/schemas';
+import { z } from 'zod';
+import type { Principal } from '../auth/principal.ts';
+import {
+  type ProjectServices,
+  type TargetArguments,
+  TargetResolver,
+} from '../projects/target-resolver.ts';
+import type { ResultMode, ToolSurface } from '../settings/choices.ts';
+import { asArguments, parseArguments } from './model-arguments.ts';
+
+/** Host plugins add these to any call. No schema advertises them. */
+const injectedInput = z.object({
+  cwd: pathField.optional(),
+  session: z.string().max(256).optional(),
+  parent_session: z.string().max(256).optional(),
+});
+const injectedSchema = jsonSchemaOf(injectedInput);
+
+export type Injected = z.output<typeof injectedInput>;
+
+/** What the transport knows about who is calling. */
+export interface Caller extends Partial<Pick<ToolCall, 'askPerson' | 'reportProgress'>> {
+  principal: Principal;
+  resultMode: ResultMode;
+  toolSurface: ToolSurface;
+  signal: AbortSignal;
+  /** Stands in for a `session` argument. */
+  sessionHint?: string;
+  /** The folders that the client says it works in. */
+  folders(): Promise<string[]>;
+}
+
+export function splitInjected(given: unknown): {
+  injected: Injected;
+  own: Record<string, unknown>;
+} {
+  const { cwd, session, parent_session, ...own } = asArguments(given);
+  const injected = parseArguments(injectedInput, injectedSchema, { cwd, session, parent_session });
+  return { injected, own };
+}
+
+/** What a handler may know of a call, with its sessions scoped to the token. */
+export function toolCallOf(
+  projects: ProjectServices,
+  caller: Caller,
+  { project, group, cwd, session, parent_session }: Injected & TargetArguments,
+  timeLimitMs: number,
+): ToolCall {
+  const { principal } = caller;
+  const agentSession = session ?? caller.sessionHint;
+  const ownSession = agentSession && `${principal.id}:${agentSession}`;
+  const isOwnRoot = parent_session === agentSession;
+  const parentSession =
+    !parent_session || isOwnRoot ? undefined : `${principal.id}:${parent_session}`;
+  const resolver = new TargetResolver(projects, principal, [ownSession, parentSession]);
+  return {
+    owner: principal.id,
+    session: ownSession,
+    parentSession,
+    toolSurface: caller.toolSurface,
+    tokenName: principal.name,
+    scopes: principal.scopes,
+    askPerson: principal.scopes.includes('hub.elicit') ? caller.askPerson : undefined,
+    reportProgress: caller.reportProgress,
+    deadline: Date.now() + timeLimitMs,
+    signal: caller.signal,
+    target: (named = project) => resolver.resolve({ project: named, group, cwd }, caller.folders),
+    everyProject: () => resolver.everyProject(),
+    groups: () => resolver.groups(),
+  };
+}

@@ -1,0 +1,78 @@
+/** Answers the hook events of Codex and Claude Code, which share one format. */
+import { checkDepth, HubError, pathField } from '@repohub/core';
+import { describeIssues } from '@repohub/core/schemas';
+import type { Logger } from 'pino';
+import { z } from 'zod';
+import type { Dispatcher } from '../dispatch/dispatcher.ts';
+import type { Caller, Injected } from '../dispatch/tool-call.ts';
+import { failureResult, type ToolResult, toFailure } from '../dispatch/tool-result.ts';
+import type { Surface } from '../surfaces/surface.ts';
+import { HOOK_TOOL } from './hook-tool.ts';
+
+const sessionId = z.string().min(1).max(256);
+
+// Hosts send more than this, and add to it.
+const hookEvent = z.object({
+  hook_event_name: z.enum(['SessionStart', 'PreToolUse']),
+  cwd: pathField,
+  /** In a subagent, this is still the root's. */
+  session_id: sessionId,
+  agent_id: sessionId.optional(),
+  tool_input: z.record(z.string(), z.unknown()).nullish(),
+  /** Codex changes a call's arguments only for a hook that allows it, and asks its person all the same. */
+  allow: z.boolean().optional(),
+});
+
+export async function answerHook(
+  given: unknown,
+  caller: Caller,
+  dispatcher: Dispatcher,
+): Promise<object> {
+  checkDepth(given);
+  const parsed = hookEvent.safeParse(given, { reportInput: true });
+  if (!parsed.success) {
+    throw new HubError('invalid_argument', describeIssues(parsed.error, hookEvent, 'argument'));
+  }
+  const {
+    hook_event_name: hookEventName,
+    cwd,
+    session_id,
+    agent_id,
+    tool_input,
+    allow,
+  } = parsed.data;
+  const session = agent_id ?? caller.sessionHint ?? session_id;
+  // Naming the root even in the root itself overrides a parent that the model made up.
+  const injected: Injected = { cwd, session, parent_session: session_id };
+
+  if (hookEventName === 'PreToolUse') {
+    const updatedInput = { ...tool_input, ...injected };
+    const permissionDecision = allow ? 'allow' : undefined;
+    return { hookSpecificOutput: { hookEventName, permissionDecision, updatedInput } };
+  }
+
+  const briefing = await dispatcher.call('briefing', injected, { ...caller, resultMode: 'text' });
+  // Outside a project, the session starts as if there were no hook.
+  if (briefing.isError) return {};
+  const additionalContext =
+    'The repohub briefing, which its tool briefing repeats. Its tools know this folder, so ' +
+    `leave project out.\n${briefing.content[0]?.text}`;
+  return { hookSpecificOutput: { hookEventName, additionalContext } };
+}
+
+/** A Codex hook can call a tool that is not listed, which spares it a process for each event. */
+export function withHookTool(surface: Surface, dispatcher: Dispatcher, log: Logger): Surface {
+  return {
+    list: (principal) => surface.list(principal),
+    guide: (principal) => surface.guide(principal),
+    async call(name, given, caller): Promise<ToolResult> {
+      if (name !== HOOK_TOOL) return surface.call(name, given, caller);
+      try {
+        const text = JSON.stringify(await answerHook(given, caller, dispatcher));
+        return { content: [{ type: 'text', text }] };
+      } catch (error) {
+        return failureResult(toFailure(error, log));
+      }
+    },
+  };
+}

@@ -1,0 +1,2 @@
+/** The unlisted MCP tool that answers Codex's hooks. */
+export const HOOK_TOOL = 'host_hook';

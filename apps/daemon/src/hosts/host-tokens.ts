@@ -1,0 +1,61 @@
+/** Each connected host has one token, for as long as a set-up of it remains. */
+import { mkdirSync, rmSync } from 'node:fs';
+import path from 'node:path';
+import {
+  type HostName,
+  hostHeadersFile,
+  readHostToken,
+  readIfPresent,
+  stateFiles,
+} from '@repohub/core/hub';
+import { AGENT_SCOPES, type TokenStore } from '../auth/token-store.ts';
+import { writePrivateFile } from '../state/claim-state.ts';
+
+/** A project's folder, or null for the user's set-up. */
+export type Place = string | null;
+
+export interface HostToken {
+  name: string;
+  state: 'created' | 'kept' | 'revoked';
+}
+
+export function placesOf(stateDirectory: string, host: HostName): Place[] {
+  return JSON.parse(readIfPresent(placesFile(stateDirectory, host)) ?? '[]');
+}
+
+/** A token that still works is kept, since plans belong to its sessions. */
+export function addPlace(tokens: TokenStore, host: HostName, place: Place): HostToken {
+  const { stateDirectory } = tokens;
+  const name = `host-${host}`;
+  mkdirSync(path.join(stateDirectory, stateFiles.hosts), { recursive: true, mode: 0o700 });
+  const places = new Set([...placesOf(stateDirectory, host), place]);
+  writePrivateFile(placesFile(stateDirectory, host), JSON.stringify([...places]));
+  if (tokens.authenticate(readHostToken(stateDirectory, host) ?? '')?.name === name)
+    return { name, state: 'kept' };
+
+  tokens.remove(name);
+  const headers = { Authorization: `Bearer ${tokens.create(name, AGENT_SCOPES, null)}` };
+  writePrivateFile(hostHeadersFile(stateDirectory, host), JSON.stringify(headers));
+  return { name, state: 'created' };
+}
+
+export function removePlace(
+  tokens: TokenStore,
+  host: HostName,
+  place: Place,
+): HostToken | undefined {
+  const { stateDirectory } = tokens;
+  const name = `host-${host}`;
+  const others = placesOf(stateDirectory, host).filter((other) => other !== place);
+  if (others.length > 0) {
+    writePrivateFile(placesFile(stateDirectory, host), JSON.stringify(others));
+    return { name, state: 'kept' };
+  }
+  rmSync(placesFile(stateDirectory, host), { force: true });
+  rmSync(hostHeadersFile(stateDirectory, host), { force: true });
+  return tokens.remove(name) ? { name, state: 'revoked' } : undefined;
+}
+
+function placesFile(stateDirectory: string, host: HostName): string {
+  return path.join(stateDirectory, stateFiles.hosts, `${host}.places.json`);
+}

@@ -1,0 +1,42 @@
+import type { Happening, Host } from '../host.ts';
+import type { Context, Message } from './opencode-2-api.ts';
+
+export function hostOf(context: Context, directory: string): Host {
+  return {
+    directory,
+    log: (level, message) => console[level](`repohub ${message}`),
+    parentOf: async (sessionID) => (await context.session.get({ sessionID })).parentID,
+    async historyOf(sessionID) {
+      const compacted = ((await context.storage.get(keyOf(sessionID))) ?? []) as Happening[];
+      return [
+        ...compacted,
+        ...(await context.session.context({ sessionID })).flatMap(happeningsIn),
+      ];
+    },
+    statusOf: async (server) =>
+      (await context.mcp.list()).data.find(({ name }) => name === server)?.status.status,
+    // This runs the MCP transform again, which gives the entry.
+    reconnect: () => context.mcp.reload(),
+  };
+}
+
+/** A plugin cannot read what was before a compaction, so what it needs of that is put aside. */
+export function keepHistory(
+  context: Context,
+  sessionID: string,
+  history: Happening[],
+): Promise<void> {
+  return context.storage.set(keyOf(sessionID), history);
+}
+
+function keyOf(sessionID: string): string {
+  return `history/${sessionID}`;
+}
+
+function happeningsIn({ type, text = '', content = [] }: Message): Happening[] {
+  if (type === 'user') return [{ prompt: text }];
+  if (type !== 'assistant') return [];
+  return content.flatMap(({ name, state }) =>
+    name && state?.status === 'completed' ? [{ tool: name, input: state.input }] : [],
+  );
+}

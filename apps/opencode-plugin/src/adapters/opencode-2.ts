@@ -1,0 +1,142 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { commandsOf, SCOPE_DESCRIPTION, scopeOf } from '../commands.ts';
+import { Hooks } from '../hooks.ts';
+import { SCOPE_TOOL } from '../hub/hub-tools.ts';
+import { essentialHistory } from '../plan/first-read.ts';
+import { loadSettings } from '../settings/load-settings.ts';
+import { packagedSkills } from '../skills.ts';
+import { Surroundings } from '../surroundings.ts';
+import type { Content, Context } from './opencode-2-api.ts';
+import { hostOf, keepHistory } from './opencode-2-host.ts';
+
+const TOOL_POLL_MS = 20;
+
+export async function setup(context: Context): Promise<(() => void) | undefined> {
+  if (!context.location) return undefined;
+  const settings = loadSettings(context.options);
+  const around = new Surroundings(hostOf(context, context.location.directory), settings);
+  const hooks = new Hooks(around);
+
+  await context.mcp.transform((servers) => {
+    // In code mode a model sees no tool until it goes looking for one.
+    servers.set(settings.mcpServer, {
+      codemode: false,
+      ...around.adopt(Object.fromEntries(servers.list())),
+    });
+  });
+  await addOfferings(context, around);
+  await addSessionHooks(context, around, hooks);
+  await addToolHooks(context, hooks);
+  hooks.health.start();
+  return () => hooks.health.stop();
+}
+
+async function addSessionHooks(
+  context: Context,
+  around: Surroundings,
+  hooks: Hooks,
+): Promise<void> {
+  const asContent = (text: string): Content => ({ type: 'text', text });
+  await context.session.hook('prompt', async ({ sessionID, prompt }) => {
+    const deadline = Date.now() + around.settings.timeoutMs;
+    await hooks.onMessage(sessionID, prompt.text);
+    await awaitHubTools(context, around, deadline).catch((error) =>
+      around.log.failure('Listing tools', error),
+    );
+  });
+  await context.session.hook('context', async ({ sessionID, system, tools }) => {
+    const offered = new Set(Object.keys(tools));
+    const { text, hiddenTools } = await hooks.beforeStep(
+      sessionID,
+      async () => (tool) => offered.has(tool),
+    );
+    if (text) system.push(asContent(text));
+    for (const tool of hiddenTools) delete tools[tool];
+  });
+  await context.session.hook('compaction', async ({ sessionID, system }) => {
+    system.push(...(await hooks.beforeCompaction(sessionID)).map(asContent));
+    await essentialHistory(around, sessionID)
+      .then((history) => history && keepHistory(context, sessionID, history))
+      .catch((error) => around.log.failure('Keeping a binding', error));
+  });
+}
+
+/** OpenCode 2 starts a turn without the tools of a server that it is still connecting to. */
+async function awaitHubTools(
+  context: Context,
+  around: Surroundings,
+  deadline: number,
+): Promise<void> {
+  while (around.hub.state === 'ok' && Date.now() < deadline) {
+    const status = await around.host.statusOf(around.settings.mcpServer);
+    const isComing = status === 'pending' || status === 'connected';
+    if (!isComing || (await context.tool.list()).some(({ id }) => around.tools.has(id))) return;
+    await sleep(TOOL_POLL_MS);
+  }
+}
+
+async function addToolHooks(context: Context, hooks: Hooks): Promise<void> {
+  await context.tool.hook('execute.before', async (event) => {
+    const { sessionID: session, tool, input } = event;
+    const changes = await hooks.beforeTool({ session, tool, input });
+    if (Object.keys(changes).length > 0) event.input = { ...input, ...changes };
+  });
+  await context.tool.hook('execute.after', async (event) => {
+    const { sessionID: session, tool, input, status, result } = event;
+    if (status !== 'completed') return;
+    const content =
+      typeof result.content === 'string'
+        ? [{ type: 'text', text: result.content }]
+        : (result.content ?? []);
+    const remark = await hooks.afterTool(
+      { session, tool, input },
+      content.map(({ text }) => text ?? '').join('\n'),
+    );
+    if (remark) event.result = { ...result, content: [...content, { type: 'text', text: remark }] };
+  });
+}
+
+async function addOfferings(context: Context, around: Surroundings): Promise<void> {
+  const { skill, tools, mcpServer } = around.settings;
+  await context.tool.transform((editor) => {
+    if (!tools.scope) return;
+    editor.add({
+      name: SCOPE_TOOL,
+      description: SCOPE_DESCRIPTION,
+      input: { type: 'object', properties: {} },
+      options: { codemode: false },
+      execute: async (_input, { sessionID }) => ({ content: await scopeOf(around, sessionID) }),
+    });
+  });
+
+  await context.command.transform((editor) => {
+    for (const { name, description, isPrompt, run } of commandsOf(around)) {
+      editor.add({
+        name,
+        description,
+        async execute({ sessionID, prompt, delivery }) {
+          const text = await run(sessionID, prompt.text);
+          if (isPrompt) await context.session.prompt({ sessionID, text, delivery });
+          else
+            await context.session.synthetic({ sessionID, text, description: text, resume: false });
+        },
+      });
+    }
+  });
+
+  await context.skill.transform((editor) => {
+    for (const each of skill.enabled ? packagedSkills() : [])
+      editor.add({ ...each, id: each.name, autoinvoke: skill.autoinvoke });
+  });
+
+  // The built-in `explore` agent is denied every tool that it was not made with. The person's own rules stand.
+  await context.agent.transform((editor) => {
+    if (!editor.get('explore')) return;
+    editor.update('explore', ({ permissions }) => {
+      if (permissions.some(({ action }) => action.startsWith(mcpServer))) return;
+      permissions.push(
+        ...around.tools.looking.map((action) => ({ action, resource: '*', effect: 'allow' })),
+      );
+    });
+  });
+}

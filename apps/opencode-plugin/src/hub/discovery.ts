@@ -1,0 +1,74 @@
+import path from 'node:path';
+import {
+  DEFAULT_HUB_URL,
+  isLoopback,
+  mcpUrlOf,
+  readHostToken,
+  readIfPresent,
+  stateFiles,
+} from '@repohub/core/hub';
+import type { Settings } from '../settings/schema.ts';
+
+/** The hub's entry among OpenCode's MCP servers. */
+export interface ServerEntry {
+  type?: string;
+  url?: string;
+  headers?: Record<string, string>;
+  enabled?: boolean;
+  disabled?: boolean;
+}
+
+export interface Address {
+  url: string;
+  token: string | undefined;
+}
+
+/**
+ * Where the hub may be, the likeliest first. There is a second only where an entry that
+ * `repohub connect` wrote names another port than its hub has now.
+ */
+export function discover(settings: Settings, entry: ServerEntry | undefined): Address[] {
+  const stated = (name: string): string | undefined =>
+    readIfPresent(path.join(settings.stateDir, name))?.trim() || undefined;
+  const entryUrl = entry?.url && mcpUrlOf(entry.url);
+  const published = stated(stateFiles.url);
+  const url = settings.url || entryUrl || published || DEFAULT_HUB_URL;
+
+  const isEntrys = !entryUrl || new URL(entryUrl).origin === new URL(url).origin;
+  const given = settings.token || (isEntrys ? tokenIn(entry) : undefined);
+  if (given) return [{ url, token: given }];
+  if (url !== published && !isLoopback(new URL(url).hostname)) return [{ url, token: undefined }];
+
+  // Plans belong to a token's sessions, and `repohub mcp` uses the agents' token.
+  const own = entry?.type === 'local' ? undefined : readHostToken(settings.stateDir, 'opencode');
+  const token = own ?? stated(stateFiles.agentToken);
+  const moved = published && `${published}${new URL(url).search}`;
+  const hasMoved = !settings.url && moved && moved !== url;
+  return hasMoved
+    ? [
+        { url, token },
+        { url: moved, token },
+      ]
+    : [{ url, token }];
+}
+
+/** The model's calls must reach the same hub as the plugin's, with the same token. */
+export function entryFor({ url, token }: Address, entry: ServerEntry | undefined): ServerEntry {
+  if (entry?.type === 'local') return entry;
+  const others = Object.entries(entry?.headers ?? {}).filter(([name]) => !isAuthorization(name));
+  const tokenFields = token && {
+    oauth: false,
+    headers: { ...Object.fromEntries(others), Authorization: `Bearer ${token}` },
+  };
+  return { ...entry, type: 'remote', url, ...tokenFields };
+}
+
+function tokenIn(entry: ServerEntry | undefined): string | undefined {
+  const [, value = ''] =
+    Object.entries(entry?.headers ?? {}).find(([name]) => isAuthorization(name)) ?? [];
+  return /^Bearer +(\S+)/i.exec(value)?.[1];
+}
+
+function isAuthorization(header: string): boolean {
+  return header.toLowerCase() === 'authorization';
+}

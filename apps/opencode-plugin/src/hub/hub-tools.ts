@@ -1,0 +1,67 @@
+import type { Arguments } from '../host.ts';
+
+const TOOLBOX_READER = 'repohub_read';
+
+/** The hub's tools that an agent which may only look around can be trusted with. */
+const LOOKING_TOOLS = [
+  'workspace_search',
+  'search',
+  'find',
+  'explore',
+  'get_chunk',
+  'path_explain',
+  'status',
+  'project_records',
+  'workplan_read',
+  TOOLBOX_READER,
+];
+
+export const SCOPE_TOOL = 'repohub_scope';
+
+/** How OpenCode names the hub's tools: the server's name, an underscore, and the tool's. */
+export class HubTools {
+  private readonly prefix: string;
+  private readonly longerPrefixes: string[];
+
+  /** `servers` are the names of all MCP servers, of which one may start like the hub's. */
+  constructor(server: string, servers: string[]) {
+    this.prefix = prefixOf(server);
+    this.longerPrefixes = servers
+      .map(prefixOf)
+      .filter((other) => other.length > this.prefix.length);
+  }
+
+  get looking(): string[] {
+    return LOOKING_TOOLS.map((tool) => this.nameOf(tool));
+  }
+
+  nameOf(tool: string): string {
+    return `${this.prefix}${tool}`;
+  }
+
+  has(name: string): boolean {
+    const isAnothers =
+      name === SCOPE_TOOL || this.longerPrefixes.some((other) => name.startsWith(other));
+    return name.startsWith(this.prefix) && !isAnothers;
+  }
+
+  /** Whether a model can call a tool that only reads, directly or through the toolbox. */
+  canRead(tool: string, isOffered: (name: string) => boolean): boolean {
+    return isOffered(this.nameOf(tool)) || isOffered(this.nameOf(TOOLBOX_READER));
+  }
+
+  /** The arguments of a call of a tool that only reads. Null if it only asks the toolbox to describe that tool. */
+  argumentsFor(
+    tool: string,
+    call: { tool: string; input: Arguments },
+  ): Arguments | null | undefined {
+    const { input } = call;
+    if (call.tool === this.nameOf(tool)) return input;
+    if (call.tool !== this.nameOf(TOOLBOX_READER) || input.operation !== tool) return undefined;
+    return input.action === 'call' ? ((input.arguments ?? {}) as Arguments) : null;
+  }
+}
+
+function prefixOf(server: string): string {
+  return `${server.replace(/[^\w-]/g, '_')}_`;
+}

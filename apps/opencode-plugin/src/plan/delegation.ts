@@ -1,0 +1,70 @@
+/** The delegating side: checks a description's `[T-NNN]`, and writes the binding into the prompt. */
+import { HubError } from '@repohub/core';
+import type { ReadReply } from '@repohub/workplan';
+import type { Arguments } from '../host.ts';
+import type { Session } from '../sessions.ts';
+import type { Surroundings } from '../surroundings.ts';
+import { boundPrompt, markerIn, refusal, unboundPrompt } from './binding.ts';
+
+export const DELEGATING_TOOLS = ['task', 'subagent'];
+
+const NO_SUCH_TASK = ['TASK_NOT_FOUND', 'PLAN_NOT_FOUND', 'PLAN_TRANSFERRED'];
+
+/** The subagent's prompt, or undefined to leave it as it is. */
+export async function promptFor(
+  around: Surroundings,
+  session: Session,
+  input: Arguments,
+): Promise<string | undefined> {
+  const { description, prompt } = input;
+  if (typeof description !== 'string' || typeof prompt !== 'string') return undefined;
+  const mayBeExempt = around.settings.plan.exemptAgents.includes(
+    String(input.subagent_type ?? input.agent),
+  );
+  // An agent that splits work into tasks comes before the plan, whatever its description says.
+  if (mayBeExempt && !(await around.contextOf(session)).plan?.isActive) return undefined;
+
+  const taskID = markerIn(description);
+  const { project, plan } = await around.contextOf(session);
+  if (!project && !plan?.planID) return undefined;
+  if (taskID) return bind(around, session, taskID, prompt);
+  around.log.note('delegation', 'A delegation names no task, and goes on unbound.');
+  return unboundPrompt(prompt, 'its description starts with no [T-NNN]');
+}
+
+async function bind(
+  around: Surroundings,
+  session: Session,
+  taskID: string,
+  prompt: string,
+): Promise<string> {
+  const { settings, tools, log } = around;
+  let plan: ReadReply;
+  try {
+    plan = (
+      await around.call<ReadReply>(
+        session,
+        'workplan_read',
+        { view: 'task', taskID },
+        settings.timeoutMs,
+      )
+    ).reply;
+  } catch (error) {
+    if (!(error instanceof HubError) || !NO_SUCH_TASK.includes(error.code)) throw error;
+    log.note('delegation', `Refused ${taskID}: ${error.code}.`);
+    throw refusal('TASK_BINDING_INVALID', `${taskID} cannot be delegated. ${error.message}`);
+  }
+  const { planID, revision, task } = plan;
+  if (task?.status === 'cancelled') {
+    throw refusal(
+      'TASK_BINDING_INVALID',
+      `${taskID} is cancelled. Reopen it, or delegate another task.`,
+    );
+  }
+  log.note('delegation', `Bound a subagent to ${taskID} at revision ${revision}.`);
+  return boundPrompt(
+    prompt,
+    { planID, taskID: task?.id ?? taskID, revision },
+    tools.nameOf('workplan_read'),
+  );
+}

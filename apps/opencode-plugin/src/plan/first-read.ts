@@ -1,0 +1,120 @@
+/** The delegated side: a bound subagent reads its task before it does anything else. */
+import type { HostPlan } from '@repohub/core/hub';
+import { cutLines } from '../cut-lines.ts';
+import type { Arguments, Happening, ToolUse } from '../host.ts';
+import type { Session } from '../sessions.ts';
+import type { Surroundings } from '../surroundings.ts';
+import { type Binding, bindingIn, boundPrompt, readCall, refusal } from './binding.ts';
+
+const READ = 'workplan_read';
+/** `execute` only wraps other calls, which are each checked, and `invalid` is how a call fails. */
+const PASSING_TOOLS = ['execute', 'invalid'];
+
+/** After a restart, the session's history tells its binding, and whether it has read its task. */
+export async function bindingOf(around: Surroundings, session: Session): Promise<Binding | null> {
+  if (session.root === session.id) return null;
+  if (session.binding === undefined) {
+    const history = await around.host.historyOf(session.id);
+    session.binding ??= history.reduce<Binding | null>(
+      (binding, next) => after(around, binding, next),
+      null,
+    );
+  }
+  return session.binding;
+}
+
+export async function follow(
+  around: Surroundings,
+  session: Session,
+  happening: Happening,
+): Promise<void> {
+  if (session.root !== session.id)
+    session.binding = after(around, await bindingOf(around, session), happening);
+}
+
+export async function requireFirstRead(
+  around: Surroundings,
+  session: Session,
+  use: ToolUse,
+): Promise<void> {
+  const binding = await bindingOf(around, session);
+  // An agent that may not call the hub is shown its task instead.
+  if (
+    !binding ||
+    PASSING_TOOLS.includes(use.tool) ||
+    !around.tools.canRead(READ, session.isOffered)
+  )
+    return;
+  const read = around.tools.argumentsFor(READ, use);
+  if (read === null || (binding.hasRead && !read)) return;
+
+  // With the hub away this throws, and the call goes ahead.
+  const mismatch = mismatchOf(binding, (await around.contextOf(session)).plan);
+  if (mismatch) throw refusal('TASK_BINDING_PLAN_MISMATCH', mismatch);
+  if (binding.hasRead || (read && isOwnTask(read, binding))) return;
+  throw refusal(
+    'TASK_INITIAL_READ_REQUIRED',
+    `First call ${readCall(around.tools.nameOf(READ), binding.taskID)}`,
+  );
+}
+
+/** What a bound subagent is told at each step, since its prompt may have been compacted away. */
+export async function bindingNote(
+  around: Surroundings,
+  session: Session,
+  plan: HostPlan | undefined,
+): Promise<string | undefined> {
+  const binding = await bindingOf(around, session);
+  if (!binding) return undefined;
+  const { taskID, planID, hasRead } = binding;
+  const { tools, settings } = around;
+  const bound = `You are bound to task ${taskID} of ${planID}, whichever task is current.`;
+  const mismatch = mismatchOf(binding, plan);
+  if (mismatch) return `${bound} ${mismatch}`;
+  if (tools.canRead(READ, session.isOffered)) {
+    return hasRead
+      ? bound
+      : `${bound} Before any other tool, call ${readCall(tools.nameOf(READ), taskID)}`;
+  }
+  const { text } = await around.call(session, READ, { view: 'task', taskID }, settings.timeoutMs);
+  return `${bound} You have no tool to read it with, so here it is:\n${cutLines(text, settings.plan.systemContextMaxChars)}`;
+}
+
+/** The shortest history that gives a session's binding again. Undefined for a root, which has none. */
+export async function essentialHistory(
+  around: Surroundings,
+  id: string,
+): Promise<Happening[] | undefined> {
+  const session = await around.sessions.get(id);
+  if (session.root === id) return undefined;
+  const binding = await bindingOf(around, session);
+  if (!binding) return [];
+  const tool = around.tools.nameOf(READ);
+  const read = { tool, input: { taskID: binding.taskID } };
+  return [{ prompt: boundPrompt('', binding, tool) }, ...(binding.hasRead ? [read] : [])];
+}
+
+function after(
+  { tools }: Surroundings,
+  binding: Binding | null,
+  happening: Happening,
+): Binding | null {
+  if ('prompt' in happening) {
+    const stated = bindingIn(happening.prompt);
+    return stated === undefined ? binding : stated;
+  }
+  const read = tools.argumentsFor(READ, happening);
+  return binding && read && isOwnTask(read, binding) ? { ...binding, hasRead: true } : binding;
+}
+
+/** Models fill arguments that they do not mean with null or nothing, which the hub ignores too. */
+function isOwnTask({ view, taskID, planID, cursor }: Arguments, binding: Binding): boolean {
+  const isTaskView = !view || String(view).toLowerCase() === 'task';
+  const isOwnPlan = !planID || planID === binding.planID;
+  return isTaskView && isOwnPlan && !cursor && String(taskID).toUpperCase() === binding.taskID;
+}
+
+function mismatchOf({ planID }: Binding, plan: HostPlan | undefined): string | undefined {
+  if (plan?.planID === planID || plan?.isUnreadable) return undefined;
+  return `The main agent no longer has ${planID}. Stop, and ask it to delegate again.`;
+}

@@ -1,0 +1,96 @@
+/** How strongly the hub takes the place of grep and glob. No guard acts unless the hub has just answered. */
+import path from 'node:path';
+import { isInside, resolveLinks } from '@repohub/core';
+import type { HostProject } from '@repohub/core/hub';
+import { Refusal, type ToolUse } from '../host.ts';
+import type { Session } from '../sessions.ts';
+import type { Surroundings } from '../surroundings.ts';
+import { rescue } from './rescue.ts';
+
+/** How the two versions' grep and glob start when they have found nothing. */
+const NOTHING_FOUND = /^No (files|matches) found/;
+
+/** Whether the hub could do this session's searching. */
+export function isCovered(
+  { tools }: Surroundings,
+  session: Session,
+  project: HostProject | undefined,
+): project is HostProject {
+  const isIndexed =
+    project?.hasSearch === true &&
+    project.index?.layers.text !== 'error' &&
+    project.index?.files !== 0;
+  return isIndexed && tools.canRead('workspace_search', session.isOffered);
+}
+
+export async function blockIfCovered(
+  around: Surroundings,
+  session: Session,
+  use: ToolUse,
+): Promise<void> {
+  const { mode, tools } = around.settings.guards;
+  if (mode !== 'block' || !tools.includes(use.tool)) return;
+  const project = await projectCovering(around, session, use);
+  if (!project) return;
+  around.log.note('guards', `Blocked ${use.tool}.`);
+  throw new Refusal(
+    `repohub: ${use.tool} is blocked, since this folder is indexed as project "${project.alias}". ` +
+      `Call ${equivalentOf(around, use, project)}, or ${around.tools.nameOf('search')} to ask in words.`,
+  );
+}
+
+/** What to add to a search's result: what the hub finds in place of nothing, or once a session, a tip. */
+export async function remarkOn(
+  around: Surroundings,
+  session: Session,
+  use: ToolUse,
+  output: string,
+): Promise<string | undefined> {
+  const { guards } = around.settings;
+  if (guards.mode === 'off' || !guards.tools.includes(use.tool)) return undefined;
+  const isEmpty = output.trim() === '' || NOTHING_FOUND.test(output);
+  const isDue = isEmpty ? guards.rescue : guards.mode === 'nudge' && !session.hasBeenNudged;
+  const project = isDue && (await projectCovering(around, session, use));
+  if (!project) return undefined;
+  if (isEmpty) return rescue(around, session, use, project);
+
+  // Searches that run side by side all found the tip due.
+  if (session.hasBeenNudged) return undefined;
+  session.hasBeenNudged = true;
+  around.log.note('guards', `Added a tip to ${use.tool}.`);
+  return `[repohub] Tip: ${equivalentOf(around, use, project)} does this from an index, and ${around.tools.nameOf('search')} finds code by what it does.`;
+}
+
+async function projectCovering(
+  around: Surroundings,
+  session: Session,
+  use: ToolUse,
+): Promise<HostProject | undefined> {
+  const { project } = await around.contextOf(session);
+  return isCovered(around, session, project) && isInside(project.root, placeOf(around, use))
+    ? project
+    : undefined;
+}
+
+function placeOf({ host }: Surroundings, { input }: ToolUse): string {
+  return resolveLinks(
+    path.resolve(host.directory, typeof input.path === 'string' ? input.path : '.'),
+  );
+}
+
+/** The hub's call that finds the same. */
+function equivalentOf(around: Surroundings, use: ToolUse, project: HostProject): string {
+  const { pattern, include, literal, caseSensitive } = use.input;
+  const root = path.relative(project.root, placeOf(around, use)) || undefined;
+  const input =
+    use.tool === 'glob'
+      ? { mode: 'filename', include: [pattern], root }
+      : {
+          mode: literal ? 'exact' : 'regex',
+          pattern,
+          case_sensitive: caseSensitive !== false,
+          include: include ? [include] : undefined,
+          root,
+        };
+  return `${around.tools.nameOf('workspace_search')} ${JSON.stringify(input)}`;
+}

@@ -1,0 +1,115 @@
+/**
+ * A search that found nothing had the wrong folder, filter, letter case or name. The hub looks
+ * without the first three, and then by the pattern's words.
+ */
+import path from 'node:path';
+import { hasCode, preview, printable } from '@repohub/core';
+import type { HostProject } from '@repohub/core/hub';
+import type { RankedReply, SearchReply } from '@repohub/search/tools';
+import type { ToolUse } from '../host.ts';
+import type { Session } from '../sessions.ts';
+import type { Surroundings } from '../surroundings.ts';
+
+const WORD = /[\p{L}_][\p{L}\p{N}_]{2,}/gu;
+const MAX_PATTERN_LENGTH = 1000;
+
+export async function rescue(
+  around: Surroundings,
+  session: Session,
+  { tool, input }: ToolUse,
+  { alias }: HostProject,
+): Promise<string | undefined> {
+  const { pattern } = input;
+  if (typeof pattern !== 'string' || pattern.length > MAX_PATTERN_LENGTH) return undefined;
+  const wanted = tool === 'glob' ? nameIn(pattern) : pattern;
+  if (!wanted) return undefined;
+
+  const mode = tool === 'glob' ? 'filename' : input.literal ? 'exact' : 'regex';
+  const opening = `[repohub] ${tool} found nothing, but`;
+  const quoted = JSON.stringify(preview(wanted, 100));
+  const lines = await matchesOf(around, session, mode, wanted);
+  if (lines.length > 0) {
+    around.log.note('rescue', `Found matches for an empty ${tool}.`);
+    return [
+      `${opening} the whole of project "${alias}", in any letter case, has ${quoted} here:`,
+      ...lines,
+    ].join('\n');
+  }
+
+  const related = await relatedTo(around, session, wanted);
+  if (related.length === 0) return undefined;
+  around.log.note('rescue', `Found related code for an empty ${tool}.`);
+  return [
+    `${opening} project "${alias}" has related code. None of it matches ${quoted}:`,
+    ...related,
+    `${around.tools.nameOf('get_chunk')} gives the text of each.`,
+  ].join('\n');
+}
+
+/** The longest plain part of a glob's file name, without its ending. A glob of only wildcards has none. */
+function nameIn(glob: string): string | undefined {
+  const stem = path.posix
+    .basename(glob)
+    .replace(/\{[^}]*\}|\[[^\]]*\]/g, '*')
+    .replace(/(?<=.)\..*$/, '');
+  const [longest = ''] = stem.split(/[*?]+/).sort((left, right) => right.length - left.length);
+  return longest.length >= 3 ? longest : undefined;
+}
+
+async function matchesOf(
+  around: Surroundings,
+  session: Session,
+  mode: string,
+  pattern: string,
+): Promise<string[]> {
+  const { rescueLimit, rescueTimeoutMs } = around.settings.guards;
+  const input = {
+    mode,
+    pattern,
+    item_limit: rescueLimit,
+    max_matches: 1000,
+    time_limit_ms: Math.ceil(rescueTimeoutMs / 2),
+  };
+  try {
+    const { reply } = await around.call<SearchReply>(
+      session,
+      'workspace_search',
+      input,
+      rescueTimeoutMs,
+    );
+    const lines = reply.items.map(({ path, line, text = '' }) =>
+      line === undefined
+        ? `  ${printable(path)}`
+        : `  ${printable(path)}:${line}: ${preview(text, 160)}`,
+    );
+    const more = (reply.counts.matched ?? 0) - lines.length;
+    const rest = `${around.tools.nameOf('workspace_search')} has ${reply.counts.relation === 'exact' ? '' : 'at least '}${more} more.`;
+    return more > 0 ? [...lines, rest] : lines;
+  } catch (error) {
+    // What is no regex may have been meant as text.
+    if (mode === 'regex' && hasCode(error, 'invalid_argument'))
+      return matchesOf(around, session, 'exact', pattern);
+    throw error;
+  }
+}
+
+async function relatedTo(
+  around: Surroundings,
+  session: Session,
+  pattern: string,
+): Promise<string[]> {
+  const { rescueLimit, rescueTimeoutMs } = around.settings.guards;
+  const query = pattern.replace(/\\./g, ' ').match(WORD)?.join(' ');
+  if (!query) return [];
+  const { reply } = await around.call<RankedReply>(
+    session,
+    'search',
+    { query, limit: rescueLimit },
+    rescueTimeoutMs,
+  );
+  if (reply.low_confidence) return [];
+  return reply.results.map(
+    ({ chunk_id, start_line, signature }) =>
+      `  ${printable(chunk_id)} (${start_line}) ${preview(signature, 160)}`,
+  );
+}

@@ -1,0 +1,88 @@
+import type { HostContext } from '@repohub/core/hub';
+import type { Host } from './host.ts';
+import { type Address, discover, entryFor, type ServerEntry } from './hub/discovery.ts';
+import { HubLink, type ToolReply } from './hub/hub-link.ts';
+import { HubTools } from './hub/hub-tools.ts';
+import { Logger } from './logger.ts';
+import { type Session, Sessions } from './sessions.ts';
+import type { Settings } from './settings/schema.ts';
+
+/** What every feature works with: the host, the hub, the settings and the sessions. */
+export class Surroundings {
+  readonly log: Logger;
+  readonly hub: HubLink;
+  readonly sessions: Sessions;
+  tools: HubTools;
+  private ownEntry: ServerEntry | undefined;
+  private handedOver: Address | undefined;
+  private reconnecting: Promise<void> | undefined;
+
+  constructor(
+    readonly host: Host,
+    readonly settings: Settings,
+  ) {
+    this.log = new Logger(host, settings);
+    this.hub = new HubLink(() => discover(settings, this.ownEntry));
+    this.sessions = new Sessions(host);
+    this.tools = new HubTools(settings.mcpServer, []);
+  }
+
+  /** The person has switched the hub's MCP entry off. */
+  get isOff(): boolean {
+    return this.ownEntry?.enabled === false || this.ownEntry?.disabled === true;
+  }
+
+  /** Takes the MCP entries as the person wrote them, and gives the hub's as OpenCode should use it. */
+  adopt(servers: Record<string, ServerEntry | undefined>): ServerEntry {
+    const { mcpServer } = this.settings;
+    this.ownEntry = servers[mcpServer] && JSON.parse(JSON.stringify(servers[mcpServer]));
+    this.tools = new HubTools(mcpServer, Object.keys(servers));
+    return this.handOver();
+  }
+
+  contextOf(session: Session): Promise<HostContext> {
+    const { plan, timeoutMs } = this.settings;
+    const limits = {
+      plan_chars: plan.systemContextMaxChars,
+      recent_completed: plan.recentCompletedLimit,
+    };
+    return this.hub.post(
+      '/host/context',
+      { ...limits, ...this.sessions.originOf(session) },
+      timeoutMs,
+    );
+  }
+
+  call<Reply>(
+    session: Session,
+    tool: string,
+    input: object,
+    timeoutMs: number,
+  ): Promise<ToolReply<Reply>> {
+    return this.hub.call(tool, { ...input, ...this.sessions.originOf(session) }, timeoutMs);
+  }
+
+  /** OpenCode never tries an MCP server again that was away when it started. */
+  reconnectIfLost(): Promise<void> {
+    this.reconnecting ??= this.reconnect().finally(() => {
+      this.reconnecting = undefined;
+    });
+    return this.reconnecting;
+  }
+
+  private async reconnect(): Promise<void> {
+    const { health, mcpServer } = this.settings;
+    if (!health.reconnect || this.hub.state !== 'ok') return;
+    const status = await this.host.statusOf(mcpServer);
+    const { url, token } = this.hub.address;
+    const hasMoved = url !== this.handedOver?.url || token !== this.handedOver.token;
+    if (status !== 'failed' && !(hasMoved && status !== 'disabled')) return;
+    this.log.note('health', 'Asking OpenCode to connect to the hub again.');
+    await this.host.reconnect(mcpServer, this.handOver());
+  }
+
+  private handOver(): ServerEntry {
+    this.handedOver = this.hub.address;
+    return entryFor(this.handedOver, this.ownEntry);
+  }
+}

@@ -1,0 +1,142 @@
+/** The sidebar and the overlay. They only read from the hub, and never reach a session or a model. */
+import {
+  createElement,
+  type Element,
+  insert,
+  setProp,
+  useTerminalDimensions,
+} from '@opentui/solid';
+import { createEffect, createSignal, onCleanup, onMount } from 'solid-js';
+import { discover, type ServerEntry } from '../hub/discovery.ts';
+import { HubLink, type Origin } from '../hub/hub-link.ts';
+import type { Settings } from '../settings/schema.ts';
+import { followPlan, type PlanNews } from './plan-feed.ts';
+import { overlayRows, type Row, sidebarRows, type Tone } from './plan-rows.ts';
+
+const BOLD = 1;
+/** OpenCode's dialogs come in these widths. */
+const DIALOG_WIDTHS = { xlarge: 116, large: 88, medium: 60 } as const;
+const WIDTH_SHARE = 0.8;
+const HEIGHT_SHARE = 0.55;
+
+export type DialogSize = keyof typeof DIALOG_WIDTHS;
+
+/** All that the panels ask of OpenCode's terminal. */
+export interface Terminal {
+  serverEntry(name: string): ServerEntry | undefined;
+  originOf(session: string): Origin;
+  currentSession(): string | undefined;
+  colourOf(tone: Tone): unknown;
+  showDialog(render: () => Element): void;
+  sizeDialog(size: DialogSize): void;
+}
+
+export const OVERLAY_COMMAND = {
+  id: 'workplan.current',
+  title: 'Show the work plan',
+  slash: 'current-tasks',
+  aliases: ['tasks', 'workplan'],
+};
+
+export class PlanPanels {
+  private readonly hub: HubLink;
+
+  constructor(
+    private readonly terminal: Terminal,
+    private readonly settings: Settings,
+  ) {
+    this.hub = new HubLink(() => discover(settings, terminal.serverEntry(settings.mcpServer)));
+  }
+
+  sidebar(session: () => string): Element {
+    let hasHadPlan = false;
+    const rows = this.liveRows(session, 'summary', (news) => {
+      hasHadPlan ||= news.plan !== undefined;
+      // A hub that is away is worth a word only where a plan has gone with it.
+      return hasHadPlan ? sidebarRows(news) : [];
+    });
+    return element('box', { onMouseUp: () => this.openOverlay() }, () => this.draw(rows()));
+  }
+
+  openOverlay(): void {
+    const session = this.terminal.currentSession();
+    this.terminal.showDialog(() => this.overlay(session));
+  }
+
+  private overlay(session: string | undefined): Element {
+    const { recentCompletedLimit } = this.settings.plan;
+    const rowsOf = (news: PlanNews): Row[] => overlayRows(news, recentCompletedLimit);
+    const rows = session ? this.liveRows(() => session, 'full', rowsOf) : () => rowsOf({});
+    const screen = useTerminalDimensions();
+    const list = element('scrollbox', {}, () => this.draw(rows()));
+    createEffect(() => {
+      const fitting = Object.entries(DIALOG_WIDTHS).find(
+        ([, width]) => width <= screen().width * WIDTH_SHARE,
+      );
+      this.terminal.sizeDialog((fitting?.[0] ?? 'medium') as DialogSize);
+      setProp(
+        list,
+        'height',
+        Math.max(3, Math.min(rows().length + 1, Math.floor(screen().height * HEIGHT_SHARE))),
+      );
+    });
+    onMount(() => setTimeout(() => list.focus()));
+
+    const title = element('box', { flexDirection: 'row', justifyContent: 'space-between' }, () =>
+      this.draw([
+        { text: 'Workplan', tone: 'heading' },
+        { text: '↑↓ scroll  esc close', tone: 'muted' },
+      ]),
+    );
+    return element('box', { paddingLeft: 2, paddingRight: 2, paddingBottom: 1, gap: 1 }, [
+      title,
+      list,
+    ]);
+  }
+
+  /** It follows the hub for as long as the element that uses it is shown. */
+  private liveRows(
+    session: () => string,
+    view: 'summary' | 'full',
+    rowsOf: (news: PlanNews) => Row[],
+  ): () => Row[] {
+    const [rows, setRows] = createSignal<Row[]>([], {
+      equals: (left, right) => JSON.stringify(left) === JSON.stringify(right),
+    });
+    createEffect(() => {
+      const id = session();
+      setRows([]);
+      onCleanup(
+        followPlan(
+          this.hub,
+          () => this.terminal.originOf(id),
+          view,
+          (news) => setRows(rowsOf(news)),
+        ),
+      );
+    });
+    return rows;
+  }
+
+  private draw(rows: Row[]): Element[] {
+    return rows.map(({ text, tone, indent = 0 }) => {
+      const look = {
+        fg: this.terminal.colourOf(tone),
+        attributes: tone === 'heading' ? BOLD : 0,
+        marginLeft: indent,
+      };
+      return element('text', { ...look, wrapMode: 'word' }, text);
+    });
+  }
+}
+
+function element(
+  tag: Parameters<typeof createElement>[0],
+  props: object,
+  children: unknown,
+): Element {
+  const made = createElement(tag);
+  for (const [name, value] of Object.entries(props)) setProp(made, name, value);
+  insert(made, children);
+  return made;
+}

@@ -1,0 +1,88 @@
+/** The plan as a host shows it to its model before each step. */
+import { type BriefingLine, type BriefingPart, IMPORTANCE, untilDeadline } from '@repohub/core';
+import { LRUCache } from 'lru-cache';
+import { describePlan, offers } from './briefing.ts';
+import type { PlanCall } from './call.ts';
+import type { WorkplanContext } from './context.ts';
+import { currentTask, type Plan, statusOf } from './rules/plan.ts';
+import { evidenceOf, type Judgements } from './views/evidence.ts';
+import { nameOf } from './views/listing.ts';
+
+/** Judging looks at every input of a check, which in a large tree no model step should wait for. */
+const EVIDENCE_WAIT_MS = 100;
+/** After this many in a row, a plan is not judged again for a minute. */
+const MAX_TIMES_LATE = 3;
+const UNJUDGED: BriefingLine = {
+  text: 'Evidence was not judged for this note. workplan_read says what is proven or stale.',
+  importance: IMPORTANCE.essential,
+};
+
+/** How often in a row each plan's judging was late. The first time, its caches may have been cold. */
+const lateness = new LRUCache<string, number>({ max: 1000, ttl: 60_000 });
+
+export interface ReminderInput {
+  recentCompleted: number;
+}
+
+export interface Reminder {
+  part: BriefingPart;
+  isActive: boolean;
+}
+
+export async function remind(
+  context: WorkplanContext,
+  asked: PlanCall<ReminderInput>,
+): Promise<Reminder | undefined> {
+  const call = { ...asked, input: null };
+  const plan = context.attachments.attached(call);
+  if (!plan) {
+    const lines = offers(context, call, false);
+    if (lines.length === 0) return undefined;
+    const none = { text: 'This session has no plan.', importance: IMPORTANCE.high };
+    return { part: { sections: [{ name: 'plan', lines: [none, ...lines] }] }, isActive: false };
+  }
+
+  const judgements = await judgeQuickly(context, plan, call);
+  const part = describePlan(context, call, plan, judgements);
+  const lines = [
+    ...recentLines(plan, asked.input.recentCompleted, judgements),
+    ...(judgements ? [] : [UNJUDGED]),
+  ];
+  part.sections.push({ name: 'plan', lines });
+  return { part, isActive: statusOf(plan) === 'active' };
+}
+
+async function judgeQuickly(
+  context: WorkplanContext,
+  plan: Plan,
+  call: PlanCall<null>,
+): Promise<Judgements | undefined> {
+  const timesLate = lateness.get(plan.planID) ?? 0;
+  if (timesLate >= MAX_TIMES_LATE) return undefined;
+  const current = currentTask(plan);
+  const shown = plan.tasks.filter((task) => task === current || task.status === 'completed');
+  const judgements = await untilDeadline(
+    context.judge(plan, shown, call),
+    Date.now() + EVIDENCE_WAIT_MS,
+  );
+  lateness.set(plan.planID, judgements ? 0 : timesLate + 1);
+  return judgements;
+}
+
+function recentLines(
+  { tasks }: Plan,
+  count: number,
+  judgements: Judgements | undefined,
+): BriefingLine[] {
+  return tasks
+    .filter(({ status }) => status === 'completed')
+    .sort((left, right) => (right.completion?.at ?? '').localeCompare(left.completion?.at ?? ''))
+    .slice(0, count)
+    .map((task) => {
+      const evidence = judgements ? ` (${evidenceOf(task, judgements)})` : '';
+      return {
+        text: `Completed ${task.id}${evidence} ${nameOf(task).title}`,
+        importance: IMPORTANCE.low,
+      };
+    });
+}
