@@ -107,6 +107,9 @@ importers:
       stemmer:
         specifier: 2.0.1
         version: 2.0.1
+      strip-json-comments:
+        specifier: 5.1.0
+        version: 5.1.0
       web-tree-sitter:
         specifier: 0.27.2
         version: 0.27.2
@@ -162,9 +165,6 @@ importers:
       fast-check:
         specifier: 4.11.1
         version: 4.11.1
-      strip-json-comments:
-        specifier: 5.1.0
-        version: 5.1.0
       tsx:
         specifier: ^4.20.0
         version: 4.23.16

@@ -32,12 +32,11 @@ export class Hooks {
     const { enabled: recalls, timeoutMs } = around.settings.recall;
     await this.failOpen('a message', id, recalls ? timeoutMs : 0, async (session) => {
       await follow(around, session, { prompt: text });
-      if (session.root !== id) return;
       session.recalled = undefined;
       // A hub that has come back should have its tools in this very turn.
       if (around.hub.state !== 'ok') await around.contextOf(session);
       await around.reconnectIfLost();
-      if (recalls) session.recalled = await recall(around, session, text);
+      if (recalls && session.root === id) session.recalled = await recall(around, session, text);
     });
   }
 

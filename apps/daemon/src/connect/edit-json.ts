@@ -1,12 +1,15 @@
 import { isDeepStrictEqual } from 'node:util';
 import { type JsonArray, type JsonObject, type JsonValue, parseStrict } from 'jsonc-morph';
+import stripJsonComments from 'strip-json-comments';
 import { isRecord } from '../dispatch/model-arguments.ts';
 import type { Edit, Table } from './documents.ts';
 
 const JSONC = { allowComments: true, allowTrailingCommas: true };
 
-export function readJson(text: string): Table {
-  const value: unknown = JSON.parse(JSON.stringify(rootOf(text).toValue() ?? {}));
+function readJson(text: string): Table {
+  const value: unknown = JSON.parse(
+    stripJsonComments(text, { trailingCommas: true }).trim() || '{}',
+  );
   if (isRecord(value)) return value;
   throw new Error('it does not hold an object');
 }
@@ -17,13 +20,9 @@ export function editJson(text: string, edit: Edit): string {
   const after = structuredClone(before);
   edit(after);
   if (isDeepStrictEqual(before, after)) return text;
-  const root = rootOf(text);
+  const root = parseStrict(text, JSONC);
   patchObject(root.asObjectOrForce(), before, after);
   return root.toString();
-}
-
-function rootOf(text: string): ReturnType<typeof parseStrict> {
-  return parseStrict(text, JSONC);
 }
 
 function patchObject(node: JsonObject, before: Table, after: Table): void {

@@ -1,8 +1,10 @@
 import type { Element } from '@opentui/solid';
+import { onCleanup } from 'solid-js';
 import type { ServerEntry } from '../hub/discovery.ts';
 import { loadSettings } from '../settings/load-settings.ts';
 import {
   type DialogSize,
+  KEY_PRIORITY,
   OVERLAY_COMMAND,
   PlanPanels,
   type Terminal,
@@ -22,7 +24,13 @@ interface Api {
       slots: { sidebar_content(context: unknown, props: { session_id: string }): Element };
     }): void;
   };
-  keymap: { registerLayer(layer: { commands: object[] }): void };
+  keymap: {
+    registerLayer(layer: {
+      priority?: number;
+      commands?: object[];
+      bindings?: object[];
+    }): () => void;
+  };
 }
 
 const COLOURS = {
@@ -53,6 +61,10 @@ export async function tui(
     colourOf: (tone) => theme.current[COLOURS[tone]],
     showDialog: (render) => ui.dialog.replace(render),
     sizeDialog: (size) => ui.dialog.setSize(size),
+    bindKeys(actions) {
+      const bindings = Object.entries(actions).map(([key, cmd]) => ({ key, cmd }));
+      onCleanup(keymap.registerLayer({ priority: KEY_PRIORITY, bindings }));
+    },
   };
   const panels = new PlanPanels(terminal, loadSettings(options));
 

@@ -2,6 +2,7 @@ import type { Element } from '@opentui/solid';
 import { loadSettings } from '../settings/load-settings.ts';
 import {
   type DialogSize,
+  KEY_PRIORITY,
   OVERLAY_COMMAND,
   PlanPanels,
   type Terminal,
@@ -19,7 +20,7 @@ interface Context {
   theme: {
     text: Shade & { muted: unknown; feedback: Record<'success' | 'warning' | 'error', Shade> };
   };
-  keymap: { layer(factory: () => { mode: string; commands: object[] }): void };
+  keymap: { layer(factory: () => { mode: string; priority?: number; commands: object[] }): void };
   ui: {
     router: { current(): { sessionID?: string } };
     dialog: {
@@ -55,6 +56,10 @@ export function setup(context: Context): void {
     },
     showDialog: (render) => ui.dialog.show(render),
     sizeDialog: (size) => ui.dialog.set({ size, centered: true }),
+    bindKeys(actions) {
+      const commands = Object.entries(actions).map(([bind, run]) => ({ bind, run }));
+      keymap.layer(() => ({ mode: 'global', priority: KEY_PRIORITY, commands }));
+    },
   };
   const panels = new PlanPanels(terminal, loadSettings(context.options));
 

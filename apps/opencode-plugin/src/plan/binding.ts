@@ -49,8 +49,9 @@ export function boundPrompt(
   ].join('\n');
 }
 
-export function unboundPrompt(prompt: string, reason: string): string {
-  const warning = `Warning: this delegation is bound to no task of a work plan, since ${reason}.`;
+export function unboundPrompt(prompt: string): string {
+  const warning =
+    'Warning: this delegation is bound to no task, since its description starts with no [T-NNN].';
   return ['<repohub-task>', warning, CLOSING, withoutBlock(prompt)].join('\n');
 }
 

@@ -29,7 +29,7 @@ export async function promptFor(
   if (!project && !plan?.planID) return undefined;
   if (taskID) return bind(around, session, taskID, prompt);
   around.log.note('delegation', 'A delegation names no task, and goes on unbound.');
-  return unboundPrompt(prompt, 'its description starts with no [T-NNN]');
+  return unboundPrompt(prompt);
 }
 
 async function bind(

@@ -5,12 +5,12 @@
 import path from 'node:path';
 import { hasCode, preview, printable } from '@repohub/core';
 import type { HostProject } from '@repohub/core/hub';
+import { piecesOf } from '@repohub/core/words';
 import type { RankedReply, SearchReply } from '@repohub/search/tools';
 import type { ToolUse } from '../host.ts';
 import type { Session } from '../sessions.ts';
 import type { Surroundings } from '../surroundings.ts';
 
-const WORD = /[\p{L}_][\p{L}\p{N}_]{2,}/gu;
 const MAX_PATTERN_LENGTH = 1000;
 
 export async function rescue(
@@ -99,7 +99,7 @@ async function relatedTo(
   pattern: string,
 ): Promise<string[]> {
   const { rescueLimit, rescueTimeoutMs } = around.settings.guards;
-  const query = pattern.replace(/\\./g, ' ').match(WORD)?.join(' ');
+  const query = wordsIn(pattern).join(' ');
   if (!query) return [];
   const { reply } = await around.call<RankedReply>(
     session,
@@ -112,4 +112,10 @@ async function relatedTo(
     ({ chunk_id, start_line, signature }) =>
       `  ${printable(chunk_id)} (${start_line}) ${preview(signature, 160)}`,
   );
+}
+
+/** A name that is nowhere may still be made of the right words. */
+function wordsIn(pattern: string): string[] {
+  const { identifiers, runs } = piecesOf(pattern.replace(/\\./g, ' '));
+  return [...identifiers.flat().filter((word) => word.length > 2), ...runs];
 }

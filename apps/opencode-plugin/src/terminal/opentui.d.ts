@@ -1,7 +1,10 @@
 /** OpenCode provides both modules to its terminal's plugins. This is the part that is used. */
 declare module '@opentui/solid' {
   export interface Element {
-    focus(): void;
+    height: number;
+    /** These two are a scrollbox's. */
+    scrollHeight: number;
+    scrollBy(rows: number): void;
   }
   export function createElement(tag: 'box' | 'scrollbox' | 'text'): Element;
   export function setProp(element: Element, name: string, value: unknown): void;
@@ -16,5 +19,4 @@ declare module 'solid-js' {
   ): [get: () => Value, set: (value: Value) => void];
   export function createEffect(run: () => void): void;
   export function onCleanup(run: () => void): void;
-  export function onMount(run: () => void): void;
 }

@@ -6,7 +6,7 @@ import {
   setProp,
   useTerminalDimensions,
 } from '@opentui/solid';
-import { createEffect, createSignal, onCleanup, onMount } from 'solid-js';
+import { createEffect, createSignal, onCleanup } from 'solid-js';
 import { discover, type ServerEntry } from '../hub/discovery.ts';
 import { HubLink, type Origin } from '../hub/hub-link.ts';
 import type { Settings } from '../settings/schema.ts';
@@ -29,8 +29,11 @@ export interface Terminal {
   colourOf(tone: Tone): unknown;
   showDialog(render: () => Element): void;
   sizeDialog(size: DialogSize): void;
+  /** Ahead of the session's own keys, for as long as the element being made is shown. */
+  bindKeys(actions: Record<string, () => void>): void;
 }
 
+export const KEY_PRIORITY = 100;
 export const OVERLAY_COMMAND = {
   id: 'workplan.current',
   title: 'Show the work plan',
@@ -80,7 +83,14 @@ export class PlanPanels {
         Math.max(3, Math.min(rows().length + 1, Math.floor(screen().height * HEIGHT_SHARE))),
       );
     });
-    onMount(() => setTimeout(() => list.focus()));
+    this.terminal.bindKeys({
+      up: () => list.scrollBy(-1),
+      down: () => list.scrollBy(1),
+      pageup: () => list.scrollBy(1 - list.height),
+      pagedown: () => list.scrollBy(list.height - 1),
+      home: () => list.scrollBy(-list.scrollHeight),
+      end: () => list.scrollBy(list.scrollHeight),
+    });
 
     const title = element('box', { flexDirection: 'row', justifyContent: 'space-between' }, () =>
       this.draw([

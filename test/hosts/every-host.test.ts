@@ -1,0 +1,136 @@
+import { readFileSync, writeFileSync } from 'node:fs';
+import path from 'node:path';
+import { describe, expect, it } from 'vitest';
+import { Sandbox, writeFiles } from '../support/sandbox.ts';
+import { Desk, UPLOAD } from './support/desk.ts';
+import { codex, opencode1, opencode2, opencode118 } from './support/hosts.ts';
+import { overflowing } from './support/scripted-model.ts';
+
+const sandbox = new Sandbox();
+const PLAN = {
+  objective: 'Make uploads survive a flaky gateway',
+  tasks: [
+    { title: 'Back off between tries', checks: ['unit'] },
+    { title: 'Write the release note' },
+  ],
+};
+
+describe.each([codex, opencode118, opencode1, opencode2])('$title', (host) => {
+  it('searches the project that it was started in, whatever folder the model claims', async () => {
+    const desk = await Desk.open(sandbox, host);
+    const turn = await desk.turn(
+      [
+        desk.call('search', { query: 'retry a failed upload' }),
+        desk.call('workspace_search', { pattern: 'retryUpload', cwd: '/nowhere' }),
+        desk.call('workspace_search', { pattern: 'retryUpload', project: 'other' }),
+      ],
+      { cwd: path.join(desk.project, 'docs') },
+    );
+    expect(turn.at(0).system).toContain(desk.project);
+    for (const skill of ['repohub', 'repo-memory']) {
+      expect(turn.at(0).system).toMatch(new RegExp(`- ${skill}:|<name>${skill}</name>`));
+    }
+    expect(turn.resultOf(0)).toContain('src/upload.ts#retryUpload');
+    expect(turn.resultOf(1)).toContain('src/upload.ts');
+    expect(turn.resultOf(1)).not.toContain('other.ts');
+    expect(turn.resultOf(2)).toContain('other.ts');
+  });
+
+  it('carries a plan through compaction, a restart and into a new session, where a check proves its task', async () => {
+    const desk = await Desk.open(sandbox, host);
+    const first = await desk.turn([
+      desk.call('workplan_create', { ...PLAN, session: 'made-up', parent_session: 'made-up-root' }),
+      overflowing(desk.call('status')),
+      desk.call('workplan_read'),
+    ]);
+    const planID = /plan_\w+/.exec(first.resultOf(0))?.[0] ?? first.resultOf(0);
+    expect(desk.model.compactions).toHaveLength(1);
+    expect(first.at(2).system).toContain(`${planID} revision 1`);
+    expect(first.at(2).system).toContain('Current T-001 Back off between tries');
+    expect(first.resultOf(2)).toContain(PLAN.objective);
+
+    const resumed = await desk.turn(
+      [desk.call('workplan_add', { expectedRevision: 1, tasks: [{ title: 'Tidy' }] })],
+      {
+        session: first.at(0).session,
+      },
+    );
+    expect(resumed.resultOf(0)).toContain('T-003');
+
+    const second = await desk.turn([
+      desk.call('workplan_resume', { planID, expectedRevision: 2, reason: 'A new session' }),
+      desk.call('workplan_complete', { taskID: 'T-001', expectedRevision: 3 }),
+      ...desk.runCheck(),
+      desk.call('workplan_complete', { taskID: 'T-001', expectedRevision: 3 }),
+      () => {
+        writeFiles(desk.project, { 'src/upload.ts': `${UPLOAD}// edited\n` });
+        return desk.call('workplan_read', { taskID: 'T-001' });
+      },
+    ]);
+    expect(second.at(0).system).toMatch(
+      new RegExp(`To go on with "${PLAN.objective}".*workplan_resume.*${planID}`),
+    );
+    expect(second.resultOf(1)).toContain('VERIFICATION_REQUIRED');
+    expect(second.resultOf(4)).toMatch(/completed, proven|"evidence":"proven"/);
+    expect(second.resultOf(5)).toMatch(/completed, stale|"evidence":"stale"/);
+  });
+
+  it('goes on with its plan after the hub restarts in the middle of a session', async () => {
+    const desk = await Desk.open(sandbox, host);
+    const turn = await desk.turn([
+      desk.call('workplan_create', PLAN),
+      async () => {
+        await desk.hub.stop('SIGKILL');
+        await desk.startHub();
+        return desk.call('workplan_update', {
+          taskID: 'T-002',
+          expectedRevision: 1,
+          notes: 'Kept',
+          cwd: '/nowhere',
+        });
+      },
+      desk.call('workplan_read', { taskID: 'T-002' }),
+    ]);
+    expect(turn.resultOf(1)).toMatch(/revision"?[ :]2/);
+    expect(turn.resultOf(2)).toContain('Kept');
+  });
+
+  it('works as without the hub while that is down', async () => {
+    const desk = await Desk.open(sandbox, host);
+    await desk.hub.stop();
+    const isCodex = host === codex;
+    const search = isCodex
+      ? { tool: 'exec_command', input: { cmd: 'true' } }
+      : { tool: 'grep', input: { pattern: 'retryUpload' } };
+    const turn = await desk.turn([{ calls: [search] }], {
+      env: { REPOHUB_PLUGIN_GUARDS: 'block' },
+    });
+    expect(turn.at(0).tools).not.toContain(`${host.prefix}workspace_search`);
+    expect(turn.at(0).system).not.toContain('"api"');
+    expect(turn.resultOf(0)).not.toContain('repohub:');
+    if (!isCodex) expect(turn.resultOf(0)).toContain('function retryUpload');
+    expect(desk.output).toContain('Done.');
+  });
+
+  it("is set up for one project with no token in that project's files, and removed again", async () => {
+    const desk = await Desk.open(sandbox, host, ['--project']);
+    if (host === codex) {
+      const config = path.join(desk.home, '.codex/config.toml');
+      writeFileSync(
+        config,
+        `${readFileSync(config)}\n[projects."${desk.project}"]\ntrust_level = "trusted"\n`,
+      );
+    }
+    const turn = await desk.turn([desk.call('find', { symbol: 'retryUpload' })]);
+    expect(turn.at(0).system).toContain('repo-memory');
+    expect(turn.at(0).system).toMatch(/# repohub|repohub briefing/);
+    expect(turn.resultOf(0)).toContain('src/upload.ts#retryUpload');
+    sandbox.git(desk.project, 'add', '--all');
+    expect(sandbox.git(desk.project, 'diff', '--cached')).not.toMatch(/rh_[\w-]{40}/);
+
+    await desk.hub.run(['connect', host.name, '--project', '--remove'], desk.project);
+    const after = await desk.turn([{ text: 'Nothing.' }]);
+    expect(after.at(0).tools.join()).not.toContain('workplan');
+    expect(after.at(0).system).not.toMatch(/# repohub|repohub briefing|repo-memory/);
+  });
+});
