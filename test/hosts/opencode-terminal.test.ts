@@ -1,4 +1,3 @@
-import { writeFileSync } from 'node:fs';
 import { describe, expect, it } from 'vitest';
 import { numberedTasks } from '../support/plans.ts';
 import { Sandbox, writeFiles } from '../support/sandbox.ts';
@@ -41,7 +40,6 @@ describe.each([opencode118, opencode1, opencode2])('$title', (host) => {
       /████░{8} 2\/5 40%[\s\S]*▶ T-003 Cap[\s\S]*1 blocked[\s\S]*1 proven[\s\S]*1 claimed/,
     );
     expect(terminal.screen().match(/Workplan/g)).toHaveLength(1);
-    writeFileSync(`/tmp/lab/side-${host.title}.txt`, terminal.screen());
     const { requests } = desk.model;
 
     writeFiles(desk.project, { 'src/upload.ts': `${UPLOAD}// edited\n` });
@@ -51,7 +49,6 @@ describe.each([opencode118, opencode1, opencode2])('$title', (host) => {
       await terminal.shows(
         /flaky gateway[\s\S]*revision 5[\s\S]*vendor has not answered[\s\S]*T-001 Back off between tries \(stale\)/,
       );
-      writeFileSync(`/tmp/lab/over-${host.title}.txt`, terminal.screen());
       terminal.press(command === '/tasks' ? 'C-c' : 'Escape');
       await terminal.drops('esc close');
     }
