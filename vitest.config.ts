@@ -3,8 +3,10 @@ import { defineConfig } from 'vitest/config';
 export default defineConfig({
   test: {
     include: ['{apps,packages,test}/**/*.test.ts'],
-    // They need the real hosts, which `npm run test:hosts` installs.
-    exclude: ['**/node_modules/**', 'test/hosts/**'],
+    // These have lanes of their own, since they need the real hosts and a browser.
+    exclude: ['**/node_modules/**', 'test/hosts/**', 'test/browser/**'],
+    // The test provider warns at each start that it is not fit for production.
+    onConsoleLog: (text) => !text.includes('oidc-provider'),
     maxWorkers: '100%',
     // Most tests start real processes. The limits catch a hang; nothing here measures speed.
     testTimeout: 120_000,

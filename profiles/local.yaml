@@ -3,8 +3,11 @@
 # Every key is optional, and the values here are the defaults. Flags beat the environment, which
 # beats this file. An unknown key stops the start. Paths start from this file's folder, or from ~.
 
-# A loopback address and a port. Port 0 picks a free one.
+# An address and a port. Port 0 picks a free one. For any but loopback, see oauth.yaml and team.yaml.
 listen: 127.0.0.1:39730
+
+# MCP is served here, and always at /mcp.
+endpoint: /mcp
 
 # Where tokens, the database and indexes are kept. Other commands then need the same --state-dir.
 # state_dir: ~/.local/state/repohub
@@ -29,6 +32,18 @@ tool_surface: typed.v1
 # debug, info, warn, error or silent. Failed calls are logged from info on, and all calls at debug.
 log_level: info
 
+# One more token, of your own making, beside those of repohub token create.
+# auth: {mode: local_token, token_file: my-token, scopes: [hub.read]}
+
+dashboard:
+  enabled: true
+  session_hours: 12
+
+audit:
+  retention_days: 30
+  # Whether calls get 503 while the audit log cannot be written. It is true with auth, tls or trusted_proxies.
+  # required: false
+
 capabilities:
   search: true
   records: true
@@ -42,6 +57,15 @@ limits:
   body_bytes: 1048576
   # For each token.
   requests_per_minute: 60000
+  # Calls in progress, in all and for each token.
+  concurrent_requests: 4096
+  per_principal: 1024
+  # For each address. Past it, only tokens that are known to be good get in.
+  auth_failures_per_minute: 30
+  # How long a client may take over a request's headers, and over all of it; and may keep a connection unused.
+  read_header_seconds: 10
+  read_seconds: 30
+  idle_seconds: 72
   # At this many, the longest idle session makes room for a new one.
   sessions: 1000
   # A session is idle while its client has no request or event stream open.

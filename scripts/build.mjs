@@ -1,4 +1,4 @@
-// Builds dist/: the program, its threads, the OpenCode plugin, the WASM kernels and the migrations.
+// Builds dist/: the program, its threads, the dashboard, the OpenCode plugin, the WASM kernels and the migrations.
 // It needs only the root's dependencies, so it also works where npm installs from a Git URL.
 import { cpSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
@@ -75,6 +75,17 @@ const { name, type, exports } = JSON.parse(
   readFileSync(path.join(root, 'apps/opencode-plugin/package.json'), 'utf8'),
 );
 writeFileSync(path.join(plugin, 'package.json'), JSON.stringify({ name, type, exports }, null, 2));
+
+const web = 'apps/daemon/src/dashboard/web';
+await build({
+  ...standalone,
+  entryPoints: [`${web}/app.tsx`, `${web}/icon.svg`],
+  outdir: path.join(dist, 'dashboard'),
+  platform: 'browser',
+  target: 'es2023',
+  loader: { '.svg': 'copy' },
+  minify: true,
+});
 
 const wabt = await loadWabt();
 for (const source of ['scan/kernel.wat', 'embeddings/dot.wat']) {

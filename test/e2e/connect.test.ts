@@ -1,5 +1,6 @@
 import { execFileSync } from 'node:child_process';
 import {
+  appendFileSync,
   existsSync,
   lstatSync,
   readdirSync,
@@ -215,4 +216,61 @@ it("answers Claude Code's hook events through the command that it was given, and
   expect(fire(call, command.replace(hub.url, stopped.url))).toBe('');
   rmSync(path.join(hub.options.stateDirectory, 'hosts/claude.json'));
   expect(fire(call)).toBe('');
+});
+
+it.each([
+  [
+    'an inline hook of the same event',
+    '[[hooks.PreToolUse]]\nmatcher = "Bash"\n\n[[hooks.PreToolUse.hooks]]\ntype = "command"\ncommand = "x"\n',
+  ],
+  ['dotted keys', 'mcp_servers.x.url = "u" # mine\n# The end\n'],
+  ['an inline table', 'mcp_servers = { x = { url = "u" } } # mine\n'],
+])(
+  'takes Codex in and out of a file with %s, and keeps what was added since',
+  async (_name, text) => {
+    const home = sandbox.folder({ '.codex/config.toml': text });
+    const file = path.join(home, '.codex/config.toml');
+    await connect(home, ['codex']);
+    expect(parseToml(readFileSync(file, 'utf8'))).toMatchObject({
+      mcp_servers: { repohub: { url: hub.url } },
+    });
+    const since = '\n# Mine too\n[tui]\ntheme = "a"\n# [old]\n';
+    appendFileSync(file, since);
+    await connect(home, ['codex', '--remove']);
+    expect(readFileSync(file, 'utf8')).toBe(text + since);
+  },
+);
+
+it('turns an entry on standard streams into one that works, and keeps the comments around it', async () => {
+  const next = '\n# Ask before changing\n[mcp_servers.docs]\nurl = "u"\n';
+  const home = sandbox.folder({
+    '.codex/config.toml': `[mcp_servers.repohub]\ncommand = "repohub"\nenabled = false\nenabled_tools = ["find"]\n\n[mcp_servers.repohub.env]\nA = "b"\n${next}`,
+    '.config/opencode/opencode.json': '{\n  "mcp": {\n    // "old": {}\n  }\n}\n',
+  });
+  await connect(home, ['codex']);
+  const text = filesIn(home)['.codex/config.toml'];
+  expect(text).toContain(next);
+  expect(text).toContain('enabled_tools = ["find", "host_hook"]');
+  expect(text).not.toMatch(/command|false|env/);
+  await connect(home, ['opencode']);
+  await connect(home, ['opencode', '--remove']);
+  expect(filesIn(home)['.config/opencode/opencode.json']).toContain('// "old": {}');
+});
+
+it("keeps the token of another machine's hub apart from a local one's, and contacts no one", async () => {
+  const [home, state] = [sandbox.folder(), sandbox.newPath('state')];
+  const run = (env: object, ...args: string[]) =>
+    runCommand([process.execPath, PROGRAM, '--state-dir', state, 'connect', 'codex', ...args], {
+      cwd: project,
+      env: { ...sandbox.env, HOME: home, ...env },
+    });
+  const remote = ['--url', 'https://hub.example.invalid'];
+  expect((await run({}, ...remote)).stderr).toContain('REPOHUB_TOKEN');
+  expect(filesIn(home)).toEqual({});
+  expect((await run({ REPOHUB_TOKEN: 'theirs' }, ...remote)).stdout).not.toContain('start the hub');
+  const { mcp_servers } = JSON.parse(
+    JSON.stringify(parseToml(filesIn(home)['.codex/config.toml'] ?? '')),
+  );
+  expect(tokenFrom(mcp_servers.repohub.http_headers_helper)).toBe('theirs');
+  expect((await run({}, '--project')).stderr).toContain('connected to another hub');
 });

@@ -24,7 +24,7 @@ it('runs the hooks once the person has trusted them, also after connect is repea
   await terminal.shows('Ask Codex');
   terminal.close();
   expect((await desk.hub.run(['connect', 'codex'], desk.project)).stdout).not.toMatch(
-    /changed|created/,
+    /changed|created|Left to do/,
   );
   expect((await plainTurn('After')).at(0).system).toContain('repohub briefing');
 });

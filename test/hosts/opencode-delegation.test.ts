@@ -102,3 +102,21 @@ describe.each([opencode1, opencode2])('$title', (host) => {
     expect(orphan.resultOf(0)).toContain('TASK_BINDING_PLAN_MISMATCH');
   });
 });
+
+it("holds a bound subagent to its first read in OpenCode 2's code mode", async () => {
+  const desk = await Desk.open(sandbox, opencode2);
+  desk.editOpenCodeConfig(
+    /"repohub": \{[^}]*/,
+    `"servers": {"repohub": {"type": "remote", "url": "${desk.hub.url}", "codemode": true}`,
+  );
+  const script = (tool: string, input: object) =>
+    call('execute', { code: `return await tools.repohub.${tool}(${JSON.stringify(input)})` });
+  const worker = desk.model.script('Cap work', [
+    GREP,
+    script('workplan_read', { view: 'task', taskID: 'T-002' }),
+    GREP,
+  ]);
+  await desk.turn([script('workplan_create', PLAN), opencode2.delegate('[T-002] Cap', worker.cue)]);
+  expect(worker.resultOf(0)).toContain('First call tools.repohub.workplan_read');
+  expect(worker.resultOf(2)).toContain('function retryUpload');
+});

@@ -1,4 +1,4 @@
-import { readFileSync } from 'node:fs';
+import { readdirSync, readFileSync } from 'node:fs';
 import path from 'node:path';
 import { describe, expect, it, onTestFinished } from 'vitest';
 import { serve } from '../support/loopback-server.ts';
@@ -190,6 +190,52 @@ describe.each([opencode1, opencode2])('$title', (host) => {
       desk.call('find', { symbol: 'retryUpload' }),
     ]);
     expect(turn.at(-1).result).toContain('src/upload.ts#retryUpload');
+  });
+
+  it('starts at once beside a hub that hangs, and gets its tools when that answers again', async () => {
+    const desk = await Desk.open(sandbox, host);
+    process.kill(desk.hub.pid, 'SIGSTOP');
+    const wake = () => {
+      process.kill(desk.hub.pid, 'SIGCONT');
+      return grep('retryUpload');
+    };
+    const turn = await desk.turn([
+      wake,
+      ...desk.waitFor('find'),
+      desk.call('find', { symbol: 'retryUpload' }),
+    ]);
+    expect(turn.at(0).system).toContain('not answering in time');
+    expect(turn.at(-1).result).toContain('src/upload.ts#retryUpload');
+    const logs = path.join(desk.home, '.local/share/opencode/log');
+    expect(
+      readdirSync(logs)
+        .map((name) => readFileSync(path.join(logs, name), 'utf8'))
+        .join(),
+    ).toContain('is answering');
+  });
+
+  it("names a mistake in its settings, and keeps the hub's tools working", async () => {
+    const desk = await Desk.open(sandbox, host);
+    configure(desk, { gaurds: {} });
+    const turn = await desk.turn([
+      desk.call('find', { symbol: 'retryUpload' }),
+      grep('retryUpload'),
+    ]);
+    expect(turn.at(0).system).toMatch(/repohub.json.*nearest is "guards"/);
+    expect(turn.resultOf(0)).toContain('src/upload.ts#retryUpload');
+    expect(turn.resultOf(1)).not.toContain('[repohub]');
+  });
+
+  it('words its refusals for the toolbox, and offers nothing once its entry is switched off', async () => {
+    const desk = await Desk.open(sandbox, host);
+    desk.editOpenCodeConfig('/mcp"', '/mcp?tool_surface=toolbox.v1"');
+    const env = { REPOHUB_PLUGIN_GUARDS: 'block' };
+    expect((await desk.turn([grep('a')], { env })).resultOf(0)).toContain(
+      "repohub_repohub_read's operation workspace_search",
+    );
+    desk.editOpenCodeConfig('"oauth": false', '"enabled": false');
+    const { tools, system } = (await desk.turn([grep('a')], { env })).at(0);
+    expect(`${tools} ${system}`).not.toMatch(/repohub_|# repohub|repo-memory/);
   });
 
   it('follows a hub that comes back on another port', async () => {

@@ -61,8 +61,8 @@ describe.each([opencode118, opencode1, opencode2])('$title', (host) => {
 });
 
 describe.each([opencode1, opencode2])('$title', (host) => {
-  it('scrolls a long plan', async () => {
-    const desk = await Desk.open(sandbox, host);
+  it("scrolls a long plan, in a project's own set-up", async () => {
+    const desk = await Desk.open(sandbox, host, ['--project']);
     desk.model.script('Plan much', [
       desk.call('workplan_create', { objective: 'Much', tasks: numberedTasks(300) }),
     ]);

@@ -1,5 +1,5 @@
 /** What the hooks add to a model step with one tool call, inside the real hosts. It prints, and asserts no time. */
-import { readFileSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
+import { readFileSync, realpathSync, rmSync } from 'node:fs';
 import path from 'node:path';
 import { expect, it } from 'vitest';
 import { waitUntilRanked } from '../support/hub-process.ts';
@@ -71,8 +71,7 @@ it.each(CASES)(
         '{"name":"timed","type":"module","exports":{".":"./index.js","./server":"./index.js"}}',
       'index.js': readFileSync(new URL('./support/timed-plugin.mjs', import.meta.url)),
     });
-    const config = path.join(desk.home, '.config/opencode/opencode.jsonc');
-    writeFileSync(config, readFileSync(config, 'utf8').replace(plugin, wrapper));
+    desk.editOpenCodeConfig(plugin, wrapper);
     const log = sandbox.newPath('log');
     Object.assign(desk.env, { TIMED_PLUGIN: path.join(plugin, 'server.js'), TIMED_LOG: log });
 

@@ -4,6 +4,7 @@ import { findGitLayout } from '@repohub/core/files';
 import { destination, pino } from 'pino';
 import type { ProjectRegistry } from './projects/project-registry.ts';
 import { type Services, startServices } from './services.ts';
+import type { AccessSettings } from './settings/access-settings.ts';
 import type { Settings } from './settings/settings.ts';
 import { publishUrl, withdrawUrl } from './state/claim-state.ts';
 
@@ -25,7 +26,11 @@ export interface Hub {
   close(): Promise<void>;
 }
 
-export async function startHub(settings: Settings, workspaces: Workspaces): Promise<Hub> {
+export async function startHub(
+  settings: Settings,
+  access: AccessSettings,
+  workspaces: Workspaces,
+): Promise<Hub> {
   const stderr = destination({ dest: 2, sync: true, maxLength: MAX_UNWRITTEN_LOG_BYTES });
   // A log on a full disk must not end the hub.
   stderr.on('error', () => undefined);
@@ -35,8 +40,15 @@ export async function startHub(settings: Settings, workspaces: Workspaces): Prom
     const refusals = registerWorkspaces(services.projects.registry, workspaces);
     // Loaded only now, so that the index thread lists the projects meanwhile.
     const { startHttpServer } = await import('./http/http-server.ts');
-    const server = await startHttpServer(services, settings, log);
-    publishUrl(settings.stateDirectory, server.url);
+    const server = await startHttpServer(services, settings, access, log);
+    services.activity.audit.prune();
+    services.activity.audit.record({
+      kind: 'admin',
+      who: 'repohub',
+      action: 'hub.start',
+      outcome: 'ok',
+    });
+    publishUrl(settings.stateDirectory, server);
     services.capabilities.workplan
       ?.mirrorAll()
       .catch((err) => log.error({ err }, 'workplan failure'));

@@ -1,10 +1,10 @@
 /** Claude Code's hook: it hands the event on its input to the hub. It takes a state directory and a URL. */
-import { request } from 'node:http';
 import { readHostToken } from '@repohub/core/hub';
 
 const TIME_LIMIT_MS = 3000;
 
 const [stateDirectory = '', url = ''] = process.argv.slice(2);
+const { request } = await (url.startsWith('https:') ? import('node:https') : import('node:http'));
 const headers = {
   authorization: `Bearer ${readHostToken(stateDirectory, 'claude')}`,
   'content-type': 'application/json',

@@ -1,6 +1,6 @@
 import path from 'node:path';
 import { fileURLToPath } from 'node:url';
-import { HubError } from '@repohub/core';
+import { HubError, untilDeadline } from '@repohub/core';
 import { openDatabase } from '@repohub/core/database';
 import { stateFiles } from '@repohub/core/hub';
 import { RecordService } from '@repohub/records';
@@ -8,11 +8,16 @@ import { type RecordKeeper, RunnerService } from '@repohub/runner';
 import { SearchService } from '@repohub/search';
 import { type CheckJudge, WorkplanService } from '@repohub/workplan';
 import type { Logger } from 'pino';
+import { Activity } from './activity/activity.ts';
+import { AuditLog } from './activity/audit-log.ts';
+import { UsageCounter } from './activity/usage-counter.ts';
 import { TokenStore } from './auth/token-store.ts';
 import { ProjectSources } from './config/project-sources.ts';
+import { SignIns } from './dashboard/sign-ins.ts';
 import { Indexing } from './indexing.ts';
 import { Groups } from './projects/groups.ts';
 import { PathLocator } from './projects/path-locator.ts';
+import { PathMap } from './projects/path-map.ts';
 import { ProjectRegistry } from './projects/project-registry.ts';
 import { ProjectStore } from './projects/project-store.ts';
 import { Selections } from './projects/selections.ts';
@@ -20,20 +25,24 @@ import type { ProjectServices } from './projects/target-resolver.ts';
 import type { Settings } from './settings/settings.ts';
 import { claimStateDirectory } from './state/claim-state.ts';
 import type { Capabilities } from './tools.ts';
-import { UsageCounter } from './usage/usage-counter.ts';
 
+const READINESS_TIME_MS = 2000;
 const MIGRATIONS = fileURLToPath(new URL('./migrations', import.meta.url));
 const MAINTENANCE_THREAD = new URL('./maintenance-thread.js', import.meta.url);
 
 export interface Services {
   tokens: TokenStore;
   projects: ProjectServices;
-  usage: UsageCounter;
+  activity: Activity;
+  signIns: SignIns;
   /** Undefined when search is switched off. */
   indexing: Indexing | undefined;
   capabilities: Capabilities;
+  readiness(): Promise<Readiness>;
   close(): Promise<void>;
 }
+
+export type Readiness = Record<string, 'ok' | 'failing'>;
 
 type OnClose = (step: () => unknown) => void;
 
@@ -75,6 +84,11 @@ function buildServices(settings: Settings, log: Logger, onClose: OnClose): Omit<
   const tokens = new TokenStore(database, stateDirectory);
   const usage = new UsageCounter(database, log);
   onClose(() => usage.close());
+  const audit = new AuditLog(path.join(stateDirectory, stateFiles.audit), settings.audit, log);
+  onClose(() => audit.close());
+  const activity = new Activity(usage, audit);
+  const signIns = new SignIns();
+  tokens.on('revoked', (id) => signIns.closeAllOf(id));
 
   const registry = new ProjectRegistry(new ProjectStore(database), stateDirectory);
   const locator = new PathLocator(registry, settings.autoRegister);
@@ -83,6 +97,7 @@ function buildServices(settings: Settings, log: Logger, onClose: OnClose): Omit<
     registry,
     locator,
     sources,
+    pathMap: new PathMap(settings.pathMap),
     groups: new Groups(registry),
     selections: new Selections(database),
   };
@@ -103,9 +118,14 @@ function buildServices(settings: Settings, log: Logger, onClose: OnClose): Omit<
     new RunnerService(
       database,
       { ...settings.runner, databaseFile, stateDirectory },
-      { ...keeperOf(records), logFailure: (err) => log.error({ err }, 'runner failure') },
+      {
+        ...keeperOf(records),
+        logFailure: (err) => log.error({ err }, 'runner failure'),
+        runEnded: (state) => activity.runEnded(state),
+      },
       (project) => sources.of(project),
     );
+  if (runner) runner.onDecision = activity.decided.bind(activity);
   onClose(() => runner?.close());
   if (search) search.outsideReads = runner;
 
@@ -118,7 +138,18 @@ function buildServices(settings: Settings, log: Logger, onClose: OnClose): Omit<
     );
   onClose(() => workplan?.close());
 
-  return { tokens, projects, usage, indexing, capabilities: { search, records, runner, workplan } };
+  const readiness = async (): Promise<Readiness> => ({
+    database: await stateOf(() => database.$client.prepare('select count(*) from tokens').get()),
+    index: await stateOf(() => search?.status([]) ?? true),
+    audit: await stateOf(() => !settings.audit.isRequired || audit.isWritable()),
+  });
+  const capabilities = { search, records, runner, workplan };
+  return { tokens, projects, activity, signIns, indexing, capabilities, readiness };
+}
+
+async function stateOf(check: () => unknown): Promise<Readiness[string]> {
+  const answer = untilDeadline(Promise.resolve().then(check), Date.now() + READINESS_TIME_MS);
+  return (await answer.catch(() => false)) ? 'ok' : 'failing';
 }
 
 function keeperOf(records: RecordService): RecordKeeper {

@@ -91,7 +91,7 @@ async function searchFor(around: Surroundings, id: string, query: string): Promi
       { query },
       COMMAND_TIME_MS,
     );
-    return `${question}\n\nrepohub's best matches, whose text ${around.tools.nameOf('get_chunk')} gives:\n${text}`;
+    return `${question}\n\nrepohub's best matches, whose text its tool get_chunk gives:\n${text}`;
   } catch (error) {
     if (!(error instanceof HubError)) throw error;
     const remedy =
@@ -105,6 +105,7 @@ async function searchFor(around: Surroundings, id: string, query: string): Promi
 async function statusText(around: Surroundings, id: string): Promise<string> {
   const context = await contextIfAny(around, id);
   const lines = [around.hub.describe(), `Folder: ${printable(around.host.directory)}`];
+  if (around.settings.mistake) lines.unshift(around.settings.mistake);
   if (!context) return lines.join('\n');
   await around.reconnectIfLost();
   lines.push(`MCP connection: ${await around.host.statusOf(around.settings.mcpServer)}`);

@@ -42,6 +42,8 @@ export class Hooks {
 
   async beforeStep(id: string, offered: () => Promise<Session['isOffered']>): Promise<Step> {
     const { around } = this;
+    const { mistake } = around.settings;
+    if (mistake) return { ...NO_STEP, text: `Tell the person once: ${mistake}` };
     const step = await this.failOpen('a step', id, 0, async (session) => {
       let context: HostContext;
       try {
@@ -62,6 +64,7 @@ export class Hooks {
     let changes: Arguments = this.originFor(use, { id: use.session, root: use.session });
     await this.failOpen('a tool call', use.session, 0, async (session) => {
       changes = this.originFor(use, session);
+      if (around.settings.mistake) return;
       await requireFirstRead(around, session, use).catch((error) =>
         this.letPass('a first read', error),
       );
@@ -74,8 +77,9 @@ export class Hooks {
   }
 
   /** For a call that succeeded. Gives a text to add to its output. */
-  afterTool(use: ToolUse, output: string): Promise<string | undefined> {
+  async afterTool(use: ToolUse, output: string): Promise<string | undefined> {
     const { around } = this;
+    if (around.settings.mistake) return undefined;
     return this.failOpen(
       "a tool's result",
       use.session,
@@ -91,6 +95,7 @@ export class Hooks {
   /** Texts for the prompt that writes the summary. */
   async beforeCompaction(id: string): Promise<string[]> {
     const { around } = this;
+    if (around.settings.mistake) return [];
     const parts = [planForCompaction, outlinesOf].map((part) =>
       this.failOpen('a compaction', id, around.settings.compaction.timeoutMs, (session) =>
         part(around, session),

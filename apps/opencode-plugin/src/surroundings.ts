@@ -15,6 +15,7 @@ export class Surroundings {
   tools: HubTools;
   private ownEntry: ServerEntry | undefined;
   private handedOver: Address | undefined;
+  private isHeldBack = false;
   private reconnecting: Promise<void> | undefined;
 
   constructor(
@@ -25,6 +26,7 @@ export class Surroundings {
     this.hub = new HubLink(() => discover(settings, this.ownEntry));
     this.sessions = new Sessions(host);
     this.tools = new HubTools(settings.mcpServer, []);
+    if (settings.mistake) host.log('warn', settings.mistake);
   }
 
   /** The person has switched the hub's MCP entry off. */
@@ -40,17 +42,28 @@ export class Surroundings {
     return this.handOver();
   }
 
-  contextOf(session: Session): Promise<HostContext> {
+  /** OpenCode 1 would wait a minute at its start for a hub that hangs. It is given the entry once that answers. */
+  async heldBackIfSlow(entry: ServerEntry): Promise<ServerEntry> {
+    if (!this.settings.health.reconnect || entry.type === 'local') return entry;
+    await this.hub.probe(this.settings.timeoutMs);
+    this.isHeldBack = this.hub.state === 'slow';
+    return this.isHeldBack ? { ...entry, enabled: false } : entry;
+  }
+
+  async contextOf(session: Session): Promise<HostContext> {
     const { plan, timeoutMs } = this.settings;
     const limits = {
       plan_chars: plan.systemContextMaxChars,
       recent_completed: plan.recentCompletedLimit,
     };
-    return this.hub.post(
+    const context = await this.hub.post<HostContext>(
       '/host/context',
       { ...limits, ...this.sessions.originOf(session) },
       timeoutMs,
     );
+    const chosen = /[?&]tool[_-]surface=([\w.]+)/.exec(this.hub.address.url)?.[1];
+    this.tools.isToolbox = (chosen ?? context.toolSurface) === 'toolbox.v1';
+    return context;
   }
 
   call<Reply>(
@@ -76,7 +89,9 @@ export class Surroundings {
     const status = await this.host.statusOf(mcpServer);
     const { url, token } = this.hub.address;
     const hasMoved = url !== this.handedOver?.url || token !== this.handedOver.token;
-    if (status !== 'failed' && !(hasMoved && status !== 'disabled')) return;
+    const isDue = status === 'disabled' ? this.isHeldBack : status === 'failed' || hasMoved;
+    if (!isDue) return;
+    this.isHeldBack = false;
     this.log.note('health', 'Asking OpenCode to connect to the hub again.');
     await this.host.reconnect(mcpServer, this.handOver());
   }

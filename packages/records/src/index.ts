@@ -3,3 +3,4 @@
  * no revision is ever changed, and whether a record still holds is judged each time it is read.
  */
 export { RecordService } from './record-service.ts';
+export type * from './replies.ts';

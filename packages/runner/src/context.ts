@@ -8,6 +8,7 @@ import { Seal } from './files/seal.ts';
 import { Launcher } from './launcher/launcher.ts';
 import { DiskMemory, Look } from './look.ts';
 import type { RecordKeeper } from './record-keeper.ts';
+import type { RunState } from './runs/states.ts';
 import type { RunnerProject, ThreadSettings } from './settings.ts';
 import { CacheStore } from './store/cache-store.ts';
 import { RunStore } from './store/run-store.ts';
@@ -15,7 +16,10 @@ import { RunStore } from './store/run-store.ts';
 /** Time-outs and output wait while a write does. */
 const LOCK_WAIT_MS = 1000;
 
-export type Host = RecordKeeper & { logFailure(error: unknown): void };
+export type Host = RecordKeeper & {
+  logFailure(error: unknown): void;
+  runEnded(state: RunState): void;
+};
 
 /** The stores and helpers that the runner's parts share. */
 export class RunnerContext {

@@ -133,6 +133,15 @@ export interface RunReply {
   warnings: Warning[];
 }
 
+export interface ListedRun
+  extends Pick<
+    Receipt,
+    'state' | 'capability_id' | 'prepared_at' | 'started_at' | 'finished_at' | 'exit_code'
+  > {
+  run_id: string;
+  project: string;
+}
+
 export interface StreamPage {
   ref: string;
   file_ref?: string;
@@ -175,6 +184,10 @@ export interface ApprovalRequest {
   requested_at: string;
   /** All that the person needs in order to decide. */
   prompt: string;
+  /** The prompt's labelled rows, for a page to lay out. */
+  facts: [label: string, value: string][];
+  /** The manifest against the one last approved, as the lines of a diff. Absent if there was none. */
+  diff?: string[];
   durations: Duration[];
 }
 

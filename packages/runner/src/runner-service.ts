@@ -12,7 +12,7 @@ import type { Decision } from './approvals/decisions.ts';
 import { ReadGrants } from './approvals/read-grants.ts';
 import type { Host } from './context.ts';
 import type { Check } from './plans/resolve.ts';
-import type { ApprovalRequest, Standing } from './replies.ts';
+import type { ApprovalRequest, ListedRun, Standing } from './replies.ts';
 import type { ProjectPolicy, RunnerProject, ThreadSettings } from './settings.ts';
 import { hasRuns, hasUnfinishedRuns, mayHaveExpired } from './store/chores.ts';
 import type { RunnerTasks } from './threads/runner-thread.ts';
@@ -25,6 +25,8 @@ const CLOSING_TIME_MS = 5000;
 /** The HTTP thread's handle on the runner. Its thread starts when first needed. */
 export class RunnerService implements BriefingSource {
   readonly reads: ReadGrants;
+  /** Connected by the service registry. `who` is the name that the decision came through. */
+  onDecision: ((request: ApprovalRequest, decision: Decision, who: string) => void) | undefined;
   private thread: ThreadPool<RunnerTasks> | undefined;
   private readonly timer: NodeJS.Timeout;
 
@@ -57,14 +59,27 @@ export class RunnerService implements BriefingSource {
 
   /** All that waits for a person, oldest first. */
   async requests(): Promise<ApprovalRequest[]> {
-    const all = [...(await this.run('listRequests', null)), ...this.reads.requests()];
+    const all = [
+      ...(this.thread ? await this.run('listRequests', null) : []),
+      ...this.reads.requests(),
+    ];
     return all.sort((left, right) => left.requested_at.localeCompare(right.requested_at));
   }
 
   async decide(id: string, decision: Decision, through: string): Promise<ApprovalRequest> {
-    return this.reads.isWaiting(id)
+    const request = this.reads.isWaiting(id)
       ? this.reads.decide(id, decision)
-      : this.run('decide', { id, decision, through });
+      : await this.run('decide', { id, decision, through });
+    this.onDecision?.(request, decision, through);
+    return request;
+  }
+
+  /** The newest first. */
+  async recentRuns(projects: Project[]): Promise<ListedRun[]> {
+    const withRuns = projects
+      .filter(({ id }) => hasRuns(this.database, id))
+      .map((project) => this.withPolicy(project));
+    return withRuns.length > 0 ? this.run('recentRuns', withRuns) : [];
   }
 
   awaitDecision(id: string): Promise<Decision | undefined> {

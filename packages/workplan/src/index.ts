@@ -5,4 +5,5 @@
 export type { CheckJudge } from './check-judge.ts';
 export type { Recovered } from './ledger/recover.ts';
 export type * from './replies.ts';
+export type { Progress } from './rules/plan.ts';
 export { WorkplanService } from './workplan-service.ts';

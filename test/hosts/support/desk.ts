@@ -1,5 +1,7 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
+import { readFileSync, writeFileSync } from 'node:fs';
+import path from 'node:path';
 import { text } from 'node:stream/consumers';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { expect, onTestFinished } from 'vitest';
@@ -75,6 +77,11 @@ export class Desk<Host extends RealHost = RealHost> {
       env: this.env,
       stateDirectory,
     });
+  }
+
+  editOpenCodeConfig(text: string | RegExp, replacement: string): void {
+    const file = path.join(this.home, '.config/opencode/opencode.jsonc');
+    writeFileSync(file, readFileSync(file, 'utf8').replace(text, replacement));
   }
 
   /** A call of one of the hub's tools, as this host's model would make it. */

@@ -1,4 +1,6 @@
+import { createHash } from 'node:crypto';
 import { HubError, type Scope, scopes } from '@repohub/core';
+import type { ProjectRegistry } from '../projects/project-registry.ts';
 
 /** Who is calling. */
 export interface Principal {
@@ -7,6 +9,9 @@ export interface Principal {
   scopes: Scope[];
   /** Null if every project may be reached. */
   repositoryIds: string[] | null;
+  /** For a provider's token: the scopes that another token of the same subject could have. */
+  obtainable?: Scope[];
+  expiresAt?: string | null;
 }
 
 const REPOPLANE_SCOPES: ReadonlyMap<string, Scope> = new Map([
@@ -17,8 +22,12 @@ const REPOPLANE_SCOPES: ReadonlyMap<string, Scope> = new Map([
   ['repoplane.state.export', 'hub.export'],
 ]);
 
+export function scopeNamed(name: string): Scope | undefined {
+  return scopes.find((known) => known === name) ?? REPOPLANE_SCOPES.get(name);
+}
+
 export function parseScope(name: string): Scope {
-  const scope = scopes.find((known) => known === name) ?? REPOPLANE_SCOPES.get(name);
+  const scope = scopeNamed(name);
   if (scope) return scope;
   throw new HubError('invalid_argument', `There is no scope "${name}". Use ${scopes.join(', ')}.`);
 }
@@ -28,10 +37,28 @@ export function requireScope(principal: Principal, scope: Scope): void {
   throw new HubError(
     'permission_denied',
     `This needs the scope ${scope}, which the token "${principal.name}" lacks. ` +
-      'A person can make another with repohub token create.',
+      (principal.obtainable
+        ? "The hub's profile decides which scopes it can get."
+        : 'A person can make another with repohub token create.'),
   );
 }
 
 export function mayReach(principal: Principal, repositoryId: string): boolean {
   return principal.repositoryIds?.includes(repositoryId) ?? true;
+}
+
+/** It stays the same from one of a subject's tokens to the next, and so do its sessions, plans and runs. */
+export function idOfOutsider(issuer: string, subject: string): string {
+  return createHash('sha256')
+    .update(JSON.stringify([issuer, subject]))
+    .digest('hex')
+    .slice(0, 32);
+}
+
+/** An alias that no project has yet gives nothing. */
+export function repositoriesNamed(
+  aliases: string[] | undefined,
+  { store }: ProjectRegistry,
+): string[] | null {
+  return aliases?.flatMap((alias) => store.byAlias(alias)?.repositoryId ?? []) ?? null;
 }

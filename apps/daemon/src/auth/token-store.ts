@@ -19,6 +19,7 @@ interface BuiltInToken {
   scopes: Scope[];
 }
 
+export const TOKEN_PREFIX = 'rh_';
 export const AGENT_SCOPES = scopes.filter(
   (scope) => scope !== 'hub.export' && scope !== 'hub.admin',
 );
@@ -36,6 +37,7 @@ const BUILT_IN: BuiltInToken[] = [
 /** Bearer tokens. The database holds only their hashes. */
 export class TokenStore extends EventEmitter<{ revoked: [id: string] }> {
   private readonly byHash = new Map<string, TokenRow>();
+  private readonly fromProfile = new Map<string, Principal>();
 
   constructor(
     private readonly database: Database,
@@ -51,7 +53,24 @@ export class TokenStore extends EventEmitter<{ revoked: [id: string] }> {
   }
 
   authenticate(secret: string): Principal | undefined {
-    return this.byHash.get(hashOf(secret));
+    const hash = hashOf(secret);
+    const row = this.byHash.get(hash);
+    return row && !isOver(row) ? row : this.fromProfile.get(hash);
+  }
+
+  hasExpired(secret: string): boolean {
+    const row = this.byHash.get(hashOf(secret));
+    return row !== undefined && isOver(row);
+  }
+
+  /** The token of the profile's `auth.token_file`, which is never stored. */
+  acceptAlso({ secret, scopes: granted }: { secret: string; scopes: Scope[] }): void {
+    this.fromProfile.set(hashOf(secret), {
+      id: 'token_file',
+      name: 'profile:token_file',
+      scopes: granted,
+      repositoryIds: null,
+    });
   }
 
   list(): TokenRow[] {
@@ -59,7 +78,12 @@ export class TokenStore extends EventEmitter<{ revoked: [id: string] }> {
   }
 
   /** Returns the secret, which cannot be had again. */
-  create(name: string, granted: Scope[], repositoryIds: string[] | null): string {
+  create(
+    name: string,
+    granted: Scope[],
+    repositoryIds: string[] | null,
+    expiresAt: string | null = null,
+  ): string {
     if (this.find(checkName(name, 'token'))) {
       throw new HubError(
         'invalid_argument',
@@ -73,7 +97,7 @@ export class TokenStore extends EventEmitter<{ revoked: [id: string] }> {
       );
     }
 
-    const secret = `rh_${randomBytes(32).toString('base64url')}`;
+    const secret = `${TOKEN_PREFIX}${randomBytes(32).toString('base64url')}`;
     const row: TokenRow = {
       id: randomUUID(),
       name,
@@ -81,6 +105,7 @@ export class TokenStore extends EventEmitter<{ revoked: [id: string] }> {
       scopes: [...new Set(granted)],
       repositoryIds,
       createdAt: new Date().toISOString(),
+      expiresAt,
     };
     this.database.insert(tokens).values(row).run();
     this.byHash.set(row.hash, row);
@@ -125,4 +150,8 @@ export class TokenStore extends EventEmitter<{ revoked: [id: string] }> {
 
 function hashOf(secret: string): string {
   return createHash('sha256').update(secret).digest('hex');
+}
+
+function isOver({ expiresAt }: TokenRow): boolean {
+  return expiresAt !== null && Date.parse(expiresAt) <= Date.now();
 }

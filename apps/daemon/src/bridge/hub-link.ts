@@ -44,7 +44,7 @@ export class HubLink {
       workspace: this.workspace,
       session: this.session,
     };
-    const url = new URL(this.client.readState(stateFiles.url));
+    const url = new URL(this.client.url);
     for (const [key, value] of Object.entries(query)) if (value) url.searchParams.set(key, value);
     return { url, token: this.client.readState(stateFiles.agentToken) };
   }

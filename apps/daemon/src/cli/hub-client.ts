@@ -2,8 +2,8 @@ import { readFileSync } from 'node:fs';
 import { request as httpRequest, type IncomingMessage } from 'node:http';
 import path from 'node:path';
 import { json } from 'node:stream/consumers';
-import { HubError, hasCode, isMissingPath, messageOf } from '@repohub/core';
-import { defaultStateDirectory, stateFiles } from '@repohub/core/hub';
+import { HubError, hasCode, messageOf } from '@repohub/core';
+import { defaultStateDirectory, readLocalUrl, stateFiles } from '@repohub/core/hub';
 import type { z } from 'zod';
 import type { Failure, ToolResult } from '../dispatch/tool-result.ts';
 import type { AdminOperations } from '../http/admin-api.ts';
@@ -17,6 +17,20 @@ export class HubClient {
 
   constructor({ stateDir }: { stateDir?: string }) {
     this.directory = path.resolve(stateDir || defaultStateDirectory());
+  }
+
+  get url(): string {
+    let url: string | undefined;
+    try {
+      url = readLocalUrl(this.directory);
+    } catch (error) {
+      throw new HubError(
+        'storage_failure',
+        `${messageOf(error)}. Restarting the hub writes it again.`,
+      );
+    }
+    if (url) return url;
+    throw this.notRunning();
   }
 
   admin<Name extends keyof AdminOperations>(
@@ -41,16 +55,16 @@ export class HubClient {
     return this.post(`/tools/${encodeURIComponent(tool)}`, input);
   }
 
-  /** Throws a tool's failure. */
+  /** Throws a tool's failure. A person at the hub needs no warning that its checkouts are not theirs. */
   async ask<Reply>(tool: string, input: object): Promise<{ reply: Reply; text: string }> {
-    const result = await this.call(tool, input);
+    const result = await this.post<ToolResult>(`/tools/${tool}?at_hub`, input);
     const text = result.content[0]?.text ?? '';
     if (result.isError) throw toError(JSON.parse(text));
     return { reply: result.structuredContent as Reply, text };
   }
 
   private async post<Reply>(route: string, body: object): Promise<Reply> {
-    const url = new URL(route, this.readState(stateFiles.url));
+    const url = new URL(route, this.url);
     const headers = {
       authorization: `Bearer ${this.readState(stateFiles.adminToken)}`,
       'content-type': 'application/json',
@@ -76,7 +90,6 @@ export class HubClient {
     try {
       return readFileSync(path.join(this.directory, name), 'utf8').trim();
     } catch (error) {
-      if (name === stateFiles.url && isMissingPath(error)) throw this.notRunning();
       throw new HubError(
         'storage_failure',
         `${messageOf(error)}. Restarting the hub writes it again.`,

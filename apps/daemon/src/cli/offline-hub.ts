@@ -3,8 +3,8 @@ import path from 'node:path';
 import { codeStorageFailure, HubError } from '@repohub/core';
 import { stateFiles } from '@repohub/core/hub';
 import { pino } from 'pino';
-import { adminOperations } from '../http/admin-api.ts';
-import type { AdminOperation } from '../http/admin-operation.ts';
+import type { AdminOperations } from '../http/admin-api.ts';
+import { administer } from '../http/administer.ts';
 import { startServices } from '../services.ts';
 import { resolveSettings } from '../settings/settings.ts';
 import type { HubAdmin } from './hub-client.ts';
@@ -26,8 +26,8 @@ export async function withOfflineHub<Result>(
   }
 
   const services = await startServices(settings, pino({ enabled: false }));
-  const admin = async (name: keyof typeof adminOperations, input: unknown): Promise<unknown> =>
-    (adminOperations[name] as AdminOperation).run(input, services);
+  const admin = async (name: keyof AdminOperations, input: unknown): Promise<unknown> =>
+    administer(name, input, services, { who: 'terminal' });
   try {
     return await use({ admin } as HubAdmin);
   } catch (error) {

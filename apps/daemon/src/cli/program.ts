@@ -2,19 +2,23 @@ import { HubError, systemCode } from '@repohub/core';
 import { Command, CommanderError, Option } from 'commander';
 import { VERSION } from '../version.ts';
 import { addApproveCommand } from './commands/approve.ts';
+import { addAuditCommand } from './commands/audit.ts';
 import { addCallCommand } from './commands/call.ts';
 import { addCatalogCommands } from './commands/catalog.ts';
 import { addConnectCommand } from './commands/connect.ts';
+import { addDoctorCommand } from './commands/doctor.ts';
 import { addGrepCommand } from './commands/grep.ts';
 import { addGroupCommands } from './commands/group.ts';
 import { addMcpCommand } from './commands/mcp.ts';
 import { addMemoryCommands } from './commands/memory.ts';
+import { addOpenCommand } from './commands/open.ts';
 import { addPlanCommands } from './commands/plan.ts';
 import { addProjectCommands } from './commands/project.ts';
 import { addRenderResultCommand } from './commands/render-result.ts';
 import { addRunCommand } from './commands/run.ts';
 import { addSearchCommand } from './commands/search.ts';
 import { addServeCommand } from './commands/serve.ts';
+import { addServiceCommands } from './commands/service.ts';
 import { addStatusCommand } from './commands/status.ts';
 import { addTokenCommands } from './commands/token.ts';
 import { addUsageCommand } from './commands/usage.ts';
@@ -54,6 +58,10 @@ export async function runProgram(argv: string[]): Promise<void> {
   addPlanCommands(program);
   addTokenCommands(program);
   addUsageCommand(program);
+  addAuditCommand(program);
+  addOpenCommand(program);
+  addDoctorCommand(program);
+  addServiceCommands(program);
   addRenderResultCommand(program);
 
   // A reader that has had enough, such as `head`, is no failure.

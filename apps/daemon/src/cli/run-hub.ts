@@ -1,5 +1,6 @@
 import { setFlagsFromString } from 'node:v8';
 import { type Hub, startHub } from '../hub.ts';
+import { resolveAccess } from '../settings/access-settings.ts';
 import { type Overrides, resolveSettings } from '../settings/settings.ts';
 import { print, remark } from './output.ts';
 import { showIndexing } from './progress.ts';
@@ -23,7 +24,7 @@ export async function runHub(options: ServeOptions): Promise<void> {
   // Past a limit on file size, a write should fail as on a full disk, and not end the process.
   process.on('SIGXFSZ', () => undefined);
 
-  const hub = await startHub(settings, {
+  const hub = await startHub(settings, resolveAccess(profile), {
     named: options.workspace ?? [],
     configured: profile.workspaces ?? [],
   });

@@ -17,6 +17,8 @@ ${served.join('\n') || 'No project is registered. Add one: repohub project add P
 
 To connect an agent, run once, with opencode, codex or claude:
   ${client.commandLine('connect opencode')}
+To see the dashboard:
+  ${client.commandLine('open')}
 
 Any other MCP client takes that URL, and as its bearer token the content of ${tokenFile}
 `;

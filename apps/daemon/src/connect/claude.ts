@@ -41,9 +41,6 @@ export const claude: HostSetUp = {
       ),
     ];
   },
-
-  stepLeft: ({ project }) =>
-    project && 'start Claude Code in the project, and trust the folder if it asks',
 };
 
 function folderOf({ project }: SetUp): string {

@@ -6,14 +6,16 @@ import {
   dropAuthorization,
   dropKeys,
   editTable,
+  placeItem,
   type Table,
   withEarlierQuery,
 } from './documents.ts';
-import { editJson } from './edit-json.ts';
-import { editToml, readToml, withHeader } from './edit-toml.ts';
+import { editJson, readJson } from './edit-json.ts';
+import { editToml, readToml } from './edit-toml.ts';
 import { changeOf, inspect } from './file-changes.ts';
 import { placeHooks } from './hook-groups.ts';
 import { type HostSetUp, headersCommand, SERVER_NAME, type SetUp } from './set-up.ts';
+import { valueAt } from './toml-text.ts';
 
 const HOOK_SECONDS = 3;
 /** Those of a server on standard streams, and another source of tokens. */
@@ -35,26 +37,38 @@ export const codex: HostSetUp = {
       hooksIn(document, isInline);
     };
     return [
-      changeOf(configFile, (text) =>
-        editToml(
-          setUp.isRemoval ? text : withHeader(text, `mcp_servers.${SERVER_NAME}`),
-          editConfig,
-        ),
-      ),
+      changeOf(configFile, (text) => editToml(text, editConfig)),
       changeOf(path.join(folderOf(setUp), 'hooks.json'), (text) =>
         editJson(text, (document) => hooksIn(document, !isInline)),
       ),
     ];
   },
 
-  stepLeft: ({ project }) =>
-    `start Codex and trust ${project ? 'this folder and ' : ''}the two repohub hooks, when it asks or in /hooks. ` +
-    'Until then it skips them',
+  stepLeft(setUp) {
+    if (hasTrustRecord(folderOf(setUp))) return undefined;
+    const folder = setUp.project ? 'this folder and ' : '';
+    return `start Codex and trust ${folder}the two repohub hooks, when it asks or in /hooks. Until then it skips them`;
+  },
 };
 
-function folderOf({ project }: SetUp): string {
+function folderOf({ project }: Partial<SetUp>): string {
   if (project) return path.join(project, '.codex');
   return process.env.CODEX_HOME || path.join(homedir(), '.codex');
+}
+
+/** Codex notes each trusted hook in the user's file, by its own file, event and place in the list. */
+function hasTrustRecord(folder: string): boolean {
+  const { hooks } = inspect(path.join(folderOf({}), 'config.toml'), readToml);
+  const trusted = Object.keys(isRecord(hooks) && isRecord(hooks.state) ? hooks.state : {});
+  const files = { 'config.toml': readToml, 'hooks.json': readJson };
+  return Object.entries(files).some(([name, read]) => {
+    const file = path.join(folder, name);
+    const groups = valueAt(inspect(file, read), ['hooks', 'PreToolUse']);
+    const place = Array.isArray(groups)
+      ? groups.findIndex((group) => group.hooks?.some(isOurHook))
+      : -1;
+    return trusted.includes(`${file}:pre_tool_use:${place}:0`);
+  });
 }
 
 function placeServer(servers: Table, setUp: SetUp): void {
@@ -64,6 +78,10 @@ function placeServer(servers: Table, setUp: SetUp): void {
   }
   editTable(servers, SERVER_NAME, (entry) => {
     dropKeys(entry, REPLACED_KEYS);
+    if (entry.enabled === false) delete entry.enabled;
+    // The person's choice of tools must not shut the hooks out.
+    if (entry.enabled_tools)
+      placeItem(entry, 'enabled_tools', (tool) => tool === HOOK_TOOL, HOOK_TOOL);
     dropAuthorization(entry, 'http_headers');
     dropAuthorization(entry, 'env_http_headers');
     entry.url = withEarlierQuery(setUp.url, entry.url);

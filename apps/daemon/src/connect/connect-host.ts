@@ -1,19 +1,20 @@
-import { existsSync, statSync } from 'node:fs';
+import { statSync } from 'node:fs';
 import { homedir } from 'node:os';
-import path from 'node:path';
 import { HubError, isInside, resolveLinks } from '@repohub/core';
 import { findGitLayout } from '@repohub/core/files';
 import {
   DEFAULT_HUB_URL,
   type HostName,
+  isLoopback,
   mcpUrlOf,
-  readIfPresent,
-  stateFiles,
+  readHostOrigin,
+  readHostToken,
+  readLocalUrl,
 } from '@repohub/core/hub';
 import { type HubAdmin, HubClient } from '../cli/hub-client.ts';
 import { shellWord } from '../cli/output.ts';
 import { withHub } from '../cli/with-hub.ts';
-import type { HostToken } from '../hosts/host-tokens.ts';
+import { addRemotePlace, type HostToken, type Place, placesOf } from '../hosts/host-tokens.ts';
 import { claude } from './claude.ts';
 import { codex } from './codex.ts';
 import { applyChange, diffOf, type FileChange } from './file-changes.ts';
@@ -21,7 +22,7 @@ import { opencode } from './opencode.ts';
 import type { HostSetUp, SetUp } from './set-up.ts';
 import { skillChanges } from './skills.ts';
 
-const SET_UPS: Record<HostName, HostSetUp> = { opencode, codex, claude };
+export const SET_UPS: Record<HostName, HostSetUp> = { opencode, codex, claude };
 
 export interface ConnectOptions {
   stateDir?: string;
@@ -60,18 +61,24 @@ export async function connectHost(host: HostName, options: ConnectOptions): Prom
   const place = project ?? null;
   if (isRemoval) {
     changes.forEach(applyChange);
-    if (!existsSync(path.join(client.directory, stateFiles.database))) return connection;
-    const { token } = await withHub(options, false, (hub) =>
+    if (placesOf(client.directory, host).length === 0) return connection;
+    const { token } = await withHub(options, true, (hub) =>
       hub.admin('host.disconnect', { host, project: place }),
     );
     return { ...connection, token };
   }
 
-  const steps = (await client.isRunning()) ? [] : [`start the hub: ${serveCommand(client, url)}`];
-  connection.token = await withHub(options, true, async (hub) => {
-    steps.push(...(await registration(hub, client, project)));
-    return (await hub.admin('host.connect', { host, project: place })).token;
-  });
+  requireOneHub(host, setUp);
+  const steps: string[] = [];
+  if (isLoopback(new URL(url).hostname)) {
+    if (!(await client.isRunning())) steps.push(`start the hub: ${serveCommand(client, url)}`);
+    connection.token = await withHub(options, true, async (hub) => {
+      steps.push(...(await registration(hub, client, project)));
+      return (await hub.admin('host.connect', { host, project: place })).token;
+    });
+  } else {
+    addRemotePlace(client.directory, host, place, remoteToken(host, setUp), new URL(url).origin);
+  }
   changes.forEach(applyChange);
   const inHost = SET_UPS[host].stepLeft?.(setUp);
   return { ...connection, steps_left: inHost ? [...steps, inHost] : steps };
@@ -87,13 +94,42 @@ export function changesFor(host: HostName, setUp: SetUp): FileChange[] {
 }
 
 function setUpOf({ project, url, remove }: ConnectOptions, stateDirectory: string): SetUp {
-  const published = readIfPresent(path.join(stateDirectory, stateFiles.url))?.trim();
+  const published = readLocalUrl(stateDirectory);
   return {
     url: url ? mcpUrlOf(url) : published || DEFAULT_HUB_URL,
     stateDirectory,
     project: project === undefined ? undefined : projectFolder(project),
     isRemoval: remove === true,
   };
+}
+
+/** A host has one token, which its other set-ups would go on sending to their own hub. */
+function requireOneHub(
+  host: HostName,
+  { stateDirectory, project = null, url }: Omit<SetUp, 'project'> & { project?: Place },
+): void {
+  const { origin, hostname } = new URL(url);
+  const isSameHub =
+    readHostOrigin(stateDirectory, host) === (isLoopback(hostname) ? undefined : origin);
+  const others = placesOf(stateDirectory, host).filter((place) => place !== project);
+  if (isSameHub || others.length === 0) return;
+  throw new HubError(
+    'invalid_argument',
+    `${host} is connected to another hub for ${others.map((place) => place ?? 'this user').join(', ')}. Remove that set-up, or pass another --state-dir.`,
+  );
+}
+
+function remoteToken(host: HostName, { url, stateDirectory }: SetUp): string {
+  if (!url.startsWith('https:'))
+    throw new HubError('invalid_argument', 'A hub on another machine needs an https URL.');
+  const isKnown = readHostOrigin(stateDirectory, host) === new URL(url).origin;
+  const token =
+    process.env.REPOHUB_TOKEN?.trim() || (isKnown && readHostToken(stateDirectory, host));
+  if (token) return token;
+  throw new HubError(
+    'invalid_argument',
+    'For a hub on another machine, put a token that its operator made in REPOHUB_TOKEN.',
+  );
 }
 
 function projectFolder(given: string | true): string {

@@ -1,12 +1,19 @@
 import { isDeepStrictEqual } from 'node:util';
-import { type JsonArray, type JsonObject, type JsonValue, parseStrict } from 'jsonc-morph';
+import {
+  type JsonArray,
+  type JsonObject,
+  type JsonValue,
+  type Node,
+  parseStrict,
+} from 'jsonc-morph';
 import stripJsonComments from 'strip-json-comments';
 import { isRecord } from '../dispatch/model-arguments.ts';
 import type { Edit, Table } from './documents.ts';
+import { SERVER_NAME } from './set-up.ts';
 
 const JSONC = { allowComments: true, allowTrailingCommas: true };
 
-function readJson(text: string): Table {
+export function readJson(text: string): Table {
   const value: unknown = JSON.parse(
     stripJsonComments(text, { trailingCommas: true }).trim() || '{}',
   );
@@ -27,7 +34,7 @@ export function editJson(text: string, edit: Edit): string {
 
 function patchObject(node: JsonObject, before: Table, after: Table): void {
   for (const key of Object.keys(before)) {
-    if (!Object.hasOwn(after, key)) node.getOrThrow(key).remove();
+    if (!Object.hasOwn(after, key)) removeKey(node, key, before[key]);
   }
   for (const [key, value] of Object.entries(after)) {
     const earlier = before[key];
@@ -38,6 +45,18 @@ function patchObject(node: JsonObject, before: Table, after: Table): void {
       patchArray(node.getIfArrayOrThrow(key), earlier, value);
     else if (!isDeepStrictEqual(earlier, value)) node.getOrThrow(key).setValue(value as JsonValue);
   }
+}
+
+/** A list or table of the person's that held only ours is emptied in place, if they have a comment in it. */
+function removeKey(node: JsonObject, key: string, value: unknown): void {
+  const property = node.getOrThrow(key);
+  const hasComment = property
+    .valueOrThrow()
+    .children()
+    .some((child: Node) => child.isComment());
+  if (key === SERVER_NAME || !hasComment) property.remove();
+  else if (Array.isArray(value)) patchArray(node.getIfArrayOrThrow(key), value, []);
+  else patchObject(node.getIfObjectOrThrow(key), value as Table, {});
 }
 
 function patchArray(node: JsonArray, before: unknown[], after: unknown[]): void {

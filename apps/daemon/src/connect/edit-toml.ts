@@ -1,46 +1,62 @@
 import { isDeepStrictEqual } from 'node:util';
-import { parse, patch } from '@decimalturn/toml-patch';
-import { parse as parseStrictly } from 'smol-toml';
+import { parse } from 'smol-toml';
+import { isRecord } from '../dispatch/model-arguments.ts';
 import type { Edit, Table } from './documents.ts';
-
-/** Deeper than any table of a host's, so that new tables get headers. */
-const INLINE_FROM_DEPTH = 4;
+import { type KeyPath, TomlText, valueAt } from './toml-text.ts';
 
 export function readToml(text: string): Table {
-  return structuredClone(parseStrictly(text, { integersAsBigInt: 'asNeeded' }));
+  return structuredClone(parse(text, { integersAsBigInt: 'asNeeded' }));
 }
 
-/** Rewrites only the values that the edit changes, so comments and layout stay. */
+/** Rewrites only the lines whose values the edit changes, so comments and layout stay. */
 export function editToml(text: string, edit: Edit): string {
   const before = readToml(text);
   const wanted = readToml(text);
   edit(wanted);
-  if (isDeepStrictEqual(before, wanted)) return text;
-
-  // Its own values remember how their numbers and dates were spelled.
-  const document = parse(text);
-  edit(document);
-  const patched = patch(text, document, { inlineTableStart: INLINE_FROM_DEPTH });
-  if (isDeepStrictEqual(withoutEmptyTables(readToml(patched)), withoutEmptyTables(wanted)))
-    return patched;
-  throw new Error('its layout cannot be changed safely');
+  const toml = new TomlText(text, wanted);
+  patch(toml, [], before, wanted);
+  if (isDeepStrictEqual(withoutEmptyTables(readToml(toml.text)), withoutEmptyTables(wanted)))
+    return toml.text;
+  throw new Error('its layout cannot be changed safely, so take out what names repohub yourself');
 }
 
-/** Adds a table's header at the end, where a person would put it, if the text allows that. */
-export function withHeader(text: string, name: string): string {
-  const newline = text.includes('\r\n') ? '\r\n' : '\n';
-  const gap = text === '' ? '' : newline.repeat(text.endsWith('\n') ? 1 : 2);
-  const extended = `${text}${gap}[${name}]${newline}`;
-  try {
-    readToml(extended);
-    return extended;
-  } catch {
-    // The table is there already, or its parent is an inline one.
-    return text;
+function patch(toml: TomlText, path: KeyPath, before: unknown, after: unknown): void {
+  if (isDeepStrictEqual(before, after)) return;
+  if (after === undefined) toml.remove(path);
+  else if (isRecord(after) && (isRecord(before) || before === undefined))
+    patchTable(toml, path, before ?? {}, after);
+  else if (isTableList(after) && !toml.isInline(path))
+    patchTableList(toml, path, (before ?? []) as unknown[], after);
+  else toml.set(path);
+}
+
+function patchTable(toml: TomlText, path: KeyPath, before: Table, after: Table): void {
+  if (toml.isInline(path)) {
+    toml.set(path);
+    return;
   }
+  for (const key of new Set([...Object.keys(before), ...Object.keys(after)]))
+    patch(toml, [...path, key], before[key], after[key]);
+}
+
+/** What is new goes at the end, since that is all that `[[a.header]]` can say. */
+function patchTableList(toml: TomlText, path: KeyPath, before: unknown[], after: unknown[]): void {
+  const isIn = (list: unknown[], item: unknown): boolean =>
+    list.some((other) => isDeepStrictEqual(other, item));
+  const added = after.filter((item) => !isIn(before, item));
+  for (let at = before.length - 1; at >= 0; at--)
+    if (!isIn(after, before[at])) toml.remove([...path, at]);
+  for (const item of added) toml.appendItem(path, item as Table);
+  const list = valueAt(toml.wanted, path) as unknown[];
+  list.sort((left, right) => Number(added.includes(left)) - Number(added.includes(right)));
+}
+
+function isTableList(value: unknown): value is unknown[] {
+  return Array.isArray(value) && value.length > 0 && value.every(isRecord);
 }
 
 function withoutEmptyTables(document: Table): Table {
-  const isEmpty = (value: unknown): boolean => isDeepStrictEqual(value, {});
-  return Object.fromEntries(Object.entries(document).filter(([, value]) => !isEmpty(value)));
+  return Object.fromEntries(
+    Object.entries(document).filter(([, value]) => !isDeepStrictEqual(value, {})),
+  );
 }

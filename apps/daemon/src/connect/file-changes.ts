@@ -35,6 +35,7 @@ export function changeOf(file: string, edit: (text: string) => string): FileChan
     if (edited === text) return { file, before, after: before };
     // Dotfile managers keep settings behind links, which must stay.
     const isLink = lstatSync(file, { throwIfNoEntry: false })?.isSymbolicLink();
+    if (isLink && before === undefined) throw new Error('it is a link that leads nowhere');
     return { file, before, after: NOTHING.test(edited) && !isLink ? undefined : mark + edited };
   });
 }

@@ -31,17 +31,14 @@ export const opencode: HostSetUp = {
     // OpenCode 1 lists the plugins of its terminal apart. OpenCode 2 takes that list over once.
     const editTerminal = (document: Table, isRemoval: boolean): void =>
       placePlugin(document, { ...setUp, isRemoval });
-    const takenOver = path.join(userFolder(), 'cli.json');
+    const editTakenOver = (text: string): string =>
+      text.includes(PLUGIN_FOLDER)
+        ? editJson(text, (document) => editTerminal(document, setUp.isRemoval))
+        : text;
     return [
       ...changesTo('opencode', setUp, editConfig),
       ...changesTo('tui', setUp, editTerminal),
-      ...(setUp.project
-        ? []
-        : [
-            changeOf(takenOver, (text) =>
-              editJson(text, (document) => editTerminal(document, true)),
-            ),
-          ]),
+      ...(setUp.project ? [] : [changeOf(path.join(userFolder(), 'cli.json'), editTakenOver)]),
     ];
   },
 };
@@ -82,7 +79,8 @@ function placeServer(servers: Table, { url, isRemoval }: SetUp): void {
     return;
   }
   editTable(servers, SERVER_NAME, (entry) => {
-    dropKeys(entry, ['command', 'environment', 'cwd']);
+    dropKeys(entry, ['command', 'environment', 'cwd', 'disabled']);
+    if (entry.enabled === false) delete entry.enabled;
     dropAuthorization(entry, 'headers');
     Object.assign(entry, { type: 'remote', url: withEarlierQuery(url, entry.url), oauth: false });
   });

@@ -20,7 +20,7 @@ export interface HostSetUp {
   changes(setUp: SetUp): FileChange[];
   /** The folder that it reads skills from, unless a plugin brings them. */
   skillsFolder?(setUp: SetUp): string;
-  /** What only the person can do, inside the host. */
+  /** What only the person can do, inside the host, and has not done yet. */
   stepLeft?(setUp: SetUp): string | undefined;
 }
 

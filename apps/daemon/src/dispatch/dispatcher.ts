@@ -2,18 +2,23 @@ import {
   checkDepth,
   DEFAULT_TIME_LIMIT_MS,
   HubError,
+  renderWarnings,
   type Tool,
   untilDeadline,
+  type Warning,
 } from '@repohub/core';
 import { type JsonSchema, jsonSchemaOf } from '@repohub/core/schemas';
 import { closest } from 'fastest-levenshtein';
 import type { Logger } from 'pino';
+import type { Activity } from '../activity/activity.ts';
+import { subjectOf } from '../activity/subjects.ts';
 import { type Principal, requireScope } from '../auth/principal.ts';
 import type { ProjectServices, TargetArguments } from '../projects/target-resolver.ts';
-import type { UsageCounter } from '../usage/usage-counter.ts';
-import { parseArguments } from './model-arguments.ts';
-import { type Caller, splitInjected, toolCallOf } from './tool-call.ts';
+import { asArguments, parseArguments } from './model-arguments.ts';
+import { otherCheckoutWarning } from './other-checkout.ts';
+import { type Caller, type Reached, splitInjected, toolCallOf } from './tool-call.ts';
 import {
+  type Failure,
   failureResult,
   successResult,
   type ToolResult,
@@ -36,7 +41,7 @@ export class Dispatcher {
   constructor(
     tools: Tool[],
     private readonly projects: ProjectServices,
-    private readonly usage: UsageCounter,
+    private readonly activity: Activity,
     private readonly log: Logger,
   ) {
     for (const tool of tools)
@@ -45,6 +50,10 @@ export class Dispatcher {
 
   toolsFor(principal: Principal): ToolEntry[] {
     return [...this.entries.values()].filter(({ tool }) => principal.scopes.includes(tool.scope));
+  }
+
+  toolNamed(name: unknown): Tool | undefined {
+    return this.entries.get(name as string)?.tool;
   }
 
   entryFor(name: string, principal: Principal): ToolEntry {
@@ -56,38 +65,58 @@ export class Dispatcher {
   /** Never rejects: a failure is a result too. With an `envelope`, the structured result is its `result`. */
   async call(name: string, given: unknown, caller: Caller, envelope?: object): Promise<ToolResult> {
     const startedAt = performance.now();
-    const entry = this.entries.get(name);
-    // Arguments and results can quote files, so only names, codes and sizes are logged.
-    const logged: Record<string, unknown> = {
-      tool: entry?.tool.name,
-      token_name: caller.principal.name,
-    };
+    const { principal, address } = caller;
+    const tool = this.toolNamed(name);
+    const isWrite = tool?.annotations.readOnlyHint === false;
+    const reached: Reached = { projects: [], isFromElsewhere: false };
+    let failure: Failure | undefined;
     let requestBytes = 0;
-    let structuredBytes = 0;
-    let result: ToolResult;
+    let value: object | undefined;
+    let answer: Answer;
     try {
-      if (!entry) throw this.unknownTool(name, caller.principal);
-      requireScope(caller.principal, entry.tool.scope);
-      checkDepth(given);
+      const entry = this.admit(name, given, principal);
       requestBytes = Buffer.byteLength(JSON.stringify(given));
-      const value = await this.run(entry.tool, entry.schema, given, caller);
-      const structured = envelope ? { ...envelope, result: value } : value;
-      const json = JSON.stringify(structured);
-      result = successResult(caller.resultMode, structured, json, () => entry.tool.render(value));
-      if (result.structuredContent) structuredBytes = Buffer.byteLength(json);
+      value = await this.run(entry, given, caller, reached);
+      const warning = reached.isFromElsewhere
+        ? await otherCheckoutWarning(reached.projects)
+        : undefined;
+      answer = answerOf(entry.tool, value, warning, caller, envelope);
     } catch (error) {
-      const failure = toFailure(error, this.log);
-      Object.assign(logged, { code: failure.code, correlation_id: failure.correlation_id });
-      const isWrite = entry?.tool.annotations.readOnlyHint === false;
-      result = failureResult(isWrite ? withMutationState(failure) : failure);
+      failure = toFailure(error, this.log);
+      answer = {
+        result: failureResult(isWrite ? withMutationState(failure) : failure),
+        structuredBytes: 0,
+      };
     }
 
+    const { result, structuredBytes } = answer;
     const durationMs = Math.round((performance.now() - startedAt) * 100) / 100;
     const textBytes = Buffer.byteLength(result.content[0]?.text ?? '');
-    const failed = result.isError === true;
-    const resultBytes = structuredBytes + textBytes;
-    if (entry) this.usage.count(name, { failed, requestBytes, resultBytes, durationMs });
-    this.log[failed ? 'info' : 'debug']({ ...logged, duration_ms: durationMs }, 'tool call');
+    if (tool) {
+      this.activity.called(
+        { who: principal.name, address },
+        {
+          tool: name,
+          isWrite,
+          projects: reached.projects.map(({ alias }) => alias),
+          subject: isWrite ? subjectOf(given, value) : undefined,
+          outcome: failure?.code ?? 'ok',
+          requestBytes,
+          resultBytes: structuredBytes + textBytes,
+          durationMs,
+        },
+      );
+    }
+    // Arguments and results can quote files, so only names, codes and sizes are logged.
+    const { code, correlation_id } = failure ?? {};
+    const logged = {
+      tool: tool?.name,
+      token_name: principal.name,
+      code,
+      correlation_id,
+      duration_ms: durationMs,
+    };
+    this.log[failure ? 'info' : 'debug'](logged, 'tool call');
     const sizes = {
       structured_bytes: structuredBytes,
       text_bytes: textBytes,
@@ -96,18 +125,38 @@ export class Dispatcher {
     return { ...result, _meta: { 'repoplane/usage.v1': sizes } };
   }
 
+  /** For a screen that asks again every second. It has the same checks, throws a failure, and is not counted. */
+  consult<Reply>(name: string, given: object, caller: Caller): Promise<Reply> {
+    return this.run(this.admit(name, given, caller.principal), given, caller) as Promise<Reply>;
+  }
+
+  private admit(name: string, given: unknown, principal: Principal): ToolEntry {
+    const entry = this.entryFor(name, principal);
+    requireScope(principal, entry.tool.scope);
+    checkDepth(given);
+    return entry;
+  }
+
   private async run(
-    tool: Tool,
-    schema: JsonSchema,
+    { tool, schema }: ToolEntry,
     given: unknown,
     caller: Caller,
+    reached?: Reached,
   ): Promise<object> {
-    const { injected, own } = splitInjected(given);
+    const { injected, own } = splitInjected(
+      this.projects.pathMap.translate(asArguments(given), caller.principal),
+    );
     const input = parseArguments(tool.input, schema, own);
 
     const { project, group, time_limit_ms } = input as TargetArguments & { time_limit_ms?: number };
     const timeLimitMs = time_limit_ms || tool.timeLimitMs || DEFAULT_TIME_LIMIT_MS;
-    const call = toolCallOf(this.projects, caller, { ...injected, project, group }, timeLimitMs);
+    const call = toolCallOf(
+      this.projects,
+      caller,
+      { ...injected, project, group },
+      timeLimitMs,
+      reached,
+    );
     const giveUpAt = call.deadline + (tool.waitLimitMs ?? 0) + DEADLINE_GRACE_MS;
     const value = await untilDeadline(tool.handler(input, call), giveUpAt);
     if (value) return value;
@@ -123,4 +172,26 @@ export class Dispatcher {
     const advice = names.length > 0 ? ` The nearest is "${closest(shown, names)}".` : '';
     return new HubError('unsupported_operation', `There is no tool "${shown}".${advice}`);
   }
+}
+
+interface Answer {
+  result: ToolResult;
+  structuredBytes: number;
+}
+
+/** `warning` is the dispatcher's own, and joins the tool's in both forms of the reply. */
+function answerOf(
+  tool: Tool,
+  value: { warnings?: Warning[] },
+  warning: Warning | undefined,
+  { resultMode }: Caller,
+  envelope: object | undefined,
+): Answer {
+  const warned = warning ? { ...value, warnings: [...(value.warnings ?? []), warning] } : value;
+  const structured = envelope ? { ...envelope, result: warned } : warned;
+  const json = JSON.stringify(structured);
+  const render = (): string =>
+    [tool.render(value), ...renderWarnings(warning ? [warning] : [])].join('\n');
+  const result = successResult(resultMode, structured, json, render);
+  return { result, structuredBytes: result.structuredContent ? Buffer.byteLength(json) : 0 };
 }

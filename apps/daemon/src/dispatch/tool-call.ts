@@ -1,4 +1,4 @@
-import { pathField, type ToolCall } from '@repohub/core';
+import { type Project, pathField, type ToolCall } from '@repohub/core';
 import { jsonSchemaOf } from '@repohub/core/schemas';
 import { z } from 'zod';
 import type { Principal } from '../auth/principal.ts';
@@ -26,10 +26,21 @@ export interface Caller extends Partial<Pick<ToolCall, 'askPerson' | 'reportProg
   resultMode: ResultMode;
   toolSurface: ToolSurface;
   signal: AbortSignal;
+  /** For the audit log. */
+  address: string;
+  /** It is a person at the hub's own command line. */
+  isAtHub?: boolean;
   /** Stands in for a `session` argument. */
   sessionHint?: string;
   /** The folders that the client says it works in. */
   folders(): Promise<string[]>;
+}
+
+/** Which projects a call turned out to be about. */
+export interface Reached {
+  projects: Project[];
+  /** They were named by a caller whose own folder is in no project. */
+  isFromElsewhere: boolean;
 }
 
 export function splitInjected(given: unknown): {
@@ -47,6 +58,7 @@ export function toolCallOf(
   caller: Caller,
   { project, group, cwd, session, parent_session }: Injected & TargetArguments,
   timeLimitMs: number,
+  reached?: Reached,
 ): ToolCall {
   const { principal } = caller;
   const agentSession = session ?? caller.sessionHint;
@@ -55,6 +67,8 @@ export function toolCallOf(
   const parentSession =
     !parent_session || isOwnRoot ? undefined : `${principal.id}:${parent_session}`;
   const resolver = new TargetResolver(projects, principal, [ownSession, parentSession]);
+  const folders = async (): Promise<string[]> =>
+    (await caller.folders()).map((folder) => projects.pathMap.toHub(folder, principal));
   return {
     owner: principal.id,
     session: ownSession,
@@ -66,7 +80,16 @@ export function toolCallOf(
     reportProgress: caller.reportProgress,
     deadline: Date.now() + timeLimitMs,
     signal: caller.signal,
-    target: (named = project) => resolver.resolve({ project: named, group, cwd }, caller.folders),
+    async target(named = project) {
+      const target = await resolver.resolve({ project: named, group, cwd }, folders);
+      if (reached) {
+        reached.projects = target.projects;
+        reached.isFromElsewhere = Boolean(
+          cwd && (named || group) && !caller.isAtHub && !resolver.knows(cwd),
+        );
+      }
+      return target;
+    },
     everyProject: () => resolver.everyProject(),
     groups: () => resolver.groups(),
   };

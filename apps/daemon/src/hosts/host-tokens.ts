@@ -4,8 +4,9 @@ import path from 'node:path';
 import {
   type HostName,
   hostHeadersFile,
+  hostOriginFile,
   readHostToken,
-  readIfPresent,
+  readTextIfPresent,
   stateFiles,
 } from '@repohub/core/hub';
 import { AGENT_SCOPES, type TokenStore } from '../auth/token-store.ts';
@@ -20,22 +21,19 @@ export interface HostToken {
 }
 
 export function placesOf(stateDirectory: string, host: HostName): Place[] {
-  return JSON.parse(readIfPresent(placesFile(stateDirectory, host)) ?? '[]');
+  return JSON.parse(readTextIfPresent(placesFile(stateDirectory, host)) ?? '[]');
 }
 
 /** A token that still works is kept, since plans belong to its sessions. */
 export function addPlace(tokens: TokenStore, host: HostName, place: Place): HostToken {
   const { stateDirectory } = tokens;
   const name = `host-${host}`;
-  mkdirSync(path.join(stateDirectory, stateFiles.hosts), { recursive: true, mode: 0o700 });
-  const places = new Set([...placesOf(stateDirectory, host), place]);
-  writePrivateFile(placesFile(stateDirectory, host), JSON.stringify([...places]));
+  notePlace(stateDirectory, host, place);
   if (tokens.authenticate(readHostToken(stateDirectory, host) ?? '')?.name === name)
     return { name, state: 'kept' };
 
   tokens.remove(name);
-  const headers = { Authorization: `Bearer ${tokens.create(name, AGENT_SCOPES, null)}` };
-  writePrivateFile(hostHeadersFile(stateDirectory, host), JSON.stringify(headers));
+  keepToken(stateDirectory, host, tokens.create(name, AGENT_SCOPES, null), undefined);
   return { name, state: 'created' };
 }
 
@@ -53,7 +51,40 @@ export function removePlace(
   }
   rmSync(placesFile(stateDirectory, host), { force: true });
   rmSync(hostHeadersFile(stateDirectory, host), { force: true });
+  rmSync(hostOriginFile(stateDirectory, host), { force: true });
   return tokens.remove(name) ? { name, state: 'revoked' } : undefined;
+}
+
+/** For a hub on another machine, which has made the token. */
+export function addRemotePlace(
+  stateDirectory: string,
+  host: HostName,
+  place: Place,
+  secret: string,
+  origin: string,
+): void {
+  notePlace(stateDirectory, host, place);
+  keepToken(stateDirectory, host, secret, origin);
+}
+
+function notePlace(stateDirectory: string, host: HostName, place: Place): void {
+  mkdirSync(path.join(stateDirectory, stateFiles.hosts), { recursive: true, mode: 0o700 });
+  const places = new Set([...placesOf(stateDirectory, host), place]);
+  writePrivateFile(placesFile(stateDirectory, host), JSON.stringify([...places]));
+}
+
+function keepToken(
+  stateDirectory: string,
+  host: HostName,
+  secret: string,
+  origin: string | undefined,
+): void {
+  writePrivateFile(
+    hostHeadersFile(stateDirectory, host),
+    JSON.stringify({ Authorization: `Bearer ${secret}` }),
+  );
+  if (origin) writePrivateFile(hostOriginFile(stateDirectory, host), origin);
+  else rmSync(hostOriginFile(stateDirectory, host), { force: true });
 }
 
 function placesFile(stateDirectory: string, host: HostName): string {

@@ -1,11 +1,11 @@
 import { type Group, HubError, type Scope } from '@repohub/core';
 import { HOSTS } from '@repohub/core/hub';
 import { z } from 'zod';
+import type { ToolUsage } from '../activity/usage-counter.ts';
 import { parseScope } from '../auth/principal.ts';
 import { addPlace, removePlace } from '../hosts/host-tokens.ts';
 import type { ProjectRow } from '../projects/project-store.ts';
 import type { Services } from '../services.ts';
-import type { ToolUsage } from '../usage/usage-counter.ts';
 import { absolutePath, name, operation } from './admin-operation.ts';
 import { bridgeOperations } from './bridge-operations.ts';
 import { memoryOperations } from './memory-operations.ts';
@@ -28,6 +28,7 @@ export interface TokenListing {
   /** Null if it may reach every project. */
   projects: string[] | null;
   created_at: string;
+  expires_at: string | null;
 }
 
 const names = z.array(name).max(1000);
@@ -84,7 +85,7 @@ export const adminOperations = {
   ),
 
   'token.create': operation(
-    { name, scopes: names.min(1), projects: names },
+    { name, scopes: names.min(1), projects: names, expires_at: z.iso.datetime().optional() },
     (input, { projects, tokens }) => {
       const repositoryIds = input.projects.map(
         (project) => projects.registry.named(project).repositoryId,
@@ -92,7 +93,8 @@ export const adminOperations = {
       const limit = repositoryIds.length > 0 ? repositoryIds : null;
       return {
         name: input.name,
-        token: tokens.create(input.name, input.scopes.map(parseScope), limit),
+        token: tokens.create(input.name, input.scopes.map(parseScope), limit, input.expires_at),
+        expires_at: input.expires_at,
       };
     },
   ),
@@ -107,6 +109,7 @@ export const adminOperations = {
       projects:
         row.repositoryIds?.map((id) => projects.registry.addedCheckoutOf(id)?.alias ?? id) ?? null,
       created_at: row.createdAt,
+      expires_at: row.expiresAt,
     })),
   ),
 
@@ -116,6 +119,11 @@ export const adminOperations = {
   'host.disconnect': operation(hostPlace, ({ host, project }, { tokens }) => ({
     token: removePlace(tokens, host, project),
   })),
+
+  'dashboard.link': operation({}, (_input, { signIns }, principal) => {
+    if (principal && signIns.isServed) return signIns.makeLink(principal);
+    throw new HubError('unsupported_operation', "The hub's profile switches the dashboard off.");
+  }),
 
   ...bridgeOperations,
   ...memoryOperations,
@@ -128,7 +136,7 @@ export const adminOperations = {
 
   usage: operation(
     { days: z.int().min(1).max(36_500).optional() },
-    (input, { usage }): ToolUsage[] => usage.report(input.days),
+    (input, { activity }): ToolUsage[] => activity.usage.report(input.days),
   ),
 };
 

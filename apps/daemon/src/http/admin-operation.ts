@@ -1,17 +1,22 @@
 import path from 'node:path';
 import { pathField } from '@repohub/core';
 import { z } from 'zod';
+import type { Principal } from '../auth/principal.ts';
 import type { ProjectRow } from '../projects/project-store.ts';
 import type { Services } from '../services.ts';
 
 export interface AdminOperation<Input extends z.ZodType = z.ZodType, Result = unknown> {
   input: Input;
-  run(input: z.output<Input>, services: Services): Result;
+  run(input: z.output<Input>, services: Services, principal: Principal | undefined): Result;
 }
 
 export function operation<Shape extends z.ZodRawShape, Result>(
   shape: Shape,
-  run: (input: z.output<z.ZodObject<Shape>>, services: Services) => Result,
+  run: (
+    input: z.output<z.ZodObject<Shape>>,
+    services: Services,
+    principal: Principal | undefined,
+  ) => Result,
 ): AdminOperation<z.ZodObject<Shape>, Result> {
   return { input: z.strictObject(shape), run };
 }

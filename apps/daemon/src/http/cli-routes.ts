@@ -1,32 +1,42 @@
-import { checkDepth, HubError } from '@repohub/core';
-import { describeIssues } from '@repohub/core/schemas';
+import type { Scope } from '@repohub/core';
 import type { FastifyInstance } from 'fastify';
-import { requireScope } from '../auth/principal.ts';
 import type { Dispatcher } from '../dispatch/dispatcher.ts';
 import type { Services } from '../services.ts';
 import { adminOperations } from './admin-api.ts';
-import type { AdminOperation } from './admin-operation.ts';
+import { administer } from './administer.ts';
+import type { Challenges } from './challenges.ts';
 import { plainCaller } from './plain-caller.ts';
+
+const ADMIN: Scope = 'hub.admin';
 
 /** The routes of the command line, which would pay for an MCP handshake on every run. */
 export function registerCliRoutes(
   app: FastifyInstance,
   services: Services,
   dispatcher: Dispatcher,
+  challenges: Challenges,
 ): void {
-  app.post<{ Params: { name: string } }>('/tools/:name', (request, reply) =>
-    dispatcher.call(request.params.name, request.body ?? {}, plainCaller(request, reply)),
+  app.post<{ Params: { name: string }; Querystring: { at_hub?: string } }>(
+    '/tools/:name',
+    (request, reply) => {
+      const { params, query, body, principal } = request;
+      challenges.requireObtainable(dispatcher.toolNamed(params.name)?.scope, principal, reply);
+      return dispatcher.call(params.name, body ?? {}, {
+        ...plainCaller(request, reply),
+        isAtHub: query.at_hub !== undefined,
+      });
+    },
   );
 
-  for (const [name, operation] of Object.entries<AdminOperation>(adminOperations)) {
-    app.post(`/admin/${name}`, async (request) => {
-      requireScope(request.principal, 'hub.admin');
-      checkDepth(request.body);
-      const parsed = operation.input.safeParse(request.body ?? {}, { reportInput: true });
-      if (parsed.success) return operation.run(parsed.data, services);
-      throw new HubError(
-        'invalid_argument',
-        describeIssues(parsed.error, operation.input, 'argument'),
+  for (const name of Object.keys(adminOperations) as (keyof typeof adminOperations)[]) {
+    app.post(`/admin/${name}`, async ({ body, principal, ip }, reply) => {
+      challenges.requireObtainable(ADMIN, principal, reply);
+      return administer(
+        name,
+        body ?? {},
+        services,
+        { who: principal.name, address: ip },
+        principal,
       );
     });
   }

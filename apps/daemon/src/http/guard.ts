@@ -1,34 +1,50 @@
+import { BlockList, isIPv6 } from 'node:net';
 import { HubError } from '@repohub/core';
 import type { FastifyRequest } from 'fastify';
-import type { Principal } from '../auth/principal.ts';
-import type { TokenStore } from '../auth/token-store.ts';
-import type { Settings } from '../settings/settings.ts';
+import type { NetworkSettings } from '../settings/network-settings.ts';
 
-declare module 'fastify' {
-  interface FastifyRequest {
-    /** Set on every route but `/healthz`. */
-    principal: Principal;
-  }
-}
+type Hook = (request: FastifyRequest) => Promise<void>;
 
 const LOOPBACK_NAMES = ['localhost', '127.0.0.1', '[::1]'];
+const LOOPBACK_RANGES = ['127.0.0.0/8', '::1'];
+/** They take no token, and an orchestrator asks them directly. */
+const PROBES = ['/healthz', '/readyz'];
 
 /** Stops web pages from reaching the hub, whether directly or by pointing their own name at it. */
-export function createOriginGuard(settings: Settings): (request: FastifyRequest) => Promise<void> {
-  const ownNames = [...LOOPBACK_NAMES, settings.host];
-  const hosts = new Set([...ownNames, ...settings.allowedHosts].map((host) => host.toLowerCase()));
+export function createOriginGuard({
+  host: ownHost,
+  publicUrl,
+  allowedHosts,
+  allowedOrigins,
+}: NetworkSettings): Hook {
+  const ownNames = [...LOOPBACK_NAMES, isIPv6(ownHost) ? `[${ownHost}]` : ownHost].filter(
+    (name) => name !== '0.0.0.0' && name !== '[::]',
+  );
+  const published = publicUrl ? [new URL(publicUrl)] : [];
+  const hosts = new Set(
+    [...ownNames, ...allowedHosts, ...published.map((url) => url.hostname)].map((host) =>
+      host.toLowerCase(),
+    ),
+  );
   const origins = new Set(
-    settings.allowedOrigins.map((origin) => origin.toLowerCase().replace(/\/$/, '')),
+    [...allowedOrigins, ...published.map((url) => url.origin)].map((origin) =>
+      origin.toLowerCase().replace(/\/$/, ''),
+    ),
   );
 
   return async ({ headers, socket }) => {
     const host = headers.host?.toLowerCase() ?? '';
-    if (!hosts.has(host) && !hosts.has(host.replace(/:\d+$/, ''))) {
+    const name = host.replace(/:\d+$/, '');
+    // No page can point the very address that it connects to at something else.
+    const isOwnAddress =
+      name.replace(/^\[|\]$/g, '') === socket.localAddress?.replace(/^::ffff:/, '');
+    if (!hosts.has(host) && !hosts.has(name) && !isOwnAddress) {
       throw new HubError('permission_denied', "This Host is not in the profile's allowed_hosts.");
     }
     const origin = headers.origin?.toLowerCase();
     if (origin === undefined || origins.has(origin)) return;
-    if (!ownNames.some((name) => origin === `http://${name}:${socket.localPort}`)) {
+    const scheme = 'encrypted' in socket ? 'https' : 'http';
+    if (!ownNames.some((own) => origin === `${scheme}://${own}:${socket.localPort}`)) {
       throw new HubError(
         'permission_denied',
         "This Origin is not in the profile's allowed_origins.",
@@ -37,19 +53,25 @@ export function createOriginGuard(settings: Settings): (request: FastifyRequest)
   };
 }
 
-export function createAuthenticator(
-  tokens: TokenStore,
-): (request: FastifyRequest) => Promise<void> {
-  return async (request) => {
-    const secret = /^Bearer +(\S+)$/i.exec(request.headers.authorization ?? '')?.[1];
-    const principal = secret && tokens.authenticate(secret);
-    if (!principal) {
-      throw new HubError(
-        'unauthenticated',
-        'Send "Authorization: Bearer TOKEN" with a valid token, such as the one in the file ' +
-          '"token" in the state directory.',
-      );
-    }
-    request.principal = principal;
+/** Without TLS of its own, the hub talks only to this machine and to the declared proxies. */
+export function createPeerGuard({ trustedProxies }: NetworkSettings): Hook {
+  const isExpected = addressTest([...LOOPBACK_RANGES, ...trustedProxies]);
+  return async ({ socket, routeOptions }) => {
+    if (isExpected(socket.remoteAddress) || PROBES.includes(routeOptions.url ?? '')) return;
+    throw new HubError(
+      'permission_denied',
+      "This connection is not encrypted, and comes from none of the profile's trusted_proxies.",
+    );
   };
+}
+
+export function addressTest(ranges: string[]): (address: string | undefined) => boolean {
+  const familyOf = (address: string): 'ipv4' | 'ipv6' => (isIPv6(address) ? 'ipv6' : 'ipv4');
+  const list = new BlockList();
+  for (const range of ranges) {
+    const [address = '', bits] = range.split('/');
+    if (bits) list.addSubnet(address, Number(bits), familyOf(address));
+    else list.addAddress(address, familyOf(address));
+  }
+  return (address = '') => list.check(address, familyOf(address));
 }

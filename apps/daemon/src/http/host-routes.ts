@@ -9,6 +9,7 @@ import { splitInjected, toolCallOf } from '../dispatch/tool-call.ts';
 import { answerHook } from '../hosts/hook-events.ts';
 import { contextInput, hostContext, hostPlan, planInput } from '../hosts/host-context.ts';
 import type { Services } from '../services.ts';
+import type { Settings } from '../settings/settings.ts';
 import { plainCaller } from './plain-caller.ts';
 
 /** What plugins and hooks ask all day long. No model chose these calls, so usage leaves them out. */
@@ -16,26 +17,50 @@ export function registerHostRoutes(
   app: FastifyInstance,
   services: Services,
   dispatcher: Dispatcher,
+  { toolSurface }: Settings,
 ): void {
   function route<Input extends z.ZodObject>(
     name: string,
     input: Input,
-    answer: (input: z.output<Input>, call: ToolCall) => Promise<object>,
+    answer: (
+      input: z.output<Input>,
+      call: ToolCall,
+      toCaller: (folder: string) => string,
+    ) => Promise<object>,
   ): void {
     const schema = jsonSchemaOf(input);
     app.post(`/host/${name}`, async (request, reply) => {
-      requireScope(request.principal, 'hub.read');
+      const { principal } = request;
+      requireScope(principal, 'hub.read');
       checkDepth(request.body);
       const { injected, own } = splitInjected(request.body ?? {});
+      const { pathMap } = services.projects;
+      const { cwd = '' } = injected;
       const caller = plainCaller(request, reply);
-      const call = toolCallOf(services.projects, caller, injected, DEFAULT_TIME_LIMIT_MS);
-      return answer(parseArguments(input, schema, own), call);
+      const call = toolCallOf(
+        services.projects,
+        caller,
+        { ...injected, cwd: pathMap.toHub(cwd, principal) },
+        DEFAULT_TIME_LIMIT_MS,
+      );
+      return answer(parseArguments(input, schema, own), call, (folder) =>
+        pathMap.toCaller(folder, cwd, principal),
+      );
     });
   }
 
-  route('context', contextInput, (input, call) => hostContext(input, call, services.capabilities));
+  route('context', contextInput, async (input, call, toCaller) => {
+    const { project, ...rest } = await hostContext(input, call, services.capabilities);
+    // The plugin compares it with the paths of its own machine.
+    return {
+      ...rest,
+      toolSurface,
+      project: project && { ...project, root: toCaller(project.root) },
+    };
+  });
   route('plan', planInput, (input, call) => hostPlan(input, call, services.capabilities));
-  app.post('/host/hook', (request, reply) =>
-    answerHook(request.body, plainCaller(request, reply), dispatcher),
-  );
+  app.post('/host/hook', async (request, reply) => {
+    requireScope(request.principal, 'hub.read');
+    return answerHook(request.body, plainCaller(request, reply), dispatcher);
+  });
 }

@@ -23,9 +23,11 @@ export function sendFailure(
   status?: number,
 ): FastifyReply {
   const failure = toFailure(error, log);
-  if (failure.code === 'unauthenticated')
-    reply.header('www-authenticate', 'Bearer realm="repohub"');
-  return reply.status(status ?? STATUS_BY_CODE[failure.code] ?? 400).send(failure);
+  return reply.status(status ?? statusOf(failure.code)).send(failure);
+}
+
+export function statusOf(code: ErrorCode): number {
+  return STATUS_BY_CODE[code] ?? 400;
 }
 
 /** Gives a code to what Fastify itself refuses. */

@@ -1,28 +1,36 @@
-import type { AddressInfo } from 'node:net';
 import rateLimit from '@fastify/rate-limit';
-import { HubError, messageOf, systemCode } from '@repohub/core';
-import Fastify, { type FastifyError, type FastifyInstance } from 'fastify';
+import { HubError } from '@repohub/core';
+import Fastify, {
+  type FastifyError,
+  type FastifyInstance,
+  type FastifyServerOptions,
+} from 'fastify';
 import type { Logger } from 'pino';
+import type { OAuthTokens } from '../auth/oauth-tokens.ts';
+import { registerDashboard } from '../dashboard/dashboard-routes.ts';
 import { Dispatcher } from '../dispatch/dispatcher.ts';
 import { withHookTool } from '../hosts/hook-events.ts';
-import { connectionOf } from '../mcp/connection.ts';
 import { Sessions } from '../mcp/sessions.ts';
 import type { Services } from '../services.ts';
+import type { AccessSettings } from '../settings/access-settings.ts';
 import type { Settings } from '../settings/settings.ts';
 import { typedSurface } from '../surfaces/surface.ts';
 import { Toolbox } from '../surfaces/toolbox.ts';
 import { toolsOf } from '../tools.ts';
+import { createAuthenticator, FailureLimit } from './authentication.ts';
+import { Challenges } from './challenges.ts';
 import { registerCliRoutes } from './cli-routes.ts';
-import { createAuthenticator, createOriginGuard } from './guard.ts';
+import { addressTest, createOriginGuard, createPeerGuard } from './guard.ts';
 import { registerHostRoutes } from './host-routes.ts';
 import { codeFrameworkError, sendFailure } from './http-errors.ts';
 import { InFlightRequests } from './in-flight.ts';
+import { type Listeners, listen, readCertificate } from './listeners.ts';
 import { registerMcpRoute } from './mcp-route.ts';
+import { registerMetrics, registerProbes } from './monitoring-routes.ts';
 
-const REQUEST_TIMEOUT_MS = 30_000;
+const TIMEOUT_CHECK_MS = 1000;
 
-export interface HttpServer {
-  url: string;
+export interface HttpServer extends Pick<Listeners, 'url' | 'localUrl'> {
   /** Lets calls in progress finish, for up to `limits.shutdown_seconds`. */
   close(): Promise<void>;
 }
@@ -30,13 +38,15 @@ export interface HttpServer {
 export async function startHttpServer(
   services: Services,
   settings: Settings,
+  access: AccessSettings,
   log: Logger,
 ): Promise<HttpServer> {
-  const { limits } = settings;
+  const { limits, network } = settings;
+  const { projects, tokens, activity } = services;
   const dispatcher = new Dispatcher(
-    await toolsOf(services.capabilities, { projects: services.projects, settings }),
-    services.projects,
-    services.usage,
+    await toolsOf(services.capabilities, { projects, settings }),
+    projects,
+    activity,
     log,
   );
   const surfaces = {
@@ -44,72 +54,123 @@ export async function startHttpServer(
     'toolbox.v1': withHookTool(new Toolbox(dispatcher, log), dispatcher, log),
   };
   const sessions = new Sessions(limits);
-  const inFlight = new InFlightRequests();
-  services.tokens.on('revoked', (id) => sessions.closeAllOf(id));
+  const inFlight = new InFlightRequests(limits);
+  tokens.on('revoked', (id) => sessions.closeAllOf(id));
+  if (access.fileToken) tokens.acceptAlso(access.fileToken);
 
-  // Fastify's own request log would record URLs, where a careless client may put a token.
+  let listeners: Listeners | undefined;
+  const publicUrl = (): string => network.publicUrl ?? listeners?.url ?? '';
+  const app = await createApp(settings, log);
+  const failures = new FailureLimit(app, limits.authFailuresPerMinute, activity);
+  const challenges = new Challenges(access.oauth, publicUrl);
+  const oauth = await oauthTokensOf(access, services, publicUrl);
+  const limitRate = app.rateLimit({
+    max: limits.requestsPerMinute,
+    timeWindow: 60_000,
+    keyGenerator: (request) => request.principal.id,
+    errorResponseBuilder: (_request, { max, after }) =>
+      new HubError(
+        'limit_exceeded',
+        `This token is over ${max} requests a minute. Retry in ${after}.`,
+      ),
+  });
+  const admit = (scope: FastifyInstance): void => {
+    scope.addHook('onRequest', limitRate);
+    scope.addHook('onRequest', async (request, reply) => {
+      activity.audit.requireWritable();
+      inFlight.track(request, reply);
+    });
+  };
+
+  registerProbes(app, services);
+  challenges.registerMetadata(app, [
+    '/mcp',
+    network.endpoint,
+    new URL(network.publicUrl ?? 'http://hub').pathname,
+  ]);
+  await app.register(async (withToken) => {
+    withToken.addHook('onRequest', createAuthenticator({ tokens, oauth, failures, challenges }));
+    admit(withToken);
+    registerMcpRoute(withToken, { sessions, surfaces, dispatcher, challenges, settings });
+    registerCliRoutes(withToken, services, dispatcher, challenges);
+    registerHostRoutes(withToken, services, dispatcher, settings);
+    registerMetrics(withToken, services, () => ({
+      sessions: sessions.size,
+      requests: inFlight.count,
+      projects: projects.registry.store.active.length,
+    }));
+  });
+  if (access.dashboard) {
+    await registerDashboard(app, {
+      ...access.dashboard,
+      services,
+      dispatcher,
+      failures,
+      admit,
+      publicUrl,
+      log,
+    });
+  }
+
+  try {
+    listeners = await listen(app, network, log);
+  } catch (error) {
+    await app.close();
+    throw error;
+  }
+  const { url, localUrl, close: closeListeners } = listeners;
+  return {
+    url,
+    localUrl,
+    async close(): Promise<void> {
+      const closed = app.close();
+      await inFlight.drain(limits.shutdownMs);
+      sessions.close();
+      closeListeners();
+      await closed;
+    },
+  };
+}
+
+/** A server with what holds for every route: time-outs, guards and coded errors. */
+async function createApp({ limits, network }: Settings, log: Logger): Promise<FastifyInstance> {
+  const { tls, trustedProxies } = network;
+  const timing = { connectionsCheckingInterval: TIMEOUT_CHECK_MS };
   const app = Fastify({
+    // Fastify's own request log would record URLs, where a careless client may put a token.
     logger: false,
     bodyLimit: limits.bodyBytes,
-    requestTimeout: REQUEST_TIMEOUT_MS,
-  });
+    requestTimeout: limits.readMs,
+    keepAliveTimeout: limits.idleMs,
+    trustProxy: trustedProxies.length > 0 && addressTest(trustedProxies),
+    ...(tls ? { https: { ...timing, ...readCertificate(tls) } } : { http: timing }),
+  } as FastifyServerOptions);
+  app.server.headersTimeout = Math.min(limits.readHeaderMs, limits.readMs);
+
   app.decorateRequest('principal');
-  app.addHook('onRequest', createOriginGuard(settings));
+  if (!tls && trustedProxies.length > 0) app.addHook('onRequest', createPeerGuard(network));
+  app.addHook('onRequest', createOriginGuard(network));
   app.setErrorHandler((error: FastifyError, _request, reply) =>
     sendFailure(reply, codeFrameworkError(error, limits.bodyBytes), log, error.statusCode),
   );
   app.setNotFoundHandler((_request, reply) =>
     sendFailure(
       reply,
-      new HubError('unsupported_operation', 'No such route. MCP is at /mcp.'),
+      new HubError('unsupported_operation', `No such route. MCP is at ${network.endpoint}.`),
       log,
       404,
     ),
   );
-  app.get('/healthz', async () => ({ status: 'ok' }));
-
-  await app.register(async (authenticated) => {
-    authenticated.addHook('onRequest', createAuthenticator(services.tokens));
-    authenticated.addHook('onRequest', async (request, reply) =>
-      inFlight.track(request.raw, reply.raw),
-    );
-    await authenticated.register(rateLimit, {
-      max: limits.requestsPerMinute,
-      timeWindow: 60_000,
-      keyGenerator: (request) => request.principal.id,
-      errorResponseBuilder: (_request, { max, after }) =>
-        new HubError(
-          'limit_exceeded',
-          `This token is over ${max} requests a minute. Retry in ${after}.`,
-        ),
-    });
-    registerMcpRoute(authenticated, sessions, ({ principal, query }) =>
-      connectionOf(principal, query, surfaces, settings),
-    );
-    registerCliRoutes(authenticated, services, dispatcher);
-    registerHostRoutes(authenticated, services, dispatcher);
-  });
-
-  return {
-    url: await listen(app, settings),
-    async close(): Promise<void> {
-      const closed = app.close();
-      await inFlight.drain(limits.shutdownMs);
-      sessions.close();
-      app.server.closeAllConnections();
-      await closed;
-    },
-  };
+  await app.register(rateLimit, { global: false });
+  return app;
 }
 
-async function listen(app: FastifyInstance, { host, port }: Settings): Promise<string> {
-  try {
-    await app.listen({ host, port });
-  } catch (error) {
-    const cause = systemCode(error) === 'EADDRINUSE' ? 'the port is in use' : messageOf(error);
-    const message = `Cannot listen on ${host}:${port}: ${cause}. Pass another --port, or 0 for a free one.`;
-    throw new HubError('backend_unavailable', message);
-  }
-  const bound = app.server.address() as AddressInfo;
-  return `http://${host.includes(':') ? `[${host}]` : host}:${bound.port}/mcp`;
+async function oauthTokensOf(
+  { oauth }: AccessSettings,
+  { projects }: Services,
+  publicUrl: () => string,
+): Promise<OAuthTokens | undefined> {
+  if (!oauth) return undefined;
+  const { OAuthTokens } = await import('../auth/oauth-tokens.ts');
+  return new OAuthTokens(oauth, projects.registry, publicUrl);
 }

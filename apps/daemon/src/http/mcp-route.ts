@@ -1,44 +1,71 @@
 import { isInitializeRequest } from '@modelcontextprotocol/sdk/types.js';
 import type { FastifyInstance, FastifyReply, FastifyRequest } from 'fastify';
-import type { Connection } from '../mcp/connection.ts';
+import type { Dispatcher } from '../dispatch/dispatcher.ts';
+import { isRecord } from '../dispatch/model-arguments.ts';
+import { type Connection, connectionOf, withSender } from '../mcp/connection.ts';
 import { revisionNamedIn, STATELESS_REVISION } from '../mcp/revisions.ts';
 import type { Sessions } from '../mcp/sessions.ts';
 import type { StatelessMcp } from '../mcp/stateless.ts';
+import type { ToolSurface } from '../settings/choices.ts';
+import type { Settings } from '../settings/settings.ts';
+import type { Surface } from '../surfaces/surface.ts';
+import type { Challenges } from './challenges.ts';
+
+export interface McpParts {
+  sessions: Sessions;
+  surfaces: Record<ToolSurface, Surface>;
+  dispatcher: Dispatcher;
+  challenges: Challenges;
+  settings: Settings;
+}
 
 export function registerMcpRoute(
   app: FastifyInstance,
-  sessions: Sessions,
-  connectionOf: (request: FastifyRequest) => Connection,
+  { sessions, surfaces, dispatcher, challenges, settings }: McpParts,
 ): void {
+  const connectionFor = ({ principal, query, ip }: FastifyRequest): Connection =>
+    connectionOf({ principal, address: ip }, query, surfaces, settings);
   // Few clients speak it yet, and its SDK is slow to load.
   let stateless: Promise<StatelessMcp> | undefined;
-  app.route({
-    method: ['GET', 'POST', 'DELETE'],
-    url: '/mcp',
-    exposeHeadRoute: false,
-    async handler(request, reply) {
-      const { body, principal } = request;
-      if (isStateless(request)) {
-        const connection = connectionOf(request);
-        stateless ??= import('../mcp/stateless.ts').then((loaded) => new loaded.StatelessMcp());
-        const server = await stateless;
-        reply.hijack();
-        return server.handle(connection, request.raw, reply.raw, body);
-      }
 
-      const id = request.headers['mcp-session-id'];
-      let session = typeof id === 'string' ? sessions.find(id, principal) : undefined;
-      if (!session) {
-        if (id !== undefined)
-          return refuse(reply, 404, -32_001, 'Session not found. Initialize a new one.');
-        if (!isInitializeRequest(body))
-          return refuse(reply, 400, -32_600, 'Send initialize first, then its Mcp-Session-Id.');
-        session = await sessions.open(connectionOf(request), body);
-      }
+  async function handler(request: FastifyRequest, reply: FastifyReply): Promise<unknown> {
+    const { body, principal } = request;
+    challenges.requireObtainable(dispatcher.toolNamed(toolCalledIn(body))?.scope, principal, reply);
+    if (isStateless(request)) {
+      const connection = connectionFor(request);
+      stateless ??= import('../mcp/stateless.ts').then((loaded) => new loaded.StatelessMcp());
+      const server = await stateless;
       reply.hijack();
-      return session.handle(request.raw, reply.raw, body);
-    },
-  });
+      return server.handle(connection, request.raw, reply.raw, body);
+    }
+
+    const id = request.headers['mcp-session-id'];
+    let session = typeof id === 'string' ? sessions.find(id, principal) : undefined;
+    if (!session) {
+      if (id !== undefined)
+        return refuse(reply, 404, -32_001, 'Session not found. Initialize a new one.');
+      if (!isInitializeRequest(body))
+        return refuse(reply, 400, -32_600, 'Send initialize first, then its Mcp-Session-Id.');
+      session = await sessions.open(connectionFor(request), body);
+    }
+    reply.hijack();
+    return session.handle(
+      withSender(request.raw, { principal, address: request.ip }),
+      reply.raw,
+      body,
+    );
+  }
+
+  for (const url of new Set(['/mcp', settings.network.endpoint])) {
+    app.route({ method: ['GET', 'POST', 'DELETE'], url, exposeHeadRoute: false, handler });
+  }
+}
+
+/** The toolbox's tools name the real one as their operation. */
+function toolCalledIn(body: unknown): unknown {
+  const { method, params } = isRecord(body) ? body : {};
+  if (method !== 'tools/call' || !isRecord(params)) return undefined;
+  return (isRecord(params.arguments) && params.arguments.operation) || params.name;
 }
 
 function isStateless({ headers, body }: FastifyRequest): boolean {

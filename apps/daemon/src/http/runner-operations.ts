@@ -23,7 +23,8 @@ export const runnerOperations = {
   }),
   'approval.decide': operation(
     { request_id: name, decision: z.enum(['once', 'session', 'until_changed', 'deny']) },
-    ({ request_id: id, decision }, services) => runnerOf(services).decide(id, decision, 'terminal'),
+    ({ request_id: id, decision }, services, principal) =>
+      runnerOf(services).decide(id, decision, principal?.name ?? 'terminal'),
   ),
   'run.follow': operation(
     { run_id: name, stdout: position, stderr: position },

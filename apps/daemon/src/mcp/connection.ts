@@ -1,7 +1,8 @@
+import type { IncomingMessage } from 'node:http';
+import type { AuthInfo } from '@modelcontextprotocol/sdk/server/auth/types.js';
 import { HubError, pathField } from '@repohub/core';
 import { jsonSchemaOf } from '@repohub/core/schemas';
 import { z } from 'zod';
-import type { Principal } from '../auth/principal.ts';
 import { parseArguments } from '../dispatch/model-arguments.ts';
 import type { Caller } from '../dispatch/tool-call.ts';
 import { RESULT_MODES, TOOL_SURFACES, type ToolSurface } from '../settings/choices.ts';
@@ -19,8 +20,11 @@ const urlSchema = jsonSchemaOf(urlOptions);
 /** What a client can choose in the query of its URL. */
 export type UrlOptions = z.output<typeof urlOptions>;
 
+/** Who sent a request. A session outlasts a token, and the next may have other scopes. */
+export type Sender = Pick<Caller, 'principal' | 'address'>;
+
 /** What holds for all of one client's calls. */
-export interface Connection extends Pick<Caller, 'principal' | 'resultMode' | 'toolSurface'> {
+export interface Connection extends Sender, Pick<Caller, 'resultMode' | 'toolSurface'> {
   surface: Surface;
   /** Where the client works, in place of its roots. */
   workspace: string | undefined;
@@ -29,7 +33,7 @@ export interface Connection extends Pick<Caller, 'principal' | 'resultMode' | 't
 }
 
 export function connectionOf(
-  principal: Principal,
+  sender: Sender,
   query: unknown,
   surfaces: Record<ToolSurface, Surface>,
   settings: Settings,
@@ -41,7 +45,21 @@ export function connectionOf(
     session,
   } = readOptions(query);
   const resultMode = result_content ?? settings.resultMode;
-  return { principal, toolSurface, surface: surfaces[toolSurface], resultMode, workspace, session };
+  return { ...sender, toolSurface, surface: surfaces[toolSurface], resultMode, workspace, session };
+}
+
+/** `auth` is the SDKs' one way to pass something along with a request. */
+export function withSender(
+  request: IncomingMessage,
+  sender: Sender,
+): IncomingMessage & { auth: AuthInfo } {
+  return Object.assign(request, {
+    auth: { token: '', clientId: sender.principal.id, scopes: [], extra: { sender } },
+  });
+}
+
+export function senderIn<Known extends Sender>(auth: AuthInfo | undefined): Known {
+  return auth?.extra?.sender as Known;
 }
 
 function readOptions(query: unknown): UrlOptions {

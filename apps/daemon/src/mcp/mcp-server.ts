@@ -4,7 +4,7 @@ import { AjvJsonSchemaValidator } from '@modelcontextprotocol/sdk/validation/ajv
 import { VERSION } from '../version.ts';
 import { ClientRoots, foldersOf, threadIdIn } from './client-hints.ts';
 import { personAsker, progressReporter } from './client-messages.ts';
-import type { Connection } from './connection.ts';
+import { type Connection, senderIn } from './connection.ts';
 import { instructionsFor } from './instructions.ts';
 
 // By default each session would make a validator of its own, which is most of its memory.
@@ -12,17 +12,19 @@ const jsonSchemaValidator = new AjvJsonSchemaValidator();
 
 /** One session's MCP server. */
 export function createMcpServer(connection: Connection): Server {
-  const { surface, principal, resultMode, toolSurface } = connection;
+  const { surface, resultMode, toolSurface } = connection;
   const server = new Server(
     { name: 'repohub', version: VERSION },
     { capabilities: { tools: {} }, instructions: instructionsFor(connection), jsonSchemaValidator },
   );
   const roots = new ClientRoots(server);
 
-  server.setRequestHandler(ListToolsRequestSchema, () => ({ tools: surface.list(principal) }));
+  server.setRequestHandler(ListToolsRequestSchema, (_request, { authInfo }) => ({
+    tools: surface.list(senderIn(authInfo).principal),
+  }));
   server.setRequestHandler(CallToolRequestSchema, ({ params }, request) =>
     surface.call(params.name, params.arguments ?? {}, {
-      principal,
+      ...senderIn(request.authInfo),
       resultMode,
       toolSurface,
       signal: request.signal,

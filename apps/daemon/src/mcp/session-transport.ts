@@ -1,4 +1,5 @@
 import type { IncomingMessage, ServerResponse } from 'node:http';
+import type { AuthInfo } from '@modelcontextprotocol/sdk/server/auth/types.js';
 import { StreamableHTTPServerTransport } from '@modelcontextprotocol/sdk/server/streamableHttp.js';
 import {
   CancelledNotificationSchema,
@@ -19,7 +20,7 @@ export class SessionTransport extends StreamableHTTPServerTransport {
   private readonly unanswered = new Map<RequestId, ServerResponse>();
 
   override async handleRequest(
-    request: IncomingMessage,
+    request: IncomingMessage & { auth?: AuthInfo },
     response: ServerResponse,
     body?: unknown,
   ): Promise<void> {
@@ -35,7 +36,7 @@ export class SessionTransport extends StreamableHTTPServerTransport {
       if (this.unanswered.get(body.id) === response) this.unanswered.delete(body.id);
     });
     response.setHeader('mcp-session-id', this.sessionId ?? '');
-    this.onmessage?.(body);
+    this.onmessage?.(body, { authInfo: request.auth });
   }
 
   override async send(

@@ -47,6 +47,10 @@ export class Sessions {
     ).unref();
   }
 
+  get size(): number {
+    return this.sessions.size;
+  }
+
   /** Another token's session is as unknown as one that never was. */
   find(id: string, principal: Principal): Session | undefined {
     const session = this.sessions.get(id);

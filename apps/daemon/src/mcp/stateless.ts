@@ -19,7 +19,7 @@ import type { ToolResult } from '../dispatch/tool-result.ts';
 import { VERSION } from '../version.ts';
 import { foldersOf, threadIdIn } from './client-hints.ts';
 import { answerIn, formOf, PROMPT_LIFETIME_MS, progressReporter } from './client-messages.ts';
-import type { Connection } from './connection.ts';
+import { type Connection, senderIn, withSender } from './connection.ts';
 import { instructionsFor } from './instructions.ts';
 import { PausedCall } from './paused-call.ts';
 
@@ -38,7 +38,7 @@ export class StatelessMcp {
     dispose: (call, _key, reason) => reason !== 'delete' && call.answer(undefined),
   });
   private readonly handler = toNodeHandler(
-    createMcpHandler(({ authInfo }) => this.serverFor(authInfo?.extra?.connection as Connection), {
+    createMcpHandler(({ authInfo }) => this.serverFor(senderIn(authInfo)), {
       legacy: 'reject',
     }),
   );
@@ -49,14 +49,7 @@ export class StatelessMcp {
     response: ServerResponse,
     body: unknown,
   ): Promise<void> {
-    // The SDK's one way to pass something along with a request.
-    const auth = {
-      token: '',
-      clientId: connection.principal.id,
-      scopes: [],
-      extra: { connection },
-    };
-    return this.handler(Object.assign(request, { auth }), response, body);
+    return this.handler(withSender(request, connection), response, body);
   }
 
   private serverFor(connection: Connection): Server {
@@ -103,7 +96,7 @@ export class StatelessMcp {
 }
 
 function start(connection: Connection, params: Params, { mcpReq }: ServerContext): PausedCall {
-  const { surface, principal, resultMode, toolSurface } = connection;
+  const { surface, principal, address, resultMode, toolSurface } = connection;
   const envelope: Record<string, unknown> = mcpReq.envelope ?? {};
   const { elicitation, roots } = (envelope[CLIENT_CAPABILITIES_META_KEY] ??
     {}) as ClientCapabilities;
@@ -126,6 +119,7 @@ function start(connection: Connection, params: Params, { mcpReq }: ServerContext
     };
     return surface.call(params.name, params.arguments ?? {}, {
       principal,
+      address,
       resultMode,
       toolSurface,
       signal: call.abandoned.signal,

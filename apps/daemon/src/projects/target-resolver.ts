@@ -12,6 +12,7 @@ import { mayReach, type Principal } from '../auth/principal.ts';
 import type { ProjectSources } from '../config/project-sources.ts';
 import { ALL_GROUP, type Groups } from './groups.ts';
 import type { PathLocator } from './path-locator.ts';
+import type { PathMap } from './path-map.ts';
 import { type ProjectRegistry, toProject } from './project-registry.ts';
 import type { ProjectRow } from './project-store.ts';
 import type { Selections } from './selections.ts';
@@ -28,6 +29,7 @@ export interface ProjectServices {
   locator: PathLocator;
   selections: Selections;
   sources: ProjectSources;
+  pathMap: PathMap;
 }
 
 /** Decides which projects one call is about. What the token may not reach is never named. */
@@ -54,6 +56,11 @@ export class TargetResolver {
     else if (cwd) row = this.atPath(cwd);
     row ??= this.selected() ?? this.fromClient(await clientFolders()) ?? this.onlyProject();
     return { projects: [this.served(row)], unavailable: [] };
+  }
+
+  /** Whether a folder is in a project that the token may reach. */
+  knows(folder: string): boolean {
+    return this.locateIfPossible(folder) !== undefined;
   }
 
   everyProject(): Target {

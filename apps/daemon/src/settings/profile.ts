@@ -6,6 +6,7 @@ import { describeIssues, jsonSchemaOf } from '@repohub/core/schemas';
 import { parse as parseYaml } from 'yaml';
 import { z } from 'zod';
 import { normalise } from '../dispatch/model-arguments.ts';
+import { accessKeys } from './access-profile.ts';
 import { LOG_LEVELS, RESULT_MODES, TOOL_SURFACES, WATCHERS } from './choices.ts';
 
 const MAX_PROFILE_BYTES = 1024 * 1024;
@@ -27,6 +28,7 @@ function profileSchema(folder: string) {
   return z
     .strictObject({
       listen: z.string(),
+      ...accessKeys(location),
       state_dir: location,
       workspaces: z.array(location),
       auto_register: z.array(location),
@@ -47,6 +49,12 @@ function profileSchema(folder: string) {
         .strictObject({
           body_bytes: count.min(1024).max(16 * 1024 * 1024),
           requests_per_minute: count,
+          concurrent_requests: count,
+          per_principal: count,
+          auth_failures_per_minute: count,
+          read_header_seconds: seconds.max(3600),
+          read_seconds: seconds.max(3600),
+          idle_seconds: seconds.max(86_400),
           sessions: count.max(100_000),
           session_idle_seconds: seconds,
           shutdown_seconds: seconds.max(3600),

@@ -1,8 +1,11 @@
-import { HubError, resolveLinks } from '@repohub/core';
-import { DEFAULT_HUB_URL, defaultStateDirectory, isLoopback } from '@repohub/core/hub';
+import { resolveLinks } from '@repohub/core';
+import { defaultStateDirectory } from '@repohub/core/hub';
 import type { RunnerSettings } from '@repohub/runner';
 import type { SearchSettings, SearchSources } from '@repohub/search';
+import type { AuditSettings } from '../activity/audit-log.ts';
+import type { PathRule } from '../projects/path-map.ts';
 import type { LogLevel, ResultMode, ToolSurface } from './choices.ts';
+import { isExposed, type NetworkSettings, resolveNetwork } from './network-settings.ts';
 import type { Profile } from './profile.ts';
 import {
   type Policies,
@@ -11,8 +14,6 @@ import {
   resolveRunner,
 } from './runner-settings.ts';
 import { resolveSearch, resolveSearchSources, type SearchOverrides } from './search-settings.ts';
-
-const DEFAULT_LISTEN = new URL(DEFAULT_HUB_URL).host;
 
 /** What the command line and the environment say. Both beat the profile. */
 export interface Overrides extends RunnerOverrides, SearchOverrides {
@@ -24,18 +25,23 @@ export interface Overrides extends RunnerOverrides, SearchOverrides {
 }
 
 export interface Settings {
-  host: string;
-  port: number;
+  network: NetworkSettings;
   stateDirectory: string;
   autoRegister: string[];
-  allowedHosts: string[];
-  allowedOrigins: string[];
+  pathMap: PathRule[];
+  audit: AuditSettings;
   resultMode: ResultMode;
   toolSurface: ToolSurface;
   logLevel: LogLevel;
   limits: {
     bodyBytes: number;
     requestsPerMinute: number;
+    concurrentRequests: number;
+    perPrincipal: number;
+    authFailuresPerMinute: number;
+    readHeaderMs: number;
+    readMs: number;
+    idleMs: number;
     sessions: number;
     sessionIdleMs: number;
     shutdownMs: number;
@@ -50,25 +56,34 @@ export interface Settings {
 }
 
 export function resolveSettings(overrides: Overrides, profile: Profile): Settings {
-  const { host, port } = parseListen(profile.listen ?? DEFAULT_LISTEN);
+  const network = resolveNetwork(overrides.port, profile);
   const stateDirectory = resolveLinks(
     overrides.stateDir || profile.state_dir || defaultStateDirectory(),
   );
   const { limits = {} } = profile;
 
   return {
-    host,
-    port: overrides.port ?? port,
+    network,
     stateDirectory,
     autoRegister: (profile.auto_register ?? []).map(resolveLinks),
-    allowedHosts: profile.allowed_hosts ?? [],
-    allowedOrigins: profile.allowed_origins ?? [],
+    pathMap: (profile.path_map ?? []).map((rule) => ({ ...rule, to: resolveLinks(rule.to) })),
+    audit: {
+      retentionDays: profile.audit?.retention_days ?? 30,
+      // For one person, a full disk should not also stop search.
+      isRequired: profile.audit?.required ?? (isExposed(network) || profile.auth !== undefined),
+    },
     resultMode: overrides.resultContent ?? profile.result_content ?? 'compact',
     toolSurface: overrides.toolSurface ?? profile.tool_surface ?? 'typed.v1',
     logLevel: overrides.logLevel ?? profile.log_level ?? 'info',
     limits: {
       bodyBytes: limits.body_bytes ?? 1024 * 1024,
       requestsPerMinute: limits.requests_per_minute ?? 60_000,
+      concurrentRequests: limits.concurrent_requests ?? 4096,
+      perPrincipal: limits.per_principal ?? 1024,
+      authFailuresPerMinute: limits.auth_failures_per_minute ?? 30,
+      readHeaderMs: Math.ceil((limits.read_header_seconds ?? 10) * 1000),
+      readMs: Math.ceil((limits.read_seconds ?? 30) * 1000),
+      idleMs: Math.ceil((limits.idle_seconds ?? 72) * 1000),
       sessions: limits.sessions ?? 1000,
       sessionIdleMs: (limits.session_idle_seconds ?? 3600) * 1000,
       shutdownMs: (limits.shutdown_seconds ?? 30) * 1000,
@@ -83,21 +98,4 @@ export function resolveSettings(overrides: Overrides, profile: Profile): Setting
         ? undefined
         : { autoStart: profile.workplan?.auto_start ?? true },
   };
-}
-
-function parseListen(listen: string): { host: string; port: number } {
-  const [, host, port] = /^\[?(.+?)\]?:(\d{1,5})$/.exec(listen) ?? [];
-  if (!host || Number(port) > 65_535) {
-    throw new HubError(
-      'invalid_argument',
-      `listen must look like ${DEFAULT_LISTEN}, not "${listen}".`,
-    );
-  }
-  if (!isLoopback(host)) {
-    throw new HubError(
-      'invalid_argument',
-      `listen must be a loopback address, not ${host}: tokens would cross the network in the clear.`,
-    );
-  }
-  return { host, port: Number(port) };
 }

@@ -34,10 +34,15 @@ export function writePrivateFile(file: string, text: string): void {
   writeFileAtomic.sync(file, `${text}\n`, { mode: 0o600 });
 }
 
-export function publishUrl(directory: string, url: string): void {
+export function publishUrl(
+  directory: string,
+  { url, localUrl }: { url: string; localUrl?: string },
+): void {
+  if (localUrl) writePrivateFile(path.join(directory, stateFiles.localUrl), localUrl);
   writePrivateFile(path.join(directory, stateFiles.url), url);
 }
 
 export function withdrawUrl(directory: string): void {
-  rmSync(path.join(directory, stateFiles.url), { force: true });
+  for (const name of [stateFiles.url, stateFiles.localUrl])
+    rmSync(path.join(directory, name), { force: true });
 }

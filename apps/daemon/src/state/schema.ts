@@ -11,6 +11,7 @@ export const tokens = sqliteTable('tokens', {
   /** Null for a token that may reach every project. */
   repositoryIds: text('repository_ids', { mode: 'json' }).$type<string[]>(),
   createdAt: text('created_at').notNull(),
+  expiresAt: text('expires_at'),
 });
 
 /** A removed project keeps its row, so that a copy of its folder cannot take over its identity. */
@@ -56,6 +57,8 @@ export const usage = sqliteTable(
     requestBytes: integer('request_bytes').notNull(),
     resultBytes: integer('result_bytes').notNull(),
     durationMs: real('duration_ms').notNull(),
+    approvals: integer('approvals').notNull().default(0),
+    reusedRuns: integer('reused_runs').notNull().default(0),
   },
   (table) => [primaryKey({ columns: [table.day, table.tool] })],
 );

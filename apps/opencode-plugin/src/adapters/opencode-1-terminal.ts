@@ -8,6 +8,7 @@ import {
   OVERLAY_COMMAND,
   PlanPanels,
   type Terminal,
+  TOAST_MS,
 } from '../terminal/plan-panels.ts';
 
 interface Api {
@@ -18,7 +19,10 @@ interface Api {
   };
   route: { current: { params?: { sessionID?: string } } };
   theme: { current: Record<string, unknown> };
-  ui: { dialog: { replace(render: () => Element): void; setSize(size: DialogSize): void } };
+  ui: {
+    toast(toast: object): void;
+    dialog: { replace(render: () => Element): void; setSize(size: DialogSize): void };
+  };
   slots: {
     register(plugin: {
       slots: { sidebar_content(context: unknown, props: { session_id: string }): Element };
@@ -66,7 +70,10 @@ export async function tui(
       onCleanup(keymap.registerLayer({ priority: KEY_PRIORITY, bindings }));
     },
   };
-  const panels = new PlanPanels(terminal, loadSettings(options));
+  const settings = loadSettings(options);
+  if (settings.mistake)
+    ui.toast({ variant: 'error', message: settings.mistake, duration: TOAST_MS });
+  const panels = new PlanPanels(terminal, settings);
 
   slots.register({
     slots: { sidebar_content: (_context, props) => panels.sidebar(() => props.session_id) },

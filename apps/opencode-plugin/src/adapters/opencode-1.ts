@@ -29,6 +29,7 @@ export async function server(
     return (tool) => isConnected && agent !== undefined && isPermitted(agent, tool);
   }
 
+  const ownTools: PluginHooks['tool'] = {};
   const scopeTool = {
     description: SCOPE_DESCRIPTION,
     args: {},
@@ -37,11 +38,13 @@ export async function server(
 
   return {
     dispose: async () => hooks.health.stop(),
-    tool: settings.tools.scope ? { [SCOPE_TOOL]: scopeTool } : {},
+    tool: ownTools,
 
     async config(config) {
-      config.mcp = { ...config.mcp, [settings.mcpServer]: around.adopt(config.mcp ?? {}) };
+      const entry = around.adopt(config.mcp ?? {});
       if (around.isOff) return;
+      config.mcp = { ...config.mcp, [settings.mcpServer]: await around.heldBackIfSlow(entry) };
+      if (settings.tools.scope) ownTools[SCOPE_TOOL] = scopeTool;
       for (const { name, description } of commands) {
         config.command = { [name]: { template: description, description }, ...config.command };
       }

@@ -1,10 +1,11 @@
 import type { Happening, Host } from '../host.ts';
 import type { Context, Message } from './opencode-2-api.ts';
+import { writeLog } from './opencode-2-log.ts';
 
 export function hostOf(context: Context, directory: string): Host {
   return {
     directory,
-    log: (level, message) => console[level](`repohub ${message}`),
+    log: writeLog,
     parentOf: async (sessionID) => (await context.session.get({ sessionID })).parentID,
     async historyOf(sessionID) {
       const compacted = ((await context.storage.get(keyOf(sessionID))) ?? []) as Happening[];

@@ -1,4 +1,5 @@
 import type { Element } from '@opentui/solid';
+import type { ServerEntry } from '../hub/discovery.ts';
 import { loadSettings } from '../settings/load-settings.ts';
 import {
   type DialogSize,
@@ -6,13 +7,19 @@ import {
   OVERLAY_COMMAND,
   PlanPanels,
   type Terminal,
+  TOAST_MS,
 } from '../terminal/plan-panels.ts';
 
 type Location = { directory: string };
 type Shade = { base: unknown };
 
+interface Config {
+  plugins?: ({ package?: string; options?: unknown } | string)[];
+  mcp?: { servers?: Record<string, ServerEntry> };
+}
+
 interface Context {
-  options: unknown;
+  client: { config: { get(request: { location: Location }): Promise<{ info?: Config }[]> } };
   data: {
     session: { get(id: string): { location?: Location } | undefined; root(id: string): string };
     location: { default(): Location };
@@ -22,6 +29,7 @@ interface Context {
   };
   keymap: { layer(factory: () => { mode: string; priority?: number; commands: object[] }): void };
   ui: {
+    toast: { show(toast: object): void };
     router: { current(): { sessionID?: string } };
     dialog: {
       show(render: () => Element): void;
@@ -31,11 +39,23 @@ interface Context {
   };
 }
 
-export function setup(context: Context): void {
-  const { data, ui, keymap } = context;
+export async function setup(context: Context): Promise<void> {
+  const { client, data, ui, keymap } = context;
+  // This version gives its terminal neither a plugin's options nor the MCP entries. The strongest file comes last.
+  const configs = (await client.config.get({ location: data.location.default() })).flatMap(
+    ({ info }) => info ?? [],
+  );
+  const listed = configs
+    .flatMap(({ plugins = [] }) => plugins)
+    .filter((plugin) => typeof plugin === 'object');
+  const settings = loadSettings(
+    listed.findLast((plugin) => /repohub-opencode\/?$/.test(plugin.package ?? ''))?.options,
+  );
+  if (settings.mistake)
+    ui.toast.show({ variant: 'error', message: settings.mistake, duration: TOAST_MS });
+
   const terminal: Terminal = {
-    // The terminal of this version is not told the MCP entries.
-    serverEntry: () => undefined,
+    serverEntry: (name) => configs.map(({ mcp }) => mcp?.servers?.[name]).findLast(Boolean),
     originOf: (session) => ({
       cwd: (data.session.get(session)?.location ?? data.location.default()).directory,
       session,
@@ -61,7 +81,7 @@ export function setup(context: Context): void {
       keymap.layer(() => ({ mode: 'global', priority: KEY_PRIORITY, commands }));
     },
   };
-  const panels = new PlanPanels(terminal, loadSettings(context.options));
+  const panels = new PlanPanels(terminal, settings);
 
   ui.slot({ append: 'sidebar.content', render: (props) => panels.sidebar(() => props.sessionID) });
   const { id, title, slash: name, aliases } = OVERLAY_COMMAND;

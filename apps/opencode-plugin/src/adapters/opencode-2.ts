@@ -19,10 +19,9 @@ export async function setup(context: Context): Promise<(() => void) | undefined>
 
   await context.mcp.transform((servers) => {
     // In code mode a model sees no tool until it goes looking for one.
-    servers.set(settings.mcpServer, {
-      codemode: false,
-      ...around.adopt(Object.fromEntries(servers.list())),
-    });
+    const entry = { codemode: false, ...around.adopt(Object.fromEntries(servers.list())) };
+    around.tools.isScripted = entry.codemode;
+    servers.set(settings.mcpServer, entry);
   });
   await addOfferings(context, around);
   await addSessionHooks(context, around, hooks);
@@ -46,6 +45,9 @@ async function addSessionHooks(
   });
   await context.session.hook('context', async ({ sessionID, system, tools }) => {
     const offered = new Set(Object.keys(tools));
+    if (around.tools.isScripted && offered.has('execute')) {
+      for (const { id } of await context.tool.list()) if (around.tools.has(id)) offered.add(id);
+    }
     const { text, hiddenTools } = await hooks.beforeStep(
       sessionID,
       async () => (tool) => offered.has(tool),
@@ -99,7 +101,7 @@ async function addToolHooks(context: Context, hooks: Hooks): Promise<void> {
 async function addOfferings(context: Context, around: Surroundings): Promise<void> {
   const { skill, tools, mcpServer } = around.settings;
   await context.tool.transform((editor) => {
-    if (!tools.scope) return;
+    if (!tools.scope || around.isOff) return;
     editor.add({
       name: SCOPE_TOOL,
       description: SCOPE_DESCRIPTION,
@@ -110,7 +112,7 @@ async function addOfferings(context: Context, around: Surroundings): Promise<voi
   });
 
   await context.command.transform((editor) => {
-    for (const { name, description, isPrompt, run } of commandsOf(around)) {
+    for (const { name, description, isPrompt, run } of around.isOff ? [] : commandsOf(around)) {
       editor.add({
         name,
         description,
@@ -125,7 +127,7 @@ async function addOfferings(context: Context, around: Surroundings): Promise<voi
   });
 
   await context.skill.transform((editor) => {
-    for (const each of skill.enabled ? packagedSkills() : [])
+    for (const each of skill.enabled && !around.isOff ? packagedSkills() : [])
       editor.add({ ...each, id: each.name, autoinvoke: skill.autoinvoke });
   });
 

@@ -3,8 +3,10 @@ import {
   DEFAULT_HUB_URL,
   isLoopback,
   mcpUrlOf,
+  readHostOrigin,
   readHostToken,
-  readIfPresent,
+  readLocalUrl,
+  readTextIfPresent,
   stateFiles,
 } from '@repohub/core/hub';
 import type { Settings } from '../settings/schema.ts';
@@ -29,19 +31,23 @@ export interface Address {
  */
 export function discover(settings: Settings, entry: ServerEntry | undefined): Address[] {
   const stated = (name: string): string | undefined =>
-    readIfPresent(path.join(settings.stateDir, name))?.trim() || undefined;
+    readTextIfPresent(path.join(settings.stateDir, name))?.trim() || undefined;
   const entryUrl = entry?.url && mcpUrlOf(entry.url);
-  const published = stated(stateFiles.url);
+  const published = readLocalUrl(settings.stateDir);
   const url = settings.url || entryUrl || published || DEFAULT_HUB_URL;
 
   const isEntrys = !entryUrl || new URL(entryUrl).origin === new URL(url).origin;
   const given = settings.token || (isEntrys ? tokenIn(entry) : undefined);
   if (given) return [{ url, token: given }];
-  if (url !== published && !isLoopback(new URL(url).hostname)) return [{ url, token: undefined }];
+  // A token goes only to the hub that made it.
+  const remote = readHostOrigin(settings.stateDir, 'opencode');
+  const own = readHostToken(settings.stateDir, 'opencode');
+  const { origin, hostname } = new URL(url);
+  if (!isLoopback(hostname)) return [{ url, token: origin === remote ? own : undefined }];
 
   // Plans belong to a token's sessions, and `repohub mcp` uses the agents' token.
-  const own = entry?.type === 'local' ? undefined : readHostToken(settings.stateDir, 'opencode');
-  const token = own ?? stated(stateFiles.agentToken);
+  const token =
+    (entry?.type === 'local' || remote ? undefined : own) ?? stated(stateFiles.agentToken);
   const moved = published && `${published}${new URL(url).search}`;
   const hasMoved = !settings.url && moved && moved !== url;
   return hasMoved

@@ -23,6 +23,7 @@ export class Health {
   start(): void {
     if (!this.settings.health.enabled) return;
     this.hub.on('changed', (state) => this.onChange(state));
+    if (this.hub.state === 'down') this.startOnce();
     this.probeIn(this.settings.health.initialDelayMs);
   }
 

@@ -23,6 +23,11 @@ export class HubTools {
   private readonly prefix: string;
   private readonly longerPrefixes: string[];
 
+  /** Set where OpenCode offers the hub's tools only to the scripts of its code mode. */
+  isScripted = false;
+  /** Set where the hub shows only the five tools that reach the others. */
+  isToolbox = false;
+
   /** `servers` are the names of all MCP servers, of which one may start like the hub's. */
   constructor(server: string, servers: string[]) {
     this.prefix = prefixOf(server);
@@ -39,6 +44,14 @@ export class HubTools {
     return `${this.prefix}${tool}`;
   }
 
+  /** How to tell a model to call a tool that only reads. */
+  wordingFor(tool: string): string {
+    if (this.isScripted) return `tools.${this.prefix.slice(0, -1)}.${tool}`;
+    return this.isToolbox
+      ? `${this.nameOf(TOOLBOX_READER)}'s operation ${tool}`
+      : this.nameOf(tool);
+  }
+
   has(name: string): boolean {
     const isAnothers =
       name === SCOPE_TOOL || this.longerPrefixes.some((other) => name.startsWith(other));
@@ -47,7 +60,7 @@ export class HubTools {
 
   /** Whether a model can call a tool that only reads, directly or through the toolbox. */
   canRead(tool: string, isOffered: (name: string) => boolean): boolean {
-    return isOffered(this.nameOf(tool)) || isOffered(this.nameOf(TOOLBOX_READER));
+    return isOffered(this.nameOf(this.isToolbox ? TOOLBOX_READER : tool));
   }
 
   /** The arguments of a call of a tool that only reads. Null if it only asks the toolbox to describe that tool. */

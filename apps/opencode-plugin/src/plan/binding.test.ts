@@ -5,6 +5,7 @@ it.each([
   ['[T-003] Cache', 'T-003'],
   [' [T-1200]Cache', 'T-1200'],
   ['Cache', undefined],
+  ['Fix list[t-1], grid[T-1] and [t1]', undefined],
   ['[TODO] Fix Array[T]', undefined],
 ])('reads %j as naming %s', (description, taskID) => {
   expect(markerIn(description)).toBe(taskID);

@@ -10,8 +10,8 @@ export interface Binding {
 }
 
 const MARKER = /^\s*\[(T-\d{3,})\]/;
-/** Anything that was meant as a marker, such as `[T-3]`, `[t003]` or `[T-abc]`. */
-const ATTEMPT = /\[\s*t(?:[-_ ]?\d|-)/gi;
+/** What was meant as a marker: at the start also `[T-3]`, `[t003]` or `[T-abc]`, but nowhere `list[t-1]`. */
+const ATTEMPT = /^\s*\[\s*[Tt](?:[-_ ]?\d|-)|(?<!\w)\[T-\d+\]/g;
 
 const OPENING = /^<repohub-task(?: plan="([\w-]+)" task="(T-\d+)" revision="(\d+)")?>$/m;
 const CLOSING = '</repohub-task>';

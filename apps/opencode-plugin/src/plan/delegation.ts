@@ -65,6 +65,6 @@ async function bind(
   return boundPrompt(
     prompt,
     { planID, taskID: task?.id ?? taskID, revision },
-    tools.nameOf('workplan_read'),
+    tools.wordingFor('workplan_read'),
   );
 }

@@ -54,7 +54,7 @@ export async function requireFirstRead(
   if (binding.hasRead || (read && isOwnTask(read, binding))) return;
   throw refusal(
     'TASK_INITIAL_READ_REQUIRED',
-    `First call ${readCall(around.tools.nameOf(READ), binding.taskID)}`,
+    `First call ${readCall(around.tools.wordingFor(READ), binding.taskID)}`,
   );
 }
 
@@ -74,7 +74,7 @@ export async function bindingNote(
   if (tools.canRead(READ, session.isOffered)) {
     return hasRead
       ? bound
-      : `${bound} Before any other tool, call ${readCall(tools.nameOf(READ), taskID)}`;
+      : `${bound} Before any other tool, call ${readCall(tools.wordingFor(READ), taskID)}`;
   }
   const { text } = await around.call(session, READ, { view: 'task', taskID }, settings.timeoutMs);
   return `${bound} You have no tool to read it with, so here it is:\n${cutLines(text, settings.plan.systemContextMaxChars)}`;

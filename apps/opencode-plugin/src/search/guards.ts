@@ -35,7 +35,7 @@ export async function blockIfCovered(
   around.log.note('guards', `Blocked ${use.tool}.`);
   throw new Refusal(
     `repohub: ${use.tool} is blocked, since this folder is indexed as project "${project.alias}". ` +
-      `Call ${equivalentOf(around, use, project)}, or ${around.tools.nameOf('search')} to ask in words.`,
+      `Call ${equivalentOf(around, use, project)}, or ${around.tools.wordingFor('search')} to ask in words.`,
   );
 }
 
@@ -58,7 +58,7 @@ export async function remarkOn(
   if (session.hasBeenNudged) return undefined;
   session.hasBeenNudged = true;
   around.log.note('guards', `Added a tip to ${use.tool}.`);
-  return `[repohub] Tip: ${equivalentOf(around, use, project)} does this from an index, and ${around.tools.nameOf('search')} finds code by what it does.`;
+  return `[repohub] Tip: ${equivalentOf(around, use, project)} does this from an index, and ${around.tools.wordingFor('search')} finds code by what it does.`;
 }
 
 async function projectCovering(
@@ -92,5 +92,5 @@ function equivalentOf(around: Surroundings, use: ToolUse, project: HostProject):
           include: include ? [include] : undefined,
           root,
         };
-  return `${around.tools.nameOf('workspace_search')} ${JSON.stringify(input)}`;
+  return `${around.tools.wordingFor('workspace_search')} ${JSON.stringify(input)}`;
 }

@@ -25,7 +25,7 @@ export function scopeLines(
 }
 
 export function guidanceFor({ settings, tools }: Surroundings): string {
-  const name = (tool: string): string => tools.nameOf(tool);
+  const name = (tool: string): string => tools.wordingFor(tool);
   return (
     settings.guidance.text.trim() ||
     [

@@ -1,7 +1,7 @@
 /** The files that a session has edited, and their outlines for its compaction. */
 import path from 'node:path';
 import { cutLines } from '../cut-lines.ts';
-import type { ToolUse } from '../host.ts';
+import type { Happening, ToolUse } from '../host.ts';
 import type { Session } from '../sessions.ts';
 import type { Surroundings } from '../surroundings.ts';
 
@@ -13,18 +13,22 @@ const MAX_REMEMBERED = 50;
 export async function noteEdits(
   around: Surroundings,
   session: Session,
-  { tool, input }: ToolUse,
+  use: ToolUse,
 ): Promise<void> {
-  if (!EDITING_TOOLS.includes(tool)) return;
-  const patched = [...String(input.patchText ?? '').matchAll(PATCHED_FILE)].map(([, file]) =>
-    file?.trim(),
-  );
-  const files = [input.filePath, input.path, ...patched]
-    .filter((file) => typeof file === 'string')
-    .map((file) => path.resolve(around.host.directory, file));
+  const files = filesEditedBy(around, use);
+  if (files.length === 0) return;
   for (const each of new Set([session, await around.sessions.get(session.root)])) {
     each.edited = [...new Set([...files, ...each.edited])].slice(0, MAX_REMEMBERED);
   }
+}
+
+function filesEditedBy({ host }: Surroundings, happening: Happening): string[] {
+  if (!('tool' in happening) || !EDITING_TOOLS.includes(happening.tool)) return [];
+  const { filePath, path: ownPath, patchText = '' } = happening.input;
+  const patched = [...String(patchText).matchAll(PATCHED_FILE)].map(([, file]) => file?.trim());
+  return [filePath, ownPath, ...patched]
+    .filter((file) => typeof file === 'string')
+    .map((file) => path.resolve(host.directory, file));
 }
 
 export async function outlinesOf(
@@ -33,8 +37,12 @@ export async function outlinesOf(
 ): Promise<string | undefined> {
   const { enabled, maxFiles, timeoutMs, budgetChars } = around.settings.compaction;
   if (!enabled) return undefined;
+  // The history has the edits from before a restart.
+  const earlier = (await around.host.historyOf(session.id))
+    .flatMap((each) => filesEditedBy(around, each))
+    .reverse();
   // Some will be gone, or have no symbols.
-  const candidates = session.edited.slice(0, maxFiles * 2);
+  const candidates = [...new Set([...session.edited, ...earlier])].slice(0, maxFiles * 2);
   const answers = await Promise.allSettled(
     candidates.map((target) =>
       around.call<{ results: unknown[] }>(session, 'explore', { target }, timeoutMs),

@@ -42,7 +42,7 @@ export async function rescue(
   return [
     `${opening} project "${alias}" has related code. None of it matches ${quoted}:`,
     ...related,
-    `${around.tools.nameOf('get_chunk')} gives the text of each.`,
+    `${around.tools.wordingFor('get_chunk')} gives the text of each.`,
   ].join('\n');
 }
 
@@ -83,7 +83,7 @@ async function matchesOf(
         : `  ${printable(path)}:${line}: ${preview(text, 160)}`,
     );
     const more = (reply.counts.matched ?? 0) - lines.length;
-    const rest = `${around.tools.nameOf('workspace_search')} has ${reply.counts.relation === 'exact' ? '' : 'at least '}${more} more.`;
+    const rest = `${around.tools.wordingFor('workspace_search')} has ${reply.counts.relation === 'exact' ? '' : 'at least '}${more} more.`;
     return more > 0 ? [...lines, rest] : lines;
   } catch (error) {
     // What is no regex may have been meant as text.

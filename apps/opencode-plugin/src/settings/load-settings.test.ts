@@ -42,7 +42,7 @@ it.each([
   [{}, '', { REPOHUB_CONFIG: '/missing.json' }, /missing.json does not exist/],
   [{ url: 'localhost:1' }, '', {}, /not a hub's URL/],
 ])('names the mistake in %j, %j and %j', (options, file, env, message) => {
-  expect(() => loadSettings(options, { HOME: homeWith(file), ...env })).toThrow(message);
+  expect(loadSettings(options, { HOME: homeWith(file), ...env }).mistake).toMatch(message);
 });
 
 it("finds the hub in a fixed order, and sends a state directory's token to no other machine", () => {

@@ -1,7 +1,7 @@
 import { homedir } from 'node:os';
 import path from 'node:path';
 import { messageOf } from '@repohub/core';
-import { defaultStateDirectory, mcpUrlOf, readIfPresent } from '@repohub/core/hub';
+import { defaultStateDirectory, mcpUrlOf, readTextIfPresent } from '@repohub/core/hub';
 import { describeIssues } from '@repohub/core/schemas';
 import stripJsonComments from 'strip-json-comments';
 import { type Settings, settingsSchema } from './schema.ts';
@@ -29,8 +29,22 @@ const SWITCH_VARIABLES = {
   REPOHUB_PLUGIN_DEBUG: 'debug',
 };
 
-/** The environment beats the settings file, which beats the plugin's options. A mistake in any is thrown. */
+/**
+ * The environment beats the settings file, which beats the plugin's options. After a mistake in any,
+ * only the way to the hub is kept, so that its tools still work while the features are off.
+ */
 export function loadSettings(options: unknown, env: Environment = process.env): Settings {
+  try {
+    return readSettings(options, env);
+  } catch (error) {
+    const stateDir =
+      env.REPOHUB_STATE_DIR || (options as Table | undefined)?.stateDir || defaultStateDirectory();
+    const mistake = `repohub's plugin is off, because of ${messageOf(error)}`;
+    return { ...settingsSchema.parse({}), stateDir: String(stateDir), mistake };
+  }
+}
+
+function readSettings(options: unknown, env: Environment): Settings {
   const home = env.HOME || homedir();
   const file =
     env.REPOHUB_CONFIG ||
@@ -48,22 +62,24 @@ export function loadSettings(options: unknown, env: Environment = process.env): 
   const { guidance } = settings;
   return {
     ...settings,
-    url: url ? mcpUrlOf(url) : '',
+    url: url ? from('url', () => mcpUrlOf(url)) : '',
     stateDir: settings.stateDir ? locate(settings.stateDir) : defaultStateDirectory(),
     guidance: {
       ...guidance,
-      text: guidance.file ? readRequired(locate(guidance.file)) : guidance.text,
+      text: guidance.file
+        ? from('guidance.file', () => readRequired(locate(guidance.file)))
+        : guidance.text,
     },
   };
 }
 
 function readSettingsFile(file: string, isNamed: boolean): string {
-  const text = isNamed ? readRequired(file) : (readIfPresent(file) ?? '');
+  const text = isNamed ? readRequired(file) : (readTextIfPresent(file) ?? '');
   return stripJsonComments(text, { trailingCommas: true }).trim() || '{}';
 }
 
 function readRequired(file: string): string {
-  const text = readIfPresent(file);
+  const text = readTextIfPresent(file);
   if (text === undefined) throw new Error(`${file} does not exist.`);
   return text;
 }
@@ -95,13 +111,19 @@ function switchOf(word: string): boolean | string {
 
 /** Each source is checked alone, so that a mistake names where it is. */
 function checked(source: string, read: () => unknown): Table {
-  try {
+  return from(source, () => {
     const layer = read();
     const { error } = settingsSchema.safeParse(layer, { reportInput: true });
     if (error) throw new Error(describeIssues(error, settingsSchema, 'key'));
     return layer as Table;
+  });
+}
+
+function from<Value>(source: string, read: () => Value): Value {
+  try {
+    return read();
   } catch (error) {
-    throw new Error(`repohub's plugin is off, because of ${source}: ${messageOf(error)}`);
+    throw new Error(`${source}: ${messageOf(error)}`);
   }
 }
 

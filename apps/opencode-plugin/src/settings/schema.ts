@@ -98,4 +98,7 @@ export const settingsSchema = z.strictObject({
     .prefault({}),
 });
 
-export type Settings = z.output<typeof settingsSchema>;
+export type Settings = z.output<typeof settingsSchema> & {
+  /** Why the person's settings could not be used. */
+  mistake?: string;
+};

@@ -34,6 +34,7 @@ export interface Terminal {
 }
 
 export const KEY_PRIORITY = 100;
+export const TOAST_MS = 15_000;
 export const OVERLAY_COMMAND = {
   id: 'workplan.current',
   title: 'Show the work plan',

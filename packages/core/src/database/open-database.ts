@@ -31,6 +31,25 @@ export function openDatabase(file: string, migrationsFolder: string): Database {
   }
 }
 
+/** Why a database could not be used, if so. It only reads, also beside a running hub. */
+export function damageIn(file: string, migrationsFolder: string): string | undefined {
+  let client: Sqlite.Database | undefined;
+  try {
+    client = new Sqlite(file, { readonly: true });
+    refuseNewerVersion(client, migrationsFolder);
+    const verdict = client.pragma('integrity_check(1)', { simple: true });
+    return verdict === 'ok'
+      ? undefined
+      : `${file} is damaged: ${String(verdict).replaceAll('\n', ' ')}`;
+  } catch (error) {
+    return error instanceof HubError
+      ? error.message
+      : `${file} cannot be read: ${messageOf(error)}`;
+  } finally {
+    client?.close();
+  }
+}
+
 /** Another thread's connection to a database that this process has opened. */
 export function joinDatabase(file: string): Database {
   return configure(new Sqlite(file, { fileMustExist: true }));

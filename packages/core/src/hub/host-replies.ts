@@ -5,6 +5,8 @@ export interface HostContext {
   /** Why there is no project. */
   refusal?: string;
   plan?: HostPlan;
+  /** For a client whose URL chooses none. */
+  toolSurface?: string;
 }
 
 export interface HostProject {

@@ -1,7 +1,5 @@
-import { readFileSync } from 'node:fs';
 import path from 'node:path';
-import { isMissingPath } from '../errors.ts';
-import { stateFiles } from './state-directory.ts';
+import { readTextIfPresent, stateFiles } from './state-directory.ts';
 
 export const HOSTS = ['opencode', 'codex', 'claude'] as const;
 export type HostName = (typeof HOSTS)[number];
@@ -11,17 +9,17 @@ export function hostHeadersFile(stateDirectory: string, host: HostName): string 
   return path.join(stateDirectory, stateFiles.hosts, `${host}.json`);
 }
 
-/** The token that `repohub connect` made for a host. */
-export function readHostToken(stateDirectory: string, host: HostName): string | undefined {
-  const headers = readIfPresent(hostHeadersFile(stateDirectory, host));
-  return /"Bearer ([^"\s]+)"/.exec(headers ?? '')?.[1];
+/** Only where the host's token is that of a hub on another machine. */
+export function hostOriginFile(stateDirectory: string, host: HostName): string {
+  return path.join(stateDirectory, stateFiles.hosts, `${host}.origin`);
 }
 
-export function readIfPresent(file: string): string | undefined {
-  try {
-    return new TextDecoder().decode(readFileSync(file));
-  } catch (error) {
-    if (isMissingPath(error)) return undefined;
-    throw error;
-  }
+export function readHostOrigin(stateDirectory: string, host: HostName): string | undefined {
+  return readTextIfPresent(hostOriginFile(stateDirectory, host))?.trim();
+}
+
+/** The token that `repohub connect` made for a host. */
+export function readHostToken(stateDirectory: string, host: HostName): string | undefined {
+  const headers = readTextIfPresent(hostHeadersFile(stateDirectory, host));
+  return /"Bearer ([^"\s]+)"/.exec(headers ?? '')?.[1];
 }

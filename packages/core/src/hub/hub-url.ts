@@ -9,7 +9,7 @@ export function mcpUrlOf(given: string): string {
     const message = `${JSON.stringify(given)} is not a hub's URL, such as ${DEFAULT_HUB_URL}.`;
     throw new HubError('invalid_argument', message);
   }
-  url.pathname = url.pathname.replace(/(\/mcp)?\/*$/, '/mcp');
+  url.pathname = url.pathname.replace(/\/$/, '') || '/mcp';
   return url.href;
 }
 

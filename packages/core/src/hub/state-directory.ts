@@ -1,9 +1,14 @@
+import { readFileSync } from 'node:fs';
 import { homedir } from 'node:os';
 import path from 'node:path';
+import { isMissingPath } from '../errors.ts';
 
 /** The names inside a state directory. */
 export const stateFiles = {
   url: 'serve_url',
+  /** Only where programs on the hub's machine cannot use that URL, as with TLS. */
+  localUrl: 'local_url',
+  audit: 'audit',
   agentToken: 'token',
   adminToken: 'admin-token',
   database: 'hub.db',
@@ -18,4 +23,21 @@ export function defaultStateDirectory(): string {
   const home = homedir();
   if (process.platform === 'darwin') return path.join(home, 'Library/Application Support/repohub');
   return path.join(process.env.XDG_STATE_HOME || path.join(home, '.local/state'), 'repohub');
+}
+
+/** The MCP URL for a program on the hub's own machine. Undefined while no hub runs. */
+export function readLocalUrl(stateDirectory: string): string | undefined {
+  const read = (name: string): string | undefined =>
+    readTextIfPresent(path.join(stateDirectory, name))?.trim();
+  return read(stateFiles.localUrl) || read(stateFiles.url) || undefined;
+}
+
+/** Any other failure than that of a missing file is thrown. */
+export function readTextIfPresent(file: string): string | undefined {
+  try {
+    return new TextDecoder().decode(readFileSync(file));
+  } catch (error) {
+    if (isMissingPath(error)) return undefined;
+    throw error;
+  }
 }

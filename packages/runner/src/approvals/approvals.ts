@@ -8,6 +8,7 @@ import type { Caller, RunnerProject } from '../settings.ts';
 import { approvals } from '../store/schema.ts';
 
 const MAX_BRIEF_GRANTS = 10_000;
+const MAX_LAST_TEXTS = 200;
 const LIFETIMES_MS = { once: 3_600_000, session: 24 * 3_600_000 } as const;
 
 /** What is to be allowed. Without `argv`, it is the entry with any arguments. */
@@ -34,6 +35,8 @@ export class Approvals {
     max: MAX_BRIEF_GRANTS,
     ttl: LIFETIMES_MS.session,
   });
+  /** What was last allowed under each entry's id, for however long. The lasting ones are stored too. */
+  private readonly lastTexts = new LRUCache<string, string>({ max: MAX_LAST_TEXTS });
   private readonly findLasting;
 
   constructor(private readonly database: Database) {
@@ -61,6 +64,7 @@ export class Approvals {
   grant(subject: Subject, caller: Caller | undefined, duration: Duration, through: string): void {
     const id = newId('grant');
     const grantedAt = new Date().toISOString();
+    this.lastTexts.set(placeOf(subject), subject.entry.text);
     if (duration !== 'until_changed') {
       this.brief.set(
         id,
@@ -78,6 +82,8 @@ export class Approvals {
   }
 
   lastApprovedText({ project, entry }: Subject): string | undefined {
+    const remembered = this.lastTexts.get(placeOf({ project, entry }));
+    if (remembered !== undefined) return remembered;
     const isSameEntry = and(
       eq(approvals.repositoryId, project.repositoryId),
       eq(approvals.capabilityId, entry.manifest.id),
@@ -136,6 +142,10 @@ function keyOf({
 }: Subject): Pick<typeof approvals.$inferSelect, 'repositoryId' | 'capabilityId' | 'declaration'> {
   const { repositoryId } = project;
   return { repositoryId, capabilityId: entry.manifest.id, declaration: entry.declaration };
+}
+
+function placeOf({ project, entry }: Subject): string {
+  return `${project.repositoryId} ${entry.manifest.id}`;
 }
 
 function isFor(grant: BriefGrant, caller: Caller): boolean {

@@ -1,6 +1,6 @@
 /** What a person reads before allowing a run. Text from the repository cannot pass for any other part. */
 import { preview } from '@repohub/core';
-import { diffLines } from 'diff';
+import { diffLines, structuredPatch } from 'diff';
 import {
   type ArgumentDeclaration,
   folderOf,
@@ -9,9 +9,11 @@ import {
 } from '../catalog/manifest.ts';
 import { isolatedRootOf } from '../catalog/manifest-rules.ts';
 import { commandLine, quoted } from '../rendering/quoting.ts';
+import type { ApprovalRequest } from '../replies.ts';
 import type { RunnerProject } from '../settings.ts';
 
 const MAX_CHANGED_LINES = 20;
+const MAX_DIFF_LINES = 500;
 
 export interface PromptFacts {
   project: RunnerProject;
@@ -23,7 +25,27 @@ export interface PromptFacts {
   approvedText: string | undefined;
 }
 
-export function promptFor({ project, entry, argv, tokenName, approvedText }: PromptFacts): string {
+export function promptFor(given: PromptFacts): Pick<ApprovalRequest, 'prompt' | 'facts' | 'diff'> {
+  const { project, entry, tokenName, approvedText } = given;
+  const facts = factsOf(given);
+  const changes = approvedText === undefined ? [] : changedLines(approvedText, entry.text);
+  const rows = [...facts, ...changes.map((line) => ['Changed', line])];
+  const asker = tokenName ? `An agent with the token ${tokenName} asks to run` : 'Allow runs of';
+  const prompt = [`${asker} ${entry.manifest.id} in ${project.alias}:`, ...rows.map(rowOf)].join(
+    '\n',
+  );
+  return {
+    prompt,
+    facts,
+    diff: approvedText === undefined ? undefined : wholeDiff(approvedText, entry.text),
+  };
+}
+
+export function rowOf([label, value]: string[]): string {
+  return `  ${`${label}:`.padEnd(12)}${value}`;
+}
+
+function factsOf({ project, entry, argv }: PromptFacts): ApprovalRequest['facts'] {
   const { manifest } = entry;
   const { execution } = manifest;
   const program = execution.executable_ref;
@@ -43,15 +65,20 @@ export function promptFor({ project, entry, argv, tokenName, approvedText }: Pro
     ['Cache', replaced ? [`a hit replaces all of ${quoted(replaced)}`] : []],
     ['Limits', [`${timeoutOf(execution)} s, ${execution.sandbox ? 'in a' : 'no'} sandbox`]],
     ['Manifest', [`${quoted(entry.file)}, which says ${quoted(preview(manifest.summary, 120))}`]],
-    ['Changed', approvedText === undefined ? [] : changedLines(approvedText, entry.text)],
   ];
-  const asker = tokenName ? `An agent with the token ${tokenName} asks to run` : 'Allow runs of';
-  return [
-    `${asker} ${manifest.id} in ${project.alias}:`,
-    ...rows.flatMap(([label, values]) =>
-      values.map((value) => `  ${`${label}:`.padEnd(12)}${value}`),
-    ),
-  ].join('\n');
+  return rows.flatMap(([label, values]) => values.map((value): [string, string] => [label, value]));
+}
+
+function wholeDiff(before: string, after: string): string[] {
+  const patch = structuredPatch('', '', before, after, '', '', {
+    context: 2,
+    maxEditLength: MAX_DIFF_LINES,
+  });
+  if (!patch) return [`@@ over ${MAX_DIFF_LINES} lines have changed`];
+  return patch.hunks.flatMap(({ newStart, lines }) => [
+    `@@ line ${newStart}`,
+    ...lines.filter((line) => !line.startsWith('\\')),
+  ]);
 }
 
 function describe(name: string, declaration: ArgumentDeclaration): string {

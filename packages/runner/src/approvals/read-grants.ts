@@ -7,6 +7,7 @@ import { quoted } from '../rendering/quoting.ts';
 import type { ApprovalRequest, Grant } from '../replies.ts';
 import type { Caller } from '../settings.ts';
 import { awaitEvent, type Decision, noSuchRequest } from './decisions.ts';
+import { rowOf } from './prompt.ts';
 
 const KIND = 'read_path';
 const REQUESTS = { max: 200, ttl: 3_600_000 };
@@ -55,7 +56,8 @@ export class ReadGrants {
       this.pending.find((each) => keyOf(each) === keyOf({ session, file }));
     if (known) return 'request' in known ? { request: known.request } : known;
 
-    const link = file === path.resolve(given) ? [] : [`  Named as:   ${quoted(given)}`];
+    const facts: ApprovalRequest['facts'] = [['File', quoted(file)]];
+    if (file !== path.resolve(given)) facts.push(['Named as', quoted(given)]);
     const request: ApprovalRequest = {
       id: newRequestId(),
       project: '',
@@ -65,9 +67,9 @@ export class ReadGrants {
       requested_at: new Date().toISOString(),
       prompt: [
         `An agent with the token ${tokenName} asks to read one file outside its project:`,
-        `  File:       ${quoted(file)}`,
-        ...link,
+        ...facts.map(rowOf),
       ].join('\n'),
+      facts,
       durations: ['session'],
     };
     this.pending.set(request.id, { session, file, request });

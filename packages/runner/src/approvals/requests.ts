@@ -41,7 +41,7 @@ export class ApprovalRequests {
       capability_id: entry.manifest.id,
       requested_by: caller?.tokenName,
       requested_at: new Date().toISOString(),
-      prompt: promptFor({ ...subject, argv, tokenName: caller?.tokenName, approvedText }),
+      ...promptFor({ ...subject, argv, tokenName: caller?.tokenName, approvedText }),
       durations: caller?.session ? ['once', 'session', 'until_changed'] : ['once', 'until_changed'],
     };
     this.pending.set(request.id, { key, subject, caller, request });

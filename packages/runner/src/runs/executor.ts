@@ -100,6 +100,7 @@ export class Executor {
     await this.save(run);
     if (hasEntered) this.queue.leave(lane);
     if (run.isUnsaved) void this.saveLater(run);
+    this.context.host('runEnded', run.receipt.state).catch(this.context.logFailure);
     this.onEnd();
   }
 

@@ -37,7 +37,11 @@ export class RunLocator {
   ) {}
 
   /** Another token's run is as unknown as one that never was. */
-  async find({ id: given, projects, caller }: RunTask<unknown>): Promise<Located | undefined> {
+  async find({
+    id: given,
+    projects,
+    caller,
+  }: Omit<RunTask<unknown>, 'input' | 'deadline'>): Promise<Located | undefined> {
     const id = idIn(given);
     const projectOf = (owner: string, projectId: string): RunnerProject | undefined =>
       owner === caller.owner || caller.isAdmin

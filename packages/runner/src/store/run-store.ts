@@ -84,6 +84,18 @@ export class RunStore {
     );
   }
 
+  newestIds(projectIds: string[], limit: number): string[] {
+    const query = this.database
+      .select({ id: runs.id })
+      .from(runs)
+      .where(inArray(runs.projectId, projectIds));
+    return query
+      .orderBy(desc(runs.key))
+      .limit(limit)
+      .all()
+      .map(({ id }) => id);
+  }
+
   unfinished(): RunRow[] {
     return this.database.select().from(runs).where(isNotNull(runs.unfinished)).all();
   }

@@ -75,7 +75,7 @@ export const approvals = sqliteTable(
     declaration: text('declaration').notNull(),
     /** The manifest as approved, to show what a later one changes. */
     text: text('text').notNull(),
-    /** `terminal`, or the name of the token whose client prompted. */
+    /** The name of the person, or of the token whose terminal or client asked them. */
     approvedThrough: text('approved_through').notNull(),
     approvedAt: text('approved_at').notNull(),
   },

@@ -21,6 +21,7 @@ import type {
   CatalogItem,
   CatalogReply,
   InspectReply,
+  ListedRun,
   PrepareReply,
   RunReply,
   Standing,
@@ -30,6 +31,7 @@ import { Executor } from '../runs/executor.ts';
 import { type Followed, followRun, type Positions } from '../runs/follow.ts';
 import { cancelRun, inspectRun } from '../runs/inspect.ts';
 import { RunLocator, type RunTask } from '../runs/locate.ts';
+import { RecentRuns } from '../runs/recent.ts';
 import { recoverRuns } from '../runs/recovery.ts';
 import { Retention } from '../runs/retention.ts';
 import { standingOf } from '../runs/standing.ts';
@@ -43,6 +45,7 @@ const requests = new ApprovalRequests(context);
 const access = new Access(context, requests);
 const executor = new Executor(context, planner, requests);
 const locator = new RunLocator(context, planner, executor);
+const recent = new RecentRuns(context, locator);
 const retention = new Retention(context, () =>
   Math.min(Date.now(), ...[...executor.active.values()].map((run) => run.plan.preparedAt)),
 );
@@ -88,6 +91,8 @@ const tasks = {
   async follow(task: RunTask<Positions>): Promise<Followed> {
     return followRun(context, await locator.require(task), task.input);
   },
+
+  recentRuns: (projects: RunnerProject[]): Promise<ListedRun[]> => recent.list(projects),
 
   /** For each check: has it passed on its inputs as they are now? */
   prove(task: Omit<Task<Check[]>, 'caller'>): Promise<Standing[]> {

@@ -16,7 +16,7 @@ export function addConnectCommand(program: Command): void {
     )
     .option(
       '--url <url>',
-      "where the hub listens; else the running hub's address, or the default one",
+      "where the hub listens; else the running hub's address, or the default one. Another machine's needs REPOHUB_TOKEN",
     )
     .option('--print', 'show the changes, and make none')
     .option('--remove', 'take the set-up out again')

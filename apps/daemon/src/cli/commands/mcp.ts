@@ -44,7 +44,7 @@ export function addMcpCommand(program: Command): void {
     if (options.httpProfile || (options.transport ?? 'stdio') !== 'stdio') {
       throw new HubError(
         'unsupported_operation',
-        'repohub mcp speaks only stdio. For HTTP, run repohub serve.',
+        'repohub mcp speaks only stdio. For HTTP, run repohub serve --profile FILE, which takes the same keys.',
       );
     }
     if (options.workspaceOrigin) {

@@ -1,8 +1,10 @@
 import { scopes } from '@repohub/core';
-import type { Command } from 'commander';
+import { type Command, InvalidArgumentError } from 'commander';
 import { addCommand, jsonOption, onRun, projectName } from '../command-parts.ts';
 import { HubClient } from '../hub-client.ts';
 import { printResult, table } from '../output.ts';
+
+const UNIT_MS: Record<string, number> = { s: 1000, m: 60_000, h: 3_600_000, d: 86_400_000 };
 
 export function addTokenCommands(program: Command): void {
   const example = 'token create reviewer --scope hub.read --project api';
@@ -11,23 +13,40 @@ export function addTokenCommands(program: Command): void {
   const create = addCommand(token, 'create <name>', 'make a token and print it, this once', example)
     .requiredOption('--scope <scopes...>', `what it may do: ${scopes.join(', ')}`)
     .option('--project <aliases...>', 'the only projects that it may reach; else all')
+    .option(
+      '--expires <when>',
+      'when it ends: a span such as 30m, 12h or 90d, or a date; else never',
+      parseExpiry,
+    )
     .addOption(jsonOption());
-  onRun<{ scope: string[]; project?: string[] }, [string]>(create, async (options, name) => {
-    const created = await new HubClient(options).admin('token.create', {
-      name,
-      scopes: options.scope.flatMap((list) => list.split(',')),
-      projects: (options.project ?? []).map(projectName),
-    });
-    printResult(options, created, () => created.token);
-  });
+  onRun<{ scope: string[]; project?: string[]; expires?: string }, [string]>(
+    create,
+    async (options, name) => {
+      const created = await new HubClient(options).admin('token.create', {
+        name,
+        scopes: options.scope.flatMap((list) => list.split(',')),
+        projects: (options.project ?? []).map(projectName),
+        expires_at: options.expires,
+      });
+      printResult(options, created, () => created.token);
+    },
+  );
 
   const list = addCommand(token, 'list', 'list the tokens, without their secrets', 'token list');
   onRun(list.addOption(jsonOption()), async (options) => {
     const tokens = await new HubClient(options).admin('token.list', {});
-    const rows = tokens.map(({ name, projects, scopes: granted, created_at }) => {
-      return [name, created_at.slice(0, 10), projects?.join(', ') ?? 'all', granted.join(' ')];
+    const rows = tokens.map(({ name, projects, scopes: granted, created_at, expires_at }) => {
+      return [
+        name,
+        created_at.slice(0, 10),
+        describeExpiry(expires_at),
+        projects?.join(', ') ?? 'all',
+        granted.join(' '),
+      ];
     });
-    printResult(options, tokens, () => table(['NAME', 'CREATED', 'PROJECTS', 'SCOPES'], rows));
+    printResult(options, tokens, () =>
+      table(['NAME', 'CREATED', 'EXPIRES', 'PROJECTS', 'SCOPES'], rows),
+    );
   });
 
   const revoke = addCommand(
@@ -41,4 +60,19 @@ export function addTokenCommands(program: Command): void {
     const renewal = revoked.renewed_in ? ` Its replacement is in ${revoked.renewed_in}.` : '';
     printResult(options, revoked, () => `Revoked ${name}.${renewal}`);
   });
+}
+
+function parseExpiry(given: string): string {
+  const [, count, unit = ''] = /^(\d{1,6})([smhd])$/.exec(given) ?? [];
+  const isDate = /^\d{4}-\d\d-\d\d/.test(given);
+  const time = isDate ? Date.parse(given) : Date.now() + Number(count) * (UNIT_MS[unit] ?? 0);
+  if (time > Date.now()) return new Date(time).toISOString();
+  throw new InvalidArgumentError(
+    'Use a span such as 30m, 12h or 90d, or a date to come such as 2030-01-31.',
+  );
+}
+
+function describeExpiry(time: string | null): string {
+  if (!time) return 'never';
+  return Date.parse(time) <= Date.now() ? 'expired' : `${time.slice(0, 16)}Z`;
 }

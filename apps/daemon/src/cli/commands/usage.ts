@@ -1,11 +1,16 @@
 import { type Command, Option } from 'commander';
-import type { ToolUsage } from '../../usage/usage-counter.ts';
+import type { ToolUsage } from '../../activity/usage-counter.ts';
 import { addCommand, jsonOption, onRun, wholeNumber } from '../command-parts.ts';
 import { printResult, remark, table } from '../output.ts';
 import { withHub } from '../with-hub.ts';
 
 export function addUsageCommand(program: Command): void {
-  const usage = addCommand(program, 'usage', 'count the calls of each tool', 'usage --days 7')
+  const usage = addCommand(
+    program,
+    'usage',
+    'count calls, errors, bytes, time, approvals and reused runs',
+    'usage --days 7',
+  )
     .option('--days <number>', 'only the last days (UTC), today included', wholeNumber(36_500))
     .addOption(new Option('--workspace <path>').hideHelp())
     .addOption(jsonOption());
@@ -21,7 +26,19 @@ export function addUsageCommand(program: Command): void {
 function describeUsage(tools: ToolUsage[]): string {
   if (tools.length === 0) return 'No tool has been called.';
   const rows = tools.map(({ tool, calls, errors, request_bytes, result_bytes, duration_ms }) => {
-    return [tool, calls, errors, request_bytes, result_bytes, (duration_ms / calls).toFixed(1)];
+    return [
+      tool,
+      calls,
+      errors,
+      request_bytes,
+      result_bytes,
+      (duration_ms / (calls || 1)).toFixed(1),
+    ];
   });
-  return table(['TOOL', 'CALLS', 'ERRORS', 'BYTES IN', 'BYTES OUT', 'MEAN MS'], rows);
+  const total = (field: 'approvals' | 'reused_runs'): number =>
+    tools.reduce((sum, tool) => sum + tool[field], 0);
+  return [
+    table(['TOOL', 'CALLS', 'ERRORS', 'BYTES IN', 'BYTES OUT', 'MEAN MS'], rows),
+    `Approvals: ${total('approvals')}. Reused runs: ${total('reused_runs')}.`,
+  ].join('\n');
 }

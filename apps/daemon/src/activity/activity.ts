@@ -1,0 +1,72 @@
+/** Everything that happens in the hub is told once, here, and goes to usage, the audit log and the metrics. */
+import { preview } from '@repohub/core';
+import type { ApprovalRequest, Decision } from '@repohub/runner';
+import type { AuditEntry, AuditLog } from './audit-log.ts';
+import { Metrics } from './metrics.ts';
+import type { CallUsage, UsageCounter } from './usage-counter.ts';
+
+export type Actor = Pick<AuditEntry, 'who' | 'address'>;
+
+export interface FinishedCall extends Omit<CallUsage, 'failed'> {
+  tool: string;
+  isWrite: boolean;
+  projects: string[];
+  subject: string | undefined;
+  outcome: string;
+}
+
+export class Activity {
+  readonly metrics = new Metrics();
+
+  constructor(
+    readonly usage: UsageCounter,
+    readonly audit: AuditLog,
+  ) {}
+
+  called(actor: Actor, call: FinishedCall): void {
+    const { tool, outcome, subject, requestBytes, resultBytes, durationMs } = call;
+    this.usage.count(tool, { failed: outcome !== 'ok', requestBytes, resultBytes, durationMs });
+    this.metrics.calls.inc({ tool, outcome });
+    this.metrics.bytes.inc({ tool, direction: 'in' }, requestBytes);
+    this.metrics.bytes.inc({ tool, direction: 'out' }, resultBytes);
+    this.metrics.durations.observe({ tool }, durationMs / 1000);
+    const project = call.projects.join(' ') || undefined;
+    this.audit.record({
+      kind: call.isWrite ? 'change' : 'read',
+      ...actor,
+      action: tool,
+      project,
+      subject,
+      outcome,
+    });
+  }
+
+  decided(
+    { project, capability_id, path, requested_by }: ApprovalRequest,
+    decision: Decision,
+    who: string,
+  ): void {
+    if (decision !== 'deny') this.usage.add(path ? 'runtime_access' : 'run_execute', 'approvals');
+    this.metrics.approvals.inc({ decision });
+    const subject = `${preview(path ?? capability_id, 300)}${requested_by ? ` for ${requested_by}` : ''}`;
+    const action = path ? 'approve.read' : 'approve.run';
+    this.audit.record({
+      kind: 'approval',
+      who,
+      action,
+      project: project || undefined,
+      subject,
+      outcome: decision,
+    });
+  }
+
+  runEnded(state: string): void {
+    if (state === 'reused') this.usage.add('run_execute', 'reusedRuns');
+    this.metrics.runs.inc({ state });
+  }
+
+  failedToAuthenticate(address: string, outcome: string): void {
+    this.metrics.authFailures.inc();
+    this.audit.record({ kind: 'access', who: 'unknown', address, action: 'authenticate', outcome });
+  }
+}

@@ -1,0 +1,126 @@
+/** Access tokens that a provider issued: JWTs by their signature, and others by introspection. */
+import { createHash } from 'node:crypto';
+import { HubError, preview } from '@repohub/core';
+import { decodeJwt } from 'jose';
+import { LRUCache } from 'lru-cache';
+import type { ProjectRegistry } from '../projects/project-registry.ts';
+import type { OAuthClient, OAuthSettings } from '../settings/access-settings.ts';
+import { idOfOutsider, type Principal, repositoriesNamed, scopeNamed } from './principal.ts';
+import { askProvider, type Claims, invalidToken, Provider } from './provider.ts';
+
+const MAX_REMEMBERED = 10_000;
+
+export class OAuthTokens {
+  private readonly providers: Provider[];
+  /** By a token's hash. Calls that come together share one check. */
+  private readonly verified = new LRUCache<string, Claims, string>({
+    max: MAX_REMEMBERED,
+    ttl: 1,
+    ignoreFetchAbort: true,
+    fetchMethod: async (_hash, _stale, { context: token, options }) => {
+      const claims = await this.claimsOf(token);
+      options.ttl = Math.max(
+        1,
+        Math.floor(Math.min(this.settings.cacheMs, Number(claims.exp) * 1000 - Date.now())),
+      );
+      return claims;
+    },
+  });
+
+  constructor(
+    private readonly settings: OAuthSettings,
+    private readonly registry: ProjectRegistry,
+    /** The hub's own URL, which is known only once it listens. */
+    private readonly resource: () => string,
+  ) {
+    this.providers = settings.issuers.map((issuer) => new Provider(issuer));
+  }
+
+  /** Asks no one. */
+  remembered(token: string): Principal | undefined {
+    const claims = this.verified.get(hashOf(token));
+    return claims && this.principalOf(claims);
+  }
+
+  async authenticate(token: string): Promise<Principal> {
+    return this.principalOf(await this.verified.forceFetch(hashOf(token), { context: token }));
+  }
+
+  private get audience(): string {
+    return this.settings.audience ?? this.resource();
+  }
+
+  private async claimsOf(token: string): Promise<Claims> {
+    const { client, introspectsAll } = this.settings;
+    const issuer = introspectsAll ? undefined : issuerClaimedBy(token);
+    if (issuer === undefined) {
+      if (client) return this.introspect(token, client);
+      throw invalidToken('it is no JWT, and the hub has no client with which to introspect it');
+    }
+    const provider = this.providers.find((each) => each.issuer === issuer);
+    if (provider) return provider.verify(token, this.audience);
+    throw invalidToken("its issuer is not among the hub's authorization servers");
+  }
+
+  /** An opaque token does not say whose it is, so only the first provider is shown it. */
+  private async introspect(token: string, { id, secret }: OAuthClient): Promise<Claims> {
+    const provider = this.providers[0] as Provider;
+    const url =
+      this.settings.introspectionUrl ?? (await provider.endpoint('introspection_endpoint'));
+    const credentials = Buffer.from(
+      `${encodeURIComponent(id)}:${encodeURIComponent(secret)}`,
+    ).toString('base64');
+    const claims = await askProvider(url, {
+      method: 'POST',
+      headers: { authorization: `Basic ${credentials}`, accept: 'application/json' },
+      body: new URLSearchParams({ token, token_type_hint: 'access_token' }),
+    });
+    const { active, exp, nbf, aud, resource, iss = provider.issuer } = claims;
+    if (active !== true) throw invalidToken('the provider says that it is not active');
+    if (typeof exp !== 'number' || exp * 1000 <= Date.now())
+      throw invalidToken('it has expired, or has no end');
+    if (Number(nbf) * 1000 > Date.now() + 30_000) throw invalidToken('it is not valid yet');
+    if (![aud, resource].flat().includes(this.audience))
+      throw invalidToken(`its audience is not ${this.audience}`);
+    if (!this.settings.issuers.includes(String(iss))) throw invalidToken('it has another issuer');
+    return { ...claims, iss };
+  }
+
+  private principalOf(claims: Claims): Principal {
+    const { iss, sub, client_id, scope, scp, cnf } = claims;
+    // A client that acts for itself may have no subject.
+    const subject = sub ?? client_id;
+    if (typeof subject !== 'string' || subject === '') throw invalidToken('it names no subject');
+    if (cnf !== undefined)
+      throw invalidToken('it is bound to a key, and the hub takes only bearer tokens');
+
+    const { subjects, scopes: usual } = this.settings;
+    const allowance = subjects ? subjects.get(subject) : { scopes: usual };
+    if (!allowance)
+      throw new HubError(
+        'permission_denied',
+        "The token's subject is not in the profile's auth.subjects.",
+      );
+    const claimed = [scope, scp].flat().join(' ').split(' ').map(scopeNamed);
+    return {
+      id: idOfOutsider(String(iss), subject),
+      name: `oauth:${preview(subject, 100)}`,
+      scopes: allowance.scopes.filter((allowed) => claimed.includes(allowed)),
+      obtainable: allowance.scopes,
+      repositoryIds: repositoriesNamed(allowance.projects, this.registry),
+    };
+  }
+}
+
+/** Unchecked: it only chooses whose keys to check it with. Undefined for what is no JWT. */
+function issuerClaimedBy(token: string): string | undefined {
+  try {
+    return String(decodeJwt(token).iss);
+  } catch {
+    return undefined;
+  }
+}
+
+function hashOf(token: string): string {
+  return createHash('sha256').update(token).digest('base64');
+}

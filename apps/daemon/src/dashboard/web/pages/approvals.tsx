@@ -1,0 +1,115 @@
+import type { ApprovalRequest, Decision } from '@repohub/runner';
+import type { JSX } from 'preact';
+import { ask, useLive } from '../hub.ts';
+import {
+  Diff,
+  Empty,
+  Facts,
+  Heading,
+  Loaded,
+  Notice,
+  type PageProps,
+  useChange,
+  When,
+} from '../parts.tsx';
+
+const CHOICES: Record<Decision, string> = {
+  once: 'Allow once',
+  session: "Allow for this agent's session",
+  until_changed: 'Allow until it changes',
+  deny: 'Refuse',
+};
+
+export function ApprovalsPage({ session }: PageProps): JSX.Element {
+  return (
+    <>
+      <Heading title="Approvals">
+        An approval covers this command line, and not the scripts behind it.
+      </Heading>
+      <Requests mayApprove={session.may_approve} />
+    </>
+  );
+}
+
+export function Requests({ mayApprove }: { mayApprove: boolean }): JSX.Element {
+  const [change, problem] = useChange();
+  return (
+    <>
+      {problem && <Notice>{problem}</Notice>}
+      <Loaded live={useLive('approvals', {})}>
+        {(requests) =>
+          requests.length === 0 ? (
+            <Empty>Nothing waits for a decision.</Empty>
+          ) : (
+            requests.map((request) => (
+              <Request
+                key={request.id}
+                request={request}
+                decide={
+                  mayApprove
+                    ? (decision) => change(ask('decide', { id: request.id, decision }))
+                    : undefined
+                }
+              />
+            ))
+          )
+        }
+      </Loaded>
+    </>
+  );
+}
+
+function Request({
+  request,
+  decide,
+}: {
+  request: ApprovalRequest;
+  decide?: (decision: Decision) => void;
+}): JSX.Element {
+  const { capability_id, project, path, requested_by, requested_at, facts, durations } = request;
+  const [[, subject] = [], ...details] = facts;
+  const choices: Decision[] = [...durations, 'deny'];
+  return (
+    <article class="card request">
+      <header>
+        <h3>{path ? 'Read a file outside the project' : `Run ${capability_id} in ${project}`}</h3>
+        <span class="muted">
+          asked by {requested_by}, <When time={requested_at} />
+        </span>
+      </header>
+      <pre class="command">{subject}</pre>
+      <Facts facts={details.map(([label, value]) => [label, <code key={label}>{value}</code>])} />
+      {!path && <Changes diff={request.diff} />}
+      <footer>
+        {decide ? (
+          choices.map((choice, at) => (
+            // The second click of a double one would land on the request that has moved up.
+            <button
+              key={choice}
+              type="button"
+              class={`button ${at === 0 ? 'primary' : choice}`}
+              onClick={(event) => event.detail < 2 && decide(choice)}
+            >
+              {CHOICES[choice]}
+            </button>
+          ))
+        ) : (
+          <span class="muted">Deciding needs the scope hub.elicit or hub.admin.</span>
+        )}
+      </footer>
+    </article>
+  );
+}
+
+function Changes({ diff }: Pick<ApprovalRequest, 'diff'>): JSX.Element {
+  if (!diff)
+    return <p class="muted">There is no earlier approval of this entry to compare it with.</p>;
+  if (diff.length === 0)
+    return <p class="muted">Its manifest is as it was at the last approval.</p>;
+  return (
+    <>
+      <h4>Changed since the last approval</h4>
+      <Diff lines={diff} />
+    </>
+  );
+}

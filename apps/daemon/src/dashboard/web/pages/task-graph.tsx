@@ -1,0 +1,93 @@
+import type { TaskView } from '@repohub/workplan';
+import type { JSX } from 'preact';
+import { toneOf } from '../parts.tsx';
+
+/** A larger plan is clearer as its list, which names every dependency too. */
+const MAX_TASKS = 60;
+const BOX = { width: 176, height: 46, across: 220, down: 60 };
+const MAX_TITLE_LENGTH = 23;
+
+interface Place {
+  x: number;
+  y: number;
+}
+
+/** For a completed task, its evidence says more than its status. */
+export function stateOf({ status, evidence }: TaskView): string {
+  return status === 'completed' ? evidence : status;
+}
+
+export function TaskGraph({ tasks }: { tasks: TaskView[] }): JSX.Element | null {
+  if (tasks.length > MAX_TASKS || tasks.every(({ dependsOn }) => dependsOn.length === 0))
+    return null;
+  const places = placesOf(tasks);
+  const width = Math.max(...[...places.values()].map(({ x }) => x)) + BOX.width + 2;
+  const height = Math.max(...[...places.values()].map(({ y }) => y)) + BOX.height + 2;
+  return (
+    <div class="card scrolls">
+      <svg
+        class="graph"
+        width={width}
+        height={height}
+        viewBox={`-1 -1 ${width} ${height}`}
+        role="img"
+        aria-label="The tasks' dependencies, from left to right"
+      >
+        {tasks.flatMap(({ id, dependsOn }) =>
+          dependsOn.map((other) => (
+            <path key={`${other} ${id}`} d={edge(places.get(other), places.get(id))} />
+          )),
+        )}
+        {tasks.map((task) => {
+          const { x, y } = places.get(task.id) as Place;
+          const letters = [...task.title];
+          return (
+            <g key={task.id} class={toneOf(stateOf(task))} transform={`translate(${x} ${y})`}>
+              <title>{task.title}</title>
+              <rect width={BOX.width} height={BOX.height} rx="7" />
+              <text x="10" y="18" class="label">
+                {task.id} · {stateOf(task).replace('_', ' ')}
+              </text>
+              <text x="10" y="36">
+                {letters.length > MAX_TITLE_LENGTH
+                  ? `${letters.slice(0, MAX_TITLE_LENGTH - 1).join('')}…`
+                  : task.title}
+              </text>
+            </g>
+          );
+        })}
+      </svg>
+    </div>
+  );
+}
+
+/** Each task stands one column to the right of the last that it depends on. */
+function placesOf(tasks: TaskView[]): Map<string, Place> {
+  const columns = new Map<string, number>();
+  const columnOf = (id: string): number => {
+    const dependsOn = tasks.find((task) => task.id === id)?.dependsOn ?? [];
+    const column = columns.get(id) ?? Math.max(-1, ...dependsOn.map(columnOf)) + 1;
+    columns.set(id, column);
+    return column;
+  };
+  const rowsUsed: number[] = [];
+  return new Map(
+    tasks.map(({ id }) => {
+      const column = columnOf(id);
+      const row = rowsUsed[column] ?? 0;
+      rowsUsed[column] = row + 1;
+      return [id, { x: column * BOX.across, y: row * BOX.down }];
+    }),
+  );
+}
+
+function edge(from: Place | undefined, to: Place | undefined): string {
+  if (!from || !to) return '';
+  const [startX, startY, endY] = [
+    from.x + BOX.width,
+    from.y + BOX.height / 2,
+    to.y + BOX.height / 2,
+  ];
+  const bend = to.x - (BOX.across - BOX.width) / 2;
+  return `M${startX} ${startY} C${bend} ${startY} ${bend} ${endY} ${to.x} ${endY}`;
+}

@@ -1,0 +1,50 @@
+import { messageOf, untilDeadline } from '@repohub/core';
+import type { ProjectsReport } from '@repohub/search/tools';
+import { HubClient } from '../cli/hub-client.ts';
+import type { ServeOptions } from '../cli/run-hub.ts';
+import { loadProfile } from '../settings/profile.ts';
+import { resolveSettings } from '../settings/settings.ts';
+import { type Finding, fail, type Patient } from './finding.ts';
+import { checkHosts } from './host-checks.ts';
+import { checkGit, checkNode, checkPort, checkRipgrep, checkWatches } from './machine-checks.ts';
+import { checkCertificate, checkDatabase, checkModel, checkState } from './state-checks.ts';
+
+const HUB_TIME_MS = 5000;
+
+type Check = (patient: Patient) => Finding | Promise<Finding | Finding[]>;
+
+export type NamedFinding = { check: string } & Finding;
+
+export async function examine(options: ServeOptions): Promise<NamedFinding[]> {
+  const settings = resolveSettings(options, options.profile ? loadProfile(options.profile) : {});
+  const client = new HubClient({ stateDir: settings.stateDirectory });
+  const inTime = <Value>(work: Promise<Value>): Promise<Value | undefined> =>
+    untilDeadline(work, Date.now() + HUB_TIME_MS).catch(() => undefined);
+  const isRunning = (await inTime(client.isRunning())) === true;
+  const status = isRunning
+    ? await inTime(client.ask<ProjectsReport>('status', { kind: 'projects' }))
+    : undefined;
+  const patient = { settings, client, isRunning, report: status?.reply };
+
+  const checks: Record<string, Check> = {
+    node: checkNode,
+    git: checkGit,
+    ripgrep: checkRipgrep,
+    watches: checkWatches,
+    state: checkState,
+    database: checkDatabase,
+    port: checkPort,
+    ...(settings.network.tls && { certificate: checkCertificate }),
+    model: checkModel,
+    hosts: checkHosts,
+  };
+  const findings: NamedFinding[] = [];
+  for (const [check, run] of Object.entries(checks)) {
+    try {
+      findings.push(...[await run(patient)].flat().map((finding) => ({ check, ...finding })));
+    } catch (error) {
+      findings.push({ check, ...fail(messageOf(error), 'Correct that, and run doctor again.') });
+    }
+  }
+  return findings;
+}

@@ -1,0 +1,34 @@
+import type { ProjectsReport } from '@repohub/search/tools';
+import type { HubClient } from '../cli/hub-client.ts';
+import type { Settings } from '../settings/settings.ts';
+
+export interface Finding {
+  status: 'ok' | 'warn' | 'fail';
+  detail: string;
+  remedy?: string;
+}
+
+/** What every check may look at. None changes anything. */
+export interface Patient {
+  settings: Settings;
+  client: HubClient;
+  isRunning: boolean;
+  /** From a running hub that has search. */
+  report: ProjectsReport | undefined;
+}
+
+export function ok(detail: string): Finding {
+  return { status: 'ok', detail };
+}
+
+export function warn(detail: string, remedy: string): Finding {
+  return { status: 'warn', detail, remedy };
+}
+
+export function fail(detail: string, remedy: string): Finding {
+  return { status: 'fail', detail, remedy };
+}
+
+export function warningIn(report: ProjectsReport | undefined, code: string): string | undefined {
+  return report?.warnings.find((warning) => warning.code === code)?.message;
+}

@@ -1,0 +1,72 @@
+/** Whether each host's set-up is as `repohub connect` would write it now, and still works. */
+import { messageOf, nameSome } from '@repohub/core';
+import {
+  DEFAULT_HUB_URL,
+  HOSTS,
+  type HostName,
+  readHostOrigin,
+  readHostToken,
+} from '@repohub/core/hub';
+import { shellWord } from '../cli/output.ts';
+import { changesFor, SET_UPS } from '../connect/connect-host.ts';
+import { type Place, placesOf } from '../hosts/host-tokens.ts';
+import { type Finding, fail, ok, type Patient, warn } from './finding.ts';
+
+const HUB_TIME_MS = 5000;
+
+export async function checkHosts(patient: Patient): Promise<Finding[]> {
+  const { client } = patient;
+  const setUps = HOSTS.flatMap((host) =>
+    placesOf(client.directory, host).map((place) => checkSetUp(patient, host, place)),
+  );
+  if (setUps.length > 0) return Promise.all(setUps);
+  return [
+    warn(
+      'No host has been connected',
+      `Run ${client.commandLine('connect opencode')}, or the same with codex or claude.`,
+    ),
+  ];
+}
+
+async function checkSetUp(
+  { client, settings, isRunning }: Patient,
+  host: HostName,
+  place: Place,
+): Promise<Finding> {
+  const { title, stepLeft } = SET_UPS[host];
+  const name = `${title}, ${place ? `in ${place}` : 'for this user'}`;
+  const remote = readHostOrigin(client.directory, host);
+  const flags = `${place ? ` --project ${shellWord(place)}` : ''}${remote ? ` --url ${remote}` : ''}`;
+  const remedy = `Run ${client.commandLine(`connect ${host}${flags}`)}; or with --remove, to forget it.`;
+
+  const usual = DEFAULT_HUB_URL.replace(/:\d+/, `:${settings.network.port}`);
+  const url = remote ? `${remote}/mcp` : isRunning ? client.url : usual;
+  const setUp = {
+    url,
+    stateDirectory: client.directory,
+    project: place ?? undefined,
+    isRemoval: false,
+  };
+  try {
+    const outdated = changesFor(host, setUp).map(({ file }) => file);
+    if (outdated.length > 0)
+      return warn(`${name}: ${nameSome(outdated)} would not be written so now, for ${url}`, remedy);
+  } catch (error) {
+    return fail(`${name}: ${messageOf(error)}`, 'Correct that file.');
+  }
+
+  const token = readHostToken(client.directory, host);
+  if (!token || (isRunning && !remote && !(await isAccepted(token, url))))
+    return fail(`${name}: its token is gone or revoked`, remedy);
+  const step = stepLeft?.(setUp);
+  return step ? warn(`${name}: it is not finished`, `Left to do: ${step}.`) : ok(name);
+}
+
+async function isAccepted(token: string, url: string): Promise<boolean> {
+  const request = {
+    method: 'POST',
+    headers: { authorization: `Bearer ${token}` },
+    signal: AbortSignal.timeout(HUB_TIME_MS),
+  };
+  return (await fetch(new URL('/host/plan', url), request)).ok;
+}

@@ -1,0 +1,63 @@
+/** What tells an OAuth client where to get a token, and for what: RFC 9728 and RFC 6750. */
+import { HubError, type Scope } from '@repohub/core';
+import type { FastifyInstance, FastifyReply } from 'fastify';
+import type { Principal } from '../auth/principal.ts';
+import type { OAuthSettings } from '../settings/access-settings.ts';
+
+const METADATA_PATH = '/.well-known/oauth-protected-resource';
+
+export class Challenges {
+  constructor(
+    private readonly oauth: OAuthSettings | undefined,
+    private readonly resource: () => string,
+  ) {}
+
+  /** `paths` are those that MCP is known by. Some clients ask with none. */
+  registerMetadata(app: FastifyInstance, paths: string[]): void {
+    const { oauth } = this;
+    if (!oauth) return;
+    for (const path of new Set(['', ...paths.map((each) => each.replace(/\/$/, ''))])) {
+      app.get(`${METADATA_PATH}${path}`, async () => ({
+        resource: this.resource(),
+        resource_name: 'repohub',
+        authorization_servers: oauth.issuers,
+        scopes_supported: oauth.scopes,
+        bearer_methods_supported: ['header'],
+      }));
+    }
+  }
+
+  /** A request that sent no token gets no error code. */
+  forToken(wasSent: boolean): string {
+    if (!this.oauth) return 'Bearer realm="repohub"';
+    return this.challenge({
+      ...(wasSent && { error: 'invalid_token' }),
+      scope: this.oauth.scopes.join(' '),
+    });
+  }
+
+  /** Refuses with 403 where the provider could give a better token. Any other lack of a scope is the tool's error. */
+  requireObtainable(
+    scope: Scope | undefined,
+    { scopes, obtainable = [] }: Principal,
+    reply: FastifyReply,
+  ): void {
+    if (!scope || scopes.includes(scope) || !obtainable.includes(scope)) return;
+    // The client asks for exactly these, and should not lose what it has.
+    reply.header(
+      'www-authenticate',
+      this.challenge({ error: 'insufficient_scope', scope: [...scopes, scope].join(' ') }),
+    );
+    throw new HubError(
+      'permission_denied',
+      `This needs the scope ${scope}. Get a token that has it from the authorization server.`,
+    );
+  }
+
+  private challenge(parameters: Record<string, string>): string {
+    const { origin, pathname } = new URL(this.resource());
+    const resource_metadata = `${origin}${METADATA_PATH}${pathname.replace(/\/$/, '')}`;
+    const pairs = Object.entries({ realm: 'repohub', ...parameters, resource_metadata });
+    return `Bearer ${pairs.map(([name, value]) => `${name}="${value}"`).join(', ')}`;
+  }
+}

@@ -1,0 +1,148 @@
+import { spawnSync } from 'node:child_process';
+import { appendFileSync, existsSync, mkdirSync, rmSync } from 'node:fs';
+import path from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { HubError, messageOf, preview } from '@repohub/core';
+import { stateFiles } from '@repohub/core/hub';
+import writeFileAtomic from 'write-file-atomic';
+import { HubClient } from '../cli/hub-client.ts';
+import { shellWord } from '../cli/output.ts';
+import type { ServeOptions } from '../cli/run-hub.ts';
+import { packaged } from '../connect/set-up.ts';
+import { loadProfile, type Profile } from '../settings/profile.ts';
+import { resolveSettings } from '../settings/settings.ts';
+import { launchd } from './launchd.ts';
+import type { Launch, ServiceManager } from './service-manager.ts';
+import { systemd } from './systemd.ts';
+
+const COMMAND_TIME_MS = 90_000;
+const START_TIME_MS = 5000;
+/** Beyond the waits that the profile sets. */
+const CLOSING_SECONDS = 20;
+
+export interface ServiceOptions extends ServeOptions {
+  systemd?: boolean;
+  launchd?: boolean;
+  start?: boolean;
+}
+
+export interface ServiceReport {
+  file: string;
+  /** What happened, and what is left to do. */
+  lines: string[];
+}
+
+export function definitionOf(options: ServiceOptions, flags: string[]): string {
+  return managerFor(options).definition(launchOf(options, flags).launch);
+}
+
+export async function installService(
+  options: ServiceOptions,
+  flags: string[],
+): Promise<ServiceReport> {
+  const manager = managerFor(options);
+  const { launch, client } = launchOf(options, flags);
+  const file = manager.file();
+  try {
+    mkdirSync(client.directory, { recursive: true, mode: 0o700 });
+    // launchd would make it readable by all.
+    appendFileSync(launch.logFile, '', { mode: 0o600 });
+    mkdirSync(path.dirname(file), { recursive: true });
+    writeFileAtomic.sync(file, manager.definition(launch));
+  } catch (error) {
+    throw new HubError('storage_failure', `The service cannot be installed: ${messageOf(error)}`);
+  }
+  const outcome = await activate(manager, client, options.start !== false);
+  return { file, lines: [`Wrote ${file}`, outcome, ...manager.advice(launch)] };
+}
+
+export function uninstallService(options: ServiceOptions): ServiceReport {
+  const manager = managerFor(options);
+  const file = manager.file();
+  if (!existsSync(file)) return { file, lines: [`No service is installed: there is no ${file}`] };
+  const { stop, forget, isRunning } = manager.commands();
+  const trouble = runAll(stop);
+  if (trouble && !runAll(isRunning))
+    throw new HubError(
+      'backend_unavailable',
+      `The service is still running, and stays installed. ${trouble}`,
+    );
+  rmSync(file);
+  runAll(forget);
+  return { file, lines: [`Removed ${file}. The state directory is untouched.`] };
+}
+
+function managerFor(options: ServiceOptions): ServiceManager {
+  return options.launchd || (!options.systemd && process.platform === 'darwin') ? launchd : systemd;
+}
+
+/** Settings are checked now, where a mistake is seen, and not first in a service's log. */
+function launchOf(options: ServiceOptions, flags: string[]): { launch: Launch; client: HubClient } {
+  const profile = options.profile ? loadProfile(options.profile) : {};
+  refuseVariables(profile);
+  const { stateDirectory, limits, runner } = resolveSettings(options, profile);
+  const folders = (process.env.PATH ?? '')
+    .split(path.delimiter)
+    .filter((folder) => path.isAbsolute(folder));
+  const launch = {
+    words: [
+      process.execPath,
+      packaged('repohub.js'),
+      'serve',
+      '--state-dir',
+      stateDirectory,
+      ...flags,
+    ],
+    searchPath: [...new Set([...folders, path.dirname(process.execPath)])].join(path.delimiter),
+    logFile: path.join(stateDirectory, stateFiles.log),
+    stopSeconds: Math.ceil((limits.shutdownMs + (runner?.graceMs ?? 0)) / 1000) + CLOSING_SECONDS,
+  };
+  return { launch, client: new HubClient({ stateDir: stateDirectory }) };
+}
+
+function refuseVariables({ auth, dashboard }: Profile): void {
+  if (![auth, dashboard?.oidc].some((keys) => keys?.client_id_env || keys?.client_secret_env))
+    return;
+  throw new HubError(
+    'invalid_argument',
+    'A service does not get your variables. In the profile, use client_id and client_secret_file.',
+  );
+}
+
+async function activate(
+  manager: ServiceManager,
+  client: HubClient,
+  starts: boolean,
+): Promise<string> {
+  const { isRunning, enable, start, stop } = manager.commands();
+  const left = (commands: string[][]): string =>
+    commands.map((words) => words.map(shellWord).join(' ')).join(' && ');
+  if (!starts) return `Left to do: ${left([...enable, ...start])}`;
+
+  const isOurs = runAll(isRunning) === undefined;
+  const isByHand = !isOurs && (await client.isRunning());
+  // launchd reads a definition only when it loads the service.
+  if (isOurs) runAll(stop);
+  const trouble = runAll(isByHand ? enable : [...enable, ...start]);
+  if (trouble) return `It is not running. ${trouble}\nLeft to do: ${left([...enable, ...start])}`;
+  if (isByHand)
+    return `Another hub has this state directory. Left to do: stop that, then ${left(start)}`;
+
+  for (const end = Date.now() + START_TIME_MS; Date.now() < end; await sleep(100)) {
+    if (await client.isRunning())
+      return `The hub is running at ${client.url}, and starts when you log in.`;
+  }
+  return 'It was started, but does not answer yet. See its log, or run repohub doctor.';
+}
+
+/** Gives the first failure. */
+function runAll(commands: string[][]): string | undefined {
+  for (const [program = '', ...args] of commands) {
+    const { status, error, stderr } = spawnSync(program, args, {
+      encoding: 'utf8',
+      timeout: COMMAND_TIME_MS,
+    });
+    if (status !== 0) return `${program} failed: ${preview(error?.message ?? stderr, 300)}`;
+  }
+  return undefined;
+}

@@ -1,0 +1,54 @@
+import { HubError } from '@repohub/core';
+import { DEFAULT_HUB_URL, isLoopback } from '@repohub/core/hub';
+import type { Profile } from './profile.ts';
+
+const DEFAULT_LISTEN = new URL(DEFAULT_HUB_URL).host;
+
+export interface NetworkSettings {
+  host: string;
+  port: number;
+  /** Where MCP is served, besides `/mcp`. */
+  endpoint: string;
+  /** The MCP URL as clients know it, where that is not the address listened on. */
+  publicUrl: string | undefined;
+  /** Of the plain listener on loopback that this machine's programs get when they cannot use the main one. */
+  localPort: number;
+  tls: { certFile: string; keyFile: string } | undefined;
+  trustedProxies: string[];
+  allowedHosts: string[];
+  allowedOrigins: string[];
+}
+
+export function resolveNetwork(port: number | undefined, profile: Profile): NetworkSettings {
+  const { listen = DEFAULT_LISTEN, tls, trusted_proxies: trustedProxies = [] } = profile;
+  const [, host, listedPort] = /^\[?(.*?)\]?:(\d{1,5})$/.exec(listen) ?? [];
+  if (host === undefined || Number(listedPort) > 65_535) {
+    throw new HubError(
+      'invalid_argument',
+      `listen must look like ${DEFAULT_LISTEN}, not "${listen}".`,
+    );
+  }
+  if (!isLoopback(host) && !tls && trustedProxies.length === 0) {
+    throw new HubError(
+      'invalid_argument',
+      `listen is ${listen}, which is not a loopback address, so tokens would cross the network in the clear. ` +
+        'Give the profile tls, or name the proxy that adds it in trusted_proxies.',
+    );
+  }
+  return {
+    host: host || '0.0.0.0',
+    port: port ?? Number(listedPort),
+    endpoint: profile.endpoint ?? '/mcp',
+    publicUrl: profile.resource_uri,
+    localPort: profile.local_port ?? 0,
+    tls: tls && { certFile: tls.cert_file, keyFile: tls.key_file },
+    trustedProxies,
+    allowedHosts: profile.allowed_hosts ?? [],
+    allowedOrigins: profile.allowed_origins ?? [],
+  };
+}
+
+/** Whether anyone but this machine's own programs is meant to reach it. */
+export function isExposed({ host, tls, trustedProxies }: NetworkSettings): boolean {
+  return !isLoopback(host) || tls !== undefined || trustedProxies.length > 0;
+}

@@ -1,0 +1,156 @@
+import path from 'node:path';
+import { describe, expect, it } from 'vitest';
+import { DashboardVisit } from '../support/dashboard.ts';
+import { CLIENT_SECRET, IdentityProvider } from '../support/identity-provider.ts';
+import { entry, Runs } from '../support/runs.ts';
+import { Sandbox } from '../support/sandbox.ts';
+
+const sandbox = new Sandbox();
+const provider = await IdentityProvider.start();
+const [api, web] = ['api', 'web'].map((name) =>
+  sandbox.repository(entry('unit', ['echo', `${name}-output`]), name),
+) as [string, string];
+const dashboard = {
+  oidc: {
+    issuer: provider.issuer,
+    client_id: 'dashboard',
+    client_secret_file: path.join(sandbox.folder({ secret: CLIENT_SECRET }), 'secret'),
+  },
+  people: [
+    { email: 'Operator@example.com', scopes: ['hub.read', 'hub.admin'] },
+    { group: 'api-developers', scopes: ['hub.read', 'hub.run', 'hub.elicit'], projects: ['api'] },
+    { subject: 'onlooker', scopes: ['hub.read'] },
+  ],
+};
+const hub = await sandbox.start(
+  sandbox.profile(JSON.stringify({ workspaces: [api, web], dashboard })),
+);
+provider.redirectUri = new URL('/dashboard/callback', hub.url).href;
+await provider.restartWithNewKey();
+
+const newLink = async () => (await hub.run(['open', '--print'])).stdout.trim();
+const signIn = async (login: string) =>
+  DashboardVisit.after(hub, await DashboardVisit.signInAs(hub, login));
+
+describe('a link', () => {
+  it('signs in once, with a cookie that no script reads, under a strict policy', async () => {
+    const link = await newLink();
+    await fetch(link, { method: 'HEAD' });
+    const entered = await fetch(link, { redirect: 'manual' });
+    expect(entered.headers.get('set-cookie')).toMatch(/HttpOnly; SameSite=Lax/);
+    expect((await fetch(link, { redirect: 'manual' })).status).toBe(401);
+
+    const visit = DashboardVisit.after(hub, entered);
+    const page = await fetch(new URL('/', hub.url), { headers: { cookie: visit.cookie } });
+    expect(page.headers.get('content-security-policy')).toMatch(
+      /^default-src 'none';script-src 'self';(?!.*unsafe).*frame-ancestors 'none'/,
+    );
+    expect(await page.text()).not.toContain(visit.key);
+  });
+
+  it("gives a session that needs the page's key and origin, and ends with a sign-out or its token", async () => {
+    const visit = await DashboardVisit.byLink(hub, await newLink());
+    const statusWith = async (headers = {}) => (await visit.post('session', {}, headers)).status;
+    expect([
+      await statusWith(),
+      await statusWith({ 'x-csrf-token': '' }),
+      await statusWith({ cookie: '' }),
+    ]).toEqual([200, 403, 401]);
+    expect(await statusWith({ origin: 'http://127.0.0.1:1' })).toBe(403);
+    expect(
+      (await hub.post('/tools/status', {}, { authorization: '', cookie: visit.cookie })).status,
+    ).toBe(401);
+    await visit.post('sign-out');
+    expect(await statusWith()).toBe(401);
+
+    const second = await DashboardVisit.byLink(hub, await newLink());
+    await hub.run(['token', 'revoke', 'default-admin']);
+    expect((await second.post('session')).status).toBe(401);
+  });
+
+  it('is not made where the profile switches the dashboard off', async () => {
+    const off = await sandbox.start(sandbox.profile('dashboard: {enabled: false}'));
+    expect((await off.run(['open', '--print'])).stderr).toContain('switches the dashboard off');
+    expect((await fetch(new URL('/', off.url))).status).toBe(404);
+  });
+});
+
+describe("the team's provider", () => {
+  it.each([
+    ['operator', 303],
+    ['unverified-operator', 403],
+    ['<b>nobody</b>', 403],
+  ])('signs %s in with %i', async (login, status) => {
+    const answer = await DashboardVisit.signInAs(hub, login);
+    expect(answer.status).toBe(status);
+    expect(await answer.text()).not.toContain('<b>');
+  });
+
+  it.each(['state', 'nonce', 'code_challenge'])(
+    'is not believed when %s was changed on the way',
+    async (name) => {
+      const alter = (url: URL): URL => {
+        if (url.searchParams.has('code_challenge')) url.searchParams.set(name, 'x'.repeat(43));
+        return url;
+      };
+      expect((await DashboardVisit.signInAs(hub, 'operator', alter)).status).toBe(401);
+    },
+  );
+
+  it('lets no one in when it fails halfway', async () => {
+    const alter = (url: URL): URL => {
+      provider.isDown = url.pathname === '/dashboard/callback';
+      return url;
+    };
+    expect((await DashboardVisit.signInAs(hub, 'operator', alter)).status).toBe(503);
+    provider.isDown = false;
+  });
+});
+
+it('lets each person see and decide only what their scopes and projects allow, and records who did', async () => {
+  const agent = await hub.connect();
+  const attempt = (project: string) => new Runs(agent, project).run('unit');
+  for (const project of [api, web])
+    await expect(attempt(project)).rejects.toMatchObject({ code: 'approval_required' });
+  const [operator, developer, onlooker] = [
+    await signIn('operator'),
+    await signIn('developer'),
+    await signIn('onlooker'),
+  ];
+  const [ofApi, ofWeb] = await operator.ask('approvals');
+  expect(await developer.ask('approvals')).toEqual([ofApi]);
+
+  const decide = async (visit: DashboardVisit, id: string) =>
+    (await visit.ask('decide', { id, decision: 'once' })).code;
+  expect([await decide(onlooker, ofApi.id), await decide(developer, ofWeb.id)]).toEqual([
+    'permission_denied',
+    'record_not_found',
+  ]);
+  expect([await decide(developer, ofApi.id), await decide(operator, ofWeb.id)]).toEqual([
+    undefined,
+    undefined,
+  ]);
+  const [ownRun, otherRun] = [await attempt(api), await attempt(web)];
+
+  const outputOf = (visit: DashboardVisit, id: string) =>
+    visit.ask('output', { id, stdout: 0, stderr: 0 });
+  expect(atob((await outputOf(developer, ownRun.run_id)).stdout.base64)).toBe('api-output\n');
+  expect((await outputOf(developer, otherRun.run_id)).code).toBe('record_not_found');
+  expect((await outputOf(onlooker, ownRun.run_id)).code).toBe('permission_denied');
+  const seen = await Promise.all(
+    ['session', 'runs', 'projects', 'plans'].map((view) => developer.ask(view)),
+  );
+  expect(JSON.stringify(seen)).not.toMatch(/\bweb\b/);
+  expect((await developer.ask('usage', { days: 7 })).code).toBe('permission_denied');
+
+  const audit = JSON.parse((await hub.run(['audit', '--kind', 'approval', '--json'])).stdout);
+  expect(audit).toMatchObject([
+    {
+      who: 'person:developer@example.com',
+      project: 'api',
+      subject: 'unit for default-agent',
+      outcome: 'once',
+    },
+    { who: 'person:operator@example.com', project: 'web' },
+  ]);
+});

@@ -1,0 +1,109 @@
+import { chmodSync, closeSync, existsSync, openSync, readFileSync, writeSync } from 'node:fs';
+import path from 'node:path';
+import { expect, it } from 'vitest';
+import { PROGRAM, runCommand, waitUntilRanked } from '../support/hub-process.ts';
+import { tinyModel } from '../support/models.ts';
+import { Sandbox, writeFiles } from '../support/sandbox.ts';
+
+const sandbox = new Sandbox();
+
+async function doctor(state: string, args: string[] = [], env: object = {}) {
+  const command = [
+    process.execPath,
+    PROGRAM,
+    '--state-dir',
+    state,
+    'doctor',
+    '--json',
+    '--port',
+    '0',
+    ...args,
+  ];
+  const { status, stdout } = await runCommand(command, { env: { ...sandbox.env, ...env } });
+  const findings: { check: string; status: string; detail: string; remedy?: string }[] =
+    JSON.parse(stdout);
+  for (const finding of findings)
+    expect(Boolean(finding.remedy), finding.check).toBe(finding.status !== 'ok');
+  // The limit of watches is the machine's own.
+  const troubles = findings.filter((each) => each.status !== 'ok' && !/^Only/.test(each.detail));
+  return {
+    status,
+    findings,
+    troubles: Object.fromEntries(
+      troubles.map((each) => [each.check, `${each.status}: ${each.detail}`]),
+    ),
+  };
+}
+
+it('finds nothing wrong with a connected hub, and then each thing that is broken', async () => {
+  const project = sandbox.repository({ 'a/b/c.ts': 'let a;\n' });
+  const hub = await sandbox.start([
+    '--workspace',
+    project,
+    '--embeddings',
+    sandbox.folder(tinyModel()),
+  ]);
+  const state = hub.options.stateDirectory;
+  await waitUntilRanked(await hub.connect());
+  await hub.run(['connect', 'opencode'], project);
+  const well = await doctor(state);
+  expect([well.status, well.troubles]).toEqual([0, {}]);
+  expect(well.findings.map(({ check }) => check).join(' ')).toBe(
+    'node git ripgrep watches state database port model hosts',
+  );
+
+  await hub.run(['token', 'revoke', 'host-opencode']);
+  expect((await doctor(state)).troubles.hosts).toMatch(/^fail.*revoked/);
+  writeFiles(sandbox.home, { '.config/opencode/opencode.json': '{}' });
+  chmodSync(path.join(state, 'token'), 0o644);
+  const ill = await doctor(state, sandbox.profile('search: {ripgrep_path: /missing}'), {
+    PATH: '/missing',
+  });
+  expect(ill).toMatchObject({
+    status: 1,
+    troubles: {
+      git: expect.stringContaining('not found'),
+      ripgrep: expect.stringContaining('/missing'),
+      state: expect.stringMatching(/^fail.*\/token/),
+      hosts: expect.stringMatching(/^warn.*opencode.json/),
+    },
+  });
+});
+
+it('finds unwatched folders, hooks that are not trusted, a port in use, a bad model and a damaged database, and changes nothing', async () => {
+  const project = sandbox.repository({ 'a/b/c.ts': 'let a;\n' });
+  const hub = await sandbox.start([
+    ...sandbox.profile('search: {max_watches: 1}'),
+    '--workspace',
+    project,
+  ]);
+  const state = hub.options.stateDirectory;
+  await waitUntilRanked(await hub.connect());
+  await hub.run(['connect', 'codex'], project);
+  expect((await doctor(state)).troubles).toMatchObject({
+    watches: expect.stringContaining('without a watch'),
+    hosts: expect.stringContaining('not finished'),
+  });
+
+  const fresh = sandbox.newPath();
+  const { troubles } = await doctor(fresh, [
+    '--port',
+    new URL(hub.url).port,
+    '--embeddings',
+    sandbox.folder(),
+  ]);
+  expect(troubles).toMatchObject({
+    port: expect.stringMatching(/^fail/),
+    model: expect.stringContaining('cannot be loaded'),
+  });
+  expect(existsSync(fresh)).toBe(false);
+
+  await hub.stop();
+  const file = path.join(state, 'hub.db');
+  const descriptor = openSync(file, 'r+');
+  writeSync(descriptor, Buffer.alloc(8192, 0xff), 0, 8192, 8192);
+  closeSync(descriptor);
+  const damaged = readFileSync(file);
+  expect((await doctor(state)).troubles.database).toMatch(/^fail.*hub.db/);
+  expect(readFileSync(file).equals(damaged)).toBe(true);
+});
