@@ -12,7 +12,7 @@ execution:
   preflight:
     - { id: biome, kind: file, ref: node_modules/.bin/biome, requirement: required }
 inputs:
-  - "{.github,apps,catalog,packages,profiles,scripts,test}/**/*.{ts,mjs,json,yaml,yml}"
+  - "{.github,apps,catalog,packages,profiles,scripts,test}/**/*.{ts,tsx,css,svg,mjs,json,yaml,yml}"
   - "*.{ts,json,yaml}"
   - .gitignore
   - "!**/node_modules/**"

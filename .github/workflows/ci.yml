@@ -26,4 +26,4 @@ jobs:
           node-version: ${{ matrix.node }}
       - run: sudo apt-get install --yes bubblewrap tmux
       - run: sudo sysctl kernel.apparmor_restrict_unprivileged_userns=0
-      - run: bash .ci/run
+      - run: CHROMIUM=/usr/bin/google-chrome bash .ci/run

@@ -7,6 +7,7 @@ const NAMING_FIELDS = [
   'planID',
   'taskID',
   'revision',
+  'plan_id',
   'run_id',
   'capability_id',
   'grant_id',

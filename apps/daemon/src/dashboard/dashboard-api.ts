@@ -14,10 +14,13 @@ import type { Services } from '../services.ts';
 import { VERSION } from '../version.ts';
 
 const PAGE_BYTES = 1_048_576;
+const MAX_JUDGED_PLANS = 10;
 const APPROVING: Scope[] = ['hub.elicit', 'hub.admin'];
 const RUNNING: Scope[] = ['hub.run', 'hub.admin'];
 /** A person sees the runs of every agent in their projects. */
 const OVERSEER = { owner: 'dashboard', tokenName: 'dashboard', session: undefined, isAdmin: true };
+
+type PlanCard = ListedPlan & Pick<ReadReply, 'evidence'> & { project: string };
 
 interface Visit {
   services: Services;
@@ -82,7 +85,7 @@ export const views = {
     consult<ProjectsReport>(visit, 'status', { kind: 'projects' }),
   ),
 
-  plans: view({}, async (_input, visit): Promise<(ListedPlan & { project: string })[]> => {
+  plans: view({}, async (_input, visit): Promise<PlanCard[]> => {
     const { workplan } = visit.services.capabilities;
     const withPlans = projectsOf(visit).filter(({ id }) => workplan?.countOf(id));
     const lists = await Promise.all(
@@ -91,7 +94,10 @@ export const views = {
     const plans = lists.flatMap(({ project, plans }) =>
       plans.map((plan) => ({ ...plan, project })),
     );
-    return plans.sort((left, right) => right.updatedAt.localeCompare(left.updatedAt));
+    const newestFirst = plans.sort((left, right) => right.updatedAt.localeCompare(left.updatedAt));
+    return Promise.all(
+      newestFirst.map((plan, at) => (at < MAX_JUDGED_PLANS ? withEvidence(visit, plan) : plan)),
+    );
   }),
   plan: view({ project: text, planID: text }, (input, visit) =>
     consult<ReadReply>(visit, 'workplan_read', { ...input, view: 'full', byte_limit: PAGE_BYTES }),
@@ -172,6 +178,14 @@ function consult<Reply>(
   input: object,
 ): Promise<Reply> {
   return dispatcher.consult(tool, input, caller);
+}
+
+async function withEvidence(visit: Visit, plan: PlanCard): Promise<PlanCard> {
+  const { evidence } = await consult<ReadReply>(visit, 'workplan_read', {
+    project: plan.project,
+    planID: plan.planID,
+  });
+  return { ...plan, evidence };
 }
 
 function whereTo(project: string | undefined): object {

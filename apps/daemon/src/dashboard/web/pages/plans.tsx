@@ -8,6 +8,7 @@ import {
   Loaded,
   Notice,
   type PageProps,
+  toneOf,
   Warnings,
   When,
 } from '../parts.tsx';
@@ -33,19 +34,21 @@ export function PlanList({ isOnlyActive }: { isOnlyActive?: boolean }): JSX.Elem
         const plans = all.filter(({ status }) => !isOnlyActive || status === 'active');
         if (plans.length === 0)
           return <Empty>No agent has {isOnlyActive ? 'an active' : 'made a'} plan.</Empty>;
-        return plans.map(({ planID, project, objective, status, progress, current, updatedAt }) => (
-          <a key={planID} class="card plan" href={linkTo('plans', { project, plan: planID })}>
-            <header>
-              <strong>{objective}</strong>
-              <Badge state={status} />
-            </header>
-            <Completion progress={progress} />
-            <span class="muted">
-              {project} · {current && `${current.id} ${current.title} · `}
-              <When time={updatedAt} />
-            </span>
-          </a>
-        ));
+        return plans.map(
+          ({ planID, project, objective, status, progress, current, updatedAt, evidence }) => (
+            <a key={planID} class="card plan" href={linkTo('plans', { project, plan: planID })}>
+              <header>
+                <strong>{objective}</strong>
+                <Badge state={status} />
+              </header>
+              <Completion progress={progress} evidence={evidence} />
+              <span class="muted">
+                {project} · {current && `${current.id} ${current.title} · `}
+                <When time={updatedAt} />
+              </span>
+            </a>
+          ),
+        );
       }}
     </Loaded>
   );
@@ -53,8 +56,10 @@ export function PlanList({ isOnlyActive }: { isOnlyActive?: boolean }): JSX.Elem
 
 function Completion({
   progress: { total, cancelled, completed, blocked },
+  evidence = {},
 }: {
   progress: Progress;
+  evidence?: Record<string, number>;
 }): JSX.Element {
   const due = total - cancelled;
   return (
@@ -63,6 +68,14 @@ function Completion({
       <span>
         {completed} of {due} completed{blocked > 0 && `, ${blocked} blocked`}
       </span>
+      {Object.entries(evidence).map(
+        ([kind, count]) =>
+          count > 0 && (
+            <span key={kind} class={`badge ${toneOf(kind)}`}>
+              {count} {kind}
+            </span>
+          ),
+      )}
     </div>
   );
 }

@@ -5,7 +5,7 @@ import { toneOf } from '../parts.tsx';
 /** A larger plan is clearer as its list, which names every dependency too. */
 const MAX_TASKS = 60;
 const BOX = { width: 176, height: 46, across: 220, down: 60 };
-const MAX_TITLE_LENGTH = 23;
+const MAX_TITLE_LENGTH = 22;
 
 interface Place {
   x: number;
@@ -22,7 +22,7 @@ export function TaskGraph({ tasks }: { tasks: TaskView[] }): JSX.Element | null 
     return null;
   const places = placesOf(tasks);
   const width = Math.max(...[...places.values()].map(({ x }) => x)) + BOX.width + 2;
-  const height = Math.max(...[...places.values()].map(({ y }) => y)) + BOX.height + 2;
+  const height = Math.max(...[...places.values()].map(({ y }) => y)) + BOX.down;
   return (
     <div class="card scrolls">
       <svg
@@ -83,11 +83,14 @@ function placesOf(tasks: TaskView[]): Map<string, Place> {
 
 function edge(from: Place | undefined, to: Place | undefined): string {
   if (!from || !to) return '';
-  const [startX, startY, endY] = [
-    from.x + BOX.width,
-    from.y + BOX.height / 2,
-    to.y + BOX.height / 2,
-  ];
-  const bend = to.x - (BOX.across - BOX.width) / 2;
-  return `M${startX} ${startY} C${bend} ${startY} ${bend} ${endY} ${to.x} ${endY}`;
+  const middle = BOX.height / 2;
+  const gap = BOX.across - BOX.width;
+  const curveTo = (x: number, fromY: number, toY: number): string =>
+    `C${x - gap / 2} ${fromY} ${x - gap / 2} ${toY} ${x} ${toY}`;
+  const start = `M${from.x + BOX.width} ${from.y + middle}`;
+  if (to.x - from.x === BOX.across)
+    return `${start} ${curveTo(to.x, from.y + middle, to.y + middle)}`;
+  // Behind a box it would seem to end there, so a longer one runs between the rows.
+  const lane = from.y + (BOX.height + BOX.down) / 2;
+  return `${start} ${curveTo(from.x + BOX.across, from.y + middle, lane)} H${to.x - gap} ${curveTo(to.x, lane, to.y + middle)}`;
 }
