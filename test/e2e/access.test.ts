@@ -2,6 +2,7 @@ import { readdirSync, readFileSync, statSync } from 'node:fs';
 import { request } from 'node:http';
 import path from 'node:path';
 import { beforeAll, describe, expect, it } from 'vitest';
+import { bearer } from '../support/bearer.ts';
 import { callTool, waitUntilIndexed } from '../support/hub-process.ts';
 import { Sandbox } from '../support/sandbox.ts';
 
@@ -24,7 +25,6 @@ beforeAll(async () => {
 async function createToken(name, scopes, projects = []) {
   return (await (await hub.post('/admin/token.create', { name, scopes, projects })).json()).token;
 }
-const bearer = (token) => ({ authorization: `Bearer ${token}` });
 
 /** fetch will not send a Host of our choosing. The request itself always goes to the hub. */
 function healthStatusWith(headers) {

@@ -6,6 +6,7 @@ import { Client } from '@modelcontextprotocol/sdk/client/index.js';
 import { StreamableHTTPClientTransport } from '@modelcontextprotocol/sdk/client/streamableHttp.js';
 import { generateKeyPair, UnsecuredJWT } from 'jose';
 import { beforeEach, describe, expect, it } from 'vitest';
+import { bearer } from '../support/bearer.ts';
 import { callTool } from '../support/hub-process.ts';
 import { CLIENT_SECRET, IdentityProvider } from '../support/identity-provider.ts';
 import { Sandbox } from '../support/sandbox.ts';
@@ -33,7 +34,6 @@ function start(auth: object = {}, rest: object = {}) {
 }
 
 const hub = await start();
-const bearer = (token: string) => ({ authorization: `Bearer ${token}` });
 const statusWith = async (token: string, target = hub) =>
   (await target.post('/tools/status', {}, bearer(token))).status;
 const MEMO = {

@@ -5,12 +5,12 @@ import { request as secureRequest } from 'node:https';
 import path from 'node:path';
 import { describe, expect, it } from 'vitest';
 import { createPeerGuard } from '../../apps/daemon/src/http/guard.ts';
+import { bearer } from '../support/bearer.ts';
 import { callTool, textOf } from '../support/hub-process.ts';
 import { entry, Runs } from '../support/runs.ts';
 import { Sandbox, writeFiles } from '../support/sandbox.ts';
 
 const sandbox = new Sandbox();
-const bearer = (token: string) => ({ authorization: `Bearer ${token}` });
 
 function makeCertificate(folder: string): Buffer {
   const key = [

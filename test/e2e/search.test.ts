@@ -3,6 +3,7 @@ import { rmSync, symlinkSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { beforeAll, describe, expect, it } from 'vitest';
 import { callTool, textOf, waitUntilIndexed } from '../support/hub-process.ts';
+import { codesOf } from '../support/records.ts';
 import { places, ripgrepLines, searchAll } from '../support/ripgrep-oracle.ts';
 import { Sandbox, writeFiles } from '../support/sandbox.ts';
 
@@ -20,7 +21,6 @@ async function indexed(folder) {
   return folder;
 }
 const search = (input) => callTool(client, 'workspace_search', input);
-const codesOf = (reply) => reply.warnings.map((warning) => warning.code);
 
 describe('filters and outputs', () => {
   let project;

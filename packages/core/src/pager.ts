@@ -1,6 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { LRUCache } from 'lru-cache';
 import { HubError } from './errors.ts';
+import { jsonBytes } from './json.ts';
 import { DEFAULT_BYTE_LIMIT, DEFAULT_ITEM_LIMIT } from './limits.ts';
 import type { ListReply, ListSummary, Warning } from './reply.ts';
 
@@ -142,8 +143,4 @@ function assemble<Item, Metadata>(
     warnings: [...summary.warnings, ...(snapshot.warningsFor?.(items) ?? [])],
     metadata: summary.metadata,
   };
-}
-
-function jsonBytes(value: unknown): number {
-  return Buffer.byteLength(JSON.stringify(value));
 }

@@ -4,7 +4,7 @@ export interface Warning {
   ref?: string;
 }
 
-export interface Counts {
+interface Counts {
   matched: number | null;
   relation: 'exact' | 'lower_bound' | 'unknown' | 'not_applicable';
   /** Files with a match, where the items come from files. */

@@ -1,4 +1,3 @@
-import { randomUUID } from 'node:crypto';
 import type { Project } from '@repohub/core';
 import type { Anchor } from './anchors/anchor.ts';
 
@@ -55,10 +54,6 @@ export interface StoredRecord extends RecordData {
 /** Memos belong to the repository, in all its worktrees. Every other kind belongs to one worktree. */
 export function ownerOf(kind: RecordKind, owners: Owners): string {
   return kind === 'memo' ? owners.repositoryId : owners.id;
-}
-
-export function newRecordId(kind: RecordKind): string {
-  return `${kind}_${randomUUID().replaceAll('-', '')}`;
 }
 
 export function refTo(record: { id: string }): string {

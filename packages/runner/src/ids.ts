@@ -1,8 +1,5 @@
-import { createHash, randomBytes, randomUUID } from 'node:crypto';
-
-export function newId(kind: string): string {
-  return `${kind}_${randomUUID().replaceAll('-', '')}`;
-}
+import { randomBytes } from 'node:crypto';
+import { sha256Of } from '@repohub/core';
 
 export function refTo(id: string): string {
   return `record:${id}`;
@@ -14,7 +11,7 @@ export function idIn(idOrRef: string): string {
 }
 
 export function digestOf(...parts: unknown[]): string {
-  return `sha256:${createHash('sha256').update(JSON.stringify(parts)).digest('hex')}`;
+  return sha256Of(JSON.stringify(parts));
 }
 
 /** Short, since a person may have to type it. */

@@ -3,7 +3,6 @@
  * approval or the operator's trust, and each run leaves a receipt tied to the bytes that it ran on.
  */
 export type { Decision } from './approvals/decisions.ts';
-export type { Check } from './plans/resolve.ts';
 export type { RecordKeeper } from './record-keeper.ts';
 export type * from './replies.ts';
 export { RunnerService } from './runner-service.ts';

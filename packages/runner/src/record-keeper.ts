@@ -9,7 +9,7 @@ export interface Observation {
   evidenceRefs?: string[];
 }
 
-export interface ReportQuery {
+interface ReportQuery {
   checkId: string;
   capabilityId: string;
   configuration: string;

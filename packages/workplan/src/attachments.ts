@@ -1,6 +1,5 @@
 /** Which plan a call is about, and whether its caller may change it. */
-import { createHash } from 'node:crypto';
-import { type ErrorCode, HubError, type Project, preview } from '@repohub/core';
+import { type ErrorCode, HubError, type Project, preview, sha256Hex } from '@repohub/core';
 import { LRUCache } from 'lru-cache';
 import { homeOf, type PlanCall } from './call.ts';
 import type { Ledger } from './ledger/ledger.ts';
@@ -161,7 +160,7 @@ export function transferNotice(planID: string): string {
 
 /** Mirrors and archives then hold no session's name. */
 function hashOf(session: string): string {
-  return createHash('sha256').update(session).digest('hex').slice(0, 32);
+  return sha256Hex(session).slice(0, 32);
 }
 
 export function undecided({ projects }: Call): HubError {

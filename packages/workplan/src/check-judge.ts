@@ -24,7 +24,7 @@ export interface Judgement {
   detail?: string;
 }
 
-export interface CheckQuery {
+interface CheckQuery {
   project: Project;
   checks: Check[];
   deadline: number;

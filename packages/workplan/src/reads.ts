@@ -1,4 +1,4 @@
-import { HubError, preview } from '@repohub/core';
+import { HubError, jsonBytes, preview } from '@repohub/core';
 import { undecided } from './attachments.ts';
 import { homeOf, otherWorktreeWarnings, type PlanCall } from './call.ts';
 import type { WorkplanContext } from './context.ts';
@@ -10,7 +10,6 @@ import { countEvidence, doubtsAbout, type Judgements } from './views/evidence.ts
 import { eventViewOf, shortened, taskViewOf } from './views/items.ts';
 import { headOf, nameOf } from './views/listing.ts';
 import {
-  bytesOf,
   cursorAt,
   DEFAULT_PAGE_BYTES,
   fitting,
@@ -99,7 +98,7 @@ export class Reads {
     const view = taskViewOf(plan, task, await this.context.judge(plan, [task], call));
     const reply = { ...head, objective: plan.objective, constraints: plan.constraints, task: view };
     // A subagent starts from this view, so it is whole or refused.
-    const needed = bytesOf(reply);
+    const needed = jsonBytes(reply);
     if (needed > (call.input.byte_limit || WHOLE_TASK_BYTES)) throw tooSmall(needed);
     return reply;
   }
@@ -177,7 +176,7 @@ function summaryOf(plan: Plan, { ready }: ReadReply, judgements: Judgements): Pa
 
 function within(limit: number, summary: ReadReply): ReadReply {
   const reply = cutDown(limit, summary);
-  if (bytesOf(reply) > limit) throw tooSmall(bytesOf(reply));
+  if (jsonBytes(reply) > limit) throw tooSmall(jsonBytes(reply));
   return reply;
 }
 
@@ -195,7 +194,7 @@ function cutDown(limit: number, summary: ReadReply): ReadReply {
   const message = 'Texts were cut to fit. Raise byte_limit.';
   let reply = summary;
   for (const cut of cuts) {
-    if (bytesOf(reply) > limit)
+    if (jsonBytes(reply) > limit)
       reply = {
         ...reply,
         ...cut,

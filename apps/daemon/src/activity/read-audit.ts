@@ -1,6 +1,7 @@
 import { createReadStream } from 'node:fs';
 import path from 'node:path';
 import { createInterface } from 'node:readline';
+import { parsedOrUndefined } from '@repohub/core';
 import { type AuditEntry, auditFilesIn } from './audit-log.ts';
 import { DAY_MS, dayOf } from './days.ts';
 
@@ -37,9 +38,5 @@ function fits(entry: AuditEntry, { who, project, kinds }: Omit<AuditQuery, 'limi
 
 /** A line can be cut, by a full disk or because it is being written. */
 function entryIn(line: string): AuditEntry | undefined {
-  try {
-    return JSON.parse(line);
-  } catch {
-    return undefined;
-  }
+  return parsedOrUndefined(line) as AuditEntry | undefined;
 }

@@ -1,6 +1,5 @@
 /** Access tokens that a provider issued: JWTs by their signature, and others by introspection. */
-import { createHash } from 'node:crypto';
-import { HubError, preview } from '@repohub/core';
+import { HubError, preview, sha256Hex } from '@repohub/core';
 import { decodeJwt } from 'jose';
 import { LRUCache } from 'lru-cache';
 import type { ProjectRegistry } from '../projects/project-registry.ts';
@@ -38,12 +37,12 @@ export class OAuthTokens {
 
   /** Asks no one. */
   remembered(token: string): Principal | undefined {
-    const claims = this.verified.get(hashOf(token));
+    const claims = this.verified.get(sha256Hex(token));
     return claims && this.principalOf(claims);
   }
 
   async authenticate(token: string): Promise<Principal> {
-    return this.principalOf(await this.verified.forceFetch(hashOf(token), { context: token }));
+    return this.principalOf(await this.verified.forceFetch(sha256Hex(token), { context: token }));
   }
 
   private get audience(): string {
@@ -119,8 +118,4 @@ function issuerClaimedBy(token: string): string | undefined {
   } catch {
     return undefined;
   }
-}
-
-function hashOf(token: string): string {
-  return createHash('sha256').update(token).digest('base64');
 }

@@ -1,8 +1,8 @@
-import { createHash, randomBytes, randomUUID } from 'node:crypto';
+import { randomBytes, randomUUID } from 'node:crypto';
 import { EventEmitter } from 'node:events';
 import { existsSync, readFileSync } from 'node:fs';
 import path from 'node:path';
-import { HubError, type Scope, scopes } from '@repohub/core';
+import { HubError, type Scope, scopes, sha256Hex } from '@repohub/core';
 import type { Database } from '@repohub/core/database';
 import { stateFiles } from '@repohub/core/hub';
 import { eq } from 'drizzle-orm';
@@ -53,19 +53,19 @@ export class TokenStore extends EventEmitter<{ revoked: [id: string] }> {
   }
 
   authenticate(secret: string): Principal | undefined {
-    const hash = hashOf(secret);
+    const hash = sha256Hex(secret);
     const row = this.byHash.get(hash);
     return row && !isOver(row) ? row : this.fromProfile.get(hash);
   }
 
   hasExpired(secret: string): boolean {
-    const row = this.byHash.get(hashOf(secret));
+    const row = this.byHash.get(sha256Hex(secret));
     return row !== undefined && isOver(row);
   }
 
   /** The token of the profile's `auth.token_file`, which is never stored. */
   acceptAlso({ secret, scopes: granted }: { secret: string; scopes: Scope[] }): void {
-    this.fromProfile.set(hashOf(secret), {
+    this.fromProfile.set(sha256Hex(secret), {
       id: 'token_file',
       name: 'profile:token_file',
       scopes: granted,
@@ -101,7 +101,7 @@ export class TokenStore extends EventEmitter<{ revoked: [id: string] }> {
     const row: TokenRow = {
       id: randomUUID(),
       name,
-      hash: hashOf(secret),
+      hash: sha256Hex(secret),
       scopes: [...new Set(granted)],
       repositoryIds,
       createdAt: new Date().toISOString(),
@@ -146,10 +146,6 @@ export class TokenStore extends EventEmitter<{ revoked: [id: string] }> {
     writePrivateFile(file, this.create(builtIn.name, builtIn.scopes, null));
     return file;
   }
-}
-
-function hashOf(secret: string): string {
-  return createHash('sha256').update(secret).digest('hex');
 }
 
 function isOver({ expiresAt }: TokenRow): boolean {

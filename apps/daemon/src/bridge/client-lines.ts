@@ -1,10 +1,12 @@
 /** The bridge's side of standard streams: a JSON-RPC message on each line. */
+
 import { createInterface } from 'node:readline';
 import {
   ErrorCode,
   type JSONRPCMessage,
   JSONRPCMessageSchema,
 } from '@modelcontextprotocol/sdk/types.js';
+import { parsedOrUndefined } from '@repohub/core';
 import { isRecord } from '../dispatch/model-arguments.ts';
 
 /** No hub takes a larger request. */
@@ -21,7 +23,7 @@ export async function* messagesFromClient(): AsyncGenerator<JSONRPCMessage> {
     crlfDelay: Number.POSITIVE_INFINITY,
   })) {
     if (line.trim() === '') continue;
-    const value = parsed(line);
+    const value = parsedOrUndefined(line);
     const refuse = (code: ErrorCode, message: string): void =>
       sendToClient({
         jsonrpc: '2.0',
@@ -33,13 +35,5 @@ export async function* messagesFromClient(): AsyncGenerator<JSONRPCMessage> {
       refuse(ErrorCode.InvalidRequest, 'The message is larger than 16 MiB.');
     else if (JSONRPCMessageSchema.safeParse(value).success) yield value as JSONRPCMessage;
     else refuse(ErrorCode.InvalidRequest, 'The line is no JSON-RPC message of MCP.');
-  }
-}
-
-function parsed(line: string): unknown {
-  try {
-    return JSON.parse(line);
-  } catch {
-    return undefined;
   }
 }

@@ -37,10 +37,11 @@ export function displayPlan(plan: ReadReply, { hasColour, columns, rows }: Scree
     blocked: progress.blocked,
     cancelled: progress.cancelled,
   });
+  const bar = '█'.repeat(filled).padEnd(BAR_WIDTH, '░');
   const head = [
     paint('bold', cut(objective, 0)),
     `${planID}, ${status}, revision ${revision}`,
-    `${'█'.repeat(filled)}${'░'.repeat(BAR_WIDTH - filled)} ${progress.completed}/${progress.total} ${counts}`.trimEnd(),
+    `${bar} ${progress.completed}/${progress.total} ${counts}`.trimEnd(),
     '',
   ];
 

@@ -47,7 +47,7 @@ const input = z.strictObject({
 
 type ConfigInput = z.output<typeof input>;
 
-export interface ConfigReply {
+interface ConfigReply {
   status: 'ok' | 'blocked';
   changed: boolean;
   refreshed: boolean;

@@ -1,6 +1,6 @@
-import { createHash } from 'node:crypto';
 import { readdirSync, readFileSync } from 'node:fs';
 import path from 'node:path';
+import { sha256Hex } from '@repohub/core';
 import { changeOf, type FileChange } from './file-changes.ts';
 import { packaged } from './set-up.ts';
 
@@ -23,5 +23,5 @@ export function skillChanges(folder: string, isRemoval: boolean): FileChange[] {
 }
 
 function hashOf(text: string): string {
-  return createHash('sha256').update(text).digest('hex').slice(0, 12);
+  return sha256Hex(text).slice(0, 12);
 }

@@ -94,7 +94,8 @@ export class TomlText {
   }
 
   private appendLines(lines: string[]): void {
-    const gap = this.text === '' ? '' : this.newline.repeat(this.text.endsWith('\n') ? 1 : 2);
+    const missingBreaks = this.text.endsWith('\n') ? 1 : 2;
+    const gap = this.text === '' ? '' : this.newline.repeat(missingBreaks);
     this.text += `${gap}${lines.join(this.newline)}${this.newline}`;
   }
 

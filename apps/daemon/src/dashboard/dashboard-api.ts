@@ -1,7 +1,8 @@
 /** What the dashboard's pages ask for. Most of it is a tool's answer, under the person's own scopes and projects. */
+
 import { DEFAULT_TIME_LIMIT_MS, HubError, type Project, type Scope } from '@repohub/core';
 import type { RecordsReply } from '@repohub/records';
-import type { ApprovalRequest, InspectReply, RunnerService } from '@repohub/runner';
+import type { ApprovalRequest, InspectReply } from '@repohub/runner';
 import { commandLine } from '@repohub/runner/rendering';
 import type { ProjectsReport, RankedReply, SearchReply } from '@repohub/search/tools';
 import type { ListedPlan, PlansReply, ReadReply } from '@repohub/workplan';
@@ -10,6 +11,7 @@ import { mayReach, type Principal } from '../auth/principal.ts';
 import type { Dispatcher } from '../dispatch/dispatcher.ts';
 import type { Caller } from '../dispatch/tool-call.ts';
 import { TargetResolver } from '../projects/target-resolver.ts';
+import { runnerOf } from '../required-capabilities.ts';
 import type { Services } from '../services.ts';
 import { VERSION } from '../version.ts';
 
@@ -76,7 +78,7 @@ export const views = {
           'That request has been decided, has expired, or its manifest has changed.',
         );
       }
-      await runnerOf(visit).decide(id, decision, principal.name);
+      await runnerOf(visit.services).decide(id, decision, principal.name);
       return {};
     },
   ),
@@ -103,7 +105,7 @@ export const views = {
     consult<ReadReply>(visit, 'workplan_read', { ...input, view: 'full', byte_limit: PAGE_BYTES }),
   ),
 
-  runs: view({}, (_input, visit) => runnerOf(visit).recentRuns(projectsOf(visit))),
+  runs: view({}, (_input, visit) => runnerOf(visit.services).recentRuns(projectsOf(visit))),
   run: view({ id: text }, async ({ id }, visit) => {
     const reply = await inspect(visit, id, 'detail');
     return { ...reply, command: commandLine(reply.run.executable_ref ?? '', reply.run.argv ?? []) };
@@ -118,7 +120,7 @@ export const views = {
   }),
   output: view({ id: text, stdout: position, stderr: position }, ({ id, ...input }, visit) => {
     requireAny(visit.caller.principal, RUNNING);
-    return runnerOf(visit).run('follow', { ...runTaskOf(visit, id), input });
+    return runnerOf(visit.services).run('follow', { ...runTaskOf(visit, id), input });
   }),
 
   memos: view(
@@ -204,13 +206,8 @@ async function requestsFor({ services, caller: { principal } }: Visit): Promise<
   );
 }
 
-function runnerOf({ services }: Visit): RunnerService {
-  if (services.capabilities.runner) return services.capabilities.runner;
-  throw new HubError('unsupported_operation', "The hub's profile switches the runner off.");
-}
-
 function runTaskOf(visit: Visit, id: string) {
-  const projects = projectsOf(visit).map((project) => runnerOf(visit).withPolicy(project));
+  const projects = projectsOf(visit).map((project) => runnerOf(visit.services).withPolicy(project));
   return { id, projects, caller: OVERSEER, deadline: Date.now() + DEFAULT_TIME_LIMIT_MS };
 }
 
@@ -220,7 +217,7 @@ async function inspect(
   id: string,
   action: 'detail' | 'cancel',
 ): Promise<InspectReply> {
-  const reply = await runnerOf(visit).run('inspect', {
+  const reply = await runnerOf(visit.services).run('inspect', {
     ...runTaskOf(visit, id),
     input: { run_id: id, action },
     waitMs: 0,

@@ -2,6 +2,7 @@ import {
   checkDepth,
   DEFAULT_TIME_LIMIT_MS,
   HubError,
+  jsonBytes,
   renderWarnings,
   type Tool,
   untilDeadline,
@@ -75,7 +76,7 @@ export class Dispatcher {
     let answer: Answer;
     try {
       const entry = this.admit(name, given, principal);
-      requestBytes = Buffer.byteLength(JSON.stringify(given));
+      requestBytes = jsonBytes(given);
       value = await this.run(entry, given, caller, reached);
       const warning = reached.isFromElsewhere
         ? await otherCheckoutWarning(reached.projects)

@@ -36,11 +36,14 @@ async function checkSetUp(
   const { title, stepLeft } = SET_UPS[host];
   const name = `${title}, ${place ? `in ${place}` : 'for this user'}`;
   const remote = readHostOrigin(client.directory, host);
-  const flags = `${place ? ` --project ${shellWord(place)}` : ''}${remote ? ` --url ${remote}` : ''}`;
-  const remedy = `Run ${client.commandLine(`connect ${host}${flags}`)}; or with --remove, to forget it.`;
+  const projectFlag = place ? ` --project ${shellWord(place)}` : '';
+  const urlFlag = remote ? ` --url ${remote}` : '';
+  const command = client.commandLine(`connect ${host}${projectFlag}${urlFlag}`);
+  const remedy = `Run ${command}; or with --remove, to forget it.`;
 
   const usual = DEFAULT_HUB_URL.replace(/:\d+/, `:${settings.network.port}`);
-  const url = remote ? `${remote}/mcp` : isRunning ? client.url : usual;
+  const localUrl = isRunning ? client.url : usual;
+  const url = remote ? `${remote}/mcp` : localUrl;
   const setUp = {
     url,
     stateDirectory: client.directory,

@@ -1,8 +1,8 @@
 import path from 'node:path';
 import { HubError, limitField, resolveLinks } from '@repohub/core';
-import type { RecordService } from '@repohub/records';
 import { toProject } from '../projects/project-registry.ts';
 import type { ProjectRow } from '../projects/project-store.ts';
+import { recordsOf } from '../required-capabilities.ts';
 import type { Services } from '../services.ts';
 import { absolutePath, locate, name, operation, served } from './admin-operation.ts';
 
@@ -54,11 +54,6 @@ export const memoryOperations = {
     return { ...adopted, plans: plans ?? 0, project: to.alias, from: from.path };
   }),
 };
-
-function recordsOf({ capabilities }: Services): RecordService {
-  if (capabilities.records) return capabilities.records;
-  throw new HubError('unsupported_operation', "The hub's profile switches records off.");
-}
 
 /** Every other project, registered or not, that has records or plans which `heir` lacks. */
 function earlierProjects(heir: ProjectRow, services: Services): EarlierProject[] {

@@ -1,8 +1,8 @@
-import { DEFAULT_TIME_LIMIT_MS, HubError } from '@repohub/core';
-import type { Caller, RunnerService } from '@repohub/runner';
+import { DEFAULT_TIME_LIMIT_MS } from '@repohub/core';
+import type { Caller } from '@repohub/runner';
 import { z } from 'zod';
 import { toProject } from '../projects/project-registry.ts';
-import type { Services } from '../services.ts';
+import { runnerOf } from '../required-capabilities.ts';
 import { name, operation, served } from './admin-operation.ts';
 
 const PERSON: Caller = {
@@ -38,8 +38,3 @@ export const runnerOperations = {
     },
   ),
 };
-
-function runnerOf({ capabilities }: Services): RunnerService {
-  if (capabilities.runner) return capabilities.runner;
-  throw new HubError('unsupported_operation', "The hub's profile switches the runner off.");
-}

@@ -2,9 +2,10 @@
  * A project is known by random ids kept in its Git directory, so `git status` stays clean and the
  * ids travel with a moved folder, but not into a fresh clone.
  */
-import { createHash, randomUUID } from 'node:crypto';
+
 import { mkdirSync, readdirSync, renameSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
+import { newId, sha256Hex } from '@repohub/core';
 import {
   findGitLayout,
   type GitLayout,
@@ -63,15 +64,15 @@ export class IdentityFiles {
 
   /** Gives the folder random ids where it has none, if it can be written to. */
   ensure(): Identity {
-    if (!this.readId(this.repositoryFile)) this.writeId(this.repositoryFile, randomId('repo'));
-    if (!this.readId(this.worktreeFile)) this.writeId(this.worktreeFile, randomId('tree'));
+    if (!this.readId(this.repositoryFile)) this.writeId(this.repositoryFile, newId('repo'));
+    if (!this.readId(this.worktreeFile)) this.writeId(this.worktreeFile, newId('tree'));
     return this.read();
   }
 
   /** Makes a copied folder a project of its own. */
   renew(): Identity {
-    if (!this.isLinkedWorktree) this.writeId(this.repositoryFile, randomId('repo'));
-    this.writeId(this.worktreeFile, randomId('tree'));
+    if (!this.isLinkedWorktree) this.writeId(this.repositoryFile, newId('repo'));
+    this.writeId(this.worktreeFile, newId('tree'));
     return this.read();
   }
 
@@ -118,10 +119,6 @@ export class IdentityFiles {
   }
 }
 
-function randomId(kind: string): string {
-  return `${kind}_${randomUUID().replaceAll('-', '')}`;
-}
-
 function digest(text: string): string {
-  return createHash('sha256').update(text).digest('hex').slice(0, 32);
+  return sha256Hex(text).slice(0, 32);
 }

@@ -19,7 +19,7 @@ export interface OAuthClient {
 }
 
 /** What an allow-list gives someone. Without `projects`, it holds for all. */
-export interface Allowance {
+interface Allowance {
   scopes: Scope[];
   projects?: string[];
 }

@@ -2,9 +2,8 @@ import { homedir } from 'node:os';
 import path from 'node:path';
 import { HubError, resolveLinks } from '@repohub/core';
 import type { ProjectPolicy, RunnerSettings } from '@repohub/runner';
+import { DAY_MS } from '../activity/days.ts';
 import type { Profile } from './profile.ts';
-
-const DAY_MS = 86_400_000;
 
 export interface RunnerOverrides {
   workspace?: string[];

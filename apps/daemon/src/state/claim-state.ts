@@ -1,9 +1,9 @@
 import { chmodSync, existsSync, mkdirSync, readFileSync, rmSync } from 'node:fs';
 import path from 'node:path';
 import { HubError, messageOf } from '@repohub/core';
-import { type ProcessLock, tryLock } from '@repohub/core/database';
 import { stateFiles } from '@repohub/core/hub';
 import writeFileAtomic from 'write-file-atomic';
+import { type ProcessLock, tryLock } from './process-lock.ts';
 
 /** Makes this process the state directory's only hub. A refusal changes nothing in it. */
 export function claimStateDirectory(directory: string): ProcessLock {

@@ -1,6 +1,6 @@
-import { createHash } from 'node:crypto';
-import { advertise } from '@repohub/core/schemas';
+import { sha256Hex } from '@repohub/core';
 import type { ToolEntry } from '../dispatch/dispatcher.ts';
+import { advertise } from './advertise.ts';
 
 const MAY_ASK_A_PERSON = ['run_execute', 'runtime_access'];
 
@@ -25,7 +25,7 @@ export function contractsOf({ tool, schema }: ToolEntry): Contracts {
     retry: readOnlyHint || idempotentHint ? 'safe' : 'read_back_first',
   });
   const complete = withSchema(schema);
-  const hash = createHash('sha256').update(JSON.stringify(complete)).digest('hex');
+  const hash = sha256Hex(JSON.stringify(complete));
   return {
     handle: `schema:${tool.name}@sha256:${hash}`,
     compact: withSchema(advertise(schema)),

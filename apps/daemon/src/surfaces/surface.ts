@@ -1,9 +1,9 @@
 import type { ToolAnnotations } from '@repohub/core';
-import { advertise } from '@repohub/core/schemas';
 import type { Principal } from '../auth/principal.ts';
 import type { Dispatcher } from '../dispatch/dispatcher.ts';
 import type { Caller } from '../dispatch/tool-call.ts';
 import type { ToolResult } from '../dispatch/tool-result.ts';
+import { advertise } from './advertise.ts';
 
 export interface ListedTool {
   name: string;

@@ -1,6 +1,7 @@
 /** Five tools that reach every operation, for clients that would rather not pay for all the schemas. */
+
 import { checkDepth, HubError, type Scope, type Tool } from '@repohub/core';
-import { advertise, jsonSchemaOf } from '@repohub/core/schemas';
+import { jsonSchemaOf } from '@repohub/core/schemas';
 import type { Logger } from 'pino';
 import { z } from 'zod';
 import { type Principal, requireScope } from '../auth/principal.ts';
@@ -13,6 +14,7 @@ import {
   type ToolResult,
   toFailure,
 } from '../dispatch/tool-result.ts';
+import { advertise } from './advertise.ts';
 import { type Contracts, contractsOf } from './operation-contract.ts';
 import type { ListedTool, Surface } from './surface.ts';
 

@@ -54,7 +54,7 @@ interface ToolEvent {
   sessionID: string;
 }
 
-export interface ToolOutput {
+interface ToolOutput {
   output?: string;
   /** That of an MCP tool. */
   isError?: boolean;

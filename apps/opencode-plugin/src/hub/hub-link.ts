@@ -1,5 +1,5 @@
 import { EventEmitter } from 'node:events';
-import { type ErrorCode, HubError } from '@repohub/core';
+import { type ErrorCode, HubError, parsedOrUndefined } from '@repohub/core';
 import type { Address } from './discovery.ts';
 
 /** `rejected`: it answers, but not to this token. */
@@ -43,7 +43,7 @@ export class HubLink extends EventEmitter<{ changed: [state: HubState] }> {
   async post<Reply>(route: string, body: object, timeoutMs: number): Promise<Reply> {
     if (Date.now() < this.quietUntil) throw this.unavailable();
     const { status, text } = await this.request(route, timeoutMs, JSON.stringify(body));
-    const reply = parsedOrNothing(text) as Reply & Partial<Failure>;
+    const reply = parsedOrUndefined(text) as Reply & Partial<Failure>;
     if (status === 200 && reply) {
       this.become('ok');
       return reply;
@@ -125,13 +125,5 @@ export class HubLink extends EventEmitter<{ changed: [state: HubState] }> {
 
   private unavailable(): HubError {
     return new HubError('backend_unavailable', this.describe());
-  }
-}
-
-function parsedOrNothing(text: string): unknown {
-  try {
-    return JSON.parse(text);
-  } catch {
-    return undefined;
   }
 }

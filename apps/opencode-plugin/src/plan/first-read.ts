@@ -11,7 +11,7 @@ const READ = 'workplan_read';
 const PASSING_TOOLS = ['execute', 'invalid'];
 
 /** After a restart, the session's history tells its binding, and whether it has read its task. */
-export async function bindingOf(around: Surroundings, session: Session): Promise<Binding | null> {
+async function bindingOf(around: Surroundings, session: Session): Promise<Binding | null> {
   if (session.root === session.id) return null;
   if (session.binding === undefined) {
     const history = await around.host.historyOf(session.id);

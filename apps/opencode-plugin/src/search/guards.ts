@@ -58,7 +58,9 @@ export async function remarkOn(
   if (session.hasBeenNudged) return undefined;
   session.hasBeenNudged = true;
   around.log.note('guards', `Added a tip to ${use.tool}.`);
-  return `[repohub] Tip: ${equivalentOf(around, use, project)} does this from an index, and ${around.tools.wordingFor('search')} finds code by what it does.`;
+  const equivalent = equivalentOf(around, use, project);
+  const search = around.tools.wordingFor('search');
+  return `[repohub] Tip: ${equivalent} does this from an index, and ${search} finds code by what it does.`;
 }
 
 async function projectCovering(

@@ -24,7 +24,8 @@ export async function rescue(
   const wanted = tool === 'glob' ? nameIn(pattern) : pattern;
   if (!wanted) return undefined;
 
-  const mode = tool === 'glob' ? 'filename' : input.literal ? 'exact' : 'regex';
+  const textMode = input.literal ? 'exact' : 'regex';
+  const mode = tool === 'glob' ? 'filename' : textMode;
   const opening = `[repohub] ${tool} found nothing, but`;
   const quoted = JSON.stringify(preview(wanted, 100));
   const lines = await matchesOf(around, session, mode, wanted);
@@ -83,7 +84,8 @@ async function matchesOf(
         : `  ${printable(path)}:${line}: ${preview(text, 160)}`,
     );
     const more = (reply.counts.matched ?? 0) - lines.length;
-    const rest = `${around.tools.wordingFor('workspace_search')} has ${reply.counts.relation === 'exact' ? '' : 'at least '}${more} more.`;
+    const bound = reply.counts.relation === 'exact' ? '' : 'at least ';
+    const rest = `${around.tools.wordingFor('workspace_search')} has ${bound}${more} more.`;
     return more > 0 ? [...lines, rest] : lines;
   } catch (error) {
     // What is no regex may have been meant as text.

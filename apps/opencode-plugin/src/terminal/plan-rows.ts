@@ -103,7 +103,9 @@ function taskRows(task: TaskView): Row[] {
     ...(waitingFor ? [`waits for ${waitingFor.join(', ')}`] : []),
     ...(showsChecks ? checkResults.map(checkLine) : []),
   ];
-  const text = `${markOf(isDone ? evidence : status)} ${id} ${preview(title, MAX_TEXT)}${isDone ? ` (${evidence})` : ''}`;
+  const mark = markOf(isDone ? evidence : status);
+  const basis = isDone ? ` (${evidence})` : '';
+  const text = `${mark} ${id} ${preview(title, MAX_TEXT)}${basis}`;
   return [
     { text, tone: status === 'blocked' ? 'bad' : (EVIDENCE_TONES[evidence] ?? 'plain') },
     ...notes.map((note): Row => ({ text: preview(note, MAX_TEXT), tone: 'muted', indent: 2 })),

@@ -1,8 +1,8 @@
 import { type Dirent, lstatSync, readdirSync } from 'node:fs';
 import { posix } from 'node:path';
 import { checkDeadline } from '../deadline.ts';
-import { HubError, isMissingPath, systemCode } from '../errors.ts';
 import { compileGlob, GlobError, type GlobMatcher } from '../files/glob.ts';
+import { unlessMissing } from '../files/if-present.ts';
 import type { Checkout } from '../git/index.ts';
 import { METADATA_FOLDERS } from '../project.ts';
 import { resolveLinks } from '../safe-paths.ts';
@@ -98,13 +98,4 @@ function plainFolderTest(root: string): (folder: string) => boolean {
     if (!answers.has(folder)) answers.set(folder, resolveLinks(absolute) === absolute);
     return answers.get(folder) as boolean;
   };
-}
-
-function unlessMissing<Value>(path: string, read: () => Value): Value | undefined {
-  try {
-    return read();
-  } catch (error) {
-    if (isMissingPath(error)) return undefined;
-    throw new HubError('source_not_found', `${path || '.'} cannot be read (${systemCode(error)}).`);
-  }
 }

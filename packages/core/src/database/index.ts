@@ -1,2 +1,1 @@
 export * from './open-database.ts';
-export * from './process-lock.ts';

@@ -33,13 +33,13 @@ export interface FolderEntry extends BaseEntry {
 }
 
 /** Something that holds no searchable text of its own. */
-export interface OtherEntry extends BaseEntry {
+interface OtherEntry extends BaseEntry {
   readonly kind: 'link' | 'special' | 'misnamed';
 }
 
 export type Entry = FileEntry | FolderEntry | OtherEntry;
 
-export function childPath(folder: FolderEntry, name: string): string {
+function childPath(folder: FolderEntry, name: string): string {
   return folder.path === '' ? name : `${folder.path}/${name}`;
 }
 

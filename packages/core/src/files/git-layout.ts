@@ -1,6 +1,8 @@
-import { lstatSync, readFileSync, type Stats, statSync } from 'node:fs';
 import path from 'node:path';
 import { foldersUpFrom, resolveLinks } from '../safe-paths.ts';
+import { readIfPresent, statIfPresent } from './if-present.ts';
+
+export { statIfPresent };
 
 /** Where a checkout keeps its Git data. It is read from files, so no Git program runs. */
 export interface GitLayout {
@@ -10,34 +12,6 @@ export interface GitLayout {
   gitDir: string;
   /** The directory that all worktrees share. It differs from `gitDir` in a linked worktree. */
   commonDir: string;
-}
-
-/** Follows links. What cannot be reached counts as absent. */
-export function statIfPresent(file: string): Stats | undefined {
-  try {
-    return statSync(file, { throwIfNoEntry: false });
-  } catch {
-    return undefined;
-  }
-}
-
-/** The same, of a link itself. */
-export function linkStatIfPresent(file: string): Stats | undefined {
-  try {
-    return lstatSync(file, { throwIfNoEntry: false });
-  } catch {
-    return undefined;
-  }
-}
-
-/** The text of a regular file. Opening anything else, such as a pipe, could block. */
-export function readIfPresent(file: string): string | undefined {
-  if (!statIfPresent(file)?.isFile()) return undefined;
-  try {
-    return readFileSync(file, 'utf8');
-  } catch {
-    return undefined;
-  }
 }
 
 /** The layout of the checkout whose top folder is `top`, if it is one. */

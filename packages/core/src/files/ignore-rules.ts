@@ -1,7 +1,8 @@
 import { homedir } from 'node:os';
 import path from 'node:path';
 import { foldersUpFrom } from '../safe-paths.ts';
-import { gitLayoutAt, readIfPresent, statIfPresent } from './git-layout.ts';
+import { gitLayoutAt } from './git-layout.ts';
+import { readIfPresent, statIfPresent } from './if-present.ts';
 import { lastMatch, parseIgnoreFile, type Rule } from './rule-list.ts';
 
 /** `kept` comes from a `!` rule, which also makes a hidden name visible. */

@@ -6,6 +6,7 @@ export * from './entries.ts';
 export * from './file-stamp.ts';
 export * from './file-tree.ts';
 export * from './git-layout.ts';
+export * from './if-present.ts';
 export { IgnoreRules } from './ignore-rules.ts';
 export * from './pacer.ts';
 export * from './rule-list.ts';

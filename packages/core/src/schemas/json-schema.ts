@@ -31,24 +31,3 @@ export function schemaAt(
   if (Object.hasOwn(properties, step)) return properties[String(step)];
   return additionalProperties || undefined;
 }
-
-/**
- * What `tools/list` shows, which every prompt pays for: names, types and choices. It does not
- * forbid other keys, because host plugins add some.
- */
-export function advertise({
-  type,
-  enum: choices,
-  properties,
-  required,
-  items,
-}: JsonSchema): JsonSchema {
-  const fields = Object.entries(properties ?? {}).map(([name, field]) => [name, advertise(field)]);
-  return {
-    type,
-    enum: choices,
-    properties: properties && Object.fromEntries(fields),
-    required,
-    items: items && advertise(items),
-  };
-}

@@ -28,7 +28,7 @@ export interface Surroundings {
 export type CitedLines = LineRange & Surroundings;
 
 /** Where the anchor was taken, which helps to find a renamed file. */
-export interface AnchorOrigin {
+interface AnchorOrigin {
   worktree: string;
   commit?: string;
   /** Epoch ms. */

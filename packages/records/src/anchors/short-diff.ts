@@ -46,5 +46,7 @@ function clip(line: string, counterpart: string): string {
   while (change < line.length && line[change] === counterpart[change]) change++;
   const start = Math.max(1, change - LENGTH_BEFORE_CHANGE);
   const end = start + MAX_LINE_LENGTH;
-  return `${line[0]}${start > 1 ? '…' : ''}${line.slice(start, end)}${end < line.length ? '…' : ''}`;
+  const cutBefore = start > 1 ? '…' : '';
+  const cutAfter = end < line.length ? '…' : '';
+  return `${line[0]}${cutBefore}${line.slice(start, end)}${cutAfter}`;
 }

@@ -1,4 +1,5 @@
 /** One line of `records.jsonl`: a revision, with its record's header. */
+import { jsonBytes } from '@repohub/core';
 import { z } from 'zod';
 import { timeField } from '../fields.ts';
 import { RECORD_KINDS, type RecordData, SOURCES, VALIDITIES } from '../record.ts';
@@ -61,7 +62,7 @@ export const revisionLineSchema = z.strictObject({
   payload: z
     .record(z.string(), z.unknown())
     .refine(
-      (payload) => Buffer.byteLength(JSON.stringify(payload)) <= MAX_PAYLOAD_BYTES,
+      (payload) => jsonBytes(payload) <= MAX_PAYLOAD_BYTES,
       `must have at most ${MAX_PAYLOAD_BYTES} bytes`,
     ),
   evidenceRefs: z.array(z.string().max(1024)).max(1024),

@@ -1,9 +1,9 @@
-import { HubError, messageOf, printable } from '@repohub/core';
+import { HubError, messageOf, printable, sha256Of } from '@repohub/core';
 import { PathPattern, readProjectFile } from '@repohub/core/contents';
 import type { Checkout } from '@repohub/core/git';
 import { parse as parseYaml } from 'yaml';
 import { z } from 'zod';
-import { conforming, MAX_CHECKLIST_BYTES, sha256Of, unusable } from './documents.ts';
+import { conforming, MAX_CHECKLIST_BYTES, unusable } from './documents.ts';
 
 /** In YAML, a configuration such as `20` is a number. */
 const name = z.preprocess(

@@ -1,10 +1,9 @@
 import { posix } from 'node:path';
-import { checkDeadline, HubError, isInside } from '@repohub/core';
+import { checkDeadline, HubError, isInside, sha256Of } from '@repohub/core';
 import { type FileHashes, matchingFiles, PathPattern } from '@repohub/core/contents';
 import { statIfPresent } from '@repohub/core/files';
 import { Checkout } from '@repohub/core/git';
 import { listIn, type Payload, textIn } from '../record.ts';
-import { sha256Of } from './documents.ts';
 
 const MAX_COVERED_FILES = 200_000;
 
@@ -15,7 +14,7 @@ export interface Coverage {
   reportPath: string;
 }
 
-export interface Change {
+interface Change {
   path: string;
   /** Epoch ms. */
   at: number;

@@ -1,4 +1,3 @@
-import { createHash } from 'node:crypto';
 import { HubError, printable } from '@repohub/core';
 import { describeIssues } from '@repohub/core/schemas';
 import type { z } from 'zod';
@@ -20,8 +19,4 @@ export function conforming<Schema extends z.ZodType>(
   const parsed = schema.safeParse(value, { reportInput: true });
   if (parsed.success) return parsed.data;
   throw unusable(path, describeIssues(parsed.error, schema, 'key'));
-}
-
-export function sha256Of(data: Buffer | string): string {
-  return `sha256:${createHash('sha256').update(data).digest('hex')}`;
 }

@@ -1,9 +1,8 @@
-import { HubError, preview } from '@repohub/core';
+import { HubError, jsonBytes, preview, sha256Of } from '@repohub/core';
 import { Checkout } from '@repohub/core/git';
 import type { Payload } from '../record.ts';
 import type { ImportInput } from '../tools/inputs.ts';
 import { type Checklist, readChecklist } from './checklist.ts';
-import { sha256Of } from './documents.ts';
 import { readReport } from './read-report.ts';
 import { countOf, type Report } from './report.ts';
 
@@ -76,7 +75,7 @@ function checksToKeep(checks: Report['checks']): Report['checks'] {
       .slice(0, MAX_KEPT_CHECKS)
       .map(({ id, status }) => ({ id: preview(id, MAX_CHECK_ID_LENGTH), status }))
       .filter((check) => {
-        bytes += Buffer.byteLength(JSON.stringify(check));
+        bytes += jsonBytes(check);
         return bytes <= MAX_KEPT_CHECK_BYTES;
       });
   };

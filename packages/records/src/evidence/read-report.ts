@@ -1,11 +1,11 @@
 import { readdirSync } from 'node:fs';
 import { posix } from 'node:path';
-import { HubError, printable, resolveInProject } from '@repohub/core';
+import { HubError, printable, resolveInProject, sha256Of } from '@repohub/core';
 import { type ProjectFile, readProjectFile } from '@repohub/core/contents';
 import { statIfPresent } from '@repohub/core/files';
 import { JunitError, OtherXmlError, parseJunit, type TestRun } from '@repohub/core/junit';
 import { parseCheckReport } from './check-report.ts';
-import { sha256Of, unusable } from './documents.ts';
+import { unusable } from './documents.ts';
 import { countOf, type Report, type ReportContent } from './report.ts';
 
 export function readReport(root: string, given: string, byteLimit: number): Report {

@@ -1,3 +1,4 @@
+import { jsonBytes } from '@repohub/core';
 import { type Anchor, formatPlace, freshnessOf, type Verdict } from '../anchors/anchor.ts';
 import { refTo, type StoredRecord } from '../record.ts';
 import type { RecordCall } from '../record-call.ts';
@@ -72,7 +73,7 @@ function handoverWithin(record: StoredRecord, byteLimit = 0): Partial<RecordItem
   const whole = handoverOf(record);
   let handover = whole;
   for (const [length, entries] of HANDOVER_CUTS) {
-    if (Buffer.byteLength(JSON.stringify(handover)) <= byteLimit - ENVELOPE_BYTES) break;
+    if (jsonBytes(handover) <= byteLimit - ENVELOPE_BYTES) break;
     handover = shortened(whole, length, entries) as Partial<RecordItem>;
   }
   const isCut = JSON.stringify(handover) !== JSON.stringify(whole);

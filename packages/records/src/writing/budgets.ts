@@ -1,4 +1,4 @@
-import { HubError } from '@repohub/core';
+import { HubError, jsonBytes } from '@repohub/core';
 import { invalid } from '../fields.ts';
 import { listIn, type Payload, type Revision, textIn } from '../record.ts';
 
@@ -18,7 +18,7 @@ export function checkBudgets({
 }
 
 export function checkPayloadSize(payload: Payload): void {
-  const bytes = Buffer.byteLength(JSON.stringify(payload));
+  const bytes = jsonBytes(payload);
   if (bytes <= MAX_PAYLOAD_BYTES) return;
   const message = `The payload has ${bytes} bytes as JSON; the limit is ${MAX_PAYLOAD_BYTES}.`;
   throw new HubError('limit_exceeded', message);

@@ -1,14 +1,8 @@
 /** The steps that memos and checkpoints share: create, update, retire, and the reply. */
-import { checkDeadline, HubError, type Warning } from '@repohub/core';
+import { checkDeadline, HubError, newId, type Warning } from '@repohub/core';
 import { invalid } from '../fields.ts';
 import { viewRecord } from '../reading/views.ts';
-import {
-  newRecordId,
-  type RecordHeader,
-  type RecordKind,
-  type Revision,
-  type StoredRecord,
-} from '../record.ts';
+import type { RecordHeader, RecordKind, Revision, StoredRecord } from '../record.ts';
 import type { RecordCall } from '../record-call.ts';
 import type { WriteReply } from '../replies.ts';
 import { successorOf } from '../store/selections.ts';
@@ -84,7 +78,7 @@ export function createRecord(
   return store.insert(project, {
     validity: 'current',
     ...content,
-    id: newRecordId(content.kind),
+    id: newId(content.kind),
     createdAt: now,
     updatedAt: now,
     revision: 1,

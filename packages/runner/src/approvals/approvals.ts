@@ -1,8 +1,8 @@
+import { newId } from '@repohub/core';
 import type { Database } from '@repohub/core/database';
 import { and, desc, eq, sql } from 'drizzle-orm';
 import { LRUCache } from 'lru-cache';
 import type { RunnableEntry } from '../catalog/manifest.ts';
-import { newId } from '../ids.ts';
 import type { Authority, Duration, Grant } from '../replies.ts';
 import type { Caller, RunnerProject } from '../settings.ts';
 import { approvals } from '../store/schema.ts';

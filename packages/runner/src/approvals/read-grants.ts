@@ -1,8 +1,8 @@
 import { EventEmitter } from 'node:events';
 import path from 'node:path';
-import { HubError, isInside, resolveLinks } from '@repohub/core';
+import { HubError, isInside, newId, resolveLinks } from '@repohub/core';
 import { LRUCache } from 'lru-cache';
-import { newId, newRequestId } from '../ids.ts';
+import { newRequestId } from '../ids.ts';
 import { quoted } from '../rendering/quoting.ts';
 import type { ApprovalRequest, Grant } from '../replies.ts';
 import type { Caller } from '../settings.ts';

@@ -1,6 +1,5 @@
 import { isUtf8 } from 'node:buffer';
-import { createHash } from 'node:crypto';
-import { checkDeadline, HubError, nameSome } from '@repohub/core';
+import { checkDeadline, HubError, nameSome, sha256Of } from '@repohub/core';
 import { readProjectFile } from '@repohub/core/contents';
 import {
   type FileStamp,
@@ -98,7 +97,7 @@ function readEntry({ boundary, path, name: file }: Source): Outcome {
     const text = bytes.toString().replace(/\r\n?/g, '\n');
     if (README_NAME.test(path) && !text.startsWith('---')) return undefined;
     const manifest = parseManifest(text, /\.md$/i.test(path));
-    const declaration = `sha256:${createHash('sha256').update(text).digest('hex')}`;
+    const declaration = sha256Of(text);
     return { manifest, declaration, text, file };
   } catch (error) {
     if (error instanceof ManifestError) {

@@ -1,6 +1,7 @@
 /** What must hold between the fields of a manifest. */
+
 import { posix } from 'node:path';
-import { METADATA_FOLDERS, messageOf } from '@repohub/core';
+import { jsonBytes, METADATA_FOLDERS, messageOf } from '@repohub/core';
 import { FilePatterns } from '../files/file-patterns.ts';
 import { checkPattern, readValue } from '../plans/argument-values.ts';
 import type { CacheDeclaration, Execution, Manifest } from './manifest.ts';
@@ -41,7 +42,7 @@ function fault(path: PropertyKey[], message: string): Fault {
 
 function* executionFaults({ preflight, argv_template, env }: Execution): Generator<Fault> {
   const words = [argv_template, env, preflight.map((check) => check.argv)];
-  if (Buffer.byteLength(JSON.stringify(words)) > MAX_COMMAND_BYTES) {
+  if (jsonBytes(words) > MAX_COMMAND_BYTES) {
     const message = `The command is over ${MAX_COMMAND_BYTES} bytes. Put it in a script.`;
     yield fault(['execution', 'argv_template'], message);
   }

@@ -2,8 +2,8 @@
 import { pathField } from '@repohub/core';
 import { z } from 'zod';
 
-export const ID_SHAPE = /^[a-z0-9][a-z0-9._-]{0,127}$/;
-export const DEFAULT_TIMEOUT_SECONDS = 300;
+const ID_SHAPE = /^[a-z0-9][a-z0-9._-]{0,127}$/;
+const DEFAULT_TIMEOUT_SECONDS = 300;
 export const MAX_VALUE_BYTES = 8192;
 const MAX_ARGUMENTS = 64;
 

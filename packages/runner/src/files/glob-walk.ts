@@ -1,17 +1,8 @@
 import { type Dirent, lstatSync, readdirSync } from 'node:fs';
 import { posix } from 'node:path';
-import {
-  checkDeadline,
-  HubError,
-  isInside,
-  isMissingPath,
-  METADATA_FOLDERS,
-  printable,
-  resolveLinks,
-  systemCode,
-} from '@repohub/core';
+import { checkDeadline, isInside, METADATA_FOLDERS, resolveLinks } from '@repohub/core';
 import type { PathPattern } from '@repohub/core/contents';
-import { mayBeMisnamed, Pacer, statIfPresent } from '@repohub/core/files';
+import { mayBeMisnamed, Pacer, statIfPresent, unlessMissing } from '@repohub/core/files';
 import { type FilePatterns, globOf } from './file-patterns.ts';
 import { Listing } from './listing.ts';
 
@@ -113,15 +104,5 @@ class GlobWalker {
     this.hasMatched = true;
     if (mayBeMisnamed(path)) this.listing.unseen.push(path);
     this.listing.add(path, JSON.stringify(globOf(this.pattern)));
-  }
-}
-
-function unlessMissing<Value>(path: string, read: () => Value): Value | undefined {
-  try {
-    return read();
-  } catch (error) {
-    if (isMissingPath(error)) return undefined;
-    const message = `${printable(path || '.')} cannot be read (${systemCode(error)}).`;
-    throw new HubError('source_not_found', message);
   }
 }

@@ -1,7 +1,6 @@
-import { createHash } from 'node:crypto';
 import { lstatSync } from 'node:fs';
 import { isDeepStrictEqual } from 'node:util';
-import { checkDeadline } from '@repohub/core';
+import { checkDeadline, sha256Of } from '@repohub/core';
 import type { HashedFile } from '@repohub/core/contents';
 import { Pacer, sameStamp } from '@repohub/core/files';
 import type { Manifest } from '../catalog/manifest.ts';
@@ -111,7 +110,7 @@ export class InputSet {
 }
 
 function digestOfList(list: string): string {
-  return `sha256:${createHash('sha256').update(list).digest('hex')}`;
+  return sha256Of(list);
 }
 
 function isUnchanged({ stamp, isSettled }: HashedFile, file: string): boolean {

@@ -1,6 +1,14 @@
 /** Fills an entry's template. A value stays inside its word, and a path inside the project. */
+
 import path from 'node:path';
-import { HubError, isInside, METADATA_FOLDERS, preview, resolveLinks } from '@repohub/core';
+import {
+  HubError,
+  isInside,
+  jsonBytes,
+  METADATA_FOLDERS,
+  preview,
+  resolveLinks,
+} from '@repohub/core';
 import type { Manifest, RunnableEntry } from '../catalog/manifest.ts';
 import { isPlainPath } from '../files/links.ts';
 import { type ArgumentValues, refusal } from './argument-values.ts';
@@ -21,7 +29,7 @@ export function placeholdersIn(word: string, manifest: Manifest): string[] {
 }
 
 export function fillTemplate({ manifest }: RunnableEntry, values: ArgumentValues): string[] {
-  let bytes = Buffer.byteLength(JSON.stringify(values));
+  let bytes = jsonBytes(values);
   return manifest.execution.argv_template.map((template) => {
     const word = template.replace(PLACEHOLDER, (whole, dollar: string, name: string) => {
       if (!isPlaceholder(dollar, name, manifest)) return whole;
@@ -31,7 +39,7 @@ export function fillTemplate({ manifest }: RunnableEntry, values: ArgumentValues
       const message = `The command of ${manifest.id} has {${name}}, which its arguments do not declare.`;
       throw new HubError('capability_not_executable', message);
     });
-    bytes += Buffer.byteLength(JSON.stringify(word));
+    bytes += jsonBytes(word);
     if (bytes > MAX_COMMAND_BYTES) {
       const message = `The command and its arguments are over ${MAX_COMMAND_BYTES} bytes.`;
       throw new HubError('limit_exceeded', message);

@@ -1,10 +1,10 @@
-import { HubError, isRefusal, nameSome, type Warning } from '@repohub/core';
+import { HubError, isRefusal, nameSome, newId, type Warning } from '@repohub/core';
 import { LRUCache } from 'lru-cache';
 import { decideCache } from '../cache/decide.ts';
 import { sourceRefOf } from '../catalog/manifest.ts';
 import type { RunnerContext } from '../context.ts';
 import { differingPaths, listOf } from '../files/input-set.ts';
-import { digestOf, newId, refTo } from '../ids.ts';
+import { digestOf, refTo } from '../ids.ts';
 import type { Look } from '../look.ts';
 import { judgeProof } from '../proof.ts';
 import type { PrepareReply } from '../replies.ts';

@@ -1,6 +1,5 @@
-import { checkDeadline } from '@repohub/core';
+import { checkDeadline, newId } from '@repohub/core';
 import pLimit from 'p-limit';
-import { newId } from '../ids.ts';
 import type { Launcher } from '../launcher/launcher.ts';
 import type { Command, Ending } from '../launcher/messages.ts';
 import { secretsIn } from './environment.ts';

@@ -31,5 +31,6 @@ function renderGrant({
     !revocable && 'not revocable',
     outdated && 'for another version of the manifest',
   ];
-  return `${id} ${[kind, capability_id, path && quoted(path)].filter(Boolean).join(' ')} (${notes.filter(Boolean).join(', ')})`;
+  const subject = [kind, capability_id, path && quoted(path)].filter(Boolean).join(' ');
+  return `${id} ${subject} (${notes.filter(Boolean).join(', ')})`;
 }

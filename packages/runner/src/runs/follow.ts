@@ -14,7 +14,7 @@ const MAX_WAIT_MS = 1000;
 
 export type Positions = Record<StreamName, number>;
 
-export interface Step {
+interface Step {
   /** Bytes that came faster than they were read, and are not kept. */
   skipped: number;
   base64: string;

@@ -13,7 +13,7 @@ import type { ArtifactPayload } from './outputs.ts';
 import { standingOf } from './standing.ts';
 import { isFinished } from './states.ts';
 import { type PageRequest, readPage } from './streams.ts';
-import { artifactsOf, streamFile, summarize } from './summary.ts';
+import { artifactsOf, streamFile, summarise } from './summary.ts';
 
 const DEFAULT_PAGE_BYTES = { text: 16_384, bytes: 65_536, ref: 0 } as const;
 const SUMMARY_FIELDS = [
@@ -53,7 +53,7 @@ export async function inspectRun(
   const { action } = input;
   const readsBytes = action === 'stdout' || action === 'stderr' || action === 'artifact';
   const reply: InspectReply = {
-    ...(await summarize(context, found, !readsBytes)),
+    ...(await summarise(context, found, !readsBytes)),
     run: {
       run_id: id,
       receipt_ref: found.plan ? undefined : refTo(id),

@@ -1,19 +1,20 @@
 /** What a run left in its declared outputs. */
+
 import { constants, lstatSync, type Stats } from 'node:fs';
-import { checkDeadline } from '@repohub/core';
+import { checkDeadline, newId } from '@repohub/core';
 import { type FileStamp, Pacer, sameStamp, stampOf } from '@repohub/core/files';
 import type { Manifest } from '../catalog/manifest.ts';
 import type { RunnerContext } from '../context.ts';
 import { FilePatterns } from '../files/file-patterns.ts';
 import { listMatches } from '../files/glob-walk.ts';
-import { newId, refTo } from '../ids.ts';
+import { refTo } from '../ids.ts';
 import type { Look } from '../look.ts';
 import type { Observation } from '../record-keeper.ts';
 import type { CachedOutput } from '../store/schema.ts';
 
 const MAX_ARTIFACTS = 256;
 const MAX_CACHED_FILES = 10_000;
-export const MAX_ARTIFACT_BYTES = 64 * 1024 * 1024;
+const MAX_ARTIFACT_BYTES = 64 * 1024 * 1024;
 const MAX_RUN_BYTES = 512 * 1024 * 1024;
 
 export interface ArtifactPayload {

@@ -1,4 +1,4 @@
-import { preview } from '@repohub/core';
+import { jsonBytes, preview } from '@repohub/core';
 import { timeoutOf } from '../catalog/manifest.ts';
 import type { ArgumentValues } from '../plans/argument-values.ts';
 import { fingerprintOf } from '../plans/basis.ts';
@@ -135,8 +135,7 @@ export function fitted(receipt: Receipt): Receipt {
   ];
   let result = { ...receipt };
   for (const cut of cuts) {
-    if (Buffer.byteLength(JSON.stringify(result)) > MAX_RECEIPT_BYTES)
-      result = { ...result, ...cut };
+    if (jsonBytes(result) > MAX_RECEIPT_BYTES) result = { ...result, ...cut };
   }
   return result;
 }

@@ -25,7 +25,7 @@ export async function awaitEnd(
   if (!isFinished(run.receipt.state)) await run.keepReceipt().catch(context.logFailure);
 }
 
-export async function summarize(
+export async function summarise(
   context: RunnerContext,
   found: Located,
   hasTails = true,

@@ -1,6 +1,6 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import { stripVTControlCharacters } from 'node:util';
-import { HubError, preview, printable } from '@repohub/core';
+import { HubError, jsonBytes, preview, printable } from '@repohub/core';
 import { readProjectFile } from '@repohub/core/contents';
 import { JunitError, OtherXmlError, parseJunit, type TestCase } from '@repohub/core/junit';
 import { maskText } from '../processes/masker.ts';
@@ -47,7 +47,7 @@ export async function readTestReports(
     .slice(0, MAX_FAILURES)
     .map(({ id, message }) => ({ name: shown(id, 200), message: message && shown(message, 400) }))
     .filter((failure) => {
-      bytes += Buffer.byteLength(JSON.stringify(failure));
+      bytes += jsonBytes(failure);
       return bytes <= MAX_FAILURE_BYTES;
     });
   receipt.tests = {

@@ -35,7 +35,7 @@ import { RecentRuns } from '../runs/recent.ts';
 import { recoverRuns } from '../runs/recovery.ts';
 import { Retention } from '../runs/retention.ts';
 import { standingOf } from '../runs/standing.ts';
-import { awaitEnd, summarize } from '../runs/summary.ts';
+import { awaitEnd, summarise } from '../runs/summary.ts';
 import type { RunnerProject, Task, ThreadSettings } from '../settings.ts';
 import type { CatalogInput, InspectInput, PrepareInput } from '../tools/inputs.ts';
 
@@ -79,7 +79,7 @@ const tasks = {
       found = await locator.require(task);
     }
     await awaitEnd(context, found, task.input);
-    const reply = await summarize(context, found);
+    const reply = await summarise(context, found);
     return { ...reply, ...(await standingOf(context, found, task.deadline, reply.warnings)) };
   },
   async inspect(task: RunTask<InspectInput> & { waitMs: number }): Promise<InspectReply> {

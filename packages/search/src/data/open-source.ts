@@ -21,7 +21,7 @@ export function openSource({ source, name, deadline }: DataJob): Promise<number>
     : openFile(source, name, deadline);
 }
 
-export function sha256Of(descriptor: number, deadline: number): string {
+export function hashOpenFile(descriptor: number, deadline: number): string {
   const hash = createHash('sha256');
   const chunk = Buffer.allocUnsafe(HASHED_AT_ONCE);
   for (let position = 0; ; ) {
@@ -45,7 +45,7 @@ async function openFile(
     if (!stats.isFile()) throw new HubError('invalid_argument', `${name} is not a file.`);
     // After this, any write changes the stamp that later pages are checked by.
     if (!isSettled(stats, Date.now())) await sleep(CLOCK_TICK_MS);
-    if (sha256 && sha256Of(descriptor, deadline) !== sha256) {
+    if (sha256 && hashOpenFile(descriptor, deadline) !== sha256) {
       throw new HubError(
         'source_changed',
         `${name} no longer has that hash. Pass path to read it as it is.`,

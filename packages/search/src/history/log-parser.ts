@@ -23,7 +23,7 @@ export interface Commit {
   files: ChangedFile[];
 }
 
-export interface ChangedFile {
+interface ChangedFile {
   path: string;
   /** Git's letter: A, D, M, R or T. */
   status: string;

@@ -13,7 +13,7 @@ import {
 import { openForReading } from '@repohub/core/contents';
 import { linkStatIfPresent, statIfPresent } from '@repohub/core/files';
 import { MAX_RANKED_BYTES } from '../code-index/code-site.ts';
-import { sha256Of } from '../data/open-source.ts';
+import { hashOpenFile } from '../data/open-source.ts';
 import { gitFactsOf } from './git-facts.ts';
 import type { Explanation, PathFacts, PathKind, SearchFacts } from './path-facts.ts';
 import { searchCoverageOf } from './search-coverage.ts';
@@ -106,7 +106,7 @@ function contentFactsOf(
     descriptor = openForReading(file);
     const facts = { size, ...textFactsOf(descriptor, size, job.encoding) };
     if (size > MAX_HASHED_BYTES) return { ...facts, source_ref: `source:mutable:${name}` };
-    const content_hash = `sha256:${sha256Of(descriptor, job.deadline)}`;
+    const content_hash = `sha256:${hashOpenFile(descriptor, job.deadline)}`;
     return { ...facts, content_hash, source_ref: `source:${name}@${content_hash}` };
   } catch (error) {
     if (!systemCode(error)?.startsWith('E')) throw error;

@@ -1,6 +1,6 @@
 import type { Requirement } from './requirement.ts';
 
-export const MAX_NEEDLES = 64;
+const MAX_NEEDLES = 64;
 export const MAX_NEEDLE_BYTES = 256;
 
 /** Past this length a literal is rare enough, and fewer needles matter more than longer ones. */

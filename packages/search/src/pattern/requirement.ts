@@ -17,7 +17,7 @@ export function foldText(text: string): string {
   return lowered.replaceAll(LONG_S, 's').replaceAll(KELVIN_SIGN, 'k');
 }
 
-export function requiresNothing(requirement: Requirement): boolean {
+function requiresNothing(requirement: Requirement): boolean {
   return requirement.kind === 'all' && requirement.parts.length === 0;
 }
 

@@ -13,11 +13,14 @@ export function renderHistory({
   const lines = items.flatMap((item, at) => {
     const { revision, project, date = '', author = '', subject } = item;
     const isSameCommit = items[at - 1]?.revision === revision && items[at - 1]?.project === project;
-    const heading = `${project ? `${project} ` : ''}${shorten(`git:${revision}`)} ${date.slice(0, 10)} ${printable(author)}: ${subject}`;
+    const place = project ? `${project} ` : '';
+    const commit = shorten(`git:${revision}`);
+    const heading = `${place}${commit} ${date.slice(0, 10)} ${printable(author)}: ${subject}`;
     return [...(isSameCommit ? [] : [heading]), ...renderMatch(item)];
   });
   if (status === 'unsupported') return lines;
-  const totals = `${plural(counts.matched ?? 0, 'hit')} in ${commits?.matched} of ${plural(commits?.read ?? 0, 'commit')}.`;
+  const hits = plural(counts.matched ?? 0, 'hit');
+  const totals = `${hits} in ${commits?.matched} of ${plural(commits?.read ?? 0, 'commit')}.`;
   return [...lines, status === 'partial' ? `Partial: at least ${totals}` : totals];
 }
 

@@ -47,7 +47,9 @@ function renderText({ encoding, newlines }: PathFacts): string | undefined {
     .filter((end) => newlines[end] > 0)
     .map((end) => `${newlines[end]} ${end.toUpperCase()}`);
   const last = newlines.final_newline === false ? ', no final newline' : '';
-  return `text${observation_partial ? ' (first MiB)' : ''}: ${decode_success ? reading : misfit}; ${ends.join(', ') || 'no line ends'}${last}`;
+  const extent = observation_partial ? ' (first MiB)' : '';
+  const lineEnds = ends.join(', ') || 'no line ends';
+  return `text${extent}: ${decode_success ? reading : misfit}; ${lineEnds}${last}`;
 }
 
 function renderCoverage({

@@ -40,18 +40,18 @@ export interface FoundSymbol extends Located, ChunkFacts {
   memos?: MemoNote[];
 }
 
-export interface FoundImport {
+interface FoundImport {
   imported: string;
   line: number;
   kind: string;
 }
 
-export interface FoundDependent extends Located {
+interface FoundDependent extends Located {
   line: number;
   import_statement: string;
 }
 
-export interface OutlineItem extends ChunkFacts {
+interface OutlineItem extends ChunkFacts {
   chunk_id: string;
   /** How many symbols are around it. */
   depth: number;

@@ -1,5 +1,5 @@
 /** Turns the lines of a ledger into a plan, or says which line is wrong. */
-import { HubError, hasCode, messageOf } from '@repohub/core';
+import { HubError, hasCode, messageOf, parsedOrUndefined } from '@repohub/core';
 import { eventSchema, type PlanEvent, SCHEMA_VERSION } from '../rules/events.ts';
 import { replay } from '../rules/evolve.ts';
 import type { Plan } from '../rules/plan.ts';
@@ -47,12 +47,4 @@ function eventIn(line: string, source: string): PlanEvent {
     );
   // As it was written, so that its line stays the same.
   return value as PlanEvent;
-}
-
-export function parsedOrUndefined(json: string): unknown {
-  try {
-    return JSON.parse(json);
-  } catch {
-    return undefined;
-  }
 }

@@ -1,12 +1,13 @@
 /** Brings plans that the database has lost back from their mirrors. */
+
 import path from 'node:path';
-import { HubError } from '@repohub/core';
+import { HubError, parsedOrUndefined } from '@repohub/core';
 import { readProjectFile } from '@repohub/core/contents';
 import { EVENTS_FILE, STATE_FILE } from '../mirrors/mirror-files.ts';
 import type { Plan } from '../rules/plan.ts';
 import type { Ledger } from './ledger.ts';
 import { mirroredIds } from './mirrored-ids.ts';
-import { corrupt, parsedOrUndefined, readEvents, refuseNewer } from './read-events.ts';
+import { corrupt, readEvents, refuseNewer } from './read-events.ts';
 
 const MAX_FILE_BYTES = 256 * 1024 * 1024;
 

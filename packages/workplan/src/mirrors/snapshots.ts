@@ -58,8 +58,9 @@ function taskLines(task: Task): string[] {
     ['Summary', completion?.summary],
     ['Notes', task.notes],
   ];
+  const checkbox = task.status === 'completed' ? '[x]' : '[ ]';
   return [
-    `- [${task.status === 'completed' ? 'x' : ' '}] **${task.id}** (${task.status.replace('_', ' ')}) ${plain(task.title)}`,
+    `- ${checkbox} **${task.id}** (${task.status.replace('_', ' ')}) ${plain(task.title)}`,
     ...details.flatMap(([label, text]) => (text ? [`  - ${label}: ${plain(text)}`] : [])),
   ];
 }

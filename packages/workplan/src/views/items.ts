@@ -85,8 +85,8 @@ function changeIn(event: PlanEvent): string {
     case 'task.completed': {
       const { passes, summary = '' } = event.completion;
       const outdated = passes.some((pass) => pass.wasOutdated);
-      const basis =
-        passes.length === 0 ? 'claimed' : `checks ${outdated ? 'outdated' : 'passed'} then`;
+      const standing = outdated ? 'outdated' : 'passed';
+      const basis = passes.length === 0 ? 'claimed' : `checks ${standing} then`;
       return `completed (${basis}) ${summary}`;
     }
     case 'plan.transferred':

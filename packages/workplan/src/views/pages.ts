@@ -2,8 +2,7 @@
  * Cursors are places, not snapshots. Tasks and events keep their places for good, so paging gives
  * each once even while the plan changes, and across a restart.
  */
-import { createHash } from 'node:crypto';
-import { HubError } from '@repohub/core';
+import { HubError, jsonBytes, sha256Hex } from '@repohub/core';
 
 export const DEFAULT_PAGE_BYTES = 16_384;
 /** Room for the cursor, which is added last. */
@@ -34,11 +33,7 @@ export function placeIn(cursor: string, owner: string, views: string[]): Place {
 }
 
 function markOf(body: string, owner: string): string {
-  return createHash('sha256').update(`${owner} ${body}`).digest('hex').slice(0, 8);
-}
-
-export function bytesOf(value: unknown): number {
-  return Buffer.byteLength(JSON.stringify(value));
+  return sha256Hex(`${owner} ${body}`).slice(0, 8);
 }
 
 export function tooSmall(needed: number): HubError {
@@ -53,13 +48,13 @@ export function fitting<Item>(
   shorten: (item: Item) => Item = (item) => item,
 ): Item[] {
   const page: Item[] = [];
-  let used = bytesOf(rest) + CURSOR_BYTES;
+  let used = jsonBytes(rest) + CURSOR_BYTES;
   for (const whole of items) {
-    const fits = used + bytesOf(whole) < byteLimit;
+    const fits = used + jsonBytes(whole) < byteLimit;
     if (!fits && page.length > 0) break;
     const item = fits ? whole : shorten(whole);
     page.push(item);
-    used += bytesOf(item) + 1;
+    used += jsonBytes(item) + 1;
   }
   if (used > byteLimit) throw tooSmall(used);
   return page;

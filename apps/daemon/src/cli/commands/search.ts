@@ -74,7 +74,8 @@ export function addSearchCommand(program: Command): void {
 
 function describeResult(result: RankedResult, index: number): string {
   const { path, kind, score, signature, content, start_line, content_cut_at_line } = result;
-  const heading = `${String(index + 1).padStart(2)}. ${printable(path)}:${spanOf(result)}  ${kind}, ${score.toFixed(2)}`;
+  const rank = String(index + 1).padStart(2);
+  const heading = `${rank}. ${printable(path)}:${spanOf(result)}  ${kind}, ${score.toFixed(2)}`;
   if (content === undefined) return `${heading}\n    ${signature}`;
   const lines = content
     .split('\n')

@@ -1,6 +1,6 @@
 import { type FSWatcher, watch } from 'node:fs';
 import { setImmediate as nextTurn } from 'node:timers/promises';
-import { readIfPresent } from '../git-layout.ts';
+import { readIfPresent } from '../if-present.ts';
 import { isRemoteMount } from './mounts.ts';
 import type { TreeWatcher } from './tree-watcher.ts';
 

@@ -1,6 +1,6 @@
 import { appendFileSync, existsSync } from 'node:fs';
+import { systemCode } from '@repohub/core';
 import Sqlite from 'better-sqlite3';
-import { systemCode } from '../errors.ts';
 
 export interface ProcessLock {
   release(): void;

@@ -1,0 +1,42 @@
+import { lstatSync, readFileSync, type Stats, statSync } from 'node:fs';
+import { HubError, isMissingPath, systemCode } from '../errors.ts';
+import { printable } from '../reply.ts';
+
+/** Follows links. What cannot be reached counts as absent. */
+export function statIfPresent(file: string): Stats | undefined {
+  try {
+    return statSync(file, { throwIfNoEntry: false });
+  } catch {
+    return undefined;
+  }
+}
+
+/** The same, of a link itself. */
+export function linkStatIfPresent(file: string): Stats | undefined {
+  try {
+    return lstatSync(file, { throwIfNoEntry: false });
+  } catch {
+    return undefined;
+  }
+}
+
+/** The text of a regular file. Opening anything else, such as a pipe, could block. */
+export function readIfPresent(file: string): string | undefined {
+  if (!statIfPresent(file)?.isFile()) return undefined;
+  try {
+    return readFileSync(file, 'utf8');
+  } catch {
+    return undefined;
+  }
+}
+
+/** Unlike the others here, it does not take what cannot be read for absent. */
+export function unlessMissing<Value>(path: string, read: () => Value): Value | undefined {
+  try {
+    return read();
+  } catch (error) {
+    if (isMissingPath(error)) return undefined;
+    const message = `${printable(path || '.')} cannot be read (${systemCode(error)}).`;
+    throw new HubError('source_not_found', message);
+  }
+}

@@ -1,0 +1,3 @@
+export function bearer(token: string): { authorization: string } {
+  return { authorization: `Bearer ${token}` };
+}
