@@ -170,6 +170,12 @@ describe('manifests', () => {
 });
 
 describe('catalog_query', () => {
+  it('says in both channels that a search found nothing because the catalog is empty', async () => {
+    const runs = await project({});
+    expect(codesOf(await runs.catalog({ query: 'test' }))).toEqual(['catalog_empty']);
+    expect(await runs.text('catalog_query', { query: 'test' })).toMatch(/^warning.*catalog init.$/);
+  });
+
   it('ranks by the field that matches, and pages', async () => {
     const runs = await project({
       ...entry('a', ['true'], { use_when: ['before you deploy'] }),

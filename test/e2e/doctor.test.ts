@@ -8,17 +8,7 @@ import { Sandbox, writeFiles } from '../support/sandbox.ts';
 const sandbox = new Sandbox();
 
 async function doctor(state: string, args: string[] = [], env: object = {}) {
-  const command = [
-    process.execPath,
-    PROGRAM,
-    '--state-dir',
-    state,
-    'doctor',
-    '--json',
-    '--port',
-    '0',
-    ...args,
-  ];
+  const command = [process.execPath, PROGRAM, '--state-dir', state, 'doctor', '--json', ...args];
   const { status, stdout } = await runCommand(command, { env: { ...sandbox.env, ...env } });
   const findings: { check: string; status: string; detail: string; remedy?: string }[] =
     JSON.parse(stdout);
@@ -99,6 +89,10 @@ it('finds unwatched folders, hooks that are not trusted, a port in use, a bad mo
   expect(existsSync(fresh)).toBe(false);
 
   await hub.stop();
+  expect((await doctor(state)).troubles).toMatchObject({
+    port: expect.stringContaining(new URL(hub.url).host),
+    hosts: expect.stringContaining('not finished'),
+  });
   const file = path.join(state, 'hub.db');
   const descriptor = openSync(file, 'r+');
   writeSync(descriptor, Buffer.alloc(8192, 0xff), 0, 8192, 8192);

@@ -78,6 +78,28 @@ it('takes no calls and is not ready while a required audit log cannot be written
   expect(readFileSync(path.join(folder, dayAgo(0)), 'utf8').match(/"status"/g)).toHaveLength(2);
 });
 
+it('knows the project of a call that names only a run, for the audit log and for a caller elsewhere', async () => {
+  const project = sandbox.repository(entry('unit', ['true']), 'shop');
+  const hub = await sandbox.start(['--workspace', project]);
+  const client = await hub.connect();
+  const { plan } = await new Runs(client, project).prepare('unit');
+  const execute = () => callTool(client, 'run_execute', { plan_id: plan.id, cwd: '/elsewhere' });
+  await expect(execute()).rejects.toThrow(/repohub approve.*dashboard/);
+  await hub.run(['approve', 'unit', '--always'], project);
+  expect(await execute()).toMatchObject({ warnings: [{ code: 'other_checkout' }] });
+  expect(await callTool(client, 'run_inspect', { run_id: plan.id })).toMatchObject({
+    warnings: [],
+  });
+
+  const lines = JSON.parse((await hub.run(['audit', '--project', 'shop', '--json'])).stdout);
+  expect(lines.map(({ action }) => action).filter((action) => /^run_/.test(action))).toEqual([
+    'run_prepare',
+    'run_execute',
+    'run_execute',
+    'run_inspect',
+  ]);
+});
+
 it('counts approvals and reused runs, in usage and in the metrics', async () => {
   const project = sandbox.repository({ 'in.txt': 'a', '.gitignore': 'out.txt' });
   writeFiles(project, {

@@ -168,6 +168,19 @@ describe('find', () => {
 });
 
 describe('get_chunk', () => {
+  it('takes a line of a stack trace, or a name that is defined once', async () => {
+    const code = await codeOf(SHOP);
+    const idOf = async (chunk_id) => (await code.call('get_chunk', { chunk_id })).chunk_id;
+    for (const given of ['src/cart.ts:4', `${code.root}/src/cart.ts:4:12`, 'Cart.add'])
+      expect(await idOf(given)).toBe('src/cart.ts#Cart.add');
+    expect(await idOf('src/cart.ts:1')).toBe('src/cart.ts#Cart');
+    expect(await idOf('src/order.ts:1')).toMatch(/^src\/order.ts#@/);
+
+    await expect(idOf('add')).rejects.toThrow(/src\/cart.ts#add, src\/cart.ts#Cart.add/);
+    await expect(idOf('addtax')).rejects.toThrow(/must be path#name/);
+    await expect(idOf('src/cart.ts:99')).rejects.toThrow(/no code at line 99/);
+  });
+
   it('gives the present text of the same symbol after an edit, or an error', async () => {
     const code = await codeOf(SHOP);
     const read = (chunk_id, input = {}) => code.call('get_chunk', { chunk_id, ...input });
@@ -238,6 +251,7 @@ describe('get_chunk', () => {
     ['7', 'invalid_argument'],
     ['../outside.ts#secret', 'workspace_escape'],
     ['link.ts#secret', 'workspace_escape'],
+    ['link.ts:1', 'workspace_escape'],
     ['.git/config#a', 'invalid_argument'],
     ['image.png#a', 'invalid_argument'],
   ])('refuses %s', async (chunk_id, code) => {

@@ -21,7 +21,7 @@ const refusal = (message) => ({
   code: 'VERIFICATION_REQUIRED',
   message: expect.stringMatching(message),
 });
-const roots = Array.from({ length: 9 }, () => sandbox.repository(FILES));
+const roots = Array.from({ length: 10 }, () => sandbox.repository(FILES));
 let hub;
 let client;
 
@@ -89,6 +89,30 @@ it('makes every task that relies on a check proven again with one pass', async (
   ]);
   await runs.run('unit');
   expect((await plans.read()).evidence).toEqual({ proven: 2, claimed: 0, stale: 0 });
+});
+
+it('says in each change what has started, what the next task asks for, and what is stale at the end', async () => {
+  const root = roots.pop();
+  const plans = new Plans(client, root, { session: root });
+  const tasks = [
+    { title: 'Raise it', checks: ['unit'] },
+    { title: 'Tell', description: 'In the changelog', verification: ['It is listed'] },
+  ];
+  expect(await plans.text('workplan_create', { objective: 'Ship', tasks })).toMatch(
+    /\nT-001 \[in_progress\] Raise it\nT-002 Tell\nReady T-002$/,
+  );
+  await new Runs(client, root).run('unit');
+  expect(await plans.text('workplan_complete', { expectedRevision: 1, taskID: 'T-001' })).toMatch(
+    /T-002 \[pending, ready\] Tell\n {2}description: In the changelog\n {2}verify: "It is listed"$/,
+  );
+
+  const heir = new Plans(client, root, { session: 'heir' });
+  expect((await heir.resume(await plans.read())).nextTask).toMatchObject(tasks[1]);
+  writeFiles(root, { 'src/new.txt': '' });
+  const results = [{ requirement: 'It is listed', passed: true }];
+  expect(
+    await heir.text('workplan_complete', { expectedRevision: 3, taskID: 'T-002', results }),
+  ).toMatch(/Stale T-001: unit outdated.*src\/new.txt.*run_prepare/);
 });
 
 it('takes only a pass with exactly the arguments named, and no check that could never run', async () => {

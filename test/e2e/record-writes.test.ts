@@ -62,6 +62,7 @@ describe('creating a memo', () => {
     expect(await records.text('memo_write', input)).toMatch(
       /^ok id=memo_\w+ revision=1\nwarning memo_time_unknown/,
     );
+    expect(codesOf(await records.memo({ ...input, anchors: ['a.ts'] }))).toEqual([]);
   });
 
   it('saves nothing for a topic that exists, and names related ones for a new topic', async () => {

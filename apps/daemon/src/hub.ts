@@ -1,12 +1,14 @@
 import { homedir } from 'node:os';
+import path from 'node:path';
 import { HubError, resolveLinks } from '@repohub/core';
 import { findGitLayout } from '@repohub/core/files';
+import { stateFiles } from '@repohub/core/hub';
 import { destination, pino } from 'pino';
 import type { ProjectRegistry } from './projects/project-registry.ts';
 import { type Services, startServices } from './services.ts';
 import type { AccessSettings } from './settings/access-settings.ts';
 import type { Settings } from './settings/settings.ts';
-import { publishUrl, withdrawUrl } from './state/claim-state.ts';
+import { publishUrl, withdrawUrl, writePrivateFile } from './state/claim-state.ts';
 
 const MAX_UNWRITTEN_LOG_BYTES = 1024 * 1024;
 
@@ -48,6 +50,8 @@ export async function startHub(
       action: 'hub.start',
       outcome: 'ok',
     });
+    const { port } = new URL(server.url);
+    writePrivateFile(path.join(settings.stateDirectory, stateFiles.lastPort), port);
     publishUrl(settings.stateDirectory, server);
     services.capabilities.workplan
       ?.mirrorAll()

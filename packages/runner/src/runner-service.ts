@@ -11,10 +11,11 @@ import { residentThread, ThreadPool } from '@repohub/core/threads';
 import type { Decision } from './approvals/decisions.ts';
 import { ReadGrants } from './approvals/read-grants.ts';
 import type { Host } from './context.ts';
+import { idIn } from './ids.ts';
 import type { Check } from './plans/resolve.ts';
 import type { ApprovalRequest, ListedRun, Standing } from './replies.ts';
 import type { ProjectPolicy, RunnerProject, ThreadSettings } from './settings.ts';
-import { hasRuns, hasUnfinishedRuns, mayHaveExpired } from './store/chores.ts';
+import { hasRuns, hasUnfinishedRuns, mayHaveExpired, projectIdOfRun } from './store/chores.ts';
 import type { RunnerTasks } from './threads/runner-thread.ts';
 import { callerOf } from './tools/tasks.ts';
 
@@ -72,6 +73,11 @@ export class RunnerService implements BriefingSource {
       : await this.run('decide', { id, decision, through });
     this.onDecision?.(request, decision, through);
     return request;
+  }
+
+  /** Undefined for a plan that has not been started. */
+  projectIdOfRun(id: string): string | undefined {
+    return projectIdOfRun(this.database, idIn(id));
   }
 
   /** The newest first. */

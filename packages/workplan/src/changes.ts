@@ -2,12 +2,12 @@
  * The calls that change a plan. Each first waits for what it needs to know of the checks, and then
  * decides and commits without waiting, so no other call comes between those two.
  */
-import type { Project } from '@repohub/core';
+import { type Project, preview } from '@repohub/core';
 import { undecided } from './attachments.ts';
 import { homeOf, type PlanCall } from './call.ts';
 import type { WorkplanContext } from './context.ts';
 import type { Change } from './ledger/ledger.ts';
-import type { ChangeReply } from './replies.ts';
+import type { ChangeReply, TaskView } from './replies.ts';
 import { completeTask, taskToComplete } from './rules/complete-task.ts';
 import {
   type Actor,
@@ -18,7 +18,7 @@ import {
   resumePlan,
 } from './rules/decide.ts';
 import { newPlanId, type PlanEvent, type TaskCheck, type TaskFields } from './rules/events.ts';
-import { type Plan, requireTask, statusOf } from './rules/plan.ts';
+import { currentTask, isReady, type Plan, requireTask, statusOf } from './rules/plan.ts';
 import { updateTask } from './rules/update-task.ts';
 import type {
   AddInput,
@@ -28,11 +28,12 @@ import type {
   ResumeInput,
   UpdateInput,
 } from './tools/inputs.ts';
-import { countEvidence, type Judgements } from './views/evidence.ts';
+import { countEvidence, doubtsAbout, type Judgements } from './views/evidence.ts';
 import { abridged, taskViewOf } from './views/items.ts';
 import { headOf, nameOf } from './views/listing.ts';
 
 const MAX_NAMED_TASKS = 20;
+const MAX_NEXT_DESCRIPTION = 400;
 
 export class Changes {
   constructor(private readonly context: WorkplanContext) {}
@@ -125,10 +126,10 @@ export class Changes {
     if (!event) {
       // After a recovery the plan names its owner, but the session has lost the way to it.
       if (!command.own) ledger.store.attach(session, before);
-      return headOf(before);
+      return { ...headOf(before), nextTask: nextTaskOf(before) };
     }
     const { plan, warnings } = ledger.commit([[before, event]], call.deadline, session);
-    return headOf(plan, warnings);
+    return { ...headOf(plan, warnings), nextTask: nextTaskOf(plan) };
   }
 
   private target(call: PlanCall<{ expectedRevision: number }>): { plan: Plan; project: Project } {
@@ -191,9 +192,25 @@ export class Changes {
     return {
       ...headOf(plan, warnings),
       task: abridged(taskViewOf(plan, task, judgements)),
-      evidence: isOver ? countEvidence(plan, judgements) : undefined,
+      nextTask: event?.type === 'task.completed' ? nextTaskOf(plan) : undefined,
+      ...(isOver && verdictOn(plan, judgements)),
     };
   }
+}
+
+/** With what it must verify and pass, so that the agent can start on it without a read. */
+function nextTaskOf(plan: Plan): TaskView | undefined {
+  const task = currentTask(plan) ?? plan.tasks.find((candidate) => isReady(plan, candidate));
+  if (!task) return undefined;
+  const description = preview(task.description, MAX_NEXT_DESCRIPTION) || undefined;
+  const isCut = task.description.length > MAX_NEXT_DESCRIPTION;
+  const view = abridged(taskViewOf(plan, task, new Map()));
+  return { ...view, description, truncated: isCut || view.truncated };
+}
+
+function verdictOn(plan: Plan, judgements: Judgements): Partial<ChangeReply> {
+  const { staleChecks, staleCheckCount } = doubtsAbout(plan, judgements);
+  return { evidence: countEvidence(plan, judgements), staleChecks, staleCheckCount };
 }
 
 function actorOf(session: string, { id, repositoryId }: Project): Actor {

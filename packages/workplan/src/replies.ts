@@ -70,12 +70,14 @@ export interface PlanHead {
   warnings: Warning[];
 }
 
-export interface ChangeReply extends PlanHead {
+export interface ChangeReply extends PlanHead, Pick<ReadReply, 'staleChecks' | 'staleCheckCount'> {
   /** The first few of the tasks that the call made, whose ids follow each other. */
   added?: TaskName[];
   addedCount?: number;
   task?: TaskView;
-  /** Once no task is open. */
+  /** After a completion or a takeover: the task in progress, or else the first that is ready. */
+  nextTask?: TaskView;
+  /** Once no task is open, as are the stale checks. */
   evidence?: EvidenceCounts;
 }
 

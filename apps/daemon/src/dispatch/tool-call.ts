@@ -69,6 +69,11 @@ export function toolCallOf(
   const resolver = new TargetResolver(projects, principal, [ownSession, parentSession]);
   const folders = async (): Promise<string[]> =>
     (await caller.folders()).map((folder) => projects.pathMap.toHub(folder, principal));
+  const noteReached = (found: Project[], isNamed: boolean): void => {
+    if (!reached) return;
+    reached.projects = found;
+    reached.isFromElsewhere = Boolean(cwd && isNamed && !caller.isAtHub && !resolver.knows(cwd));
+  };
   return {
     owner: principal.id,
     session: ownSession,
@@ -82,14 +87,10 @@ export function toolCallOf(
     signal: caller.signal,
     async target(named = project) {
       const target = await resolver.resolve({ project: named, group, cwd }, folders);
-      if (reached) {
-        reached.projects = target.projects;
-        reached.isFromElsewhere = Boolean(
-          cwd && (named || group) && !caller.isAtHub && !resolver.knows(cwd),
-        );
-      }
+      noteReached(target.projects, Boolean(named || group));
       return target;
     },
+    concerns: (decided) => noteReached([decided], true),
     everyProject: () => resolver.everyProject(),
     groups: () => resolver.groups(),
   };

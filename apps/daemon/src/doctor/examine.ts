@@ -1,4 +1,6 @@
+import path from 'node:path';
 import { messageOf, untilDeadline } from '@repohub/core';
+import { readTextIfPresent, stateFiles } from '@repohub/core/hub';
 import type { ProjectsReport } from '@repohub/search/tools';
 import { HubClient } from '../cli/hub-client.ts';
 import type { ServeOptions } from '../cli/run-hub.ts';
@@ -16,7 +18,10 @@ type Check = (patient: Patient) => Finding | Promise<Finding | Finding[]>;
 export type NamedFinding = { check: string } & Finding;
 
 export async function examine(options: ServeOptions): Promise<NamedFinding[]> {
-  const settings = resolveSettings(options, options.profile ? loadProfile(options.profile) : {});
+  const profile = options.profile ? loadProfile(options.profile) : {};
+  const { stateDirectory } = resolveSettings(options, profile);
+  const port = options.port ?? (profile.listen ? undefined : lastPortIn(stateDirectory));
+  const settings = resolveSettings({ ...options, port }, profile);
   const client = new HubClient({ stateDir: settings.stateDirectory });
   const inTime = <Value>(work: Promise<Value>): Promise<Value | undefined> =>
     untilDeadline(work, Date.now() + HUB_TIME_MS).catch(() => undefined);
@@ -47,4 +52,13 @@ export async function examine(options: ServeOptions): Promise<NamedFinding[]> {
     }
   }
   return findings;
+}
+
+function lastPortIn(stateDirectory: string): number | undefined {
+  try {
+    return Number(readTextIfPresent(path.join(stateDirectory, stateFiles.lastPort))) || undefined;
+  } catch {
+    // The check of the state directory says why it cannot be read.
+    return undefined;
+  }
 }

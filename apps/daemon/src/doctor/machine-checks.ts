@@ -4,6 +4,7 @@ import { once } from 'node:events';
 import { createServer } from 'node:net';
 import { messageOf, systemCode } from '@repohub/core';
 import { readIfPresent } from '@repohub/core/files';
+import { DEFAULT_HUB_URL } from '@repohub/core/hub';
 import { probeRipgrep } from '@repohub/search/probes';
 import Sqlite from 'better-sqlite3';
 import { type Finding, fail, ok, type Patient, warn, warningIn } from './finding.ts';
@@ -71,13 +72,14 @@ export function checkWatches({ report }: Patient): Finding {
 export async function checkPort({ settings, client, isRunning }: Patient): Promise<Finding> {
   if (isRunning) return ok(`The hub is listening at ${client.url}`);
   const { host, port } = settings.network;
+  const flag = String(port) === new URL(DEFAULT_HUB_URL).port ? '' : ` --port ${port}`;
   const trial = createServer();
   try {
     await once(trial.listen(port, host), 'listening');
     trial.close();
     return warn(
       `The hub is not running; ${host}:${port} is free`,
-      `Run ${client.commandLine('serve')}, or ${client.commandLine('service install')}.`,
+      `Run ${client.commandLine(`serve${flag}`)}, or ${client.commandLine(`service install${flag}`)}.`,
     );
   } catch (error) {
     const cause =

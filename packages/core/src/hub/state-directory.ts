@@ -8,6 +8,8 @@ export const stateFiles = {
   url: 'serve_url',
   /** Only where programs on the hub's machine cannot use that URL, as with TLS. */
   localUrl: 'local_url',
+  /** Unlike the URLs it outlasts the hub, so that doctor knows where a stopped one listened. */
+  lastPort: 'last_port',
   audit: 'audit',
   agentToken: 'token',
   adminToken: 'admin-token',

@@ -39,7 +39,8 @@ export function warningsOnCreate(store: RecordStore, memo: StoredRecord): Warnin
     message: `The same scope also has the topic ${textIn(other.payload, 'topic_key')}.`,
     ref: refTo(other),
   }));
-  if (payload.temporal_kind) return warnings;
+  // Anchors say whether a memo still holds, which is all that its time would be asked for.
+  if (payload.temporal_kind || memo.anchors.length > 0) return warnings;
   const message = 'Saved. Its time is unknown; add temporal_kind and as_of only from evidence.';
   return [{ code: 'memo_time_unknown', message }, ...warnings];
 }

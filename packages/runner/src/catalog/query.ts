@@ -19,6 +19,11 @@ const PROOF_TIME_MS = 2000;
 const BYTES_PER_ITEM = 400;
 const MAX_TOP_FOLDERS = 64;
 
+const EMPTY_CATALOG: Warning = {
+  code: 'catalog_empty',
+  message: 'The catalog is empty. A person can draft entries with repohub catalog init.',
+};
+
 type Metadata = CatalogReply['metadata'];
 
 export async function queryCatalog(
@@ -33,10 +38,12 @@ export async function queryCatalog(
 
   const warnings = mode === 'get' ? [] : unconfiguredRoots(project);
   const serious = issues.filter((issue) => issue.code !== 'unregistered_candidate');
-  if (serious.length > 0 && (mode === 'list' || mode === 'search')) {
+  const isListing = mode === 'list' || mode === 'search';
+  if (isListing && serious.length > 0) {
     const message = `Mode audit shows ${plural(serious.length, 'issue')} with the manifests, which can hide an entry.`;
     warnings.push({ code: 'catalog_issues_present', message });
   }
+  if (isListing && (await look.catalog()).entries.size === 0) warnings.push(EMPTY_CATALOG);
   return {
     summary: {
       status: 'ok',

@@ -3,7 +3,6 @@ import type { CatalogItem, CatalogReply } from '../replies.ts';
 import { renderProof } from './render-runs.ts';
 
 const WHEN_EMPTY: Partial<Record<string, string>> = {
-  list: 'The catalog is empty. A person can draft entries with repohub catalog init.',
   search: 'No entry matches. Mode list shows all.',
   audit: 'No issues.',
 };
@@ -15,7 +14,9 @@ export function renderCatalog({
   warnings,
   metadata,
 }: CatalogReply): string {
-  const lines = items.length > 0 ? items.flatMap(renderItem) : [WHEN_EMPTY[metadata.mode] ?? ''];
+  const lines = items.flatMap(renderItem);
+  const hasEntries = !warnings.some(({ code }) => code === 'catalog_empty');
+  if (items.length === 0 && hasEntries) lines.push(WHEN_EMPTY[metadata.mode] ?? '');
   if (next_cursor)
     lines.push(`${counts.returned} of ${counts.matched} shown; cursor ${next_cursor}`);
   return [...lines, ...renderWarnings(warnings)].join('\n');

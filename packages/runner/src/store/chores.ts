@@ -15,6 +15,11 @@ export function hasRuns(database: Database, projectId: string): boolean {
   return query.get() !== undefined;
 }
 
+export function projectIdOfRun(database: Database, id: string): string | undefined {
+  const query = database.select({ projectId: runs.projectId }).from(runs).where(eq(runs.id, id));
+  return query.get()?.projectId;
+}
+
 export function mayHaveExpired(database: Database, keepMs: number, keepRuns: number): boolean {
   const hasFiles = sql`${runs.hasFiles} = 1`;
   const key = { key: runs.key };

@@ -78,7 +78,7 @@ function approvalRequired(
   return new HubError(
     'approval_required',
     `${need}. Ask the person to ${way} ` +
-      `\`repohub approve ${id}\` in their own terminal, then repeat this call. Do not run that yourself.`,
+      `\`repohub approve ${id}\` in their own terminal, or to decide in the dashboard; then repeat this call. Do not run that yourself.`,
     { request_id: id, capability_id },
   );
 }

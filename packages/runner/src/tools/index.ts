@@ -12,7 +12,7 @@ import {
   MAX_WAIT_MS,
   prepareInput,
 } from './inputs.ts';
-import { callerOf, runTaskFor, taskFor } from './tasks.ts';
+import { callerOf, noteProjectOfRun, runTaskFor, taskFor } from './tasks.ts';
 import { sliceUntil, waitForEnd } from './waiting.ts';
 
 /** The first look at a large tree reads every input. */
@@ -80,10 +80,16 @@ function executeTool(service: RunnerService, gate: Gate): Tool {
       const deadlineOf = renewable(call);
       const task = await runTaskFor(service, plan_id, project, call);
       let end = 0;
-      const first = await gate.pass<RunReply>(call, () => {
+      const first = await gate.pass<RunReply>(call, async () => {
         // The wait for the run starts after that for the person.
         end = Math.min(Date.now() + wait_ms, latestEnd);
-        return service.run('execute', { ...task, input: sliceUntil(end), deadline: deadlineOf() });
+        const answer = await service.run('execute', {
+          ...task,
+          input: sliceUntil(end),
+          deadline: deadlineOf(),
+        });
+        noteProjectOfRun(service, task, answer, call);
+        return answer;
       });
       const join = async (input: number): Promise<RunReply> =>
         (await service.run('execute', { ...task, input, deadline: deadlineOf() })) as RunReply;
@@ -111,9 +117,9 @@ function inspectTool(service: RunnerService): Tool {
       const ask = (asked: InspectInput, waitMs: number): Promise<InspectReply> =>
         service.run('inspect', { ...task, input: asked, waitMs, deadline: deadlineOf() });
       const repeated: InspectInput = isCancel ? { ...input, action: 'status' } : input;
-      return waitForEnd(call, await ask(input, sliceUntil(end)), end, (waitMs) =>
-        ask(repeated, waitMs),
-      );
+      const first = await ask(input, sliceUntil(end));
+      noteProjectOfRun(service, task, first, call);
+      return waitForEnd(call, first, end, (waitMs) => ask(repeated, waitMs));
     },
   });
 }

@@ -1,5 +1,6 @@
 /** Turns a tool call into what the runner's thread is sent. */
 import { projectOf, type ToolCall } from '@repohub/core';
+import type { ApprovalRequest } from '../replies.ts';
 import type { RunnerService } from '../runner-service.ts';
 import type { RunTask } from '../runs/locate.ts';
 import type { Caller, Task } from '../settings.ts';
@@ -37,4 +38,17 @@ export async function runTaskFor(
     service.withPolicy(project),
   );
   return { id, projects, caller: callerOf(call) };
+}
+
+/** Call it only once the thread has answered, which shows that the run is the caller's. */
+export function noteProjectOfRun(
+  service: RunnerService,
+  { id, projects }: Pick<RunTask<unknown>, 'id' | 'projects'>,
+  answer: object | { request: ApprovalRequest },
+  call: ToolCall,
+): void {
+  const projectId = service.projectIdOfRun(id);
+  const alias = 'request' in answer ? answer.request.project : undefined;
+  const project = projects.find((each) => each.id === projectId || each.alias === alias);
+  if (project) call.concerns(project);
 }

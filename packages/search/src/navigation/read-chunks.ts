@@ -1,6 +1,6 @@
 /** Questions about one file, answered in a code thread. */
 import path from 'node:path';
-import { HubError, nameSome } from '@repohub/core';
+import { HubError, nameSome, plural } from '@repohub/core';
 import { statIfPresent } from '@repohub/core/files';
 import type { CodeFile, CodeFiles } from '../code-index/code-file.ts';
 import type { CodeSite } from '../code-index/code-site.ts';
@@ -21,6 +21,8 @@ import type { SourceText } from '../symbols/source-text.ts';
 const MAX_CHUNK_LENGTH = 40_000;
 const MAX_SIDE_LENGTH = 6000;
 const MAX_MARKS_IN_PATH = 8;
+/** As a compiler or a stack trace writes it: `path:line`, perhaps with a column. */
+const PLACE = /^(.+?):(\d{1,9})(?::\d+)?$/;
 
 export interface FileOutline {
   path: string;
@@ -70,16 +72,17 @@ export async function readChunk(
   files: CodeFiles,
   job: { site: CodeSite; id: string; field: string; contextLines: number; allowsFile?: boolean },
 ): Promise<ChunkText> {
-  const { file: given, key } = splitId(job.site.root, job.id);
-  if (key === undefined && !job.allowsFile) {
-    const message = `${job.field} must be path#name, as search, find and explore give it.`;
+  const { file: given, key, line } = splitId(job.site.root, job.id);
+  if (key === undefined && line === undefined && !job.allowsFile) {
+    const message = `${job.field} must be path#name, as search, find and explore give it, or path:line.`;
     throw new HubError('invalid_argument', message);
   }
   const file = readText(files, given, `The file of ${job.field},`);
   const { source } = file;
   const outline = await files.outlineOf(file);
-  const chunk =
-    key === undefined ? namelessBlock(1, source.lineCount) : findChunk(source, outline, key);
+  const unnamed =
+    line === undefined ? namelessBlock(1, source.lineCount) : chunkAt(file, outline, line);
+  const chunk = key === undefined ? unnamed : findChunk(source, outline, key);
   if (!chunk) throw noSuchChunk(file.path, outline, key as string);
 
   const { startLine, endLine } = chunk;
@@ -120,10 +123,14 @@ function readText(files: CodeFiles, given: string, field: string): CodeFile {
 }
 
 /** Both a path and a key may hold `#`, so the disk decides where the path ends. */
-function splitId(root: string, id: string): { file: string; key?: string } {
+function splitId(root: string, id: string): { file: string; key?: string; line?: number } {
   const pieces = id.split('#');
   const isFile = (name: string): boolean =>
     statIfPresent(path.resolve(root, name))?.isFile() === true;
+  const [, placed = '', line] = PLACE.exec(id) ?? [];
+  if (line && !isFile(id) && (pieces.length === 1 || isFile(placed)))
+    return { file: placed, line: Number(line) };
+
   const starts = pieces
     .slice(0, MAX_MARKS_IN_PATH)
     .map((_, at) => pieces.slice(0, at + 1).join('#'));
@@ -135,6 +142,18 @@ function findChunk(source: SourceText, outline: Outline, key: string): Chunk | u
   const symbol = outline.symbols.find((each) => each.key === key);
   if (symbol || !key.startsWith('@')) return symbol;
   return cutIntoPassages(source, outline).chunks.find((each) => each.key === key);
+}
+
+/** The innermost chunk that search would rank, so that a local variable stands for its function. */
+function chunkAt({ path: file, source }: CodeFile, outline: Outline, line: number): Chunk {
+  const { chunks, passages } = cutIntoPassages(source, outline);
+  const holds = (chunk: Chunk): boolean =>
+    ((chunk as CodeSymbol).docLine ?? chunk.startLine) <= line && line <= chunk.endLine;
+  const ranked = new Set(passages.map((passage) => passage.chunk));
+  const chunk = chunks.findLast((each, at) => ranked.has(at) && holds(each));
+  if (chunk) return chunk;
+  const message = `${JSON.stringify(file)} has ${plural(source.lineCount, 'line')}, and no code at line ${line}. explore gives its outline.`;
+  throw new HubError('source_not_found', message);
 }
 
 function noSuchChunk(file: string, { symbols }: Outline, key: string): HubError {

@@ -1,17 +1,29 @@
-import { defineTool, HubError, pathField, type Tool, targetFields } from '@repohub/core';
+import {
+  defineTool,
+  HubError,
+  nameSome,
+  pathField,
+  type Tool,
+  type ToolCall,
+  targetFields,
+} from '@repohub/core';
 import { z } from 'zod';
 import { renderChunk } from '../rendering/render-code.ts';
 import type { SearchService } from '../search-service.ts';
 import { noteMemos } from './cited-hits.ts';
-import { type ChunkReply, factsOf } from './code-replies.ts';
+import { type ChunkReply, type FoundSymbol, factsOf } from './code-replies.ts';
 import { chunkIdOf, locate, resolveChunkId, targetOf } from './code-scope.ts';
+import { Finder } from './finder.ts';
 
 const MAX_CONTEXT_LINES = 20;
+const NAME = /^[\w$]+(?:(?:\.|::)[\w$]+)*$/;
 
 const input = z.strictObject({
   chunk_id: pathField
     .optional()
-    .describe('`path#name`, as `search`, `find` and `explore` give it.'),
+    .describe(
+      '`path#name`, as `search`, `find` and `explore` give it; `path:line`; or a name that is defined once.',
+    ),
   chunk_ref: pathField.optional().describe('Another name for `chunk_id`.'),
   context_lines: z
     .int()
@@ -24,8 +36,10 @@ const input = z.strictObject({
 export function getChunkTool(service: SearchService): Tool {
   return defineTool({
     name: 'get_chunk',
-    description: 'The present text of one symbol, by chunk_id (path#name). Ids outlast edits.',
-    whenToUse: 'read one function or type rather than its whole file.',
+    description:
+      'The present text of one symbol. chunk_id: path#name (it outlasts edits), path:line, or a unique name.',
+    whenToUse:
+      'read one function or type rather than its whole file, as at a line of a stack trace.',
     input,
     scope: 'hub.read',
     annotations: { readOnlyHint: true },
@@ -34,7 +48,8 @@ export function getChunkTool(service: SearchService): Tool {
     async handler(given, call): Promise<ChunkReply> {
       const givenId = given.chunk_id ?? given.chunk_ref;
       if (givenId === undefined) throw new HubError('invalid_argument', 'chunk_id is required.');
-      const { project, id, namesProject } = await resolveChunkId(givenId, 'chunk_id', call);
+      const fullId = NAME.test(givenId) ? await idOfName(service, givenId, call) : givenId;
+      const { project, id, namesProject } = await resolveChunkId(fullId, 'chunk_id', call);
       const asked = given.context_lines ?? 0;
       const contextLines = Math.min(asked, MAX_CONTEXT_LINES);
       const job = { project, id, field: 'chunk_id', contextLines, deadline: call.deadline };
@@ -61,4 +76,16 @@ export function getChunkTool(service: SearchService): Tool {
       return reply;
     },
   });
+}
+
+/** It never guesses: a name that only nearly fits is left as it is, to be refused. */
+async function idOfName(service: SearchService, name: string, call: ToolCall): Promise<string> {
+  const query = { symbol: name, kind: 'definition' } as const;
+  const found = await new Finder(service, await call.target(), query, call.deadline).definition();
+  const ids = (found.results as FoundSymbol[]).flatMap(({ chunk_id }) => chunk_id ?? []);
+  const [only] = ids;
+  if (!only || (found.note && !found.has_more)) return name;
+  if (ids.length === 1 && !found.warnings?.length) return only;
+  const message = `${JSON.stringify(name)} may be defined more than once. Give one of: ${nameSome(ids)}.`;
+  throw new HubError('invalid_argument', message, { candidates: ids });
 }

@@ -16,7 +16,10 @@ export { checkLine, countsText } from './lines.ts';
 const WHOLE = Number.MAX_SAFE_INTEGER;
 
 export function renderChange(reply: ChangeReply): string {
-  const { added = [], addedCount = 0, progress, task } = reply;
+  const { added = [], addedCount = 0, progress, current, task, nextTask } = reply;
+  const shown = [task, nextTask].filter((each) => each !== undefined);
+  const isCurrentShown = [...added, ...shown].some(({ id }) => id === current?.id);
+  const ready = nextTask?.ready && reply.readyCount === 1 ? [] : reply.ready;
   const more =
     addedCount > added.length
       ? [
@@ -25,21 +28,24 @@ export function renderChange(reply: ChangeReply): string {
       : [];
   return [
     progressLine(reply),
-    ...added.map(({ id, title }) => `${id} ${title}`),
+    ...added.map(({ id, title }) => `${id} ${id === current?.id ? '[in_progress] ' : ''}${title}`),
     ...more,
-    ...(task ? taskLines(task) : []),
-    ...nextLines(reply),
+    ...shown.flatMap(taskLines),
+    ...staleLines(reply),
+    ...nextLines({ ...reply, current: isCurrentShown ? undefined : current, ready }),
   ].join('\n');
+}
+
+function staleLines({ staleChecks = [], staleCheckCount = 0 }: ChangeReply | ReadReply): string[] {
+  const lines = staleChecks.map((check) => `Stale ${staleLine(check)}`);
+  const omitted = staleCheckCount - staleChecks.length;
+  if (omitted > 0) lines.push(`Stale checks not shown: ${omitted}. View full has them.`);
+  return lines;
 }
 
 export function renderRead(reply: ReadReply): string {
   const { objective, constraints = [], task, tasks = [], events = [], next_cursor } = reply;
-  const { staleChecks = [], staleCheckCount = 0 } = reply;
-  const doubts = staleChecks.map((check) => `Stale ${staleLine(check)}`);
-  if (staleCheckCount > staleChecks.length)
-    doubts.push(
-      `Stale checks not shown: ${staleCheckCount - staleChecks.length}. View full has them.`,
-    );
+  const doubts = staleLines(reply);
   if (reply.amended)
     doubts.push(`Checks removed or redeclared: ${nameSome(reply.amended, reply.amendedCount, 10)}`);
   return [

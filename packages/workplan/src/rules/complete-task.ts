@@ -88,7 +88,7 @@ function resultFaults({ verification }: Task, results: VerificationResult[]): st
   const failed = results.filter((result) => !result.passed).map((result) => result.requirement);
   return [
     missing.length > 0 &&
-      `results needs a passing entry whose requirement is exactly: ${list(missing)}.`,
+      `Verify ${list(missing)}, and give each in results, in those very words: {"requirement":"…","passed":true,"result":"what you saw"}.`,
     unknown.length > 0 && `It has no requirement ${some(unknown)}; leave that out of results.`,
     repeated.length > 0 && `results has ${some(repeated)} more than once.`,
     failed.length > 0 && `${some(failed)} did not pass.`,
