@@ -159,6 +159,17 @@ describe('find', () => {
     );
   });
 
+  it("does not let one file's imports crowd out other dependents", async () => {
+    const code = await codeOf({
+      'lib.py': '',
+      'a.py': 'from lib import x\nfrom lib import y\n',
+      'b.py': 'import lib\n',
+    });
+    const within = (limit) => code.places('lib.py', { kind: 'dependents', limit });
+    expect(await within(3)).toEqual(['a.py:1', 'a.py:2', 'b.py:1']);
+    expect(await within(2)).toEqual(['a.py:1', 'b.py:1']);
+  });
+
   it('finds dependents by a name that is no file', async () => {
     const code = await codeOf({
       'a.ts': "import fp from 'lodash/fp';\n// import 'lodash'\nlodash();",

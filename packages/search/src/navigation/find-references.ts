@@ -34,8 +34,7 @@ export async function findUsages(
 
 export async function findDependents(
   errand: Errand,
-  given: string,
-  enough: number,
+  { name: given, enough, isOnePerFile }: { name: string; enough: number; isOnePerFile: boolean },
 ): Promise<Gathered<Dependent> & { subject: ImportSubject }> {
   const { root } = errand.index.project;
   const isFile = statIfPresent(path.resolve(root, given))?.isFile();
@@ -47,7 +46,7 @@ export async function findDependents(
   const isCode = (file: string): boolean => mayHaveSymbols(file) && languageOf(file) !== 'markdown';
   const paths = sourceFirst(mentions.paths.filter(isCode));
   const gathered = await gather(errand, { ...mentions, paths }, enough, (job) =>
-    errand.workers.code.prompt.run('dependentsIn', { ...job, subject }, job.deadline),
+    errand.workers.code.prompt.run('dependentsIn', { ...job, subject, isOnePerFile }, job.deadline),
   );
   return { ...gathered, subject };
 }

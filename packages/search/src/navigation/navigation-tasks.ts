@@ -46,8 +46,8 @@ export function navigationTasks(indexes: OpenIndexes) {
       findSymbols(errandOf(job), job.query, job.enough),
     usages: (job: NavigationJob & { name: string }) =>
       findUsages(errandOf(job), job.name, job.enough),
-    dependents: (job: NavigationJob & { name: string }) =>
-      findDependents(errandOf(job), job.name, job.enough),
+    dependents: (job: NavigationJob & { name: string; isOnePerFile: boolean }) =>
+      findDependents(errandOf(job), job),
     readOutline: (job: FileJob<'readOutline'>) =>
       prompt.run('readOutline', { ...job, site: siteOf(job.project) }, job.deadline),
     readChunk: (job: FileJob<'readChunk'>) =>

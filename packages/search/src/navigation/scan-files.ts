@@ -105,7 +105,7 @@ export function usagesIn(
 
 export function dependentsIn(
   files: CodeFiles,
-  job: FilesJob & { subject: ImportSubject },
+  job: FilesJob & { subject: ImportSubject; isOnePerFile: boolean },
 ): Promise<Findings<Dependent>> {
   const { subject } = job;
   return scan(files, job, ({ path, source }, { imports }) => {
@@ -121,7 +121,7 @@ export function dependentsIn(
       if (isDependent)
         byLine.set(line, { path, line, statement: preview(statement, MAX_LINE_LENGTH) });
     }
-    return [...byLine.values()];
+    return [...byLine.values()].slice(0, job.isOnePerFile ? 1 : undefined);
   });
 }
 

@@ -16,6 +16,7 @@ const DEFAULT_IMPORTS = 200;
 const MAX_DEFINITIONS = 5000;
 const ELSEWHERE =
   'It may be in a dependency, made or hidden by a macro, or in a language with no parser: try workspace_search.';
+const FIRST_ONLY = "Only each file's first import is shown; a higher limit gives all.";
 const MORE = 'There are more: raise limit, or pass filter_path.';
 
 /** Answers one call of `find`, with a method for each kind. */
@@ -97,7 +98,7 @@ export class Finder {
     return this.reply(results, results.length, [note], []);
   }
 
-  async dependents(): Promise<FindReply> {
+  async dependents(isOnePerFile = false): Promise<FindReply> {
     const { target, service, limit } = this;
     const { symbol } = this.input;
     const owner = target.group
@@ -111,7 +112,11 @@ export class Finder {
       places,
       limit + 1,
       async (place, enough) => {
-        const found = await service.run('dependents', { ...this.jobFor(place, enough), name });
+        const found = await service.run('dependents', {
+          ...this.jobFor(place, enough),
+          name,
+          isOnePerFile,
+        });
         isFile ||= 'file' in found.subject;
         return found;
       },
@@ -121,13 +126,18 @@ export class Finder {
       line,
       import_statement: statement,
     }));
+    // One file's many imports must not crowd the other importers off the page.
+    const isCrowded =
+      results.length > limit && new Set(results.map(({ path }) => path)).size < results.length;
+    if (isCrowded && !isOnePerFile) return this.dependents(true);
+
     const method = isFile
       ? 'Imports are matched by path; build aliases, re-exports, files of the same package and files with no parser are not followed.'
       : 'No file has that path, so import statements were matched by name.';
     return this.reply(
       results,
       hits.length,
-      [hits.length === 0 && 'Nothing imports it.', method],
+      [hits.length === 0 && 'Nothing imports it.', method, isOnePerFile && FIRST_ONLY],
       warnings,
     );
   }
