@@ -1,6 +1,3 @@
-import { readFileSync } from 'node:fs';
+import manifest from '../../../package.json' with { type: 'json' };
 
-// The built files lie in dist/, beside the package's manifest.
-const manifest = readFileSync(new URL('../package.json', import.meta.url), 'utf8');
-
-export const VERSION: string = JSON.parse(manifest).version;
+export const VERSION: string = manifest.version;

@@ -27,7 +27,7 @@ import { remark } from './output.ts';
 /** As with grep, 1 is left to mean "no match". */
 const EXIT_FAILURE = 2;
 
-export async function runProgram(argv: string[]): Promise<void> {
+export function createProgram(): Command {
   const program = new Command('repohub')
     .description(
       'Never-stale code search, records, gated commands and proven plans for coding agents, over HTTP MCP.',
@@ -63,7 +63,10 @@ export async function runProgram(argv: string[]): Promise<void> {
   addDoctorCommand(program);
   addServiceCommands(program);
   addRenderResultCommand(program);
+  return program;
+}
 
+export async function runProgram(argv: string[]): Promise<void> {
   // A reader that has had enough, such as `head`, is no failure.
   for (const stream of [process.stdout, process.stderr]) {
     stream.on('error', (error) => {
@@ -72,7 +75,7 @@ export async function runProgram(argv: string[]): Promise<void> {
   }
 
   try {
-    await program.parseAsync(argv);
+    await createProgram().parseAsync(argv);
   } catch (error) {
     if (error instanceof HubError) remark(`repohub: ${error.message} (${error.code})`);
     else if (!(error instanceof CommanderError)) throw error;

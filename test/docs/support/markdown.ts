@@ -1,0 +1,69 @@
+/** Finds the examples in the README, the docs and the skills. */
+import { readdirSync, readFileSync } from 'node:fs';
+import path from 'node:path';
+import { REPOSITORY } from '../../support/source-names.ts';
+
+export interface Example {
+  kind: 'command' | 'json' | 'yaml';
+  text: string;
+  /** The tool that a JSON example names, before it or in a comment after it. */
+  tool?: string;
+  /** What the page gives as its answer. */
+  shown: string;
+}
+
+const CODE_BLOCK = /^```(\w*)\n([\s\S]*?)^```$/gm;
+
+export function pages(): string[] {
+  const inFolder = (folder: string): string[] =>
+    readdirSync(path.join(REPOSITORY, folder), { recursive: true })
+      .map((name) => `${folder}/${name}`)
+      .filter((file) => file.endsWith('.md'));
+  return ['README.md', 'SECURITY.md', 'AGENTS.md', ...inFolder('docs'), ...inFolder('skills')];
+}
+
+export function textOfPage(page: string): string {
+  return readFileSync(path.join(REPOSITORY, page), 'utf8');
+}
+
+/** What stands between single backticks. */
+export function inlineCodeIn(page: string): string[] {
+  const prose = textOfPage(page).replace(CODE_BLOCK, '');
+  return [...prose.matchAll(/`([^`]+)`/g)].map(([, code = '']) => code.replace(/\s+/g, ' '));
+}
+
+export function examplesIn(page: string): Example[] {
+  return [...textOfPage(page).matchAll(CODE_BLOCK)].flatMap(([, language, block = '']) => {
+    if (language === 'sh') return commandsIn(block);
+    if (language === 'yaml') return [{ kind: 'yaml', text: block, shown: '' }];
+    if (language === 'json' || language === 'jsonc') return objectsIn(block);
+    return exchangesIn(block);
+  });
+}
+
+function commandsIn(block: string): Example[] {
+  const lines = block.split(/(?<!\\)\n/).filter((line) => /^\s*[^#\s]/.test(line));
+  return lines.map((text) => ({ kind: 'command', text, shown: '' }));
+}
+
+/** Each starts with a brace at the start of a line. */
+function objectsIn(block: string): Example[] {
+  return block.split(/^(?=\{)/m).map((text) => {
+    const tool = /\}\s*\/\/ (\w+)\s*$/.exec(text)?.[1];
+    return { kind: 'json', text, tool, shown: '' };
+  });
+}
+
+/** A call, whose further lines are indented, and then its answer. Other blocks are only pictures. */
+function exchangesIn(block: string): Example[] {
+  return block.split(/^(?=\$ |\w+ \{)/m).flatMap((part): Example[] => {
+    const [, prompt, text = '', shown = ''] =
+      /^(\$|\w+(?= \{)) (.*(?:\n .*)*)\n([\s\S]*)$/.exec(part) ?? [];
+    if (!prompt) return [];
+    return [
+      prompt === '$'
+        ? { kind: 'command', text, shown }
+        : { kind: 'json', text, shown, tool: prompt },
+    ];
+  });
+}
