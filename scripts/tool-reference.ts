@@ -1,8 +1,8 @@
 /** Writes docs/tools.md from the tool definitions. With --check, fails if that page is outdated. */
 import { readFileSync, writeFileSync } from 'node:fs';
-import { type Capabilities, toolsOf } from '../apps/daemon/src/tools.ts';
 import { errorRemedies, type Tool } from '../packages/core/src/index.ts';
 import { type JsonSchema, jsonSchemaOf } from '../packages/core/src/schemas/index.ts';
+import { toolDefinitions } from './tool-definitions.ts';
 
 const PAGE = new URL('../docs/tools.md', import.meta.url);
 
@@ -37,11 +37,7 @@ ${fields.join('\n')}
 `;
 }
 
-// Only the definitions are read, so no service has to run.
-const tools = await toolsOf(
-  { search: {}, records: {}, runner: {}, workplan: {} } as Capabilities,
-  {} as never,
-);
+const tools = await toolDefinitions();
 const errors = Object.entries(errorRemedies).map(([code, remedy]) => row([`\`${code}\``, remedy]));
 const page = `# Tool reference
 

@@ -1,0 +1,54 @@
+/** The calls whose results are locked, besides those that store and read data. Each tool needs one. */
+import type { Stored } from './store-everything.ts';
+import type { Visit } from './visit.ts';
+
+const CALLS: [tool: string, input: object][] = [
+  ['briefing', {}],
+  ['status', { kind: 'index' }],
+  ['status', { kind: 'projects' }],
+  ['workspace_search', { pattern: 'retryLimit', context_lines: 1, item_limit: 1 }],
+  ['workspace_search', { pattern: 'send', output: 'count', project: null, group: 'backend' }],
+  ['workspace_search', { mode: 'filename', pattern: 'net' }],
+  ['workspace_search', { mode: 'symbol', pattern: 'upload' }],
+  ['workspace_search', { mode: 'git_history', pattern: 'gateway' }],
+  ['search', { query: 'upload retry limit', compact: false }],
+  ['search', { query: 'retryLimit', mode: 'literal' }],
+  ['find', { symbol: 'send' }],
+  ['find', { symbol: 'send', kind: 'usages' }],
+  ['find', { symbol: 'src/net.ts', kind: 'imports' }],
+  ['find', { symbol: 'src/send.ts', kind: 'dependents' }],
+  ['explore', { target: 'src/net.ts' }],
+  ['get_chunk', { chunk_id: 'src/net.ts#upload', context_lines: 1 }],
+  ['path_explain', { path: 'src/net.ts' }],
+  ['path_explain', { path: 'out/junit.xml' }],
+  ['data_query', { path: 'src/net.ts', line_start: 3, line_end: 4 }],
+  ['data_query', { path: 'events.jsonl', filters: [{ field: 'level', value: 'error' }] }],
+  ['data_query', { path: 'events.jsonl', count_by: 'level' }],
+  ['data_query', { path: 'checks/unit.json', pointer: '/id' }],
+  ['project_records', { query: 'banned' }],
+  ['project_records', { mode: 'resume', query: 'retry' }],
+  ['catalog_query', { mode: 'list' }],
+  ['catalog_query', { id: 'unit' }],
+  ['catalog_query', { mode: 'audit' }],
+  ['catalog_query', { mode: 'status' }],
+  ['workplan_read', { view: 'summary' }],
+  ['workplan_read', { taskID: 'T-001' }],
+  ['runtime_config', { action: 'status' }],
+];
+
+export async function callTheRest(visit: Visit, stored: Stored, folder: string): Promise<void> {
+  for (const [tool, input] of CALLS) await visit.tool(tool, input);
+  await visit.tool('run_inspect', { run_id: stored.runID, action: 'detail' });
+  await visit.tool('memory_backup', { destination: folder });
+  await visit.run('build');
+  await visit.host('/host/context');
+  await visit.host('/host/plan', { view: 'full' });
+  await visit.post('/admin/usage');
+
+  const { planID, revision } = await visit.tool('workplan_read');
+  const takeOver = { planID, expectedRevision: revision, reason: 'Go on', session: 'another' };
+  await visit.tool('workplan_resume', takeOver);
+
+  const refusal = await visit.tool('memo_write', { mode: 'update' }).catch((error) => error);
+  visit.answers.push({ source: 'a failure', reply: { ...refusal, message: refusal.message } });
+}
