@@ -15,7 +15,7 @@ export function normalise(value: unknown, schema: JsonSchema | undefined): unkno
         : value;
     case 'boolean':
       return typeof value === 'string' && /^(true|false)$/i.test(value)
-        ? value.length === 4
+        ? value.toLowerCase() === 'true'
         : value;
     case 'string':
       return asText(value, schema);

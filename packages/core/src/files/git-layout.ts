@@ -1,3 +1,4 @@
+import { homedir } from 'node:os';
 import path from 'node:path';
 import { foldersUpFrom, resolveLinks } from '../safe-paths.ts';
 import { readIfPresent, statIfPresent } from './if-present.ts';
@@ -43,4 +44,9 @@ export function isListedWorktree({ top, gitDir, commonDir }: GitLayout): boolean
   const listed = readIfPresent(path.join(gitDir, 'gitdir'))?.trimEnd();
   if (!listed) return false;
   return resolveLinks(path.resolve(gitDir, listed)) === path.join(top, '.git');
+}
+
+/** Where Git looks for the user's own `config` and `ignore`, besides `~/.gitconfig`. */
+export function userGitFolder(): string {
+  return path.join(process.env.XDG_CONFIG_HOME || `${homedir()}/.config`, 'git');
 }

@@ -1,7 +1,7 @@
 import { homedir } from 'node:os';
 import path from 'node:path';
 import { foldersUpFrom } from '../safe-paths.ts';
-import { gitLayoutAt } from './git-layout.ts';
+import { gitLayoutAt, userGitFolder } from './git-layout.ts';
 import { readIfPresent, statIfPresent } from './if-present.ts';
 import { lastMatch, parseIgnoreFile, type Rule } from './rule-list.ts';
 
@@ -137,7 +137,7 @@ function readRepositoryExcludes(top: string): string | undefined {
 
 function readGlobalExcludes(): string | undefined {
   const home = homedir();
-  const gitFolder = `${process.env.XDG_CONFIG_HOME || `${home}/.config`}/git`;
+  const gitFolder = userGitFolder();
   for (const config of [`${home}/.gitconfig`, `${gitFolder}/config`]) {
     const setting = /^[ \t]*excludesfile[ \t]*=[ \t]*"?([^\s"]+)"?\s*$/im;
     const file = setting.exec(readIfPresent(config) ?? '')?.[1];

@@ -1,4 +1,5 @@
 /** Every file that Git does not ignore. Git is asked again only when its answer could differ. */
+
 import { lstatSync, readdirSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { posix } from 'node:path';
@@ -17,6 +18,7 @@ import {
   mayBeMisnamed,
   Pacer,
   statIfPresent,
+  userGitFolder,
 } from '@repohub/core/files';
 import { Checkout } from '@repohub/core/git';
 import { FilePatterns } from './file-patterns.ts';
@@ -142,7 +144,7 @@ function ruleFilesOf(
   excludesFile: string | undefined,
 ): string[] {
   const { top, gitDir, commonDir } = layout;
-  const userFolder = `${process.env.XDG_CONFIG_HOME || `${homedir()}/.config`}/git`;
+  const userFolder = userGitFolder();
   const above = foldersUpFrom(folder).filter((candidate) => isInside(top, candidate));
   return [
     ...['index', 'config.worktree'].map((name) => `${gitDir}/${name}`),
