@@ -3,11 +3,11 @@ import { homedir } from 'node:os';
 import path from 'node:path';
 import { HubError, messageOf } from '@repohub/core';
 import { describeIssues, jsonSchemaOf } from '@repohub/core/schemas';
-import { parse as parseYaml } from 'yaml';
 import { z } from 'zod';
 import { normalise } from '../dispatch/model-arguments.ts';
 import { accessKeys } from './access-profile.ts';
 import { LOG_LEVELS, RESULT_MODES, TOOL_SURFACES, WATCHERS } from './choices.ts';
+import { parseProfileYaml } from './profile-yaml.ts';
 
 const MAX_PROFILE_BYTES = 1024 * 1024;
 
@@ -119,7 +119,7 @@ function readYaml(file: string): unknown {
     const bytes = readFileSync(file);
     if (bytes.length > MAX_PROFILE_BYTES) throw new Error('it is larger than 1 MiB');
     const text = new TextDecoder('utf-8', { fatal: true }).decode(bytes);
-    return parseYaml(text);
+    return parseProfileYaml(text);
   } catch (error) {
     throw new HubError('invalid_argument', `Profile ${file} cannot be read: ${messageOf(error)}`);
   }
