@@ -58,6 +58,13 @@ it('finds nothing wrong with a connected hub, and then each thing that is broken
       hosts: expect.stringMatching(/^warn.*opencode.json/),
     },
   });
+
+  const profileWith = async (keys: string) => {
+    const yaml = `auth: {mode: oauth, authorization_servers: [https://a.example], ${keys}}`;
+    return (await doctor(state, sandbox.profile(yaml))).troubles.profile;
+  };
+  expect(await profileWith('client_id: a, client_secret_file: gone')).toMatch(/^fail.*gone/);
+  expect(await profileWith('subjects: [{subject: ci, projects: [typo]}]')).toMatch(/^warn.*typo/);
 });
 
 it('finds unwatched folders, hooks that are not trusted, a port in use, a bad model and a damaged database, and changes nothing', async () => {

@@ -49,6 +49,12 @@ describe('which project answers', () => {
     expect(await answeredBy(client, { group: 'all' })).toBe('api,web');
   });
 
+  it('answers a caller on Windows who names the project, and says whose files it saw', async () => {
+    const input = { project: 'api', cwd: 'C:\\code\\api' };
+    const { warnings } = await callTool(client, 'status', input);
+    expect(warnings).toContainEqual(expect.objectContaining({ code: 'other_checkout' }));
+  });
+
   it('lets project win over cwd', async () => {
     expect(await answeredBy(client, { project: 'api', cwd: web })).toBe('api');
     expect(await answeredBy(client, { project: 'api', cwd: sandbox.home })).toBe('api');
@@ -68,6 +74,7 @@ describe('which project answers', () => {
   it.each([
     [{ project: 'apu' }, 'project_not_registered', /nearest is "api"/],
     [{ cwd: 'relative' }, 'invalid_argument', /absolute/],
+    [{ cwd: 'C:\\code' }, 'scope_required', /Windows path/],
     [{ project: 'api', group: 'all' }, 'invalid_argument', /not both/],
     [{ group: 'none' }, 'invalid_argument', /No group/],
   ])('refuses %j', async (where, code, message) => {

@@ -113,7 +113,8 @@ async function registerPages(pages: FastifyInstance, parts: DashboardParts): Pro
       ? reply.type(HTML).send(APP_PAGE)
       : signInAgain(reply, 401),
   );
-  pages.get('/dashboard', (_request, reply) => reply.redirect('/'));
+  for (const guess of ['/dashboard', '/dashboard/'])
+    pages.get(guess, (_request, reply) => reply.redirect('/'));
   pages.get('/dashboard/signed-out', (_request, reply) => signInAgain(reply, 200));
   // A HEAD, as from a link's preview, must not use the link up.
   pages.get<{ Querystring: { code?: string } }>(

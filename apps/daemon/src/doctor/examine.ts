@@ -9,6 +9,7 @@ import { resolveSettings } from '../settings/settings.ts';
 import { type Finding, fail, type Patient } from './finding.ts';
 import { checkHosts } from './host-checks.ts';
 import { checkGit, checkNode, checkPort, checkRipgrep, checkWatches } from './machine-checks.ts';
+import { checkProfile } from './profile-check.ts';
 import { checkCertificate, checkDatabase, checkModel, checkState } from './state-checks.ts';
 
 const HUB_TIME_MS = 5000;
@@ -19,8 +20,9 @@ export type NamedFinding = { check: string } & Finding;
 
 export async function examine(options: ServeOptions): Promise<NamedFinding[]> {
   const profile = options.profile ? loadProfile(options.profile) : {};
-  const { stateDirectory } = resolveSettings(options, profile);
-  const port = options.port ?? (profile.listen ? undefined : lastPortIn(stateDirectory));
+  const { stateDirectory, network } = resolveSettings(options, profile);
+  const isPortFixed = (options.port !== undefined || profile.listen) && network.port !== 0;
+  const port = isPortFixed ? network.port : (lastPortIn(stateDirectory) ?? network.port);
   const settings = resolveSettings({ ...options, port }, profile);
   const client = new HubClient({ stateDir: settings.stateDirectory });
   const inTime = <Value>(work: Promise<Value>): Promise<Value | undefined> =>
@@ -29,7 +31,13 @@ export async function examine(options: ServeOptions): Promise<NamedFinding[]> {
   const status = isRunning
     ? await inTime(client.ask<ProjectsReport>('status', { kind: 'projects' }))
     : undefined;
-  const patient = { settings, client, isRunning, report: status?.reply };
+  const patient = {
+    settings,
+    client,
+    isRunning,
+    report: status?.reply,
+    profileFile: options.profile,
+  };
 
   const checks: Record<string, Check> = {
     node: checkNode,
@@ -38,6 +46,7 @@ export async function examine(options: ServeOptions): Promise<NamedFinding[]> {
     watches: checkWatches,
     state: checkState,
     database: checkDatabase,
+    ...(options.profile && { profile: () => checkProfile(profile, status?.reply) }),
     port: checkPort,
     ...(settings.network.tls && { certificate: checkCertificate }),
     model: checkModel,

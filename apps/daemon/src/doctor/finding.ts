@@ -11,6 +11,7 @@ export interface Finding {
 /** What every check may look at. None changes anything. */
 export interface Patient {
   settings: Settings;
+  profileFile: string | undefined;
   client: HubClient;
   isRunning: boolean;
   /** From a running hub that has search. */

@@ -7,6 +7,7 @@ import { readIfPresent } from '@repohub/core/files';
 import { DEFAULT_HUB_URL } from '@repohub/core/hub';
 import { probeRipgrep } from '@repohub/search/probes';
 import Sqlite from 'better-sqlite3';
+import { shellWord } from '../cli/output.ts';
 import { type Finding, fail, ok, type Patient, warn, warningIn } from './finding.ts';
 
 const LEAST_NODE = '20.19';
@@ -69,17 +70,23 @@ export function checkWatches({ report }: Patient): Finding {
   return limit < LEAST_WATCHES ? warn(`Only ${detail}`, remedy) : ok(detail);
 }
 
-export async function checkPort({ settings, client, isRunning }: Patient): Promise<Finding> {
+export async function checkPort({
+  settings,
+  profileFile,
+  client,
+  isRunning,
+}: Patient): Promise<Finding> {
   if (isRunning) return ok(`The hub is listening at ${client.url}`);
   const { host, port } = settings.network;
-  const flag = String(port) === new URL(DEFAULT_HUB_URL).port ? '' : ` --port ${port}`;
+  const portFlag = String(port) === new URL(DEFAULT_HUB_URL).port ? '' : ` --port ${port}`;
+  const flags = `${profileFile ? ` --profile ${shellWord(profileFile)}` : ''}${portFlag}`;
   const trial = createServer();
   try {
     await once(trial.listen(port, host), 'listening');
     trial.close();
     return warn(
       `The hub is not running; ${host}:${port} is free`,
-      `Run ${client.commandLine(`serve${flag}`)}, or ${client.commandLine(`service install${flag}`)}.`,
+      `Run ${client.commandLine(`serve${flags}`)}, or ${client.commandLine(`service install${flags}`)}.`,
     );
   } catch (error) {
     const cause =

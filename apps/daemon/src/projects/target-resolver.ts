@@ -17,6 +17,8 @@ import { type ProjectRegistry, toProject } from './project-registry.ts';
 import type { ProjectRow } from './project-store.ts';
 import type { Selections } from './selections.ts';
 
+const WINDOWS_PATH = /^(?:[a-z]:[\\/]|\\\\)/i;
+
 export interface TargetArguments {
   project?: string;
   group?: string;
@@ -42,11 +44,16 @@ export class TargetResolver {
   ) {}
 
   async resolve(
-    { project, group, cwd }: TargetArguments,
+    { project, group, cwd: givenFolder }: TargetArguments,
     clientFolders: () => Promise<string[]>,
   ): Promise<Target> {
     if (project && group)
       throw new HubError('invalid_argument', 'Pass project or group, not both.');
+    // A remote caller's `C:\code` is no folder of the hub's, which matters only if it has to decide.
+    const isForeign = WINDOWS_PATH.test(givenFolder ?? '');
+    const cwd = isForeign && (project || group) ? undefined : givenFolder;
+    if (isForeign && cwd)
+      throw new HubError('scope_required', 'cwd is a Windows path. Pass project.', this.choices());
     if (cwd && !path.isAbsolute(cwd))
       throw new HubError('invalid_argument', 'cwd must be an absolute path.');
 
@@ -60,7 +67,7 @@ export class TargetResolver {
 
   /** Whether a folder is in a project that the token may reach. */
   knows(folder: string): boolean {
-    return this.locateIfPossible(folder) !== undefined;
+    return path.isAbsolute(folder) && this.locateIfPossible(folder) !== undefined;
   }
 
   everyProject(): Target {
@@ -208,9 +215,12 @@ export class TargetResolver {
 
   private undecided(): HubError {
     const choices = this.choices();
+    const none = this.principal.repositoryIds
+      ? 'This token is limited to projects that the hub does not have. Tell the operator.'
+      : 'No project is registered. Ask the person to run repohub project add PATH.';
     const message =
       choices.available_projects.length === 0
-        ? 'No project is registered. Ask the person to run repohub project add PATH.'
+        ? none
         : `Say where: pass project (${choices.available_projects.join(', ')}) or group ` +
           `(${choices.available_groups.join(', ')}).`;
     return new HubError('scope_required', message, choices);

@@ -88,7 +88,8 @@ function renderIndex(report: IndexReport): string[] {
 }
 
 function renderProjects({ repos, groups }: ProjectsReport): string[] {
-  if (repos.length === 0) return ['No project is registered. Add one: repohub project add PATH'];
+  if (repos.length === 0)
+    return ['No project is registered that this token reaches. Add one: repohub project add PATH'];
   const groupLines = Object.entries(groups).map(
     ([name, members]) => `group ${name}: ${members.join(', ')}`,
   );
