@@ -69,8 +69,9 @@ class JunitReader {
   open(tag: string, attributes: Attributes): void {
     if (++this.depth > MAX_DEPTH) throw new JunitError(`it nests more than ${MAX_DEPTH} deep`);
     if (SUITES.has(tag)) {
-      if (tag === 'testsuite' && this.depth <= 2)
-        this.durationMs += Number(attributes.time) * 1000 || 0;
+      // A negative time would date the run's start after edits that it never saw.
+      const seconds = Math.max(0, Number(attributes.time) || 0);
+      if (tag === 'testsuite' && this.depth <= 2) this.durationMs += seconds * 1000;
       this.openSuite(attributes);
     } else if (this.depth === 1) {
       throw new OtherXmlError(`its root is <${tag.slice(0, 60)}>, not <testsuites> or <testsuite>`);

@@ -18,6 +18,7 @@ const BYTE_ORDER_MARKS = [
   { bytes: Buffer.from([0xff, 0xfe]), encoding: 'utf-16le' },
   { bytes: Buffer.from([0xfe, 0xff]), encoding: 'utf-16be' },
 ];
+const HIGH_SURROGATE = /[\ud800-\udbff]/;
 const head = Buffer.alloc(3);
 const undecoded = Buffer.alloc(65_536);
 
@@ -69,6 +70,8 @@ class DecodedSource implements TextSource {
   private readonly decoder: ReturnType<typeof iconv.getDecoder>;
   private decoded: Buffer = Buffer.alloc(0);
   private hasEnded = false;
+  /** The first half of a surrogate pair, with which a decoder may end a piece. */
+  private held = '';
 
   constructor(
     private readonly raw: RawSource,
@@ -96,8 +99,9 @@ class DecodedSource implements TextSource {
     this.isVerbatim &&= isAscii(bytes);
     if (this.isVerbatim) return Buffer.from(bytes);
 
-    const text = this.decoder.write(bytes);
-    const rest = this.hasEnded ? (this.decoder.end() ?? '') : '';
-    return Buffer.from(text + rest);
+    const text = this.held + this.decoder.write(bytes);
+    if (this.hasEnded) return Buffer.from(text + (this.decoder.end() ?? ''));
+    this.held = HIGH_SURROGATE.test(text.slice(-1)) ? text.slice(-1) : '';
+    return Buffer.from(text.slice(0, text.length - this.held.length));
   }
 }

@@ -1,0 +1,54 @@
+import fc from 'fast-check';
+import { expect, it } from 'vitest';
+import { damagedText, runs } from '../../../../test/support/fuzzing.ts';
+import { editTable, placeItem } from './documents.ts';
+import { editJson, readJson } from './edit-json.ts';
+import { editToml, readToml } from './edit-toml.ts';
+
+const TOML = [
+  '# Mine\nmodel = "a" # why\n\n[servers.other]\nurl = "b"\n\n[[hooks.start]]\nrun = "mine"\n',
+  'servers.repohub.url = "old"\r\nhooks = { start = [{ run = "ours" }] }\r\n',
+  '[servers]\n"repohub" = { url = \'old\', at = 2026-01-31 }\n[[hooks.start]]\nrun = "ours"',
+];
+const JSONC = [
+  '{\n  // Mine\n  "model": "a",\n  "servers": { "other": { "url": "b" } /* why */ },\n}\n',
+  '{"servers":{"repohub":{"url":"old"}},"hooks":{"start":[{"run":"mine"},{"run":"ours"},7,7]}}',
+];
+
+function connect(document) {
+  editTable(document, 'servers', (servers) =>
+    editTable(servers, 'repohub', (entry) => Object.assign(entry, { url: 'new' })),
+  );
+  editTable(document, 'hooks', (hooks) =>
+    placeItem(hooks, 'start', (hook) => hook?.run === 'ours', { run: 'ours', seconds: 3 }),
+  );
+}
+
+/** Undefined where `repohub connect` would leave the file alone, and say why. */
+function unlessRefused(work) {
+  try {
+    return work();
+  } catch {
+    return undefined;
+  }
+}
+
+it.for([
+  ['TOML', TOML, readToml, editToml],
+  ['JSON', JSONC, readJson, editJson],
+])('changes only what it means to in damaged %s, or nothing', ([, samples, read, edit]) => {
+  let editedCount = 0;
+  const property = fc.property(damagedText(...samples), (text) => {
+    const edited = unlessRefused(() => edit(text, connect));
+    if (edited === undefined) return;
+    const wanted = read(text);
+    connect(wanted);
+    expect(read(edited)).toEqual(wanted);
+    expect(edit(edited, connect)).toBe(edited);
+    for (const comment of text.match(/^# Mine$|\/\/ Mine$/gm) ?? [])
+      expect(edited).toContain(comment);
+    editedCount++;
+  });
+  fc.assert(property, runs(80));
+  expect(editedCount).toBeGreaterThan(10);
+});
