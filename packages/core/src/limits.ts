@@ -5,7 +5,7 @@ export const DEFAULT_ITEM_LIMIT = 50;
 export const DEFAULT_BYTE_LIMIT = 65_536;
 export const DEFAULT_TIME_LIMIT_MS = 5000;
 
-const MAX_DEPTH = 64;
+export const MAX_DEPTH = 64;
 
 /** Refuses nesting deep enough to overflow the stack of whatever handles the value next. */
 export function checkDepth(value: unknown, depth = 0): void {

@@ -1,6 +1,7 @@
 import { HubError, messageOf, printable, sha256Of } from '@repohub/core';
 import { PathPattern, readProjectFile } from '@repohub/core/contents';
 import type { Checkout } from '@repohub/core/git';
+import { yamlExcess } from '@repohub/core/yaml';
 import { parse as parseYaml } from 'yaml';
 import { z } from 'zod';
 import { conforming, MAX_CHECKLIST_BYTES, unusable } from './documents.ts';
@@ -34,10 +35,13 @@ export async function readChecklist(checkout: Checkout, given: string): Promise<
     'checklist_path',
     MAX_CHECKLIST_BYTES,
   );
+  const text = bytes.toString();
+  const excess = yamlExcess(text);
+  if (excess) throw unusable(path, `it ${excess.cause}`);
   let document: unknown;
   try {
     // JSON is YAML too.
-    document = parseYaml(bytes.toString(), { logLevel: 'error', prettyErrors: true });
+    document = parseYaml(text, { logLevel: 'error', prettyErrors: true });
   } catch (error) {
     throw unusable(path, messageOf(error).split(/:?\n/)[0] as string);
   }

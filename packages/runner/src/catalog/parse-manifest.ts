@@ -1,10 +1,10 @@
 import { describeIssues, type JsonSchema, jsonSchemaOf, schemaAt } from '@repohub/core/schemas';
+import { yamlExcess } from '@repohub/core/yaml';
 import {
   isAlias,
   isMap,
   isScalar,
   isSeq,
-  Lexer,
   LineCounter,
   type Node,
   parseDocument,
@@ -14,9 +14,6 @@ import { z } from 'zod';
 import { type Manifest, manifestSchema } from './manifest.ts';
 import { faultsOf } from './manifest-rules.ts';
 
-/** Several times what the largest valid manifest has. */
-const MAX_TOKENS = 50_000;
-const MAX_DEPTH = 64;
 const FRONT_MATTER = /^\s*---[ \t]*\n(?:[^\n]*\n)*?(?=---[ \t]*(?:\n|$))/;
 const YES = /^(?:true|yes|on|y)$/i;
 const NO = /^(?:false|no|off|n)$/i;
@@ -60,7 +57,8 @@ class ManifestReader {
   private readonly lines = new Map<string, number>();
 
   read(source: string): unknown {
-    checkSize(source);
+    const excess = yamlExcess(source);
+    if (excess) throw new ManifestError(`It ${excess.cause}.`, excess.line);
     const options = { lineCounter: this.counter, prettyErrors: false, uniqueKeys: false };
     const { contents, errors, warnings } = parseDocument(source, options);
     const [problem] = [...errors, ...warnings];
@@ -107,7 +105,6 @@ class ManifestReader {
   ): unknown {
     const shape = schemaAt(outer, path.at(-1) as PropertyKey);
     const line = this.lineAt(start);
-    if (path.length > MAX_DEPTH) throw tooDeep(line);
     if (shape?.type === 'string' && isMap(node) && node.flow) {
       const field = z.core.toDotPath(path);
       throw new ManifestError(`${field} must be text. Put quotes around a {placeholder}.`, line);
@@ -129,20 +126,4 @@ function scalarOf({ value, source = '' }: Scalar, shape: JsonSchema | undefined)
   if (shape?.type === 'integer' && /^\d+$/.test(source)) return Number(source);
   if (shape?.type === 'boolean' && (YES.test(source) || NO.test(source))) return YES.test(source);
   return value;
-}
-
-/** The parser recurses, and is slow on sizes that no manifest has. */
-function checkSize(source: string): void {
-  let tokens = 0;
-  let depth = 0;
-  for (const token of new Lexer().lex(source)) {
-    if (token === '[' || token === '{') depth++;
-    if (token === ']' || token === '}') depth--;
-    if (depth > MAX_DEPTH) throw tooDeep(1);
-    if (++tokens > MAX_TOKENS) throw new ManifestError(`It has over ${MAX_TOKENS} YAML tokens.`);
-  }
-}
-
-function tooDeep(line: number): ManifestError {
-  return new ManifestError(`It nests more than ${MAX_DEPTH} deep.`, line);
 }
