@@ -16,6 +16,8 @@ export interface ArchiveContext {
 export interface ExportContext extends ArchiveContext {
   /** The projects that the hub still serves. */
   livingIds: string[];
+  /** Of the whole archive. A part that knows it would pass this need write nothing. */
+  byteLimit: number;
 }
 
 export interface RestoreContext extends ArchiveContext {

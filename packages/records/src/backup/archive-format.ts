@@ -1,5 +1,5 @@
 import { createHash } from 'node:crypto';
-import { createReadStream, readFileSync, statSync } from 'node:fs';
+import { createReadStream, existsSync, readFileSync } from 'node:fs';
 import { pipeline } from 'node:stream/promises';
 import { checkDepth, HubError, messageOf } from '@repohub/core';
 import { describeIssues } from '@repohub/core/schemas';
@@ -10,8 +10,8 @@ export const VERSION = 1;
 export const MANIFEST = 'manifest.json';
 export const DEFAULT_ARCHIVE_BYTES = 2 ** 30;
 export const MAX_ENTRIES = 100_002;
-/** A JSON file is parsed whole, in memory. */
-const MAX_JSON_BYTES = 256 * 1024 * 1024;
+/** A JSON file at the archive's top is parsed whole, in memory. */
+export const MAX_JSON_BYTES = 256 * 1024 * 1024;
 
 const entrySchema = z.object({ name: z.string(), bytes: z.int(), sha256: z.string() });
 
@@ -55,10 +55,7 @@ export function parseJson(text: string, place: string): unknown {
 }
 
 export function readJson(folder: string, name: string): unknown {
-  const size = statSync(`${folder}/${name}`, { throwIfNoEntry: false })?.size;
-  if (size === undefined) throw damaged(`it has no ${name}`);
-  if (size > MAX_JSON_BYTES)
-    throw damaged(`${name} has ${size} bytes; the limit is ${MAX_JSON_BYTES}`);
+  if (!existsSync(`${folder}/${name}`)) throw damaged(`it has no ${name}`);
   return parseJson(new TextDecoder().decode(readFileSync(`${folder}/${name}`)), name);
 }
 

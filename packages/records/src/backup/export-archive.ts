@@ -14,10 +14,10 @@ import {
   FORMAT,
   hashFile,
   MANIFEST,
-  MAX_ENTRIES,
   type Manifest,
   VERSION,
 } from './archive-format.ts';
+import { checkFileCount, checkSize } from './export-limits.ts';
 import { contextFor, type Workshop } from './workshop.ts';
 
 export interface ExportJob {
@@ -38,7 +38,8 @@ export async function exportArchive(workshop: Workshop, job: ExportJob): Promise
   const livingIds = job.projects.map(({ id }) => id);
   workshop.database.$client.exec('BEGIN');
   for (const part of workshop.parts) {
-    Object.assign(counts, await part.export({ ...contextFor(workshop, part, project), livingIds }));
+    const context = { ...contextFor(workshop, part, project), livingIds, byteLimit };
+    Object.assign(counts, await part.export(context));
   }
   workshop.database.$client.exec('COMMIT');
 
@@ -92,10 +93,7 @@ function badDestination(cause: string): HubError {
 
 async function entriesIn(scratch: string): Promise<Entry[]> {
   const names = filesAt(scratch, '', Number.POSITIVE_INFINITY).sort();
-  if (names.length >= MAX_ENTRIES) {
-    const message = `The archive would hold ${names.length} files; the limit is ${MAX_ENTRIES - 1}.`;
-    throw new HubError('limit_exceeded', message);
-  }
+  checkFileCount(names.length);
   const entries: Entry[] = [];
   for (const name of names) {
     const file = path.join(scratch, name);
@@ -140,10 +138,4 @@ async function writeArchive(
     if (error instanceof HubError || !systemCode(error)) throw error;
     throw badDestination(`it cannot be written to (${systemCode(error)})`);
   }
-}
-
-function checkSize(bytes: number, byteLimit: number): void {
-  if (bytes <= byteLimit) return;
-  const message = `The archive would have ${bytes} bytes, and byte_limit is ${byteLimit}. Raise it.`;
-  throw new HubError('limit_exceeded', message);
 }

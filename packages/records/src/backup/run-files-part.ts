@@ -1,15 +1,17 @@
-import { copyFileSync, existsSync, mkdirSync } from 'node:fs';
+import { copyFileSync, existsSync, mkdirSync, statSync } from 'node:fs';
 import path from 'node:path';
 import type {
   ArchiveContext,
   ArchiveCounts,
   ArchivePart,
+  ExportContext,
   RestoreContext,
 } from '@repohub/core/archive';
 import { filesAt } from '@repohub/core/contents';
 import { RecordStore } from '../store/record-store.ts';
 import { listRecords } from '../store/selections.ts';
 import { damaged, hashFile } from './archive-format.ts';
+import { checkFileCount, checkSize } from './export-limits.ts';
 
 const RUNS_FOLDER = 'runs';
 const KINDS_WITH_FILES = ['run', 'artifact'] as const;
@@ -25,9 +27,13 @@ function idsWithFiles({ database, project }: ArchiveContext): string[] {
   );
 }
 
-async function exportFiles(context: ArchiveContext): Promise<ArchiveCounts> {
+async function exportFiles(context: ExportContext): Promise<ArchiveCounts> {
   const runs = path.join(context.stateDirectory, RUNS_FOLDER);
   const names = idsWithFiles(context).flatMap((id) => filesAt(runs, id, NO_DEADLINE));
+  // Output can be many times the limit, and copying it first could fill the state's disk.
+  checkFileCount(names.length);
+  const bytes = names.reduce((sum, name) => sum + statSync(path.join(runs, name)).size, 0);
+  checkSize(bytes, context.byteLimit);
   for (const name of names) {
     const copy = path.join(context.folder, name);
     mkdirSync(path.dirname(copy), { recursive: true, mode: 0o700 });

@@ -5,12 +5,13 @@ import { pipeline } from 'node:stream/promises';
 import { crc32 } from 'node:zlib';
 import { codeStorageFailure, HubError, messageOf } from '@repohub/core';
 import yauzl, { type Entry as ZipEntry, type ZipFile } from 'yauzl';
-import { damaged, type Entry, MAX_ENTRIES } from './archive-format.ts';
+import { damaged, type Entry, MAX_ENTRIES, MAX_JSON_BYTES } from './archive-format.ts';
 
 /** Each name starts with a letter or digit, so none is `..`, and none is empty. */
 const PLAIN_PATH = /^(?:\w[\w.-]{0,199}\/){0,7}\w[\w.-]{0,199}$/;
 /** What file managers add when a person packs the entries again. */
 const CLUTTER = /\/$|^__MACOSX\/|(?:^|\/)\.DS_Store$/;
+const TOP_JSON_FILE = /^[^/]+\.json$/;
 const FILE_TYPE_BITS = 0o170000;
 const REGULAR_FILE = 0o100000;
 
@@ -46,6 +47,8 @@ async function listEntries(zip: ZipFile, byteLimit: number): Promise<ZipEntry[]>
     if (!PLAIN_PATH.test(name)) throw damaged(`${subject} has a path that no export has`);
     if (type !== 0 && type !== REGULAR_FILE) throw damaged(`${subject} is not a regular file`);
     if (entries.has(name)) throw damaged(`${subject} is there twice`);
+    if (TOP_JSON_FILE.test(name) && entry.uncompressedSize > MAX_JSON_BYTES)
+      throw damaged(`${name} has ${entry.uncompressedSize} bytes; the limit is ${MAX_JSON_BYTES}`);
     entries.set(name, entry);
     bytes += entry.uncompressedSize;
   }
