@@ -38,6 +38,10 @@ export function codeFrameworkError(error: FastifyError, bodyBytes: number): Erro
       `The request is larger than limits.body_bytes (${bodyBytes}).`,
     );
   }
+  if (error.code === 'FST_ERR_CTP_INVALID_JSON_BODY') {
+    const message = 'The body is not JSON, or has a key "__proto__" or "constructor.prototype".';
+    return new HubError('invalid_argument', message);
+  }
   const isCallersFault = error.statusCode !== undefined && error.statusCode < 500;
   return isCallersFault ? new HubError('invalid_argument', error.message) : error;
 }

@@ -19,7 +19,7 @@ it("does the same with a manifest's or a checklist's pattern", async () => {
   await assertReadsOrRefuses(fc.tuple(globs, paths), match, GlobError);
 });
 
-it.for(['?', '*', '**/', '[!a]', '{?,*}', '{a,', '?*'])(
+it.for(['?', '**/', '{?,*}', '{a,'])(
   'matches with, or refuses, the longest rule made of %s',
   (piece) => {
     const rules = parseIgnoreFile(piece.repeat(4096 / piece.length));

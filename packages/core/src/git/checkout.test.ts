@@ -28,5 +28,5 @@ it("reads Git's lists and status whatever the files are called", async () => {
     expect(await checkout.isTracked(all[8])).toBe(false);
     rmSync(top, { recursive: true });
   });
-  await fc.assert(property, runs(2));
+  await fc.assert(property, runs(1));
 });

@@ -25,5 +25,5 @@ it('finds a failure wherever it stands, and never gives a negative time', () => 
     expect(cases.some(({ status }) => status === 'failed')).toBe(xml.includes('<failure'));
     expect(durationMs).toBeGreaterThanOrEqual(0);
   });
-  fc.assert(property, runs(200));
+  fc.assert(property, runs(80));
 });

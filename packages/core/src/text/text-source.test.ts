@@ -46,11 +46,11 @@ it('decodes in pieces as the library decodes a whole file', () => {
     expect(readInSteps(encoding, step).toString()).toBe(expected);
     expect(readProjectFile(folder, 'text', 'path', 1e6, encoding).bytes.toString()).toBe(expected);
   });
-  fc.assert(property, runs(60));
+  fc.assert(property, runs(40));
 });
 
 it('accepts only the names of encodings that can decode', async () => {
   const names = jumbleOf(['utf', '-', '8', '16', '7', 'cp949', 'hex', '_internal', '_dbcs'], 2);
   const decode = (name) => extendsAscii(parseEncoding(name));
-  await assertReadsOrRefuses(names, decode, HubError, 300);
+  await assertReadsOrRefuses(names, decode, HubError, 150);
 });

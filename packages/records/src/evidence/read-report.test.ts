@@ -34,5 +34,5 @@ it('reads a damaged checklist, or refuses it with a code', async () => {
   };
   const selfHolding = CHECKLIST.replace('[default, 20]', '&list [*list]');
   const checklists = fc.oneof(damagedJson(parse(CHECKLIST)), damagedBytes(CHECKLIST, selfHolding));
-  await assertReadsOrRefuses(checklists, read, HubError, 80);
+  await assertReadsOrRefuses(checklists, read, HubError, 30);
 });

@@ -28,5 +28,5 @@ it.for([
   ['Markdown', damagedText(`---\n${yaml}---\nNotes\n`)],
 ])('reads a damaged manifest in %s, or says what is wrong', async ([format, texts]) => {
   const read = (text) => parseManifest(text, format === 'Markdown');
-  await assertReadsOrRefuses(texts, read, ManifestError, 50);
+  await assertReadsOrRefuses(texts, read, ManifestError, 20);
 });

@@ -15,7 +15,7 @@ const LOCK_FILES = {
   'bun.lock': 'bun',
   'bun.lockb': 'bun',
 };
-const MAKE_RULE = /^([A-Za-z0-9][\w.\- ]*?)[ \t]*::?(?![:=])/gm;
+const MAKE_RULE = /^([A-Za-z0-9][\w.\- \t]*)::?(?![:=])/gm;
 const PHONY_RULE = /^\.PHONY[ \t]*:(.*)$/gm;
 
 function proposal(name: string, summary: string, line: string): Proposal {

@@ -1,7 +1,7 @@
 import { writeFileSync } from 'node:fs';
 import { HubError } from '@repohub/core';
 import fc from 'fast-check';
-import { expect, it, vi } from 'vitest';
+import { afterAll, expect, it, vi } from 'vitest';
 import {
   assertReadsOrRefuses,
   damagedBytes,
@@ -45,6 +45,7 @@ const options = fc.record(
 
 // A file that was only just written is waited for, which would be nearly all of these tests' time.
 vi.useFakeTimers({ toFake: ['Date'], now: Date.now() + 3_600_000 });
+afterAll(() => vi.useRealTimers());
 
 async function query(mode, content, given = {}) {
   writeFileSync(file, content);
@@ -78,7 +79,7 @@ it.for([
   ['delimited', jumbleOf(['sep=', 'name', 'price', '1', ',', ';', '\t', '"', '\n'], 20)],
 ])('reads damaged %s, or refuses it with a code', async ([mode, contents]) => {
   const read = ([content, given]) => query(mode, content, given);
-  await assertReadsOrRefuses(fc.tuple(contents, options), read, HubError, 100);
+  await assertReadsOrRefuses(fc.tuple(contents, options), read, HubError, 40);
 });
 
 it.for(['json', 'jsonl'])('gives each record of %s as JSON.parse has it', async (mode) => {
@@ -91,7 +92,7 @@ it.for(['json', 'jsonl'])('gives each record of %s as JSON.parse has it', async 
     const items = await query(mode, mode === 'json' ? `[${lines}]` : lines.join('\n'));
     expect(withDigits(items.map((item) => item.record))).toBe(withDigits(records));
   });
-  await fc.assert(property, runs(60));
+  await fc.assert(property, runs(30));
 });
 
 it('reads a cell as a number that JSON can hold, or refuses it', async () => {

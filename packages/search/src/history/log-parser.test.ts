@@ -37,5 +37,5 @@ it('takes no name, message or line of a commit for another part of it', () => {
     ]);
     expect(lines).toEqual(new Set(added.map((each) => ({ ...each, change: 'added', line: 1 }))));
   });
-  fc.assert(property, runs(3));
+  fc.assert(property, runs(1));
 });

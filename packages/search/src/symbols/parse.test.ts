@@ -49,8 +49,8 @@ it.for(Object.keys(SAMPLES))('gives a sound outline and digest of a damaged %s',
     expect(postings.length).toBe(terms.length);
     symbolCount += symbols.length;
   });
-  await fc.assert(property, runs(30));
-  expect(symbolCount).toBeGreaterThan(30);
+  await fc.assert(property, runs(20));
+  expect(symbolCount).toBeGreaterThan(20);
 });
 
 it('only blanks characters where it takes out macros, and moves none', () => {

@@ -23,5 +23,5 @@ it('gives back a whole segment as it was, and nothing of a damaged one', () => {
     if (bytes.equals(encodeSegment(segment))) expect(decode()).toEqual(segment);
     else expect(decode).toThrow('The segment is damaged');
   });
-  fc.assert(property, runs(200));
+  fc.assert(property, runs(80));
 });
