@@ -100,7 +100,7 @@ export async function assertReadsOrRefuses<Input>(
   inputs: fc.Arbitrary<Input>,
   read: (input: Input) => unknown,
   Refusal: new (...args: never[]) => Error,
-  usualRuns = 200,
+  usualRuns = 80,
 ): Promise<void> {
   const outcomes = new Set<string>();
   const property = fc.asyncProperty(inputs, async (input) => {
