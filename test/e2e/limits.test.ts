@@ -1,0 +1,103 @@
+import { readFileSync } from 'node:fs';
+import { beforeAll, describe, expect, it } from 'vitest';
+import { parse } from 'yaml';
+import { IS_LONG_FORM } from '../support/fuzzing.ts';
+import {
+  LOWERED_PROFILE,
+  rateCases,
+  SITE_FILES,
+  Site,
+  STATED_LIMITS,
+  sizeCases,
+  statedLimit,
+} from '../support/limits/index.ts';
+import { Sandbox } from '../support/sandbox.ts';
+
+const ONE_ARGUMENT = 'The length, count or size of one argument';
+
+const sandbox = new Sandbox();
+const readDocument = (file) => readFileSync(new URL(`../../${file}`, import.meta.url), 'utf8');
+
+function openSite(args) {
+  return Site.open(sandbox.repository(SITE_FILES), sandbox.folder(), (given, options) =>
+    sandbox.start([...given, ...args], options),
+  );
+}
+
+async function checkLimit(site, name, limitCase) {
+  const { code, amount, value } = statedLimit(name);
+  const { prepare, isOnlyRefused, loweredTo, slack = 0 } = limitCase;
+  const limit = loweredTo ?? value;
+  if (!isOnlyRefused) {
+    await (await prepare(site, limit))();
+    await site.tidy();
+  }
+  const attempt = await prepare(site, limit + slack + 1);
+  const failure = await attempt().catch((error) => error);
+  await site.tidy();
+  expect(failure).toMatchObject({ code });
+  if (isOnlyRefused) expect(failure.message).toMatch(new RegExp(`\\b(${limit}|${amount})\\b`));
+}
+
+it('has a case for each refusal that the page states, and for no other', () => {
+  const refusals = STATED_LIMITS.filter(({ code }) => code).map(({ name }) => name);
+  const tried = [ONE_ARGUMENT, ...Object.keys(sizeCases), ...Object.keys(rateCases)];
+  expect(tried.sort()).toEqual(refusals.sort());
+});
+
+it("states each profile key's default", () => {
+  const defaults = parse(readDocument('profiles/local.yaml'));
+  const settable = STATED_LIMITS.filter(({ profileKey }) => profileKey);
+  const defaultOf = (key) => key.split('.').reduce((section, name) => section[name], defaults);
+  expect(settable.length).toBeGreaterThan(8);
+  for (const { profileKey, value } of settable)
+    expect(value, profileKey).toBe(defaultOf(profileKey));
+});
+
+describe('in a hub with a memory cap', () => {
+  let site;
+  beforeAll(async () => {
+    site = await openSite([]);
+  });
+
+  it('refuses each argument past what the tool reference allows, by its name', async () => {
+    const bounded = /^\| `(\w+)` \| (text |integer |)up to ([\d,]+)/gm;
+    let tried = 0;
+    for (const section of readDocument('docs/tools.md').split('\n## ')) {
+      const tool = section.split('\n', 1)[0];
+      for (const [, name, kind, digits] of section.matchAll(bounded)) {
+        // All tools have the one same field of that name.
+        if (name === 'project' && tried > 2) continue;
+        const size = Number(digits.replaceAll(',', '')) + 1;
+        const item = name === 'tasks' ? { title: 'a' } : 'a';
+        const values = { 'text ': () => 'a'.repeat(size), 'integer ': () => size };
+        const given = values[kind]?.() ?? Array(size).fill(item);
+        await expect(site.call(tool, { [name]: given }), `${tool} ${name}`).rejects.toMatchObject({
+          code: statedLimit(ONE_ARGUMENT).code,
+          message: expect.stringContaining(name),
+        });
+        tried++;
+      }
+    }
+    expect(tried).toBeGreaterThan(100);
+  });
+
+  const cases = Object.entries(sizeCases).filter(([, { isLarge }]) => IS_LONG_FORM || !isLarge);
+  it.for(cases)('holds the limit: %s', ([name, limitCase]) => checkLimit(site, name, limitCase));
+
+  it('has lost no thread, and stops cleanly', async () => {
+    expect(site.hub.stderr).not.toMatch(/"level":(?:50|"error")/);
+    expect(await site.hub.stop()).toBe(0);
+  });
+});
+
+describe('in a hub with a memory cap and lower limits', () => {
+  let site;
+  beforeAll(async () => {
+    site = await openSite(sandbox.profile(LOWERED_PROFILE));
+  });
+
+  it.for(Object.entries(rateCases))('holds the limit: %s', ([name, limitCase]) =>
+    checkLimit(site, name, limitCase),
+  );
+});
