@@ -32,18 +32,47 @@ const workspacePackages = {
   },
 };
 
+/** Each has dozens or hundreds of files, and loading those one by one took most of a start. */
+const BUNDLED_LIBRARIES =
+  /^(?:@fastify|@modelcontextprotocol|diff|drizzle-orm|fastify|prom-client|yaml|zod)(?:\/|$)/;
+
+/**
+ * Leaves our other libraries to Node. Some of them find programs or WASM beside their own files.
+ * @type {import('esbuild').Plugin}
+ */
+const installedLibraries = {
+  name: 'installed-libraries',
+  setup(bundler) {
+    bundler.onResolve({ filter: /^[\w@]/ }, ({ path: specifier, importer, kind }) => {
+      const isOurs =
+        kind !== 'entry-point' && !path.relative(root, importer).includes('node_modules');
+      return isOurs && !BUNDLED_LIBRARIES.test(specifier) ? { external: true } : undefined;
+    });
+  },
+};
+
 /** @type {import('esbuild').BuildOptions} */
-const common = {
+const standalone = {
   absWorkingDir: root,
   entryNames: '[name]',
   outdir: dist,
   bundle: true,
-  packages: 'external',
   platform: 'node',
   format: 'esm',
   target: 'node20.19',
   plugins: [workspacePackages],
   logLevel: 'warning',
+};
+
+/** @type {import('esbuild').BuildOptions} */
+const common = {
+  ...standalone,
+  plugins: [workspacePackages, installedLibraries],
+  // Bundled CommonJS calls `require`, which a module does not have.
+  banner: {
+    js: `import { createRequire as makeRequire } from 'node:module';
+const require = makeRequire(import.meta.url);`,
+  },
 };
 
 rmSync(dist, { recursive: true, force: true });
@@ -62,7 +91,6 @@ const threads = [
 await build({ ...common, entryPoints: threads });
 
 // These run inside an agent's host, so they bring their libraries along.
-const { packages: _external, ...standalone } = common;
 await build({ ...standalone, entryPoints: ['apps/daemon/src/repohub-claude-hook.ts'] });
 const plugin = path.join(dist, 'repohub-opencode');
 await build({
