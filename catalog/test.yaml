@@ -32,7 +32,7 @@ inputs:
   - profiles/**
   - scripts/**
   - test/**
-  - catalog/**
-  - "*.{ts,json,yaml}"
+  - "{catalog,docker,docs,skills}/**"
+  - "*.{ts,json,yaml,md}"
   - "!**/node_modules/**"
 outputs: [reports/junit.xml]

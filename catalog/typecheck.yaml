@@ -11,7 +11,7 @@ execution:
   preflight:
     - { id: tsc, kind: file, ref: node_modules/.bin/tsc, requirement: required }
 inputs:
-  - "{apps,packages,scripts,test}/**/*.{ts,mjs,json}"
+  - "{apps,packages,scripts,test}/**/*.{ts,tsx,mjs,json}"
   - "*.{ts,json}"
   - pnpm-lock.yaml
   - "!**/*.test.ts"

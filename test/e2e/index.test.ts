@@ -2,6 +2,7 @@ import { readdirSync, readFileSync, rmSync, statSync, truncateSync, writeFileSyn
 import path from 'node:path';
 import { describe, expect, it } from 'vitest';
 import { callTool, textOf, waitUntilIndexed } from '../support/hub-process.ts';
+import { kernelWatches } from '../support/processes.ts';
 import { places, searchAll } from '../support/ripgrep-oracle.ts';
 import { Sandbox, writeFiles } from '../support/sandbox.ts';
 
@@ -124,26 +125,14 @@ it('stays compact under churn', async () => {
 });
 
 describe.runIf(process.platform === 'linux')('watches', () => {
-  function kernelWatches({ pid }) {
-    const descriptors = readdirSync(`/proc/${pid}/fdinfo`);
-    const lines = descriptors.flatMap((name) => {
-      try {
-        return readFileSync(`/proc/${pid}/fdinfo/${name}`, 'utf8').split('\n');
-      } catch {
-        return [];
-      }
-    });
-    return lines.filter((line) => line.startsWith('inotify')).length;
-  }
-
   const files = { '.gitignore': 'cache/\n' };
   for (let index = 0; index < 2000; index++) files[`cache/${index}/a.txt`] = 'cached';
   for (let index = 0; index < 5; index++) files[`src${index}/a.ts`] = 'source';
 
   it.each(['native', 'chokidar'])('%s spends none on ignored folders', async (watcher) => {
     const { hub } = await indexedHub(sandbox.repository(files), ['--watcher', watcher]);
-    await expect.poll(() => kernelWatches(hub)).toBeGreaterThanOrEqual(6);
-    expect(kernelWatches(hub)).toBeLessThan(20);
+    await expect.poll(() => kernelWatches(hub.pid)).toBeGreaterThanOrEqual(6);
+    expect(kernelWatches(hub.pid)).toBeLessThan(20);
   });
 
   it('warns when they run out', async () => {
@@ -161,6 +150,6 @@ describe.runIf(process.platform === 'linux')('watches', () => {
     const project = sandbox.folder({ 'src/a.ts': 'source' });
     const { hub } = await indexedHub(project);
     await hub.post('/admin/project.remove', { project });
-    await expect.poll(() => [kernelWatches(hub), segmentFiles(hub)]).toEqual([0, []]);
+    await expect.poll(() => [kernelWatches(hub.pid), segmentFiles(hub)]).toEqual([0, []]);
   });
 });

@@ -1,5 +1,5 @@
 import { execFileSync, spawnSync } from 'node:child_process';
-import { existsSync, readFileSync } from 'node:fs';
+import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
 
 /** A process that has died but was not reaped does not count. */
@@ -21,4 +21,24 @@ export async function lineIn(file: string): Promise<string> {
 /** A shell script that announces itself in `${gate}.reached`, then waits until `gate` exists. */
 export function waitAt(gate: string): string {
   return `echo $$ > ${gate}.reached; while [ ! -e ${gate} ]; do sleep 0.05; done`;
+}
+
+/** How many inotify watches a process has, on Linux. */
+export function kernelWatches(pid: number): number {
+  let watches = 0;
+  for (const name of readdirSync(`/proc/${pid}/fdinfo`)) {
+    try {
+      watches +=
+        readFileSync(`/proc/${pid}/fdinfo/${name}`, 'utf8').split('inotify wd:').length - 1;
+    } catch {
+      // The descriptor was closed meanwhile.
+    }
+  }
+  return watches;
+}
+
+/** Root reads everything, unless its command gives that up. */
+export function asOwner(command: string[]): string[] {
+  if (process.getuid?.() !== 0) return command;
+  return ['setpriv', '--bounding-set=-dac_override,-dac_read_search', ...command];
 }

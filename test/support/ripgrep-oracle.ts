@@ -2,7 +2,7 @@ import { spawnSync } from 'node:child_process';
 import type { Client } from '@modelcontextprotocol/sdk/client/index.js';
 import { rgPath } from '@vscode/ripgrep';
 import type { SearchItem, SearchReply } from '../../packages/search/src/tools/index.ts';
-import { callTool } from './hub-process.ts';
+import { callTool, runCommand } from './hub-process.ts';
 
 export interface Query {
   pattern: string;
@@ -43,25 +43,28 @@ export function ripgrepArguments(query: Query): string[] {
   ];
 }
 
+function oracleArguments(query: Query): string[] {
+  const metadata = ['--glob=!.git', '--glob=!.repohub'];
+  return ['--null', '--max-columns=1', ...ripgrepArguments(query), ...metadata];
+}
+
+function placesIn(output: string): string[] {
+  const lines = output.matchAll(/^(?:\.\/)?([^\0\n]*)\0(\d+):/gm);
+  return Array.from(lines, ([, path, line]) => `${path}:${line}`).sort();
+}
+
 /** ripgrep's matches as sorted `path:line`, from a walk of its own. Throws if it refuses the query. */
 export function ripgrepLines(folder: string, query: Query, env?: NodeJS.ProcessEnv): string[] {
-  const args = [
-    '--null',
-    '--max-columns=1',
-    ...ripgrepArguments(query),
-    '-g',
-    '!.git',
-    '-g',
-    '!.repohub',
-  ];
-  const { stdout, stderr, status } = spawnSync(rgPath, args, {
-    cwd: folder,
-    env,
-    maxBuffer: 2 ** 30,
-  });
+  const options = { cwd: folder, env, maxBuffer: 2 ** 30 };
+  const { stdout, stderr, status } = spawnSync(rgPath, oracleArguments(query), options);
   if (status === 2 && stdout.length === 0) throw new Error(stderr.toString());
-  const lines = stdout.toString().matchAll(/^(?:\.\/)?([^\0\n]*)\0(\d+):/gm);
-  return Array.from(lines, ([, path, line]) => `${path}:${line}`).sort();
+  return placesIn(stdout.toString());
+}
+
+/** The same while other work goes on, which may remove a file under it. */
+export async function ripgrepLinesLater(folder: string, query: Query): Promise<string[]> {
+  const { stdout } = await runCommand([rgPath, ...oracleArguments(query)], { cwd: folder });
+  return placesIn(stdout);
 }
 
 /** Every page of a search, as one reply. */
