@@ -19,10 +19,9 @@ const stdoutOf = async (args, cwd = project) => (await hub.run(args, cwd)).stdou
 const repohub = (args, env = {}) =>
   runCommand([process.execPath, PROGRAM, ...args], { env: { ...sandbox.env, ...env } });
 
-it('prints the URL and what to paste into OpenCode and Codex', () => {
-  const openCode = JSON.parse(/opencode.json:\n(.*)/.exec(hub.stdout)[1]);
-  expect(openCode.mcp.repohub).toMatchObject({ type: 'remote', url: hub.url });
-  expect(hub.stdout).toContain(`[mcp_servers.repohub]\n  url = "${hub.url}"`);
+it('prints how to connect an agent, and where the token is', () => {
+  expect(hub.stdout).toMatch(/repohub .*connect opencode/);
+  expect(hub.stdout).not.toContain(hub.secret());
   expect(hub.stdout).toContain(path.join(hub.options.stateDirectory, 'token'));
 });
 
@@ -89,7 +88,7 @@ it('adds, groups, moves and removes a project', async () => {
   });
   expect(await stdoutOf(['group', 'add', 'core', 'app', 'lib'])).toBe('core: app, lib\n');
   expect(await stdoutOf(['status'])).toMatch(
-    /\nlib \(.*\): ready, 1 file\ngroup core: app, lib\n$/,
+    /\nlib \(.*\): ready, 1 file.*\ngroup core: app, lib\n$/,
   );
 
   renameSync(folder, `${folder}-moved`);
@@ -120,7 +119,7 @@ it('prints only the token when it creates one', async () => {
   ]);
   expect(created.stdout).toMatch(/^\S+\n$/);
   await expect((await hub.connect(created.stdout.trim())).ping()).resolves.toEqual({});
-  expect(await stdoutOf(['token', 'list'])).toMatch(/\nci +\S+ +app +hub.read hub.run\n/);
+  expect(await stdoutOf(['token', 'list'])).toMatch(/\nci +\S+ +never +app +hub.read hub.run\n/);
   expect(await stdoutOf(['token', 'revoke', 'ci'])).toBe('Revoked ci.\n');
   expect((await hub.run(['token', 'create', 'x', '--scope', 'hub.reed'])).stderr).toContain(
     'hub.read',

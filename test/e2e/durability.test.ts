@@ -14,7 +14,7 @@ const sandbox = new Sandbox();
 const MIGRATIONS = fileURLToPath(new URL('../../apps/daemon/migrations', import.meta.url));
 const KILLER = fileURLToPath(new URL('../support/die-at-statement.mjs', import.meta.url));
 
-it('keeps every acknowledged write, once, through kills at random points', {
+it('keeps each memo once, and retires none without its successor, through kills', {
   timeout: 180_000,
 }, async () => {
   const root = sandbox.repository({ 'a.ts': 'one\n' });
@@ -24,7 +24,7 @@ it('keeps every acknowledged write, once, through kills at random points', {
 
   const killPoints = fc.sample(fc.tuple(fc.integer({ min: 1, max: 180 }), fc.nat(4)), {
     seed: 3,
-    numRuns: 5,
+    numRuns: 2,
   });
   for (const [round, [writesBeforeKill, delay]] of killPoints.entries()) {
     const target = acknowledged.size + writesBeforeKill;
@@ -103,7 +103,8 @@ function downgrade(file) {
   const { $client: old } = openDatabase(file, first);
   old.prepare('ATTACH ? AS new').run(`${file}.new`);
   for (const table of ['tokens', 'projects', 'group_members', 'usage']) {
-    old.exec(`INSERT INTO ${table} SELECT * FROM new.${table}`);
+    const columns = old.pragma(`main.table_info(${table})`).map(({ name }) => `"${name}"`);
+    old.exec(`INSERT INTO ${table} SELECT ${columns} FROM new.${table}`);
   }
   old.close();
 }

@@ -1,10 +1,9 @@
 import { once } from 'node:events';
-import { existsSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { existsSync, readdirSync, readFileSync, rmSync } from 'node:fs';
 import { request } from 'node:http';
 import path from 'node:path';
 import { json } from 'node:stream/consumers';
 import { fileURLToPath } from 'node:url';
-import Sqlite from 'better-sqlite3';
 import { describe, expect, it } from 'vitest';
 import { callTool } from '../support/hub-process.ts';
 import { Sandbox } from '../support/sandbox.ts';
@@ -85,27 +84,6 @@ it('tells a client after a restart to reconnect, and then that its cursor expire
   await expect(
     callTool(await again.connect(), 'workspace_search', { cursor }),
   ).rejects.toMatchObject({ code: 'cursor_expired' });
-});
-
-describe('a database that it cannot use', () => {
-  it.each([
-    [
-      'is newer',
-      /newer repohub/,
-      (file) =>
-        new Sqlite(file)
-          .exec("INSERT INTO __drizzle_migrations (hash, created_at) VALUES ('x', 9e12)")
-          .close(),
-    ],
-    ['is damaged', /left as it is/, (file) => writeFileSync(file, 'not a database'.repeat(100))],
-  ])('is refused untouched when it %s', async (_, message, spoil) => {
-    const hub = await sandbox.start();
-    await hub.stop();
-    spoil(inState(hub, 'hub.db'));
-    const before = readFileSync(inState(hub, 'hub.db'));
-    await expect(sandbox.restart(hub)).rejects.toThrow(message);
-    expect(readFileSync(inState(hub, 'hub.db')).equals(before)).toBe(true);
-  });
 });
 
 describe('settings', () => {

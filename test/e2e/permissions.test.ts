@@ -2,6 +2,7 @@ import { chmodSync } from 'node:fs';
 import path from 'node:path';
 import { afterAll, beforeAll, expect, it } from 'vitest';
 import { PROGRAM, waitUntilIndexed } from '../support/hub-process.ts';
+import { asOwner } from '../support/processes.ts';
 import { places, searchAll } from '../support/ripgrep-oracle.ts';
 import { Sandbox } from '../support/sandbox.ts';
 
@@ -18,10 +19,7 @@ function setMode(mode) {
 
 beforeAll(async () => {
   setMode(0o000);
-  // Root reads everything, unless its hub gives that up.
-  const asOwner =
-    process.getuid() === 0 ? ['setpriv', '--bounding-set=-dac_override,-dac_read_search'] : [];
-  const command = [...asOwner, process.execPath, PROGRAM];
+  const command = asOwner([process.execPath, PROGRAM]);
   hub = await sandbox.start(['--workspace', closed, '--workspace', open], { command });
   client = await hub.connect();
   await waitUntilIndexed(client, closed);

@@ -23,7 +23,7 @@ import { ProjectStore } from './projects/project-store.ts';
 import { Selections } from './projects/selections.ts';
 import type { ProjectServices } from './projects/target-resolver.ts';
 import type { Settings } from './settings/settings.ts';
-import { claimStateDirectory } from './state/claim-state.ts';
+import { claimStateDirectory, refuseEmptiedDatabase } from './state/claim-state.ts';
 import type { Capabilities } from './tools.ts';
 
 const READINESS_TIME_MS = 2000;
@@ -78,6 +78,7 @@ function buildServices(settings: Settings, log: Logger, onClose: OnClose): Omit<
   onClose(() => search?.close());
 
   const databaseFile = path.join(stateDirectory, stateFiles.database);
+  refuseEmptiedDatabase(stateDirectory);
   const database = openDatabase(databaseFile, MIGRATIONS);
   onClose(() => database.$client.close());
 

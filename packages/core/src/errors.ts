@@ -82,17 +82,33 @@ export function systemCode(error: unknown): string | undefined {
   return (error as NodeJS.ErrnoException | undefined)?.code;
 }
 
-const STORAGE_CODE =
-  /^(?:SQLITE_(?:FULL|IOERR|BUSY|CANTOPEN|READONLY|CORRUPT)|ENOSPC|EDQUOT|EFBIG)/;
+const DAMAGE_CODES = /^SQLITE_(?:CORRUPT|NOTADB)/;
+
+export function isDatabaseDamage(error: unknown): boolean {
+  return DAMAGE_CODES.test(String(systemCode(error)));
+}
+
+const STORAGE_FAILURES = [
+  {
+    codes: /^SQLITE_BUSY/,
+    message: "The hub's database is busy, as during a restore. Try again shortly.",
+  },
+  {
+    codes: DAMAGE_CODES,
+    message: "The hub's database is damaged. Ask the person to run repohub doctor.",
+  },
+  {
+    codes: /^(?:SQLITE_(?:FULL|IOERR|CANTOPEN|READONLY)|ENOSPC|EDQUOT|EFBIG)/,
+    message: 'The hub could not use its storage; the disk may be full. Ask the person to check it.',
+  },
+];
 
 /** Gives a code to a failure of the disk or the database. Any other error is returned as it is. */
 export function codeStorageFailure(error: unknown, stage: string): unknown {
   const code = String(systemCode(error));
-  if (!STORAGE_CODE.test(code)) return error;
-  const message = code.startsWith('SQLITE_BUSY')
-    ? "The hub's database is busy, as during a restore. Try again shortly."
-    : 'The hub could not use its storage; the disk may be full. Ask the person to check it.';
-  return new HubError('storage_failure', message, undefined, `${stage}: ${code}`);
+  const failure = STORAGE_FAILURES.find(({ codes }) => codes.test(code));
+  if (!failure) return error;
+  return new HubError('storage_failure', failure.message, undefined, `${stage}: ${code}`);
 }
 
 export function isMissingPath(error: unknown): boolean {

@@ -58,6 +58,10 @@ export class Attachments {
   forReading(call: Call, planID: string | undefined): Plan {
     if (planID !== undefined) return this.named(call, planID);
     const { owner, plan } = this.lastTaken(call);
+    if (!plan && owner && !call.project) {
+      for (const row of this.ledger.store.ofSession(owner))
+        refuseIfUnavailable(call, row.repositoryId);
+    }
     if (!plan) throw this.noPlan(call);
     if (plan.owner === owner) return plan;
     throw new HubError('PLAN_TRANSFERRED', transferNotice(plan.planID), { planID: plan.planID });
@@ -79,6 +83,7 @@ export class Attachments {
     const row = this.ledger.store.find(planID.trim());
     const isReachable = call.projects.some((project) => project.repositoryId === row?.repositoryId);
     if (row && isReachable) return this.ledger.find(row.id) as Plan;
+    refuseIfUnavailable(call, row?.repositoryId);
     throw new HubError(
       'PLAN_NOT_FOUND',
       `There is no plan ${JSON.stringify(planID)}. workplan_list shows the plans.`,
@@ -149,6 +154,13 @@ export class Attachments {
     }));
     return new HubError('PLAN_NOT_FOUND', message, { resumable });
   }
+}
+
+/** Its caller must not conclude that the plan is lost, and make another. */
+function refuseIfUnavailable({ unavailable }: Call, repositoryId: string | undefined): void {
+  const home = unavailable.find(({ project }) => project.repositoryId === repositoryId);
+  if (home)
+    throw new HubError('source_not_found', `The plan is kept, but cannot be used. ${home.reason}`);
 }
 
 export function transferNotice(planID: string): string {

@@ -1,4 +1,4 @@
-import type { Project, ToolCall, Warning } from '@repohub/core';
+import type { Project, Target, ToolCall, Warning } from '@repohub/core';
 import type { Plan } from './rules/plan.ts';
 
 /** One call: who makes it, and about what. */
@@ -12,6 +12,8 @@ export interface PlanCall<Input> {
   project: Project | undefined;
   /** All that the token may reach. */
   projects: Project[];
+  /** Those that it may reach, but whose folders cannot be served now. */
+  unavailable: Target['unavailable'];
   deadline: number;
 }
 
@@ -34,13 +36,6 @@ export function planCallOf<Input>(
   project: Project | undefined,
 ): PlanCall<Input> {
   const { owner, session, parentSession, deadline } = call;
-  return {
-    input,
-    owner,
-    session,
-    parentSession,
-    project,
-    projects: call.everyProject().projects,
-    deadline,
-  };
+  const { projects, unavailable } = call.everyProject();
+  return { input, owner, session, parentSession, project, projects, unavailable, deadline };
 }

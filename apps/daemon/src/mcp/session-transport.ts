@@ -33,7 +33,7 @@ export class SessionTransport extends StreamableHTTPServerTransport {
 
     this.unanswered.set(body.id, response);
     response.once('close', () => {
-      if (this.unanswered.get(body.id) === response) this.unanswered.delete(body.id);
+      if (this.unanswered.get(body.id) === response) this.abandon(body.id);
     });
     response.setHeader('mcp-session-id', this.sessionId ?? '');
     this.onmessage?.(body, { authInfo: request.auth });
@@ -60,6 +60,12 @@ export class SessionTransport extends StreamableHTTPServerTransport {
   override close(): Promise<void> {
     for (const id of this.unanswered.keys()) this.endExchange(id);
     return super.close();
+  }
+
+  /** Streams cannot be resumed, so no one can get this answer. That stops a search, but no write or run. */
+  private abandon(requestId: RequestId): void {
+    this.unanswered.delete(requestId);
+    this.onmessage?.({ jsonrpc: '2.0', method: 'notifications/cancelled', params: { requestId } });
   }
 
   /** A cancelled request gets no answer, so nothing else would free its connection. */

@@ -1,3 +1,4 @@
+import { accessSync, constants } from 'node:fs';
 import path from 'node:path';
 import { HubError, isInside, METADATA_FOLDERS, type Project, resolveLinks } from '@repohub/core';
 import { statIfPresent } from '@repohub/core/files';
@@ -111,6 +112,12 @@ export class ProjectRegistry {
           `repohub project move ${row.alias} NEW_PATH.`,
       );
     }
+    if (!isOpenToHub(row.root)) {
+      return new HubError(
+        'source_not_found',
+        `The hub has no permission to open ${row.root}, the folder of ${row.alias}. Ask the person to restore it.`,
+      );
+    }
     if (!holds(row)) {
       return new HubError(
         'project_not_registered',
@@ -191,6 +198,15 @@ export class ProjectRegistry {
     let alias = base;
     for (let number = 2; !isFree(alias); number++) alias = `${base}-${number}`;
     return alias;
+  }
+}
+
+function isOpenToHub(folder: string): boolean {
+  try {
+    accessSync(folder, constants.R_OK | constants.X_OK);
+    return true;
+  } catch {
+    return false;
   }
 }
 

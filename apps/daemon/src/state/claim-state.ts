@@ -1,6 +1,8 @@
 import { chmodSync, existsSync, mkdirSync, readFileSync, rmSync } from 'node:fs';
 import path from 'node:path';
 import { HubError, messageOf } from '@repohub/core';
+import { cannotOpen } from '@repohub/core/database';
+import { statIfPresent } from '@repohub/core/files';
 import { stateFiles } from '@repohub/core/hub';
 import writeFileAtomic from 'write-file-atomic';
 import { type ProcessLock, tryLock } from './process-lock.ts';
@@ -28,6 +30,13 @@ export function claimStateDirectory(directory: string): ProcessLock {
   }
   withdrawUrl(directory);
   return lock;
+}
+
+/** SQLite would take it for a new one, and the hub would start as if nothing had been stored. */
+export function refuseEmptiedDatabase(directory: string): void {
+  const file = path.join(directory, stateFiles.database);
+  const hasServed = existsSync(path.join(directory, stateFiles.agentToken));
+  if (hasServed && statIfPresent(file)?.size === 0) throw cannotOpen(file, 'it is empty');
 }
 
 export function writePrivateFile(file: string, text: string): void {

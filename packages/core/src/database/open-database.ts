@@ -1,9 +1,9 @@
-import { appendFileSync } from 'node:fs';
+import { appendFileSync, existsSync } from 'node:fs';
 import Sqlite from 'better-sqlite3';
 import { type BetterSQLite3Database, drizzle } from 'drizzle-orm/better-sqlite3';
 import { migrate } from 'drizzle-orm/better-sqlite3/migrator';
 import { readMigrationFiles } from 'drizzle-orm/migrator';
-import { HubError, messageOf } from '../errors.ts';
+import { HubError, isDatabaseDamage, messageOf } from '../errors.ts';
 
 const RESTING_LOG_BYTES = 16 * 1024 * 1024;
 
@@ -11,6 +11,7 @@ export type Database = BetterSQLite3Database & { $client: Sqlite.Database };
 
 /** Opens a durable database and brings it up to date, all migrations in one transaction. */
 export function openDatabase(file: string, migrationsFolder: string): Database {
+  if (existsSync(file)) refuseDamaged(file);
   // SQLite gives its journal files the mode of the database, so this one mode covers them.
   appendFileSync(file, '', { mode: 0o600 });
   const client = new Sqlite(file);
@@ -23,12 +24,33 @@ export function openDatabase(file: string, migrationsFolder: string): Database {
   } catch (error) {
     client.close();
     if (error instanceof HubError) throw error;
-    throw new HubError(
-      'storage_failure',
-      `${file} cannot be opened: ${messageOf(error)}. It was left as it is. ` +
-        'Restore it from a backup, or move it away to start empty.',
-    );
+    throw cannotOpen(file, messageOf(error));
   }
+}
+
+export function cannotOpen(file: string, cause: string): HubError {
+  return new HubError(
+    'storage_failure',
+    `${file} cannot be opened: ${cause}. It was left as it is. If it is damaged, put a copy ` +
+      'back. Or move it away with its -wal file, start the hub and add the projects. Then run ' +
+      'repohub memory restore for each archive, and after that repohub plan recover.',
+  );
+}
+
+/** On a connection that only reads, since closing any other would write the log into the file. */
+function refuseDamaged(file: string): void {
+  let client: Sqlite.Database | undefined;
+  let verdict: unknown = 'ok';
+  try {
+    client = new Sqlite(file, { readonly: true });
+    verdict = client.pragma('quick_check(1)', { simple: true });
+  } catch (error) {
+    // Any other failure, such as a journal to roll back, is for the connection that can write.
+    if (isDatabaseDamage(error)) verdict = messageOf(error);
+  } finally {
+    client?.close();
+  }
+  if (verdict !== 'ok') throw cannotOpen(file, String(verdict).replaceAll('\n', ' '));
 }
 
 /** Why a database could not be used, if so. It only reads, also beside a running hub. */

@@ -28,3 +28,9 @@ it('replaces a thread that has crashed', async () => {
   await expect(pool.run('crash', null)).rejects.toThrow();
   expect(await pool.run('next', null)).toBe('next');
 });
+
+it('fails a task, and does not hang, when no thread can start', async () => {
+  const broken = new ThreadPool(pathToFileURL(path.join(folder, 'absent.mjs')), { minThreads: 0 });
+  await expect(broken.run('start', null)).rejects.toThrow();
+  await broken.close();
+});

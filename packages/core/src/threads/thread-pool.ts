@@ -23,14 +23,16 @@ export function residentThread(workerData: unknown): ThreadPoolOptions {
 
 /** Typed calls to the tasks that a thread's entry file serves. A thread that dies is replaced. */
 export class ThreadPool<Served extends Tasks> {
-  private readonly pool: Piscina;
+  private pool: Piscina;
+  private isClosed = false;
 
   /** The threads reach the tasks of `host` with `callHost`. */
-  constructor(entry: URL, options: ThreadPoolOptions, host?: Tasks) {
-    this.pool = new Piscina({ filename: entry.href, recordTiming: false, ...options });
-    // A thread that fails between tasks has no caller to tell; the next task gets a new thread.
-    this.pool.on('error', (error: Error) => process.emitWarning(error));
-    if (host) this.pool.on('message', (call: HostCall) => void answerHostCall(host, call));
+  constructor(
+    private readonly entry: URL,
+    private readonly options: ThreadPoolOptions,
+    private readonly host?: Tasks,
+  ) {
+    this.pool = this.startPool();
   }
 
   /** With a deadline, a task that does not stop by itself has its thread terminated. */
@@ -43,16 +45,46 @@ export class ThreadPool<Served extends Tasks> {
   }
 
   close(): Promise<void> {
+    this.isClosed = true;
     return this.pool.destroy();
   }
 
+  private startPool(): Piscina {
+    const { entry, options, host } = this;
+    const pool = new Piscina({ filename: entry.href, recordTiming: false, ...options });
+    // A thread that fails between tasks has no caller to tell; the next task gets a new thread.
+    pool.on('error', (error: Error) => process.emitWarning(error));
+    pool.on('workerDestroy', () => setImmediate(() => this.rescueWaitingTasks()));
+    if (host) pool.on('message', (call: HostCall) => void answerHostCall(host, call));
+    return pool;
+  }
+
+  /** When its last thread dies, Piscina starts none for the tasks that wait, so they would hang. */
+  private rescueWaitingTasks(): void {
+    const { pool } = this;
+    if (this.isClosed || pool.queueSize === 0 || pool.threads.length > 0) return;
+    this.pool = this.startPool();
+    void pool.destroy();
+  }
+
+  /** A task that was still waiting in a pool that had to go has not begun, and gets one more try. */
+  private async submit(request: object, signal?: AbortSignal): Promise<TaskOutcome> {
+    const { pool } = this;
+    try {
+      return await pool.run(request, { signal });
+    } catch (error) {
+      if (pool === this.pool) throw error;
+      return this.pool.run(request, { signal });
+    }
+  }
+
   private async send(request: object, deadline: number | undefined): Promise<TaskOutcome> {
-    if (deadline === undefined) return this.pool.run(request);
+    if (deadline === undefined) return this.submit(request);
 
     const overdue = new AbortController();
     const timer = setTimeout(() => overdue.abort(), Math.max(0, deadline - Date.now()) + GRACE_MS);
     try {
-      return await this.pool.run(request, { signal: overdue.signal });
+      return await this.submit(request, overdue.signal);
     } catch (error) {
       if (!overdue.signal.aborted) throw error;
       throw new HubError('deadline_exceeded', 'Time ran out. Narrow it or raise time_limit_ms.');

@@ -2,7 +2,7 @@ import { appendFileSync, existsSync, mkdirSync, rmSync } from 'node:fs';
 import path from 'node:path';
 import { deserialize, serialize } from 'node:v8';
 import { gunzipSync, gzipSync } from 'node:zlib';
-import { messageOf, systemCode } from '@repohub/core';
+import { isDatabaseDamage, messageOf, systemCode } from '@repohub/core';
 import Sqlite from 'better-sqlite3';
 
 /** Enough for a few branches and worktrees. */
@@ -94,7 +94,7 @@ export class ParseCache {
       // Another thread is writing, which costs at most some work done twice.
       if (code.startsWith('SQLITE_BUSY')) return undefined;
       this.problem = messageOf(error);
-      if (/^SQLITE_(?:CORRUPT|NOTADB)/.test(code)) this.discard();
+      if (isDatabaseDamage(error)) this.discard();
       return undefined;
     }
   }

@@ -1,0 +1,62 @@
+import { spawnSync } from 'node:child_process';
+import { appendFileSync, readFileSync, rmSync } from 'node:fs';
+import { expect, it } from 'vitest';
+import { Code } from '../support/code.ts';
+import { PROGRAM } from '../support/hub-process.ts';
+import { Plans, tasksNamed } from '../support/plans.ts';
+import { Records } from '../support/records.ts';
+import { places, searchAll } from '../support/ripgrep-oracle.ts';
+import { entry, Runs, shell } from '../support/runs.ts';
+import { Sandbox, writeFiles } from '../support/sandbox.ts';
+
+const sandbox = new Sandbox();
+const NAMESPACE = ['unshare', '--map-root-user', '--mount'];
+const canMount = spawnSync(NAMESPACE[0], [...NAMESPACE.slice(1), 'true']).status === 0;
+
+/** Only the hub sees the small file system, so the test reaches it through the hub's own root. */
+async function hubOnSmallDisk(args) {
+  const stateDirectory = sandbox.folder();
+  const mounting = shell('mount -t tmpfs -o size=12m tmpfs "$1" && shift && exec "$@"');
+  const command = [...NAMESPACE, ...mounting, stateDirectory, process.execPath, PROGRAM];
+  const hub = await sandbox.start(args, { stateDirectory, command });
+  const state = `/proc/${hub.pid}/root${stateDirectory}`;
+  return { hub, state, client: await hub.connect(readFileSync(`${state}/token`, 'utf8').trim()) };
+}
+
+it.runIf(canMount)('refuses writes on a full disk, still answers, and recovers', async () => {
+  const root = sandbox.repository({
+    'a.ts': 'function needle() {}\n',
+    ...entry('unit', ['echo', 'fine'], { inputs: ['a.ts'] }),
+  });
+  const { hub, state, client } = await hubOnSmallDisk(['--workspace', root, '--enable-runner']);
+  const [code, records] = [new Code(client, root), new Records(client, root)];
+  const [plans, runs] = [new Plans(client, root), new Runs(client, root)];
+  const before = await records.save('before');
+  await plans.create([{ title: 'Prove', checks: ['unit'] }]);
+  await runs.run('unit');
+  await code.ready();
+
+  expect(() => appendFileSync(`${state}/filler`, Buffer.alloc(13e6))).toThrow(/ENOSPC/);
+  writeFiles(root, { 'a.ts': '\nfunction needle() {}\n' });
+  const refused = { code: 'storage_failure', message: expect.stringContaining('full') };
+  await expect(records.save('lost')).rejects.toMatchObject(refused);
+  await expect(plans.add(tasksNamed('Lost'))).rejects.toMatchObject(refused);
+  await expect(runs.run('unit')).rejects.toMatchObject(refused);
+  await expect(plans.complete('T-001')).rejects.toMatchObject({ code: 'VERIFICATION_REQUIRED' });
+  expect(places(await searchAll(client, { pattern: 'needle' }))).toEqual(['a.ts:2']);
+  expect((await code.search('needle')).results[0].start_line).toBe(2);
+  expect(await records.ids({ mode: 'list', kind: 'memo' })).toEqual([before]);
+  expect(await code.text('briefing', {})).toContain('Prove');
+
+  rmSync(`${state}/filler`);
+  const after = await records.save('after');
+  expect(await records.ids({ mode: 'list', kind: 'memo' })).toEqual([after, before]);
+  expect((await runs.run('unit')).stdout_tail).toContain('fine');
+  expect(await plans.complete('T-001')).toMatchObject({
+    revision: 2,
+    task: { evidence: 'proven' },
+  });
+  const events = readFileSync(`${state}/plans/${plans.planID}/events.jsonl`, 'utf8');
+  expect(events.trim().split('\n')).toHaveLength(2);
+  expect(hub.stderr).not.toContain('unexpected failure');
+});
