@@ -17,7 +17,7 @@ import type { Tally } from './tally.ts';
 
 /** How often an agent does each thing, in proportion. */
 export type Mix = Partial<Record<Action, number>>;
-export type Action = keyof Agent['actions'];
+type Action = keyof Agent['actions'];
 
 /** A simulated coding agent. Every action checks what the hub answers. */
 export class Agent {

@@ -1,8 +1,10 @@
 /** The part of the public interface that the source declares. */
+
 import type { Command, Option } from 'commander';
 import { createProgram } from '../../../apps/daemon/src/cli/program.ts';
 import { contextInput, planInput } from '../../../apps/daemon/src/hosts/host-context.ts';
 import { adminOperations } from '../../../apps/daemon/src/http/admin-api.ts';
+import { profileSchema } from '../../../apps/daemon/src/settings/profile.ts';
 import pluginManifest from '../../../apps/opencode-plugin/package.json' with { type: 'json' };
 import { settingsSchema } from '../../../apps/opencode-plugin/src/settings/schema.ts';
 import manifest from '../../../package.json' with { type: 'json' };
@@ -25,6 +27,7 @@ export async function declaredInterface(): Promise<PublicInterface> {
     ),
     ['/host/context', contextInput] as const,
     ['/host/plan', planInput] as const,
+    ['profile', profileSchema('/')] as const,
     ['catalog manifest', manifestSchema] as const,
     ['plugin settings', settingsSchema] as const,
   ];

@@ -19,7 +19,7 @@ const seconds = z
 const names = z.array(z.string().min(1)).max(64);
 
 /** Paths in a profile start from its own folder, or from the home folder with `~`. */
-function profileSchema(folder: string) {
+export function profileSchema(folder: string) {
   const location = z
     .string()
     .min(1)
