@@ -127,7 +127,7 @@ export const SUBJECTS: Subject[] = [
   },
   {
     name: 'Memos',
-    usual: 1000,
+    usual: 500,
     fileCount: () => FILES_BESIDE_OTHER_THINGS,
     fill: (desk) => repeat(desk.count, (index) => saveMemo(desk, index)),
     calls: [

@@ -1,3 +1,6 @@
+import { writeFileSync } from 'node:fs';
+import { buffer } from 'node:stream/consumers';
+import { ZipFile } from 'yazl';
 import { type Entries, sha256, writeZip } from '../archives.ts';
 import { Runs } from '../runs.ts';
 import {
@@ -7,19 +10,19 @@ import {
   type LimitCase,
   type LimitCases,
   nestedLists,
-  numbered,
 } from './limit-case.ts';
 
 const LOWERED_BYTES = 100;
+const ZIP64_ENTRY_COUNT_AT = 32;
 const READ_AT_ONCE = 65_536;
 
-function restoring(
-  entriesFor: (size: number) => Entries,
-  options: Omit<LimitCase, 'prepare'>,
-): LimitCase {
+type Packer = (file: string, size: number) => Promise<unknown>;
+
+function restoring(pack: Packer, options: Omit<LimitCase, 'prepare'> = {}): LimitCase {
   return {
     async prepare(site, size) {
-      const archive = await writeZip(`${site.newFolder()}/a.zip`, entriesFor(size));
+      const archive = `${site.newFolder()}/a.zip`;
+      await pack(archive, size);
       // Only a project with no records can be restored into, and a large archive is read that far.
       const project = options.isLarge ? await site.hub.add(site.newFolder()) : site.root;
       const input = { project, archive, byte_limit: options.loweredTo };
@@ -28,6 +31,19 @@ function restoring(
     isOnlyRefused: true,
     ...options,
   };
+}
+
+function holding(entriesFor: (size: number) => Entries): Packer {
+  return (file, size) => writeZip(file, entriesFor(size));
+}
+
+/** It only says that it has so many. The library would take a minute to write them. */
+async function claimEntries(file: string, count: number): Promise<void> {
+  const zip = new ZipFile();
+  zip.end({ forceZip64Format: true, comment: '' });
+  const bytes = await buffer(zip.outputStream);
+  bytes.writeBigUInt64LE(BigInt(count), ZIP64_ENTRY_COUNT_AT);
+  writeFileSync(file, bytes);
 }
 
 function exportWithRecords(text: string): Entries {
@@ -63,15 +79,14 @@ export const archiveCases: LimitCases = {
     isOnlyRefused: true,
     isLarge: true,
   },
-  'An archive to restore, unpacked': restoring(manifestOf, { loweredTo: LOWERED_BYTES }),
-  'Entries of an archive to restore': restoring(
-    (count) => Object.fromEntries(numbered(count).map((name) => [name, ''])),
-    { isLarge: true },
+  'An archive to restore, unpacked': restoring(holding(manifestOf), { loweredTo: LOWERED_BYTES }),
+  'Entries of an archive to restore': restoring(claimEntries),
+  'A JSON file in an archive': restoring(holding(manifestOf), { isLarge: true }),
+  'A line in an archive': restoring(
+    holding((bytes) => exportWithRecords(' '.repeat(bytes))),
+    { isLarge: true, slack: READ_AT_ONCE },
   ),
-  'A JSON file in an archive': restoring(manifestOf, { isLarge: true }),
-  'A line in an archive': restoring((bytes) => exportWithRecords(' '.repeat(bytes)), {
-    isLarge: true,
-    slack: READ_AT_ONCE,
-  }),
-  'Nesting in an archive': restoring((levels) => ({ 'manifest.json': nestedLists(levels) }), {}),
+  'Nesting in an archive': restoring(
+    holding((levels) => ({ 'manifest.json': nestedLists(levels) })),
+  ),
 };
