@@ -30,6 +30,8 @@ import { type Desk, projectFiles, SUBJECTS, type Subject } from './scale-subject
 const GROWTH = 10;
 const TURNS = 11;
 const REFUSALS = 5;
+/** Few enough for the hub whose rate limit is lowered. */
+const PINGS = 21;
 
 type Row = (string | number)[];
 
@@ -108,16 +110,19 @@ async function measureRefusals(cases: LimitCases, flags: string[]): Promise<void
   const site = await Site.open(repositoryOf(SITE_FILES), folderOf(), (args, options) =>
     start([...args, ...flags], options),
   );
-  const [pings = []] = await inTurns(30, () => site.client.ping());
-  const rows: Row[] = [['Refusal', 'ms', 'In pings']];
+  const times: [string, number][] = [];
   for (const [name, { prepare, loweredTo, slack = 0, isLarge }] of Object.entries(cases)) {
     const { value, code } = statedLimit(name);
     const attempt = await prepare(site, (loweredTo ?? value) + slack + 1);
     const time = await medianTime(isLarge ? 1 : REFUSALS, () => assert.rejects(attempt, { code }));
     await site.tidy();
-    rows.push([name, time, time / median(pings)]);
+    times.push([name, time]);
   }
-  printTable(rows);
+  const ping = await medianTime(PINGS, () => site.client.ping());
+  printTable([
+    ['Refusal', 'ms', 'In pings'],
+    ...times.map(([name, time]) => [name, time, time / ping]),
+  ]);
   console.log(
     `The hub's memory at its peak: ${Math.round(residentMemory(site.hub.pid).peak)} MB\n`,
   );

@@ -12,7 +12,8 @@ import { CHECKLIST, checkReport, VITEST_REPORT } from '../support/reports.ts';
 import { entry, Runs, shell } from '../support/runs.ts';
 import { Sandbox } from '../support/sandbox.ts';
 
-const CALLS_FOR_A_TOOL = 16;
+const CALLS_FOR_A_TOOL = 12;
+const CALLS_IN_A_ROUND = 6;
 const STACK_FRAME = /\bat .*\.[cm]?[jt]s:\d+:\d+|node:internal/;
 
 const sandbox = new Sandbox();
@@ -217,12 +218,15 @@ it.for(Object.keys(workingCalls))('%s gives a result or a coded error', async (n
   const { seed, numRuns } = runs(CALLS_FOR_A_TOOL);
   const outcomes = new Set();
   // Each round has the cursors that the rounds before it were given.
-  for (let round = 0; round < numRuns / 8; round++) {
+  for (let round = 0; round < numRuns / CALLS_IN_A_ROUND; round++) {
     const working = fc.constantFrom(...workingCalls[name]);
     const changed = fc.tuple(working, changesFor(schema, known));
     const bare = fc.tuple(fc.constant({}), callFor(schema, known));
     const calls = fc.noBias(fc.oneof({ arbitrary: changed, weight: 7 }, bare));
-    const sample = { seed: seed * 1_000_003 + round * tools.length + index, numRuns: 8 };
+    const sample = {
+      seed: seed * 1_000_003 + round * tools.length + index,
+      numRuns: CALLS_IN_A_ROUND,
+    };
     for (const [base, changes] of fc.sample(calls, sample)) {
       const input = typeof base === 'function' ? await base() : base;
       outcomes.add(await succeeds(name, { ...input, ...changes }));

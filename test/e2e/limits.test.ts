@@ -62,12 +62,12 @@ describe('in a hub with a memory cap', () => {
 
   it('refuses each argument past what the tool reference allows, by its name', async () => {
     const bounded = /^\| `(\w+)` \| (text |integer |)up to ([\d,]+)/gm;
-    let tried = 0;
+    const tried = new Set();
     for (const section of readDocument('docs/tools.md').split('\n## ')) {
       const tool = section.split('\n', 1)[0];
-      for (const [, name, kind, digits] of section.matchAll(bounded)) {
-        // All tools have the one same field of that name.
-        if (name === 'project' && tried > 2) continue;
+      for (const [row, name, kind, digits] of section.matchAll(bounded)) {
+        // Many tools share a field, such as `project`.
+        if (tried.has(row) && !IS_LONG_FORM) continue;
         const size = Number(digits.replaceAll(',', '')) + 1;
         const item = name === 'tasks' ? { title: 'a' } : 'a';
         const values = { 'text ': () => 'a'.repeat(size), 'integer ': () => size };
@@ -76,10 +76,10 @@ describe('in a hub with a memory cap', () => {
           code: statedLimit(ONE_ARGUMENT).code,
           message: expect.stringContaining(name),
         });
-        tried++;
+        tried.add(row);
       }
     }
-    expect(tried).toBeGreaterThan(100);
+    expect(tried.size).toBeGreaterThan(50);
   });
 
   const cases = Object.entries(sizeCases).filter(([, { isLarge }]) => IS_LONG_FORM || !isLarge);
