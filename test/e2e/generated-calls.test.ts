@@ -14,6 +14,8 @@ import { Sandbox } from '../support/sandbox.ts';
 
 const CALLS_FOR_A_TOOL = 12;
 const CALLS_IN_A_ROUND = 6;
+/** A seed whose calls have all gone one way gets up to so many more. */
+const SPARE_CALLS = 60;
 const STACK_FRAME = /\bat .*\.[cm]?[jt]s:\d+:\d+|node:internal/;
 
 const sandbox = new Sandbox();
@@ -208,6 +210,10 @@ async function succeeds(name, input, context = '') {
   return false;
 }
 
+function isEnough(made, wanted, outcomes) {
+  return made >= wanted + (outcomes.size < 2 ? SPARE_CALLS : 0);
+}
+
 it('has a working call for each tool that the hub lists', () => {
   expect(Object.keys(workingCalls).sort()).toEqual(tools.map(({ name }) => name).sort());
 });
@@ -218,7 +224,7 @@ it.for(Object.keys(workingCalls))('%s gives a result or a coded error', async (n
   const { seed, numRuns } = runs(CALLS_FOR_A_TOOL);
   const outcomes = new Set();
   // Each round has the cursors that the rounds before it were given.
-  for (let round = 0; round < numRuns / CALLS_IN_A_ROUND; round++) {
+  for (let round = 0; !isEnough(round * CALLS_IN_A_ROUND, numRuns, outcomes); round++) {
     const working = fc.constantFrom(...workingCalls[name]);
     const changed = fc.tuple(working, changesFor(schema, known));
     const bare = fc.tuple(fc.constant({}), callFor(schema, known));
@@ -247,7 +253,11 @@ it('restores a damaged export so that all of it can be read, or refuses it with 
   ];
   const outcomes = new Set();
   let project;
-  for (const { entries, change } of fc.sample(fc.noBias(damagedArchives(exported)), runs(6))) {
+  const { seed, numRuns } = runs(4);
+  const sample = { seed, numRuns: numRuns + SPARE_CALLS };
+  const archives = fc.sample(fc.noBias(damagedArchives(exported)), sample);
+  for (let made = 0; !isEnough(made, numRuns, outcomes); made++) {
+    const { entries, change } = archives[made];
     project ??= await hub.add(sandbox.folder({ 'src/cart.ts': files['src/cart.ts'] }));
     const archive = await writeZip(sandbox.newPath('archive'), entries);
     const { code } = await (await hub.post('/admin/memory.restore', { project, archive })).json();
