@@ -8,6 +8,8 @@ export default defineConfig({
     // The test provider warns at each start that it is not fit for production.
     onConsoleLog: (text) => !text.includes('oidc-provider'),
     maxWorkers: '100%',
+    // No test replaces a module, so files can share a process and its loaded libraries.
+    isolate: false,
     // Most tests start real processes. The limits catch a hang; nothing here measures speed.
     testTimeout: 120_000,
     hookTimeout: 120_000,

@@ -1,6 +1,7 @@
 import { renameSync } from 'node:fs';
 import path from 'node:path';
 import { beforeAll, describe, expect, it } from 'vitest';
+import { createProgram } from '../../apps/daemon/src/cli/program.ts';
 import { PROGRAM, runCommand } from '../support/hub-process.ts';
 import { Sandbox } from '../support/sandbox.ts';
 
@@ -147,17 +148,13 @@ it('says how to start a hub that is down, or has crashed', async () => {
 });
 
 it('has help with an example for every command', async () => {
-  async function check(command) {
-    const { stdout, status } = await repohub([...command, '--help']);
-    expect([status, stdout]).toEqual([
-      0,
-      expect.stringMatching(/--state-dir.*Example:\n {2}repohub /s),
-    ]);
-    const listing = stdout.split('Commands:')[1]?.split('Example:')[0] ?? '';
-    const names = Array.from(listing.matchAll(/^ {2}(?!help)([\w-]+)/gm), ([, name]) => name);
-    let checked = 1;
-    for (const name of names) checked += await check([...command, name]);
-    return checked;
-  }
-  expect(await check([])).toBeGreaterThan(15);
+  const withDescendants = (command) => [command, ...command.commands.flatMap(withDescendants)];
+  const helps = withDescendants(createProgram()).map((command) => {
+    let help = '';
+    command.configureOutput({ writeOut: (text) => (help += text) }).outputHelp();
+    return help;
+  });
+  helps.push((await repohub(['token', 'create', '--help'])).stdout);
+  expect(helps.length).toBeGreaterThan(15);
+  for (const help of helps) expect(help).toMatch(/--state-dir.*Example:\n {2}repohub /s);
 });

@@ -98,7 +98,7 @@ export class OAuthTokens {
     if (!allowance)
       throw new HubError(
         'permission_denied',
-        "The token's subject is not in the profile's auth.subjects.",
+        `The token's subject, ${JSON.stringify(preview(subject, 100))}, is not in the profile's auth.subjects.`,
       );
     const claimed = [scope, scp].flat().join(' ').split(' ').map(scopeNamed);
     return {

@@ -41,7 +41,14 @@ async function checkSetUp(
   const command = client.commandLine(`connect ${host}${projectFlag}${urlFlag}`);
   const remedy = `Run ${command}; or with --remove, to forget it.`;
 
-  const usual = DEFAULT_HUB_URL.replace(/:\d+/, `:${settings.network.port}`);
+  const { tls, port, localPort } = settings.network;
+  if (tls && !localPort && !remote) {
+    return warn(
+      `${name}: with tls, the hub's port for this machine changes at each start`,
+      `Set local_port in the profile, restart the hub and run ${command}.`,
+    );
+  }
+  const usual = DEFAULT_HUB_URL.replace(/:\d+/, `:${tls ? localPort : port}`);
   const localUrl = isRunning ? client.url : usual;
   const url = remote ? `${remote}/mcp` : localUrl;
   const setUp = {

@@ -1,6 +1,6 @@
 import path from 'node:path';
 import { absolutePath, type FileEntry, type FolderEntry, findChild } from './entries.ts';
-import { statIfPresent } from './git-layout.ts';
+import { statIfPresent } from './if-present.ts';
 import { IgnoreRules } from './ignore-rules.ts';
 import { Pacer } from './pacer.ts';
 import { type FileListener, TrackedFiles } from './tracked-files.ts';

@@ -3,8 +3,6 @@ import path from 'node:path';
 import { foldersUpFrom, resolveLinks } from '../safe-paths.ts';
 import { readIfPresent, statIfPresent } from './if-present.ts';
 
-export { statIfPresent };
-
 /** Where a checkout keeps its Git data. It is read from files, so no Git program runs. */
 export interface GitLayout {
   /** The checkout's top folder. */

@@ -2,13 +2,13 @@ import { closeSync, createReadStream, existsSync, openSync, writeFileSync } from
 import path from 'node:path';
 import { createInterface } from 'node:readline';
 import { Transform } from 'node:stream';
+import { LINE_FEED } from '@repohub/core/text';
 import type { z } from 'zod';
 import { checked, damaged, parseJson } from './archive-format.ts';
 
 const WRITE_LENGTH = 256 * 1024;
 /** The longest line of an export lists the hashes of all the files that one report covers. */
 const MAX_LINE_BYTES = 64 * 1024 * 1024;
-const LINE_FEED = 0x0a;
 
 export function writeJsonLines(file: string, values: Iterable<unknown>): void {
   const descriptor = openSync(file, 'wx', 0o600);

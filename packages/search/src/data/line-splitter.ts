@@ -1,4 +1,4 @@
-const LINE_FEED = 0x0a;
+import { LINE_FEED } from '@repohub/core/text';
 
 /** Whole lines, with line feeds between them and none at the end. */
 export interface LineBlock {

@@ -1,13 +1,11 @@
 import { isUtf8 } from 'node:buffer';
 import { HubError, type Warning } from '@repohub/core';
-import { openText, UTF8 } from '@repohub/core/text';
+import { CARRIAGE_RETURN, LINE_FEED, openText, UTF8 } from '@repohub/core/text';
 import { type DataJob, MAX_RECORD_BYTES } from './data-job.ts';
 import { type LineBlock, LineSplitter } from './line-splitter.ts';
 
 /** Small enough for its text to die young, which keeps the heap small. */
 const CHUNK_BYTES = 64 * 1024;
-const LINE_FEED = 0x0a;
-const CARRIAGE_RETURN = 0x0d;
 
 export interface Lines {
   /** The number of `texts[0]`. */

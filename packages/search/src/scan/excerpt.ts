@@ -1,4 +1,4 @@
-import { CARRIAGE_RETURN } from './window.ts';
+import { CARRIAGE_RETURN } from '@repohub/core/text';
 
 /** Longer lines are cut down to this many bytes. */
 export const MAX_EXCERPT_BYTES = 400;

@@ -1,9 +1,10 @@
 import { isUtf8 } from 'node:buffer';
+import { LINE_FEED } from '@repohub/core/text';
 import type { RRegex } from 'rregex';
 import { compilePattern } from '../pattern/compile.ts';
 import type { Plan } from '../pattern/plan.ts';
 import { NeedleFinder } from './needle-finder.ts';
-import { kernel, LINE_FEED, window } from './window.ts';
+import { kernel, window } from './window.ts';
 
 /** Takes a matching line's number and its range in the window. Returns false to end the search. */
 export type OnLine = (line: number, start: number, end: number) => boolean;

@@ -1,5 +1,5 @@
+import { LINE_FEED } from '@repohub/core/text';
 import type { RRegex } from 'rregex';
-import { LINE_FEED } from './window.ts';
 
 /** Reports each line of `text` that a match touches, once. `onLine` returns false to end. */
 export function searchAcrossLines(

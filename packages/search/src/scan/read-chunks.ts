@@ -1,8 +1,9 @@
 import { isAscii, isUtf8 } from 'node:buffer';
 import type { TextSource } from '@repohub/core/text';
+import { CARRIAGE_RETURN, LINE_FEED } from '@repohub/core/text';
 import { KELVIN_SIGN, LONG_S } from '../pattern/requirement.ts';
 import { Trait } from './traits.ts';
-import { CARRIAGE_RETURN, kernel, LINE_FEED, reserveText, TEXT_START, window } from './window.ts';
+import { kernel, reserveText, TEXT_START, window } from './window.ts';
 
 /** ripgrep's buffer. It decides how much of a file before a NUL is searched, so ours is the same. */
 const FIRST_CAPACITY = 65_536;

@@ -1,9 +1,9 @@
 import { closeSync, fstatSync } from 'node:fs';
 import { openForReading } from '@repohub/core/contents';
-import { openText } from '@repohub/core/text';
+import { LINE_FEED, openText } from '@repohub/core/text';
 import { excerpt, MAX_EXCERPT_BYTES, textEnd } from './excerpt.ts';
 import { readChunks } from './read-chunks.ts';
-import { kernel, LINE_FEED, TEXT_START, window } from './window.ts';
+import { kernel, TEXT_START, window } from './window.ts';
 
 export interface ContextRequest {
   file: string;

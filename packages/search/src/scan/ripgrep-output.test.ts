@@ -1,10 +1,7 @@
 import fc from 'fast-check';
-import { expect, it, vi } from 'vitest';
+import { expect, it } from 'vitest';
 import { inPieces, jumbleOf, pieceLengths, runs } from '../../../../test/support/fuzzing.ts';
 import { OutputParser } from './ripgrep-output.ts';
-
-// The real module loads the scan kernel, which only a build has.
-vi.mock('./window.ts', () => ({ LINE_FEED: 0x0a }));
 
 const NOTICE = ': binary file matches (found "\\0" byte around offset 7)\n';
 const text = jumbleOf(['a', './', '12', ':', '\n', ': binary file matches'], 5).map((given) =>

@@ -1,4 +1,4 @@
-import { LINE_FEED } from './window.ts';
+import { LINE_FEED } from '@repohub/core/text';
 
 const COLON = 0x3a;
 const ZERO = 0x30;

@@ -17,9 +17,6 @@ interface Kernel {
   takeHashes(table: number, list: number): number;
 }
 
-export const LINE_FEED = 0x0a;
-export const CARRIAGE_RETURN = 0x0d;
-
 const PAGE = 65_536;
 const SLACK = 1024;
 

@@ -3,13 +3,13 @@ import path from 'node:path';
 import { messageOf, systemCode } from '@repohub/core';
 import { openForReading } from '@repohub/core/contents';
 import { type FileStamp, isSettled, linkStatIfPresent } from '@repohub/core/files';
-import { openText } from '@repohub/core/text';
+import { LINE_FEED, openText } from '@repohub/core/text';
 import writeFileAtomic from 'write-file-atomic';
 import { KELVIN_SIGN, LONG_S } from '../pattern/requirement.ts';
 import { type Chunk, readChunks } from '../scan/read-chunks.ts';
 import { BLOCK_FIELDS } from '../scan/scan-job.ts';
 import { Trait } from '../scan/traits.ts';
-import { GRAM_TABLE, HASH_LIST, kernel, LINE_FEED, TEXT_START, window } from '../scan/window.ts';
+import { GRAM_TABLE, HASH_LIST, kernel, TEXT_START, window } from '../scan/window.ts';
 import { encodeSegment, STAMP_FIELDS } from './segment-format.ts';
 import { SignatureWriter } from './signature-writer.ts';
 
