@@ -6,6 +6,7 @@ import Sqlite from 'better-sqlite3';
 import fc from 'fast-check';
 import { expect, it } from 'vitest';
 import { openDatabase } from '../../packages/core/src/database/index.ts';
+import { IS_LONG_FORM, runs } from '../support/fuzzing.ts';
 import { PROGRAM } from '../support/hub-process.ts';
 import { Records } from '../support/records.ts';
 import { Sandbox } from '../support/sandbox.ts';
@@ -22,10 +23,7 @@ it('keeps each memo once, and retires none without its successor, through kills'
   const acknowledged = new Map();
   let interrupted = 0;
 
-  const killPoints = fc.sample(fc.tuple(fc.integer({ min: 1, max: 180 }), fc.nat(4)), {
-    seed: 3,
-    numRuns: 2,
-  });
+  const killPoints = fc.sample(fc.tuple(fc.integer({ min: 1, max: 180 }), fc.nat(4)), runs(2));
   for (const [round, [writesBeforeKill, delay]] of killPoints.entries()) {
     const target = acknowledged.size + writesBeforeKill;
     const clients = await Promise.all(Array.from({ length: 8 }, () => hub.connect()));
@@ -123,7 +121,7 @@ function contentsOf(file) {
   return contents;
 }
 
-it('shows everything after an upgrade that was interrupted at each step', {
+it('shows everything after an upgrade that was interrupted at one step after another', {
   timeout: 180_000,
 }, async () => {
   const root = sandbox.folder({}, 'kept');
@@ -140,7 +138,8 @@ it('shows everything after an upgrade that was interrupted at each step', {
   while (!hub) {
     expect(contentsOf(`${stateDirectory}/hub.db`)).toEqual(before);
     const command = [process.execPath, '--import', KILLER, PROGRAM];
-    const env = { ...sandbox.env, DIE_AT: String(++step) };
+    step += IS_LONG_FORM ? 1 : 7;
+    const env = { ...sandbox.env, DIE_AT: String(step) };
     hub = await sandbox.start([], { stateDirectory, command, env }).catch((error) => {
       expect(error.message).toBe('The hub did not start: ');
     });

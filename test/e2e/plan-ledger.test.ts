@@ -11,6 +11,7 @@ import {
 import { setTimeout as sleep } from 'node:timers/promises';
 import fc from 'fast-check';
 import { beforeAll, describe, expect, it } from 'vitest';
+import { runs } from '../support/fuzzing.ts';
 import { numberedTasks, Plans, tasksNamed } from '../support/plans.ts';
 import { entry, Runs } from '../support/runs.ts';
 import { Sandbox } from '../support/sandbox.ts';
@@ -35,7 +36,7 @@ it('loses no acknowledged event through kills at random points', { timeout: 180_
   for (const session of sessions) await (await connect(session)).create(tasksNamed('task'));
 
   const killPoints = fc.tuple(fc.integer({ min: 1, max: 120 }), fc.nat(4));
-  for (const [round, [target, delay]] of fc.sample(killPoints, { seed: 7, numRuns: 6 }).entries()) {
+  for (const [round, [target, delay]] of fc.sample(killPoints, runs(2)).entries()) {
     let count = 0;
     let killed;
     const write = async (session) => {

@@ -2,14 +2,13 @@ import { mkdirSync, renameSync, rmSync, symlinkSync } from 'node:fs';
 import path from 'node:path';
 import fc from 'fast-check';
 import { beforeAll, describe, expect, it } from 'vitest';
+import { runs } from '../support/fuzzing.ts';
 import { waitUntilIndexed } from '../support/hub-process.ts';
 import { edits, queries, trees } from '../support/random-trees.ts';
 import { places, ripgrepLines, searchAll } from '../support/ripgrep-oracle.ts';
 import { Sandbox, writeFiles } from '../support/sandbox.ts';
 
-// For a longer hunt: AGREEMENT_SEED=7 AGREEMENT_RUNS=2000 npx vitest run ripgrep-agreement
-const seed = Number(process.env.AGREEMENT_SEED ?? 20_261_225);
-const numRuns = Number(process.env.AGREEMENT_RUNS ?? 25);
+const { seed, numRuns } = runs(12);
 const timeout = numRuns * 10_000;
 
 const sandbox = new Sandbox();
