@@ -46,7 +46,9 @@ const installedLibraries = {
     bundler.onResolve({ filter: /^[\w@]/ }, ({ path: specifier, importer, kind }) => {
       const isOurs =
         kind !== 'entry-point' && !path.relative(root, importer).includes('node_modules');
-      return isOurs && !BUNDLED_LIBRARIES.test(specifier) ? { external: true } : undefined;
+      if (!isOurs || BUNDLED_LIBRARIES.test(specifier)) return undefined;
+      // Without this a thread would load a library whose only user was left out of its bundle.
+      return { external: true, sideEffects: false };
     });
   },
 };

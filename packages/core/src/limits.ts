@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { HubError } from './errors.ts';
 
 export const DEFAULT_ITEM_LIMIT = 50;

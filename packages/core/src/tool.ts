@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import type { PageReader } from './pager.ts';
 import type { Group, Project } from './project.ts';
 import type { Scope } from './scopes.ts';

@@ -1,6 +1,6 @@
 /** The rules for fields that reads and writes share. A refusal names the field and what it found. */
 import { HubError } from '@repohub/core';
-import { z } from 'zod';
+import * as z from 'zod';
 
 const TOPIC_KEY = /^[a-z0-9][a-z0-9._/-]{0,127}$/;
 

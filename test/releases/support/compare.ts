@@ -1,6 +1,6 @@
 /** Tells whether an interface still keeps the promises of an earlier one. */
 import { isDeepStrictEqual } from 'node:util';
-import type { z } from 'zod';
+import type * as z from 'zod';
 
 export type Schema = z.core.JSONSchema.JSONSchema;
 

@@ -13,7 +13,7 @@ import {
   targetFields,
   untilDeadline,
 } from '@repohub/core';
-import { z } from 'zod';
+import * as z from 'zod';
 import { fitBriefing, renderBriefing } from './fit-briefing.ts';
 
 const DEFAULT_BUDGET = 4000;

@@ -3,7 +3,7 @@ import { homedir } from 'node:os';
 import path from 'node:path';
 import { type Group, HubError, messageOf, resolveLinks } from '@repohub/core';
 import { describeIssues } from '@repohub/core/schemas';
-import { z } from 'zod';
+import * as z from 'zod';
 import type { ProjectListing } from '../http/admin-api.ts';
 import type { HubAdmin } from './hub-client.ts';
 

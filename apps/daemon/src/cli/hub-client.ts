@@ -4,7 +4,7 @@ import path from 'node:path';
 import { json } from 'node:stream/consumers';
 import { HubError, hasCode, messageOf } from '@repohub/core';
 import { defaultStateDirectory, readLocalUrl, stateFiles } from '@repohub/core/hub';
-import type { z } from 'zod';
+import type * as z from 'zod';
 import type { Failure, ToolResult } from '../dispatch/tool-result.ts';
 import type { AdminOperations } from '../http/admin-api.ts';
 import { shellWord } from './output.ts';

@@ -14,7 +14,7 @@ import {
   targetFields,
   type Warning,
 } from '@repohub/core';
-import { z } from 'zod';
+import * as z from 'zod';
 import type { ProjectServices } from '../projects/target-resolver.ts';
 import type { Settings } from '../settings/settings.ts';
 import { checkSource, MAX_SOURCES, SOURCE_LISTS, type SourceList, spell } from './source-lists.ts';

@@ -6,7 +6,7 @@ import type { ApprovalRequest, InspectReply } from '@repohub/runner';
 import { commandLine } from '@repohub/runner/rendering';
 import type { ProjectsReport, RankedReply, SearchReply } from '@repohub/search/tools';
 import type { ListedPlan, PlansReply, ReadReply } from '@repohub/workplan';
-import { z } from 'zod';
+import * as z from 'zod';
 import { mayReach, type Principal } from '../auth/principal.ts';
 import type { Dispatcher } from '../dispatch/dispatcher.ts';
 import type { Caller } from '../dispatch/tool-call.ts';

@@ -1,6 +1,6 @@
 import { checkDepth, HubError } from '@repohub/core';
 import { describeIssues, type JsonSchema } from '@repohub/core/schemas';
-import type { z } from 'zod';
+import type * as z from 'zod';
 
 /**
  * Reads arguments the way models write them: `"7"` for 7, `"true"` for true, one value for a list,

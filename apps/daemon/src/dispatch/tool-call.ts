@@ -1,6 +1,6 @@
 import { type Project, pathField, type ToolCall } from '@repohub/core';
 import { jsonSchemaOf } from '@repohub/core/schemas';
-import { z } from 'zod';
+import * as z from 'zod';
 import type { Principal } from '../auth/principal.ts';
 import {
   type ProjectServices,

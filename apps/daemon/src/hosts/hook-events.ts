@@ -2,7 +2,7 @@
 import { checkDepth, HubError, pathField } from '@repohub/core';
 import { describeIssues } from '@repohub/core/schemas';
 import type { Logger } from 'pino';
-import { z } from 'zod';
+import * as z from 'zod';
 import type { Dispatcher } from '../dispatch/dispatcher.ts';
 import type { Caller, Injected } from '../dispatch/tool-call.ts';
 import { failureResult, type ToolResult, toFailure } from '../dispatch/tool-result.ts';

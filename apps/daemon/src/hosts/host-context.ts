@@ -3,7 +3,7 @@ import { HubError, type Project, projectOf, type ToolCall, untilDeadline } from 
 import type { HostContext, HostIndex, HostPlan, HostProject } from '@repohub/core/hub';
 import type { SearchService } from '@repohub/search';
 import type { ReadReply, WorkplanService } from '@repohub/workplan';
-import { z } from 'zod';
+import * as z from 'zod';
 import { fitBriefing, renderBriefing } from '../briefing/fit-briefing.ts';
 import type { Capabilities } from '../tools.ts';
 

@@ -1,6 +1,6 @@
 import { type Group, HubError, type Scope } from '@repohub/core';
 import { HOSTS } from '@repohub/core/hub';
-import { z } from 'zod';
+import * as z from 'zod';
 import type { ToolUsage } from '../activity/usage-counter.ts';
 import { parseScope } from '../auth/principal.ts';
 import { addPlace, removePlace } from '../hosts/host-tokens.ts';

@@ -1,6 +1,6 @@
 import path from 'node:path';
 import { pathField } from '@repohub/core';
-import { z } from 'zod';
+import * as z from 'zod';
 import type { Principal } from '../auth/principal.ts';
 import type { ProjectRow } from '../projects/project-store.ts';
 import type { Services } from '../services.ts';

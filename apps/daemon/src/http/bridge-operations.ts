@@ -1,7 +1,7 @@
 import { homedir } from 'node:os';
 import { HubError, pathField, resolveLinks } from '@repohub/core';
 import { findGitLayout } from '@repohub/core/files';
-import { z } from 'zod';
+import * as z from 'zod';
 import { MAX_SOURCES, SOURCE_LISTS, type SourceList, spell } from '../config/source-lists.ts';
 import { toProject } from '../projects/project-registry.ts';
 import type { ProjectRow } from '../projects/project-store.ts';

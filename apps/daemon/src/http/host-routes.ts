@@ -1,7 +1,7 @@
 import { checkDepth, DEFAULT_TIME_LIMIT_MS, type ToolCall } from '@repohub/core';
 import { jsonSchemaOf } from '@repohub/core/schemas';
 import type { FastifyInstance } from 'fastify';
-import type { z } from 'zod';
+import type * as z from 'zod';
 import { requireScope } from '../auth/principal.ts';
 import type { Dispatcher } from '../dispatch/dispatcher.ts';
 import { parseArguments } from '../dispatch/model-arguments.ts';

@@ -1,6 +1,6 @@
 import { DEFAULT_TIME_LIMIT_MS } from '@repohub/core';
 import type { Caller } from '@repohub/runner';
-import { z } from 'zod';
+import * as z from 'zod';
 import { toProject } from '../projects/project-registry.ts';
 import { runnerOf } from '../required-capabilities.ts';
 import { name, operation, served } from './admin-operation.ts';

@@ -1,7 +1,7 @@
 /** The profile's keys for who may reach the hub. Those that RepoPlane's HTTP profile has keep their names. */
 import { isIP } from 'node:net';
 import { isLoopback } from '@repohub/core/hub';
-import { z } from 'zod';
+import * as z from 'zod';
 
 const text = z.string().min(1);
 const texts = z.array(text).max(64);

@@ -3,7 +3,7 @@ import { homedir } from 'node:os';
 import path from 'node:path';
 import { HubError, messageOf } from '@repohub/core';
 import { describeIssues, jsonSchemaOf } from '@repohub/core/schemas';
-import { z } from 'zod';
+import * as z from 'zod';
 import { normalise } from '../dispatch/model-arguments.ts';
 import { accessKeys } from './access-profile.ts';
 import { LOG_LEVELS, RESULT_MODES, TOOL_SURFACES, WATCHERS } from './choices.ts';

@@ -3,7 +3,7 @@
 import { checkDepth, HubError, type Scope, type Tool } from '@repohub/core';
 import { jsonSchemaOf } from '@repohub/core/schemas';
 import type { Logger } from 'pino';
-import { z } from 'zod';
+import * as z from 'zod';
 import { type Principal, requireScope } from '../auth/principal.ts';
 import type { Dispatcher, ToolEntry } from '../dispatch/dispatcher.ts';
 import { asArguments, parseArguments } from '../dispatch/model-arguments.ts';

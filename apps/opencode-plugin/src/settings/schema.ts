@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 
 const on = z.boolean().default(true);
 const off = z.boolean().default(false);

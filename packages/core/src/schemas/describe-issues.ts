@@ -1,5 +1,6 @@
 import { closest } from 'fastest-levenshtein';
-import { z } from 'zod';
+import type * as z from 'zod';
+import { toDotPath } from 'zod/v4/core';
 import { type JsonSchema, jsonSchemaOf, schemaAt } from './json-schema.ts';
 
 const MAX_ISSUES = 5;
@@ -8,7 +9,7 @@ const MAX_QUOTED_LENGTH = 60;
 /** Turns a failed parse into sentences that name each field. `noun` is "argument" or "key". */
 export function describeIssues(error: z.ZodError, schema: z.ZodType, noun: string): string {
   const sentences = error.issues.slice(0, MAX_ISSUES).map((issue) => {
-    const field = z.core.toDotPath(issue.path) || `the ${noun}s`;
+    const field = toDotPath(issue.path) || `the ${noun}s`;
     if (issue.code === 'unrecognized_keys')
       return describeUnknown(issue.keys, issue.path, schema, noun);
     if (issue.code === 'custom') return `${field} ${issue.message}.`;

@@ -3,7 +3,7 @@ import { createReadStream, existsSync, readFileSync } from 'node:fs';
 import { pipeline } from 'node:stream/promises';
 import { checkDepth, HubError, messageOf } from '@repohub/core';
 import { describeIssues } from '@repohub/core/schemas';
-import { z } from 'zod';
+import * as z from 'zod';
 
 export const FORMAT = 'repohub-memory';
 export const VERSION = 1;

@@ -3,7 +3,7 @@ import path from 'node:path';
 import { createInterface } from 'node:readline';
 import { Transform } from 'node:stream';
 import { LINE_FEED } from '@repohub/core/text';
-import type { z } from 'zod';
+import type * as z from 'zod';
 import { checked, damaged, parseJson } from './archive-format.ts';
 
 const WRITE_LENGTH = 256 * 1024;

@@ -1,7 +1,7 @@
 import path from 'node:path';
 import { HubError, type Project, plural } from '@repohub/core';
 import type { ArchiveContext, ArchiveCounts, ArchivePart } from '@repohub/core/archive';
-import { z } from 'zod';
+import * as z from 'zod';
 import { hashOf, MAX_CITED_BYTES } from '../anchors/anchor.ts';
 import type { StoredRecord } from '../record.ts';
 import { countRecords } from '../store/count-records.ts';

@@ -1,7 +1,7 @@
 /** Rewrites an unpacked RepoPlane archive in our own layout, so that one restore serves both. */
 import { linkSync, mkdirSync } from 'node:fs';
 import path from 'node:path';
-import { z } from 'zod';
+import * as z from 'zod';
 import { RECORD_KINDS, SOURCES, textIn, VALIDITIES } from '../record.ts';
 import { checked, damaged, type Entry, MANIFEST, readJson } from './archive-format.ts';
 import { writeJsonLines } from './json-lines.ts';

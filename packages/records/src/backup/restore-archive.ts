@@ -3,7 +3,7 @@ import path from 'node:path';
 import { HubError, isInside, type Project, resolveLinks } from '@repohub/core';
 import type { ArchiveCounts } from '@repohub/core/archive';
 import { statIfPresent } from '@repohub/core/files';
-import { z } from 'zod';
+import * as z from 'zod';
 import type { BackupReply } from '../replies.ts';
 import {
   checked,

@@ -1,6 +1,6 @@
 /** One line of `records.jsonl`: a revision, with its record's header. */
 import { jsonBytes } from '@repohub/core';
-import { z } from 'zod';
+import * as z from 'zod';
 import { timeField } from '../fields.ts';
 import { RECORD_KINDS, type RecordData, SOURCES, VALIDITIES } from '../record.ts';
 import type { ReportImport } from '../store/report-imports.ts';

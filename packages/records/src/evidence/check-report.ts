@@ -1,7 +1,7 @@
 /** RepoPlane's report format, `check-report.v1`. */
 import { messageOf } from '@repohub/core';
 import { COMMIT_SHAPE } from '@repohub/core/git';
-import { z } from 'zod';
+import * as z from 'zod';
 import { timeField } from '../fields.ts';
 import { conforming, unusable } from './documents.ts';
 import { countOf, type ReportContent } from './report.ts';

@@ -3,7 +3,7 @@ import { PathPattern, readProjectFile } from '@repohub/core/contents';
 import type { Checkout } from '@repohub/core/git';
 import { yamlExcess } from '@repohub/core/yaml';
 import { parse as parseYaml } from 'yaml';
-import { z } from 'zod';
+import * as z from 'zod';
 import { conforming, MAX_CHECKLIST_BYTES, unusable } from './documents.ts';
 
 /** In YAML, a configuration such as `20` is a number. */

@@ -1,6 +1,6 @@
 import { HubError, printable } from '@repohub/core';
 import { describeIssues } from '@repohub/core/schemas';
-import type { z } from 'zod';
+import type * as z from 'zod';
 
 export const MAX_CHECKLIST_BYTES = 64 * 1024;
 

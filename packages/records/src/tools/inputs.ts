@@ -1,5 +1,5 @@
 import { clearableText, limitField, pagingFields, pathField, targetFields } from '@repohub/core';
-import { z } from 'zod';
+import * as z from 'zod';
 import { RECORD_KINDS, SOURCES, VALIDITIES } from '../record.ts';
 
 const MEMO_KINDS = [

@@ -1,6 +1,6 @@
 /** A catalog entry's declaration. It is RepoPlane's, with `env`, `sandbox`, `enum` and `pattern`. */
 import { pathField } from '@repohub/core';
-import { z } from 'zod';
+import * as z from 'zod';
 
 const ID_SHAPE = /^[a-z0-9][a-z0-9._-]{0,127}$/;
 const DEFAULT_TIMEOUT_SECONDS = 300;

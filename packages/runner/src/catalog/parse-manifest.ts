@@ -10,7 +10,8 @@ import {
   parseDocument,
   type Scalar,
 } from 'yaml';
-import { z } from 'zod';
+import type * as z from 'zod';
+import { toDotPath } from 'zod/v4/core';
 import { type Manifest, manifestSchema } from './manifest.ts';
 import { faultsOf } from './manifest-rules.ts';
 
@@ -74,7 +75,7 @@ class ManifestReader {
   /** That of the field, or of the nearest one around it that the file has. */
   lineOf(path: PropertyKey[]): number {
     if (path.length === 0) return 1;
-    return this.lines.get(z.core.toDotPath(path)) ?? this.lineOf(path.slice(0, -1));
+    return this.lines.get(toDotPath(path)) ?? this.lineOf(path.slice(0, -1));
   }
 
   private valueOf(node: unknown, shape: JsonSchema | undefined, path: PropertyKey[]): unknown {
@@ -106,10 +107,10 @@ class ManifestReader {
     const shape = schemaAt(outer, path.at(-1) as PropertyKey);
     const line = this.lineAt(start);
     if (shape?.type === 'string' && isMap(node) && node.flow) {
-      const field = z.core.toDotPath(path);
+      const field = toDotPath(path);
       throw new ManifestError(`${field} must be text. Put quotes around a {placeholder}.`, line);
     }
-    this.lines.set(z.core.toDotPath(path), line);
+    this.lines.set(toDotPath(path), line);
     return this.valueOf(node, shape, path);
   }
 

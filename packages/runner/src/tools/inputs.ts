@@ -1,5 +1,5 @@
 import { limitField, pagingFields, pathField, targetFields } from '@repohub/core';
-import { z } from 'zod';
+import * as z from 'zod';
 
 export const MAX_WAIT_MS = 50_000;
 

@@ -1,5 +1,5 @@
 import { HubError, limitField, pagingFields, pathField, targetFields } from '@repohub/core';
-import { z } from 'zod';
+import * as z from 'zod';
 import {
   DATA_MODES,
   type DataJob,

@@ -7,7 +7,7 @@ import {
   type ToolCall,
   targetFields,
 } from '@repohub/core';
-import { z } from 'zod';
+import * as z from 'zod';
 import type { FileOutline } from '../navigation/read-chunks.ts';
 import { renderExploration } from '../rendering/render-code.ts';
 import type { SearchService } from '../search-service.ts';

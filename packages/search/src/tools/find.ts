@@ -1,5 +1,5 @@
 import { defineTool, limitField, pathField, type Tool, targetFields } from '@repohub/core';
-import { z } from 'zod';
+import * as z from 'zod';
 import { renderResults } from '../rendering/render-code.ts';
 import type { SearchService } from '../search-service.ts';
 import { CHUNK_KINDS } from '../symbols/outline.ts';

@@ -7,7 +7,7 @@ import {
   type ToolCall,
   targetFields,
 } from '@repohub/core';
-import { z } from 'zod';
+import * as z from 'zod';
 import { renderChunk } from '../rendering/render-code.ts';
 import type { SearchService } from '../search-service.ts';
 import { noteMemos } from './cited-hits.ts';

@@ -14,7 +14,7 @@ import {
   targetFields,
 } from '@repohub/core';
 import { parseEncoding } from '@repohub/core/text';
-import { z } from 'zod';
+import * as z from 'zod';
 import { pathInHistory } from '../history/git-options.ts';
 import type { PathFacts } from '../paths/path-facts.ts';
 import { renderPath } from '../rendering/render-path.ts';

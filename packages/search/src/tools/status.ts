@@ -10,7 +10,7 @@ import {
   targetFields,
   type Warning,
 } from '@repohub/core';
-import { z } from 'zod';
+import * as z from 'zod';
 import type { CodeStatus } from '../code-index/code-status.ts';
 import { describeIndex } from '../engine/describe-index.ts';
 import type { IndexStatus } from '../engine/project-index.ts';

@@ -1,6 +1,6 @@
 /** The ledger's format. Each mutation is one event, whose revision is its place in the ledger. */
 import { randomBytes } from 'node:crypto';
-import { z } from 'zod';
+import * as z from 'zod';
 
 export const SCHEMA_VERSION = 1;
 export const PLAN_ID_SHAPE = /^plan_[0-9a-f]{16}$/;

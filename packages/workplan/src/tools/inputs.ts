@@ -1,5 +1,5 @@
 import { clearableText, limitField, targetFields } from '@repohub/core';
-import { z } from 'zod';
+import * as z from 'zod';
 import { MAX_TASKS } from '../rules/decide.ts';
 
 const { project } = targetFields;

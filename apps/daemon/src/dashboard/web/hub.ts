@@ -1,6 +1,6 @@
 /** The page's way to the hub. */
 import { useEffect, useState } from 'preact/hooks';
-import type { z } from 'zod';
+import type * as z from 'zod';
 import type { Views } from '../dashboard-api.ts';
 
 const KEY_ITEM = 'repohub-key';
