@@ -97,7 +97,8 @@ export function* jobsOf(
       else pathBytes += Buffer.byteLength(candidate.path) + 12;
       cost += costOf(candidate);
     }
-    yield { paths: paths.join('\0'), reads, isSmall: total <= SMALL_SEARCH_COST };
+    const isSmall = total <= SMALL_SEARCH_COST;
+    yield { paths: paths.join('\0'), reads: new Float64Array(reads), isSmall };
   }
 }
 

@@ -118,7 +118,11 @@ class Router {
     const { filters } = this.request;
     // ripgrep meets, and reports, the same unreadable folders as the listing.
     delete coverage.notes.unreadable;
-    const job: JobFiles = { paths: filters.root, reads: [], walkOptions: walkOptionsFor(filters) };
+    const job: JobFiles = {
+      paths: filters.root,
+      reads: new Float64Array(),
+      walkOptions: walkOptionsFor(filters),
+    };
     return { engine: 'ripgrep', jobs: [job].values(), coverage };
   }
 }

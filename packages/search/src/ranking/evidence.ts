@@ -16,6 +16,10 @@ const DECLARATION_ONLY = 0.6;
 const ONLY_OCCURS = 0.3;
 const IN_FILE_OF_ITS_NAME = 1.25;
 
+const SHARE_BY_WORDS = Array.from({ length: MAX_VALUE + 1 }, (_, words) =>
+  words === SURROUNDING ? WEIGHTS.surrounding : words ** -WEIGHTS.unmetWords,
+);
+
 /** New arrays for each question would pile up by the tens of megabytes before they are collected. */
 const spareScratch = new WeakMap<RankedSegment, Float32Array>();
 
@@ -32,6 +36,10 @@ export class Evidence {
   readonly path: Float32Array;
   readonly coveredByPath: Int32Array;
   readonly fileVector: Float32Array;
+  /** The most that any passage of the file has, which lets most files be passed over unread. */
+  readonly bestPassage: Float32Array;
+  readonly bestName: Float32Array;
+  readonly bestDefinition: Float32Array;
   /** 1 for a file whose vectors were compared with the question's. */
   readonly isCompared: Uint8Array;
   private readonly scratch: Float32Array;
@@ -49,6 +57,9 @@ export class Evidence {
     this.path = new Float32Array(paths.length);
     this.coveredByPath = new Int32Array(paths.length);
     this.fileVector = new Float32Array(paths.length);
+    this.bestPassage = new Float32Array(paths.length);
+    this.bestName = new Float32Array(paths.length);
+    this.bestDefinition = new Float32Array(paths.length);
     this.isCompared = new Uint8Array(paths.length);
   }
 
@@ -73,6 +84,7 @@ export class Evidence {
       const length = (passages[passage * PASSAGE_WIDTH + PASSAGE.length] as number) * perPassage;
       const gain = term.passageIdf * saturate(count, length, WEIGHTS.passageBm25);
       (this.passage[passage] as number) += term.weight * gain;
+      raise(this.bestPassage, slot, this.passage[passage] as number);
       (this.covered[passage] as number) |= term.covers;
 
       inFile += count;
@@ -89,8 +101,10 @@ export class Evidence {
     const { segment, isVisible } = this.view;
     for (const posting of segment.postingsOf(termOf(word, FIELD.name))) {
       const passage = posting >>> VALUE_BITS;
-      if (!isVisible[segment.data.slots[passage] as number]) continue;
+      const slot = segment.data.slots[passage] as number;
+      if (!isVisible[slot]) continue;
       (this.name[passage] as number) += weight * passageIdf * shareOfName(posting);
+      raise(this.bestName, slot, this.name[passage] as number);
       (this.covered[passage] as number) |= covers;
     }
   }
@@ -125,6 +139,7 @@ export class Evidence {
       if (squeeze(title) === squeeze(name)) weight *= IN_FILE_OF_ITS_NAME;
       if (weight > (this.definitions.get(passage)?.weight ?? 0)) {
         this.definitions.set(passage, { weight, chunk: index });
+        raise(this.bestDefinition, slot, weight);
       }
     }
   }
@@ -136,9 +151,10 @@ export class Evidence {
     const { segment, isVisible } = this.view;
     for (const posting of segment.postingsOf(termOf(whole, FIELD.body))) {
       const passage = posting >>> VALUE_BITS;
-      if (!isVisible[segment.data.slots[passage] as number] || this.definitions.has(passage))
-        continue;
+      const slot = segment.data.slots[passage] as number;
+      if (!isVisible[slot] || this.definitions.has(passage)) continue;
       this.definitions.set(passage, { weight: ONLY_OCCURS, chunk: undefined });
+      raise(this.bestDefinition, slot, ONLY_OCCURS);
     }
   }
 }
@@ -170,6 +186,10 @@ export async function gatherEvidence(
   return { evidence, terms };
 }
 
+function raise(best: Float32Array, slot: number, value: number): void {
+  if (value > (best[slot] as number)) best[slot] = value;
+}
+
 function saturate(
   count: number,
   relativeLength: number,
@@ -179,8 +199,7 @@ function saturate(
 }
 
 function shareOfName(posting: number): number {
-  const words = posting & MAX_VALUE;
-  return words === SURROUNDING ? WEIGHTS.surrounding : words ** -WEIGHTS.unmetWords;
+  return SHARE_BY_WORDS[posting & MAX_VALUE] as number;
 }
 
 function squeeze(name: string): string {

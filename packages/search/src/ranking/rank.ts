@@ -73,13 +73,13 @@ function bestPassages(
   { query, ignoresRoles, limit }: RankRequest,
   weights: Record<Lane, number>,
 ): Candidate[] {
-  const byMaximum = (lane: 'passage' | 'file' | 'name' | 'path'): number =>
-    weights[lane] / (maximumOf(all.map((each) => each[lane])) || 1);
+  const unitOf = (bySlot: 'bestPassage' | 'file' | 'bestName' | 'path'): number =>
+    maximumOf(all.map((each) => each[bySlot])) || 1;
   const factors = {
-    passage: byMaximum('passage'),
-    file: byMaximum('file'),
-    name: byMaximum('name'),
-    path: byMaximum('path'),
+    passage: weights.passage / unitOf('bestPassage'),
+    file: weights.file / unitOf('file'),
+    name: weights.name / unitOf('bestName'),
+    path: weights.path / unitOf('path'),
   };
   const { ofPassage, ofFile } = vectorScales(all, weights);
   const priors = ROLES.map((role) =>
@@ -93,13 +93,19 @@ function bestPassages(
     const { segment, isVisible } = evidence.view;
     const { passageStarts, passages } = segment.data;
     const { passage: byWords, name: byName, passageVector, definitions } = evidence;
-    const hasDefinitions = definitions.size > 0;
     for (let slot = 0; slot < isVisible.length; slot++) {
       if (!isVisible[slot]) continue;
       let ofWholeFile = factors.file * (evidence.file[slot] as number);
       ofWholeFile += factors.path * (evidence.path[slot] as number);
       const isCompared = evidence.isCompared[slot] === 1;
       if (isCompared) ofWholeFile += scaled(evidence.fileVector[slot] as number, ofFile);
+
+      const hasDefinitions = evidence.bestDefinition[slot] !== 0;
+      let atMost = ofWholeFile + factors.passage * (evidence.bestPassage[slot] as number);
+      atMost += factors.name * (evidence.bestName[slot] as number);
+      atMost += forDefining * (evidence.bestDefinition[slot] as number);
+      if (isCompared) atMost += weights.passageVector;
+      if (atMost < threshold - 1 / SCORE_STEPS) continue;
 
       const own: Candidate[] = [];
       const end = passageStarts[slot + 1] as number;

@@ -1,5 +1,6 @@
 /** Compares a question's vector with those of passages. */
 import { Pacer } from '@repohub/core/files';
+import quickselect from 'quickselect';
 import { comparerFor, type Vectors } from '../embeddings/vectors.ts';
 import type { Evidence } from './evidence.ts';
 import { maximumOf } from './scales.ts';
@@ -44,12 +45,12 @@ export async function addVectors(
 function meritsOf(all: Evidence[]): Float32Array[] {
   const forFile = WEIGHTS.evidence.file / (maximumOf(all.map(({ file }) => file)) || 1);
   const forPath = WEIGHTS.evidence.path / (maximumOf(all.map(({ path }) => path)) || 1);
-  return all.map(({ file, path, definitions, view }) => {
-    const merits = file.map((value, slot) => value * forFile + (path[slot] as number) * forPath);
-    const defining = new Set(
-      Array.from(definitions.keys(), (passage) => view.segment.data.slots[passage] as number),
-    );
-    for (const slot of defining) (merits[slot] as number) += WEIGHTS.evidence.mentioned;
+  return all.map(({ file, path, bestDefinition }) => {
+    const merits = new Float32Array(file.length);
+    for (let slot = 0; slot < merits.length; slot++) {
+      merits[slot] = (file[slot] as number) * forFile + (path[slot] as number) * forPath;
+      if (bestDefinition[slot] !== 0) (merits[slot] as number) += WEIGHTS.evidence.mentioned;
+    }
     return merits;
   });
 }
@@ -61,5 +62,8 @@ function leastOnShortlist(merits: Float32Array[]): number {
     all.set(each, filled);
     filled += each.length;
   }
-  return all.sort().at(-SHORTLISTED_FILES) ?? 0;
+  const place = all.length - SHORTLISTED_FILES;
+  if (place < 0) return 0;
+  quickselect(all as unknown as number[], place);
+  return all[place] as number;
 }

@@ -15,7 +15,7 @@ export interface JobFiles {
    * For each file, a block count. A count above zero is followed by the size and change time for
    * which the blocks hold, and then by the blocks.
    */
-  reads: number[];
+  reads: Float64Array;
   /** It reads a few blocks, which takes less time than handing it to another thread. */
   isSmall?: boolean;
   /** If set, the path is a folder that ripgrep walks by itself, with these options. */
