@@ -1,6 +1,6 @@
 id: test
 revision: 1
-summary: Build, then run every test, or those whose file name has the filter
+summary: Build, then run `npm test`, or those of its tests whose file name has the filter
 use_when: [after a change to behaviour]
 tags: [check]
 execution:

@@ -63,7 +63,9 @@ it('starts one hub for bridges that start together, and serves each its own repo
   expect((await callTool(second.client, 'status', { kind: 'projects' })).repos).toHaveLength(2);
 });
 
-it('survives the loss of its hub, with its plan and flags, and says what became of a call', async () => {
+it('survives the loss of its hub, with its plan and flags, and says what became of a call', {
+  tags: 'stress',
+}, async () => {
   const { client, started } = await bridge(sandbox.newPath('state'), sandbox.repository(FILES), [
     '--enable-runner',
   ]);
@@ -104,7 +106,9 @@ it('passes a cancellation on, and goes on serving', async () => {
   expect([await waiting, await pathsOf(client), errors]).toEqual(['cancelled', ['src/a.ts'], []]);
 });
 
-it('follows a hub that someone else restarts, and passes prompts through', async () => {
+it('follows a hub that someone else restarts, and passes prompts through', {
+  tags: 'stress',
+}, async () => {
   const root = sandbox.repository(FILES);
   const hub = await sandbox.start();
   const prompts = [];

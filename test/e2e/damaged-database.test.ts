@@ -1,3 +1,4 @@
+// @module-tag stress
 import {
   closeSync,
   cpSync,

@@ -50,18 +50,22 @@ it.each([
     /tokenizer.json/,
   ],
   ['has a broken tokenizer', (files) => ({ ...files, 'tokenizer.json': '{}' }), /tokenizer.json/],
-])('ranks by words, and says why, when the model %s', async (_, damage, cause) => {
-  const { code } = await start(['--embeddings', sandbox.folder(damage(tinyModel()))]);
-  expect(await code.ready()).toMatchObject({
-    layers: { ranking: 'ready', vectors: 'error' },
-    warnings: [{ code: 'embeddings_unavailable', message: expect.stringMatching(cause) }],
-  });
-  expect(await code.search('feed')).toMatchObject({
-    ranked_by: 'lexical',
-    results: [{}],
-    warnings: [{ code: 'no_vectors' }],
-  });
-});
+])(
+  'ranks by words, and says why, when the model %s',
+  { tags: 'stress' },
+  async (_, damage, cause) => {
+    const { code } = await start(['--embeddings', sandbox.folder(damage(tinyModel()))]);
+    expect(await code.ready()).toMatchObject({
+      layers: { ranking: 'ready', vectors: 'error' },
+      warnings: [{ code: 'embeddings_unavailable', message: expect.stringMatching(cause) }],
+    });
+    expect(await code.search('feed')).toMatchObject({
+      ranked_by: 'lexical',
+      results: [{}],
+      warnings: [{ code: 'no_vectors' }],
+    });
+  },
+);
 
 describe('a model by name', () => {
   async function modelServer(released = Promise.resolve()) {
@@ -171,7 +175,9 @@ describe('an embeddings service', () => {
     expect(sent()).toHaveLength(4);
   });
 
-  it('can fail and come back, while search goes by words and the key stays secret', async () => {
+  it('can fail and come back, while search goes by words and the key stays secret', {
+    tags: 'stress',
+  }, async () => {
     const { service, hub, code } = await withService();
     service.isDown = true;
     const reply = await code.search('feed');

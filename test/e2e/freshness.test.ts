@@ -147,13 +147,13 @@ describe.each([
     expect(await find()).toEqual(['a.ts:1', 'b.ts:1', 'c.ts:1']);
   });
 
-  it('is never stale over many rounds of edits', async () => {
+  it('is never stale over many rounds of edits', { tags: 'stress' }, async () => {
     const { folder } = await open({ 'a.ts': 'other' });
     const own = await sandbox.start([...sandbox.profile(profile), '--workspace', folder]);
     expect((await countStaleAnswers(await own.connect(), folder, 200)).stale).toBe(0);
   });
 
-  it('finds 20,000 files made while the hub was suspended', async () => {
+  it('finds 20,000 files made while the hub was suspended', { tags: 'stress' }, async () => {
     const { folder } = await open({ 'src/a.ts': 'other' });
     process.kill(hub.pid, 'SIGSTOP');
     try {

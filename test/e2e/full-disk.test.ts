@@ -1,3 +1,4 @@
+// @module-tag stress
 import { spawnSync } from 'node:child_process';
 import { appendFileSync, readFileSync, rmSync } from 'node:fs';
 import { expect, it } from 'vitest';

@@ -1,3 +1,4 @@
+// @module-tag stress
 import fc from 'fast-check';
 import { beforeAll, expect, it } from 'vitest';
 import { errorRemedies } from '../../packages/core/src/index.ts';

@@ -62,7 +62,7 @@ it('sees changes made while it was stopped, in its first answer', async () => {
   expect(places(await searchAll(client, { pattern: 'modernTax' }))).toEqual(['tax.ts:1']);
 });
 
-describe('a damaged index', () => {
+describe('a damaged index', { tags: 'stress' }, () => {
   const damages = {
     'zeroed signatures': (file) => writeFileSync(file, readFileSync(file).fill(0, 16, 200)),
     'a cut file': (file) => truncateSync(file, 10),
@@ -99,7 +99,7 @@ describe('a damaged index', () => {
   });
 });
 
-it('stays compact under churn', async () => {
+it('stays compact under churn', { tags: 'stress' }, async () => {
   const version = (file, round) =>
     Array.from({ length: 3000 }, (_, line) => `name_${(file * 7919 + line * round) % 99_991}`).join(
       '\n',

@@ -22,7 +22,7 @@ it('refuses a second hub on the same state, and renames nothing', async () => {
   expect((await first.post('/admin/project.list', {})).status).toBe(200);
 });
 
-it('starts after a crash, with the same tokens', async () => {
+it('starts after a crash, with the same tokens', { tags: 'stress' }, async () => {
   const crashed = await sandbox.start();
   const token = crashed.secret();
   await crashed.stop('SIGKILL');

@@ -1,3 +1,4 @@
+// @module-tag stress
 import { readFileSync } from 'node:fs';
 import { beforeAll, describe, expect, it } from 'vitest';
 import { parse } from 'yaml';

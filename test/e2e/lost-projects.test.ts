@@ -1,3 +1,4 @@
+// @module-tag stress
 import { chmodSync, cpSync, renameSync, rmSync } from 'node:fs';
 import { afterAll, beforeAll, expect, it } from 'vitest';
 import { callTool, PROGRAM } from '../support/hub-process.ts';

@@ -112,7 +112,9 @@ describe.each(['jwt', 'opaque'] as const)('a token that is %s', (format) => {
     ).toBe(404);
   });
 
-  it('gets 503 while the provider is down, which keeps no local token out, and works after', async () => {
+  it('gets 503 while the provider is down, which keeps no local token out, and works after', {
+    tags: 'stress',
+  }, async () => {
     provider.isDown = true;
     const late = await start();
     provider.isDown = false;

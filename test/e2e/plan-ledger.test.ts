@@ -27,7 +27,10 @@ const eventsIn = (folder) =>
     .split('\n')
     .map((line) => JSON.parse(line));
 
-it('loses no acknowledged event through kills at random points', { timeout: 180_000 }, async () => {
+it('loses no acknowledged event through kills at random points', {
+  tags: 'stress',
+  timeout: 180_000,
+}, async () => {
   const root = sandbox.repository();
   let hub = await sandbox.start(['--workspace', root]);
   const sessions = ['a', 'b', 'c', 'd'];
@@ -144,7 +147,7 @@ describe('mirrors', () => {
   });
 });
 
-describe('with the database lost', () => {
+describe('with the database lost', { tags: 'stress' }, () => {
   const root = sandbox.repository();
   let source;
   let ledger;

@@ -83,6 +83,7 @@ describe('grandchildren', () => {
 
   it.each(['SIGTERM', 'SIGKILL', 'SIGKILL of the launcher too'])(
     'go with the hub, after %s',
+    { tags: 'stress' },
     async (how) => {
       const first = await start();
       const check = stubborn(first.runs.root);
@@ -112,7 +113,7 @@ describe('grandchildren', () => {
     },
   );
 
-  it('go when only the launcher dies, and the next run works', async () => {
+  it('go when only the launcher dies, and the next run works', { tags: 'stress' }, async () => {
     const check = stubborn(runs.root);
     const runId = await runs.start(check.id);
     const sleeper = await check.sleeper();
@@ -237,7 +238,7 @@ describe('environment and output', () => {
     ).toBe('[masked]\n');
   });
 
-  it('keeps the head and the tail of a flood', async () => {
+  it('keeps the head and the tail of a flood', { tags: 'stress' }, async () => {
     const reply = await runs.run(
       declare(shell('echo first; yes middle | head -c 21000000; echo last; exit 1')),
     );

@@ -307,7 +307,7 @@ describe('registering', () => {
     });
   });
 
-  it('loses none of eight racing registrations', async () => {
+  it('loses none of eight racing registrations', { tags: 'stress' }, async () => {
     const hub = await sandbox.start();
     const folders = Array.from({ length: 8 }, () => sandbox.folder({ 'a.ts': 'a' }));
     const results = await Promise.all(

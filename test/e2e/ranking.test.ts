@@ -189,7 +189,9 @@ it('prints ranked results at the command line, and ends with 1 if there are none
   expect((await hub.run(['search', 'zebra'], app.root)).status).toBe(1);
 });
 
-it('answers alike after a restart, also one with a damaged cache or edits in between', async () => {
+it('answers alike after a restart, also one with a damaged cache or edits in between', {
+  tags: 'stress',
+}, async () => {
   const root = sandbox.folder(APP);
   let own = await sandbox.start(['--workspace', root]);
   const idsNow = async () => {
@@ -216,7 +218,9 @@ it('answers alike after a restart, also one with a damaged cache or edits in bet
   expect((await idsNow())[0]).toBe('src/upload.ts#retryEveryUpload');
 });
 
-it('answers from an index that followed many edits just as from a new one', async () => {
+it('answers from an index that followed many edits just as from a new one', {
+  tags: 'stress',
+}, async () => {
   const words = [
     'car',
     'dog',

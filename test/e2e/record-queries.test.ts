@@ -48,7 +48,7 @@ describe('matching', () => {
     expect(await records.ids({ query, match_mode: 'all' })).toEqual([id]);
   });
 
-  it('finds any text by itself, whatever characters it has', async () => {
+  it('finds any text by itself, whatever characters it has', { tags: 'stress' }, async () => {
     const texts = fc.oneof(
       fc.string({ maxLength: 20 }),
       fc.string({ unit: 'grapheme', maxLength: 8 }),
@@ -93,7 +93,9 @@ describe('ranking', () => {
     expect(ids).toContain(passing);
   });
 
-  it('ranks over all matches, and says that only 1,000 can be paged', async () => {
+  it('ranks over all matches, and says that only 1,000 can be paged', {
+    tags: 'stress',
+  }, async () => {
     const oldest = await records.save('x', { title: 'Widget', scope: 'rare' });
     for (let batch = 0; batch < 41; batch++) {
       const writer = new Records(await hub.connect(), records.root);

@@ -1,3 +1,4 @@
+// @module-tag stress
 // The short forms of `npm run soak`. They count actions, where the long ones count minutes.
 import { fileURLToPath } from 'node:url';
 import { expect, it } from 'vitest';

@@ -1,3 +1,4 @@
+// @module-tag stress
 import { once } from 'node:events';
 import { chmodSync, writeFileSync } from 'node:fs';
 import { request } from 'node:http';

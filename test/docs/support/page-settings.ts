@@ -27,7 +27,7 @@ export const NOT_RUN: Record<string, string> = {
   'PROJECTS=~/code docker compose': 'npm run test:docker',
   'apt-get download linux-source': 'the set-up of npm run bench',
   'tar xf deb/': 'the set-up of npm run bench',
-  'REPOHUB_FUZZ=': 'npm test, which runs those files with fewer cases',
+  'REPOHUB_FUZZ=': 'npm run test:stress, which runs those files with fewer cases',
   'GOBIN=': 'the set-up of npm run bench',
   'npx vitest run --reporter=junit':
     "the reader's own tests; out/junit.xml stands for their report",

@@ -22,7 +22,7 @@ const paths = [
 ];
 const folder = new Sandbox().folder(Object.fromEntries(paths.map((path) => [path, ''])));
 
-it("reads a glob as ripgrep's --glob does, or refuses it as that does", () => {
+it("reads a glob as ripgrep's --glob does, or refuses it as that does", { tags: 'stress' }, () => {
   const piece = fc.constantFrom(
     ...'a b d e é . / / * * ** **/ /** ? [a-d] [!a] []a] [a-] [d-a] [ {a,b} {d/*,} {a,{b,d}} { } , \\* \\'.split(
       ' ',
