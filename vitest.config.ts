@@ -1,3 +1,4 @@
+import { availableParallelism } from 'node:os';
 import { defineConfig } from 'vitest/config';
 
 export default defineConfig({
@@ -8,7 +9,8 @@ export default defineConfig({
     tags: [{ name: 'stress', description: 'Faults, floods and generated input: its own lane' }],
     // The test provider warns at each start that it is not fit for production.
     onConsoleLog: (text) => !text.includes('oidc-provider'),
-    maxWorkers: '100%',
+    // The extra one keeps the processors busy while a test waits for a timer or the disk.
+    maxWorkers: availableParallelism() + 1,
     // No test replaces a module, so files can share a process and its loaded libraries.
     isolate: false,
     // Most tests start real processes. The limits catch a hang; nothing here measures speed.

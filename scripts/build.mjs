@@ -32,24 +32,22 @@ const workspacePackages = {
   },
 };
 
-/** Each has dozens or hundreds of files, and loading those one by one took most of a start. */
-const BUNDLED_LIBRARIES =
-  /^(?:@fastify|@modelcontextprotocol|diff|drizzle-orm|fastify|prom-client|yaml|zod)(?:\/|$)/;
+/** These need to know where their own files are, so Node loads them. */
+const INSTALLED_LIBRARIES =
+  /^(?:@vscode\/ripgrep|better-sqlite3|iconv-lite|open|piscina|rregex|web-tree-sitter|write-file-atomic)$/;
 
 /**
- * Leaves our other libraries to Node. Some of them find programs or WASM beside their own files.
+ * The other libraries are bundled, since loading their files one by one took most of a start.
  * @type {import('esbuild').Plugin}
  */
 const installedLibraries = {
   name: 'installed-libraries',
   setup(bundler) {
-    bundler.onResolve({ filter: /^[\w@]/ }, ({ path: specifier, importer, kind }) => {
-      const isOurs =
-        kind !== 'entry-point' && !path.relative(root, importer).includes('node_modules');
-      if (!isOurs || BUNDLED_LIBRARIES.test(specifier)) return undefined;
-      // Without this a thread would load a library whose only user was left out of its bundle.
-      return { external: true, sideEffects: false };
-    });
+    // A thread need not load a library whose only user was left out of its bundle.
+    bundler.onResolve({ filter: INSTALLED_LIBRARIES }, () => ({
+      external: true,
+      sideEffects: false,
+    }));
   },
 };
 

@@ -1,5 +1,4 @@
-import { preview } from '@repohub/core';
-import { isRecord } from '../dispatch/model-arguments.ts';
+import { isRecord, preview } from '@repohub/core';
 
 /** Fields of calls and replies that name a thing, and never hold its content. */
 const NAMING_FIELDS = [

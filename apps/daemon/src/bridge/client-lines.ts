@@ -6,8 +6,7 @@ import {
   type JSONRPCMessage,
   JSONRPCMessageSchema,
 } from '@modelcontextprotocol/sdk/types.js';
-import { parsedOrUndefined } from '@repohub/core';
-import { isRecord } from '../dispatch/model-arguments.ts';
+import { isRecord, parsedOrUndefined } from '@repohub/core';
 
 /** No hub takes a larger request. */
 const MAX_MESSAGE_BYTES = 16 * 1024 * 1024;

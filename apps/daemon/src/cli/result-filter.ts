@@ -1,6 +1,5 @@
-import { HubError, messageOf } from '@repohub/core';
+import { HubError, isRecord, messageOf } from '@repohub/core';
 import { compareLosslessNumber, LosslessNumber, parse, stringify } from 'lossless-json';
-import { isRecord } from '../dispatch/model-arguments.ts';
 
 const STRING_AND_COLON = /"[^"\\]*(?:\\.[^"\\]*)*"\s*(:)?/g;
 

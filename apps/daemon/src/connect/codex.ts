@@ -1,6 +1,6 @@
 import { homedir } from 'node:os';
 import path from 'node:path';
-import { isRecord } from '../dispatch/model-arguments.ts';
+import { isRecord } from '@repohub/core';
 import { HOOK_TOOL } from '../hosts/hook-tool.ts';
 import {
   dropAuthorization,

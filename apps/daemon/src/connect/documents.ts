@@ -1,6 +1,5 @@
 /** A host's settings as plain values, which a set-up changes in place. */
-import { HubError } from '@repohub/core';
-import { isRecord } from '../dispatch/model-arguments.ts';
+import { HubError, isRecord } from '@repohub/core';
 
 export type Table = Record<string, unknown>;
 export type Edit = (document: Table) => void;

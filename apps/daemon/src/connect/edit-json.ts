@@ -1,4 +1,5 @@
 import { isDeepStrictEqual } from 'node:util';
+import { isRecord } from '@repohub/core';
 import {
   type JsonArray,
   type JsonObject,
@@ -7,7 +8,6 @@ import {
   parseStrict,
 } from 'jsonc-morph';
 import stripJsonComments from 'strip-json-comments';
-import { isRecord } from '../dispatch/model-arguments.ts';
 import type { Edit, Table } from './documents.ts';
 import { SERVER_NAME } from './set-up.ts';
 

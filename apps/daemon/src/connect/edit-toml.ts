@@ -1,6 +1,6 @@
 import { isDeepStrictEqual } from 'node:util';
+import { isRecord } from '@repohub/core';
 import { parse } from 'smol-toml';
-import { isRecord } from '../dispatch/model-arguments.ts';
 import type { Edit, Table } from './documents.ts';
 import { type KeyPath, TomlText, valueAt } from './toml-text.ts';
 

@@ -1,4 +1,4 @@
-import { isRecord } from '../dispatch/model-arguments.ts';
+import { isRecord } from '@repohub/core';
 import { editTable, placeItem, type Table } from './documents.ts';
 import { SERVER_NAME } from './set-up.ts';
 

@@ -1,8 +1,8 @@
 import { existsSync } from 'node:fs';
 import { homedir } from 'node:os';
 import path from 'node:path';
+import { isRecord } from '@repohub/core';
 import { defaultStateDirectory } from '@repohub/core/hub';
-import { isRecord } from '../dispatch/model-arguments.ts';
 import {
   dropAuthorization,
   dropKeys,

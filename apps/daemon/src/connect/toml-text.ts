@@ -1,7 +1,8 @@
 /** Line edits of a TOML text. The libraries that rewrite TOML take neighbouring comments with what they remove. */
+
+import { isRecord } from '@repohub/core';
 import { stringify } from 'smol-toml';
 import { type AST, getStaticTOMLValue, parseTOML } from 'toml-eslint-parser';
-import { isRecord } from '../dispatch/model-arguments.ts';
 import type { Table } from './documents.ts';
 
 export type KeyPath = (string | number)[];

@@ -1,4 +1,4 @@
-import { checkDepth, HubError } from '@repohub/core';
+import { checkDepth, HubError, isRecord } from '@repohub/core';
 import { describeIssues, type JsonSchema } from '@repohub/core/schemas';
 import type * as z from 'zod';
 
@@ -45,10 +45,6 @@ export function parseArguments<Input extends z.ZodObject>(
 export function asArguments(given: unknown): Record<string, unknown> {
   if (isRecord(given)) return given;
   throw new HubError('invalid_argument', 'The arguments must be a JSON object.');
-}
-
-export function isRecord(value: unknown): value is Record<string, unknown> {
-  return typeof value === 'object' && value !== null && !Array.isArray(value);
 }
 
 function asText(value: unknown, { enum: choices }: JsonSchema): unknown {

@@ -1,7 +1,7 @@
 import { isInitializeRequest } from '@modelcontextprotocol/sdk/types.js';
+import { isRecord } from '@repohub/core';
 import type { FastifyInstance, FastifyReply, FastifyRequest } from 'fastify';
 import type { Dispatcher } from '../dispatch/dispatcher.ts';
-import { isRecord } from '../dispatch/model-arguments.ts';
 import { type Connection, connectionOf, withSender } from '../mcp/connection.ts';
 import { revisionNamedIn, STATELESS_REVISION } from '../mcp/revisions.ts';
 import type { Sessions } from '../mcp/sessions.ts';

@@ -5,8 +5,7 @@ import {
   type RequestId,
   RootsListChangedNotificationSchema,
 } from '@modelcontextprotocol/sdk/types.js';
-import { HubError } from '@repohub/core';
-import { isRecord } from '../dispatch/model-arguments.ts';
+import { HubError, isRecord } from '@repohub/core';
 import type { Connection } from './connection.ts';
 
 const ROOTS_TIMEOUT_MS = 2000;

@@ -1,4 +1,4 @@
-import { isRecord } from '../dispatch/model-arguments.ts';
+import { isRecord } from '@repohub/core';
 
 /** The first that has no sessions. */
 export const STATELESS_REVISION = '2026-07-28';

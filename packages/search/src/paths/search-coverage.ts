@@ -1,11 +1,7 @@
 import path from 'node:path';
 import { IgnoreRules, kindOf, linkStatIfPresent } from '@repohub/core/files';
-import {
-  DEFAULT_FILTERS,
-  EntryFilter,
-  type SkipReason,
-  WIDENING_ARGUMENTS,
-} from '../selection/filters.ts';
+import { DEFAULT_FILTERS, EntryFilter } from '../selection/filters.ts';
+import { type SkipReason, WIDENING_ARGUMENTS } from '../selection/skip-reasons.ts';
 import type { IgnoreRuleFacts, SearchFacts } from './path-facts.ts';
 
 /** Judges each folder on the way to a path, then the path, as a search with no filters would. */

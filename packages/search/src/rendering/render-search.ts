@@ -1,5 +1,5 @@
 import { plural, printable, renderWarnings } from '@repohub/core';
-import { type SkipReason, WIDENING_ARGUMENTS } from '../selection/filters.ts';
+import { type SkipReason, WIDENING_ARGUMENTS } from '../selection/skip-reasons.ts';
 import type { SearchItem, SearchReply } from '../tools/search-reply.ts';
 import { renderHistory } from './render-history.ts';
 

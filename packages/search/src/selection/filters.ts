@@ -1,5 +1,6 @@
 import { HubError, METADATA_FOLDERS } from '@repohub/core';
 import { type Entry, GlobError, lastMatch, parseRule, type Rule } from '@repohub/core/files';
+import type { SkipReason } from './skip-reasons.ts';
 
 const GENERATED_FOLDERS: ReadonlySet<string> = new Set(['generated', 'dist', 'build']);
 const VENDOR_FOLDERS: ReadonlySet<string> = new Set(['vendor', 'node_modules']);
@@ -23,17 +24,6 @@ export const DEFAULT_FILTERS: Filters = {
   ignored: false,
   generated: false,
   vendor: false,
-};
-
-/** Why an entry is left out although the caller's globs did not ask for that. */
-export type SkipReason = 'ignored' | 'hidden' | 'generated' | 'vendor' | 'links' | 'special';
-
-/** The argument that brings each kind of skipped entry into a search. */
-export const WIDENING_ARGUMENTS: Partial<Record<SkipReason, string>> = {
-  ignored: 'ignored=include',
-  hidden: 'hidden=true',
-  generated: 'generated=include',
-  vendor: 'vendor=include',
 };
 
 /** Judges entries as ripgrep would with `include`, then `exclude`, as its `--glob` options. */

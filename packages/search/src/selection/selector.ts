@@ -11,7 +11,8 @@ import {
   UNTRACKED,
 } from '@repohub/core/files';
 import { type Notes, note } from '../scan/traits.ts';
-import { EntryFilter, type Filters, type SkipReason } from './filters.ts';
+import { EntryFilter, type Filters } from './filters.ts';
+import type { SkipReason } from './skip-reasons.ts';
 
 const MAX_FILES_TO_MEASURE = 600;
 const TYPICAL_FILE_BYTES = 16_384;

@@ -1,7 +1,6 @@
 import { text as readText } from 'node:stream/consumers';
-import { HubError, messageOf } from '@repohub/core';
+import { HubError, isRecord, messageOf } from '@repohub/core';
 import type { Command } from 'commander';
-import { isRecord } from '../../dispatch/model-arguments.ts';
 import { addCommand, onRun } from '../command-parts.ts';
 import { HubClient } from '../hub-client.ts';
 import { print, printResult } from '../output.ts';
