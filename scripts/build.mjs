@@ -83,6 +83,7 @@ const threads = [
     (name) => `packages/search/src/threads/${name}-thread.ts`,
   ),
   ...['record', 'evidence'].map((name) => `packages/records/src/threads/${name}-thread.ts`),
+  'packages/core/src/git/git-relay-process.ts',
   'packages/runner/src/threads/runner-thread.ts',
   'packages/runner/src/launcher/launcher-process.ts',
   'packages/workplan/src/threads/workplan-thread.ts',

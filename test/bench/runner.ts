@@ -8,7 +8,7 @@ import path from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Command } from 'commander';
 import { HubProcess, runCommand, waitUntilRanked } from '../support/hub-process.ts';
-import { launcherOf } from '../support/processes.ts';
+import { childOf } from '../support/processes.ts';
 import { cached, entry, Runs, shell } from '../support/runs.ts';
 import { commitAll } from './corpus.ts';
 import {
@@ -152,7 +152,7 @@ async function measureFlood(): Promise<void> {
     const idle = residentMemory(hub.pid).now;
     await expectState(runs, 'quiet', 'completed');
     const before = residentMemory(hub.pid).now;
-    const launcher = launcherOf(hub.pid);
+    const launcher = childOf(hub.pid, 'launcher');
     const launcherBefore = residentMemory(launcher).now;
     let highest = before;
     const sampler = setInterval(() => {

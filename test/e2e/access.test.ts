@@ -4,9 +4,9 @@ import path from 'node:path';
 import { beforeAll, describe, expect, it } from 'vitest';
 import { bearer } from '../support/bearer.ts';
 import { callTool, waitUntilIndexed } from '../support/hub-process.ts';
-import { Sandbox } from '../support/sandbox.ts';
+import { Sandbox, TEXT_INDEX_ONLY } from '../support/sandbox.ts';
 
-const sandbox = new Sandbox();
+const sandbox = new Sandbox(TEXT_INDEX_ONLY);
 const PING = { jsonrpc: '2.0', id: 1, method: 'ping' };
 let hub;
 let secretProject;

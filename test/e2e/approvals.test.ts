@@ -5,9 +5,9 @@ import { beforeAll, describe, expect, it } from 'vitest';
 import { PROGRAM } from '../support/hub-process.ts';
 import { promptingClient } from '../support/prompts.ts';
 import { entry, Runs, shell } from '../support/runs.ts';
-import { Sandbox, writeFiles } from '../support/sandbox.ts';
+import { Sandbox, TEXT_INDEX_ONLY, writeFiles } from '../support/sandbox.ts';
 
-const sandbox = new Sandbox();
+const sandbox = new Sandbox(TEXT_INDEX_ONLY);
 const REFUSED = { code: 'approval_required' };
 const SAY = entry('say', ['echo', '{word}'], {
   arguments: { word: { type: 'string', default: 'hi' } },

@@ -11,9 +11,9 @@ import { beforeAll, describe, expect, it } from 'vitest';
 import { readZip, repoPlaneEntries, sha256, writeZip } from '../support/archives.ts';
 import { Records } from '../support/records.ts';
 import { CHECKLIST, mavenReport } from '../support/reports.ts';
-import { Sandbox, writeFiles } from '../support/sandbox.ts';
+import { Sandbox, TEXT_INDEX_ONLY, writeFiles } from '../support/sandbox.ts';
 
-const sandbox = new Sandbox();
+const sandbox = new Sandbox(TEXT_INDEX_ONLY);
 const FILES = { 'src/a.ts': 'const limit = 3;\nuse(limit);\n', 'checks/unit.yaml': CHECKLIST };
 const IMPORT = { path: 'report.xml', checklist_path: 'checks/unit.yaml', configuration: 'default' };
 let hub;

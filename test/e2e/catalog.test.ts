@@ -4,9 +4,9 @@ import { beforeAll, describe, expect, it } from 'vitest';
 import { parse as parseYaml } from 'yaml';
 import { codesOf } from '../support/records.ts';
 import { entry, Runs } from '../support/runs.ts';
-import { Sandbox, writeFiles } from '../support/sandbox.ts';
+import { Sandbox, TEXT_INDEX_ONLY, writeFiles } from '../support/sandbox.ts';
 
-const sandbox = new Sandbox();
+const sandbox = new Sandbox(TEXT_INDEX_ONLY);
 let hub;
 let client;
 beforeAll(async () => {

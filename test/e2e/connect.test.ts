@@ -14,9 +14,9 @@ import { parse as parseToml } from 'smol-toml';
 import stripJsonComments from 'strip-json-comments';
 import { describe, expect, it } from 'vitest';
 import { callTool, PROGRAM, runCommand } from '../support/hub-process.ts';
-import { type Files, Sandbox, writeFiles } from '../support/sandbox.ts';
+import { type Files, Sandbox, TEXT_INDEX_ONLY, writeFiles } from '../support/sandbox.ts';
 
-const sandbox = new Sandbox();
+const sandbox = new Sandbox(TEXT_INDEX_ONLY);
 const project = sandbox.repository({ 'a.ts': 'export const quota = 1;\n' }, 'api');
 const hub = await sandbox.start(['--workspace', project], {
   stateDirectory: sandbox.newPath("it's $HOME "),

@@ -2,9 +2,9 @@ import iconv from 'iconv-lite';
 import { beforeAll, describe, expect, it } from 'vitest';
 import { waitUntilIndexed } from '../support/hub-process.ts';
 import { places, ripgrepLines, searchAll } from '../support/ripgrep-oracle.ts';
-import { Sandbox } from '../support/sandbox.ts';
+import { Sandbox, TEXT_INDEX_ONLY } from '../support/sandbox.ts';
 
-const sandbox = new Sandbox();
+const sandbox = new Sandbox(TEXT_INDEX_ONLY);
 let hub;
 let client;
 

@@ -1,9 +1,9 @@
 import { beforeAll, describe, expect, it } from 'vitest';
 import { callTool, waitUntilIndexed } from '../support/hub-process.ts';
 import { places, ripgrepLines, searchAll } from '../support/ripgrep-oracle.ts';
-import { Sandbox } from '../support/sandbox.ts';
+import { Sandbox, TEXT_INDEX_ONLY } from '../support/sandbox.ts';
 
-const sandbox = new Sandbox();
+const sandbox = new Sandbox(TEXT_INDEX_ONLY);
 let project;
 
 /** Large enough that what the index cannot narrow goes to ripgrep. */

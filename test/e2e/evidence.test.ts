@@ -9,9 +9,9 @@ import {
   PYTEST_REPORT,
   VITEST_REPORT,
 } from '../support/reports.ts';
-import { Sandbox, writeFiles } from '../support/sandbox.ts';
+import { Sandbox, WITHOUT_SEARCH, writeFiles } from '../support/sandbox.ts';
 
-const sandbox = new Sandbox();
+const sandbox = new Sandbox(WITHOUT_SEARCH);
 const FILES = {
   'src/a.ts': 'one\n',
   'package.json': '{}',

@@ -14,9 +14,9 @@ import { beforeAll, describe, expect, it } from 'vitest';
 import { countStaleAnswers } from '../bench/hub-run.ts';
 import { callTool, waitUntilIndexed } from '../support/hub-process.ts';
 import { places, searchAll } from '../support/ripgrep-oracle.ts';
-import { Sandbox, writeFiles } from '../support/sandbox.ts';
+import { Sandbox, TEXT_INDEX_ONLY, writeFiles } from '../support/sandbox.ts';
 
-const sandbox = new Sandbox();
+const sandbox = new Sandbox(TEXT_INDEX_ONLY);
 
 describe.each([
   ['the native watcher', 'search: {watcher: native}'],

@@ -3,9 +3,9 @@ import { existsSync, rmSync } from 'node:fs';
 import fc from 'fast-check';
 import { beforeAll, expect, it } from 'vitest';
 import { callTool, textOf } from '../support/hub-process.ts';
-import { Sandbox, writeFiles } from '../support/sandbox.ts';
+import { Sandbox, TEXT_INDEX_ONLY, writeFiles } from '../support/sandbox.ts';
 
-const sandbox = new Sandbox();
+const sandbox = new Sandbox(TEXT_INDEX_ONLY);
 let hub;
 let client;
 let shop;

@@ -1,9 +1,9 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { beforeAll, describe, expect, it } from 'vitest';
 import { callTool, textOf } from '../support/hub-process.ts';
-import { Sandbox } from '../support/sandbox.ts';
+import { Sandbox, TEXT_INDEX_ONLY } from '../support/sandbox.ts';
 
-const sandbox = new Sandbox();
+const sandbox = new Sandbox(TEXT_INDEX_ONLY);
 const PING = { jsonrpc: '2.0', id: 1, method: 'ping' };
 const INITIALIZE = {
   ...PING,

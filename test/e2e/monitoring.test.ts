@@ -4,9 +4,9 @@ import { expect, it } from 'vitest';
 import { callTool } from '../support/hub-process.ts';
 import { Plans } from '../support/plans.ts';
 import { cached, entry, Runs, shell } from '../support/runs.ts';
-import { Sandbox, writeFiles } from '../support/sandbox.ts';
+import { Sandbox, TEXT_INDEX_ONLY, writeFiles } from '../support/sandbox.ts';
 
-const sandbox = new Sandbox();
+const sandbox = new Sandbox(TEXT_INDEX_ONLY);
 const dayAgo = (days: number): string =>
   `${new Date(Date.now() - days * 86_400_000).toISOString().slice(0, 10)}.jsonl`;
 

@@ -9,9 +9,9 @@ import { beforeEach, describe, expect, it } from 'vitest';
 import { bearer } from '../support/bearer.ts';
 import { callTool } from '../support/hub-process.ts';
 import { CLIENT_SECRET, IdentityProvider } from '../support/identity-provider.ts';
-import { Sandbox } from '../support/sandbox.ts';
+import { Sandbox, TEXT_INDEX_ONLY } from '../support/sandbox.ts';
 
-const sandbox = new Sandbox();
+const sandbox = new Sandbox(TEXT_INDEX_ONLY);
 const provider = await IdentityProvider.start();
 const secretFile = path.join(sandbox.folder({ secret: `\uFEFF${CLIENT_SECRET}\r\n` }), 'secret');
 const api = sandbox.folder({ 'a.ts': 'const quota = 1;\n' }, 'api');

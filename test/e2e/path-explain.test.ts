@@ -1,9 +1,9 @@
 import { symlinkSync } from 'node:fs';
 import { beforeAll, expect, it } from 'vitest';
 import { Records } from '../support/records.ts';
-import { Sandbox, writeFiles } from '../support/sandbox.ts';
+import { Sandbox, TEXT_INDEX_ONLY, writeFiles } from '../support/sandbox.ts';
 
-const sandbox = new Sandbox();
+const sandbox = new Sandbox(TEXT_INDEX_ONLY);
 const root = sandbox.repository({
   '.gitignore': '# logs\n*.log\n',
   '.ignore': 'fixtures/\n',

@@ -4,9 +4,9 @@ import { afterAll, beforeAll, expect, it } from 'vitest';
 import { PROGRAM, waitUntilIndexed } from '../support/hub-process.ts';
 import { asOwner } from '../support/processes.ts';
 import { places, searchAll } from '../support/ripgrep-oracle.ts';
-import { Sandbox } from '../support/sandbox.ts';
+import { Sandbox, TEXT_INDEX_ONLY } from '../support/sandbox.ts';
 
-const sandbox = new Sandbox();
+const sandbox = new Sandbox(TEXT_INDEX_ONLY);
 const files = { 'a.txt': 'needle', 'locked\n.txt': 'needle', 'src/in/b.txt': 'needle' };
 const [closed, open] = [sandbox.folder(files, 'closed'), sandbox.folder(files, 'open')];
 const locked = ['locked\n.txt', 'src'].map((name) => path.join(closed, name));

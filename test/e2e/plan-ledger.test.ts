@@ -14,9 +14,9 @@ import { beforeAll, describe, expect, it } from 'vitest';
 import { runs } from '../support/fuzzing.ts';
 import { numberedTasks, Plans, tasksNamed } from '../support/plans.ts';
 import { entry, Runs } from '../support/runs.ts';
-import { Sandbox } from '../support/sandbox.ts';
+import { Sandbox, WITHOUT_SEARCH } from '../support/sandbox.ts';
 
-const sandbox = new Sandbox();
+const sandbox = new Sandbox(WITHOUT_SEARCH);
 const PATIENCE = { timeout: 20_000 };
 const read = (file) => (existsSync(file) ? readFileSync(file, 'utf8') : '');
 const folderOf = (hub, { planID }) => `${hub.options.stateDirectory}/plans/${planID}`;

@@ -4,9 +4,9 @@ import { beforeAll, expect, it, onTestFinished } from 'vitest';
 import { PROGRAM } from '../support/hub-process.ts';
 import { Plans } from '../support/plans.ts';
 import { entry, Runs, shell } from '../support/runs.ts';
-import { Sandbox, writeFiles } from '../support/sandbox.ts';
+import { Sandbox, WITHOUT_SEARCH, writeFiles } from '../support/sandbox.ts';
 
-const sandbox = new Sandbox();
+const sandbox = new Sandbox(WITHOUT_SEARCH);
 const unit = (script = 'grep -q 5 src/limit.txt') =>
   entry('unit', shell(script), { inputs: ['src/**'] });
 const FILES = {

@@ -4,12 +4,12 @@ import { chmodSync, existsSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { afterAll, beforeAll, describe, expect, it } from 'vitest';
 import { PROGRAM } from '../support/hub-process.ts';
-import { isAlive, launcherOf, lineIn, waitAt } from '../support/processes.ts';
+import { childOf, isAlive, lineIn, waitAt } from '../support/processes.ts';
 import { codesOf, Records } from '../support/records.ts';
 import { entry, Runs, shell } from '../support/runs.ts';
-import { Sandbox, writeFiles } from '../support/sandbox.ts';
+import { Sandbox, WITHOUT_SEARCH, writeFiles } from '../support/sandbox.ts';
 
-const sandbox = new Sandbox();
+const sandbox = new Sandbox(WITHOUT_SEARCH);
 const SECRET = 'sk-0123456789abcdef';
 const env = {
   ...sandbox.env,
@@ -90,7 +90,7 @@ describe('grandchildren', () => {
       const runId = await first.runs.start(check.id);
       const sleeper = await check.sleeper();
       await expect.poll(async () => (await first.runs.inspect(runId)).stdout_tail).toBe('begun\n');
-      const launcher = launcherOf(first.hub.pid);
+      const launcher = childOf(first.hub.pid, 'launcher');
       const isTotal = how.includes('launcher');
       if (isTotal) process.kill(launcher, 'SIGSTOP');
       await first.hub.stop(how.split(' ')[0]);
@@ -117,7 +117,7 @@ describe('grandchildren', () => {
     const check = stubborn(runs.root);
     const runId = await runs.start(check.id);
     const sleeper = await check.sleeper();
-    process.kill(launcherOf(hub.pid), 'SIGKILL');
+    process.kill(childOf(hub.pid, 'launcher'), 'SIGKILL');
     expect((await runs.end(runId)).state).toBe('interrupted');
     expect(isAlive(sleeper)).toBe(false);
     expect((await runs.run(declare(['true']))).state).toBe('completed');

@@ -5,9 +5,9 @@ import { Client } from '@modelcontextprotocol/sdk/client/index.js';
 import { ListRootsRequestSchema } from '@modelcontextprotocol/sdk/types.js';
 import { beforeAll, describe, expect, it } from 'vitest';
 import { callTool, waitUntilIndexed } from '../support/hub-process.ts';
-import { Sandbox, writeFiles } from '../support/sandbox.ts';
+import { Sandbox, TEXT_INDEX_ONLY, writeFiles } from '../support/sandbox.ts';
 
-const sandbox = new Sandbox();
+const sandbox = new Sandbox(TEXT_INDEX_ONLY);
 
 /** Each project has a file `name` that says which it is. */
 async function answeredBy(client, where) {

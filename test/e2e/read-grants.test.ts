@@ -2,9 +2,9 @@ import { rmSync, symlinkSync } from 'node:fs';
 import { beforeAll, expect, it } from 'vitest';
 import { callTool } from '../support/hub-process.ts';
 import { promptingClient } from '../support/prompts.ts';
-import { Sandbox } from '../support/sandbox.ts';
+import { Sandbox, TEXT_INDEX_ONLY } from '../support/sandbox.ts';
 
-const sandbox = new Sandbox();
+const sandbox = new Sandbox(TEXT_INDEX_ONLY);
 const root = sandbox.folder({ 'a.txt': '' });
 const outside = sandbox.folder({ 'app.log': 'one\ntwo\n', 'other.log': 'hush' });
 const path = `${outside}/app.log`;

@@ -5,9 +5,9 @@ import { beforeAll, describe, expect, it } from 'vitest';
 import { lineIn, waitAt } from '../support/processes.ts';
 import { codesOf, Records } from '../support/records.ts';
 import { entry, Runs, shell } from '../support/runs.ts';
-import { Sandbox, writeFiles } from '../support/sandbox.ts';
+import { Sandbox, WITHOUT_SEARCH, writeFiles } from '../support/sandbox.ts';
 
-const sandbox = new Sandbox();
+const sandbox = new Sandbox(WITHOUT_SEARCH);
 const trusted = Array.from({ length: 20 }, () => sandbox.newPath());
 const trusting = (more = '') =>
   sandbox.profile(

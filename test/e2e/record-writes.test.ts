@@ -1,9 +1,9 @@
 import { chmodSync, existsSync } from 'node:fs';
 import { beforeAll, beforeEach, describe, expect, it } from 'vitest';
 import { codesOf, Records } from '../support/records.ts';
-import { Sandbox, writeFiles } from '../support/sandbox.ts';
+import { Sandbox, TEXT_INDEX_ONLY, writeFiles } from '../support/sandbox.ts';
 
-const sandbox = new Sandbox();
+const sandbox = new Sandbox(TEXT_INDEX_ONLY);
 const TIME = { temporal_kind: 'current_guidance', as_of: '2026-03-01 10:00:00+0100' };
 const TOPIC = { topic_key: 'Retry-Policy', scope: 'net' };
 const HOST = {

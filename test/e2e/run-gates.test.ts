@@ -4,9 +4,9 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { beforeAll, describe, expect, it } from 'vitest';
 import { codesOf, Records } from '../support/records.ts';
 import { entry, Runs, shell } from '../support/runs.ts';
-import { Sandbox, writeFiles } from '../support/sandbox.ts';
+import { Sandbox, WITHOUT_SEARCH, writeFiles } from '../support/sandbox.ts';
 
-const sandbox = new Sandbox();
+const sandbox = new Sandbox(WITHOUT_SEARCH);
 const counter = sandbox.newPath('count');
 const print = ['printf', '<%s>'];
 const root = sandbox.repository({

@@ -1,9 +1,9 @@
 import { beforeAll, describe, expect, it } from 'vitest';
 import { callTool } from '../support/hub-process.ts';
 import { entry } from '../support/runs.ts';
-import { Sandbox } from '../support/sandbox.ts';
+import { Sandbox, TEXT_INDEX_ONLY } from '../support/sandbox.ts';
 
-const sandbox = new Sandbox();
+const sandbox = new Sandbox(TEXT_INDEX_ONLY);
 const api = sandbox.folder({ 'api.txt': '', 'RULES.md': '', tags: 'Cart\tapi.txt\t1\n' }, 'api');
 const web = sandbox.folder({ 'web.txt': '' }, 'web');
 let hub;

@@ -3,9 +3,9 @@ import { chmodSync, existsSync, readdirSync, readFileSync, symlinkSync } from 'n
 import path from 'node:path';
 import { beforeAll, describe, expect, it } from 'vitest';
 import { entry, Runs, shell } from '../support/runs.ts';
-import { Sandbox, writeFiles } from '../support/sandbox.ts';
+import { Sandbox, WITHOUT_SEARCH, writeFiles } from '../support/sandbox.ts';
 
-const sandbox = new Sandbox();
+const sandbox = new Sandbox(WITHOUT_SEARCH);
 const hasBubblewrap =
   spawnSync('bwrap', ['--unshare-all', '--ro-bind', '/', '/', '--proc', '/proc', 'true']).status ===
   0;

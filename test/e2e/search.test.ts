@@ -5,9 +5,9 @@ import { beforeAll, describe, expect, it } from 'vitest';
 import { callTool, textOf, waitUntilIndexed } from '../support/hub-process.ts';
 import { codesOf } from '../support/records.ts';
 import { places, ripgrepLines, searchAll } from '../support/ripgrep-oracle.ts';
-import { Sandbox, writeFiles } from '../support/sandbox.ts';
+import { Sandbox, TEXT_INDEX_ONLY, writeFiles } from '../support/sandbox.ts';
 
-const sandbox = new Sandbox();
+const sandbox = new Sandbox(TEXT_INDEX_ONLY);
 let hub;
 let client;
 

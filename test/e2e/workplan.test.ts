@@ -2,9 +2,9 @@ import { beforeAll, describe, expect, it } from 'vitest';
 import { callTool } from '../support/hub-process.ts';
 import { numberedTasks, Plans, tasksNamed } from '../support/plans.ts';
 import { codesOf } from '../support/records.ts';
-import { Sandbox } from '../support/sandbox.ts';
+import { Sandbox, WITHOUT_SEARCH } from '../support/sandbox.ts';
 
-const sandbox = new Sandbox();
+const sandbox = new Sandbox(WITHOUT_SEARCH);
 const refusal = (code, message = '') => ({ code, message: expect.stringMatching(message) });
 let hub;
 let client;

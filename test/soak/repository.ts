@@ -87,8 +87,12 @@ export class Repository {
   }
 
   private async makeBranches(dice: Dice): Promise<void> {
+    // A file can be tracked and ignored too, and a search then leaves it out.
+    const listed = await this.git('ls-files', '-z', '--cached', '--ignored', '--exclude-standard');
+    const ignored = new Set(listed.split('\0'));
     for (const file of (await this.git('ls-files', '-z')).split('\0')) {
-      if (SOURCE_FILE.test(file) && !UNSEARCHED_FOLDER.test(file)) this.sourceFiles.push(file);
+      const isSearched = !ignored.has(file) && !UNSEARCHED_FOLDER.test(file);
+      if (isSearched && SOURCE_FILE.test(file)) this.sourceFiles.push(file);
     }
     const shuffled = dice.shuffled(this.sourceFiles);
     const shared = shuffled.splice(0, Math.min(MAX_BRANCH_FILES, shuffled.length >>> 2));

@@ -8,8 +8,9 @@ export function isAlive(pid: number): boolean {
   return /^\s*[^Z\s]/.test(stdout);
 }
 
-export function launcherOf(hubPid: number): number {
-  return Number(execFileSync('pgrep', ['-P', String(hubPid), '-f', 'launcher-process']));
+/** One of the hub's own small processes. It throws if that is not running. */
+export function childOf(hubPid: number, name: 'launcher' | 'git-relay'): number {
+  return Number(execFileSync('pgrep', ['-P', String(hubPid), '-f', `${name}-process`]));
 }
 
 /** Waits until a command has written a whole line to the file. */

@@ -3,9 +3,16 @@ import { mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from 'nod
 import { tmpdir } from 'node:os';
 import path from 'node:path';
 import { afterAll } from 'vitest';
+import { parse, stringify } from 'yaml';
 import { type HubOptions, HubProcess } from './hub-process.ts';
 
 export type Files = Record<string, string | Uint8Array>;
+
+type Profile = Record<string, object>;
+
+/** For tests of something else: the threads that these leave out are half of a hub's start. */
+export const WITHOUT_SEARCH: Profile = { capabilities: { search: false } };
+export const TEXT_INDEX_ONLY: Profile = { search: { eager_files: 0 } };
 
 export function writeFiles(folder: string, files: Files): void {
   for (const [name, content] of Object.entries(files)) {
@@ -22,7 +29,8 @@ export class Sandbox {
   private readonly hubs: HubProcess[] = [];
   private count = 0;
 
-  constructor() {
+  /** Each of its hubs has the keys of `baseProfile`, unless its own profile sets them. */
+  constructor(private readonly baseProfile?: Profile) {
     afterAll(async () => {
       await Promise.all(this.hubs.map((hub) => hub.stop('SIGKILL')));
       rmSync(this.root, { recursive: true, force: true });
@@ -66,15 +74,16 @@ export class Sandbox {
   /** The flags that start a hub with this profile. */
   profile(yaml: string): string[] {
     const file = this.newPath('profile');
-    writeFileSync(file, yaml);
+    writeFileSync(file, this.baseProfile ? withDefaults(yaml, this.baseProfile) : yaml);
     return ['--profile', file];
   }
 
   async start(args: string[] = [], options: Partial<HubOptions> = {}): Promise<HubProcess> {
+    const needsProfile = this.baseProfile && !args.includes('--profile');
     const hub = await HubProcess.start({
       stateDirectory: this.newPath('state'),
       env: this.env,
-      args,
+      args: needsProfile ? [...args, ...this.profile('{}')] : args,
       ...options,
     });
     this.hubs.push(hub);
@@ -85,4 +94,11 @@ export class Sandbox {
   restart(hub: HubProcess, args: string[] = []): Promise<HubProcess> {
     return this.start(args, { stateDirectory: hub.options.stateDirectory });
   }
+}
+
+function withDefaults(yaml: string, defaults: Profile): string {
+  const profile: Profile = parse(yaml);
+  for (const [section, keys] of Object.entries(defaults))
+    profile[section] = { ...keys, ...profile[section] };
+  return stringify(profile);
 }

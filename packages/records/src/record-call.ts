@@ -1,5 +1,5 @@
 import type { Project } from '@repohub/core';
-import { Checkout } from '@repohub/core/git';
+import { Checkout, type GitRelay } from '@repohub/core/git';
 import type { Verdict } from './anchors/anchor.ts';
 import { AnchorJudge, type AnchorMemory } from './anchors/judge.ts';
 import { EvidenceJudge } from './evidence/evidence-judge.ts';
@@ -12,6 +12,7 @@ export interface RecordResources {
   store: RecordStore;
   anchorMemory: AnchorMemory;
   fileWork: FileWork;
+  git: GitRelay;
 }
 
 /** One call's view of one worktree. Whatever it learns from Git or the disk ends with it. */
@@ -27,8 +28,8 @@ export class RecordCall {
     readonly deadline: number,
     missingHoldsMs = 0,
   ) {
-    const { store, anchorMemory: memory, fileWork } = resources;
-    const checkout = new Checkout(project.root, deadline);
+    const { store, anchorMemory: memory, fileWork, git } = resources;
+    const checkout = new Checkout(project.root, deadline, git.execute);
     const texts = store.citedTexts;
     this.store = store;
     this.checkout = checkout;

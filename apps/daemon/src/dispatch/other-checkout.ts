@@ -1,8 +1,10 @@
 import { isRefusal, nameSome, type Project, type Warning } from '@repohub/core';
-import { Checkout } from '@repohub/core/git';
+import { Checkout, GitRelay } from '@repohub/core/git';
 
 const MAX_NAMED = 5;
 const GIT_TIME_MS = 2000;
+
+const git = new GitRelay();
 
 /** For a caller who works in a folder that the hub does not have, and may take the hub's files for its own. */
 export async function otherCheckoutWarning(projects: Project[]): Promise<Warning> {
@@ -14,7 +16,8 @@ export async function otherCheckoutWarning(projects: Project[]): Promise<Warning
 }
 
 async function describe({ alias, root }: Project): Promise<string> {
-  const head = await new Checkout(root, Date.now() + GIT_TIME_MS).head().catch((error) => {
+  const checkout = new Checkout(root, Date.now() + GIT_TIME_MS, git.execute);
+  const head = await checkout.head().catch((error) => {
     if (isRefusal(error)) throw error;
   });
   return `${alias} (HEAD ${head ?? 'unknown'})`;

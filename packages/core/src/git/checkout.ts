@@ -1,5 +1,6 @@
 import path from 'node:path';
 import { findGitLayout } from '../files/git-layout.ts';
+import { type ExecuteGit, executeGit } from './execute-git.ts';
 import {
   type GitOutput,
   type GitPlace,
@@ -34,6 +35,7 @@ export class Checkout {
   constructor(
     readonly root: string,
     private readonly deadline: number,
+    private readonly execute: ExecuteGit = executeGit,
   ) {}
 
   get isInRepository(): boolean {
@@ -188,8 +190,9 @@ export class Checkout {
 
   private get place(): GitPlace | undefined {
     if (!this.found) {
-      const top = findGitLayout(this.root)?.top;
-      this.found = { place: top ? { top, folder: this.root, deadline: this.deadline } : undefined };
+      const { root: folder, deadline, execute } = this;
+      const top = findGitLayout(folder)?.top;
+      this.found = { place: top ? { top, folder, deadline, execute } : undefined };
     }
     return this.found.place;
   }

@@ -1,1 +1,2 @@
 export * from './checkout.ts';
+export { GitRelay } from './git-relay.ts';

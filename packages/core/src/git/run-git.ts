@@ -1,7 +1,7 @@
-import { execFile, spawn } from 'node:child_process';
+import { spawn } from 'node:child_process';
 import { HubError } from '../errors.ts';
+import type { ExecuteGit } from './execute-git.ts';
 
-const MAX_OUTPUT_BYTES = 256 * 1024 * 1024;
 const MAX_COMPLAINT_LENGTH = 300;
 
 export type GitSettings = [key: string, value: string][];
@@ -18,28 +18,21 @@ export interface GitPlace {
   /** Where the command runs. */
   folder: string;
   deadline: number;
+  execute: ExecuteGit;
 }
 
 /** Runs a command that only reads. Gives undefined if Git is absent or refuses. */
-export function runGit(
-  { top, folder, deadline }: GitPlace,
+export async function runGit(
+  { top, folder, deadline, execute }: GitPlace,
   args: string[],
   { settings = [], input }: { settings?: GitSettings; input?: string } = {},
 ): Promise<string | undefined> {
-  const options = {
-    // The one command that reads paths from its input refuses to be told that they are literal.
-    env: { ...environmentFor(top, settings), ...(input && { GIT_LITERAL_PATHSPECS: '0' }) },
-    maxBuffer: MAX_OUTPUT_BYTES,
-    timeout: Math.max(1, deadline - Date.now()),
-    killSignal: 'SIGKILL' as const,
-  };
-  return new Promise((resolve, reject) => {
-    const git = execFile('git', ['-C', folder, ...args], options, (error, stdout) => {
-      if (!error?.killed) resolve(error ? undefined : stdout);
-      else reject(new HubError('deadline_exceeded', 'Git took too long. Raise time_limit_ms.'));
-    });
-    git.stdin?.on('error', () => undefined).end(input);
-  });
+  // The one command that reads paths from its input refuses to be told that they are literal.
+  const env = { ...environmentFor(top, settings), ...(input && { GIT_LITERAL_PATHSPECS: '0' }) };
+  const job = { args: ['-C', folder, ...args], env, input, deadline };
+  const { output, timedOut } = await execute(job);
+  if (timedOut) throw new HubError('deadline_exceeded', 'Git took too long. Raise time_limit_ms.');
+  return output;
 }
 
 /** A descriptor to write to, or a function that takes each chunk until it returns false. */

@@ -10,6 +10,7 @@ import {
   type WrittenFiles,
 } from '@repohub/core';
 import { joinDatabase } from '@repohub/core/database';
+import { GitRelay } from '@repohub/core/git';
 import { callHost, type HostCaller, serveTasks } from '@repohub/core/threads';
 import { workerData } from 'piscina';
 import { AnchorMemory } from '../anchors/judge.ts';
@@ -68,6 +69,7 @@ const resources: RecordResources = {
     }),
   ),
   fileWork: startFileWork(),
+  git: new GitRelay(),
 };
 const pager = new Pager<RecordItem, RecordsMetadata>();
 
