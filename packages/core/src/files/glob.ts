@@ -2,7 +2,8 @@
  * Globs in ripgrep's dialect. The JavaScript glob libraries speak other dialects and compile to
  * RegExp, which a crafted glob can stall, so these run on the linear-time engine.
  */
-import { RRegex } from 'rregex';
+import type { RRegex } from 'rregex';
+import { compileRegex } from '../regex/index.ts';
 
 /** Tests a path, given with its last name. */
 export type GlobMatcher = (path: string, name: string) => boolean;
@@ -34,7 +35,7 @@ export function compileGlob(glob: string, anchored: boolean, lenient: boolean): 
   return (path) => {
     const bytes = asBytes(path);
     if (!bytes.includes(required)) return false;
-    regex ??= new RRegex(source);
+    regex ??= compileRegex(source);
     return regex.isMatch(bytes);
   };
 }

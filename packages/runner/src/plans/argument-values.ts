@@ -1,7 +1,7 @@
 /** Reads a caller's values against an entry's declared arguments. */
 import { HubError, messageOf, preview } from '@repohub/core';
+import { compileRegex } from '@repohub/core/regex';
 import { closest } from 'fastest-levenshtein';
-import { RRegex } from 'rregex';
 import { type ArgumentDeclaration, MAX_VALUE_BYTES, type Manifest } from '../catalog/manifest.ts';
 
 const HOST_NAME = /^\w[\w.@:-]{0,254}$/;
@@ -62,7 +62,7 @@ export function readValue(
 export function checkPattern(pattern: string): void {
   try {
     // On its own too, so that a stray bracket cannot break out of the anchors.
-    new RRegex(pattern).free();
+    compileRegex(pattern);
     matchesWhole(pattern, '');
   } catch (error) {
     const cause = messageOf(error).split('\n').at(-1);
@@ -89,10 +89,5 @@ function typedValue(type: ArgumentDeclaration['type'], text: string): ArgumentVa
 }
 
 function matchesWhole(pattern: string, text: string): boolean {
-  const regex = new RRegex(`\\A(?:${pattern})\\z`);
-  try {
-    return regex.isMatch(text);
-  } finally {
-    regex.free();
-  }
+  return compileRegex(`\\A(?:${pattern})\\z`).isMatch(text);
 }

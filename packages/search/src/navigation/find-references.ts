@@ -1,7 +1,7 @@
 import path from 'node:path';
 import { foldersUpFrom, isInside, resolveInProject } from '@repohub/core';
 import { readIfPresent, statIfPresent } from '@repohub/core/files';
-import { escape as escapeRegex } from 'rregex';
+import { escapeRegex } from '@repohub/core/regex';
 import { type Role, roleOfPath } from '../ranking/roles.ts';
 import { languageOf, mayHaveSymbols } from '../symbols/languages.ts';
 import { modulePathOf } from './import-targets.ts';

@@ -1,5 +1,5 @@
 import { type FileEntry, Pacer } from '@repohub/core/files';
-import { escape as escapeRegex } from 'rregex';
+import { escapeRegex } from '@repohub/core/regex';
 import type { CodeIndex } from '../code-index/code-index.ts';
 import type { RankedSegment, SegmentView } from '../ranking/segment.ts';
 import { rankOf, type Selection } from '../selection/selector.ts';

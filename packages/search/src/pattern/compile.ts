@@ -1,6 +1,6 @@
 import { HubError, messageOf } from '@repohub/core';
-import { LRUCache } from 'lru-cache';
-import { RRegex } from 'rregex';
+import { compileRegex } from '@repohub/core/regex';
+import type { RRegex } from 'rregex';
 import { checkPattern } from '../scan/ripgrep.ts';
 import { analyse } from './analyse.ts';
 import { chooseNeedles } from './needles.ts';
@@ -9,15 +9,8 @@ import { NOTHING_REQUIRED } from './requirement.ts';
 
 const BEYOND_OWN_ENGINE = /can match invalid UTF-8|exceeds size limit/;
 
-// Each holds a lazy automaton of up to a few megabytes that the garbage collector cannot see.
-const compiled = new LRUCache<string, RRegex>({ max: 8, dispose: (regex) => regex.free() });
-
-/** Rust's regex engine, which ripgrep uses too, and which runs in linear time. */
 export function compilePattern(pattern: Pattern): RRegex {
-  const source = regexSource(pattern);
-  const regex = compiled.get(source) ?? new RRegex(source);
-  compiled.set(source, regex);
-  return regex;
+  return compileRegex(regexSource(pattern));
 }
 
 export interface PlanRequest {

@@ -1,4 +1,4 @@
-import { escape as escapeRegex } from 'rregex';
+import { escapeRegex } from '@repohub/core/regex';
 import { MAX_NEEDLE_BYTES } from './needles.ts';
 import { foldText, literal, type Requirement } from './requirement.ts';
 

@@ -1,5 +1,5 @@
 import { hasCode, preview, type Target, type ToolCall } from '@repohub/core';
-import { escape as escapeRegex } from 'rregex';
+import { escapeRegex } from '@repohub/core/regex';
 import { filesIn, lineAt } from '../scan/match-batch.ts';
 import type { SearchService } from '../search-service.ts';
 import { extensionOf, extensionsOfLanguage } from '../symbols/languages.ts';
