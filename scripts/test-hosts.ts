@@ -15,6 +15,7 @@ import {
 import { tmpdir } from 'node:os';
 import path from 'node:path';
 import { fileURLToPath } from 'node:url';
+import { rgPath } from '@vscode/ripgrep';
 import { HOST_PACKAGES } from '../test/hosts/support/host-packages.ts';
 
 const root = fileURLToPath(new URL('..', import.meta.url));
@@ -71,7 +72,8 @@ const scratch = mkdtempSync(path.join(tmpdir(), 'repohub-hosts-'));
 try {
   installHosts();
   const env = {
-    PATH: SYSTEM_PATH,
+    // OpenCode would download a ripgrep for its own grep, if it found none.
+    PATH: `${SYSTEM_PATH}:${path.dirname(rgPath)}`,
     HOME: scratch,
     NO_COLOR: '1',
     HOSTS_FOLDER: hostsFolder,
