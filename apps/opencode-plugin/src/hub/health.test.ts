@@ -14,9 +14,10 @@ it('probes a hub that is away ever less often, up to a limit, and reports its re
   const onHealthy = vi.fn();
   const health = new Health(hub as never, settings, {} as never, onHealthy);
   health.start();
-  await vi.advanceTimersByTimeAsync(50_000);
+  await vi.advanceTimersByTimeAsync(110_000);
   health.stop();
   await vi.advanceTimersByTimeAsync(100_000);
-  expect(probes).toEqual([0, 1000, 3000, 7000, 12_000, 17_000, 47_000]);
-  expect(onHealthy).toHaveBeenCalledTimes(2);
+  const pauses = probes.slice(1).map((time, index) => (time - probes[index]) / 1000);
+  expect(pauses).toEqual([1, 2, 4, 5, 5, 1, 2, 4, 8, 16, 30, 30]);
+  expect(onHealthy).toHaveBeenCalledTimes(8);
 });

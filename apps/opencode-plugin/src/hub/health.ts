@@ -10,6 +10,8 @@ const FIRST_RETRY_MS = 500;
 export class Health {
   private timer: ReturnType<typeof setTimeout> | undefined;
   private failures = 0;
+  /** Just after an outage the host's first try to connect can still fail, so probes stay frequent. */
+  private successes = Number.POSITIVE_INFINITY;
   private mayStart = true;
   private isStopped = false;
 
@@ -36,6 +38,7 @@ export class Health {
     this.log.note('health', this.hub.describe());
     this.failures = 0;
     if (state === 'ok') this.mayStart = true;
+    else this.successes = 0;
     if (state === 'down') this.startOnce();
     this.probeIn(FIRST_RETRY_MS);
   }
@@ -62,9 +65,9 @@ export class Health {
     const { intervalMs, maxBackoffMs } = this.settings.health;
     const isHealthy = await this.hub.probe(this.settings.timeoutMs);
     this.failures = isHealthy ? 0 : this.failures + 1;
-    this.probeIn(
-      isHealthy ? intervalMs : Math.min(FIRST_RETRY_MS * 2 ** this.failures, maxBackoffMs),
-    );
+    this.successes = isHealthy ? this.successes + 1 : 0;
+    const inARow = isHealthy ? this.successes : this.failures;
+    this.probeIn(Math.min(FIRST_RETRY_MS * 2 ** inARow, isHealthy ? intervalMs : maxBackoffMs));
     if (isHealthy) await this.onHealthy();
   }
 }
