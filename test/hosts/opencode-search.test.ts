@@ -181,9 +181,9 @@ describe.each([opencode1, opencode2])('$title', (host) => {
     await desk.hub.stop();
     const pidFile = path.join(desk.home, 'hub.pid');
     const command = `"${process.env.INSTALLED_PROGRAM}" serve --port ${new URL(desk.hub.url).port}`;
-    configure(desk, {
-      health: { autoStart: true, startCommand: `echo $$ > ${pidFile}; exec ${command}` },
-    });
+    // The pause outlasts OpenCode's own retries, so that only the plugin can bring the tools.
+    const startCommand = `echo $$ > ${pidFile}; sleep 4; exec ${command}`;
+    configure(desk, { health: { autoStart: true, startCommand } });
     onTestFinished(() => void process.kill(Number(readFileSync(pidFile, 'utf8')), 'SIGKILL'));
     const turn = await desk.turn([
       ...desk.waitFor('find'),

@@ -2,7 +2,25 @@ import type { Happening, Host } from '../host.ts';
 import type { Context, Message } from './opencode-2-api.ts';
 import { writeLog } from './opencode-2-log.ts';
 
-export function hostOf(context: Context, directory: string): Host {
+/** OpenCode 2 connects again only to a server whose entry has changed, so it is switched off and on. */
+export class ServerSwitch {
+  /** Read by the MCP transform, which each reload runs again. */
+  isOff = false;
+
+  constructor(private readonly context: Context) {}
+
+  async cycle(): Promise<void> {
+    this.isOff = true;
+    try {
+      await this.context.mcp.reload();
+    } finally {
+      this.isOff = false;
+    }
+    await this.context.mcp.reload();
+  }
+}
+
+export function hostOf(context: Context, directory: string, serverSwitch: ServerSwitch): Host {
   return {
     directory,
     log: writeLog,
@@ -16,8 +34,7 @@ export function hostOf(context: Context, directory: string): Host {
     },
     statusOf: async (server) =>
       (await context.mcp.list()).data.find(({ name }) => name === server)?.status.status,
-    // This runs the MCP transform again, which gives the entry.
-    reconnect: () => context.mcp.reload(),
+    reconnect: () => serverSwitch.cycle(),
   };
 }
 

@@ -7,21 +7,23 @@ import { loadSettings } from '../settings/load-settings.ts';
 import { packagedSkills } from '../skills.ts';
 import { Surroundings } from '../surroundings.ts';
 import type { Content, Context } from './opencode-2-api.ts';
-import { hostOf, keepHistory } from './opencode-2-host.ts';
+import { hostOf, keepHistory, ServerSwitch } from './opencode-2-host.ts';
 
 const TOOL_POLL_MS = 20;
 
 export async function setup(context: Context): Promise<(() => void) | undefined> {
   if (!context.location) return undefined;
   const settings = loadSettings(context.options);
-  const around = new Surroundings(hostOf(context, context.location.directory), settings);
+  const serverSwitch = new ServerSwitch(context);
+  const host = hostOf(context, context.location.directory, serverSwitch);
+  const around = new Surroundings(host, settings);
   const hooks = new Hooks(around);
 
   await context.mcp.transform((servers) => {
     // In code mode a model sees no tool until it goes looking for one.
     const entry = { codemode: false, ...around.adopt(Object.fromEntries(servers.list())) };
     around.tools.isScripted = entry.codemode;
-    servers.set(settings.mcpServer, entry);
+    servers.set(settings.mcpServer, serverSwitch.isOff ? { ...entry, disabled: true } : entry);
   });
   await addOfferings(context, around);
   await addSessionHooks(context, around, hooks);
