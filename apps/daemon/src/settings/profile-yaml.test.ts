@@ -27,3 +27,11 @@ it('takes an empty list, and a blank key that limits nobody', () => {
     runner: { projects: null },
   });
 });
+
+it('refuses deep nesting before it parses, and takes a long list', () => {
+  expect(() => parseProfileYaml(`auth:\n  subjects: ${'['.repeat(20_000)}`)).toThrow(
+    'it nests more than 64 deep, at line 2',
+  );
+  const profile = parseProfileYaml(`subjects:\n${'- subject: ci\n'.repeat(10_000)}`);
+  expect(profile).toHaveProperty('subjects.length', 10_000);
+});

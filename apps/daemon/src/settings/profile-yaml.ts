@@ -1,4 +1,5 @@
 /** Reads a profile's YAML so that no way of saving or typing it silently admits other callers. */
+import { yamlExcess } from '@repohub/core/yaml';
 import { isNode, isScalar, isSeq, type Pair, parseDocument, visit } from 'yaml';
 
 /** Left out of an entry of a list, each of these means "no limit". */
@@ -6,7 +7,12 @@ const LIMITS_OF_AN_ENTRY = ['projects', 'scopes', 'callers'];
 
 export function parseProfileYaml(text: string): unknown {
   // The parser takes a lone CR for part of a line, so an opening comment would hide the whole file.
-  const document = parseDocument(text.replace(/\r\n?/g, '\n'));
+  const source = text.replace(/\r\n?/g, '\n');
+  // A large team's list of people may be long. The file's size bounds it.
+  const excess = yamlExcess(source, Number.POSITIVE_INFINITY);
+  if (excess) throw new Error(`it ${excess.cause}, at line ${excess.line}`);
+
+  const document = parseDocument(source);
   const [problem] = document.errors;
   if (problem) throw problem;
 

@@ -14,12 +14,12 @@ export interface YamlExcess {
  * Says why a text must not be parsed, if it must not. The library recurses, and V8 ends
  * the whole process if the stack runs out while it compiles a regex, so the overflow cannot be caught.
  */
-export function yamlExcess(source: string): YamlExcess | undefined {
+export function yamlExcess(source: string, maxTokens = MAX_TOKENS): YamlExcess | undefined {
   let line = 1;
   const parser = new Parser(() => line++);
   let tokens = 0;
   for (const token of new Lexer().lex(source)) {
-    if (++tokens > MAX_TOKENS) return { cause: `has over ${MAX_TOKENS} YAML tokens`, line: 1 };
+    if (++tokens > maxTokens) return { cause: `has over ${maxTokens} YAML tokens`, line: 1 };
     // The parser takes the token only as its results are read.
     Array.from(parser.next(token));
     if (parser.stack.filter(CST.isCollection).length > MAX_DEPTH)
