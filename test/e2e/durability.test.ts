@@ -8,7 +8,7 @@ import fc from 'fast-check';
 import { expect, it } from 'vitest';
 import { openDatabase } from '../../packages/core/src/database/index.ts';
 import { IS_LONG_FORM, runs } from '../support/fuzzing.ts';
-import { PROGRAM } from '../support/hub-process.ts';
+import { callTool, PROGRAM } from '../support/hub-process.ts';
 import { Records } from '../support/records.ts';
 import { Sandbox } from '../support/sandbox.ts';
 
@@ -87,6 +87,26 @@ it.runIf(process.platform === 'linux')(
     expect(await restarted.ids({ mode: 'list' })).toEqual([after, id]);
   },
 );
+
+it('reports every call while the write lock is held, logs nothing of it, and saves later', async () => {
+  const hub = await sandbox.start(['--workspace', sandbox.folder({ 'a.ts': 'needle\n' })]);
+  const client = await hub.connect();
+  const usageOf = async (running) => JSON.parse((await running.run(['usage', '--json'])).stdout);
+  const holder = new Sqlite(`${hub.options.stateDirectory}/hub.db`);
+  await callTool(client, 'workspace_search', { pattern: 'needle' });
+
+  holder.exec('BEGIN IMMEDIATE');
+  await callTool(client, 'workspace_search', { pattern: 'needle' });
+  // The hub tries to save its counts every ten seconds.
+  await sleep(10_500);
+  const usage = await usageOf(hub);
+  holder.close();
+  expect(usage).toMatchObject([{ tool: 'workspace_search', calls: 2 }]);
+
+  await hub.stop();
+  expect(hub.stderr).not.toContain('usage counts');
+  expect(await usageOf(await sandbox.restart(hub))).toEqual(usage);
+});
 
 /** Turns a stopped hub's database into one with the same rows and only the first migration. */
 function downgrade(file) {

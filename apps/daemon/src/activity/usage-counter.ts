@@ -1,22 +1,13 @@
+import { systemCode } from '@repohub/core';
 import type { Database } from '@repohub/core/database';
-import { gte, type SQL, sql, sum } from 'drizzle-orm';
+import { gte, type SQL, sql } from 'drizzle-orm';
 import type { SQLiteColumn } from 'drizzle-orm/sqlite-core';
 import type { Logger } from 'pino';
 import { usage } from '../state/schema.ts';
 import { DAY_MS, dayOf } from './days.ts';
 
-const FLUSH_INTERVAL_MS = 10_000;
+const SAVE_INTERVAL_MS = 10_000;
 const LOCK_WAIT_MS = 20;
-
-const TOTALS = {
-  calls: total(usage.calls),
-  errors: total(usage.errors),
-  request_bytes: total(usage.requestBytes),
-  result_bytes: total(usage.resultBytes),
-  duration_ms: total(usage.durationMs),
-  approvals: total(usage.approvals),
-  reused_runs: total(usage.reusedRuns),
-};
 
 type UsageRow = typeof usage.$inferSelect;
 
@@ -27,8 +18,7 @@ export interface CallUsage {
   durationMs: number;
 }
 
-export interface ToolUsage {
-  tool: string;
+interface Totals {
   calls: number;
   errors: number;
   request_bytes: number;
@@ -39,7 +29,8 @@ export interface ToolUsage {
   reused_runs: number;
 }
 
-export type DayUsage = Omit<ToolUsage, 'tool'> & { day: string };
+export type ToolUsage = { tool: string } & Totals;
+export type DayUsage = { day: string } & Totals;
 
 /** Counts calls by day and tool. Writes are batched, so that no call waits for the disk. */
 export class UsageCounter {
@@ -50,7 +41,7 @@ export class UsageCounter {
     private readonly database: Database,
     private readonly log: Logger,
   ) {
-    this.timer = setInterval(() => this.flush(), FLUSH_INTERVAL_MS).unref();
+    this.timer = setInterval(() => this.saveUnlessBusy(), SAVE_INTERVAL_MS).unref();
   }
 
   count(tool: string, call: CallUsage): void {
@@ -68,29 +59,29 @@ export class UsageCounter {
 
   /** Totals for each tool, over today and the days before it. */
   report(days: number | undefined): ToolUsage[] {
-    this.flush();
-    return this.database
-      .select({ tool: usage.tool, ...TOTALS })
-      .from(usage)
-      .where(withinDays(days))
-      .groupBy(usage.tool)
-      .all();
+    return totalsBy('tool', this.rowsWithin(days)).map(([tool, totals]) => ({ tool, ...totals }));
   }
 
   /** Days without a call are left out. */
   byDay(days: number): DayUsage[] {
-    this.flush();
-    return this.database
-      .select({ day: usage.day, ...TOTALS })
-      .from(usage)
-      .where(withinDays(days))
-      .groupBy(usage.day)
-      .all();
+    return totalsBy('day', this.rowsWithin(days)).map(([day, totals]) => ({ day, ...totals }));
   }
 
   close(): void {
     clearInterval(this.timer);
-    this.flush();
+    try {
+      this.save();
+    } catch (error) {
+      this.log.warn({ err: error }, 'the last usage counts could not be saved');
+    }
+  }
+
+  /** With the unsaved ones, so that a report is whole while another thread holds the write lock. */
+  private rowsWithin(days: number | undefined): UsageRow[] {
+    const firstDay = days ? dayOf(Date.now() - (days - 1) * DAY_MS) : '';
+    const saved = this.database.select().from(usage).where(gte(usage.day, firstDay)).all();
+    const unsaved = [...this.unsaved.values()].filter((row) => row.day >= firstDay);
+    return [...saved, ...unsaved];
   }
 
   private rowOf(tool: string): UsageRow {
@@ -101,33 +92,15 @@ export class UsageCounter {
     return row;
   }
 
-  private flush(): void {
-    if (this.unsaved.size === 0) return;
-    const added = (column: SQLiteColumn): SQL =>
-      sql`${column} + excluded.${sql.identifier(column.name)}`;
+  /** A restore holds the write lock for long, and counts are not worth holding up requests for. */
+  private saveUnlessBusy(): void {
     const { $client: client } = this.database;
     const usualWait = client.pragma('busy_timeout', { simple: true });
     try {
-      // A restore holds the write lock for long, and counts are not worth holding up requests for.
       client.pragma(`busy_timeout = ${LOCK_WAIT_MS}`);
-      this.database
-        .insert(usage)
-        .values([...this.unsaved.values()])
-        .onConflictDoUpdate({
-          target: [usage.day, usage.tool],
-          set: {
-            calls: added(usage.calls),
-            errors: added(usage.errors),
-            requestBytes: added(usage.requestBytes),
-            resultBytes: added(usage.resultBytes),
-            durationMs: added(usage.durationMs),
-            approvals: added(usage.approvals),
-            reusedRuns: added(usage.reusedRuns),
-          },
-        })
-        .run();
-      this.unsaved.clear();
+      this.save();
     } catch (error) {
+      if (systemCode(error)?.startsWith('SQLITE_BUSY')) return;
       this.log.warn(
         { err: error },
         'usage counts could not be saved; they are kept for the next try',
@@ -135,6 +108,29 @@ export class UsageCounter {
     } finally {
       client.pragma(`busy_timeout = ${usualWait}`);
     }
+  }
+
+  private save(): void {
+    if (this.unsaved.size === 0) return;
+    const added = (column: SQLiteColumn): SQL =>
+      sql`${column} + excluded.${sql.identifier(column.name)}`;
+    this.database
+      .insert(usage)
+      .values([...this.unsaved.values()])
+      .onConflictDoUpdate({
+        target: [usage.day, usage.tool],
+        set: {
+          calls: added(usage.calls),
+          errors: added(usage.errors),
+          requestBytes: added(usage.requestBytes),
+          resultBytes: added(usage.resultBytes),
+          durationMs: added(usage.durationMs),
+          approvals: added(usage.approvals),
+          reusedRuns: added(usage.reusedRuns),
+        },
+      })
+      .run();
+    this.unsaved.clear();
   }
 }
 
@@ -152,10 +148,19 @@ function emptyRow(day: string, tool: string): UsageRow {
   };
 }
 
-function total(column: SQLiteColumn): SQL<number> {
-  return sum(column).mapWith(Number);
-}
-
-function withinDays(days: number | undefined): SQL | undefined {
-  return days ? gte(usage.day, dayOf(Date.now() - (days - 1) * DAY_MS)) : undefined;
+function totalsBy(key: 'tool' | 'day', rows: UsageRow[]): [string, Totals][] {
+  const groups = new Map<string, Totals>();
+  for (const row of rows) {
+    const before = groups.get(row[key]);
+    groups.set(row[key], {
+      calls: (before?.calls ?? 0) + row.calls,
+      errors: (before?.errors ?? 0) + row.errors,
+      request_bytes: (before?.request_bytes ?? 0) + row.requestBytes,
+      result_bytes: (before?.result_bytes ?? 0) + row.resultBytes,
+      duration_ms: (before?.duration_ms ?? 0) + row.durationMs,
+      approvals: (before?.approvals ?? 0) + row.approvals,
+      reused_runs: (before?.reused_runs ?? 0) + row.reusedRuns,
+    });
+  }
+  return [...groups].sort(([left], [right]) => (left < right ? -1 : 1));
 }
