@@ -6,6 +6,7 @@ export default defineConfig({
     include: ['{apps,packages,test}/**/*.test.ts'],
     // These have lanes of their own, since they need the real hosts and a browser.
     exclude: ['**/node_modules/**', 'test/hosts/**', 'test/browser/**'],
+    globalSetup: 'test/support/sandbox-sweep.ts',
     tags: [{ name: 'stress', description: 'Faults, floods and generated input: its own lane' }],
     // The test provider warns at each start that it is not fit for production.
     onConsoleLog: (text) => !text.includes('oidc-provider'),

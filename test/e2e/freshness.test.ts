@@ -157,18 +157,17 @@ describe.each([
     const { folder } = await open({ 'src/a.ts': 'other' });
     process.kill(hub.pid, 'SIGSTOP');
     try {
+      // Most are empty, since a disk can take milliseconds to free the block of each file.
       for (let index = 0; index < 20_000; index++)
-        writeFiles(folder, { [`src/file${index}.ts`]: 'needle' });
+        writeFiles(folder, { [`src/new${index}.ts`]: index % 100 === 99 ? 'needle' : '' });
     } finally {
       process.kill(hub.pid, 'SIGCONT');
     }
-    const input = {
-      project: folder,
-      pattern: 'needle',
-      max_matches: 100_000,
-      time_limit_ms: 30_000,
-    };
-    expect((await callTool(client, 'workspace_search', input)).counts).toMatchObject({
+    const limits = { project: folder, max_matches: 100_000, time_limit_ms: 30_000 };
+    const count = async (input) =>
+      (await callTool(client, 'workspace_search', { ...limits, ...input })).counts;
+    expect(await count({ pattern: 'needle' })).toMatchObject({ matched: 200, relation: 'exact' });
+    expect(await count({ pattern: 'new', mode: 'filename' })).toMatchObject({
       matched: 20_000,
       relation: 'exact',
     });

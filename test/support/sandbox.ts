@@ -5,6 +5,7 @@ import path from 'node:path';
 import { afterAll } from 'vitest';
 import { parse, stringify } from 'yaml';
 import { type HubOptions, HubProcess } from './hub-process.ts';
+import { SANDBOX_PREFIX } from './sandbox-sweep.ts';
 
 export type Files = Record<string, string | Uint8Array>;
 
@@ -23,7 +24,7 @@ export function writeFiles(folder: string, files: Files): void {
 
 /** A scratch folder with a home of its own. Its hubs stop, and it goes, after the test file. */
 export class Sandbox {
-  readonly root = realpathSync(mkdtempSync(path.join(tmpdir(), 'repohub-test-')));
+  readonly root = realpathSync(mkdtempSync(path.join(tmpdir(), SANDBOX_PREFIX)));
   readonly home = this.folder({}, 'home');
   readonly env = { PATH: process.env.PATH, HOME: this.home, REPOHUB_EMBEDDINGS: 'off' };
   private readonly hubs: HubProcess[] = [];
@@ -31,10 +32,9 @@ export class Sandbox {
 
   /** Each of its hubs has the keys of `baseProfile`, unless its own profile sets them. */
   constructor(private readonly baseProfile?: Profile) {
-    afterAll(async () => {
-      await Promise.all(this.hubs.map((hub) => hub.stop('SIGKILL')));
-      rmSync(this.root, { recursive: true, force: true });
-    });
+    // Hooks run last to first. A removal takes as long as the disk does, so it has no time limit.
+    afterAll(() => rmSync(this.root, { recursive: true, force: true }), 0);
+    afterAll(() => Promise.all(this.hubs.map((hub) => hub.stop('SIGKILL'))));
   }
 
   /** A path that nothing has yet. */
