@@ -47,13 +47,14 @@ export class MirrorFiles {
   }
 
   append(name: string, text: string): void {
+    const sizeBefore = this.stamps.get(name)?.size ?? 0;
     const descriptor = openSync(this.fileOf(name), APPEND);
     try {
       writeFileSync(descriptor, text);
     } finally {
       closeSync(descriptor);
     }
-    this.note(name);
+    this.note(name, sizeBefore + Buffer.byteLength(text));
   }
 
   /** Makes the file hold the text. What it held is kept aside, unless `isOwn` says that the hub wrote it. */
@@ -65,18 +66,21 @@ export class MirrorFiles {
       const found = isPlain ? readFileSync(file, 'utf8') : undefined;
       if (found === text) {
         chmodSync(file, 0o600);
-        this.note(name);
+        this.note(name, stats.size);
         return;
       }
       if (found === undefined || !isOwn(found)) setAside(file);
     }
     // The database is what must survive a power cut.
     writeFileAtomic.sync(file, text, { mode: 0o600, fsync: false });
-    this.note(name);
+    this.note(name, Buffer.byteLength(text));
   }
 
-  private note(name: string): void {
-    this.stamps.set(name, stampOf(lstatSync(this.fileOf(name))));
+  /** Another size means an edit just after the hub's write, which must not pass for its own. */
+  private note(name: string, writtenSize: number): void {
+    const stats = lstatSync(this.fileOf(name));
+    if (stats.size === writtenSize) this.stamps.set(name, stampOf(stats));
+    else this.stamps.delete(name);
   }
 
   private fileOf(name: string): string {
