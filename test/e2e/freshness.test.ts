@@ -155,14 +155,11 @@ describe.each([
 
   it('finds 20,000 files made while the hub was suspended', { tags: 'stress' }, async () => {
     const { folder } = await open({ 'src/a.ts': 'other' });
-    process.kill(hub.pid, 'SIGSTOP');
-    try {
+    hub.whileSuspended(() => {
       // Most are empty, since a disk can take milliseconds to free the block of each file.
       for (let index = 0; index < 20_000; index++)
         writeFiles(folder, { [`src/new${index}.ts`]: index % 100 === 99 ? 'needle' : '' });
-    } finally {
-      process.kill(hub.pid, 'SIGCONT');
-    }
+    });
     const limits = { project: folder, max_matches: 100_000, time_limit_ms: 30_000 };
     const count = async (input) =>
       (await callTool(client, 'workspace_search', { ...limits, ...input })).counts;

@@ -92,7 +92,8 @@ describe('a damaged index', { tags: 'stress' }, () => {
   it('does not disturb a running hub when it is deleted', async () => {
     const project = sandbox.folder({ 'a.ts': 'needle' });
     const { hub, client } = await indexedHub(project);
-    rmSync(path.join(hub.options.stateDirectory, 'index'), { recursive: true });
+    const index = path.join(hub.options.stateDirectory, 'index');
+    hub.whileSuspended(() => rmSync(index, { recursive: true }));
     writeFiles(project, { 'b.ts': 'needle' });
     expect(places(await searchAll(client, { pattern: 'needle' }))).toEqual(['a.ts:1', 'b.ts:1']);
     expect((await waitUntilIndexed(client)).warnings).toEqual([]);

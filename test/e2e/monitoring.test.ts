@@ -66,8 +66,10 @@ it('takes no calls and is not ready while a required audit log cannot be written
   const folder = path.join(hub.options.stateDirectory, 'audit');
   const ready = async () => (await fetch(new URL('/readyz', hub.url))).status;
   expect(await ready()).toBe(200);
-  rmSync(folder, { recursive: true });
-  writeFileSync(folder, '');
+  hub.whileSuspended(() => {
+    rmSync(folder, { recursive: true });
+    writeFileSync(folder, '');
+  });
   await hub.post('/tools/status', {});
   expect((await hub.post('/tools/status', {})).status).toBe(503);
   await expect.poll(ready).toBe(503);

@@ -105,7 +105,7 @@ describe('mirrors', () => {
       rmSync(file);
       await expect.poll(() => read(file), PATIENCE).toBe(original);
       expect(keptIn(folder)).toEqual([]);
-      writeFileSync(file, 'my edit');
+      hub.whileSuspended(() => writeFileSync(file, 'my edit'));
       await expect.poll(() => read(file), PATIENCE).toBe(original);
       expect(keptIn(folder).map((kept) => read(`${folder}/${kept}`))).toEqual(['my edit']);
     },
@@ -113,14 +113,16 @@ describe('mirrors', () => {
 
   it('come back after their whole folder is deleted', async () => {
     const { folder } = await mirrored();
-    rmSync(`${hub.options.stateDirectory}/plans`, { recursive: true });
+    hub.whileSuspended(() => rmSync(`${hub.options.stateDirectory}/plans`, { recursive: true }));
     await expect.poll(() => read(`${folder}/tasks.md`), PATIENCE).toContain('T-002');
   });
 
   it('are watched again after their folder was replaced by a link', async () => {
     const { folder } = await mirrored();
-    rmSync(folder, { recursive: true });
-    symlinkSync(sandbox.folder(), folder);
+    hub.whileSuspended(() => {
+      rmSync(folder, { recursive: true });
+      symlinkSync(sandbox.folder(), folder);
+    });
     await expect.poll(() => read(`${folder}/tasks.md`), PATIENCE).toContain('T-002');
     await sleep(500);
     rmSync(`${folder}/tasks.md`);
@@ -130,10 +132,12 @@ describe('mirrors', () => {
   it('are never written through a link', async () => {
     const { plans, folder } = await mirrored();
     const outside = `${sandbox.folder({ 'mine.txt': 'mine' })}/mine.txt`;
-    for (const name of readdirSync(folder)) {
-      rmSync(`${folder}/${name}`);
-      symlinkSync(outside, `${folder}/${name}`);
-    }
+    hub.whileSuspended(() => {
+      for (const name of readdirSync(folder)) {
+        rmSync(`${folder}/${name}`);
+        symlinkSync(outside, `${folder}/${name}`);
+      }
+    });
     await plans.complete('T-001');
     await expect.poll(() => read(`${folder}/tasks.md`), PATIENCE).toContain('[x]');
     expect([read(outside), eventsIn(folder).length]).toEqual(['mine', 2]);

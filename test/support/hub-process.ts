@@ -125,6 +125,16 @@ export class HubProcess {
     return runCommand([...this.command, '--state-dir', stateDirectory, ...args], { cwd, env });
   }
 
+  /** The hub meets all of the change at once, however slow the disk is. */
+  whileSuspended(change: () => void): void {
+    this.child.kill('SIGSTOP');
+    try {
+      change();
+    } finally {
+      this.child.kill('SIGCONT');
+    }
+  }
+
   /** Resolves to the exit code. */
   async stop(signal: NodeJS.Signals = 'SIGTERM'): Promise<unknown> {
     this.child.kill(signal);
