@@ -2,6 +2,9 @@ packages:
   - apps/*
   - packages/*
 
+# Only Node 20 needs this build. On later ones scripts/install.mjs runs no script at all.
 onlyBuiltDependencies:
-  - better-sqlite3
+  - better-sqlite3@12.11.1
+
+ignoredBuiltDependencies:
   - esbuild

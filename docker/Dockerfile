@@ -1,12 +1,12 @@
 # From the repository's top: docker build --file docker/Dockerfile --tag repohub .
 
-# The full image has the compiler that SQLite's binding may need.
-FROM node:24-bookworm AS build
+FROM node:24-bookworm-slim AS build
 WORKDIR /source
 COPY . .
 RUN npm run build && npm pack --silent
 WORKDIR /opt/repohub
-RUN npm install --prefix . --omit=dev --no-audit /source/repohub-*.tgz
+# No dependency needs its install script on this Node.
+RUN npm install --prefix . --omit=dev --ignore-scripts --no-audit /source/repohub-*.tgz
 
 FROM node:24-bookworm-slim
 RUN apt-get update \

@@ -1,4 +1,6 @@
 # PROJECTS=~/code docker compose --file docker/compose.yaml up --detach
+name: repohub
+
 services:
   repohub:
     build:

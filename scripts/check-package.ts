@@ -1,7 +1,11 @@
-/** Proves that the packed tarball and a Git URL each install, outside the checkout, a hub that works. */
+/**
+ * Follows the README's ways to install, on each Node and npm that repohub supports, and uses the
+ * hub that each gives. All start from the last commit. Arguments such as `24` choose among the Nodes.
+ */
+
 import assert from 'node:assert/strict';
-import { execFileSync } from 'node:child_process';
-import { mkdirSync, mkdtempSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
+import { execFileSync, spawnSync } from 'node:child_process';
+import { existsSync, mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import path from 'node:path';
 import { fileURLToPath, pathToFileURL } from 'node:url';
@@ -13,12 +17,84 @@ import { Records } from '../test/support/records.ts';
 import { CHECKLIST, PYTEST_REPORT } from '../test/support/reports.ts';
 import { places, searchAll } from '../test/support/ripgrep-oracle.ts';
 import { entry } from '../test/support/runs.ts';
+import { reportNotRun } from './not-run.ts';
 
 const root = fileURLToPath(new URL('..', import.meta.url));
 const scratch = mkdtempSync(path.join(tmpdir(), 'repohub-package-'));
 
-function npm(cwd: string, ...args: string[]): void {
-  execFileSync('npm', args, { cwd, stdio: 'inherit' });
+const TOOLS = path.join(root, 'node_modules/.cache/toolchains');
+/** npm 12 does not run on Node 20. */
+const NPMS_BY_NODE: Record<string, string[]> = {
+  20: ['11'],
+  22: ['11', '12'],
+  24: ['11', '12'],
+  26: ['11', '12'],
+};
+
+/** A shell with one Node and one npm first on its PATH, and a folder of its own for global installs. */
+class Machine {
+  readonly env: NodeJS.ProcessEnv;
+
+  constructor(
+    readonly home: string,
+    folders: string[],
+    hasCompiler: boolean,
+  ) {
+    // The npm that started this script passes down its own place and settings.
+    const inherited = Object.entries(process.env).filter(([name]) => !/^npm_/.test(name));
+    this.env = {
+      ...Object.fromEntries(inherited),
+      ...(!hasCompiler && { CC: 'false', CXX: 'false' }),
+      PATH: [path.join(home, 'global/bin'), ...folders, process.env.PATH].join(path.delimiter),
+      npm_config_prefix: path.join(home, 'global'),
+    };
+    mkdirSync(path.join(home, 'global/lib'), { recursive: true });
+  }
+
+  type(command: string, cwd = this.home): string {
+    return execFileSync('sh', ['-c', command], { cwd, env: this.env, stdio: 'pipe' })
+      .toString()
+      .trim();
+  }
+}
+
+/** The folder of that Node's program. Undefined if it is another than this one, and cannot be fetched. */
+function nodeFolder(major: string): string | undefined {
+  if (process.versions.node.startsWith(`${major}.`)) return path.dirname(process.execPath);
+  const prefix = path.join(TOOLS, `node-${major}`);
+  if (!existsSync(path.join(prefix, 'bin/node'))) {
+    const create = ['create', '--quiet', '--yes', '--prefix', prefix, '--channel', 'conda-forge'];
+    if (spawnSync('micromamba', [...create, `nodejs=${major}`], { stdio: 'inherit' }).status !== 0)
+      return undefined;
+  }
+  return path.join(prefix, 'bin');
+}
+
+function npmFolder(major: string): string {
+  const prefix = path.join(TOOLS, `npm-${major}`);
+  const folder = path.join(prefix, 'node_modules/.bin');
+  if (!existsSync(folder))
+    execFileSync('npm', ['install', '--silent', '--prefix', prefix, `npm@${major}`]);
+  return folder;
+}
+
+/** A search and a memo, as in the README, on a clone of this repository. */
+async function checkFirstUse(machine: Machine, command: string[], cwd: string): Promise<void> {
+  const stateDirectory = mkdtempSync(path.join(machine.home, 'state-'));
+  const clone = path.join(machine.home, 'clone');
+  const options = { command, stateDirectory, cwd, env: machine.env, args: ['--workspace', clone] };
+  const hub = await HubProcess.start(options);
+  try {
+    const client = await hub.connect();
+    const found = await searchAll(client, { pattern: '^# repohub$', mode: 'regex' });
+    assert.ok(places(found).includes('README.md:1'));
+    assert.ok((await new Code(client, clone).ids('connectSqlite')).length > 0);
+    const records = new Records(client, clone);
+    const id = await records.save('Why the README is short.', { anchors: ['README.md:1'] });
+    assert.deepEqual(await records.ids({ query: 'why' }), [id]);
+  } finally {
+    assert.equal(await hub.stop(), 0, hub.stderr);
+  }
 }
 
 /** Each of these calls needs a thread of its own from the installed copy. */
@@ -35,23 +111,23 @@ async function checkRecords(records: Records, destination: string): Promise<void
   );
 }
 
-async function checkInstall(name: string, source: string): Promise<void> {
-  const home = path.join(scratch, name);
+/** Each capability loads files and threads of its own from the installed copy. */
+async function checkCapabilities(machine: Machine, program: string): Promise<void> {
+  const home = mkdtempSync(path.join(machine.home, 'use-'));
   const project = path.join(home, 'project');
   mkdirSync(path.join(project, 'catalog'), { recursive: true });
   for (const [file, text] of Object.entries(entry('hello', ['echo', 'hello']))) {
     writeFileSync(path.join(project, file), text);
   }
-  writeFileSync(path.join(home, 'package.json'), '{"private":true}');
   writeFileSync(path.join(project, 'retry.ts'), 'first\nconst retryLimit = 3;\n');
   const model = path.join(home, 'model');
   mkdirSync(model);
   for (const [file, bytes] of Object.entries(tinyModel()))
     writeFileSync(path.join(model, file), bytes);
-  npm(home, 'install', source);
 
   const hub = await HubProcess.start({
-    command: [path.join(home, 'node_modules/.bin/repohub')],
+    command: [program],
+    env: machine.env,
     stateDirectory: path.join(home, 'state'),
     args: ['--workspace', project, '--embeddings', model],
   });
@@ -80,14 +156,48 @@ async function checkInstall(name: string, source: string): Promise<void> {
   } finally {
     await hub.stop();
   }
-  console.log(`Installed from ${name}, repohub indexes, searches and keeps records.`);
+}
+
+async function checkInstalls(machine: Machine, npm: string): Promise<void> {
+  const clone = path.join(machine.home, 'clone');
+  execFileSync('git', ['clone', '--quiet', root, clone]);
+  machine.type('npm run build', clone);
+  // `npm start` passes its arguments on to `serve`, which the helper names itself.
+  const start = ['sh', '-c', 'shift && exec npm start --silent -- "$@"', 'sh'];
+  await checkFirstUse(machine, start, clone);
+
+  machine.type('npm install --global "$(npm pack --silent)"', clone);
+  const fromTarball = machine.type('command -v repohub');
+  assert.equal(fromTarball, path.join(machine.home, 'global/bin/repohub'));
+  await checkFirstUse(machine, [fromTarball], machine.home);
+  await checkCapabilities(machine, fromTarball);
+
+  const fromGit = path.join(machine.home, 'from-git');
+  mkdirSync(fromGit);
+  writeFileSync(path.join(fromGit, 'package.json'), '{"private":true}');
+  const allowGit = npm === '11' ? '' : '--allow-git=root';
+  machine.type(`npm install ${allowGit} "git+${pathToFileURL(path.resolve(root))}"`, fromGit);
+  await checkCapabilities(machine, path.join(fromGit, 'node_modules/.bin/repohub'));
 }
 
 try {
-  npm(root, 'pack', '--silent', '--pack-destination', scratch);
-  await checkInstall('tarball', path.join(scratch, readdirSync(scratch)[0] as string));
-  // This installs the last commit, not the working tree.
-  await checkInstall('git', `git+${pathToFileURL(path.resolve(root))}`);
+  const asked = process.argv.slice(2);
+  for (const node of asked.length > 0 ? asked : Object.keys(NPMS_BY_NODE)) {
+    const folder = nodeFolder(node);
+    if (!folder) {
+      reportNotRun(`The installs on Node ${node}`, 'that Node, or micromamba to fetch it');
+      continue;
+    }
+    for (const npm of NPMS_BY_NODE[node] ?? []) {
+      const home = path.join(scratch, `node-${node}-npm-${npm}`);
+      const machine = new Machine(home, [npmFolder(npm), folder], node === '20');
+      const versions = machine.type('echo Node $(node --version) and npm $(npm --version)');
+      assert.match(versions, new RegExp(`^Node v${node}\\.\\S+ and npm ${npm}\\.`));
+      await checkInstalls(machine, npm);
+      console.log(`On ${versions}, a clone, its tarball and its Git URL each give a working hub.`);
+      rmSync(home, { recursive: true });
+    }
+  }
 } finally {
   rmSync(scratch, { recursive: true, force: true });
 }

@@ -34,7 +34,10 @@ function pnpm(...words) {
 
 if (previous !== stamp) {
   rmSync(stampFile, { force: true });
-  pnpm('install', '--frozen-lockfile');
-  if (previous && !previous.startsWith(`${nodeAbi} `)) pnpm('rebuild', 'better-sqlite3');
+  const compilesSqlite = process.versions.node.startsWith('20.');
+  pnpm('install', '--frozen-lockfile', ...(compilesSqlite ? [] : ['--ignore-scripts']));
+  // The earlier install may have been by a later Node, which compiled nothing.
+  if (compilesSqlite && previous && !previous.startsWith(`${nodeAbi} `))
+    pnpm('rebuild', 'better-sqlite3');
   writeFileSync(stampFile, stamp);
 }

@@ -2,6 +2,7 @@
  * Installs the real Codex and OpenCode, and the packed package, then runs `test/hosts` against them
  * with an empty environment and only a loopback network. Arguments go to Vitest.
  */
+
 import { execFileSync, spawnSync } from 'node:child_process';
 import {
   cpSync,
@@ -17,6 +18,7 @@ import path from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { rgPath } from '@vscode/ripgrep';
 import { HOST_PACKAGES } from '../test/hosts/support/host-packages.ts';
+import { reportNotRun } from './not-run.ts';
 
 const root = fileURLToPath(new URL('..', import.meta.url));
 const hostsFolder = path.join(root, 'node_modules/.cache/hosts');
@@ -55,17 +57,15 @@ function installPackage(scratch: string): string {
   // A space shows where a path is not quoted.
   const folder = path.join(scratch, 'installed here');
   installInto(folder, '--ignore-scripts', path.join(scratch, readdirSync(scratch)[0] as string));
-  // Compiling SQLite again would take minutes, and `test:package` proves that step.
-  const addon = 'node_modules/better-sqlite3/build/Release/better_sqlite3.node';
-  cpSync(path.join(root, addon), path.join(folder, addon));
+  // On Node 20, compiling SQLite again would take minutes, and `test:package` proves that step.
+  const addon = 'node_modules/better-sqlite3-node20/build/Release/better_sqlite3.node';
+  if (existsSync(path.join(root, addon))) cpSync(path.join(root, addon), path.join(folder, addon));
   return path.join(folder, 'node_modules/.bin/repohub');
 }
 
 if (spawnSync('unshare', [...ISOLATE, 'tmux', '-V'], { env: { PATH: SYSTEM_PATH } }).status !== 0) {
-  console.error(
-    'The hosts were not tested. That needs Linux network namespaces, iproute2 and tmux.',
-  );
-  process.exit(process.argv.includes('--if-possible') ? 0 : 1);
+  reportNotRun('The hosts', 'Linux network namespaces, iproute2 and tmux');
+  process.exit();
 }
 
 const scratch = mkdtempSync(path.join(tmpdir(), 'repohub-hosts-'));
@@ -79,13 +79,12 @@ try {
     HOSTS_FOLDER: hostsFolder,
     INSTALLED_PROGRAM: installPackage(scratch),
   };
-  const args = process.argv.slice(2).filter((arg) => arg !== '--if-possible');
   const vitest = [
     'node_modules/.bin/vitest',
     'run',
     '--config',
     'test/hosts/vitest.config.ts',
-    ...args,
+    ...process.argv.slice(2),
   ];
   process.exitCode =
     spawnSync('unshare', [...ISOLATE, ...vitest], { cwd: root, env, stdio: 'inherit' }).status ?? 1;

@@ -9,8 +9,8 @@ import {
   writeFileSync,
   writeSync,
 } from 'node:fs';
-import Sqlite from 'better-sqlite3';
 import { beforeAll, expect, it } from 'vitest';
+import { connectSqlite } from '../../packages/core/src/database/index.ts';
 import { callTool } from '../support/hub-process.ts';
 import { Plans, tasksNamed } from '../support/plans.ts';
 import { Records } from '../support/records.ts';
@@ -35,7 +35,7 @@ beforeAll(async () => {
   await hub.stop();
 
   sound = hub.options.stateDirectory;
-  const database = new Sqlite(`${sound}/hub.db`);
+  const database = connectSqlite(`${sound}/hub.db`);
   const query = "SELECT rootpage FROM sqlite_master WHERE name = 'record_revisions'";
   pageOfRevisions = database.prepare(query).pluck().get();
   database.close();
@@ -81,7 +81,7 @@ it.each(Object.keys(damages))(
 
 it('refuses one from a newer repohub, untouched', async () => {
   const { stateDirectory, file } = copyOfState();
-  new Sqlite(file)
+  connectSqlite(file)
     .exec("INSERT INTO __drizzle_migrations (hash, created_at) VALUES ('x', 9e12)")
     .close();
   const before = readFileSync(file);

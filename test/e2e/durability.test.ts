@@ -3,10 +3,9 @@ import { execFileSync } from 'node:child_process';
 import { cpSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { fileURLToPath } from 'node:url';
-import Sqlite from 'better-sqlite3';
 import fc from 'fast-check';
 import { expect, it } from 'vitest';
-import { openDatabase } from '../../packages/core/src/database/index.ts';
+import { connectSqlite, openDatabase } from '../../packages/core/src/database/index.ts';
 import { IS_LONG_FORM, runs } from '../support/fuzzing.ts';
 import { callTool, PROGRAM } from '../support/hub-process.ts';
 import { Records } from '../support/records.ts';
@@ -92,7 +91,7 @@ it('reports every call while the write lock is held, logs nothing of it, and sav
   const hub = await sandbox.start(['--workspace', sandbox.folder({ 'a.ts': 'needle\n' })]);
   const client = await hub.connect();
   const usageOf = async (running) => JSON.parse((await running.run(['usage', '--json'])).stdout);
-  const holder = new Sqlite(`${hub.options.stateDirectory}/hub.db`);
+  const holder = connectSqlite(`${hub.options.stateDirectory}/hub.db`);
   await callTool(client, 'workspace_search', { pattern: 'needle' });
 
   holder.exec('BEGIN IMMEDIATE');
@@ -129,7 +128,7 @@ function downgrade(file) {
 }
 
 function contentsOf(file) {
-  const database = new Sqlite(file);
+  const database = connectSqlite(file);
   const tables = database
     .prepare("SELECT name FROM sqlite_master WHERE type = 'table'")
     .pluck()

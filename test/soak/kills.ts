@@ -2,7 +2,7 @@ import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import path from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import Sqlite from 'better-sqlite3';
+import { connectSqlite } from '../../packages/core/src/database/index.ts';
 import { PROGRAM } from '../support/hub-process.ts';
 import type { Mix } from './agent.ts';
 import type { Crowd } from './crowd.ts';
@@ -20,7 +20,7 @@ export async function killRepeatedly(crowd: Crowd, kills: number): Promise<void>
   }
   await crowd.auditAfterRestart();
 
-  const database = new Sqlite(path.join(crowd.stateDirectory, 'hub.db'), { readonly: true });
+  const database = connectSqlite(path.join(crowd.stateDirectory, 'hub.db'), { readonly: true });
   const verdict = database.pragma('integrity_check', { simple: true });
   database.close();
   if (verdict !== 'ok') crowd.tally.problems.push(`integrity: ${verdict}`);

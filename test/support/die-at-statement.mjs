@@ -1,5 +1,6 @@
 // Loaded into a hub with --import. It kills the hub after the migration statement that DIE_AT counts.
-import Sqlite from 'better-sqlite3';
+const isNode20 = process.versions.node.startsWith('20.');
+const { default: Sqlite } = await import(isNode20 ? 'better-sqlite3-node20' : 'better-sqlite3');
 
 const statements = Object.getPrototypeOf(new Sqlite(':memory:').prepare('SELECT 1'));
 const { run } = statements;

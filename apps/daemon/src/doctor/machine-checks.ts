@@ -2,11 +2,11 @@
 import { spawnSync } from 'node:child_process';
 import { once } from 'node:events';
 import { createServer } from 'node:net';
-import { messageOf, systemCode } from '@repohub/core';
+import { hasCode, messageOf, systemCode } from '@repohub/core';
+import { connectSqlite } from '@repohub/core/database';
 import { readIfPresent } from '@repohub/core/files';
 import { DEFAULT_HUB_URL } from '@repohub/core/hub';
 import { probeRipgrep } from '@repohub/search/probes';
-import Sqlite from 'better-sqlite3';
 import { shellWord } from '../cli/output.ts';
 import { type Finding, fail, ok, type Patient, warn, warningIn } from './finding.ts';
 
@@ -24,13 +24,11 @@ export function checkNode(): Finding {
       `Install Node ${LEAST_NODE} or newer, and repohub with it.`,
     );
   try {
-    new Sqlite(':memory:').close();
+    connectSqlite(':memory:').close();
     return ok(`Node ${version}`);
   } catch (error) {
-    return fail(
-      `SQLite does not load on Node ${version}: ${messageOf(error).split('\n')[0]}`,
-      'Install repohub again with this Node, which builds it anew.',
-    );
+    if (!hasCode(error, 'backend_unavailable')) throw error;
+    return fail(String(error.details?.problem), String(error.details?.remedy));
   }
 }
 

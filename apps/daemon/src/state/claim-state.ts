@@ -15,6 +15,7 @@ export function claimStateDirectory(directory: string): ProcessLock {
     lock = tryLock(path.join(directory, stateFiles.lock));
     if (lock) chmodSync(directory, 0o700);
   } catch (error) {
+    if (error instanceof HubError) throw error;
     const message = `The state directory ${directory} cannot be used: ${messageOf(error)}`;
     throw new HubError('storage_failure', message);
   }

@@ -1,6 +1,6 @@
 import { appendFileSync, existsSync } from 'node:fs';
 import { systemCode } from '@repohub/core';
-import Sqlite from 'better-sqlite3';
+import { connectSqlite } from '@repohub/core/database';
 
 export interface ProcessLock {
   release(): void;
@@ -13,7 +13,7 @@ export interface ProcessLock {
 export function tryLock(file: string): ProcessLock | undefined {
   if (!existsSync(file)) appendFileSync(file, '', { mode: 0o600 });
   // The short wait lets one of two processes that start together win.
-  const holder = new Sqlite(file, { timeout: 200 });
+  const holder = connectSqlite(file, { timeout: 200 });
   try {
     holder.pragma('journal_mode = MEMORY');
     holder.exec('BEGIN EXCLUSIVE');

@@ -1,1 +1,2 @@
 export * from './open-database.ts';
+export * from './sqlite.ts';

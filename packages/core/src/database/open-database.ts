@@ -1,9 +1,9 @@
 import { appendFileSync, existsSync } from 'node:fs';
-import Sqlite from 'better-sqlite3';
 import { type BetterSQLite3Database, drizzle } from 'drizzle-orm/better-sqlite3';
 import { migrate } from 'drizzle-orm/better-sqlite3/migrator';
 import { readMigrationFiles } from 'drizzle-orm/migrator';
 import { HubError, isDatabaseDamage, messageOf } from '../errors.ts';
+import { connectSqlite, type Sqlite } from './sqlite.ts';
 
 const RESTING_LOG_BYTES = 16 * 1024 * 1024;
 
@@ -14,7 +14,7 @@ export function openDatabase(file: string, migrationsFolder: string): Database {
   if (existsSync(file)) refuseDamaged(file);
   // SQLite gives its journal files the mode of the database, so this one mode covers them.
   appendFileSync(file, '', { mode: 0o600 });
-  const client = new Sqlite(file);
+  const client = connectSqlite(file);
   try {
     refuseNewerVersion(client, migrationsFolder);
     client.pragma('journal_mode = WAL');
@@ -42,7 +42,7 @@ function refuseDamaged(file: string): void {
   let client: Sqlite.Database | undefined;
   let verdict: unknown = 'ok';
   try {
-    client = new Sqlite(file, { readonly: true });
+    client = connectSqlite(file, { readonly: true });
     verdict = client.pragma('quick_check(1)', { simple: true });
   } catch (error) {
     // Any other failure, such as a journal to roll back, is for the connection that can write.
@@ -57,7 +57,7 @@ function refuseDamaged(file: string): void {
 export function damageIn(file: string, migrationsFolder: string): string | undefined {
   let client: Sqlite.Database | undefined;
   try {
-    client = new Sqlite(file, { readonly: true });
+    client = connectSqlite(file, { readonly: true });
     refuseNewerVersion(client, migrationsFolder);
     const verdict = client.pragma('integrity_check(1)', { simple: true });
     return verdict === 'ok'
@@ -74,11 +74,13 @@ export function damageIn(file: string, migrationsFolder: string): string | undef
 
 /** Another thread's connection to a database that this process has opened. */
 export function joinDatabase(file: string): Database {
-  return configure(new Sqlite(file, { fileMustExist: true }));
+  return configure(connectSqlite(file, { fileMustExist: true }));
 }
 
 function configure(client: Sqlite.Database): Database {
   client.pragma('synchronous = FULL');
+  // On macOS a plain fsync leaves the data in the drive's own cache. Other systems ignore this.
+  client.pragma('fullfsync = ON');
   client.pragma('foreign_keys = ON');
   // Otherwise the log stays as large as the largest transaction made it.
   client.pragma(`journal_size_limit = ${RESTING_LOG_BYTES}`);

@@ -3,7 +3,7 @@ import path from 'node:path';
 import { deserialize, serialize } from 'node:v8';
 import { gunzipSync, gzipSync } from 'node:zlib';
 import { isDatabaseDamage, messageOf, systemCode } from '@repohub/core';
-import Sqlite from 'better-sqlite3';
+import { connectSqlite, type Sqlite } from '@repohub/core/database';
 
 /** Enough for a few branches and worktrees. */
 const VERSIONS_OF_A_FILE = 6;
@@ -103,7 +103,7 @@ export class ParseCache {
     mkdirSync(path.dirname(this.file), { recursive: true, mode: 0o700 });
     // SQLite gives its journal files the mode of the database.
     if (!existsSync(this.file)) appendFileSync(this.file, '', { mode: 0o600 });
-    const database = new Sqlite(this.file, { timeout: LOCK_WAIT_MS });
+    const database = connectSqlite(this.file, { timeout: LOCK_WAIT_MS });
     try {
       database.pragma('synchronous = OFF');
       database.pragma('journal_mode = WAL');
