@@ -53,11 +53,16 @@ function watchableFolders({ root, catalogRoots }: RunnerProject): string[] {
 
 function watch(folders: string[], refresh: () => Promise<unknown>): FSWatcher {
   let timer: NodeJS.Timeout | undefined;
+  const isTooDeep = (file: string): boolean =>
+    folders.every(
+      (folder) => file.split('/').length - folder.split('/').length > WATCHED_DEPTH + 1,
+    );
   const watcher = new FSWatcher({
     ignoreInitial: true,
     followSymlinks: false,
-    depth: WATCHED_DEPTH,
-    ignored: (file, stats) => stats?.isFile() === true && !/\.(?:ya?ml|json|md)$/i.test(file),
+    // The option `depth` would cost macOS its one recursive watch.
+    ignored: (file, stats) =>
+      stats?.isFile() ? !/\.(?:ya?ml|json|md)$/i.test(file) : isTooDeep(file),
   });
   watcher.on('all', () => {
     clearTimeout(timer);

@@ -6,7 +6,7 @@
 import { markOf } from '../processes/process-group.ts';
 import type { Job, JobResult, Order, Peek, Report, StreamName, Streams } from './messages.ts';
 import { OutputCapture } from './output-capture.ts';
-import { PipeSupply } from './pipes.ts';
+import { pipesFor } from './pipes.ts';
 import { launch } from './supervise.ts';
 
 const UNSTORED_BYTES = 64 * 1024;
@@ -16,7 +16,7 @@ interface Watched {
   captures: Record<StreamName, OutputCapture>;
 }
 
-const pipes = new PipeSupply(process.argv[2] as string);
+const pipes = pipesFor(process.platform, process.argv[2] as string);
 const jobs = new Map<string, Watched>();
 
 function report(message: Report): void {

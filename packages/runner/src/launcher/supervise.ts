@@ -15,43 +15,40 @@ export interface Launch extends Job {
 /** Runs a program, never through a shell, and returns once its whole group is gone. */
 export async function launch(pipes: PipeSupply, job: Launch): Promise<Ending> {
   const [stdout, stderr] = [pipes.take(), pipes.take()];
-  const starting = start(job, stdout.writeEnd, stderr.writeEnd);
-  const finishers = [stdout.readInto(job.onStdout), stderr.readInto(job.onStderr)];
+  let child: ChildProcess | undefined;
+  let refusal: unknown;
   try {
-    const started = await starting;
-    if ('problem' in started) return { reason: 'start_failed', problem: started.problem };
-    return await supervise(started.child, started.exit, job);
-  } finally {
-    for (const finish of finishers) finish();
-  }
-}
-
-type Exit = Promise<[code: number | null, signal: string | null]>;
-
-async function start(
-  { file, argv, cwd, env, id }: Launch,
-  stdout: number,
-  stderr: number,
-): Promise<{ child: ChildProcess; exit: Exit } | { problem: string }> {
-  try {
-    const child = spawn(file, argv, {
-      cwd,
-      env: { ...env, [RUN_VARIABLE]: id },
-      stdio: ['ignore', stdout, stderr],
+    child = spawn(job.file, job.argv, {
+      cwd: job.cwd,
+      env: { ...job.env, [RUN_VARIABLE]: job.id },
+      stdio: ['ignore', stdout.stdio, stderr.stdio],
       detached: true,
     });
-    await once(child, 'spawn');
-    return { child, exit: once(child, 'exit') as Exit };
   } catch (error) {
-    const isMissing = systemCode(error) === 'ENOENT';
-    const hint = isMissing ? ' A script needs a #! line that exists and does not end in CRLF.' : '';
-    return {
-      problem: `The program could not start (${systemCode(error) ?? messageOf(error)}).${hint}`,
-    };
+    refusal = error;
+  }
+  const finishers = [
+    stdout.readInto(job.onStdout, child?.stdout),
+    stderr.readInto(job.onStderr, child?.stderr),
+  ];
+  try {
+    if (!child) return startFailure(refusal);
+    const failure = await once(child, 'spawn').then(() => undefined, startFailure);
+    return failure ?? (await supervise(child, job));
+  } finally {
+    await Promise.all(finishers.map((finish) => finish()));
   }
 }
 
-async function supervise(child: ChildProcess, exit: Exit, job: Launch): Promise<Ending> {
+function startFailure(error: unknown): Ending {
+  const isMissing = systemCode(error) === 'ENOENT';
+  const hint = isMissing ? ' A script needs a #! line that exists and does not end in CRLF.' : '';
+  const problem = `The program could not start (${systemCode(error) ?? messageOf(error)}).${hint}`;
+  return { reason: 'start_failed', problem };
+}
+
+async function supervise(child: ChildProcess, job: Launch): Promise<Ending> {
+  const exit = once(child, 'exit') as Promise<[code: number | null, signal: string | null]>;
   const group = child.pid as number;
   job.onStart(group);
   let timer: NodeJS.Timeout | undefined;

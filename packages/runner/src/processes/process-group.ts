@@ -49,9 +49,14 @@ export function isSameGroup({ group, startedAt, system, leaderStart }: GroupMark
   }
   if (Date.now() - uptime() * 1000 > startedAt) return false;
   if (!send(group, 0)) return true;
-  const options = { env: { LC_ALL: 'C' }, encoding: 'utf8' } as const;
-  const start = execFileSync('/bin/ps', ['-o', 'lstart=', '-p', String(group)], options);
-  return Math.abs(Date.parse(start) - startedAt) < START_TOLERANCE_MS;
+  return Math.abs(startTimeByPs(group) - startedAt) < START_TOLERANCE_MS;
+}
+
+/** `ps` prints no time zone, so it is told which to use. */
+export function startTimeByPs(pid: number): number {
+  const options = { env: { LC_ALL: 'C', TZ: 'UTC0' }, encoding: 'utf8' } as const;
+  const start = execFileSync('/bin/ps', ['-o', 'lstart=', '-p', String(pid)], options);
+  return Date.parse(`${start.trim()} UTC`);
 }
 
 function signalAll(family: Family, signal: NodeJS.Signals): boolean {

@@ -10,14 +10,24 @@ export class ChokidarWatcher implements TreeWatcher {
   private readonly watcher: FSWatcher;
   private foldersToAdd: string[] = [];
 
-  constructor(readonly backend: 'chokidar' | 'polling') {
+  /**
+   * With `recursiveRoot`, one watch of that folder serves all below it. macOS needs that: a watch
+   * for each folder would run into the 4,096 paths that FSEvents takes.
+   */
+  constructor(
+    readonly backend: 'chokidar' | 'polling',
+    private readonly recursiveRoot?: string,
+  ) {
+    const isUnfollowed = (file: string): boolean =>
+      file !== recursiveRoot && !this.listeners.has(path.dirname(file));
     this.watcher = new FSWatcher({
       ignoreInitial: true,
       followSymlinks: false,
-      depth: 0,
       usePolling: backend === 'polling',
       interval: POLL_INTERVAL_MS,
       binaryInterval: POLL_INTERVAL_MS,
+      // Given any depth, chokidar watches folder by folder.
+      ...(recursiveRoot ? { backend: 'native-recursive', ignored: isUnfollowed } : { depth: 0 }),
     });
     this.watcher.on('all', (_event, changed) => {
       this.listeners.get(path.dirname(changed))?.(path.basename(changed));
@@ -27,13 +37,14 @@ export class ChokidarWatcher implements TreeWatcher {
   }
 
   watch(folder: string, onChange: (name: string) => void): () => void {
-    if (!this.listeners.has(folder)) this.addSoon(folder);
+    const hasOwnWatch = (this.recursiveRoot ?? folder) === folder;
+    if (hasOwnWatch && !this.listeners.has(folder)) this.addSoon(folder);
     this.listeners.set(folder, onChange);
     return () => {
       // A newer watch of the same folder has taken over when the listener differs.
       if (this.listeners.get(folder) !== onChange) return;
       this.listeners.delete(folder);
-      this.watcher.unwatch(folder);
+      if (hasOwnWatch) this.watcher.unwatch(folder);
     };
   }
 

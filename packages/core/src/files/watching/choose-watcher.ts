@@ -6,7 +6,8 @@ import type { TreeWatcher, WatcherBackend, WatcherSettings } from './tree-watche
 export function createWatcher(root: string, settings: WatcherSettings): TreeWatcher {
   const backend = settings.backend === 'auto' ? bestBackendFor(root) : settings.backend;
   if (backend === 'native') return new NativeWatcher(settings.maxWatches);
-  return new ChokidarWatcher(backend);
+  const isRecursive = backend === 'chokidar' && process.platform === 'darwin';
+  return new ChokidarWatcher(backend, isRecursive ? root : undefined);
 }
 
 function bestBackendFor(root: string): WatcherBackend {
