@@ -1,5 +1,5 @@
 /**
- * Installs the real Codex and OpenCode, and the packed package, then runs `test/hosts` against them
+ * Installs the real Claude Code, Codex and OpenCode, and the packed package, then runs `test/hosts` against them
  * with an empty environment and only a loopback network. Arguments go to Vitest.
  */
 
@@ -38,7 +38,10 @@ function npm(cwd: string, ...args: string[]): void {
 
 function installInto(folder: string, ...args: string[]): void {
   mkdirSync(folder, { recursive: true });
-  writeFileSync(path.join(folder, 'package.json'), '{"private":true}');
+  // Some hosts put their program in place with a script, which npm 12 runs only if it is named here.
+  const names = Object.values(HOST_PACKAGES).map((spec) => spec.replace(/@[^@]+$/, ''));
+  const allowScripts = Object.fromEntries(names.map((name) => [name, true]));
+  writeFileSync(path.join(folder, 'package.json'), JSON.stringify({ private: true, allowScripts }));
   npm(folder, 'install', '--no-audit', ...args);
 }
 

@@ -3,7 +3,7 @@ import path from 'node:path';
 import { describe, expect, it } from 'vitest';
 import { Sandbox, writeFiles } from '../support/sandbox.ts';
 import { Desk, UPLOAD } from './support/desk.ts';
-import { codex, opencode1, opencode2, opencode118 } from './support/hosts.ts';
+import { claude, codex, opencode1, opencode2, opencode118 } from './support/hosts.ts';
 import { overflowing } from './support/scripted-model.ts';
 
 const sandbox = new Sandbox();
@@ -15,7 +15,7 @@ const PLAN = {
   ],
 };
 
-describe.each([codex, opencode118, opencode1, opencode2])('$title', (host) => {
+describe.each([claude, codex, opencode118, opencode1, opencode2])('$title', (host) => {
   it('searches the project that it was started in, whatever folder the model claims', async () => {
     const desk = await Desk.open(sandbox, host);
     const turn = await desk.turn(
@@ -99,9 +99,11 @@ describe.each([codex, opencode118, opencode1, opencode2])('$title', (host) => {
     const desk = await Desk.open(sandbox, host);
     await desk.hub.stop();
     const isCodex = host === codex;
-    const search = isCodex
-      ? { tool: 'exec_command', input: { cmd: 'true' } }
-      : { tool: 'grep', input: { pattern: 'retryUpload' } };
+    const search = {
+      claude: { tool: 'Bash', input: { command: 'grep -r retryUpload src' } },
+      codex: { tool: 'exec_command', input: { cmd: 'true' } },
+      opencode: { tool: 'grep', input: { pattern: 'retryUpload' } },
+    }[host.name];
     const turn = await desk.turn([{ calls: [search] }], {
       env: { REPOHUB_PLUGIN_GUARDS: 'block' },
     });
@@ -121,12 +123,20 @@ describe.each([codex, opencode118, opencode1, opencode2])('$title', (host) => {
         `${readFileSync(config)}\n[projects."${desk.project}"]\ntrust_level = "trusted"\n`,
       );
     }
+    if (host === claude) {
+      const connect = () => desk.hub.run(['connect', 'claude', '--project'], desk.project);
+      expect((await connect()).stdout).toMatch(/Left to do: .* trust it/);
+      const projects = { [desk.project]: { hasTrustDialogAccepted: true } };
+      writeFiles(desk.home, { '.claude.json': JSON.stringify({ projects }) });
+      expect((await connect()).stdout).not.toContain('Left to do');
+    }
     const turn = await desk.turn([desk.call('find', { symbol: 'retryUpload' })]);
     expect(turn.at(0).system).toContain('repo-memory');
     expect(turn.at(0).system).toMatch(/# repohub|repohub briefing/);
     expect(turn.resultOf(0)).toContain('src/upload.ts#retryUpload');
     sandbox.git(desk.project, 'add', '--all');
     expect(sandbox.git(desk.project, 'diff', '--cached')).not.toMatch(/rh_[\w-]{40}/);
+    sandbox.git(desk.project, 'reset');
 
     await desk.hub.run(['connect', host.name, '--project', '--remove'], desk.project);
     const after = await desk.turn([{ text: 'Nothing.' }]);

@@ -8,7 +8,7 @@ import { call } from './scripted-model.ts';
 export interface RealHost {
   title: string;
   /** Its name for `repohub connect`. */
-  name: 'codex' | 'opencode';
+  name: 'claude' | 'codex' | 'opencode';
   program: string;
   /** The files of a home whose person has set the host up. */
   home(modelUrl: string): Files;
@@ -95,6 +95,24 @@ wire_api = "responses"
     ...(session ? ['resume', session] : []),
     prompt,
   ],
+};
+
+export const claude: RealHost = {
+  title: 'Claude Code',
+  name: 'claude',
+  program: programOf(HOST_PACKAGES.claude, 'claude'),
+  prefix: 'mcp__repohub__',
+  home: (modelUrl) => ({
+    '.claude/settings.json': JSON.stringify({
+      env: {
+        ANTHROPIC_BASE_URL: new URL(modelUrl).origin,
+        ANTHROPIC_API_KEY: 'none',
+        CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC: '1',
+        CLAUDE_CODE_AUTO_COMPACT_WINDOW: String(LIMIT.context),
+      },
+    }),
+  }),
+  turn: (prompt, session) => ['--print', ...(session ? ['--resume', session] : []), prompt],
 };
 
 export const opencode1: OpenCode = {

@@ -1,7 +1,9 @@
-/** A model that follows a script, behind OpenAI's two streamed protocols. It keeps what it was shown. */
+/** A model that follows a script, behind the hosts' three streamed protocols. It keeps what it was shown. */
+
 import type { IncomingMessage, ServerResponse } from 'node:http';
 import { json } from 'node:stream/consumers';
 import { serve } from '../../support/loopback-server.ts';
+import { messageEvents, readMessages } from './messages-protocol.ts';
 import {
   type Answer,
   chatEvents,
@@ -14,7 +16,8 @@ export type { Shown };
 export type Step = Answer | ((shown: Shown) => Answer | Promise<Answer>);
 
 const SUMMARY = '## Objective\n- go on\n\n## Work State\n- none\n\n## Next Move\n1. continue';
-const ASKS_FOR_SUMMARY = /CONTEXT CHECKPOINT COMPACTION|MUST summarize|anchored summary/i;
+const ASKS_FOR_SUMMARY =
+  /CONTEXT CHECKPOINT COMPACTION|MUST summarize|anchored summary|detailed summary of the conversation/i;
 
 export function call(tool: string, input: object = {}): Answer {
   return { calls: [{ tool, input }] };
@@ -73,17 +76,21 @@ export class ScriptedModel {
   }
 
   private async respond(request: IncomingMessage, response: ServerResponse): Promise<void> {
-    if (request.method !== 'POST') return void response.writeHead(404).end();
+    const route = request.url?.split('?')[0] ?? '';
+    if (request.method !== 'POST' || route.endsWith('/count_tokens'))
+      return void response.writeHead(404).end();
     const id = `r${++this.requests}`;
-    const shown = readRequest(request.headers, await json(request));
+    const isMessages = route.endsWith('/messages');
+    const shown = (isMessages ? readMessages : readRequest)(request.headers, await json(request));
     const answer = await this.answer(shown).catch((error) => {
       this.failures.push(error);
       return { text: 'The script failed.' };
     });
-    const events = request.url?.endsWith('/responses')
+    response.writeHead(200, { 'content-type': 'text/event-stream' });
+    if (isMessages) return void response.end(messageEvents(answer, id).join(''));
+    const events = route.endsWith('/responses')
       ? responseEvents(answer, shown, id)
       : chatEvents(answer, id);
-    response.writeHead(200, { 'content-type': 'text/event-stream' });
     response.end(events.map((event) => `data: ${event}\n\n`).join(''));
   }
 
@@ -91,7 +98,10 @@ export class ScriptedModel {
     const isCompaction = ASKS_FOR_SUMMARY.test(shown.prompt);
     if (isCompaction || shown.tools.length === 0) {
       (isCompaction ? this.compactions : this.titles).push(shown);
-      return { text: isCompaction ? SUMMARY : 'Upload retries' };
+      const summary = shown.prompt.includes('<summary>')
+        ? `<summary>${SUMMARY}</summary>`
+        : SUMMARY;
+      return { text: isCompaction ? summary : 'Upload retries' };
     }
     const cued = this.waiting.find(({ cue }) => shown.prompt.includes(cue));
     if (cued) this.playing.set(shown.session, cued);
