@@ -219,6 +219,14 @@ describe("by the client's prompt", () => {
     });
   });
 
+  it('keeps a request open for the terminal when the host declines it unseen', async () => {
+    const { runs } = await prompting((await project()).root, () => ({ action: 'decline' }));
+    const { message, details } = await runs.run('say').catch((error) => error);
+    expect(message).not.toContain('The person declined');
+    expect((await hub.run(['approve', details.request_id, '--once'])).status).toBe(0);
+    expect((await runs.run('say')).state).toBe('completed');
+  });
+
   it('does not hang on a client that stays silent, and takes a late answer', async () => {
     let answerNow;
     const late = new Promise((resolve) => {

@@ -14,9 +14,21 @@ const boxed = (id, command, outputs = [], more = {}) =>
 
 describe('where it cannot be enforced', () => {
   it.each([
-    ['is missing', {}],
-    ['fails', { bwrap: '#!/bin/sh\necho "no user namespaces" >&2; exit 1\n' }],
-  ])('refuses to run, and to probe, when bubblewrap %s', async (_how, programs) => {
+    ['is missing', {}, /bubblewrap|Linux/],
+    [
+      'fails',
+      { bwrap: '#!/bin/sh\necho "no user namespaces" >&2; exit 1\n' },
+      /no user namespaces|Linux/,
+    ],
+    [
+      'is blocked by AppArmor',
+      {
+        bwrap:
+          '#!/bin/sh\necho "bwrap: loopback: Failed RTM_NEWADDR: Operation not permitted" >&2; exit 1\n',
+      },
+      /RTM_NEWADDR.*AppArmor profile that allows userns|Linux/,
+    ],
+  ])('refuses to run, and to probe, when bubblewrap %s', async (_how, programs, cause) => {
     const bin = sandbox.folder(programs);
     for (const name of Object.keys(programs)) chmodSync(path.join(bin, name), 0o755);
     symlinkSync('/bin/sh', path.join(bin, 'sh'));
@@ -27,7 +39,7 @@ describe('where it cannot be enforced', () => {
     });
     await expect(new Runs(await hub.connect(), root).run('box')).rejects.toMatchObject({
       code: 'capability_not_executable',
-      message: expect.stringMatching(/runner.sandbox: .*(?:bubblewrap|Linux)/),
+      message: expect.stringMatching(new RegExp(`runner.sandbox: .*(?:${cause.source})`)),
     });
     expect(existsSync(path.join(root, 'ran'))).toBe(false);
   });

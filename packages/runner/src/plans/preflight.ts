@@ -7,7 +7,7 @@ import type { RunnerContext } from '../context.ts';
 import { digestOf } from '../ids.ts';
 import type { Look } from '../look.ts';
 import { runProbe } from '../processes/probe.ts';
-import { Sandbox } from '../processes/sandbox.ts';
+import { remedyFor, Sandbox } from '../processes/sandbox.ts';
 import type { PreflightResult } from '../replies.ts';
 import type { Tools } from './basis.ts';
 import { findProgram } from './programs.ts';
@@ -175,7 +175,7 @@ export class Inspector {
       this.look.deadline,
     );
     if (failure) {
-      const summary = `bubblewrap cannot make a sandbox here: ${preview(output, SUMMARY_LENGTH)}`;
+      const summary = `bubblewrap cannot make a sandbox here: ${preview(output, SUMMARY_LENGTH)}${remedyFor(output)}`;
       return { status: 'failed', summary };
     }
     this.sandbox = sandbox;

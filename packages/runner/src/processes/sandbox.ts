@@ -94,6 +94,15 @@ export class Sandbox {
   }
 }
 
+/** A sentence to follow bubblewrap's complaint, where that is how a lack of rights shows. */
+export function remedyFor(complaint: string): string {
+  if (!/Permission denied|Operation not permitted|No permissions/.test(complaint)) return '';
+  return (
+    '. On Ubuntu 24.04 and later AppArmor does this: ask the person to give bwrap an AppArmor ' +
+    'profile that allows userns, as docs/runner.md shows. Elsewhere, allow unprivileged user namespaces.'
+  );
+}
+
 function isForLoader([name]: [string, string]): boolean {
   return /^(?:LD_|GCONV_PATH$|GLIBC_)/.test(name);
 }

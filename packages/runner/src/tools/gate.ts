@@ -1,15 +1,17 @@
-import { type Answer, HubError, type ToolCall } from '@repohub/core';
+import { HubError, type ToolCall } from '@repohub/core';
 import type { Decision } from '../approvals/decisions.ts';
 import { DURATION_TITLES } from '../rendering/index.ts';
 import type { ApprovalRequest } from '../replies.ts';
 import type { RunnerService } from '../runner-service.ts';
 
 type Gated<Reply> = Reply | { request: ApprovalRequest };
+/** `declined` decides nothing: some hosts answer so without showing the prompt to anyone. */
+type Outcome = Decision | 'declined' | undefined;
 
 /** Puts a request to the person through their client, where it has prompts that may be believed. */
 export class Gate {
   /** A prompt stays open after its call has given up, and a repeated call waits for the same one. */
-  private readonly prompts = new Map<string, Promise<Decision | undefined>>();
+  private readonly prompts = new Map<string, Promise<Outcome>>();
 
   constructor(private readonly service: RunnerService) {}
 
@@ -22,13 +24,15 @@ export class Gate {
     if (!isRequest(first)) return first;
     if (!call.askPerson) throw approvalRequired(first.request, false);
 
-    if ((await this.ask(call, first.request)) === 'deny') throw declined(first.request);
+    const outcome = await this.ask(call, first.request);
+    if (outcome === 'deny') throw denied(first.request);
+    if (outcome === 'declined') throw declinedByClient(first.request);
     const second = await attempt();
     if (!isRequest(second)) return second;
     throw approvalRequired(second.request, this.prompts.has(second.request.id));
   }
 
-  private ask(call: ToolCall, request: ApprovalRequest): Promise<Decision | undefined> {
+  private ask(call: ToolCall, request: ApprovalRequest): Promise<Outcome> {
     const { id } = request;
     // The person may answer at a terminal instead.
     const anyDecision = this.service.awaitDecision(id);
@@ -38,10 +42,12 @@ export class Gate {
     return Promise.race([prompt, anyDecision]);
   }
 
-  private async prompt(call: ToolCall, request: ApprovalRequest): Promise<Decision | undefined> {
+  private async prompt(call: ToolCall, request: ApprovalRequest): Promise<Outcome> {
     const choices = request.durations.map((value) => ({ value, title: DURATION_TITLES[value] }));
     const answer = await call.askPerson?.({ message: request.prompt, choices });
-    const decision = decisionIn(answer, request);
+    if (answer === 'declined') return answer;
+    const choice = typeof answer === 'object' ? answer.choice : undefined;
+    const decision = request.durations.find((duration) => duration === choice);
     if (!decision) return undefined;
     // A request that was decided elsewhere, or whose manifest has changed, takes no answer.
     return this.service.decide(request.id, decision, call.tokenName).then(
@@ -55,16 +61,6 @@ function isRequest<Reply extends object>(
   result: Gated<Reply>,
 ): result is { request: ApprovalRequest } {
   return 'request' in result;
-}
-
-function decisionIn(
-  answer: Answer | undefined,
-  { durations }: ApprovalRequest,
-): Decision | undefined {
-  if (answer === 'declined') return 'deny';
-  return typeof answer === 'object'
-    ? durations.find((duration) => duration === answer.choice)
-    : undefined;
 }
 
 function approvalRequired(
@@ -83,7 +79,17 @@ function approvalRequired(
   );
 }
 
-function declined({ capability_id, path }: ApprovalRequest): HubError {
+function declinedByClient({ id, capability_id, path }: ApprovalRequest): HubError {
+  const subject = path ? `read ${JSON.stringify(path)}` : `run ${capability_id}`;
+  return new HubError(
+    'approval_required',
+    `Your host declined the prompt to ${subject}: the person said no, or was never shown it. Ask them. ` +
+      `The request stays open for \`repohub approve ${id}\` in their own terminal, and in the dashboard. Do not run that yourself.`,
+    { request_id: id, capability_id, declined: true },
+  );
+}
+
+function denied({ capability_id, path }: ApprovalRequest): HubError {
   return new HubError(
     'approval_required',
     `The person declined to ${path ? 'have that file read' : `run ${capability_id}`}. Ask them what they want before you try again.`,
