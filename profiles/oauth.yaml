@@ -24,7 +24,7 @@ auth:
   # audience: api://repohub                                    # else resource_uri
   # How long an answer about a token is kept.
   cache_seconds: 10
-  # The most that a token can have, whatever it claims.
+  # The most that a token can have, whatever it claims. For Entra ID write api://repohub/hub.read.
   scopes: [hub.read, hub.records.write, hub.reports.import, hub.plan.write, hub.run]
 
 audit:

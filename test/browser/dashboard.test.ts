@@ -130,6 +130,11 @@ it('turns away someone who is not on the list', async () => {
   await shows(await signInAs('stranger'), '[role=alert]', "not on this hub's list");
 });
 
+it('says why an address that the provider has not verified matches no entry', async () => {
+  const page = await signInAs('unverified-developer');
+  await shows(page, '[role=alert]', 'did not confirm an address with email_verified');
+});
+
 it("searches from any page, and shows a memo's diff when its code changes", async () => {
   const page = await openByLink();
   await page.keyboard.press('/');

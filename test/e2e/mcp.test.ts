@@ -1,5 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { beforeAll, describe, expect, it } from 'vitest';
+import { bearer } from '../support/bearer.ts';
 import { callTool, textOf } from '../support/hub-process.ts';
 import { Sandbox, TEXT_INDEX_ONLY } from '../support/sandbox.ts';
 
@@ -216,4 +217,20 @@ describe('sessions', () => {
     );
     expect(responses.map((response) => response.status)).toEqual([404, 200, 200]);
   });
+});
+
+it('ends a session on a DELETE that is typed as JSON and has no body, as from the Python SDK', async () => {
+  const session = { 'mcp-session-id': (await hub.connect()).transport.sessionId };
+  const headers = { ...session, ...bearer(hub.secret()), 'content-type': 'application/json' };
+  expect((await fetch(hub.url, { method: 'DELETE', headers })).status).toBe(200);
+  const ping = { jsonrpc: '2.0', id: 1, method: 'ping' };
+  expect((await hub.post('/mcp', ping, headers)).status).toBe(404);
+});
+
+it.each(['{"jsonrpc":', ''])('answers the body %j with a parse error', async (body) => {
+  const response = await hub.post('/mcp', body);
+  expect([response.status, await response.json()]).toMatchObject([
+    400,
+    { jsonrpc: '2.0', id: null, error: { code: -32_700 } },
+  ]);
 });

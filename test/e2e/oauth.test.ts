@@ -234,3 +234,39 @@ audit: {retention_days: 30}`;
     200,
   );
 });
+
+describe('with scopes as Entra ID has them', async () => {
+  const scopes = ['api://repohub/hub.read', 'api://repohub/hub.records.write'];
+  const entra = await start({ audience: 'a-client-id', scopes });
+  const send = async (claims, route = '/tools/status', body = {}) => {
+    const token = await provider.sign({ aud: 'a-client-id', scope: undefined, ...claims });
+    return entra.post(route, body, bearer(token));
+  };
+
+  it('advertises them, and asks for them, by their qualified names', async () => {
+    const metadata = await fetch(new URL('/.well-known/oauth-protected-resource/mcp', entra.url));
+    expect((await metadata.json()).scopes_supported).toEqual(scopes);
+    const asked = `scope="${scopes.join(' ')}"`;
+    const withNone = await entra.post('/mcp', {}, { authorization: '' });
+    expect(withNone.headers.get('www-authenticate')).toContain(asked);
+    const reader = await send({ scp: 'hub.read' }, '/tools/memo_write', MEMO.arguments);
+    expect(reader.headers.get('www-authenticate')).toContain(asked);
+  });
+
+  it.each([{ scp: 'hub.read' }, { scp: scopes[0] }, { roles: ['Other', 'hub.read'] }])(
+    'reads %j',
+    async (claims) => expect((await send(claims)).status).toBe(200),
+  );
+
+  it.each([{}, { scp: 'User.Read' }, { scp: 'api://other/hub.read' }, { roles: ['hub.admin'] }])(
+    'refuses %j with the cause, and does not show it an empty list of tools',
+    async (claims) => {
+      const response = await send(claims, '/mcp', { jsonrpc: '2.0', id: 1, method: 'tools/list' });
+      expect(response.status).toBe(403);
+      expect(response.headers.get('www-authenticate')).toContain('insufficient_scope');
+      expect((await response.json()).message).toMatch(
+        /scope, scp and roles.*api:\/\/repohub\/hub.read/,
+      );
+    },
+  );
+});

@@ -1,10 +1,16 @@
 /** Access tokens that a provider issued: JWTs by their signature, and others by introspection. */
-import { HubError, preview, sha256Hex } from '@repohub/core';
+import { HubError, preview, type Scope, sha256Hex } from '@repohub/core';
 import { decodeJwt } from 'jose';
 import { LRUCache } from 'lru-cache';
 import type { ProjectRegistry } from '../projects/project-registry.ts';
 import type { OAuthClient, OAuthSettings } from '../settings/access-settings.ts';
-import { idOfOutsider, type Principal, repositoriesNamed, scopeNamed } from './principal.ts';
+import {
+  idOfOutsider,
+  type Principal,
+  repositoriesNamed,
+  scopeNamed,
+  splitQualified,
+} from './principal.ts';
 import { askProvider, type Claims, invalidToken, Provider } from './provider.ts';
 
 const MAX_REMEMBERED = 10_000;
@@ -85,8 +91,17 @@ export class OAuthTokens {
     return { ...claims, iss };
   }
 
+  /** A scope that is qualified with another resource is not one of the hub's. */
+  private scopeClaimedBy(given: string): Scope | undefined {
+    const { resource, name } = splitQualified(given);
+    const isOurs =
+      ['', this.audience, `api://${this.audience}`].includes(resource) ||
+      [...this.settings.qualifiedNames.values()].includes(given);
+    return isOurs ? scopeNamed(name) : undefined;
+  }
+
   private principalOf(claims: Claims): Principal {
-    const { iss, sub, client_id, scope, scp, cnf } = claims;
+    const { iss, sub, client_id, scope, scp, roles, cnf } = claims;
     // A client that acts for itself may have no subject.
     const subject = sub ?? client_id;
     if (typeof subject !== 'string' || subject === '') throw invalidToken('it names no subject');
@@ -100,7 +115,11 @@ export class OAuthTokens {
         'permission_denied',
         `The token's subject, ${JSON.stringify(preview(subject, 100))}, is not in the profile's auth.subjects.`,
       );
-    const claimed = [scope, scp].flat().join(' ').split(' ').map(scopeNamed);
+    // Entra ID puts what a client may do for itself in `roles`.
+    const names = [scope, scp, roles].flat().filter((each) => typeof each === 'string');
+    const claimed = names
+      .flatMap((each) => each.split(' '))
+      .map((name) => this.scopeClaimedBy(name));
     return {
       id: idOfOutsider(String(iss), subject),
       name: `oauth:${preview(subject, 100)}`,

@@ -26,6 +26,12 @@ export function scopeNamed(name: string): Scope | undefined {
   return scopes.find((known) => known === name) ?? REPOPLANE_SCOPES.get(name);
 }
 
+/** Entra ID writes a scope after its resource, as in `api://repohub/hub.read`. */
+export function splitQualified(name: string): { resource: string; name: string } {
+  const [, resource = '', last = name] = /^([!#-[\]-~]+)\/([^/]+)$/.exec(name) ?? [];
+  return { resource, name: last };
+}
+
 export function parseScope(name: string): Scope {
   const scope = scopeNamed(name);
   if (scope) return scope;

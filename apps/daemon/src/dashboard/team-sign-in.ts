@@ -107,11 +107,17 @@ export class TeamSignIn {
         (each.group && groups.includes(each.group)),
     );
     const name = preview(email ?? subject, 100);
-    if (!person)
+    if (!person) {
+      const advice =
+        !email && people.some((each) => each.email)
+          ? 'The provider did not confirm an address with email_verified, which Entra ID never sends, ' +
+            'so no email entry can match. Ask its operator to list that subject, or a group of yours.'
+          : 'Ask its operator.';
       throw new HubError(
         'permission_denied',
-        `${name} is not on this hub's list of people. Ask its operator.`,
+        `${name} is not on this hub's list of people. ${advice}`,
       );
+    }
     return {
       id: idOfOutsider(issuer, subject),
       name: `person:${name}`,

@@ -89,5 +89,6 @@ export function createAuthenticator({
         reply.header('www-authenticate', challenges.forToken(secret !== undefined));
       throw error;
     }
+    challenges.requireSomeScope(request.principal, reply);
   };
 }

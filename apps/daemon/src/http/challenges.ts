@@ -21,7 +21,7 @@ export class Challenges {
         resource: this.resource(),
         resource_name: 'repohub',
         authorization_servers: oauth.issuers,
-        scopes_supported: oauth.scopes,
+        scopes_supported: this.namesOf(oauth.scopes),
         bearer_methods_supported: ['header'],
       }));
     }
@@ -32,7 +32,7 @@ export class Challenges {
     if (!this.oauth) return 'Bearer realm="repohub"';
     return this.challenge({
       ...(wasSent && { error: 'invalid_token' }),
-      scope: this.oauth.scopes.join(' '),
+      scope: this.namesOf(this.oauth.scopes).join(' '),
     });
   }
 
@@ -44,14 +44,37 @@ export class Challenges {
   ): void {
     if (!scope || scopes.includes(scope) || !obtainable.includes(scope)) return;
     // The client asks for exactly these, and should not lose what it has.
-    reply.header(
-      'www-authenticate',
-      this.challenge({ error: 'insufficient_scope', scope: [...scopes, scope].join(' ') }),
-    );
+    this.askFor([...scopes, scope], reply);
     throw new HubError(
       'permission_denied',
-      `This needs the scope ${scope}. Get a token that has it from the authorization server.`,
+      `This needs the scope ${this.namesOf([scope])}. Get a token that has it from the authorization server.`,
     );
+  }
+
+  /** Such a token would be shown no tools, and its owner no reason. */
+  requireSomeScope({ scopes, obtainable }: Principal, reply: FastifyReply): void {
+    if (scopes.length > 0 || !obtainable) return;
+    if (obtainable.length === 0)
+      throw new HubError(
+        'permission_denied',
+        "The hub's profile gives this token's subject no scope.",
+      );
+    this.askFor(obtainable, reply);
+    throw new HubError(
+      'permission_denied',
+      "None of the token's claims scope, scp and roles names a scope that it may have here. " +
+        `Get one that has some of: ${this.namesOf(obtainable).join(', ')}.`,
+    );
+  }
+
+  private askFor(scopes: Scope[], reply: FastifyReply): void {
+    const scope = this.namesOf(scopes).join(' ');
+    reply.header('www-authenticate', this.challenge({ error: 'insufficient_scope', scope }));
+  }
+
+  /** As a client must ask the provider for them. */
+  private namesOf(scopes: Scope[]): string[] {
+    return scopes.map((scope) => this.oauth?.qualifiedNames.get(scope) ?? scope);
   }
 
   private challenge(parameters: Record<string, string>): string {

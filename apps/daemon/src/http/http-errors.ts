@@ -30,6 +30,13 @@ export function statusOf(code: ErrorCode): number {
   return STATUS_BY_CODE[code] ?? 400;
 }
 
+export const BAD_JSON_MESSAGE =
+  'The body is not JSON, or has a key "__proto__" or "constructor.prototype".';
+
+export function isBadJson({ code }: FastifyError): boolean {
+  return code === 'FST_ERR_CTP_INVALID_JSON_BODY' || code === 'FST_ERR_CTP_EMPTY_JSON_BODY';
+}
+
 /** Gives a code to what Fastify itself refuses. */
 export function codeFrameworkError(error: FastifyError, bodyBytes: number): Error {
   if (error.statusCode === 413) {
@@ -38,10 +45,7 @@ export function codeFrameworkError(error: FastifyError, bodyBytes: number): Erro
       `The request is larger than limits.body_bytes (${bodyBytes}).`,
     );
   }
-  if (error.code === 'FST_ERR_CTP_INVALID_JSON_BODY') {
-    const message = 'The body is not JSON, or has a key "__proto__" or "constructor.prototype".';
-    return new HubError('invalid_argument', message);
-  }
+  if (isBadJson(error)) return new HubError('invalid_argument', BAD_JSON_MESSAGE);
   const isCallersFault = error.statusCode !== undefined && error.statusCode < 500;
   return isCallersFault ? new HubError('invalid_argument', error.message) : error;
 }

@@ -1,6 +1,6 @@
 import { isInitializeRequest } from '@modelcontextprotocol/sdk/types.js';
 import { isRecord } from '@repohub/core';
-import type { FastifyInstance, FastifyReply, FastifyRequest } from 'fastify';
+import type { FastifyError, FastifyInstance, FastifyReply, FastifyRequest } from 'fastify';
 import type { Dispatcher } from '../dispatch/dispatcher.ts';
 import { type Connection, connectionOf, withSender } from '../mcp/connection.ts';
 import { revisionNamedIn, STATELESS_REVISION } from '../mcp/revisions.ts';
@@ -10,6 +10,7 @@ import type { ToolSurface } from '../settings/choices.ts';
 import type { Settings } from '../settings/settings.ts';
 import type { Surface } from '../surfaces/surface.ts';
 import type { Challenges } from './challenges.ts';
+import { BAD_JSON_MESSAGE, isBadJson } from './http-errors.ts';
 
 export interface McpParts {
   sessions: Sessions;
@@ -57,8 +58,30 @@ export function registerMcpRoute(
   }
 
   for (const url of new Set(['/mcp', settings.network.endpoint])) {
-    app.route({ method: ['GET', 'POST', 'DELETE'], url, exposeHeadRoute: false, handler });
+    app.route({
+      method: ['GET', 'POST', 'DELETE'],
+      url,
+      exposeHeadRoute: false,
+      onRequest: ignoreTypeOfNoBody,
+      errorHandler: refuseBadJson,
+      handler,
+    });
   }
+}
+
+/** The Python SDK calls its DELETE JSON, and Fastify would refuse that for being empty. */
+async function ignoreTypeOfNoBody({ method, headers }: FastifyRequest): Promise<void> {
+  if (method === 'DELETE' && !Number(headers['content-length']) && !headers['transfer-encoding'])
+    delete headers['content-type'];
+}
+
+function refuseBadJson(
+  error: FastifyError,
+  _request: FastifyRequest,
+  reply: FastifyReply,
+): FastifyReply {
+  if (!isBadJson(error)) throw error;
+  return refuse(reply, 400, -32_700, `Parse error. ${BAD_JSON_MESSAGE}`);
 }
 
 /** The toolbox's tools name the real one as their operation. */

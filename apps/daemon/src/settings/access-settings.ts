@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { HubError, messageOf, type Scope } from '@repohub/core';
-import { parseScope } from '../auth/principal.ts';
+import { parseScope, splitQualified } from '../auth/principal.ts';
 import type { Profile } from './profile.ts';
 
 /** No provider's token may approve, export or administer, unless the profile says so. */
@@ -34,6 +34,8 @@ export interface OAuthSettings {
   audience: string | undefined;
   /** The most that a token can have. */
   scopes: Scope[];
+  /** What the provider calls the scopes that the profile gives with a resource. */
+  qualifiedNames: Map<Scope, string>;
   cacheMs: number;
   /** Undefined if everyone whom the provider gives a token may call. */
   subjects: Map<string, Allowance> | undefined;
@@ -95,10 +97,16 @@ function oauthOf(auth: Auth): OAuthSettings {
   if (!client && (introspectsAll || auth.introspection_url))
     throw mistake("introspection needs the hub's client id and secret under auth");
 
-  const scopes = auth.scopes?.map(parseScope) ?? USUAL_REMOTE_SCOPES;
+  const qualifiedNames = new Map<Scope, string>();
+  const unqualify = (given: string): Scope => {
+    const { resource, name } = splitQualified(given);
+    if (resource) qualifiedNames.set(parseScope(name), given);
+    return parseScope(name);
+  };
+  const scopes = auth.scopes?.map(unqualify) ?? USUAL_REMOTE_SCOPES;
   const subjects = auth.subjects?.map(({ subject, projects, scopes: own }): [string, Allowance] => [
     subject,
-    allowanceOf(own ?? scopes, projects),
+    allowanceOf(own?.map(unqualify) ?? scopes, projects),
   ]);
   return {
     issuers: auth.authorization_servers,
@@ -107,6 +115,7 @@ function oauthOf(auth: Auth): OAuthSettings {
     client,
     audience: auth.audience,
     scopes,
+    qualifiedNames,
     cacheMs: (auth.cache_seconds ?? 10) * 1000,
     subjects: subjects && new Map(subjects),
   };
