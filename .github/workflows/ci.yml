@@ -11,11 +11,11 @@ permissions:
 jobs:
   check:
     runs-on: ubuntu-latest
-    timeout-minutes: 60
+    timeout-minutes: 75
     strategy:
       fail-fast: false
       matrix:
-        node: [20, 24]
+        node: [20, 26]
     steps:
       - uses: actions/checkout@v4
         with:
@@ -24,6 +24,36 @@ jobs:
       - uses: actions/setup-node@v4
         with:
           node-version: ${{ matrix.node }}
+      # The package check fetches the other Nodes with it.
+      - uses: mamba-org/setup-micromamba@v2
+        with:
+          init-shell: none
       - run: sudo apt-get install --yes bubblewrap tmux
       - run: sudo sysctl kernel.apparmor_restrict_unprivileged_userns=0
-      - run: CHROMIUM=/usr/bin/google-chrome bash .ci/run
+      - run: bash .ci/run
+        env:
+          CHROMIUM: /usr/bin/google-chrome
+          REQUIRE_ALL_LANES: "1"
+
+  macos:
+    runs-on: macos-latest
+    timeout-minutes: 45
+    steps:
+      - uses: actions/checkout@v4
+        with:
+          fetch-depth: 0
+      - uses: actions/setup-node@v4
+        with:
+          node-version: 24
+      - run: npm test
+      - run: npm run test:package -- 24
+
+  model:
+    runs-on: ubuntu-latest
+    timeout-minutes: 15
+    steps:
+      - uses: actions/checkout@v4
+      - uses: actions/setup-node@v4
+        with:
+          node-version: 24
+      - run: npm run test:model

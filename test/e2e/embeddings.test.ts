@@ -1,3 +1,5 @@
+import { createHash } from 'node:crypto';
+import { writeFileSync } from 'node:fs';
 import { json } from 'node:stream/consumers';
 import { describe, expect, it } from 'vitest';
 import { Code } from '../support/code.ts';
@@ -10,6 +12,7 @@ const FILES = {
   'a.ts': 'function startAutomobile() {}\n\nfunction feedPuppy() {}\n',
   'b.py': 'def count_cash():\n    pass\n',
 };
+const PINNED = '/minishlab/potion-code-16M-v2/resolve/e9d2a44ca6a05ac6685f3b23709ea57eb7352d5b/';
 
 async function start(args, env = {}, options = {}) {
   const hub = await sandbox.start(args, { env: { ...sandbox.env, ...env }, ...options });
@@ -72,8 +75,7 @@ describe('a model by name', () => {
     const asked = [];
     const HF_ENDPOINT = await serve(async (request, response) => {
       asked.push(request.url);
-      const bytes =
-        tinyModel()[request.url.replace('/minishlab/potion-code-16M-v2/resolve/main/', '')];
+      const bytes = tinyModel()[request.url.replace(PINNED, '')];
       if (!bytes) return void response.writeHead(404).end();
       response.writeHead(200, { 'content-length': bytes.length }).write(bytes.subarray(0, 100));
       await released;
@@ -119,6 +121,129 @@ describe('a model by name', () => {
     expect((await code.ready()).warnings).toMatchObject([
       { message: expect.stringMatching(/nobody\/nothing.*404/) },
     ]);
+  });
+});
+
+describe('a server that answers as Hugging Face does', () => {
+  const model = tinyModel();
+  const flipped = Buffer.from(model['model.safetensors']);
+  flipped[flipped.length - 1] ^= 1;
+  const hash = (name, ...parts) => createHash(name).update(Buffer.concat(parts)).digest('hex');
+
+  /** The weights come from another origin, the first `badCopies` times with one bit wrong. */
+  async function huggingFace(badCopies = 0) {
+    const seen = { server: [], storage: [] };
+    const storage = await serve(({ headers }, response) => {
+      const isBad = seen.storage.push(headers.authorization) <= badCopies;
+      response
+        .setHeader('etag', `"${'0'.repeat(64)}"`)
+        .end(isBad ? flipped : model['model.safetensors']);
+    });
+    const url = await serve((request, response) => {
+      seen.server.push(request.headers.authorization);
+      const tokenizer = model['tokenizer.json'];
+      const blob = Buffer.from(`blob ${tokenizer.length}\0`);
+      if (request.url.endsWith('.json'))
+        return void response
+          .setHeader('etag', `W/"${hash('sha1', blob, tokenizer)}"`)
+          .end(tokenizer);
+      const checksum = `"${hash('sha256', model['model.safetensors'])}"`;
+      response.writeHead(302, { location: storage, 'x-linked-etag': checksum }).end();
+    });
+    return { seen, url, env: { HF_ENDPOINT: url, REPOHUB_EMBEDDINGS: '' } };
+  }
+
+  it('has a bad copy fetched again, and the token kept from the storage', async () => {
+    const { seen, env } = await huggingFace(1);
+    const { code } = await start([], { ...env, HF_TOKEN: 'hf_hush' });
+    expect((await code.ready()).layers.vectors).toBe('ready');
+    expect(seen).toEqual({
+      server: Array(3).fill('Bearer hf_hush'),
+      storage: [undefined, undefined],
+    });
+  });
+
+  it('is given up on when every copy is bad', async () => {
+    const { code } = await start([], (await huggingFace(Infinity)).env);
+    expect((await code.ready()).warnings[0].message).toMatch(/model.safetensors came 3 times/);
+  });
+
+  it('is asked only while HF_HUB_OFFLINE is not set, and again for a copy that has gone bad', async () => {
+    const { seen, env } = await huggingFace();
+    const options = { stateDirectory: sandbox.newPath(), root: sandbox.repository(FILES) };
+    const startOnce = async (HF_HUB_OFFLINE) => {
+      const { hub, code } = await start([], { ...env, HF_HUB_OFFLINE }, options);
+      const { layers, warnings } = await code.ready();
+      await hub.stop();
+      return [warnings[0]?.message ?? layers.vectors, seen.storage.length];
+    };
+    expect(await startOnce('1')).toEqual([expect.stringMatching(/not been fetched.*OFFLINE/), 0]);
+    expect(await startOnce('0')).toEqual(['ready', 1]);
+    expect(await startOnce('1')).toEqual(['ready', 1]);
+    const copy = `${options.stateDirectory}/models/minishlab/potion-code-16M-v2`;
+    writeFileSync(`${copy}/model.safetensors`, flipped);
+    expect(await startOnce('1')).toEqual([expect.stringMatching(/is damaged.*OFFLINE/), 1]);
+    expect(await startOnce('')).toEqual(['ready', 2]);
+  });
+
+  it('is reached through the proxy that the environment names, unless NO_PROXY has it', async () => {
+    const { url, env } = await huggingFace();
+    const proxied = [];
+    const HTTP_PROXY = await serve((request, response) => {
+      proxied.push(request.url);
+      response.end(model[request.url.split('/').at(-1)]);
+    });
+    for (const NO_PROXY of ['', '127.0.0.1']) {
+      const { code } = await start([], { ...env, HTTP_PROXY, NO_PROXY });
+      expect((await code.ready()).layers.vectors).toBe('ready');
+      expect(proxied).toEqual(Object.keys(model).map((file) => `${url}${PINNED}${file}`));
+    }
+  });
+});
+
+describe('a service with limits', () => {
+  const MANY = Array.from({ length: 70 }, (_, at) => `function step${at}() {}\n`).join('\n');
+
+  async function startWith(refuse) {
+    const requests = [];
+    const url = await serve(async (request, response) => {
+      const { input } = await json(request);
+      const [status = 200, headers] = refuse(input, requests) ?? [];
+      requests.push({ input, status, at: Date.now() });
+      const data = input.map((text) => ({ embedding: vectorOf(text) }));
+      response.writeHead(status, headers).end(JSON.stringify(status === 200 ? { data } : {}));
+    });
+    const root = sandbox.repository({
+      'a.ts': `${MANY}\nfunction poisonCash() {}\n\n${FILES['a.ts']}`,
+    });
+    // A service on this machine is never reached through a proxy.
+    const env = { HTTP_PROXY: await serve((_, response) => response.writeHead(502).end()) };
+    const { code } = await start(['--embeddings', url, '--embeddings-model', 'tiny'], env, {
+      root,
+    });
+    expect((await code.ready()).layers.vectors).toBe('ready');
+    expect((await code.ids('dog', { semantic_mode: 'semantic' }))[0]).toBe('a.ts#feedPuppy');
+    return requests;
+  }
+
+  it('has a batch split when it refuses it, and is then sent no larger one', async () => {
+    const requests = await startWith((input) => (input.length > 8 ? [413] : undefined));
+    const refused = requests.filter(({ status }) => status === 413);
+    expect(refused.map(({ input }) => input.length)).toEqual([32, 16]);
+  });
+
+  it('costs only the passage that it cannot take', async () => {
+    const requests = await startWith((input) => (/poison/.test(input) ? [400] : undefined));
+    const taken = requests.filter(({ status }) => status === 200).flatMap(({ input }) => input);
+    expect(taken.filter((text) => text.includes('function'))).toHaveLength(72);
+  });
+
+  it('is not asked again before its Retry-After', async () => {
+    const requests = await startWith((_, earlier) =>
+      earlier.length === 1 ? [429, { 'retry-after': '3' }] : undefined,
+    );
+    expect(requests[2].input).toEqual(requests[1].input);
+    expect(requests[2].at - requests[1].at).toBeGreaterThanOrEqual(3000);
   });
 });
 

@@ -23,10 +23,19 @@ export interface SearchSources {
 }
 
 export type ModelSource =
-  | { kind: 'folder'; name: string; folder: string }
-  /** It is fetched from `endpoint` into `folder`, once. */
-  | { kind: 'hub'; name: string; folder: string; endpoint: string }
-  | RemoteModel;
+  { kind: 'folder'; name: string; folder: string } | NamedModel | RemoteModel;
+
+/** A model that is fetched from a Hugging Face server into `folder`, once. */
+export interface NamedModel {
+  kind: 'hub';
+  name: string;
+  revision: string;
+  folder: string;
+  endpoint: string;
+  token: string | undefined;
+  /** Only a copy that is already there may be used. */
+  isOffline: boolean;
+}
 
 /** An OpenAI-compatible embeddings service. */
 export interface RemoteModel {

@@ -9,6 +9,7 @@ import type { Profile } from './profile.ts';
 const MAX_DEFAULT_THREADS = 12;
 const DEFAULT_EAGER_FILES = 20_000;
 const DEFAULT_MODEL = 'minishlab/potion-code-16M-v2';
+const DEFAULT_MODEL_REVISION = 'e9d2a44ca6a05ac6685f3b23709ea57eb7352d5b';
 const HUGGING_FACE = 'https://huggingface.co';
 const MODEL_NAME = /^\w[\w.-]*\/\w[\w.-]*$/;
 
@@ -82,7 +83,15 @@ function modelSourceOf(
     /\/+$/,
     '',
   );
-  return { kind: 'hub', name: given, endpoint, folder: path.join(stateDirectory, 'models', given) };
+  return {
+    kind: 'hub',
+    name: given,
+    revision: given === DEFAULT_MODEL ? DEFAULT_MODEL_REVISION : 'main',
+    folder: path.join(stateDirectory, 'models', given),
+    endpoint,
+    token: process.env.HF_TOKEN?.trim() || undefined,
+    isOffline: /^(?:1|on|true|yes)$/i.test(process.env.HF_HUB_OFFLINE ?? ''),
+  };
 }
 
 function serviceAt(given: string, name: string | undefined): ModelSource {

@@ -1,8 +1,10 @@
 /** Makes one segment of a run of files, in a code thread. */
+
 import { HubError, messageOf } from '@repohub/core';
 import type { FileStamp } from '@repohub/core/files';
 import { handOver } from '@repohub/core/threads';
 import type { Model } from '../embeddings/encoder.ts';
+import { retryTimeOf } from '../embeddings/remote-encoder.ts';
 import { RunVectors } from '../embeddings/run-vectors.ts';
 import type { Vectors } from '../embeddings/vectors.ts';
 import { digestOf, type FileDigest, NO_DIGEST } from '../ranking/digest.ts';
@@ -24,6 +26,8 @@ export interface DigestedRun {
   vectors?: Vectors;
   /** Why a model was given and there are no vectors. */
   vectorProblem?: string;
+  /** When the service wants to be asked again. */
+  retryAt?: number;
   saveProblem?: string;
 }
 
@@ -51,6 +55,7 @@ export async function digestRun(files: CodeFiles, job: DigestJob): Promise<Diges
     run.vectors = await vectors?.finish();
   } catch (error) {
     run.vectorProblem = messageOf(error);
+    run.retryAt = retryTimeOf(error);
   }
   cache.close();
   run.saveProblem = cache.problem;

@@ -32,7 +32,7 @@ export class RunBuilder {
 
     this.saveProblem = run.saveProblem;
     if (run.vectors) this.model.noteSuccess();
-    else if (run.vectorProblem && this.model.ready) this.model.fail(run.vectorProblem);
+    else if (run.vectorProblem && this.model.ready) this.model.fail(run.vectorProblem, run.retryAt);
     const live = new LiveSegment(new RankedSegment(paths, run.data, run.vectors));
     files.forEach((file, slot) => {
       const { stamp } = file;

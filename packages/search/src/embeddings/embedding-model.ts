@@ -1,10 +1,10 @@
 import { existsSync } from 'node:fs';
 import { messageOf } from '@repohub/core';
-import type { ModelSource, RemoteModel } from '../settings.ts';
+import type { ModelSource, NamedModel, RemoteModel } from '../settings.ts';
 import { discard } from '../text-index/segment-store.ts';
-import { type DownloadProgress, downloadModel } from './download.ts';
+import { type DownloadProgress, damagedFileIn, downloadModel } from './download.ts';
 import { dimensionsOf, encoderFor, type Model } from './encoder.ts';
-import { RemoteEncoder } from './remote-encoder.ts';
+import { RemoteEncoder, retryTimeOf, TRIAL_TEXT } from './remote-encoder.ts';
 import type { StaticTable } from './static-table.ts';
 import type { Vectors } from './vectors.ts';
 
@@ -30,7 +30,9 @@ export interface ModelHost {
 export class EmbeddingModel {
   /** Defined while it can be used. */
   ready: Model | undefined;
-  private loading: Promise<void> | undefined;
+  /** Ends with the first load, or once that turns out to need a download. */
+  private localLoading: Promise<void> | undefined;
+  private stopWaiting: (() => void) | undefined;
   private download: DownloadProgress | undefined;
   private problem: string | undefined;
   private failures = 0;
@@ -42,8 +44,11 @@ export class EmbeddingModel {
 
   /** A model on this machine is fast enough to wait for. One that needs the network is not. */
   async whenLocallyLoaded(): Promise<void> {
-    this.loading ??= this.load();
-    if (!this.download && this.source?.kind !== 'remote') await this.loading;
+    this.localLoading ??= new Promise((resolve) => {
+      this.stopWaiting = resolve;
+      void this.load().then(resolve);
+    });
+    if (this.source?.kind !== 'remote') await this.localLoading;
   }
 
   status(): ModelStatus {
@@ -57,11 +62,11 @@ export class EmbeddingModel {
   }
 
   async embed(text: string, timeLimitMs: number): Promise<Vectors | undefined> {
-    return this.ready && (await encoderFor(this.ready)).embed([text], timeLimitMs);
+    return this.ready && (await encoderFor(this.ready)).embedOne(text, timeLimitMs);
   }
 
   /** Takes the model out of use until it has been loaded again. */
-  fail(cause: string): void {
+  fail(cause: string, notBefore = 0): void {
     const { source } = this;
     if (!source) return;
     const problem = `The embedding model ${source.name} cannot be used: ${cause}`;
@@ -69,7 +74,8 @@ export class EmbeddingModel {
       this.host.notice('warn', `${problem}. Ranking goes by words alone.`);
     this.problem = problem;
     this.ready = undefined;
-    const delay = Math.min(FIRST_RETRY_MS[source.kind] * 2 ** this.failures++, LONGEST_RETRY_MS);
+    const backOff = FIRST_RETRY_MS[source.kind] * 2 ** this.failures++;
+    const delay = Math.min(Math.max(backOff, notBefore - Date.now()), LONGEST_RETRY_MS);
     setTimeout(() => void this.load(), delay).unref();
   }
 
@@ -86,26 +92,34 @@ export class EmbeddingModel {
       this.problem = undefined;
       this.host.onReady();
     } catch (error) {
-      this.fail(messageOf(error));
+      this.fail(messageOf(error), retryTimeOf(error));
     }
   }
 
   private async readTable(source: Exclude<ModelSource, RemoteModel>): Promise<StaticTable> {
     if (source.kind === 'folder') return this.host.loadTable(source.folder);
-    const wasThere = existsSync(source.folder);
+    let wasThere = existsSync(source.folder);
+    const damaged = wasThere && (await damagedFileIn(source.folder));
+    if (source.isOffline && (damaged || !wasThere)) {
+      const state = damaged ? `its ${damaged} is damaged` : 'it has not been fetched';
+      throw new Error(`${state}, and HF_HUB_OFFLINE is set`);
+    }
+    if (damaged) await discard(source.folder);
+    wasThere &&= !damaged;
     if (!wasThere) await this.fetchTable(source);
     try {
       return await this.host.loadTable(source.folder);
     } catch (error) {
       // An earlier copy may have been damaged. A new one would be no better the next time.
-      if (wasThere && this.failures === 0) await discard(source.folder);
+      if (wasThere && this.failures === 0 && !source.isOffline) await discard(source.folder);
       throw error;
     }
   }
 
-  private async fetchTable(source: Extract<ModelSource, { kind: 'hub' }>): Promise<void> {
+  private async fetchTable(source: NamedModel): Promise<void> {
     const { host } = new URL(source.endpoint);
     this.download = { bytes: 0, totalBytes: 0 };
+    this.stopWaiting?.();
     this.host.notice(
       'info',
       `Fetching the embedding model ${source.name} from ${host}, once. No code is sent. ` +
@@ -124,6 +138,6 @@ export class EmbeddingModel {
 }
 
 async function tryService(source: RemoteModel): Promise<Model> {
-  const { dimensions } = await new RemoteEncoder(source).embed(['a trial']);
+  const { dimensions } = await new RemoteEncoder(source).embedOne(TRIAL_TEXT);
   return { ...source, dimensions, id: [source.url, source.name, dimensions].join(' ') };
 }

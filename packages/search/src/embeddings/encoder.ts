@@ -10,7 +10,9 @@ export interface Encoder {
   /** How many texts one call should have at most. */
   readonly batchSize: number;
   /** Each vector has length 1, or 0 for a text that the model can make nothing of. */
-  embed(texts: string[], timeLimitMs?: number): Vectors | Promise<Vectors>;
+  embed(texts: string[]): Vectors | Promise<Vectors>;
+  /** For a question, which cannot wait for a second attempt. */
+  embedOne(text: string, timeLimitMs: number): Vectors | Promise<Vectors>;
 }
 
 let last: { id: string; encoder: Promise<Encoder> } | undefined;

@@ -39,6 +39,10 @@ export class StaticEncoder implements Encoder {
     return vectors;
   }
 
+  embedOne(text: string): Vectors {
+    return this.embed([text]);
+  }
+
   sumOf(words: string[]): Float32Array {
     const { counts } = this;
     const distinct: number[] = [];
