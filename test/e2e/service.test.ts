@@ -1,11 +1,12 @@
 import { spawn, spawnSync } from 'node:child_process';
 import { once } from 'node:events';
-import { chmodSync, existsSync, readFileSync, symlinkSync } from 'node:fs';
+import { chmodSync, cpSync, existsSync, mkdirSync, readFileSync, symlinkSync } from 'node:fs';
 import path from 'node:path';
 import { parse as parsePlist } from 'plist';
 import { expect, it, onTestFinished } from 'vitest';
 import { systemd } from '../../apps/daemon/src/service/systemd.ts';
 import { PROGRAM, runCommand } from '../support/hub-process.ts';
+import { entry, Runs, shell } from '../support/runs.ts';
 import { Sandbox, writeFiles } from '../support/sandbox.ts';
 
 const sandbox = new Sandbox();
@@ -80,7 +81,12 @@ it.runIf(hasSystemd)(
     symlinkSync(process.execPath, oddNode);
     const units = [
       (await service(['print', '--systemd', ...PRINTED])).stdout,
-      systemd.definition({ words: [oddNode, PROGRAM], searchPath, logFile: '', stopSeconds: 1 }),
+      systemd.definition({
+        words: [oddNode, PROGRAM],
+        variables: { PATH: searchPath },
+        logFile: '',
+        stopSeconds: 1,
+      }),
       '[Service]\nExecStart="/missing\n',
     ];
     const verdicts = units.map((unit) => {
@@ -139,4 +145,87 @@ it('refuses a profile that the service could not start with', async () => {
   );
   const withVariable = sandbox.profile('auth: {mode: oauth, client_secret_env: SECRET}');
   expect((await service(['install', ...withVariable])).stderr).toContain('client_secret_file');
+});
+
+it('loads a launchd agent again only once the earlier one is gone', async () => {
+  const bin = sandbox.folder({ loaded: '' });
+  // As launchd does, it goes on listing the service for a while after bootout has returned.
+  writeFiles(bin, {
+    launchctl: `#!/bin/sh
+cd ${bin}
+case "$1" in
+  bootout) : > ending ;;
+  print) [ -e ending ] && echo >> ending && [ "$(wc -l < ending)" -gt 3 ] && rm loaded ending
+    [ -e loaded ] ;;
+  bootstrap) [ ! -e loaded ] && : > started || { echo 'Bootstrap failed: 5' >&2; exit 5; } ;;
+esac
+`,
+  });
+  chmodSync(path.join(bin, 'launchctl'), 0o755);
+  const { stdout } = await service(['install', '--launchd'], `${bin}:/usr/bin:/bin`);
+  expect(stdout).toContain('It was started');
+  expect(existsSync(path.join(bin, 'started'))).toBe(true);
+});
+
+it("names Homebrew's Node by the link that outlasts an upgrade", async () => {
+  const prefix = sandbox.folder();
+  const versioned = `${prefix}/Cellar/node@22/22.1.0_1`;
+  cpSync(process.execPath, `${versioned}/bin/node`);
+  // Some builds of Node find their libraries beside them.
+  symlinkSync(path.resolve(process.execPath, '../../lib'), `${versioned}/lib`);
+  mkdirSync(`${prefix}/opt`);
+  symlinkSync(versioned, `${prefix}/opt/node@22`);
+  const env = { HOME: sandbox.folder(), PATH: '/usr/bin:/bin' };
+  for (const words of [
+    'service print --launchd',
+    'connect claude --print',
+    'connect opencode --print',
+  ]) {
+    const { stdout } = await runCommand([`${versioned}/bin/node`, PROGRAM, ...words.split(' ')], {
+      env,
+    });
+    expect(stdout).toContain(`${prefix}/opt/node@22/bin/node`);
+    expect(stdout).not.toContain('Cellar');
+  }
+});
+
+it('gives the hub and its checks the variables of the environment file, as Windows saves it', async () => {
+  const root = sandbox.folder(entry('where', shell('echo "$JAVA_HOME|$GOPATH"')));
+  const stateDirectory = sandbox.folder({
+    environment:
+      '\uFEFFJAVA_HOME="/opt/my $jdk"\r\n\r\n# A note\r\nexport GOPATH=/file\r\nSECRET=hush\r\n' +
+      'REPOHUB_WATCHER=polling\r\nNODE_EXTRA_CA_CERTS=/etc/team.pem\r\n',
+  });
+  const env = { ...sandbox.env, GOPATH: '/shell', HF_TOKEN: 'unspoken' };
+  const hub = await sandbox.start(['--workspace', root, '--enable-runner'], {
+    stateDirectory,
+    env,
+  });
+  const runs = new Runs(await hub.connect(), root);
+  expect((await runs.run('where')).stdout_tail).toBe('/opt/my $jdk|/shell\n');
+  expect(await runs.text('status', { kind: 'index' })).toContain('polling');
+
+  const profile = sandbox.profile('auth: {mode: oauth, client_id: a, client_secret_env: SECRET}');
+  const { stdout } = await hub.run(['service', 'install', '--systemd', '--no-start', ...profile]);
+  expect(stdout).toMatch(/Set here, and not there: HF_TOKEN\.$/m);
+  const unit = readFileSync(`${sandbox.home}/.config/systemd/user/repohub.service`, 'utf8');
+  expect(wordsOf(unit, 'Environment').slice(1)).toEqual(['NODE_EXTRA_CA_CERTS=/etc/team.pem']);
+  expect(stdout + unit).not.toMatch(/hush|unspoken/);
+});
+
+it('has doctor name the folders for which a launchd agent needs consent', async () => {
+  const HOME = sandbox.folder({ 'Documents/api/a': '', 'code/web/a': '' });
+  const run = (...args) =>
+    runCommand([process.execPath, PROGRAM, ...args], { env: { ...sandbox.env, HOME } });
+  const consent = async (folder) => {
+    await run('service', 'install', '--launchd', '--no-start', '--workspace', `${HOME}/${folder}`);
+    const findings = JSON.parse((await run('doctor', '--json', '--port', '0')).stdout);
+    return findings.find(({ check }) => check === 'consent');
+  };
+  expect(await consent('code/web')).toMatchObject({ status: 'ok' });
+  expect(await consent('Documents/api')).toMatchObject({
+    status: 'warn',
+    detail: expect.stringContaining(`${HOME}/Documents/api`),
+    remedy: expect.stringContaining('Full Disk Access'),
+  });
 });

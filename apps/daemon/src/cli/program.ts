@@ -1,5 +1,7 @@
 import { HubError, systemCode } from '@repohub/core';
+import { defaultStateDirectory } from '@repohub/core/hub';
 import { Command, CommanderError, Option } from 'commander';
+import { applyEnvironmentFile } from '../settings/environment-file.ts';
 import { VERSION } from '../version.ts';
 import { addApproveCommand } from './commands/approve.ts';
 import { addAuditCommand } from './commands/audit.ts';
@@ -27,6 +29,8 @@ import { remark } from './output.ts';
 /** As with grep, 1 is left to mean "no match". */
 const EXIT_FAILURE = 2;
 
+const READS_ENVIRONMENT_FILE = ['serve', 'doctor'];
+
 export function createProgram(): Command {
   const program = new Command('repohub')
     .description(
@@ -41,7 +45,17 @@ export function createProgram(): Command {
     )
     .configureHelp({ showGlobalOptions: true })
     .addHelpText('after', '\nExample:\n  repohub serve --workspace .')
-    .exitOverride();
+    .exitOverride()
+    // This comes before the command reads its own options from the environment.
+    .hook('preSubcommand', (root, command) => {
+      if (!READS_ENVIRONMENT_FILE.includes(command.name())) return;
+      try {
+        applyEnvironmentFile(root.opts().stateDir || defaultStateDirectory());
+      } catch (error) {
+        // Doctor's check of the state directory says why.
+        if (command.name() !== 'doctor') throw error;
+      }
+    });
   addServeCommand(program);
   addMcpCommand(program);
   addConnectCommand(program);

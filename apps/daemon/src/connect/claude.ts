@@ -1,5 +1,7 @@
 import { homedir } from 'node:os';
 import path from 'node:path';
+import { isRecord } from '@repohub/core';
+import { NODE_PROGRAM } from '@repohub/core/hub';
 import { shellWord } from '../cli/output.ts';
 import {
   dropAuthorization,
@@ -9,8 +11,8 @@ import {
   type Table,
   withEarlierQuery,
 } from './documents.ts';
-import { editJson } from './edit-json.ts';
-import { changeOf } from './file-changes.ts';
+import { editJson, readJson } from './edit-json.ts';
+import { changeOf, inspect } from './file-changes.ts';
 import { placeHooks } from './hook-groups.ts';
 import { type HostSetUp, headersCommand, packaged, SERVER_NAME, type SetUp } from './set-up.ts';
 
@@ -24,9 +26,7 @@ export const claude: HostSetUp = {
 
   changes(setUp) {
     const { project } = setUp;
-    const serversFile = project
-      ? path.join(project, '.mcp.json')
-      : path.join(process.env.CLAUDE_CONFIG_DIR || homedir(), '.claude.json');
+    const serversFile = project ? path.join(project, '.mcp.json') : userFile();
     // The hooks name paths of this machine, so in a project they go in the file that is not shared.
     const settingsFile = path.join(
       folderOf(setUp),
@@ -41,7 +41,19 @@ export const claude: HostSetUp = {
       ),
     ];
   },
+
+  stepLeft({ project }) {
+    if (!project) return undefined;
+    const { projects } = inspect(userFile(), readJson);
+    const entry = isRecord(projects) && projects[project];
+    if (isRecord(entry) && entry.hasTrustDialogAccepted === true) return undefined;
+    return 'start Claude Code in this folder, and trust it when it asks. Until then it cannot reach the hub';
+  },
 };
+
+function userFile(): string {
+  return path.join(process.env.CLAUDE_CONFIG_DIR || homedir(), '.claude.json');
+}
 
 function folderOf({ project }: SetUp): string {
   if (project) return path.join(project, '.claude');
@@ -63,7 +75,7 @@ function placeServer(servers: Table, setUp: SetUp): void {
 }
 
 function placeSettings(document: Table, { isRemoval, project, stateDirectory, url }: SetUp): void {
-  const words = [process.execPath, packaged(HOOK_PROGRAM), stateDirectory, url];
+  const words = [NODE_PROGRAM, packaged(HOOK_PROGRAM), stateDirectory, url];
   const hook = { type: 'command', command: words.map(shellWord).join(' '), timeout: HOOK_SECONDS };
   const isOurs = ({ command }: Table): boolean => String(command).includes(HOOK_PROGRAM);
   placeHooks(document, isOurs, isRemoval ? undefined : () => hook);

@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs';
 import { homedir } from 'node:os';
 import path from 'node:path';
 import { isRecord } from '@repohub/core';
-import { defaultStateDirectory } from '@repohub/core/hub';
+import { defaultStateDirectory, NODE_PROGRAM } from '@repohub/core/hub';
 import {
   dropAuthorization,
   dropKeys,
@@ -94,7 +94,7 @@ function placePlugin(document: Table, { stateDirectory, isRemoval }: SetUp): voi
   const [, earlier] = partsOf(listed.find(isOurPlugin));
   const options: Table = {
     ...(isRecord(earlier) && earlier),
-    node: process.execPath,
+    node: NODE_PROGRAM,
     stateDir: stateDirectory,
   };
   if (stateDirectory === defaultStateDirectory()) delete options.stateDir;

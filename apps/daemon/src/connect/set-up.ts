@@ -1,5 +1,5 @@
 import { fileURLToPath } from 'node:url';
-import { type HostName, hostHeadersFile } from '@repohub/core/hub';
+import { type HostName, hostHeadersFile, lastingPath } from '@repohub/core/hub';
 import { shellWord } from '../cli/output.ts';
 import type { FileChange } from './file-changes.ts';
 
@@ -26,7 +26,7 @@ export interface HostSetUp {
 
 /** A file of the installed package, from `dist/`. */
 export function packaged(name: string): string {
-  return fileURLToPath(new URL(name, import.meta.url));
+  return lastingPath(fileURLToPath(new URL(name, import.meta.url)));
 }
 
 /** The host runs this for its headers, so that its settings hold no token. */

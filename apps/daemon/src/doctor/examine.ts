@@ -6,6 +6,7 @@ import { HubClient } from '../cli/hub-client.ts';
 import type { ServeOptions } from '../cli/run-hub.ts';
 import { loadProfile } from '../settings/profile.ts';
 import { resolveSettings } from '../settings/settings.ts';
+import { checkConsent } from './consent-check.ts';
 import { type Finding, fail, type Patient } from './finding.ts';
 import { checkHosts } from './host-checks.ts';
 import { checkGit, checkNode, checkPort, checkRipgrep, checkWatches } from './machine-checks.ts';
@@ -14,7 +15,7 @@ import { checkCertificate, checkDatabase, checkModel, checkState } from './state
 
 const HUB_TIME_MS = 5000;
 
-type Check = (patient: Patient) => Finding | Promise<Finding | Finding[]>;
+type Check = (patient: Patient) => Finding | Finding[] | Promise<Finding | Finding[]>;
 
 export type NamedFinding = { check: string } & Finding;
 
@@ -49,6 +50,7 @@ export async function examine(options: ServeOptions): Promise<NamedFinding[]> {
     ...(options.profile && { profile: () => checkProfile(profile, status?.reply) }),
     port: checkPort,
     ...(settings.network.tls && { certificate: checkCertificate }),
+    consent: () => checkConsent(patient, profile.workspaces ?? []),
     model: checkModel,
     hosts: checkHosts,
   };

@@ -3,12 +3,13 @@ import { appendFileSync, existsSync, mkdirSync, rmSync } from 'node:fs';
 import path from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { HubError, messageOf, preview } from '@repohub/core';
-import { stateFiles } from '@repohub/core/hub';
+import { NODE_PROGRAM, stateFiles } from '@repohub/core/hub';
 import writeFileAtomic from 'write-file-atomic';
 import { HubClient } from '../cli/hub-client.ts';
 import { shellWord } from '../cli/output.ts';
 import type { ServeOptions } from '../cli/run-hub.ts';
 import { packaged } from '../connect/set-up.ts';
+import { environmentFileIn, readEnvironmentFile } from '../settings/environment-file.ts';
 import { loadProfile, type Profile } from '../settings/profile.ts';
 import { resolveSettings } from '../settings/settings.ts';
 import { launchd } from './launchd.ts';
@@ -19,6 +20,12 @@ const COMMAND_TIME_MS = 90_000;
 const START_TIME_MS = 5000;
 /** Beyond the waits that the profile sets. */
 const CLOSING_SECONDS = 20;
+const POLL_MS = 100;
+const READ_BY_NODE =
+  /^(?:NODE_(?:EXTRA_CA_CERTS|USE_SYSTEM_CA|USE_ENV_PROXY|OPTIONS)|SSL_CERT_(?:FILE|DIR))$/;
+/** What a hub that was started from this shell would have used. */
+const WORTH_PASSING =
+  /^(?:REPOHUB_EMBEDDINGS_KEY|HF_(?:ENDPOINT|TOKEN|HUB_OFFLINE)|(?:HTTPS?|NO)_PROXY|NODE_EXTRA_CA_CERTS|GIT_CONFIG_\w+|(?:JAVA|CARGO|RUSTUP)_HOME|GO(?:ROOT|PATH))$/i;
 
 export interface ServiceOptions extends ServeOptions {
   systemd?: boolean;
@@ -52,8 +59,9 @@ export async function installService(
   } catch (error) {
     throw new HubError('storage_failure', `The service cannot be installed: ${messageOf(error)}`);
   }
-  const outcome = await activate(manager, client, options.start !== false);
-  return { file, lines: [`Wrote ${file}`, outcome, ...manager.advice(launch)] };
+  const outcome = await activate(manager, client, launch, options.start !== false);
+  const advice = [...manager.advice(launch), variablesAdvice(client.directory)];
+  return { file, lines: [`Wrote ${file}`, outcome, ...advice] };
 }
 
 export function uninstallService(options: ServiceOptions): ServiceReport {
@@ -79,39 +87,54 @@ function managerFor(options: ServiceOptions): ServiceManager {
 /** Settings are checked now, where a mistake is seen, and not first in a service's log. */
 function launchOf(options: ServiceOptions, flags: string[]): { launch: Launch; client: HubClient } {
   const profile = options.profile ? loadProfile(options.profile) : {};
-  refuseVariables(profile);
   const { stateDirectory, limits, runner } = resolveSettings(options, profile);
+  const variables = readEnvironmentFile(stateDirectory);
+  requireVariables(profile, variables, stateDirectory);
   const folders = (process.env.PATH ?? '')
     .split(path.delimiter)
     .filter((folder) => path.isAbsolute(folder));
   const launch = {
-    words: [
-      process.execPath,
-      packaged('repohub.js'),
-      'serve',
-      '--state-dir',
-      stateDirectory,
-      ...flags,
-    ],
-    searchPath: [...new Set([...folders, path.dirname(process.execPath)])].join(path.delimiter),
+    words: [NODE_PROGRAM, packaged('repohub.js'), 'serve', '--state-dir', stateDirectory, ...flags],
+    variables: {
+      PATH: [...new Set([...folders, path.dirname(NODE_PROGRAM)])].join(path.delimiter),
+      // Node reads these before the hub can read the file.
+      ...Object.fromEntries(Object.entries(variables).filter(([name]) => READ_BY_NODE.test(name))),
+    },
     logFile: path.join(stateDirectory, stateFiles.log),
     stopSeconds: Math.ceil((limits.shutdownMs + (runner?.graceMs ?? 0)) / 1000) + CLOSING_SECONDS,
   };
   return { launch, client: new HubClient({ stateDir: stateDirectory }) };
 }
 
-function refuseVariables({ auth, dashboard }: Profile): void {
-  if (![auth, dashboard?.oidc].some((keys) => keys?.client_id_env || keys?.client_secret_env))
-    return;
+function requireVariables(
+  { auth, dashboard }: Profile,
+  variables: Record<string, string>,
+  stateDirectory: string,
+): void {
+  const named = [auth, dashboard?.oidc].flatMap((keys) => [
+    keys?.client_id_env,
+    keys?.client_secret_env,
+  ]);
+  const missing = named.find((name) => name && !variables[name]);
+  if (!missing) return;
   throw new HubError(
     'invalid_argument',
-    'A service does not get your variables. In the profile, use client_id and client_secret_file.',
+    `A service does not get your variables. Set ${missing} in ${environmentFileIn(stateDirectory)}, ` +
+      'or use client_id and client_secret_file in the profile.',
   );
+}
+
+function variablesAdvice(stateDirectory: string): string {
+  const inFile = readEnvironmentFile(stateDirectory);
+  const lost = Object.keys(process.env).filter((name) => WORTH_PASSING.test(name) && !inFile[name]);
+  const advice = `It gets your PATH. Other variables go in ${environmentFileIn(stateDirectory)}, as NAME=value.`;
+  return lost.length > 0 ? `${advice} Set here, and not there: ${lost.join(', ')}.` : advice;
 }
 
 async function activate(
   manager: ServiceManager,
   client: HubClient,
+  { stopSeconds }: Launch,
   starts: boolean,
 ): Promise<string> {
   const { isRunning, enable, start, stop } = manager.commands();
@@ -123,16 +146,24 @@ async function activate(
   const isByHand = !isOurs && (await client.isRunning());
   // launchd reads a definition only when it loads the service.
   if (isOurs) runAll(stop);
+  // launchd's stop returns at once, and it refuses to load a service that it is still ending.
+  if (isOurs && !(await within(stopSeconds * 1000, () => runAll(isRunning) !== undefined)))
+    return `The earlier service has not stopped yet.\nLeft to do: ${left([...enable, ...start])}`;
   const trouble = runAll(isByHand ? enable : [...enable, ...start]);
   if (trouble) return `It is not running. ${trouble}\nLeft to do: ${left([...enable, ...start])}`;
   if (isByHand)
     return `Another hub has this state directory. Left to do: stop that, then ${left(start)}`;
 
-  for (const end = Date.now() + START_TIME_MS; Date.now() < end; await sleep(100)) {
-    if (await client.isRunning())
-      return `The hub is running at ${client.url}, and starts when you log in.`;
-  }
+  if (await within(START_TIME_MS, () => client.isRunning()))
+    return `The hub is running at ${client.url}, and starts when you log in.`;
   return 'It was started, but does not answer yet. See its log, or run repohub doctor.';
+}
+
+async function within(timeMs: number, holds: () => boolean | Promise<boolean>): Promise<boolean> {
+  for (const end = Date.now() + timeMs; Date.now() < end; await sleep(POLL_MS)) {
+    if (await holds()) return true;
+  }
+  return false;
 }
 
 /** Gives the first failure. */

@@ -8,11 +8,11 @@ const LABEL = 'repohub';
 export const launchd: ServiceManager = {
   file: () => path.join(homedir(), 'Library/LaunchAgents', `${LABEL}.plist`),
 
-  definition: ({ words, searchPath, logFile, stopSeconds }) =>
+  definition: ({ words, variables, logFile, stopSeconds }) =>
     `${build({
       Label: LABEL,
       ProgramArguments: words,
-      EnvironmentVariables: { PATH: searchPath },
+      EnvironmentVariables: variables,
       WorkingDirectory: '/',
       RunAtLoad: true,
       KeepAlive: { SuccessfulExit: false },

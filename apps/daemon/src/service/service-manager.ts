@@ -1,8 +1,8 @@
 /** What a service manager is to run. Every path in it is absolute, since a service starts with next to no environment. */
 export interface Launch {
   words: string[];
-  /** The hub's checks look for their programs in it. */
-  searchPath: string;
+  /** With the PATH in which the hub's checks look for their programs. */
+  variables: Record<string, string>;
   logFile: string;
   /** How long a stop may take before the hub is killed. */
   stopSeconds: number;

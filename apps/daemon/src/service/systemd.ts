@@ -10,10 +10,11 @@ export const systemd: ServiceManager = {
   file: () =>
     path.join(process.env.XDG_CONFIG_HOME || path.join(homedir(), '.config'), 'systemd/user', UNIT),
 
-  definition({ words, searchPath, stopSeconds }) {
+  definition({ words, variables, stopSeconds }) {
     const command = BARRED_IN_PROGRAM.test(words[0] ?? '')
       ? ['/bin/sh', '-c', 'exec "$@"', 'sh', ...words]
       : words;
+    const assignments = Object.entries(variables).map((pair) => quoted(pair.join('=')));
     return `[Unit]
 Description=repohub: code search, records, checks and plans for coding agents
 StartLimitIntervalSec=120
@@ -22,7 +23,7 @@ StartLimitBurst=10
 [Service]
 Type=exec
 ExecStart=${command.map((word) => quoted(word.replaceAll('$', '$$$$'))).join(' ')}
-Environment=${quoted(`PATH=${searchPath}`)}
+Environment=${assignments.join(' ')}
 WorkingDirectory=/
 Restart=on-failure
 RestartSec=3

@@ -2,4 +2,5 @@
 export type * from './host-replies.ts';
 export * from './host-token.ts';
 export * from './hub-url.ts';
+export * from './lasting-path.ts';
 export * from './state-directory.ts';

@@ -15,6 +15,10 @@ export const stateFiles = {
   adminToken: 'admin-token',
   database: 'hub.db',
   lock: 'hub.lock',
+  /** Variables that the person sets for the hub. */
+  environment: 'environment',
+  /** Holds the room that a start needs, in case the disk fills up. */
+  reserve: 'reserve',
   /** A folder, with the token of each host that `repohub connect` has set up. */
   hosts: 'hosts',
   /** Only of a hub that `repohub mcp` started. */

@@ -1,6 +1,7 @@
 import { type ChildProcess, fork } from 'node:child_process';
 import { fileURLToPath } from 'node:url';
 import { HubError } from '@repohub/core';
+import { NODE_PROGRAM } from '@repohub/core/hub';
 import { endFamily, type GroupMark } from '../processes/process-group.ts';
 import type { Job, JobResult, Order, Peek, Report, Streams } from './messages.ts';
 
@@ -95,6 +96,7 @@ export class Launcher {
 
   private start(): Connection {
     const child = fork(ENTRY, [this.pipePrefix], {
+      execPath: NODE_PROGRAM,
       cwd: '/',
       env: { PATH: process.env.PATH },
       execArgv: ['--max-semi-space-size=1'],
