@@ -9,6 +9,7 @@ import {
 } from 'node:fs';
 import { beforeAll, describe, expect, it } from 'vitest';
 import { readZip, repoPlaneEntries, sha256, writeZip } from '../support/archives.ts';
+import { PROGRAM } from '../support/hub-process.ts';
 import { Records } from '../support/records.ts';
 import { CHECKLIST, mavenReport } from '../support/reports.ts';
 import { Sandbox, TEXT_INDEX_ONLY, writeFiles } from '../support/sandbox.ts';
@@ -350,4 +351,26 @@ describe("a project's records", () => {
       /no earlier project/,
     );
   });
+});
+
+it('removes the unfinished file of an export that a kill cut short, at the next start', async () => {
+  const root = sandbox.folder();
+  const destination = sandbox.folder({ 'other.unfinished': '' });
+  // It dies where the whole archive would get its name.
+  const dying = `import fs from 'node:fs'; import { syncBuiltinESMExports } from 'node:module';
+    const { renameSync } = fs;
+    fs.renameSync = (from, to) => to.endsWith('.zip') ? process.kill(process.pid, 'SIGKILL') : renameSync(from, to);
+    syncBuiltinESMExports();`;
+  const preload = `${sandbox.folder({ 'dying.mjs': dying })}/dying.mjs`;
+  const command = [process.execPath, '--import', preload, PROGRAM];
+  const killed = await sandbox.start(['--workspace', root], { command });
+  await new Records(await killed.connect(), root).save('Kept');
+  await expect(killed.post('/admin/memory.export', { project: root, destination })).rejects.toThrow(
+    'fetch failed',
+  );
+  await killed.stop();
+  expect(readdirSync(destination)).toHaveLength(2);
+
+  await sandbox.restart(killed);
+  expect(readdirSync(destination)).toEqual(['other.unfinished']);
 });

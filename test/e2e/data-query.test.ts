@@ -70,7 +70,7 @@ describe('ranges', () => {
       if (!page.next_cursor) break;
     }
     expect(ids).toEqual(Array.from({ length: 6000 }, (_, at) => at + 1));
-    appendFileSync(`${root}/many.jsonl`, '\n');
+    writeFiles(root, { 'many.jsonl': numbered(6000, (id) => `{"id":${id + 1}}`) });
     await expect(query({ cursor: second })).rejects.toMatchObject({ code: 'source_changed' });
   });
 
@@ -248,7 +248,7 @@ describe('a table', () => {
 
   it.each([
     ['clean', CLEAN],
-    ['with a BOM and CRLF', `\uFEFF${CLEAN.replaceAll('\n', '\r\n')}`],
+    ['with a BOM and CRLF', `\uFEFF${CLEAN.replace(/\n(?!lines)/g, '\r\n')}`],
     ['with CR', CLEAN.replaceAll('\n', '\r')],
     ['as UTF-16 with tabs', Buffer.from(`\uFEFF${parted('\t')}`, 'utf16le')],
     ['with semicolons', parted(';')],
@@ -321,3 +321,92 @@ describe('a table', () => {
     await expect(ask('bad.csv', content, input)).rejects.toThrow(cause);
   });
 });
+
+describe('a file that grows', () => {
+  const log = numbered(12_000, (at) => `event ${at}`);
+
+  it.each([
+    [{}, 1],
+    [{ pattern: 'event', tail: 500, item_limit: 200 }, 11_501],
+  ])('gives all pages of %j, up to where it first ended', async (input, firstLine) => {
+    let page = await ask('growing.log', `${log}\n`, { item_limit: 500, ...input });
+    const lines = page.items.map((item) => item.line);
+    while (page.next_cursor) {
+      appendFileSync(`${root}/growing.log`, 'event later\n');
+      page = await query({ cursor: page.next_cursor });
+      expect(codesOf(page)).toEqual(['source_grew']);
+      lines.push(...page.items.map((item) => item.line));
+    }
+    expect(lines).toEqual(Array.from({ length: 12_001 - firstLine }, (_, at) => at + firstLine));
+  });
+
+  it('is not taken for appended to when it was written again, only longer', async () => {
+    const { next_cursor } = await ask('rotated.log', log, { item_limit: 10 });
+    writeFiles(root, { 'rotated.log': `started\n${log}` });
+    await expect(query({ cursor: next_cursor })).rejects.toMatchObject({ code: 'source_changed' });
+  });
+});
+
+describe('ordering in JSON', () => {
+  const filtered = (values, op, value, file = 'order.jsonl') => {
+    const lines = values.map((at) => JSON.stringify({ at }));
+    const content = file.endsWith('l') ? lines.join('\n') : `[${lines.join(',\n')}]`;
+    return ask(file, content, { filters: [{ field: 'at', op, value }] });
+  };
+
+  it.each([
+    ['order.json', '24/12/2025'],
+    ['order.jsonl', '05/01/2026'],
+    ['order.jsonl', '5 Jan 2026'],
+    ['order.jsonl', 1_767_225_600],
+  ])('refuses in %s to order the date %j, and names its line', async (file, date) => {
+    await expect(filtered(['2026-02-01', date], 'gte', '2026-01-01', file)).rejects.toMatchObject({
+      code: 'decode_failed',
+      message: expect.stringMatching(/^Line 2 .* only dates written as 2026-01-31/),
+    });
+  });
+
+  it('refuses a bound that is a date in another form', async () => {
+    await expect(filtered(['2026-02-01'], 'gte', '05/01/2026')).rejects.toThrow(
+      /such as 2026-01-31/,
+    );
+  });
+
+  it.each([
+    [['2025-12-31', '2026-01-05', 'never', null], '2026-01-01', ['2026-01-05']],
+    [['2025-12-31', '2026-01-05'], '2026', ['2026-01-05']],
+    [
+      ['2026-01-01T01:00+02:00', '2025-12-31T23:00-05:00'],
+      '2026-01-01T00:00Z',
+      ['2025-12-31T23:00-05:00'],
+    ],
+    [['99', '1,200.50', 'n/a'], '100', ['1,200.50']],
+  ])('finds among %j those from %s on', async (values, bound, expected) => {
+    expect(recordsOf(await filtered(values, 'gte', bound)).map(({ at }) => at)).toEqual(expected);
+  });
+});
+
+it('keeps the line ends inside a cell, and counts lines past them', async () => {
+  const { items } = await ask(
+    'cells.csv',
+    'a,b\r\n"one\r\ntwo",3\r\n\r\n"x\ry\nz",4\r\nlast,"5"\r\n',
+  );
+  expect(items.map(({ line, record }) => [line, record.a, record.b])).toEqual([
+    [2, 'one\r\ntwo', '3'],
+    [5, 'x\ry\nz', '4'],
+    [7, 'last', '5'],
+  ]);
+});
+
+it.each(['Total,,30', ',Grand total:,30', 'SUMME,,30'])(
+  'names the row %s as a sum',
+  async (row) => {
+    const table = `name,kind,price\nTotally new,a,10\nold,b,20\n${row}\n`;
+    const over = (value) => ({ filters: [{ field: 'price', op: 'gt', value }] });
+    expect((await ask('sums.csv', table, over('5'))).warnings).toEqual([
+      { code: 'total_row', message: expect.stringMatching(/^Line 4.*line_end=3/) },
+    ]);
+    expect(codesOf(await query({ path: 'sums.csv', line_end: 3 }))).toEqual([]);
+    expect(codesOf(await query({ path: 'sums.csv', ...over('30') }))).toEqual([]);
+  },
+);

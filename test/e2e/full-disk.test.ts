@@ -1,7 +1,8 @@
 // @module-tag stress
-import { spawnSync } from 'node:child_process';
+import { spawn, spawnSync } from 'node:child_process';
+import { once } from 'node:events';
 import { appendFileSync, readFileSync, rmSync } from 'node:fs';
-import { expect, it } from 'vitest';
+import { expect, it, onTestFinished } from 'vitest';
 import { Code } from '../support/code.ts';
 import { PROGRAM } from '../support/hub-process.ts';
 import { Plans, tasksNamed } from '../support/plans.ts';
@@ -59,5 +60,59 @@ it.runIf(canMount)('refuses writes on a full disk, still answers, and recovers',
   });
   const events = readFileSync(`${state}/plans/${plans.planID}/events.jsonl`, 'utf8');
   expect(events.trim().split('\n')).toHaveLength(2);
+  expect(hub.stderr).not.toContain('unexpected failure');
+});
+
+/** The small file system outlasts each hub, since a process of its own holds it. */
+async function lastingSmallDisk() {
+  const stateDirectory = sandbox.folder();
+  const mounting = shell('mount -t tmpfs -o size=12m tmpfs "$1" && echo && exec cat');
+  const holder = spawn(NAMESPACE[0], [...NAMESPACE.slice(1), ...mounting, stateDirectory]);
+  onTestFinished(() => void holder.kill());
+  await once(holder.stdout, 'data');
+  const enter = [
+    'nsenter',
+    `--target=${holder.pid}`,
+    '--user',
+    '--mount',
+    '--preserve-credentials',
+  ];
+  const state = `/proc/${holder.pid}/root${stateDirectory}`;
+  const command = [...enter, process.execPath, PROGRAM];
+  const start = async (args) => {
+    const hub = await sandbox.start(args, { stateDirectory, command });
+    return { hub, client: await hub.connect(readFileSync(`${state}/token`, 'utf8').trim()) };
+  };
+  const fill = () =>
+    expect(() => appendFileSync(`${state}/filler`, Buffer.alloc(13e6))).toThrow(/ENOSPC/);
+  return { state, start, fill };
+}
+
+it.runIf(canMount)('starts on a full disk, again and again, and serves reads', async () => {
+  const root = sandbox.repository({
+    'a.ts': 'function needle() {}\n',
+    ...entry('slow', ['sleep', '600'], { inputs: ['a.ts'] }),
+  });
+  const args = ['--workspace', root, '--enable-runner'];
+  const { state, start, fill } = await lastingSmallDisk();
+  let { hub, client } = await start(args);
+  const memo = await new Records(client, root).save('before', { anchors: ['a.ts'] });
+  await new Plans(client, root).create(tasksNamed('Kept'));
+  await new Runs(client, root).start('slow');
+
+  for (const signal of ['SIGKILL', 'SIGTERM', 'SIGTERM', 'SIGKILL']) {
+    await hub.stop(signal);
+    fill();
+    ({ hub, client } = await start([...args, '--workspace', sandbox.folder()]));
+    fill();
+    const records = new Records(client, root);
+    expect(await records.ids({ query: 'before' })).toEqual([memo]);
+    expect(await records.text('workplan_list', {})).toContain('plan_');
+    expect(await records.text('briefing', {})).toContain('workplan_resume');
+    expect((await hub.run(['grep', '--project', root, 'needle'])).stdout).toContain('a.ts');
+  }
+
+  rmSync(`${state}/filler`);
+  expect(await new Records(client, root).save('after')).toMatch(/^memo_/);
   expect(hub.stderr).not.toContain('unexpected failure');
 });

@@ -95,3 +95,34 @@ it.each(Object.keys(faults))('says that a project was %s, and serves it again', 
   expect((await new Records(client, root).get(memoId)).freshness).toBe('fresh');
   expect((await plans.task('T-001')).evidence).toBe('proven');
 });
+
+it('names project adopt after a fresh clone in the same place, until that is done', async () => {
+  const root = sandbox.repository({ 'a.ts': '' }, 'cloned-again');
+  const first = await sandbox.start(['--workspace', root]);
+  const client = await first.connect();
+  const id = await new Records(client, root).save('Kept');
+  await new Plans(client, root).create([{ title: 'Go on' }]);
+  rmSync(root, { recursive: true });
+  sandbox.repository({ 'a.ts': '' }, 'cloned-again');
+  expect(await new Records(client, root).text('briefing', {})).toContain('repohub project adopt');
+
+  await first.stop();
+  const hub = await sandbox.restart(first, ['--workspace', root]);
+  const records = new Records(await hub.connect(), root);
+  const answers = () =>
+    Promise.all([
+      records.text('briefing', {}),
+      records.text('status', {}),
+      records.text('status', { kind: 'projects' }),
+      records.text('project_records', { query: 'kept' }),
+      records.text('project_records', { mode: 'get', id }),
+      records.text('workplan_list', {}),
+      records.text('workplan_read', {}),
+      hub.run(['project', 'add', root]).then(({ stderr }) => stderr),
+    ]);
+  const hint = /1 record and 1 plan.* repohub (project adopt tree_\w+ --project cloned-again)/;
+  for (const answer of [hub.stdout, ...(await answers())]) expect(answer).toMatch(hint);
+
+  expect((await hub.run(hint.exec(hub.stdout)[1].split(' '))).stdout).toContain('Moved 1 record');
+  for (const answer of await answers()) expect(answer).not.toContain('project adopt');
+});

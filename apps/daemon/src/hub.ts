@@ -1,6 +1,6 @@
 import { homedir } from 'node:os';
 import path from 'node:path';
-import { HubError, resolveLinks } from '@repohub/core';
+import { codeStorageFailure, HubError, resolveLinks } from '@repohub/core';
 import { findGitLayout } from '@repohub/core/files';
 import { stateFiles } from '@repohub/core/hub';
 import { destination, pino } from 'pino';
@@ -8,7 +8,12 @@ import type { ProjectRegistry } from './projects/project-registry.ts';
 import { type Services, startServices } from './services.ts';
 import type { AccessSettings } from './settings/access-settings.ts';
 import type { Settings } from './settings/settings.ts';
-import { publishUrl, withdrawUrl, writePrivateFile } from './state/claim-state.ts';
+import {
+  publishUrl,
+  withdrawUrl,
+  withReservedRoom,
+  writePrivateFile,
+} from './state/claim-state.ts';
 
 const MAX_UNWRITTEN_LOG_BYTES = 1024 * 1024;
 
@@ -51,8 +56,10 @@ export async function startHub(
       outcome: 'ok',
     });
     const { port } = new URL(server.url);
-    writePrivateFile(path.join(settings.stateDirectory, stateFiles.lastPort), port);
-    publishUrl(settings.stateDirectory, server);
+    withReservedRoom(settings.stateDirectory, () => {
+      writePrivateFile(path.join(settings.stateDirectory, stateFiles.lastPort), port);
+      publishUrl(settings.stateDirectory, server);
+    });
     services.capabilities.workplan
       ?.mirrorAll()
       .catch((err) => log.error({ err }, 'workplan failure'));
@@ -81,9 +88,11 @@ function registerWorkspaces(
   for (const folder of folders) {
     try {
       registry.add(folder);
-    } catch (error) {
+    } catch (thrown) {
+      const error = codeStorageFailure(thrown, 'start');
       if (!(error instanceof HubError)) throw error;
-      if (named.includes(folder) && error.code !== 'workspace_state_overlap') throw error;
+      const isMistake = !['workspace_state_overlap', 'storage_failure'].includes(error.code);
+      if (isMistake && named.includes(folder)) throw error;
       refusals.push(error);
     }
   }

@@ -15,6 +15,7 @@ import { TokenStore } from './auth/token-store.ts';
 import { ProjectSources } from './config/project-sources.ts';
 import { SignIns } from './dashboard/sign-ins.ts';
 import { Indexing } from './indexing.ts';
+import { EarlierProjects } from './projects/earlier-projects.ts';
 import { Groups } from './projects/groups.ts';
 import { PathLocator } from './projects/path-locator.ts';
 import { PathMap } from './projects/path-map.ts';
@@ -23,7 +24,11 @@ import { ProjectStore } from './projects/project-store.ts';
 import { Selections } from './projects/selections.ts';
 import type { ProjectServices } from './projects/target-resolver.ts';
 import type { Settings } from './settings/settings.ts';
-import { claimStateDirectory, refuseEmptiedDatabase } from './state/claim-state.ts';
+import {
+  claimStateDirectory,
+  refuseEmptiedDatabase,
+  withReservedRoom,
+} from './state/claim-state.ts';
 import type { Capabilities } from './tools.ts';
 
 const READINESS_TIME_MS = 2000;
@@ -54,6 +59,7 @@ export async function startServices(settings: Settings, log: Logger): Promise<Se
   };
   try {
     const services = buildServices(settings, log, (step) => closingSteps.push(step));
+    await services.capabilities.records?.start();
     await services.capabilities.runner?.start();
     return { ...services, close };
   } catch (error) {
@@ -79,8 +85,9 @@ function buildServices(settings: Settings, log: Logger, onClose: OnClose): Omit<
 
   const databaseFile = path.join(stateDirectory, stateFiles.database);
   refuseEmptiedDatabase(stateDirectory);
-  const database = openDatabase(databaseFile, MIGRATIONS);
-  onClose(() => database.$client.close());
+  const database = withReservedRoom(stateDirectory, () => openDatabase(databaseFile, MIGRATIONS));
+  // The room that closing sets free goes back into the reserve.
+  onClose(() => withReservedRoom(stateDirectory, () => database.$client.close()));
 
   const tokens = new TokenStore(database, stateDirectory);
   const usage = new UsageCounter(database, log);
@@ -94,13 +101,17 @@ function buildServices(settings: Settings, log: Logger, onClose: OnClose): Omit<
   const registry = new ProjectRegistry(new ProjectStore(database), stateDirectory);
   const locator = new PathLocator(registry, settings.autoRegister);
   const sources = new ProjectSources(settings, registry.store);
-  const projects = {
+  const projects: ProjectServices = {
     registry,
     locator,
     sources,
     pathMap: new PathMap(settings.pathMap),
     groups: new Groups(registry),
     selections: new Selections(database),
+    earlier: new EarlierProjects(registry.store, (from, to) => ({
+      records: records?.countAdoptable(from, to) ?? 0,
+      plans: workplan?.countOf(from.id) ?? 0,
+    })),
   };
 
   const indexing = search && new Indexing(search, registry, log);

@@ -1,4 +1,4 @@
-import type { Tool } from '@repohub/core';
+import type { BriefingSource, Tool } from '@repohub/core';
 import type { RecordService } from '@repohub/records';
 import type { RunnerService } from '@repohub/runner';
 import type { SearchService } from '@repohub/search';
@@ -20,8 +20,9 @@ export async function toolsOf(
 ): Promise<Tool[]> {
   const { briefingTool } = await import('./briefing/briefing-tool.ts');
   const { configTool } = await import('./config/config-tool.ts');
+  const projects: BriefingSource = { brief: (request) => config.projects.earlier.brief(request) };
   return [
-    briefingTool({ search, workplan, records, runner }),
+    briefingTool({ projects, search, workplan, records, runner }),
     ...(search ? (await import('@repohub/search/tools')).searchTools(search) : []),
     ...(records ? (await import('@repohub/records/tools')).recordTools(records) : []),
     ...(runner ? (await import('@repohub/runner/tools')).runnerTools(runner) : []),

@@ -9,6 +9,8 @@ export interface Project {
   root: string;
   /** How files without a byte order mark are decoded. */
   encoding: string;
+  /** Folders in it, from its top, that are projects which the caller's token may not reach. */
+  offLimits?: string[];
 }
 
 export interface Group {

@@ -1,7 +1,7 @@
 import { realpathSync } from 'node:fs';
 import path from 'node:path';
 import { HubError, isMissingPath, systemCode } from './errors.ts';
-import { METADATA_FOLDERS } from './project.ts';
+import { METADATA_FOLDERS, type Project } from './project.ts';
 
 /** Whether `candidate` is `folder` or lies below it. Both must be absolute and normalised. */
 export function isInside(folder: string, candidate: string): boolean {
@@ -32,26 +32,45 @@ export function resolveLinks(given: string): string {
   return absolute;
 }
 
+/** What a caller may read: a folder, less those in it that are off limits. */
+export type Boundary = Pick<Project, 'root' | 'offLimits'>;
+
+/** `relative` starts at the project's top. */
+export function isOffLimits({ offLimits }: Pick<Boundary, 'offLimits'>, relative: string): boolean {
+  return offLimits?.some((folder) => isInside(`/${folder}`, `/${relative}`)) ?? false;
+}
+
 /**
- * Turns a caller's path into one relative to the project, with links resolved.
- * The project's own folder is the empty string.
+ * An absolute path as one from the project's top, which is the empty string. It follows no link, and
+ * the path need not exist. `subject` starts each refusal.
  */
-export function resolveInProject(root: string, given: string, field: string): string {
-  if (given === '.') return '';
-  const resolved = resolveLinks(path.resolve(root, given));
-  const subject = `${field} ${JSON.stringify(given)}`;
-  if (!isInside(root, resolved)) {
+export function relativeInProject(boundary: Boundary, absolute: string, subject: string): string {
+  if (!isInside(boundary.root, absolute)) {
     throw new HubError(
       'workspace_escape',
       `${subject} leads out of the project. Use a path in it.`,
     );
   }
-
-  const relative = path.relative(root, resolved);
+  const relative = path.relative(boundary.root, absolute);
   if (relative.split('/').some((name) => METADATA_FOLDERS.has(name))) {
     throw new HubError('invalid_argument', `${subject} is repository metadata, which is not read.`);
   }
+  if (isOffLimits(boundary, relative)) {
+    const message = `${subject} is in another project, which this token cannot reach.`;
+    throw new HubError('permission_denied', message);
+  }
+  return relative;
+}
 
+/**
+ * Turns a caller's path into one relative to the project, with links resolved.
+ * The project's own folder is the empty string.
+ */
+export function resolveInProject(boundary: Boundary, given: string, field: string): string {
+  if (given === '.') return '';
+  const resolved = resolveLinks(path.resolve(boundary.root, given));
+  const subject = `${field} ${JSON.stringify(given)}`;
+  const relative = relativeInProject(boundary, resolved, subject);
   try {
     realpathSync.native(resolved);
   } catch (error) {

@@ -11,7 +11,9 @@ import type { Database } from '@repohub/core/database';
 import { residentThread, ThreadPool } from '@repohub/core/threads';
 import type { SymbolLocator, SymbolQuestion } from './anchors/symbols.ts';
 import type { MaintenanceTasks } from './backup/index.ts';
+import { removeLeftovers } from './backup/leftovers.ts';
 import type { FileHits } from './reading/citing-memos.ts';
+import type { Owners } from './record.ts';
 import type { CitingMemo } from './replies.ts';
 import { Citations } from './store/citations.ts';
 import { countRecords, hasRecords } from './store/count-records.ts';
@@ -78,6 +80,11 @@ export class RecordService implements BriefingSource {
     return this.thread.run(name, input);
   };
 
+  /** Tidies up after an earlier hub that was killed. */
+  start(): Promise<void> {
+    return removeLeftovers(this.settings.stateDirectory);
+  }
+
   /** Exports and restores, one at a time. */
   readonly maintain: ThreadPool<MaintenanceTasks>['run'] = (name, input) =>
     this.maintenance.run(name, input);
@@ -105,9 +112,12 @@ export class RecordService implements BriefingSource {
     return { sections: sections.flat() };
   }
 
-  /** How many records a repository or a worktree has. */
-  countOf(ownerId: string): number {
-    return countRecords(this.database, ownerId);
+  /** How many of a project's records another one lacks. */
+  countAdoptable(from: Owners, to: Owners): number {
+    return (
+      countRecords(this.database, from.id, to.id) +
+      countRecords(this.database, from.repositoryId, to.repositoryId)
+    );
   }
 
   async close(): Promise<void> {

@@ -8,7 +8,10 @@ import { shellWord } from './output.ts';
 /** What a person needs next. The token itself is left out, since this may end up in a log. */
 export function welcomeText({ url, services }: Hub, stateDirectory: string): string {
   const projects = services.projects.registry.store.active;
-  const served = projects.map((row) => `Serving ${row.alias}: ${printable(row.root)}`);
+  const served = projects.flatMap((row) => [
+    `Serving ${row.alias}: ${printable(row.root)}`,
+    ...services.projects.earlier.warningsFor(row).map(({ message }) => message),
+  ]);
   const client = new HubClient({ stateDir: stateDirectory });
   const tokenFile = shellWord(path.join(stateDirectory, stateFiles.agentToken));
 

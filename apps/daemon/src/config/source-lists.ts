@@ -35,7 +35,7 @@ export function checkSource(
   const isPrivateRoot = list !== 'symbol_index' && path.isAbsolute(value);
   const place = isPrivateRoot
     ? resolveLinks(value)
-    : path.join(project.root, resolveInProject(project.root, value, list));
+    : path.join(project.root, resolveInProject(project, value, list));
   if (isPrivateRoot && (isInside(stateDirectory, place) || isInside(place, stateDirectory))) {
     throw new HubError('workspace_state_overlap', `${subject} overlaps the hub's state directory.`);
   }

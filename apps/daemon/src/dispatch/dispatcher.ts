@@ -1,6 +1,7 @@
 import {
   checkDepth,
   DEFAULT_TIME_LIMIT_MS,
+  type ErrorCode,
   HubError,
   jsonBytes,
   renderWarnings,
@@ -13,7 +14,7 @@ import { closest } from 'fastest-levenshtein';
 import type { Logger } from 'pino';
 import type { Activity } from '../activity/activity.ts';
 import { subjectOf } from '../activity/subjects.ts';
-import { type Principal, requireScope } from '../auth/principal.ts';
+import { mayReach, type Principal, requireScope } from '../auth/principal.ts';
 import type { ProjectServices, TargetArguments } from '../projects/target-resolver.ts';
 import { asArguments, parseArguments } from './model-arguments.ts';
 import { otherCheckoutWarning } from './other-checkout.ts';
@@ -29,6 +30,7 @@ import {
 
 /** How long past its time limit a handler may take to return what it has. */
 const DEADLINE_GRACE_MS = 2000;
+const NOT_FOUND_CODES: ErrorCode[] = ['record_not_found', 'PLAN_NOT_FOUND'];
 
 export interface ToolEntry {
   tool: Tool;
@@ -78,12 +80,17 @@ export class Dispatcher {
       const entry = this.admit(name, given, principal);
       requestBytes = jsonBytes(given);
       value = await this.run(entry, given, caller, reached);
-      const warning = reached.isFromElsewhere
-        ? await otherCheckoutWarning(reached.projects)
-        : undefined;
-      answer = answerOf(entry.tool, value, warning, caller, envelope);
+      const warnings = [
+        ...(reached.isFromElsewhere ? [await otherCheckoutWarning(reached.projects)] : []),
+        ...(entry.tool.mentionsAdoption?.(value) ? this.adoptionWarnings(reached, principal) : []),
+      ];
+      answer = answerOf(entry.tool, value, warnings, caller, envelope);
     } catch (error) {
       failure = toFailure(error, this.log);
+      if (NOT_FOUND_CODES.includes(failure.code)) {
+        for (const { message } of this.adoptionWarnings(reached, principal))
+          failure.message += ` ${message}`;
+      }
       answer = {
         result: failureResult(isWrite ? withMutationState(failure) : failure),
         structuredBytes: 0,
@@ -167,6 +174,15 @@ export class Dispatcher {
     );
   }
 
+  /** A call that named no project, as a list of them all, concerns each that the token may reach. */
+  private adoptionWarnings({ projects }: Reached, principal: Principal): Warning[] {
+    const { registry, earlier } = this.projects;
+    const reachable = registry.store.active.filter((row) => mayReach(principal, row.repositoryId));
+    return (projects.length > 0 ? projects : reachable).flatMap((each) =>
+      earlier.warningsFor(each),
+    );
+  }
+
   private unknownTool(name: string, principal: Principal): HubError {
     const names = this.toolsFor(principal).map(({ tool }) => tool.name);
     const shown = name.slice(0, 100);
@@ -180,19 +196,19 @@ interface Answer {
   structuredBytes: number;
 }
 
-/** `warning` is the dispatcher's own, and joins the tool's in both forms of the reply. */
+/** `warnings` are the dispatcher's own, and join the tool's in both forms of the reply. */
 function answerOf(
   tool: Tool,
   value: { warnings?: Warning[] },
-  warning: Warning | undefined,
+  warnings: Warning[],
   { resultMode }: Caller,
   envelope: object | undefined,
 ): Answer {
-  const warned = warning ? { ...value, warnings: [...(value.warnings ?? []), warning] } : value;
+  const warned =
+    warnings.length > 0 ? { ...value, warnings: [...(value.warnings ?? []), ...warnings] } : value;
   const structured = envelope ? { ...envelope, result: warned } : warned;
   const json = JSON.stringify(structured);
-  const render = (): string =>
-    [tool.render(value), ...renderWarnings(warning ? [warning] : [])].join('\n');
+  const render = (): string => [tool.render(value), ...renderWarnings(warnings)].join('\n');
   const result = successResult(resultMode, structured, json, render);
   return { result, structuredBytes: result.structuredContent ? Buffer.byteLength(json) : 0 };
 }

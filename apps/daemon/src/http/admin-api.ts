@@ -54,7 +54,11 @@ function listGroup(group: string, { projects }: Services): Group {
 export const adminOperations = {
   'project.add': operation(
     { path: absolutePath, alias: name.optional(), encoding: name.optional() },
-    (input, services) => listProject(services.projects.registry.add(input.path, input), services),
+    (input, services) => {
+      const row = services.projects.registry.add(input.path, input);
+      const warnings = services.projects.earlier.warningsFor(row);
+      return { ...listProject(row, services), ...(warnings.length > 0 && { warnings }) };
+    },
   ),
   'project.move': operation({ project: name, path: absolutePath }, (input, services) =>
     listProject(services.projects.registry.move(input.project, input.path), services),

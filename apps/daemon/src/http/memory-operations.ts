@@ -1,19 +1,10 @@
 import path from 'node:path';
 import { HubError, limitField, resolveLinks } from '@repohub/core';
+import type { EarlierProject } from '../projects/earlier-projects.ts';
 import { toProject } from '../projects/project-registry.ts';
 import type { ProjectRow } from '../projects/project-store.ts';
 import { recordsOf } from '../required-capabilities.ts';
-import type { Services } from '../services.ts';
 import { absolutePath, locate, name, operation, served } from './admin-operation.ts';
-
-export interface EarlierProject {
-  id: string;
-  alias: string;
-  path: string;
-  removed_at: string | null;
-  records: number;
-  plans: number;
-}
 
 const byteLimit = limitField(2 ** 32);
 
@@ -41,11 +32,11 @@ export const memoryOperations = {
     },
   ),
   'project.earlier': operation({ project: name }, (input, services): EarlierProject[] =>
-    earlierProjects(served(input.project, services), services),
+    services.projects.earlier.of(served(input.project, services)),
   ),
   'project.adopt': operation({ project: name, earlier: name }, async (input, services) => {
     const to = served(input.project, services);
-    const from = chooseEarlier(input.earlier, earlierProjects(to, services));
+    const from = chooseEarlier(input.earlier, services.projects.earlier.of(to));
     const row = services.projects.registry.store.byId(from.id) as ProjectRow;
     const adopted = await recordsOf(services).run('adopt', { from: row, to });
     await services.capabilities.runner?.run('adopt', { from: row, to });
@@ -54,27 +45,6 @@ export const memoryOperations = {
     return { ...adopted, plans: plans ?? 0, project: to.alias, from: from.path };
   }),
 };
-
-/** Every other project, registered or not, that has records or plans which `heir` lacks. */
-function earlierProjects(heir: ProjectRow, services: Services): EarlierProject[] {
-  const records = recordsOf(services);
-  return services.projects.registry.store.all
-    .filter((row) => row.id !== heir.id)
-    .map((row) => {
-      const memos = row.repositoryId === heir.repositoryId ? 0 : records.countOf(row.repositoryId);
-      const { id, alias, root, removedAt } = row;
-      const plans = services.capabilities.workplan?.countOf(id) ?? 0;
-      return {
-        id,
-        alias,
-        path: root,
-        removed_at: removedAt,
-        records: memos + records.countOf(id),
-        plans,
-      };
-    })
-    .filter((earlier) => earlier.records + earlier.plans > 0);
-}
 
 function chooseEarlier(given: string, choices: EarlierProject[]): EarlierProject {
   const folder = path.isAbsolute(given) ? resolveLinks(given) : undefined;

@@ -122,7 +122,8 @@ export class ProjectRegistry {
       return new HubError(
         'project_not_registered',
         `${row.root} is no longer the checkout that was registered as ${row.alias}. ` +
-          'To serve what is there now, a person runs repohub project add on it.',
+          'To serve what is there now, a person runs repohub project add on it, and then ' +
+          'repohub project adopt to keep the earlier records and plans.',
       );
     }
     return this.overlapWith(row.root);

@@ -1,4 +1,5 @@
 import { EventEmitter } from 'node:events';
+import { isDeepStrictEqual } from 'node:util';
 import type { Database } from '@repohub/core/database';
 import { and, eq, inArray } from 'drizzle-orm';
 import { groupMembers, projects } from '../state/schema.ts';
@@ -39,6 +40,8 @@ export class ProjectStore extends EventEmitter<{ changed: [] }> {
 
   /** `replaced` is retired in the same transaction, and leaves its groups to the new row. */
   save(row: ProjectRow, replaced?: ProjectRow): void {
+    // Each start adds its workspaces again, and must not need room on the disk for that.
+    if (!replaced && isDeepStrictEqual(row, this.byId(row.id))) return;
     this.change(() => {
       const { database } = this;
       database

@@ -10,6 +10,7 @@ import {
 import { closest } from 'fastest-levenshtein';
 import { mayReach, type Principal } from '../auth/principal.ts';
 import type { ProjectSources } from '../config/project-sources.ts';
+import type { EarlierProjects } from './earlier-projects.ts';
 import { ALL_GROUP, type Groups } from './groups.ts';
 import type { PathLocator } from './path-locator.ts';
 import type { PathMap } from './path-map.ts';
@@ -32,6 +33,7 @@ export interface ProjectServices {
   selections: Selections;
   sources: ProjectSources;
   pathMap: PathMap;
+  earlier: EarlierProjects;
 }
 
 /** Decides which projects one call is about. What the token may not reach is never named. */
@@ -90,7 +92,14 @@ export class TargetResolver {
   private served(row: ProjectRow): Project {
     const problem = this.services.registry.problemWith(row);
     if (problem) throw problem;
-    return toProject(row);
+    const offLimits = this.principal.repositoryIds ? this.unreachableIn(row) : [];
+    return { ...toProject(row), ...(offLimits.length > 0 && { offLimits }) };
+  }
+
+  private unreachableIn({ root }: ProjectRow): string[] {
+    return this.services.registry.store.active
+      .filter((row) => isInside(root, row.root) && !mayReach(this.principal, row.repositoryId))
+      .map((row) => path.relative(root, row.root));
   }
 
   private split(rows: ProjectRow[], cwd?: string): Target {

@@ -1,4 +1,5 @@
-import { chmodSync, existsSync, mkdirSync, readFileSync, rmSync } from 'node:fs';
+import { randomBytes } from 'node:crypto';
+import { chmodSync, existsSync, mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { HubError, messageOf } from '@repohub/core';
 import { cannotOpen } from '@repohub/core/database';
@@ -6,6 +7,8 @@ import { statIfPresent } from '@repohub/core/files';
 import { stateFiles } from '@repohub/core/hub';
 import writeFileAtomic from 'write-file-atomic';
 import { type ProcessLock, tryLock } from './process-lock.ts';
+
+const RESERVED_BYTES = 512 * 1024;
 
 /** Makes this process the state directory's only hub. A refusal changes nothing in it. */
 export function claimStateDirectory(directory: string): ProcessLock {
@@ -38,6 +41,25 @@ export function refuseEmptiedDatabase(directory: string): void {
   const file = path.join(directory, stateFiles.database);
   const hasServed = existsSync(path.join(directory, stateFiles.agentToken));
   if (hasServed && statIfPresent(file)?.size === 0) throw cannotOpen(file, 'it is empty');
+}
+
+/**
+ * A start has to write a little: SQLite's shared index, and the hub's URL. So the hub holds some room
+ * in a file, and lends it to that work, in order to start and serve reads on a full disk too.
+ */
+export function withReservedRoom<Result>(directory: string, work: () => Result): Result {
+  const file = path.join(directory, stateFiles.reserve);
+  rmSync(file, { force: true });
+  try {
+    return work();
+  } finally {
+    try {
+      // A file system that compresses would store zeros in no room at all.
+      writeFileSync(file, randomBytes(RESERVED_BYTES), { mode: 0o600 });
+    } catch {
+      // The file keeps as much as there was room for.
+    }
+  }
 }
 
 export function writePrivateFile(file: string, text: string): void {

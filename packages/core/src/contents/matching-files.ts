@@ -9,10 +9,14 @@ import { resolveLinks } from '../safe-paths.ts';
 
 const WILDCARD = /[*?[{]/;
 
-/** A glob that starts at the project's top. One that matches a folder covers all that is in it. */
+/**
+ * A glob that starts at the project's top. One that matches a folder covers all that is in it.
+ * It compares in Unicode's composed form, since on macOS Git and the disk spell one name differently.
+ */
 export class PathPattern {
   /** The folder or file that holds every match. */
   readonly base: string;
+  private readonly composedBase: string;
   private readonly matcher: GlobMatcher;
   /** The most names that a match can have. */
   private readonly depth: number;
@@ -26,22 +30,33 @@ export class PathPattern {
     const names = glob === '.' ? ['**'] : glob.split('/');
     const firstWild = names.findIndex((name) => WILDCARD.test(name));
     this.base = names.slice(0, firstWild < 0 ? undefined : firstWild).join('/');
-    this.matcher = compileGlob(names.join('/'), true, true);
+    this.composedBase = this.base.normalize();
+    this.matcher = compileGlob(names.join('/').normalize(), true, true);
     this.depth = names.some((name) => name.includes('**')) ? Infinity : names.length;
   }
 
   /** Unlike `covers`, it does not look at the folders above the path. */
   matches(path: string): boolean {
-    return this.matcher(path, '');
+    return this.matcher(path.normalize(), '');
   }
 
   mayMatchBelow(folder: string): boolean {
     return folder.split('/').length < this.depth;
   }
 
-  covers(path: string): boolean {
-    if (!path.startsWith(this.base)) return false;
-    for (let end = path.length; end >= this.base.length && end > 0; ) {
+  /** Whether every match lies below this folder. */
+  liesBelow(folder: string): boolean {
+    return this.composedBase.startsWith(`${folder.normalize()}/`);
+  }
+
+  mayCover(path: string): boolean {
+    return path.normalize().startsWith(this.composedBase);
+  }
+
+  covers(given: string): boolean {
+    const path = given.normalize();
+    if (!path.startsWith(this.composedBase)) return false;
+    for (let end = path.length; end >= this.composedBase.length && end > 0; ) {
       if (this.matcher(path.slice(0, end), '')) return true;
       end = path.lastIndexOf('/', end - 1);
     }
@@ -64,7 +79,7 @@ export async function matchingFiles(
   const files = new Set<string>();
   for (const pattern of patterns) {
     const covered = (paths: string[]): string[] => paths.filter((path) => pattern.covers(path));
-    const nearby = entries.filter((entry) => entry.startsWith(pattern.base));
+    const nearby = entries.filter((entry) => pattern.mayCover(entry));
     const reachable = nearby.filter((entry) => isPlainFolder(posix.dirname(entry)));
     let found = covered(reachable.flatMap((entry) => filesAt(root, entry, deadline)));
     if (found.length === 0 && isPlainFolder(posix.dirname(pattern.base))) {

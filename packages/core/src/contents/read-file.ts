@@ -1,6 +1,6 @@
 import { closeSync, constants, fstatSync, openSync, type Stats } from 'node:fs';
 import { HubError, systemCode } from '../errors.ts';
-import { resolveInProject } from '../safe-paths.ts';
+import { type Boundary, resolveInProject } from '../safe-paths.ts';
 import { openText, UTF8 } from '../text/index.ts';
 
 /** A path that has become a link or a pipe since it was checked is neither followed nor waited on. */
@@ -20,17 +20,17 @@ export function openForReading(file: string): number {
 
 /** Reads a file that a caller names in `field`. Each refusal names that field. */
 export function readProjectFile(
-  root: string,
+  boundary: Boundary,
   given: string,
   field: string,
   maxBytes: number,
   encoding = UTF8,
 ): ProjectFile {
-  const path = resolveInProject(root, given, field);
+  const path = resolveInProject(boundary, given, field);
   const subject = `${field} ${JSON.stringify(given)}`;
   let descriptor: number | undefined;
   try {
-    descriptor = openForReading(`${root}/${path}`);
+    descriptor = openForReading(`${boundary.root}/${path}`);
     const stats = fstatSync(descriptor);
     if (!stats.isFile()) throw new HubError('invalid_argument', `${subject} is not a file.`);
     if (stats.size > maxBytes) {

@@ -2,7 +2,7 @@ import { appendFileSync, existsSync } from 'node:fs';
 import { type BetterSQLite3Database, drizzle } from 'drizzle-orm/better-sqlite3';
 import { migrate } from 'drizzle-orm/better-sqlite3/migrator';
 import { readMigrationFiles } from 'drizzle-orm/migrator';
-import { HubError, isDatabaseDamage, messageOf } from '../errors.ts';
+import { HubError, isDatabaseDamage, messageOf, systemCode } from '../errors.ts';
 import { connectSqlite, type Sqlite } from './sqlite.ts';
 
 const RESTING_LOG_BYTES = 16 * 1024 * 1024;
@@ -24,7 +24,12 @@ export function openDatabase(file: string, migrationsFolder: string): Database {
   } catch (error) {
     client.close();
     if (error instanceof HubError) throw error;
-    throw cannotOpen(file, messageOf(error));
+    if (!/^SQLITE_(?:FULL|IOERR_SHM|IOERR_WRITE)/.test(String(systemCode(error))))
+      throw cannotOpen(file, messageOf(error));
+    throw new HubError(
+      'storage_failure',
+      `${file} cannot be opened, and its disk seems to be full. Make a little room; the folder index beside it can be deleted.`,
+    );
   }
 }
 

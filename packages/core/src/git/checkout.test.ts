@@ -3,7 +3,9 @@ import fc from 'fast-check';
 import { expect, it } from 'vitest';
 import { jumbleOf, runs } from '../../../../test/support/fuzzing.ts';
 import { Sandbox, writeFiles } from '../../../../test/support/sandbox.ts';
+import { PathPattern } from '../contents/index.ts';
 import { Checkout } from './checkout.ts';
+import { executeGit } from './execute-git.ts';
 
 const sandbox = new Sandbox();
 const name = jumbleOf(['a', 'A ', ' -> ', '??', ':(top)', '"', '\t', '\n', 'é'], 4)
@@ -29,4 +31,24 @@ it("reads Git's lists and status whatever the files are called", async () => {
     rmSync(top, { recursive: true });
   });
   await fc.assert(property, runs(1));
+});
+
+it('reads names that Git gives composed and the disk has decomposed, as on macOS', async () => {
+  const [folder, file] = ['café', 'résumé.ts'].map((name) => name.normalize('NFD'));
+  const top = sandbox.repository({ [`${folder}/${file}`]: 'one', [`${folder}/b.ts`]: 'one' });
+  const first = sandbox.git(top, 'rev-parse', 'HEAD').trim();
+  sandbox.git(`${top}/${folder}`, 'mv', file, 'moved.ts');
+  sandbox.commit(top);
+  writeFiles(top, { [`${folder}/b.ts`]: 'two' });
+  const composing = async (job) => {
+    const outcome = await executeGit(job);
+    return { ...outcome, output: outcome.output?.normalize('NFC') };
+  };
+  const checkout = new Checkout(`${top}/${folder}`, Date.now() + 60_000, composing);
+
+  const changed = (await checkout.differencesFrom(first)).map(({ path }) => path);
+  expect(changed).toEqual(['moved.ts', file.normalize('NFC'), 'b.ts']);
+  expect(changed.filter((path) => new PathPattern(file).covers(path))).toHaveLength(1);
+  expect(new PathPattern('**/résumé.*'.normalize('NFC')).covers(`${folder}/${file}`)).toBe(true);
+  expect((await checkout.removalOf(file, first)).renamedTo).toBe('moved.ts');
 });

@@ -29,6 +29,8 @@ export interface Removal {
  * that folder. An answer is undefined where there is no repository, or Git cannot run.
  */
 export class Checkout {
+  /** What Git said when it last gave no answer, as a sentence. */
+  problem: string | undefined;
   private readonly answers = new Map<string, Promise<string | undefined>>();
   private found: { place: GitPlace | undefined } | undefined;
 
@@ -86,9 +88,16 @@ export class Checkout {
     return source && pattern ? { source, line: Number(line), pattern } : undefined;
   }
 
-  /** Gives the cause if Git failed. The caller must switch off what would run a diff's programs. */
-  async stream(args: string[], output: GitOutput): Promise<string | undefined> {
-    return this.place ? streamGit(this.place, args, output) : 'there is no repository';
+  /**
+   * Gives the cause if Git failed. The caller must switch off what would run a diff's programs.
+   * `excluded` are folders to leave out, for a command that ends with `--` and its paths.
+   */
+  async stream(
+    args: string[],
+    output: GitOutput,
+    excluded: string[] = [],
+  ): Promise<string | undefined> {
+    return this.place ? streamGit(this.place, args, output, excluded) : 'There is no repository.';
   }
 
   /** Untracked files count. */
@@ -169,7 +178,8 @@ export class Checkout {
       '--name-status',
     ];
     const fields = splitOutput((await this.ask(['diff-tree', ...options, parent, commit])) ?? '');
-    const from = fields.findIndex((field, at) => at % 3 === 1 && field === file);
+    const composed = file.normalize();
+    const from = fields.findIndex((field, at) => at % 3 === 1 && field.normalize() === composed);
     return { parent, renamedTo: from < 0 ? undefined : fields[from + 1] };
   }
 
@@ -180,18 +190,23 @@ export class Checkout {
     const output = await this.ask(['status', '--porcelain', '-z', ...options, '--', within], true);
     if (!place || output === undefined) return undefined;
 
-    const prefix = path.relative(place.top, this.root);
-    const pathAt = 'XY '.length + (prefix === '' ? 0 : prefix.length + 1);
+    // Folders are counted, since on macOS Git may spell their names with fewer characters.
+    const depth = path.relative(place.top, this.root).split('/').filter(Boolean).length;
     return splitOutput(output).map((line) => ({
-      path: withoutFinalSlash(line.slice(pathAt)),
+      path: withoutFinalSlash(line.slice('XY '.length).split('/').slice(depth).join('/')),
       isNew: /[A?]/.test(line.slice(0, 2)),
     }));
   }
 
   private get place(): GitPlace | undefined {
     if (!this.found) {
-      const { root: folder, deadline, execute } = this;
+      const { root: folder, deadline } = this;
       const top = findGitLayout(folder)?.top;
+      const execute: ExecuteGit = async (job) => {
+        const outcome = await this.execute(job);
+        this.problem = outcome.problem ?? this.problem;
+        return outcome;
+      };
       this.found = { place: top ? { top, folder, deadline, execute } : undefined };
     }
     return this.found.place;

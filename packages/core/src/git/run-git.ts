@@ -1,8 +1,11 @@
 import { spawn } from 'node:child_process';
 import { HubError } from '../errors.ts';
-import type { ExecuteGit } from './execute-git.ts';
+import { type ExecuteGit, problemIn } from './execute-git.ts';
 
-const MAX_COMPLAINT_LENGTH = 300;
+const KEPT_STDERR_LENGTH = 4096;
+/** The operator's own choices of configuration. Other variables could point Git at another repository. */
+const PASSED_VARIABLES =
+  /^(?:PATH|HOME|XDG_CONFIG_HOME|GIT_CONFIG_(?:GLOBAL|SYSTEM|NOSYSTEM|KEY_\d+|VALUE_\d+))$/;
 
 export type GitSettings = [key: string, value: string][];
 
@@ -43,16 +46,23 @@ export function streamGit(
   { top, folder, deadline }: GitPlace,
   args: string[],
   output: GitOutput,
+  excluded: string[],
 ): Promise<string | undefined> {
-  const git = spawn('git', ['-C', folder, ...args], {
-    env: environmentFor(top, []),
+  // Git excludes nothing while all paths count as literal, so then each says that for itself.
+  const pathsAt = excluded.length > 0 ? args.indexOf('--') + 1 : args.length;
+  const paths = [
+    ...args.slice(pathsAt).map((path) => `:(literal)${path}`),
+    ...excluded.map((path) => `:(exclude,literal)${path}`),
+  ];
+  const git = spawn('git', ['-C', folder, ...args.slice(0, pathsAt), ...paths], {
+    env: { ...environmentFor(top, []), ...(paths.length > 0 && { GIT_LITERAL_PATHSPECS: '0' }) },
     stdio: ['ignore', typeof output === 'number' ? output : 'pipe', 'pipe'],
   });
   const timer = setTimeout(() => git.kill('SIGKILL'), Math.max(0, deadline - Date.now()) + 1);
   let complaint = '';
   let hasEnough = false;
   git.stderr?.setEncoding('utf8').on('data', (text: string) => {
-    complaint = (complaint + text).slice(-MAX_COMPLAINT_LENGTH);
+    complaint = (complaint + text).slice(-KEPT_STDERR_LENGTH);
   });
   git.stdout?.on('data', (chunk: Buffer) => {
     hasEnough ||= typeof output !== 'number' && !output(chunk);
@@ -61,9 +71,7 @@ export function streamGit(
   return new Promise<string | undefined>((resolve) => {
     git.on('error', (error) => resolve(error.message));
     git.on('close', (code) =>
-      resolve(
-        code === 0 || hasEnough ? undefined : complaint.trim().split('\n').at(-1) || 'it was ended',
-      ),
+      resolve(code === 0 || hasEnough ? undefined : (problemIn(complaint) ?? 'It was ended.')),
     );
   }).finally(() => clearTimeout(timer));
 }
@@ -80,21 +88,21 @@ export function splitOutput(output: string): string[] {
 
 function environmentFor(top: string, own: GitSettings): NodeJS.ProcessEnv {
   const settings = [...NO_PROGRAMS, ...own];
-  const { PATH, HOME, XDG_CONFIG_HOME } = process.env;
+  // The operator's settings, such as `safe.directory`, come first, so that the hub's own win.
+  const first = Number(process.env.GIT_CONFIG_COUNT) || 0;
   const pairs = settings.flatMap(([key, value], index) => [
-    [`GIT_CONFIG_KEY_${index}`, key],
-    [`GIT_CONFIG_VALUE_${index}`, value],
+    [`GIT_CONFIG_KEY_${first + index}`, key],
+    [`GIT_CONFIG_VALUE_${first + index}`, value],
   ]);
+  const passed = Object.keys(process.env).filter((name) => PASSED_VARIABLES.test(name));
   return {
-    PATH,
-    HOME,
-    XDG_CONFIG_HOME,
+    ...Object.fromEntries(passed.map((name) => [name, process.env[name]])),
     GIT_WORK_TREE: top,
     GIT_OPTIONAL_LOCKS: '0',
     GIT_LITERAL_PATHSPECS: '1',
     // A partial clone would fetch what it lacks, through a program of its own choice.
     GIT_ALLOW_PROTOCOL: '',
-    GIT_CONFIG_COUNT: String(settings.length),
+    GIT_CONFIG_COUNT: String(first + settings.length),
     ...Object.fromEntries(pairs),
   };
 }

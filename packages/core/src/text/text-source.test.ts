@@ -44,7 +44,9 @@ it('decodes in pieces as the library decodes a whole file', () => {
     writeFileSync(file, bytes);
     const expected = Buffer.from(iconv.decode(bytes, encoding)).toString();
     expect(readInSteps(encoding, step).toString()).toBe(expected);
-    expect(readProjectFile(folder, 'text', 'path', 1e6, encoding).bytes.toString()).toBe(expected);
+    expect(readProjectFile({ root: folder }, 'text', 'path', 1e6, encoding).bytes.toString()).toBe(
+      expected,
+    );
   });
   fc.assert(property, runs(40));
 });

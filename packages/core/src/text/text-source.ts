@@ -27,11 +27,15 @@ export function byteOrderMarkOf(start: Buffer): { bytes: Buffer; encoding: strin
 }
 
 /** As in ripgrep, a byte order mark decides the encoding and is not part of the text. */
-export function openText(descriptor: number, fallbackEncoding: string): TextSource {
+export function openText(
+  descriptor: number,
+  fallbackEncoding: string,
+  endOffset = Number.POSITIVE_INFINITY,
+): TextSource {
   readSync(descriptor, head.fill(0), 0, head.length, 0);
   const mark = byteOrderMarkOf(head);
   const encoding = mark?.encoding ?? fallbackEncoding;
-  const raw = new RawSource(descriptor, mark?.bytes.length ?? 0);
+  const raw = new RawSource(descriptor, mark?.bytes.length ?? 0, endOffset);
   return encoding === UTF8 ? raw : new DecodedSource(raw, encoding);
 }
 
@@ -42,11 +46,13 @@ class RawSource implements TextSource {
   constructor(
     private readonly descriptor: number,
     readonly startOffset: number,
+    private readonly endOffset: number,
   ) {
     this.position = startOffset;
   }
 
-  read(target: Buffer, offset: number, length: number): number {
+  read(target: Buffer, offset: number, room: number): number {
+    const length = Math.min(room, this.endOffset - this.position);
     let total = 0;
     while (total < length) {
       const count = readSync(

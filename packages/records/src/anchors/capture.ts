@@ -51,7 +51,7 @@ export async function captureAnchors(
   const anchors = new Map<string, Anchor>();
   const texts: string[] = [];
   for (const place of places) {
-    const file = memory.files.read(project.root, place.path, 'anchors:');
+    const file = memory.files.read(project, place.path, 'anchors:');
     const name = place.symbol;
     const symbol = name
       ? onlySymbol(

@@ -154,7 +154,8 @@ export class AnchorJudge {
 
   private open(path: string): SourceFile | HubError {
     try {
-      return this.context.memory.files.read(this.context.project.root, path, 'the file');
+      // Whoever wrote the memo could reach the file, and its freshness is the same for every reader.
+      return this.context.memory.files.read({ root: this.context.project.root }, path, 'the file');
     } catch (error) {
       if (error instanceof HubError) return error;
       throw error;

@@ -1,3 +1,4 @@
+import type { Boundary } from '@repohub/core';
 import { resolveInProject } from '@repohub/core';
 import { type ProjectFile, readProjectFile } from '@repohub/core/contents';
 import { type FileStamp, isSettled, sameStamp, stampOf, statIfPresent } from '@repohub/core/files';
@@ -53,14 +54,15 @@ export class SourceFiles {
   });
 
   /** A refusal names `field`. */
-  read(root: string, given: string, field: string): SourceFile {
-    const absolute = `${root}/${resolveInProject(root, given, field)}`;
+  read(boundary: Boundary, given: string, field: string): SourceFile {
+    const { root } = boundary;
+    const absolute = `${root}/${resolveInProject(boundary, given, field)}`;
     const known = this.known.get(absolute);
     if (known && hasStamp(absolute, known.stamp) && absolute === `${root}/${known.path}`)
       return known;
 
     const now = Date.now();
-    const file = new SourceFile(readProjectFile(root, given, field, MAX_FILE_BYTES));
+    const file = new SourceFile(readProjectFile(boundary, given, field, MAX_FILE_BYTES));
     if (isSettled(file.stamp, now)) this.known.set(absolute, file);
     return file;
   }

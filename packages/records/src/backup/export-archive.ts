@@ -1,4 +1,4 @@
-import { createWriteStream, existsSync, renameSync, rmSync, statSync } from 'node:fs';
+import { createWriteStream, existsSync, renameSync, statSync } from 'node:fs';
 import path from 'node:path';
 import type { Readable } from 'node:stream';
 import { pipeline } from 'node:stream/promises';
@@ -18,6 +18,7 @@ import {
   VERSION,
 } from './archive-format.ts';
 import { checkFileCount, checkSize } from './export-limits.ts';
+import { noteUnfinished, UNFINISHED_ENDING } from './leftovers.ts';
 import { contextFor, type Workshop } from './workshop.ts';
 
 export interface ExportJob {
@@ -52,7 +53,7 @@ export async function exportArchive(workshop: Workshop, job: ExportJob): Promise
     secrets_included: false,
     entries: await entriesIn(workshop.scratch),
   };
-  const file = await writeArchive(workshop.scratch, manifest, folder, byteLimit);
+  const file = await writeArchive(workshop, manifest, folder, byteLimit);
   return replyFor(file, counts);
 }
 
@@ -104,7 +105,7 @@ async function entriesIn(scratch: string): Promise<Entry[]> {
 
 /** The archive gets its name only once it is whole and on the disk. */
 async function writeArchive(
-  scratch: string,
+  { scratch, stateDirectory }: Workshop,
   manifest: Manifest,
   folder: string,
   byteLimit: number,
@@ -114,7 +115,8 @@ async function writeArchive(
   checkSize(unpacked, byteLimit);
 
   const stem = `${FORMAT}-${manifest.created_at.replace(/[-:]|\.\d+/g, '')}`;
-  const unfinished = path.join(folder, `.${stem}-${process.pid}.unfinished`);
+  const unfinished = path.join(folder, `.${stem}-${process.pid}${UNFINISHED_ENDING}`);
+  noteUnfinished(stateDirectory, unfinished);
   try {
     const zip = new ZipFile();
     const packed = zip.outputStream as Readable;
@@ -134,7 +136,6 @@ async function writeArchive(
     renameSync(unfinished, file);
     return file;
   } catch (error) {
-    if (statIfPresent(unfinished)) rmSync(unfinished);
     if (error instanceof HubError || !systemCode(error)) throw error;
     throw badDestination(`it cannot be written to (${systemCode(error)})`);
   }

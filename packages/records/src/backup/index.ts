@@ -1,11 +1,12 @@
 /** The work of the maintenance thread, whose entry file lists the parts of an archive. */
-import { mkdirSync, rmSync } from 'node:fs';
-import path from 'node:path';
+
+import { mkdirSync } from 'node:fs';
 import type { ArchivePart } from '@repohub/core/archive';
 import { joinDatabase } from '@repohub/core/database';
 import type { RecordSettings } from '../record-service.ts';
 import type { BackupReply } from '../replies.ts';
 import { type ExportJob, exportArchive } from './export-archive.ts';
+import { removeLeftovers, scratchIn } from './leftovers.ts';
 import { type Restored, type RestoreJob, restoreArchive } from './restore-archive.ts';
 import type { Workshop } from './workshop.ts';
 
@@ -19,14 +20,13 @@ export type MaintenanceTasks = {
 
 export function maintenanceTasks(settings: RecordSettings, parts: ArchivePart[]): MaintenanceTasks {
   const { stateDirectory } = settings;
-  const scratch = path.join(stateDirectory, 'scratch');
-  const clearScratch = (): void => rmSync(scratch, { recursive: true, force: true });
+  const scratch = scratchIn(stateDirectory);
 
   const task =
     <Job, Result>(work: (workshop: Workshop, job: Job) => Promise<Result>) =>
     async (job: Job): Promise<Result> => {
-      // A hub that was killed may have left some behind.
-      clearScratch();
+      // A thread that crashed may have left some behind.
+      await removeLeftovers(stateDirectory);
       mkdirSync(scratch, { mode: 0o700 });
       const database = joinDatabase(settings.databaseFile);
       try {
@@ -34,7 +34,7 @@ export function maintenanceTasks(settings: RecordSettings, parts: ArchivePart[])
       } finally {
         // Closing rolls back a transaction that a failure left open.
         database.$client.close();
-        clearScratch();
+        await removeLeftovers(stateDirectory);
       }
     };
   return { export: task(exportArchive), restore: task(restoreArchive) };

@@ -4,6 +4,7 @@ import {
   type BriefingSection,
   foldersUpFrom,
   IMPORTANCE,
+  isOffLimits,
   plural,
   preview,
   printable,
@@ -43,7 +44,9 @@ export async function briefCheckpoint(
     ...line('Still to check', listIn(payload, 'remaining_checks').join('; '), IMPORTANCE.normal),
     ...line('Risks', listIn(payload, 'risks').join('; '), IMPORTANCE.low),
   ];
-  return [{ name: 'checkpoint', lines }, sectionOf(await changesSince(call, checkpoint, written))];
+  const changes = await changesSince(call, checkpoint, written);
+  const visible = changes?.filter((change) => !isOffLimits(call.project, change));
+  return [{ name: 'checkpoint', lines }, sectionOf(visible)];
 }
 
 async function changesSince(

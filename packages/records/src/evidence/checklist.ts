@@ -1,3 +1,4 @@
+import type { Boundary } from '@repohub/core';
 import { HubError, messageOf, printable, sha256Of } from '@repohub/core';
 import { PathPattern, readProjectFile } from '@repohub/core/contents';
 import type { Checkout } from '@repohub/core/git';
@@ -28,13 +29,12 @@ const checklistSchema = z.strictObject({
 
 export type Checklist = z.output<typeof checklistSchema> & { path: string; hash: string };
 
-export async function readChecklist(checkout: Checkout, given: string): Promise<Checklist> {
-  const { path, bytes } = readProjectFile(
-    checkout.root,
-    given,
-    'checklist_path',
-    MAX_CHECKLIST_BYTES,
-  );
+export async function readChecklist(
+  boundary: Boundary,
+  checkout: Checkout,
+  given: string,
+): Promise<Checklist> {
+  const { path, bytes } = readProjectFile(boundary, given, 'checklist_path', MAX_CHECKLIST_BYTES);
   const text = bytes.toString();
   const excess = yamlExcess(text);
   if (excess) throw unusable(path, `it ${excess.cause}`);
@@ -66,6 +66,6 @@ async function requireTracked(checkout: Checkout, path: string): Promise<void> {
   const isTracked = !checkout.isInRepository || (await checkout.isTracked(path));
   if (isTracked === false) throw unusable(path, 'a checklist must be tracked by Git. Add it first');
   if (isTracked) return;
-  const message = `Git could not say whether ${printable(path)} is tracked. Check that git status works there.`;
+  const message = `Git could not say whether ${printable(path)} is tracked. ${checkout.problem ?? 'Check that git status works there.'}`;
   throw new HubError('backend_unavailable', message);
 }

@@ -38,7 +38,9 @@ export function coverageOf(payload: Payload): Coverage {
   return { patterns: listIn(payload, 'applies_to'), reportPath: textIn(payload, 'source_path') };
 }
 
-export function isReport({ reportPath }: Coverage, path: string): boolean {
+export function isReport(coverage: Coverage, given: string): boolean {
+  // On macOS, Git composes the accents of a name that the disk keeps apart.
+  const [reportPath, path] = [coverage.reportPath.normalize(), given.normalize()];
   const isWithin = reportPath !== '' && isInside(`/${reportPath}`, `/${path}`);
   return path === reportPath || (isWithin && /\.(xml|txt)$/i.test(path));
 }

@@ -60,14 +60,15 @@ export class EvidenceJudge {
     const differences = await this.checkout.differencesFrom(commit);
     if (!differences) {
       const head = await this.checkout.head();
-      const reason = `It ran on commit ${commit}, which cannot be compared with this worktree.`;
+      const reason =
+        `It ran on commit ${commit}, which cannot be compared with this worktree. ${this.checkout.problem ?? ''}`.trim();
       return { validity: head && head !== commit ? 'stale' : 'unknown', reason };
     }
     const patterns = coverage.patterns.map((glob) => new PathPattern(glob));
     const matters = (path: string): boolean =>
       !isReport(coverage, path) &&
       // Git names a submodule, and not the files that differ in it.
-      patterns.some((pattern) => pattern.covers(path) || pattern.base.startsWith(`${path}/`));
+      patterns.some((pattern) => pattern.covers(path) || pattern.liesBelow(path));
     const changed = [...new Set(differences.map((file) => file.path))].filter(matters);
     return changed.length === 0 ? { validity: 'current' } : staleBy(changed);
   }
@@ -98,7 +99,7 @@ export class EvidenceJudge {
     const path = textIn(payload, 'checklist_path');
     if (!path) return false;
     try {
-      const { bytes } = readProjectFile(this.checkout.root, path, 'checklist', MAX_CHECKLIST_BYTES);
+      const { bytes } = readProjectFile(this.checkout, path, 'checklist', MAX_CHECKLIST_BYTES);
       return sha256Of(bytes) !== payload.checklist_hash;
     } catch (error) {
       if (error instanceof HubError) return true;

@@ -13,7 +13,7 @@ const START_PRECISION_MS = 1000;
 
 export async function importReport(call: RecordCall, input: ImportInput): Promise<Written> {
   const { store, project, deadline } = call;
-  const job = { root: project.root, input, deadline };
+  const job = { project, input, deadline };
   const evidence = await call.resources.fileWork.run('readEvidence', job, deadline);
   const coverage = coverageOf(evidence.payload);
   const files = await call.evidence.filesOf(coverage);

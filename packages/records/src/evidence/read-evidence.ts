@@ -1,3 +1,4 @@
+import type { Project } from '@repohub/core';
 import { HubError, jsonBytes, preview, sha256Of } from '@repohub/core';
 import { Checkout } from '@repohub/core/git';
 import type { Payload } from '../record.ts';
@@ -20,13 +21,17 @@ export interface Evidence extends Pick<Report, 'writtenAt' | 'startedAt'> {
 }
 
 export async function readEvidence(job: {
-  root: string;
+  project: Project;
   input: ImportInput;
   deadline: number;
 }): Promise<Evidence> {
-  const { root, input, deadline } = job;
-  const report = readReport(root, input.path, input.byte_limit || DEFAULT_REPORT_BYTES);
-  const checklist = await readChecklist(new Checkout(root, deadline), input.checklist_path);
+  const { project, input, deadline } = job;
+  const report = readReport(project, input.path, input.byte_limit || DEFAULT_REPORT_BYTES);
+  const checklist = await readChecklist(
+    project,
+    new Checkout(project.root, deadline),
+    input.checklist_path,
+  );
   const { configuration } = input;
   if (!checklist.configurations.includes(configuration)) {
     const choices = checklist.configurations.map((name) => JSON.stringify(name)).join(', ');

@@ -21,7 +21,7 @@ const REPORT = JSON.parse(checkReport({ started_at: time, finished_at: time, sub
 it('reads a damaged report, or refuses it with a code', async () => {
   const read = (content) => {
     writeFileSync(`${root}/report`, content);
-    expect(readReport(root, 'report', 1e6).startedAt).not.toBeNaN();
+    expect(readReport({ root }, 'report', 1e6).startedAt).not.toBeNaN();
   };
   const reports = fc.oneof(damagedJson(REPORT), damagedBytes(PYTEST_REPORT));
   await assertReadsOrRefuses(reports, read, HubError);
@@ -30,7 +30,7 @@ it('reads a damaged report, or refuses it with a code', async () => {
 it('reads a damaged checklist, or refuses it with a code', async () => {
   const read = (content) => {
     writeFileSync(`${root}/checklist`, content);
-    return readChecklist(new Checkout(root, Date.now() + 60_000), 'checklist');
+    return readChecklist({ root }, new Checkout(root, Date.now() + 60_000), 'checklist');
   };
   const selfHolding = CHECKLIST.replace('[default, 20]', '&list [*list]');
   const checklists = fc.oneof(damagedJson(parse(CHECKLIST)), damagedBytes(CHECKLIST, selfHolding));

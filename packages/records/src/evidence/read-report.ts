@@ -1,5 +1,6 @@
 import { readdirSync } from 'node:fs';
 import { posix } from 'node:path';
+import type { Boundary } from '@repohub/core';
 import { HubError, printable, resolveInProject, sha256Of } from '@repohub/core';
 import { type ProjectFile, readProjectFile } from '@repohub/core/contents';
 import { statIfPresent } from '@repohub/core/files';
@@ -8,8 +9,9 @@ import { parseCheckReport } from './check-report.ts';
 import { unusable } from './documents.ts';
 import { countOf, type Report, type ReportContent } from './report.ts';
 
-export function readReport(root: string, given: string, byteLimit: number): Report {
-  const path = resolveInProject(root, given, 'path');
+export function readReport(boundary: Boundary, given: string, byteLimit: number): Report {
+  const { root } = boundary;
+  const path = resolveInProject(boundary, given, 'path');
   const isFolder = statIfPresent(`${root}/${path}`)?.isDirectory();
   const paths = isFolder ? reportsIn(root, path) : [path];
   const size = paths.reduce((sum, file) => sum + (statIfPresent(`${root}/${file}`)?.size ?? 0), 0);
@@ -18,7 +20,7 @@ export function readReport(root: string, given: string, byteLimit: number): Repo
     throw new HubError('limit_exceeded', message);
   }
 
-  const files = paths.map((file) => readProjectFile(root, file, 'path', byteLimit));
+  const files = paths.map((file) => readProjectFile(boundary, file, 'path', byteLimit));
   const text = (files[0] as ProjectFile).bytes.toString().trimStart();
   const isJunit = isFolder || text.startsWith('<');
   if (!isJunit && !text.startsWith('{')) {

@@ -78,5 +78,6 @@ async function basisWarnings({ checkout }: RecordCall, memo: StoredRecord): Prom
   } catch (error) {
     if (!hasCode(error, 'deadline_exceeded')) throw error;
   }
-  return warn('memo_basis_unknown', 'but Git could not say where the worktree stands');
+  const cause = checkout.problem ? ` (${checkout.problem})` : '';
+  return warn('memo_basis_unknown', `but Git could not say where the worktree stands${cause}`);
 }

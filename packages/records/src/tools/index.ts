@@ -30,6 +30,7 @@ function queryTool(service: RecordService): Tool {
     scope: 'hub.read',
     annotations: { readOnlyHint: true },
     render: renderRecords,
+    mentionsAdoption: ({ items }) => items.length === 0,
     async handler(input, call) {
       const { owner, deadline } = call;
       if (input.cursor) return service.run('nextPage', { input, owner, deadline });

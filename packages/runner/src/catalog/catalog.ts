@@ -92,7 +92,7 @@ function addTo(byId: Map<string, Entry[]>, entry: Entry): void {
 
 function readEntry({ boundary, path, name: file }: Source): Outcome {
   try {
-    const { bytes } = readProjectFile(boundary, path, 'The manifest', MAX_MANIFEST_BYTES);
+    const { bytes } = readProjectFile({ root: boundary }, path, 'The manifest', MAX_MANIFEST_BYTES);
     if (!isUtf8(bytes)) throw new ManifestError('It is not UTF-8. Save it again as that.');
     const text = bytes.toString().replace(/\r\n?/g, '\n');
     if (README_NAME.test(path) && !text.startsWith('---')) return undefined;

@@ -71,6 +71,6 @@ function privateSources(root: string, deadline: number): Source[] {
 
 function projectSources(boundary: string, root: string, deadline: number): Source[] {
   if (!statIfPresent(path.join(boundary, root))) return [];
-  const paths = filesAt(boundary, resolveInProject(boundary, root, 'The root'), deadline);
+  const paths = filesAt(boundary, resolveInProject({ root: boundary }, root, 'The root'), deadline);
   return paths.map((file) => ({ boundary, path: file, name: file }));
 }

@@ -92,7 +92,7 @@ function proposalsOf(
 ): Proposal[] {
   const file = ecosystem.files.find((name) => paths.includes(name)) as string;
   try {
-    const { bytes } = readProjectFile(root, file, 'The file', MAX_BUILD_FILE_BYTES);
+    const { bytes } = readProjectFile({ root }, file, 'The file', MAX_BUILD_FILE_BYTES);
     const proposals = ecosystem.propose(bytes.toString().replace(/\r\n?/g, '\n'), paths, root);
     if (proposals.length === 0)
       notes.push(`${file} has no command that looks like a check or a build.`);

@@ -43,7 +43,7 @@ export async function listUnignored(root: string, deadline: number): Promise<Lis
 
 class GitLister {
   private readonly pacer = new Pacer();
-  /** Whether each folder seen is reached without a link. */
+  /** Whether each folder seen is reached without a link, by its name in the form that Git gives on macOS. */
   private readonly folders = new Map<string, boolean>();
   private readonly links: string[] = [];
   private untrackedFolders = 0;
@@ -63,7 +63,7 @@ class GitLister {
       checkout.excludesFile(),
     ]);
     if (!entries || !untracked) {
-      const message = `Git could not list ${base || 'the project'}. Check that git status works there, or declare inputs.`;
+      const message = `Git could not list ${base || 'the project'}. ${checkout.problem ?? 'Check that git status works there.'} An entry that declares inputs needs no Git.`;
       throw new HubError('backend_unavailable', message);
     }
     for (const file of ruleFilesOf(layout, checkout.root, excludesFile))
@@ -90,7 +90,7 @@ class GitLister {
         .split('/')
         .some((name) => name === '..' || METADATA_FOLDERS.has(name));
       if (isReadable && stats?.isFile()) this.listing.add(target, ORIGIN);
-      else if (stats && !this.folders.get(target)) this.listing.unseen.push(link);
+      else if (stats && !this.folders.get(target.normalize())) this.listing.unseen.push(link);
     }
   }
 
@@ -107,13 +107,13 @@ class GitLister {
 
   /** False where a link or a file has taken the place of a folder that Git still lists. */
   private enter(folder: string): boolean {
-    const known = this.folders.get(folder);
+    const known = this.folders.get(folder.normalize());
     if (known !== undefined) return known;
     const absolute = posix.join(this.root, folder);
     const isPlain =
       (folder === '.' || this.enter(posix.dirname(folder))) &&
       lstatSync(absolute, { throwIfNoEntry: false })?.isDirectory() === true;
-    this.folders.set(folder, isPlain);
+    this.folders.set(folder.normalize(), isPlain);
     if (!isPlain) return false;
 
     this.listing.dependOn(absolute);
@@ -150,7 +150,7 @@ function ruleFilesOf(
     ...['index', 'config.worktree'].map((name) => `${gitDir}/${name}`),
     ...['config', 'info/exclude'].map((name) => `${commonDir}/${name}`),
     ...above.map((candidate) => `${candidate}/.gitignore`),
-    `${homedir()}/.gitconfig`,
+    process.env.GIT_CONFIG_GLOBAL || `${homedir()}/.gitconfig`,
     `${userFolder}/config`,
     excludesFile || `${userFolder}/ignore`,
   ];

@@ -22,7 +22,12 @@ export async function readTestReports(
   let room = MAX_TOTAL_BYTES;
   for (const path of written.filter((name) => /\.xml$/i.test(name))) {
     try {
-      const { bytes } = readProjectFile(root, path, 'The report', Math.min(MAX_REPORT_BYTES, room));
+      const { bytes } = readProjectFile(
+        { root },
+        path,
+        'The report',
+        Math.min(MAX_REPORT_BYTES, room),
+      );
       room -= bytes.length;
       if (bytes.includes('<testsuite')) reports.push(parseJunit(bytes.toString()).cases);
     } catch (error) {

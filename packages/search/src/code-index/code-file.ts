@@ -38,8 +38,14 @@ export class CodeFiles {
 
   /** Each refusal names `field`. */
   read(given: string, field = 'The file'): CodeFile {
-    const { root, encoding } = this.site;
-    const { path, bytes, stats } = readProjectFile(root, given, field, MAX_PARSED_BYTES, encoding);
+    const { site } = this;
+    const { path, bytes, stats } = readProjectFile(
+      site,
+      given,
+      field,
+      MAX_PARSED_BYTES,
+      site.encoding,
+    );
     const isBinary = bytes.includes(0);
     return {
       path,

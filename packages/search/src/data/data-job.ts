@@ -1,4 +1,4 @@
-import type { Warning } from '@repohub/core';
+import type { Boundary, Warning } from '@repohub/core';
 import type { FileStamp } from '@repohub/core/files';
 
 export const DATA_MODES = ['text_range', 'json', 'jsonl', 'delimited', 'log'] as const;
@@ -14,7 +14,7 @@ export type DataSource =
   /** `file` is absolute, and has no link in it. */
   | { kind: 'file'; file: string; sha256?: string }
   /** A file as a commit has it; with no path, the commit's message and patch. */
-  | { kind: 'git'; root: string; commit: string; path?: string };
+  | ({ kind: 'git'; commit: string; path?: string } & Boundary);
 
 export interface FieldFilter {
   field: string;
@@ -49,6 +49,8 @@ export interface DataJob {
   maxItemBytes: number;
   /** For a later page: how many items to pass over. The reading then ends with its window. */
   skip?: number;
+  /** For a later page: how large the file was for the first. What was appended since is not read. */
+  size?: number;
   deadline: number;
 }
 
@@ -89,4 +91,13 @@ export interface DataResult {
   /** Of a file, when the reading began. */
   stamp: FileStamp;
   table?: { columns: string[]; delimiter: string; header_line: number };
+}
+
+export const GROWN: Warning = {
+  code: 'source_grew',
+  message: 'The file has grown since the first call began. These pages end where it ended then.',
+};
+
+export function hasGrown(before: FileStamp, now: FileStamp): boolean {
+  return now.ino === before.ino && now.size > before.size;
 }

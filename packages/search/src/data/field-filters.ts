@@ -4,7 +4,13 @@ import { Malformed, type NumberStyle, numberInCell, plainNumber } from './cell-n
 import type { DataJob, FieldFilter } from './data-job.ts';
 
 const ORDERINGS: FieldFilter['op'][] = ['lt', 'lte', 'gt', 'gte'];
-const ISO_DATE = /^\d{4}-\d\d-\d\d/;
+/** A month will do, as the start of its days. */
+const ISO_DATE = /^\d{4}-\d\d(?:$|-\d\d)/;
+const ISO_MOMENT = /^\d{4}-\d\d-\d\d[T ]\d\d:\d\d[\d:.]*(?:Z|[+-]\d\d:?\d\d)$/;
+const OTHER_DATE =
+  /^(?:\d\d?[-./]\d\d?[-./]\d{4}|\d\d?\/\d\d?\/\d\d|\d{4}[-./]\d\d?[-./]\d\d?)(?![\d.])/;
+/** A number that JSON has in quotes is read as one in a table's cell is. */
+const QUOTED_NUMBERS: NumberStyle = { decimalMark: '.', delimiter: ',' };
 
 /** Takes a field's value, and a way to have it with no number rounded. */
 export type ValueTest = (value: unknown, exactly: () => unknown) => boolean;
@@ -34,8 +40,10 @@ export function valueTest(
   }
   if (wanted === undefined && type !== 'null') throw refusal(given, 'needs a value');
   if (op === 'contains') return containsTest(given, caseSensitive);
-  const isBound = style && ORDERINGS.includes(op) && type !== 'string';
-  const filter = isBound ? withPlainBound(given, style) : given;
+  // JSON's texts can be versions or ids, so there only a date is refused as a bound.
+  const isBound =
+    ORDERINGS.includes(op) && type !== 'string' && (style || OTHER_DATE.test(wanted ?? ''));
+  const filter = isBound ? withPlainBound(given, style ?? QUOTED_NUMBERS) : given;
   if (!isValid(filter)) throw refusal(filter, `has a value that is no ${type}`);
   const compare = style ? cellComparison(filter, style) : jsonComparison(filter);
   const holds = HOLDS[op];
@@ -82,15 +90,29 @@ function containsTest(filter: FieldFilter, caseSensitive: boolean): ValueTest {
 }
 
 /** With no `value_type`, the filter's text is read as whatever the field holds. */
-function jsonComparison({ op, value: wanted = '', value_type: type }: FieldFilter): Comparison {
+function jsonComparison({
+  field,
+  op,
+  value: wanted = '',
+  value_type: type,
+}: FieldFilter): Comparison {
   const allows = (...types: string[]): boolean => type === undefined || types.includes(type);
   const digits = allows('integer', 'number') ? plainNumber(wanted) : undefined;
   const number = Number(digits);
   const ordersNumbers = digits !== undefined && ORDERINGS.includes(op);
+  const ordersDates = !type && ORDERINGS.includes(op) && ISO_DATE.test(wanted);
   return (value, exactly) => {
-    // As texts, "99" would come after "1000".
-    const written = ordersNumbers && typeof value === 'string' ? plainNumber(value) : undefined;
-    if (written && digits) return compareNumber(written, digits);
+    const isText = typeof value === 'string';
+    // A word such as "never" is neither before nor after a date or a number.
+    if ((ordersDates || ordersNumbers) && isText && !/\d/.test(value)) return undefined;
+    if (ordersDates && (isText || typeof value === 'number'))
+      return compareDates(String(value), wanted, field);
+    // As texts, "99" would come after "1000". A year alone still orders dates.
+    if (ordersNumbers && isText && !ISO_DATE.test(value))
+      return compareNumber(
+        plainNumber(value) ?? numberInCell(value, field, QUOTED_NUMBERS),
+        digits,
+      );
     if (typeof value === 'string')
       return allows('string') ? compareTexts(value, wanted) : undefined;
     if (typeof value === 'boolean')
@@ -119,12 +141,19 @@ function cellComparison(
     const cell = value as string;
     if (cell === '' && (isOrder || digits)) return undefined;
     if (digits) return compareNumber(numberInCell(cell, field, style), digits);
-    if (needsIsoDate && !ISO_DATE.test(cell)) {
-      const subject = `has ${JSON.stringify(cell.slice(0, 40))} in ${JSON.stringify(field)}`;
-      throw new Malformed(`${subject}, and only dates written as 2026-01-31 can be ordered`);
-    }
-    return compareTexts(cell, wanted.trim());
+    return needsIsoDate ? compareDates(cell, wanted, field) : compareTexts(cell, wanted.trim());
   };
+}
+
+function compareDates(date: string, bound: string, field: string): number {
+  if (!ISO_DATE.test(date)) {
+    const subject = `has ${JSON.stringify(date.slice(0, 40))} in ${JSON.stringify(field)}`;
+    throw new Malformed(`${subject}, and only dates written as 2026-01-31 can be ordered`);
+  }
+  // Two time zones do not order as texts.
+  const haveZones = ISO_MOMENT.test(bound) && ISO_MOMENT.test(date);
+  const apart = haveZones ? Date.parse(date) - Date.parse(bound) : Number.NaN;
+  return Number.isNaN(apart) ? compareTexts(date, bound.trim()) : apart;
 }
 
 function compareTexts(left: string, right: string): number {

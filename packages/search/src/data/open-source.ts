@@ -61,7 +61,7 @@ async function openFile(
 
 /** Into a file that has no name, so that it is read like any other and nothing is left behind. */
 async function copyFromGit(
-  { root, commit: given, path: file }: Extract<DataSource, { kind: 'git' }>,
+  { root, offLimits, commit: given, path: file }: Extract<DataSource, { kind: 'git' }>,
   name: string,
   deadline: number,
 ): Promise<number> {
@@ -70,7 +70,7 @@ async function copyFromGit(
   if (!commit)
     throw new HubError(
       'source_not_found',
-      `${name} names no commit that Git finds in this project.`,
+      `${name} names no commit that Git finds in this project. ${checkout.problem ?? ''}`.trim(),
     );
   const blob = `${commit}:./${file}`;
   const size = file === undefined ? 0 : await checkout.blobSize(blob);
@@ -86,9 +86,10 @@ async function copyFromGit(
   const failure = await checkout.stream(
     file === undefined ? show : ['cat-file', 'blob', blob],
     descriptor,
+    file === undefined ? offLimits : undefined,
   );
   if (!failure) return descriptor;
   closeSync(descriptor);
   checkDeadline(deadline);
-  throw new HubError('source_not_found', `Git cannot read ${name}: ${failure}`);
+  throw new HubError('source_not_found', `Git cannot read ${name}. ${failure}`);
 }

@@ -24,12 +24,12 @@ class ExactTokenizer extends Tokenizer {
 
 export function readJson(reader: SourceReader, job: DataJob, window: ItemWindow): Warning[] {
   const sink = new RecordSink(job, 'json_value', window);
+  let line = 1;
   const follower = new PointerFollower(job, (value) =>
-    sink.add({ value: isObject(value) ? value : { value } }),
+    sink.add({ endLine: line, value: isObject(value) ? value : { value } }),
   );
   const tokenizer = new ExactTokenizer();
   const parser = new TokenParser();
-  let line = 1;
   let depth = 0;
   let offset = 0;
   parser.onValue = (info): void => follower.take(info, offset);

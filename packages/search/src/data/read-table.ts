@@ -5,10 +5,13 @@ import { type DataJob, type DataResult, MAX_RECORD_BYTES } from './data-job.ts';
 import type { ItemWindow } from './item-window.ts';
 import { RecordSink } from './record-sink.ts';
 import type { SourceReader } from './source-reader.ts';
-import { columnFor, findLayout, firstLineOf, optionsFor, widthOf } from './table-layout.ts';
+import { columnFor, findLayout, heightOf, optionsFor, widthOf } from './table-layout.ts';
 
 const SAMPLED_LINES = 200;
 const MAX_COLUMNS = 4096;
+/** How spreadsheets and people label a row that sums up others. */
+const TOTAL_LABEL =
+  /^(?:(?:grand |sub[ -]?)?total(?:s|e|es|t)?(?: g[eé]n[eé]ral| geral)?|sum|(?:gesamt|zwischen)?summe|gesamt(?:ergebnis)?|totaal|summa|suma|итого|всего|[合総总小總][計计]|[합총소]계)\s*(?:\(.{0,30}\))?\s*:?$/i;
 
 export async function readTable(
   reader: SourceReader,
@@ -32,9 +35,10 @@ export async function readTable(
 
   let lastLine = headerEnd;
   const isDone = (): boolean => window.isFull || lastLine > job.lastLine;
-  const take = (raw: string[], { lines }: { lines: number }): null => {
-    lastLine = headerEnd + lines;
-    const line = firstLineOf(raw, lastLine);
+  const totals = { count: 0, line: 0, label: '' };
+  const take = (raw: string[]): null => {
+    const line = lastLine + 1;
+    lastLine += heightOf(raw);
     const cells = raw.map((cell) => cell.trim());
     const width = widthOf(cells);
     if (width === 0 || window.isFull || line < job.firstLine || line > job.lastLine) return null;
@@ -50,10 +54,10 @@ export async function readTable(
         `has ${size}, where the header on line ${layout.headerLine} has ${columns.length} (header_line names another)`,
       );
     } else {
-      sink.add({
-        line,
-        value: Object.fromEntries(columns.map((column, at) => [column, cells[at]])),
-      });
+      const value = Object.fromEntries(columns.map((column, at) => [column, cells[at]]));
+      const label = cells.find(Boolean) ?? '';
+      if (sink.add({ line, value }) && TOTAL_LABEL.test(label))
+        Object.assign(totals, { count: totals.count + 1, line, label });
     }
     return null;
   };
@@ -80,9 +84,26 @@ export async function readTable(
     }
   }
   return {
-    warnings: [...layout.warnings, ...sink.finish()],
+    warnings: [...layout.warnings, ...totalWarnings(totals), ...sink.finish()],
     table: { columns, delimiter, header_line: layout.headerLine },
   };
+}
+
+/** Such a row stays a record, since "Total" can be a name too. */
+function totalWarnings({
+  count,
+  line,
+  label,
+}: {
+  count: number;
+  line: number;
+  label: string;
+}): Warning[] {
+  if (count === 0) return [];
+  const others =
+    count > 1 ? `, and so ${count > 2 ? 'do' : 'does'} ${plural(count - 1, 'earlier row')}` : '';
+  const message = `Line ${line}, ${JSON.stringify(label)}, looks like a sum of other rows${others}. It is counted as a record; line_end=${line - 1} leaves it out.`;
+  return [{ code: 'total_row', message }];
 }
 
 function* textsFrom(reader: SourceReader, { name }: DataJob, fromLine: number): Generator<string> {

@@ -13,6 +13,8 @@ const ABSENT = '';
 /** One record of any format. */
 export interface Row {
   line?: number;
+  /** For a fault in a record whose first line is not known. */
+  endLine?: number;
   value: unknown;
   /** The same, with no number rounded, where `value` may have one. */
   exactly?(): unknown;
@@ -65,23 +67,24 @@ export class RecordSink {
     this.counted = job.countBy === undefined ? undefined : fieldOf(job.countBy);
   }
 
-  add(row: Row): void {
+  /** Gives whether the row passed the filters. */
+  add(row: Row): boolean {
     const index = this.recordCount++;
     const { value, line } = row;
     this.noteFields(value, index);
     const exactly = (): unknown => row.exactly?.() ?? value;
     try {
       for (const { field, passes } of this.tests) {
-        if (!passes(field.read(value), () => field.read(exactly()))) return;
+        if (!passes(field.read(value), () => field.read(exactly()))) return false;
       }
     } catch (error) {
       if (!(error instanceof Malformed)) throw error;
-      this.reject(line ?? 0, error.message);
-      return;
+      this.reject(line ?? row.endLine ?? 0, error.message);
+      return false;
     }
     if (this.counted) {
       this.count(this.counted, value, exactly);
-      return;
+      return true;
     }
     // Records before the line at which reading began were not counted.
     const record_index = this.job.firstLine > 1 ? undefined : index;
@@ -91,6 +94,7 @@ export class RecordSink {
       record_index,
       record: this.project(exactly()),
     }));
+    return true;
   }
 
   reject(line: number, problem: string): void {

@@ -3,6 +3,7 @@ import { closeSync, fstatSync, readSync } from 'node:fs';
 import { HubError, type Warning } from '@repohub/core';
 import { sameStamp, stampOf } from '@repohub/core/files';
 import type { DataJob, DataResult } from './data-job.ts';
+import { GROWN, hasGrown } from './data-job.ts';
 import { ItemWindow, STOPPED_UNFILTERED } from './item-window.ts';
 import { openSource } from './open-source.ts';
 import { readJson } from './read-json.ts';
@@ -34,9 +35,11 @@ export async function runQuery(job: DataJob): Promise<DataResult> {
   const descriptor = await openSource(job);
   try {
     const stamp = stampOf(fstatSync(descriptor));
-    const reader = new SourceReader(descriptor, job);
+    const size = job.size ?? stamp.size;
+    // The files of /proc have text, and a size of zero.
+    const reader = new SourceReader(descriptor, job, size || Number.POSITIVE_INFINITY);
     const { window, warnings, table } = job.bytes
-      ? readBytes(descriptor, stamp.size, job)
+      ? readBytes(descriptor, size, job)
       : await (job.tail ? readTail(reader, job, job.tail) : read(reader, job));
 
     const isCapped = window.isFull && job.skip === undefined;
@@ -47,7 +50,8 @@ export async function runQuery(job: DataJob): Promise<DataResult> {
     if (window.isTailCut) warnings.push(TAIL_CUT);
     if (isCapped) warnings.unshift(STOPPED_UNFILTERED);
     if (reader.isOverdue) warnings.unshift(OVERDUE);
-    if (!sameStamp(stamp, fstatSync(descriptor))) warnings.push(CHANGED);
+    const now = fstatSync(descriptor);
+    if (!sameStamp(stamp, now)) warnings.push(hasGrown(stamp, now) ? GROWN : CHANGED);
     const matched = job.tail ? window.kept.length : window.matched;
     const isComplete = !isCapped && !window.isTailCut && !isSkipping && !reader.isOverdue;
     return { window: window.kept, matched, isComplete, warnings, stamp, table };

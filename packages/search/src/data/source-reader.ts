@@ -23,11 +23,12 @@ export class SourceReader {
   constructor(
     private readonly descriptor: number,
     private readonly job: DataJob,
+    private readonly size: number,
   ) {}
 
   /** As UTF-8. A chunk holds only until the next is asked for. */
   *chunks(): Generator<Buffer> {
-    const text = openText(this.descriptor, this.job.encoding);
+    const text = openText(this.descriptor, this.job.encoding, this.size);
     const room = Buffer.allocUnsafe(CHUNK_BYTES);
     let endsLinesWithReturn: boolean | undefined;
     for (;;) {
@@ -84,7 +85,9 @@ export class SourceReader {
 
   private decode({ bytes, isFirstCut }: LineBlock, first: number): string {
     const raw = bytes.toString();
-    const text = bytes.includes(CARRIAGE_RETURN) ? raw.replace(/\r(?=\n|$)/g, '') : raw;
+    // In a table, only the parser can tell a row's end from a line break in a cell.
+    const dropsReturns = this.job.mode !== 'delimited' && bytes.includes(CARRIAGE_RETURN);
+    const text = dropsReturns ? raw.replace(/\r(?=\n|$)/g, '') : raw;
     const isSuspect = this.job.encoding !== UTF8 || (!isFirstCut && !isUtf8(bytes));
     const faultAt = isSuspect ? text.indexOf('\uFFFD') : -1;
     if (faultAt < 0) return text;

@@ -7,7 +7,7 @@ const DELIMITERS = [',', ';', '\t', '|'];
 const SAMPLED_ROWS = 50;
 const NAMED_COLUMNS = 100;
 /** Excel reads, and some programs write, this first line. */
-const SEPARATOR_LINE = /^"?sep=(.)"?\n/i;
+const SEPARATOR_LINE = /^"?sep=(.)"?\r?\n/i;
 
 export interface TableLayout {
   delimiter: string;
@@ -28,7 +28,7 @@ export function optionsFor(delimiter: string, { hasQuotes }: DataJob): Options {
   return {
     quote: hasQuotes ? '"' : false,
     delimiter,
-    record_delimiter: '\n',
+    record_delimiter: ['\r\n', '\n'],
     relax_column_count: true,
     relax_quotes: true,
     ltrim: true,
@@ -40,10 +40,11 @@ export function widthOf(cells: string[]): number {
   return cells.findLastIndex((cell) => cell !== '') + 1;
 }
 
-export function firstLineOf(cells: string[], endLine: number): number {
+/** How many lines a row takes. The parser's own count takes a CRLF inside a cell for two. */
+export function heightOf(cells: string[]): number {
   return cells.reduce(
-    (line, cell) => (cell.includes('\n') ? line - cell.split('\n').length + 1 : line),
-    endLine,
+    (height, cell) => (cell.includes('\n') ? height + cell.split('\n').length - 1 : height),
+    1,
   );
 }
 
@@ -103,13 +104,13 @@ export function columnFor(field: string, columns: string[], name: string): strin
 }
 
 function sampleRows(text: string, delimiter: string, job: DataJob): SampleRow[] {
-  const linesBefore = (job.headerLine ?? 1) - 1;
+  let endLine = (job.headerLine ?? 1) - 1;
   const rows: SampleRow[] = [];
-  const take = (raw: string[], { lines }: { lines: number }): null => {
-    const endLine = linesBefore + lines;
+  const take = (raw: string[]): null => {
+    const line = endLine + 1;
+    endLine += heightOf(raw);
     const cells = raw.map((cell) => cell.trim());
-    if (widthOf(cells) > 0 && rows.length < SAMPLED_ROWS)
-      rows.push({ cells, line: firstLineOf(raw, endLine), endLine });
+    if (widthOf(cells) > 0 && rows.length < SAMPLED_ROWS) rows.push({ cells, line, endLine });
     return null;
   };
   // The text may end inside a quoted cell, or be no table with this separator.

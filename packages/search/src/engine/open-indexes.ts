@@ -35,7 +35,9 @@ export class OpenIndexes {
     void known?.close();
     const { settings, workers, model } = this;
     const codeResources = { workers: workers.code, model, eagerFiles: settings.eagerFiles };
-    const index = new ProjectIndex(project, settings, workers.builders, codeResources);
+    // An index serves every token, whichever one was first to ask.
+    const { offLimits: _, ...whole } = project;
+    const index = new ProjectIndex(whole, settings, workers.builders, codeResources);
     void index.listing.then(() => setImmediate(() => this.workers.startScanThreads()));
     this.indexes.set(project.id, index);
     return index;

@@ -57,7 +57,7 @@ export class ProjectIndex {
   readonly hasStoredIndex: boolean;
 
   constructor(
-    readonly project: Project,
+    readonly project: Omit<Project, 'offLimits'>,
     { indexDirectory, watcher }: SearchSettings,
     builders: Builders,
     codeResources: CodeResources,

@@ -1,5 +1,5 @@
 /** Answers a question in words from the code indexes of one or more projects. */
-import { messageOf, type Project, resolveInProject, untilDeadline } from '@repohub/core';
+import { messageOf, type Project, untilDeadline } from '@repohub/core';
 import type { FileEntry } from '@repohub/core/files';
 import type { EmbeddingModel, ModelStatus } from '../embeddings/embedding-model.ts';
 import type { Vectors } from '../embeddings/vectors.ts';
@@ -7,7 +7,7 @@ import { parseQuery, queryLike } from '../ranking/query.ts';
 import { type Hit, rank } from '../ranking/rank.ts';
 import type { SegmentView } from '../ranking/segment.ts';
 import { type Lane, WEIGHTS } from '../ranking/weights.ts';
-import type { Filters } from '../selection/filters.ts';
+import { DEFAULT_FILTERS, type Filters, filtersFor } from '../selection/filters.ts';
 import { extensionOf } from '../symbols/languages.ts';
 import type { OpenIndexes } from './open-indexes.ts';
 import type { ProjectIndex } from './project-index.ts';
@@ -105,8 +105,10 @@ async function look(
   deadline: number,
 ): Promise<{ views: SegmentView[]; gaps: RankGaps }> {
   const { code } = index;
-  const chosen = scope.filters && (await filesIn(index, scope.filters, scope.extensions, deadline));
-  const lagging = scope.filters && !chosen ? undefined : await code.catchUp(deadline);
+  const given = scope.filters ?? (scope.project.offLimits && DEFAULT_FILTERS);
+  const filters = given && filtersFor(scope.project, given, 'filter_path');
+  const chosen = filters && (await filesIn(index, filters, scope.extensions, deadline));
+  const lagging = filters && !chosen ? undefined : await code.catchUp(deadline);
   const isWanted = chosen && ((file: FileEntry): boolean => chosen.has(file));
   const isOutside = (file: FileEntry): boolean =>
     !code.index.hasPlace(file) && !code.index.pending.has(file);
@@ -125,8 +127,7 @@ function filesIn(
   extensions: string[] | undefined,
   deadline: number,
 ): Promise<Set<FileEntry> | undefined> {
-  const root = resolveInProject(index.project.root, filters.root || '.', 'filter_path');
-  return index.withSelection({ ...filters, root }, deadline, ({ files, timedOut }) => {
+  return index.withSelection(filters, deadline, ({ files, timedOut }) => {
     if (timedOut) return undefined;
     return new Set(
       extensions ? files.filter(({ name }) => extensions.includes(extensionOf(name))) : files,

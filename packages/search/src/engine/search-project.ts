@@ -1,4 +1,4 @@
-import { resolveInProject } from '@repohub/core';
+import { filtersFor } from '../selection/filters.ts';
 import { coverageOf, resultOf, unknownCoverage } from './coverage.ts';
 import type { ProjectIndex } from './project-index.ts';
 import { searchPaths } from './search-paths.ts';
@@ -11,8 +11,7 @@ export async function searchProject(
   given: SearchRequest,
   workers: Workers,
 ): Promise<SearchResult> {
-  const root = resolveInProject(given.project.root, given.filters.root, 'root');
-  const request = { ...given, filters: { ...given.filters, root } };
+  const request = { ...given, filters: filtersFor(given.project, given.filters, 'root') };
   const result = await (request.subject === 'path'
     ? searchFileList(index, request)
     : searchText(index, request, workers));

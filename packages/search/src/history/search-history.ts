@@ -1,5 +1,5 @@
 /** Searches one project's history, in a thread. The pattern is matched here, and never reaches Git. */
-import { plural, type Warning } from '@repohub/core';
+import { type Boundary, plural, type Warning } from '@repohub/core';
 import { Checkout } from '@repohub/core/git';
 import { type LineBlock, LineSplitter } from '../data/line-splitter.ts';
 import { lineTest } from '../pattern/line-test.ts';
@@ -10,8 +10,7 @@ import { LOG_FORMAT, LogParser } from './log-parser.ts';
 
 const MAX_LINE_BYTES = 8 * 1024 * 1024;
 
-export interface HistoryJob {
-  root: string;
+export interface HistoryJob extends Boundary {
   alias: string;
   /** From the project's top; empty for all of it. */
   within: string;
@@ -58,14 +57,14 @@ export async function searchHistory(job: HistoryJob): Promise<HistoryResult> {
     return nothing(
       'unsupported',
       'git_unavailable',
-      `Git is not on the hub's PATH, or refuses to read ${alias}.`,
+      `The history of ${alias} cannot be read. ${checkout.problem ?? 'Check that git status works there.'}`,
     );
   }
   if (!head && revision === 'HEAD')
     return nothing('ok', 'no_commits', `${alias} has no commit yet.`);
 
   const args = logArguments(job, [...dates, await rangeOf(checkout, revision)], checkout.isAtTop);
-  const failure = await readLog(checkout, args, matcher, job.limit);
+  const failure = await readLog(checkout, args, matcher, job);
   const warnings = failure ? [stopWarning(job, matcher, failure)] : [];
   if (matcher.hits.length > job.limit) {
     warnings.push({
@@ -112,7 +111,7 @@ async function readLog(
   checkout: Checkout,
   args: string[],
   matcher: CommitMatcher,
-  limit: number,
+  { limit, offLimits }: HistoryJob,
 ): Promise<string | undefined> {
   const parser = new LogParser(matcher);
   const splitter = new LineSplitter(MAX_LINE_BYTES);
@@ -120,7 +119,7 @@ async function readLog(
     for (const line of block?.bytes.toString().split('\n') ?? []) parser.take(line);
     return matcher.hits.length <= limit;
   };
-  const failure = await checkout.stream(args, (chunk) => take(splitter.push(chunk)));
+  const failure = await checkout.stream(args, (chunk) => take(splitter.push(chunk)), offLimits);
   // A commit that was cut short would be miscounted.
   if (!failure && take(splitter.end())) parser.end();
   return failure;
@@ -133,7 +132,7 @@ function stopWarning(
 ): Warning {
   const reach = `after ${plural(commitCount, 'commit')} of ${alias}${lastDate ? `, back to ${lastDate}` : ''}`;
   if (Date.now() < deadline)
-    return { code: 'git_failed', message: `Git stopped ${reach}: ${failure}` };
+    return { code: 'git_failed', message: `Git stopped ${reach}. ${failure}` };
   const faster = channels.includes('diff') ? ' match_kind commit or path is far faster.' : '';
   return {
     code: 'time_limit_reached',

@@ -36,9 +36,9 @@ export async function findDependents(
   errand: Errand,
   { name: given, enough, isOnePerFile }: { name: string; enough: number; isOnePerFile: boolean },
 ): Promise<Gathered<Dependent> & { subject: ImportSubject }> {
-  const { root } = errand.index.project;
+  const { root } = errand.project;
   const isFile = statIfPresent(path.resolve(root, given))?.isFile();
-  const file = isFile ? resolveInProject(root, given, 'symbol') : undefined;
+  const file = isFile ? resolveInProject(errand.project, given, 'symbol') : undefined;
   const goPackage = file && languageOf(file) === 'go' ? goPackageOf(root, file) : undefined;
   const subject = file ? { file, goPackage } : { name: given };
   const pattern = file && !goPackage ? patternForFile(file) : wholeWord(goPackage ?? given);

@@ -1,4 +1,5 @@
 /** Navigation's common road: the text index names the files, and code threads parse those. */
+import type { Project } from '@repohub/core';
 import { hasCode } from '@repohub/core';
 import type { ProjectIndex } from '../engine/project-index.ts';
 import { searchProject } from '../engine/search-project.ts';
@@ -13,6 +14,8 @@ const BATCH_FILES = { first: 4, shared: 32, most: 64 };
 
 /** One question about one project. */
 export interface Errand {
+  /** As the caller may see it. */
+  project: Project;
   index: ProjectIndex;
   workers: Workers;
   filters: Filters;
@@ -35,10 +38,9 @@ export interface Gathered<Hit> {
 }
 
 export async function filesMatching(
-  { index, workers, filters, deadline }: Errand,
+  { project, index, workers, filters, deadline }: Errand,
   pattern: { text: string; isRegex: boolean; caseSensitive: boolean },
 ): Promise<Mentions> {
-  const { project } = index;
   const request = {
     project,
     filters,

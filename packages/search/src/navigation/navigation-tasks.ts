@@ -1,8 +1,9 @@
-import { type Project, resolveInProject } from '@repohub/core';
+import type { Project } from '@repohub/core';
 import { Checkout } from '@repohub/core/git';
 import type { CodeSite } from '../code-index/code-site.ts';
 import type { OpenIndexes } from '../engine/open-indexes.ts';
 import type { Filters } from '../selection/filters.ts';
+import { filtersFor } from '../selection/filters.ts';
 import type { CodeTasks } from '../threads/code-thread.ts';
 import { findDependents, findUsages } from './find-references.ts';
 import { findSymbols } from './find-symbols.ts';
@@ -35,10 +36,18 @@ type FileJob<Name extends FileTask> = Omit<Parameters<CodeTasks[Name]>[0], 'site
 export function navigationTasks(indexes: OpenIndexes) {
   const { workers } = indexes;
   const { prompt } = workers.code;
-  const siteOf = (project: Project): CodeSite => indexes.get(project).site;
+  const siteOf = (project: Project): CodeSite => ({
+    ...indexes.get(project).site,
+    offLimits: project.offLimits,
+  });
   const errandOf = ({ project, filters, rootField, deadline }: NavigationJob): Errand => {
-    const root = resolveInProject(project.root, filters.root || '.', rootField);
-    return { index: indexes.get(project), workers, filters: { ...filters, root }, deadline };
+    return {
+      project,
+      index: indexes.get(project),
+      workers,
+      filters: filtersFor(project, filters, rootField),
+      deadline,
+    };
   };
 
   return {

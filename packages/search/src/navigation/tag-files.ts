@@ -67,7 +67,7 @@ export function readTags(job: TagsJob): TagFindings {
 
 function readIndex(index: string, job: TagsJob, { hits, problems }: TagFindings): void {
   const { root, query, enough, deadline } = job;
-  const { bytes } = readProjectFile(root, index, 'The symbol index', MAX_INDEX_BYTES);
+  const { bytes } = readProjectFile({ root }, index, 'The symbol index', MAX_INDEX_BYTES);
   const subject = `The symbol index ${JSON.stringify(index)}`;
   const matcher = new SymbolMatcher(query);
   const filter = new EntryFilter(job.filters);

@@ -4,6 +4,7 @@ import path from 'node:path';
 import {
   foldersUpFrom,
   isInside,
+  isOffLimits,
   METADATA_FOLDERS,
   type Project,
   resolveLinks,
@@ -41,7 +42,9 @@ export async function explainPath(job: ExplainJob): Promise<Explanation> {
   // A link whose target is missing stays as it is when resolved, so its text is looked at too.
   const resolved =
     target === undefined ? file : resolveLinks(path.resolve(path.dirname(file), target));
-  const mayFollow = resolved === file || isReadable(root, resolved);
+  const mayFollow =
+    resolved === file ||
+    (isReadable(root, resolved) && !isOffLimits(project, path.relative(root, resolved)));
   const stats = mayFollow ? linkStatIfPresent(resolved) : undefined;
 
   const warnings: Warning[] = [];

@@ -23,7 +23,7 @@ export async function gitFactsOf(
     checkout.isTracked(file),
     checkout.ignoreRuleFor(file),
   ]);
-  if (tracked === undefined) return { state: 'unavailable' };
+  if (tracked === undefined) return { state: 'unavailable', problem: checkout.problem };
   const ignored = !tracked && rule !== undefined && !rule.pattern.startsWith('!');
   const untracked = exists && !tracked && !ignored;
   const unlisted = untracked ? 'untracked' : 'missing';

@@ -12,6 +12,8 @@ export interface IgnoreRuleFacts {
 
 export interface GitFacts {
   state: 'tracked' | 'ignored' | 'untracked' | 'missing' | 'not_repository' | 'unavailable';
+  /** Why it is `unavailable`. */
+  problem?: string;
   /** From the project's top, so `..` for a project in a repository's subfolder. */
   repository_root?: string;
   worktree_id?: string;

@@ -25,7 +25,14 @@ function renderLinks({ links, resolved_kind }: PathFacts): string {
   return `${names}, to ${printable(target)} (${leaves_project ? 'outside the project, not followed' : resolved_kind})`;
 }
 
-function renderGit({ state, modified, ignore_rule, repository_root = '.' }: GitFacts): string {
+function renderGit({
+  state,
+  problem,
+  modified,
+  ignore_rule,
+  repository_root = '.',
+}: GitFacts): string {
+  if (problem) return `${state}. ${problem}`;
   const where =
     repository_root === '.' ? '' : `, in the repository at ${printable(repository_root)}`;
   return `${state.replace('_', ' a ')}${modified ? ', modified' : ''}${renderRule(ignore_rule)}${where}`;

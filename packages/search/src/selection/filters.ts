@@ -1,4 +1,10 @@
-import { HubError, METADATA_FOLDERS } from '@repohub/core';
+import {
+  HubError,
+  isOffLimits,
+  METADATA_FOLDERS,
+  type Project,
+  resolveInProject,
+} from '@repohub/core';
 import { type Entry, GlobError, lastMatch, parseRule, type Rule } from '@repohub/core/files';
 import type { SkipReason } from './skip-reasons.ts';
 
@@ -14,6 +20,8 @@ export interface Filters {
   ignored: boolean;
   generated: boolean;
   vendor: boolean;
+  /** No switch brings these folders in. */
+  offLimits?: string[];
 }
 
 export const DEFAULT_FILTERS: Filters = {
@@ -25,6 +33,12 @@ export const DEFAULT_FILTERS: Filters = {
   generated: false,
   vendor: false,
 };
+
+/** The filters as the index takes them: with `root` resolved, and within the caller's reach. */
+export function filtersFor(project: Project, filters: Filters, rootField: string): Filters {
+  const root = resolveInProject(project, filters.root || '.', rootField);
+  return { ...filters, root, offLimits: project.offLimits };
+}
 
 /** Judges entries as ripgrep would with `include`, then `exclude`, as its `--glob` options. */
 export class EntryFilter {
@@ -63,6 +77,7 @@ export class EntryFilter {
   ): 'keep' | 'filtered' | SkipReason {
     const { filters } = this;
     const isFolder = entry.kind === 'folder';
+    if (isFolder && isOffLimits(filters, entry.path)) return 'other_projects';
     const glob = lastMatch(this.globs, entry.path, entry.name, isFolder);
     if (glob ? glob.isNegated : this.needsGlobMatch && !isFolder) return 'filtered';
 
@@ -91,6 +106,7 @@ export function walkOptionsFor(filters: Filters): string[] {
     ...filters.exclude.map(asExclusion),
     ...folders.map((name) => `!${name}/`),
     ...[...METADATA_FOLDERS].map((name) => `!${name}`),
+    ...(filters.offLimits ?? []).map((folder) => `!/${folder.replace(/[^\w/]/gu, '\\$&')}/`),
   ];
   return [
     ...(filters.hidden ? ['--hidden'] : []),

@@ -10,6 +10,9 @@ import {
 } from '@repohub/core';
 import type { Chunk } from '../symbols/outline.ts';
 
+/** With these, another project of a group may still have the path. */
+const ELSEWHERE_CODES = ['source_not_found', 'workspace_escape', 'permission_denied'] as const;
+
 export interface Located {
   /** In a group's results it starts with the project's alias. */
   path: string;
@@ -52,10 +55,10 @@ export function placesOf(target: Target, given: string | undefined, field: strin
   );
   for (const [at, { project, path }] of attempts.entries()) {
     try {
-      places.push({ project, root: resolveInProject(project.root, path, field) });
+      places.push({ project, root: resolveInProject(project, path, field) });
       if (named && at === 0) break;
     } catch (error) {
-      if (!hasCode(error, 'source_not_found') && !hasCode(error, 'workspace_escape')) throw error;
+      if (!ELSEWHERE_CODES.some((code) => hasCode(error, code))) throw error;
       refusal = error;
     }
   }

@@ -84,9 +84,9 @@ function sourceOf(
 
   const [, commit, pathThen] = /^git:([^:]+)(?::(.+))?$/s.exec(given) ?? [];
   if (commit) {
-    const path = pathThen && pathInHistory(project.root, pathThen, field);
+    const path = pathThen && pathInHistory(project, pathThen, field);
     return {
-      source: { kind: 'git', root: project.root, commit, path },
+      source: { kind: 'git', root: project.root, offLimits: project.offLimits, commit, path },
       path: path ?? '',
       ref: given,
     };

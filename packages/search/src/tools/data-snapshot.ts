@@ -1,13 +1,16 @@
+import { isDeepStrictEqual } from 'node:util';
 import {
   checkDeadline,
   HubError,
+  hasCode,
   type ListReply,
   type ListSummary,
   type Snapshot,
   type Warning,
 } from '@repohub/core';
-import { sameStamp, statIfPresent } from '@repohub/core/files';
+import { sameStamp, stampOf, statIfPresent } from '@repohub/core/files';
 import type { DataItem, DataJob, DataMode, DataResult } from '../data/data-job.ts';
+import { GROWN, hasGrown } from '../data/data-job.ts';
 import type { SearchService } from '../search-service.ts';
 
 export interface DataMetadata extends Partial<NonNullable<DataResult['table']>> {
@@ -26,7 +29,8 @@ export class DataSnapshot implements Snapshot<DataItem, DataMetadata> {
   readonly length: number;
   readonly bytes: number;
   private window: { start: number; items: string[] };
-  private readonly stamp: DataResult['stamp'];
+  private stamp: DataResult['stamp'];
+  private readonly firstSize: number;
   private isFirstRead = true;
 
   constructor(
@@ -53,22 +57,18 @@ export class DataSnapshot implements Snapshot<DataItem, DataMetadata> {
     this.length = matched;
     this.window = { start: 0, items: window };
     this.stamp = stamp;
+    this.firstSize = stamp.size;
     this.bytes = window.reduce((sum, item) => sum + item.length, 0);
   }
 
   async read(offset: number, count: number, deadline: number): Promise<DataItem[]> {
-    if (!this.isFirstRead) this.checkSource();
+    if (!this.isFirstRead) await this.checkSource(deadline);
     this.isFirstRead = false;
     const { start, items } = this.window;
     if (count > 0 && (offset < start || offset >= start + items.length)) {
-      const { window } = await this.service.inspect(
-        'queryData',
-        { ...this.job, skip: offset, deadline },
-        deadline,
-      );
-      checkDeadline(deadline);
-      this.checkSource();
-      this.window = { start: offset, items: window };
+      const next = await this.itemsFrom(offset, deadline);
+      await this.checkSource(deadline);
+      this.window = { start: offset, items: next };
     }
     const from = offset - this.window.start;
     return this.window.items.slice(from, from + count).map((json): DataItem => {
@@ -78,7 +78,8 @@ export class DataSnapshot implements Snapshot<DataItem, DataMetadata> {
   }
 
   warningsFor(items: DataItem[]): Warning[] {
-    const warnings: Warning[] = [];
+    const isSaid = this.summary.warnings.some(({ code }) => code === GROWN.code);
+    const warnings = this.stamp.size > this.firstSize && !isSaid ? [GROWN] : [];
     if (items.some((item) => item.clipped)) {
       warnings.push({
         code: 'lines_clipped',
@@ -93,12 +94,30 @@ export class DataSnapshot implements Snapshot<DataItem, DataMetadata> {
     return warnings;
   }
 
-  private checkSource(): void {
+  private async itemsFrom(skip: number, deadline: number): Promise<string[]> {
+    const job = { ...this.job, skip, size: this.firstSize, deadline };
+    const { window } = await this.service.inspect('queryData', job, deadline);
+    checkDeadline(deadline);
+    return window;
+  }
+
+  /** A file that has grown counts as appended to while its earlier part gives the same items. */
+  private async checkSource(deadline: number): Promise<void> {
     const { source, name } = this.job;
     this.checkAccess?.();
     if (source.kind !== 'file') return;
     const stats = statIfPresent(source.file);
     if (stats && sameStamp(this.stamp, stats)) return;
+    if (stats && hasGrown(this.stamp, stats)) {
+      const { start, items } = this.window;
+      const again = await this.itemsFrom(start, deadline).catch((error) => {
+        if (!hasCode(error, 'decode_failed')) throw error;
+      });
+      if (isDeepStrictEqual(again, items)) {
+        this.stamp = stampOf(stats);
+        return;
+      }
+    }
     throw new HubError(
       'source_changed',
       `${name} has changed since the first page. Repeat the first call.`,

@@ -32,11 +32,13 @@ export async function searchHistories(
 
   let items: SearchItem[] = [];
   const results: HistoryResult[] = [];
-  for (const [at, { root, alias }] of target.projects.entries()) {
+  for (const [at, project] of target.projects.entries()) {
+    const { root, offLimits, alias } = project;
     const job = {
       root,
+      offLimits,
       alias,
-      within: pathInHistory(root, input.root, 'root'),
+      within: pathInHistory(project, input.root, 'root'),
       include: input.include ?? [],
       exclude: input.exclude ?? [],
       channels,

@@ -31,7 +31,7 @@ export function readablePath(
   call: ToolCall,
 ): ReadablePath {
   try {
-    const relative = resolveInProject(project.root, given, field);
+    const relative = resolveInProject(project, given, field);
     return { file: path.join(project.root, relative), path: relative, isOutside: false };
   } catch (error) {
     if (!hasCode(error, 'workspace_escape') || !service.outsideReads) throw error;

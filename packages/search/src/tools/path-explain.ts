@@ -104,7 +104,7 @@ function fileOf(service: SearchService, project: Project, given: string, call: T
       : path.join(resolveLinks(path.dirname(named)), path.basename(named));
   if (!isInside(project.root, file))
     return readablePath(service, project, given, 'path', call).file;
-  return path.join(project.root, pathInHistory(project.root, file, 'path'));
+  return path.join(project.root, pathInHistory(project, file, 'path'));
 }
 
 /** Searched files of the same name in any letter case, but for the file itself. */

@@ -44,6 +44,7 @@ export function statusTool(service: SearchService): Tool {
     scope: 'hub.read',
     annotations: { readOnlyHint: true },
     render: renderStatus,
+    mentionsAdoption: () => true,
 
     async handler(input, call): Promise<StatusReply> {
       const groups = call.groups();

@@ -66,7 +66,7 @@ function recoverPlan({ store, mirrors }: Ledger, planID: string): Recovered {
 
 export function mirrorText(folder: string, name: string): string | undefined {
   try {
-    return readProjectFile(folder, name, 'The mirror', MAX_FILE_BYTES).bytes.toString();
+    return readProjectFile({ root: folder }, name, 'The mirror', MAX_FILE_BYTES).bytes.toString();
   } catch (error) {
     if (error instanceof HubError) return undefined;
     throw error;

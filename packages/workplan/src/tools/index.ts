@@ -89,6 +89,7 @@ export function workplanTools(service: WorkplanService): Tool[] {
       whenToUse: 'find an earlier plan to go on with.',
       input: listInput,
       render: renderPlans,
+      mentionsAdoption: ({ plans }) => plans.length === 0,
       handler: async (input, call) => service.run('list', await callFor(input, call)),
     }),
     defineTool({

@@ -1,6 +1,6 @@
 import { plural, printable } from '@repohub/core';
 import type { Command } from 'commander';
-import type { EarlierProject } from '../../http/memory-operations.ts';
+import type { EarlierProject } from '../../projects/earlier-projects.ts';
 import { addCommand, jsonOption, onRun, projectName } from '../command-parts.ts';
 import { HubClient } from '../hub-client.ts';
 import { printResult, remark, table } from '../output.ts';

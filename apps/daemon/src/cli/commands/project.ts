@@ -4,7 +4,7 @@ import type { Command } from 'commander';
 import type { ProjectListing } from '../../http/admin-api.ts';
 import { addCommand, jsonOption, onRun, projectName } from '../command-parts.ts';
 import { HubClient } from '../hub-client.ts';
-import { printResult, table } from '../output.ts';
+import { printResult, remark, table } from '../output.ts';
 import { addAdoptCommand } from './adopt.ts';
 import { addImportCommand } from './import.ts';
 
@@ -41,6 +41,7 @@ export function addProjectCommands(program: Command): void {
       encoding,
     });
     printResult(options, added, () => `Added ${added.alias}: ${printable(added.path)}`);
+    for (const { message } of added.warnings ?? []) remark(message);
     if (!options.wait) return;
     const { showIndexing } = await import('../progress.ts');
     await showIndexing(() => client.admin('project.progress', { project: added.alias }));

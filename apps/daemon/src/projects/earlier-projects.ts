@@ -1,0 +1,76 @@
+/** Projects whose records and plans another one could adopt, as after a fresh clone. */
+import {
+  type BriefingPart,
+  type BriefingRequest,
+  type BriefingSource,
+  IMPORTANCE,
+  type Project,
+  plural,
+  type Warning,
+} from '@repohub/core';
+import { DAY_MS } from '../activity/days.ts';
+import type { ProjectRow, ProjectStore } from './project-store.ts';
+
+/** Whoever has not adopted them by then does not want them. */
+const REMINDING_MS = 30 * DAY_MS;
+
+export interface EarlierProject {
+  id: string;
+  alias: string;
+  path: string;
+  removed_at: string | null;
+  records: number;
+  plans: number;
+}
+
+type Owners = Pick<Project, 'id' | 'repositoryId'>;
+type CountAdoptable = (from: Owners, to: Owners) => Pick<EarlierProject, 'records' | 'plans'>;
+
+export class EarlierProjects implements BriefingSource {
+  constructor(
+    private readonly store: ProjectStore,
+    private readonly countAdoptable: CountAdoptable,
+  ) {}
+
+  /** Each of `rows`, registered or not, that has records or plans which `heir` lacks. */
+  of(heir: Owners, rows: ProjectRow[] = this.store.all): EarlierProject[] {
+    return rows
+      .filter((row) => row.id !== heir.id)
+      .map((row) => ({
+        id: row.id,
+        alias: row.alias,
+        path: row.root,
+        removed_at: row.removedAt,
+        ...this.countAdoptable(row, heir),
+      }))
+      .filter(({ records, plans }) => records + plans > 0);
+  }
+
+  /** One for each checkout that this one has replaced, and whose work now seems to be gone. */
+  warningsFor(heir: Owners & Pick<Project, 'alias'>): Warning[] {
+    const checkouts = this.store.ofRepository(heir.repositoryId);
+    const replaced = this.store.all.filter(
+      (row) =>
+        row.repositoryId !== heir.repositoryId &&
+        checkouts.some(
+          ({ root, createdAt }) =>
+            root === row.root && Date.now() - Date.parse(createdAt) < REMINDING_MS,
+        ),
+    );
+    return this.of(heir, replaced).map(({ id, records, plans }) => ({
+      code: 'earlier_checkout',
+      message:
+        `An earlier checkout in the place of ${heir.alias} has ${plural(records, 'record')} and ` +
+        `${plural(plans, 'plan')}, which this one does not see. A person hands them over with ` +
+        `repohub project adopt ${id} --project ${heir.alias}`,
+    }));
+  }
+
+  async brief({ project }: BriefingRequest): Promise<BriefingPart> {
+    const lines = this.warningsFor(project).map(({ message }) => ({
+      text: message,
+      importance: IMPORTANCE.urgent,
+    }));
+    return { sections: [{ name: 'project', lines }] };
+  }
+}
