@@ -1,3 +1,4 @@
+import { randomUUID } from 'node:crypto';
 import { isInitializeRequest } from '@modelcontextprotocol/sdk/types.js';
 import { isRecord } from '@repohub/core';
 import type { FastifyError, FastifyInstance, FastifyReply, FastifyRequest } from 'fastify';
@@ -81,7 +82,12 @@ function refuseBadJson(
   reply: FastifyReply,
 ): FastifyReply {
   if (!isBadJson(error)) throw error;
-  return refuse(reply, 400, -32_700, `Parse error. ${BAD_JSON_MESSAGE}`);
+  const message = BAD_JSON_MESSAGE;
+  // Programs that read the fields of any other refusal find them here too.
+  const fields = { code: 'invalid_argument', message, correlation_id: randomUUID() };
+  return reply
+    .status(400)
+    .send({ jsonrpc: '2.0', error: { code: -32_700, message }, id: null, ...fields });
 }
 
 /** The toolbox's tools name the real one as their operation. */
