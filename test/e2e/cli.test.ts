@@ -158,3 +158,13 @@ it('has help with an example for every command', async () => {
   expect(helps.length).toBeGreaterThan(15);
   for (const help of helps) expect(help).toMatch(/--state-dir.*Example:\n {2}repohub /s);
 });
+
+it('lets the current folder choose the project of a call that names none', async () => {
+  const own = await sandbox.start();
+  const [first] = await Promise.all(
+    ['one', 'two'].map((text) => own.add(sandbox.folder({ a: text }))),
+  );
+  const call = async (cwd) => (await own.run(['call', 'data_query', '{"path":"a"}'], cwd)).stdout;
+  expect(await call(first)).toMatch(/^1:one/);
+  expect(await call(sandbox.root)).toContain('scope_required');
+});

@@ -366,10 +366,19 @@ describe('ordering in JSON', () => {
     });
   });
 
-  it('refuses a bound that is a date in another form', async () => {
-    await expect(filtered(['2026-02-01'], 'gte', '05/01/2026')).rejects.toThrow(
-      /such as 2026-01-31/,
-    );
+  it.each(['05/01/2026', 'Jan 1, 2026', '1-Jan-26', 'Thu, 01 Jan 2026 00:00:00 GMT'])(
+    'refuses the bound %s',
+    async (bound) => {
+      await expect(filtered(['2026-02-01'], 'gte', bound)).rejects.toThrow(/such as 2026-01-31/);
+    },
+  );
+
+  it('takes a day for all of it, and a time with no zone as UTC', async () => {
+    const late = ['2026-01-05 23:00:00', '2026-01-05T23:00:00.0005Z'];
+    const count = async (op, bound) => (await filtered(late, op, bound)).counts.matched;
+    expect([await count('lte', '2026-01-05'), await count('gt', '2026-01-05')]).toEqual([2, 0]);
+    expect(await count('gt', '2026-01-05T12:00:00Z')).toBe(2);
+    expect(await count('gt', '2026-01-05T23:00:00Z')).toBe(1);
   });
 
   it.each([
@@ -398,7 +407,7 @@ it('keeps the line ends inside a cell, and counts lines past them', async () => 
   ]);
 });
 
-it.each(['Total,,30', ',Grand total:,30', 'SUMME,,30'])(
+it.each(['Total,,30', ',Grand total:,30', 'SUMME,,30', 'East Subtotal,,30', ',,30'])(
   'names the row %s as a sum',
   async (row) => {
     const table = `name,kind,price\nTotally new,a,10\nold,b,20\n${row}\n`;

@@ -105,6 +105,10 @@ it('names project adopt after a fresh clone in the same place, until that is don
   rmSync(root, { recursive: true });
   sandbox.repository({ 'a.ts': '' }, 'cloned-again');
   expect(await new Records(client, root).text('briefing', {})).toContain('repohub project adopt');
+  expect(await first.run(['doctor'])).toMatchObject({
+    status: 1,
+    stdout: expect.stringMatching(/fail projects .* repohub project add/),
+  });
 
   await first.stop();
   const hub = await sandbox.restart(first, ['--workspace', root]);

@@ -99,3 +99,12 @@ it("keeps the nested project's changed files out of the briefing", async () => {
     /1 file written since the checkpoint: later/,
   );
 });
+
+it('keeps it out of reach in another worktree of the outer project', async () => {
+  const project = sandbox.newPath();
+  sandbox.git(outer, 'worktree', 'add', project);
+  expect(await textOf(limited, 'data_query', { project, path: 'open.ts' })).toContain('shared');
+  expect(await textOf(limited, 'data_query', { project, path: file })).toContain(
+    'permission_denied',
+  );
+});

@@ -11,7 +11,13 @@ import { type Finding, fail, type Patient } from './finding.ts';
 import { checkHosts } from './host-checks.ts';
 import { checkGit, checkNode, checkPort, checkRipgrep, checkWatches } from './machine-checks.ts';
 import { checkProfile } from './profile-check.ts';
-import { checkCertificate, checkDatabase, checkModel, checkState } from './state-checks.ts';
+import {
+  checkCertificate,
+  checkDatabase,
+  checkModel,
+  checkProjects,
+  checkState,
+} from './state-checks.ts';
 
 const HUB_TIME_MS = 5000;
 
@@ -50,6 +56,7 @@ export async function examine(options: ServeOptions): Promise<NamedFinding[]> {
     ...(options.profile && { profile: () => checkProfile(profile, status?.reply) }),
     port: checkPort,
     ...(settings.network.tls && { certificate: checkCertificate }),
+    projects: checkProjects,
     consent: () => checkConsent(patient, profile.workspaces ?? []),
     model: checkModel,
     hosts: checkHosts,

@@ -14,6 +14,7 @@ import { readCertificate } from '../http/listeners.ts';
 import { type Finding, fail, ok, type Patient, warn, warningIn } from './finding.ts';
 
 const LEAST_FREE_BYTES = 200e6;
+const FULL_BELOW_BYTES = 1e6;
 const CERTIFICATE_NOTICE_MS = 14 * DAY_MS;
 
 export function checkState({ settings: { stateDirectory: directory } }: Patient): Finding {
@@ -37,11 +38,11 @@ export function checkState({ settings: { stateDirectory: directory } }: Patient)
     );
   }
   const { bavail, bsize } = statfsSync(directory);
+  const makeRoom = 'Make room. Its index/ can be deleted while the hub is stopped.';
+  if (bavail * bsize < FULL_BELOW_BYTES)
+    return fail(`The disk of ${directory} is full, so the hub can store nothing`, makeRoom);
   if (bavail * bsize < LEAST_FREE_BYTES)
-    return warn(
-      `${directory} has under 200 MB free`,
-      'Make room. Its index/ can be deleted while the hub is stopped.',
-    );
+    return warn(`${directory} has under 200 MB free`, makeRoom);
   return ok(`${directory} is private`);
 }
 
@@ -56,12 +57,23 @@ export function checkDatabase({ settings, client }: Patient): Finding {
   );
 }
 
+/** Only a running hub knows its projects. */
+export function checkProjects({ report }: Patient): Finding[] {
+  const remedy = 'Do what that says, or run repohub project remove.';
+  const broken = (report?.repos ?? []).flatMap(({ alias, error_message }) =>
+    error_message ? [fail(`${alias} cannot be served. ${error_message}`, remedy)] : [],
+  );
+  const left = warningIn(report, 'earlier_checkout');
+  return left ? [...broken, warn(left, 'Run that, unless you do not want them.')] : broken;
+}
+
 export function checkModel({ settings: { search }, report }: Patient): Finding {
   const remedy =
     'Let the hub reach the model, give --embeddings a folder that has one, or pass --embeddings off.';
   const problem = warningIn(report, 'embeddings_unavailable');
   if (problem) return warn(problem, remedy);
-  const [project] = report?.repos ?? [];
+  const project = report?.repos.find(({ status }) => status !== 'error');
+  if (report && !project) return ok('The hub loads none until it serves a project');
   if (project?.dimensions) return ok(`${project.model} is loaded`);
 
   const source = project?.layers.vectors === 'off' ? undefined : search?.embeddings;

@@ -96,10 +96,18 @@ export class TargetResolver {
     return { ...toProject(row), ...(offLimits.length > 0 && { offLimits }) };
   }
 
-  private unreachableIn({ root }: ProjectRow): string[] {
-    return this.services.registry.store.active
-      .filter((row) => isInside(root, row.root) && !mayReach(this.principal, row.repositoryId))
-      .map((row) => path.relative(root, row.root));
+  /** A nested project's files are in every worktree of the repository around it. */
+  private unreachableIn({ repositoryId }: ProjectRow): string[] {
+    const { active } = this.services.registry.store;
+    const unreachable = active.filter((row) => !mayReach(this.principal, row.repositoryId));
+    const folders = active
+      .filter((checkout) => checkout.repositoryId === repositoryId)
+      .flatMap(({ root }) =>
+        unreachable
+          .filter((row) => isInside(root, row.root))
+          .map((row) => path.relative(root, row.root)),
+      );
+    return [...new Set(folders)];
   }
 
   private split(rows: ProjectRow[], cwd?: string): Target {

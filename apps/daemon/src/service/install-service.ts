@@ -39,8 +39,15 @@ export interface ServiceReport {
   lines: string[];
 }
 
-export function definitionOf(options: ServiceOptions, flags: string[]): string {
-  return managerFor(options).definition(launchOf(options, flags).launch);
+export function definitionOf(
+  options: ServiceOptions,
+  flags: string[],
+): { text: string; advice: string } {
+  const { launch, client } = launchOf(options, flags);
+  return {
+    text: managerFor(options).definition(launch),
+    advice: variablesAdvice(client.directory),
+  };
 }
 
 export async function installService(

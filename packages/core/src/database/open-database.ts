@@ -28,7 +28,7 @@ export function openDatabase(file: string, migrationsFolder: string): Database {
       throw cannotOpen(file, messageOf(error));
     throw new HubError(
       'storage_failure',
-      `${file} cannot be opened, and its disk seems to be full. Make a little room; the folder index beside it can be deleted.`,
+      `${file} cannot be opened, and its disk seems to be full. Make a little room. A folder index beside it can be deleted.`,
     );
   }
 }

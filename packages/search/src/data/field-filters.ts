@@ -6,7 +6,9 @@ import type { DataJob, FieldFilter } from './data-job.ts';
 const ORDERINGS: FieldFilter['op'][] = ['lt', 'lte', 'gt', 'gte'];
 /** A month will do, as the start of its days. */
 const ISO_DATE = /^\d{4}-\d\d(?:$|-\d\d)/;
-const ISO_MOMENT = /^\d{4}-\d\d-\d\d[T ]\d\d:\d\d[\d:.]*(?:Z|[+-]\d\d:?\d\d)$/;
+const DAY_LENGTH = '2026-01-31'.length;
+const ZONE = /(?:Z|[+-]\d\d:?\d\d)$/i;
+const MONTH_NAME = /\b(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]{0,6}\b/i;
 const OTHER_DATE =
   /^(?:\d\d?[-./]\d\d?[-./]\d{4}|\d\d?\/\d\d?\/\d\d|\d{4}[-./]\d\d?[-./]\d\d?)(?![\d.])/;
 /** A number that JSON has in quotes is read as one in a table's cell is. */
@@ -42,7 +44,7 @@ export function valueTest(
   if (op === 'contains') return containsTest(given, caseSensitive);
   // JSON's texts can be versions or ids, so there only a date is refused as a bound.
   const isBound =
-    ORDERINGS.includes(op) && type !== 'string' && (style || OTHER_DATE.test(wanted ?? ''));
+    ORDERINGS.includes(op) && type !== 'string' && (style || looksLikeDate(wanted ?? ''));
   const filter = isBound ? withPlainBound(given, style ?? QUOTED_NUMBERS) : given;
   if (!isValid(filter)) throw refusal(filter, `has a value that is no ${type}`);
   const compare = style ? cellComparison(filter, style) : jsonComparison(filter);
@@ -59,7 +61,7 @@ function withPlainBound(filter: FieldFilter, style: NumberStyle): FieldFilter {
   } catch {
     throw refusal(
       filter,
-      'needs a number such as 1234.5 or a date such as 2026-01-31; value_type string orders as text',
+      'needs a number such as 1234.5 or a date such as 2026-01-31; value_type string orders by characters, which is wrong for dates and amounts',
     );
   }
 }
@@ -150,10 +152,27 @@ function compareDates(date: string, bound: string, field: string): number {
     const subject = `has ${JSON.stringify(date.slice(0, 40))} in ${JSON.stringify(field)}`;
     throw new Malformed(`${subject}, and only dates written as 2026-01-31 can be ordered`);
   }
-  // Two time zones do not order as texts.
-  const haveZones = ISO_MOMENT.test(bound) && ISO_MOMENT.test(date);
-  const apart = haveZones ? Date.parse(date) - Date.parse(bound) : Number.NaN;
-  return Number.isNaN(apart) ? compareTexts(date, bound.trim()) : apart;
+  // A bound with no time stands for its whole day or month.
+  const wanted = bound.trim();
+  if (wanted.length <= DAY_LENGTH) return compareTexts(date.slice(0, wanted.length), wanted);
+  const apart = timeOf(date) - timeOf(wanted);
+  // Dates have only milliseconds, and a log's times may have more digits.
+  if (apart === 0) return Math.sign(fractionOf(date) - fractionOf(wanted));
+  return Number.isNaN(apart) ? compareTexts(date, wanted) : apart;
+}
+
+/** A time that names no zone is taken as UTC, so that the hub's own zone does not matter. */
+function timeOf(date: string): number {
+  const isOpen = date.length > DAY_LENGTH && !ZONE.test(date);
+  return Date.parse(isOpen ? `${date.replace(' ', 'T')}Z` : date);
+}
+
+function fractionOf(date: string): number {
+  return Number(/\.\d+/.exec(date)?.[0] ?? 0);
+}
+
+function looksLikeDate(text: string): boolean {
+  return OTHER_DATE.test(text) || MONTH_NAME.test(text);
 }
 
 function compareTexts(left: string, right: string): number {

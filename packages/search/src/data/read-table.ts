@@ -1,5 +1,5 @@
 import { pipeline } from 'node:stream/promises';
-import { HubError, plural, type Warning } from '@repohub/core';
+import { HubError, nameSome, plural, type Warning } from '@repohub/core';
 import { CsvError, Parser } from 'csv-parse';
 import { type DataJob, type DataResult, MAX_RECORD_BYTES } from './data-job.ts';
 import type { ItemWindow } from './item-window.ts';
@@ -9,9 +9,10 @@ import { columnFor, findLayout, heightOf, optionsFor, widthOf } from './table-la
 
 const SAMPLED_LINES = 200;
 const MAX_COLUMNS = 4096;
+const NAMED_TOTALS = 10;
 /** How spreadsheets and people label a row that sums up others. */
 const TOTAL_LABEL =
-  /^(?:(?:grand |sub[ -]?)?total(?:s|e|es|t)?(?: g[eé]n[eé]ral| geral)?|sum|(?:gesamt|zwischen)?summe|gesamt(?:ergebnis)?|totaal|summa|suma|итого|всего|[合総总小總][計计]|[합총소]계)\s*(?:\(.{0,30}\))?\s*:?$/i;
+  /^(?:(?:.{1,40} )?(?:sub[ -]?)?total(?:s|e|es|t)?(?: g[eé]n[eé]ral| geral)?|sum|(?:gesamt|zwischen)?summe|gesamt(?:ergebnis)?|totaal|summa|suma|итого|всего|[合総总小總][計计]|[합총소]계)\s*(?:\(.{0,30}\))?\s*:?$/i;
 
 export async function readTable(
   reader: SourceReader,
@@ -35,7 +36,7 @@ export async function readTable(
 
   let lastLine = headerEnd;
   const isDone = (): boolean => window.isFull || lastLine > job.lastLine;
-  const totals = { count: 0, line: 0, label: '' };
+  const totals = new TotalRows();
   const take = (raw: string[]): null => {
     const line = lastLine + 1;
     lastLine += heightOf(raw);
@@ -55,9 +56,7 @@ export async function readTable(
       );
     } else {
       const value = Object.fromEntries(columns.map((column, at) => [column, cells[at]]));
-      const label = cells.find(Boolean) ?? '';
-      if (sink.add({ line, value }) && TOTAL_LABEL.test(label))
-        Object.assign(totals, { count: totals.count + 1, line, label });
+      totals.note(line, cells, sink.add({ line, value }));
     }
     return null;
   };
@@ -84,26 +83,41 @@ export async function readTable(
     }
   }
   return {
-    warnings: [...layout.warnings, ...totalWarnings(totals), ...sink.finish()],
+    warnings: [...layout.warnings, ...totals.warnings(), ...sink.finish()],
     table: { columns, delimiter, header_line: layout.headerLine },
   };
 }
 
-/** Such a row stays a record, since "Total" can be a name too. */
-function totalWarnings({
-  count,
-  line,
-  label,
-}: {
-  count: number;
-  line: number;
-  label: string;
-}): Warning[] {
-  if (count === 0) return [];
-  const others =
-    count > 1 ? `, and so ${count > 2 ? 'do' : 'does'} ${plural(count - 1, 'earlier row')}` : '';
-  const message = `Line ${line}, ${JSON.stringify(label)}, looks like a sum of other rows${others}. It is counted as a record; line_end=${line - 1} leaves it out.`;
-  return [{ code: 'total_row', message }];
+/** Finds the rows that sum up others. They stay records, since "Total" can be a name too. */
+class TotalRows {
+  private readonly lines: string[] = [];
+  private count = 0;
+  private rowCount = 0;
+  private blankStarts = 0;
+  /** Of the latest row, if it is a result and holds nothing but numbers after an empty first cell. */
+  private unlabelledLine: number | undefined;
+
+  note(line: number, cells: string[], isResult: boolean): void {
+    const label = cells.find(Boolean) ?? '';
+    if (isResult && TOTAL_LABEL.test(label) && ++this.count <= NAMED_TOTALS)
+      this.lines.push(String(line));
+    this.rowCount++;
+    if (cells[0] === '') this.blankStarts++;
+    const isBare = isResult && cells[0] === '' && !cells.some((cell) => /\p{L}/u.test(cell));
+    this.unlabelledLine = isBare ? line : undefined;
+  }
+
+  warnings(): Warning[] {
+    const isLastOdd = this.unlabelledLine && this.blankStarts === 1 && this.rowCount > 2;
+    const lines = isLastOdd ? [...this.lines, String(this.unlabelledLine)] : this.lines;
+    const count = this.count + (isLastOdd ? 1 : 0);
+    if (count === 0) return [];
+    const message =
+      count === 1
+        ? `Line ${lines[0]} looks like a sum of other rows, and is counted as a record. line_end=${Number(lines[0]) - 1} stops before it.`
+        : `Lines ${nameSome(lines, count, NAMED_TOTALS)} look like sums of other rows, and are counted as records.`;
+    return [{ code: 'total_row', message }];
+  }
 }
 
 function* textsFrom(reader: SourceReader, { name }: DataJob, fromLine: number): Generator<string> {

@@ -138,6 +138,8 @@ export class EmbeddingModel {
 }
 
 async function tryService(source: RemoteModel): Promise<Model> {
-  const { dimensions } = await new RemoteEncoder(source).embedOne(TRIAL_TEXT);
-  return { ...source, dimensions, id: [source.url, source.name, dimensions].join(' ') };
+  const retryAt = new Float64Array(new SharedArrayBuffer(Float64Array.BYTES_PER_ELEMENT));
+  const service = { ...source, retryAt };
+  const { dimensions } = await new RemoteEncoder(service).embedOne(TRIAL_TEXT);
+  return { ...service, dimensions, id: [source.url, source.name, dimensions].join(' ') };
 }

@@ -1,10 +1,9 @@
-import type { RemoteModel } from '../settings.ts';
-import { RemoteEncoder } from './remote-encoder.ts';
+import { RemoteEncoder, type Service } from './remote-encoder.ts';
 import type { StaticTable } from './static-table.ts';
 import type { Vectors } from './vectors.ts';
 
 /** A model that is ready for use. It is plain data, so that it can go from thread to thread. */
-export type Model = StaticTable | (RemoteModel & { id: string; dimensions: number });
+export type Model = StaticTable | (Service & { id: string; dimensions: number });
 
 export interface Encoder {
   /** How many texts one call should have at most. */

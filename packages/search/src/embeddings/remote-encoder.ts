@@ -32,6 +32,9 @@ export function retryTimeOf(error: unknown): number | undefined {
   return error instanceof Refusal ? error.retryAt : undefined;
 }
 
+/** `retryAt` is shared memory, so that one thread's `Retry-After` holds back all of them. */
+export type Service = RemoteModel & { retryAt: Float64Array };
+
 interface Answer {
   data?: { index?: number; embedding?: unknown }[];
 }
@@ -41,11 +44,10 @@ export class RemoteEncoder implements Encoder {
   readonly batchSize = BATCH_SIZE;
   /** It shrinks to what the service turns out to take. */
   private requestSize = BATCH_SIZE;
-  private lastRefusal: Refusal | undefined;
 
   /** `dimensions` is undefined until the service has answered once. */
   constructor(
-    private readonly model: RemoteModel,
+    private readonly model: Service,
     private readonly dimensions?: number,
   ) {}
 
@@ -96,7 +98,8 @@ export class RemoteEncoder implements Encoder {
   }
 
   private async request(texts: string[], timeLimitMs: number): Promise<Vectors> {
-    if (Date.now() < (this.lastRefusal?.retryAt ?? 0)) throw this.lastRefusal;
+    const [retryAt = 0] = this.model.retryAt;
+    if (Date.now() < retryAt) throw new Refusal('it has asked the hub to wait', 429, retryAt);
     const { data } = await this.ask(texts, timeLimitMs);
     const rows = new Map(
       (Array.isArray(data) ? data : []).map((row, at) => [row?.index ?? at, row]),
@@ -139,8 +142,9 @@ export class RemoteEncoder implements Encoder {
     const text = await response.text();
     const reason = preview(key ? text.replaceAll(key, '[key]') : text, 200);
     const message = `it answered ${response.status} ${reason}`.trim();
-    this.lastRefusal = new Refusal(message, response.status, retryTimeIn(response));
-    throw this.lastRefusal;
+    const retryAt = retryTimeIn(response);
+    if (retryAt) this.model.retryAt[0] = retryAt;
+    throw new Refusal(message, response.status, retryAt);
   }
 }
 

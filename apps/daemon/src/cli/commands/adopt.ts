@@ -42,7 +42,7 @@ function describeChoices(choices: EarlierProject[]): string {
     choice.alias,
     printable(choice.path),
     choice.records,
-    choice.removed_at?.slice(0, 10) ?? '',
+    choice.removed_at?.slice(0, 19) ?? '',
     choice.plans || '',
   ]);
   return table(['ID', 'ALIAS', 'PATH', 'RECORDS', 'REMOVED', 'PLANS'], rows);

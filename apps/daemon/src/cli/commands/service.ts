@@ -3,7 +3,7 @@ import path from 'node:path';
 import { type Command, Option } from 'commander';
 import type { ServiceOptions, ServiceReport } from '../../service/install-service.ts';
 import { addCommand, type CommonOptions, jsonOption, onRun } from '../command-parts.ts';
-import { printResult } from '../output.ts';
+import { printResult, remark } from '../output.ts';
 import { addServeOptions } from './serve.ts';
 
 const load = () => import('../../service/install-service.ts');
@@ -36,7 +36,9 @@ export function addServiceCommands(program: Command): void {
   const print = add('print', 'print what install would write', 'service print --launchd');
   const printFlags = addServeOptions(print);
   onRun<ServiceOptions>(print, async (options) => {
-    process.stdout.write((await load()).definitionOf(options, wordsFor(printFlags, options)));
+    const { text, advice } = (await load()).definitionOf(options, wordsFor(printFlags, options));
+    process.stdout.write(text);
+    remark(advice);
   });
 
   const uninstall = add(
