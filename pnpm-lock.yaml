@@ -227,6 +227,27 @@ importers:
         specifier: npm:better-sqlite3@12.11.1
         version: better-sqlite3@12.11.1
 
+  apps/cli:
+    dependencies:
+      '@repohub/core':
+        specifier: workspace:*
+        version: link:../../packages/core
+      '@repohub/daemon':
+        specifier: workspace:*
+        version: link:../daemon
+      '@repohub/records':
+        specifier: workspace:*
+        version: link:../../packages/records
+      '@repohub/runner':
+        specifier: workspace:*
+        version: link:../../packages/runner
+      '@repohub/search':
+        specifier: workspace:*
+        version: link:../../packages/search
+      '@repohub/workplan':
+        specifier: workspace:*
+        version: link:../../packages/workplan
+
   apps/daemon:
     dependencies:
       '@repohub/core':
@@ -241,6 +262,21 @@ importers:
       '@repohub/search':
         specifier: workspace:*
         version: link:../../packages/search
+      '@repohub/workplan':
+        specifier: workspace:*
+        version: link:../../packages/workplan
+
+  apps/dashboard:
+    dependencies:
+      '@repohub/daemon':
+        specifier: workspace:*
+        version: link:../daemon
+      '@repohub/records':
+        specifier: workspace:*
+        version: link:../../packages/records
+      '@repohub/runner':
+        specifier: workspace:*
+        version: link:../../packages/runner
       '@repohub/workplan':
         specifier: workspace:*
         version: link:../../packages/workplan

@@ -23,11 +23,12 @@ const workspacePackages = {
   name: 'workspace-packages',
   setup(bundler) {
     bundler.onResolve({ filter: /^@repohub\// }, ({ path: specifier }) => {
-      const [, name = '', part = ''] = specifier.split('/');
-      return {
-        path: path.join(root, 'packages', name, 'src', part, 'index.ts'),
-        sideEffects: false,
-      };
+      const [, name = '', ...rest] = specifier.split('/');
+      const folder = path.join(root, name === 'daemon' ? 'apps' : 'packages', name);
+      const { exports } = JSON.parse(readFileSync(path.join(folder, 'package.json'), 'utf8'));
+      const part = rest.join('/');
+      const file = exports[part ? `./${part}` : '.'] ?? exports['./*'];
+      return { path: path.join(folder, file.replace('*', part)), sideEffects: false };
     });
   },
 };
@@ -76,7 +77,7 @@ const require = makeRequire(import.meta.url);`,
 };
 
 rmSync(dist, { recursive: true, force: true });
-await build({ ...common, entryPoints: ['apps/daemon/src/repohub.ts'], splitting: true });
+await build({ ...common, entryPoints: ['apps/cli/src/repohub.ts'], splitting: true });
 // Threads share no chunks, so each loads only the libraries that it uses.
 const threads = [
   ...['index', 'scan', 'build', 'code', 'inspect'].map(
@@ -92,7 +93,7 @@ const threads = [
 await build({ ...common, entryPoints: threads });
 
 // These run inside an agent's host, so they bring their libraries along.
-await build({ ...standalone, entryPoints: ['apps/daemon/src/repohub-claude-hook.ts'] });
+await build({ ...standalone, entryPoints: ['apps/cli/src/repohub-claude-hook.ts'] });
 const plugin = path.join(dist, 'repohub-opencode');
 await build({
   ...standalone,
@@ -105,7 +106,7 @@ const { name, type, exports } = JSON.parse(
 );
 writeFileSync(path.join(plugin, 'package.json'), JSON.stringify({ name, type, exports }, null, 2));
 
-const web = 'apps/daemon/src/dashboard/web';
+const web = 'apps/dashboard/src';
 await build({
   ...standalone,
   entryPoints: [`${web}/app.tsx`, `${web}/icon.svg`],

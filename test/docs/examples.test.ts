@@ -3,7 +3,7 @@ import { chmodSync } from 'node:fs';
 import path from 'node:path';
 import stripJsonComments from 'strip-json-comments';
 import { afterAll, beforeAll, describe, expect, it } from 'vitest';
-import { createProgram } from '../../apps/daemon/src/cli/program.ts';
+import { createProgram } from '../../apps/cli/src/program.ts';
 import manifest from '../../package.json' with { type: 'json' };
 import { Sandbox } from '../support/sandbox.ts';
 import { argumentsIn, parseOnly, WarmProgram } from './support/command-line.ts';

@@ -1,7 +1,7 @@
 import { renameSync } from 'node:fs';
 import path from 'node:path';
 import { beforeAll, describe, expect, it } from 'vitest';
-import { createProgram } from '../../apps/daemon/src/cli/program.ts';
+import { createProgram } from '../../apps/cli/src/program.ts';
 import { PROGRAM, runCommand } from '../support/hub-process.ts';
 import { Sandbox } from '../support/sandbox.ts';
 

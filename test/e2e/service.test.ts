@@ -4,7 +4,7 @@ import { chmodSync, cpSync, existsSync, mkdirSync, readFileSync, symlinkSync } f
 import path from 'node:path';
 import { parse as parsePlist } from 'plist';
 import { expect, it, onTestFinished } from 'vitest';
-import { systemd } from '../../apps/daemon/src/service/systemd.ts';
+import { systemd } from '../../apps/cli/src/service/systemd.ts';
 import { PROGRAM, runCommand } from '../support/hub-process.ts';
 import { entry, Runs, shell } from '../support/runs.ts';
 import { Sandbox, writeFiles } from '../support/sandbox.ts';

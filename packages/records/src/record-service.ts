@@ -10,14 +10,14 @@ import {
 import type { Database } from '@repohub/core/database';
 import { residentThread, ThreadPool } from '@repohub/core/threads';
 import type { SymbolLocator, SymbolQuestion } from './anchors/symbols.ts';
-import type { MaintenanceTasks } from './backup/index.ts';
+import type { MaintenanceJobs } from './backup/index.ts';
 import { removeLeftovers } from './backup/leftovers.ts';
 import type { FileHits } from './reading/citing-memos.ts';
 import type { Owners } from './record.ts';
 import type { CitingMemo } from './replies.ts';
 import { Citations } from './store/citations.ts';
 import { countRecords, hasRecords } from './store/count-records.ts';
-import type { RecordTasks } from './threads/record-thread.ts';
+import type { RecordJobs } from './threads/record-thread.ts';
 
 const MAINTENANCE_IDLE_MS = 2000;
 /** After that, Git is asked instead. */
@@ -47,8 +47,8 @@ export class RecordService implements BriefingSource {
   /** Connected by the service registry, if search is on. */
   search: (RecentFiles & SymbolLocator) | undefined;
   private readonly citations: Citations;
-  private readonly maintenance: ThreadPool<MaintenanceTasks>;
-  private thread: ThreadPool<RecordTasks> | undefined;
+  private readonly maintenance: ThreadPool<MaintenanceJobs>;
+  private thread: ThreadPool<RecordJobs> | undefined;
   private readonly host: RecordHost = {
     locateSymbol: ({ question, deadline }) => {
       if (this.search) return this.search.locateSymbol(question, deadline);
@@ -58,7 +58,7 @@ export class RecordService implements BriefingSource {
     },
   };
 
-  /** `maintenanceEntry` is a thread that serves `maintenanceTasks`, with every capability's part. */
+  /** `maintenanceEntry` is a thread that serves `maintenanceJobs`, with every capability's part. */
   constructor(
     private readonly database: Database,
     private readonly settings: RecordSettings,
@@ -74,7 +74,7 @@ export class RecordService implements BriefingSource {
     });
   }
 
-  readonly run: ThreadPool<RecordTasks>['run'] = (name, input) => {
+  readonly run: ThreadPool<RecordJobs>['run'] = (name, input) => {
     const entry = new URL('./record-thread.js', import.meta.url);
     this.thread ??= new ThreadPool(entry, residentThread(this.settings), this.host);
     return this.thread.run(name, input);
@@ -86,7 +86,7 @@ export class RecordService implements BriefingSource {
   }
 
   /** Exports and restores, one at a time. */
-  readonly maintain: ThreadPool<MaintenanceTasks>['run'] = (name, input) =>
+  readonly maintain: ThreadPool<MaintenanceJobs>['run'] = (name, input) =>
     this.maintenance.run(name, input);
 
   /** Most searches hit no cited file, and pay only for one look-up. */

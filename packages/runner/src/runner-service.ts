@@ -16,7 +16,7 @@ import type { Check } from './plans/resolve.ts';
 import type { ApprovalRequest, ListedRun, Standing } from './replies.ts';
 import type { ProjectPolicy, RunnerProject, ThreadSettings } from './settings.ts';
 import { hasRuns, hasUnfinishedRuns, mayHaveExpired, projectIdOfRun } from './store/chores.ts';
-import type { RunnerTasks } from './threads/runner-thread.ts';
+import type { RunnerJobs } from './threads/runner-thread.ts';
 import { callerOf } from './tools/tasks.ts';
 
 const SWEEP_INTERVAL_MS = { least: 1000, most: 3_600_000 } as const;
@@ -28,7 +28,7 @@ export class RunnerService implements BriefingSource {
   readonly reads: ReadGrants;
   /** Connected by the service registry. `who` is the name that the decision came through. */
   onDecision: ((request: ApprovalRequest, decision: Decision, who: string) => void) | undefined;
-  private thread: ThreadPool<RunnerTasks> | undefined;
+  private thread: ThreadPool<RunnerJobs> | undefined;
   private readonly timer: NodeJS.Timeout;
 
   constructor(
@@ -43,7 +43,7 @@ export class RunnerService implements BriefingSource {
     this.timer = setInterval(() => this.sweepIfDue().catch(host.logFailure), interval).unref();
   }
 
-  readonly run: ThreadPool<RunnerTasks>['run'] = (name, input) => {
+  readonly run: ThreadPool<RunnerJobs>['run'] = (name, input) => {
     const entry = new URL('./runner-thread.js', import.meta.url);
     this.thread ??= new ThreadPool(entry, residentThread(this.settings), this.host);
     return this.thread.run(name, input);

@@ -14,8 +14,8 @@ import type { SymbolLines, SymbolQuestion } from './navigation/symbol-lines.ts';
 import type { ContextJob } from './scan/read-context.ts';
 import type { RipgrepStatus } from './scan/ripgrep.ts';
 import type { SearchSettings, SearchSources } from './settings.ts';
-import type { IndexTasks } from './threads/index-thread.ts';
-import type { InspectTasks } from './threads/inspect-thread.ts';
+import type { IndexJobs } from './threads/index-thread.ts';
+import type { InspectJobs } from './threads/inspect-thread.ts';
 import type { MemoSource } from './tools/cited-hits.ts';
 import type { OutsideReads } from './tools/outside-reads.ts';
 
@@ -33,8 +33,8 @@ export class SearchService implements BriefingSource {
   memos: MemoSource | undefined;
   /** Connected by the service registry, if the runner, which keeps approvals, is on. */
   outsideReads: OutsideReads | undefined;
-  private readonly thread: ThreadPool<IndexTasks>;
-  private readonly inspectors = new ThreadPool<InspectTasks>(
+  private readonly thread: ThreadPool<IndexJobs>;
+  private readonly inspectors = new ThreadPool<InspectJobs>(
     new URL('./inspect-thread.js', import.meta.url),
     {
       minThreads: 0,
@@ -57,9 +57,9 @@ export class SearchService implements BriefingSource {
     this.thread = new ThreadPool(new URL('./index-thread.js', import.meta.url), options, host);
   }
 
-  readonly run: ThreadPool<IndexTasks>['run'] = (name, input) => this.thread.run(name, input);
+  readonly run: ThreadPool<IndexJobs>['run'] = (name, input) => this.thread.run(name, input);
 
-  readonly inspect: ThreadPool<InspectTasks>['run'] = (name, input, deadline) =>
+  readonly inspect: ThreadPool<InspectJobs>['run'] = (name, input, deadline) =>
     this.inspectors.run(name, input, deadline);
 
   /** Indexes the available projects, and deletes what is kept for unregistered projects and repositories. */

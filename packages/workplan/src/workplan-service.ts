@@ -19,14 +19,14 @@ import { recoveryAdvice } from './ledger/mirrored-ids.ts';
 import { plans } from './ledger/schema.ts';
 import type { Reminder, ReminderInput } from './reminder.ts';
 import type { ReadReply } from './replies.ts';
-import type { WorkplanTasks } from './threads/workplan-thread.ts';
+import type { WorkplanJobs } from './threads/workplan-thread.ts';
 
 const CLOSING_TIME_MS = 5000;
 const SHOWN_BYTES = 1_048_576;
 
 /** The HTTP thread's handle on plans. Their thread runs only in a hub that has or makes one. */
 export class WorkplanService implements BriefingSource {
-  private thread: ThreadPool<WorkplanTasks> | undefined;
+  private thread: ThreadPool<WorkplanJobs> | undefined;
   private isClosed = false;
 
   constructor(
@@ -35,7 +35,7 @@ export class WorkplanService implements BriefingSource {
     private readonly host: Host,
   ) {}
 
-  readonly run: ThreadPool<WorkplanTasks>['run'] = (name, input) => {
+  readonly run: ThreadPool<WorkplanJobs>['run'] = (name, input) => {
     const entry = new URL('./workplan-thread.js', import.meta.url);
     this.thread ??= new ThreadPool(entry, residentThread(this.settings), this.host);
     return this.thread.run(name, input);

@@ -1,7 +1,7 @@
 import { type ChildProcess, execFileSync, fork } from 'node:child_process';
 import { once } from 'node:events';
 import { pathToFileURL } from 'node:url';
-import { createProgram } from '../../../apps/daemon/src/cli/program.ts';
+import { createProgram } from '../../../apps/cli/src/program.ts';
 import { PROGRAM } from '../../support/hub-process.ts';
 
 export interface Outcome {

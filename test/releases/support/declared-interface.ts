@@ -1,7 +1,7 @@
 /** The part of the public interface that the source declares. */
 
 import type { Command, Option } from 'commander';
-import { createProgram } from '../../../apps/daemon/src/cli/program.ts';
+import { createProgram } from '../../../apps/cli/src/program.ts';
 import { contextInput, planInput } from '../../../apps/daemon/src/hosts/host-context.ts';
 import { adminOperations } from '../../../apps/daemon/src/http/admin-api.ts';
 import { profileSchema } from '../../../apps/daemon/src/settings/profile.ts';

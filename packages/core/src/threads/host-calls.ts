@@ -1,13 +1,13 @@
 /** Calls from a pool's thread to the thread that owns the pool. Each has a channel of its own. */
 import { once } from 'node:events';
 import { MessageChannel, type MessagePort, parentPort } from 'node:worker_threads';
-import { attempt, type TaskRequest, type Tasks, valueIn } from './serve-tasks.ts';
+import { attempt, type JobRequest, type Jobs, valueIn } from './serve-jobs.ts';
 
-export interface HostCall extends TaskRequest {
+export interface HostCall extends JobRequest {
   port: MessagePort;
 }
 
-export type HostCaller<Host extends Tasks> = <Name extends keyof Host & string>(
+export type HostCaller<Host extends Jobs> = <Name extends keyof Host & string>(
   name: Name,
   input: Parameters<Host[Name]>[0],
 ) => Promise<Awaited<ReturnType<Host[Name]>>>;
@@ -21,6 +21,6 @@ export async function callHost(name: string, input: unknown): Promise<never> {
   return valueIn(outcome) as never;
 }
 
-export async function answerHostCall(host: Tasks, { port, ...request }: HostCall): Promise<void> {
+export async function answerHostCall(host: Jobs, { port, ...request }: HostCall): Promise<void> {
   port.postMessage(await attempt(host, request).catch((error: unknown) => error));
 }

@@ -16,7 +16,7 @@ const pool = new ThreadPool(pathToFileURL(path.join(folder, 'thread.mjs')), {
 });
 afterAll(() => pool.close());
 
-it('ends a task that ignores its deadline, and frees the only thread', async () => {
+it('ends a job that ignores its deadline, and frees the only thread', async () => {
   await pool.run('start', null);
   await expect(pool.run('spin', null, Date.now())).rejects.toMatchObject({
     code: 'deadline_exceeded',
@@ -29,7 +29,7 @@ it('replaces a thread that has crashed', async () => {
   expect(await pool.run('next', null)).toBe('next');
 });
 
-it('fails a task, and does not hang, when no thread can start', async () => {
+it('fails a job, and does not hang, when no thread can start', async () => {
   const broken = new ThreadPool(pathToFileURL(path.join(folder, 'absent.mjs')), { minThreads: 0 });
   await expect(broken.run('start', null)).rejects.toThrow();
   await broken.close();

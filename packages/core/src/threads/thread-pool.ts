@@ -1,41 +1,41 @@
 import { Piscina } from 'piscina';
 import { HubError } from '../errors.ts';
 import { answerHostCall, type HostCall } from './host-calls.ts';
-import { type TaskOutcome, type Tasks, valueIn } from './serve-tasks.ts';
+import { type JobOutcome, type Jobs, valueIn } from './serve-jobs.ts';
 
 export type ThreadPoolOptions = NonNullable<ConstructorParameters<typeof Piscina>[0]>;
 
-/** How long a task has, after its deadline, to stop by itself and return what it has. */
+/** How long a job has, after its deadline, to stop by itself and return what it has. */
 const GRACE_MS = 300;
 
-/** One thread that stays, keeps its state between tasks, and lets them take turns while they wait. */
+/** One thread that stays, keeps its state between jobs, and lets them take turns while they wait. */
 export function residentThread(workerData: unknown): ThreadPoolOptions {
   return {
     minThreads: 1,
     maxThreads: 1,
     concurrentTasksPerWorker: Number.MAX_SAFE_INTEGER,
-    // Its event loop must keep turning between tasks, for timers and watchers.
+    // Its event loop must keep turning between jobs, for timers and watchers.
     atomics: 'disabled',
     workerData,
     resourceLimits: { maxYoungGenerationSizeMb: 8 },
   };
 }
 
-/** Typed calls to the tasks that a thread's entry file serves. A thread that dies is replaced. */
-export class ThreadPool<Served extends Tasks> {
+/** Typed calls to the jobs that a thread's entry file serves. A thread that dies is replaced. */
+export class ThreadPool<Served extends Jobs> {
   private pool: Piscina;
   private isClosed = false;
 
-  /** The threads reach the tasks of `host` with `callHost`. */
+  /** The threads reach the jobs of `host` with `callHost`. */
   constructor(
     private readonly entry: URL,
     private readonly options: ThreadPoolOptions,
-    private readonly host?: Tasks,
+    private readonly host?: Jobs,
   ) {
     this.pool = this.startPool();
   }
 
-  /** With a deadline, a task that does not stop by itself has its thread terminated. */
+  /** With a deadline, a job that does not stop by itself has its thread terminated. */
   async run<Name extends keyof Served & string>(
     name: Name,
     input: Parameters<Served[Name]>[0],
@@ -52,23 +52,23 @@ export class ThreadPool<Served extends Tasks> {
   private startPool(): Piscina {
     const { entry, options, host } = this;
     const pool = new Piscina({ filename: entry.href, recordTiming: false, ...options });
-    // A thread that fails between tasks has no caller to tell; the next task gets a new thread.
+    // A thread that fails between jobs has no caller to tell; the next job gets a new thread.
     pool.on('error', (error: Error) => process.emitWarning(error));
-    pool.on('workerDestroy', () => setImmediate(() => this.rescueWaitingTasks()));
+    pool.on('workerDestroy', () => setImmediate(() => this.rescueWaitingJobs()));
     if (host) pool.on('message', (call: HostCall) => void answerHostCall(host, call));
     return pool;
   }
 
-  /** When its last thread dies, Piscina starts none for the tasks that wait, so they would hang. */
-  private rescueWaitingTasks(): void {
+  /** When its last thread dies, Piscina starts none for the jobs that wait, so they would hang. */
+  private rescueWaitingJobs(): void {
     const { pool } = this;
     if (this.isClosed || pool.queueSize === 0 || pool.threads.length > 0) return;
     this.pool = this.startPool();
     void pool.destroy();
   }
 
-  /** A task that was still waiting in a pool that had to go has not begun, and gets one more try. */
-  private async submit(request: object, signal?: AbortSignal): Promise<TaskOutcome> {
+  /** A job that was still waiting in a pool that had to go has not begun, and gets one more try. */
+  private async submit(request: object, signal?: AbortSignal): Promise<JobOutcome> {
     const { pool } = this;
     try {
       return await pool.run(request, { signal });
@@ -78,7 +78,7 @@ export class ThreadPool<Served extends Tasks> {
     }
   }
 
-  private async send(request: object, deadline: number | undefined): Promise<TaskOutcome> {
+  private async send(request: object, deadline: number | undefined): Promise<JobOutcome> {
     if (deadline === undefined) return this.submit(request);
 
     const overdue = new AbortController();

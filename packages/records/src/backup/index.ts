@@ -13,12 +13,12 @@ import type { Workshop } from './workshop.ts';
 export { recordsPart } from './records-part.ts';
 export { runFilesPart } from './run-files-part.ts';
 
-export type MaintenanceTasks = {
+export type MaintenanceJobs = {
   export(job: ExportJob): Promise<BackupReply>;
   restore(job: RestoreJob): Promise<Restored>;
 };
 
-export function maintenanceTasks(settings: RecordSettings, parts: ArchivePart[]): MaintenanceTasks {
+export function maintenanceJobs(settings: RecordSettings, parts: ArchivePart[]): MaintenanceJobs {
   const { stateDirectory } = settings;
   const scratch = scratchIn(stateDirectory);
 

@@ -1,11 +1,11 @@
 import { ThreadPool } from '@repohub/core/threads';
-import type { EvidenceTasks } from '../threads/evidence-thread.ts';
+import type { EvidenceJobs } from '../threads/evidence-thread.ts';
 
 /** The thread remembers hashes, so it stays for a while. */
 const IDLE_MS = 10 * 60_000;
 
 /** Parses reports and hashes files, where a deadline can stop it and no record has to wait. */
-export type FileWork = ThreadPool<EvidenceTasks>;
+export type FileWork = ThreadPool<EvidenceJobs>;
 
 export function startFileWork(): FileWork {
   return new ThreadPool(new URL('./evidence-thread.js', import.meta.url), {

@@ -1,5 +1,5 @@
 import { FileHashes } from '@repohub/core/contents';
-import { serveTasks } from '@repohub/core/threads';
+import { serveJobs } from '@repohub/core/threads';
 import { type Coverage, type CoveredFiles, hashCoveredFiles } from '../evidence/covered-files.ts';
 import { readEvidence } from '../evidence/read-evidence.ts';
 
@@ -12,5 +12,5 @@ const tasks = {
   },
 };
 
-export type EvidenceTasks = typeof tasks;
-export default serveTasks(tasks);
+export type EvidenceJobs = typeof tasks;
+export default serveJobs(tasks);

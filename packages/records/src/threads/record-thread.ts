@@ -11,7 +11,7 @@ import {
 } from '@repohub/core';
 import { joinDatabase } from '@repohub/core/database';
 import { GitRelay } from '@repohub/core/git';
-import { callHost, type HostCaller, serveTasks } from '@repohub/core/threads';
+import { callHost, type HostCaller, serveJobs } from '@repohub/core/threads';
 import { workerData } from 'piscina';
 import { AnchorMemory } from '../anchors/judge.ts';
 import { SymbolFinder } from '../anchors/symbols.ts';
@@ -138,5 +138,5 @@ const tasks = {
   },
 };
 
-export type RecordTasks = typeof tasks;
-export default serveTasks(tasks);
+export type RecordJobs = typeof tasks;
+export default serveJobs(tasks);

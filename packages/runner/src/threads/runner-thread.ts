@@ -3,7 +3,7 @@
  * gives way every few milliseconds, so time-outs and output are served meanwhile.
  */
 import { type BriefingPart, Pager } from '@repohub/core';
-import { callHost, serveTasks } from '@repohub/core/threads';
+import { callHost, serveJobs } from '@repohub/core/threads';
 import { workerData } from 'piscina';
 import { Access } from '../approvals/access.ts';
 import type { Decision } from '../approvals/decisions.ts';
@@ -135,9 +135,9 @@ const tasks = {
   },
 };
 
-export type RunnerTasks = typeof tasks;
+export type RunnerJobs = typeof tasks;
 
-const serve = serveTasks(tasks);
+const serve = serveJobs(tasks);
 let recovery: Promise<void> | undefined;
 
 /** Whether the hub or only this thread is new, no task starts before the leftovers are gone. */

@@ -1,5 +1,5 @@
 import { ThreadPool } from '@repohub/core/threads';
-import type { CodeTasks } from '../threads/code-thread.ts';
+import type { CodeJobs } from '../threads/code-thread.ts';
 
 const MAX_BACKGROUND_THREADS = 4;
 const PROMPT_THREADS = 2;
@@ -9,9 +9,9 @@ const BACKGROUND_NICENESS = 19;
 /** The threads that parse, shared by all projects. A parser's memory goes only with its thread. */
 export class CodeWorkers {
   /** For what a caller is waiting for. */
-  readonly prompt: ThreadPool<CodeTasks>;
+  readonly prompt: ThreadPool<CodeJobs>;
   readonly promptCount = PROMPT_THREADS;
-  readonly background: ThreadPool<CodeTasks>;
+  readonly background: ThreadPool<CodeJobs>;
   readonly backgroundCount: number;
 
   constructor(threads: number) {

@@ -2,7 +2,7 @@ import { type FileEntry, type FileTree, isSettled, sameStamp } from '@repohub/co
 import type { ThreadPool } from '@repohub/core/threads';
 import type { EmbeddingModel } from '../embeddings/embedding-model.ts';
 import { RankedSegment } from '../ranking/segment.ts';
-import type { CodeTasks } from '../threads/code-thread.ts';
+import type { CodeJobs } from '../threads/code-thread.ts';
 import { type CodeIndex, LiveSegment } from './code-index.ts';
 import type { CodeSite } from './code-site.ts';
 
@@ -17,7 +17,7 @@ export class RunBuilder {
     private readonly model: EmbeddingModel,
   ) {}
 
-  async build(given: FileEntry[], pool: ThreadPool<CodeTasks>): Promise<void> {
+  async build(given: FileEntry[], pool: ThreadPool<CodeJobs>): Promise<void> {
     const { index, site } = this;
     const files = given.filter((file) => index.pending.has(file) || index.hasPlace(file));
     if (files.length === 0) return;

@@ -10,8 +10,8 @@ import { runAtOnce } from '../scan/run-job.ts';
 import type { ScanJob } from '../scan/scan-job.ts';
 import type { SearchSettings } from '../settings.ts';
 import type { Builders } from '../text-index/indexer.ts';
-import type { BuildTasks } from '../threads/build-thread.ts';
-import type { ScanTasks } from '../threads/scan-thread.ts';
+import type { BuildJobs } from '../threads/build-thread.ts';
+import type { ScanJobs } from '../threads/scan-thread.ts';
 import type { Scanners } from './run-jobs.ts';
 
 /** Threads beyond what one search may use, so that a slow search cannot hold up the others. */
@@ -27,7 +27,7 @@ export class Workers {
   readonly builders: Builders;
   readonly code: CodeWorkers;
   private readonly threads: number;
-  private startedScanPool: ThreadPool<ScanTasks> | undefined;
+  private startedScanPool: ThreadPool<ScanJobs> | undefined;
   private readonly plans = new LRUCache<string, Plan>({ max: 64 });
 
   constructor({ threads, ripgrepPath }: SearchSettings) {
@@ -37,7 +37,7 @@ export class Workers {
     this.scanners = { count: threads, scan: (job) => this.scan(job) };
 
     const buildThreads = Math.min(threads, MAX_BUILD_THREADS);
-    const buildPool = new ThreadPool<BuildTasks>(new URL('./build-thread.js', import.meta.url), {
+    const buildPool = new ThreadPool<BuildJobs>(new URL('./build-thread.js', import.meta.url), {
       minThreads: 0,
       maxThreads: buildThreads,
       idleTimeout: 5000,
@@ -49,7 +49,7 @@ export class Workers {
   }
 
   /** They start when first needed or asked for, since that would slow the listing of a large tree. */
-  startScanThreads(): ThreadPool<ScanTasks> {
+  startScanThreads(): ThreadPool<ScanJobs> {
     this.startedScanPool ??= new ThreadPool(new URL('./scan-thread.js', import.meta.url), {
       minThreads: Math.min(this.threads, 2),
       maxThreads: this.threads + SPARE_SCAN_THREADS,

@@ -1,12 +1,12 @@
-import { handOver, serveTasks } from '@repohub/core/threads';
+import { handOver, serveJobs } from '@repohub/core/threads';
 import { type BuildJob, type BuiltSegment, buildSegment } from '../text-index/build-segment.ts';
 
-const tasks = {
+const jobs = {
   build(job: BuildJob): BuiltSegment {
     const built = buildSegment(job);
     return handOver(built, [built.bytes]);
   },
 };
 
-export type BuildTasks = typeof tasks;
-export default serveTasks(tasks);
+export type BuildJobs = typeof jobs;
+export default serveJobs(jobs);

@@ -1,5 +1,5 @@
-/** The threads that parse. Every task reads its files from the disk as they are now. */
-import { serveTasks } from '@repohub/core/threads';
+/** The threads that parse. Every job reads its files from the disk as they are now. */
+import { serveJobs } from '@repohub/core/threads';
 import { withFiles } from '../code-index/code-file.ts';
 import type { CodeSite } from '../code-index/code-site.ts';
 import { digestRun } from '../code-index/digest-run.ts';
@@ -10,7 +10,7 @@ import { dependentsIn, symbolsIn, usagesIn } from '../navigation/scan-files.ts';
 import { locateSymbol } from '../navigation/symbol-lines.ts';
 import { readTags } from '../navigation/tag-files.ts';
 
-const tasks = {
+const jobs = {
   async loadTable(folder: string): Promise<StaticTable> {
     const table = loadStaticTable(folder);
     // A tokenizer that cannot be used is reported now, and not at the first question.
@@ -31,5 +31,5 @@ const tasks = {
   locateSymbol,
 };
 
-export type CodeTasks = typeof tasks;
-export default serveTasks(tasks);
+export type CodeJobs = typeof jobs;
+export default serveJobs(jobs);

@@ -1,10 +1,10 @@
 /**
  * The one thread that holds every project's watches, file tree and indexes. It decides what a
- * question must read, and leaves all but the smallest reads to other threads. Each task names its
+ * question must read, and leaves all but the smallest reads to other threads. Each job names its
  * project in full, so a replacement for a crashed thread needs nothing handed over.
  */
 import type { Project, WrittenFiles } from '@repohub/core';
-import { callHost, type HostCaller, handOver, serveTasks } from '@repohub/core/threads';
+import { callHost, type HostCaller, handOver, serveJobs } from '@repohub/core/threads';
 import { workerData } from 'piscina';
 import { OpenIndexes } from '../engine/open-indexes.ts';
 import type { IndexStatus } from '../engine/project-index.ts';
@@ -12,7 +12,7 @@ import { type Ranking, type RankJob, rankCode } from '../engine/rank-code.ts';
 import { searchProject } from '../engine/search-project.ts';
 import type { SearchRequest, SearchResult } from '../engine/search-request.ts';
 import { Workers } from '../engine/workers.ts';
-import { navigationTasks } from '../navigation/navigation-tasks.ts';
+import { navigationJobs } from '../navigation/navigation-jobs.ts';
 import { viewsOf } from '../scan/match-batch.ts';
 import type { ContextJob } from '../scan/read-context.ts';
 import type { RipgrepStatus } from '../scan/ripgrep.ts';
@@ -26,8 +26,8 @@ const indexes = new OpenIndexes(settings, workers, (level, message) => {
   void tellHost('notice', { level, message });
 });
 
-const tasks = {
-  ...navigationTasks(indexes),
+const jobs = {
+  ...navigationJobs(indexes),
   rank(job: RankJob): Promise<Ranking> {
     return rankCode(indexes, job);
   },
@@ -59,5 +59,5 @@ const tasks = {
   },
 };
 
-export type IndexTasks = typeof tasks;
-export default serveTasks(tasks);
+export type IndexJobs = typeof jobs;
+export default serveJobs(jobs);

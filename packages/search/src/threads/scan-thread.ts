@@ -1,11 +1,11 @@
-import { handOver, serveTasks } from '@repohub/core/threads';
+import { handOver, serveJobs } from '@repohub/core/threads';
 import { planRegex } from '../pattern/compile.ts';
 import { type MatchBatch, viewsOf } from '../scan/match-batch.ts';
 import { readContext } from '../scan/read-context.ts';
 import { runJob } from '../scan/run-job.ts';
 import type { ScanJob } from '../scan/scan-job.ts';
 
-const tasks = {
+const jobs = {
   plan: planRegex,
   readContext,
   async scan(job: ScanJob): Promise<MatchBatch> {
@@ -14,5 +14,5 @@ const tasks = {
   },
 };
 
-export type ScanTasks = typeof tasks;
-export default serveTasks(tasks);
+export type ScanJobs = typeof jobs;
+export default serveJobs(jobs);

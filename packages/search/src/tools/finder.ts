@@ -1,5 +1,5 @@
 import type { Target } from '@repohub/core';
-import type { NavigationJob } from '../navigation/navigation-tasks.ts';
+import type { NavigationJob } from '../navigation/navigation-jobs.ts';
 import { lastNameIn, type SymbolHit } from '../navigation/symbol-query.ts';
 import { DEFINITION_WEIGHTS } from '../ranking/weights.ts';
 import type { SearchService } from '../search-service.ts';

@@ -6,7 +6,7 @@ import {
   type Target,
   type Warning,
 } from '@repohub/core';
-import type { NavigationJob } from '../navigation/navigation-tasks.ts';
+import type { NavigationJob } from '../navigation/navigation-jobs.ts';
 import { CHANNELS, type SymbolQuery } from '../navigation/symbol-query.ts';
 import type { TagHit } from '../navigation/tag-files.ts';
 import type { SearchService } from '../search-service.ts';

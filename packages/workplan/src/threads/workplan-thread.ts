@@ -1,7 +1,7 @@
 /** The thread that holds plans: it is the only writer of their ledgers and mirrors while it runs. */
 import path from 'node:path';
 import { joinDatabase } from '@repohub/core/database';
-import { callHost, serveTasks } from '@repohub/core/threads';
+import { callHost, serveJobs } from '@repohub/core/threads';
 import { workerData } from 'piscina';
 import { briefPlan, topicOf } from '../briefing.ts';
 import type { PlanCall } from '../call.ts';
@@ -61,5 +61,5 @@ const tasks = {
   },
 };
 
-export type WorkplanTasks = typeof tasks;
-export default serveTasks(tasks);
+export type WorkplanJobs = typeof tasks;
+export default serveJobs(tasks);

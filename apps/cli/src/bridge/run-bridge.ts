@@ -1,0 +1,103 @@
+/** Carries MCP messages between standard streams and the hub. Each request gets exactly one answer. */
+import { randomUUID } from 'node:crypto';
+import {
+  ErrorCode,
+  type JSONRPCMessage,
+  type JSONRPCRequest,
+  type RequestId,
+} from '@modelcontextprotocol/sdk/types.js';
+import { HubError, messageOf, untilDeadline } from '@repohub/core';
+import { type Failure, failureResult } from '@repohub/daemon/dispatch/tool-result';
+import type { BridgeOptions } from './bridge-options.ts';
+import { messagesFromClient, sendToClient } from './client-lines.ts';
+import { readReply } from './exchange.ts';
+import { HubLink } from './hub-link.ts';
+import { HubSession } from './hub-session.ts';
+
+/** For a client that closes its end as soon as it has written. */
+const LAST_ANSWERS_MS = 30_000;
+const NUMBERED_ID = /^(\d+):(\d+)$/;
+
+export async function runBridge(options: BridgeOptions): Promise<void> {
+  const bridge = new Bridge(new HubSession(new HubLink(options, `bridge-${randomUUID()}`)));
+  for await (const message of messagesFromClient()) bridge.take(message);
+  await bridge.close();
+}
+
+class Bridge {
+  private readonly open = new Map<RequestId, { abort: AbortController; done: Promise<void> }>();
+  /** Nothing may overtake `initialize`. */
+  private greeted: Promise<unknown> = Promise.resolve();
+
+  constructor(private readonly hub: HubSession) {}
+
+  take(message: JSONRPCMessage): void {
+    if (!('method' in message && 'id' in message)) {
+      // If the hub is gone, so is whatever this was about.
+      this.greeted.then(() => this.passOn(message)).catch(() => undefined);
+      return;
+    }
+    const abort = new AbortController();
+    const done = this.greeted
+      .then(() => this.forward(message, abort.signal))
+      .finally(() => this.open.delete(message.id));
+    this.open.set(message.id, { abort, done });
+    if (message.method === 'initialize') this.greeted = done;
+  }
+
+  async close(): Promise<void> {
+    const open = [...this.open.values()];
+    await untilDeadline(Promise.all(open.map(({ done }) => done)), Date.now() + LAST_ANSWERS_MS);
+    for (const { abort } of open) abort.abort();
+  }
+
+  private async passOn(message: JSONRPCMessage): Promise<void> {
+    if ('method' in message) {
+      if (message.method === 'notifications/cancelled')
+        this.open.get(message.params?.requestId as RequestId)?.abort.abort();
+      return this.hub.sendIfConnected(message);
+    }
+    // A person's answer to a prompt of an earlier hub must not pass for one to a new prompt.
+    const [, generation, id] = NUMBERED_ID.exec(String(message.id)) ?? [];
+    if (Number(generation) === this.hub.generation)
+      await this.hub.sendIfConnected({ ...message, id: Number(id) });
+  }
+
+  private async forward(request: JSONRPCRequest, signal: AbortSignal): Promise<void> {
+    let isAnswered = false;
+    const answer = (reply: object): void => {
+      isAnswered = true;
+      sendToClient({ ...reply, jsonrpc: '2.0', id: request.id });
+    };
+    try {
+      const response = await this.hub.send(request, signal);
+      const { generation } = this.hub;
+      await readReply(response, (value) => {
+        const message = value as JSONRPCMessage | Failure;
+        if (!('jsonrpc' in message)) answer(failureAnswer(request, message));
+        else if (!('method' in message)) answer(message);
+        else
+          sendToClient(
+            'id' in message ? { ...message, id: `${generation}:${message.id}` } : message,
+          );
+      });
+      if (!isAnswered) throw new Error('it gave no answer');
+    } catch (error) {
+      if (!isAnswered && !signal.aborted) answer(failureAnswer(request, failureOf(error)));
+    }
+  }
+}
+
+function failureOf(error: unknown): Failure {
+  const correlation_id = randomUUID();
+  if (error instanceof HubError)
+    return { code: error.code, message: error.message, correlation_id };
+  const message = `The hub stopped during the call (${messageOf(error)}). Repeat a read; after a write, first read whether it was saved.`;
+  return { code: 'backend_unavailable', message, correlation_id, mutation_state: 'unknown' };
+}
+
+function failureAnswer({ method }: JSONRPCRequest, failure: Failure): object {
+  if (method === 'tools/call')
+    return { result: { ...failureResult(failure), resultType: 'complete' } };
+  return { error: { code: ErrorCode.InternalError, message: failure.message, data: failure } };
+}

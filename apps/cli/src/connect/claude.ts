@@ -1,0 +1,87 @@
+import { homedir } from 'node:os';
+import path from 'node:path';
+import { isRecord } from '@repohub/core';
+import { NODE_PROGRAM } from '@repohub/core/hub';
+import { shellWord } from '../output.ts';
+import {
+  dropAuthorization,
+  dropKeys,
+  editTable,
+  placeItem,
+  type Table,
+  withEarlierQuery,
+} from './documents.ts';
+import { editJson, readJson } from './edit-json.ts';
+import { changeOf, inspect } from './file-changes.ts';
+import { placeHooks } from './hook-groups.ts';
+import { type HostSetUp, headersCommand, packaged, SERVER_NAME, type SetUp } from './set-up.ts';
+
+const HOOK_PROGRAM = 'repohub-claude-hook.js';
+const HOOK_SECONDS = 5;
+const ALL_TOOLS = `mcp__${SERVER_NAME}`;
+
+export const claude: HostSetUp = {
+  title: 'Claude Code',
+  skillsFolder: (setUp) => path.join(folderOf(setUp), 'skills'),
+
+  changes(setUp) {
+    const { project } = setUp;
+    const serversFile = project ? path.join(project, '.mcp.json') : userFile();
+    // The hooks name paths of this machine, so in a project they go in the file that is not shared.
+    const settingsFile = path.join(
+      folderOf(setUp),
+      project ? 'settings.local.json' : 'settings.json',
+    );
+    const editServers = (document: Table): void =>
+      editTable(document, 'mcpServers', (servers) => placeServer(servers, setUp));
+    return [
+      changeOf(serversFile, (text) => editJson(text, editServers)),
+      changeOf(settingsFile, (text) =>
+        editJson(text, (document) => placeSettings(document, setUp)),
+      ),
+    ];
+  },
+
+  stepLeft({ project }) {
+    if (!project) return undefined;
+    const { projects } = inspect(userFile(), readJson);
+    const entry = isRecord(projects) && projects[project];
+    if (isRecord(entry) && entry.hasTrustDialogAccepted === true) return undefined;
+    return 'start Claude Code in this folder, and trust it when it asks. Until then it cannot reach the hub';
+  },
+};
+
+function userFile(): string {
+  return path.join(process.env.CLAUDE_CONFIG_DIR || homedir(), '.claude.json');
+}
+
+function folderOf({ project }: SetUp): string {
+  if (project) return path.join(project, '.claude');
+  return process.env.CLAUDE_CONFIG_DIR || path.join(homedir(), '.claude');
+}
+
+function placeServer(servers: Table, setUp: SetUp): void {
+  if (setUp.isRemoval) {
+    delete servers[SERVER_NAME];
+    return;
+  }
+  editTable(servers, SERVER_NAME, (entry) => {
+    dropKeys(entry, ['command', 'args', 'env']);
+    dropAuthorization(entry, 'headers');
+    entry.type = 'http';
+    entry.url = withEarlierQuery(setUp.url, entry.url);
+    entry.headersHelper = headersCommand(setUp, 'claude');
+  });
+}
+
+function placeSettings(document: Table, { isRemoval, project, stateDirectory, url }: SetUp): void {
+  const words = [NODE_PROGRAM, packaged(HOOK_PROGRAM), stateDirectory, url];
+  const hook = { type: 'command', command: words.map(shellWord).join(' '), timeout: HOOK_SECONDS };
+  const isOurs = ({ command }: Table): boolean => String(command).includes(HOOK_PROGRAM);
+  placeHooks(document, isOurs, isRemoval ? undefined : () => hook);
+
+  const placeName = (table: Table, key: string, name: string): void =>
+    placeItem(table, key, (item) => item === name, isRemoval ? undefined : name);
+  editTable(document, 'permissions', (permissions) => placeName(permissions, 'allow', ALL_TOOLS));
+  if (project) placeName(document, 'enabledMcpjsonServers', SERVER_NAME);
+}

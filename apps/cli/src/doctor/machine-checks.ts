@@ -1,0 +1,103 @@
+/** What the hub needs of the machine. */
+import { spawnSync } from 'node:child_process';
+import { once } from 'node:events';
+import { createServer } from 'node:net';
+import { hasCode, messageOf, systemCode } from '@repohub/core';
+import { connectSqlite } from '@repohub/core/database';
+import { readIfPresent } from '@repohub/core/files';
+import { DEFAULT_HUB_URL } from '@repohub/core/hub';
+import { probeRipgrep } from '@repohub/search/probes';
+import { shellWord } from '../output.ts';
+import { type Finding, fail, ok, type Patient, warn, warningIn } from './finding.ts';
+
+const LEAST_NODE = '20.19';
+/** The first that takes settings from its environment, which is how a repository's own programs are switched off. */
+const LEAST_GIT = '2.31';
+const LEAST_WATCHES = 32_768;
+const WATCH_LIMIT_FILE = '/proc/sys/fs/inotify/max_user_watches';
+
+export function checkNode(): Finding {
+  const version = process.versions.node;
+  if (isOlder(version, LEAST_NODE))
+    return fail(
+      `Node ${version} is too old`,
+      `Install Node ${LEAST_NODE} or newer, and repohub with it.`,
+    );
+  try {
+    connectSqlite(':memory:').close();
+    return ok(`Node ${version}`);
+  } catch (error) {
+    if (!hasCode(error, 'backend_unavailable')) throw error;
+    return fail(String(error.details?.problem), String(error.details?.remedy));
+  }
+}
+
+export function checkGit(): Finding {
+  const { stdout } = spawnSync('git', ['--version'], { encoding: 'utf8', timeout: 10_000 });
+  const version = /\d+\.\d+(\.\d+)?/.exec(stdout ?? '')?.[0];
+  const remedy = `Install Git ${LEAST_GIT} or newer, on the hub's PATH.`;
+  if (!version)
+    return fail(
+      'Git was not found, so there is no history search and no commit in records',
+      remedy,
+    );
+  return isOlder(version, LEAST_GIT)
+    ? fail(`Git ${version} is too old`, remedy)
+    : ok(`Git ${version}`);
+}
+
+export async function checkRipgrep({ settings: { search }, report }: Patient): Promise<Finding> {
+  if (!search) return ok('Search is switched off');
+  const found = await probeRipgrep(search.ripgrepPath);
+  const problem = warningIn(report, 'ripgrep_unavailable') ?? found.problem;
+  if (found.path && !problem) return ok(`ripgrep ${found.version}`);
+  return warn(
+    `ripgrep cannot run: ${problem}`,
+    "Install repohub again with optional dependencies, or name a ripgrep in the profile's search.ripgrep_path.",
+  );
+}
+
+export function checkWatches({ report }: Patient): Finding {
+  const limit = Number(readIfPresent(WATCH_LIMIT_FILE));
+  if (Number.isNaN(limit)) return ok('This system has no limit of inotify watches');
+  const remedy =
+    'Run sudo sysctl fs.inotify.max_user_watches=524288, and put that setting in /etc/sysctl.d to keep it.';
+  const unwatched = warningIn(report, 'folders_unwatched');
+  if (unwatched) return warn(unwatched, remedy);
+  const detail = `${limit} folders can be watched, by all your programs together`;
+  return limit < LEAST_WATCHES ? warn(`Only ${detail}`, remedy) : ok(detail);
+}
+
+export async function checkPort({
+  settings,
+  profileFile,
+  client,
+  isRunning,
+}: Patient): Promise<Finding> {
+  if (isRunning) return ok(`The hub is listening at ${client.url}`);
+  const { host, port } = settings.network;
+  const portFlag = String(port) === new URL(DEFAULT_HUB_URL).port ? '' : ` --port ${port}`;
+  const flags = `${profileFile ? ` --profile ${shellWord(profileFile)}` : ''}${portFlag}`;
+  const trial = createServer();
+  try {
+    await once(trial.listen(port, host), 'listening');
+    trial.close();
+    return warn(
+      `The hub is not running; ${host}:${port} is free`,
+      `Run ${client.commandLine(`serve${flags}`)}, or ${client.commandLine(`service install${flags}`)}.`,
+    );
+  } catch (error) {
+    const cause =
+      systemCode(error) === 'EADDRINUSE'
+        ? 'another program, or a hub with another state directory, has it'
+        : messageOf(error);
+    return fail(
+      `The hub is not running, and cannot use ${host}:${port}: ${cause}`,
+      'Stop that program, or start the hub with another --port.',
+    );
+  }
+}
+
+function isOlder(version: string, least: string): boolean {
+  return version.localeCompare(least, 'en', { numeric: true }) < 0;
+}

@@ -1,0 +1,116 @@
+import { readFileSync } from 'node:fs';
+import { request as httpRequest, type IncomingMessage } from 'node:http';
+import path from 'node:path';
+import { json } from 'node:stream/consumers';
+import { HubError, hasCode, messageOf } from '@repohub/core';
+import { defaultStateDirectory, readLocalUrl, stateFiles } from '@repohub/core/hub';
+import type { Failure, ToolResult } from '@repohub/daemon/dispatch/tool-result';
+import type { AdminOperations } from '@repohub/daemon/http/admin-api';
+import type * as z from 'zod';
+import { shellWord } from './output.ts';
+
+export type HubAdmin = Pick<HubClient, 'admin'>;
+
+/** Talks to the hub of a state directory, as the person who owns it. */
+export class HubClient {
+  readonly directory: string;
+
+  constructor({ stateDir }: { stateDir?: string }) {
+    this.directory = path.resolve(stateDir || defaultStateDirectory());
+  }
+
+  get url(): string {
+    let url: string | undefined;
+    try {
+      url = readLocalUrl(this.directory);
+    } catch (error) {
+      throw new HubError(
+        'storage_failure',
+        `${messageOf(error)}. Restarting the hub writes it again.`,
+      );
+    }
+    if (url) return url;
+    throw this.notRunning();
+  }
+
+  admin<Name extends keyof AdminOperations>(
+    name: Name,
+    input: z.input<AdminOperations[Name]['input']>,
+  ): Promise<Awaited<ReturnType<AdminOperations[Name]['run']>>> {
+    return this.post(`/admin/${name}`, input);
+  }
+
+  async isRunning(): Promise<boolean> {
+    try {
+      await this.admin('group.list', {});
+      return true;
+    } catch (error) {
+      if (hasCode(error, 'backend_unavailable')) return false;
+      throw error;
+    }
+  }
+
+  /** A tool's failure is a result here too. */
+  call(tool: string, input: object): Promise<ToolResult> {
+    return this.post(`/tools/${encodeURIComponent(tool)}`, input);
+  }
+
+  /** Throws a tool's failure. A person at the hub needs no warning that its checkouts are not theirs. */
+  async ask<Reply>(tool: string, input: object): Promise<{ reply: Reply; text: string }> {
+    const result = await this.post<ToolResult>(`/tools/${tool}?at_hub`, input);
+    const text = result.content[0]?.text ?? '';
+    if (result.isError) throw toError(JSON.parse(text));
+    return { reply: result.structuredContent as Reply, text };
+  }
+
+  private async post<Reply>(route: string, body: object): Promise<Reply> {
+    const url = new URL(route, this.url);
+    const headers = {
+      authorization: `Bearer ${this.readState(stateFiles.adminToken)}`,
+      'content-type': 'application/json',
+    };
+    let response: IncomingMessage;
+    let reply: unknown;
+    try {
+      // node:http starts far sooner than fetch, which counts in a command that runs for a moment.
+      response = await new Promise((resolve, reject) => {
+        httpRequest(url, { method: 'POST', headers }, resolve)
+          .on('error', reject)
+          .end(JSON.stringify(body));
+      });
+      reply = await json(response);
+    } catch {
+      throw this.notRunning();
+    }
+    if (response.statusCode === 200) return reply as Reply;
+    throw (reply as Failure).correlation_id ? toError(reply as Failure) : this.notRunning();
+  }
+
+  readState(name: string): string {
+    try {
+      return readFileSync(path.join(this.directory, name), 'utf8').trim();
+    } catch (error) {
+      throw new HubError(
+        'storage_failure',
+        `${messageOf(error)}. Restarting the hub writes it again.`,
+      );
+    }
+  }
+
+  /** A command for the person to run against this state directory. */
+  commandLine(words: string): string {
+    const isDefault = this.directory === defaultStateDirectory();
+    return `repohub ${words}${isDefault ? '' : ` --state-dir ${shellWord(this.directory)}`}`;
+  }
+
+  private notRunning(): HubError {
+    return new HubError(
+      'backend_unavailable',
+      `The hub is not running. Start it with: ${this.commandLine('serve')}`,
+    );
+  }
+}
+
+function toError({ code, message, details }: Failure): HubError {
+  return new HubError(code, message, details);
+}

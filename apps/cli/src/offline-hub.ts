@@ -1,0 +1,38 @@
+import { existsSync } from 'node:fs';
+import path from 'node:path';
+import { codeStorageFailure, HubError } from '@repohub/core';
+import { stateFiles } from '@repohub/core/hub';
+import type { AdminOperations } from '@repohub/daemon/http/admin-api';
+import { administer } from '@repohub/daemon/http/administer';
+import { startServices } from '@repohub/daemon/services';
+import { resolveSettings } from '@repohub/daemon/settings/settings';
+import { pino } from 'pino';
+import type { HubAdmin } from './hub-client.ts';
+
+/** Does a command's work in this process, on a state directory that no hub is using. */
+export async function withOfflineHub<Result>(
+  stateDir: string | undefined,
+  mayCreateState: boolean,
+  use: (hub: HubAdmin) => Promise<Result>,
+): Promise<Result> {
+  const settings = resolveSettings(
+    { stateDir },
+    { capabilities: { search: false, runner: false } },
+  );
+  const { stateDirectory } = settings;
+  if (!mayCreateState && !existsSync(path.join(stateDirectory, stateFiles.database))) {
+    const message = `No hub has kept its state in ${stateDirectory}. Pass the right --state-dir.`;
+    throw new HubError('source_not_found', message);
+  }
+
+  const services = await startServices(settings, pino({ enabled: false }));
+  const admin = async (name: keyof AdminOperations, input: unknown): Promise<unknown> =>
+    administer(name, input, services, { who: 'terminal' });
+  try {
+    return await use({ admin } as HubAdmin);
+  } catch (error) {
+    throw codeStorageFailure(error, 'command');
+  } finally {
+    await services.close();
+  }
+}
