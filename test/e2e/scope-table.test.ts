@@ -1,8 +1,8 @@
 /** Every tool and route, against every scope and against a token that is limited to one project. */
 import path from 'node:path';
 import { describe, expect, it } from 'vitest';
-import { views } from '../../apps/daemon/src/dashboard/dashboard-api.ts';
-import { adminOperations } from '../../apps/daemon/src/http/admin-api.ts';
+import { adminApi } from '../../apps/daemon/src/admin-operations.ts';
+import { dashboardApi } from '../../apps/daemon/src/dashboard/dashboard-operations.ts';
 import { scopes } from '../../packages/core/src/scopes.ts';
 import { callTool } from '../support/hub-process.ts';
 import { Plans } from '../support/plans.ts';
@@ -105,7 +105,7 @@ const TOOLS: Record<string, [scope: string, ...inputs: object[]]> = {
 
 /** Each route with the scope that opens it. None opens the dashboard's. */
 const ROUTES: [method: string, route: string, scope: string | undefined][] = [
-  ...Object.keys(adminOperations).map(
+  ...Object.keys(adminApi.operations).map(
     (name) => ['POST', `/admin/${name}`, 'hub.admin'] as [string, string, string],
   ),
   ...['context', 'plan', 'hook'].map(
@@ -113,7 +113,7 @@ const ROUTES: [method: string, route: string, scope: string | undefined][] = [
   ),
   ['GET', '/metrics', 'hub.read'],
   ['GET', '/', undefined],
-  ...[...Object.keys(views), 'sign-out'].map(
+  ...[...Object.keys(dashboardApi.operations), 'sign-out'].map(
     (name) => ['POST', `/dashboard/api/${name}`, undefined] as [string, string, undefined],
   ),
 ];

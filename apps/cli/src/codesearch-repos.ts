@@ -3,7 +3,7 @@ import { homedir } from 'node:os';
 import path from 'node:path';
 import { type Group, HubError, messageOf, resolveLinks } from '@repohub/core';
 import { describeIssues } from '@repohub/core/schemas';
-import type { ProjectListing } from '@repohub/daemon/http/admin-api';
+import type { ProjectListing } from '@repohub/daemon/projects/project-operations';
 import * as z from 'zod';
 import type { HubAdmin } from './hub-client.ts';
 

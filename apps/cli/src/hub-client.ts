@@ -4,8 +4,8 @@ import path from 'node:path';
 import { json } from 'node:stream/consumers';
 import { HubError, hasCode, messageOf } from '@repohub/core';
 import { defaultStateDirectory, readLocalUrl, stateFiles } from '@repohub/core/hub';
+import type { AdminOperations } from '@repohub/daemon/admin-operations';
 import type { Failure, ToolResult } from '@repohub/daemon/dispatch/tool-result';
-import type { AdminOperations } from '@repohub/daemon/http/admin-api';
 import type * as z from 'zod';
 import { shellWord } from './output.ts';
 
@@ -36,7 +36,7 @@ export class HubClient {
   admin<Name extends keyof AdminOperations>(
     name: Name,
     input: z.input<AdminOperations[Name]['input']>,
-  ): Promise<Awaited<ReturnType<AdminOperations[Name]['run']>>> {
+  ): Promise<Awaited<ReturnType<AdminOperations[Name]['handler']>>> {
     return this.post(`/admin/${name}`, input);
   }
 

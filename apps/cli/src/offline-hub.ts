@@ -2,8 +2,8 @@ import { existsSync } from 'node:fs';
 import path from 'node:path';
 import { codeStorageFailure, HubError } from '@repohub/core';
 import { stateFiles } from '@repohub/core/hub';
-import type { AdminOperations } from '@repohub/daemon/http/admin-api';
-import { administer } from '@repohub/daemon/http/administer';
+import { adminApi } from '@repohub/daemon/admin-operations';
+import { performOperation } from '@repohub/daemon/dispatch/perform-operation';
 import { startServices } from '@repohub/daemon/services';
 import { resolveSettings } from '@repohub/daemon/settings/settings';
 import { pino } from 'pino';
@@ -26,8 +26,8 @@ export async function withOfflineHub<Result>(
   }
 
   const services = await startServices(settings, pino({ enabled: false }));
-  const admin = async (name: keyof AdminOperations, input: unknown): Promise<unknown> =>
-    administer(name, input, services, { who: 'terminal' });
+  const admin = (name: string, body: unknown): Promise<unknown> =>
+    performOperation(adminApi, { name, body }, services, services.activity.audit);
   try {
     return await use({ admin } as HubAdmin);
   } catch (error) {

@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { plural } from '@repohub/core';
-import type { IndexProgress } from '@repohub/daemon/indexing';
+import type { IndexProgress } from '@repohub/daemon/projects/indexing';
 import { SingleBar } from 'cli-progress';
 import { remark } from './output.ts';
 

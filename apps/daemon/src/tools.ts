@@ -3,7 +3,7 @@ import type { RecordService } from '@repohub/records';
 import type { RunnerService } from '@repohub/runner';
 import type { SearchService } from '@repohub/search';
 import type { WorkplanService } from '@repohub/workplan';
-import type { ConfigContext } from './config/config-tool.ts';
+import type { ConfigContext } from './projects/runtime-config-tool.ts';
 
 /** A capability that the profile switches off is undefined. */
 export interface Capabilities {
@@ -19,7 +19,7 @@ export async function toolsOf(
   config: ConfigContext,
 ): Promise<Tool[]> {
   const { briefingTool } = await import('./briefing/briefing-tool.ts');
-  const { configTool } = await import('./config/config-tool.ts');
+  const { configTool } = await import('./projects/runtime-config-tool.ts');
   const projects: BriefingSource = { brief: (request) => config.projects.earlier.brief(request) };
   return [
     briefingTool({ projects, search, workplan, records, runner }),

@@ -1,6 +1,6 @@
 /** The page's way to the hub. */
 
-import type { Views } from '@repohub/daemon/dashboard/dashboard-api';
+import type { DashboardOperations } from '@repohub/daemon/dashboard/dashboard-operations';
 import { useEffect, useState } from 'preact/hooks';
 import type * as z from 'zod';
 
@@ -10,8 +10,12 @@ const INTERVAL_MS = 1000;
 const PAUSE_PER_MS = 10;
 const MAX_INTERVAL_MS = 15_000;
 
-export type Input<Name extends keyof Views> = z.input<Views[Name]['input']>;
-export type Reply<Name extends keyof Views> = Awaited<ReturnType<Views[Name]['run']>>;
+export type Input<Name extends keyof DashboardOperations> = z.input<
+  DashboardOperations[Name]['input']
+>;
+export type Reply<Name extends keyof DashboardOperations> = Awaited<
+  ReturnType<DashboardOperations[Name]['handler']>
+>;
 
 export interface Live<Data> {
   data?: Data;
@@ -44,7 +48,7 @@ async function post(name: string, input: object): Promise<unknown> {
   throw new Error(reply.message);
 }
 
-export function ask<Name extends keyof Views>(
+export function ask<Name extends keyof DashboardOperations>(
   name: Name,
   input: Input<Name>,
 ): Promise<Reply<Name>> {
@@ -63,7 +67,7 @@ export function refresh(): void {
 }
 
 /** Asks again for as long as the page is in sight. Evidence and memos go stale with any edit, which no event tells. */
-export function useLive<Name extends keyof Views>(
+export function useLive<Name extends keyof DashboardOperations>(
   name: Name,
   input: Input<Name>,
   intervalMs = INTERVAL_MS,

@@ -38,8 +38,8 @@ export interface ToolCall extends PageReader {
   toolSurface: string;
   /** Resolves `project`, `group` and `cwd`, or a given name, and checks that the token may reach the result. */
   target(project?: string): Promise<Target>;
-  /** Names the project of a call that an id decided, for the audit log and the dispatcher's warnings. */
-  concerns(project: Project): void;
+  /** A call that finds its project through an id reports it here, for the audit log and warnings. */
+  noteProject(project: Project): void;
   /** Every project that the token may reach, linked worktrees too. */
   everyProject(): Target;
   /** The groups, as far as the token may reach their members. */

@@ -2,8 +2,8 @@
 
 import type { Command, Option } from 'commander';
 import { createProgram } from '../../../apps/cli/src/program.ts';
-import { contextInput, planInput } from '../../../apps/daemon/src/hosts/host-context.ts';
-import { adminOperations } from '../../../apps/daemon/src/http/admin-api.ts';
+import { adminApi } from '../../../apps/daemon/src/admin-operations.ts';
+import { contextInput, planInput } from '../../../apps/daemon/src/agent-hosts/host-context.ts';
 import { profileSchema } from '../../../apps/daemon/src/settings/profile.ts';
 import pluginManifest from '../../../apps/opencode-plugin/package.json' with { type: 'json' };
 import { settingsSchema } from '../../../apps/opencode-plugin/src/settings/schema.ts';
@@ -22,7 +22,7 @@ export async function declaredInterface(): Promise<PublicInterface> {
   const tools = await toolDefinitions();
   const inputs = [
     ...tools.map(({ name, input }) => [name, input] as const),
-    ...Object.entries(adminOperations).map(
+    ...Object.entries(adminApi.operations).map(
       ([name, { input }]) => [`/admin/${name}`, input] as const,
     ),
     ['/host/context', contextInput] as const,

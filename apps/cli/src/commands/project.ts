@@ -1,6 +1,6 @@
 import path from 'node:path';
 import { printable } from '@repohub/core';
-import type { ProjectListing } from '@repohub/daemon/http/admin-api';
+import type { ProjectListing } from '@repohub/daemon/projects/project-operations';
 import type { Command } from 'commander';
 import { addCommand, jsonOption, onRun, projectName } from '../command-parts.ts';
 import { HubClient } from '../hub-client.ts';

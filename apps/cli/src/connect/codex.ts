@@ -1,7 +1,7 @@
 import { homedir } from 'node:os';
 import path from 'node:path';
 import { isRecord } from '@repohub/core';
-import { HOOK_TOOL } from '@repohub/daemon/hosts/hook-tool';
+import { HOOK_TOOL } from '@repohub/daemon/agent-hosts/hook-tool';
 import {
   dropAuthorization,
   dropKeys,

@@ -16,7 +16,7 @@ import {
   type HostToken,
   type Place,
   placesOf,
-} from '@repohub/daemon/hosts/host-tokens';
+} from '@repohub/daemon/agent-hosts/host-tokens';
 import { type HubAdmin, HubClient } from '../hub-client.ts';
 import { shellWord } from '../output.ts';
 import { withHub } from '../with-hub.ts';

@@ -7,7 +7,7 @@ import {
   readHostOrigin,
   readHostToken,
 } from '@repohub/core/hub';
-import { type Place, placesOf } from '@repohub/daemon/hosts/host-tokens';
+import { type Place, placesOf } from '@repohub/daemon/agent-hosts/host-tokens';
 import { changesFor, SET_UPS } from '../connect/connect-host.ts';
 import { shellWord } from '../output.ts';
 import { type Finding, fail, ok, type Patient, warn } from './finding.ts';

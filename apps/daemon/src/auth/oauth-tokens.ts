@@ -2,15 +2,10 @@
 import { HubError, preview, type Scope, sha256Hex } from '@repohub/core';
 import { decodeJwt } from 'jose';
 import { LRUCache } from 'lru-cache';
-import type { ProjectRegistry } from '../projects/project-registry.ts';
 import type { OAuthClient, OAuthSettings } from '../settings/access-settings.ts';
-import {
-  idOfOutsider,
-  type Principal,
-  repositoriesNamed,
-  scopeNamed,
-  splitQualified,
-} from './principal.ts';
+import { scopeNamed, splitQualified } from '../settings/scope-names.ts';
+import type { ProjectNames } from './principal.ts';
+import { idOfOutsider, type Principal, repositoriesNamed } from './principal.ts';
 import { askProvider, type Claims, invalidToken, Provider } from './provider.ts';
 
 const MAX_REMEMBERED = 10_000;
@@ -34,7 +29,7 @@ export class OAuthTokens {
 
   constructor(
     private readonly settings: OAuthSettings,
-    private readonly registry: ProjectRegistry,
+    private readonly registry: ProjectNames,
     /** The hub's own URL, which is known only once it listens. */
     private readonly resource: () => string,
   ) {

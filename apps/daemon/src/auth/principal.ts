@@ -1,6 +1,5 @@
 import { createHash } from 'node:crypto';
-import { HubError, type Scope, scopes } from '@repohub/core';
-import type { ProjectRegistry } from '../projects/project-registry.ts';
+import { HubError, type Scope } from '@repohub/core';
 
 /** Who is calling. */
 export interface Principal {
@@ -14,28 +13,11 @@ export interface Principal {
   expiresAt?: string | null;
 }
 
-const REPOPLANE_SCOPES: ReadonlyMap<string, Scope> = new Map([
-  ['repoplane.read', 'hub.read'],
-  ['repoplane.intent.write', 'hub.records.write'],
-  ['repoplane.report.import', 'hub.reports.import'],
-  ['repoplane.runner.execute', 'hub.run'],
-  ['repoplane.state.export', 'hub.export'],
-]);
-
-export function scopeNamed(name: string): Scope | undefined {
-  return scopes.find((known) => known === name) ?? REPOPLANE_SCOPES.get(name);
-}
-
-/** Entra ID writes a scope after its resource, as in `api://repohub/hub.read`. */
-export function splitQualified(name: string): { resource: string; name: string } {
-  const [, resource = '', last = name] = /^([!#-[\]-~]+)\/([^/]+)$/.exec(name) ?? [];
-  return { resource, name: last };
-}
-
-export function parseScope(name: string): Scope {
-  const scope = scopeNamed(name);
-  if (scope) return scope;
-  throw new HubError('invalid_argument', `There is no scope "${name}". Use ${scopes.join(', ')}.`);
+/** What authentication needs of the project registry, since tokens are limited by alias. */
+export interface ProjectNames {
+  store: { byAlias(alias: string): { repositoryId: string } | undefined };
+  named(alias: string): { repositoryId: string };
+  addedCheckoutOf(repositoryId: string): { alias: string } | undefined;
 }
 
 export function requireScope(principal: Principal, scope: Scope): void {
@@ -46,6 +28,18 @@ export function requireScope(principal: Principal, scope: Scope): void {
       (principal.obtainable
         ? "The hub's profile decides which scopes it can get."
         : 'A person can make another with repohub token create.'),
+  );
+}
+
+export function hasAnyScope({ scopes }: Principal, wanted: Scope[]): boolean {
+  return wanted.some((scope) => scopes.includes(scope));
+}
+
+export function requireAnyScope(principal: Principal, wanted: Scope[]): void {
+  if (hasAnyScope(principal, wanted)) return;
+  throw new HubError(
+    'permission_denied',
+    `This needs the scope ${wanted.join(' or ')}. Ask the hub's operator.`,
   );
 }
 
@@ -64,7 +58,7 @@ export function idOfOutsider(issuer: string, subject: string): string {
 /** An alias that no project has yet gives nothing. */
 export function repositoriesNamed(
   aliases: string[] | undefined,
-  { store }: ProjectRegistry,
+  { store }: ProjectNames,
 ): string[] | null {
   return aliases?.flatMap((alias) => store.byAlias(alias)?.repositoryId ?? []) ?? null;
 }

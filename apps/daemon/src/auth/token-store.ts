@@ -6,8 +6,8 @@ import { HubError, type Scope, scopes, sha256Hex } from '@repohub/core';
 import type { Database } from '@repohub/core/database';
 import { stateFiles } from '@repohub/core/hub';
 import { eq } from 'drizzle-orm';
-import { checkName } from '../names.ts';
 import { writePrivateFile } from '../state/claim-state.ts';
+import { checkName } from '../state/names.ts';
 import { tokens } from '../state/schema.ts';
 import type { Principal } from './principal.ts';
 

@@ -9,14 +9,13 @@ import {
   untilDeadline,
   type Warning,
 } from '@repohub/core';
-import { type JsonSchema, jsonSchemaOf } from '@repohub/core/schemas';
+import { asArguments, type JsonSchema, jsonSchemaOf, parseArguments } from '@repohub/core/schemas';
 import { closest } from 'fastest-levenshtein';
 import type { Logger } from 'pino';
 import type { Activity } from '../activity/activity.ts';
 import { subjectOf } from '../activity/subjects.ts';
 import { mayReach, type Principal, requireScope } from '../auth/principal.ts';
 import type { ProjectServices, TargetArguments } from '../projects/target-resolver.ts';
-import { asArguments, parseArguments } from './model-arguments.ts';
 import { otherCheckoutWarning } from './other-checkout.ts';
 import { type Caller, type Reached, splitInjected, toolCallOf } from './tool-call.ts';
 import {
@@ -133,8 +132,8 @@ export class Dispatcher {
     return { ...result, _meta: { 'repoplane/usage.v1': sizes } };
   }
 
-  /** For a screen that asks again every second. It has the same checks, throws a failure, and is not counted. */
-  consult<Reply>(name: string, given: object, caller: Caller): Promise<Reply> {
+  /** For a page that polls. It makes the same checks as `call`, but throws a failure and stays out of usage. */
+  callUncounted<Reply>(name: string, given: object, caller: Caller): Promise<Reply> {
     return this.run(this.admit(name, given, caller.principal), given, caller) as Promise<Reply>;
   }
 

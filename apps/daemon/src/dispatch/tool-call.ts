@@ -1,5 +1,5 @@
 import { type Project, pathField, type ToolCall } from '@repohub/core';
-import { jsonSchemaOf } from '@repohub/core/schemas';
+import { asArguments, jsonSchemaOf, parseArguments } from '@repohub/core/schemas';
 import * as z from 'zod';
 import type { Principal } from '../auth/principal.ts';
 import {
@@ -8,7 +8,6 @@ import {
   TargetResolver,
 } from '../projects/target-resolver.ts';
 import type { ResultMode, ToolSurface } from '../settings/choices.ts';
-import { asArguments, parseArguments } from './model-arguments.ts';
 
 /** Host plugins add these to any call. No schema advertises them. */
 const injectedInput = z.object({
@@ -90,7 +89,7 @@ export function toolCallOf(
       noteReached(target.projects, Boolean(named || group));
       return target;
     },
-    concerns: (decided) => noteReached([decided], true),
+    noteProject: (found) => noteReached([found], true),
     everyProject: () => resolver.everyProject(),
     groups: () => resolver.groups(),
   };

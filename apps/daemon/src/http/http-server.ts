@@ -6,10 +6,11 @@ import Fastify, {
   type FastifyServerOptions,
 } from 'fastify';
 import type { Logger } from 'pino';
+import { adminApi } from '../admin-operations.ts';
+import { withHookTool } from '../agent-hosts/hook-events.ts';
+import { hostApi } from '../agent-hosts/host-context.ts';
 import type { OAuthTokens } from '../auth/oauth-tokens.ts';
-import { registerDashboard } from '../dashboard/dashboard-routes.ts';
 import { Dispatcher } from '../dispatch/dispatcher.ts';
-import { withHookTool } from '../hosts/hook-events.ts';
 import { Sessions } from '../mcp/sessions.ts';
 import type { Services } from '../services.ts';
 import type { AccessSettings } from '../settings/access-settings.ts';
@@ -19,14 +20,14 @@ import { Toolbox } from '../surfaces/toolbox.ts';
 import { toolsOf } from '../tools.ts';
 import { createAuthenticator, FailureLimit } from './authentication.ts';
 import { Challenges } from './challenges.ts';
-import { registerCliRoutes } from './cli-routes.ts';
+import { registerDashboard } from './dashboard-routes.ts';
 import { addressTest, createOriginGuard, createPeerGuard } from './guard.ts';
-import { registerHostRoutes } from './host-routes.ts';
 import { codeFrameworkError, sendFailure } from './http-errors.ts';
 import { InFlightRequests } from './in-flight.ts';
 import { type Listeners, listen, readCertificate } from './listeners.ts';
 import { registerMcpRoute } from './mcp-route.ts';
 import { registerMetrics, registerProbes } from './monitoring-routes.ts';
+import { plainCaller, registerOperations, registerToolRoute } from './operation-routes.ts';
 
 const TIMEOUT_CHECK_MS = 1000;
 
@@ -92,8 +93,17 @@ export async function startHttpServer(
     withToken.addHook('onRequest', createAuthenticator({ tokens, oauth, failures, challenges }));
     admit(withToken);
     registerMcpRoute(withToken, { sessions, surfaces, dispatcher, challenges, settings });
-    registerCliRoutes(withToken, services, dispatcher, challenges);
-    registerHostRoutes(withToken, services, dispatcher, settings);
+    registerToolRoute(withToken, dispatcher, challenges);
+    registerOperations(withToken, adminApi, activity.audit, ({ principal }, reply) => {
+      challenges.requireObtainable(adminApi.scope, principal, reply);
+      return { ...services, principal };
+    });
+    registerOperations(withToken, hostApi, activity.audit, (request, reply) => ({
+      services,
+      dispatcher,
+      caller: plainCaller(request, reply),
+      toolSurface: settings.toolSurface,
+    }));
     registerMetrics(withToken, services, () => ({
       sessions: sessions.size,
       requests: inFlight.count,

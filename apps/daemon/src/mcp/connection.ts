@@ -1,9 +1,8 @@
 import type { IncomingMessage } from 'node:http';
 import type { AuthInfo } from '@modelcontextprotocol/sdk/server/auth/types.js';
 import { HubError, pathField } from '@repohub/core';
-import { jsonSchemaOf } from '@repohub/core/schemas';
+import { jsonSchemaOf, parseArguments } from '@repohub/core/schemas';
 import * as z from 'zod';
-import { parseArguments } from '../dispatch/model-arguments.ts';
 import type { Caller } from '../dispatch/tool-call.ts';
 import { RESULT_MODES, TOOL_SURFACES, type ToolSurface } from '../settings/choices.ts';
 import type { Settings } from '../settings/settings.ts';

@@ -1,5 +1,5 @@
 import { HubError } from '@repohub/core';
-import { checkName } from '../names.ts';
+import { checkName } from '../state/names.ts';
 import type { ProjectRegistry } from './project-registry.ts';
 import type { ProjectRow } from './project-store.ts';
 

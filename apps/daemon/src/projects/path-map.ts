@@ -1,6 +1,7 @@
 import path from 'node:path';
 import { isInside } from '@repohub/core';
 import type { Principal } from '../auth/principal.ts';
+import type { PathRule } from '../settings/settings.ts';
 
 /** The arguments, of any tool, that may be an absolute path or a list of them. */
 const PATH_ARGUMENTS = [
@@ -17,13 +18,6 @@ const PATH_ARGUMENTS = [
   'anchors',
   'values',
 ];
-
-export interface PathRule {
-  from: string;
-  to: string;
-  /** The names of the principals that it is for. Without them, it is for all. */
-  callers?: string[];
-}
 
 /** Translates the paths of a container or another machine into the hub's. The longest match decides. */
 export class PathMap {

@@ -3,7 +3,7 @@ import path from 'node:path';
 import { HubError, isInside, METADATA_FOLDERS, type Project, resolveLinks } from '@repohub/core';
 import { statIfPresent } from '@repohub/core/files';
 import { parseEncoding, UTF8 } from '@repohub/core/text';
-import { checkName, nameFromFolder } from '../names.ts';
+import { checkName, nameFromFolder } from '../state/names.ts';
 import { type Identity, IdentityFiles } from './identity.ts';
 import type { ProjectRow, ProjectStore } from './project-store.ts';
 

@@ -9,12 +9,12 @@ import {
 } from '@repohub/core';
 import { closest } from 'fastest-levenshtein';
 import { mayReach, type Principal } from '../auth/principal.ts';
-import type { ProjectSources } from '../config/project-sources.ts';
 import type { EarlierProjects } from './earlier-projects.ts';
 import { ALL_GROUP, type Groups } from './groups.ts';
 import type { PathLocator } from './path-locator.ts';
 import type { PathMap } from './path-map.ts';
 import { type ProjectRegistry, toProject } from './project-registry.ts';
+import type { ProjectSources } from './project-sources.ts';
 import type { ProjectRow } from './project-store.ts';
 import type { Selections } from './selections.ts';
 

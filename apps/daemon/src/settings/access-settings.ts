@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { HubError, messageOf, type Scope } from '@repohub/core';
-import { parseScope, splitQualified } from '../auth/principal.ts';
 import type { Profile } from './profile.ts';
+import { parseScope, splitQualified } from './scope-names.ts';
 
 /** No provider's token may approve, export or administer, unless the profile says so. */
 const USUAL_REMOTE_SCOPES: Scope[] = [

@@ -3,7 +3,6 @@ import { defaultStateDirectory } from '@repohub/core/hub';
 import type { RunnerSettings } from '@repohub/runner';
 import type { SearchSettings, SearchSources } from '@repohub/search';
 import type { AuditSettings } from '../activity/audit-log.ts';
-import type { PathRule } from '../projects/path-map.ts';
 import type { LogLevel, ResultMode, ToolSurface } from './choices.ts';
 import { isExposed, type NetworkSettings, resolveNetwork } from './network-settings.ts';
 import type { Profile } from './profile.ts';
@@ -14,6 +13,13 @@ import {
   resolveRunner,
 } from './runner-settings.ts';
 import { resolveSearch, resolveSearchSources, type SearchOverrides } from './search-settings.ts';
+
+export interface PathRule {
+  from: string;
+  to: string;
+  /** The names of the principals that it is for. Without them, it is for all. */
+  callers?: string[];
+}
 
 /** What the command line and the environment say. Both beat the profile. */
 export interface Overrides extends RunnerOverrides, SearchOverrides {

@@ -1,12 +1,11 @@
 /** Five tools that reach every operation, for clients that would rather not pay for all the schemas. */
 
 import { checkDepth, HubError, type Scope, type Tool } from '@repohub/core';
-import { jsonSchemaOf } from '@repohub/core/schemas';
+import { asArguments, jsonSchemaOf, parseArguments } from '@repohub/core/schemas';
 import type { Logger } from 'pino';
 import * as z from 'zod';
 import { type Principal, requireScope } from '../auth/principal.ts';
 import type { Dispatcher, ToolEntry } from '../dispatch/dispatcher.ts';
-import { asArguments, parseArguments } from '../dispatch/model-arguments.ts';
 import type { Caller } from '../dispatch/tool-call.ts';
 import {
   failureResult,

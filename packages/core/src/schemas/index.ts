@@ -1,2 +1,3 @@
 export * from './describe-issues.ts';
 export * from './json-schema.ts';
+export * from './model-arguments.ts';

@@ -50,5 +50,5 @@ export function noteProjectOfRun(
   const projectId = service.projectIdOfRun(id);
   const alias = 'request' in answer ? answer.request.project : undefined;
   const project = projects.find((each) => each.id === projectId || each.alias === alias);
-  if (project) call.concerns(project);
+  if (project) call.noteProject(project);
 }

@@ -1,7 +1,7 @@
 import type { SearchService } from '@repohub/search';
 import type { Logger } from 'pino';
-import { type ProjectRegistry, toProject } from './projects/project-registry.ts';
-import type { ProjectRow } from './projects/project-store.ts';
+import { type ProjectRegistry, toProject } from './project-registry.ts';
+import type { ProjectRow } from './project-store.ts';
 
 /** How often to look for project folders that have gone or come back. */
 const PROJECT_CHECK_INTERVAL_MS = 30_000;

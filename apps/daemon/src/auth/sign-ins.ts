@@ -1,6 +1,6 @@
 import { randomBytes, timingSafeEqual } from 'node:crypto';
 import { LRUCache } from 'lru-cache';
-import type { Principal } from '../auth/principal.ts';
+import type { Principal } from './principal.ts';
 
 const LINK_LIFETIME_MS = 120_000;
 const MAX_LINKS = 100;

@@ -15,9 +15,9 @@ import {
   type Warning,
 } from '@repohub/core';
 import * as z from 'zod';
-import type { ProjectServices } from '../projects/target-resolver.ts';
 import type { Settings } from '../settings/settings.ts';
 import { checkSource, MAX_SOURCES, SOURCE_LISTS, type SourceList, spell } from './source-lists.ts';
+import type { ProjectServices } from './target-resolver.ts';
 
 const LISTS = Object.keys(SOURCE_LISTS) as SourceList[];
 

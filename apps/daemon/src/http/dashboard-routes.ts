@@ -2,21 +2,20 @@
 import { readFileSync } from 'node:fs';
 import cookie from '@fastify/cookie';
 import helmet from '@fastify/helmet';
-import { checkDepth, HubError } from '@repohub/core';
-import { describeIssues } from '@repohub/core/schemas';
+import { HubError } from '@repohub/core';
 import type { FastifyInstance, FastifyReply, FastifyRequest } from 'fastify';
 import type { Logger } from 'pino';
-import { type Principal, requireScope } from '../auth/principal.ts';
+import type { Principal } from '../auth/principal.ts';
+import { hasKey } from '../auth/sign-ins.ts';
+import { dashboardApi } from '../dashboard/dashboard-operations.ts';
 import type { Dispatcher } from '../dispatch/dispatcher.ts';
 import { toFailure } from '../dispatch/tool-result.ts';
-import type { FailureLimit } from '../http/authentication.ts';
-import { statusOf } from '../http/http-errors.ts';
-import { plainCaller } from '../http/plain-caller.ts';
 import type { Services } from '../services.ts';
 import type { SignInSettings } from '../settings/access-settings.ts';
-import { type View, views } from './dashboard-api.ts';
-import { APP_PAGE, signInPage } from './pages.ts';
-import { hasKey } from './sign-ins.ts';
+import type { FailureLimit } from './authentication.ts';
+import { APP_PAGE, signInPage } from './dashboard-pages.ts';
+import { statusOf } from './http-errors.ts';
+import { plainCaller, registerOperations } from './operation-routes.ts';
 
 const HTML = 'text/html; charset=utf-8';
 const ASSETS = { 'app.js': 'text/javascript', 'app.css': 'text/css', 'icon.svg': 'image/svg+xml' };
@@ -175,16 +174,11 @@ function registerApi(api: FastifyInstance, { services, dispatcher, admit }: Dash
     signIns.close(request.cookies[cookieName(request)] ?? '');
     return reply.clearCookie(cookieName(request), cookieOptions(request)).send({});
   });
-  for (const [name, view] of Object.entries<View>(views)) {
-    api.post(`/dashboard/api/${name}`, async (request, reply) => {
-      requireScope(request.principal, 'hub.read');
-      checkDepth(request.body);
-      const parsed = view.input.safeParse(request.body ?? {}, { reportInput: true });
-      if (parsed.success)
-        return view.run(parsed.data, { services, dispatcher, caller: plainCaller(request, reply) });
-      throw new HubError('invalid_argument', describeIssues(parsed.error, view.input, 'argument'));
-    });
-  }
+  registerOperations(api, dashboardApi, services.activity.audit, (request, reply) => ({
+    services,
+    dispatcher,
+    caller: plainCaller(request, reply),
+  }));
 }
 
 /** Two hubs on one host share their cookies, so the name has the port. */

@@ -1,6 +1,9 @@
-import { checkDepth, HubError, isRecord } from '@repohub/core';
-import { describeIssues, type JsonSchema } from '@repohub/core/schemas';
 import type * as z from 'zod';
+import { HubError } from '../errors.ts';
+import { isRecord } from '../json.ts';
+import { checkDepth } from '../limits.ts';
+import { describeIssues } from './describe-issues.ts';
+import type { JsonSchema } from './json-schema.ts';
 
 /**
  * Reads arguments the way models write them: `"7"` for 7, `"true"` for true, one value for a list,
@@ -37,7 +40,15 @@ export function parseArguments<Input extends z.ZodObject>(
   schema: JsonSchema,
   given: unknown,
 ): z.output<Input> {
-  const parsed = input.safeParse(normalise(given, schema), { reportInput: true });
+  return parseExactly(input, normalise(given, schema));
+}
+
+/** For a program's request, which gets none of the leniency that a model's does. */
+export function parseExactly<Input extends z.ZodType>(
+  input: Input,
+  given: unknown,
+): z.output<Input> {
+  const parsed = input.safeParse(given, { reportInput: true });
   if (parsed.success) return parsed.data;
   throw new HubError('invalid_argument', describeIssues(parsed.error, input, 'argument'));
 }

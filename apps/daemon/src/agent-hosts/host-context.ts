@@ -1,11 +1,26 @@
 /** What a host's plugin shows its model before each step, and its person all the time. */
-import { HubError, type Project, projectOf, type ToolCall, untilDeadline } from '@repohub/core';
+
+import {
+  DEFAULT_TIME_LIMIT_MS,
+  HubError,
+  type Project,
+  projectOf,
+  type ToolCall,
+  untilDeadline,
+} from '@repohub/core';
 import type { HostContext, HostIndex, HostPlan, HostProject } from '@repohub/core/hub';
+import { jsonSchemaOf, parseArguments } from '@repohub/core/schemas';
 import type { SearchService } from '@repohub/search';
 import type { ReadReply, WorkplanService } from '@repohub/workplan';
 import * as z from 'zod';
 import { fitBriefing, renderBriefing } from '../briefing/fit-briefing.ts';
+import { defineOperation, type OperationSet } from '../define-operation.ts';
+import type { Dispatcher } from '../dispatch/dispatcher.ts';
+import { type Caller, type Injected, splitInjected, toolCallOf } from '../dispatch/tool-call.ts';
+import type { Services } from '../services.ts';
+import type { ToolSurface } from '../settings/choices.ts';
 import type { Capabilities } from '../tools.ts';
+import { hookOperation } from './hook-events.ts';
 
 /** A model step is waiting, and a busy index thread is no reason to hold it up. */
 const INDEX_WAIT_MS = 50;
@@ -20,7 +35,61 @@ export const planInput = z.strictObject({ view: z.enum(['summary', 'full']).defa
 
 type ContextInput = z.output<typeof contextInput>;
 
-export async function hostContext(
+interface Context {
+  services: Services;
+  dispatcher: Dispatcher;
+  caller: Caller;
+  /** The profile's choice. */
+  toolSurface: ToolSurface;
+}
+
+/** What plugins and hooks ask all day long. No model chose these calls, so usage leaves them out. */
+export const hostApi = {
+  prefix: '/host',
+  scope: 'hub.read',
+  operations: {
+    context: defineOperation({
+      input: withInjected(contextInput),
+      async handler({ injected, own }, context: Context) {
+        const { services, caller, toolSurface } = context;
+        const call = callOf(injected, context);
+        const { project, ...rest } = await hostContext(own, call, services.capabilities);
+        // The plugin compares the root with the paths of its own machine.
+        const toCaller = (root: string): string =>
+          services.projects.pathMap.toCaller(root, injected.cwd ?? '', caller.principal);
+        return {
+          ...rest,
+          toolSurface,
+          project: project && { ...project, root: toCaller(project.root) },
+        };
+      },
+    }),
+    plan: defineOperation({
+      input: withInjected(planInput),
+      handler: ({ injected, own }, context: Context) =>
+        hostPlan(own, callOf(injected, context), context.services.capabilities),
+    }),
+    hook: hookOperation,
+  },
+} satisfies OperationSet<Context>;
+
+/** Reads a body as a tool's arguments are read, with the folder and sessions that a plugin adds. */
+function withInjected<Input extends z.ZodObject>(
+  input: Input,
+): z.ZodType<{ injected: Injected; own: z.output<Input> }> {
+  const schema = jsonSchemaOf(input);
+  return z.unknown().transform((body) => {
+    const { injected, own } = splitInjected(body);
+    return { injected, own: parseArguments(input, schema, own) };
+  });
+}
+
+function callOf(injected: Injected, { services: { projects }, caller }: Context): ToolCall {
+  const cwd = projects.pathMap.toHub(injected.cwd ?? '', caller.principal);
+  return toolCallOf(projects, caller, { ...injected, cwd }, DEFAULT_TIME_LIMIT_MS);
+}
+
+async function hostContext(
   input: ContextInput,
   call: ToolCall,
   { search, workplan }: Capabilities,
@@ -36,7 +105,7 @@ export async function hostContext(
   return { project: { ...placeOf(project, call), hasSearch: search !== undefined, index }, plan };
 }
 
-export async function hostPlan(
+async function hostPlan(
   { view }: z.output<typeof planInput>,
   call: ToolCall,
   { workplan }: Capabilities,

@@ -1,9 +1,9 @@
 import type { Project } from '@repohub/core';
 import type { ProjectPolicy } from '@repohub/runner';
 import type { SearchSources } from '@repohub/search';
-import { policyOf } from '../projects/policy.ts';
-import type { ProjectStore } from '../projects/project-store.ts';
+import type { Policies } from '../settings/runner-settings.ts';
 import type { Settings } from '../settings/settings.ts';
+import type { ProjectStore } from './project-store.ts';
 
 export type Sources = ProjectPolicy & SearchSources;
 
@@ -29,4 +29,22 @@ export class ProjectSources {
   change({ repositoryId }: Project, change: Partial<Sources>): void {
     this.changes.set(repositoryId, { ...this.changes.get(repositoryId), ...change });
   }
+}
+
+/** What the operator says about one checkout holds for every worktree of its repository. */
+function policyOf(
+  project: Project,
+  { usual, special }: Policies,
+  store: ProjectStore,
+): ProjectPolicy {
+  return special
+    .filter(({ root }) => store.byRoot(root)?.repositoryId === project.repositoryId)
+    .reduce<ProjectPolicy>(
+      (policy, more) => ({
+        isTrusted: more.isTrusted ?? policy.isTrusted,
+        catalogRoots: more.catalogRoots ?? policy.catalogRoots,
+        candidateRoots: more.candidateRoots ?? policy.candidateRoots,
+      }),
+      usual,
+    );
 }

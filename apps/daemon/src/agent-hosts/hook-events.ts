@@ -1,8 +1,10 @@
 /** Answers the hook events of Codex and Claude Code, which share one format. */
-import { checkDepth, HubError, pathField } from '@repohub/core';
-import { describeIssues } from '@repohub/core/schemas';
+
+import { checkDepth, pathField } from '@repohub/core';
+import { parseExactly } from '@repohub/core/schemas';
 import type { Logger } from 'pino';
 import * as z from 'zod';
+import { defineOperation } from '../define-operation.ts';
 import type { Dispatcher } from '../dispatch/dispatcher.ts';
 import type { Caller, Injected } from '../dispatch/tool-call.ts';
 import { failureResult, type ToolResult, toFailure } from '../dispatch/tool-result.ts';
@@ -23,24 +25,18 @@ const hookEvent = z.object({
   allow: z.boolean().optional(),
 });
 
-export async function answerHook(
-  given: unknown,
+export const hookOperation = defineOperation({
+  input: hookEvent,
+  handler: (event, { caller, dispatcher }: { caller: Caller; dispatcher: Dispatcher }) =>
+    answerHook(event, caller, dispatcher),
+});
+
+async function answerHook(
+  event: z.output<typeof hookEvent>,
   caller: Caller,
   dispatcher: Dispatcher,
 ): Promise<object> {
-  checkDepth(given);
-  const parsed = hookEvent.safeParse(given, { reportInput: true });
-  if (!parsed.success) {
-    throw new HubError('invalid_argument', describeIssues(parsed.error, hookEvent, 'argument'));
-  }
-  const {
-    hook_event_name: hookEventName,
-    cwd,
-    session_id,
-    agent_id,
-    tool_input,
-    allow,
-  } = parsed.data;
+  const { hook_event_name: hookEventName, cwd, session_id, agent_id, tool_input, allow } = event;
   const session = agent_id ?? caller.sessionHint ?? session_id;
   // Naming the root even in the root itself overrides a parent that the model made up.
   const injected: Injected = { cwd, session, parent_session: session_id };
@@ -68,7 +64,9 @@ export function withHookTool(surface: Surface, dispatcher: Dispatcher, log: Logg
     async call(name, given, caller): Promise<ToolResult> {
       if (name !== HOOK_TOOL) return surface.call(name, given, caller);
       try {
-        const text = JSON.stringify(await answerHook(given, caller, dispatcher));
+        checkDepth(given);
+        const event = parseExactly(hookEvent, given);
+        const text = JSON.stringify(await answerHook(event, caller, dispatcher));
         return { content: [{ type: 'text', text }] };
       } catch (error) {
         return failureResult(toFailure(error, log));

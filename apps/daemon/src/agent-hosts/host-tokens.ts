@@ -1,7 +1,9 @@
 /** Each connected host has one token, for as long as a set-up of it remains. */
+
 import { mkdirSync, rmSync } from 'node:fs';
 import path from 'node:path';
 import {
+  HOSTS,
   type HostName,
   hostHeadersFile,
   hostOriginFile,
@@ -9,7 +11,9 @@ import {
   readTextIfPresent,
   stateFiles,
 } from '@repohub/core/hub';
+import * as z from 'zod';
 import { AGENT_SCOPES, type TokenStore } from '../auth/token-store.ts';
+import { absolutePathField, defineOperation } from '../define-operation.ts';
 import { writePrivateFile } from '../state/claim-state.ts';
 
 /** A project's folder, or null for the user's set-up. */
@@ -20,12 +24,31 @@ export interface HostToken {
   state: 'created' | 'kept' | 'revoked';
 }
 
+const setUpInput = z.strictObject({ host: z.enum(HOSTS), project: absolutePathField.nullable() });
+
+export const hostTokenOperations = {
+  'host.connect': defineOperation({
+    input: setUpInput,
+    isAudited: true,
+    handler: ({ host, project }, { tokens }: { tokens: TokenStore }) => ({
+      token: addPlace(tokens, host, project),
+    }),
+  }),
+  'host.disconnect': defineOperation({
+    input: setUpInput,
+    isAudited: true,
+    handler: ({ host, project }, { tokens }: { tokens: TokenStore }) => ({
+      token: removePlace(tokens, host, project),
+    }),
+  }),
+};
+
 export function placesOf(stateDirectory: string, host: HostName): Place[] {
   return JSON.parse(readTextIfPresent(placesFile(stateDirectory, host)) ?? '[]');
 }
 
 /** A token that still works is kept, since plans belong to its sessions. */
-export function addPlace(tokens: TokenStore, host: HostName, place: Place): HostToken {
+function addPlace(tokens: TokenStore, host: HostName, place: Place): HostToken {
   const { stateDirectory } = tokens;
   const name = `host-${host}`;
   notePlace(stateDirectory, host, place);
@@ -37,11 +60,7 @@ export function addPlace(tokens: TokenStore, host: HostName, place: Place): Host
   return { name, state: 'created' };
 }
 
-export function removePlace(
-  tokens: TokenStore,
-  host: HostName,
-  place: Place,
-): HostToken | undefined {
+function removePlace(tokens: TokenStore, host: HostName, place: Place): HostToken | undefined {
   const { stateDirectory } = tokens;
   const name = `host-${host}`;
   const others = placesOf(stateDirectory, host).filter((other) => other !== place);

@@ -1,0 +1,45 @@
+import { HubError } from '@repohub/core';
+import * as z from 'zod';
+import { hostTokenOperations } from './agent-hosts/host-tokens.ts';
+import { approvalOperations } from './approvals/approval-operations.ts';
+import type { Principal } from './auth/principal.ts';
+import { tokenOperations } from './auth/token-operations.ts';
+import { adoptionOperations } from './backup/adoption-operations.ts';
+import { backupOperations } from './backup/backup-operations.ts';
+import { defineOperation, type OperationSet } from './define-operation.ts';
+import { projectOperations } from './projects/project-operations.ts';
+import type { Services } from './services.ts';
+
+/** There is no principal when a command works on a state directory itself. */
+type AdminContext = Services & { principal?: Principal };
+
+/** The one list of what the command line asks of a hub. */
+export const adminApi = {
+  prefix: '/admin',
+  scope: 'hub.admin',
+  operations: {
+    ...projectOperations,
+    ...tokenOperations,
+    ...hostTokenOperations,
+    ...backupOperations,
+    ...adoptionOperations,
+    ...approvalOperations,
+    'dashboard.link': defineOperation({
+      input: z.strictObject({}),
+      isAudited: true,
+      handler(_input, { signIns, principal }: AdminContext) {
+        if (principal && signIns.isServed) return signIns.makeLink(principal);
+        throw new HubError(
+          'unsupported_operation',
+          "The hub's profile switches the dashboard off.",
+        );
+      },
+    }),
+    usage: defineOperation({
+      input: z.strictObject({ days: z.int().min(1).max(36_500).optional() }),
+      handler: ({ days }, { activity }: AdminContext) => activity.usage.report(days),
+    }),
+  },
+} satisfies OperationSet<AdminContext>;
+
+export type AdminOperations = typeof adminApi.operations;

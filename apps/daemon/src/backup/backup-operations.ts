@@ -1,0 +1,52 @@
+import { HubError, limitField } from '@repohub/core';
+import * as z from 'zod';
+import { absolutePathField, defineOperation, nameField } from '../define-operation.ts';
+import { findProject, findServedProject } from '../projects/project-operations.ts';
+import { toProject } from '../projects/project-registry.ts';
+import { recordsOf } from '../required-capabilities.ts';
+import type { Services } from '../services.ts';
+
+const byteLimit = limitField(2 ** 32);
+
+export const backupOperations = {
+  'memory.export': defineOperation({
+    input: z.strictObject({
+      project: nameField,
+      destination: absolutePathField,
+      byte_limit: byteLimit,
+    }),
+    isAudited: true,
+    handler(input, services: Services) {
+      services.projects.registry.dropVanishedWorktrees();
+      return recordsOf(services).maintain('export', {
+        project: toProject(findProject(input.project, services.projects)),
+        projects: services.projects.registry.store.active.map(toProject),
+        destination: input.destination,
+        byteLimit: input.byte_limit,
+      });
+    },
+  }),
+  'memory.restore': defineOperation({
+    input: z.strictObject({
+      project: nameField,
+      archive: absolutePathField,
+      byte_limit: byteLimit,
+    }),
+    isAudited: true,
+    async handler(input, services: Services) {
+      const project = toProject(findServedProject(input.project, services.projects));
+      const job = { project, archive: input.archive, byteLimit: input.byte_limit };
+      const restored = await recordsOf(services).maintain('restore', job);
+      await services.capabilities.workplan?.mirrorAll();
+      return { ...restored, project: project.alias };
+    },
+  }),
+  'plan.recover': defineOperation({
+    input: z.strictObject({ plan: nameField.optional() }),
+    isAudited: true,
+    handler(input, { capabilities }: Services) {
+      if (capabilities.workplan) return capabilities.workplan.run('recover', input.plan);
+      throw new HubError('unsupported_operation', "The hub's profile switches the workplan off.");
+    },
+  }),
+};
