@@ -280,6 +280,39 @@ describe('restore', () => {
     });
     expect((await exportOf(source)).reply.files).toBe(0);
   });
+
+  it('reads, searches and exports a payload with absent, unknown or wrongly typed fields', async () => {
+    const target = await newProject();
+    const memo = { content: 'walrus', scope: 7, host: 'none', mood: { is: 'narwhal' } };
+    const checkpoint = { title: 'Beluga', goal: null, risks: ['ice', 3], run_refs: 'x', dirty: 1 };
+    const entries = repoPlaneEntries([
+      { ID: 'memo_1', Kind: 'memo', payloads: [memo] },
+      { ID: 'checkpoint_1', Kind: 'checkpoint', payloads: [checkpoint] },
+      { ID: 'verification_1', Kind: 'verification', payloads: [{ subject: [], applies_to: {} }] },
+    ]);
+    await restore(await writeZip(sandbox.newPath(), entries), target);
+
+    expect((await target.get('memo_1')).payload).toEqual(memo);
+    expect((await target.query({ query: 'narwhal' })).items).toMatchObject([{ summary: 'walrus' }]);
+    expect((await target.query({ query: 'beluga' })).items).toMatchObject([{ title: 'Beluga' }]);
+    expect((await target.get('verification_1')).validity).toBe('unknown');
+    const [handover] = (await target.query({ mode: 'resume' })).items;
+    expect([handover.risks, handover.run_refs, handover.dirty]).toEqual([
+      ['ice'],
+      undefined,
+      undefined,
+    ]);
+
+    await target.checkpoint({
+      mode: 'update',
+      id: 'checkpoint_1',
+      expected_revision: 1,
+      goal: 'Go',
+    });
+    const lines = (await readZip((await exportOf(target)).file))['records/records.jsonl'];
+    expect(lines).toContain(JSON.stringify(memo));
+    expect(lines).toContain(JSON.stringify({ ...checkpoint, goal: 'Go' }));
+  });
 });
 
 describe('the command line', () => {

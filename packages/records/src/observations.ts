@@ -1,6 +1,6 @@
 /** Records of what the hub itself saw: runs, their artifacts and their preflight. */
 import { and, eq, ne, or, sql } from 'drizzle-orm';
-import type { Owners, Payload } from './record.ts';
+import type { Owners } from './record.ts';
 import type { RecordStore } from './store/record-store.ts';
 import { records, revisions } from './store/schema.ts';
 import { checkPayloadSize } from './writing/budgets.ts';
@@ -31,15 +31,14 @@ export interface ReadJob {
 
 export interface KeptObservation {
   projectId: string;
-  payload: Payload;
+  payload: Record<string, unknown>;
 }
 
 /** Creates each record, or gives it its next revision, all in one transaction. */
 export function keepObservations(store: RecordStore, { owners, observations }: KeepJob): void {
   const now = new Date().toISOString();
   store.transaction(() => {
-    for (const { id, kind, evidenceRefs = [], ...observation } of observations) {
-      const payload = observation.payload as Payload;
+    for (const { id, kind, payload, evidenceRefs = [] } of observations) {
       checkPayloadSize(payload);
       const earlier = store.find(owners, id);
       if (earlier) {
@@ -72,7 +71,7 @@ export function readObservation(
   for (const owners of among) {
     const record = store.find(owners, id);
     if (record && record.kind in SCHEMA_VERSIONS) {
-      return { projectId: owners.id, payload: record.payload };
+      return { projectId: owners.id, payload: { ...record.payload } };
     }
   }
   return undefined;

@@ -1,6 +1,6 @@
 import type { Project } from '@repohub/core';
 import { Checkout, type GitRelay } from '@repohub/core/git';
-import type { Verdict } from './anchors/anchor.ts';
+import type { AnchorFreshness } from './anchors/anchor.ts';
 import { AnchorJudge, type AnchorMemory } from './anchors/judge.ts';
 import { EvidenceJudge } from './evidence/evidence-judge.ts';
 import type { FileWork } from './evidence/file-work.ts';
@@ -37,15 +37,16 @@ export class RecordCall {
     this.evidence = new EvidenceJudge(checkout, deadline, fileWork, store.imports);
   }
 
-  /** One verdict for each anchor. */
-  async judgeAnchors(record: StoredRecord): Promise<Verdict[]> {
-    const verdicts: Verdict[] = [];
+  /** The freshness of each anchor. */
+  async judgeAnchors(record: StoredRecord): Promise<AnchorFreshness[]> {
+    const judged: AnchorFreshness[] = [];
     for (const anchor of record.anchors) {
-      const verdict = await this.anchors.judge(anchor);
-      if (verdict.file && verdict.file !== anchor.path) this.noteNewName(record, verdict.file);
-      verdicts.push(verdict);
+      const freshness = await this.anchors.judge(anchor);
+      if (freshness.file && freshness.file !== anchor.path)
+        this.noteNewName(record, freshness.file);
+      judged.push(freshness);
     }
-    return verdicts;
+    return judged;
   }
 
   /** From now on a search that hits the renamed file names the memo. */

@@ -1,22 +1,31 @@
 import type { Project } from '@repohub/core';
 import type { Anchor } from './anchors/anchor.ts';
+import type { Fields, RecordKind } from './payloads.ts';
 
-/** A kind's place in this list is stored in the text index, so new kinds go at the end. */
-export const RECORD_KINDS = [
-  'memo',
-  'checkpoint',
-  'verification',
-  'environment',
-  'run',
-  'artifact',
-] as const;
+export type { RecordKind };
+
+interface KindTraits {
+  /** All worktrees of a repository share its records. */
+  owner: 'repository' | 'worktree';
+  /** A run left it, where the other kinds are written on purpose. */
+  isObserved: boolean;
+}
+
+/** The word index stores a kind's position here, in three bits, so a new kind goes at the end. */
+export const KINDS: Record<RecordKind, KindTraits> = {
+  memo: { owner: 'repository', isObserved: false },
+  checkpoint: { owner: 'worktree', isObserved: false },
+  verification: { owner: 'worktree', isObserved: false },
+  environment: { owner: 'worktree', isObserved: true },
+  run: { owner: 'worktree', isObserved: true },
+  artifact: { owner: 'worktree', isObserved: true },
+};
+export const RECORD_KINDS = Object.keys(KINDS) as RecordKind[];
 export const VALIDITIES = ['current', 'stale', 'unknown', 'superseded'] as const;
 export const SOURCES = ['observed', 'imported', 'user_asserted', 'llm_proposed'] as const;
 
-export type RecordKind = (typeof RECORD_KINDS)[number];
 export type Validity = (typeof VALIDITIES)[number];
 export type Source = (typeof SOURCES)[number];
-export type Payload = Record<string, unknown>;
 
 /** The ids that records can belong to. */
 export type Owners = Pick<Project, 'id' | 'repositoryId'>;
@@ -37,23 +46,27 @@ export interface Revision {
   validity: Validity;
   /** The id of the record that this one replaced. */
   supersedes: string | null;
-  payload: Payload;
+  /** The payload as it is stored, shown and exported. Code reads it through `fields`. */
+  payload: object;
   evidenceRefs: string[];
   anchors: Anchor[];
 }
 
 export type RecordData = RecordHeader & Revision;
 
-/** A record at one of its revisions. */
-export interface StoredRecord extends RecordData {
+export interface RecordRow extends RecordData {
   key: number;
   owner: number;
   latestRevision: number;
 }
 
-/** Memos belong to the repository, in all its worktrees. Every other kind belongs to one worktree. */
+/** A record at one of its revisions. Its kind decides the type of its fields. */
+export type StoredRecord<Kind extends RecordKind = RecordKind> = {
+  [Each in Kind]: RecordRow & { kind: Each; fields: Fields<Each> };
+}[Kind];
+
 export function ownerOf(kind: RecordKind, owners: Owners): string {
-  return kind === 'memo' ? owners.repositoryId : owners.id;
+  return KINDS[kind].owner === 'repository' ? owners.repositoryId : owners.id;
 }
 
 export function refTo(record: { id: string }): string {
@@ -63,20 +76,4 @@ export function refTo(record: { id: string }): string {
 /** Replies give `record:ID` refs, so one is accepted wherever an id is. */
 export function idIn(idOrRef: string): string {
   return idOrRef.trim().replace(/^record:/, '');
-}
-
-/** A restored payload can hold anything, so its fields are read with care. */
-export function textIn(payload: Payload, field: string): string {
-  const value = payload[field];
-  return typeof value === 'string' ? value : '';
-}
-
-export function listIn(payload: Payload, field: string): string[] {
-  const value = payload[field];
-  return Array.isArray(value) ? value.filter((item) => typeof item === 'string') : [];
-}
-
-export function objectIn(payload: Payload, field: string): Payload {
-  const value = payload[field];
-  return typeof value === 'object' && value !== null ? (value as Payload) : {};
 }

@@ -1,6 +1,6 @@
 import type { ListReply, Warning } from '@repohub/core';
 import type { AnchorStatus, Freshness } from './anchors/anchor.ts';
-import type { Payload, RecordKind, Source, Validity } from './record.ts';
+import type { RecordKind, Source, Validity } from './record.ts';
 
 export interface AnchorReport {
   /** As it was cited. */
@@ -43,7 +43,7 @@ export interface RecordItem {
   temporal_kind?: string;
   as_of?: string;
   search_as_of?: string;
-  payload?: Payload;
+  payload?: Record<string, unknown>;
   payload_complete?: boolean;
   anchors?: AnchorReport[];
   evidence_refs?: string[];

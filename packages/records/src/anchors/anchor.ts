@@ -10,22 +10,25 @@ export interface LineRange {
   end: number;
 }
 
-/** What tells the cited lines from others with the same text. */
-export interface Surroundings {
+/**
+ * What tells cited lines from their twins: the other lines of the file that have the same text, or
+ * that one edit could give it.
+ */
+export interface LineContext {
   /** Checksums of the nearest lines, outwards. Fewer than usual means that the file ended there. */
   above: number[];
   below: number[];
-  /** How far the surroundings of any twin agreed with these. */
+  /** The most of those lines that any twin had beside it too. */
   twinAbove: number;
   twinBelow: number;
-  /** How often the file had the very text. */
+  /** How often the file had exactly the cited text. */
   copies: number;
-  /** How many twins it had, with the cited place, and which of them that was. */
+  /** How many twins there were, counting the cited lines, and which of them was cited. */
   twins: number;
   ordinal: number;
 }
 
-export type CitedLines = LineRange & Surroundings;
+export type CitedLines = LineRange & LineContext;
 
 /** Where the anchor was taken, which helps to find a renamed file. */
 interface AnchorOrigin {
@@ -36,7 +39,7 @@ interface AnchorOrigin {
   inode: string;
 }
 
-/** As it is stored. */
+/** The file, lines or symbol that a memo cites, in the form that is stored. */
 export interface Anchor {
   path: string;
   /** Absent if the whole file is cited. */
@@ -46,12 +49,12 @@ export interface Anchor {
   /** The path as it was given, if that led to the file through a link. */
   link?: string;
   fileHash: string;
-  /** Names the cited text. Absent for a whole file that is binary, or too large to keep. */
+  /** The key of the cited text in the store. It is absent for a whole file that is binary, or too large to keep. */
   textHash?: string;
   origin: AnchorOrigin;
 }
 
-export interface Place {
+export interface SourceLocation {
   path: string;
   lines?: LineRange;
   symbol?: string;
@@ -60,14 +63,14 @@ export interface Place {
 export type AnchorStatus = 'unchanged' | 'moved' | 'changed' | 'missing';
 export type Freshness = 'fresh' | 'stale' | 'unanchored';
 
-/** How an anchor stands in one worktree now. */
-export interface Verdict {
+/** Whether what an anchor cites is still there in one worktree, and where. */
+export interface AnchorFreshness {
   status: AnchorStatus;
   /** Absent if nothing stands where the cited text was. */
-  place?: Place;
+  location?: SourceLocation;
   /** The file that it was compared with. */
   file?: string;
-  /** The key of the cited symbol, if that is what stands at `place`. */
+  /** The key of the cited symbol, if that is what stands at `location`. */
   symbol?: string;
   note?: string;
 }
@@ -76,8 +79,8 @@ export function hashOf(text: string): string {
   return createHash('sha256').update(text, 'latin1').digest('hex').slice(0, 32);
 }
 
-/** In the form that `memo_write` takes. */
-export function formatPlace({ path, lines, symbol }: Place): string {
+/** Writes a location in the form that `memo_write` takes. */
+export function formatLocation({ path, lines, symbol }: SourceLocation): string {
   if (symbol) return `${path}#${symbol}`;
   if (!lines) return path;
   return lines.start === lines.end
@@ -85,15 +88,15 @@ export function formatPlace({ path, lines, symbol }: Place): string {
     : `${path}:${lines.start}-${lines.end}`;
 }
 
-export function freshnessOf(verdicts: Verdict[]): Freshness {
-  if (verdicts.length === 0) return 'unanchored';
-  return verdicts.every(holds) ? 'fresh' : 'stale';
+export function freshnessOf(judged: AnchorFreshness[]): Freshness {
+  if (judged.length === 0) return 'unanchored';
+  return judged.every(holds) ? 'fresh' : 'stale';
 }
 
-export function holds({ status }: Verdict): boolean {
+export function holds({ status }: AnchorFreshness): boolean {
   return status === 'unchanged' || status === 'moved';
 }
 
-export function describePlace(place: Place): string {
-  return printable(formatPlace(place));
+export function describeLocation(location: SourceLocation): string {
+  return printable(formatLocation(location));
 }

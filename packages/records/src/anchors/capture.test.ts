@@ -3,8 +3,8 @@ import fc from 'fast-check';
 import { expect, it } from 'vitest';
 import { assertReadsOrRefuses, jumbleOf, runs } from '../../../../test/support/fuzzing.ts';
 import { Sandbox } from '../../../../test/support/sandbox.ts';
-import { formatPlace } from './anchor.ts';
-import { parsePlace } from './capture.ts';
+import { formatLocation } from './anchor.ts';
+import { parseLocation } from './capture.ts';
 
 const FILES = ['a.ts', 'c#/b.cs', 'd:1'];
 const root = new Sandbox().folder(Object.fromEntries(FILES.map((file) => [file, ''])));
@@ -14,7 +14,7 @@ const ending = jumbleOf([':', '#', 'L', '-', '1', '20', 'Name', '.'], 5).filter(
 
 it('reads any anchor, or refuses it with a code', async () => {
   const anchors = fc.tuple(fc.constantFrom(...FILES), ending).map((parts) => parts.join(''));
-  await assertReadsOrRefuses(anchors, (anchor) => parsePlace(root, anchor), HubError);
+  await assertReadsOrRefuses(anchors, (anchor) => parseLocation(root, anchor), HubError);
 });
 
 it('reads a place back as it writes it', () => {
@@ -25,7 +25,7 @@ it('reads a place back as it writes it', () => {
     fc.record({ path, symbol: fc.constantFrom('Cart.add', 'Cart.#own', 'A::b', 'Why C#') }),
   );
   const property = fc.property(places, (place) => {
-    expect(parsePlace(root, formatPlace(place))).toEqual(place);
+    expect(parseLocation(root, formatLocation(place))).toEqual(place);
   });
   fc.assert(property, runs(50));
 });

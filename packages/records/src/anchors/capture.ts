@@ -1,11 +1,17 @@
 import path from 'node:path';
 import { HubError, plural } from '@repohub/core';
 import { statIfPresent } from '@repohub/core/files';
-import { type Anchor, formatPlace, hashOf, MAX_CITED_BYTES, type Place } from './anchor.ts';
+import {
+  type Anchor,
+  formatLocation,
+  hashOf,
+  MAX_CITED_BYTES,
+  type SourceLocation,
+} from './anchor.ts';
 import { FileLines } from './file-lines.ts';
 import type { JudgeContext } from './judge.ts';
+import { lineContextOf } from './locate.ts';
 import type { SourceFile } from './source-file.ts';
-import { surroundingsOf } from './surroundings.ts';
 import { onlySymbol } from './symbols.ts';
 
 const LINE_SUFFIX = /(?<!:\d{1,9})(?::|#L)(\d{1,9})(?:-L?(\d{1,9}))?$/;
@@ -16,8 +22,8 @@ export interface Captured {
   texts: string[];
 }
 
-/** Reads `src/a.ts`, `src/a.ts:10`, `src/a.ts:10-20` or `src/a.ts#Name`. A file of that very name wins. */
-export function parsePlace(root: string, given: string): Place {
+/** Reads `src/a.ts`, `src/a.ts:10`, `src/a.ts:10-20` or `src/a.ts#Name`. A file with exactly that name wins. */
+export function parseLocation(root: string, given: string): SourceLocation {
   const text = given.replace(/^source:mutable:/, '');
   if (statIfPresent(path.resolve(root, text))) return { path: text };
 
@@ -37,9 +43,9 @@ export function parsePlace(root: string, given: string): Place {
   throw new HubError('invalid_argument', message);
 }
 
-/** Takes what the places hold now. */
+/** Makes an anchor of what each location holds now. */
 export async function captureAnchors(
-  places: Place[],
+  locations: SourceLocation[],
   {
     project,
     checkout,
@@ -47,21 +53,21 @@ export async function captureAnchors(
     memory,
   }: Pick<JudgeContext, 'project' | 'checkout' | 'deadline' | 'memory'>,
 ): Promise<Captured> {
-  const commit = places.length > 0 ? await checkout.head() : undefined;
+  const commit = locations.length > 0 ? await checkout.head() : undefined;
   const anchors = new Map<string, Anchor>();
   const texts: string[] = [];
-  for (const place of places) {
-    const file = memory.files.read(project, place.path, 'anchors:');
-    const name = place.symbol;
+  for (const location of locations) {
+    const file = memory.files.read(project, location.path, 'anchors:');
+    const name = location.symbol;
     const symbol = name
       ? onlySymbol(
           await memory.symbols.find(file, name, project.encoding, deadline),
-          place.path,
+          location.path,
           name,
         )
       : undefined;
-    const { text, lines } = citedPartOf(file, { ...place, lines: symbol ?? place.lines });
-    const named = path.relative(project.root, path.resolve(project.root, place.path));
+    const { text, lines } = citedPartOf(file, { ...location, lines: symbol ?? location.lines });
+    const named = path.relative(project.root, path.resolve(project.root, location.path));
     const anchor: Anchor = {
       path: file.path,
       lines,
@@ -71,17 +77,20 @@ export async function captureAnchors(
       textHash: text === undefined ? undefined : hashOf(text),
       origin: { worktree: project.id, commit, time: Date.now(), inode: file.inode },
     };
-    anchors.set(formatPlace(anchor), anchor);
+    anchors.set(formatLocation(anchor), anchor);
     if (text !== undefined) texts.push(text);
   }
   return { anchors: [...anchors.values()], texts };
 }
 
-function citedPartOf(file: SourceFile, place: Place): { text?: string; lines?: Anchor['lines'] } {
-  const range = place.lines;
+function citedPartOf(
+  file: SourceFile,
+  location: SourceLocation,
+): { text?: string; lines?: Anchor['lines'] } {
+  const range = location.lines;
   if (!range) return file.isBinary || file.text.length > MAX_CITED_BYTES ? {} : { text: file.text };
 
-  const subject = `anchors: ${JSON.stringify(formatPlace(place))}`;
+  const subject = `anchors: ${JSON.stringify(formatLocation(location))}`;
   if (file.isBinary) {
     throw new HubError('invalid_argument', `${subject} is in a binary file. Cite the whole file.`);
   }
@@ -97,5 +106,5 @@ function citedPartOf(file: SourceFile, place: Place): { text?: string; lines?: A
     const message = `${subject} has ${text.length} bytes; the limit is ${MAX_CITED_BYTES}. Cite fewer lines, or the whole file.`;
     throw new HubError('limit_exceeded', message);
   }
-  return { text, lines: { start, end, ...surroundingsOf(content, range) } };
+  return { text, lines: { start, end, ...lineContextOf(content, range) } };
 }

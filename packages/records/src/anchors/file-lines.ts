@@ -2,18 +2,18 @@ import { crc32 } from 'node:zlib';
 import type { LineRange } from './anchor.ts';
 import { linesOf } from './source-file.ts';
 
-/** Places past this many are not looked at. */
-export const MAX_PLACES = 200;
+/** A search of one file stops after this many matches. */
+export const MAX_MATCHES = 200;
 export const HAS_SUBSTANCE = /[0-9A-Za-z\x80-\xff]/;
 
-const SURROUNDING_LINES = 8;
-/** Deleting what follows a copy puts that copy at the file's end, so an end counts less than a line. */
+const CONTEXT_LINES = 8;
+/** The file's end counts less than a matching line, since a deletion can put any copy there. */
 const FILE_END_SUPPORT = 0.25;
 
 /** A text as lines. Positions start at 0. */
 export class FileLines {
   readonly lines: string[];
-  /** With a line feed before the first line too. */
+  /** The text with a line feed before it, so that every line starts after one. */
   private readonly framed: string;
   private readonly checksums: Uint32Array;
 
@@ -28,22 +28,22 @@ export class FileLines {
   }
 
   /** The lines at which the text, or any text that starts with it, stands. */
-  placesOf(start: string): number[] {
+  startsOf(start: string): number[] {
     const { framed, lines } = this;
     const wanted = `\n${start}`;
-    const places: number[] = [];
+    const starts: number[] = [];
     let line = 0;
     let lineAt = 0;
     for (let at = framed.indexOf(wanted); at >= 0; at = framed.indexOf(wanted, at + 1)) {
       while (lineAt < at) lineAt += (lines[line++] as string).length + 1;
-      if (places.push(line) === MAX_PLACES) break;
+      if (starts.push(line) === MAX_MATCHES) break;
     }
-    return places;
+    return starts;
   }
 
   /** The checksums of the nearest lines in one direction. */
   neighbours(from: number, step: 1 | -1): number[] {
-    return Array.from({ length: SURROUNDING_LINES }, (_, index) => from + index * step)
+    return Array.from({ length: CONTEXT_LINES }, (_, index) => from + index * step)
       .filter((at) => at >= 0 && at < this.lines.length)
       .map((at) => this.checksumAt(at));
   }
@@ -58,7 +58,7 @@ export class FileLines {
       if (HAS_SUBSTANCE.test(line)) count++;
       at += step;
     }
-    const endsAsBefore = expected.length < SURROUNDING_LINES && this.lines[at] === undefined;
+    const endsAsBefore = expected.length < CONTEXT_LINES && this.lines[at] === undefined;
     return endsAsBefore ? count + FILE_END_SUPPORT : count;
   }
 

@@ -2,28 +2,27 @@ import { checkDeadline, HubError, type Project } from '@repohub/core';
 import { Pacer, statIfPresent } from '@repohub/core/files';
 import type { Checkout } from '@repohub/core/git';
 import { LRUCache } from 'lru-cache';
-import type { CitedTexts } from '../store/cited-texts.ts';
-import { type Anchor, holds, type Verdict } from './anchor.ts';
-import { AnchorComparer, type Comparison } from './compare.ts';
-import type { Location } from './locate.ts';
+import { type Anchor, type AnchorFreshness, holds } from './anchor.ts';
+import { AnchorComparer, type CitedTextSource, type Comparison } from './compare.ts';
+import type { LineMatch } from './locate.ts';
 import { RenameCandidates } from './renames.ts';
 import { shortDiff } from './short-diff.ts';
 import { type SourceFile, SourceFiles } from './source-file.ts';
-import { type SymbolFinder, verdictOnSymbol } from './symbols.ts';
+import { judgeSymbol, type SymbolFinder } from './symbols.ts';
 
 const REMEMBERED_ANCHORS = 20_000;
-/** How many of their neighbours cited lines must have with them in a file of another name. */
+/** How many neighbouring lines must also match before another file is taken for the cited one. */
 const MIN_SUPPORT_ELSEWHERE = { intact: 1.25, edited: 3, shareOfAll: 0.4 };
-const GONE: Verdict = { status: 'missing', note: 'the file is gone' };
+const GONE: AnchorFreshness = { status: 'missing', note: 'the file is gone' };
 
-/** What outlasts a call. Nothing in it is used without a look at the disk, but for `fruitless`. */
+/** The caches that calls share. Only `knownMisses` is trusted without checking the disk. */
 export class AnchorMemory {
   readonly files = new SourceFiles();
-  readonly locations = new LRUCache<string, Location>({ max: REMEMBERED_ANCHORS });
+  readonly matches = new LRUCache<string, LineMatch>({ max: REMEMBERED_ANCHORS });
   /** Where each lost file was last found. */
   readonly renames = new LRUCache<string, string>({ max: REMEMBERED_ANCHORS });
-  /** When each lost file was last looked for in vain. */
-  readonly fruitless = new LRUCache<string, number>({ max: REMEMBERED_ANCHORS });
+  /** When the search for each lost file last found nothing. */
+  readonly knownMisses = new LRUCache<string, number>({ max: REMEMBERED_ANCHORS });
 
   constructor(readonly symbols: SymbolFinder) {}
 }
@@ -33,8 +32,8 @@ export interface JudgeContext {
   checkout: Checkout;
   deadline: number;
   memory: AnchorMemory;
-  texts: CitedTexts;
-  /** For how long a file that was not found is taken to be still missing. */
+  texts: CitedTextSource;
+  /** For this long after a search for a lost file has failed, it is not searched for again. */
   missingHoldsMs: number;
 }
 
@@ -46,10 +45,10 @@ export class AnchorJudge {
 
   constructor(private readonly context: JudgeContext) {
     this.candidates = new RenameCandidates(context.project, context.checkout, context.deadline);
-    this.comparer = new AnchorComparer(context.texts, context.memory.locations);
+    this.comparer = new AnchorComparer(context.texts, context.memory.matches);
   }
 
-  async judge(anchor: Anchor): Promise<Verdict> {
+  async judge(anchor: Anchor): Promise<AnchorFreshness> {
     if (this.pacer.isDue()) await this.pacer.rest();
     const path = anchor.link && this.exists(anchor.link) ? anchor.link : anchor.path;
     const file = this.open(path);
@@ -58,8 +57,8 @@ export class AnchorJudge {
     const inPlace =
       file instanceof HubError
         ? GONE
-        : await this.withSymbol(anchor, this.comparer.compare(anchor, file).verdict);
-    if (inPlace.place) return inPlace;
+        : await this.withSymbol(anchor, this.comparer.compare(anchor, file).freshness);
+    if (inPlace.location) return inPlace;
 
     try {
       // A file that is still there may be only the stub that a rename left.
@@ -76,18 +75,18 @@ export class AnchorJudge {
     }
   }
 
-  /** What a changed anchor held, against what stands there now. */
-  diff(anchor: Anchor, { status, place, file: path }: Verdict): string | undefined {
+  /** The diff between what a changed anchor cited and what is there now. */
+  diff(anchor: Anchor, { status, location, file: path }: AnchorFreshness): string | undefined {
     const before = status === 'changed' ? this.comparer.citedText(anchor) : undefined;
     if (before === undefined || path === undefined) return undefined;
     const file = this.open(path);
     if (file instanceof HubError || file.isBinary) return undefined;
-    const range = place?.lines;
+    const range = location?.lines;
     const cited = range ? this.comparer.linesOf(file).textOf(range) : '';
     return shortDiff(before, anchor.lines ? cited : file.text, this.context.project.encoding);
   }
 
-  private async withSymbol(anchor: Anchor, byLines: Verdict): Promise<Verdict> {
+  private async withSymbol(anchor: Anchor, byLines: AnchorFreshness): Promise<AnchorFreshness> {
     const { project, memory, deadline } = this.context;
     const { symbol } = anchor;
     const file = symbol && byLines.file && this.open(byLines.file);
@@ -99,28 +98,28 @@ export class AnchorJudge {
         if (error instanceof HubError) return undefined;
         throw error;
       });
-    return verdictOnSymbol(anchor, byLines, found, this.comparer.linesOf(file));
+    return judgeSymbol(anchor, byLines, found, this.comparer.linesOf(file));
   }
 
-  private async followRename(anchor: Anchor): Promise<Verdict | undefined> {
+  private async followRename(anchor: Anchor): Promise<AnchorFreshness | undefined> {
     const { project, memory, missingHoldsMs } = this.context;
     const key = [project.id, anchor.path, anchor.fileHash, anchor.lines?.start].join('\0');
     const lastPath = memory.renames.get(key);
     const asBefore = lastPath === undefined ? undefined : this.recognise(anchor, lastPath);
-    if (asBefore) return asBefore.verdict;
-    if (Date.now() - (memory.fruitless.get(key) ?? 0) < missingHoldsMs) return undefined;
+    if (asBefore) return asBefore.freshness;
+    if (Date.now() - (memory.knownMisses.get(key) ?? 0) < missingHoldsMs) return undefined;
 
     const found = await this.searchFor(anchor);
     if (found?.file) memory.renames.set(key, found.file);
-    else memory.fruitless.set(key, Date.now());
+    else memory.knownMisses.set(key, Date.now());
     return found;
   }
 
-  private async searchFor(anchor: Anchor): Promise<Verdict | undefined> {
+  private async searchFor(anchor: Anchor): Promise<AnchorFreshness | undefined> {
     const leads = await this.candidates.for(anchor);
     const renamed = leads.renamedTo === undefined ? undefined : this.open(leads.renamedTo);
     if (renamed && !(renamed instanceof HubError))
-      return this.comparer.compare(anchor, renamed).verdict;
+      return this.comparer.compare(anchor, renamed).freshness;
 
     let best: Comparison | undefined;
     for (const path of leads.paths) {
@@ -130,10 +129,10 @@ export class AnchorJudge {
       if (found && (!best || found.support > best.support)) best = found;
       if (best?.support === Number.POSITIVE_INFINITY) break;
     }
-    return best?.verdict;
+    return best?.freshness;
   }
 
-  /** The comparison with a file of another name, if there is reason to take it for the cited one. */
+  /** Compares the anchor with another file, if that seems to be the cited one under a new name. */
   private recognise(anchor: Anchor, path: string): Comparison | undefined {
     const file = this.open(path);
     if (file instanceof HubError) return undefined;
@@ -142,7 +141,7 @@ export class AnchorJudge {
 
     const neighbours = (anchor.lines?.above.length ?? 0) + (anchor.lines?.below.length ?? 0);
     const needed = Math.max(
-      MIN_SUPPORT_ELSEWHERE[holds(found.verdict) ? 'intact' : 'edited'],
+      MIN_SUPPORT_ELSEWHERE[holds(found.freshness) ? 'intact' : 'edited'],
       MIN_SUPPORT_ELSEWHERE.shareOfAll * neighbours,
     );
     return found.support >= needed && file.text !== '' ? found : undefined;

@@ -1,8 +1,7 @@
 import fc from 'fast-check';
 import { expect, it } from 'vitest';
 import { FileLines } from './file-lines.ts';
-import { locate as locateIn } from './locate.ts';
-import { surroundingsOf } from './surroundings.ts';
+import { lineContextOf, locate as locateIn } from './locate.ts';
 
 const SETTINGS = { seed: 11, numRuns: 2000 };
 
@@ -33,7 +32,7 @@ const scenario = fc
 function locate({ lines, range }, edited) {
   const textOf = (list) => list.map((line) => `${line}\n`).join('');
   const before = new FileLines(textOf(lines));
-  const was = { ...range, ...surroundingsOf(before, range) };
+  const was = { ...range, ...lineContextOf(before, range) };
   return locateIn(new FileLines(textOf(edited)), before.textOf(range), was);
 }
 

@@ -1,14 +1,18 @@
 /**
- * Finds cited lines in a later version of their file. The same text elsewhere in the file must not
- * pass for them, so a copy counts only if its neighbours, or its place among its twins, vouch for it.
+ * Finds cited lines in a later version of their file. The same text may stand elsewhere in the file,
+ * so a copy counts only if its neighbours, or its rank among its twins, show that it is the cited one.
  */
-import type { CitedLines, LineRange } from './anchor.ts';
+import type { CitedLines, LineContext, LineRange } from './anchor.ts';
+import { findGap, findSimilar, type Span } from './edited-lines.ts';
 import { type FileLines, HAS_SUBSTANCE } from './file-lines.ts';
-import { findGap, findLikeness, type Span } from './old-place.ts';
 import { linesOf } from './source-file.ts';
-import { DISTINCTIVE_LINES, twinsOf } from './surroundings.ts';
 
-export interface Location {
+/** Fewer lines than this can turn up elsewhere by chance. */
+const DISTINCTIVE_LINES = 3;
+/** A line up to its value: `  replicas:` or `const limit =`. */
+const LEAD = /^[^=:("']*[=:(]/;
+
+export interface LineMatch {
   isIntact: boolean;
   /** Absent if the lines were deleted, or nothing like them is left. */
   lines: LineRange | undefined;
@@ -19,45 +23,83 @@ export interface Location {
 }
 
 interface Copy extends Span {
-  /** Its neighbours are more like the cited ones than any twin's were. */
-  isVouchedFor: boolean;
+  /** More of the recorded neighbours stand beside this copy than stood beside any twin. */
+  hasCitedNeighbours: boolean;
 }
 
-export function locate(file: FileLines, cited: string, was: CitedLines): Location {
-  const starts = file.placesOf(cited);
-  // Then the cited one may be the one that went, leaving the copy before it above the same lines.
+/**
+ * The places that could be taken for the cited one: its copies, and for a short text also the
+ * lines that give the same name another value, since one edit turns such a line into a copy.
+ */
+function twinsOf(file: FileLines, cited: string): number[] {
+  const lines = linesOf(cited);
+  const lead = lines.length < DISTINCTIVE_LINES ? LEAD.exec(lines[0] ?? '')?.[0] : undefined;
+  return file.startsOf(lead && HAS_SUBSTANCE.test(lead) ? lead : cited);
+}
+
+export function lineContextOf(file: FileLines, range: LineRange): LineContext {
+  const cited = file.textOf(range);
+  const start = range.start - 1;
+  const length = range.end - start;
+  const above = file.neighbours(start - 1, -1);
+  const below = file.neighbours(range.end, 1);
+  const twins = twinsOf(file, cited);
+  const others = twins.filter((twin) => twin !== start);
+  return {
+    above,
+    below,
+    twinAbove: mostLines(others.map((twin) => file.agreement(above, twin - 1, -1))),
+    twinBelow: mostLines(others.map((twin) => file.agreement(below, twin + length, 1))),
+    copies: file.startsOf(cited).length,
+    twins: twins.length,
+    ordinal: twins.indexOf(start),
+  };
+}
+
+function mostLines(agreements: number[]): number {
+  return Math.floor(Math.max(0, ...agreements));
+}
+
+export function locate(file: FileLines, cited: string, was: CitedLines): LineMatch {
+  const starts = file.startsOf(cited);
+  // If a copy was deleted, the one before it may now stand above the same lines, so the lines
+  // below a copy prove nothing.
   const hasLostACopy = starts.length < was.copies;
   const oldStart = file.textOf(was) === cited ? [was.start - 1] : [];
   const copies = [...oldStart, ...starts].map((start) => copyAt(file, was, start, hasLostACopy));
-  const [vouched] = copies
-    .filter((copy) => copy.isVouchedFor)
+  const [byNeighbours] = copies
+    .filter((copy) => copy.hasCitedNeighbours)
     .sort((left, right) => right.support - left.support);
-  if (vouched && hasAllNeighbours(file, was, vouched)) return locationOf(vouched, true);
+  if (byNeighbours && hasAllNeighbours(file, was, byNeighbours)) return matchOf(byNeighbours, true);
 
   const citedLines = linesOf(cited);
   const gap = findGap(file, was);
   const twins = twinsOf(file, cited);
   const sameRank = twins.length === was.twins ? twins[was.ordinal] : undefined;
-  const unvouched = hasLostACopy ? [] : copies;
+  const byPosition = hasLostACopy ? [] : copies;
   const copy =
-    vouched ??
-    unvouched.find(({ start }) => start === sameRank) ??
-    unvouched.find((other) => gap && isWithin(other, gap));
-  if (copy && !(gap && wasEditedInPlace(file, gap, copy, citedLines)))
-    return locationOf(copy, true);
+    byNeighbours ??
+    byPosition.find(({ start }) => start === sameRank) ??
+    byPosition.find((other) => gap && isWithin(other, gap));
+  if (copy && !(gap && wasEditedInPlace(file, gap, copy, citedLines))) return matchOf(copy, true);
 
-  // With only one place like it before, any that is like it now may be its edit.
+  // If the cited lines had no twin, any twin that the file has now may be their edited form.
   const likelyTwins = was.twins === 1 ? twins : twins.filter((start) => start === sameRank);
   const edits = likelyTwins.map((start) => copyAt(file, was, start, true));
   const isNoCopy = (span: Span | undefined): boolean =>
     span !== undefined &&
     !(starts.includes(span.start) && span.end - span.start === citedLines.length);
-  const places = [alike(file, gap, citedLines), ...edits, findLikeness(file, was, citedLines), gap];
-  return { ...locationOf(places.find(isNoCopy), false), hasStrayCopy: starts.length > 0 };
+  const places = [
+    gapIfSimilar(file, gap, citedLines),
+    ...edits,
+    findSimilar(file, was, citedLines),
+    gap,
+  ];
+  return { ...matchOf(places.find(isNoCopy), false), hasStrayCopy: starts.length > 0 };
 }
 
-/** Lines that were both moved and edited leave a gap that something else may fill. */
-function alike(file: FileLines, gap: Span | undefined, cited: string[]): Span | undefined {
+/** The gap, unless unrelated lines fill it, as they may after the cited ones were moved and edited. */
+function gapIfSimilar(file: FileLines, gap: Span | undefined, cited: string[]): Span | undefined {
   if (!gap || cited.length < DISTINCTIVE_LINES || gap.start === gap.end) return gap;
   return sharedLines(file, gap, cited) > 0 ? gap : undefined;
 }
@@ -66,8 +108,9 @@ function copyAt(file: FileLines, was: CitedLines, start: number, hasLostACopy: b
   const end = Math.min(start + was.end - was.start + 1, file.lines.length);
   const above = file.agreement(was.above, start - 1, -1);
   const below = file.agreement(was.below, end, 1);
-  const isVouchedFor = above >= was.twinAbove + 1 || (!hasLostACopy && below >= was.twinBelow + 1);
-  return { start, end, support: above + below, isVouchedFor };
+  const hasCitedNeighbours =
+    above >= was.twinAbove + 1 || (!hasLostACopy && below >= was.twinBelow + 1);
+  return { start, end, support: above + below, hasCitedNeighbours };
 }
 
 function hasAllNeighbours(file: FileLines, was: CitedLines, { start, end }: Span): boolean {
@@ -98,7 +141,7 @@ function isWithin(inner: Span, outer: Span): boolean {
   return inner.start >= outer.start && inner.end <= outer.end;
 }
 
-function locationOf(span: Span | undefined, isIntact: boolean): Location {
+function matchOf(span: Span | undefined, isIntact: boolean): LineMatch {
   const hasLines = span !== undefined && span.end > span.start;
   const lines = hasLines ? { start: span.start + 1, end: span.end } : undefined;
   return { isIntact, lines, support: span?.support ?? 0 };

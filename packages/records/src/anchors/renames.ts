@@ -11,7 +11,7 @@ const MAX_RENAMES_IN_A_ROW = 8;
 /** The file system's clock runs a little behind ours. */
 const CLOCK_SLACK_MS = 25;
 
-export interface Leads {
+export interface RenameLeads {
   /** Where Git's history says that the file went. */
   renamedTo: string | undefined;
   /** Other files that it may be, the likeliest first. */
@@ -34,8 +34,8 @@ export class RenameCandidates {
     private readonly deadline: number,
   ) {}
 
-  /** A file that was ever there beside the cited one is a sibling or a copy, and not it. */
-  async for({ path, origin }: Anchor): Promise<Leads> {
+  /** Only new files are suggested: one that existed alongside the cited file is a sibling or a copy. */
+  async for({ path, origin }: Anchor): Promise<RenameLeads> {
     const { renamedTo, lastSeenIn } = await this.trace(path, origin.commit);
     const listing = this.listings.get(lastSeenIn) ?? this.list(lastSeenIn);
     this.listings.set(lastSeenIn, listing);

@@ -1,7 +1,7 @@
 /** Anchors that cite a symbol. They are kept as lines, and a parser says where the symbol is now. */
 import { HubError, nameSome } from '@repohub/core';
 import { LRUCache } from 'lru-cache';
-import { type Anchor, hashOf, type LineRange, type Verdict } from './anchor.ts';
+import { type Anchor, type AnchorFreshness, hashOf, type LineRange } from './anchor.ts';
 import type { FileLines } from './file-lines.ts';
 import { decode } from './short-diff.ts';
 import type { SourceFile } from './source-file.ts';
@@ -11,7 +11,7 @@ const BY_LINES = 'only its lines were compared, since the file could not be pars
 
 export interface FoundSymbol extends LineRange {
   key: string;
-  /** False if the name is only the end of its own, as `add` is of `Cart.add`. */
+  /** False if only the end of its name was asked for, as `add` for `Cart.add`. */
   isWholeName: boolean;
 }
 
@@ -28,7 +28,7 @@ export interface SymbolLocator {
 }
 
 export class SymbolFinder {
-  /** By the file's hash, so an entry is true for ever. */
+  /** Its keys hold the file's hash, so no entry goes out of date. */
   private readonly known = new LRUCache<string, FoundSymbol[]>({ max: REMEMBERED_ANSWERS });
 
   constructor(private readonly locator: SymbolLocator) {}
@@ -75,18 +75,18 @@ export function onlySymbol(
   throw new HubError('invalid_argument', `${subject} can mean several symbols: ${choices}.`);
 }
 
-/** Corrects a verdict on the cited lines, which miss that a symbol grew, or was rewritten whole. */
-export function verdictOnSymbol(
+/** Corrects the result of comparing lines, which cannot tell that a symbol grew or was rewritten. */
+export function judgeSymbol(
   anchor: Anchor,
-  byLines: Verdict,
+  byLines: AnchorFreshness,
   found: FoundSymbol[] | undefined,
   content: FileLines,
-): Verdict {
+): AnchorFreshness {
   if (!found) return { ...byLines, note: byLines.note ?? BY_LINES };
   const path = byLines.file as string;
   const namesakes = found.filter(({ isWholeName }) => isWholeName);
   const intact = namesakes.find((each) => hashOf(content.textOf(each)) === anchor.textHash);
-  const guess = byLines.place?.lines;
+  const guess = byLines.location?.lines;
   const overlaps = ({ start, end }: LineRange): boolean =>
     guess !== undefined && start <= guess.end && guess.start <= end;
   const symbol =
@@ -100,7 +100,7 @@ export function verdictOnSymbol(
   return {
     status: intact ? intactStatus : 'changed',
     file: path,
-    place: { path, lines: { start, end } },
+    location: { path, lines: { start, end } },
     symbol: key,
   };
 }

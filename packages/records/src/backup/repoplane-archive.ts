@@ -1,8 +1,10 @@
 /** Rewrites an unpacked RepoPlane archive in our own layout, so that one restore serves both. */
+
 import { linkSync, mkdirSync } from 'node:fs';
 import path from 'node:path';
 import * as z from 'zod';
-import { RECORD_KINDS, SOURCES, textIn, VALIDITIES } from '../record.ts';
+import { fieldsOf } from '../payloads.ts';
+import { RECORD_KINDS, SOURCES, VALIDITIES } from '../record.ts';
 import { checked, damaged, type Entry, MANIFEST, readJson } from './archive-format.ts';
 import { writeJsonLines } from './json-lines.ts';
 import { RECORDS_FILE, recordsPart } from './records-part.ts';
@@ -123,7 +125,7 @@ function placeRunFiles(folder: string, { records }: Data, files: Entry[]): numbe
   const runIds = new Set(records.filter(({ Kind }) => Kind === 'run').map(({ ID }) => ID));
   const artifactsByHash = new Map<string, string[]>();
   for (const { ID, Payload } of records.filter(({ Kind }) => Kind === 'artifact')) {
-    const hash = textIn(Payload, 'content_hash').replace(/^sha256:/, '');
+    const hash = fieldsOf('artifact', Payload).content_hash.replace(/^sha256:/, '');
     const ids = artifactsByHash.get(hash) ?? [];
     artifactsByHash.set(hash, ids);
     ids.push(ID);

@@ -89,7 +89,7 @@ export function lineOf(record: RecordData, report: ReportImport | undefined): Re
     updatedAt: record.updatedAt,
     validity: record.validity,
     supersedes: record.supersedes,
-    payload: record.payload,
+    payload: { ...record.payload },
     evidenceRefs: record.evidenceRefs,
     anchors: record.anchors,
     report: report && { ...report, fileHashes: JSON.parse(report.fileHashes ?? 'null') },

@@ -12,10 +12,10 @@ import {
 } from '@repohub/core';
 import { linkStatIfPresent } from '@repohub/core/files';
 import { LRUCache } from 'lru-cache';
-import { listIn, type Owners, type StoredRecord, textIn } from '../record.ts';
+import type { Owners, StoredRecord } from '../record.ts';
 import type { RecordCall } from '../record-call.ts';
 import type { RecordStore } from '../store/record-store.ts';
-import { listRecords } from '../store/selections.ts';
+import { readRecords } from '../store/selections.ts';
 
 const FILES_PER_LINE = 5;
 const MAX_FILE_LINES = 6;
@@ -23,9 +23,12 @@ const MAX_FILE_LINES = 6;
 /** From before the hub started, only Git knows what is gone, and its answer holds until a file comes or goes. */
 const deletions = new LRUCache<string, string[]>({ max: 64 });
 
-export function lastCheckpoint(store: RecordStore, project: Owners): StoredRecord | undefined {
-  const [last] = listRecords(store, project, { kind: 'checkpoint', validity: 'current' }, 1);
-  return last && store.read(last.key);
+export function lastCheckpoint(
+  store: RecordStore,
+  project: Owners,
+): StoredRecord<'checkpoint'> | undefined {
+  const [last] = readRecords(store, project, { kind: 'checkpoint', validity: 'current' }, 1);
+  return last;
 }
 
 export async function briefCheckpoint(
@@ -34,15 +37,15 @@ export async function briefCheckpoint(
 ): Promise<BriefingSection[]> {
   const checkpoint = lastCheckpoint(call.store, call.project);
   if (!checkpoint) return [];
-  const { id, payload, updatedAt } = checkpoint;
+  const { id, fields, updatedAt } = checkpoint;
   const line = (label: string, text: string, importance: number): BriefingLine[] =>
     text.trim() ? [{ text: `${label}: ${preview(text, 400)}`, importance }] : [];
   const lines = [
-    ...line(`${id} of ${updatedAt}`, textIn(payload, 'goal'), IMPORTANCE.high),
-    ...line('Next', textIn(payload, 'next_action'), IMPORTANCE.high),
-    ...line('Done', textIn(payload, 'change_summary'), IMPORTANCE.normal),
-    ...line('Still to check', listIn(payload, 'remaining_checks').join('; '), IMPORTANCE.normal),
-    ...line('Risks', listIn(payload, 'risks').join('; '), IMPORTANCE.low),
+    ...line(`${id} of ${updatedAt}`, fields.goal, IMPORTANCE.high),
+    ...line('Next', fields.next_action, IMPORTANCE.high),
+    ...line('Done', fields.change_summary, IMPORTANCE.normal),
+    ...line('Still to check', fields.remaining_checks.join('; '), IMPORTANCE.normal),
+    ...line('Risks', fields.risks.join('; '), IMPORTANCE.low),
   ];
   const changes = await changesSince(call, checkpoint, written);
   const visible = changes?.filter((change) => !isOffLimits(call.project, change));
@@ -51,7 +54,7 @@ export async function briefCheckpoint(
 
 async function changesSince(
   call: RecordCall,
-  checkpoint: StoredRecord,
+  checkpoint: StoredRecord<'checkpoint'>,
   written: WrittenFiles | undefined,
 ): Promise<string[] | undefined> {
   const time = Date.parse(checkpoint.updatedAt);
@@ -66,9 +69,7 @@ async function changesSince(
   const known = key ? deletions.get(key) : undefined;
   if (written && known) return [...written.paths, ...known];
 
-  const differences = await call.checkout.differencesFrom(
-    textIn(checkpoint.payload, 'baseline_commit'),
-  );
+  const differences = await call.checkout.differencesFrom(checkpoint.fields.baseline_commit);
   const paths = [...new Set(differences?.map((difference) => difference.path))].sort();
   // What already differed from the commit when the checkpoint was written is no news.
   const recent = paths.filter((given) => lastChangeAround(fileOf(given)) > time);

@@ -3,9 +3,9 @@ import { type BriefingLine, type BriefingSection, IMPORTANCE, preview } from '@r
 import { Pacer } from '@repohub/core/files';
 import { freshnessOf } from '../anchors/anchor.ts';
 import { headlineOf } from '../reading/cards.ts';
-import { type StoredRecord, textIn } from '../record.ts';
+import type { StoredRecord } from '../record.ts';
 import type { RecordCall } from '../record-call.ts';
-import { listRecords, narrowRecords } from '../store/selections.ts';
+import { listRecords, narrowRecords, readRecords } from '../store/selections.ts';
 import { termsOf } from '../text/query-terms.ts';
 import { findMatches } from '../text/ranking.ts';
 
@@ -55,18 +55,10 @@ async function staleMemos(call: RecordCall): Promise<BriefingSection> {
 
 /** Of the latest imported reports, the last for each checklist and configuration. */
 async function reportSections(call: RecordCall): Promise<BriefingSection[]> {
-  const latest = new Map<string, StoredRecord>();
-  for (const { key } of listRecords(
-    call.store,
-    call.project,
-    { kind: 'verification' },
-    MAX_JUDGED_REPORTS * 5,
-  )) {
-    const report = call.store.read(key);
-    const name = preview(
-      `${textIn(report.payload, 'check_id')} (${textIn(report.payload, 'configuration')})`,
-      120,
-    );
+  const latest = new Map<string, StoredRecord<'verification'>>();
+  const filter = { kind: 'verification' } as const;
+  for (const report of readRecords(call.store, call.project, filter, MAX_JUDGED_REPORTS * 5)) {
+    const name = preview(`${report.fields.check_id} (${report.fields.configuration})`, 120);
     if (!latest.has(name) && report.validity !== 'superseded') latest.set(name, report);
   }
 
@@ -74,7 +66,7 @@ async function reportSections(call: RecordCall): Promise<BriefingSection[]> {
   const stale: BriefingLine[] = [];
   for (const [name, report] of [...latest].slice(0, MAX_JUDGED_REPORTS)) {
     const subject = `The report imported for ${name}, ${report.id},`;
-    if (report.payload.outcome === 'failed') {
+    if (report.fields.outcome === 'failed') {
       failing.push({ text: `${subject} failed.`, importance: IMPORTANCE.normal });
     } else if ((await call.evidence.judge(report, false)).validity === 'stale') {
       stale.push({ text: `${subject} was made on other files.`, importance: IMPORTANCE.normal });

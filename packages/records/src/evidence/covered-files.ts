@@ -3,7 +3,7 @@ import { checkDeadline, HubError, isInside, sha256Of } from '@repohub/core';
 import { type FileHashes, matchingFiles, PathPattern } from '@repohub/core/contents';
 import { statIfPresent } from '@repohub/core/files';
 import { Checkout } from '@repohub/core/git';
-import { listIn, type Payload, textIn } from '../record.ts';
+import type { Fields } from '../payloads.ts';
 
 const MAX_COVERED_FILES = 200_000;
 
@@ -34,8 +34,8 @@ export interface CoveredFiles {
   lastFolderChange: Change | undefined;
 }
 
-export function coverageOf(payload: Payload): Coverage {
-  return { patterns: listIn(payload, 'applies_to'), reportPath: textIn(payload, 'source_path') };
+export function coverageOf(fields: Fields<'verification'>): Coverage {
+  return { patterns: fields.applies_to, reportPath: fields.source_path };
 }
 
 export function isReport(coverage: Coverage, given: string): boolean {

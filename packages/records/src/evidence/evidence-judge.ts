@@ -2,7 +2,8 @@ import { HubError, nameSome, sha256Of } from '@repohub/core';
 import { PathPattern, readProjectFile } from '@repohub/core/contents';
 import { GlobError } from '@repohub/core/files';
 import type { Checkout } from '@repohub/core/git';
-import { objectIn, type Payload, type StoredRecord, textIn, type Validity } from '../record.ts';
+import type { Fields } from '../payloads.ts';
+import type { StoredRecord, Validity } from '../record.ts';
 import type { ReportImports } from '../store/report-imports.ts';
 import { type Coverage, type CoveredFiles, coverageOf, isReport } from './covered-files.ts';
 import { MAX_CHECKLIST_BYTES } from './documents.ts';
@@ -16,9 +17,8 @@ export interface Standing {
 }
 
 /** The commit that a report ran on, if it says that nothing was uncommitted. */
-export function cleanCommitOf(payload: Payload): string | undefined {
-  const subject = objectIn(payload, 'subject');
-  return (subject.dirty === false && textIn(subject, 'git_commit')) || undefined;
+export function cleanCommitOf({ subject }: Fields<'verification'>): string | undefined {
+  return (subject?.dirty === false && subject.git_commit) || undefined;
 }
 
 /** Says whether verification records still speak for one worktree's files, for one call. */
@@ -34,12 +34,12 @@ export class EvidenceJudge {
 
   /** Records of other kinds keep the validity that they have. */
   async judge(record: StoredRecord, namesFiles: boolean): Promise<Standing> {
-    const { kind, validity, payload } = record;
+    const { kind, validity, fields } = record;
     if (kind === 'run') return { validity, reason: RUN_NOTE };
     if (kind !== 'verification' || validity === 'superseded') return { validity };
     try {
       const standing = await this.compare(record, namesFiles);
-      if (standing.validity !== 'current' || !payload.truncated) return standing;
+      if (standing.validity !== 'current' || !fields.truncated) return standing;
       return { validity: 'unknown', reason: 'The report is truncated.' };
     } catch (error) {
       if (!(error instanceof HubError || error instanceof GlobError)) throw error;
@@ -73,20 +73,23 @@ export class EvidenceJudge {
     return changed.length === 0 ? { validity: 'current' } : staleBy(changed);
   }
 
-  private async compare(record: StoredRecord, namesFiles: boolean): Promise<Standing> {
-    const { payload } = record;
-    const coverage = coverageOf(payload);
-    const reason = textIn(payload, 'import_note') || undefined;
-    if (this.hasChecklistChanged(payload)) return staleBy([textIn(payload, 'checklist_path')]);
-    if (payload.applies_to_hash) {
+  private async compare(
+    record: StoredRecord<'verification'>,
+    namesFiles: boolean,
+  ): Promise<Standing> {
+    const { fields } = record;
+    const coverage = coverageOf(fields);
+    const reason = fields.import_note || undefined;
+    if (this.hasChecklistChanged(fields)) return staleBy([fields.checklist_path]);
+    if (fields.applies_to_hash) {
       const now = await this.filesOf(coverage);
-      if (now.digest === payload.applies_to_hash) return { validity: 'current', reason };
+      if (now.digest === fields.applies_to_hash) return { validity: 'current', reason };
       const before = namesFiles ? this.imports.of(record.key)?.fileHashes : undefined;
       return before ? staleBy(differingPaths(before, now.hashes)) : { validity: 'stale' };
     }
 
-    const commit = cleanCommitOf(payload);
-    const isGitEnough = coverage.patterns.length > 0 && !payload.covers_untracked;
+    const commit = cleanCommitOf(fields);
+    const isGitEnough = coverage.patterns.length > 0 && !fields.covers_untracked;
     if (commit && isGitEnough) return this.againstCommit(commit, coverage);
     return {
       validity: record.validity === 'stale' ? 'stale' : 'unknown',
@@ -95,12 +98,12 @@ export class EvidenceJudge {
   }
 
   /** A record from RepoPlane does not say where its checklist is. */
-  private hasChecklistChanged(payload: Payload): boolean {
-    const path = textIn(payload, 'checklist_path');
+  private hasChecklistChanged(fields: Fields<'verification'>): boolean {
+    const path = fields.checklist_path;
     if (!path) return false;
     try {
       const { bytes } = readProjectFile(this.checkout, path, 'checklist', MAX_CHECKLIST_BYTES);
-      return sha256Of(bytes) !== payload.checklist_hash;
+      return sha256Of(bytes) !== fields.checklist_hash;
     } catch (error) {
       if (error instanceof HubError) return true;
       throw error;

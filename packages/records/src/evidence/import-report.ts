@@ -1,12 +1,13 @@
 import { printable, type Warning } from '@repohub/core';
-import { type StoredRecord, textIn } from '../record.ts';
+import { fieldsOf } from '../payloads.ts';
+import type { StoredRecord } from '../record.ts';
 import type { RecordCall } from '../record-call.ts';
 import type { ImportInput } from '../tools/inputs.ts';
 import { checkPayloadSize } from '../writing/budgets.ts';
 import { commit, createRecord, type Written } from '../writing/transitions.ts';
 import { type CoveredFiles, coverageOf } from './covered-files.ts';
 import { cleanCommitOf, type Standing } from './evidence-judge.ts';
-import type { Evidence } from './read-evidence.ts';
+import type { ImportedReport } from './read-evidence.ts';
 
 /** Many reports give their start in whole seconds. */
 const START_PRECISION_MS = 1000;
@@ -14,11 +15,12 @@ const START_PRECISION_MS = 1000;
 export async function importReport(call: RecordCall, input: ImportInput): Promise<Written> {
   const { store, project, deadline } = call;
   const job = { project, input, deadline };
-  const evidence = await call.resources.fileWork.run('readEvidence', job, deadline);
-  const coverage = coverageOf(evidence.payload);
+  const evidence = await call.resources.fileWork.run('readImportedReport', job, deadline);
+  const fields = fieldsOf('verification', evidence.payload);
+  const coverage = coverageOf(fields);
   const files = await call.evidence.filesOf(coverage);
 
-  const testedCommit = cleanCommitOf(evidence.payload);
+  const testedCommit = cleanCommitOf(fields);
   const unseen = files.lastChangeUnseenByGit;
   const isUnseenNewer = unseen !== undefined && unseen.at > evidence.writtenAt;
   const standing =
@@ -45,7 +47,7 @@ export async function importReport(call: RecordCall, input: ImportInput): Promis
       writerClass: 'importer',
       validity: standing.validity,
       payload,
-      evidenceRefs: [`report:${textIn(payload, 'report_hash')}`],
+      evidenceRefs: [`report:${fields.report_hash}`],
       anchors: [],
     });
     const fileHashes = isOfTheseFiles ? files.hashes : null;
@@ -62,7 +64,7 @@ export async function importReport(call: RecordCall, input: ImportInput): Promis
 
 /** Without a commit to compare with, only times can tie a report to the files. */
 function standingByTimes(
-  { writtenAt, startedAt, payload }: Evidence,
+  { writtenAt, startedAt, payload }: ImportedReport,
   files: CoveredFiles,
 ): Standing {
   const { lastFileChange: file, lastFolderChange: folder } = files;
@@ -90,10 +92,10 @@ async function warningsOn(
   isDuplicate: boolean,
 ): Promise<Warning[]> {
   const { validity, reason } = await call.evidence.judge(record, true);
-  const outcome = textIn(record.payload, 'outcome');
+  const { outcome, counts } = fieldsOf('verification', record.payload);
   const warnings: Warning[] = [];
   if (outcome !== 'passed') {
-    const message = `The outcome is ${outcome}: ${JSON.stringify(record.payload.counts)}.`;
+    const message = `The outcome is ${outcome}: ${JSON.stringify(counts)}.`;
     warnings.push({ code: 'evidence_not_passed', message });
   }
   if (reason) {

@@ -1,6 +1,5 @@
-import { textIn } from '../record.ts';
 import type { RecordCall } from '../record-call.ts';
-import { listRecords } from '../store/selections.ts';
+import { readRecords } from '../store/selections.ts';
 
 const MAX_CANDIDATES = 1000;
 
@@ -22,14 +21,13 @@ export async function passedReport(
 ): Promise<PassedReport | undefined> {
   const { store, project } = call;
   const filter = { kind: 'verification', configuration } as const;
-  for (const { key } of listRecords(store, project, filter, MAX_CANDIDATES)) {
-    const record = store.read(key);
-    const { payload } = record;
-    if (payload.check_id !== checkId || payload.capability !== capabilityId) continue;
-    if (payload.outcome !== 'passed') return undefined;
+  for (const record of readRecords(store, project, filter, MAX_CANDIDATES)) {
+    const { fields } = record;
+    if (fields.check_id !== checkId || fields.capability !== capabilityId) continue;
+    if (fields.outcome !== 'passed') return undefined;
     const { validity } = await call.evidence.judge(record, false);
     if (validity !== 'current') return undefined;
-    return { id: record.id, reportHash: textIn(payload, 'report_hash') };
+    return { id: record.id, reportHash: fields.report_hash };
   }
   return undefined;
 }

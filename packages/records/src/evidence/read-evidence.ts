@@ -1,7 +1,7 @@
 import type { Project } from '@repohub/core';
 import { HubError, jsonBytes, preview, sha256Of } from '@repohub/core';
 import { Checkout } from '@repohub/core/git';
-import type { Payload } from '../record.ts';
+import type { Payload } from '../payloads.ts';
 import type { ImportInput } from '../tools/inputs.ts';
 import { type Checklist, readChecklist } from './checklist.ts';
 import { readReport } from './read-report.ts';
@@ -14,17 +14,17 @@ const MAX_CHECK_ID_LENGTH = 256;
 const MAX_KEPT_CHECK_BYTES = 48 * 1024;
 
 /** A report read against its checklist. */
-export interface Evidence extends Pick<Report, 'writtenAt' | 'startedAt'> {
-  payload: Payload;
+export interface ImportedReport extends Pick<Report, 'writtenAt' | 'startedAt'> {
+  payload: Payload<'verification'>;
   /** The same for every import of this report, checklist and configuration. */
   identity: string;
 }
 
-export async function readEvidence(job: {
+export async function readImportedReport(job: {
   project: Project;
   input: ImportInput;
   deadline: number;
-}): Promise<Evidence> {
+}): Promise<ImportedReport> {
   const { project, input, deadline } = job;
   const report = readReport(project, input.path, input.byte_limit || DEFAULT_REPORT_BYTES);
   const checklist = await readChecklist(
@@ -42,7 +42,7 @@ export async function readEvidence(job: {
   }
 
   const checks = checksToKeep(report.checks);
-  const payload: Payload = {
+  const payload: Payload<'verification'> = {
     check_id: checklist.id,
     outcome: outcomeOf(report, checklist),
     ...report.extras,

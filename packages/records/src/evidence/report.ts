@@ -1,4 +1,4 @@
-import type { Payload } from '../record.ts';
+import type { Payload } from '../payloads.ts';
 
 export type CheckStatus = 'passed' | 'failed' | 'unknown' | 'skipped';
 
@@ -16,7 +16,7 @@ export interface Report {
   writtenAt: number;
   startedAt: number | undefined;
   /** Payload fields of its format alone. */
-  extras: Payload;
+  extras: Pick<Payload<'verification'>, 'operation' | 'status' | 'counts'>;
 }
 
 export type ReportContent = Omit<Report, 'path' | 'hash' | 'writtenAt'>;

@@ -1,10 +1,10 @@
-import { freshnessOf, type Verdict } from '../anchors/anchor.ts';
+import { type AnchorFreshness, freshnessOf } from '../anchors/anchor.ts';
 import type { RecordCall } from '../record-call.ts';
 import type { CitingMemo } from '../replies.ts';
 import { headlineOf } from './cards.ts';
 
 const MAX_NAMED = 3;
-/** Each memo that is considered costs a look at its files. */
+/** These limits bound the work, since judging a memo reads its files. */
 const MAX_PER_FILE = 12;
 const MAX_CONSIDERED = 24;
 
@@ -14,7 +14,7 @@ export interface FileHits {
   lines: number[];
 }
 
-/** The few current memos that bear most on these hits. */
+/** The few current memos that are most relevant to these hits. */
 export async function citingMemos(call: RecordCall, hits: FileHits[]): Promise<CitingMemo[]> {
   const { store, project } = call;
   const keys = hits.flatMap(({ path }) =>
@@ -22,30 +22,30 @@ export async function citingMemos(call: RecordCall, hits: FileHits[]): Promise<C
   );
   const linesByPath = new Map(hits.map(({ path, lines }) => [path, lines]));
 
-  const ranked: { memo: CitingMemo; bearing: number }[] = [];
+  const ranked: { memo: CitingMemo; relevance: number }[] = [];
   for (const key of [...new Set(keys)].slice(0, MAX_CONSIDERED)) {
     const record = store.read(key);
-    const verdicts = await call.judgeAnchors(record);
-    const [closest] = verdicts
+    const judged = await call.judgeAnchors(record);
+    const [closest] = judged
       .filter(({ file }) => file !== undefined && linesByPath.has(file))
-      .map((verdict) => ({
-        path: verdict.file as string,
-        bearing: bearingOf(verdict, linesByPath),
+      .map((freshness) => ({
+        path: freshness.file as string,
+        relevance: relevanceOf(freshness, linesByPath),
       }))
-      .sort((left, right) => right.bearing - left.bearing);
+      .sort((left, right) => right.relevance - left.relevance);
     if (!closest || record.validity === 'superseded') continue;
-    const memo = { id: record.id, title: headlineOf(record), freshness: freshnessOf(verdicts) };
-    ranked.push({ memo: { path: closest.path, ...memo }, bearing: closest.bearing });
+    const memo = { id: record.id, title: headlineOf(record), freshness: freshnessOf(judged) };
+    ranked.push({ memo: { path: closest.path, ...memo }, relevance: closest.relevance });
   }
-  ranked.sort((left, right) => right.bearing - left.bearing);
+  ranked.sort((left, right) => right.relevance - left.relevance);
   return ranked.slice(0, MAX_NAMED).map(({ memo }) => memo);
 }
 
 /** Cited lines that were hit count most, then a whole file, then other lines of it. */
-function bearingOf({ place }: Verdict, linesByPath: Map<string, number[]>): number {
-  if (!place) return 0;
-  const range = place.lines;
+function relevanceOf({ location }: AnchorFreshness, linesByPath: Map<string, number[]>): number {
+  if (!location) return 0;
+  const range = location.lines;
   if (!range) return 1;
-  const hitLines = linesByPath.get(place.path) ?? [];
+  const hitLines = linesByPath.get(location.path) ?? [];
   return hitLines.some((line) => line >= range.start && line <= range.end) ? 2 : 0;
 }

@@ -1,7 +1,7 @@
 /** What a reader should know before relying on a record that was read in detail. */
 import { hasCode, type Warning } from '@repohub/core';
 import { freshnessOf } from '../anchors/anchor.ts';
-import { listIn, refTo, type StoredRecord } from '../record.ts';
+import { refTo, type StoredRecord } from '../record.ts';
 import type { RecordCall } from '../record-call.ts';
 import type { RecordItem } from '../replies.ts';
 
@@ -35,11 +35,11 @@ export async function warningsOnRead(
 
 export async function warningsOnResume(
   call: RecordCall,
-  checkpoint: StoredRecord,
+  checkpoint: StoredRecord<'checkpoint'>,
   item: RecordItem,
 ): Promise<Warning[]> {
   const warnings: Warning[] = [];
-  for (const ref of listIn(checkpoint.payload, 'background_refs')) {
+  for (const ref of checkpoint.fields.background_refs) {
     const record = call.store.find(call.project, ref);
     const state = record && (await outdatedState(call, record));
     if (!state) continue;

@@ -62,7 +62,8 @@ export class RecordSnapshot implements Snapshot<RecordItem, RecordsMetadata> {
       const message = `This is revision ${record.revision} of ${record.id}, which is now at ${record.latestRevision}.`;
       return [{ code: 'newer_revision', message, ref: refTo(record) }];
     }
-    if (view === 'handover') return warningsOnResume(call, record, item);
+    if (view === 'handover' && record.kind === 'checkpoint')
+      return warningsOnResume(call, record, item);
     return view === 'full' ? warningsOnRead(call, record, item) : [];
   }
 }

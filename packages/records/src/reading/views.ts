@@ -1,5 +1,10 @@
 import { jsonBytes } from '@repohub/core';
-import { type Anchor, formatPlace, freshnessOf, type Verdict } from '../anchors/anchor.ts';
+import {
+  type Anchor,
+  type AnchorFreshness,
+  formatLocation,
+  freshnessOf,
+} from '../anchors/anchor.ts';
 import { refTo, type StoredRecord } from '../record.ts';
 import type { RecordCall } from '../record-call.ts';
 import type { AnchorReport, RecordItem } from '../replies.ts';
@@ -33,7 +38,7 @@ export async function viewRecord(
   options: ViewOptions,
 ): Promise<RecordItem> {
   const { view } = options;
-  const verdicts = await call.judgeAnchors(record);
+  const judged = await call.judgeAnchors(record);
   const { validity, reason } = await call.evidence.judge(record, view === 'full');
   const successor = validity === 'superseded' ? successorOf(call.store, record) : undefined;
   const item: RecordItem = {
@@ -43,58 +48,58 @@ export async function viewRecord(
     source: record.source,
     validity,
     validity_reason: reason,
-    freshness: record.kind === 'memo' ? freshnessOf(verdicts) : undefined,
+    freshness: record.kind === 'memo' ? freshnessOf(judged) : undefined,
     updated_at: record.updatedAt,
     superseded_by: successor && refTo(successor),
   };
 
   if (view === 'brief') Object.assign(item, cardOf(record), { search_as_of: options.searchedAt });
-  else if (view === 'handover') Object.assign(item, handoverWithin(record, options.byteLimit));
+  else if (view === 'handover' && record.kind === 'checkpoint')
+    Object.assign(item, handoverWithin(record, options.byteLimit));
   else Object.assign(item, detailsOf(record, options));
-  if (view === 'full') item.anchors = reportsOn(call, record.anchors, verdicts);
+  if (view === 'full') item.anchors = reportsOn(call, record.anchors, judged);
   return withoutEmptyFields(item);
 }
 
 function detailsOf(record: StoredRecord, { view, fields = [] }: ViewOptions): Partial<RecordItem> {
-  const chosen = fields.length > 0 ? pickFields(record.payload, fields) : record.payload;
+  const chosen = fields.length > 0 ? pickFields(record.payload, fields) : { ...record.payload };
   return {
     schema_version: record.schemaVersion,
     writer_class: record.writerClass,
     created_at: record.createdAt,
     payload: view === 'discovery' ? discoveryPayloadOf(record) : chosen,
     payload_complete: view === 'full' && fields.length === 0,
-    evidence_refs:
-      view === 'full' ? record.evidenceRefs : (shortened(record.evidenceRefs) as string[]),
+    evidence_refs: view === 'full' ? record.evidenceRefs : shortened(record.evidenceRefs),
     supersedes: record.supersedes ?? undefined,
   };
 }
 
-function handoverWithin(record: StoredRecord, byteLimit = 0): Partial<RecordItem> {
+function handoverWithin(record: StoredRecord<'checkpoint'>, byteLimit = 0): Partial<RecordItem> {
   const whole = handoverOf(record);
   let handover = whole;
   for (const [length, entries] of HANDOVER_CUTS) {
     if (jsonBytes(handover) <= byteLimit - ENVELOPE_BYTES) break;
-    handover = shortened(whole, length, entries) as Partial<RecordItem>;
+    handover = shortened(whole, length, entries);
   }
   const isCut = JSON.stringify(handover) !== JSON.stringify(whole);
   return isCut ? { ...handover, payload_complete: false } : whole;
 }
 
-function reportsOn(call: RecordCall, anchors: Anchor[], verdicts: Verdict[]): AnchorReport[] {
+function reportsOn(call: RecordCall, anchors: Anchor[], judged: AnchorFreshness[]): AnchorReport[] {
   let room = MAX_DIFF_BYTES;
   return anchors.map((anchor, index) => {
-    const verdict = verdicts[index] as Verdict;
-    const cited = formatPlace(anchor);
-    const now = verdict.place ? formatPlace(verdict.place) : cited;
-    const diff = room > 0 ? call.anchors.diff(anchor, verdict) : undefined;
-    const isCut = room <= 0 && verdict.status === 'changed';
+    const freshness = judged[index] as AnchorFreshness;
+    const cited = formatLocation(anchor);
+    const now = freshness.location ? formatLocation(freshness.location) : cited;
+    const diff = room > 0 ? call.anchors.diff(anchor, freshness) : undefined;
+    const isCut = room <= 0 && freshness.status === 'changed';
     room -= Buffer.byteLength(diff ?? '');
     return withoutEmptyFields({
       anchor: cited,
-      status: verdict.status,
+      status: freshness.status,
       now: now === cited ? undefined : now,
       diff,
-      note: verdict.note ?? (isCut ? 'no room for more diffs' : undefined),
+      note: freshness.note ?? (isCut ? 'no room for more diffs' : undefined),
     });
   });
 }

@@ -1,16 +1,16 @@
 import { HubError } from '@repohub/core';
 import type { Database } from '@repohub/core/database';
 import { and, eq, getTableColumns, sql } from 'drizzle-orm';
+import { fieldsOf, labelsOf } from '../payloads.ts';
 import {
   idIn,
   type Owners,
-  objectIn,
   ownerOf,
   type RecordData,
   type RecordKind,
+  type RecordRow,
   type Revision,
   type StoredRecord,
-  textIn,
 } from '../record.ts';
 import { WordIndex } from '../text/word-index.ts';
 import { Citations } from './citations.ts';
@@ -94,7 +94,11 @@ export class RecordStore {
     return undefined;
   }
 
-  require(project: Owners & { alias: string }, id: string, kind?: RecordKind): StoredRecord {
+  require<Kind extends RecordKind>(
+    project: Owners & { alias: string },
+    id: string,
+    kind?: Kind,
+  ): StoredRecord<Kind> {
     const record = this.find(project, id);
     if (!record) {
       throw new HubError(
@@ -103,7 +107,7 @@ export class RecordStore {
           'All but memos belong to the worktree that they were written in.',
       );
     }
-    if (!kind || record.kind === kind) return record;
+    if (!kind || record.kind === kind) return record as StoredRecord<Kind>;
     throw new HubError('invalid_argument', `${record.id} is a ${record.kind}, not a ${kind}.`);
   }
 
@@ -112,7 +116,7 @@ export class RecordStore {
     const row = this.statements.read.get({ key, revision: revision ?? null });
     if (!row) throw new Error(`Record ${key} lacks revision ${revision}`);
     const { header, revision: content } = row;
-    return {
+    return withFields({
       key,
       owner: header.owner,
       id: header.id,
@@ -129,27 +133,33 @@ export class RecordStore {
       payload: JSON.parse(content.payload),
       evidenceRefs: JSON.parse(content.evidenceRefs),
       anchors: JSON.parse(content.anchors),
-    };
+    });
   }
 
-  insert(project: Owners, data: RecordData): StoredRecord {
+  insert<Kind extends RecordKind>(
+    project: Owners,
+    data: RecordData & { kind: Kind },
+  ): StoredRecord<Kind> {
     const owner = this.claimOwner(ownerOf(data.kind, project));
     const row = { ...data, ...filterColumnsOf(data), owner, key: null };
     const key = Number(this.statements.insert.run(row).lastInsertRowid);
     const record = { ...data, key, owner, latestRevision: data.revision };
     this.addRevision(record);
     this.index(record);
-    return record;
+    return withFields(record);
   }
 
   /** Adds the next revision. What `changes` leaves out stays as it was. */
-  revise(previous: StoredRecord, changes: Partial<Omit<Revision, 'revision'>>): StoredRecord {
+  revise<Kind extends RecordKind>(
+    previous: RecordRow & { kind: Kind },
+    changes: Partial<Omit<Revision, 'revision'>>,
+  ): StoredRecord<Kind> {
     const revision = previous.revision + 1;
     const updatedAt = new Date().toISOString();
     const record = { ...previous, updatedAt, ...changes, revision, latestRevision: revision };
     this.addRevision(record);
     this.replace(previous, record);
-    return record;
+    return withFields(record);
   }
 
   /** Gives a record, with all its revisions, to another project. */
@@ -162,7 +172,7 @@ export class RecordStore {
     return known ?? this.database.insert(owners).values({ id }).returning().get().key;
   }
 
-  private addRevision(record: StoredRecord): void {
+  private addRevision(record: RecordRow): void {
     this.statements.addRevision.run({
       ...record,
       record: record.key,
@@ -172,26 +182,31 @@ export class RecordStore {
     });
   }
 
-  private replace(previous: StoredRecord, record: StoredRecord): void {
+  private replace(previous: RecordRow, record: RecordRow): void {
     this.statements.update.run({ ...record, ...filterColumnsOf(record) });
     this.words.remove(previous);
     this.citations.remove(previous.key);
     this.index(record);
   }
 
-  private index(record: StoredRecord): void {
+  private index(record: RecordRow): void {
     this.words.add(record);
     if (record.validity === 'superseded') return;
     for (const { path } of record.anchors) this.citations.add(record, path);
   }
 }
 
+function withFields<Kind extends RecordKind>(row: RecordRow & { kind: Kind }): StoredRecord<Kind> {
+  return Object.assign(row, { fields: fieldsOf<Kind>(row.kind, row.payload) });
+}
+
 function filterColumnsOf({ payload, anchors }: Revision): Partial<typeof records.$inferSelect> {
+  const { topic_key, scope, configuration, host } = labelsOf(payload);
   return {
-    topicKey: textIn(payload, 'topic_key') || null,
-    scope: textIn(payload, 'scope'),
-    configuration: textIn(payload, 'configuration'),
-    hostAlias: textIn(objectIn(payload, 'host'), 'alias').toLowerCase() || null,
+    topicKey: topic_key || null,
+    scope,
+    configuration,
+    hostAlias: host?.alias.toLowerCase() || null,
     anchorCount: anchors.length,
   };
 }

@@ -6,9 +6,9 @@ import {
   ownerOf,
   RECORD_KINDS,
   type RecordKind,
+  type RecordRow,
   type Source,
   type StoredRecord,
-  textIn,
   type Validity,
 } from '../record.ts';
 import type { RecordStore } from './record-store.ts';
@@ -66,6 +66,18 @@ export function listRecords(
   });
 }
 
+/** Reads, one by one, the records of one kind that `listRecords` finds. */
+export function* readRecords<Kind extends RecordKind>(
+  store: RecordStore,
+  project: Owners,
+  filter: RecordFilter & { kind: Kind },
+  limit: number,
+): Generator<StoredRecord<Kind>> {
+  for (const { key } of listRecords(store, project, filter, limit)) {
+    yield store.read(key) as StoredRecord<Kind>;
+  }
+}
+
 /** Those of the keys that pass the filter, in the order given. */
 export function narrowRecords(
   store: RecordStore,
@@ -93,32 +105,37 @@ export function keysPassing(store: RecordStore, filter: RecordFilter): Set<numbe
   return new Set(JSON.parse(row?.keys ?? '[]'));
 }
 
-export function successorOf(store: RecordStore, record: StoredRecord): StoredRecord | undefined {
+export function successorOf(store: RecordStore, record: RecordRow): StoredRecord | undefined {
   return readWhere(store, record, eq(records.supersedes, record.id), 1)[0];
 }
 
 /** Other current topics with the memo's scope and configuration. */
 export function topicsBeside(
   store: RecordStore,
-  memo: StoredRecord,
+  memo: StoredRecord<'memo'>,
   limit: number,
-): StoredRecord[] {
+): StoredRecord<'memo'>[] {
   const isBeside = and(
     isNotNull(records.topicKey),
-    eq(records.scope, textIn(memo.payload, 'scope')),
-    eq(records.configuration, textIn(memo.payload, 'configuration')),
+    eq(records.scope, memo.fields.scope),
+    eq(records.configuration, memo.fields.configuration),
     isCurrent,
   );
-  return readWhere(store, memo, isBeside, limit);
+  return readWhere(store, memo, isBeside, limit) as StoredRecord<'memo'>[];
 }
 
 export function otherFactsOfHost(
   store: RecordStore,
-  memo: StoredRecord,
+  memo: StoredRecord<'memo'>,
   alias: string,
   limit: number,
-): StoredRecord[] {
-  return readWhere(store, memo, and(eq(records.hostAlias, alias), isCurrent), limit);
+): StoredRecord<'memo'>[] {
+  return readWhere(
+    store,
+    memo,
+    and(eq(records.hostAlias, alias), isCurrent),
+    limit,
+  ) as StoredRecord<'memo'>[];
 }
 
 /** Every key of the project's records, oldest first. */
@@ -128,9 +145,10 @@ export function keysOf(store: RecordStore, project: Owners): number[] {
   return rows.map((row) => row.key).sort((left, right) => left - right);
 }
 
+/** The other records of the same owner. A repository has only memos. */
 function readWhere(
   store: RecordStore,
-  { key, owner }: StoredRecord,
+  { key, owner }: RecordRow,
   condition: SQL | undefined,
   limit: number,
 ): StoredRecord[] {

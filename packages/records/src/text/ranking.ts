@@ -1,5 +1,5 @@
 import quickselect from 'quickselect';
-import { RECORD_KINDS, type RecordKind } from '../record.ts';
+import { KINDS, RECORD_KINDS, type RecordKind } from '../record.ts';
 import type { Term } from './query-terms.ts';
 import { ROW_SPAN, SUPERSEDED_BIT, type WordIndex } from './word-index.ts';
 
@@ -20,7 +20,7 @@ const RELEVANCE_RANGE = 2 ** 18;
 const RELEVANCE_STEPS = 256;
 const TIERS_OF_COVERAGE = 64;
 /** Hundreds of receipts have the word "test", and would bury the one memo about it. */
-const FIRST_OBSERVED_KIND = RECORD_KINDS.indexOf('environment');
+const TIER_OF_KIND = RECORD_KINDS.map((kind) => (KINDS[kind].isObserved ? 0 : 1));
 
 export interface TextSearch {
   terms: Term[];
@@ -118,9 +118,8 @@ class Tally {
       const key = keyOf(row);
       const coverage = this.coverage[key] as number;
       if (coverage < minCoverage || (kind && row % SUPERSEDED_BIT !== wantedKind)) continue;
-      const isWritten = row % SUPERSEDED_BIT < FIRST_OBSERVED_KIND;
-      const tier =
-        (row & SUPERSEDED_BIT ? 0 : TIERS_OF_COVERAGE) + coverage * 2 + Number(isWritten);
+      const kindTier = TIER_OF_KIND[row % SUPERSEDED_BIT] as number;
+      const tier = (row & SUPERSEDED_BIT ? 0 : TIERS_OF_COVERAGE) + coverage * 2 + kindTier;
       const relevance = Math.floor((this.relevance[key] as number) * RELEVANCE_STEPS);
       order[count++] = (tier * RELEVANCE_RANGE + relevance) * KEY_RANGE + key;
     }

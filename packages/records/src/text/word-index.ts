@@ -5,9 +5,11 @@
  * entries, and a title is looked up without reading those of the bodies. The row id carries the
  * record's kind and whether it is superseded, so that ranking needs no other table.
  */
+
 import type { Database } from '@repohub/core/database';
 import { tokensOf } from '@repohub/core/words';
-import { objectIn, RECORD_KINDS, type StoredRecord, textIn } from '../record.ts';
+import { labelsOf } from '../payloads.ts';
+import { RECORD_KINDS, type RecordRow } from '../record.ts';
 import type { Match } from './query-terms.ts';
 import { RowCache } from './row-cache.ts';
 
@@ -17,8 +19,6 @@ export const SUPERSEDED_BIT = 8;
 
 const FIELD_MARKS = { body: 'b', headline: 'h' } as const;
 export type Field = keyof typeof FIELD_MARKS;
-
-const HEADLINE_FIELDS = ['title', 'summary', 'topic_key', 'goal', 'check_id', 'capability_id'];
 
 function prepare({ $client: client }: Database) {
   const matching = 'from record_words where record_words match ?';
@@ -44,10 +44,10 @@ export class WordIndex {
     return Number(this.statements.lastKey.get());
   }
 
-  add(record: StoredRecord): void {
+  add(record: RecordRow): void {
     const { owner, payload, anchors } = record;
-    const headline = HEADLINE_FIELDS.map((field) => textIn(payload, field));
-    headline.push(textIn(objectIn(payload, 'host'), 'alias'));
+    const { title, summary, topic_key, goal, check_id, capability_id, host } = labelsOf(payload);
+    const headline = [title, summary, topic_key, goal, check_id, capability_id, host?.alias];
     const body = textsIn([payload, anchors.map((anchor) => anchor.path)]);
     const words = [
       marked(owner, 'body', tokensOf(body.join('\n'))),
@@ -57,7 +57,7 @@ export class WordIndex {
     this.statements.add.run(BigInt(rowOf(record)), words.join(' '));
   }
 
-  remove(record: StoredRecord): void {
+  remove(record: RecordRow): void {
     this.cache.noteChange(rowOf(record));
     this.statements.remove.run(BigInt(rowOf(record)));
   }
@@ -77,7 +77,7 @@ export class WordIndex {
   }
 }
 
-function rowOf({ key, kind, validity }: StoredRecord): number {
+function rowOf({ key, kind, validity }: RecordRow): number {
   const flags = RECORD_KINDS.indexOf(kind) + (validity === 'superseded' ? SUPERSEDED_BIT : 0);
   return key * ROW_SPAN + flags;
 }

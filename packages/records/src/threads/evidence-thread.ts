@@ -1,12 +1,12 @@
 import { FileHashes } from '@repohub/core/contents';
 import { serveJobs } from '@repohub/core/threads';
 import { type Coverage, type CoveredFiles, hashCoveredFiles } from '../evidence/covered-files.ts';
-import { readEvidence } from '../evidence/read-evidence.ts';
+import { readImportedReport } from '../evidence/read-evidence.ts';
 
 const hashes = new FileHashes();
 
 const tasks = {
-  readEvidence,
+  readImportedReport,
   hashFiles(job: { root: string; coverage: Coverage; deadline: number }): Promise<CoveredFiles> {
     return hashCoveredFiles(hashes, job);
   },

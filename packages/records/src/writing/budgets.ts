@@ -1,6 +1,6 @@
 import { HubError, jsonBytes } from '@repohub/core';
 import { invalid } from '../fields.ts';
-import { listIn, type Payload, type Revision, textIn } from '../record.ts';
+import type { Revision } from '../record.ts';
 
 export const MAX_PAYLOAD_BYTES = 64 * 1024;
 const MAX_TEXT_BYTES = 32 * 1024;
@@ -17,16 +17,17 @@ export function checkBudgets({
   checkPayloadSize(payload);
 }
 
-export function checkPayloadSize(payload: Payload): void {
+export function checkPayloadSize(payload: object): void {
   const bytes = jsonBytes(payload);
   if (bytes <= MAX_PAYLOAD_BYTES) return;
   const message = `The payload has ${bytes} bytes as JSON; the limit is ${MAX_PAYLOAD_BYTES}.`;
   throw new HubError('limit_exceeded', message);
 }
 
-function checkTexts(payload: Payload): void {
-  const sizes = Object.keys(payload)
-    .map((field) => ({ field, bytes: Buffer.byteLength(textIn(payload, field)) }))
+function checkTexts(payload: object): void {
+  const sizes = Object.entries(payload)
+    .filter(([, value]) => typeof value === 'string')
+    .map(([field, text]) => ({ field, bytes: Buffer.byteLength(text) }))
     .sort((left, right) => right.bytes - left.bytes);
   const total = sizes.reduce((sum, { bytes }) => sum + bytes, 0);
   if (total <= MAX_TEXT_BYTES) return;
@@ -36,19 +37,18 @@ function checkTexts(payload: Payload): void {
   );
 }
 
-function checkLists(fields: Payload): void {
-  const filled = Object.keys(fields).filter((field) => listIn(fields, field).length > 0);
+function checkLists(fields: object): void {
+  const filled: string[] = [];
   let total = 0;
-  for (const field of filled) {
-    for (const [index, entry] of listIn(fields, field).entries()) {
+  for (const [field, value] of Object.entries(fields)) {
+    const entries = Array.isArray(value) ? value.filter((entry) => typeof entry === 'string') : [];
+    for (const [index, entry] of entries.entries()) {
       const bytes = Buffer.byteLength(entry);
-      if (bytes > MAX_REF_BYTES) {
-        throw invalid(
-          `${field}[${index}] has ${bytes} UTF-8 bytes; the limit is ${MAX_REF_BYTES}.`,
-        );
-      }
-      total++;
+      if (bytes <= MAX_REF_BYTES) continue;
+      throw invalid(`${field}[${index}] has ${bytes} UTF-8 bytes; the limit is ${MAX_REF_BYTES}.`);
     }
+    if (entries.length > 0) filled.push(field);
+    total += entries.length;
   }
   if (total <= MAX_REFS) return;
   throw invalid(`${filled.join(', ')} have ${total} entries together; the limit is ${MAX_REFS}.`);

@@ -1,12 +1,12 @@
 import { checkCharacters, invalid, normalTime } from '../fields.ts';
-import type { Payload } from '../record.ts';
+import type { Payload } from '../payloads.ts';
 import type { MemoInput } from '../tools/inputs.ts';
 
 const ALIAS = /^[a-z0-9][a-z0-9._-]{0,127}$/;
 const MAX_NAME_LENGTH = 128;
 const MAX_ENTRY_LENGTH = 1024;
 
-export function hostPayloadOf(host: NonNullable<MemoInput['host']>): Payload {
+export function hostPayloadOf(host: NonNullable<MemoInput['host']>): Payload<'memo'>['host'] {
   const alias = host.alias.trim().toLowerCase();
   if (!ALIAS.test(alias)) {
     throw invalid(

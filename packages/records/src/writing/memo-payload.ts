@@ -1,7 +1,8 @@
 /** What a memo may hold, and what an update may change. */
 import { HubError } from '@repohub/core';
 import { checkCharacters, invalid, normalTime, parseTopicKey } from '../fields.ts';
-import { type Payload, type StoredRecord, textIn } from '../record.ts';
+import { fieldsOf, type Payload } from '../payloads.ts';
+import type { StoredRecord } from '../record.ts';
 import type { MemoInput } from '../tools/inputs.ts';
 import { hostPayloadOf } from './host-fact.ts';
 import { givenFields } from './transitions.ts';
@@ -15,33 +16,36 @@ const OPTIONAL_FIELDS = ['topic_key', 'title', 'summary', 'temporal_kind', 'as_o
 const TEXT_FIELDS = [...(Object.keys(BLANK) as (keyof typeof BLANK)[]), ...OPTIONAL_FIELDS];
 const TOPIC_IDENTITY = ['topic_key', 'scope', 'configuration'] as const;
 
-export function schemaVersionOf(payload: Payload): string {
+export function schemaVersionOf(payload: Payload<'memo'>): string {
   if (payload.memo_kind === 'host_fact') return 'memo.v2';
   return payload.topic_key ? 'memo.v3' : 'memo.v1';
 }
 
-export function newMemoPayload(input: MemoInput): Payload {
+export function newMemoPayload(input: MemoInput): Payload<'memo'> {
   const memo_kind = input.memo_kind ?? (input.host ? 'host_fact' : 'decision');
   return checked({ memo_kind, ...BLANK, ...changesIn(input) });
 }
 
-export function patchedMemoPayload(previous: StoredRecord, input: MemoInput): Payload {
-  const { payload } = previous;
+export function patchedMemoPayload(
+  previous: StoredRecord<'memo'>,
+  input: MemoInput,
+): Payload<'memo'> {
+  const { fields } = previous;
   const changes = changesIn(input);
   // For a field that cannot be cleared, "" means that it was not given.
-  const fixed = payload.topic_key ? TOPIC_IDENTITY : (['topic_key'] as const);
+  const fixed = fields.topic_key ? TOPIC_IDENTITY : (['topic_key'] as const);
   for (const field of fixed) if (changes[field] === '') delete changes[field];
-  if (payload.host && changes.invalidation_condition === '') delete changes.invalidation_condition;
+  if (fields.host && changes.invalidation_condition === '') delete changes.invalidation_condition;
   if (changes.as_of === '' && !changes.temporal_kind) changes.temporal_kind = '';
 
-  for (const field of fixed) refuseChange(field, textIn(payload, field), changes[field]);
-  refuseChange('memo_kind', payload.memo_kind, input.memo_kind);
+  for (const field of fixed) refuseChange(field, fields[field], changes[field]);
+  refuseChange('memo_kind', fields.memo_kind, input.memo_kind);
   refuseChange('source', previous.source, input.source);
-  return checked({ ...payload, ...changes });
+  return checked({ ...previous.payload, ...changes });
 }
 
-function changesIn(input: MemoInput): Payload {
-  const changes: Payload = givenFields(input, TEXT_FIELDS);
+function changesIn(input: MemoInput): Payload<'memo'> {
+  const changes: Payload<'memo'> = givenFields(input, TEXT_FIELDS);
   if (input.topic_key) changes.topic_key = parseTopicKey(input.topic_key);
   if (input.as_of) changes.as_of = normalTime('as_of', input.as_of);
   if (input.host) changes.host = hostPayloadOf(input.host);
@@ -56,8 +60,9 @@ function refuseChange(field: string, present: unknown, wanted: unknown): void {
   );
 }
 
-function checked(payload: Payload): Payload {
-  const isBlank = (field: string): boolean => textIn(payload, field).trim() === '';
+function checked(payload: Payload<'memo'>): Payload<'memo'> {
+  const fields = fieldsOf('memo', payload);
+  const isBlank = (field: (typeof TEXT_FIELDS)[number]): boolean => fields[field].trim() === '';
   for (const field of OPTIONAL_FIELDS) if (isBlank(field)) delete payload[field];
 
   if (payload.memo_kind === 'host_fact') {
@@ -78,7 +83,7 @@ function checked(payload: Payload): Payload {
       'temporal_kind and as_of go together. Give both, or neither if the time is unknown.',
     );
   }
-  checkCharacters('title', textIn(payload, 'title'), MAX_TITLE_LENGTH);
-  checkCharacters('summary', textIn(payload, 'summary'), MAX_SUMMARY_LENGTH);
+  checkCharacters('title', payload.title ?? '', MAX_TITLE_LENGTH);
+  checkCharacters('summary', payload.summary ?? '', MAX_SUMMARY_LENGTH);
   return payload;
 }

@@ -1,6 +1,6 @@
 import type { Warning } from '@repohub/core';
-import { type Anchor, describePlace } from '../anchors/anchor.ts';
-import { objectIn, refTo, type StoredRecord, textIn } from '../record.ts';
+import { type Anchor, describeLocation } from '../anchors/anchor.ts';
+import { refTo, type StoredRecord } from '../record.ts';
 import type { RecordStore } from '../store/record-store.ts';
 import { otherFactsOfHost, topicsBeside } from '../store/selections.ts';
 
@@ -14,10 +14,10 @@ export const ANCHORS_NOT_INHERITED: Warning = {
 };
 
 /** The hub chose these lines, so the writer should see which. */
-export function newPlacesWarning(before: Anchor[], after: Anchor[]): Warning[] {
-  const places = after.map(describePlace).join(', ');
-  if (places === before.map(describePlace).join(', ')) return [];
-  const message = `Saved. It now cites ${places}. If that is not the code, update anchors.`;
+export function relocatedWarning(before: Anchor[], after: Anchor[]): Warning[] {
+  const locations = after.map(describeLocation).join(', ');
+  if (locations === before.map(describeLocation).join(', ')) return [];
+  const message = `Saved. It now cites ${locations}. If that is not the code, update anchors.`;
   return [{ code: 'anchors_relocated', message }];
 }
 
@@ -28,30 +28,32 @@ export function topicExistsWarning(existing: StoredRecord): Warning {
   return { code: 'memo_topic_exists', message, ref: refTo(existing) };
 }
 
-export function warningsOnCreate(store: RecordStore, memo: StoredRecord): Warning[] {
-  const { payload } = memo;
-  if (payload.host) return hostConflicts(store, memo);
+export function warningsOnCreate(store: RecordStore, memo: StoredRecord<'memo'>): Warning[] {
+  const { fields } = memo;
+  if (fields.host) return hostConflicts(store, memo);
 
-  const isNewTopic = payload.topic_key !== undefined && memo.supersedes === null;
+  const isNewTopic = fields.topic_key !== '' && memo.supersedes === null;
   const related = isNewTopic ? topicsBeside(store, memo, MAX_RELATED_TOPICS) : [];
   const warnings: Warning[] = related.map((other) => ({
     code: 'memo_topic_related',
-    message: `The same scope also has the topic ${textIn(other.payload, 'topic_key')}.`,
+    message: `The same scope also has the topic ${other.fields.topic_key}.`,
     ref: refTo(other),
   }));
   // Anchors say whether a memo still holds, which is all that its time would be asked for.
-  if (payload.temporal_kind || memo.anchors.length > 0) return warnings;
+  if (fields.temporal_kind || memo.anchors.length > 0) return warnings;
   const message = 'Saved. Its time is unknown; add temporal_kind and as_of only from evidence.';
   return [{ code: 'memo_time_unknown', message }, ...warnings];
 }
 
-export function hostConflicts(store: RecordStore, memo: StoredRecord): Warning[] {
-  const factOf = ({ payload }: StoredRecord, field: string): string =>
-    textIn(objectIn(payload, 'host'), field).toLowerCase();
+export function hostConflicts(store: RecordStore, memo: StoredRecord<'memo'>): Warning[] {
+  const factOf = ({ fields }: StoredRecord<'memo'>, name: 'alias' | 'os' | 'role'): string =>
+    fields.host?.[name].toLowerCase() ?? '';
+  const disagrees = (other: StoredRecord<'memo'>): boolean =>
+    factOf(other, 'os') !== factOf(memo, 'os') || factOf(other, 'role') !== factOf(memo, 'role');
   const alias = factOf(memo, 'alias');
   if (!alias) return [];
   return otherFactsOfHost(store, memo, alias, MAX_HOST_FACTS)
-    .filter((other) => ['os', 'role'].some((field) => factOf(other, field) !== factOf(memo, field)))
+    .filter(disagrees)
     .slice(0, MAX_HOST_CONFLICTS)
     .map((other) => ({
       code: 'host_fact_conflict',

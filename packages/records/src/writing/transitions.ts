@@ -1,6 +1,8 @@
 /** The steps that memos and checkpoints share: create, update, retire, and the reply. */
+
 import { checkDeadline, HubError, newId, type Warning } from '@repohub/core';
 import { invalid } from '../fields.ts';
+import type { Payload } from '../payloads.ts';
 import { viewRecord } from '../reading/views.ts';
 import type { RecordHeader, RecordKind, Revision, StoredRecord } from '../record.ts';
 import type { RecordCall } from '../record-call.ts';
@@ -18,8 +20,13 @@ const STEERING: ReadonlySet<string> = new Set([
   'source',
 ]);
 
-export type NewRecord = Omit<RecordHeader, 'id' | 'createdAt'> &
-  Pick<Revision, 'payload' | 'evidenceRefs' | 'anchors'> & { validity?: Revision['validity'] };
+interface NewRecord<Kind extends RecordKind>
+  extends Omit<RecordHeader, 'id' | 'createdAt'>,
+    Pick<Revision, 'evidenceRefs' | 'anchors'> {
+  kind: Kind;
+  payload: Payload<Kind>;
+  validity?: Revision['validity'];
+}
 
 export interface Written {
   record: StoredRecord;
@@ -49,7 +56,11 @@ export function checkSteering(input: WriteInput): void {
 }
 
 /** The record that the call changes or replaces, if it is still as the caller saw it. */
-export function targetOf(call: RecordCall, kind: RecordKind, input: WriteInput): StoredRecord {
+export function targetOf<Kind extends RecordKind>(
+  call: RecordCall,
+  kind: Kind,
+  input: WriteInput,
+): StoredRecord<Kind> {
   const record = call.store.require(call.project, (input.id ?? input.supersedes) as string, kind);
   const isRetired = record.validity === 'superseded';
   const successor = isRetired ? successorOf(call.store, record) : undefined;
@@ -68,14 +79,14 @@ export function targetOf(call: RecordCall, kind: RecordKind, input: WriteInput):
 }
 
 /** Call it inside `commit`, so that the predecessor is retired only if the new record is saved. */
-export function createRecord(
+export function createRecord<Kind extends RecordKind>(
   { store, project }: RecordCall,
-  content: NewRecord,
+  content: NewRecord<Kind>,
   predecessor?: StoredRecord,
-): StoredRecord {
+): StoredRecord<Kind> {
   if (predecessor) store.revise(predecessor, { validity: 'superseded' });
   const now = new Date().toISOString();
-  return store.insert(project, {
+  return store.insert<Kind>(project, {
     validity: 'current',
     ...content,
     id: newId(content.kind),
@@ -105,12 +116,12 @@ function contentFieldsOf(input: WriteInput): string[] {
 }
 
 /** The fields that were given, for laying over a payload. */
-export function givenFields<Input extends object>(
+export function givenFields<Input extends object, Field extends keyof Input>(
   input: Input,
-  fields: readonly (keyof Input)[],
-): Partial<Input> {
+  fields: readonly Field[],
+): Partial<Pick<Input, Field>> {
   const given = fields.filter((field) => input[field] !== undefined);
-  return Object.fromEntries(given.map((field) => [field, input[field]])) as Partial<Input>;
+  return Object.fromEntries(given.map((field) => [field, input[field]])) as Pick<Input, Field>;
 }
 
 export async function replyTo(

@@ -1,5 +1,5 @@
 import { invalid } from '../fields.ts';
-import { type Payload, textIn } from '../record.ts';
+import { fieldsOf, type Payload } from '../payloads.ts';
 import type { RecordCall } from '../record-call.ts';
 import type { CheckpointInput } from '../tools/inputs.ts';
 import { checkBudgets } from './budgets.ts';
@@ -24,7 +24,7 @@ const BLANK = {
   risks: [],
   background_refs: [],
   run_refs: [],
-};
+} satisfies Required<Payload<'checkpoint'>>;
 const FIELDS = Object.keys(BLANK) as (keyof typeof BLANK)[];
 
 export async function writeCheckpoint(call: RecordCall, input: CheckpointInput): Promise<Written> {
@@ -39,7 +39,8 @@ async function create(call: RecordCall, input: CheckpointInput): Promise<Written
     input.dirty ?? call.checkout.isDirty(),
   ]);
   const content = contentOf(input, BLANK, []);
-  Object.assign(content.payload, { baseline_commit: head ?? '', dirty: dirty ?? null });
+  content.payload.baseline_commit = head ?? '';
+  content.payload.dirty = dirty ?? null;
 
   const record = commit(call, () =>
     createRecord(
@@ -69,11 +70,11 @@ function update(call: RecordCall, input: CheckpointInput): Written {
 
 function contentOf(
   input: CheckpointInput,
-  earlier: Payload,
+  earlier: object,
   earlierRefs: string[],
-): { payload: Payload; evidenceRefs: string[] } {
+): { payload: Payload<'checkpoint'>; evidenceRefs: string[] } {
   const payload = { ...earlier, ...givenFields(input, FIELDS) };
-  if (textIn(payload, 'goal').trim() === '')
+  if (fieldsOf('checkpoint', payload).goal.trim() === '')
     throw invalid('goal is required, and cannot be blank.');
   const content = { payload, evidenceRefs: input.evidence_refs ?? earlierRefs };
   checkBudgets(content);

@@ -1,18 +1,19 @@
 import { HubError, type Warning } from '@repohub/core';
 import { statIfPresent } from '@repohub/core/files';
-import { describePlace, freshnessOf, type Place } from '../anchors/anchor.ts';
-import { type Captured, captureAnchors, parsePlace } from '../anchors/capture.ts';
+import { describeLocation, freshnessOf, type SourceLocation } from '../anchors/anchor.ts';
+import { type Captured, captureAnchors, parseLocation } from '../anchors/capture.ts';
 import { invalid } from '../fields.ts';
-import { type Payload, type StoredRecord, textIn } from '../record.ts';
+import type { Payload } from '../payloads.ts';
+import type { StoredRecord } from '../record.ts';
 import type { RecordCall } from '../record-call.ts';
-import { listRecords } from '../store/selections.ts';
+import { readRecords } from '../store/selections.ts';
 import type { MemoInput } from '../tools/inputs.ts';
 import { checkBudgets } from './budgets.ts';
 import { newMemoPayload, patchedMemoPayload, schemaVersionOf } from './memo-payload.ts';
 import {
   ANCHORS_NOT_INHERITED,
   hostConflicts,
-  newPlacesWarning,
+  relocatedWarning,
   topicExistsWarning,
   warningsOnCreate,
 } from './memo-warnings.ts';
@@ -37,7 +38,7 @@ async function create(call: RecordCall, input: MemoInput): Promise<Written> {
   const payload = newMemoPayload(input);
   const content = { payload, evidenceRefs: input.evidence_refs ?? [] };
   checkBudgets(content);
-  const { anchors, texts } = await capture(call, placesIn(call, input) ?? []);
+  const { anchors, texts } = await capture(call, locationsIn(call, input) ?? []);
 
   return commit(call, () => {
     const predecessor = input.supersedes ? targetOf(call, 'memo', input) : undefined;
@@ -67,11 +68,11 @@ async function update(call: RecordCall, input: MemoInput): Promise<Written> {
   checkBudgets(content);
 
   // A model that fills in every field sends an empty list beside reconfirm, and means no new anchors.
-  const keepsPlaces = input.reconfirm && !input.anchors?.length;
-  const places = keepsPlaces ? await presentPlaces(call, seen) : placesIn(call, input);
-  const { anchors, texts } = places ? await capture(call, places) : { ...seen, texts: [] };
-  const warnings = places ? [] : await stillStaleWarning(call, seen);
-  if (keepsPlaces) warnings.push(...newPlacesWarning(seen.anchors, anchors));
+  const keepsLocations = input.reconfirm && !input.anchors?.length;
+  const locations = keepsLocations ? await presentLocations(call, seen) : locationsIn(call, input);
+  const { anchors, texts } = locations ? await capture(call, locations) : { ...seen, texts: [] };
+  const warnings = locations ? [] : await stillStaleWarning(call, seen);
+  if (keepsLocations) warnings.push(...relocatedWarning(seen.anchors, anchors));
 
   return commit(call, () => {
     for (const text of texts) call.store.citedTexts.add(text);
@@ -80,28 +81,31 @@ async function update(call: RecordCall, input: MemoInput): Promise<Written> {
   });
 }
 
-function placesIn({ project }: RecordCall, input: MemoInput): Place[] | undefined {
-  return input.anchors?.map((anchor) => parsePlace(project.root, anchor));
+function locationsIn({ project }: RecordCall, input: MemoInput): SourceLocation[] | undefined {
+  return input.anchors?.map((anchor) => parseLocation(project.root, anchor));
 }
 
-function capture(call: RecordCall, places: Place[]): Promise<Captured> {
-  return captureAnchors(places, { ...call, memory: call.resources.anchorMemory });
+function capture(call: RecordCall, locations: SourceLocation[]): Promise<Captured> {
+  return captureAnchors(locations, { ...call, memory: call.resources.anchorMemory });
 }
 
-async function presentPlaces(call: RecordCall, memo: StoredRecord): Promise<Place[]> {
-  const verdicts = await call.judgeAnchors(memo);
-  const lost = memo.anchors.filter((_, index) => !verdicts[index]?.place);
+async function presentLocations(call: RecordCall, memo: StoredRecord): Promise<SourceLocation[]> {
+  const judged = await call.judgeAnchors(memo);
+  const lost = memo.anchors.filter((_, index) => !judged[index]?.location);
   if (lost.length === 0) {
     return memo.anchors.map(({ link }, index) => {
-      const place = { ...(verdicts[index]?.place as Place), symbol: verdicts[index]?.symbol };
+      const location = {
+        ...(judged[index]?.location as SourceLocation),
+        symbol: judged[index]?.symbol,
+      };
       return link && statIfPresent(`${call.project.root}/${link}`)
-        ? { ...place, path: link }
-        : place;
+        ? { ...location, path: link }
+        : location;
     });
   }
   throw new HubError(
     'source_not_found',
-    `Nothing is left of ${lost.map(describePlace).join(', ')} to reconfirm. ` +
+    `Nothing is left of ${lost.map(describeLocation).join(', ')} to reconfirm. ` +
       'Pass anchors with the present places, or supersede the memo.',
   );
 }
@@ -116,21 +120,10 @@ async function stillStaleWarning(call: RecordCall, memo: StoredRecord): Promise<
 
 function holderOfTopic(
   { store, project }: RecordCall,
-  payload: Payload,
+  { topic_key: topicKey, scope, configuration }: Payload<'memo'>,
   predecessor: StoredRecord | undefined,
 ): StoredRecord | undefined {
-  if (!payload.topic_key) return undefined;
-  const identity = {
-    topicKey: textIn(payload, 'topic_key'),
-    scope: textIn(payload, 'scope'),
-    configuration: textIn(payload, 'configuration'),
-  };
-  const holders = listRecords(
-    store,
-    project,
-    { ...identity, kind: 'memo', validity: 'current' },
-    -1,
-  );
-  const holder = holders.find(({ key }) => key !== predecessor?.key);
-  return holder && store.read(holder.key);
+  if (!topicKey) return undefined;
+  const filter = { topicKey, scope, configuration, kind: 'memo', validity: 'current' } as const;
+  return [...readRecords(store, project, filter, -1)].find(({ key }) => key !== predecessor?.key);
 }

@@ -1,6 +1,6 @@
 /** Finds what now stands where cited lines stood, whatever its text. */
 import type { CitedLines } from './anchor.ts';
-import { type FileLines, HAS_SUBSTANCE, MAX_PLACES } from './file-lines.ts';
+import { type FileLines, HAS_SUBSTANCE, MAX_MATCHES } from './file-lines.ts';
 
 /** How many lines an edit may add to the cited ones and still be taken for an edit of them. */
 const MAX_GROWTH = 200;
@@ -42,9 +42,9 @@ export function findGap(file: FileLines, was: CitedLines): Span | undefined {
 }
 
 /** The stretch of the cited length that holds most of the cited lines, if that is half or more. */
-export function findLikeness(file: FileLines, was: CitedLines, cited: string[]): Span | undefined {
+export function findSimilar(file: FileLines, was: CitedLines, cited: string[]): Span | undefined {
   const wanted = new Set(cited.filter((line) => HAS_SUBSTANCE.test(line)));
-  const [first, last] = reachOf(file, was);
+  const [first, last] = searchRange(file, was);
   const isWanted = (at: number): number =>
     Number(at >= first && wanted.has(file.lines[at] as string));
   let best = { end: 0, shared: 0 };
@@ -59,20 +59,20 @@ export function findLikeness(file: FileLines, was: CitedLines, cited: string[]):
   return { start, end: Math.min(start + cited.length, file.lines.length), support: 0 };
 }
 
-/** The best supported first, and of those the nearest. */
+/** The lines at which a gap could start or end: the best supported first, then the nearest. */
 function edges(file: FileLines, was: CitedLines, supportAt: (at: number) => number): Edge[] {
   const found: Edge[] = [];
-  const [first, last] = reachOf(file, was);
+  const [first, last] = searchRange(file, was);
   for (let at = first; at <= last; at++) {
     const support = supportAt(at);
     if (support > 0) found.push({ at, support });
   }
   const distance = ({ at }: Edge): number => Math.abs(at + 1 - was.start);
   found.sort((left, right) => right.support - left.support || distance(left) - distance(right));
-  return found.slice(0, MAX_PLACES);
+  return found.slice(0, MAX_MATCHES);
 }
 
-/** Under a start that no twin has, the next two lines are enough to mark the end, even blank ones. */
+/** A gap of the cited length. If no twin shares its start, two matching lines, even blank, mark its end. */
 function slotAt(file: FileLines, was: CitedLines, start: Edge): Span | undefined {
   const end = start.at + was.end - was.start + 1;
   const next = was.below.slice(0, 2);
@@ -82,6 +82,6 @@ function slotAt(file: FileLines, was: CitedLines, start: Edge): Span | undefined
   return { start: start.at, end, support: start.support + file.agreement(was.below, end, 1) };
 }
 
-function reachOf({ lines }: FileLines, was: CitedLines): [number, number] {
+function searchRange({ lines }: FileLines, was: CitedLines): [number, number] {
   return [Math.max(0, was.start - MAX_SHIFT), Math.min(lines.length, was.end + MAX_SHIFT)];
 }
