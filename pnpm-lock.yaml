@@ -41,9 +41,6 @@ importers:
       '@vscode/ripgrep':
         specifier: 1.18.0
         version: 1.18.0
-      '@vscode/tree-sitter-wasm':
-        specifier: 0.3.1
-        version: 0.3.1
       better-sqlite3:
         specifier: 13.2.0
         version: 13.2.0
@@ -186,6 +183,9 @@ importers:
       '@types/yazl':
         specifier: ^3.3.1
         version: 3.3.1
+      '@vscode/tree-sitter-wasm':
+        specifier: 0.3.1
+        version: 0.3.1
       dockerfile-ast:
         specifier: 0.7.1
         version: 0.7.1
@@ -253,6 +253,9 @@ importers:
       '@repohub/core':
         specifier: workspace:*
         version: link:../../packages/core
+      '@repohub/inspect':
+        specifier: workspace:*
+        version: link:../../packages/inspect
       '@repohub/records':
         specifier: workspace:*
         version: link:../../packages/records
@@ -294,6 +297,12 @@ importers:
         version: link:../../packages/workplan
 
   packages/core: {}
+
+  packages/inspect:
+    dependencies:
+      '@repohub/core':
+        specifier: workspace:*
+        version: link:../core
 
   packages/records:
     dependencies:

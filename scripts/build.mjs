@@ -80,9 +80,11 @@ rmSync(dist, { recursive: true, force: true });
 await build({ ...common, entryPoints: ['apps/cli/src/repohub.ts'], splitting: true });
 // Threads share no chunks, so each loads only the libraries that it uses.
 const threads = [
-  ...['index', 'scan', 'build', 'code', 'inspect'].map(
+  ...['index', 'scan', 'build', 'code'].map(
     (name) => `packages/search/src/threads/${name}-thread.ts`,
   ),
+  'packages/search/src/symbols/locator-thread.ts',
+  'packages/inspect/src/inspect-thread.ts',
   ...['record', 'evidence'].map((name) => `packages/records/src/threads/${name}-thread.ts`),
   'packages/core/src/git/git-relay-process.ts',
   'packages/runner/src/threads/runner-thread.ts',
@@ -125,6 +127,16 @@ for (const source of ['scan/kernel.wat', 'embeddings/dot.wat']) {
   const target = path.join(dist, `${path.basename(source, '.wat')}.wasm`);
   writeFileSync(target, kernel.toBinary({}).buffer);
 }
+
+// Only this grammar is wanted from a pack of 22 MB, so users get a copy and not the pack.
+const pack = path.join(root, 'node_modules/@vscode/tree-sitter-wasm');
+const bash = 'tree-sitter-bash';
+cpSync(path.join(pack, `wasm/${bash}.wasm`), path.join(dist, `${bash}.wasm`));
+const licences = [path.join(root, `packages/search/${bash}.LICENSE`), path.join(pack, 'LICENSE')];
+writeFileSync(
+  path.join(dist, `${bash}.LICENSE`),
+  licences.map((file) => readFileSync(file, 'utf8')).join('\n'),
+);
 
 cpSync(path.join(root, 'apps/daemon/migrations'), path.join(dist, 'migrations'), {
   recursive: true,

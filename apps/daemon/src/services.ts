@@ -1,8 +1,9 @@
 import path from 'node:path';
 import { fileURLToPath } from 'node:url';
-import { HubError, untilDeadline } from '@repohub/core';
+import { HubError, type MemoSource, untilDeadline } from '@repohub/core';
 import { openDatabase } from '@repohub/core/database';
 import { stateFiles } from '@repohub/core/hub';
+import { InspectService } from '@repohub/inspect';
 import { RecordService } from '@repohub/records';
 import { type RecordKeeper, RunnerService } from '@repohub/runner';
 import { SearchService } from '@repohub/search';
@@ -73,14 +74,19 @@ function buildServices(settings: Settings, log: Logger, onClose: OnClose): Omit<
   const lock = claimStateDirectory(stateDirectory);
   onClose(() => lock.release());
 
+  const memos: MemoSource = {
+    memosCiting: async (...question) => records?.memosCiting(...question) ?? [],
+  };
   // Started first, because its thread takes a moment to come up.
   const search: SearchService | undefined =
     settings.search &&
-    new SearchService(
-      settings.search,
-      { notice: ({ level, message }) => log[level](message) },
-      (project) => sources.of(project),
-    );
+    new SearchService(settings.search, {
+      notice: ({ level, message }) => log[level](message),
+      memos,
+      searchHistory: (query, deadline) =>
+        (inspect as InspectService).searchHistory(query, deadline),
+      symbolIndexesOf: (project) => sources.of(project).symbolIndexes,
+    });
   onClose(() => search?.close());
 
   const databaseFile = path.join(stateDirectory, stateFiles.database);
@@ -121,7 +127,7 @@ function buildServices(settings: Settings, log: Logger, onClose: OnClose): Omit<
     ? new RecordService(database, { databaseFile, stateDirectory }, MAINTENANCE_THREAD)
     : undefined;
   onClose(() => records?.close());
-  if (search) search.memos = records;
+
   if (records) records.search = search;
 
   const runner =
@@ -139,7 +145,17 @@ function buildServices(settings: Settings, log: Logger, onClose: OnClose): Omit<
     );
   if (runner) runner.onDecision = activity.decided.bind(activity);
   onClose(() => runner?.close());
-  if (search) search.outsideReads = runner;
+
+  // The profile switches it on and off with search.
+  const inspect: InspectService | undefined =
+    search &&
+    new InspectService({
+      search,
+      memos,
+      outsideReads: runner,
+      ruleFilesOf: (project) => sources.of(project).ruleFiles,
+    });
+  onClose(() => inspect?.close());
 
   const workplan =
     settings.workplan &&
@@ -155,7 +171,7 @@ function buildServices(settings: Settings, log: Logger, onClose: OnClose): Omit<
     index: await stateOf(() => search?.status([]) ?? true),
     audit: await stateOf(() => !settings.audit.isRequired || audit.isWritable()),
   });
-  const capabilities = { search, records, runner, workplan };
+  const capabilities = { search, inspect, records, runner, workplan };
   return { tokens, projects, activity, signIns, indexing, capabilities, readiness };
 }
 

@@ -8,6 +8,7 @@ export * from './errors.ts';
 export * from './ids.ts';
 export * from './json.ts';
 export * from './limits.ts';
+export * from './memo-notes.ts';
 export * from './pager.ts';
 export * from './project.ts';
 export * from './reply.ts';

@@ -4,4 +4,4 @@
  * counts only until the file changes; then it is parsed again, or the answer names it as lagging.
  */
 export { SearchService } from './search-service.ts';
-export type { ModelSource, SearchSettings, SearchSources } from './settings.ts';
+export type { ModelSource, SearchSettings } from './settings.ts';

@@ -1,3 +1,4 @@
+import type { MemoSource } from '@repohub/core';
 import {
   type BriefingPart,
   type BriefingRequest,
@@ -6,21 +7,26 @@ import {
   type Project,
   type WrittenFiles,
 } from '@repohub/core';
+import type { HistoryQuery, HistoryResult } from '@repohub/core/git';
 import { residentThread, ThreadPool } from '@repohub/core/threads';
 import { describeIndex } from './engine/describe-index.ts';
 import type { IndexStatus } from './engine/project-index.ts';
 import type { SearchRequest, SearchResult } from './engine/search-request.ts';
-import type { SymbolLines, SymbolQuestion } from './navigation/symbol-lines.ts';
 import type { ContextJob } from './scan/read-context.ts';
 import type { RipgrepStatus } from './scan/ripgrep.ts';
-import type { SearchSettings, SearchSources } from './settings.ts';
-import type { IndexJobs } from './threads/index-thread.ts';
-import type { InspectJobs } from './threads/inspect-thread.ts';
-import type { MemoSource } from './tools/cited-hits.ts';
-import type { OutsideReads } from './tools/outside-reads.ts';
+import type { SearchSettings } from './settings.ts';
+import type { SymbolLines, SymbolQuestion } from './symbols/locator-thread.ts';
+import { createSymbolLocator } from './symbols/symbol-locator.ts';
+import type { IndexJobs, PathAnswer, PathQuestion } from './threads/index-thread.ts';
 
-const INSPECT_THREADS = 4;
-const INSPECT_IDLE_MS = 120_000;
+export interface SearchNeeds {
+  notice: SearchHost['notice'];
+  memos: MemoSource;
+  /** `deadline` is that of the whole call, and may be later than the query's own. */
+  searchHistory(query: HistoryQuery, deadline: number): Promise<HistoryResult>;
+  /** Files of tags that other tools wrote, from the project's top. */
+  symbolIndexesOf(project: Project): string[];
+}
 
 /** What the index thread asks of the daemon. */
 export type SearchHost = {
@@ -29,38 +35,23 @@ export type SearchHost = {
 
 /** The HTTP thread's handle on the index thread. */
 export class SearchService implements BriefingSource {
-  /** Connected by the service registry, if records are on. */
-  memos: MemoSource | undefined;
-  /** Connected by the service registry, if the runner, which keeps approvals, is on. */
-  outsideReads: OutsideReads | undefined;
   private readonly thread: ThreadPool<IndexJobs>;
-  private readonly inspectors = new ThreadPool<InspectJobs>(
-    new URL('./inspect-thread.js', import.meta.url),
-    {
-      minThreads: 0,
-      maxThreads: INSPECT_THREADS,
-      idleTimeout: INSPECT_IDLE_MS,
-      atomics: 'disabled',
-      resourceLimits: { maxYoungGenerationSizeMb: 8 },
-    },
-  );
+  private readonly locator = createSymbolLocator();
 
   constructor(
-    readonly settings: SearchSettings,
-    host: SearchHost,
-    readonly sourcesOf: (project: Project) => SearchSources,
+    settings: SearchSettings,
+    readonly needs: SearchNeeds,
   ) {
     const options = {
       ...residentThread(settings),
       resourceLimits: { maxYoungGenerationSizeMb: 16 },
     };
-    this.thread = new ThreadPool(new URL('./index-thread.js', import.meta.url), options, host);
+    this.thread = new ThreadPool(new URL('./index-thread.js', import.meta.url), options, {
+      notice: needs.notice,
+    });
   }
 
   readonly run: ThreadPool<IndexJobs>['run'] = (name, input) => this.thread.run(name, input);
-
-  readonly inspect: ThreadPool<InspectJobs>['run'] = (name, input, deadline) =>
-    this.inspectors.run(name, input, deadline);
 
   /** Indexes the available projects, and deletes what is kept for unregistered projects and repositories. */
   follow(available: Project[], registeredIds: string[]): Promise<void> {
@@ -99,7 +90,11 @@ export class SearchService implements BriefingSource {
   }
 
   locateSymbol(question: SymbolQuestion, deadline: number): Promise<SymbolLines[] | undefined> {
-    return this.thread.run('locateSymbol', { ...question, deadline });
+    return this.locator.locateSymbol(question, deadline);
+  }
+
+  lookUpPath(question: PathQuestion): Promise<PathAnswer> {
+    return this.thread.run('lookUpPath', question);
   }
 
   async brief({ project }: BriefingRequest): Promise<BriefingPart> {
@@ -112,6 +107,6 @@ export class SearchService implements BriefingSource {
   }
 
   async close(): Promise<void> {
-    await Promise.all([this.thread.close(), this.inspectors.close()]);
+    await Promise.all([this.thread.close(), this.locator.close()]);
   }
 }

@@ -1,4 +1,4 @@
-import type { WatcherSettings } from '@repohub/core/files';
+import type { WatcherSettings } from './files/watchers.ts';
 
 export interface SearchSettings {
   /** Holds only what can be built again. */
@@ -12,14 +12,6 @@ export interface SearchSettings {
   eagerFiles: number;
   /** Undefined when embeddings are off. */
   embeddings: ModelSource | undefined;
-}
-
-/** The files of one project that the operator has named. */
-export interface SearchSources {
-  /** Files of tags, from the project's top. */
-  symbolIndexes: string[];
-  /** Looked for in each folder on the way to a path. */
-  ruleFiles: string[];
 }
 
 export type ModelSource =

@@ -1,5 +1,5 @@
-import { printable } from '@repohub/core';
-import { renderMemos, renderRemarks, spanOf } from '@repohub/search/rendering';
+import { printable, renderMemos } from '@repohub/core';
+import { renderRemarks, spanOf } from '@repohub/search/rendering';
 import type { RankedReply, RankedResult } from '@repohub/search/tools';
 import { type Command, Option } from 'commander';
 import {

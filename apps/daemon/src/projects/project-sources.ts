@@ -1,7 +1,7 @@
 import type { Project } from '@repohub/core';
 import type { ProjectPolicy } from '@repohub/runner';
-import type { SearchSources } from '@repohub/search';
 import type { Policies } from '../settings/runner-settings.ts';
+import type { SearchSources } from '../settings/search-settings.ts';
 import type { Settings } from '../settings/settings.ts';
 import type { ProjectStore } from './project-store.ts';
 

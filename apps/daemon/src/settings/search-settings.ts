@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs';
 import { availableParallelism } from 'node:os';
 import path from 'node:path';
 import { HubError } from '@repohub/core';
-import type { ModelSource, SearchSettings, SearchSources } from '@repohub/search';
+import type { ModelSource, SearchSettings } from '@repohub/search';
 import type { WatcherChoice } from './choices.ts';
 import type { Profile } from './profile.ts';
 
@@ -40,6 +40,14 @@ export function resolveSearch(
     eagerFiles: search.eager_files ?? DEFAULT_EAGER_FILES,
     embeddings: modelSourceOf(embeddings, remoteName, stateDirectory),
   };
+}
+
+/** The files of one project that the operator has named. */
+export interface SearchSources {
+  /** Files of tags, from the project's top. */
+  symbolIndexes: string[];
+  /** Looked for in each folder on the way to a path. */
+  ruleFiles: string[];
 }
 
 export function resolveSearchSources(

@@ -1,7 +1,7 @@
 import { resolveLinks } from '@repohub/core';
 import { defaultStateDirectory } from '@repohub/core/hub';
 import type { RunnerSettings } from '@repohub/runner';
-import type { SearchSettings, SearchSources } from '@repohub/search';
+import type { SearchSettings } from '@repohub/search';
 import type { AuditSettings } from '../activity/audit-log.ts';
 import type { LogLevel, ResultMode, ToolSurface } from './choices.ts';
 import { isExposed, type NetworkSettings, resolveNetwork } from './network-settings.ts';
@@ -12,7 +12,12 @@ import {
   resolvePolicies,
   resolveRunner,
 } from './runner-settings.ts';
-import { resolveSearch, resolveSearchSources, type SearchOverrides } from './search-settings.ts';
+import {
+  resolveSearch,
+  resolveSearchSources,
+  type SearchOverrides,
+  type SearchSources,
+} from './search-settings.ts';
 
 export interface PathRule {
   from: string;

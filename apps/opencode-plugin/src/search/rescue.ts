@@ -118,6 +118,6 @@ async function relatedTo(
 
 /** A name that is nowhere may still be made of the right words. */
 function wordsIn(pattern: string): string[] {
-  const { identifiers, runs } = piecesOf(pattern.replace(/\\./g, ' '));
-  return [...identifiers.flat().filter((word) => word.length > 2), ...runs];
+  const { identifiers, unspaced } = piecesOf(pattern.replace(/\\./g, ' '));
+  return [...identifiers.flat().filter((word) => word.length > 2), ...unspaced];
 }

@@ -1,7 +1,7 @@
 import { closeSync, constants, fstatSync, openSync, type Stats } from 'node:fs';
 import { HubError, systemCode } from '../errors.ts';
 import { type Boundary, resolveInProject } from '../safe-paths.ts';
-import { openText, UTF8 } from '../text/index.ts';
+import { openText, UTF8 } from '../text.ts';
 
 /** A path that has become a link or a pipe since it was checked is neither followed nor waited on. */
 const OPEN_FLAGS = constants.O_RDONLY | constants.O_NOFOLLOW | constants.O_NONBLOCK;

@@ -3,7 +3,7 @@
  * RegExp, which a crafted glob can stall, so these run on the linear-time engine.
  */
 import type { RRegex } from 'rregex';
-import { compileRegex } from '../regex/index.ts';
+import { compileRegex } from '../regex.ts';
 
 /** Tests a path, given with its last name. */
 export type GlobMatcher = (path: string, name: string) => boolean;

@@ -40,3 +40,8 @@ export function unlessMissing<Value>(path: string, read: () => Value): Value | u
     throw new HubError('source_not_found', message);
   }
 }
+
+/** Node reads a name that is not UTF-8 with replacement characters, and cannot open it again. */
+export function mayBeMisnamed(name: string): boolean {
+  return name.includes('\uFFFD');
+}

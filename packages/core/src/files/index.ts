@@ -1,14 +1,6 @@
-/**
- * A project's files, as ripgrep would list them, kept true while they change.
- * Watcher events only say where to look; every entry comes from the disk.
- */
-export * from './entries.ts';
+/** Small facts about files: stamps, globs, Git's layout, and reads of what may be absent. */
 export * from './file-stamp.ts';
-export * from './file-tree.ts';
 export * from './git-layout.ts';
 export * from './if-present.ts';
-export { IgnoreRules } from './ignore-rules.ts';
 export * from './pacer.ts';
 export * from './rule-list.ts';
-export * from './watching/choose-watcher.ts';
-export type * from './watching/tree-watcher.ts';

@@ -1,3 +1,4 @@
+import { HubError } from '../errors.ts';
 import { compileGlob, GlobError, type GlobMatcher } from './glob.ts';
 
 export { GlobError };
@@ -59,4 +60,48 @@ export function lastMatch(
   isFolder: boolean,
 ): Rule | undefined {
   return rules.findLast((rule) => (isFolder || !rule.foldersOnly) && rule.matches(path, name));
+}
+
+/** A caller's `include` and then `exclude`, applied as ripgrep applies its `--glob` options. */
+export class GlobFilter {
+  /** A negated rule leaves out what it matches. */
+  readonly rules: Rule[];
+  private readonly needsMatch: boolean;
+
+  constructor(include: string[], exclude: string[], includeField = 'include') {
+    this.rules = [
+      ...include.map((glob) => parseGlob(glob, includeField, glob)),
+      ...exclude.map((glob) => parseGlob(glob, 'exclude', glob.replace(/^!?/, '!'))),
+    ];
+    this.needsMatch = this.rules.some((rule) => !rule.isNegated);
+  }
+
+  /** Returns undefined for an entry that the globs neither name nor leave out. */
+  judge(path: string, name: string, isFolder: boolean): 'named' | 'filtered' | undefined {
+    const rule = lastMatch(this.rules, path, name, isFolder);
+    if (rule) return rule.isNegated ? 'filtered' : 'named';
+    return this.needsMatch && !isFolder ? 'filtered' : undefined;
+  }
+
+  /** Whether the globs leave out neither the file nor a folder above it. */
+  admits(file: string): boolean {
+    const names = file.split('/');
+    return names.every(
+      (name, at) =>
+        this.judge(names.slice(0, at + 1).join('/'), name, at + 1 < names.length) !== 'filtered',
+    );
+  }
+}
+
+function parseGlob(given: string, field: string, line: string): Rule {
+  try {
+    // Callers mean `./src` to start at the top, and `#a` to be a name rather than a comment.
+    const rule = parseRule(line.replace(/^(!?)\.\//, '$1/').replace(/^#/, '\\#'), false);
+    if (!rule) throw new GlobError('it is blank');
+    return rule;
+  } catch (error) {
+    if (!(error instanceof GlobError)) throw error;
+    const message = `${field} has a broken glob, ${JSON.stringify(given)}: ${error.message}.`;
+    throw new HubError('invalid_argument', message);
+  }
 }

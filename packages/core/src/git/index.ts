@@ -1,2 +1,3 @@
 export * from './checkout.ts';
 export { GitRelay } from './git-relay.ts';
+export type * from './history.ts';

@@ -43,9 +43,9 @@ export function termsOf(query: string): Term[] {
 }
 
 function termFor(text: string): Term | undefined {
-  const { identifiers, runs, symbols } = piecesOf(text);
-  const needsSymbols = identifiers.length + runs.length === 0 || NAME_WITH_SYMBOLS.test(text);
-  const others = [...runs.map(unspacedMatch), ...(needsSymbols ? symbols.map(prefix) : [])];
+  const { identifiers, unspaced, symbols } = piecesOf(text);
+  const needsSymbols = identifiers.length + unspaced.length === 0 || NAME_WITH_SYMBOLS.test(text);
+  const others = [...unspaced.map(unspacedMatch), ...(needsSymbols ? symbols.map(prefix) : [])];
   if (identifiers.length + others.length === 0) return undefined;
   return {
     whole: allOf([...identifiers.map(wholeMatch), ...others]),

@@ -1,6 +1,6 @@
-import type { FileEntry } from '@repohub/core/files';
+import type { FileEntry } from '../files/entries.ts';
+import { rankOf, type Selection } from '../files/selector.ts';
 import type { RankedSegment, SegmentView } from '../ranking/segment.ts';
-import { rankOf, type Selection } from '../selection/selector.ts';
 import { MAX_RANKED_BYTES } from './code-site.ts';
 
 /** What a file costs beside its bytes, so that empty files add up too. */

@@ -1,8 +1,9 @@
 import { EventEmitter, once } from 'node:events';
 import { messageOf, untilDeadline } from '@repohub/core';
-import type { FileEntry, FileTree } from '@repohub/core/files';
 import type { EmbeddingModel } from '../embeddings/embedding-model.ts';
-import type { Selection } from '../selection/selector.ts';
+import type { FileEntry } from '../files/entries.ts';
+import type { FileTree } from '../files/file-tree.ts';
+import type { Selection } from '../files/selector.ts';
 import { CodeIndex, weightOf } from './code-index.ts';
 import type { CodeSite } from './code-site.ts';
 import { type CodeStatus, codeStatusOf } from './code-status.ts';

@@ -1,5 +1,5 @@
-import type { FileEntry } from '@repohub/core/files';
-import { cutIntoRuns } from '../selection/cut-runs.ts';
+import { cutIntoRuns } from '../files/cut-runs.ts';
+import type { FileEntry } from '../files/entries.ts';
 import { type LiveSegment, weightOf } from './code-index.ts';
 
 const RUN_WEIGHT = { least: 96 * 1024, most: 2 * 1024 * 1024 };

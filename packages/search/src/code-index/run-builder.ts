@@ -1,6 +1,8 @@
-import { type FileEntry, type FileTree, isSettled, sameStamp } from '@repohub/core/files';
+import { isSettled, sameStamp } from '@repohub/core/files';
 import type { ThreadPool } from '@repohub/core/threads';
 import type { EmbeddingModel } from '../embeddings/embedding-model.ts';
+import type { FileEntry } from '../files/entries.ts';
+import type { FileTree } from '../files/file-tree.ts';
 import { RankedSegment } from '../ranking/segment.ts';
 import type { CodeJobs } from '../threads/code-thread.ts';
 import { type CodeIndex, LiveSegment } from './code-index.ts';

@@ -1,9 +1,9 @@
-import type { FileEntry } from '@repohub/core/files';
 import { extendsAscii } from '@repohub/core/text';
+import type { FileEntry } from '../files/entries.ts';
+import { rankOf, type Selection, sizeOf } from '../files/selector.ts';
 import type { Plan } from '../pattern/plan.ts';
 import { BLOCK_FIELDS, UNKNOWN_FILE, WHOLE_FILE } from '../scan/scan-job.ts';
 import { type Notes, note, type ReportedTrait, Trait } from '../scan/traits.ts';
-import { rankOf, type Selection, sizeOf } from '../selection/selector.ts';
 import { type GramQuery, gramQuery } from '../text-index/grams.ts';
 import type { Segment } from '../text-index/segment.ts';
 import { findBlocks } from '../text-index/signatures.ts';

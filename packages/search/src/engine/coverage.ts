@@ -1,5 +1,5 @@
+import type { Selection } from '../files/selector.ts';
 import { mergeNotes, type Notes } from '../scan/traits.ts';
-import type { Selection } from '../selection/selector.ts';
 import type { ScanOutcome } from './run-jobs.ts';
 import type { Coverage, SearchResult } from './search-request.ts';
 

@@ -1,7 +1,7 @@
+import { rankOf, roughBytesOf, type Selection } from '../files/selector.ts';
 import { shortestLength } from '../pattern/needles.ts';
 import type { Plan } from '../pattern/plan.ts';
 import { BLOCK_FIELDS, type JobFiles, type ScanJob, UNKNOWN_FILE } from '../scan/scan-job.ts';
-import { rankOf, roughBytesOf, type Selection } from '../selection/selector.ts';
 import { gramQuery } from '../text-index/grams.ts';
 import { STAMP_FIELDS } from '../text-index/segment-format.ts';
 import type { TextIndex } from '../text-index/text-index.ts';

@@ -2,18 +2,15 @@ import { randomUUID } from 'node:crypto';
 import { existsSync } from 'node:fs';
 import path from 'node:path';
 import { type Project, untilDeadline, type WrittenFiles } from '@repohub/core';
-import {
-  createWatcher,
-  FileTree,
-  pathsWrittenSince,
-  type WatcherBackend,
-} from '@repohub/core/files';
 import { LRUCache } from 'lru-cache';
 import { CodeIndexer, type CodeResources } from '../code-index/code-indexer.ts';
 import { type CodeSite, siteOf } from '../code-index/code-site.ts';
 import type { CodeStatus } from '../code-index/code-status.ts';
-import { DEFAULT_FILTERS, type Filters } from '../selection/filters.ts';
-import { type Selection, Selector } from '../selection/selector.ts';
+import { pathsWrittenSince } from '../files/entries.ts';
+import { FileTree } from '../files/file-tree.ts';
+import { DEFAULT_FILTERS, type Filters } from '../files/filters.ts';
+import { type Selection, Selector } from '../files/selector.ts';
+import { createWatcher, type WatcherBackend } from '../files/watchers.ts';
 import type { SearchSettings } from '../settings.ts';
 import { type Builders, Indexer } from '../text-index/indexer.ts';
 import { loadSegments } from '../text-index/segment-store.ts';

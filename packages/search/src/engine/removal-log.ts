@@ -1,5 +1,5 @@
-import type { FileEntry } from '@repohub/core/files';
 import { LRUCache } from 'lru-cache';
+import type { FileEntry } from '../files/entries.ts';
 
 const MAX_REMOVALS = 10_000;
 

@@ -1,5 +1,5 @@
+import type { Selection } from '../files/selector.ts';
 import type { MatchBatch } from '../scan/match-batch.ts';
-import type { Selection } from '../selection/selector.ts';
 import type { ScanOutcome } from './run-jobs.ts';
 import type { SearchRequest } from './search-request.ts';
 

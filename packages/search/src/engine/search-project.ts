@@ -1,4 +1,4 @@
-import { filtersFor } from '../selection/filters.ts';
+import { filtersFor } from '../files/filters.ts';
 import { coverageOf, resultOf, unknownCoverage } from './coverage.ts';
 import type { ProjectIndex } from './project-index.ts';
 import { searchPaths } from './search-paths.ts';

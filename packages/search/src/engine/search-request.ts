@@ -1,8 +1,8 @@
 import type { Project } from '@repohub/core';
+import type { Filters } from '../files/filters.ts';
+import type { SkipCounts } from '../files/selector.ts';
 import type { Pattern } from '../pattern/plan.ts';
 import type { Notes } from '../scan/traits.ts';
-import type { Filters } from '../selection/filters.ts';
-import type { SkipCounts } from '../selection/selector.ts';
 import type { ScanOutcome } from './run-jobs.ts';
 
 export interface SearchRequest {

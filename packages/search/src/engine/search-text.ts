@@ -1,10 +1,10 @@
 import { HubError } from '@repohub/core';
 import { UTF8 } from '@repohub/core/text';
+import { walkOptionsFor } from '../files/filters.ts';
+import type { Selection } from '../files/selector.ts';
 import type { Plan } from '../pattern/plan.ts';
 import type { JobFiles } from '../scan/scan-job.ts';
 import { mergeNotes, type Notes, type ReportedTrait } from '../scan/traits.ts';
-import { walkOptionsFor } from '../selection/filters.ts';
-import type { Selection } from '../selection/selector.ts';
 import { findCandidates, noteKnownTraits } from './candidates.ts';
 import { coverageOf, resultOf, unknownCoverage } from './coverage.ts';
 import { chooseEngine, isBarelyNarrowed, isWalkFaster, jobsOf } from './job-plan.ts';

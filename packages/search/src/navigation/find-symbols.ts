@@ -1,8 +1,9 @@
-import { type FileEntry, Pacer } from '@repohub/core/files';
+import { Pacer } from '@repohub/core/files';
 import { escapeRegex } from '@repohub/core/regex';
 import type { CodeIndex } from '../code-index/code-index.ts';
+import type { FileEntry } from '../files/entries.ts';
+import { rankOf, type Selection } from '../files/selector.ts';
 import type { RankedSegment, SegmentView } from '../ranking/segment.ts';
-import { rankOf, type Selection } from '../selection/selector.ts';
 import { mayHaveSymbols } from '../symbols/languages.ts';
 import { type Errand, filesMatching, type Gathered, gather, sourceFirst } from './mentions.ts';
 import { lastNameIn, type SymbolHit, SymbolMatcher, type SymbolQuery } from './symbol-query.ts';

@@ -4,9 +4,9 @@ import { hasCode } from '@repohub/core';
 import type { ProjectIndex } from '../engine/project-index.ts';
 import { searchProject } from '../engine/search-project.ts';
 import type { Workers } from '../engine/workers.ts';
+import type { Filters } from '../files/filters.ts';
 import { ROLES, roleOfPath } from '../ranking/roles.ts';
 import { filesIn } from '../scan/match-batch.ts';
-import type { Filters } from '../selection/filters.ts';
 import type { FilesJob, Findings } from './scan-files.ts';
 
 const MAX_MATCHES = 1_000_000;

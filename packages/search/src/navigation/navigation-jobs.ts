@@ -2,13 +2,12 @@ import type { Project } from '@repohub/core';
 import { Checkout } from '@repohub/core/git';
 import type { CodeSite } from '../code-index/code-site.ts';
 import type { OpenIndexes } from '../engine/open-indexes.ts';
-import type { Filters } from '../selection/filters.ts';
-import { filtersFor } from '../selection/filters.ts';
+import type { Filters } from '../files/filters.ts';
+import { filtersFor } from '../files/filters.ts';
 import type { CodeJobs } from '../threads/code-thread.ts';
 import { findDependents, findUsages } from './find-references.ts';
 import { findSymbols } from './find-symbols.ts';
 import type { Errand } from './mentions.ts';
-import type { SymbolQuestion } from './symbol-lines.ts';
 import type { SymbolQuery } from './symbol-query.ts';
 import type { TagFindings } from './tag-files.ts';
 
@@ -63,8 +62,6 @@ export function navigationJobs(indexes: OpenIndexes) {
       prompt.run('readChunk', { ...job, site: siteOf(job.project) }, job.deadline),
     readContents: (job: FileJob<'readContents'>) =>
       prompt.run('readContents', { ...job, site: siteOf(job.project) }, job.deadline),
-    locateSymbol: (job: SymbolQuestion & { deadline: number }) =>
-      prompt.run('locateSymbol', job, job.deadline),
 
     async tags(
       job: NavigationJob & { query: SymbolQuery; indexes: string[] },

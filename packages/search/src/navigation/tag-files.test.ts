@@ -3,7 +3,7 @@ import fc from 'fast-check';
 import { expect, it } from 'vitest';
 import { damagedBytes, damagedJson, runs } from '../../../../test/support/fuzzing.ts';
 import { Sandbox } from '../../../../test/support/sandbox.ts';
-import { DEFAULT_FILTERS } from '../selection/filters.ts';
+import { DEFAULT_FILTERS } from '../files/filters.ts';
 import { readTags } from './tag-files.ts';
 
 const root = new Sandbox().folder();

@@ -3,7 +3,7 @@ import path from 'node:path';
 import { HubError, isInside, plural } from '@repohub/core';
 import { readProjectFile } from '@repohub/core/contents';
 import { statIfPresent } from '@repohub/core/files';
-import { EntryFilter, type Filters } from '../selection/filters.ts';
+import { EntryFilter, type Filters } from '../files/filters.ts';
 import { extensionsOfLanguage } from '../symbols/languages.ts';
 import { type Channel, SymbolMatcher, type SymbolQuery } from './symbol-query.ts';
 

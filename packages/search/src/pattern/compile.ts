@@ -1,17 +1,13 @@
 import { HubError, messageOf } from '@repohub/core';
-import { compileRegex } from '@repohub/core/regex';
+import { compilePattern, invalidRegexMessage } from '@repohub/core/regex';
 import type { RRegex } from 'rregex';
 import { checkPattern } from '../scan/ripgrep.ts';
 import { analyse } from './analyse.ts';
 import { chooseNeedles } from './needles.ts';
-import { type Pattern, type Plan, regexSource } from './plan.ts';
+import type { Pattern, Plan } from './plan.ts';
 import { NOTHING_REQUIRED } from './requirement.ts';
 
 const BEYOND_OWN_ENGINE = /can match invalid UTF-8|exceeds size limit/;
-
-export function compilePattern(pattern: Pattern): RRegex {
-  return compileRegex(regexSource(pattern));
-}
 
 export interface PlanRequest {
   pattern: Pattern;
@@ -55,11 +51,8 @@ function planForRipgrep({ pattern, ripgrep, deadline }: PlanRequest, ownComplain
   }
   const complaint = ripgrep ? checkPattern(ripgrep, pattern, deadline) : ownComplaint;
   if (complaint) {
-    throw new HubError(
-      'invalid_argument',
-      `pattern is not a valid regex: ${causeIn(complaint, pattern)}. The syntax is ` +
-        "Rust's, without look-around or backreferences. For plain text use mode exact.",
-    );
+    const message = `${invalidRegexMessage(pattern.text, complaint)} For plain text use mode exact.`;
+    throw new HubError('invalid_argument', message);
   }
   return {
     pattern,
@@ -70,11 +63,4 @@ function planForRipgrep({ pattern, ripgrep, deadline }: PlanRequest, ownComplain
     needsRipgrep: true,
     missesCrlfLineEnds: false,
   };
-}
-
-export function causeIn(complaint: string, { text }: Pattern): string {
-  // The backslash would escape the bracket that the pattern is wrapped in, and be blamed on that.
-  if (/(?<!\\)(?:\\\\)*\\$/.test(text)) return 'it ends in a backslash';
-  const cause = /^error: (.+)$/m.exec(complaint)?.[1] ?? complaint.split('\n')[0] ?? '';
-  return cause.replace(/^rg: |\.$/g, '');
 }

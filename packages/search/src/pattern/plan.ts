@@ -1,11 +1,8 @@
-import { escapeRegex } from '@repohub/core/regex';
+import type { TextPattern } from '@repohub/core/regex';
 import { MAX_NEEDLE_BYTES } from './needles.ts';
 import { foldText, literal, type Requirement } from './requirement.ts';
 
-export interface Pattern {
-  text: string;
-  isRegex: boolean;
-  caseSensitive: boolean;
+export interface Pattern extends TextPattern {
   multiline: boolean;
 }
 
@@ -26,11 +23,6 @@ export interface Plan {
 
 const REGEX_SYNTAX = /[\\.+*?()|[\]{}^$]/;
 const NON_ASCII_WITH_CASE = /(?![\p{ASCII}])[\p{Cased}\p{Changes_When_Casemapped}]/u;
-
-/** The pattern as ripgrep hands it to the same regex engine. */
-export function regexSource({ text, isRegex, caseSensitive }: Pattern): string {
-  return `(?${caseSensitive ? 'm' : 'im'})(?:${isRegex ? text : escapeRegex(text)})`;
-}
 
 /** Most searches are for plain text, which needs no regex compiled. Others get undefined. */
 export function planPlainText(pattern: Pattern): Plan | undefined {

@@ -61,10 +61,10 @@ export function wordsOf(identifier: string): Words {
 }
 
 function split(identifier: string): Words {
-  const { identifiers, runs } = piecesOf(identifier);
-  const parts = [...identifiers.flat(), ...runs.flatMap(pairsOf)];
+  const { identifiers, unspaced } = piecesOf(identifier);
+  const parts = [...identifiers.flat(), ...unspaced.flatMap(pairsOf)];
   const stems = parts.map(stemOf);
-  const isCompound = parts.length > 1 && runs.length === 0;
+  const isCompound = parts.length > 1 && unspaced.length === 0;
   const whole = isCompound ? stemOf(joined(parts)) : undefined;
   const indexed = whole ? [...stems, whole] : stems;
   return { parts, stems, whole, bodyTerms: indexed.map((word) => termOf(word, FIELD.body)) };

@@ -1,2 +1,2 @@
 export { renderRemarks, spanOf } from './render-code.ts';
-export { renderItems, renderMemos, renderTotals } from './render-search.ts';
+export { renderItems, renderTotals } from './render-search.ts';

@@ -1,4 +1,4 @@
-import { printable, renderWarnings } from '@repohub/core';
+import { printable, renderMemos, renderWarnings } from '@repohub/core';
 import type {
   ChunkReply,
   FindReply,
@@ -7,7 +7,6 @@ import type {
   RankedReply,
   Results,
 } from '../tools/code-replies.ts';
-import { renderMemos } from './render-search.ts';
 
 type AnyResult = (RankedReply | LiteralReply | FindReply)['results'][number];
 

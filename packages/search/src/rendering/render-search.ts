@@ -1,5 +1,5 @@
-import { plural, printable, renderWarnings } from '@repohub/core';
-import { type SkipReason, WIDENING_ARGUMENTS } from '../selection/skip-reasons.ts';
+import { plural, printable, renderMemos, renderWarnings } from '@repohub/core';
+import { type SkipReason, WIDENING_ARGUMENTS } from '../files/skip-reasons.ts';
 import type { SearchItem, SearchReply } from '../tools/search-reply.ts';
 import { renderHistory } from './render-history.ts';
 
@@ -65,14 +65,6 @@ function renderSymbol({
   if (chunk_id) return `${printable(chunk_id)} (${line}) ${text}`;
   const place = `${printable(path)}${line ? `:${line}` : ''}`;
   return `${place} ${printable(`${kind} ${text}`)} (from a symbol index; ${validity})`;
-}
-
-export function renderMemos(items: Pick<SearchItem, 'path' | 'memos'>[]): string[] {
-  return items.flatMap(({ path, memos = [] }) =>
-    memos.map(
-      ({ id, freshness, title }) => `${id} (${freshness}) cites ${printable(path)}: ${title}`,
-    ),
-  );
 }
 
 export function renderTotals({ counts, metadata, status }: SearchReply): string {

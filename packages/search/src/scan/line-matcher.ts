@@ -1,7 +1,7 @@
 import { isUtf8 } from 'node:buffer';
+import { compilePattern } from '@repohub/core/regex';
 import { LINE_FEED } from '@repohub/core/text';
 import type { RRegex } from 'rregex';
-import { compilePattern } from '../pattern/compile.ts';
 import type { Plan } from '../pattern/plan.ts';
 import { NeedleFinder } from './needle-finder.ts';
 import { kernel, window } from './window.ts';

@@ -1,4 +1,4 @@
-import { compilePattern } from '../pattern/compile.ts';
+import { compilePattern } from '@repohub/core/regex';
 import type { Plan } from '../pattern/plan.ts';
 import { foldText, type Requirement } from '../pattern/requirement.ts';
 import type { MatchBatch } from './match-batch.ts';

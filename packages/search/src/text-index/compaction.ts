@@ -1,5 +1,5 @@
-import type { FileEntry } from '@repohub/core/files';
-import { cutIntoRuns } from '../selection/cut-runs.ts';
+import { cutIntoRuns } from '../files/cut-runs.ts';
+import type { FileEntry } from '../files/entries.ts';
 import { type Segment, weightOf } from './segment.ts';
 
 const SEGMENT_WEIGHT = 64 * 1024 * 1024;

@@ -1,7 +1,9 @@
 import { randomUUID } from 'node:crypto';
 import path from 'node:path';
 import { messageOf } from '@repohub/core';
-import { type FileEntry, type FileTree, isSettled } from '@repohub/core/files';
+import { isSettled } from '@repohub/core/files';
+import type { FileEntry } from '../files/entries.ts';
+import type { FileTree } from '../files/file-tree.ts';
 import type { BuildJob, BuiltSegment } from './build-segment.ts';
 import { intoRuns, segmentsToRebuild } from './compaction.ts';
 import { Segment, weightOf } from './segment.ts';

@@ -1,4 +1,5 @@
-import { type FileEntry, type FileStamp, sameStamp } from '@repohub/core/files';
+import { type FileStamp, sameStamp } from '@repohub/core/files';
+import type { FileEntry } from '../files/entries.ts';
 import { type SegmentData, STAMP_FIELDS } from './segment-format.ts';
 
 /** What opening a file costs, in bytes of reading. It keeps tiny files from counting as free. */

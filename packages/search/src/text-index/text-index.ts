@@ -1,4 +1,4 @@
-import type { FileEntry } from '@repohub/core/files';
+import type { FileEntry } from '../files/entries.ts';
 import { REPORTED_TRAITS, Trait } from '../scan/traits.ts';
 import type { Segment } from './segment.ts';
 

@@ -7,7 +7,7 @@ import { encoderFor } from '../embeddings/encoder.ts';
 import { loadStaticTable, type StaticTable } from '../embeddings/static-table.ts';
 import { readChunk, readContents, readOutline } from '../navigation/read-chunks.ts';
 import { dependentsIn, symbolsIn, usagesIn } from '../navigation/scan-files.ts';
-import { locateSymbol } from '../navigation/symbol-lines.ts';
+
 import { readTags } from '../navigation/tag-files.ts';
 
 const jobs = {
@@ -28,7 +28,6 @@ const jobs = {
   usagesIn: withFiles(usagesIn),
   dependentsIn: withFiles(dependentsIn),
   readTags,
-  locateSymbol,
 };
 
 export type CodeJobs = typeof jobs;

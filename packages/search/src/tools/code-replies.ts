@@ -1,9 +1,8 @@
 /** What `search`, `find`, `explore` and `get_chunk` answer. The field names are codesearch's. */
-import type { Warning } from '@repohub/core';
+import type { MemoNote, Warning } from '@repohub/core';
 import type { RankMode } from '../engine/rank-code.ts';
 import type { Chunk, ChunkKind } from '../symbols/outline.ts';
 import type { Located } from './code-scope.ts';
-import type { MemoNote } from './search-reply.ts';
 
 export interface ChunkFacts {
   kind: ChunkKind;

@@ -1,10 +1,10 @@
 import type { Target } from '@repohub/core';
+import { noteMemos } from '@repohub/core';
+import { DEFAULT_FILTERS } from '../files/filters.ts';
 import type { NavigationJob } from '../navigation/navigation-jobs.ts';
 import { lastNameIn, type SymbolHit } from '../navigation/symbol-query.ts';
 import { DEFINITION_WEIGHTS } from '../ranking/weights.ts';
 import type { SearchService } from '../search-service.ts';
-import { DEFAULT_FILTERS } from '../selection/filters.ts';
-import { noteMemos } from './cited-hits.ts';
 import { type FindReply, type FoundSymbol, factsOf, remarksOf } from './code-replies.ts';
 import { chunkIdOf, locate, onePlaceOf, type Place, placesOf } from './code-scope.ts';
 import { outlineNote } from './explore.ts';
@@ -49,7 +49,7 @@ export class Finder {
       };
       return { project, path, items: [result] };
     });
-    await noteMemos(this.service.memos, cited);
+    await noteMemos(this.service.needs.memos, cited);
     const notes = [
       hits.length === 0 &&
         `No ${this.input.definition_kind ?? 'definition'} of that name was found. ${ELSEWHERE}`,

@@ -2,6 +2,7 @@ import {
   defineTool,
   HubError,
   nameSome,
+  noteMemos,
   pathField,
   type Tool,
   type ToolCall,
@@ -10,7 +11,6 @@ import {
 import * as z from 'zod';
 import { renderChunk } from '../rendering/render-code.ts';
 import type { SearchService } from '../search-service.ts';
-import { noteMemos } from './cited-hits.ts';
 import { type ChunkReply, type FoundSymbol, factsOf } from './code-replies.ts';
 import { chunkIdOf, locate, resolveChunkId, targetOf } from './code-scope.ts';
 import { Finder } from './finder.ts';
@@ -72,7 +72,7 @@ export function getChunkTool(service: SearchService): Tool {
       if (content.cutAtLine) {
         reply.note = `The text is cut at line ${content.cutAtLine}. explore lists the symbols in it.`;
       }
-      await noteMemos(service.memos, [{ project, path, items: [reply] }]);
+      await noteMemos(service.needs.memos, [{ project, path, items: [reply] }]);
       return reply;
     },
   });

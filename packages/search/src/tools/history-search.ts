@@ -1,8 +1,6 @@
 /** `workspace_search` in mode `git_history`. */
 import { HubError, type Snapshot, type Target } from '@repohub/core';
-import type { HistoryChannel } from '../history/commit-matcher.ts';
-import { pathInHistory } from '../history/git-options.ts';
-import type { HistoryResult } from '../history/search-history.ts';
+import type { HistoryChannel, HistoryResult } from '@repohub/core/git';
 import type { SearchService } from '../search-service.ts';
 import { unavailableWarnings } from './code-scope.ts';
 import { DEFAULT_MAX_MATCHES, type SearchInput } from './search-input.ts';
@@ -33,12 +31,10 @@ export async function searchHistories(
   let items: SearchItem[] = [];
   const results: HistoryResult[] = [];
   for (const [at, project] of target.projects.entries()) {
-    const { root, offLimits, alias } = project;
+    const { alias } = project;
     const job = {
-      root,
-      offLimits,
-      alias,
-      within: pathInHistory(project, input.root, 'root'),
+      project,
+      root: input.root,
       include: input.include ?? [],
       exclude: input.exclude ?? [],
       channels,
@@ -52,7 +48,7 @@ export async function searchHistories(
       // One long history must leave time for the others.
       deadline: Date.now() + (deadline - Date.now()) / (target.projects.length - at),
     };
-    const result = await service.inspect('searchHistory', job, deadline);
+    const result = await service.needs.searchHistory(job, deadline);
     results.push(result);
     items = items.concat(
       result.hits.map(({ path = '', ...hit }): SearchItem => {

@@ -1,9 +1,15 @@
-import { hasCode, preview, type Target, type ToolCall } from '@repohub/core';
+import {
+  type CitedFile,
+  hasCode,
+  noteMemos,
+  preview,
+  type Target,
+  type ToolCall,
+} from '@repohub/core';
 import { escapeRegex } from '@repohub/core/regex';
 import { filesIn, lineAt } from '../scan/match-batch.ts';
 import type { SearchService } from '../search-service.ts';
 import { extensionOf, extensionsOfLanguage } from '../symbols/languages.ts';
-import { type CitedFile, noteMemos } from './cited-hits.ts';
 import { type LiteralReply, type LiteralResult, remarksOf } from './code-replies.ts';
 import { locate, placesOf } from './code-scope.ts';
 import type { CodeSearchInput } from './search.ts';
@@ -119,7 +125,7 @@ async function tryPattern(
     }
   }
 
-  await noteMemos(service.memos, files);
+  await noteMemos(service.needs.memos, files);
   const results = files.flatMap((file) => file.items).slice(0, limit);
   const hasMore = room === 0;
   const warnings = summarise(searched, target, input).warnings.filter(

@@ -1,10 +1,10 @@
 import type { Project, Target, ToolCall, Warning } from '@repohub/core';
+import { noteMemos } from '@repohub/core';
 import type { Ranking, RankScope } from '../engine/rank-code.ts';
+import { DEFAULT_FILTERS } from '../files/filters.ts';
 import type { Hit } from '../ranking/rank.ts';
 import type { SearchService } from '../search-service.ts';
-import { DEFAULT_FILTERS } from '../selection/filters.ts';
 import { extensionsOfLanguage } from '../symbols/languages.ts';
-import { noteMemos } from './cited-hits.ts';
 import { type RankedReply, type RankedResult, remarksOf } from './code-replies.ts';
 import { type Place, placesOf } from './code-scope.ts';
 import { nameFiles, rankingWarnings, resultOf } from './ranked-results.ts';
@@ -63,7 +63,7 @@ export async function searchRanked(
     path: hit.path,
     items: [result],
   }));
-  await noteMemos(service.memos, cited);
+  await noteMemos(service.needs.memos, cited);
 
   const reply = { results: found.map(({ result }) => result), ranked_by: ranking.mode };
   const doubt = doubtAbout(ranking, found.length, coverage);

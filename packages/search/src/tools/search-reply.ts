@@ -1,15 +1,8 @@
-import type { ListReply } from '@repohub/core';
-import type { HistoryChannel, HistoryHit } from '../history/commit-matcher.ts';
+import type { ListReply, MemoNote } from '@repohub/core';
+import type { HistoryChannel, HistoryHit } from '@repohub/core/git';
+import type { SkipCounts } from '../files/selector.ts';
 import type { Channel } from '../navigation/symbol-query.ts';
-import type { SkipCounts } from '../selection/selector.ts';
 import type { SearchInput } from './search-input.ts';
-
-/** A current memo that cites a file. */
-export interface MemoNote {
-  id: string;
-  title: string;
-  freshness: string;
-}
 
 export type Validity = 'current' | 'stale' | 'unknown';
 

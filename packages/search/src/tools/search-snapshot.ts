@@ -1,9 +1,9 @@
 import type { ListSummary, Snapshot, Warning } from '@repohub/core';
+import { type CitedFile, noteMemos } from '@repohub/core';
 import { bytesOf, FILE_FIELDS, lineAt, type MatchBatch, viewsOf } from '../scan/match-batch.ts';
 import type { ContextRequest } from '../scan/read-context.ts';
 import { release } from '../scan/releasable.ts';
 import type { SearchService } from '../search-service.ts';
-import { type CitedFile, noteMemos } from './cited-hits.ts';
 import type { SearchInput } from './search-input.ts';
 import type { SearchItem, SearchMetadata } from './search-reply.ts';
 import type { ProjectResult } from './search-summary.ts';
@@ -57,7 +57,7 @@ export class SearchSnapshot implements Snapshot<SearchItem, SearchMetadata> {
       partStart += part.length;
     }
     if (this.wantsContext && files.length > 0) await this.addContext(files, deadline);
-    await noteMemos(this.service.memos, files);
+    await noteMemos(this.service.needs.memos, files);
     return files.flatMap((file) => file.items);
   }
 

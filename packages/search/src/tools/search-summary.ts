@@ -7,9 +7,9 @@ import {
   type Warning,
 } from '@repohub/core';
 import type { SearchResult } from '../engine/search-request.ts';
+import type { SkipCounts } from '../files/selector.ts';
 import { FILE_FIELDS } from '../scan/match-batch.ts';
 import { mergeNotes, type Notes, type Tally } from '../scan/traits.ts';
-import type { SkipCounts } from '../selection/selector.ts';
 import { unavailableWarnings } from './code-scope.ts';
 import type { SearchInput } from './search-input.ts';
 import type { SearchMetadata } from './search-reply.ts';

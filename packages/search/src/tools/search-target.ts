@@ -1,8 +1,8 @@
 import { type HubError, hasCode, type Project, type ToolCall } from '@repohub/core';
 import { parseEncoding } from '@repohub/core/text';
 import type { SearchRequest } from '../engine/search-request.ts';
+import type { Filters } from '../files/filters.ts';
 import type { SearchService } from '../search-service.ts';
-import type { Filters } from '../selection/filters.ts';
 import { DEFAULT_MAX_MATCHES, type SearchInput } from './search-input.ts';
 import type { ProjectResult } from './search-summary.ts';
 

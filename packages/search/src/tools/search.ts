@@ -1,8 +1,8 @@
 import { defineTool, limitField, pathField, type Tool, targetFields } from '@repohub/core';
+import { GlobFilter } from '@repohub/core/files';
 import * as z from 'zod';
 import { renderResults } from '../rendering/render-code.ts';
 import type { SearchService } from '../search-service.ts';
-import { checkGlob } from '../selection/filters.ts';
 import type { LiteralReply, RankedReply } from './code-replies.ts';
 import { searchLiterally } from './search-literally.ts';
 import { searchRanked } from './search-ranked.ts';
@@ -59,7 +59,8 @@ export function searchTool(service: SearchService): Tool {
     render: renderResults,
 
     async handler(given, call): Promise<RankedReply | LiteralReply> {
-      if (given.file_glob) checkGlob(given.file_glob, 'file_glob');
+      // A broken glob is refused here, where the argument's own name is known.
+      if (given.file_glob) new GlobFilter([given.file_glob], [], 'file_glob');
       const target = await call.target();
       return (given.mode === 'literal' ? searchLiterally : searchRanked)(
         service,

@@ -66,7 +66,7 @@ export async function searchSymbols(
 
   const observed = new Set(items.map(identityOf));
   for (const place of places) {
-    const indexes = service.sourcesOf(place.project).symbolIndexes;
+    const indexes = service.needs.symbolIndexesOf(place.project);
     if (indexes.length === 0) continue;
     const tags = await service.run('tags', { ...jobFor(place, limit + 1), indexes });
     warnings.push(

@@ -36,5 +36,5 @@ export const GRAMMARS: Record<ParsedLanguage, Grammar> = {
   csharp: packaged('c_sharp', csharpRules),
   ruby: packaged('ruby', rubyRules),
   php: packaged('php', phpRules),
-  shell: { wasm: '@vscode/tree-sitter-wasm/wasm/tree-sitter-bash.wasm', rules: shellRules },
+  shell: { wasm: './tree-sitter-bash.wasm', rules: shellRules },
 };

@@ -1,0 +1,68 @@
+/** Points from a tool's results to the memos that cite their files. */
+import { untilDeadline } from './deadline.ts';
+import type { Project } from './project.ts';
+import { printable } from './reply.ts';
+
+const MAX_NOTES = 3;
+/** After this long, the results go out without their notes. */
+const PATIENCE_MS = 1200;
+
+/** A current memo that cites a file. */
+export interface MemoNote {
+  id: string;
+  title: string;
+  freshness: string;
+}
+
+/** Finds the memos that cite some files. */
+export interface MemoSource {
+  memosCiting(
+    project: Project,
+    hits: { path: string; lines: number[] }[],
+    deadline: number,
+  ): Promise<(MemoNote & { path: string })[]>;
+}
+
+interface CitedItem {
+  line?: number;
+  start_line?: number;
+  memos?: MemoNote[];
+}
+
+/** Items of one reply that come from one file. */
+export interface CitedFile {
+  project: Project;
+  path: string;
+  items: CitedItem[];
+}
+
+/** Adds a few memos, each to the first item of the file that it cites. */
+export async function noteMemos(source: MemoSource, files: CitedFile[]): Promise<void> {
+  const deadline = Date.now() + PATIENCE_MS;
+  let room = MAX_NOTES;
+  for (const project of new Set(files.map((file) => file.project))) {
+    if (room === 0) return;
+    const own = files.filter((file) => file.project === project);
+    const linesByPath = new Map<string, number[]>();
+    for (const { path, items } of own) {
+      const lines = items.flatMap((item) => item.line ?? item.start_line ?? []);
+      linesByPath.set(path, [...(linesByPath.get(path) ?? []), ...lines]);
+    }
+    const hits = Array.from(linesByPath, ([path, lines]) => ({ path, lines }));
+    const asking = source.memosCiting(project, hits, deadline).catch(() => []);
+    const memos = (await untilDeadline(asking, deadline)) ?? [];
+    for (const { path, ...memo } of memos.slice(0, room)) {
+      const first = own.find((file) => file.path === path)?.items[0] as CitedItem;
+      first.memos = [...(first.memos ?? []), memo];
+      room--;
+    }
+  }
+}
+
+export function renderMemos(items: { path: string; memos?: MemoNote[] }[]): string[] {
+  return items.flatMap(({ path, memos = [] }) =>
+    memos.map(
+      ({ id, freshness, title }) => `${id} (${freshness}) cites ${printable(path)}: ${title}`,
+    ),
+  );
+}

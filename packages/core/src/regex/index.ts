@@ -1,1 +1,0 @@
-export * from './regex-engine.ts';

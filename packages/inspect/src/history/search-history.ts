@@ -1,0 +1,115 @@
+/** Searches one project's history, in a thread. The pattern is matched here, and never reaches Git. */
+import { plural, type Warning } from '@repohub/core';
+import type { HistoryQuery, HistoryResult } from '@repohub/core/git';
+import { Checkout } from '@repohub/core/git';
+import { pathAsWritten } from '../common/given-paths.ts';
+import { type LineBlock, LineSplitter, lineTest } from '../common/lines.ts';
+import { CommitMatcher } from './commit-matcher.ts';
+import { dateOptions, rangeOf } from './history-range.ts';
+import { LOG_FORMAT, LogParser, PLAIN_DIFFS } from './log-parser.ts';
+
+const MAX_LINE_BYTES = 8 * 1024 * 1024;
+
+export async function searchHistory(job: HistoryQuery): Promise<HistoryResult> {
+  const { project, revision } = job;
+  const { alias } = project;
+  const within = pathAsWritten(project, job.root, 'root');
+  const matcher = new CommitMatcher(
+    job.channels,
+    lineTest(job.pattern, job.isRegex, job.caseSensitive),
+    job,
+  );
+  const dates = dateOptions(job);
+  const checkout = new Checkout(project.root, job.deadline);
+  const nothing = (
+    status: HistoryResult['status'],
+    code: string,
+    message: string,
+  ): HistoryResult => {
+    return { status, hits: [], commitsRead: 0, warnings: [{ code, message }] };
+  };
+  if (!checkout.isInRepository)
+    return nothing('unsupported', 'not_a_repository', `${alias} is in no Git repository.`);
+  const [isShallow, head] = await Promise.all([checkout.isShallow(), checkout.head()]);
+  if (isShallow === undefined) {
+    return nothing(
+      'unsupported',
+      'git_unavailable',
+      `The history of ${alias} cannot be read. ${checkout.problem ?? 'Check that git status works there.'}`,
+    );
+  }
+  if (!head && revision === 'HEAD')
+    return nothing('ok', 'no_commits', `${alias} has no commit yet.`);
+
+  // With any path, even ".", Git leaves out merges and empty commits.
+  const paths = within === '' && checkout.isAtTop ? [] : [within || '.'];
+  const args = [...logOptions(job), ...dates, await rangeOf(checkout, revision), '--', ...paths];
+  const failure = await readLog(checkout, args, matcher, job);
+  const warnings = failure ? [stopWarning(job, matcher, failure)] : [];
+  if (matcher.hits.length > job.limit) {
+    warnings.push({
+      code: 'max_matches_reached',
+      message: 'The search stopped at max_matches. Narrow it, or go on with until.',
+    });
+  }
+  if (isShallow) {
+    const message = `${alias} is a shallow clone: older commits are missing, and the oldest seems to add every file. git fetch --unshallow gets them.`;
+    warnings.push({ code: 'shallow_clone', message });
+  }
+  const status = warnings.length > 0 ? 'partial' : 'ok';
+  if (status === 'ok' && matcher.commitCount === 0) {
+    return nothing(
+      status,
+      'no_commits',
+      `No commit of ${alias} is within that revision, those dates and that root.`,
+    );
+  }
+  return {
+    status,
+    hits: matcher.hits.slice(0, job.limit),
+    commitsRead: matcher.commitCount,
+    warnings,
+  };
+}
+
+function logOptions({ channels, include, exclude }: HistoryQuery): string[] {
+  const needsFiles = channels.includes('path') || include.length + exclude.length > 0;
+  const content = [
+    ...(needsFiles ? ['--raw'] : []),
+    ...(channels.includes('diff') ? ['--patch', '--unified=0', '--inter-hunk-context=0'] : []),
+  ];
+  return ['log', LOG_FORMAT, ...PLAIN_DIFFS, ...content];
+}
+
+async function readLog(
+  checkout: Checkout,
+  args: string[],
+  matcher: CommitMatcher,
+  { limit, project: { offLimits } }: HistoryQuery,
+): Promise<string | undefined> {
+  const parser = new LogParser(matcher);
+  const splitter = new LineSplitter(MAX_LINE_BYTES);
+  const take = (block: LineBlock | undefined): boolean => {
+    for (const line of block?.bytes.toString().split('\n') ?? []) parser.take(line);
+    return matcher.hits.length <= limit;
+  };
+  const failure = await checkout.stream(args, (chunk) => take(splitter.push(chunk)), offLimits);
+  // A commit that was cut short would be miscounted.
+  if (!failure && take(splitter.end())) parser.end();
+  return failure;
+}
+
+function stopWarning(
+  { project: { alias }, deadline, channels }: HistoryQuery,
+  { commitCount, lastDate }: CommitMatcher,
+  failure: string,
+): Warning {
+  const reach = `after ${plural(commitCount, 'commit')} of ${alias}${lastDate ? `, back to ${lastDate}` : ''}`;
+  if (Date.now() < deadline)
+    return { code: 'git_failed', message: `Git stopped ${reach}. ${failure}` };
+  const faster = channels.includes('diff') ? ' match_kind commit or path is far faster.' : '';
+  return {
+    code: 'time_limit_reached',
+    message: `Time ran out ${reach}. Go on with until, or narrow root.${faster}`,
+  };
+}

@@ -1,0 +1,43 @@
+/**
+ * Answers the questions that need no index: data queries, Git history and path facts. Each is read
+ * from the disk or from Git during the call, in a thread that its deadline can stop.
+ */
+import type { MemoSource, Project } from '@repohub/core';
+import type { HistoryQuery, HistoryResult } from '@repohub/core/git';
+import { ThreadPool } from '@repohub/core/threads';
+import type { OutsideReads } from './common/given-paths.ts';
+import type { InspectJobs } from './inspect-thread.ts';
+import type { SearchView } from './paths/path-explain.ts';
+
+const MAX_THREADS = 4;
+const IDLE_MS = 120_000;
+
+export interface InspectNeeds {
+  search: SearchView;
+  memos: MemoSource;
+  /** Undefined where nobody can grant a read outside a project. */
+  outsideReads: OutsideReads | undefined;
+  /** The names of the files, such as AGENTS.md, that hold rules for their folder. */
+  ruleFilesOf(project: Project): string[];
+}
+
+export class InspectService {
+  readonly threads = new ThreadPool<InspectJobs>(new URL('./inspect-thread.js', import.meta.url), {
+    minThreads: 0,
+    maxThreads: MAX_THREADS,
+    idleTimeout: IDLE_MS,
+    atomics: 'disabled',
+    resourceLimits: { maxYoungGenerationSizeMb: 8 },
+  });
+
+  constructor(readonly needs: InspectNeeds) {}
+
+  /** `deadline` is that of the whole call, and may be later than the query's own. */
+  searchHistory(query: HistoryQuery, deadline: number): Promise<HistoryResult> {
+    return this.threads.run('searchHistory', query, deadline);
+  }
+
+  close(): Promise<void> {
+    return this.threads.close();
+  }
+}

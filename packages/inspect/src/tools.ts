@@ -1,0 +1,14 @@
+import type { Tool } from '@repohub/core';
+import { dataQueryTool } from './data/data-query.ts';
+import type { InspectService } from './inspect-service.ts';
+import { pathExplainTool } from './paths/path-explain.ts';
+
+export function inspectTools({ threads, needs }: InspectService): Tool[] {
+  return [
+    pathExplainTool({
+      ...needs,
+      readFacts: (job) => threads.run('readPathFacts', job, job.deadline),
+    }),
+    dataQueryTool((job) => threads.run('queryData', job, job.deadline), needs.outsideReads),
+  ];
+}

@@ -1,0 +1,135 @@
+import { type Dirent, readdirSync, type Stats } from 'node:fs';
+import { isMissingPath, METADATA_FOLDERS, systemCode } from '@repohub/core';
+import type { FileStamp } from '@repohub/core/files';
+import { mayBeMisnamed } from '@repohub/core/files';
+import type { IgnoreRules, Verdict } from './ignore-rules.ts';
+
+interface BaseEntry {
+  readonly name: string;
+  /** Relative to the project; empty for the project's own folder. */
+  readonly path: string;
+  readonly verdict: Verdict;
+}
+
+/** The `id` of a file whose changes the tree does not follow. */
+export const UNTRACKED = -1;
+
+export interface FileEntry extends BaseEntry {
+  readonly kind: 'file';
+  /** A small number, reused after the file is gone, for use as an array index. */
+  readonly id: number;
+  /** Replaced on every change, even one that leaves its fields equal. Untracked files have none. */
+  stamp: FileStamp | undefined;
+}
+
+export interface FolderEntry extends BaseEntry {
+  readonly kind: 'folder';
+  /** Sorted by name, and replaced rather than edited. Absent where the tree does not go. */
+  children: readonly Entry[] | undefined;
+  /** The rules in force where this folder stands. */
+  inheritedRules: IgnoreRules;
+  /** Why the folder could not be listed. */
+  problem: string | undefined;
+}
+
+/** Something that holds no searchable text of its own. */
+interface OtherEntry extends BaseEntry {
+  readonly kind: 'link' | 'special' | 'misnamed';
+}
+
+export type Entry = FileEntry | FolderEntry | OtherEntry;
+
+function childPath(folder: FolderEntry, name: string): string {
+  return folder.path === '' ? name : `${folder.path}/${name}`;
+}
+
+export function absolutePath(root: string, entry: Entry): string {
+  return entry.path === '' ? root : `${root}/${entry.path}`;
+}
+
+export function byName(left: Entry, right: Entry): number {
+  return left.name < right.name ? -1 : 1;
+}
+
+export function findChild(children: readonly Entry[], name: string): Entry | undefined {
+  let low = 0;
+  let high = children.length;
+  while (low < high) {
+    const middle = (low + high) >>> 1;
+    const child = children[middle] as Entry;
+    if (child.name === name) return child;
+    if (child.name < name) low = middle + 1;
+    else high = middle;
+  }
+  return undefined;
+}
+
+/** Among the files whose changes the tree follows. */
+export function pathsWrittenSince(
+  folder: FolderEntry,
+  time: number,
+  paths: string[] = [],
+): string[] {
+  for (const child of folder.children ?? []) {
+    if (child.kind === 'folder') pathsWrittenSince(child, time, paths);
+    else if (child.kind === 'file' && child.stamp && child.stamp.ctimeMs > time)
+      paths.push(child.path);
+  }
+  return paths;
+}
+
+export function kindOf(facts: Stats | Dirent): Entry['kind'] {
+  if (facts.isFile()) return 'file';
+  if (facts.isDirectory()) return 'folder';
+  return facts.isSymbolicLink() ? 'link' : 'special';
+}
+
+/** An entry as first met: a file untracked, a folder unlisted. */
+export function createEntry(
+  kind: Entry['kind'],
+  parent: FolderEntry,
+  name: string,
+  verdict: Verdict,
+  rules: IgnoreRules,
+): Entry {
+  const path = childPath(parent, name);
+  if (kind === 'file') return { kind, name, path, verdict, id: UNTRACKED, stamp: undefined };
+  if (kind !== 'folder') return { kind, name, path, verdict };
+  return {
+    kind,
+    name,
+    path,
+    verdict,
+    children: undefined,
+    inheritedRules: rules,
+    problem: undefined,
+  };
+}
+
+/** Lists a folder that the tree does not follow, such as an ignored one, as it is now. */
+export function listOnce(root: string, folder: FolderEntry): FolderEntry {
+  const absolute = absolutePath(root, folder);
+  let dirents: Dirent[];
+  try {
+    dirents = readdirSync(absolute, { withFileTypes: true });
+  } catch (error) {
+    return { ...folder, children: [], problem: listingProblem(error) };
+  }
+
+  const names = new Set(dirents.map((dirent) => dirent.name));
+  const rules = folder.inheritedRules.descend(absolute, (name) => names.has(name));
+  const children: Entry[] = [];
+  for (const dirent of dirents) {
+    const { name } = dirent;
+    if (METADATA_FOLDERS.has(name)) continue;
+    const kind = mayBeMisnamed(name) ? 'misnamed' : kindOf(dirent);
+    const verdict = rules.judge(`${absolute}/${name}`, name, kind === 'folder');
+    children.push(createEntry(kind, folder, name, verdict, rules));
+  }
+  return { ...folder, children: children.sort(byName) };
+}
+
+/** A folder that has just gone is no problem: it holds nothing to miss. */
+export function listingProblem(error: unknown): string | undefined {
+  return isMissingPath(error) ? undefined : (systemCode(error) ?? 'unreadable');
+}

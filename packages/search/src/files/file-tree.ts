@@ -1,0 +1,194 @@
+/**
+ * A project's files, as ripgrep would list them, kept true while they change.
+ * Watcher events only say where to look; every entry comes from the disk.
+ */
+import path from 'node:path';
+import { Pacer, statIfPresent } from '@repohub/core/files';
+import { absolutePath, type FileEntry, type FolderEntry, findChild } from './entries.ts';
+import { IgnoreRules } from './ignore-rules.ts';
+import { type FileListener, TrackedFiles } from './tracked-files.ts';
+import { TreeWalker } from './tree-walker.ts';
+import type { TreeWatcher } from './watchers.ts';
+
+const BACKGROUND_DELAY_MS = 100;
+const AUDIT_INTERVAL_MS = 60_000;
+
+/** A project's live listing. `read` sees every change that was made before it was called. */
+export class FileTree {
+  readonly top: FolderEntry;
+  private readonly files: TrackedFiles;
+  private readonly walker: TreeWalker;
+  private reported = new Map<FolderEntry, Set<string>>();
+  private queue: Promise<unknown> = Promise.resolve();
+  private rootIdentity: string | undefined;
+  private needsSweep = true;
+  /** How many times the tree has begun to catch up with the disk. */
+  private catchUps = 0;
+  private auditedAt = Date.now();
+  private backgroundTimer: NodeJS.Timeout | undefined;
+  private isClosed = false;
+
+  constructor(
+    readonly root: string,
+    readonly watcher: TreeWatcher,
+    listener: FileListener,
+  ) {
+    this.files = new TrackedFiles(listener);
+    this.walker = new TreeWalker(root, this.files, (folder) => {
+      if (this.isClosed) return undefined;
+      return watcher.watch(absolutePath(root, folder), (name) => this.report(folder, name));
+    });
+    this.top = {
+      kind: 'folder',
+      name: '',
+      path: '',
+      verdict: undefined,
+      children: undefined,
+      inheritedRules: IgnoreRules.above(root),
+      problem: undefined,
+    };
+    this.walker.follow(this.top);
+  }
+
+  /** Rises whenever an entry comes or goes. */
+  get revision(): number {
+    return this.walker.revision;
+  }
+
+  get fileIdLimit(): number {
+    return this.files.idLimit;
+  }
+
+  get counts(): { files: number; folders: number; unwatchedFolders: number } {
+    const { folderCount, unwatched } = this.walker;
+    return { files: this.files.count, folders: folderCount, unwatchedFolders: unwatched.size };
+  }
+
+  /** Catches up with the disk, then runs `use` while nothing changes the entries. */
+  read<Result>(use: () => Result | Promise<Result>): Promise<Result> {
+    const catchUpsWhenAsked = this.catchUps;
+    return this.exclusively(async () => {
+      // Callers that queued together share the catch-up that began after they all asked.
+      if (this.catchUps === catchUpsWhenAsked || this.needsSweep) await this.catchUp();
+      this.auditIfDue();
+      return use();
+    });
+  }
+
+  /** Asks for another look at a file that turned out to differ from its stamp. */
+  distrust(file: FileEntry): void {
+    let folder = this.top;
+    for (const name of file.path.split('/').slice(0, -1)) {
+      const child = findChild(folder.children ?? [], name);
+      if (child?.kind !== 'folder') return;
+      folder = child;
+    }
+    this.report(folder, file.name);
+  }
+
+  async close(): Promise<void> {
+    this.isClosed = true;
+    clearTimeout(this.backgroundTimer);
+    await this.watcher.close();
+    await this.exclusively(async () => this.walker.forget(this.top));
+  }
+
+  private exclusively<Result>(work: () => Promise<Result>): Promise<Result> {
+    const result = this.queue.then(work);
+    this.queue = result.catch(() => undefined);
+    return result;
+  }
+
+  private report(folder: FolderEntry, name: string): void {
+    const names = this.reported.get(folder) ?? new Set<string>();
+    this.reported.set(folder, names.add(name));
+    // An event about the watched folder itself carries that folder's name.
+    if (folder === this.top && name === path.basename(this.root)) {
+      this.needsSweep ||= findChild(folder.children ?? [], name)?.kind !== 'file';
+    }
+    if (this.backgroundTimer || this.isClosed) return;
+    this.backgroundTimer = setTimeout(() => {
+      this.backgroundTimer = undefined;
+      this.inBackground(() => this.applyReports());
+    }, BACKGROUND_DELAY_MS);
+  }
+
+  private inBackground(work: () => Promise<void>): Promise<void> {
+    return this.exclusively(work).catch(() => {
+      // The next reader sweeps, and gets the error if it lasts.
+      this.needsSweep = true;
+    });
+  }
+
+  private async catchUp(): Promise<void> {
+    this.catchUps++;
+    const hasEveryEvent = await this.watcher.settle();
+    const hasRootChanged = this.checkRoot();
+    const mustSweep = this.needsSweep || hasRootChanged || !hasEveryEvent;
+    this.needsSweep = false;
+    try {
+      await this.applyReports();
+      if (!mustSweep) await this.checkUnwatched();
+      if (mustSweep || this.files.hasNewHardLink) await this.sweep();
+    } catch (error) {
+      this.needsSweep = true;
+      throw error;
+    }
+  }
+
+  /** No watch covers the folders above the project, or the user's own ignore file. */
+  private checkRoot(): boolean {
+    const stats = statIfPresent(this.root);
+    const identity = stats && `${stats.dev}:${stats.ino}:${stats.birthtimeMs}`;
+    const rules = IgnoreRules.above(this.root, this.top.inheritedRules);
+    const hasChanged = identity !== this.rootIdentity || rules !== this.top.inheritedRules;
+    this.rootIdentity = identity;
+    this.top.inheritedRules = rules;
+    return hasChanged;
+  }
+
+  private async applyReports(): Promise<void> {
+    if (this.reported.size === 0) return;
+    // Outer folders go first, so that a replaced folder is dropped before anything is read in it.
+    const reports = [...this.reported].sort(([a], [b]) => a.path.length - b.path.length);
+    this.reported = new Map();
+    for (const [folder, names] of reports) await this.walker.refreshNames(folder, names);
+  }
+
+  private async checkUnwatched(): Promise<void> {
+    const { walker, files } = this;
+    for (const folder of [...walker.withOutsideRules]) {
+      if (walker.hasStaleRules(folder)) await walker.refresh(folder, false);
+    }
+    for (const folder of [...walker.unwatched]) await walker.refresh(folder, false);
+    for (const file of [...files.hardLinked]) {
+      const stats = statIfPresent(absolutePath(this.root, file));
+      if (stats) files.update(file, stats, false);
+    }
+  }
+
+  private async sweep(): Promise<void> {
+    await this.walker.refresh(this.top, true);
+    this.files.hasNewHardLink = false;
+    this.auditedAt = Date.now();
+  }
+
+  /**
+   * Some writes send no event at all: those through a memory map, or through a hard link made
+   * outside the project. A tree in use is therefore swept now and then, between answers.
+   */
+  private auditIfDue(): void {
+    if (Date.now() - this.auditedAt < AUDIT_INTERVAL_MS) return;
+    this.auditedAt = Date.now();
+    void this.audit();
+  }
+
+  private async audit(): Promise<void> {
+    const pacer = new Pacer();
+    await pacer.rest();
+    for (const folder of this.walker.folders()) {
+      await this.inBackground(() => this.walker.refresh(folder, false));
+      if (pacer.isDue()) await pacer.rest();
+    }
+  }
+}

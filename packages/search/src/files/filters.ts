@@ -1,0 +1,104 @@
+import { isOffLimits, METADATA_FOLDERS, type Project, resolveInProject } from '@repohub/core';
+import { GlobFilter } from '@repohub/core/files';
+import type { Entry } from './entries.ts';
+import type { SkipReason } from './skip-reasons.ts';
+
+const GENERATED_FOLDERS: ReadonlySet<string> = new Set(['generated', 'dist', 'build']);
+const VENDOR_FOLDERS: ReadonlySet<string> = new Set(['vendor', 'node_modules']);
+
+/** Which files a search covers. The four switches say whether that kind is included. */
+export interface Filters {
+  root: string;
+  include: string[];
+  exclude: string[];
+  hidden: boolean;
+  ignored: boolean;
+  generated: boolean;
+  vendor: boolean;
+  /** No switch brings these folders in. */
+  offLimits?: string[];
+}
+
+export const DEFAULT_FILTERS: Filters = {
+  root: '',
+  include: [],
+  exclude: [],
+  hidden: false,
+  ignored: false,
+  generated: false,
+  vendor: false,
+};
+
+/** The filters as the index takes them: with `root` resolved, and within the caller's reach. */
+export function filtersFor(project: Project, filters: Filters, rootField: string): Filters {
+  const root = resolveInProject(project, filters.root || '.', rootField);
+  return { ...filters, root, offLimits: project.offLimits };
+}
+
+/** Decides which entries a search covers, as ripgrep would. */
+export class EntryFilter {
+  private readonly globs: GlobFilter;
+
+  constructor(private readonly filters: Filters) {
+    this.globs = new GlobFilter(filters.include, filters.exclude);
+  }
+
+  /** For a path that need not exist, and so is not judged by ignore files. */
+  admits(path: string): boolean {
+    const { root } = this.filters;
+    if (root !== '' && path !== root && !path.startsWith(`${root}/`)) return false;
+    const names = path.split('/');
+    const namesInRoot = root === '' ? 0 : root.split('/').length;
+    return names.every((name, at) => {
+      const kind = at + 1 < names.length ? 'folder' : 'file';
+      const entry = {
+        kind,
+        name,
+        path: names.slice(0, at + 1).join('/'),
+        verdict: undefined,
+      } as const;
+      return at < namesInRoot || this.judge(entry) === 'keep';
+    });
+  }
+
+  judge(
+    entry: Pick<Entry, 'kind' | 'name' | 'path' | 'verdict'>,
+  ): 'keep' | 'filtered' | SkipReason {
+    const { filters } = this;
+    const isFolder = entry.kind === 'folder';
+    if (isFolder && isOffLimits(filters, entry.path)) return 'other_projects';
+    const glob = this.globs.judge(entry.path, entry.name, isFolder);
+    if (glob === 'filtered') return glob;
+
+    if (isFolder && !filters.generated && GENERATED_FOLDERS.has(entry.name)) return 'generated';
+    if (isFolder && !filters.vendor && VENDOR_FOLDERS.has(entry.name)) return 'vendor';
+
+    // What a glob names is wanted, whether or not it is ignored or hidden.
+    if (!glob) {
+      const verdict = filters.ignored ? undefined : entry.verdict;
+      if (verdict === 'ignored') return 'ignored';
+      if (!verdict && !filters.hidden && entry.name.startsWith('.')) return 'hidden';
+    }
+    if (entry.kind === 'link') return 'links';
+    return entry.kind === 'special' ? 'special' : 'keep';
+  }
+}
+
+/** The options with which ripgrep, walking by itself, chooses the files that `EntryFilter` does. */
+export function walkOptionsFor(filters: Filters): string[] {
+  const folders = [
+    ...(filters.generated ? [] : GENERATED_FOLDERS),
+    ...(filters.vendor ? [] : VENDOR_FOLDERS),
+  ];
+  const rules = [
+    ...new GlobFilter(filters.include, filters.exclude).rules.map((rule) => rule.text),
+    ...folders.map((name) => `!${name}/`),
+    ...[...METADATA_FOLDERS].map((name) => `!${name}`),
+    ...(filters.offLimits ?? []).map((folder) => `!/${folder.replace(/[^\w/]/gu, '\\$&')}/`),
+  ];
+  return [
+    ...(filters.hidden ? ['--hidden'] : []),
+    ...(filters.ignored ? ['--no-ignore'] : []),
+    ...rules.map((rule) => `--glob=${rule}`),
+  ];
+}

@@ -1,0 +1,202 @@
+import { HubError } from '@repohub/core';
+import { Pacer, statIfPresent } from '@repohub/core/files';
+import { type Notes, note } from '../scan/traits.ts';
+import {
+  type Entry,
+  type FileEntry,
+  type FolderEntry,
+  findChild,
+  listOnce,
+  UNTRACKED,
+} from './entries.ts';
+import type { FileTree } from './file-tree.ts';
+import { EntryFilter, type Filters } from './filters.ts';
+import type { SkipReason } from './skip-reasons.ts';
+
+const MAX_FILES_TO_MEASURE = 600;
+const TYPICAL_FILE_BYTES = 16_384;
+const SPARE_IDS = 64;
+
+/** Entries left out, by reason. A folder counts once, whatever it holds. */
+export type SkipCounts = Partial<Record<SkipReason | 'binary', number>>;
+
+/** The files that one search covers. */
+export interface Selection {
+  projectRoot: string;
+  /** In path order. A file's place here is its rank. */
+  files: FileEntry[];
+  /** One more than the rank, by file id; zero for a file that is not selected. */
+  ranksById: Int32Array;
+  /** The ranks of files that the tree does not track, and so the index does not hold. */
+  untracked: number[];
+  /** Kept by `roughBytesOf`. */
+  bytes?: number;
+  skipped: SkipCounts;
+  notes: Notes;
+  /** Time ran out before every folder was listed. */
+  timedOut: boolean;
+}
+
+/** Selected files that stand side by side in a folder. */
+interface FileRun {
+  kind: 'run';
+  files: FileEntry[];
+  /** A copy, because reading the id of every entry of a large tree takes ten times as long. */
+  ids: number[];
+}
+
+type Step = FileRun | Exclude<Entry, FileEntry>;
+
+interface Judged {
+  steps: Step[];
+  skipped: SkipReason[];
+}
+
+export function rankOf(selection: Selection, file: FileEntry): number {
+  return (selection.ranksById[file.id] ?? 0) - 1;
+}
+
+/** Untracked files have no stamp. A few are looked at, since one may be a huge log; many are not. */
+export function sizeOf({ projectRoot, untracked }: Selection, file: FileEntry): number {
+  if (file.stamp) return file.stamp.size;
+  if (untracked.length > MAX_FILES_TO_MEASURE) return TYPICAL_FILE_BYTES;
+  return statIfPresent(`${projectRoot}/${file.path}`)?.size ?? 0;
+}
+
+/** The size of the tracked files when this was first asked; good only for estimates. */
+export function roughBytesOf(selection: Selection): number {
+  selection.bytes ??= selection.files.reduce((sum, file) => sum + (file.stamp?.size ?? 0), 0);
+  return selection.bytes;
+}
+
+/** Applies one set of filters to a tree, and does again only the work that a change undid. */
+export class Selector {
+  private readonly filter: EntryFilter;
+  private readonly judged = new WeakMap<readonly Entry[], Judged>();
+  private cached: { revision: number; selection: Selection } | undefined;
+  private hasListedLive = false;
+  // New arrays of a large tree's size for each added file would keep the garbage collector busy.
+  private readonly files: FileEntry[] = [];
+  private ranksById = new Int32Array();
+
+  constructor(
+    private readonly tree: FileTree,
+    private readonly filters: Filters,
+  ) {
+    this.filter = new EntryFilter(filters);
+  }
+
+  /** Call it inside `tree.read`, and use the result only there: the next call takes over its arrays. */
+  async select(deadline: number): Promise<Selection> {
+    if (this.cached?.revision === this.tree.revision) return this.cached.selection;
+    this.cached = undefined;
+    const selection: Selection = {
+      projectRoot: this.tree.root,
+      files: this.files,
+      ranksById: this.clearRanks(),
+      untracked: [],
+      skipped: {},
+      notes: {},
+      timedOut: false,
+    };
+
+    this.hasListedLive = false;
+    const pacer = new Pacer();
+    const runs: FileRun[] = [];
+    const ahead = stepsOf([this.findRoot()]);
+    for (let step = ahead.pop(); step && !selection.timedOut; step = ahead.pop()) {
+      if (step.kind === 'run') {
+        runs.push(step);
+      } else if (step.kind === 'folder') {
+        const steps = this.enter(step, selection);
+        for (let at = steps.length - 1; at >= 0; at--) ahead.push(steps[at] as Step);
+      } else {
+        note(selection.notes, 'unreadable', `${step.path} (its name is not UTF-8)`);
+      }
+      if (!pacer.isDue()) continue;
+      await pacer.rest();
+      selection.timedOut = Date.now() > deadline;
+    }
+    rankFiles(runs, selection);
+
+    const isReusable = !this.hasListedLive && !selection.timedOut;
+    if (isReusable) this.cached = { revision: this.tree.revision, selection };
+    return selection;
+  }
+
+  private clearRanks(): Int32Array {
+    const { fileIdLimit } = this.tree;
+    if (this.ranksById.length < fileIdLimit)
+      this.ranksById = new Int32Array(fileIdLimit + SPARE_IDS);
+    return this.ranksById.fill(0);
+  }
+
+  /** As in ripgrep, a root that the caller names is searched even if it is ignored or hidden. */
+  private findRoot(): Entry {
+    const { root } = this.filters;
+    let entry: Entry | undefined = this.tree.top;
+    for (const name of root === '' ? [] : root.split('/')) {
+      const folder: FolderEntry | undefined =
+        entry?.kind === 'folder' ? this.listed(entry) : undefined;
+      // It stands in for the root, so that the search is partial and names the cause.
+      if (folder?.problem) return { ...folder, children: [] };
+      entry = findChild(folder?.children ?? [], name);
+    }
+    if (entry?.kind === 'file' || entry?.kind === 'folder') return entry;
+    throw new HubError('source_not_found', `root ${JSON.stringify(root)} is no file or folder.`);
+  }
+
+  private listed(folder: FolderEntry): FolderEntry {
+    if (folder.children) return folder;
+    this.hasListedLive = true;
+    return listOnce(this.tree.root, folder);
+  }
+
+  private enter(folder: FolderEntry, selection: Selection): readonly Step[] {
+    const { children = [], problem } = this.listed(folder);
+    if (problem) note(selection.notes, 'unreadable', `${folder.path || '.'}/ (${problem})`);
+    const { steps, skipped } = this.judged.get(children) ?? this.judge(children);
+    for (const reason of skipped) selection.skipped[reason] = (selection.skipped[reason] ?? 0) + 1;
+    return steps;
+  }
+
+  private judge(children: readonly Entry[]): Judged {
+    const kept: Entry[] = [];
+    const skipped: SkipReason[] = [];
+    for (const child of children) {
+      const outcome = this.filter.judge(child);
+      if (outcome === 'keep') kept.push(child);
+      else if (outcome !== 'filtered') skipped.push(outcome);
+    }
+    const judged = { steps: stepsOf(kept), skipped };
+    this.judged.set(children, judged);
+    return judged;
+  }
+}
+
+function stepsOf(entries: Entry[]): Step[] {
+  const steps: Step[] = [];
+  for (let start = 0, end = 0; start < entries.length; start = end) {
+    while (entries[end]?.kind === 'file') end++;
+    if (end === start) {
+      steps.push(entries[end++] as Step);
+    } else {
+      const files = entries.slice(start, end) as FileEntry[];
+      steps.push({ kind: 'run', files, ids: files.map((file) => file.id) });
+    }
+  }
+  return steps;
+}
+
+function rankFiles(runs: FileRun[], selection: Selection): void {
+  let rank = 0;
+  for (const { files, ids } of runs) {
+    for (let at = 0; at < ids.length; at++, rank++) {
+      const id = ids[at] as number;
+      selection.files[rank] = files[at] as FileEntry;
+      if (id === UNTRACKED) selection.untracked.push(rank);
+      else selection.ranksById[id] = rank + 1;
+    }
+  }
+  selection.files.length = rank;
+}

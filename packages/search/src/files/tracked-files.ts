@@ -1,0 +1,53 @@
+import type { Stats } from 'node:fs';
+import { sameStamp, stampOf } from '@repohub/core/files';
+import type { FileEntry } from './entries.ts';
+
+export interface FileListener {
+  /** The file is new, or its bytes may differ from before. */
+  changed(file: FileEntry): void;
+  removed(file: FileEntry): void;
+}
+
+/** Gives files their ids and stamps, and tells the listener of each change. */
+export class TrackedFiles {
+  /** A write through another name of these files sends no event to this name's folder. */
+  readonly hardLinked = new Set<FileEntry>();
+  /** Set when a file gains a second name, which the tree may hold as an ordinary file. */
+  hasNewHardLink = false;
+  /** One more than the highest id in use. */
+  idLimit = 0;
+  private readonly freeIds: number[] = [];
+
+  constructor(private readonly listener: FileListener) {}
+
+  get count(): number {
+    return this.idLimit - this.freeIds.length;
+  }
+
+  add({ name, path, verdict }: FileEntry, stats: Stats): FileEntry {
+    const id = this.freeIds.pop() ?? this.idLimit++;
+    const file: FileEntry = { kind: 'file', name, path, verdict, id, stamp: undefined };
+    this.update(file, stats, true);
+    return file;
+  }
+
+  /** An event counts as a change whatever the stamp says: a long write sets its times first. */
+  update(file: FileEntry, stats: Stats, hadEvent: boolean): void {
+    if (!hadEvent && file.stamp && sameStamp(file.stamp, stats)) return;
+    file.stamp = stampOf(stats);
+    if (stats.nlink > 1) {
+      this.hasNewHardLink ||= !this.hardLinked.has(file);
+      this.hardLinked.add(file);
+    } else {
+      this.hardLinked.delete(file);
+    }
+    this.listener.changed(file);
+  }
+
+  remove(file: FileEntry): void {
+    file.stamp = undefined;
+    this.hardLinked.delete(file);
+    this.listener.removed(file);
+    this.freeIds.push(file.id);
+  }
+}

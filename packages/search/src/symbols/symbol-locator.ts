@@ -1,0 +1,25 @@
+import { ThreadPool } from '@repohub/core/threads';
+import type { LocatorJobs, SymbolLines, SymbolQuestion } from './locator-thread.ts';
+
+const IDLE_MS = 180_000;
+
+export interface SymbolLocator {
+  /** The symbols that a name can mean in a text. Undefined if the text cannot be parsed. */
+  locateSymbol(question: SymbolQuestion, deadline: number): Promise<SymbolLines[] | undefined>;
+  close(): Promise<void>;
+}
+
+/** It needs no index, so any thread can make one. Its own thread runs only while it is in use. */
+export function createSymbolLocator(): SymbolLocator {
+  const pool = new ThreadPool<LocatorJobs>(new URL('./locator-thread.js', import.meta.url), {
+    minThreads: 0,
+    maxThreads: 1,
+    idleTimeout: IDLE_MS,
+    atomics: 'disabled',
+    resourceLimits: { maxYoungGenerationSizeMb: 4 },
+  });
+  return {
+    locateSymbol: (question, deadline) => pool.run('locateSymbol', question, deadline),
+    close: () => pool.close(),
+  };
+}
