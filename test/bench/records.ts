@@ -5,7 +5,7 @@ import { tmpdir } from 'node:os';
 import path from 'node:path';
 import type { Client } from '@modelcontextprotocol/sdk/client/index.js';
 import { Command } from 'commander';
-import type { BackupReply, RecordsReply } from '../../packages/records/src/tools/index.ts';
+import type { BackupReply, RecordsReply } from '../../packages/records/src/index.ts';
 import { callTool, HubProcess } from '../support/hub-process.ts';
 import {
   describeMachine,

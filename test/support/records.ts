@@ -1,11 +1,7 @@
 import { readFileSync } from 'node:fs';
 import path from 'node:path';
 import type { Client } from '@modelcontextprotocol/sdk/client/index.js';
-import type {
-  RecordItem,
-  RecordsReply,
-  WriteReply,
-} from '../../packages/records/src/tools/index.ts';
+import type { RecordItem, RecordsReply, WriteReply } from '../../packages/records/src/index.ts';
 import { callTool, textOf } from './hub-process.ts';
 import { writeFiles } from './sandbox.ts';
 

@@ -12,11 +12,10 @@ import { residentThread, ThreadPool } from '@repohub/core/threads';
 import type { SymbolLocator, SymbolQuestion } from './anchors/symbols.ts';
 import type { MaintenanceJobs } from './backup/index.ts';
 import { removeLeftovers } from './backup/leftovers.ts';
-import type { FileHits } from './reading/citing-memos.ts';
+import type { CitingMemo, FileHits } from './memos/citing-memos.ts';
 import type { Owners } from './record.ts';
-import type { CitingMemo } from './replies.ts';
 import { Citations } from './store/citations.ts';
-import { countRecords, hasRecords } from './store/count-records.ts';
+import { countRecords, hasRecords } from './store/selections.ts';
 import type { RecordJobs } from './threads/record-thread.ts';
 
 const MAINTENANCE_IDLE_MS = 2000;

@@ -7,7 +7,7 @@ import type { ArchiveCounts } from '@repohub/core/archive';
 import { filesAt } from '@repohub/core/contents';
 import { statIfPresent } from '@repohub/core/files';
 import { ZipFile } from 'yazl';
-import type { BackupReply } from '../replies.ts';
+import type { BackupReply } from '../rendering/index.ts';
 import {
   DEFAULT_ARCHIVE_BYTES,
   type Entry,

@@ -4,7 +4,7 @@ import { mkdirSync } from 'node:fs';
 import type { ArchivePart } from '@repohub/core/archive';
 import { joinDatabase } from '@repohub/core/database';
 import type { RecordSettings } from '../record-service.ts';
-import type { BackupReply } from '../replies.ts';
+import type { BackupReply } from '../rendering/index.ts';
 import { type ExportJob, exportArchive } from './export-archive.ts';
 import { removeLeftovers, scratchIn } from './leftovers.ts';
 import { type Restored, type RestoreJob, restoreArchive } from './restore-archive.ts';

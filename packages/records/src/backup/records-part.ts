@@ -4,9 +4,8 @@ import type { ArchiveContext, ArchiveCounts, ArchivePart } from '@repohub/core/a
 import * as z from 'zod';
 import { hashOf, MAX_CITED_BYTES } from '../anchors/anchor.ts';
 import type { StoredRecord } from '../record.ts';
-import { countRecords } from '../store/count-records.ts';
 import { RecordStore } from '../store/record-store.ts';
-import { keysOf } from '../store/selections.ts';
+import { countRecords, keysOf } from '../store/selections.ts';
 import { damaged } from './archive-format.ts';
 import { readJsonLines, writeJsonLines } from './json-lines.ts';
 import { lineOf, type RevisionLine, revisionLineSchema } from './revision-line.ts';

@@ -4,7 +4,7 @@ import { HubError, isInside, type Project, resolveLinks } from '@repohub/core';
 import type { ArchiveCounts } from '@repohub/core/archive';
 import { statIfPresent } from '@repohub/core/files';
 import * as z from 'zod';
-import type { BackupReply } from '../replies.ts';
+import type { BackupReply } from '../rendering/index.ts';
 import {
   checked,
   DEFAULT_ARCHIVE_BYTES,

@@ -1,9 +1,9 @@
 /** One line of `records.jsonl`: a revision, with its record's header. */
 import { jsonBytes } from '@repohub/core';
 import * as z from 'zod';
-import { timeField } from '../fields.ts';
+import { timeField } from '../input-rules.ts';
 import { RECORD_KINDS, type RecordData, SOURCES, VALIDITIES } from '../record.ts';
-import type { ReportImport } from '../store/report-imports.ts';
+import type { ReportImport } from '../store/record-store.ts';
 import { MAX_PAYLOAD_BYTES } from '../writing/budgets.ts';
 
 /** An id can become a folder's name. */

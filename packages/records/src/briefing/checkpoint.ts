@@ -20,7 +20,7 @@ import { readRecords } from '../store/selections.ts';
 const FILES_PER_LINE = 5;
 const MAX_FILE_LINES = 6;
 
-/** From before the hub started, only Git knows what is gone, and its answer holds until a file comes or goes. */
+/** Only Git knows what was deleted before the hub started. Its answer holds until the listing changes. */
 const deletions = new LRUCache<string, string[]>({ max: 64 });
 
 export function lastCheckpoint(
@@ -71,7 +71,7 @@ async function changesSince(
 
   const differences = await call.checkout.differencesFrom(checkpoint.fields.baseline_commit);
   const paths = [...new Set(differences?.map((difference) => difference.path))].sort();
-  // What already differed from the commit when the checkpoint was written is no news.
+  // What already differed from the commit when the checkpoint was written is left out.
   const recent = paths.filter((given) => lastChangeAround(fileOf(given)) > time);
   const deleted = recent
     .filter((given) => !linkStatIfPresent(fileOf(given)))
@@ -81,7 +81,7 @@ async function changesSince(
   return differences && [...recent.filter((given) => linkStatIfPresent(fileOf(given))), ...deleted];
 }
 
-/** For a file that is gone, that of the nearest folder. */
+/** When the file last changed or, if it is gone, when its nearest folder did. */
 function lastChangeAround(file: string): number {
   for (const candidate of foldersUpFrom(file)) {
     const stats = linkStatIfPresent(candidate);

@@ -2,12 +2,12 @@
 import { type BriefingLine, type BriefingSection, IMPORTANCE, preview } from '@repohub/core';
 import { Pacer } from '@repohub/core/files';
 import { freshnessOf } from '../anchors/anchor.ts';
-import { headlineOf } from '../reading/cards.ts';
 import type { StoredRecord } from '../record.ts';
 import type { RecordCall } from '../record-call.ts';
 import { listRecords, narrowRecords, readRecords } from '../store/selections.ts';
 import { termsOf } from '../text/query-terms.ts';
 import { findMatches } from '../text/ranking.ts';
+import { headlineOf } from '../views/cards.ts';
 
 const MAX_LISTED = 5;
 /** A briefing is quick, so it judges only the newest, and says so. */
@@ -17,7 +17,7 @@ const MAX_TOPIC_WORDS = 10;
 /** Ten such words are within the limit of a query. */
 const MAX_WORD_BYTES = 50;
 /** Words of a task that say nothing of its subject. */
-const EMPTY_WORDS = new Set(
+const STOP_WORDS = new Set(
   'the and for with that this from into when then than not are was has have its all any each every new add fix use make get set can should must will out our'.split(
     ' ',
   ),
@@ -53,7 +53,7 @@ async function staleMemos(call: RecordCall): Promise<BriefingSection> {
   return { name: 'stale', lines, omitted };
 }
 
-/** Of the latest imported reports, the last for each checklist and configuration. */
+/** Names the failed and the stale among the last reports of each checklist and configuration. */
 async function reportSections(call: RecordCall): Promise<BriefingSection[]> {
   const latest = new Map<string, StoredRecord<'verification'>>();
   const filter = { kind: 'verification' } as const;
@@ -104,8 +104,6 @@ async function memosOn(call: RecordCall, topic: string): Promise<BriefingLine[]>
 function saysSomething(word: string): boolean {
   const isLongEnough = word.length > 2 || (word.length === 2 && /\P{ASCII}/u.test(word));
   return (
-    isLongEnough &&
-    Buffer.byteLength(word) <= MAX_WORD_BYTES &&
-    !EMPTY_WORDS.has(word.toLowerCase())
+    isLongEnough && Buffer.byteLength(word) <= MAX_WORD_BYTES && !STOP_WORDS.has(word.toLowerCase())
   );
 }

@@ -2,11 +2,11 @@ import { HubError, nameSome, sha256Of } from '@repohub/core';
 import { PathPattern, readProjectFile } from '@repohub/core/contents';
 import { GlobError } from '@repohub/core/files';
 import type { Checkout } from '@repohub/core/git';
+import { MAX_CHECKLIST_BYTES } from '../imported-reports/checklist.ts';
 import type { Fields } from '../payloads.ts';
 import type { StoredRecord, Validity } from '../record.ts';
-import type { ReportImports } from '../store/report-imports.ts';
+import type { ReportImports } from '../store/record-store.ts';
 import { type Coverage, type CoveredFiles, coverageOf, isReport } from './covered-files.ts';
-import { MAX_CHECKLIST_BYTES } from './documents.ts';
 import type { FileWork } from './file-work.ts';
 
 const RUN_NOTE = 'run_inspect says whether it still speaks for the files.';

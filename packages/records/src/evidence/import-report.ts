@@ -1,13 +1,13 @@
 import { printable, type Warning } from '@repohub/core';
+import type { ImportInput } from '../imported-reports/import-tool.ts';
+import type { ImportedReport } from '../imported-reports/imported-report.ts';
 import { fieldsOf } from '../payloads.ts';
 import type { StoredRecord } from '../record.ts';
 import type { RecordCall } from '../record-call.ts';
-import type { ImportInput } from '../tools/inputs.ts';
 import { checkPayloadSize } from '../writing/budgets.ts';
 import { commit, createRecord, type Written } from '../writing/transitions.ts';
 import { type CoveredFiles, coverageOf } from './covered-files.ts';
 import { cleanCommitOf, type Standing } from './evidence-judge.ts';
-import type { ImportedReport } from './read-evidence.ts';
 
 /** Many reports give their start in whole seconds. */
 const START_PRECISION_MS = 1000;

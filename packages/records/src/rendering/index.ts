@@ -1,27 +1,15 @@
-import { plural, printable, renderWarnings } from '@repohub/core';
-import type { BackupReply, RecordsReply, WriteReply } from '../replies.ts';
-import { renderRecord } from './render-record.ts';
+import { plural, printable } from '@repohub/core';
 
-export function renderRecords(reply: RecordsReply): string {
-  const { items, counts, metadata, next_cursor } = reply;
-  const lines = items.flatMap(renderRecord);
-  const isSingle = metadata.mode !== 'search' && metadata.mode !== 'list' && reply.status === 'ok';
-  if (!isSingle) {
-    const total = `${plural(counts.matched ?? 0, 'record')}, project ${metadata.project}.`;
-    lines.push(counts.relation === 'exact' ? total : `Partial: at least ${total}`);
-  }
-  lines.push(...renderWarnings(reply.warnings));
-  if (next_cursor) lines.push(`More: cursor=${next_cursor}`);
-  return lines.join('\n');
-}
-
-export function renderWrite({ status, record, duplicate, warnings }: WriteReply): string {
-  const receipt = `${status} id=${record.id} revision=${record.revision}`;
-  return [
-    duplicate ? `${receipt} duplicate=true` : receipt,
-    ...(record.payload ? renderRecord(record) : []),
-    ...renderWarnings(warnings),
-  ].join('\n');
+export interface BackupReply {
+  status: 'ok';
+  archive_name: string;
+  archive_bytes: number;
+  sha256: string;
+  records: number;
+  revisions: number;
+  files: number;
+  plans: number;
+  portable: true;
 }
 
 export function renderBackup(reply: BackupReply): string {

@@ -1,7 +1,8 @@
+import { deflateRawSync, inflateRawSync } from 'node:zlib';
 import type { Database } from '@repohub/core/database';
 import { and, desc, eq, sql } from 'drizzle-orm';
-import { citedPaths, owners } from './schema.ts';
-import { isOneOf, placeholdersFor } from './statements.ts';
+import { hashOf } from '../anchors/anchor.ts';
+import { citedPaths, citedTexts, isOneOf, owners, placeholdersFor } from './schema.ts';
 
 const given = sql.placeholder;
 
@@ -72,5 +73,39 @@ export class Citations {
   /** Record keys, the newest memo first. */
   of(repositoryId: string, path: string, limit: number): number[] {
     return this.statements.newest.all({ repositoryId, path, limit }).map((row) => row.record);
+  }
+}
+
+function prepareTexts(database: Database) {
+  return {
+    add: database
+      .insert(citedTexts)
+      .values(placeholdersFor(citedTexts))
+      .onConflictDoNothing()
+      .prepare(),
+    read: database
+      .select()
+      .from(citedTexts)
+      .where(eq(citedTexts.hash, sql.placeholder('hash')))
+      .prepare(),
+  };
+}
+
+/** What anchors cited, by its hash. A text has one character for each byte, as in `SourceFile`. */
+export class CitedTexts {
+  private readonly statements: ReturnType<typeof prepareTexts>;
+
+  constructor(database: Database) {
+    this.statements = prepareTexts(database);
+  }
+
+  add(text: string): void {
+    const deflated = deflateRawSync(Buffer.from(text, 'latin1'));
+    this.statements.add.run({ hash: hashOf(text), deflated });
+  }
+
+  read(hash: string): string | undefined {
+    const row = this.statements.read.get({ hash });
+    return row && inflateRawSync(row.deflated).toString('latin1');
   }
 }

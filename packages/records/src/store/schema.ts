@@ -2,12 +2,14 @@
  * The tables of records. After a change here, `npm run migration` writes the next migration.
  * The FTS5 table `record_words`, which drizzle cannot describe, is in `text/word-index.ts`.
  */
-import { isNotNull } from 'drizzle-orm';
+import { getTableColumns, isNotNull, type Placeholder, type SQL, sql } from 'drizzle-orm';
 import {
   blob,
   index,
   integer,
   primaryKey,
+  type SQLiteColumn,
+  type SQLiteTable,
   sqliteTable,
   text,
   uniqueIndex,
@@ -115,3 +117,16 @@ export const reportImports = sqliteTable(
   },
   (table) => [index('report_imports_by_identity').on(table.identity)],
 );
+
+/** For a prepared insert: each column takes the parameter of its own name. */
+export function placeholdersFor<Table extends SQLiteTable>(
+  table: Table,
+): Record<keyof Table['$inferSelect'], Placeholder> {
+  const entries = Object.keys(getTableColumns(table)).map((name) => [name, sql.placeholder(name)]);
+  return Object.fromEntries(entries);
+}
+
+/** The list travels as one JSON parameter, so its length does not change the statement. */
+export function isOneOf(column: SQLiteColumn, json: string | Placeholder): SQL {
+  return sql`${column} in (select value from json_each(${json}))`;
+}

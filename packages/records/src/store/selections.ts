@@ -1,5 +1,21 @@
 /** The questions that are asked of the `records` table. */
-import { and, desc, eq, gt, gte, isNotNull, lt, ne, or, type SQL, sql } from 'drizzle-orm';
+import type { Database } from '@repohub/core/database';
+import {
+  and,
+  count,
+  desc,
+  eq,
+  gt,
+  gte,
+  inArray,
+  isNotNull,
+  lt,
+  ne,
+  notInArray,
+  or,
+  type SQL,
+  sql,
+} from 'drizzle-orm';
 import type { SQLiteColumn } from 'drizzle-orm/sqlite-core';
 import {
   type Owners,
@@ -12,8 +28,7 @@ import {
   type Validity,
 } from '../record.ts';
 import type { RecordStore } from './record-store.ts';
-import { records } from './schema.ts';
-import { isOneOf } from './statements.ts';
+import { isOneOf, owners, records } from './schema.ts';
 
 export interface RecordFilter {
   kind?: RecordKind;
@@ -37,7 +52,7 @@ export interface Candidate {
 
 const isCurrent = eq(records.validity, 'current');
 
-/** The last updated first. A limit below zero is none. */
+/** Lists the last updated first. A limit below zero means no limit. */
 export function listRecords(
   store: RecordStore,
   project: Owners,
@@ -56,7 +71,7 @@ export function listRecords(
       })
       .from(records)
       .where(and(eq(records.owner, owner), eq(records.kind, kind), conditionOf(filter)));
-    // Asked for an order, SQLite would walk the index by time rather than look the topic up.
+    // With an ORDER BY, SQLite would walk the index by time rather than look the topic up.
     if (filter.topicKey) return query.all();
     return query.orderBy(desc(records.updatedAt), desc(records.key)).limit(limit).all();
   });
@@ -95,7 +110,7 @@ export function narrowRecords(
   return keys.map((key) => byKey.get(key)).filter((row) => row !== undefined);
 }
 
-/** Among the records of all projects. */
+/** The keys of the records, of all projects, that pass the filter. */
 export function keysPassing(store: RecordStore, filter: RecordFilter): Set<number> {
   const row = store.database
     .select({ keys: sql<string>`json_group_array(${records.key})` })
@@ -177,4 +192,28 @@ function conditionOf(filter: RecordFilter): SQL | undefined {
     equals(records.scope, filter.scope),
     equals(records.configuration, filter.configuration),
   );
+}
+
+/** Counts an owner's records. With `otherId`, it leaves out those whose id that owner has too. */
+export function countRecords(database: Database, ownerId: string, otherId = ''): number {
+  const ofOther = database
+    .select({ id: records.id })
+    .from(owners)
+    .innerJoin(records, eq(records.owner, owners.key))
+    .where(eq(owners.id, otherId));
+  const row = database
+    .select({ total: count() })
+    .from(owners)
+    .innerJoin(records, eq(records.owner, owners.key))
+    .where(and(eq(owners.id, ownerId), notInArray(records.id, ofOther)))
+    .get();
+  return row?.total ?? 0;
+}
+
+export function hasRecords(database: Database, ownerIds: string[]): boolean {
+  const query = database
+    .select({ key: owners.key })
+    .from(owners)
+    .where(inArray(owners.id, ownerIds));
+  return query.get() !== undefined;
 }

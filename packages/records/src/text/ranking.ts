@@ -31,29 +31,29 @@ export interface TextSearch {
 
 /** The records that a search matched, in no order until some are taken. */
 export class Matches {
-  constructor(private readonly standings: Float64Array) {}
+  constructor(private readonly sortKeys: Float64Array) {}
 
   get count(): number {
-    return this.standings.length;
+    return this.sortKeys.length;
   }
 
   among(keys: ReadonlySet<number>): Matches {
-    return new Matches(this.standings.filter((standing) => keys.has(standing % KEY_RANGE)));
+    return new Matches(this.sortKeys.filter((sortKey) => keys.has(sortKey % KEY_RANGE)));
   }
 
   /** The keys of the best, in order. Sorting all of a hundred thousand would take most of a search. */
   best(count: number): number[] {
-    const { standings } = this;
-    const start = Math.max(0, standings.length - count);
-    if (start > 0) quickselect(standings as unknown as number[], start);
-    const best = standings.subarray(start).sort().reverse();
-    return Array.from(best, (standing) => standing % KEY_RANGE);
+    const { sortKeys } = this;
+    const start = Math.max(0, sortKeys.length - count);
+    if (start > 0) quickselect(sortKeys as unknown as number[], start);
+    const best = sortKeys.subarray(start).sort().reverse();
+    return Array.from(best, (sortKey) => sortKey % KEY_RANGE);
   }
 }
 
 /**
- * Better are those not superseded, then those with more of the terms, then what someone wrote rather
- * than what a run left, then the more relevant, and then the newer.
+ * Ranks by these rules, in order: current records before superseded ones, more of the terms before
+ * fewer, written records before those that a run left, then relevance, and last the newer record.
  */
 export function findMatches(index: WordIndex, search: TextSearch): Matches {
   const tally = new Tally(index.lastKey);
@@ -68,13 +68,13 @@ export function findMatches(index: WordIndex, search: TextSearch): Matches {
       headlineRows: index.rows(isCommon ? whole : started, owners, 'headline'),
     });
   }
-  return new Matches(tally.standings(search.needsEveryTerm ? search.terms.length : 1, search.kind));
+  return new Matches(tally.sortKeys(search.needsEveryTerm ? search.terms.length : 1, search.kind));
 }
 
 interface TermRows {
   rows: Uint32Array;
   wholeRows: Uint32Array;
-  /** For each of `wholeRows`, or for none. */
+  /** The BM25 score of each of `wholeRows`. It is empty for a common word. */
   scores: number[];
   headlineRows: Uint32Array;
 }
@@ -91,7 +91,7 @@ class Tally {
     this.relevance = new Float32Array(lastKey + 1);
   }
 
-  /** FTS5 gives a term in most rows no weight at all, so only its order is used, and rarity is ours. */
+  /** BM25 gives no weight to a term that most rows have, so its scores are scaled by our own weight. */
   addTerm({ rows, wholeRows, scores, headlineRows }: TermRows): void {
     const { coverage, relevance } = this;
     const weight = Math.log(1 + this.lastKey / rows.length);
@@ -108,8 +108,7 @@ class Tally {
     for (const row of headlineRows) (relevance[keyOf(row)] as number) += weight * HEADLINE_SHARE;
   }
 
-  /** In no order. */
-  standings(minCoverage: number, kind: RecordKind | undefined): Float64Array {
+  sortKeys(minCoverage: number, kind: RecordKind | undefined): Float64Array {
     const wantedKind = kind && RECORD_KINDS.indexOf(kind);
     const order = new Float64Array(this.count);
     let count = 0;

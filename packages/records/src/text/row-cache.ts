@@ -8,7 +8,7 @@ const MIN_ROWS = 2000;
 interface Remembered {
   rows: Uint32Array;
   /** No row before this one has changed since. */
-  trueBefore: number;
+  validBefore: number;
 }
 
 /**
@@ -23,25 +23,25 @@ export class RowCache {
   });
 
   noteChange(row: number): void {
-    for (const entry of this.known.values()) entry.trueBefore = Math.min(entry.trueBefore, row);
+    for (const entry of this.known.values()) entry.validBefore = Math.min(entry.validBefore, row);
   }
 
   /** `end` is the first row that no record has yet. */
   rows(expression: string, end: number, readFrom: (row: number) => number[]): Uint32Array {
-    const { rows: old, trueBefore } = this.known.get(expression) ?? NOTHING;
+    const { rows: old, validBefore } = this.known.get(expression) ?? NOTHING;
     let kept = old.length;
-    while (kept > 0 && (old[kept - 1] as number) >= trueBefore) kept--;
+    while (kept > 0 && (old[kept - 1] as number) >= validBefore) kept--;
 
-    const fresh = readFrom(trueBefore);
+    const fresh = readFrom(validBefore);
     let rows = old.subarray(0, kept);
     if (fresh.length > 0) {
       rows = new Uint32Array(kept + fresh.length);
       rows.set(old.subarray(0, kept));
       rows.set(fresh, kept);
     }
-    if (rows.length >= MIN_ROWS) this.known.set(expression, { rows, trueBefore: end });
+    if (rows.length >= MIN_ROWS) this.known.set(expression, { rows, validBefore: end });
     return rows;
   }
 }
 
-const NOTHING: Remembered = { rows: new Uint32Array(), trueBefore: 0 };
+const NOTHING: Remembered = { rows: new Uint32Array(), validBefore: 0 };

@@ -1,7 +1,7 @@
 import { FileHashes } from '@repohub/core/contents';
 import { serveJobs } from '@repohub/core/threads';
 import { type Coverage, type CoveredFiles, hashCoveredFiles } from '../evidence/covered-files.ts';
-import { readImportedReport } from '../evidence/read-evidence.ts';
+import { readImportedReport } from '../imported-reports/imported-report.ts';
 
 const hashes = new FileHashes();
 

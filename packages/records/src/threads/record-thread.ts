@@ -17,9 +17,17 @@ import { AnchorMemory } from '../anchors/judge.ts';
 import { SymbolFinder } from '../anchors/symbols.ts';
 import { briefCheckpoint, lastCheckpoint } from '../briefing/checkpoint.ts';
 import { briefMemos } from '../briefing/memos.ts';
+import { writeCheckpoint } from '../checkpoints/write-checkpoint.ts';
 import { startFileWork } from '../evidence/file-work.ts';
 import { importReport } from '../evidence/import-report.ts';
-import { type PassedReport, passedReport, type ReportQuery } from '../evidence/passed-report.ts';
+import {
+  type PassedReport,
+  passedReport,
+  type ReportQuery,
+} from '../imported-reports/passed-report.ts';
+import type { CitingMemo } from '../memos/citing-memos.ts';
+import { citingMemos, type FileHits } from '../memos/citing-memos.ts';
+import { writeMemo } from '../memos/write-memo.ts';
 import {
   citedObservations,
   type KeepJob,
@@ -28,24 +36,16 @@ import {
   type ReadJob,
   readObservation,
 } from '../observations.ts';
-import { citingMemos, type FileHits } from '../reading/citing-memos.ts';
-import { limitsOf, modeOf } from '../reading/query-plan.ts';
-import { queryRecords } from '../reading/query-records.ts';
+import { limitsOf, modeOf } from '../query/query-arguments.ts';
+import { queryRecords } from '../query/query-records.ts';
+import type { QueryInput, RecordsMetadata, RecordsReply } from '../query/query-tool.ts';
 import { RecordCall, type RecordResources } from '../record-call.ts';
 import type { RecordHost, RecordSettings } from '../record-service.ts';
-import type {
-  CitingMemo,
-  RecordItem,
-  RecordsMetadata,
-  RecordsReply,
-  WriteReply,
-} from '../replies.ts';
 import { RecordStore } from '../store/record-store.ts';
-import type { QueryInput } from '../tools/inputs.ts';
+import type { RecordItem } from '../views/record-item.ts';
 import { type Adopted, type AdoptJob, adoptRecords } from '../writing/adopt.ts';
 import { replyTo, type Written } from '../writing/transitions.ts';
-import { writeCheckpoint } from '../writing/write-checkpoint.ts';
-import { writeMemo } from '../writing/write-memo.ts';
+import type { WriteReply } from '../writing/write-tool.ts';
 
 /** A search for code should not pay, each time, to look for a file that a memo has lost. */
 const MISSING_HOLDS_FOR_SEARCH_MS = 30_000;

@@ -1,5 +1,5 @@
 import { HubError, jsonBytes } from '@repohub/core';
-import { invalid } from '../fields.ts';
+import { invalid } from '../input-rules.ts';
 import type { Revision } from '../record.ts';
 
 export const MAX_PAYLOAD_BYTES = 64 * 1024;

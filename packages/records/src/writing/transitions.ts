@@ -1,17 +1,16 @@
 /** The steps that memos and checkpoints share: create, update, retire, and the reply. */
 
 import { checkDeadline, HubError, newId, type Warning } from '@repohub/core';
-import { invalid } from '../fields.ts';
+import { invalid } from '../input-rules.ts';
 import type { Payload } from '../payloads.ts';
-import { viewRecord } from '../reading/views.ts';
 import type { RecordHeader, RecordKind, Revision, StoredRecord } from '../record.ts';
 import type { RecordCall } from '../record-call.ts';
-import type { WriteReply } from '../replies.ts';
 import { successorOf } from '../store/selections.ts';
-import type { WriteInput } from '../tools/inputs.ts';
+import { viewRecord } from '../views/view-record.ts';
+import type { WriteInput, WriteReply } from './write-tool.ts';
 
 /** Arguments that say which write is meant, rather than what the record holds. */
-const STEERING: ReadonlySet<string> = new Set([
+const CONTROL_ARGUMENTS: ReadonlySet<string> = new Set([
   'mode',
   'id',
   'expected_revision',
@@ -43,7 +42,7 @@ export function commit<Result>(call: RecordCall, change: () => Result): Result {
   });
 }
 
-export function checkSteering(input: WriteInput): void {
+export function checkMode(input: WriteInput): void {
   const { mode, id, supersedes, expected_revision } = input;
   if (mode === 'create' && id) {
     throw invalid('id is for update and supersede. To replace a record, pass it as supersedes.');
@@ -112,10 +111,10 @@ export function requireChange(input: WriteInput): void {
 }
 
 function contentFieldsOf(input: WriteInput): string[] {
-  return Object.keys(input).filter((field) => !STEERING.has(field));
+  return Object.keys(input).filter((field) => !CONTROL_ARGUMENTS.has(field));
 }
 
-/** The fields that were given, for laying over a payload. */
+/** Picks the fields that the caller gave, so that an update changes only those. */
 export function givenFields<Input extends object, Field extends keyof Input>(
   input: Input,
   fields: readonly Field[],

@@ -1,12 +1,11 @@
 import { HubError, type ListSummary, type Warning } from '@repohub/core';
 import type { RecordCall } from '../record-call.ts';
-import type { RecordsMetadata } from '../replies.ts';
 import type { Candidate } from '../store/selections.ts';
-import type { QueryInput } from '../tools/inputs.ts';
+import type { ViewOptions } from '../views/view-record.ts';
 import { type Found, findRecords, MAX_CANDIDATES } from './find-records.ts';
-import { type Mode, queryOf } from './query-plan.ts';
+import { type Mode, queryOf } from './query-arguments.ts';
+import type { QueryInput, RecordsMetadata } from './query-tool.ts';
 import { RecordSnapshot } from './record-snapshot.ts';
-import type { ViewOptions } from './views.ts';
 
 const STOP_MESSAGES = {
   candidate_limit: `More than ${MAX_CANDIDATES} records match; only the first can be paged. Narrow the call.`,
@@ -16,7 +15,7 @@ const STOP_MESSAGES = {
 
 interface Answer extends Found {
   view: ViewOptions['view'];
-  /** Why these are candidates, and not the one record that was asked for. */
+  /** Says why there are several candidates where one record was asked for. */
   doubt?: Warning;
   hint?: Warning;
 }

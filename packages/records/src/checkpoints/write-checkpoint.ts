@@ -1,10 +1,9 @@
-import { invalid } from '../fields.ts';
+import { invalid } from '../input-rules.ts';
 import { fieldsOf, type Payload } from '../payloads.ts';
 import type { RecordCall } from '../record-call.ts';
-import type { CheckpointInput } from '../tools/inputs.ts';
-import { checkBudgets } from './budgets.ts';
+import { checkBudgets } from '../writing/budgets.ts';
 import {
-  checkSteering,
+  checkMode,
   commit,
   createRecord,
   givenFields,
@@ -12,7 +11,8 @@ import {
   retireRecord,
   targetOf,
   type Written,
-} from './transitions.ts';
+} from '../writing/transitions.ts';
+import type { CheckpointInput } from './checkpoint-tool.ts';
 
 const BLANK = {
   goal: '',
@@ -28,7 +28,7 @@ const BLANK = {
 const FIELDS = Object.keys(BLANK) as (keyof typeof BLANK)[];
 
 export async function writeCheckpoint(call: RecordCall, input: CheckpointInput): Promise<Written> {
-  checkSteering(input);
+  checkMode(input);
   if (input.mode === 'supersede') return retireRecord(call, 'checkpoint', input);
   return input.mode === 'create' ? create(call, input) : update(call, input);
 }

@@ -1,10 +1,11 @@
 import type { ListSummary, Snapshot, Warning } from '@repohub/core';
 import { refTo, type StoredRecord } from '../record.ts';
 import { RecordCall } from '../record-call.ts';
-import type { RecordItem, RecordsMetadata } from '../replies.ts';
 import type { Candidate } from '../store/selections.ts';
+import type { RecordItem } from '../views/record-item.ts';
+import { type ViewOptions, viewRecord } from '../views/view-record.ts';
+import type { RecordsMetadata } from './query-tool.ts';
 import { warningsOnRead, warningsOnResume } from './read-warnings.ts';
-import { type ViewOptions, viewRecord } from './views.ts';
 
 /** A query that has used all its time still gets this long to judge the records of its page. */
 const MIN_JUDGING_TIME_MS = 1000;

@@ -1,10 +1,10 @@
 /** Reads the arguments of `project_records`. */
 import { DEFAULT_BYTE_LIMIT, DEFAULT_ITEM_LIMIT } from '@repohub/core';
-import { invalid, parseTime, parseTopicKey } from '../fields.ts';
+import { invalid, parseTime, parseTopicKey } from '../input-rules.ts';
 import type { RecordKind } from '../record.ts';
 import { termsOf } from '../text/query-terms.ts';
-import type { QueryInput } from '../tools/inputs.ts';
 import type { RecordQuery } from './find-records.ts';
+import type { QueryInput } from './query-tool.ts';
 
 export type Mode = NonNullable<QueryInput['mode']>;
 

@@ -2,14 +2,23 @@ import { HubError, type Warning } from '@repohub/core';
 import { statIfPresent } from '@repohub/core/files';
 import { describeLocation, freshnessOf, type SourceLocation } from '../anchors/anchor.ts';
 import { type Captured, captureAnchors, parseLocation } from '../anchors/capture.ts';
-import { invalid } from '../fields.ts';
+import { invalid } from '../input-rules.ts';
 import type { Payload } from '../payloads.ts';
 import type { StoredRecord } from '../record.ts';
 import type { RecordCall } from '../record-call.ts';
 import { readRecords } from '../store/selections.ts';
-import type { MemoInput } from '../tools/inputs.ts';
-import { checkBudgets } from './budgets.ts';
+import { checkBudgets } from '../writing/budgets.ts';
+import {
+  checkMode,
+  commit,
+  createRecord,
+  requireChange,
+  retireRecord,
+  targetOf,
+  type Written,
+} from '../writing/transitions.ts';
 import { newMemoPayload, patchedMemoPayload, schemaVersionOf } from './memo-payload.ts';
+import type { MemoInput } from './memo-tool.ts';
 import {
   ANCHORS_NOT_INHERITED,
   hostConflicts,
@@ -17,18 +26,9 @@ import {
   topicExistsWarning,
   warningsOnCreate,
 } from './memo-warnings.ts';
-import {
-  checkSteering,
-  commit,
-  createRecord,
-  requireChange,
-  retireRecord,
-  targetOf,
-  type Written,
-} from './transitions.ts';
 
 export async function writeMemo(call: RecordCall, input: MemoInput): Promise<Written> {
-  checkSteering(input);
+  checkMode(input);
   if (input.mode === 'supersede') return retireRecord(call, 'memo', input);
   return input.mode === 'create' ? create(call, input) : update(call, input);
 }
@@ -110,7 +110,7 @@ async function presentLocations(call: RecordCall, memo: StoredRecord): Promise<S
   );
 }
 
-/** New words alone do not say that the writer has looked at the changed code. */
+/** An update without `reconfirm` does not show that the writer has looked at the changed code. */
 async function stillStaleWarning(call: RecordCall, memo: StoredRecord): Promise<Warning[]> {
   if (freshnessOf(await call.judgeAnchors(memo)) !== 'stale') return [];
   const message =

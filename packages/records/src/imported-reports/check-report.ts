@@ -2,9 +2,8 @@
 import { messageOf } from '@repohub/core';
 import { COMMIT_SHAPE } from '@repohub/core/git';
 import * as z from 'zod';
-import { timeField } from '../fields.ts';
-import { conforming, unusable } from './documents.ts';
-import { countOf, type ReportContent } from './report.ts';
+import { timeField } from '../input-rules.ts';
+import { conforming, countOf, type ReportContent, unusable } from './report.ts';
 
 const STATUSES = ['passed', 'failed', 'unknown'] as const;
 

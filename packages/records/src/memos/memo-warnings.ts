@@ -39,7 +39,7 @@ export function warningsOnCreate(store: RecordStore, memo: StoredRecord<'memo'>)
     message: `The same scope also has the topic ${other.fields.topic_key}.`,
     ref: refTo(other),
   }));
-  // Anchors say whether a memo still holds, which is all that its time would be asked for.
+  // An anchored memo needs no time, since its anchors already say whether it still holds.
   if (fields.temporal_kind || memo.anchors.length > 0) return warnings;
   const message = 'Saved. Its time is unknown; add temporal_kind and as_of only from evidence.';
   return [{ code: 'memo_time_unknown', message }, ...warnings];

@@ -17,7 +17,7 @@ const MAX_KEYS_TO_LOOK_UP = 4000;
 
 export interface RecordQuery extends RecordFilter {
   freshness?: Freshness;
-  /** With none, records are listed rather than searched. */
+  /** Without terms, records are listed rather than searched. */
   terms: Term[];
   needsEveryTerm: boolean;
 }
@@ -53,7 +53,7 @@ function listed({ store, project }: RecordCall, query: RecordQuery): Candidate[]
 function* searched({ store, project }: RecordCall, query: RecordQuery): Generator<Candidate> {
   const { terms, needsEveryTerm, kind } = query;
   const owners = store.ownerKeys(project);
-  // In one transaction, so that a restore cannot end between two of its statements.
+  // The search is one transaction, so that a restore cannot end between two of its statements.
   const match = store.database.$client.transaction(findMatches);
   const matches = match(store.words, { terms, needsEveryTerm, kind, owners });
 
@@ -61,7 +61,7 @@ function* searched({ store, project }: RecordCall, query: RecordQuery): Generato
   yield* narrowRecords(store, best, query);
   if (matches.count === best.length) return;
 
-  // Only a filter that has dropped some of the best leads here.
+  // The caller reads on only if a filter has dropped some of the best.
   const rest =
     matches.count > MAX_KEYS_TO_LOOK_UP ? matches.among(keysPassing(store, query)) : matches;
   const seen = new Set(best);

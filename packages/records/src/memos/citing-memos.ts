@@ -1,7 +1,6 @@
-import { type AnchorFreshness, freshnessOf } from '../anchors/anchor.ts';
+import { type AnchorFreshness, type Freshness, freshnessOf } from '../anchors/anchor.ts';
 import type { RecordCall } from '../record-call.ts';
-import type { CitingMemo } from '../replies.ts';
-import { headlineOf } from './cards.ts';
+import { headlineOf } from '../views/cards.ts';
 
 const MAX_NAMED = 3;
 /** These limits bound the work, since judging a memo reads its files. */
@@ -12,6 +11,14 @@ const MAX_CONSIDERED = 24;
 export interface FileHits {
   path: string;
   lines: number[];
+}
+
+/** A current memo that cites a file. */
+export interface CitingMemo {
+  path: string;
+  id: string;
+  title: string;
+  freshness: Freshness;
 }
 
 /** The few current memos that are most relevant to these hits. */

@@ -5,7 +5,9 @@ import type { Checkout } from '@repohub/core/git';
 import { yamlExcess } from '@repohub/core/yaml';
 import { parse as parseYaml } from 'yaml';
 import * as z from 'zod';
-import { conforming, MAX_CHECKLIST_BYTES, unusable } from './documents.ts';
+import { conforming, unusable } from './report.ts';
+
+export const MAX_CHECKLIST_BYTES = 64 * 1024;
 
 /** In YAML, a configuration such as `20` is a number. */
 const name = z.preprocess(

@@ -2,8 +2,8 @@ import type { Project } from '@repohub/core';
 import { HubError, jsonBytes, preview, sha256Of } from '@repohub/core';
 import { Checkout } from '@repohub/core/git';
 import type { Payload } from '../payloads.ts';
-import type { ImportInput } from '../tools/inputs.ts';
 import { type Checklist, readChecklist } from './checklist.ts';
+import type { ImportInput } from './import-tool.ts';
 import { readReport } from './read-report.ts';
 import { countOf, type Report } from './report.ts';
 
@@ -16,7 +16,7 @@ const MAX_KEPT_CHECK_BYTES = 48 * 1024;
 /** A report read against its checklist. */
 export interface ImportedReport extends Pick<Report, 'writtenAt' | 'startedAt'> {
   payload: Payload<'verification'>;
-  /** The same for every import of this report, checklist and configuration. */
+  /** It is the same for every import of this report, checklist and configuration. */
   identity: string;
 }
 

@@ -7,9 +7,9 @@ import {
 } from '../anchors/anchor.ts';
 import { refTo, type StoredRecord } from '../record.ts';
 import type { RecordCall } from '../record-call.ts';
-import type { AnchorReport, RecordItem } from '../replies.ts';
 import { successorOf } from '../store/selections.ts';
 import { cardOf, discoveryPayloadOf, handoverOf, pickFields, shortened } from './cards.ts';
+import type { AnchorReport, RecordItem } from './record-item.ts';
 
 /** For all the anchors of one memo. */
 const MAX_DIFF_BYTES = 8192;

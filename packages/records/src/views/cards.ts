@@ -2,7 +2,7 @@
 import { preview } from '@repohub/core';
 import { type Fields, labelsOf } from '../payloads.ts';
 import type { RecordData, RecordKind, StoredRecord } from '../record.ts';
-import type { RecordItem } from '../replies.ts';
+import type { RecordItem } from './record-item.ts';
 
 const TITLE_LENGTH = 96;
 const SUMMARY_LENGTH = 140;

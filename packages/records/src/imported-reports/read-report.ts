@@ -6,8 +6,7 @@ import { type ProjectFile, readProjectFile } from '@repohub/core/contents';
 import { statIfPresent } from '@repohub/core/files';
 import { JunitError, OtherXmlError, parseJunit, type TestRun } from '@repohub/core/junit';
 import { parseCheckReport } from './check-report.ts';
-import { unusable } from './documents.ts';
-import { countOf, type Report, type ReportContent } from './report.ts';
+import { countOf, type Report, type ReportContent, unusable } from './report.ts';
 
 export function readReport(boundary: Boundary, given: string, byteLimit: number): Report {
   const { root } = boundary;

@@ -1,3 +1,6 @@
+import { HubError, printable } from '@repohub/core';
+import { describeIssues } from '@repohub/core/schemas';
+import type * as z from 'zod';
 import type { Payload } from '../payloads.ts';
 
 export type CheckStatus = 'passed' | 'failed' | 'unknown' | 'skipped';
@@ -23,4 +26,21 @@ export type ReportContent = Omit<Report, 'path' | 'hash' | 'writtenAt'>;
 
 export function countOf(checks: Report['checks'], status: CheckStatus): number {
   return checks.filter((check) => check.status === status).length;
+}
+
+export function unusable(path: string, cause: string): HubError {
+  return new HubError(
+    'report_invalid',
+    `${printable(path)} cannot be used: ${cause.replace(/\.$/, '')}.`,
+  );
+}
+
+export function conforming<Schema extends z.ZodType>(
+  schema: Schema,
+  value: unknown,
+  path: string,
+): z.output<Schema> {
+  const parsed = schema.safeParse(value, { reportInput: true });
+  if (parsed.success) return parsed.data;
+  throw unusable(path, describeIssues(parsed.error, schema, 'key'));
 }

@@ -3,7 +3,7 @@ import { hasCode, type Warning } from '@repohub/core';
 import { freshnessOf } from '../anchors/anchor.ts';
 import { refTo, type StoredRecord } from '../record.ts';
 import type { RecordCall } from '../record-call.ts';
-import type { RecordItem } from '../replies.ts';
+import type { RecordItem } from '../views/record-item.ts';
 
 const GIT_REF = /^git:([0-9a-f]{7,64})$/i;
 const MAX_BACKGROUND_WARNINGS = 5;

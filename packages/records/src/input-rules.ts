@@ -1,8 +1,11 @@
-/** The rules for fields that reads and writes share. A refusal names the field and what it found. */
+/** The rules for arguments that reads and writes share. A refusal names the field and what it found. */
 import { HubError } from '@repohub/core';
 import * as z from 'zod';
 
 const TOPIC_KEY = /^[a-z0-9][a-z0-9._/-]{0,127}$/;
+
+export const recordId = z.string().max(160).optional();
+export const revisionNumber = z.int().min(0).optional();
 
 const RFC_3339 = z.iso.datetime({ offset: true });
 const TIME_RULE = 'must be an RFC 3339 time with a zone, such as 2026-01-31T09:00:00Z';
@@ -30,7 +33,7 @@ export function parseTime(field: string, given: string): Date {
   throw invalid(`${field} ${TIME_RULE}.`);
 }
 
-/** In UTC, and without a fraction that says nothing. */
+/** The time in UTC, without milliseconds if they are zero. */
 export function normalTime(field: string, given: string): string {
   return parseTime(field, given).toISOString().replace('.000Z', 'Z');
 }

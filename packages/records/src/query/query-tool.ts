@@ -1,0 +1,102 @@
+import {
+  clearableText,
+  defineTool,
+  type ListReply,
+  pagingFields,
+  plural,
+  renderWarnings,
+  type Tool,
+  type ToolCall,
+  targetFields,
+} from '@repohub/core';
+import * as z from 'zod';
+import { recordId, revisionNumber } from '../input-rules.ts';
+import { RECORD_KINDS, SOURCES, VALIDITIES } from '../record.ts';
+import { type RecordItem, renderRecord } from '../views/record-item.ts';
+
+const queryInput = z.strictObject({
+  mode: z
+    .enum(['search', 'list', 'get', 'get_topic', 'resume'])
+    .optional()
+    .describe('If not given, it follows from `query`, `topic_key`, `id` or `freshness`.'),
+  query: z
+    .string()
+    .optional()
+    .describe('Up to 16 words in 512 bytes. No character is an operator.'),
+  id: recordId.describe('For `get` and `resume`.'),
+  revision: revisionNumber.describe('For `get`: an earlier revision.'),
+  kind: z.enum(RECORD_KINDS).optional(),
+  validity: z.enum(VALIDITIES).optional(),
+  freshness: z
+    .enum(['fresh', 'stale', 'unanchored'])
+    .optional()
+    .describe('Current memos, by how their anchors stand.'),
+  source: z.enum(SOURCES).optional(),
+  topic_key: z.string().optional(),
+  scope: z.string().optional(),
+  configuration: clearableText
+    .optional()
+    .describe('For `get_topic`, `""` chooses the memo that has none.'),
+  updated_after: z.string().optional().describe('RFC 3339, inclusive.'),
+  updated_before: z.string().optional().describe('RFC 3339, exclusive.'),
+  match_mode: z
+    .enum(['any', 'all'])
+    .optional()
+    .describe('How many words must match: `any` for `search`, `all` for `resume`.'),
+  response_view: z
+    .enum(['brief', 'discovery', 'full'])
+    .optional()
+    .describe('`brief` for `search`, else `full`.'),
+  payload_fields: z
+    .array(z.string().max(128))
+    .max(32)
+    .optional()
+    .describe('The only top-level payload fields to return.'),
+  ...pagingFields,
+  item_limit: pagingFields.item_limit.describe('8 for `search` and `resume`, else 50.'),
+  byte_limit: pagingFields.byte_limit.describe(
+    '8,192 for `search` and `resume`, 65,536 for `list`, else 1,048,576.',
+  ),
+  project: targetFields.project,
+});
+
+export type QueryInput = z.output<typeof queryInput>;
+
+export interface RecordsMetadata {
+  mode: string;
+  project: string;
+}
+
+export type RecordsReply = ListReply<RecordItem, RecordsMetadata>;
+
+export function queryTool(
+  handler: (input: QueryInput, call: ToolCall) => Promise<RecordsReply>,
+): Tool {
+  return defineTool({
+    name: 'project_records',
+    description:
+      "Saved memos, checkpoints and evidence. Search, then get by id. A stale memo's code changed.",
+    whenToUse:
+      'before starting a task, search for what earlier agents learned, or resume their checkpoint. ' +
+      'Rely on a fresh memo; get a stale one to see the diff, then correct or reconfirm it.',
+    input: queryInput,
+    scope: 'hub.read',
+    annotations: { readOnlyHint: true },
+    render: renderRecords,
+    mentionsAdoption: ({ items }) => items.length === 0,
+    handler,
+  });
+}
+
+function renderRecords(reply: RecordsReply): string {
+  const { items, counts, metadata, next_cursor } = reply;
+  const lines = items.flatMap(renderRecord);
+  const isSingle = metadata.mode !== 'search' && metadata.mode !== 'list' && reply.status === 'ok';
+  if (!isSingle) {
+    const total = `${plural(counts.matched ?? 0, 'record')}, project ${metadata.project}.`;
+    lines.push(counts.relation === 'exact' ? total : `Partial: at least ${total}`);
+  }
+  lines.push(...renderWarnings(reply.warnings));
+  if (next_cursor) lines.push(`More: cursor=${next_cursor}`);
+  return lines.join('\n');
+}
