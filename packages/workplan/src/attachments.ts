@@ -14,7 +14,7 @@ const MAX_OFFERED = 3;
 type Call = PlanCall<unknown>;
 
 export class Attachments {
-  /** For hosts that name a subagent's own parent, rather than the root. */
+  /** Some hosts name a subagent's own parent rather than the root, so the chain is kept here. */
   private readonly parents = new LRUCache<string, string>({ max: MAX_KNOWN_SUBAGENTS });
 
   constructor(private readonly ledger: Ledger) {}
@@ -33,7 +33,7 @@ export class Attachments {
     );
   }
 
-  /** The caller's own session, as plans name their owner. */
+  /** The hash of the caller's own session, which is how a plan names its owner. */
   ownerFor(call: Call, codeForSubagent: ErrorCode): string {
     this.refuseSubagent(call, codeForSubagent);
     if (call.session) return hashOf(call.session);
@@ -67,7 +67,7 @@ export class Attachments {
     throw new HubError('PLAN_TRANSFERRED', transferNotice(plan.planID), { planID: plan.planID });
   }
 
-  /** With the worktree whose files its checks are judged on. */
+  /** The caller's plan, and the worktree on whose files its checks are judged. */
   forChanging(call: Call): { plan: Plan; project: Project; owner: string } {
     const owner = this.ownerFor(call, 'SUBAGENT_MUTATION_FORBIDDEN');
     const plan = this.forReading(call, undefined);
@@ -78,7 +78,7 @@ export class Attachments {
     return { plan, project, owner };
   }
 
-  /** What the token may not reach is as unknown as what never was. */
+  /** A plan that the principal may not reach is reported as not found. */
   named(call: Call, planID: string): Plan {
     const row = this.ledger.store.find(planID.trim());
     const isReachable = call.projects.some((project) => project.repositoryId === row?.repositoryId);
@@ -156,7 +156,7 @@ export class Attachments {
   }
 }
 
-/** Its caller must not conclude that the plan is lost, and make another. */
+/** Says that the plan's project is unavailable, so that the caller does not make a new plan. */
 function refuseIfUnavailable({ unavailable }: Call, repositoryId: string | undefined): void {
   const home = unavailable.find(({ project }) => project.repositoryId === repositoryId);
   if (home)
@@ -170,7 +170,7 @@ export function transferNotice(planID: string): string {
   );
 }
 
-/** Mirrors and archives then hold no session's name. */
+/** Plans store this hash, so that mirrors and archives hold no session's name. */
 function hashOf(session: string): string {
   return sha256Hex(session).slice(0, 32);
 }

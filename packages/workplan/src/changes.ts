@@ -5,6 +5,14 @@
 import { type Project, preview } from '@repohub/core';
 import { undecided } from './attachments.ts';
 import { homeOf, type PlanCall } from './call.ts';
+import type {
+  AddInput,
+  CompleteInput,
+  CreateInput,
+  NewTask,
+  ResumeInput,
+  UpdateInput,
+} from './changing/change-tools.ts';
 import type { WorkplanContext } from './context.ts';
 import type { Change } from './ledger/ledger.ts';
 import type { ChangeReply, TaskView } from './replies.ts';
@@ -20,14 +28,6 @@ import {
 import { newPlanId, type PlanEvent, type TaskCheck, type TaskFields } from './rules/events.ts';
 import { currentTask, isReady, type Plan, requireTask, statusOf } from './rules/plan.ts';
 import { updateTask } from './rules/update-task.ts';
-import type {
-  AddInput,
-  CompleteInput,
-  CreateInput,
-  NewTask,
-  ResumeInput,
-  UpdateInput,
-} from './tools/inputs.ts';
 import { countEvidence, doubtsAbout, type Judgements } from './views/evidence.ts';
 import { abridged, taskViewOf } from './views/items.ts';
 import { headOf, nameOf } from './views/listing.ts';

@@ -64,7 +64,7 @@ export interface PlanHead {
   status: PlanStatus;
   progress: Progress;
   current?: TaskName;
-  /** The first few. */
+  /** The ids of the first few ready tasks. */
   ready: string[];
   readyCount: number;
   warnings: Warning[];
@@ -77,7 +77,7 @@ export interface ChangeReply extends PlanHead, Pick<ReadReply, 'staleChecks' | '
   task?: TaskView;
   /** After a completion or a takeover: the task in progress, or else the first that is ready. */
   nextTask?: TaskView;
-  /** Once no task is open, as are the stale checks. */
+  /** This and the stale checks are given once no task is open. */
   evidence?: EvidenceCounts;
 }
 

@@ -13,11 +13,11 @@ import {
 import type { Database } from '@repohub/core/database';
 import { residentThread, ThreadPool } from '@repohub/core/threads';
 import { eq } from 'drizzle-orm';
+import type { Reminder, ReminderInput } from './briefing/reminder.ts';
 import { planCallOf } from './call.ts';
 import type { Host, WorkplanSettings } from './context.ts';
 import { recoveryAdvice } from './ledger/mirrored-ids.ts';
 import { plans } from './ledger/schema.ts';
-import type { Reminder, ReminderInput } from './reminder.ts';
 import type { ReadReply } from './replies.ts';
 import type { WorkplanJobs } from './threads/workplan-thread.ts';
 

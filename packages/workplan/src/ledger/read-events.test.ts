@@ -7,8 +7,8 @@ import {
   damagedValue,
   jumbleOf,
 } from '../../../../test/support/fuzzing.ts';
+import { cursorAt, placeIn } from '../reading/pages.ts';
 import { parseCheck } from '../rules/check-refs.ts';
-import { cursorAt, placeIn } from '../views/pages.ts';
 import { readEvents } from './read-events.ts';
 
 const planID = 'plan_0123456789abcdef';

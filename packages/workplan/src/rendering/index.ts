@@ -1,90 +1,65 @@
-/** The text of the plan's replies. Users' text is on one line, or indented, so it forges no line. */
+/** The lines that the plan's texts share. A user's text is indented, so it cannot pass for the hub's. */
 import { nameSome, preview, printable, renderWarnings } from '@repohub/core';
 import type {
   ChangeReply,
-  EventView,
-  ListedPlan,
+  CheckView,
+  EvidenceCounts,
   PlanHead,
-  PlansReply,
   ReadReply,
   TaskView,
 } from '../replies.ts';
-import { checkLine, progressLine, staleLine } from './lines.ts';
-
-export { checkLine, countsText } from './lines.ts';
+import { prepareCall } from '../rules/check-refs.ts';
 
 const WHOLE = Number.MAX_SAFE_INTEGER;
 
-export function renderChange(reply: ChangeReply): string {
-  const { added = [], addedCount = 0, progress, current, task, nextTask } = reply;
-  const shown = [task, nextTask].filter((each) => each !== undefined);
-  const isCurrentShown = [...added, ...shown].some(({ id }) => id === current?.id);
-  const ready = nextTask?.ready && reply.readyCount === 1 ? [] : reply.ready;
-  const more =
-    addedCount > added.length
-      ? [
-          `… and ${addedCount - added.length} more, up to T-${String(progress.total).padStart(3, '0')}`,
-        ]
-      : [];
-  return [
-    progressLine(reply),
-    ...added.map(({ id, title }) => `${id} ${id === current?.id ? '[in_progress] ' : ''}${title}`),
-    ...more,
-    ...shown.flatMap(taskLines),
-    ...staleLines(reply),
-    ...nextLines({ ...reply, current: isCurrentShown ? undefined : current, ready }),
-  ].join('\n');
+/** Only counts that are not zero are named, so that no word suggests what is not there. */
+export function countsText(counts: Record<string, number>): string {
+  const named = Object.entries(counts).filter(([, count]) => count > 0);
+  return named.map(([name, count]) => `${count} ${name}`).join(', ');
 }
 
-function staleLines({ staleChecks = [], staleCheckCount = 0 }: ChangeReply | ReadReply): string[] {
+export function progressLine(
+  plan: Pick<PlanHead, 'planID' | 'revision' | 'status' | 'progress'> & {
+    evidence?: EvidenceCounts;
+  },
+): string {
+  const { total, completed, blocked, cancelled } = plan.progress;
+  const evidence = countsText(plan.evidence ?? {});
+  const done = `${completed} of ${total} completed${evidence && ` (${evidence})`}`;
+  const parts = [done, countsText({ blocked, cancelled })].filter(Boolean);
+  return `${plan.planID} revision ${plan.revision}, ${plan.status}: ${parts.join(', ')}`;
+}
+
+export function checkLine({
+  check,
+  standing,
+  runID,
+  detail,
+  declarationChanged,
+}: CheckView): string {
+  const state = `${printable(check)} ${standing === 'missing' ? 'has no pass' : standing}`;
+  const note = declarationChanged && 'Its manifest changed after the task was given it.';
+  return [`${state}${runID && standing !== 'outdated' ? ` in ${runID}` : ''}.`, detail, note]
+    .filter(Boolean)
+    .join(' ');
+}
+
+export function staleLine(check: CheckView & { tasks: string[]; taskCount: number }): string {
+  const call = check.standing === 'unknown' ? '' : ` Call ${prepareCall(check.check)}`;
+  return `${nameSome(check.tasks, check.taskCount)}: ${checkLine(check)}${call}`;
+}
+
+export function staleLines({
+  staleChecks = [],
+  staleCheckCount = 0,
+}: ChangeReply | ReadReply): string[] {
   const lines = staleChecks.map((check) => `Stale ${staleLine(check)}`);
   const omitted = staleCheckCount - staleChecks.length;
   if (omitted > 0) lines.push(`Stale checks not shown: ${omitted}. View full has them.`);
   return lines;
 }
 
-export function renderRead(reply: ReadReply): string {
-  const { objective, constraints = [], task, tasks = [], events = [], next_cursor } = reply;
-  const doubts = staleLines(reply);
-  if (reply.amended)
-    doubts.push(`Checks removed or redeclared: ${nameSome(reply.amended, reply.amendedCount, 10)}`);
-  return [
-    progressLine(reply),
-    ...field('Objective', objective, ''),
-    ...field('Replaced', reply.abandonedBecause, ''),
-    ...constraints.flatMap((constraint) => field('Constraint', constraint, '')),
-    ...(task ? [task] : tasks).flatMap(taskLines),
-    ...events.map(eventLine),
-    ...(reply.blocked ?? []).map(({ id, title, reason }) => `Blocked ${id} ${title}: ${reason}`),
-    ...doubts,
-    ...nextLines(reply, reply.next),
-    ...(next_cursor ? [`More: cursor=${next_cursor}`] : []),
-  ].join('\n');
-}
-
-export function renderPlans({ project, plans, next_cursor, warnings = [] }: PlansReply): string {
-  return [
-    ...(plans.length === 0 ? [`${project} has no plans.`] : []),
-    ...renderWarnings(warnings),
-    ...plans.flatMap(planLines),
-    ...(next_cursor ? [`More: cursor=${next_cursor}`] : []),
-  ].join('\n');
-}
-
-function planLines(plan: ListedPlan): string[] {
-  const notes = [
-    plan.attached ? "this session's" : plan.resumable && 'resumable',
-    plan.orphaned && 'its worktree is gone or not registered',
-    `updated ${plan.updatedAt}`,
-  ];
-  return [
-    `${progressLine(plan)}; ${notes.filter(Boolean).join('; ')}`,
-    `  ${plan.objective}`,
-    ...(plan.current ? [`  Current ${plan.current.id} ${plan.current.title}`] : []),
-  ];
-}
-
-function nextLines(
+export function nextLines(
   { current, ready, readyCount, warnings }: PlanHead,
   named: ReadReply['next'] = [],
 ): string[] {
@@ -99,7 +74,7 @@ function nextLines(
   ];
 }
 
-function taskLines(task: TaskView): string[] {
+export function taskLines(task: TaskView): string[] {
   const notes = [
     task.status,
     task.evidence !== 'none' && task.evidence,
@@ -129,7 +104,7 @@ function taskLines(task: TaskView): string[] {
   ];
 }
 
-function field(label: string, text: string | undefined, indent = '  '): string[] {
+export function field(label: string, text: string | undefined, indent = '  '): string[] {
   if (!text) return [];
   return [
     `${indent}${label}: ${text
@@ -137,8 +112,4 @@ function field(label: string, text: string | undefined, indent = '  '): string[]
       .split(/\r\n|[\n\r\v\f\u0085\u2028\u2029]/)
       .join('\n      ')}`,
   ];
-}
-
-function eventLine({ revision, at, type, taskID, change, reason }: EventView): string {
-  return `${revision} ${at} ${taskID ?? type} ${change}${reason ? ` (reason: ${reason})` : ''}`;
 }

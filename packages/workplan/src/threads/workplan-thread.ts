@@ -3,7 +3,8 @@ import path from 'node:path';
 import { joinDatabase } from '@repohub/core/database';
 import { callHost, serveJobs } from '@repohub/core/threads';
 import { workerData } from 'piscina';
-import { briefPlan, topicOf } from '../briefing.ts';
+import { briefPlan, topicOf } from '../briefing/briefing.ts';
+import { type ReminderInput, remind } from '../briefing/reminder.ts';
 import type { PlanCall } from '../call.ts';
 import { Changes } from '../changes.ts';
 import { WorkplanContext, type WorkplanSettings } from '../context.ts';
@@ -11,8 +12,7 @@ import { adoptPlans } from '../ledger/adopt.ts';
 import { Ledger } from '../ledger/ledger.ts';
 import { PlanStore } from '../ledger/plan-store.ts';
 import { recoverPlans } from '../ledger/recover.ts';
-import { Reads } from '../reads.ts';
-import { type ReminderInput, remind } from '../reminder.ts';
+import { Reads } from '../reading/reads.ts';
 import type { Worktree } from '../rules/events.ts';
 
 /** Every read waits while a write does. */

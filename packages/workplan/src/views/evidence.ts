@@ -45,7 +45,7 @@ export function countEvidence({ tasks }: Plan, judgements: Judgements): Evidence
   return { proven: counts.proven, claimed: counts.claimed, stale: counts.stale };
 }
 
-/** What a reader of the summary must not miss: checks that no longer hold, or ask something else. */
+/** What a reader of the summary must not miss: checks that are stale, removed or redeclared. */
 export function doubtsAbout(
   { tasks }: Plan,
   judgements: Judgements,

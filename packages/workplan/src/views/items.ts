@@ -31,7 +31,7 @@ export function taskViewOf(plan: Plan, task: Task, judgements: Judgements): Task
   };
 }
 
-/** For the reply to a change: the caller has just written the long parts, or can read them. */
+/** Leaves out the long parts, which the caller of a change has just written or can read. */
 export function abridged(view: TaskView): TaskView {
   const { description: _d, notes: _n, results: _r, summary: _s, ...rest } = view;
   if (view.dependsOn.length <= MAX_ECHOED_DEPENDENCIES) return rest;
@@ -40,7 +40,7 @@ export function abridged(view: TaskView): TaskView {
   return { ...rest, dependsOn, waitingFor, truncated: true };
 }
 
-/** For a task that would not fit a page alone. */
+/** Keeps only the name and state of a task that would not fit a page alone. */
 export function shortened({ id, title, status, evidence, ready }: TaskView): TaskView {
   const lists = { dependsOn: [], verification: [], checks: [] };
   return { id, title: preview(title, 60), status, evidence, ready, ...lists, truncated: true };

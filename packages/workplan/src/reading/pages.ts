@@ -1,6 +1,6 @@
 /**
- * Cursors are places, not snapshots. Tasks and events keep their places for good, so paging gives
- * each once even while the plan changes, and across a restart.
+ * A cursor holds a position, not a snapshot. Tasks and events keep their positions for good, so
+ * paging gives each once even while the plan changes, and across a restart.
  */
 import { HubError, jsonBytes, sha256Hex } from '@repohub/core';
 
@@ -8,7 +8,7 @@ export const DEFAULT_PAGE_BYTES = 16_384;
 /** Room for the cursor, which is added last. */
 const CURSOR_BYTES = 80;
 
-export interface Place {
+export interface Cursor {
   subject: string;
   view: string;
   position: number;
@@ -16,23 +16,26 @@ export interface Place {
   taskID?: string;
 }
 
-export function cursorAt({ subject, view, position, taskID = '' }: Place, owner: string): string {
+export function formatCursor(
+  { subject, view, position, taskID = '' }: Cursor,
+  owner: string,
+): string {
   const body = `${subject}.${view}.${position}.${taskID}`;
-  return `${body}.${markOf(body, owner)}`;
+  return `${body}.${checksumOf(body, owner)}`;
 }
 
-export function placeIn(cursor: string, owner: string, views: string[]): Place {
+export function parseCursor(cursor: string, owner: string, views: string[]): Cursor {
   const [subject = '', view = '', position = '', taskID] = cursor.split('.');
-  const place = { subject, view, position: Number(position), taskID };
-  if (views.includes(view) && /^\d+$/.test(position) && cursorAt(place, owner) === cursor)
-    return place;
+  const parsed = { subject, view, position: Number(position), taskID };
+  if (views.includes(view) && /^\d+$/.test(position) && formatCursor(parsed, owner) === cursor)
+    return parsed;
   throw new HubError(
     'cursor_invalid',
     'cursor is not one that this caller was given. Pass next_cursor unchanged, or leave it out.',
   );
 }
 
-function markOf(body: string, owner: string): string {
+function checksumOf(body: string, owner: string): string {
   return sha256Hex(`${owner} ${body}`).slice(0, 8);
 }
 

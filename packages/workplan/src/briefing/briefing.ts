@@ -7,14 +7,14 @@ import {
   nameSome,
   preview,
 } from '@repohub/core';
-import { transferNotice } from './attachments.ts';
-import { otherWorktreeWarnings, type PlanCall } from './call.ts';
-import type { WorkplanContext } from './context.ts';
-import { checkLine, progressLine, staleLine } from './rendering/lines.ts';
-import { resumeCall } from './rules/decide.ts';
-import { currentTask, isReady, type Plan, statusOf, type Task } from './rules/plan.ts';
-import { checkViewOf, countEvidence, doubtsAbout, type Judgements } from './views/evidence.ts';
-import { headOf, nameOf } from './views/listing.ts';
+import { transferNotice } from '../attachments.ts';
+import { otherWorktreeWarnings, type PlanCall } from '../call.ts';
+import type { WorkplanContext } from '../context.ts';
+import { checkLine, progressLine, staleLine } from '../rendering/index.ts';
+import { resumeCall } from '../rules/decide.ts';
+import { currentTask, isReady, type Plan, statusOf, type Task } from '../rules/plan.ts';
+import { checkViewOf, countEvidence, doubtsAbout, type Judgements } from '../views/evidence.ts';
+import { headOf, nameOf } from '../views/listing.ts';
 
 const MAX_LISTED = 8;
 const MAX_OFFERED = 3;

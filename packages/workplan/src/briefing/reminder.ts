@@ -1,23 +1,23 @@
 /** The plan as a host shows it to its model before each step. */
 import { type BriefingLine, type BriefingPart, IMPORTANCE, untilDeadline } from '@repohub/core';
 import { LRUCache } from 'lru-cache';
+import type { PlanCall } from '../call.ts';
+import type { WorkplanContext } from '../context.ts';
+import { currentTask, type Plan, statusOf } from '../rules/plan.ts';
+import { evidenceOf, type Judgements } from '../views/evidence.ts';
+import { nameOf } from '../views/listing.ts';
 import { describePlan, offers } from './briefing.ts';
-import type { PlanCall } from './call.ts';
-import type { WorkplanContext } from './context.ts';
-import { currentTask, type Plan, statusOf } from './rules/plan.ts';
-import { evidenceOf, type Judgements } from './views/evidence.ts';
-import { nameOf } from './views/listing.ts';
 
 /** Judging looks at every input of a check, which in a large tree no model step should wait for. */
 const EVIDENCE_WAIT_MS = 100;
-/** After this many in a row, a plan is not judged again for a minute. */
+/** A plan whose judging is late this many times in a row is not judged for a minute. */
 const MAX_TIMES_LATE = 3;
 const UNJUDGED: BriefingLine = {
   text: 'Evidence was not judged for this note. workplan_read says what is proven or stale.',
   importance: IMPORTANCE.essential,
 };
 
-/** How often in a row each plan's judging was late. The first time, its caches may have been cold. */
+/** How often in a row each plan's judging was late. One delay may be only a cold cache. */
 const lateness = new LRUCache<string, number>({ max: 1000, ttl: 60_000 });
 
 export interface ReminderInput {

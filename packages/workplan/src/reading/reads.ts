@@ -1,22 +1,22 @@
 import { HubError, jsonBytes, preview } from '@repohub/core';
-import { undecided } from './attachments.ts';
-import { homeOf, otherWorktreeWarnings, type PlanCall } from './call.ts';
-import type { WorkplanContext } from './context.ts';
-import type { PlansReply, ReadReply, TaskView, View } from './replies.ts';
-import type { PlanEvent } from './rules/events.ts';
-import { isClosed, type Plan, requireTask, type Task } from './rules/plan.ts';
-import type { ListInput, ReadInput } from './tools/inputs.ts';
-import { countEvidence, doubtsAbout, type Judgements } from './views/evidence.ts';
-import { eventViewOf, shortened, taskViewOf } from './views/items.ts';
-import { headOf, nameOf } from './views/listing.ts';
+import { undecided } from '../attachments.ts';
+import { homeOf, otherWorktreeWarnings, type PlanCall } from '../call.ts';
+import type { WorkplanContext } from '../context.ts';
+import type { PlansReply, ReadReply, TaskView, View } from '../replies.ts';
+import type { PlanEvent } from '../rules/events.ts';
+import { isClosed, type Plan, requireTask, type Task } from '../rules/plan.ts';
+import { countEvidence, doubtsAbout, type Judgements } from '../views/evidence.ts';
+import { eventViewOf, shortened, taskViewOf } from '../views/items.ts';
+import { headOf, nameOf } from '../views/listing.ts';
 import {
-  cursorAt,
+  type Cursor,
   DEFAULT_PAGE_BYTES,
   fitting,
-  type Place,
-  placeIn,
+  formatCursor,
+  parseCursor,
   tooSmall,
-} from './views/pages.ts';
+} from './pages.ts';
+import type { ListInput, ReadInput } from './read-tools.ts';
 
 const MAX_NAMED = 5;
 const MAX_PAGE_ITEMS = 500;
@@ -29,10 +29,10 @@ export class Reads {
 
   async read(call: PlanCall<ReadInput>): Promise<ReadReply> {
     const { cursor, planID, taskID } = call.input;
-    const place = cursor === undefined ? undefined : placeIn(cursor, call.owner, PAGED_VIEWS);
-    const plan = this.context.attachments.forReading(call, place?.subject ?? planID);
+    const from = cursor === undefined ? undefined : parseCursor(cursor, call.owner, PAGED_VIEWS);
+    const plan = this.context.attachments.forReading(call, from?.subject ?? planID);
     const view =
-      (place?.view as View | undefined) ?? call.input.view ?? (taskID ? 'task' : 'summary');
+      (from?.view as View | undefined) ?? call.input.view ?? (taskID ? 'task' : 'summary');
     const head: ReadReply = {
       ...headOf(plan, otherWorktreeWarnings(plan, call)),
       view,
@@ -41,9 +41,9 @@ export class Reads {
       abandonedBecause: plan.abandonedBecause && preview(plan.abandonedBecause, 200),
     };
 
-    if (view === 'history') return this.history(call, plan, head, place);
+    if (view === 'history') return this.history(call, plan, head, from);
     if (view === 'task') return this.task(call, plan, head);
-    if (view !== 'summary' && place) return this.tasks(call, plan, head, place.position);
+    if (view !== 'summary' && from) return this.tasks(call, plan, head, from.position);
     const judgements = await this.context.judge(
       plan,
       plan.tasks.filter(({ status }) => status !== 'cancelled'),
@@ -66,12 +66,12 @@ export class Reads {
     const { attachments } = this.context;
     const { cursor } = call.input;
     attachments.refuseSubagent(call, 'SUBAGENT_RESUME_FORBIDDEN');
-    const place = cursor === undefined ? undefined : placeIn(cursor, call.owner, ['list']);
-    const project = call.projects.find(({ id }) => id === place?.subject) ?? call.project;
+    const from = cursor === undefined ? undefined : parseCursor(cursor, call.owner, ['list']);
+    const project = call.projects.find(({ id }) => id === from?.subject) ?? call.project;
     if (!project) throw undecided(call);
 
     const all = attachments.listed(call, project);
-    const start = place?.position ?? 0;
+    const start = from?.position ?? 0;
     const message = this.context.ledger.recoveryAdvice().trim();
     const warnings = message ? [{ code: 'plans_lost', message }] : undefined;
     const reply = {
@@ -86,7 +86,7 @@ export class Reads {
     return {
       ...reply,
       plans,
-      next_cursor: next.position < all.length ? cursorAt(next, call.owner) : null,
+      next_cursor: next.position < all.length ? formatCursor(next, call.owner) : null,
     };
   }
 
@@ -121,20 +121,20 @@ export class Reads {
     const limit = call.input.byte_limit || DEFAULT_PAGE_BYTES;
     const tasks = fitting(views(), { ...head, tasks: [] }, limit, shortened);
     const next = remaining[tasks.length];
-    const place = next && {
+    const following = next && {
       subject: plan.planID,
       view: head.view,
       position: plan.tasks.indexOf(next),
     };
-    return { ...head, tasks, next_cursor: place ? cursorAt(place, call.owner) : null };
+    return { ...head, tasks, next_cursor: following ? formatCursor(following, call.owner) : null };
   }
 
-  /** The newest first. */
+  /** Lists events, the newest first. */
   private history(
     call: PlanCall<ReadInput>,
     plan: Plan,
     head: ReadReply,
-    from: Place | undefined,
+    from: Cursor | undefined,
   ): ReadReply {
     const { planID, revision } = plan;
     const { byte_limit: limit, taskID: given } = call.input;
@@ -148,7 +148,7 @@ export class Reads {
     );
     const views = lines.slice(0, count).map((line) => eventViewOf(JSON.parse(line) as PlanEvent));
     const events = fitting(views, { ...head, events: [] }, limit || DEFAULT_PAGE_BYTES);
-    const place = {
+    const following = {
       subject: planID,
       view: 'history',
       position: (events.at(-1)?.revision ?? 1) - 1,
@@ -157,7 +157,7 @@ export class Reads {
     return {
       ...head,
       events,
-      next_cursor: lines.length > events.length ? cursorAt(place, call.owner) : null,
+      next_cursor: lines.length > events.length ? formatCursor(following, call.owner) : null,
     };
   }
 }
@@ -180,7 +180,7 @@ function within(limit: number, summary: ReadReply): ReadReply {
   return reply;
 }
 
-/** Gives up texts and names, the least needed first. The counts always stay. */
+/** Drops texts and names until the reply fits, the least needed first. The counts always stay. */
 function cutDown(limit: number, summary: ReadReply): ReadReply {
   const { objective = '', constraints = [], staleChecks } = summary;
   const cuts: Partial<ReadReply>[] = [
