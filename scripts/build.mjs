@@ -2,7 +2,7 @@
 // It needs only the root's dependencies, so it also works where npm installs from a Git URL.
 import { cpSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
-import { fileURLToPath } from 'node:url';
+import { fileURLToPath, pathToFileURL } from 'node:url';
 
 const root = fileURLToPath(new URL('..', import.meta.url));
 const dist = path.join(root, 'dist');
@@ -76,6 +76,17 @@ const require = makeRequire(import.meta.url);`,
   },
 };
 
+/** The OpenCode plugin needs these before it can reach a hub, so they are built into it. */
+async function readToolNames() {
+  await build({ ...common, entryPoints: ['scripts/tool-definitions.ts'] });
+  const file = path.join(dist, 'tool-definitions.js');
+  /** @type {typeof import('./tool-definitions.ts')} */
+  const { toolDefinitions } = await import(pathToFileURL(file).href);
+  rmSync(file);
+  const tools = await toolDefinitions();
+  return tools.filter((tool) => tool.annotations.readOnlyHint).map((tool) => tool.name);
+}
+
 rmSync(dist, { recursive: true, force: true });
 await build({ ...common, entryPoints: ['apps/cli/src/repohub.ts'], splitting: true });
 // Threads share no chunks, so each loads only the libraries that it uses.
@@ -102,6 +113,7 @@ await build({
   entryPoints: ['server', 'tui'].map((name) => `apps/opencode-plugin/src/${name}.ts`),
   outdir: plugin,
   external: ['@opentui/solid', 'solid-js'],
+  define: { HUB_READ_TOOLS: JSON.stringify(await readToolNames()) },
 });
 const { name, type, exports } = JSON.parse(
   readFileSync(path.join(root, 'apps/opencode-plugin/package.json'), 'utf8'),

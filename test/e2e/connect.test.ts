@@ -241,7 +241,7 @@ it.each([
   },
 );
 
-it('turns an entry on standard streams into one that works, and keeps the comments around it', async () => {
+it('turns an entry on stdio into one that works, and keeps the comments around it', async () => {
   const next = '\n# Ask before changing\n[mcp_servers.docs]\nurl = "u"\n';
   const home = sandbox.folder({
     '.codex/config.toml': `[mcp_servers.repohub]\ncommand = "repohub"\nenabled = false\nenabled_tools = ["find"]\n\n[mcp_servers.repohub.env]\nA = "b"\n${next}`,

@@ -4,9 +4,8 @@ import path from 'node:path';
 import { json } from 'node:stream/consumers';
 import { HubError, hasCode, messageOf } from '@repohub/core';
 import { defaultStateDirectory, readLocalUrl, stateFiles } from '@repohub/core/hub';
-import type { AdminOperations } from '@repohub/daemon/admin-operations';
-import type { Failure, ToolResult } from '@repohub/daemon/dispatch/tool-result';
-import type * as z from 'zod';
+import type { Admin, Failure, ToolResult } from '@repohub/daemon/client';
+import type { CommonOptions } from './command-parts.ts';
 import { shellWord } from './output.ts';
 
 export type HubAdmin = Pick<HubClient, 'admin'>;
@@ -33,12 +32,7 @@ export class HubClient {
     throw this.notRunning();
   }
 
-  admin<Name extends keyof AdminOperations>(
-    name: Name,
-    input: z.input<AdminOperations[Name]['input']>,
-  ): Promise<Awaited<ReturnType<AdminOperations[Name]['handler']>>> {
-    return this.post(`/admin/${name}`, input);
-  }
+  readonly admin: Admin = (name, input) => this.post(`/admin/${name}`, input);
 
   async isRunning(): Promise<boolean> {
     try {
@@ -113,4 +107,16 @@ export class HubClient {
 
 function toError({ code, message, details }: Failure): HubError {
   return new HubError(code, message, details);
+}
+
+/** Through the running hub, or in this process if there is none. */
+export async function withHub<Result>(
+  options: CommonOptions,
+  mayCreateState: boolean,
+  use: (hub: HubAdmin) => Promise<Result>,
+): Promise<Result> {
+  const client = new HubClient(options);
+  if (await client.isRunning()) return use(client);
+  const { withOfflineHub } = await import('@repohub/daemon/offline-hub');
+  return withOfflineHub(options.stateDir, mayCreateState, use);
 }

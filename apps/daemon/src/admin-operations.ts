@@ -42,4 +42,10 @@ export const adminApi = {
   },
 } satisfies OperationSet<AdminContext>;
 
-export type AdminOperations = typeof adminApi.operations;
+type AdminOperations = typeof adminApi.operations;
+
+/** Calls an operation by its name, with its own types of input and result. */
+export type Admin = <Name extends keyof AdminOperations>(
+  name: Name,
+  input: z.input<AdminOperations[Name]['input']>,
+) => Promise<Awaited<ReturnType<AdminOperations[Name]['handler']>>>;

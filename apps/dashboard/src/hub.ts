@@ -1,6 +1,6 @@
 /** The page's way to the hub. */
 
-import type { DashboardOperations } from '@repohub/daemon/dashboard/dashboard-operations';
+import type { DashboardOperations } from '@repohub/daemon/dashboard';
 import { useEffect, useState } from 'preact/hooks';
 import type * as z from 'zod';
 

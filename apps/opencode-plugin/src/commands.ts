@@ -1,11 +1,17 @@
 /** The slash commands, and the tool that tells a model where it is. */
+
+import { readdirSync, readFileSync } from 'node:fs';
 import { homedir } from 'node:os';
+import path from 'node:path';
+import { fileURLToPath } from 'node:url';
 import { HubError, isInside, messageOf, printable, resolveLinks } from '@repohub/core';
 import { findGitLayout } from '@repohub/core/files';
 import type { HostContext } from '@repohub/core/hub';
 import { addProject } from './hub/program.ts';
-import type { Surroundings } from './surroundings.ts';
+import type { Plugin } from './plugin.ts';
 
+/** The skills are read from the installed package, so they are never older than the hub. */
+export const SKILLS_FOLDER = fileURLToPath(new URL('../../skills', import.meta.url));
 const COMMAND_TIME_MS = 6000;
 
 export interface Command {
@@ -20,7 +26,7 @@ export interface Command {
 export const SCOPE_DESCRIPTION =
   'Which repohub project and groups this folder belongs to, and the state of its index and of the hub.';
 
-export function commandsOf(around: Surroundings): Command[] {
+export function commandsOf(plugin: Plugin): Command[] {
   const command = (
     name: string,
     description: string,
@@ -31,28 +37,28 @@ export function commandsOf(around: Surroundings): Command[] {
     description,
     isPrompt,
     run(session, words) {
-      around.log.note('commands', `/${name}`);
+      plugin.log.note('commands', `/${name}`);
       return run(session, words.trim()).catch((error) => `/${name} failed. ${messageOf(error)}`);
     },
   });
-  if (!around.settings.commands.enabled) return [];
+  if (!plugin.settings.commands.enabled) return [];
   return [
     command('repohub', 'Search this project for code, in words', true, (session, words) =>
-      searchFor(around, session, words),
+      searchFor(plugin, session, words),
     ),
     command('repohub-status', "Show the hub's state and this project's index", false, (session) =>
-      statusText(around, session),
+      statusText(plugin, session),
     ),
-    command('repohub-index', 'Add this repository to the hub', false, () => indexHere(around)),
+    command('repohub-index', 'Add this repository to the hub', false, () => indexHere(plugin)),
   ];
 }
 
-export async function scopeOf(around: Surroundings, session: string): Promise<string> {
-  const context = await contextIfAny(around, session);
+export async function scopeOf(plugin: Plugin, session: string): Promise<string> {
+  const context = await contextIfAny(plugin, session);
   const { project, refusal } = context ?? {};
   const { index } = project ?? {};
   return JSON.stringify({
-    directory: around.host.directory,
+    directory: plugin.opencode.directory,
     project: project?.alias ?? null,
     root: project?.root,
     groups: project?.groups ?? [],
@@ -62,31 +68,28 @@ export async function scopeOf(around: Surroundings, session: string): Promise<st
     siblings: project?.siblings ?? [],
     indexed: index ? index.layers.text === 'ready' && index.files > 0 : null,
     ...index,
-    serveUrl: around.hub.address.url,
-    serveHealth: around.hub.state,
+    serveUrl: plugin.hub.address.url,
+    serveHealth: plugin.hub.state,
   });
 }
 
-async function contextIfAny(
-  around: Surroundings,
-  session: string,
-): Promise<HostContext | undefined> {
+async function contextIfAny(plugin: Plugin, session: string): Promise<HostContext | undefined> {
   try {
-    await around.hub.probe(around.settings.timeoutMs);
-    return await around.contextOf(await around.sessions.get(session));
+    await plugin.hub.probe(plugin.settings.timeoutMs);
+    return await plugin.contextOf(await plugin.sessions.get(session));
   } catch (error) {
     if (error instanceof HubError) return undefined;
     throw error;
   }
 }
 
-async function searchFor(around: Surroundings, id: string, query: string): Promise<string> {
+async function searchFor(plugin: Plugin, id: string, query: string): Promise<string> {
   if (!query)
     return 'Tell me that /repohub needs words to search for, as in: /repohub where uploads are retried';
   const question = `Find this in the code: ${query}`;
   try {
-    const { text } = await around.call(
-      await around.sessions.get(id),
+    const { text } = await plugin.call(
+      await plugin.sessions.get(id),
       'search',
       { query },
       COMMAND_TIME_MS,
@@ -102,14 +105,14 @@ async function searchFor(around: Surroundings, id: string, query: string): Promi
   }
 }
 
-async function statusText(around: Surroundings, id: string): Promise<string> {
-  const context = await contextIfAny(around, id);
-  const lines = [around.hub.describe(), `Folder: ${printable(around.host.directory)}`];
-  if (around.settings.mistake) lines.unshift(around.settings.mistake);
+async function statusText(plugin: Plugin, id: string): Promise<string> {
+  const context = await contextIfAny(plugin, id);
+  const lines = [plugin.hub.describe(), `Folder: ${printable(plugin.opencode.directory)}`];
+  if (plugin.settings.mistake) lines.unshift(plugin.settings.mistake);
   if (!context) return lines.join('\n');
-  await around.reconnectIfLost();
-  lines.push(`MCP connection: ${await around.host.statusOf(around.settings.mcpServer)}`);
-  lines.push(`Guards: ${around.settings.guards.mode}`);
+  await plugin.reconnectIfLost();
+  lines.push(`MCP connection: ${await plugin.opencode.statusOf(plugin.settings.mcpServer)}`);
+  lines.push(`Guards: ${plugin.settings.guards.mode}`);
   const { project } = context;
   if (!project)
     return [...lines, 'It is in no project that the hub serves. /repohub-index adds it.'].join(
@@ -119,8 +122,8 @@ async function statusText(around: Surroundings, id: string): Promise<string> {
   lines.push(`Projects on the hub: ${project.siblings.length + 1}`);
   if (!project.hasSearch)
     return [...lines, `Project ${project.alias}; search is switched off.`].join('\n');
-  const { text } = await around.call(
-    await around.sessions.get(id),
+  const { text } = await plugin.call(
+    await plugin.sessions.get(id),
     'status',
     { kind: 'index' },
     COMMAND_TIME_MS,
@@ -129,8 +132,8 @@ async function statusText(around: Surroundings, id: string): Promise<string> {
   return [...lines, `Project ${text}`, ...chunks].join('\n');
 }
 
-async function indexHere({ host, settings }: Surroundings): Promise<string> {
-  const here = resolveLinks(host.directory);
+async function indexHere({ opencode, settings }: Plugin): Promise<string> {
+  const here = resolveLinks(opencode.directory);
   const candidates = [findGitLayout(here)?.top, here];
   const folder = candidates.find(
     (each) => each !== undefined && !isInside(each, resolveLinks(homedir())),
@@ -138,4 +141,20 @@ async function indexHere({ host, settings }: Surroundings): Promise<string> {
   return folder
     ? addProject(settings, folder)
     : `${here} is too wide a folder to index. Start OpenCode in a project.`;
+}
+
+export interface Skill {
+  name: string;
+  description: string;
+  path: string;
+  content: string;
+}
+
+export function packagedSkills(): Skill[] {
+  return readdirSync(SKILLS_FOLDER).map((name) => {
+    const file = path.join(SKILLS_FOLDER, name, 'SKILL.md');
+    const [, description = '', content = ''] =
+      /^description: (.*)\n---\n([\s\S]*)/m.exec(readFileSync(file, 'utf8')) ?? [];
+    return { name, description, path: file, content };
+  });
 }

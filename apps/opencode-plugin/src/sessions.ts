@@ -1,10 +1,18 @@
 import { LRUCache } from 'lru-cache';
-import type { Host } from './host.ts';
-import type { Origin } from './hub/hub-link.ts';
-import type { Binding } from './plan/binding.ts';
+import type { CallOrigin } from './hub/hub-link.ts';
+import type { OpenCode } from './opencode.ts';
 
 const MAX_SESSIONS = 2000;
 const MAX_ANCESTRY = 64;
+
+/** The task that a subagent was given. */
+export interface Binding {
+  planID: string;
+  taskID: string;
+  /** The plan's, when the task was delegated. */
+  revision: number;
+  hasRead: boolean;
+}
 
 /** What the plugin remembers of a session. All of it can be lost, and what matters is found again. */
 export interface Session {
@@ -28,21 +36,21 @@ export class Sessions {
     fetchMethod: (id) => this.open(id),
   });
 
-  constructor(private readonly host: Host) {}
+  constructor(private readonly opencode: OpenCode) {}
 
   get(id: string): Promise<Session> {
     return this.known.forceFetch(id);
   }
 
   /** A root names itself as its parent, which overrides one that the model made up. */
-  originOf({ id, root }: Pick<Session, 'id' | 'root'>): Origin {
-    return { cwd: this.host.directory, session: id, parent_session: root };
+  originOf({ id, root }: Pick<Session, 'id' | 'root'>): CallOrigin {
+    return { cwd: this.opencode.directory, session: id, parent_session: root };
   }
 
   private async open(id: string): Promise<Session> {
     let root = id;
     for (let depth = 0; depth < MAX_ANCESTRY; depth++) {
-      const parent = await this.host.parentOf(root);
+      const parent = await this.opencode.parentOf(root);
       if (!parent) break;
       root = parent;
     }

@@ -1,9 +1,9 @@
 /** What one model step is told, and which tools it is not offered. */
 import type { HostContext } from '@repohub/core/hub';
+import type { Plugin } from './plugin.ts';
 import { isCovered } from './search/guards.ts';
 import { freshnessNote, guidanceFor, scopeLines } from './search/guidance.ts';
 import type { Session } from './sessions.ts';
-import type { Surroundings } from './surroundings.ts';
 
 export interface Step {
   /** For the system prompt. */
@@ -13,50 +13,50 @@ export interface Step {
 
 /** What changes least comes first. */
 export function stepFor(
-  around: Surroundings,
+  plugin: Plugin,
   session: Session,
   context: HostContext,
   binding: string | undefined,
 ): Step {
-  const { guards, guidance } = around.settings;
+  const { guards, guidance } = plugin.settings;
   const { project } = context;
-  const canSearch = isCovered(around, session, project);
+  const canSearch = isCovered(plugin, session, project);
   const hiddenTools = canSearch && guards.mode === 'prune' ? guards.tools : [];
   const isBarred = canSearch && (guards.mode === 'prune' || guards.mode === 'block');
-  const isGuided = canSearch && guidance.enabled && around.settings.scope.inject !== 'off';
-  around.log.note('scope', project ? `Project ${project.alias}.` : 'No project.');
-  if (isGuided) around.log.note('guidance', 'Added.');
+  const isGuided = canSearch && guidance.enabled && plugin.settings.scope.inject !== 'off';
+  plugin.log.note('scope', project ? `Project ${project.alias}.` : 'No project.');
+  if (isGuided) plugin.log.note('guidance', 'Added.');
 
   const text = block([
-    ...placeLines(around, context),
-    isGuided && guidanceFor(around),
+    ...projectLines(plugin, context),
+    isGuided && guidanceFor(plugin),
     isBarred && `${guards.tools.join(' and ')} are switched off in this project.`,
-    ...planLines(around, session, context),
+    ...planLines(plugin, session, context),
     binding,
-    project && freshnessNote(around, session, project),
+    project && freshnessNote(plugin, session, project),
     session.recalled,
   ]);
   return { text, hiddenTools };
 }
 
-export function stepWithoutHub(around: Surroundings): Step {
-  const line = `${around.hub.describe()} Until it is back, use grep and your other tools.`;
-  return { text: block([tellsPlace(around) && line]), hiddenTools: [] };
+export function stepWithoutHub(plugin: Plugin): Step {
+  const line = `${plugin.hub.describe()} Until it is back, use grep and your other tools.`;
+  return { text: block([mentionsProject(plugin) && line]), hiddenTools: [] };
 }
 
-function tellsPlace({ settings: { scope } }: Surroundings): boolean {
+function mentionsProject({ settings: { scope } }: Plugin): boolean {
   return scope.enabled && scope.inject !== 'off';
 }
 
-function placeLines(around: Surroundings, { project }: HostContext): string[] {
-  if (!tellsPlace(around)) return [];
-  if (project) return scopeLines(around, project);
+function projectLines(plugin: Plugin, { project }: HostContext): string[] {
+  if (!mentionsProject(plugin)) return [];
+  if (project) return scopeLines(plugin, project);
   return [
     'This folder is in no project that repohub serves, so use grep here. The person can add it with /repohub-index.',
   ];
 }
 
-function planLines({ settings }: Surroundings, session: Session, { plan }: HostContext): string[] {
+function planLines({ settings }: Plugin, session: Session, { plan }: HostContext): string[] {
   if (!plan || !settings.plan.injectSystemContext) return [];
   const advice =
     session.root === session.id

@@ -3,7 +3,7 @@
 import type { Command, Option } from 'commander';
 import { createProgram } from '../../../apps/cli/src/program.ts';
 import { adminApi } from '../../../apps/daemon/src/admin-operations.ts';
-import { contextInput, planInput } from '../../../apps/daemon/src/agent-hosts/host-context.ts';
+import { contextInput, planInput } from '../../../apps/daemon/src/agent-hosts/host-operations.ts';
 import { profileSchema } from '../../../apps/daemon/src/settings/profile.ts';
 import pluginManifest from '../../../apps/opencode-plugin/package.json' with { type: 'json' };
 import { settingsSchema } from '../../../apps/opencode-plugin/src/settings/schema.ts';

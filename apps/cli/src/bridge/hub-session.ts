@@ -1,17 +1,18 @@
-import type { IncomingMessage } from 'node:http';
+import { request as httpRequest, type IncomingMessage } from 'node:http';
+import { text as readText } from 'node:stream/consumers';
 import type { JSONRPCMessage, JSONRPCRequest } from '@modelcontextprotocol/sdk/types.js';
 import { systemCode } from '@repohub/core';
-import { revisionNamedIn } from '@repohub/daemon/mcp/revisions';
-import { post, readReply } from './exchange.ts';
-import type { HubAddress, HubLink } from './hub-link.ts';
+import { revisionNamedIn } from '@repohub/daemon/client';
+import { createParser } from 'eventsource-parser';
+import type { HubAddress, HubFinder } from './hub-finder.ts';
 
 const RESTART_GRACE_MS = 2000;
 const MAX_ATTEMPTS = 3;
 /** The hub has forgotten the session, has a new token, or is stopping. It has done nothing. */
-const NOT_TAKEN_UP = [401, 404, 503];
+const RETRYABLE_STATUSES = [401, 404, 503];
 const INITIALIZED = { jsonrpc: '2.0', method: 'notifications/initialized' } as const;
 
-interface Line {
+interface OpenSession {
   address: HubAddress;
   sessionId?: string;
 }
@@ -20,36 +21,36 @@ interface Line {
 export class HubSession {
   /** Rises with each new session, whose own requests count from zero again. */
   generation = 0;
-  private line: Promise<Line> | undefined;
-  private greeting: JSONRPCRequest | undefined;
+  private session: Promise<OpenSession> | undefined;
+  private initializeRequest: JSONRPCRequest | undefined;
 
-  constructor(private readonly link: HubLink) {}
+  constructor(private readonly finder: HubFinder) {}
 
   /** A message is sent again only if it is certain that the hub did not act on it. */
   async send(message: JSONRPCMessage, signal?: AbortSignal): Promise<IncomingMessage> {
-    const isGreeting = 'method' in message && message.method === 'initialize';
+    const isInitialize = 'method' in message && message.method === 'initialize';
     const isStateless = revisionNamedIn(message) !== undefined;
     for (let attempt = 1; ; attempt++) {
-      this.line ??= this.connect();
-      const used = this.line;
+      this.session ??= this.connect();
+      const used = this.session;
       const giveUp = (): void => {
-        if (this.line === used) this.line = undefined;
+        if (this.session === used) this.session = undefined;
       };
       try {
-        const line = await used;
+        const session = await used;
         const response = await post(
-          line.address,
-          headersFor(message, isGreeting ? undefined : line.sessionId),
+          session.address,
+          headersFor(message, isInitialize ? undefined : session.sessionId),
           message,
           signal,
         );
         const isLost =
-          NOT_TAKEN_UP.includes(response.statusCode ?? 0) &&
+          RETRYABLE_STATUSES.includes(response.statusCode ?? 0) &&
           !(isStateless && response.statusCode === 404);
         if (!isLost || attempt === MAX_ATTEMPTS) {
-          if (isGreeting) {
-            this.greeting = message as JSONRPCRequest;
-            line.sessionId = sessionIdOf(response);
+          if (isInitialize) {
+            this.initializeRequest = message as JSONRPCRequest;
+            session.sessionId = sessionIdOf(response);
           }
           return response;
         }
@@ -64,15 +65,15 @@ export class HubSession {
 
   /** For what only the present session can make sense of, and is not worth a new one. */
   async sendIfConnected(message: JSONRPCMessage): Promise<void> {
-    const line = await this.line;
-    if (line?.sessionId)
-      (await post(line.address, headersFor(message, line.sessionId), message)).resume();
+    const session = await this.session;
+    if (session?.sessionId)
+      (await post(session.address, headersFor(message, session.sessionId), message)).resume();
   }
 
-  private async connect(): Promise<Line> {
-    const address = await this.link.open(this.generation++ > 0 ? RESTART_GRACE_MS : 0);
-    if (!this.greeting) return { address };
-    const response = await post(address, {}, this.greeting);
+  private async connect(): Promise<OpenSession> {
+    const address = await this.finder.open(this.generation++ > 0 ? RESTART_GRACE_MS : 0);
+    if (!this.initializeRequest) return { address };
+    const response = await post(address, {}, this.initializeRequest);
     await readReply(response, () => undefined);
     const sessionId = sessionIdOf(response);
     (await post(address, headersFor(INITIALIZED, sessionId), INITIALIZED)).resume();
@@ -94,4 +95,41 @@ function headersFor(
   const name = message.params?.name;
   const headers = { 'mcp-protocol-version': String(revision), 'mcp-method': message.method };
   return typeof name === 'string' ? { ...headers, 'mcp-name': encodeURIComponent(name) } : headers;
+}
+
+/** Each message has a connection of its own, so that a refused one proves that nothing was sent. */
+function post(
+  { url, token }: HubAddress,
+  headers: Record<string, string>,
+  message: JSONRPCMessage,
+  signal?: AbortSignal,
+): Promise<IncomingMessage> {
+  const own = {
+    authorization: `Bearer ${token}`,
+    accept: 'application/json, text/event-stream',
+    'content-type': 'application/json',
+  };
+  return new Promise((resolve, reject) => {
+    httpRequest(
+      url,
+      { method: 'POST', agent: false, headers: { ...own, ...headers }, signal },
+      resolve,
+    )
+      .on('error', reject)
+      .end(JSON.stringify(message));
+  });
+}
+
+/** Hands on each JSON value of a reply, whether that is one document or an event stream. */
+export async function readReply(
+  response: IncomingMessage,
+  use: (value: unknown) => void,
+): Promise<void> {
+  if (!response.headers['content-type']?.startsWith('text/event-stream')) {
+    const body = await readText(response);
+    if (body !== '') use(JSON.parse(body));
+    return;
+  }
+  const parser = createParser({ onEvent: ({ data }) => data !== '' && use(JSON.parse(data)) });
+  for await (const text of response.setEncoding('utf8')) parser.feed(text);
 }

@@ -1,25 +1,27 @@
-/** Carries MCP messages between standard streams and the hub. Each request gets exactly one answer. */
+/** Carries MCP messages between stdio and the hub. Each request gets exactly one answer. */
 import { randomUUID } from 'node:crypto';
+import { createInterface } from 'node:readline';
 import {
   ErrorCode,
   type JSONRPCMessage,
+  JSONRPCMessageSchema,
   type JSONRPCRequest,
   type RequestId,
 } from '@modelcontextprotocol/sdk/types.js';
-import { HubError, messageOf, untilDeadline } from '@repohub/core';
-import { type Failure, failureResult } from '@repohub/daemon/dispatch/tool-result';
-import type { BridgeOptions } from './bridge-options.ts';
-import { messagesFromClient, sendToClient } from './client-lines.ts';
-import { readReply } from './exchange.ts';
-import { HubLink } from './hub-link.ts';
-import { HubSession } from './hub-session.ts';
+import { HubError, isRecord, messageOf, parsedOrUndefined, untilDeadline } from '@repohub/core';
+import { type Failure, failureResult } from '@repohub/daemon/client';
+import type { BridgeOptions } from './hub-finder.ts';
+import { HubFinder } from './hub-finder.ts';
+import { HubSession, readReply } from './hub-session.ts';
 
+/** No hub takes a larger request. */
+const MAX_MESSAGE_BYTES = 16 * 1024 * 1024;
 /** For a client that closes its end as soon as it has written. */
 const LAST_ANSWERS_MS = 30_000;
 const NUMBERED_ID = /^(\d+):(\d+)$/;
 
 export async function runBridge(options: BridgeOptions): Promise<void> {
-  const bridge = new Bridge(new HubSession(new HubLink(options, `bridge-${randomUUID()}`)));
+  const bridge = new Bridge(new HubSession(new HubFinder(options, `bridge-${randomUUID()}`)));
   for await (const message of messagesFromClient()) bridge.take(message);
   await bridge.close();
 }
@@ -27,22 +29,22 @@ export async function runBridge(options: BridgeOptions): Promise<void> {
 class Bridge {
   private readonly open = new Map<RequestId, { abort: AbortController; done: Promise<void> }>();
   /** Nothing may overtake `initialize`. */
-  private greeted: Promise<unknown> = Promise.resolve();
+  private initialized: Promise<unknown> = Promise.resolve();
 
   constructor(private readonly hub: HubSession) {}
 
   take(message: JSONRPCMessage): void {
     if (!('method' in message && 'id' in message)) {
       // If the hub is gone, so is whatever this was about.
-      this.greeted.then(() => this.passOn(message)).catch(() => undefined);
+      this.initialized.then(() => this.passOn(message)).catch(() => undefined);
       return;
     }
     const abort = new AbortController();
-    const done = this.greeted
+    const done = this.initialized
       .then(() => this.forward(message, abort.signal))
       .finally(() => this.open.delete(message.id));
     this.open.set(message.id, { abort, done });
-    if (message.method === 'initialize') this.greeted = done;
+    if (message.method === 'initialize') this.initialized = done;
   }
 
   async close(): Promise<void> {
@@ -100,4 +102,30 @@ function failureAnswer({ method }: JSONRPCRequest, failure: Failure): object {
   if (method === 'tools/call')
     return { result: { ...failureResult(failure), resultType: 'complete' } };
   return { error: { code: ErrorCode.InternalError, message: failure.message, data: failure } };
+}
+
+function sendToClient(message: object): void {
+  process.stdout.write(`${JSON.stringify(message)}\n`);
+}
+
+/** The SDK's transport would leave a line that is no message unanswered, and its sender waiting. */
+async function* messagesFromClient(): AsyncGenerator<JSONRPCMessage> {
+  for await (const line of createInterface({
+    input: process.stdin,
+    crlfDelay: Number.POSITIVE_INFINITY,
+  })) {
+    if (line.trim() === '') continue;
+    const value = parsedOrUndefined(line);
+    const refuse = (code: ErrorCode, message: string): void =>
+      sendToClient({
+        jsonrpc: '2.0',
+        id: (isRecord(value) ? value.id : undefined) ?? null,
+        error: { code, message },
+      });
+    if (value === undefined) refuse(ErrorCode.ParseError, 'The line is not JSON.');
+    else if (Buffer.byteLength(line) > MAX_MESSAGE_BYTES)
+      refuse(ErrorCode.InvalidRequest, 'The message is larger than 16 MiB.');
+    else if (JSONRPCMessageSchema.safeParse(value).success) yield value as JSONRPCMessage;
+    else refuse(ErrorCode.InvalidRequest, 'The line is no JSON-RPC message of MCP.');
+  }
 }

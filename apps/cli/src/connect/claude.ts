@@ -14,13 +14,13 @@ import {
 import { editJson, readJson } from './edit-json.ts';
 import { changeOf, inspect } from './file-changes.ts';
 import { placeHooks } from './hook-groups.ts';
-import { type HostSetUp, headersCommand, packaged, SERVER_NAME, type SetUp } from './set-up.ts';
+import { type HostInstaller, headersCommand, packaged, SERVER_NAME, type SetUp } from './set-up.ts';
 
 const HOOK_PROGRAM = 'repohub-claude-hook.js';
 const HOOK_SECONDS = 5;
 const ALL_TOOLS = `mcp__${SERVER_NAME}`;
 
-export const claude: HostSetUp = {
+export const claude: HostInstaller = {
   title: 'Claude Code',
   skillsFolder: (setUp) => path.join(folderOf(setUp), 'skills'),
 

@@ -1,7 +1,7 @@
 import { homedir } from 'node:os';
 import path from 'node:path';
 import { isRecord } from '@repohub/core';
-import { HOOK_TOOL } from '@repohub/daemon/agent-hosts/hook-tool';
+import { HOOK_TOOL } from '@repohub/core/hub';
 import {
   dropAuthorization,
   dropKeys,
@@ -14,14 +14,14 @@ import { editJson, readJson } from './edit-json.ts';
 import { editToml, readToml } from './edit-toml.ts';
 import { changeOf, inspect } from './file-changes.ts';
 import { placeHooks } from './hook-groups.ts';
-import { type HostSetUp, headersCommand, SERVER_NAME, type SetUp } from './set-up.ts';
+import { type HostInstaller, headersCommand, SERVER_NAME, type SetUp } from './set-up.ts';
 import { valueAt } from './toml-text.ts';
 
 const HOOK_SECONDS = 3;
-/** Those of a server on standard streams, and another source of tokens. */
+/** Those of a server on stdio, and another source of tokens. */
 const REPLACED_KEYS = ['command', 'args', 'env', 'env_vars', 'cwd', 'bearer_token_env_var'];
 
-export const codex: HostSetUp = {
+export const codex: HostInstaller = {
   title: 'Codex',
   skillsFolder: (setUp) => path.join(folderOf(setUp), 'skills'),
 

@@ -1,10 +1,11 @@
-import { statSync } from 'node:fs';
+import { readdirSync, readFileSync, statSync } from 'node:fs';
 import { homedir } from 'node:os';
-import { HubError, isInside, resolveLinks } from '@repohub/core';
+import path from 'node:path';
+import { HubError, isInside, resolveLinks, sha256Hex } from '@repohub/core';
 import { findGitLayout } from '@repohub/core/files';
 import {
   DEFAULT_HUB_URL,
-  type HostName,
+  type Host,
   isLoopback,
   mcpUrlOf,
   readHostOrigin,
@@ -12,22 +13,24 @@ import {
   readLocalUrl,
 } from '@repohub/core/hub';
 import {
-  addRemotePlace,
+  addRemoteSetUp,
   type HostToken,
-  type Place,
-  placesOf,
-} from '@repohub/daemon/agent-hosts/host-tokens';
-import { type HubAdmin, HubClient } from '../hub-client.ts';
+  type SetUpProject,
+  setUpsOf,
+} from '@repohub/daemon/settings';
+import { type HubAdmin, HubClient, withHub } from '../hub-client.ts';
 import { shellWord } from '../output.ts';
-import { withHub } from '../with-hub.ts';
 import { claude } from './claude.ts';
 import { codex } from './codex.ts';
-import { applyChange, diffOf, type FileChange } from './file-changes.ts';
+import { applyChange, changeOf, diffOf, type FileChange } from './file-changes.ts';
 import { opencode } from './opencode.ts';
-import type { HostSetUp, SetUp } from './set-up.ts';
-import { skillChanges } from './skills.ts';
+import type { HostInstaller, SetUp } from './set-up.ts';
+import { packaged } from './set-up.ts';
 
-export const SET_UPS: Record<HostName, HostSetUp> = { opencode, codex, claude };
+const HASH_COMMENT =
+  /\n<!-- repohub connect keeps this file current until you edit it: (\w+) -->\n$/;
+
+export const INSTALLERS: Record<Host, HostInstaller> = { opencode, codex, claude };
 
 export interface ConnectOptions {
   stateDir?: string;
@@ -50,7 +53,7 @@ export interface Connection {
 }
 
 /** Every file's next text is worked out first, so that one that cannot be read changes nothing. */
-export async function connectHost(host: HostName, options: ConnectOptions): Promise<Connection> {
+export async function connectHost(host: Host, options: ConnectOptions): Promise<Connection> {
   const client = new HubClient(options);
   const setUp = setUpOf(options, client.directory);
   const changes = changesFor(host, setUp);
@@ -60,15 +63,20 @@ export async function connectHost(host: HostName, options: ConnectOptions): Prom
     change: kindOf(change),
     diff: options.print ? diffOf(change) : undefined,
   }));
-  const connection: Connection = { host: SET_UPS[host].title, project, url, files, steps_left: [] };
+  const connection: Connection = {
+    host: INSTALLERS[host].title,
+    project,
+    url,
+    files,
+    steps_left: [],
+  };
   if (options.print) return connection;
 
-  const place = project ?? null;
   if (isRemoval) {
     changes.forEach(applyChange);
-    if (placesOf(client.directory, host).length === 0) return connection;
+    if (setUpsOf(client.directory, host).length === 0) return connection;
     const { token } = await withHub(options, true, (hub) =>
-      hub.admin('host.disconnect', { host, project: place }),
+      hub.admin('host.disconnect', { host, project: project ?? null }),
     );
     return { ...connection, token };
   }
@@ -79,21 +87,27 @@ export async function connectHost(host: HostName, options: ConnectOptions): Prom
     if (!(await client.isRunning())) steps.push(`start the hub: ${serveCommand(client, url)}`);
     connection.token = await withHub(options, true, async (hub) => {
       steps.push(...(await registration(hub, client, project)));
-      return (await hub.admin('host.connect', { host, project: place })).token;
+      return (await hub.admin('host.connect', { host, project: project ?? null })).token;
     });
   } else {
-    addRemotePlace(client.directory, host, place, remoteToken(host, setUp), new URL(url).origin);
+    addRemoteSetUp(
+      client.directory,
+      host,
+      project ?? null,
+      remoteToken(host, setUp),
+      new URL(url).origin,
+    );
   }
   changes.forEach(applyChange);
-  const inHost = SET_UPS[host].stepLeft?.(setUp);
+  const inHost = INSTALLERS[host].stepLeft?.(setUp);
   return { ...connection, steps_left: inHost ? [...steps, inHost] : steps };
 }
 
 /** What a set-up would change. None, if the host has it as this install would write it. */
-export function changesFor(host: HostName, setUp: SetUp): FileChange[] {
-  const skills = SET_UPS[host].skillsFolder?.(setUp);
+export function changesFor(host: Host, setUp: SetUp): FileChange[] {
+  const skills = INSTALLERS[host].skillsFolder?.(setUp);
   return [
-    ...SET_UPS[host].changes(setUp),
+    ...INSTALLERS[host].changes(setUp),
     ...(skills ? skillChanges(skills, setUp.isRemoval) : []),
   ].filter(({ before, after }) => before !== after);
 }
@@ -110,21 +124,21 @@ function setUpOf({ project, url, remove }: ConnectOptions, stateDirectory: strin
 
 /** A host has one token, which its other set-ups would go on sending to their own hub. */
 function requireOneHub(
-  host: HostName,
-  { stateDirectory, project = null, url }: Omit<SetUp, 'project'> & { project?: Place },
+  host: Host,
+  { stateDirectory, project = null, url }: Omit<SetUp, 'project'> & { project?: SetUpProject },
 ): void {
   const { origin, hostname } = new URL(url);
   const isSameHub =
     readHostOrigin(stateDirectory, host) === (isLoopback(hostname) ? undefined : origin);
-  const others = placesOf(stateDirectory, host).filter((place) => place !== project);
+  const others = setUpsOf(stateDirectory, host).filter((other) => other !== project);
   if (isSameHub || others.length === 0) return;
   throw new HubError(
     'invalid_argument',
-    `${host} is connected to another hub for ${others.map((place) => place ?? 'this user').join(', ')}. Remove that set-up, or pass another --state-dir.`,
+    `${host} is connected to another hub for ${others.map((other) => other ?? 'this user').join(', ')}. Remove that set-up, or pass another --state-dir.`,
   );
 }
 
-function remoteToken(host: HostName, { url, stateDirectory }: SetUp): string {
+function remoteToken(host: Host, { url, stateDirectory }: SetUp): string {
   if (!url.startsWith('https:'))
     throw new HubError('invalid_argument', 'A hub on another machine needs an https URL.');
   const isKnown = readHostOrigin(stateDirectory, host) === new URL(url).origin;
@@ -183,4 +197,26 @@ function serveCommand(client: HubClient, url: string): string {
 function kindOf({ before, after }: FileChange): Connection['files'][number]['change'] {
   if (before === undefined) return 'created';
   return after === undefined ? 'deleted' : 'changed';
+}
+
+/** Copies of the package's skills. One that the person has edited is theirs, and stays. */
+function skillChanges(folder: string, isRemoval: boolean): FileChange[] {
+  const source = packaged('../skills');
+  return readdirSync(source).map((name) => {
+    const current = readFileSync(path.join(source, name, 'SKILL.md'), 'utf8');
+    return changeOf(path.join(folder, name, 'SKILL.md'), (text) => {
+      const copy = text.replaceAll('\r\n', '\n');
+      const isOurs =
+        copy === '' ||
+        copy === current ||
+        HASH_COMMENT.exec(copy)?.[1] === hashOf(copy.replace(HASH_COMMENT, ''));
+      if (!isOurs) return text;
+      if (isRemoval) return '';
+      return `${current}\n<!-- repohub connect keeps this file current until you edit it: ${hashOf(current)} -->\n`;
+    });
+  });
+}
+
+function hashOf(text: string): string {
+  return sha256Hex(text).slice(0, 12);
 }

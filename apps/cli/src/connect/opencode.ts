@@ -13,11 +13,11 @@ import {
 } from './documents.ts';
 import { editJson } from './edit-json.ts';
 import { changeOf, type FileChange, inspect } from './file-changes.ts';
-import { type HostSetUp, packaged, SERVER_NAME, type SetUp } from './set-up.ts';
+import { type HostInstaller, packaged, SERVER_NAME, type SetUp } from './set-up.ts';
 
 const PLUGIN_FOLDER = 'repohub-opencode';
 
-export const opencode: HostSetUp = {
+export const opencode: HostInstaller = {
   title: 'OpenCode',
   changes(setUp) {
     const editConfig = (document: Table, isRemoval: boolean): void => {

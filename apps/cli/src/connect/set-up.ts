@@ -1,5 +1,5 @@
 import { fileURLToPath } from 'node:url';
-import { type HostName, hostHeadersFile, lastingPath } from '@repohub/core/hub';
+import { type Host, hostHeadersFile, lastingPath } from '@repohub/core/hub';
 import { shellWord } from '../output.ts';
 import type { FileChange } from './file-changes.ts';
 
@@ -15,7 +15,7 @@ export interface SetUp {
   isRemoval: boolean;
 }
 
-export interface HostSetUp {
+export interface HostInstaller {
   title: string;
   changes(setUp: SetUp): FileChange[];
   /** The folder that it reads skills from, unless a plugin brings them. */
@@ -30,6 +30,6 @@ export function packaged(name: string): string {
 }
 
 /** The host runs this for its headers, so that its settings hold no token. */
-export function headersCommand({ stateDirectory }: SetUp, host: HostName): string {
+export function headersCommand({ stateDirectory }: SetUp, host: Host): string {
   return `cat ${shellWord(hostHeadersFile(stateDirectory, host))}`;
 }

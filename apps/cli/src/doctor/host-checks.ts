@@ -3,21 +3,21 @@ import { messageOf, nameSome } from '@repohub/core';
 import {
   DEFAULT_HUB_URL,
   HOSTS,
-  type HostName,
+  type Host,
   readHostOrigin,
   readHostToken,
 } from '@repohub/core/hub';
-import { type Place, placesOf } from '@repohub/daemon/agent-hosts/host-tokens';
-import { changesFor, SET_UPS } from '../connect/connect-host.ts';
+import { type SetUpProject, setUpsOf } from '@repohub/daemon/settings';
+import { changesFor, INSTALLERS } from '../connect/connect-host.ts';
 import { shellWord } from '../output.ts';
-import { type Finding, fail, ok, type Patient, warn } from './finding.ts';
+import { type CheckContext, type Finding, fail, ok, warn } from './check.ts';
 
 const HUB_TIME_MS = 5000;
 
-export async function checkHosts(patient: Patient): Promise<Finding[]> {
-  const { client } = patient;
+export async function checkHosts(context: CheckContext): Promise<Finding[]> {
+  const { client } = context;
   const setUps = HOSTS.flatMap((host) =>
-    placesOf(client.directory, host).map((place) => checkSetUp(patient, host, place)),
+    setUpsOf(client.directory, host).map((project) => checkSetUp(context, host, project)),
   );
   if (setUps.length > 0) return Promise.all(setUps);
   return [
@@ -29,14 +29,14 @@ export async function checkHosts(patient: Patient): Promise<Finding[]> {
 }
 
 async function checkSetUp(
-  { client, settings, isRunning }: Patient,
-  host: HostName,
-  place: Place,
+  { client, settings, isRunning }: CheckContext,
+  host: Host,
+  project: SetUpProject,
 ): Promise<Finding> {
-  const { title, stepLeft } = SET_UPS[host];
-  const name = `${title}, ${place ? `in ${place}` : 'for this user'}`;
+  const { title, stepLeft } = INSTALLERS[host];
+  const name = `${title}, ${project ? `in ${project}` : 'for this user'}`;
   const remote = readHostOrigin(client.directory, host);
-  const projectFlag = place ? ` --project ${shellWord(place)}` : '';
+  const projectFlag = project ? ` --project ${shellWord(project)}` : '';
   const urlFlag = remote ? ` --url ${remote}` : '';
   const command = client.commandLine(`connect ${host}${projectFlag}${urlFlag}`);
   const remedy = `Run ${command}; or with --remove, to forget it.`;
@@ -54,7 +54,7 @@ async function checkSetUp(
   const setUp = {
     url,
     stateDirectory: client.directory,
-    project: place ?? undefined,
+    project: project ?? undefined,
     isRemoval: false,
   };
   try {

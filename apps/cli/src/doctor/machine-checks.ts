@@ -2,13 +2,17 @@
 import { spawnSync } from 'node:child_process';
 import { once } from 'node:events';
 import { createServer } from 'node:net';
-import { hasCode, messageOf, systemCode } from '@repohub/core';
+import { homedir } from 'node:os';
+import path from 'node:path';
+import { hasCode, isInside, messageOf, nameSome, systemCode } from '@repohub/core';
 import { connectSqlite } from '@repohub/core/database';
 import { readIfPresent } from '@repohub/core/files';
-import { DEFAULT_HUB_URL } from '@repohub/core/hub';
+import { DEFAULT_HUB_URL, readTextIfPresent } from '@repohub/core/hub';
 import { probeRipgrep } from '@repohub/search/probes';
+import { parse } from 'plist';
 import { shellWord } from '../output.ts';
-import { type Finding, fail, ok, type Patient, warn, warningIn } from './finding.ts';
+import { launchd } from '../service/launchd.ts';
+import { type CheckContext, type Finding, fail, ok, warn, warningIn } from './check.ts';
 
 const LEAST_NODE = '20.19';
 /** The first that takes settings from its environment, which is how a repository's own programs are switched off. */
@@ -46,7 +50,10 @@ export function checkGit(): Finding {
     : ok(`Git ${version}`);
 }
 
-export async function checkRipgrep({ settings: { search }, report }: Patient): Promise<Finding> {
+export async function checkRipgrep({
+  settings: { search },
+  report,
+}: CheckContext): Promise<Finding> {
   if (!search) return ok('Search is switched off');
   const found = await probeRipgrep(search.ripgrepPath);
   const problem = warningIn(report, 'ripgrep_unavailable') ?? found.problem;
@@ -57,7 +64,7 @@ export async function checkRipgrep({ settings: { search }, report }: Patient): P
   );
 }
 
-export function checkWatches({ report }: Patient): Finding {
+export function checkWatches({ report }: CheckContext): Finding {
   const limit = Number(readIfPresent(WATCH_LIMIT_FILE));
   if (Number.isNaN(limit)) return ok('This system has no limit of inotify watches');
   const remedy =
@@ -73,7 +80,7 @@ export async function checkPort({
   profileFile,
   client,
   isRunning,
-}: Patient): Promise<Finding> {
+}: CheckContext): Promise<Finding> {
   if (isRunning) return ok(`The hub is listening at ${client.url}`);
   const { host, port } = settings.network;
   const portFlag = String(port) === new URL(DEFAULT_HUB_URL).port ? '' : ` --port ${port}`;
@@ -100,4 +107,34 @@ export async function checkPort({
 
 function isOlder(version: string, least: string): boolean {
   return version.localeCompare(least, 'en', { numeric: true }) < 0;
+}
+
+const GUARDED_IN_HOME = [
+  'Desktop',
+  'Documents',
+  'Downloads',
+  'Library/CloudStorage',
+  'Library/Mobile Documents',
+];
+
+/** There is no finding where no agent is installed. */
+export function checkConsent({ report }: CheckContext, workspaces: string[]): Finding[] {
+  const definition = readTextIfPresent(launchd.file());
+  if (definition === undefined) return [];
+  const { ProgramArguments: words = [] } = parse(definition) as { ProgramArguments?: string[] };
+  const guarded = ['/Volumes', ...GUARDED_IN_HOME.map((name) => path.join(homedir(), name))];
+  const used = new Set([
+    ...words,
+    ...workspaces,
+    ...(report?.repos ?? []).map((repo) => repo.project_path),
+  ]);
+  const affected = [...used].filter((file) => guarded.some((folder) => isInside(folder, file)));
+  if (affected.length === 0) return [ok('The service uses no folder that macOS guards')];
+  return [
+    warn(
+      `macOS keeps the service from reading ${nameSome(affected)} until you consent`,
+      `If it cannot, allow ${words[0]} under Full Disk Access, in System Settings > Privacy & Security, ` +
+        'and again after Node is upgraded. Or move that to a folder such as ~/code.',
+    ),
+  ];
 }

@@ -6,18 +6,20 @@ import { messageOf, nameSome } from '@repohub/core';
 import { damageIn } from '@repohub/core/database';
 import { statIfPresent } from '@repohub/core/files';
 import { stateFiles } from '@repohub/core/hub';
-import { DAY_MS } from '@repohub/daemon/activity/days';
-import { readCertificate } from '@repohub/daemon/http/listeners';
+import { DAY_MS } from '@repohub/daemon/client';
+import type { Profile } from '@repohub/daemon/profile';
+import { readCertificate, resolveAccess } from '@repohub/daemon/settings';
 import { loadStaticTable } from '@repohub/search/probes';
+import type { ProjectsReport } from '@repohub/search/tools';
 import { packaged } from '../connect/set-up.ts';
 import { shellWord } from '../output.ts';
-import { type Finding, fail, ok, type Patient, warn, warningIn } from './finding.ts';
+import { type CheckContext, type Finding, fail, ok, warn, warningIn } from './check.ts';
 
 const LEAST_FREE_BYTES = 200e6;
 const FULL_BELOW_BYTES = 1e6;
 const CERTIFICATE_NOTICE_MS = 14 * DAY_MS;
 
-export function checkState({ settings: { stateDirectory: directory } }: Patient): Finding {
+export function checkState({ settings: { stateDirectory: directory } }: CheckContext): Finding {
   if (!existsSync(directory)) return ok(`${directory} is made at the first start`);
   try {
     accessSync(directory, constants.R_OK | constants.W_OK | constants.X_OK);
@@ -46,7 +48,7 @@ export function checkState({ settings: { stateDirectory: directory } }: Patient)
   return ok(`${directory} is private`);
 }
 
-export function checkDatabase({ settings, client }: Patient): Finding {
+export function checkDatabase({ settings, client }: CheckContext): Finding {
   const file = path.join(settings.stateDirectory, stateFiles.database);
   if (!existsSync(file)) return ok('There is none yet');
   const damage = damageIn(file, packaged('migrations'));
@@ -58,7 +60,7 @@ export function checkDatabase({ settings, client }: Patient): Finding {
 }
 
 /** Only a running hub knows its projects. */
-export function checkProjects({ report }: Patient): Finding[] {
+export function checkProjects({ report }: CheckContext): Finding[] {
   const remedy = 'Do what that says, or run repohub project remove.';
   const broken = (report?.repos ?? []).flatMap(({ alias, error_message }) =>
     error_message ? [fail(`${alias} cannot be served. ${error_message}`, remedy)] : [],
@@ -67,7 +69,7 @@ export function checkProjects({ report }: Patient): Finding[] {
   return left ? [...broken, warn(left, 'Run that, unless you do not want them.')] : broken;
 }
 
-export function checkModel({ settings: { search }, report }: Patient): Finding {
+export function checkModel({ settings: { search }, report }: CheckContext): Finding {
   const remedy =
     'Let the hub reach the model, give --embeddings a folder that has one, or pass --embeddings off.';
   const problem = warningIn(report, 'embeddings_unavailable');
@@ -100,7 +102,7 @@ export function checkCertificate({
   settings: {
     network: { tls },
   },
-}: Patient): Finding {
+}: CheckContext): Finding {
   if (!tls) return ok('The profile has no tls');
   const endsAt = new Date(new X509Certificate(readCertificate(tls).cert).validTo);
   const detail = `It is valid until ${endsAt.toISOString()}`;
@@ -109,5 +111,18 @@ export function checkCertificate({
   return (leftMs > 0 ? warn : fail)(
     detail,
     'Renew it. The hub takes the new files without a restart.',
+  );
+}
+
+/** What would stop the hub's start is thrown. Only a running hub tells its projects. */
+export function checkProfile(profile: Profile, report: ProjectsReport | undefined): Finding {
+  const { oauth, dashboard } = resolveAccess(profile);
+  const allowances = [...(oauth?.subjects?.values() ?? []), ...(dashboard?.signIn?.people ?? [])];
+  const named = new Set(allowances.flatMap(({ projects = [] }) => projects));
+  const unknown = [...named].filter((name) => report?.repos.every(({ alias }) => alias !== name));
+  if (unknown.length === 0) return ok('It is valid, and its secrets can be read');
+  return warn(
+    `It limits someone to ${nameSome(unknown)}, which no project has as its alias`,
+    'Correct the name, or add that project.',
   );
 }

@@ -1,6 +1,7 @@
 /** Answers the hook events of Codex and Claude Code, which share one format. */
 
 import { checkDepth, pathField } from '@repohub/core';
+import { HOOK_TOOL } from '@repohub/core/hub';
 import { parseExactly } from '@repohub/core/schemas';
 import type { Logger } from 'pino';
 import * as z from 'zod';
@@ -9,7 +10,6 @@ import type { Dispatcher } from '../dispatch/dispatcher.ts';
 import type { Caller, Injected } from '../dispatch/tool-call.ts';
 import { failureResult, type ToolResult, toFailure } from '../dispatch/tool-result.ts';
 import type { Surface } from '../surfaces/surface.ts';
-import { HOOK_TOOL } from './hook-tool.ts';
 
 const sessionId = z.string().min(1).max(256);
 

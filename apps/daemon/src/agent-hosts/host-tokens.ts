@@ -4,7 +4,7 @@ import { mkdirSync, rmSync } from 'node:fs';
 import path from 'node:path';
 import {
   HOSTS,
-  type HostName,
+  type Host,
   hostHeadersFile,
   hostOriginFile,
   readHostToken,
@@ -17,7 +17,7 @@ import { absolutePathField, defineOperation } from '../define-operation.ts';
 import { writePrivateFile } from '../state/claim-state.ts';
 
 /** A project's folder, or null for the user's set-up. */
-export type Place = string | null;
+export type SetUpProject = string | null;
 
 export interface HostToken {
   name: string;
@@ -31,27 +31,27 @@ export const hostTokenOperations = {
     input: setUpInput,
     isAudited: true,
     handler: ({ host, project }, { tokens }: { tokens: TokenStore }) => ({
-      token: addPlace(tokens, host, project),
+      token: addSetUp(tokens, host, project),
     }),
   }),
   'host.disconnect': defineOperation({
     input: setUpInput,
     isAudited: true,
     handler: ({ host, project }, { tokens }: { tokens: TokenStore }) => ({
-      token: removePlace(tokens, host, project),
+      token: removeSetUp(tokens, host, project),
     }),
   }),
 };
 
-export function placesOf(stateDirectory: string, host: HostName): Place[] {
-  return JSON.parse(readTextIfPresent(placesFile(stateDirectory, host)) ?? '[]');
+export function setUpsOf(stateDirectory: string, host: Host): SetUpProject[] {
+  return JSON.parse(readTextIfPresent(setUpsFile(stateDirectory, host)) ?? '[]');
 }
 
 /** A token that still works is kept, since plans belong to its sessions. */
-function addPlace(tokens: TokenStore, host: HostName, place: Place): HostToken {
+function addSetUp(tokens: TokenStore, host: Host, project: SetUpProject): HostToken {
   const { stateDirectory } = tokens;
   const name = `host-${host}`;
-  notePlace(stateDirectory, host, place);
+  noteSetUp(stateDirectory, host, project);
   if (tokens.authenticate(readHostToken(stateDirectory, host) ?? '')?.name === name)
     return { name, state: 'kept' };
 
@@ -60,41 +60,41 @@ function addPlace(tokens: TokenStore, host: HostName, place: Place): HostToken {
   return { name, state: 'created' };
 }
 
-function removePlace(tokens: TokenStore, host: HostName, place: Place): HostToken | undefined {
+function removeSetUp(tokens: TokenStore, host: Host, project: SetUpProject): HostToken | undefined {
   const { stateDirectory } = tokens;
   const name = `host-${host}`;
-  const others = placesOf(stateDirectory, host).filter((other) => other !== place);
+  const others = setUpsOf(stateDirectory, host).filter((other) => other !== project);
   if (others.length > 0) {
-    writePrivateFile(placesFile(stateDirectory, host), JSON.stringify(others));
+    writePrivateFile(setUpsFile(stateDirectory, host), JSON.stringify(others));
     return { name, state: 'kept' };
   }
-  rmSync(placesFile(stateDirectory, host), { force: true });
+  rmSync(setUpsFile(stateDirectory, host), { force: true });
   rmSync(hostHeadersFile(stateDirectory, host), { force: true });
   rmSync(hostOriginFile(stateDirectory, host), { force: true });
   return tokens.remove(name) ? { name, state: 'revoked' } : undefined;
 }
 
 /** For a hub on another machine, which has made the token. */
-export function addRemotePlace(
+export function addRemoteSetUp(
   stateDirectory: string,
-  host: HostName,
-  place: Place,
+  host: Host,
+  project: SetUpProject,
   secret: string,
   origin: string,
 ): void {
-  notePlace(stateDirectory, host, place);
+  noteSetUp(stateDirectory, host, project);
   keepToken(stateDirectory, host, secret, origin);
 }
 
-function notePlace(stateDirectory: string, host: HostName, place: Place): void {
+function noteSetUp(stateDirectory: string, host: Host, project: SetUpProject): void {
   mkdirSync(path.join(stateDirectory, stateFiles.hosts), { recursive: true, mode: 0o700 });
-  const places = new Set([...placesOf(stateDirectory, host), place]);
-  writePrivateFile(placesFile(stateDirectory, host), JSON.stringify([...places]));
+  const projects = new Set([...setUpsOf(stateDirectory, host), project]);
+  writePrivateFile(setUpsFile(stateDirectory, host), JSON.stringify([...projects]));
 }
 
 function keepToken(
   stateDirectory: string,
-  host: HostName,
+  host: Host,
   secret: string,
   origin: string | undefined,
 ): void {
@@ -106,6 +106,6 @@ function keepToken(
   else rmSync(hostOriginFile(stateDirectory, host), { force: true });
 }
 
-function placesFile(stateDirectory: string, host: HostName): string {
+function setUpsFile(stateDirectory: string, host: Host): string {
   return path.join(stateDirectory, stateFiles.hosts, `${host}.places.json`);
 }

@@ -148,7 +148,7 @@ const operations = {
     input: z.strictObject({ id: text, stdout: position, stderr: position }),
     scopes: RUNNING,
     handler: ({ id, ...input }, context: PageContext) => {
-      return runnerOf(context.services).run('follow', { ...runTaskOf(context, id), input });
+      return runnerOf(context.services).run('follow', { ...runJobOf(context, id), input });
     },
   }),
 
@@ -253,7 +253,7 @@ async function requestsFor({
   );
 }
 
-function runTaskOf(context: PageContext, id: string) {
+function runJobOf(context: PageContext, id: string) {
   const projects = projectsOf(context).map((project) =>
     runnerOf(context.services).withPolicy(project),
   );
@@ -267,7 +267,7 @@ async function inspect(
   action: 'detail' | 'cancel',
 ): Promise<InspectReply> {
   const reply = await runnerOf(context.services).run('inspect', {
-    ...runTaskOf(context, id),
+    ...runJobOf(context, id),
     input: { run_id: id, action },
     waitMs: 0,
   });

@@ -32,12 +32,12 @@ export class FailureLimit {
     reply: FastifyReply,
     work: () => Promise<Result>,
   ): Promise<Result> {
-    const standing = await this.limiter(request);
-    if (!standing.isAllowed && standing.isExceeded) {
-      reply.header('retry-after', standing.ttlInSeconds);
+    const quota = await this.limiter(request);
+    if (!quota.isAllowed && quota.isExceeded) {
+      reply.header('retry-after', quota.ttlInSeconds);
       throw new HubError(
         'limit_exceeded',
-        `Authentication from this address has failed too often. Retry in ${standing.ttlInSeconds} seconds.`,
+        `Authentication from this address has failed too often. Retry in ${quota.ttlInSeconds} seconds.`,
       );
     }
     let isFailure = false;
@@ -53,7 +53,7 @@ export class FailureLimit {
   }
 }
 
-export interface Gatekeepers {
+export interface AuthenticatorParts {
   tokens: TokenStore;
   oauth: OAuthTokens | undefined;
   failures: FailureLimit;
@@ -65,7 +65,7 @@ export function createAuthenticator({
   oauth,
   failures,
   challenges,
-}: Gatekeepers): (request: FastifyRequest, reply: FastifyReply) => Promise<void> {
+}: AuthenticatorParts): (request: FastifyRequest, reply: FastifyReply) => Promise<void> {
   async function identify(secret: string | undefined): Promise<Principal> {
     // One of the hub's own tokens is never shown to a provider.
     if (secret && oauth && !secret.startsWith(TOKEN_PREFIX)) return oauth.authenticate(secret);

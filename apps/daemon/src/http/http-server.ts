@@ -8,7 +8,7 @@ import Fastify, {
 import type { Logger } from 'pino';
 import { adminApi } from '../admin-operations.ts';
 import { withHookTool } from '../agent-hosts/hook-events.ts';
-import { hostApi } from '../agent-hosts/host-context.ts';
+import { hostApi } from '../agent-hosts/host-operations.ts';
 import type { OAuthTokens } from '../auth/oauth-tokens.ts';
 import { Dispatcher } from '../dispatch/dispatcher.ts';
 import { Sessions } from '../mcp/sessions.ts';

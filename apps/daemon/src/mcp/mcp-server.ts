@@ -4,8 +4,7 @@ import { AjvJsonSchemaValidator } from '@modelcontextprotocol/sdk/validation/ajv
 import { VERSION } from '../version.ts';
 import { ClientRoots, foldersOf, threadIdIn } from './client-hints.ts';
 import { personAsker, progressReporter } from './client-messages.ts';
-import { type Connection, senderIn } from './connection.ts';
-import { instructionsFor } from './instructions.ts';
+import { type Connection, instructionsFor, senderIn } from './connection.ts';
 
 // By default each session would make a validator of its own, which is most of its memory.
 const jsonSchemaValidator = new AjvJsonSchemaValidator();

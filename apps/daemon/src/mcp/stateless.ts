@@ -19,8 +19,7 @@ import type { ToolResult } from '../dispatch/tool-result.ts';
 import { VERSION } from '../version.ts';
 import { foldersOf, threadIdIn } from './client-hints.ts';
 import { answerIn, formOf, PROMPT_LIFETIME_MS, progressReporter } from './client-messages.ts';
-import { type Connection, senderIn, withSender } from './connection.ts';
-import { instructionsFor } from './instructions.ts';
+import { type Connection, instructionsFor, senderIn, withSender } from './connection.ts';
 import { PausedCall } from './paused-call.ts';
 
 const MAX_PAUSED_CALLS = 1000;

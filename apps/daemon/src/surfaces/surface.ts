@@ -1,9 +1,9 @@
 import type { ToolAnnotations } from '@repohub/core';
+import type { JsonSchema } from '@repohub/core/schemas';
 import type { Principal } from '../auth/principal.ts';
 import type { Dispatcher } from '../dispatch/dispatcher.ts';
 import type { Caller } from '../dispatch/tool-call.ts';
 import type { ToolResult } from '../dispatch/tool-result.ts';
-import { advertise } from './advertise.ts';
 
 export interface ListedTool {
   name: string;
@@ -32,5 +32,26 @@ export function typedSurface(dispatcher: Dispatcher): Surface {
     guide: (principal) =>
       dispatcher.toolsFor(principal).map(({ tool }) => `- ${tool.name}: ${tool.whenToUse}`),
     call: (name, given, caller) => dispatcher.call(name, given, caller),
+  };
+}
+
+/**
+ * What `tools/list` shows, which every prompt pays for: names, types and choices. It does not
+ * forbid other keys, because host plugins add some.
+ */
+export function advertise({
+  type,
+  enum: choices,
+  properties,
+  required,
+  items,
+}: JsonSchema): JsonSchema {
+  const fields = Object.entries(properties ?? {}).map(([name, field]) => [name, advertise(field)]);
+  return {
+    type,
+    enum: choices,
+    properties: properties && Object.fromEntries(fields),
+    required,
+    items: items && advertise(items),
   };
 }

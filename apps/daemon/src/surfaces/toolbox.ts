@@ -1,6 +1,6 @@
 /** Five tools that reach every operation, for clients that would rather not pay for all the schemas. */
 
-import { checkDepth, HubError, type Scope, type Tool } from '@repohub/core';
+import { checkDepth, HubError, type Scope, sha256Hex, type Tool } from '@repohub/core';
 import { asArguments, jsonSchemaOf, parseArguments } from '@repohub/core/schemas';
 import type { Logger } from 'pino';
 import * as z from 'zod';
@@ -13,11 +13,11 @@ import {
   type ToolResult,
   toFailure,
 } from '../dispatch/tool-result.ts';
-import { advertise } from './advertise.ts';
-import { type Contracts, contractsOf } from './operation-contract.ts';
 import type { ListedTool, Surface } from './surface.ts';
+import { advertise } from './surface.ts';
 
-const DRAWERS = {
+const MAY_ASK_A_PERSON = ['run_execute', 'runtime_access'];
+const CATEGORIES = {
   read: 'Search and read code, data, records, the catalog and the plan.',
   write: 'Save memos and checkpoints, and change the work plan.',
   import: 'Import a test report as evidence.',
@@ -25,10 +25,10 @@ const DRAWERS = {
   state: 'Approvals, configuration and backup.',
 };
 
-type Drawer = keyof typeof DRAWERS;
+type Category = keyof typeof CATEGORIES;
 
-const DRAWER_NAME = /^(?:repohub|repoplane)_(read|write|import|runner|state)$/;
-const DRAWERS_BY_SCOPE: Partial<Record<Scope, Drawer>> = {
+const TOOL_NAME = /^(?:repohub|repoplane)_(read|write|import|runner|state)$/;
+const CATEGORIES_BY_SCOPE: Partial<Record<Scope, Category>> = {
   'hub.records.write': 'write',
   'hub.plan.write': 'write',
   'hub.reports.import': 'import',
@@ -45,8 +45,8 @@ const input = z.strictObject({
 });
 const schema = jsonSchemaOf(input);
 
-function drawerOf({ scope, annotations }: Tool): Drawer {
-  return DRAWERS_BY_SCOPE[scope] ?? (annotations.readOnlyHint ? 'read' : 'state');
+function categoryOf({ scope, annotations }: Tool): Category {
+  return CATEGORIES_BY_SCOPE[scope] ?? (annotations.readOnlyHint ? 'read' : 'state');
 }
 
 export class Toolbox implements Surface {
@@ -58,15 +58,15 @@ export class Toolbox implements Surface {
   ) {}
 
   list(principal: Principal): ListedTool[] {
-    return Object.entries(DRAWERS).flatMap(([drawer, purpose]) => {
-      const operations = this.operationsIn(drawer, principal).map(({ name }) => name);
+    return Object.entries(CATEGORIES).flatMap(([category, purpose]) => {
+      const operations = this.operationsIn(category, principal).map(({ name }) => name);
       const properties = { ...schema.properties, operation: { type: 'string', enum: operations } };
       const listed = {
-        name: `repohub_${drawer}`,
+        name: `repohub_${category}`,
         description: `${purpose} First describe an operation; then call it with its schema_handle and arguments.`,
         inputSchema: advertise({ ...schema, properties }) as ListedTool['inputSchema'],
         annotations:
-          drawer === 'read'
+          category === 'read'
             ? { readOnlyHint: true }
             : { readOnlyHint: false, destructiveHint: false },
       };
@@ -75,24 +75,24 @@ export class Toolbox implements Surface {
   }
 
   guide(principal: Principal): string[] {
-    return Object.keys(DRAWERS).flatMap((drawer) => {
-      const lines = this.operationsIn(drawer, principal).map(
+    return Object.keys(CATEGORIES).flatMap((category) => {
+      const lines = this.operationsIn(category, principal).map(
         ({ name, whenToUse }) => `- ${name}: ${whenToUse}`,
       );
-      return lines.length > 0 ? [`Operations of repohub_${drawer}:`, ...lines] : [];
+      return lines.length > 0 ? [`Operations of repohub_${category}:`, ...lines] : [];
     });
   }
 
   async call(name: string, given: unknown, caller: Caller): Promise<ToolResult> {
     try {
-      const drawer = this.drawerNamed(name, caller.principal);
+      const category = this.categoryNamed(name, caller.principal);
       checkDepth(given);
       const { cwd, session, parent_session, ...own } = asArguments(given);
       const asked = parseArguments(input, schema, own);
       checkMixing(asked);
       const { operation } = asked;
       const { handle, ...contracts } = this.contractsFor(
-        this.entryIn(drawer, operation, caller.principal),
+        this.entryIn(category, operation, caller.principal),
       );
       const answer = (status: string, contract?: object): ToolResult => {
         const value = { status, operation, schema_handle: handle, contract };
@@ -122,14 +122,14 @@ export class Toolbox implements Surface {
     }
   }
 
-  private operationsIn(drawer: string, principal: Principal): Tool[] {
+  private operationsIn(category: string, principal: Principal): Tool[] {
     const tools = this.dispatcher.toolsFor(principal).map(({ tool }) => tool);
-    return tools.filter((tool) => drawerOf(tool) === drawer);
+    return tools.filter((tool) => categoryOf(tool) === category);
   }
 
-  private drawerNamed(name: string, principal: Principal): string {
-    const drawer = DRAWER_NAME.exec(name)?.[1];
-    if (drawer) return drawer;
+  private categoryNamed(name: string, principal: Principal): string {
+    const category = TOOL_NAME.exec(name)?.[1];
+    if (category) return category;
     const names = this.list(principal).map((tool) => tool.name);
     throw new HubError(
       'unsupported_operation',
@@ -137,15 +137,15 @@ export class Toolbox implements Surface {
     );
   }
 
-  private entryIn(drawer: string, operation: string, principal: Principal): ToolEntry {
+  private entryIn(category: string, operation: string, principal: Principal): ToolEntry {
     const entry = this.dispatcher.entryFor(operation, principal);
     requireScope(principal, entry.tool.scope);
     // RepoPlane has it there. It can only ask a person, or give a grant up.
-    const isWhereItWas = drawer === 'read' && operation === 'runtime_access';
-    if (isWhereItWas || drawerOf(entry.tool) === drawer) return entry;
+    const isRepoPlaneCategory = category === 'read' && operation === 'runtime_access';
+    if (isRepoPlaneCategory || categoryOf(entry.tool) === category) return entry;
     throw new HubError(
       'invalid_argument',
-      `${operation} is an operation of repohub_${drawerOf(entry.tool)}.`,
+      `${operation} is an operation of repohub_${categoryOf(entry.tool)}.`,
     );
   }
 
@@ -167,4 +167,33 @@ function checkMixing(asked: z.output<typeof input>): void {
   if (isCall && !asked.schema_handle) {
     throw new HubError('invalid_argument', 'call needs the schema_handle that describe gives.');
   }
+}
+
+interface Contracts {
+  /** Changes with anything in the contract, and with nothing else. */
+  handle: string;
+  compact: object;
+  /** With each argument's meaning, default and limits. */
+  complete: object;
+}
+
+function contractsOf({ tool, schema }: ToolEntry): Contracts {
+  const { readOnlyHint, idempotentHint } = tool.annotations;
+  const withSchema = (input_schema: object): object => ({
+    schema_version: 'operation-contract.v1',
+    description: tool.description,
+    input_schema,
+    result_summary: `As the tool ${tool.name} gives it, under result.`,
+    scope: tool.scope,
+    side_effect: readOnlyHint ? 'none' : 'changes_state',
+    approval: MAY_ASK_A_PERSON.includes(tool.name) ? 'may_ask_a_person' : 'none',
+    retry: readOnlyHint || idempotentHint ? 'safe' : 'read_back_first',
+  });
+  const complete = withSchema(schema);
+  const hash = sha256Hex(JSON.stringify(complete));
+  return {
+    handle: `schema:${tool.name}@sha256:${hash}`,
+    compact: withSchema(advertise(schema)),
+    complete,
+  };
 }

@@ -7,7 +7,7 @@ const MAX_TASKS = 60;
 const BOX = { width: 176, height: 46, across: 220, down: 60 };
 const MAX_TITLE_LENGTH = 22;
 
-interface Place {
+interface Position {
   x: number;
   y: number;
 }
@@ -20,9 +20,9 @@ export function stateOf({ status, evidence }: TaskView): string {
 export function TaskGraph({ tasks }: { tasks: TaskView[] }): JSX.Element | null {
   if (tasks.length > MAX_TASKS || tasks.every(({ dependsOn }) => dependsOn.length === 0))
     return null;
-  const places = placesOf(tasks);
-  const width = Math.max(...[...places.values()].map(({ x }) => x)) + BOX.width + 2;
-  const height = Math.max(...[...places.values()].map(({ y }) => y)) + BOX.down;
+  const positions = positionsOf(tasks);
+  const width = Math.max(...[...positions.values()].map(({ x }) => x)) + BOX.width + 2;
+  const height = Math.max(...[...positions.values()].map(({ y }) => y)) + BOX.down;
   return (
     <div class="card scrolls">
       <svg
@@ -35,11 +35,11 @@ export function TaskGraph({ tasks }: { tasks: TaskView[] }): JSX.Element | null 
       >
         {tasks.flatMap(({ id, dependsOn }) =>
           dependsOn.map((other) => (
-            <path key={`${other} ${id}`} d={edge(places.get(other), places.get(id))} />
+            <path key={`${other} ${id}`} d={edge(positions.get(other), positions.get(id))} />
           )),
         )}
         {tasks.map((task) => {
-          const { x, y } = places.get(task.id) as Place;
+          const { x, y } = positions.get(task.id) as Position;
           const letters = [...task.title];
           return (
             <g key={task.id} class={toneOf(stateOf(task))} transform={`translate(${x} ${y})`}>
@@ -62,7 +62,7 @@ export function TaskGraph({ tasks }: { tasks: TaskView[] }): JSX.Element | null 
 }
 
 /** Each task stands one column to the right of the last that it depends on. */
-function placesOf(tasks: TaskView[]): Map<string, Place> {
+function positionsOf(tasks: TaskView[]): Map<string, Position> {
   const columns = new Map<string, number>();
   const columnOf = (id: string): number => {
     const dependsOn = tasks.find((task) => task.id === id)?.dependsOn ?? [];
@@ -81,7 +81,7 @@ function placesOf(tasks: TaskView[]): Map<string, Place> {
   );
 }
 
-function edge(from: Place | undefined, to: Place | undefined): string {
+function edge(from: Position | undefined, to: Position | undefined): string {
   if (!from || !to) return '';
   const middle = BOX.height / 2;
   const gap = BOX.across - BOX.width;

@@ -1,4 +1,4 @@
-import { DAY_MS, dayOf } from '@repohub/daemon/activity/days';
+import { DAY_MS, dayOf } from '@repohub/daemon/dashboard';
 import type { JSX } from 'preact';
 import { bytes, count, duration } from '../format.ts';
 import { type Reply, useLive } from '../hub.ts';

@@ -1,6 +1,5 @@
 /** The part of OpenCode 1's plugin interface that is used. Its own types come with some 300 packages. */
-import type { Arguments } from '../host.ts';
-import type { ServerEntry } from '../hub/discovery.ts';
+import type { Arguments, ServerEntry } from '../opencode.ts';
 
 type Answer<Data> = Promise<{ data?: Data }>;
 type ById = { path: { id: string } };

@@ -1,7 +1,7 @@
-import type { Happening, Host } from '../host.ts';
+import type { HistoryEntry, OpenCode } from '../opencode.ts';
 import type { Agent, Client, Message, Part } from './opencode-1-api.ts';
 
-export function hostOf(client: Client, directory: string): Host {
+export function openCodeOf(client: Client, directory: string): OpenCode {
   return {
     directory,
     log(level, message) {
@@ -10,7 +10,7 @@ export function hostOf(client: Client, directory: string): Host {
     },
     parentOf: async (id) => (await client.session.get({ path: { id } })).data?.parentID,
     historyOf: async (id) =>
-      (await client.session.messages({ path: { id } })).data?.flatMap(happeningsIn) ?? [],
+      (await client.session.messages({ path: { id } })).data?.flatMap(historyIn) ?? [],
     statusOf: async (server) => (await client.mcp.status()).data?.[server]?.status,
     async reconnect(name, config) {
       await client.mcp.add({ body: { name, config } });
@@ -36,7 +36,7 @@ export function isPermitted({ permission: rules }: Agent, tool: string): boolean
   return !(rule?.pattern === '*' && rule.action === 'deny');
 }
 
-function happeningsIn({ info, parts }: Message): Happening[] {
+function historyIn({ info, parts }: Message): HistoryEntry[] {
   if (info.role === 'user') return [{ prompt: textIn(parts) }];
   return parts.flatMap(({ tool, state }) =>
     tool && state?.status === 'completed' ? [{ tool, input: state.input }] : [],

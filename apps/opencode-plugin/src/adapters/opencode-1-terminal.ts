@@ -1,6 +1,6 @@
 import type { Element } from '@opentui/solid';
 import { onCleanup } from 'solid-js';
-import type { ServerEntry } from '../hub/discovery.ts';
+import type { ServerEntry } from '../opencode.ts';
 import { loadSettings } from '../settings/load-settings.ts';
 import {
   type DialogSize,

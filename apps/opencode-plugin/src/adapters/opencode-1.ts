@@ -1,12 +1,11 @@
 import { LRUCache } from 'lru-cache';
-import { commandsOf, SCOPE_DESCRIPTION, scopeOf } from '../commands.ts';
+import { commandsOf, SCOPE_DESCRIPTION, SKILLS_FOLDER, scopeOf } from '../commands.ts';
 import { Hooks } from '../hooks.ts';
 import { SCOPE_TOOL } from '../hub/hub-tools.ts';
+import { Plugin } from '../plugin.ts';
 import { loadSettings } from '../settings/load-settings.ts';
-import { SKILLS_FOLDER } from '../skills.ts';
-import { Surroundings } from '../surroundings.ts';
 import type { Agent, Client, Config, PluginHooks } from './opencode-1-api.ts';
-import { hostOf, isPermitted, textIn } from './opencode-1-host.ts';
+import { isPermitted, openCodeOf, textIn } from './opencode-1-host.ts';
 
 /** Every command prompts the model in this version. */
 const RELAY = 'Show me this report from repohub as it is, and call no tool:';
@@ -16,15 +15,15 @@ export async function server(
   options: unknown,
 ): Promise<PluginHooks> {
   const settings = loadSettings(options);
-  const around = new Surroundings(hostOf(client, directory), settings);
-  const hooks = new Hooks(around);
-  const commands = commandsOf(around);
+  const plugin = new Plugin(openCodeOf(client, directory), settings);
+  const hooks = new Hooks(plugin);
+  const commands = commandsOf(plugin);
   // One step's hooks come in this order: messages, system, params.
   const steps = new LRUCache<string, { agent?: string; hiddenTools?: string[] }>({ max: 1000 });
   let agents: Agent[] | undefined;
 
   async function offeredTo(name: string | undefined): Promise<(tool: string) => boolean> {
-    const isConnected = (await around.host.statusOf(settings.mcpServer)) === 'connected';
+    const isConnected = (await plugin.opencode.statusOf(settings.mcpServer)) === 'connected';
     const agent = agents?.find((each) => each.name === name);
     return (tool) => isConnected && agent !== undefined && isPermitted(agent, tool);
   }
@@ -33,7 +32,7 @@ export async function server(
   const scopeTool = {
     description: SCOPE_DESCRIPTION,
     args: {},
-    execute: (_args: object, { sessionID }: { sessionID: string }) => scopeOf(around, sessionID),
+    execute: (_args: object, { sessionID }: { sessionID: string }) => scopeOf(plugin, sessionID),
   };
 
   return {
@@ -41,9 +40,9 @@ export async function server(
     tool: ownTools,
 
     async config(config) {
-      const entry = around.adopt(config.mcp ?? {});
-      if (around.isOff) return;
-      config.mcp = { ...config.mcp, [settings.mcpServer]: await around.heldBackIfSlow(entry) };
+      const entry = plugin.adopt(config.mcp ?? {});
+      if (plugin.isOff) return;
+      config.mcp = { ...config.mcp, [settings.mcpServer]: await plugin.heldBackIfSlow(entry) };
       if (settings.tools.scope) ownTools[SCOPE_TOOL] = scopeTool;
       for (const { name, description } of commands) {
         config.command = { [name]: { template: description, description }, ...config.command };
@@ -53,7 +52,7 @@ export async function server(
           ...config.skills,
           paths: [...(config.skills?.paths ?? []), SKILLS_FOLDER],
         };
-      letExplorerLook(config, around.tools.looking, settings.mcpServer);
+      allowExploreAgent(config, plugin.tools.readTools, settings.mcpServer);
       hooks.health.start();
     },
 
@@ -113,7 +112,7 @@ export async function server(
 }
 
 /** The built-in `explore` agent is denied every tool that it was not made with. The person's own rules stand. */
-function letExplorerLook(config: Config, tools: string[], server: string): void {
+function allowExploreAgent(config: Config, tools: string[], server: string): void {
   const explore = config.agent?.explore;
   const own = explore?.permission ?? {};
   const hasOwnRule = [config.permission ?? {}, own].some(

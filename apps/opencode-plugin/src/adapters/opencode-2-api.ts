@@ -1,6 +1,5 @@
 /** The part of OpenCode 2's plugin interface that is used. */
-import type { Arguments } from '../host.ts';
-import type { ServerEntry } from '../hub/discovery.ts';
+import type { Arguments, ServerEntry } from '../opencode.ts';
 
 type Transform<Editor> = (edit: (editor: Editor) => void) => Promise<unknown>;
 type Hook<Events> = <Name extends keyof Events>(

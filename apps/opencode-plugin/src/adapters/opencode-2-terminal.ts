@@ -1,5 +1,5 @@
 import type { Element } from '@opentui/solid';
-import type { ServerEntry } from '../hub/discovery.ts';
+import type { ServerEntry } from '../opencode.ts';
 import { loadSettings } from '../settings/load-settings.ts';
 import {
   type DialogSize,

@@ -1,13 +1,12 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { commandsOf, SCOPE_DESCRIPTION, scopeOf } from '../commands.ts';
+import { commandsOf, packagedSkills, SCOPE_DESCRIPTION, scopeOf } from '../commands.ts';
 import { Hooks } from '../hooks.ts';
 import { SCOPE_TOOL } from '../hub/hub-tools.ts';
 import { essentialHistory } from '../plan/first-read.ts';
+import { Plugin } from '../plugin.ts';
 import { loadSettings } from '../settings/load-settings.ts';
-import { packagedSkills } from '../skills.ts';
-import { Surroundings } from '../surroundings.ts';
 import type { Content, Context } from './opencode-2-api.ts';
-import { hostOf, keepHistory, ServerSwitch } from './opencode-2-host.ts';
+import { keepHistory, openCodeOf, ServerSwitch } from './opencode-2-host.ts';
 
 const TOOL_POLL_MS = 20;
 
@@ -15,40 +14,36 @@ export async function setup(context: Context): Promise<(() => void) | undefined>
   if (!context.location) return undefined;
   const settings = loadSettings(context.options);
   const serverSwitch = new ServerSwitch(context);
-  const host = hostOf(context, context.location.directory, serverSwitch);
-  const around = new Surroundings(host, settings);
-  const hooks = new Hooks(around);
+  const opencode = openCodeOf(context, context.location.directory, serverSwitch);
+  const plugin = new Plugin(opencode, settings);
+  const hooks = new Hooks(plugin);
 
   await context.mcp.transform((servers) => {
     // In code mode a model sees no tool until it goes looking for one.
-    const entry = { codemode: false, ...around.adopt(Object.fromEntries(servers.list())) };
-    around.tools.isScripted = entry.codemode;
+    const entry = { codemode: false, ...plugin.adopt(Object.fromEntries(servers.list())) };
+    plugin.tools.isScripted = entry.codemode;
     servers.set(settings.mcpServer, serverSwitch.isOff ? { ...entry, disabled: true } : entry);
   });
-  await addOfferings(context, around);
-  await addSessionHooks(context, around, hooks);
+  await addOfferings(context, plugin);
+  await addSessionHooks(context, plugin, hooks);
   await addToolHooks(context, hooks);
   hooks.health.start();
   return () => hooks.health.stop();
 }
 
-async function addSessionHooks(
-  context: Context,
-  around: Surroundings,
-  hooks: Hooks,
-): Promise<void> {
+async function addSessionHooks(context: Context, plugin: Plugin, hooks: Hooks): Promise<void> {
   const asContent = (text: string): Content => ({ type: 'text', text });
   await context.session.hook('prompt', async ({ sessionID, prompt }) => {
-    const deadline = Date.now() + around.settings.timeoutMs;
+    const deadline = Date.now() + plugin.settings.timeoutMs;
     await hooks.onMessage(sessionID, prompt.text);
-    await awaitHubTools(context, around, deadline).catch((error) =>
-      around.log.failure('Listing tools', error),
+    await awaitHubTools(context, plugin, deadline).catch((error) =>
+      plugin.log.failure('Listing tools', error),
     );
   });
   await context.session.hook('context', async ({ sessionID, system, tools }) => {
     const offered = new Set(Object.keys(tools));
-    if (around.tools.isScripted && offered.has('execute')) {
-      for (const { id } of await context.tool.list()) if (around.tools.has(id)) offered.add(id);
+    if (plugin.tools.isScripted && offered.has('execute')) {
+      for (const { id } of await context.tool.list()) if (plugin.tools.has(id)) offered.add(id);
     }
     const { text, hiddenTools } = await hooks.beforeStep(
       sessionID,
@@ -59,22 +54,18 @@ async function addSessionHooks(
   });
   await context.session.hook('compaction', async ({ sessionID, system }) => {
     system.push(...(await hooks.beforeCompaction(sessionID)).map(asContent));
-    await essentialHistory(around, sessionID)
+    await essentialHistory(plugin, sessionID)
       .then((history) => history && keepHistory(context, sessionID, history))
-      .catch((error) => around.log.failure('Keeping a binding', error));
+      .catch((error) => plugin.log.failure('Keeping a binding', error));
   });
 }
 
 /** OpenCode 2 starts a turn without the tools of a server that it is still connecting to. */
-async function awaitHubTools(
-  context: Context,
-  around: Surroundings,
-  deadline: number,
-): Promise<void> {
-  while (around.hub.state === 'ok' && Date.now() < deadline) {
-    const status = await around.host.statusOf(around.settings.mcpServer);
+async function awaitHubTools(context: Context, plugin: Plugin, deadline: number): Promise<void> {
+  while (plugin.hub.state === 'ok' && Date.now() < deadline) {
+    const status = await plugin.opencode.statusOf(plugin.settings.mcpServer);
     const isComing = status === 'pending' || status === 'connected';
-    if (!isComing || (await context.tool.list()).some(({ id }) => around.tools.has(id))) return;
+    if (!isComing || (await context.tool.list()).some(({ id }) => plugin.tools.has(id))) return;
     await sleep(TOOL_POLL_MS);
   }
 }
@@ -100,21 +91,21 @@ async function addToolHooks(context: Context, hooks: Hooks): Promise<void> {
   });
 }
 
-async function addOfferings(context: Context, around: Surroundings): Promise<void> {
-  const { skill, tools, mcpServer } = around.settings;
+async function addOfferings(context: Context, plugin: Plugin): Promise<void> {
+  const { skill, tools, mcpServer } = plugin.settings;
   await context.tool.transform((editor) => {
-    if (!tools.scope || around.isOff) return;
+    if (!tools.scope || plugin.isOff) return;
     editor.add({
       name: SCOPE_TOOL,
       description: SCOPE_DESCRIPTION,
       input: { type: 'object', properties: {} },
       options: { codemode: false },
-      execute: async (_input, { sessionID }) => ({ content: await scopeOf(around, sessionID) }),
+      execute: async (_input, { sessionID }) => ({ content: await scopeOf(plugin, sessionID) }),
     });
   });
 
   await context.command.transform((editor) => {
-    for (const { name, description, isPrompt, run } of around.isOff ? [] : commandsOf(around)) {
+    for (const { name, description, isPrompt, run } of plugin.isOff ? [] : commandsOf(plugin)) {
       editor.add({
         name,
         description,
@@ -129,7 +120,7 @@ async function addOfferings(context: Context, around: Surroundings): Promise<voi
   });
 
   await context.skill.transform((editor) => {
-    for (const each of skill.enabled && !around.isOff ? packagedSkills() : [])
+    for (const each of skill.enabled && !plugin.isOff ? packagedSkills() : [])
       editor.add({ ...each, id: each.name, autoinvoke: skill.autoinvoke });
   });
 
@@ -139,7 +130,7 @@ async function addOfferings(context: Context, around: Surroundings): Promise<voi
     editor.update('explore', ({ permissions }) => {
       if (permissions.some(({ action }) => action.startsWith(mcpServer))) return;
       permissions.push(
-        ...around.tools.looking.map((action) => ({ action, resource: '*', effect: 'allow' })),
+        ...plugin.tools.readTools.map((action) => ({ action, resource: '*', effect: 'allow' })),
       );
     });
   });

@@ -9,16 +9,8 @@ import {
   readTextIfPresent,
   stateFiles,
 } from '@repohub/core/hub';
+import type { ServerEntry } from '../opencode.ts';
 import type { Settings } from '../settings/schema.ts';
-
-/** The hub's entry among OpenCode's MCP servers. */
-export interface ServerEntry {
-  type?: string;
-  url?: string;
-  headers?: Record<string, string>;
-  enabled?: boolean;
-  disabled?: boolean;
-}
 
 export interface Address {
   url: string;

@@ -1,5 +1,5 @@
 import { isLoopback } from '@repohub/core/hub';
-import type { Logger } from '../logger.ts';
+import type { Logger } from '../opencode.ts';
 import type { Settings } from '../settings/schema.ts';
 import type { HubLink, HubState } from './hub-link.ts';
 import { startHub } from './program.ts';

@@ -6,7 +6,7 @@ import type { Address } from './discovery.ts';
 export type HubState = 'unknown' | 'ok' | 'down' | 'slow' | 'rejected';
 
 /** What tells the hub whose call it is. */
-export interface Origin {
+export interface CallOrigin {
   cwd: string;
   session: string;
   parent_session: string;

@@ -1,20 +1,9 @@
-import type { Arguments } from '../host.ts';
+import type { Arguments } from '../opencode.ts';
 
 const TOOLBOX_READER = 'repohub_read';
 
-/** The hub's tools that an agent which may only look around can be trusted with. */
-const LOOKING_TOOLS = [
-  'workspace_search',
-  'search',
-  'find',
-  'explore',
-  'get_chunk',
-  'path_explain',
-  'status',
-  'project_records',
-  'workplan_read',
-  TOOLBOX_READER,
-];
+/** The names of the hub's tools that only read. The build takes them from the hub's own list. */
+declare const HUB_READ_TOOLS: string[];
 
 export const SCOPE_TOOL = 'repohub_scope';
 
@@ -36,8 +25,9 @@ export class HubTools {
       .filter((other) => other.length > this.prefix.length);
   }
 
-  get looking(): string[] {
-    return LOOKING_TOOLS.map((tool) => this.nameOf(tool));
+  /** The tools that an agent which may only read can be trusted with. */
+  get readTools(): string[] {
+    return [...HUB_READ_TOOLS, TOOLBOX_READER].map((tool) => this.nameOf(tool));
   }
 
   nameOf(tool: string): string {

@@ -1,13 +1,7 @@
 /** A delegation's task, as it is written into the subagent's prompt and read from there again. */
-import { Refusal } from '../host.ts';
 
-export interface Binding {
-  planID: string;
-  taskID: string;
-  /** The plan's, when the task was delegated. */
-  revision: number;
-  hasRead: boolean;
-}
+import { Refusal } from '../opencode.ts';
+import type { Binding } from '../sessions.ts';
 
 const MARKER = /^\s*\[(T-\d{3,})\]/;
 /** What was meant as a marker: at the start also `[T-3]`, `[t003]` or `[T-abc]`, but nowhere `list[t-1]`. */

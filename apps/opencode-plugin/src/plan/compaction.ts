@@ -1,7 +1,7 @@
 import type { ReadReply } from '@repohub/workplan';
-import { cutLines } from '../cut-lines.ts';
+import type { Plugin } from '../plugin.ts';
+import { cutLines } from '../plugin.ts';
 import type { Session } from '../sessions.ts';
-import type { Surroundings } from '../surroundings.ts';
 
 const HEADING = [
   '# repohub: where the work stands',
@@ -10,13 +10,13 @@ const HEADING = [
 
 /** The briefing, then the open tasks in full and the latest changes to the plan, as far as they fit. */
 export async function planForCompaction(
-  around: Surroundings,
+  plugin: Plugin,
   session: Session,
 ): Promise<string | undefined> {
-  const { plan, compaction } = around.settings;
+  const { plan, compaction } = plugin.settings;
   if (!plan.injectCompactionContext) return undefined;
   const ask = <Reply>(tool: string, input: object) =>
-    around.call<Reply>(session, tool, input, compaction.timeoutMs);
+    plugin.call<Reply>(session, tool, input, compaction.timeoutMs);
   const budget = plan.compactionContextMaxChars - HEADING.length;
 
   const briefing = await ask<{ planID?: string }>('briefing', {

@@ -1,9 +1,9 @@
 /** The delegating side: checks a description's `[T-NNN]`, and writes the binding into the prompt. */
 import { HubError } from '@repohub/core';
 import type { ReadReply } from '@repohub/workplan';
-import type { Arguments } from '../host.ts';
+import type { Arguments } from '../opencode.ts';
+import type { Plugin } from '../plugin.ts';
 import type { Session } from '../sessions.ts';
-import type { Surroundings } from '../surroundings.ts';
 import { boundPrompt, markerIn, refusal, unboundPrompt } from './binding.ts';
 
 export const DELEGATING_TOOLS = ['task', 'subagent'];
@@ -12,37 +12,37 @@ const NO_SUCH_TASK = ['TASK_NOT_FOUND', 'PLAN_NOT_FOUND', 'PLAN_TRANSFERRED'];
 
 /** The subagent's prompt, or undefined to leave it as it is. */
 export async function promptFor(
-  around: Surroundings,
+  plugin: Plugin,
   session: Session,
   input: Arguments,
 ): Promise<string | undefined> {
   const { description, prompt } = input;
   if (typeof description !== 'string' || typeof prompt !== 'string') return undefined;
-  const mayBeExempt = around.settings.plan.exemptAgents.includes(
+  const mayBeExempt = plugin.settings.plan.exemptAgents.includes(
     String(input.subagent_type ?? input.agent),
   );
   // An agent that splits work into tasks comes before the plan, whatever its description says.
-  if (mayBeExempt && !(await around.contextOf(session)).plan?.isActive) return undefined;
+  if (mayBeExempt && !(await plugin.contextOf(session)).plan?.isActive) return undefined;
 
   const taskID = markerIn(description);
-  const { project, plan } = await around.contextOf(session);
+  const { project, plan } = await plugin.contextOf(session);
   if (!project && !plan?.planID) return undefined;
-  if (taskID) return bind(around, session, taskID, prompt);
-  around.log.note('delegation', 'A delegation names no task, and goes on unbound.');
+  if (taskID) return bind(plugin, session, taskID, prompt);
+  plugin.log.note('delegation', 'A delegation names no task, and goes on unbound.');
   return unboundPrompt(prompt);
 }
 
 async function bind(
-  around: Surroundings,
+  plugin: Plugin,
   session: Session,
   taskID: string,
   prompt: string,
 ): Promise<string> {
-  const { settings, tools, log } = around;
+  const { settings, tools, log } = plugin;
   let plan: ReadReply;
   try {
     plan = (
-      await around.call<ReadReply>(
+      await plugin.call<ReadReply>(
         session,
         'workplan_read',
         { view: 'task', taskID },

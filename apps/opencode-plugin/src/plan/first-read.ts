@@ -1,22 +1,23 @@
 /** The delegated side: a bound subagent reads its task before it does anything else. */
+
 import type { HostPlan } from '@repohub/core/hub';
-import { cutLines } from '../cut-lines.ts';
-import type { Arguments, Happening, ToolUse } from '../host.ts';
-import type { Session } from '../sessions.ts';
-import type { Surroundings } from '../surroundings.ts';
-import { type Binding, bindingIn, boundPrompt, readCall, refusal } from './binding.ts';
+import type { Arguments, HistoryEntry, ToolUse } from '../opencode.ts';
+import type { Plugin } from '../plugin.ts';
+import { cutLines } from '../plugin.ts';
+import type { Binding, Session } from '../sessions.ts';
+import { bindingIn, boundPrompt, readCall, refusal } from './binding.ts';
 
 const READ = 'workplan_read';
 /** `execute` only wraps other calls, which are each checked, and `invalid` is how a call fails. */
 const PASSING_TOOLS = ['execute', 'invalid'];
 
 /** After a restart, the session's history tells its binding, and whether it has read its task. */
-async function bindingOf(around: Surroundings, session: Session): Promise<Binding | null> {
+async function bindingOf(plugin: Plugin, session: Session): Promise<Binding | null> {
   if (session.root === session.id) return null;
   if (session.binding === undefined) {
-    const history = await around.host.historyOf(session.id);
+    const history = await plugin.opencode.historyOf(session.id);
     session.binding ??= history.reduce<Binding | null>(
-      (binding, next) => after(around, binding, next),
+      (binding, next) => after(plugin, binding, next),
       null,
     );
   }
@@ -24,50 +25,50 @@ async function bindingOf(around: Surroundings, session: Session): Promise<Bindin
 }
 
 export async function follow(
-  around: Surroundings,
+  plugin: Plugin,
   session: Session,
-  happening: Happening,
+  happening: HistoryEntry,
 ): Promise<void> {
   if (session.root !== session.id)
-    session.binding = after(around, await bindingOf(around, session), happening);
+    session.binding = after(plugin, await bindingOf(plugin, session), happening);
 }
 
 export async function requireFirstRead(
-  around: Surroundings,
+  plugin: Plugin,
   session: Session,
   use: ToolUse,
 ): Promise<void> {
-  const binding = await bindingOf(around, session);
+  const binding = await bindingOf(plugin, session);
   // An agent that may not call the hub is shown its task instead.
   if (
     !binding ||
     PASSING_TOOLS.includes(use.tool) ||
-    !around.tools.canRead(READ, session.isOffered)
+    !plugin.tools.canRead(READ, session.isOffered)
   )
     return;
-  const read = around.tools.argumentsFor(READ, use);
+  const read = plugin.tools.argumentsFor(READ, use);
   if (read === null || (binding.hasRead && !read)) return;
 
   // With the hub away this throws, and the call goes ahead.
-  const mismatch = mismatchOf(binding, (await around.contextOf(session)).plan);
+  const mismatch = mismatchOf(binding, (await plugin.contextOf(session)).plan);
   if (mismatch) throw refusal('TASK_BINDING_PLAN_MISMATCH', mismatch);
   if (binding.hasRead || (read && isOwnTask(read, binding))) return;
   throw refusal(
     'TASK_INITIAL_READ_REQUIRED',
-    `First call ${readCall(around.tools.wordingFor(READ), binding.taskID)}`,
+    `First call ${readCall(plugin.tools.wordingFor(READ), binding.taskID)}`,
   );
 }
 
 /** What a bound subagent is told at each step, since its prompt may have been compacted away. */
 export async function bindingNote(
-  around: Surroundings,
+  plugin: Plugin,
   session: Session,
   plan: HostPlan | undefined,
 ): Promise<string | undefined> {
-  const binding = await bindingOf(around, session);
+  const binding = await bindingOf(plugin, session);
   if (!binding) return undefined;
   const { taskID, planID, hasRead } = binding;
-  const { tools, settings } = around;
+  const { tools, settings } = plugin;
   const bound = `You are bound to task ${taskID} of ${planID}, whichever task is current.`;
   const mismatch = mismatchOf(binding, plan);
   if (mismatch) return `${bound} ${mismatch}`;
@@ -76,28 +77,28 @@ export async function bindingNote(
       ? bound
       : `${bound} Before any other tool, call ${readCall(tools.wordingFor(READ), taskID)}`;
   }
-  const { text } = await around.call(session, READ, { view: 'task', taskID }, settings.timeoutMs);
+  const { text } = await plugin.call(session, READ, { view: 'task', taskID }, settings.timeoutMs);
   return `${bound} You have no tool to read it with, so here it is:\n${cutLines(text, settings.plan.systemContextMaxChars)}`;
 }
 
 /** The shortest history that gives a session's binding again. Undefined for a root, which has none. */
 export async function essentialHistory(
-  around: Surroundings,
+  plugin: Plugin,
   id: string,
-): Promise<Happening[] | undefined> {
-  const session = await around.sessions.get(id);
+): Promise<HistoryEntry[] | undefined> {
+  const session = await plugin.sessions.get(id);
   if (session.root === id) return undefined;
-  const binding = await bindingOf(around, session);
+  const binding = await bindingOf(plugin, session);
   if (!binding) return [];
-  const tool = around.tools.nameOf(READ);
+  const tool = plugin.tools.nameOf(READ);
   const read = { tool, input: { taskID: binding.taskID } };
   return [{ prompt: boundPrompt('', binding, tool) }, ...(binding.hasRead ? [read] : [])];
 }
 
 function after(
-  { tools }: Surroundings,
+  { tools }: Plugin,
   binding: Binding | null,
-  happening: Happening,
+  happening: HistoryEntry,
 ): Binding | null {
   if ('prompt' in happening) {
     const stated = bindingIn(happening.prompt);

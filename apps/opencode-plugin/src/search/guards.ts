@@ -2,9 +2,9 @@
 import path from 'node:path';
 import { isInside, resolveLinks } from '@repohub/core';
 import type { HostProject } from '@repohub/core/hub';
-import { Refusal, type ToolUse } from '../host.ts';
+import { Refusal, type ToolUse } from '../opencode.ts';
+import type { Plugin } from '../plugin.ts';
 import type { Session } from '../sessions.ts';
-import type { Surroundings } from '../surroundings.ts';
 import { rescue } from './rescue.ts';
 
 /** How the two versions' grep and glob start when they have found nothing. */
@@ -12,7 +12,7 @@ const NOTHING_FOUND = /^No (files|matches) found/;
 
 /** Whether the hub could do this session's searching. */
 export function isCovered(
-  { tools }: Surroundings,
+  { tools }: Plugin,
   session: Session,
   project: HostProject | undefined,
 ): project is HostProject {
@@ -24,66 +24,66 @@ export function isCovered(
 }
 
 export async function blockIfCovered(
-  around: Surroundings,
+  plugin: Plugin,
   session: Session,
   use: ToolUse,
 ): Promise<void> {
-  const { mode, tools } = around.settings.guards;
+  const { mode, tools } = plugin.settings.guards;
   if (mode !== 'block' || !tools.includes(use.tool)) return;
-  const project = await projectCovering(around, session, use);
+  const project = await projectCovering(plugin, session, use);
   if (!project) return;
-  around.log.note('guards', `Blocked ${use.tool}.`);
+  plugin.log.note('guards', `Blocked ${use.tool}.`);
   throw new Refusal(
     `repohub: ${use.tool} is blocked, since this folder is indexed as project "${project.alias}". ` +
-      `Call ${equivalentOf(around, use, project)}, or ${around.tools.wordingFor('search')} to ask in words.`,
+      `Call ${equivalentOf(plugin, use, project)}, or ${plugin.tools.wordingFor('search')} to ask in words.`,
   );
 }
 
 /** What to add to a search's result: what the hub finds in place of nothing, or once a session, a tip. */
 export async function remarkOn(
-  around: Surroundings,
+  plugin: Plugin,
   session: Session,
   use: ToolUse,
   output: string,
 ): Promise<string | undefined> {
-  const { guards } = around.settings;
+  const { guards } = plugin.settings;
   if (guards.mode === 'off' || !guards.tools.includes(use.tool)) return undefined;
   const isEmpty = output.trim() === '' || NOTHING_FOUND.test(output);
   const isDue = isEmpty ? guards.rescue : guards.mode === 'nudge' && !session.hasBeenNudged;
-  const project = isDue && (await projectCovering(around, session, use));
+  const project = isDue && (await projectCovering(plugin, session, use));
   if (!project) return undefined;
-  if (isEmpty) return rescue(around, session, use, project);
+  if (isEmpty) return rescue(plugin, session, use, project);
 
   // Searches that run side by side all found the tip due.
   if (session.hasBeenNudged) return undefined;
   session.hasBeenNudged = true;
-  around.log.note('guards', `Added a tip to ${use.tool}.`);
-  const equivalent = equivalentOf(around, use, project);
-  const search = around.tools.wordingFor('search');
+  plugin.log.note('guards', `Added a tip to ${use.tool}.`);
+  const equivalent = equivalentOf(plugin, use, project);
+  const search = plugin.tools.wordingFor('search');
   return `[repohub] Tip: ${equivalent} does this from an index, and ${search} finds code by what it does.`;
 }
 
 async function projectCovering(
-  around: Surroundings,
+  plugin: Plugin,
   session: Session,
   use: ToolUse,
 ): Promise<HostProject | undefined> {
-  const { project } = await around.contextOf(session);
-  return isCovered(around, session, project) && isInside(project.root, placeOf(around, use))
+  const { project } = await plugin.contextOf(session);
+  return isCovered(plugin, session, project) && isInside(project.root, placeOf(plugin, use))
     ? project
     : undefined;
 }
 
-function placeOf({ host }: Surroundings, { input }: ToolUse): string {
+function placeOf({ opencode }: Plugin, { input }: ToolUse): string {
   return resolveLinks(
-    path.resolve(host.directory, typeof input.path === 'string' ? input.path : '.'),
+    path.resolve(opencode.directory, typeof input.path === 'string' ? input.path : '.'),
   );
 }
 
 /** The hub's call that finds the same. */
-function equivalentOf(around: Surroundings, use: ToolUse, project: HostProject): string {
+function equivalentOf(plugin: Plugin, use: ToolUse, project: HostProject): string {
   const { pattern, include, literal, caseSensitive } = use.input;
-  const root = path.relative(project.root, placeOf(around, use)) || undefined;
+  const root = path.relative(project.root, placeOf(plugin, use)) || undefined;
   const input =
     use.tool === 'glob'
       ? { mode: 'filename', include: [pattern], root }
@@ -94,5 +94,5 @@ function equivalentOf(around: Surroundings, use: ToolUse, project: HostProject):
           include: include ? [include] : undefined,
           root,
         };
-  return `${around.tools.wordingFor('workspace_search')} ${JSON.stringify(input)}`;
+  return `${plugin.tools.wordingFor('workspace_search')} ${JSON.stringify(input)}`;
 }

@@ -2,11 +2,11 @@
 import path from 'node:path';
 import { nameSome, printable } from '@repohub/core';
 import type { HostIndex, HostProject } from '@repohub/core/hub';
+import type { Plugin } from '../plugin.ts';
 import type { Session } from '../sessions.ts';
-import type { Surroundings } from '../surroundings.ts';
 
 export function scopeLines(
-  { settings }: Surroundings,
+  { settings }: Plugin,
   { alias, root, groups, siblings, index }: HostProject,
 ): string[] {
   const { includeGroups, maxSiblings, warnUnindexed } = settings.scope;
@@ -24,7 +24,7 @@ export function scopeLines(
   return warning ? [...lines, warning] : lines;
 }
 
-export function guidanceFor({ settings, tools }: Surroundings): string {
+export function guidanceFor({ settings, tools }: Plugin): string {
   const name = (tool: string): string => tools.wordingFor(tool);
   return (
     settings.guidance.text.trim() ||
@@ -40,7 +40,7 @@ export function guidanceFor({ settings, tools }: Surroundings): string {
 
 /** Nothing while every layer is current, as it is after all but the largest changes. */
 export function freshnessNote(
-  { settings }: Surroundings,
+  { settings }: Plugin,
   session: Session,
   { root, index }: HostProject,
 ): string | undefined {

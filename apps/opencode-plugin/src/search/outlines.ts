@@ -1,51 +1,44 @@
 /** The files that a session has edited, and their outlines for its compaction. */
 import path from 'node:path';
-import { cutLines } from '../cut-lines.ts';
-import type { Happening, ToolUse } from '../host.ts';
+import type { HistoryEntry, ToolUse } from '../opencode.ts';
+import type { Plugin } from '../plugin.ts';
+import { cutLines } from '../plugin.ts';
 import type { Session } from '../sessions.ts';
-import type { Surroundings } from '../surroundings.ts';
 
 const EDITING_TOOLS = ['edit', 'write', 'multiedit', 'patch', 'apply_patch'];
 const PATCHED_FILE = /^\*\*\* (?:Add File|Update File|Move to): (.+)$/gm;
 const MAX_REMEMBERED = 50;
 
 /** A subagent's edits are its root's too. */
-export async function noteEdits(
-  around: Surroundings,
-  session: Session,
-  use: ToolUse,
-): Promise<void> {
-  const files = filesEditedBy(around, use);
+export async function noteEdits(plugin: Plugin, session: Session, use: ToolUse): Promise<void> {
+  const files = filesEditedBy(plugin, use);
   if (files.length === 0) return;
-  for (const each of new Set([session, await around.sessions.get(session.root)])) {
+  for (const each of new Set([session, await plugin.sessions.get(session.root)])) {
     each.edited = [...new Set([...files, ...each.edited])].slice(0, MAX_REMEMBERED);
   }
 }
 
-function filesEditedBy({ host }: Surroundings, happening: Happening): string[] {
+function filesEditedBy({ opencode }: Plugin, happening: HistoryEntry): string[] {
   if (!('tool' in happening) || !EDITING_TOOLS.includes(happening.tool)) return [];
   const { filePath, path: ownPath, patchText = '' } = happening.input;
   const patched = [...String(patchText).matchAll(PATCHED_FILE)].map(([, file]) => file?.trim());
   return [filePath, ownPath, ...patched]
     .filter((file) => typeof file === 'string')
-    .map((file) => path.resolve(host.directory, file));
+    .map((file) => path.resolve(opencode.directory, file));
 }
 
-export async function outlinesOf(
-  around: Surroundings,
-  session: Session,
-): Promise<string | undefined> {
-  const { enabled, maxFiles, timeoutMs, budgetChars } = around.settings.compaction;
+export async function outlinesOf(plugin: Plugin, session: Session): Promise<string | undefined> {
+  const { enabled, maxFiles, timeoutMs, budgetChars } = plugin.settings.compaction;
   if (!enabled) return undefined;
   // The history has the edits from before a restart.
-  const earlier = (await around.host.historyOf(session.id))
-    .flatMap((each) => filesEditedBy(around, each))
+  const earlier = (await plugin.opencode.historyOf(session.id))
+    .flatMap((each) => filesEditedBy(plugin, each))
     .reverse();
   // Some will be gone, or have no symbols.
   const candidates = [...new Set([...session.edited, ...earlier])].slice(0, maxFiles * 2);
   const answers = await Promise.allSettled(
     candidates.map((target) =>
-      around.call<{ results: unknown[] }>(session, 'explore', { target }, timeoutMs),
+      plugin.call<{ results: unknown[] }>(session, 'explore', { target }, timeoutMs),
     ),
   );
   const outlines = answers

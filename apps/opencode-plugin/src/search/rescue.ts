@@ -7,14 +7,14 @@ import { hasCode, preview, printable } from '@repohub/core';
 import type { HostProject } from '@repohub/core/hub';
 import { piecesOf } from '@repohub/core/words';
 import type { RankedReply, SearchReply } from '@repohub/search/tools';
-import type { ToolUse } from '../host.ts';
+import type { ToolUse } from '../opencode.ts';
+import type { Plugin } from '../plugin.ts';
 import type { Session } from '../sessions.ts';
-import type { Surroundings } from '../surroundings.ts';
 
 const MAX_PATTERN_LENGTH = 1000;
 
 export async function rescue(
-  around: Surroundings,
+  plugin: Plugin,
   session: Session,
   { tool, input }: ToolUse,
   { alias }: HostProject,
@@ -28,22 +28,22 @@ export async function rescue(
   const mode = tool === 'glob' ? 'filename' : textMode;
   const opening = `[repohub] ${tool} found nothing, but`;
   const quoted = JSON.stringify(preview(wanted, 100));
-  const lines = await matchesOf(around, session, mode, wanted);
+  const lines = await matchesOf(plugin, session, mode, wanted);
   if (lines.length > 0) {
-    around.log.note('rescue', `Found matches for an empty ${tool}.`);
+    plugin.log.note('rescue', `Found matches for an empty ${tool}.`);
     return [
       `${opening} the whole of project "${alias}", in any letter case, has ${quoted} here:`,
       ...lines,
     ].join('\n');
   }
 
-  const related = await relatedTo(around, session, wanted);
+  const related = await relatedTo(plugin, session, wanted);
   if (related.length === 0) return undefined;
-  around.log.note('rescue', `Found related code for an empty ${tool}.`);
+  plugin.log.note('rescue', `Found related code for an empty ${tool}.`);
   return [
     `${opening} project "${alias}" has related code. None of it matches ${quoted}:`,
     ...related,
-    `${around.tools.wordingFor('get_chunk')} gives the text of each.`,
+    `${plugin.tools.wordingFor('get_chunk')} gives the text of each.`,
   ].join('\n');
 }
 
@@ -58,12 +58,12 @@ function nameIn(glob: string): string | undefined {
 }
 
 async function matchesOf(
-  around: Surroundings,
+  plugin: Plugin,
   session: Session,
   mode: string,
   pattern: string,
 ): Promise<string[]> {
-  const { rescueLimit, rescueTimeoutMs } = around.settings.guards;
+  const { rescueLimit, rescueTimeoutMs } = plugin.settings.guards;
   const input = {
     mode,
     pattern,
@@ -72,7 +72,7 @@ async function matchesOf(
     time_limit_ms: Math.ceil(rescueTimeoutMs / 2),
   };
   try {
-    const { reply } = await around.call<SearchReply>(
+    const { reply } = await plugin.call<SearchReply>(
       session,
       'workspace_search',
       input,
@@ -85,25 +85,21 @@ async function matchesOf(
     );
     const more = (reply.counts.matched ?? 0) - lines.length;
     const bound = reply.counts.relation === 'exact' ? '' : 'at least ';
-    const rest = `${around.tools.wordingFor('workspace_search')} has ${bound}${more} more.`;
+    const rest = `${plugin.tools.wordingFor('workspace_search')} has ${bound}${more} more.`;
     return more > 0 ? [...lines, rest] : lines;
   } catch (error) {
     // What is no regex may have been meant as text.
     if (mode === 'regex' && hasCode(error, 'invalid_argument'))
-      return matchesOf(around, session, 'exact', pattern);
+      return matchesOf(plugin, session, 'exact', pattern);
     throw error;
   }
 }
 
-async function relatedTo(
-  around: Surroundings,
-  session: Session,
-  pattern: string,
-): Promise<string[]> {
-  const { rescueLimit, rescueTimeoutMs } = around.settings.guards;
+async function relatedTo(plugin: Plugin, session: Session, pattern: string): Promise<string[]> {
+  const { rescueLimit, rescueTimeoutMs } = plugin.settings.guards;
   const query = wordsIn(pattern).join(' ');
   if (!query) return [];
-  const { reply } = await around.call<RankedReply>(
+  const { reply } = await plugin.call<RankedReply>(
     session,
     'search',
     { query, limit: rescueLimit },

@@ -1,6 +1,6 @@
 import { hasCode, messageOf } from '@repohub/core';
 import type { ReadReply } from '@repohub/workplan';
-import type { HubLink, Origin } from '../hub/hub-link.ts';
+import type { CallOrigin, HubLink } from '../hub/hub-link.ts';
 
 const INTERVAL_MS = 1000;
 /** Where judging evidence is slow, the feed takes no more than this share of the hub's time. */
@@ -18,7 +18,7 @@ export interface PlanNews {
 /** Evidence changes with any edit, of which the plan hears nothing, so it is asked for again. Gives a way to stop. */
 export function followPlan(
   hub: HubLink,
-  origin: () => Origin,
+  origin: () => CallOrigin,
   view: 'summary' | 'full',
   onNews: (news: PlanNews) => void,
 ): () => void {

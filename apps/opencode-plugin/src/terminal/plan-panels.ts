@@ -1,4 +1,5 @@
 /** The sidebar and the overlay. They only read from the hub, and never reach a session or a model. */
+
 import {
   createElement,
   type Element,
@@ -7,8 +8,9 @@ import {
   useTerminalDimensions,
 } from '@opentui/solid';
 import { createEffect, createSignal, onCleanup } from 'solid-js';
-import { discover, type ServerEntry } from '../hub/discovery.ts';
-import { HubLink, type Origin } from '../hub/hub-link.ts';
+import { discover } from '../hub/discovery.ts';
+import { type CallOrigin, HubLink } from '../hub/hub-link.ts';
+import type { ServerEntry } from '../opencode.ts';
 import type { Settings } from '../settings/schema.ts';
 import { followPlan, type PlanNews } from './plan-feed.ts';
 import { overlayRows, type Row, sidebarRows, type Tone } from './plan-rows.ts';
@@ -24,7 +26,7 @@ export type DialogSize = keyof typeof DIALOG_WIDTHS;
 /** All that the panels ask of OpenCode's terminal. */
 export interface Terminal {
   serverEntry(name: string): ServerEntry | undefined;
-  originOf(session: string): Origin;
+  originOf(session: string): CallOrigin;
   currentSession(): string | undefined;
   colourOf(tone: Tone): unknown;
   showDialog(render: () => Element): void;

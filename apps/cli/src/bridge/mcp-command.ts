@@ -1,0 +1,61 @@
+import { HubError } from '@repohub/core';
+import { parseRoot, parseRuleFile } from '@repohub/daemon/settings';
+import { type Command, Option } from 'commander';
+import { addCommand, onRun } from '../command-parts.ts';
+import { remark } from '../output.ts';
+import { addHubOptions } from '../serve/serve-command.ts';
+import type { BridgeOptions } from './hub-finder.ts';
+
+/** RepoPlane's, which have no work to do here. */
+interface InheritedOptions {
+  transport?: string;
+  httpProfile?: string;
+  workspaceOrigin?: string;
+}
+
+const INHERITED_FLAGS = [
+  '--transport <mode>',
+  '--http-profile <path>',
+  '--workspace-origin <path>',
+  '--enable-intention-writes',
+  '--enable-report-import',
+];
+
+export function addMcpCommand(program: Command): void {
+  const mcp = addCommand(
+    program,
+    'mcp',
+    'speak MCP on stdio, through the hub; starts one if none runs',
+    'mcp --workspace ~/code/api',
+  )
+    .option(
+      '--workspace <path>',
+      'the project to serve; else the one that holds the current folder',
+    )
+    .option(
+      '--enable-runner',
+      "run that project's catalog entries without approval, until the hub stops",
+    );
+  addHubOptions(mcp);
+  for (const flag of INHERITED_FLAGS) mcp.addOption(new Option(flag).hideHelp());
+
+  onRun<BridgeOptions & InheritedOptions>(mcp, async (options) => {
+    if (options.httpProfile || (options.transport ?? 'stdio') !== 'stdio') {
+      throw new HubError(
+        'unsupported_operation',
+        'repohub mcp speaks only stdio. For HTTP, run repohub serve --profile FILE, which takes the same keys.',
+      );
+    }
+    if (options.workspaceOrigin) {
+      remark(
+        'repohub: --workspace-origin has no effect. Bring earlier records in with repohub memory restore or project adopt.',
+      );
+    }
+    // A mistake here must not leave a session that quietly lacks its settings.
+    for (const root of [...(options.catalogRoot ?? []), ...(options.candidateRoot ?? [])])
+      parseRoot(root);
+    for (const name of options.ruleFile ?? []) parseRuleFile(name);
+    const { runBridge } = await import('./run-bridge.ts');
+    await runBridge(options);
+  });
+}

@@ -1,0 +1,134 @@
+import { existsSync } from 'node:fs';
+import path from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { hasCode } from '@repohub/core';
+import { defaultStateDirectory } from '@repohub/core/hub';
+import type { PlansReply, ReadReply, Recovered } from '@repohub/workplan';
+import { type Command, Option } from 'commander';
+import {
+  addCommand,
+  type CommonOptions,
+  jsonOption,
+  onRun,
+  projectName,
+  projectOption,
+} from '../command-parts.ts';
+import { HubClient, withHub } from '../hub-client.ts';
+import { printResult } from '../output.ts';
+import { displayPlan } from './plan-display.ts';
+
+/** Evidence changes with any edit, of which the plan hears nothing, so it is asked again. */
+const WATCH_INTERVAL_MS = 1000;
+const PAGE_BYTES = 1_048_576;
+const CLEAR_SCREEN = '\u001b[H\u001b[2J';
+
+type PlanOptions = CommonOptions & { project?: string; watch?: boolean; list?: boolean };
+
+export function addPlanCommands(program: Command): void {
+  const plan = addCommand(
+    program,
+    'plan [id]',
+    "show a plan's progress, tasks and evidence; the latest active one if none is named",
+    'plan --watch',
+  )
+    .addOption(projectOption())
+    .option('--watch', 'show it again whenever it or its evidence changes')
+    .addOption(new Option('--list', "list the worktree's plans").conflicts('watch'))
+    .addOption(jsonOption());
+  onRun<PlanOptions, [string | undefined]>(plan, async (options, id) => {
+    const client = new HubClient(options);
+    if (options.list) return listPlans(client, options);
+    if (options.watch) return watchPlan(() => describePlan(client, options, id));
+    process.stdout.write(`${await describePlan(client, options, id)}\n`);
+  });
+
+  const recover = addCommand(
+    plan,
+    'recover [id]',
+    'rebuild the plans that the database has lost from their events.jsonl, with or without a running hub',
+    'plan recover',
+  ).addOption(jsonOption());
+  onRun<object, [string | undefined]>(recover, async (options, id) => {
+    const hasMirrors = existsSync(path.join(options.stateDir || defaultStateDirectory(), 'plans'));
+    const results = await withHub(options, hasMirrors, (hub) =>
+      hub.admin('plan.recover', { plan: id }),
+    );
+    printResult(
+      options,
+      results,
+      () => results.map(describeRecovery).join('\n') || 'There are no plan mirrors.',
+    );
+    if (results.some((result) => result.outcome === 'failed')) process.exitCode = 2;
+  });
+}
+
+async function allPlans(
+  client: HubClient,
+  options: PlanOptions,
+): Promise<{ reply: PlansReply; text: string }[]> {
+  const project = projectName(options.project ?? '.');
+  const pages = [await client.ask<PlansReply>('workplan_list', { project })];
+  for (let cursor = pages[0]?.reply.next_cursor; cursor; cursor = pages.at(-1)?.reply.next_cursor) {
+    pages.push(await client.ask<PlansReply>('workplan_list', { project, cursor }));
+  }
+  return pages;
+}
+
+async function listPlans(client: HubClient, options: PlanOptions): Promise<void> {
+  const pages = await allPlans(client, options);
+  const plans = pages.flatMap(({ reply }) => reply.plans);
+  printResult(options, plans, () =>
+    pages.map(({ text }) => text.replace(/\nMore: cursor=\S+$/, '')).join('\n'),
+  );
+}
+
+async function describePlan(
+  client: HubClient,
+  options: PlanOptions,
+  id: string | undefined,
+): Promise<string> {
+  const pages = id ? [] : await allPlans(client, options);
+  const plans = pages.flatMap(({ reply }) => reply.plans);
+  const planID = id ?? (plans.find((plan) => plan.resumable) ?? plans[0])?.planID;
+  if (!planID) return options.json ? 'null' : (pages[0]?.text ?? '');
+
+  const read = async (input: object): Promise<ReadReply> =>
+    (await client.ask<ReadReply>('workplan_read', { ...input, byte_limit: PAGE_BYTES })).reply;
+  const plan = await read({ planID, view: 'full' });
+  while (plan.next_cursor) {
+    const page = await read({ cursor: plan.next_cursor });
+    plan.tasks?.push(...(page.tasks ?? []));
+    plan.next_cursor = page.next_cursor;
+  }
+  if (options.json) return JSON.stringify(plan, null, options.watch ? undefined : 2);
+
+  const { isTTY, columns, rows } = process.stdout;
+  return displayPlan(plan, {
+    hasColour: isTTY && process.stdout.hasColors(),
+    columns: (isTTY && columns) || Infinity,
+    rows: (isTTY && options.watch && rows) || Infinity,
+  });
+}
+
+/** It goes on through a restart of the hub. */
+async function watchPlan(describe: () => Promise<string>): Promise<void> {
+  for (let shown = ''; process.stdout.writable; await sleep(WATCH_INTERVAL_MS)) {
+    const text = await describe().catch((error: unknown) => {
+      if (shown !== '' && hasCode(error, 'backend_unavailable')) return error.message;
+      throw error;
+    });
+    if (text !== shown)
+      process.stdout.write(`${process.stdout.isTTY ? CLEAR_SCREEN : ''}${text}\n`);
+    shown = text;
+  }
+}
+
+function describeRecovery({ planID, outcome, revision, code, message }: Recovered): string {
+  const outcomes = {
+    present: 'is in the database already',
+    recovered: `recovered, at revision ${revision}`,
+    repaired: `recovered, at revision ${revision}, without its torn last line; the original is kept beside it`,
+    failed: `not recovered: ${message} (${code})`,
+  };
+  return `${planID} ${outcomes[outcome]}`;
+}

@@ -1,0 +1,71 @@
+import { existsSync } from 'node:fs';
+import path from 'node:path';
+import { type Command, Option } from 'commander';
+import { addCommand, type CommonOptions, jsonOption, onRun } from '../command-parts.ts';
+import { printResult, remark } from '../output.ts';
+import { addServeOptions } from '../serve/serve-command.ts';
+import type { ServiceOptions, ServiceReport } from './install-service.ts';
+
+const load = () => import('./install-service.ts');
+
+export function addServiceCommands(program: Command): void {
+  const example = 'service install --workspace ~/code/api';
+  const service = addCommand(
+    program,
+    'service',
+    'keep the hub running, as a systemd user unit or a launchd agent',
+    example,
+  );
+  const add = (name: string, summary: string, ownExample: string): Command =>
+    addCommand(service, name, summary, ownExample)
+      .addOption(new Option('--systemd', 'for systemd, the default on Linux').conflicts('launchd'))
+      .option('--launchd', 'for launchd, the default on macOS');
+
+  const install = add(
+    'install',
+    "write the service with these flags of serve's, and start it",
+    example,
+  )
+    .option('--no-start', 'only write its file')
+    .addOption(jsonOption());
+  const installFlags = addServeOptions(install);
+  onRun<ServiceOptions>(install, async (options) => {
+    report(options, await (await load()).installService(options, wordsFor(installFlags, options)));
+  });
+
+  const print = add('print', 'print what install would write', 'service print --launchd');
+  const printFlags = addServeOptions(print);
+  onRun<ServiceOptions>(print, async (options) => {
+    const { text, advice } = (await load()).definitionOf(options, wordsFor(printFlags, options));
+    process.stdout.write(text);
+    remark(advice);
+  });
+
+  const uninstall = add(
+    'uninstall',
+    'stop the service and remove it',
+    'service uninstall',
+  ).addOption(jsonOption());
+  onRun<ServiceOptions>(uninstall, async (options) =>
+    report(options, (await load()).uninstallService(options)),
+  );
+}
+
+function report(options: CommonOptions, done: ServiceReport): void {
+  printResult(options, done, () => done.lines.join('\n'));
+}
+
+/** The flags again, also those that came from the environment, for a hub that starts in another folder. */
+function wordsFor(flags: readonly Option[], options: object): string[] {
+  return flags.flatMap((flag) => {
+    const name = flag.attributeName();
+    const values = [(options as Record<string, unknown>)[name] ?? []].flat();
+    return values.flatMap((value) => {
+      if (value === true) return [`${flag.long}`];
+      const text = String(value);
+      const isPath =
+        name === 'workspace' || name === 'profile' || (name === 'embeddings' && existsSync(text));
+      return [`${flag.long}`, isPath ? path.resolve(text) : text];
+    });
+  });
+}

@@ -1,0 +1,183 @@
+/** What a host's plugin shows its model before each step, and its person all the time. */
+
+import {
+  DEFAULT_TIME_LIMIT_MS,
+  HubError,
+  type Project,
+  projectOf,
+  type ToolCall,
+  untilDeadline,
+} from '@repohub/core';
+import type { HostContext, HostIndex, HostPlan, HostProject } from '@repohub/core/hub';
+import { jsonSchemaOf, parseArguments } from '@repohub/core/schemas';
+import type { SearchService } from '@repohub/search';
+import type { ReadReply, WorkplanService } from '@repohub/workplan';
+import * as z from 'zod';
+import { fitBriefing, renderBriefing } from '../briefing/fit-briefing.ts';
+import { defineOperation, type OperationSet } from '../define-operation.ts';
+import type { Dispatcher } from '../dispatch/dispatcher.ts';
+import { type Caller, type Injected, splitInjected, toolCallOf } from '../dispatch/tool-call.ts';
+import type { Services } from '../services.ts';
+import type { ToolSurface } from '../settings/choices.ts';
+import type { Capabilities } from '../tools.ts';
+import { hookOperation } from './hook-events.ts';
+
+/** A model step is waiting, and a busy index thread is no reason to hold it up. */
+const INDEX_WAIT_MS = 50;
+const MAX_SIBLINGS = 100;
+
+export const contextInput = z.strictObject({
+  plan_chars: z.int().min(200).max(100_000).default(8000),
+  recent_completed: z.int().min(0).max(100).default(5),
+});
+
+export const planInput = z.strictObject({ view: z.enum(['summary', 'full']).default('summary') });
+
+type ContextInput = z.output<typeof contextInput>;
+
+interface Context {
+  services: Services;
+  dispatcher: Dispatcher;
+  caller: Caller;
+  /** The profile's choice. */
+  toolSurface: ToolSurface;
+}
+
+/** What plugins and hooks ask all day long. No model chose these calls, so usage leaves them out. */
+export const hostApi = {
+  prefix: '/host',
+  scope: 'hub.read',
+  operations: {
+    context: defineOperation({
+      input: withInjected(contextInput),
+      async handler({ injected, own }, context: Context) {
+        const { services, caller, toolSurface } = context;
+        const call = callOf(injected, context);
+        const { project, ...rest } = await hostContext(own, call, services.capabilities);
+        // The plugin compares the root with the paths of its own machine.
+        const toCaller = (root: string): string =>
+          services.projects.pathMap.toCaller(root, injected.cwd ?? '', caller.principal);
+        return {
+          ...rest,
+          toolSurface,
+          project: project && { ...project, root: toCaller(project.root) },
+        };
+      },
+    }),
+    plan: defineOperation({
+      input: withInjected(planInput),
+      handler: ({ injected, own }, context: Context) =>
+        hostPlan(own, callOf(injected, context), context.services.capabilities),
+    }),
+    hook: hookOperation,
+  },
+} satisfies OperationSet<Context>;
+
+/** Reads a body as a tool's arguments are read, with the folder and sessions that a plugin adds. */
+function withInjected<Input extends z.ZodObject>(
+  input: Input,
+): z.ZodType<{ injected: Injected; own: z.output<Input> }> {
+  const schema = jsonSchemaOf(input);
+  return z.unknown().transform((body) => {
+    const { injected, own } = splitInjected(body);
+    return { injected, own: parseArguments(input, schema, own) };
+  });
+}
+
+function callOf(injected: Injected, { services: { projects }, caller }: Context): ToolCall {
+  const cwd = projects.pathMap.toHub(injected.cwd ?? '', caller.principal);
+  return toolCallOf(projects, caller, { ...injected, cwd }, DEFAULT_TIME_LIMIT_MS);
+}
+
+async function hostContext(
+  input: ContextInput,
+  call: ToolCall,
+  { search, workplan }: Capabilities,
+): Promise<HostContext> {
+  const { project, refusal } = await locate(call);
+  // A subagent reads its root's plan wherever it works.
+  const mayHavePlan = project !== undefined || call.parentSession !== undefined;
+  const [index, plan] = await Promise.all([
+    project && search && indexOf(search, project),
+    workplan && mayHavePlan ? planOf(workplan, input, call, project) : undefined,
+  ]);
+  if (!project) return { refusal, plan };
+  return {
+    project: { ...describeProject(project, call), hasSearch: search !== undefined, index },
+    plan,
+  };
+}
+
+async function hostPlan(
+  { view }: z.output<typeof planInput>,
+  call: ToolCall,
+  { workplan }: Capabilities,
+): Promise<{ plan?: ReadReply }> {
+  const { project } = await locate(call);
+  if (!project && !call.parentSession) return {};
+  return { plan: await workplan?.show(view, call, project) };
+}
+
+async function locate(call: ToolCall): Promise<{ project?: Project; refusal?: string }> {
+  try {
+    return { project: await projectOf(call) };
+  } catch (error) {
+    if (!(error instanceof HubError) || error.code === 'invalid_argument') throw error;
+    return { refusal: error.message };
+  }
+}
+
+function describeProject(
+  { alias, root, repositoryId }: Project,
+  call: ToolCall,
+): Omit<HostProject, 'hasSearch'> {
+  const all = call.everyProject().projects;
+  // A worktree is searched in place of its repository's member of a group.
+  const ownAliases = all
+    .filter((each) => each.repositoryId === repositoryId)
+    .map((each) => each.alias);
+  const groups = call
+    .groups()
+    .filter(({ members }) => members.some((member) => ownAliases.includes(member)));
+  const siblings = all.filter((each) => each.repositoryId !== repositoryId).slice(0, MAX_SIBLINGS);
+  return {
+    alias,
+    root,
+    groups: groups.map(({ name }) => name),
+    siblings: siblings.map((each) => each.alias),
+  };
+}
+
+async function indexOf(search: SearchService, project: Project): Promise<HostIndex | undefined> {
+  const [status] =
+    (await untilDeadline(search.status([project]), Date.now() + INDEX_WAIT_MS)) ?? [];
+  if (!status) return undefined;
+  const { state, files, code } = status;
+  return {
+    files,
+    chunks: code.chunks,
+    model: code.model.name,
+    layers: { text: state, symbols: code.state, ranking: code.state, vectors: code.vectorState },
+  };
+}
+
+async function planOf(
+  workplan: WorkplanService,
+  { plan_chars, recent_completed }: ContextInput,
+  call: ToolCall,
+  project: Project | undefined,
+): Promise<HostPlan | undefined> {
+  try {
+    const reminder = await workplan.remind({ recentCompleted: recent_completed }, call, project);
+    if (!reminder) return undefined;
+    const { part, isActive } = reminder;
+    return { ...part.facts, isActive, text: renderBriefing(fitBriefing([part], plan_chars)) };
+  } catch (error) {
+    if (!(error instanceof HubError)) throw error;
+    return {
+      isActive: false,
+      isUnreadable: true,
+      text: `The plan cannot be read (${error.code}): ${error.message}`,
+    };
+  }
+}
