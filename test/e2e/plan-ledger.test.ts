@@ -4,15 +4,18 @@ import {
   lstatSync,
   readdirSync,
   readFileSync,
+  renameSync,
   rmSync,
   symlinkSync,
   writeFileSync,
 } from 'node:fs';
+import path from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import fc from 'fast-check';
 import { beforeAll, describe, expect, it } from 'vitest';
 import { runs } from '../support/fuzzing.ts';
 import { numberedTasks, Plans, tasksNamed } from '../support/plans.ts';
+import { kernelWatches } from '../support/processes.ts';
 import { entry, Runs } from '../support/runs.ts';
 import { Sandbox, WITHOUT_SEARCH } from '../support/sandbox.ts';
 
@@ -117,14 +120,16 @@ describe('mirrors', () => {
     await expect.poll(() => read(`${folder}/tasks.md`), PATIENCE).toContain('T-002');
   });
 
-  it('are watched again after their folder was replaced by a link', async () => {
+  it.each([
+    ['their folder', (folder) => folder],
+    ['the folder of all plans', path.dirname],
+  ])('are watched again after %s was moved and replaced by a link', async (_, choose) => {
     const { folder } = await mirrored();
     hub.whileSuspended(() => {
-      rmSync(folder, { recursive: true });
-      symlinkSync(sandbox.folder(), folder);
+      renameSync(choose(folder), sandbox.newPath());
+      symlinkSync(sandbox.folder(), choose(folder));
     });
     await expect.poll(() => read(`${folder}/tasks.md`), PATIENCE).toContain('T-002');
-    await sleep(500);
     rmSync(`${folder}/tasks.md`);
     await expect.poll(() => read(`${folder}/tasks.md`), PATIENCE).toContain('T-002');
   });
@@ -148,6 +153,64 @@ describe('mirrors', () => {
     expect(read(`${folder}/tasks.md`)).toContain(
       '\\<b\\>x\\</b\\> \\[a\\](b) - \\[x\\] \\*\\*T-009\\*\\*',
     );
+  });
+});
+
+describe('a finished plan', () => {
+  const root = sandbox.folder();
+  const isDone = (folder) => read(`${folder}/tasks.md`).includes('completed, 1 of 1');
+
+  async function finished(hub) {
+    const plans = new Plans(await hub.connect(), root);
+    const folder = folderOf(hub, await plans.create(tasksNamed('a')));
+    await plans.complete('T-001');
+    return { plans, folder };
+  }
+
+  it.runIf(process.platform === 'linux')('holds no watch, until it is reopened', async () => {
+    let hub = await sandbox.start(['--workspace', root]);
+    const watches = () => expect.poll(() => kernelWatches(hub.pid), PATIENCE);
+    const idle = kernelWatches(hub.pid);
+    const { plans, folder } = await finished(hub);
+    const others = [await finished(hub), await finished(hub)].map((other) => other.folder);
+    await expect.poll(() => [folder, ...others].every(isDone), PATIENCE).toBe(true);
+    await watches().toBe(idle);
+
+    // One watch is on the plan's folder, and one on the folder of all plans.
+    await plans.update('T-001', { status: 'pending', reason: 'Not done' });
+    await watches().toBe(idle + 2);
+    await hub.stop();
+    // A start goes from the newest plan to the oldest, so this file is the last that it writes.
+    rmSync(`${others[0]}/tasks.md`);
+    hub = await sandbox.restart(hub);
+    await expect.poll(() => isDone(others[0]), PATIENCE).toBe(true);
+    expect(kernelWatches(hub.pid)).toBe(idle + 2);
+    expect([folder, ...others].flatMap(keptIn)).toEqual([]);
+  });
+
+  it('has its mirrors mended when it is read', async () => {
+    const { plans, folder } = await finished(await sandbox.start(['--workspace', root]));
+    await expect.poll(() => isDone(folder), PATIENCE).toBe(true);
+    writeFileSync(`${folder}/tasks.md`, 'my edit');
+    await plans.read();
+    await expect.poll(() => isDone(folder), PATIENCE).toBe(true);
+    expect(keptIn(folder).map((kept) => read(`${folder}/${kept}`))).toEqual(['my edit']);
+  });
+
+  it('has its mirrors mended at a start, which leaves intact ones alone', async () => {
+    const hub = await sandbox.start(['--workspace', root]);
+    const edited = (await finished(hub)).folder;
+    const intact = (await finished(hub)).folder;
+    await expect.poll(() => [edited, intact].every(isDone), PATIENCE).toBe(true);
+    const crashed = (await finished(hub)).folder;
+    await hub.stop('SIGKILL');
+    writeFileSync(`${edited}/tasks.md`, 'my edit');
+    const { ctimeMs } = lstatSync(`${intact}/tasks.md`);
+
+    await sandbox.restart(hub);
+    await expect.poll(() => [edited, crashed].every(isDone), PATIENCE).toBe(true);
+    expect([edited, crashed].map((folder) => keptIn(folder).length)).toEqual([1, 0]);
+    expect(lstatSync(`${intact}/tasks.md`).ctimeMs).toBe(ctimeMs);
   });
 });
 

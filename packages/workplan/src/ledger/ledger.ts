@@ -28,7 +28,11 @@ export class Ledger {
     folder: string,
     logFailure: (error: unknown) => void,
   ) {
-    const source = { plan: (id: string) => this.find(id), lines: (id: string) => store.lines(id) };
+    const source = {
+      plan: (id: string) => this.find(id),
+      listing: (id: string) => store.find(id)?.listing,
+      lines: (id: string) => store.lines(id),
+    };
     this.mirrors = new Mirrors(folder, source, logFailure);
   }
 

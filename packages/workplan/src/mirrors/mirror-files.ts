@@ -4,6 +4,7 @@ import {
   closeSync,
   constants,
   lstatSync,
+  lutimesSync,
   mkdirSync,
   openSync,
   readFileSync,
@@ -18,27 +19,43 @@ export const EVENTS_FILE = 'events.jsonl';
 export const STATE_FILE = 'state.json';
 export const TASKS_FILE = 'tasks.md';
 
+const FILE_NAMES = [EVENTS_FILE, STATE_FILE, TASKS_FILE];
 const MAX_READ_BYTES = 256 * 1024 * 1024;
 const APPEND =
   constants.O_WRONLY | constants.O_APPEND | constants.O_NOFOLLOW | constants.O_NONBLOCK;
 
 export class MirrorFiles {
-  /** Each file as the hub left it. */
+  /** The stamp of each file as the hub left it. */
   private readonly stamps = new Map<string, FileStamp>();
 
   constructor(private readonly folder: string) {}
 
-  /** True if something else stood in the way. */
-  makeFolder(): boolean {
-    let wasTaken = false;
+  makeFolder(): void {
     for (const folder of [path.dirname(this.folder), this.folder]) {
       const stats = linkStatIfPresent(folder);
       if (stats?.isDirectory()) continue;
       if (stats) setAside(folder);
-      wasTaken ||= stats !== undefined;
       mkdirSync(folder, { mode: 0o700 });
     }
-    return wasTaken;
+  }
+
+  /**
+   * Gives the files the time of the plan's last event. Any later write changes that time, so
+   * `hasDate` can tell that they are intact without reading them or remembering their stamps.
+   */
+  setDate(time: string): void {
+    const date = new Date(time);
+    for (const name of FILE_NAMES) {
+      if (this.isUntouched(name)) lutimesSync(this.fileOf(name), date, date);
+    }
+  }
+
+  hasDate(time: string): boolean {
+    return FILE_NAMES.every((name) => {
+      const stats = linkStatIfPresent(this.fileOf(name));
+      // A power cut can leave a file empty, with its date in place.
+      return stats?.isFile() && stats.size > 0 && Math.round(stats.mtimeMs) === Date.parse(time);
+    });
   }
 
   isUntouched(name: string): boolean {
@@ -71,12 +88,12 @@ export class MirrorFiles {
       }
       if (found === undefined || !isOwn(found)) setAside(file);
     }
-    // The database is what must survive a power cut.
+    // Only the database has to survive a power cut, so this does not wait for the disk.
     writeFileAtomic.sync(file, text, { mode: 0o600, fsync: false });
     this.note(name, Buffer.byteLength(text));
   }
 
-  /** Another size means an edit just after the hub's write, which must not pass for its own. */
+  /** Records the file's stamp, unless its size shows that someone edited it just after the write. */
   private note(name: string, writtenSize: number): void {
     const stats = lstatSync(this.fileOf(name));
     if (stats.size === writtenSize) this.stamps.set(name, stampOf(stats));

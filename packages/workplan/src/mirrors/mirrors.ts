@@ -1,21 +1,21 @@
-import { mkdirSync } from 'node:fs';
+import { type FSWatcher, watch } from 'node:fs';
 import path from 'node:path';
 import { Pacer } from '@repohub/core/files';
-import { FSWatcher } from 'chokidar';
-import { readEvents } from '../ledger/read-events.ts';
 import { PLAN_ID_SHAPE, type PlanEvent } from '../rules/events.ts';
-import type { Plan } from '../rules/plan.ts';
+import { replay } from '../rules/evolve.ts';
+import { type Plan, type PlanStatus, statusOf } from '../rules/plan.ts';
 import { EVENTS_FILE, MirrorFiles } from './mirror-files.ts';
 import { SNAPSHOT_FORMATS, type SnapshotFormat } from './snapshots.ts';
 
 const DELAY_MS = 100;
 /** A large plan's snapshots wait longer, so that writing them takes a small share of the time. */
 const DELAY_PER_TASK_MS = 0.25;
-const FILE_NAMES = [EVENTS_FILE, ...SNAPSHOT_FORMATS.map(({ name }) => name)];
 
 export interface MirrorSource {
   /** Undefined for a plan that the database does not have, whose files are then left alone. */
   plan(id: string): Plan | undefined;
+  /** What the database knows of a plan without replaying it. */
+  listing(id: string): { status: PlanStatus; updatedAt: string } | undefined;
   lines(id: string): string[];
 }
 
@@ -25,12 +25,18 @@ interface Mirrored {
   events?: number;
   snapshots?: number;
   timer?: NodeJS.Timeout;
+  watcher?: FSWatcher;
 }
 
-/** Keeps each plan's files equal to its ledger, whatever else happens to them. */
+/**
+ * Keeps each plan's files equal to its ledger. An active plan's folder is watched. A finished plan's
+ * files are dated and then forgotten, so they are mended only at a start or when the plan is read.
+ */
 export class Mirrors {
+  /** The active plans, and the finished ones that are about to be verified. */
   private readonly mirrored = new Map<string, Mirrored>();
-  private watcher: FSWatcher | undefined;
+  /** It sees a plan's folder, or the folder of all plans, being replaced. */
+  private topWatcher: FSWatcher | undefined;
   private isClosed = false;
 
   constructor(
@@ -39,12 +45,12 @@ export class Mirrors {
     private readonly logFailure: (error: unknown) => void,
   ) {}
 
-  /** Starts watching, and mends what happened to these plans' files while nothing watched. */
+  /** Mends what happened to these plans' files while nothing watched, and watches the active ones. */
   async watch(planIds: string[]): Promise<void> {
-    await this.startWatcher();
     const pacer = new Pacer();
     for (const id of planIds) {
-      if (!this.isClosed) this.verify(id);
+      if (this.isClosed) return;
+      if (!this.isFinishedAndIntact(id)) this.verify(id);
       if (pacer.isDue()) await pacer.rest();
     }
   }
@@ -53,9 +59,9 @@ export class Mirrors {
   append(event: PlanEvent): boolean {
     const { planID, revision } = event;
     const state = this.stateOf(planID);
-    this.schedule(planID);
+    this.verifySoon(planID);
     return this.attempt(() => {
-      this.makeFolder(state);
+      state.files.makeFolder();
       if (state.events === revision - 1 && state.files.isUntouched(EVENTS_FILE)) {
         state.files.append(EVENTS_FILE, `${JSON.stringify(event)}\n`);
         state.events = revision;
@@ -65,64 +71,24 @@ export class Mirrors {
     });
   }
 
+  /** Writes each of the plan's files that is missing, behind or altered. */
   verify(planID: string): void {
+    const state = this.stateOf(planID);
+    let isActive = false;
     this.attempt(() => {
       const plan = this.source.plan(planID);
       if (!plan) return;
-      const state = this.stateOf(planID);
-      const { files } = state;
-      this.makeFolder(state);
-      if (state.events !== plan.revision || !files.isUntouched(EVENTS_FILE))
-        this.restoreEvents(planID, state);
-      for (const format of SNAPSHOT_FORMATS) {
-        if (state.snapshots === plan.revision && files.isUntouched(format.name)) continue;
-        files.restore(format.name, format.render(plan), (found) =>
-          this.isEarlier(plan, format, found),
-        );
-      }
-      state.snapshots = plan.revision;
+      isActive = statusOf(plan) === 'active';
+      state.files.makeFolder();
+      // The watch starts first, so that no change can fall between the check and the watch.
+      if (isActive && !this.isClosed) this.attempt(() => this.startWatchers(planID, state));
+      this.restoreAll(plan, state);
+      if (!isActive) state.files.setDate(plan.updatedAt);
     });
+    if (!isActive) this.forget(planID, state);
   }
 
-  async close(): Promise<void> {
-    this.isClosed = true;
-    await this.watcher?.close();
-    for (const [id, { timer }] of this.mirrored) {
-      clearTimeout(timer);
-      if (timer) this.verify(id);
-    }
-  }
-
-  /** chokidar does not look into a folder that it last knew as a link or a file. */
-  private makeFolder({ files }: Mirrored): void {
-    if (!files.makeFolder() || this.isClosed) return;
-    this.watcher?.close().catch(this.logFailure);
-    this.watcher = undefined;
-    this.watch([...this.mirrored.keys()]).catch(this.logFailure);
-  }
-
-  private restoreEvents(planID: string, state: Mirrored): void {
-    const lines = this.source.lines(planID);
-    const text = `${lines.join('\n')}\n`;
-    // After a crash it is merely behind.
-    state.files.restore(
-      EVENTS_FILE,
-      text,
-      (found) => found.endsWith('\n') && text.startsWith(found),
-    );
-    state.events = lines.length;
-  }
-
-  /** Whether the text is the hub's own snapshot of an earlier revision. */
-  private isEarlier({ planID, revision }: Plan, format: SnapshotFormat, found: string): boolean {
-    const then = Number(format.revision.exec(found)?.[1]);
-    if (!(then >= 1 && then < revision)) return false;
-    return (
-      format.render(readEvents(this.source.lines(planID).slice(0, then), planID).plan) === found
-    );
-  }
-
-  private schedule(planID: string): void {
+  verifySoon(planID: string): void {
     const state = this.stateOf(planID);
     if (state.timer || this.isClosed) return;
     const delay = DELAY_MS + (this.source.plan(planID)?.tasks.length ?? 0) * DELAY_PER_TASK_MS;
@@ -132,37 +98,86 @@ export class Mirrors {
     }, delay);
   }
 
-  private startWatcher(): Promise<unknown> {
-    if (this.watcher) return Promise.resolve();
-    mkdirSync(this.folder, { recursive: true, mode: 0o700 });
-    // From the folder above, so that it sees this one go and come back.
-    const watcher = new FSWatcher({
-      ignoreInitial: true,
-      followSymlinks: false,
-      ignored: (file) => !this.isMirror(file),
-    });
-    this.watcher = watcher;
-    watcher.on('all', (_event, file) => this.attempt(() => this.onChange(file)));
-    watcher.on('error', this.logFailure);
-    return new Promise<void>((resolve) =>
-      watcher.once('ready', resolve).add(path.dirname(this.folder)),
+  async close(): Promise<void> {
+    this.isClosed = true;
+    for (const [id, state] of this.mirrored) {
+      if (state.timer) this.verify(id);
+      this.forget(id, state);
+    }
+  }
+
+  private isFinishedAndIntact(planID: string): boolean {
+    const listing = this.source.listing(planID);
+    if (!listing || listing.status === 'active') return false;
+    return new MirrorFiles(path.join(this.folder, planID)).hasDate(listing.updatedAt);
+  }
+
+  private restoreAll(plan: Plan, state: Mirrored): void {
+    const { files } = state;
+    if (state.events !== plan.revision || !files.isUntouched(EVENTS_FILE)) {
+      this.restoreEvents(plan.planID, state);
+    }
+    for (const format of SNAPSHOT_FORMATS) {
+      if (state.snapshots === plan.revision && files.isUntouched(format.name)) continue;
+      files.restore(format.name, format.render(plan), (found) =>
+        this.isEarlier(plan, format, found),
+      );
+    }
+    state.snapshots = plan.revision;
+  }
+
+  private restoreEvents(planID: string, state: Mirrored): void {
+    const lines = this.source.lines(planID);
+    const text = `${lines.join('\n')}\n`;
+    // A file that is merely behind, as after a crash, is not worth keeping aside.
+    const isBehind = (found: string): boolean => found.endsWith('\n') && text.startsWith(found);
+    state.files.restore(EVENTS_FILE, text, isBehind);
+    state.events = lines.length;
+  }
+
+  /** Whether the text is the hub's own snapshot of an earlier revision. */
+  private isEarlier({ planID, revision }: Plan, format: SnapshotFormat, found: string): boolean {
+    const then = Number(format.revision.exec(found)?.[1]);
+    if (!(then >= 1 && then < revision)) return false;
+    const lines = this.source.lines(planID).slice(0, then);
+    return format.render(replay(lines.map((line) => JSON.parse(line)))) === found;
+  }
+
+  private startWatchers(planID: string, state: Mirrored): void {
+    this.topWatcher ??= this.watchFolder(this.folder, (name) => this.onFolderReplaced(name));
+    state.watcher ??= this.watchFolder(path.join(this.folder, planID), () =>
+      this.verifySoon(planID),
     );
   }
 
-  private isMirror(file: string): boolean {
-    const [id = '', name, deeper] = path.relative(this.folder, file).split('/');
-    if (id === '' || (id === '..' && name === undefined)) return true;
-    return (
-      PLAN_ID_SHAPE.test(id) &&
-      deeper === undefined &&
-      (name === undefined || FILE_NAMES.includes(name))
-    );
+  private watchFolder(folder: string, onChange: (name: string) => void): FSWatcher {
+    const watcher = watch(folder, (_event, name) => this.attempt(() => onChange(name ?? '')));
+    return watcher.on('error', this.logFailure);
   }
 
-  private onChange(file: string): void {
-    const [id = ''] = path.relative(this.folder, file).split('/');
-    for (const planID of PLAN_ID_SHAPE.test(id) ? [id] : this.mirrored.keys())
-      this.schedule(planID);
+  /** A watch stays with the folder that was deleted or moved, so it is dropped and started again. */
+  private onFolderReplaced(name: string): void {
+    const isOnePlan = PLAN_ID_SHAPE.test(name);
+    if (!isOnePlan) this.stopTopWatcher();
+    for (const planID of isOnePlan ? [name] : this.mirrored.keys()) {
+      const state = this.mirrored.get(planID);
+      if (!state) continue;
+      state.watcher?.close();
+      state.watcher = undefined;
+      this.verifySoon(planID);
+    }
+  }
+
+  private forget(planID: string, { timer, watcher }: Mirrored): void {
+    clearTimeout(timer);
+    watcher?.close();
+    this.mirrored.delete(planID);
+    if (this.mirrored.size === 0) this.stopTopWatcher();
+  }
+
+  private stopTopWatcher(): void {
+    this.topWatcher?.close();
+    this.topWatcher = undefined;
   }
 
   private stateOf(planID: string): Mirrored {
@@ -173,7 +188,7 @@ export class Mirrors {
     return state;
   }
 
-  /** A mirror that cannot be written takes nothing from the ledger. */
+  /** A failure to write a mirror is only logged, since the ledger has the change already. */
   private attempt(work: () => void): boolean {
     try {
       work();

@@ -40,6 +40,8 @@ export class Reads {
       updatedAt: plan.updatedAt,
       abandonedBecause: plan.abandonedBecause && preview(plan.abandonedBecause, 200),
     };
+    // No watch guards a finished plan's mirrors.
+    if (head.status !== 'active') this.context.ledger.mirrors.verifySoon(plan.planID);
 
     if (view === 'history') return this.history(call, plan, head, from);
     if (view === 'task') return this.task(call, plan, head);
