@@ -151,6 +151,11 @@ describe('find', () => {
       { 'a.php': '<?php use App\\Shop\\Cart;' },
       { 'x.php': '<?php use App\\Shop\\Item;' },
     ],
+    [
+      'tools/cart.py',
+      { 'tools/run': '#!/usr/bin/env python3\nimport cart' },
+      { 'tools/other': '#!/bin/sh\nsource cart' },
+    ],
   ])('finds the dependents of %s', async (symbol, dependents, others) => {
     const code = await codeOf({ [symbol]: '\n', ...dependents, ...others });
     const places = await code.places(symbol, { kind: 'dependents' });

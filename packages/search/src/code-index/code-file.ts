@@ -3,7 +3,7 @@ import { readFileSync } from 'node:fs';
 import { readProjectFile } from '@repohub/core/contents';
 import { type FileStamp, stampOf } from '@repohub/core/files';
 import { LRUCache } from 'lru-cache';
-import { mayHaveSymbols } from '../symbols/languages.ts';
+import { mayHaveSymbols } from '../code/languages/languages.ts';
 import { emptyOutline, type Outline } from '../symbols/outline.ts';
 import { parseOutline } from '../symbols/parse.ts';
 import { SourceText } from '../symbols/source-text.ts';

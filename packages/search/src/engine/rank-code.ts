@@ -1,5 +1,6 @@
 /** Answers a question in words from the code indexes of one or more projects. */
 import { messageOf, type Project, untilDeadline } from '@repohub/core';
+import { extensionOf } from '../code/languages/languages.ts';
 import type { EmbeddingModel, ModelStatus } from '../embeddings/embedding-model.ts';
 import type { Vectors } from '../embeddings/vectors.ts';
 import type { FileEntry } from '../files/entries.ts';
@@ -8,7 +9,6 @@ import { parseQuery, queryLike } from '../ranking/query.ts';
 import { type Hit, rank } from '../ranking/rank.ts';
 import type { SegmentView } from '../ranking/segment.ts';
 import { type Lane, WEIGHTS } from '../ranking/weights.ts';
-import { extensionOf } from '../symbols/languages.ts';
 import type { OpenIndexes } from './open-indexes.ts';
 import type { ProjectIndex } from './project-index.ts';
 

@@ -1,10 +1,10 @@
 import { Pacer } from '@repohub/core/files';
 import { escapeRegex } from '@repohub/core/regex';
+import { mayHaveSymbols } from '../code/languages/languages.ts';
 import type { CodeIndex } from '../code-index/code-index.ts';
 import type { FileEntry } from '../files/entries.ts';
 import { rankOf, type Selection } from '../files/selector.ts';
 import type { RankedSegment, SegmentView } from '../ranking/segment.ts';
-import { mayHaveSymbols } from '../symbols/languages.ts';
 import { type Errand, filesMatching, type Gathered, gather, sourceFirst } from './mentions.ts';
 import { lastNameIn, type SymbolHit, SymbolMatcher, type SymbolQuery } from './symbol-query.ts';
 

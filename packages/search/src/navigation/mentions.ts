@@ -1,6 +1,7 @@
 /** Navigation's common road: the text index names the files, and code threads parse those. */
 import type { Project } from '@repohub/core';
 import { hasCode } from '@repohub/core';
+import type { TextPattern } from '@repohub/core/regex';
 import type { ProjectIndex } from '../engine/project-index.ts';
 import { searchProject } from '../engine/search-project.ts';
 import type { Workers } from '../engine/workers.ts';
@@ -39,7 +40,7 @@ export interface Gathered<Hit> {
 
 export async function filesMatching(
   { project, index, workers, filters, deadline }: Errand,
-  pattern: { text: string; isRegex: boolean; caseSensitive: boolean },
+  pattern: TextPattern,
 ): Promise<Mentions> {
   const request = {
     project,

@@ -2,11 +2,11 @@
 import path from 'node:path';
 import { HubError, nameSome, plural } from '@repohub/core';
 import { statIfPresent } from '@repohub/core/files';
+import { languageOf } from '../code/languages/languages.ts';
 import type { CodeFile, CodeFiles } from '../code-index/code-file.ts';
 import type { CodeSite } from '../code-index/code-site.ts';
 import { readIfAble } from '../code-index/digest-run.ts';
 import { keyEndsWith, nameParts, withoutMark } from '../symbols/chunk-keys.ts';
-import { languageOf } from '../symbols/languages.ts';
 import {
   type Chunk,
   type CodeSymbol,

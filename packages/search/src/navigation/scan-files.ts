@@ -1,9 +1,10 @@
 /** Questions about the files that a text search has picked, answered in a code thread. */
 import { preview } from '@repohub/core';
+import type { ImportTarget } from '../code/languages/import-rules.ts';
+import { importsTarget, languageOf } from '../code/languages/languages.ts';
 import type { CodeFile, CodeFiles } from '../code-index/code-file.ts';
 import type { CodeSite } from '../code-index/code-site.ts';
 import { readIfAble } from '../code-index/digest-run.ts';
-import { type Language, languageOf } from '../symbols/languages.ts';
 import {
   type Chunk,
   chunkOf,
@@ -13,7 +14,6 @@ import {
   type Outline,
 } from '../symbols/outline.ts';
 import { cutIntoPassages } from '../symbols/passages.ts';
-import { type ImportedFile, importsFile } from './import-targets.ts';
 import { type SymbolHit, SymbolMatcher, type SymbolQuery } from './symbol-query.ts';
 
 const MAX_LINE_LENGTH = 200;
@@ -53,7 +53,7 @@ export interface Dependent {
 }
 
 /** A file of the project, or else any module or name. */
-export type ImportSubject = ImportedFile | { name: string };
+export type ImportSubject = ImportTarget | { name: string };
 
 export function symbolsIn(
   files: CodeFiles,
@@ -74,8 +74,7 @@ export function usagesIn(
 ): Promise<Findings<Usage>> {
   return scan(files, job, ({ path, source }, outline) => {
     const language = languageOf(path, source.text);
-    // A property is declared as `$email`, and used as `->email`.
-    const name = language === 'php' ? job.name.replace(/^\$(?=.)/, '') : job.name;
+    const name = language?.usedAs?.(job.name) ?? job.name;
     const nameEnds = outline.symbols
       .filter(definesName)
       .map((each) => each.nameAt + each.name.length);
@@ -84,7 +83,7 @@ export function usagesIn(
     for (const offset of wholeWords(source.text, name)) {
       const end = offset + name.length;
       if (definitions.has(end) || isInProse(outline.prose, offset)) continue;
-      if (isPartOfLongerName(source.text, offset, end, language)) continue;
+      if (language?.isPartOfLongerName?.(source.text, offset, end)) continue;
       const line = source.lineAt(offset);
       if (!firstOnLine.has(line)) firstOnLine.set(line, offset);
       if (firstOnLine.size >= job.enough) break;
@@ -109,6 +108,8 @@ export function dependentsIn(
 ): Promise<Findings<Dependent>> {
   const { subject } = job;
   return scan(files, job, ({ path, source }, { imports }) => {
+    const language = languageOf(path, source.text);
+    if (!language) return [];
     const byLine = new Map<number, Dependent>();
     for (const each of imports) {
       const { line, endLine } = each;
@@ -116,7 +117,11 @@ export function dependentsIn(
       const statement = source.lines(line, Math.min(endLine, line + MAX_STATEMENT_LINES));
       const isDependent =
         'file' in subject
-          ? importsFile({ ...each, importer: path, statement, root: job.site.root }, subject)
+          ? importsTarget(
+              language,
+              { ...each, importer: path, statement, root: job.site.root },
+              subject,
+            )
           : !wholeWords(statement, subject.name).next().done;
       if (isDependent)
         byLine.set(line, { path, line, statement: preview(statement, MAX_LINE_LENGTH) });
@@ -147,20 +152,6 @@ function* wholeWords(text: string, word: string): Generator<number> {
     const around = text.charAt(at - 1) + text.charAt(at + word.length);
     if (!NAME_CHARACTER.test(around)) yield at;
   }
-}
-
-/** Ruby's `save!` is not `save`, nor is the shell's `build-all` or `/tmp/build` a `build`. */
-function isPartOfLongerName(
-  text: string,
-  start: number,
-  end: number,
-  language: Language | undefined,
-): boolean {
-  if (language === 'ruby') return /^[!?](?!=)/.test(text.slice(end, end + 2));
-  const isVariable = /\$\{?$/.test(text.slice(Math.max(0, start - 2), start));
-  return (
-    language === 'shell' && !isVariable && /[-/.]/.test(text.charAt(start - 1) + text.charAt(end))
-  );
 }
 
 /** The innermost symbol on the line, or else its block. A line with no word to rank has neither. */

@@ -1,5 +1,5 @@
+import { extensionOf } from '../code/languages/languages.ts';
 import { keyEndsWith, nameParts } from '../symbols/chunk-keys.ts';
-import { extensionOf } from '../symbols/languages.ts';
 import { type Chunk, definesName } from '../symbols/outline.ts';
 
 export const CHANNELS = ['exact', 'prefix', 'substring'] as const;

@@ -3,8 +3,8 @@ import path from 'node:path';
 import { HubError, isInside, plural } from '@repohub/core';
 import { readProjectFile } from '@repohub/core/contents';
 import { statIfPresent } from '@repohub/core/files';
+import { extensionsOfLanguage } from '../code/languages/languages.ts';
 import { EntryFilter, type Filters } from '../files/filters.ts';
-import { extensionsOfLanguage } from '../symbols/languages.ts';
 import { type Channel, SymbolMatcher, type SymbolQuery } from './symbol-query.ts';
 
 const MAX_INDEX_BYTES = 128 * 1024 * 1024;

@@ -1,5 +1,5 @@
 /** What a passage is for. Most questions are about the code that does the work. */
-import { extensionOf } from '../symbols/languages.ts';
+import { extensionOf, languageOf } from '../code/languages/languages.ts';
 import type { Chunk, ChunkKind, Outline } from '../symbols/outline.ts';
 import type { SourceText } from '../symbols/source-text.ts';
 
@@ -20,30 +20,33 @@ export type Role = (typeof ROLES)[number];
 
 const TEST_FOLDER =
   /(?:^|\/)(?:_*tests?_*|test[-_]?(?:suite|data|utils?)|[\w.]+[-_.]tests?|specs?|e2e|_*fixtures?_*|_*mocks?_*|selftests)\//i;
-const TEST_FILE = /(?:^|\/)(?:test_[^/]+|conftest\.py|tests?\.\w+)$|[-_.](?:tests?|spec)\.\w+$/i;
+const TEST_FILE = /(?:^|\/)(?:test_[^/]+|tests?\.\w+)$|[-_.](?:tests?|spec)\.\w+$/i;
 const TEST_CLASS_FILE = /[a-z](?:Tests?|IT)\.\w+$/;
 const EXAMPLE_PATH = /(?:^|\/)_?(?:examples?|samples?|demos?|bench(?:es|marks?)?)\//i;
 const DOCS_NAME = /(?:^|\/)(?:LICEN[CS]E|COPYING|NOTICE|AUTHORS|MAINTAINERS|CHANGELOG|README)$/i;
-const DOCS_EXTENSIONS = new Set('md markdown mdx rst txt adoc org tex'.split(' '));
+const DOCS_EXTENSIONS = new Set('rst txt adoc org tex'.split(' '));
 const DATA_EXTENSIONS = new Set(
   'json jsonc jsonl yaml yml toml ini cfg conf xml csv tsv properties mod plist'.split(' '),
 );
 const GENERATED_NAME =
-  /\.(?:min\.\w+|map|lock|sum|snap|svg|stderr|log|po|pb\.\w+)$|[-_.]lock\.\w+$|_pb2\.py$/i;
+  /\.(?:min\.\w+|map|lock|sum|snap|svg|stderr|log|po|pb\.\w+)$|[-_.]lock\.\w+$/i;
 const GENERATED_MARK = /@generated|\bgenerated\b.{0,80}\bdo not (?:edit|modify)/i;
-const DECLARATIONS_NAME = /\.(?:d\.[cm]?ts|pyi)$/;
+
 const LICENCE = /\bcopyright\b|SPDX-License|\bthe above copyright\b|\bwithout warrant/i;
 const SIGNATURE_KINDS: ReadonlySet<ChunkKind> = new Set(['TypeAlias', 'Interface']);
 const HEAD_LENGTH = 600;
 
 export function roleOfPath(path: string): Role {
   const extension = extensionOf(path);
-  if (GENERATED_NAME.test(path)) return 'generated';
+  const own = languageOf(path)?.roles;
+  if (GENERATED_NAME.test(path) || own?.generated?.test(path)) return 'generated';
   if (TEST_FOLDER.test(path) || TEST_FILE.test(path) || TEST_CLASS_FILE.test(path)) return 'test';
+  if (own?.test?.test(path)) return 'test';
   if (EXAMPLE_PATH.test(path)) return 'example';
-  if (DOCS_EXTENSIONS.has(extension) || DOCS_NAME.test(path)) return 'docs';
+  if (DOCS_EXTENSIONS.has(extension) || DOCS_NAME.test(path) || own?.docs?.test(path))
+    return 'docs';
   if (DATA_EXTENSIONS.has(extension)) return 'data';
-  return DECLARATIONS_NAME.test(path) ? 'declarations' : 'source';
+  return own?.declarations?.test(path) ? 'declarations' : 'source';
 }
 
 /** Tells the roles of one file's passages. */

@@ -1,7 +1,7 @@
 import { serveJobs } from '@repohub/core/threads';
+import { languageOf } from '../code/languages/languages.ts';
 import { MAX_PARSED_BYTES } from '../code-index/code-site.ts';
 import { symbolsNamed, withoutMark } from './chunk-keys.ts';
-import { languageOf } from './languages.ts';
 import { parseOutline } from './parse.ts';
 import { SourceText } from './source-text.ts';
 

@@ -1,9 +1,9 @@
 import fc from 'fast-check';
 import { expect, it } from 'vitest';
 import { damagedText, jumbleOf, runs } from '../../../../test/support/fuzzing.ts';
+import { withoutMacros } from '../code/languages/c-preprocessor.ts';
 import { digestOf } from '../ranking/digest.ts';
 import { parseOutline } from './parse.ts';
-import { withoutMacros } from './rules/c-preprocessor.ts';
 import { SourceText } from './source-text.ts';
 
 const C = `#include "a.h"

@@ -1,6 +1,13 @@
 import { preview } from '@repohub/core';
 import type { Node } from 'web-tree-sitter';
 import {
+  type Definition,
+  field,
+  type Grammar,
+  type Surroundings,
+} from '../code/languages/grammar-rules.ts';
+import type { ImportRules } from '../code/languages/import-rules.ts';
+import {
   type CodeSymbol,
   type Import,
   isInProse,
@@ -8,12 +15,6 @@ import {
   NO_PARENT,
   type Outline,
 } from './outline.ts';
-import {
-  type Definition,
-  field,
-  type GrammarRules,
-  type Surroundings,
-} from './rules/grammar-rules.ts';
 import type { SourceText } from './source-text.ts';
 
 const MAX_NESTING = 24;
@@ -35,7 +36,7 @@ export class TreeReader {
   private readonly symbols: CodeSymbol[] = [];
   private readonly imports: Import[] = [];
   private readonly prose: number[] = [];
-  /** For comments and preambles on lines of their own: the first line, by the last. */
+  /** Maps the last line of a comment or preamble that stands alone to its first line. */
   private readonly commentStarts = new Map<number, number>();
   private readonly preambleStarts = new Map<number, number>();
   private readonly scopes: Scope[] = [
@@ -43,14 +44,14 @@ export class TreeReader {
   ];
 
   constructor(
-    private readonly rules: GrammarRules,
+    private readonly grammar: Grammar,
+    private readonly importRules: ImportRules | null,
     private readonly source: SourceText,
   ) {}
 
   read(root: Node): Outline {
-    const { definitions, imports = {}, comments, strings } = this.rules;
-    const { closures = [], preambles = [] } = this.rules;
-    const ruled = [...Object.keys(definitions), ...Object.keys(imports)];
+    const { definitions, comments, strings, closures = [], preambles = [] } = this.grammar;
+    const ruled = [...Object.keys(definitions), ...Object.keys(this.importRules?.nodes ?? {})];
     const types = new Set([...ruled, ...comments, ...strings, ...closures, ...preambles]);
     for (const node of root.descendantsOfType([...types])) {
       while (node.startIndex >= this.scope.end) this.scopes.pop();
@@ -75,12 +76,12 @@ export class TreeReader {
   }
 
   private applyRules(node: Node, type: string): void {
-    for (const found of this.rules.imports?.[type]?.(node) ?? []) {
+    for (const found of this.importRules?.nodes?.[type]?.(node) ?? []) {
       this.imports.push({ ...found, line: lineOf(node), endLine: this.lastLine(node) });
     }
     const { scope } = this;
     if (this.scopes.length > MAX_NESTING) return;
-    const found = this.rules.definitions[type]?.(node, scope);
+    const found = this.grammar.definitions[type]?.(node, scope);
     if (Array.isArray(found)) for (const each of found) this.addSymbol(each.node ?? node, each);
     else if (found && this.addSymbol(node, found)) this.enterSymbol(node, found);
   }
@@ -143,7 +144,7 @@ export class TreeReader {
 
   private docLineAbove(startLine: number): number {
     const { commentStarts, preambleStarts, source } = this;
-    // Some leave a blank line under a doc comment.
+    // Some authors leave a blank line under a doc comment.
     const apart = commentStarts.get(startLine - 2);
     const isDocApart =
       apart !== undefined &&
@@ -179,8 +180,9 @@ export class TreeReader {
   }
 
   private addImportCalls(): void {
-    if (!this.rules.importCalls) return;
-    for (const match of this.source.text.matchAll(this.rules.importCalls)) {
+    const calls = this.importRules?.calls;
+    if (!calls) return;
+    for (const match of this.source.text.matchAll(calls)) {
       if (isInProse(this.prose, match.index)) continue;
       const [, word = '', imported = ''] = match;
       const line = this.source.lineAt(match.index);

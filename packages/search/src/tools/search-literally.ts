@@ -7,9 +7,9 @@ import {
   type ToolCall,
 } from '@repohub/core';
 import { escapeRegex } from '@repohub/core/regex';
+import { extensionOf, extensionsOfLanguage } from '../code/languages/languages.ts';
 import { filesIn, lineAt } from '../scan/match-batch.ts';
 import type { SearchService } from '../search-service.ts';
-import { extensionOf, extensionsOfLanguage } from '../symbols/languages.ts';
 import { type LiteralReply, type LiteralResult, remarksOf } from './code-replies.ts';
 import { locate, placesOf } from './code-scope.ts';
 import type { CodeSearchInput } from './search.ts';

@@ -1,10 +1,10 @@
 import type { Project, Target, ToolCall, Warning } from '@repohub/core';
 import { noteMemos } from '@repohub/core';
+import { extensionsOfLanguage } from '../code/languages/languages.ts';
 import type { Ranking, RankScope } from '../engine/rank-code.ts';
 import { DEFAULT_FILTERS } from '../files/filters.ts';
 import type { Hit } from '../ranking/rank.ts';
 import type { SearchService } from '../search-service.ts';
-import { extensionsOfLanguage } from '../symbols/languages.ts';
 import { type RankedReply, type RankedResult, remarksOf } from './code-replies.ts';
 import { type Place, placesOf } from './code-scope.ts';
 import { nameFiles, rankingWarnings, resultOf } from './ranked-results.ts';

@@ -6,11 +6,11 @@ import {
   type Target,
   type Warning,
 } from '@repohub/core';
+import { extensionsOfLanguage } from '../code/languages/languages.ts';
 import type { NavigationJob } from '../navigation/navigation-jobs.ts';
 import { CHANNELS, type SymbolQuery } from '../navigation/symbol-query.ts';
 import type { TagHit } from '../navigation/tag-files.ts';
 import type { SearchService } from '../search-service.ts';
-import { extensionsOfLanguage } from '../symbols/languages.ts';
 import { chunkIdOf, locate, type Place, placesOf } from './code-scope.ts';
 import { gatherHits, likeliestFirst } from './gathered-hits.ts';
 import { DEFAULT_MAX_MATCHES, type SearchInput } from './search-input.ts';

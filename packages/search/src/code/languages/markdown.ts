@@ -5,8 +5,9 @@ import {
   MAX_SIGNATURE_LENGTH,
   NO_PARENT,
   type Outline,
-} from './outline.ts';
-import type { SourceText } from './source-text.ts';
+} from '../../symbols/outline.ts';
+import type { SourceText } from '../../symbols/source-text.ts';
+import type { Language } from './language.ts';
 
 const FENCE = /^\s*(`{3,}|~{3,})(.*)/;
 const HASH_HEADING = /^ {0,3}(#{1,6})[ \t]+(\S.*)/;
@@ -19,8 +20,16 @@ interface Heading {
   title: string;
 }
 
+export const markdown: Language = {
+  name: 'markdown',
+  endings: ['md', 'markdown', 'mdx'],
+  parser: outlineOf,
+  imports: null,
+  roles: { docs: /./ },
+};
+
 /** A section runs from its heading to the next of the same or a higher level. */
-export function markdownOutline(source: SourceText): Outline {
+function outlineOf(source: SourceText): Outline {
   const symbols: CodeSymbol[] = [];
   const open: { level: number; index: number }[] = [];
   const lastLine = lastFilledLine(source, source.lineCount);
@@ -30,7 +39,8 @@ export function markdownOutline(source: SourceText): Outline {
       open.pop();
     }
     const name = preview(title, MAX_SIGNATURE_LENGTH);
-    // A changelog has the same headings under each version. A page's title tells nothing apart.
+    // A key holds the headings above it, since a changelog repeats the same ones under each version.
+    // The page's title is left out, because every key would have it.
     const around = open.filter((each) => each.level > 1).map(({ index }) => symbols[index]?.name);
     symbols.push({
       key: [...around, name].join('.'),

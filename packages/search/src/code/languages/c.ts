@@ -1,17 +1,20 @@
 import type { Node } from 'web-tree-sitter';
-import type { ChunkKind } from '../outline.ts';
+import type { ChunkKind } from '../../symbols/outline.ts';
 import { withoutMacros } from './c-preprocessor.ts';
 import {
   type Definition,
   type DefinitionRule,
   field,
   functionKind,
-  type GrammarRules,
-  importOf,
+  type Grammar,
   named,
+  packaged,
   type Surroundings,
   unlessLocal,
 } from './grammar-rules.ts';
+import type { ImportRules } from './import-rules.ts';
+import { importOf, matchesPath } from './import-rules.ts';
+import type { Language } from './language.ts';
 
 interface Declared {
   name: Node | null;
@@ -43,7 +46,8 @@ function declaredBy(declarator: Node | null): Declared {
 }
 
 const functionDefinition: DefinitionRule = (node, surroundings) => {
-  // A loop made by a macro reads as a function. One at the margin follows a brace that `#if` hid.
+  // A macro such as `for_each(x) {` parses as a function. One in the first column is real, though:
+  // it only seems to be local, because `#if` hid the closing brace before it.
   if (surroundings.isLocal && node.startPosition.column > 0) return undefined;
   const { name, owner, isFunction } = declaredBy(field(node, 'declarator'));
   if (!isFunction) return undefined;
@@ -85,7 +89,8 @@ const typeDefinition: DefinitionRule = (node) => {
   return [{ name, kind: 'TypeAlias', isDeclaration: isSameName }];
 };
 
-export const cRules: GrammarRules = {
+const cGrammar: Grammar = {
+  wasm: packaged('c'),
   definitions: {
     function_definition: functionDefinition,
     declaration: unlessLocal(declarations),
@@ -97,16 +102,16 @@ export const cRules: GrammarRules = {
     preproc_def: named('Macro'),
     preproc_function_def: named('Macro'),
   },
-  imports: { preproc_include: (node) => importOf(field(node, 'path'), 'include') },
   comments: ['comment'],
   strings: ['string_literal', 'raw_string_literal', 'system_lib_string'],
   prepare: withoutMacros,
 };
 
-export const cppRules: GrammarRules = {
-  ...cRules,
+const cppGrammar: Grammar = {
+  ...cGrammar,
+  wasm: packaged('cpp'),
   definitions: {
-    ...cRules.definitions,
+    ...cGrammar.definitions,
     class_specifier: withBody('Class'),
     field_declaration: unlessLocal(declarations),
     namespace_definition: named('Module'),
@@ -115,4 +120,24 @@ export const cppRules: GrammarRules = {
   },
   closures: ['lambda_expression'],
   preambles: ['template_parameter_list'],
+};
+
+const imports: ImportRules = {
+  nodes: { preproc_include: (node) => importOf(field(node, 'path'), 'include') },
+  moduleOf: (file) => file,
+  resolves: (site, { file }) => matchesPath(site, file),
+  crossesLanguages: true,
+};
+
+export const c: Language = { name: 'c', endings: ['c', 'h'], parser: cGrammar, imports };
+
+export const cpp: Language = {
+  name: 'cpp',
+  aliases: ['c++'],
+  endings: ['cc', 'cpp', 'cxx', 'hh', 'hpp', 'hxx', 'ipp', 'inl'],
+  borrowedEndings: ['h'],
+  signs:
+    /^[ \t]*(?:class \w[^;\n]*$|namespace \w|template ?<|(?:public|private):|#include <[a-z_]+>)|\bstd::\w|\) const ?[{;]/m,
+  parser: cppGrammar,
+  imports,
 };

@@ -1,4 +1,7 @@
-import { field, type GrammarRules, importOf, named, unlessLocal } from './grammar-rules.ts';
+import { field, type Grammar, named, packaged, unlessLocal } from './grammar-rules.ts';
+import type { ImportRules } from './import-rules.ts';
+import { folderNameOf, importOf, matchesVendorName } from './import-rules.ts';
+import type { Language } from './language.ts';
 
 const fields = unlessLocal((node) => {
   const declaration = node.namedChildren.find(({ type }) => type === 'variable_declaration');
@@ -7,7 +10,8 @@ const fields = unlessLocal((node) => {
     .map((declarator) => ({ name: field(declarator, 'name'), kind: 'Field' }));
 });
 
-export const csharpRules: GrammarRules = {
+const grammar: Grammar = {
+  wasm: packaged('c_sharp'),
   definitions: {
     namespace_declaration: named('Module'),
     class_declaration: named('Class'),
@@ -25,7 +29,22 @@ export const csharpRules: GrammarRules = {
     field_declaration: fields,
     event_field_declaration: fields,
   },
-  imports: { using_directive: (node) => importOf(node.lastNamedChild, 'using') },
   comments: ['comment'],
   strings: ['string_literal', 'verbatim_string_literal', 'raw_string_literal', 'string_content'],
+};
+
+const imports: ImportRules = {
+  nodes: { using_directive: (node) => importOf(node.lastNamedChild, 'using') },
+  moduleOf: (file) => file.replace(/\.cs$/i, ''),
+  resolves: matchesVendorName,
+  otherNamesOf: folderNameOf,
+  ignoresCase: true,
+};
+
+export const csharp: Language = {
+  name: 'csharp',
+  aliases: ['c#', 'c_sharp'],
+  endings: ['cs'],
+  parser: grammar,
+  imports,
 };

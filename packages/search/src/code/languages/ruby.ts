@@ -1,11 +1,15 @@
-import type { ChunkKind } from '../outline.ts';
+import type { ChunkKind } from '../../symbols/outline.ts';
 import {
   type DefinitionRule,
   field,
-  type GrammarRules,
+  type Grammar,
   named,
+  packaged,
   unlessLocal,
 } from './grammar-rules.ts';
+import type { ImportRules } from './import-rules.ts';
+import { matchesPath } from './import-rules.ts';
+import type { Language } from './language.ts';
 
 /** The name may be qualified, as in `class Billing::Invoice`. */
 function constant(kind: ChunkKind): DefinitionRule {
@@ -16,7 +20,8 @@ function constant(kind: ChunkKind): DefinitionRule {
   };
 }
 
-export const rubyRules: GrammarRules = {
+const grammar: Grammar = {
+  wasm: packaged('ruby'),
   definitions: {
     class: constant('Class'),
     module: constant('Module'),
@@ -32,8 +37,30 @@ export const rubyRules: GrammarRules = {
       return name?.type === 'constant' ? { name, kind: 'Const' } : undefined;
     }),
   },
-  importCalls:
-    /\b(require_relative|require|autoload)[ (](?::\w{1,80}, {0,40})?['"]([^'"\n]{1,400})['"]/g,
   comments: ['comment'],
   strings: ['string_content', 'heredoc_content'],
+};
+
+function moduleOf(file: string): string {
+  return file.replace(/\.rb$/, '');
+}
+
+const imports: ImportRules = {
+  calls: /\b(require_relative|require|autoload)[ (](?::\w{1,80}, {0,40})?['"]([^'"\n]{1,400})['"]/g,
+  moduleOf,
+  resolves: (site, { file }) =>
+    [file, moduleOf(file)].some((name) =>
+      matchesPath(site, name, site.kind === 'require_relative'),
+    ),
+  crossesLanguages: true,
+};
+
+export const ruby: Language = {
+  name: 'ruby',
+  endings: ['rb', 'rake', 'gemspec'],
+  shebang: /^#!.*\bruby\b/,
+  parser: grammar,
+  imports,
+  // `save!` is not `save`.
+  isPartOfLongerName: (text, _start, end) => /^[!?](?!=)/.test(text.slice(end, end + 2)),
 };

@@ -1,5 +1,4 @@
 /** Blanks out the uses of the preprocessor that most often derail the grammar. No character moves. */
-import { blanks } from './grammar-rules.ts';
 
 /** Macros that stand for an attribute, as in `class LIB_API Name` and `int __cold name()`. */
 const EXPORT_MACRO = /(?<=\b(?:class|struct) )[A-Z][A-Z0-9_]+(?= (?!final\b)\w+\s{0,8}[:{f])/g;
@@ -58,4 +57,8 @@ function flattenConditionals(lines: string[]): void {
       lines[at] = line.replace(/[{}]/g, ' ');
     }
   });
+}
+
+function blanks(text: string): string {
+  return ' '.repeat(text.length);
 }

@@ -1,17 +1,17 @@
 import type { Node } from 'web-tree-sitter';
-import type { ChunkKind, Import } from '../outline.ts';
+import type { ChunkKind } from '../../symbols/outline.ts';
 
 /** A symbol, as a rule reads it from a node. */
 export interface Definition {
   name: Node | null | undefined;
   kind: ChunkKind;
-  /** Its own node, for one of a list that has several. */
+  /** Its own node, where one node declares several symbols. */
   node?: Node;
   /** What it belongs to, where that is not the symbol around it: a receiver, or a qualifier. */
   owner?: string;
-  /** In place of the name in its own key, though not in those of its members. */
+  /** Replaces the name in its own key. The keys of its members keep the name. */
   title?: string;
-  /** Follows the keys of its members, which would else be like those of another such block. */
+  /** Is added to the keys of its members, to tell `impl A for T` from `impl B for T`. */
   memberMark?: string;
   /** Where the signature ends: null for the end of the name's line, or else the node's `body`. */
   body?: Node | null;
@@ -26,20 +26,18 @@ export interface Surroundings {
   isLocal: boolean;
 }
 
-/** Definitions in a list hold no others, where one on its own holds all that is in its node. */
+/** A single definition is the parent of the symbols inside its node. Those in a list have no children. */
 export type DefinitionRule = (
   node: Node,
   surroundings: Surroundings,
 ) => Definition | Definition[] | undefined;
 
-export type ImportRule = (node: Node) => Pick<Import, 'imported' | 'kind'>[];
-
-/** How to read one language's trees. The keys and lists hold types of node. */
-export interface GrammarRules {
+/** How to read one language's syntax trees. The keys and the lists hold tree-sitter's node types. */
+export interface Grammar {
+  /** The module specifier of the tree-sitter grammar. */
+  wasm: string;
   definitions: Record<string, DefinitionRule>;
-  imports?: Record<string, ImportRule>;
-  /** For imports that are ordinary calls. Its groups are the kind and what is imported. */
-  importCalls?: RegExp;
+
   comments: string[];
   /** The literal parts of strings, so that code in a template stays code. */
   strings: string[];
@@ -49,6 +47,11 @@ export interface GrammarRules {
   preambles?: string[];
   /** Rewrites what the grammar cannot read. No character may move. */
   prepare?(text: string): string;
+}
+
+/** A grammar of the pack that is installed with the hub. */
+export function packaged(name: string): string {
+  return `@repomix/tree-sitter-wasms/out/tree-sitter-${name}.wasm`;
 }
 
 export function field(node: Node | null | undefined, name: string): Node | null {
@@ -86,13 +89,4 @@ export const namedFunction: DefinitionRule = (node, surroundings) => ({
 export function valueKind(name: Node, { inside }: Surroundings): ChunkKind {
   if (/^[A-Z][A-Z0-9_]+$/.test(name.text)) return 'Const';
   return TYPE_KINDS.has(inside) ? 'Field' : 'Variable';
-}
-
-export function importOf(node: Node | null | undefined, kind: string): ReturnType<ImportRule> {
-  const imported = node?.text.replace(/^["'`<]|["'`>]$/g, '').replace(/\s+/g, ' ');
-  return imported ? [{ imported, kind }] : [];
-}
-
-export function blanks(text: string): string {
-  return ' '.repeat(text.length);
 }

@@ -3,14 +3,19 @@ import {
   type Definition,
   type DefinitionRule,
   field,
-  type GrammarRules,
-  importOf,
+  type Grammar,
   named,
+  packaged,
   unlessLocal,
 } from './grammar-rules.ts';
+import type { ImportRules, ImportSite, ImportTarget } from './import-rules.ts';
+import { beside, endsWith, importOf } from './import-rules.ts';
+import type { Language } from './language.ts';
 
 const FUNCTIONS = ['arrow_function', 'function_expression', 'generator_function'];
 const LITERAL_PARTS = ['object', 'pair', 'arguments', 'call_expression'];
+const FOLDER_ENTRY = /(?:^|\/)index(?:\.d)?(?:\.[cm]?[jt]sx?)?$/;
+const ENDING = /(?:\.d)?\.[cm]?[jt]sx?$/i;
 const MAX_KEYS = 6;
 const MAX_KEY_LENGTH = 60;
 const EXPORT_OBJECT = /^(?:module\.exports|module|exports|this)(?:\.|$)|\.prototype$/g;
@@ -92,8 +97,9 @@ const unnamedDefault: DefinitionRule = (node) => {
   return { name, kind: isFunction(value) ? 'Function' : 'Class', body: field(value, 'body') };
 };
 
-/** For JavaScript, TypeScript and TSX. */
-export const javascriptRules: GrammarRules = {
+/** TypeScript and TSX use the same rules, with grammars of their own. */
+const grammar: Grammar = {
+  wasm: packaged('javascript'),
   definitions: {
     function_declaration: named('Function'),
     generator_function_declaration: named('Function'),
@@ -130,14 +136,59 @@ export const javascriptRules: GrammarRules = {
     pair: property,
     export_statement: unnamedDefault,
   },
-  imports: {
-    import_statement: (node) => importOf(field(node, 'source'), 'import'),
-    export_statement: (node) => importOf(field(node, 'source'), 'export'),
-  },
-  importCalls:
-    /\b(require|import)\(\s{0,80}(?:\/\*[^*]{0,200}\*\/\s{0,80})?['"]([^'"\n]{1,400})['"]/g,
   comments: ['comment'],
   strings: ['string_fragment', 'regex_pattern', 'jsx_text'],
   closures: FUNCTIONS,
   preambles: ['decorator'],
+};
+
+function moduleOf(file: string): string {
+  return file.replace(FOLDER_ENTRY.test(file) ? FOLDER_ENTRY : ENDING, '');
+}
+
+function resolves({ imported, importer }: ImportSite, { file, module }: ImportTarget): boolean {
+  if (imported.startsWith('.')) {
+    const given = beside(importer, imported);
+    return given === file || (ENDING.test(file) && moduleOf(given) === module);
+  }
+  const isPackage = !imported.includes('/') || /^@\w[^/]*\/[^/]+$/.test(imported);
+  const withoutAlias = imported.replace(/^[@~#$]\w*\//, '');
+  return !isPackage && endsWith(module, moduleOf(withoutAlias));
+}
+
+const imports: ImportRules = {
+  nodes: {
+    import_statement: (node) => importOf(field(node, 'source'), 'import'),
+    export_statement: (node) => importOf(field(node, 'source'), 'export'),
+  },
+  calls: /\b(require|import)\(\s{0,80}(?:\/\*[^*]{0,200}\*\/\s{0,80})?['"]([^'"\n]{1,400})['"]/g,
+  moduleOf,
+  resolves,
+  // Bundlers let code import styles, data and images too.
+  crossesLanguages: true,
+  namelessImport: `['"][./]+(?:index[.a-z]*)?['"]`,
+};
+
+export const javascript: Language = {
+  name: 'javascript',
+  endings: ['js', 'jsx', 'mjs', 'cjs'],
+  shebang: /^#!.*\bnode\b/,
+  parser: grammar,
+  imports,
+};
+
+export const typescript: Language = {
+  name: 'typescript',
+  endings: ['ts', 'mts', 'cts'],
+  borrowedEndings: ['tsx'],
+  parser: { ...grammar, wasm: packaged('typescript') },
+  imports,
+  roles: { declarations: /\.d\.[cm]?ts$/ },
+};
+
+export const tsx: Language = {
+  name: 'tsx',
+  endings: ['tsx'],
+  parser: { ...grammar, wasm: packaged('tsx') },
+  imports,
 };

@@ -1,0 +1,29 @@
+import type { Outline } from '../../symbols/outline.ts';
+import type { SourceText } from '../../symbols/source-text.ts';
+import type { Grammar } from './grammar-rules.ts';
+import type { ImportRules } from './import-rules.ts';
+
+/** All that the hub knows of one language. `languages.ts` lists them. */
+export interface Language {
+  /** In lower case, as the argument `language` takes it. */
+  name: string;
+  /** What else callers may write for it, besides its endings. */
+  aliases?: string[];
+  endings: string[];
+  /** Endings of another language that a filter for this one covers too. */
+  borrowedEndings?: string[];
+  /** Text that shows a file with a borrowed ending to be in this language. */
+  signs?: RegExp;
+  /** Recognises a script with no ending by its first line. */
+  shebang?: RegExp;
+  /** A grammar, or a function for a language that needs none. */
+  parser: Grammar | ((source: SourceText) => Outline);
+  /** It is required, so a language without imports must say so with null. */
+  imports: ImportRules | null;
+  /** The paths of its files that are not working code, beyond those that `roles.ts` knows. */
+  roles?: Partial<Record<'generated' | 'test' | 'docs' | 'declarations', RegExp>>;
+  /** How a name is spelled where it is used, if not as where it is declared. */
+  usedAs?(name: string): string;
+  /** For names that may hold punctuation: whether the word at these offsets is only part of one. */
+  isPartOfLongerName?(text: string, start: number, end: number): boolean;
+}

@@ -1,0 +1,95 @@
+import path from 'node:path';
+import { c, cpp } from './c.ts';
+import { csharp } from './csharp.ts';
+import { go } from './go.ts';
+import type { ImportSite, ImportTarget } from './import-rules.ts';
+import { java } from './java.ts';
+import { javascript, tsx, typescript } from './javascript.ts';
+import type { Language } from './language.ts';
+import { markdown } from './markdown.ts';
+import { php } from './php.ts';
+import { python } from './python.ts';
+import { ruby } from './ruby.ts';
+import { rust } from './rust.ts';
+import { shell } from './shell.ts';
+
+/** Where a script's first line fits several, the first one wins. */
+const LANGUAGES: Language[] = [
+  shell,
+  python,
+  javascript,
+  typescript,
+  tsx,
+  ruby,
+  go,
+  rust,
+  java,
+  c,
+  cpp,
+  csharp,
+  php,
+  markdown,
+];
+
+const BY_ENDING = new Map(
+  LANGUAGES.flatMap((language) => language.endings.map((ending) => [ending, language])),
+);
+const WITH_SIGNS = LANGUAGES.filter(({ signs }) => signs);
+
+/** Languages with no parser, whose names differ from their endings. */
+const ENDINGS_OF_UNPARSED = new Map([
+  ['yaml', ['yaml', 'yml']],
+  ['kotlin', ['kt', 'kts']],
+  ['protobuf', ['proto']],
+  ['jupyter', ['ipynb']],
+]);
+const SHEBANG_LENGTH = 128;
+
+export function extensionOf(file: string): string {
+  return path.extname(file).slice(1).toLowerCase();
+}
+
+/** Without `text`, a C++ header passes for C, and a script with no ending for plain text. */
+export function languageOf(file: string, text?: string): Language | undefined {
+  const ending = extensionOf(file);
+  if (text === undefined) return BY_ENDING.get(ending);
+  if (ending === '')
+    return LANGUAGES.find(({ shebang }) => shebang?.test(text.slice(0, SHEBANG_LENGTH)));
+  const borrower = WITH_SIGNS.find(
+    ({ borrowedEndings, signs }) => borrowedEndings?.includes(ending) && signs?.test(text),
+  );
+  return borrower ?? BY_ENDING.get(ending);
+}
+
+export function mayHaveSymbols(file: string): boolean {
+  return extensionOf(file) === '' || languageOf(file) !== undefined;
+}
+
+/** The endings that a caller means by a language. An unknown name is taken for an ending. */
+export function extensionsOfLanguage(given: string): string[] {
+  const name = given.trim().toLowerCase().replace(/^\./, '');
+  const language =
+    LANGUAGES.find((each) => each.name === name || each.aliases?.includes(name)) ??
+    BY_ENDING.get(name);
+  if (!language) return ENDINGS_OF_UNPARSED.get(name) ?? [name];
+  return [...language.endings, ...(language.borrowedEndings ?? [])];
+}
+
+export function importTargetOf(root: string, file: string): ImportTarget {
+  const { name, imports } = languageOf(file) ?? {};
+  const packageName = imports?.packageNameOf?.(root, file);
+  return { file, language: name, module: imports?.moduleOf(file) ?? file, packageName };
+}
+
+/** `language` is the importer's. */
+export function importsTarget(
+  { name, imports }: Language,
+  site: ImportSite,
+  target: ImportTarget,
+): boolean {
+  const isSameLanguage = name === target.language;
+  if (target.packageName) return isSameLanguage && site.imported === target.packageName;
+  if (!imports) return false;
+  const mayImport = imports.crossesLanguages || (isSameLanguage && site.importer !== target.file);
+  return mayImport && imports.resolves(site, target);
+}
