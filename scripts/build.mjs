@@ -91,10 +91,13 @@ rmSync(dist, { recursive: true, force: true });
 await build({ ...common, entryPoints: ['apps/cli/src/repohub.ts'], splitting: true });
 // Threads share no chunks, so each loads only the libraries that it uses.
 const threads = [
-  ...['index', 'scan', 'build', 'code'].map(
-    (name) => `packages/search/src/threads/${name}-thread.ts`,
-  ),
-  'packages/search/src/symbols/locator-thread.ts',
+  ...[
+    'service/index',
+    'text/scan/scan',
+    'text/index/build',
+    'code/code',
+    'code/parsing/locator',
+  ].map((name) => `packages/search/src/${name}-thread.ts`),
   'packages/inspect/src/inspect-thread.ts',
   ...['record', 'evidence'].map((name) => `packages/records/src/threads/${name}-thread.ts`),
   'packages/core/src/git/git-relay-process.ts',
@@ -132,7 +135,7 @@ await build({
 });
 
 const wabt = await loadWabt();
-for (const source of ['scan/kernel.wat', 'embeddings/dot.wat']) {
+for (const source of ['text/scan/kernel.wat', 'code/ranking/dot.wat']) {
   const text = readFileSync(path.join(root, 'packages/search/src', source), 'utf8');
   const kernel = wabt.parseWat(source, text, { simd: true });
   kernel.validate();

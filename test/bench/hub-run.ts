@@ -4,7 +4,7 @@ import path from 'node:path';
 import { json } from 'node:stream/consumers';
 import { fileURLToPath } from 'node:url';
 import type { Client } from '@modelcontextprotocol/sdk/client/index.js';
-import type { SearchReply } from '../../packages/search/src/tools/index.ts';
+import type { SearchReply } from '../../packages/search/src/tools.ts';
 import { callTool, HubProcess } from '../support/hub-process.ts';
 import { places, type Query } from '../support/ripgrep-oracle.ts';
 import type { BenchQuery } from './measure.ts';

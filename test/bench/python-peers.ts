@@ -1,7 +1,7 @@
 import { execFileSync } from 'node:child_process';
 import { fileURLToPath } from 'node:url';
-import { StaticEncoder } from '../../packages/search/src/embeddings/static-encoder.ts';
-import { loadStaticTable } from '../../packages/search/src/embeddings/static-table.ts';
+import { StaticEncoder } from '../../packages/search/src/code/embeddings/static-encoder.ts';
+import { loadStaticTable } from '../../packages/search/src/code/embeddings/static-table.ts';
 import { type LabelledRepository, RESULT_COUNT, type Span } from './labels.ts';
 
 const SCRIPT = fileURLToPath(new URL('./python-peers.py', import.meta.url));

@@ -3,7 +3,7 @@ import { appendFileSync, readFileSync } from 'node:fs';
 import path from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Client } from '@modelcontextprotocol/sdk/client/index.js';
-import type { RankedReply } from '../../packages/search/src/tools/index.ts';
+import type { RankedReply } from '../../packages/search/src/tools.ts';
 import { callTool, HubProcess, waitUntilIndexed, waitUntilRanked } from '../support/hub-process.ts';
 import { copyEveryTenthFile } from './corpus.ts';
 import { median, percentile, printTable, residentMemory, timed, timeRipgrep } from './measure.ts';

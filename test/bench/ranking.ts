@@ -5,7 +5,7 @@ import { tmpdir } from 'node:os';
 import path from 'node:path';
 import type { Client } from '@modelcontextprotocol/sdk/client/index.js';
 import { Command } from 'commander';
-import type { RankedReply } from '../../packages/search/src/tools/index.ts';
+import type { RankedReply } from '../../packages/search/src/tools.ts';
 import { callTool, HubProcess, waitUntilRanked } from '../support/hub-process.ts';
 import { type LabelledRepository, ndcg, RESULT_COUNT, readLabels, type Span } from './labels.ts';
 import { describeMachine, median, percentile, printTable, timed } from './measure.ts';

@@ -7,8 +7,8 @@ import type {
   FoundSymbol,
   RankedReply,
   Results,
-} from '../../packages/search/src/tools/code-replies.ts';
-import type { SearchReply } from '../../packages/search/src/tools/search-reply.ts';
+} from '../../packages/search/src/tools/common/code-replies.ts';
+import type { SearchReply } from '../../packages/search/src/tools/workspace-search/reply.ts';
 import { places, type Query, ripgrepLinesLater } from '../support/ripgrep-oracle.ts';
 import { BRANCH_MARK } from './repository.ts';
 import { Admitted, type Seat } from './seat.ts';

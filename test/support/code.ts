@@ -1,5 +1,5 @@
 import type { Client } from '@modelcontextprotocol/sdk/client/index.js';
-import type { IndexReport, RankedReply } from '../../packages/search/src/tools/index.ts';
+import type { IndexReport, RankedReply } from '../../packages/search/src/tools.ts';
 import { callTool, textOf, waitUntilRanked } from './hub-process.ts';
 import { type Files, writeFiles } from './sandbox.ts';
 

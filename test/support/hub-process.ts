@@ -6,7 +6,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { fileURLToPath } from 'node:url';
 import { Client } from '@modelcontextprotocol/sdk/client/index.js';
 import { StreamableHTTPClientTransport } from '@modelcontextprotocol/sdk/client/streamableHttp.js';
-import type { IndexReport } from '../../packages/search/src/tools/index.ts';
+import type { IndexReport } from '../../packages/search/src/tools.ts';
 
 export const PROGRAM = fileURLToPath(new URL('../../dist/repohub.js', import.meta.url));
 

@@ -1,7 +1,7 @@
 import { spawnSync } from 'node:child_process';
 import type { Client } from '@modelcontextprotocol/sdk/client/index.js';
 import { rgPath } from '@vscode/ripgrep';
-import type { SearchItem, SearchReply } from '../../packages/search/src/tools/index.ts';
+import type { SearchItem, SearchReply } from '../../packages/search/src/tools.ts';
 import { callTool, runCommand } from './hub-process.ts';
 
 export interface Query {

@@ -3,5 +3,6 @@
  * line in an answer was read from the disk during that search. What the code index holds of a file
  * counts only until the file changes; then it is parsed again, or the answer names it as lagging.
  */
-export { SearchService } from './search-service.ts';
-export type { ModelSource, SearchSettings } from './settings.ts';
+export type { ModelSource } from './code/embeddings/embedding-model.ts';
+export type { SearchSettings } from './service/open-indexes.ts';
+export { SearchService } from './service/search-service.ts';

@@ -8,7 +8,7 @@ import { hasCode, isInside, messageOf, nameSome, systemCode } from '@repohub/cor
 import { connectSqlite } from '@repohub/core/database';
 import { readIfPresent } from '@repohub/core/files';
 import { DEFAULT_HUB_URL, readTextIfPresent } from '@repohub/core/hub';
-import { probeRipgrep } from '@repohub/search/probes';
+import { probeRipgrep } from '@repohub/search/ripgrep';
 import { parse } from 'plist';
 import { shellWord } from '../output.ts';
 import { launchd } from '../service/launchd.ts';

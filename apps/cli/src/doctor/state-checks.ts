@@ -9,7 +9,7 @@ import { stateFiles } from '@repohub/core/hub';
 import { DAY_MS } from '@repohub/daemon/client';
 import type { Profile } from '@repohub/daemon/profile';
 import { readCertificate, resolveAccess } from '@repohub/daemon/settings';
-import { loadStaticTable } from '@repohub/search/probes';
+import { loadStaticTable } from '@repohub/search/static-table';
 import type { ProjectsReport } from '@repohub/search/tools';
 import { packaged } from '../connect/set-up.ts';
 import { shellWord } from '../output.ts';

@@ -1,7 +1,7 @@
 import path from 'node:path';
 import { renderWarnings } from '@repohub/core';
-import { renderItems, renderTotals } from '@repohub/search/rendering';
 import type { SearchItem, SearchReply } from '@repohub/search/tools';
+import { renderItems, renderTotals } from '@repohub/search/workspace-search-reply';
 import type { Command } from 'commander';
 import {
   addCommand,

@@ -1,5 +1,5 @@
 import { printable, renderMemos } from '@repohub/core';
-import { renderRemarks, spanOf } from '@repohub/search/rendering';
+import { renderRemarks, spanOf } from '@repohub/search/code-replies';
 import type { RankedReply, RankedResult, StatusReply } from '@repohub/search/tools';
 import type { Command } from 'commander';
 import { Option } from 'commander';

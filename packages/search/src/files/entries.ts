@@ -2,13 +2,13 @@ import { type Dirent, readdirSync, type Stats } from 'node:fs';
 import { isMissingPath, METADATA_FOLDERS, systemCode } from '@repohub/core';
 import type { FileStamp } from '@repohub/core/files';
 import { mayBeMisnamed } from '@repohub/core/files';
-import type { IgnoreRules, Verdict } from './ignore-rules.ts';
+import type { IgnoreRules, IgnoreState } from './ignore-rules.ts';
 
 interface BaseEntry {
   readonly name: string;
   /** Relative to the project; empty for the project's own folder. */
   readonly path: string;
-  readonly verdict: Verdict;
+  readonly ignoreState: IgnoreState;
 }
 
 /** The `id` of a file whose changes the tree does not follow. */
@@ -89,17 +89,17 @@ export function createEntry(
   kind: Entry['kind'],
   parent: FolderEntry,
   name: string,
-  verdict: Verdict,
+  ignoreState: IgnoreState,
   rules: IgnoreRules,
 ): Entry {
   const path = childPath(parent, name);
-  if (kind === 'file') return { kind, name, path, verdict, id: UNTRACKED, stamp: undefined };
-  if (kind !== 'folder') return { kind, name, path, verdict };
+  if (kind === 'file') return { kind, name, path, ignoreState, id: UNTRACKED, stamp: undefined };
+  if (kind !== 'folder') return { kind, name, path, ignoreState };
   return {
     kind,
     name,
     path,
-    verdict,
+    ignoreState,
     children: undefined,
     inheritedRules: rules,
     problem: undefined,
@@ -123,8 +123,8 @@ export function listOnce(root: string, folder: FolderEntry): FolderEntry {
     const { name } = dirent;
     if (METADATA_FOLDERS.has(name)) continue;
     const kind = mayBeMisnamed(name) ? 'misnamed' : kindOf(dirent);
-    const verdict = rules.judge(`${absolute}/${name}`, name, kind === 'folder');
-    children.push(createEntry(kind, folder, name, verdict, rules));
+    const ignoreState = rules.judge(`${absolute}/${name}`, name, kind === 'folder');
+    children.push(createEntry(kind, folder, name, ignoreState, rules));
   }
   return { ...folder, children: children.sort(byName) };
 }

@@ -42,7 +42,7 @@ export class FileTree {
       kind: 'folder',
       name: '',
       path: '',
-      verdict: undefined,
+      ignoreState: undefined,
       children: undefined,
       inheritedRules: IgnoreRules.above(root),
       problem: undefined,

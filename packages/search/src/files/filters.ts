@@ -1,7 +1,18 @@
 import { isOffLimits, METADATA_FOLDERS, type Project, resolveInProject } from '@repohub/core';
 import { GlobFilter } from '@repohub/core/files';
 import type { Entry } from './entries.ts';
-import type { SkipReason } from './skip-reasons.ts';
+
+/** Why an entry is left out although the caller's globs did not ask for that. */
+export type SkipReason =
+  'ignored' | 'hidden' | 'generated' | 'vendor' | 'links' | 'special' | 'other_projects';
+
+/** The argument that brings each kind of skipped entry into a search. */
+export const WIDENING_ARGUMENTS: Partial<Record<SkipReason, string>> = {
+  ignored: 'ignored=include',
+  hidden: 'hidden=true',
+  generated: 'generated=include',
+  vendor: 'vendor=include',
+};
 
 const GENERATED_FOLDERS: ReadonlySet<string> = new Set(['generated', 'dist', 'build']);
 const VENDOR_FOLDERS: ReadonlySet<string> = new Set(['vendor', 'node_modules']);
@@ -55,14 +66,14 @@ export class EntryFilter {
         kind,
         name,
         path: names.slice(0, at + 1).join('/'),
-        verdict: undefined,
+        ignoreState: undefined,
       } as const;
       return at < namesInRoot || this.judge(entry) === 'keep';
     });
   }
 
   judge(
-    entry: Pick<Entry, 'kind' | 'name' | 'path' | 'verdict'>,
+    entry: Pick<Entry, 'kind' | 'name' | 'path' | 'ignoreState'>,
   ): 'keep' | 'filtered' | SkipReason {
     const { filters } = this;
     const isFolder = entry.kind === 'folder';
@@ -75,9 +86,9 @@ export class EntryFilter {
 
     // What a glob names is wanted, whether or not it is ignored or hidden.
     if (!glob) {
-      const verdict = filters.ignored ? undefined : entry.verdict;
-      if (verdict === 'ignored') return 'ignored';
-      if (!verdict && !filters.hidden && entry.name.startsWith('.')) return 'hidden';
+      const ignoreState = filters.ignored ? undefined : entry.ignoreState;
+      if (ignoreState === 'ignored') return 'ignored';
+      if (!ignoreState && !filters.hidden && entry.name.startsWith('.')) return 'hidden';
     }
     if (entry.kind === 'link') return 'links';
     return entry.kind === 'special' ? 'special' : 'keep';

@@ -12,7 +12,7 @@ import {
 } from '@repohub/core/files';
 
 /** `kept` comes from a `!` rule, which also makes a hidden name visible. */
-export type Verdict = 'ignored' | 'kept' | undefined;
+export type IgnoreState = 'ignored' | 'kept' | undefined;
 
 /** Names whose arrival, change or removal in a folder can change the rules below it. */
 export const RULE_SOURCES: ReadonlySet<string> = new Set([
@@ -106,7 +106,7 @@ export class IgnoreRules {
     return IgnoreRules.reuse(previous, this, folder, texts);
   }
 
-  judge(absolutePath: string, name: string, isFolder: boolean): Verdict {
+  judge(absolutePath: string, name: string, isFolder: boolean): IgnoreState {
     const rule = this.rulingOn(absolutePath, name, isFolder)?.rule;
     if (!rule) return undefined;
     return rule.isNegated ? 'kept' : 'ignored';

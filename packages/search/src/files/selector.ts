@@ -1,6 +1,6 @@
 import { HubError } from '@repohub/core';
 import { Pacer, statIfPresent } from '@repohub/core/files';
-import { type Notes, note } from '../scan/traits.ts';
+
 import {
   type Entry,
   type FileEntry,
@@ -10,8 +10,8 @@ import {
   UNTRACKED,
 } from './entries.ts';
 import type { FileTree } from './file-tree.ts';
+import type { SkipReason } from './filters.ts';
 import { EntryFilter, type Filters } from './filters.ts';
-import type { SkipReason } from './skip-reasons.ts';
 
 const MAX_FILES_TO_MEASURE = 600;
 const TYPICAL_FILE_BYTES = 16_384;
@@ -32,20 +32,21 @@ export interface Selection {
   /** Kept by `roughBytesOf`. */
   bytes?: number;
   skipped: SkipCounts;
-  notes: Notes;
+  /** Each names an entry that cannot be read, and says why. */
+  unreadable: string[];
   /** Time ran out before every folder was listed. */
   timedOut: boolean;
 }
 
 /** Selected files that stand side by side in a folder. */
-interface FileRun {
-  kind: 'run';
+interface FileGroup {
+  kind: 'group';
   files: FileEntry[];
   /** A copy, because reading the id of every entry of a large tree takes ten times as long. */
   ids: number[];
 }
 
-type Step = FileRun | Exclude<Entry, FileEntry>;
+type Step = FileGroup | Exclude<Entry, FileEntry>;
 
 interface Judged {
   steps: Step[];
@@ -96,28 +97,28 @@ export class Selector {
       ranksById: this.clearRanks(),
       untracked: [],
       skipped: {},
-      notes: {},
+      unreadable: [],
       timedOut: false,
     };
 
     this.hasListedLive = false;
     const pacer = new Pacer();
-    const runs: FileRun[] = [];
+    const groups: FileGroup[] = [];
     const ahead = stepsOf([this.findRoot()]);
     for (let step = ahead.pop(); step && !selection.timedOut; step = ahead.pop()) {
-      if (step.kind === 'run') {
-        runs.push(step);
+      if (step.kind === 'group') {
+        groups.push(step);
       } else if (step.kind === 'folder') {
         const steps = this.enter(step, selection);
         for (let at = steps.length - 1; at >= 0; at--) ahead.push(steps[at] as Step);
       } else {
-        note(selection.notes, 'unreadable', `${step.path} (its name is not UTF-8)`);
+        selection.unreadable.push(`${step.path} (its name is not UTF-8)`);
       }
       if (!pacer.isDue()) continue;
       await pacer.rest();
       selection.timedOut = Date.now() > deadline;
     }
-    rankFiles(runs, selection);
+    rankFiles(groups, selection);
 
     const isReusable = !this.hasListedLive && !selection.timedOut;
     if (isReusable) this.cached = { revision: this.tree.revision, selection };
@@ -154,7 +155,7 @@ export class Selector {
 
   private enter(folder: FolderEntry, selection: Selection): readonly Step[] {
     const { children = [], problem } = this.listed(folder);
-    if (problem) note(selection.notes, 'unreadable', `${folder.path || '.'}/ (${problem})`);
+    if (problem) selection.unreadable.push(`${folder.path || '.'}/ (${problem})`);
     const { steps, skipped } = this.judged.get(children) ?? this.judge(children);
     for (const reason of skipped) selection.skipped[reason] = (selection.skipped[reason] ?? 0) + 1;
     return steps;
@@ -182,15 +183,15 @@ function stepsOf(entries: Entry[]): Step[] {
       steps.push(entries[end++] as Step);
     } else {
       const files = entries.slice(start, end) as FileEntry[];
-      steps.push({ kind: 'run', files, ids: files.map((file) => file.id) });
+      steps.push({ kind: 'group', files, ids: files.map((file) => file.id) });
     }
   }
   return steps;
 }
 
-function rankFiles(runs: FileRun[], selection: Selection): void {
+function rankFiles(groups: FileGroup[], selection: Selection): void {
   let rank = 0;
-  for (const { files, ids } of runs) {
+  for (const { files, ids } of groups) {
     for (let at = 0; at < ids.length; at++, rank++) {
       const id = ids[at] as number;
       selection.files[rank] = files[at] as FileEntry;

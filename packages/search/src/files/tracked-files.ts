@@ -24,9 +24,9 @@ export class TrackedFiles {
     return this.idLimit - this.freeIds.length;
   }
 
-  add({ name, path, verdict }: FileEntry, stats: Stats): FileEntry {
+  add({ name, path, ignoreState }: FileEntry, stats: Stats): FileEntry {
     const id = this.freeIds.pop() ?? this.idLimit++;
-    const file: FileEntry = { kind: 'file', name, path, verdict, id, stamp: undefined };
+    const file: FileEntry = { kind: 'file', name, path, ignoreState, id, stamp: undefined };
     this.update(file, stats, true);
     return file;
   }

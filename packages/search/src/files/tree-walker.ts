@@ -231,15 +231,15 @@ export class TreeWalker {
     if (RULE_SOURCES.has(name) && (kind === 'link' || (stats?.nlink ?? 0) > 1)) {
       this.withOutsideRules.add(folder);
     }
-    const verdict = rules.judge(absolute, name, kind === 'folder');
-    if (known?.kind === kind && known.verdict === verdict) {
+    const ignoreState = rules.judge(absolute, name, kind === 'folder');
+    if (known?.kind === kind && known.ignoreState === ignoreState) {
       const isTracked = known.kind === 'file' && known.id !== UNTRACKED;
       if (isTracked && stats) this.files.update(known, stats, hadEvent);
       return known;
     }
 
-    const entry = createEntry(kind, folder, name, verdict, rules);
-    if (verdict === 'ignored' || !stats) return entry;
+    const entry = createEntry(kind, folder, name, ignoreState, rules);
+    if (ignoreState === 'ignored' || !stats) return entry;
     if (entry.kind === 'file') return this.files.add(entry, stats);
     if (entry.kind === 'folder' && name !== UNFOLLOWED_FOLDER) this.follow(entry);
     return entry;

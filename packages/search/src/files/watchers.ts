@@ -54,7 +54,7 @@ const REMOTE_FILE_SYSTEMS: ReadonlySet<number> = new Set([
 ]);
 
 /** Whether files here can change without this kernel sending an event. */
-export function isRemoteMount(folder: string): boolean {
+function isRemoteMount(folder: string): boolean {
   try {
     return REMOTE_FILE_SYSTEMS.has(statfsSync(folder).type >>> 0);
   } catch {
@@ -80,7 +80,7 @@ function countEvent(): void {
 }
 
 /** One `fs.watch` per folder. On Linux an event is queued before the write that caused it returns. */
-export class NativeWatcher implements TreeWatcher {
+class NativeWatcher implements TreeWatcher {
   readonly backend = 'native';
   private lossesSeen = suspectedLosses;
 

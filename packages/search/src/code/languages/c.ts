@@ -1,5 +1,5 @@
 import type { Node } from 'web-tree-sitter';
-import type { ChunkKind } from '../../symbols/outline.ts';
+import type { ChunkKind } from '../symbols/outline.ts';
 import { withoutMacros } from './c-preprocessor.ts';
 import {
   type Definition,

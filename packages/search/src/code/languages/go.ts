@@ -1,7 +1,7 @@
 import { posix as path } from 'node:path';
 import { foldersUpFrom, isInside } from '@repohub/core';
 import { readIfPresent } from '@repohub/core/files';
-import type { ChunkKind } from '../../symbols/outline.ts';
+import type { ChunkKind } from '../symbols/outline.ts';
 import {
   type DefinitionRule,
   field,

@@ -1,5 +1,5 @@
 import type { Node } from 'web-tree-sitter';
-import type { ChunkKind } from '../../symbols/outline.ts';
+import type { ChunkKind } from '../symbols/outline.ts';
 
 /** A symbol, as a rule reads it from a node. */
 export interface Definition {

@@ -2,7 +2,7 @@
 import { posix as path } from 'node:path';
 import { statIfPresent } from '@repohub/core/files';
 import type { Node } from 'web-tree-sitter';
-import type { Import } from '../../symbols/outline.ts';
+import type { Import } from '../symbols/outline.ts';
 
 /** One import, and where it stands. */
 export interface ImportSite extends Import {

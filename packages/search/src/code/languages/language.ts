@@ -1,5 +1,5 @@
-import type { Outline } from '../../symbols/outline.ts';
-import type { SourceText } from '../../symbols/source-text.ts';
+import type { Outline } from '../symbols/outline.ts';
+import type { SourceText } from '../symbols/source-text.ts';
 import type { Grammar } from './grammar-rules.ts';
 import type { ImportRules } from './import-rules.ts';
 

@@ -5,8 +5,8 @@ import {
   MAX_SIGNATURE_LENGTH,
   NO_PARENT,
   type Outline,
-} from '../../symbols/outline.ts';
-import type { SourceText } from '../../symbols/source-text.ts';
+} from '../symbols/outline.ts';
+import type { SourceText } from '../symbols/source-text.ts';
 import type { Language } from './language.ts';
 
 const FENCE = /^\s*(`{3,}|~{3,})(.*)/;

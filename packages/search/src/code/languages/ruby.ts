@@ -1,4 +1,4 @@
-import type { ChunkKind } from '../../symbols/outline.ts';
+import type { ChunkKind } from '../symbols/outline.ts';
 import {
   type DefinitionRule,
   field,

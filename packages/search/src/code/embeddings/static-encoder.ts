@@ -1,0 +1,88 @@
+import { Tokenizer } from '@huggingface/tokenizers';
+import { LRUCache } from 'lru-cache';
+import { identifiersIn, wordsOf } from '../ranking/terms.ts';
+import { emptyVectors, storeDirection, strideOf, type Vectors } from '../ranking/vectors.ts';
+import type { StaticTable } from './static-table.ts';
+
+/** As in Model2Vec. */
+const MAX_TOKENS = 512;
+const REMEMBERED_WORDS = 30_000;
+
+/** A text's vector is the mean of its tokens' rows. */
+export class StaticEncoder {
+  readonly batchSize = 1024;
+  private readonly tokenizer: Tokenizer;
+  private readonly unknownId: number | undefined;
+  private readonly tokensByWord = new LRUCache<string, number[]>({ max: REMEMBERED_WORDS });
+  /** By token. Zero between calls. */
+  private readonly counts: Uint16Array;
+
+  constructor(readonly table: StaticTable) {
+    const description = JSON.parse(Buffer.from(table.tokenizerJson).toString());
+    const { unk_id, unk_token } = description.model;
+    this.tokenizer = new Tokenizer(description, {});
+    this.unknownId = unk_id ?? (unk_token ? this.tokenizer.token_to_id(unk_token) : undefined);
+    this.counts = new Uint16Array(table.rows.scales.length);
+  }
+
+  /** Identifiers are split first: the table knows `retry` and `limit` better than `retrylimit`. */
+  embed(texts: string[]): Vectors {
+    const vectors = emptyVectors(texts.length, this.table.rows.dimensions);
+    texts.forEach((text, row) => {
+      const words: string[] = [];
+      for (const identifier of identifiersIn(text)) {
+        for (const word of wordsOf(identifier).parts) words.push(word);
+      }
+      storeDirection(vectors, row, this.sumOf(words));
+    });
+    return vectors;
+  }
+
+  embedOne(text: string): Vectors {
+    return this.embed([text]);
+  }
+
+  sumOf(words: string[]): Float32Array {
+    const { counts } = this;
+    const distinct: number[] = [];
+    let room = MAX_TOKENS;
+    for (let at = 0; at < words.length && room > 0; at++) {
+      for (const token of this.tokensOf(words[at] as string)) {
+        if (room-- > 0 && (counts[token] as number)++ === 0) distinct.push(token);
+      }
+    }
+
+    const { dimensions, codes, scales } = this.table.rows;
+    const stride = strideOf(dimensions);
+    const sum = new Float32Array(dimensions);
+    // A token's count is taken once, so the one that fills up an odd pair adds nothing.
+    const take = (token: number): number => {
+      const factor = (counts[token] as number) * (scales[token] as number);
+      counts[token] = 0;
+      return factor;
+    };
+    // Two rows a pass halve the writes, which are most of the cost.
+    for (let next = 0; next < distinct.length; next += 2) {
+      const first = distinct[next] as number;
+      const second = distinct[next + 1] ?? first;
+      const [firstFactor, secondFactor] = [take(first), take(second)];
+      const [firstAt, secondAt] = [first * stride, second * stride];
+      for (let at = 0; at < dimensions; at++) {
+        (sum[at] as number) +=
+          firstFactor * (codes[firstAt + at] as number) +
+          secondFactor * (codes[secondAt + at] as number);
+      }
+    }
+    return sum;
+  }
+
+  private tokensOf(word: string): number[] {
+    let tokens = this.tokensByWord.get(word);
+    if (!tokens) {
+      const ids: number[] = this.tokenizer.encode(word, { add_special_tokens: false }).ids;
+      tokens = ids.filter((id) => id !== this.unknownId && id < this.counts.length);
+      this.tokensByWord.set(word, tokens);
+    }
+    return tokens;
+  }
+}

@@ -1,0 +1,126 @@
+import type { FileEntry } from '../../files/entries.ts';
+import { rankOf, type Selection } from '../../files/selector.ts';
+import type { RankedSegment, SegmentView } from '../ranking/segment.ts';
+import { MAX_RANKED_BYTES } from '../symbols/source-text.ts';
+
+/** What a file costs beside its bytes, so that empty files add up too. */
+const FILE_WEIGHT = 512;
+
+export function weightOf(files: Iterable<FileEntry>): number {
+  let weight = 0;
+  for (const { stamp } of files) weight += FILE_WEIGHT + (stamp?.size ?? 0);
+  return weight;
+}
+
+/** A segment, and which of its slots still describe their files. */
+export class LiveSegment {
+  readonly owners: (FileEntry | undefined)[];
+  readonly isLive: Uint8Array;
+  liveCount = 0;
+
+  constructor(readonly segment: RankedSegment) {
+    this.owners = segment.paths.map(() => undefined);
+    this.isLive = new Uint8Array(segment.paths.length);
+  }
+
+  setOwner(slot: number, file: FileEntry | undefined): void {
+    this.owners[slot] = file;
+    this.isLive[slot] = file ? 1 : 0;
+    this.liveCount += file ? 1 : -1;
+  }
+
+  liveFiles(): FileEntry[] {
+    return this.owners.filter((file) => file !== undefined);
+  }
+
+  /** By passages, which is what dead slots cost. */
+  liveShare(): number {
+    const { data, passageCount, paths } = this.segment;
+    let live = this.liveCount;
+    this.isLive.forEach((isLive, slot) => {
+      live +=
+        isLive * ((data.passageStarts[slot + 1] as number) - (data.passageStarts[slot] as number));
+    });
+    return live / (passageCount + paths.length);
+  }
+}
+
+/** Which segment describes each file that a search with no filters covers. */
+export class CodeIndex {
+  readonly segments = new Set<LiveSegment>();
+  /** To be read. One that was read within a clock tick of its last write has a place as well. */
+  readonly pending = new Set<FileEntry>();
+  /** Too large, or unreadable. */
+  readonly unranked = new Set<FileEntry>();
+  /** How many files it should hold. */
+  fileCount = 0;
+  /** By file id. */
+  private readonly places: ({ live: LiveSegment; slot: number } | undefined)[] = [];
+  private readonly changed = new Set<FileEntry>();
+  private selection: Selection | undefined;
+
+  noteChange(file: FileEntry): void {
+    this.forget(file);
+    if (this.selection) this.changed.add(file);
+  }
+
+  forget(file: FileEntry): void {
+    this.unplace(file);
+    this.pending.delete(file);
+    this.unranked.delete(file);
+    this.changed.delete(file);
+  }
+
+  /** Brings `pending` up to date. A selection is the same object for as long as no entry comes or goes. */
+  follow(selection: Selection): void {
+    if (selection === this.selection) {
+      for (const file of this.changed) if (rankOf(selection, file) >= 0) this.want(file);
+    } else {
+      const known = [...this.pending, ...this.unranked, ...this.placedFiles()];
+      for (const file of known) if (rankOf(selection, file) < 0) this.forget(file);
+      for (const file of selection.files) if (!this.hasPlace(file)) this.want(file);
+    }
+    this.changed.clear();
+    this.selection = selection;
+    this.fileCount = selection.files.length;
+  }
+
+  hasPlace(file: FileEntry): boolean {
+    return this.places[file.id] !== undefined;
+  }
+
+  place(file: FileEntry, live: LiveSegment, slot: number): void {
+    this.unplace(file);
+    live.setOwner(slot, file);
+    this.places[file.id] = { live, slot };
+    this.segments.add(live);
+  }
+
+  /** A copy, so that it stays as it is while a question takes turns with other work. */
+  views(origin: number, isWanted?: (file: FileEntry) => boolean): SegmentView[] {
+    return Array.from(this.segments, ({ segment, isLive, owners }) => {
+      const isVisible = isWanted
+        ? isLive.map((each, slot) => Number(each === 1 && isWanted(owners[slot] as FileEntry)))
+        : isLive.slice();
+      return { segment, isVisible, origin };
+    });
+  }
+
+  placedFiles(): FileEntry[] {
+    return [...this.segments].flatMap((live) => live.liveFiles());
+  }
+
+  private want(file: FileEntry): void {
+    if (this.unranked.has(file)) return;
+    const fits = file.stamp !== undefined && file.stamp.size <= MAX_RANKED_BYTES;
+    (fits ? this.pending : this.unranked).add(file);
+  }
+
+  private unplace(file: FileEntry): void {
+    const place = this.places[file.id];
+    if (!place) return;
+    this.places[file.id] = undefined;
+    place.live.setOwner(place.slot, undefined);
+    if (place.live.liveCount === 0) this.segments.delete(place.live);
+  }
+}

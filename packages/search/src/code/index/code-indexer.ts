@@ -1,0 +1,198 @@
+import { EventEmitter, once } from 'node:events';
+import type { Project } from '@repohub/core';
+import { messageOf, untilDeadline } from '@repohub/core';
+import { inLanes } from '../../files/batches.ts';
+import type { FileEntry } from '../../files/entries.ts';
+import { DEFAULT_FILTERS } from '../../files/filters.ts';
+import type { ProjectFiles } from '../../files/project-files.ts';
+import type { EmbeddingModel } from '../embeddings/embedding-model.ts';
+import { CodeIndex, weightOf } from './code-index.ts';
+import { type CodeStatus, codeStatusOf } from './code-status.ts';
+import type { SegmentPool } from './segment-builder.ts';
+import { intoBatches, SegmentBuilder, segmentsToRebuild } from './segment-builder.ts';
+
+const PASS_DELAY_MS = 400;
+const MAX_PASS_DELAY_MS = 30_000;
+/** Up to this much is parsed for the question that needs it. */
+const PROMPT_WEIGHT = 1024 * 1024;
+/** With more than this to go, waiting would not bring a whole answer. */
+const HOPELESS_WEIGHT = 24 * 1024 * 1024;
+/** A file that changes during each of them is reported as lagging. */
+const MAX_ATTEMPTS = 3;
+
+export const PROMPT_THREADS = 2;
+
+export interface CodeResources {
+  /** The threads for files that a caller is waiting for. */
+  prompt: SegmentPool;
+  background: SegmentPool;
+  backgroundCount: number;
+  model: EmbeddingModel;
+  eagerFiles: number;
+}
+
+/** Keeps a project's code index current: in the background, and at once when a question needs it. */
+export class CodeIndexer {
+  readonly index = new CodeIndex();
+  /** Why the last pass failed. */
+  problem: string | undefined;
+  private readonly builder: SegmentBuilder;
+  private readonly events = new EventEmitter().setMaxListeners(0);
+  private mode: 'starting' | 'idle' | 'active' | 'closed' = 'starting';
+  private timer: NodeJS.Timeout | undefined;
+  private isPassRunning = false;
+  private isPassWanted = false;
+  private hasCaughtUp = false;
+  private failures = 0;
+  private promptWork: Promise<unknown> = Promise.resolve();
+
+  constructor(
+    private readonly project: Project,
+    readonly files: ProjectFiles,
+    private readonly resources: CodeResources,
+    /** Parsing waits while this is true, since every search needs the text index. */
+    private readonly hasTextBacklog: () => boolean,
+  ) {
+    this.builder = new SegmentBuilder(this.index, files.tree, project, resources.model);
+  }
+
+  noteChange(file: FileEntry): void {
+    this.index.noteChange(file);
+    if (this.mode === 'active') this.schedule();
+  }
+
+  noteRemoval(file: FileEntry): void {
+    this.index.forget(file);
+    if (this.mode === 'active') this.schedule();
+  }
+
+  schedule(delay = PASS_DELAY_MS): void {
+    this.isPassWanted = true;
+    if (this.mode === 'idle' || this.mode === 'closed' || this.isPassRunning) return;
+    if (this.timer && delay > 0) return;
+    clearTimeout(this.timer);
+    this.timer = setTimeout(() => void this.runPass(), delay);
+  }
+
+  /**
+   * Reads what was written before this call, as far as can be done until `deadline`, and gives the
+   * files that still lag. Undefined if the project is still being listed.
+   */
+  async catchUp(deadline: number): Promise<FileEntry[] | undefined> {
+    const { index } = this;
+    const isFirstUse = this.mode === 'idle' || this.mode === 'starting';
+    if (isFirstUse) {
+      this.mode = 'active';
+      this.schedule(0);
+    }
+    for (let attempt = 0; ; attempt++) {
+      if (!(await this.follow(deadline))) return attempt > 0 ? [...index.pending] : undefined;
+      const due = [...index.pending].filter((file) => attempt === 0 || !index.hasPlace(file));
+      if (due.length === 0 || attempt === MAX_ATTEMPTS) return due;
+
+      const weight = weightOf(due);
+      if (weight > HOPELESS_WEIGHT && index.segments.size > 0) return due;
+      const work = weight <= PROMPT_WEIGHT ? this.buildPromptly(due) : this.nextPassEnd();
+      if (
+        !(await untilDeadline(
+          work.then(() => true),
+          deadline,
+        ))
+      )
+        return [...index.pending];
+    }
+  }
+
+  status(): CodeStatus {
+    const { index, mode, hasCaughtUp, problem, builder, resources } = this;
+    const facts = {
+      isIdle: mode === 'idle',
+      hasCaughtUp,
+      problem,
+      saveProblem: builder.saveProblem,
+    };
+    return codeStatusOf(index, facts, resources.model.status());
+  }
+
+  close(): void {
+    this.mode = 'closed';
+    clearTimeout(this.timer);
+  }
+
+  private async follow(deadline: number): Promise<boolean> {
+    let hasFollowed = false;
+    await this.files.withSelection(DEFAULT_FILTERS, deadline, (selection) => {
+      if (this.mode === 'starting') {
+        this.mode = selection.files.length > this.resources.eagerFiles ? 'idle' : 'active';
+      }
+      hasFollowed = this.mode === 'active' && !selection.timedOut;
+      if (hasFollowed) this.index.follow(selection);
+    });
+    return hasFollowed;
+  }
+
+  /** Questions take turns, so that each finds done what the one before it needed too. */
+  private buildPromptly(files: FileEntry[]): Promise<unknown> {
+    const { prompt, model } = this.resources;
+    const work = this.promptWork.then(async () => {
+      await model.whenLocallyLoaded();
+      const due = files.filter((file) => this.index.pending.has(file));
+      const batches = intoBatches(due, PROMPT_THREADS);
+      await Promise.all(batches.map((batch) => this.builder.build(batch, prompt)));
+      if (due.length > 0) this.schedule();
+    });
+    this.promptWork = work.catch(() => undefined);
+    return work;
+  }
+
+  private nextPassEnd(): Promise<unknown> {
+    this.schedule(0);
+    return once(this.events, 'passed');
+  }
+
+  private async runPass(): Promise<void> {
+    this.timer = undefined;
+    if (this.hasTextBacklog()) return this.schedule();
+    this.isPassWanted = false;
+    this.isPassRunning = true;
+    try {
+      if (await this.follow(Date.now() + MAX_PASS_DELAY_MS)) await this.buildWhatIsDue();
+      else this.isPassWanted = true;
+      this.failures = 0;
+      this.problem = undefined;
+    } catch (error) {
+      this.failures++;
+      this.problem = messageOf(error);
+    }
+    this.isPassRunning = false;
+    this.events.emit('passed');
+    if (!this.isPassWanted && !this.problem && this.index.pending.size === 0) return;
+    this.schedule(Math.min(PASS_DELAY_MS * 2 ** this.failures, MAX_PASS_DELAY_MS));
+  }
+
+  private async buildWhatIsDue(): Promise<void> {
+    const { index } = this;
+    const { background, model } = this.resources;
+    await model.whenLocallyLoaded();
+    const due = [...index.pending];
+    // Edits go to the threads that stay, since starting one costs more than they do.
+    const areEdits = this.hasCaughtUp && weightOf(due) <= PROMPT_WEIGHT;
+    await (areEdits ? this.buildPromptly(due) : this.buildInBackground(due));
+    const isFirst = !this.hasCaughtUp;
+    this.hasCaughtUp = true;
+    this.events.emit('passed');
+
+    const outdated = segmentsToRebuild(index.segments, model.ready !== undefined);
+    await this.buildInBackground(outdated.flatMap((live) => live.liveFiles()));
+    if (!isFirst || this.mode === 'closed' || index.segments.size === 0) return;
+    const paths = index.placedFiles().map((file) => file.path);
+    await background.run('prune', { project: this.project, paths });
+  }
+
+  private async buildInBackground(files: FileEntry[]): Promise<void> {
+    const { background, backgroundCount } = this.resources;
+    await inLanes(intoBatches(files, backgroundCount), backgroundCount, async (batch) => {
+      if (this.mode === 'active') await this.builder.build(batch, background);
+    });
+  }
+}

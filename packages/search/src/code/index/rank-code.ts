@@ -1,0 +1,166 @@
+/** Answers a question in words from the code indexes of one or more projects. */
+import { messageOf, type Project, untilDeadline } from '@repohub/core';
+import type { FileEntry } from '../../files/entries.ts';
+import { DEFAULT_FILTERS, type Filters, filtersFor } from '../../files/filters.ts';
+import type { ProjectFiles } from '../../files/project-files.ts';
+import type { EmbeddingModel, ModelStatus } from '../embeddings/embedding-model.ts';
+import { extensionOf } from '../languages/languages.ts';
+import { parseQuery, queryLike } from '../ranking/query.ts';
+import { type Hit, rank } from '../ranking/rank.ts';
+import type { SegmentView } from '../ranking/segment.ts';
+import type { Vectors } from '../ranking/vectors.ts';
+import { type Signal, WEIGHTS } from '../ranking/weights.ts';
+import type { CodeIndexer } from './code-indexer.ts';
+
+/** The share of a call's time that it may spend waiting for files to be parsed. */
+const PATIENCE = 0.7;
+const MAX_EMBEDDING_MS = 2000;
+/** With fewer, the files that have vectors would crowd out those that have none. */
+const MIN_EMBEDDED_SHARE = 0.9;
+const NAMED_FILES = 5;
+
+const ALL_SIGNALS = Object.keys(WEIGHTS.signals) as Signal[];
+const VECTOR_SIGNALS: Signal[] = ['passageVector', 'fileVector'];
+const LIKENESS_SIGNALS: Signal[] = ['passage', 'passageVector'];
+
+export type RankMode = 'hybrid' | 'lexical' | 'semantic';
+
+export interface RankScope {
+  project: Project;
+  /** Undefined for all of the project. */
+  filters?: Filters;
+  extensions?: string[];
+}
+
+export interface RankJob {
+  scopes: RankScope[];
+  text: string;
+  /** The text is code, and what is wanted is more like it. */
+  isLikeness: boolean;
+  mode: RankMode;
+  limit: number;
+  deadline: number;
+}
+
+export interface SomeFiles {
+  count: number;
+  examples: string[];
+}
+
+/** What ranking did not see of one scope. */
+export interface RankGaps {
+  isListed: boolean;
+  lagging: SomeFiles;
+  /** Too large, unreadable, or in a folder that is not ranked. */
+  unranked: SomeFiles;
+  problem: string | undefined;
+}
+
+export interface Ranking {
+  hits: Hit[];
+  /** As it was carried out. */
+  mode: RankMode;
+  /** The question is a name, and nothing in view defines it. */
+  isUndefinedName: boolean;
+  gaps: RankGaps[];
+  model: ModelStatus;
+  filesWithoutVectors: number;
+  /** Why a model that is ready gave no vector for the question. */
+  questionProblem: string | undefined;
+}
+
+export async function rankCode(
+  job: RankJob,
+  indexerOf: (project: Project) => CodeIndexer,
+  model: EmbeddingModel,
+): Promise<Ranking> {
+  const { text, isLikeness, limit } = job;
+  const patience = Date.now() + (job.deadline - Date.now()) * PATIENCE;
+  const seen = await Promise.all(
+    job.scopes.map((scope, origin) => viewsOf(indexerOf(scope.project), scope, origin, patience)),
+  );
+  const views = seen.flatMap((each) => each.views);
+
+  const { files, filesWithoutVectors } = countVectors(views);
+  const usesVectors =
+    job.mode !== 'lexical' && filesWithoutVectors <= files * (1 - MIN_EMBEDDED_SHARE);
+  const { vector, questionProblem } = usesVectors ? await embedQuestion(model, job) : {};
+  const mode = vector ? job.mode : 'lexical';
+  const wanted = isLikeness ? LIKENESS_SIGNALS : ALL_SIGNALS;
+  const signalsUsed = mode === 'semantic' ? VECTOR_SIGNALS : wanted;
+  const query = isLikeness ? queryLike(text) : parseQuery(text);
+  const hits = await rank(views, { query, vector, signalsUsed, limit, ignoresRoles: isLikeness });
+  return {
+    hits,
+    mode,
+    isUndefinedName: query.isName && !hits.some((hit) => hit.definesName),
+    gaps: seen.map((each) => each.gaps),
+    model: model.status(),
+    filesWithoutVectors,
+    questionProblem,
+  };
+}
+
+async function viewsOf(
+  code: CodeIndexer,
+  scope: RankScope,
+  origin: number,
+  deadline: number,
+): Promise<{ views: SegmentView[]; gaps: RankGaps }> {
+  const given = scope.filters ?? (scope.project.offLimits && DEFAULT_FILTERS);
+  const filters = given && filtersFor(scope.project, given, 'filter_path');
+  const chosen = filters && (await filesIn(code.files, filters, scope.extensions, deadline));
+  const lagging = filters && !chosen ? undefined : await code.catchUp(deadline);
+  const isWanted = chosen && ((file: FileEntry): boolean => chosen.has(file));
+  const isOutside = (file: FileEntry): boolean =>
+    !code.index.hasPlace(file) && !code.index.pending.has(file);
+  const gaps: RankGaps = {
+    isListed: lagging !== undefined,
+    lagging: someOf((isWanted ? lagging?.filter(isWanted) : lagging) ?? []),
+    unranked: someOf(chosen && lagging ? [...chosen].filter(isOutside) : [...code.index.unranked]),
+    problem: code.problem,
+  };
+  return { views: lagging ? code.index.views(origin, isWanted) : [], gaps };
+}
+
+function filesIn(
+  projectFiles: ProjectFiles,
+  filters: Filters,
+  extensions: string[] | undefined,
+  deadline: number,
+): Promise<Set<FileEntry> | undefined> {
+  return projectFiles.withSelection(filters, deadline, ({ files, timedOut }) => {
+    if (timedOut) return undefined;
+    return new Set(
+      extensions ? files.filter(({ name }) => extensions.includes(extensionOf(name))) : files,
+    );
+  });
+}
+
+function someOf(files: FileEntry[]): SomeFiles {
+  return { count: files.length, examples: files.slice(0, NAMED_FILES).map((file) => file.path) };
+}
+
+function countVectors(views: SegmentView[]): { files: number; filesWithoutVectors: number } {
+  const counts = { files: 0, filesWithoutVectors: 0 };
+  for (const { segment, isVisible } of views) {
+    let visible = 0;
+    for (let slot = 0; slot < isVisible.length; slot++) visible += isVisible[slot] as number;
+    counts.files += visible;
+    if (!segment.vectors) counts.filesWithoutVectors += visible;
+  }
+  return counts;
+}
+
+async function embedQuestion(
+  model: EmbeddingModel,
+  { text, deadline }: RankJob,
+): Promise<{ vector?: Vectors; questionProblem?: string }> {
+  try {
+    if (!model.ready) await untilDeadline(model.whenLocallyLoaded(), deadline);
+    const timeLimitMs = Math.max(1, Math.min(MAX_EMBEDDING_MS, deadline - Date.now()));
+    return { vector: await model.embed(text, timeLimitMs) };
+  } catch (error) {
+    return { questionProblem: messageOf(error) };
+  }
+}

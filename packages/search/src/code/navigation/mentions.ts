@@ -1,0 +1,108 @@
+/** Navigation's common road: the text index names the files, and code threads parse those. */
+import type { Project } from '@repohub/core';
+import { hasCode } from '@repohub/core';
+import type { TextPattern } from '@repohub/core/regex';
+import type { ThreadPool } from '@repohub/core/threads';
+import type { Filters } from '../../files/filters.ts';
+import { filesIn } from '../../text/scan/match-batch.ts';
+import type { TextProject } from '../../text/search/router.ts';
+
+import { searchText } from '../../text/search/search-text.ts';
+import type { TextWorkers } from '../../text/search/text-workers.ts';
+import { type CodeIndexer, PROMPT_THREADS } from '../index/code-indexer.ts';
+import { ROLES, roleOfPath } from '../ranking/roles.ts';
+import type { FilesJob, Findings, fileScanJobs } from './scan-files.ts';
+
+const MAX_MATCHES = 1_000_000;
+const BATCH_FILES = { first: 4, shared: 32, most: 64 };
+
+/** One question about one project. */
+export interface QueryContext {
+  /** As the caller may see it. */
+  project: Project;
+  index: TextProject & { code: CodeIndexer };
+  workers: TextWorkers;
+  parsers: Pick<ThreadPool<typeof fileScanJobs>, 'run'>;
+  filters: Filters;
+  deadline: number;
+}
+
+export interface Mentions {
+  paths: string[];
+  /** False if time ran out, or something could not be read. */
+  isWhole: boolean;
+}
+
+export interface Gathered<Hit> {
+  hits: Hit[];
+  /** Files that may hold a hit and were not looked at. */
+  filesLeft: number;
+  unparsed: string[];
+  /** Whether every file that may hold a hit is known. */
+  isWhole: boolean;
+}
+
+export async function filesMatching(
+  { project, index, workers, filters, deadline }: QueryContext,
+  pattern: TextPattern,
+): Promise<Mentions> {
+  const request = {
+    project,
+    filters,
+    subject: 'text' as const,
+    pattern: { ...pattern, multiline: false },
+    encoding: project.encoding,
+    keepsLines: false,
+    maxMatches: MAX_MATCHES,
+    // What is found must still be parsed.
+    deadline: deadline - (deadline - Date.now()) / 3,
+    stopFlag: new Int32Array(new SharedArrayBuffer(Int32Array.BYTES_PER_ELEMENT)),
+  };
+  const { batches, stoppedBy, notes } = await searchText(index, request, workers);
+  const paths = batches.flatMap(filesIn).map((file) => file.path);
+  return { paths, isWhole: !stoppedBy && !notes.unreadable };
+}
+
+/** Working code before tests and examples. Within a role the order stays. */
+export function sourceFirst(paths: string[]): string[] {
+  const byRole: string[][] = ROLES.map(() => []);
+  for (const path of paths) byRole[ROLES.indexOf(roleOfPath(path))]?.push(path);
+  return byRole.flat();
+}
+
+/** Looks at files in order, a batch for each thread at a time, until there are enough hits. */
+export async function gather<Hit>(
+  { project, deadline }: QueryContext,
+  { paths, isWhole }: Mentions,
+  enough: number,
+  run: (job: FilesJob) => Promise<Findings<Hit>>,
+): Promise<Gathered<Hit>> {
+  const gathered: Gathered<Hit> = { hits: [], filesLeft: paths.length, unparsed: [], isWhole };
+  let next = 0;
+  for (
+    let size = BATCH_FILES.first;
+    next < paths.length;
+    size = Math.min(size * 2, BATCH_FILES.most)
+  ) {
+    if (gathered.hits.length >= enough || Date.now() > deadline) break;
+    // A second thread holds tens of megabytes, which only a long list is worth.
+    const threads = size < BATCH_FILES.shared ? 1 : PROMPT_THREADS;
+    const round: Promise<Findings<Hit> | undefined>[] = [];
+    for (; round.length < threads && next < paths.length; next += size) {
+      const job = { project, paths: paths.slice(next, next + size), enough, deadline };
+      round.push(run(job).catch(unlessOverdue));
+    }
+    for (const findings of await Promise.all(round)) {
+      if (!findings || gathered.hits.length >= enough) continue;
+      gathered.hits = gathered.hits.concat(findings.hits);
+      gathered.unparsed.push(...findings.unparsed);
+      gathered.filesLeft -= findings.doneCount;
+    }
+  }
+  return gathered;
+}
+
+function unlessOverdue(error: unknown): undefined {
+  if (hasCode(error, 'deadline_exceeded')) return undefined;
+  throw error;
+}

@@ -1,0 +1,184 @@
+/** Questions about one file, answered in a code thread. */
+import path from 'node:path';
+import type { Project } from '@repohub/core';
+import { HubError, nameSome, plural } from '@repohub/core';
+import { statIfPresent } from '@repohub/core/files';
+import { languageOf } from '../languages/languages.ts';
+import type { CodeFile, CodeFiles } from '../parsing/code-file.ts';
+import { keyEndsWith, nameParts, withoutMark } from '../symbols/chunk-keys.ts';
+import {
+  type Chunk,
+  type CodeSymbol,
+  chunkOf,
+  type Import,
+  namelessBlock,
+  type Outline,
+} from '../symbols/outline.ts';
+import { cutIntoPassages } from '../symbols/passages.ts';
+import type { SourceText } from '../symbols/source-text.ts';
+
+const MAX_CHUNK_LENGTH = 40_000;
+const MAX_SIDE_LENGTH = 6000;
+const MAX_MARKS_IN_PATH = 8;
+/** As a compiler or a stack trace writes it: `path:line`, perhaps with a column. */
+const PLACE = /^(.+?):(\d{1,9})(?::\d+)?$/;
+
+export interface FileOutline {
+  path: string;
+  hasParser: boolean;
+  problem: Outline['problem'];
+  /** Its symbols; or its blocks, if it has none. */
+  chunks: (Chunk & { depth: number })[];
+  imports: Import[];
+}
+
+export interface Content {
+  text: string;
+  /** Set if the text ends before the chunk does. */
+  cutAtLine?: number;
+}
+
+export interface ChunkText {
+  path: string;
+  chunk: Chunk;
+  content: Content;
+  docComment: string;
+  before: string;
+  after: string;
+}
+
+export async function readOutline(
+  files: CodeFiles,
+  job: { project: Project; path: string; field: string },
+): Promise<FileOutline> {
+  const file = readText(files, job.path, job.field);
+  const outline = await files.outlineOf(file);
+  const { symbols, imports, problem } = outline;
+  const depths: number[] = [];
+  for (const { parent } of symbols) depths.push((depths[parent] ?? -1) + 1);
+  const chunks = symbols.length > 0 ? symbols : cutIntoPassages(file.source, outline).chunks;
+  return {
+    path: file.path,
+    hasParser: languageOf(file.path, file.source.text) !== undefined,
+    problem,
+    chunks: chunks.map((chunk, at) => ({ ...chunkOf(chunk), depth: depths[at] ?? 0 })),
+    imports,
+  };
+}
+
+/** An id with no `#` stands for the whole file only where `allowsFile` says so. */
+export async function readChunk(
+  files: CodeFiles,
+  job: { project: Project; id: string; field: string; contextLines: number; allowsFile?: boolean },
+): Promise<ChunkText> {
+  const { file: given, key, line } = splitId(job.project.root, job.id);
+  if (key === undefined && line === undefined && !job.allowsFile) {
+    const message = `${job.field} must be path#name, as search, find and explore give it, or path:line.`;
+    throw new HubError('invalid_argument', message);
+  }
+  const file = readText(files, given, `The file of ${job.field},`);
+  const { source } = file;
+  const outline = await files.outlineOf(file);
+  const unnamed =
+    line === undefined ? namelessBlock(1, source.lineCount) : chunkAt(file, outline, line);
+  const chunk = key === undefined ? unnamed : findChunk(source, outline, key);
+  if (!chunk) throw noSuchChunk(file.path, outline, key as string);
+
+  const { startLine, endLine } = chunk;
+  const docLine = (chunk as CodeSymbol).docLine ?? startLine;
+  const side = (first: number, last: number): string =>
+    first > last ? '' : contentOf(source, Math.max(1, first), last, MAX_SIDE_LENGTH).text;
+  return {
+    path: file.path,
+    chunk: chunkOf(chunk),
+    content: contentOf(source, startLine, endLine, MAX_CHUNK_LENGTH),
+    docComment: side(docLine, startLine - 1),
+    before: side(startLine - job.contextLines, startLine - 1),
+    after: side(endLine + 1, endLine + job.contextLines),
+  };
+}
+
+/** A chunk that is no longer on the lines given has no content. */
+export async function readContents(
+  files: CodeFiles,
+  job: { project: Project; chunks: { path: string; chunk: Chunk }[]; maxLength: number },
+): Promise<(Content | undefined)[]> {
+  const contents: (Content | undefined)[] = [];
+  for (const { path, chunk } of job.chunks) {
+    const file = files.readIfAble(path);
+    const now = file && findChunk(file.source, await files.outlineOf(file), chunk.key);
+    const isInPlace = file && now?.startLine === chunk.startLine && now.endLine === chunk.endLine;
+    contents.push(
+      isInPlace ? contentOf(file.source, now.startLine, now.endLine, job.maxLength) : undefined,
+    );
+  }
+  return contents;
+}
+
+function readText(files: CodeFiles, given: string, field: string): CodeFile {
+  const file = files.read(given, field);
+  if (!file.isBinary) return file;
+  throw new HubError('invalid_argument', `${field} ${JSON.stringify(given)} is a binary file.`);
+}
+
+/** Both a path and a key may hold `#`, so the disk decides where the path ends. */
+function splitId(root: string, id: string): { file: string; key?: string; line?: number } {
+  const pieces = id.split('#');
+  const isFile = (name: string): boolean =>
+    statIfPresent(path.resolve(root, name))?.isFile() === true;
+  const [, placed = '', line] = PLACE.exec(id) ?? [];
+  if (line && !isFile(id) && (pieces.length === 1 || isFile(placed)))
+    return { file: placed, line: Number(line) };
+
+  const starts = pieces
+    .slice(0, MAX_MARKS_IN_PATH)
+    .map((_, at) => pieces.slice(0, at + 1).join('#'));
+  const file = starts.find(isFile) ?? (pieces[0] as string);
+  return file === id ? { file } : { file, key: id.slice(file.length + 1) };
+}
+
+function findChunk(source: SourceText, outline: Outline, key: string): Chunk | undefined {
+  const symbol = outline.symbols.find((each) => each.key === key);
+  if (symbol || !key.startsWith('@')) return symbol;
+  return cutIntoPassages(source, outline).chunks.find((each) => each.key === key);
+}
+
+/** The innermost chunk that search would rank, so that a local variable stands for its function. */
+function chunkAt({ path: file, source }: CodeFile, outline: Outline, line: number): Chunk {
+  const { chunks, passages } = cutIntoPassages(source, outline);
+  const holds = (chunk: Chunk): boolean =>
+    ((chunk as CodeSymbol).docLine ?? chunk.startLine) <= line && line <= chunk.endLine;
+  const ranked = new Set(passages.map((passage) => passage.chunk));
+  const chunk = chunks.findLast((each, at) => ranked.has(at) && holds(each));
+  if (chunk) return chunk;
+  const message = `${JSON.stringify(file)} has ${plural(source.lineCount, 'line')}, and no code at line ${line}. explore gives its outline.`;
+  throw new HubError('source_not_found', message);
+}
+
+function noSuchChunk(file: string, { symbols }: Outline, key: string): HubError {
+  const subject = JSON.stringify(file);
+  if (key.startsWith('@')) {
+    return new HubError(
+      'source_not_found',
+      `Those lines of ${subject} have changed. Search again.`,
+    );
+  }
+  const parts = nameParts(withoutMark(key)).slice(-1);
+  const ids = symbols
+    .filter((each) => keyEndsWith(each.key, parts))
+    .map((each) => `${file}#${each.key}`);
+  const advice =
+    ids.length > 0
+      ? `Of that name it has: ${nameSome(ids)}.`
+      : 'Use find, or explore for its outline.';
+  const message = `${subject} has no ${JSON.stringify(key)} now. ${advice}`;
+  return new HubError('source_not_found', message, { candidates: ids.slice(0, 20) });
+}
+
+function contentOf(source: SourceText, first: number, last: number, maxLength: number): Content {
+  const text = source.lines(first, last);
+  if (text.length <= maxLength) return { text };
+  const lineEnd = text.lastIndexOf('\n', maxLength);
+  const end = lineEnd > 0 ? lineEnd : maxLength;
+  return { text: text.slice(0, end), cutAtLine: source.lineAt(source.startOf(first) + end) };
+}

@@ -1,0 +1,100 @@
+import { createHash } from 'node:crypto';
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import type { Project } from '@repohub/core';
+import { HubError } from '@repohub/core';
+import { readProjectFile } from '@repohub/core/contents';
+import { type FileStamp, stampOf } from '@repohub/core/files';
+import { LRUCache } from 'lru-cache';
+import { workerData } from 'piscina';
+import { mayHaveSymbols } from '../languages/languages.ts';
+import { emptyOutline, type Outline } from '../symbols/outline.ts';
+import { MAX_PARSED_BYTES, SourceText } from '../symbols/source-text.ts';
+import { parseOutline } from './parse.ts';
+import { ParseCache } from './parse-cache.ts';
+
+const REMEMBERED_TEXT_LENGTH = 2 * 1024 * 1024;
+
+/** Part of every hash, so that nothing is trusted that other rules produced. */
+const programHash = createHash('sha1')
+  .update(readFileSync(new URL(import.meta.url)))
+  .digest();
+const recentOutlines = new LRUCache<string, Outline>({ maxSize: REMEMBERED_TEXT_LENGTH });
+
+/** A file as it was when read. A binary file has no text. */
+export interface CodeFile {
+  path: string;
+  source: SourceText;
+  isBinary: boolean;
+  stamp: FileStamp;
+  /** Of its path and text. */
+  hash: string;
+}
+
+/** Reads files from the disk for one job, and parses those whose text it has not met before. */
+export class CodeFiles {
+  readonly cache: ParseCache;
+
+  constructor(private readonly project: Project) {
+    const { indexDirectory } = workerData as { indexDirectory: string };
+    // All worktrees of a repository share one cache.
+    this.cache = new ParseCache(join(indexDirectory, project.repositoryId, 'code.sqlite'));
+  }
+
+  /** Each refusal names `field`. */
+  read(given: string, field = 'The file'): CodeFile {
+    const { project } = this;
+    const { path, bytes, stats } = readProjectFile(
+      project,
+      given,
+      field,
+      MAX_PARSED_BYTES,
+      project.encoding,
+    );
+    const isBinary = bytes.includes(0);
+    return {
+      path,
+      source: new SourceText(isBinary ? '' : bytes.toString()),
+      isBinary,
+      stamp: stampOf(stats),
+      hash: createHash('sha1').update(programHash).update(`${path}\0`).update(bytes).digest('hex'),
+    };
+  }
+
+  /** Gives undefined for a file that is gone, too large or unreadable. */
+  readIfAble(path: string): CodeFile | undefined {
+    try {
+      return this.read(path);
+    } catch (error) {
+      if (error instanceof HubError) return undefined;
+      throw error;
+    }
+  }
+
+  /** For a file that a caller may well ask about again. */
+  async outlineOf(file: CodeFile): Promise<Outline> {
+    const outline = recentOutlines.get(file.hash) ?? (await this.loadOutline(file));
+    recentOutlines.set(file.hash, outline, { size: file.source.text.length + 1024 });
+    return outline;
+  }
+
+  async loadOutline(file: CodeFile): Promise<Outline> {
+    if (!mayHaveSymbols(file.path)) return emptyOutline();
+    const kept = this.cache.get<Outline>(file, 'outline');
+    return kept ?? this.cache.put(file, 'outline', await parseOutline(file.path, file.source));
+  }
+}
+
+/** Gives a job its `CodeFiles`, and saves what they learned when it ends. */
+export function withFiles<Job extends { project: Project }, Result>(
+  work: (files: CodeFiles, job: Job) => Promise<Result>,
+): (job: Job) => Promise<Result> {
+  return async (job) => {
+    const files = new CodeFiles(job.project);
+    try {
+      return await work(files, job);
+    } finally {
+      files.cache.close();
+    }
+  };
+}

@@ -1,0 +1,187 @@
+/** Fuses the signals into one score for each passage, and picks the results. */
+
+import type { Chunk } from '../symbols/outline.ts';
+import { PASSAGE, PASSAGE_WIDTH } from './file-terms.ts';
+import { MAX_QUERY_WORDS, type Query } from './query.ts';
+import { ROLES } from './roles.ts';
+import type { SegmentView } from './segment.ts';
+import { gatherSignals, type SegmentSignals } from './signals.ts';
+import type { WeighedTerm } from './statistics.ts';
+import { addVectors, maximumOf, scaled, vectorScales } from './vector-signals.ts';
+import type { Vectors } from './vectors.ts';
+import { type Signal, WEIGHTS } from './weights.ts';
+
+/** Sums in another order differ in their last digits, which must not decide a rank. */
+const SCORE_STEPS = 10_000;
+
+export interface RankRequest {
+  query: Query;
+  vector: Vectors | undefined;
+  /** The kinds of signals that count. */
+  signalsUsed: readonly Signal[];
+  limit: number;
+  /** For a question about likeness, to which a test may be as good an answer as any. */
+  ignoresRoles?: boolean;
+}
+
+export interface Hit {
+  origin: number;
+  path: string;
+  chunk: Chunk;
+  /** From 0 to 1. */
+  score: number;
+  /** The share of the question's words, weighed by rarity, that the passage or its path has. */
+  wordShare: number;
+  /** It defines a name that the question mentions. */
+  definesName: boolean;
+}
+
+interface Candidate {
+  signals: SegmentSignals;
+  passage: number;
+  slot: number;
+  score: number;
+}
+
+export async function rank(views: SegmentView[], request: RankRequest): Promise<Hit[]> {
+  const { query, vector, signalsUsed } = request;
+  const { signals, terms } = await gatherSignals(views, query);
+  if (vector) await addVectors(signals, vector, signalsUsed.includes('file'));
+  const weights = weightsFor(request);
+  const candidates = bestPassages(signals, request, weights);
+  const { mentioned, named, ...others } = weights;
+  const hasDefinition = signals.some(({ definitions }) => definitions.size > 0);
+  const most = Object.values(others).reduce((sum, each) => sum + each, 0);
+  const ceiling = most + (hasDefinition ? mentioned + named : 0);
+  const hits = pick(candidates, request.limit, ceiling, terms);
+  for (const each of signals) each.release();
+  return hits;
+}
+
+function weightsFor({ signalsUsed, query, vector }: RankRequest): Record<Signal, number> {
+  const weights = { ...WEIGHTS.signals };
+  const unused: Signal[] = [query.isName ? 'mentioned' : 'named'];
+  if (!vector) unused.push('passageVector', 'fileVector');
+  for (const signal of Object.keys(weights) as Signal[]) {
+    if (!signalsUsed.includes(signal) || unused.includes(signal)) weights[signal] = 0;
+  }
+  return weights;
+}
+
+function bestPassages(
+  all: SegmentSignals[],
+  { query, ignoresRoles, limit }: RankRequest,
+  weights: Record<Signal, number>,
+): Candidate[] {
+  const unitOf = (bySlot: 'bestPassage' | 'file' | 'bestName' | 'path'): number =>
+    maximumOf(all.map((each) => each[bySlot])) || 1;
+  const factors = {
+    passage: weights.passage / unitOf('bestPassage'),
+    file: weights.file / unitOf('file'),
+    name: weights.name / unitOf('bestName'),
+    path: weights.path / unitOf('path'),
+  };
+  const { ofPassage, ofFile } = vectorScales(all, weights);
+  const priors = ROLES.map((role) =>
+    ignoresRoles || query.wantedRoles.includes(role) ? 1 : WEIGHTS.role[role],
+  );
+  const forDefining = weights.named + weights.mentioned;
+
+  let candidates: Candidate[] = [];
+  let threshold = 1 / SCORE_STEPS;
+  for (const signals of all) {
+    const { segment, isVisible } = signals.view;
+    const { passageStarts, passages } = segment.data;
+    const { passage: byWords, name: byName, passageVector, definitions } = signals;
+    for (let slot = 0; slot < isVisible.length; slot++) {
+      if (!isVisible[slot]) continue;
+      let ofWholeFile = factors.file * (signals.file[slot] as number);
+      ofWholeFile += factors.path * (signals.path[slot] as number);
+      const isCompared = signals.isCompared[slot] === 1;
+      if (isCompared) ofWholeFile += scaled(signals.fileVector[slot] as number, ofFile);
+
+      const hasDefinitions = signals.bestDefinition[slot] !== 0;
+      let atMost = ofWholeFile + factors.passage * (signals.bestPassage[slot] as number);
+      atMost += factors.name * (signals.bestName[slot] as number);
+      atMost += forDefining * (signals.bestDefinition[slot] as number);
+      if (isCompared) atMost += weights.passageVector;
+      if (atMost < threshold - 1 / SCORE_STEPS) continue;
+
+      const own: Candidate[] = [];
+      const end = passageStarts[slot + 1] as number;
+      for (let passage = passageStarts[slot] as number; passage < end; passage++) {
+        let sum = factors.passage * (byWords[passage] as number);
+        sum += factors.name * (byName[passage] as number);
+        if (isCompared) sum += scaled(passageVector[passage] as number, ofPassage);
+        if (hasDefinitions) sum += forDefining * (definitions.get(passage)?.weight ?? 0);
+        // A file's other passages are no answer just because one of them is.
+        if (sum === 0 && signals.path[slot] === 0) continue;
+        if (sum + ofWholeFile < threshold - 1 / SCORE_STEPS) continue;
+        const prior = priors[passages[passage * PASSAGE_WIDTH + PASSAGE.role] as number] as number;
+        const score = Math.round((sum + ofWholeFile) * prior * SCORE_STEPS) / SCORE_STEPS;
+        if (score >= threshold) own.push({ signals, passage, slot, score });
+      }
+      if (own.length > 0) candidates.push(...discountRepeats(own, threshold));
+      if (candidates.length < limit * 2) continue;
+      candidates = candidates.sort(byScore).slice(0, limit);
+      threshold = (candidates.at(-1) as Candidate).score;
+    }
+  }
+  return candidates.sort(byScore);
+}
+
+/** Keeps each chunk's best passage, and lowers each further chunk of the file. */
+function discountRepeats(ofOneFile: Candidate[], threshold: number): Candidate[] {
+  const kept: Candidate[] = [];
+  const seen = new Set<number>();
+  for (const candidate of ofOneFile.sort(byScore)) {
+    const chunk = candidate.signals.view.segment.chunkOfPassage(candidate.passage);
+    if (seen.has(chunk)) continue;
+    candidate.score *= (seen.size + 1) ** -WEIGHTS.repeatedFile;
+    if (candidate.score < threshold) break;
+    seen.add(chunk);
+    kept.push(candidate);
+  }
+  return kept;
+}
+
+function byScore(left: Candidate, right: Candidate): number {
+  if (left.score !== right.score) return right.score - left.score;
+  const [leftPath, rightPath] = [pathOf(left), pathOf(right)];
+  if (leftPath !== rightPath) return leftPath < rightPath ? -1 : 1;
+  return left.signals.view.origin - right.signals.view.origin || left.passage - right.passage;
+}
+
+function pathOf({ signals, slot }: Candidate): string {
+  return signals.view.segment.paths[slot] as string;
+}
+
+function pick(
+  candidates: Candidate[],
+  limit: number,
+  ceiling: number,
+  terms: WeighedTerm[],
+): Hit[] {
+  const wordWeights = Array.from({ length: MAX_QUERY_WORDS }, (_, at) => {
+    const term = terms.find(({ covers, isGuess }) => covers === 1 << at && !isGuess);
+    return term?.passageIdf ?? 0;
+  });
+  const weightOf = (bits: number): number =>
+    wordWeights.reduce((sum, weight, at) => (bits & (1 << at) ? sum + weight : sum), 0);
+
+  return candidates.slice(0, limit).map((candidate): Hit => {
+    const { signals, passage, slot, score } = candidate;
+    const { segment, origin } = signals.view;
+    const defined = signals.definitions.get(passage)?.chunk;
+    const chunk = defined ?? segment.chunkOfPassage(passage);
+    const covered = (signals.covered[passage] as number) | (signals.coveredByPath[slot] as number);
+    return {
+      origin,
+      path: pathOf(candidate),
+      chunk: segment.chunkAt(chunk),
+      score: Math.min(1, score / ceiling),
+      definesName: defined !== undefined,
+      wordShare: weightOf(covered) / (weightOf(-1) || 1),
+    };
+  });
+}

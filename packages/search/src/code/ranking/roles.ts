@@ -1,0 +1,81 @@
+/** What a passage is for. Most questions are about the code that does the work. */
+import { extensionOf, languageOf } from '../languages/languages.ts';
+import type { Chunk, ChunkKind, Outline } from '../symbols/outline.ts';
+import type { SourceText } from '../symbols/source-text.ts';
+
+export const ROLES = [
+  'source',
+  'test',
+  'example',
+  'docs',
+  'data',
+  'generated',
+  'declarations',
+  'preamble',
+  /** A prototype or a type, which says what code looks like and not what it does. */
+  'signature',
+] as const;
+
+export type Role = (typeof ROLES)[number];
+
+const TEST_FOLDER =
+  /(?:^|\/)(?:_*tests?_*|test[-_]?(?:suite|data|utils?)|[\w.]+[-_.]tests?|specs?|e2e|_*fixtures?_*|_*mocks?_*|selftests)\//i;
+const TEST_FILE = /(?:^|\/)(?:test_[^/]+|tests?\.\w+)$|[-_.](?:tests?|spec)\.\w+$/i;
+const TEST_CLASS_FILE = /[a-z](?:Tests?|IT)\.\w+$/;
+const EXAMPLE_PATH = /(?:^|\/)_?(?:examples?|samples?|demos?|bench(?:es|marks?)?)\//i;
+const DOCS_NAME = /(?:^|\/)(?:LICEN[CS]E|COPYING|NOTICE|AUTHORS|MAINTAINERS|CHANGELOG|README)$/i;
+const DOCS_EXTENSIONS = new Set('rst txt adoc org tex'.split(' '));
+const DATA_EXTENSIONS = new Set(
+  'json jsonc jsonl yaml yml toml ini cfg conf xml csv tsv properties mod plist'.split(' '),
+);
+const GENERATED_NAME =
+  /\.(?:min\.\w+|map|lock|sum|snap|svg|stderr|log|po|pb\.\w+)$|[-_.]lock\.\w+$/i;
+const GENERATED_MARK = /@generated|\bgenerated\b.{0,80}\bdo not (?:edit|modify)/i;
+
+const LICENCE = /\bcopyright\b|SPDX-License|\bthe above copyright\b|\bwithout warrant/i;
+const SIGNATURE_KINDS: ReadonlySet<ChunkKind> = new Set(['TypeAlias', 'Interface']);
+const HEAD_LENGTH = 600;
+
+export function roleOfPath(path: string): Role {
+  const extension = extensionOf(path);
+  const own = languageOf(path)?.roles;
+  if (GENERATED_NAME.test(path) || own?.generated?.test(path)) return 'generated';
+  if (TEST_FOLDER.test(path) || TEST_FILE.test(path) || TEST_CLASS_FILE.test(path)) return 'test';
+  if (own?.test?.test(path)) return 'test';
+  if (EXAMPLE_PATH.test(path)) return 'example';
+  if (DOCS_EXTENSIONS.has(extension) || DOCS_NAME.test(path) || own?.docs?.test(path))
+    return 'docs';
+  if (DATA_EXTENSIONS.has(extension)) return 'data';
+  return own?.declarations?.test(path) ? 'declarations' : 'source';
+}
+
+/** Tells the roles of one file's passages. */
+export class PassageRoles {
+  readonly ofFile: Role;
+  private readonly importLines = new Set<number>();
+  private readonly testModules: Outline['symbols'];
+
+  constructor(path: string, source: SourceText, { imports, symbols }: Outline) {
+    const isGenerated = source.isMinified || GENERATED_MARK.test(source.text.slice(0, HEAD_LENGTH));
+    this.ofFile = isGenerated ? 'generated' : roleOfPath(path);
+    for (const { line, endLine } of imports) {
+      for (let each = line; each <= endLine; each++) this.importLines.add(each);
+    }
+    this.testModules = symbols.filter(
+      ({ kind, name }) => kind === 'Module' && /^tests?$/.test(name),
+    );
+  }
+
+  of({ lines, text }: { lines: number[]; text: string }, symbol: Chunk | undefined): Role {
+    if (this.ofFile !== 'source') return this.ofFile;
+    const first = lines[0] as number;
+    const isInTest = this.testModules.some(
+      ({ startLine, endLine }) => startLine <= first && first <= endLine,
+    );
+    if (isInTest) return 'test';
+    if (symbol)
+      return symbol.isDeclaration || SIGNATURE_KINDS.has(symbol.kind) ? 'signature' : 'source';
+    const imported = lines.filter((line) => this.importLines.has(line)).length;
+    return imported * 2 > lines.length || LICENCE.test(text) ? 'preamble' : 'source';
+  }
+}

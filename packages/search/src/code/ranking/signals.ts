@@ -1,0 +1,214 @@
+/** Gathers, for every passage and file in view, each kind of signals that it answers a question. */
+import { Pacer } from '@repohub/core/files';
+import { keyEndsWith } from '../symbols/chunk-keys.ts';
+import {
+  MAX_VALUE,
+  PASSAGE,
+  PASSAGE_WIDTH,
+  SURROUNDING,
+  titleOf,
+  VALUE_BITS,
+} from './file-terms.ts';
+import type { Mention, Query } from './query.ts';
+import type { RankedSegment, SegmentView } from './segment.ts';
+import { countPaths, idfOf, type Totals, totalsOf, type WeighedTerm, weigh } from './statistics.ts';
+import { FIELD, termOf, wordsOf } from './terms.ts';
+import { DEFINITION_WEIGHTS, WEIGHTS } from './weights.ts';
+
+/** A name that is defined more often than this says little, and would be slow to follow up. */
+const MAX_DEFINITIONS_IN_SEGMENT = 200;
+const OTHER_CASE = 0.6;
+const OTHER_OWNER = 0.5;
+const DECLARATION_ONLY = 0.6;
+const ONLY_OCCURS = 0.3;
+const IN_FILE_OF_ITS_NAME = 1.25;
+
+const SHARE_BY_WORDS = Array.from({ length: MAX_VALUE + 1 }, (_, words) =>
+  words === SURROUNDING ? WEIGHTS.surrounding : words ** -WEIGHTS.unmetWords,
+);
+
+/** New arrays for each question would pile up by the tens of megabytes before they are collected. */
+const spareScratch = new WeakMap<RankedSegment, Float32Array>();
+
+export class SegmentSignals {
+  /** By passage. */
+  readonly passage: Float32Array;
+  readonly name: Float32Array;
+  readonly covered: Int32Array;
+  readonly passageVector: Float32Array;
+  /** `chunk` is undefined where the name only occurs. */
+  readonly definitions = new Map<number, { weight: number; chunk: number | undefined }>();
+  /** By slot. */
+  readonly file: Float32Array;
+  readonly path: Float32Array;
+  readonly coveredByPath: Int32Array;
+  readonly fileVector: Float32Array;
+  /** The most that any passage of the file has, which lets most files be passed over unread. */
+  readonly bestPassage: Float32Array;
+  readonly bestName: Float32Array;
+  readonly bestDefinition: Float32Array;
+  /** 1 for a file whose vectors were compared with the question's. */
+  readonly isCompared: Uint8Array;
+  private readonly scratch: Float32Array;
+
+  constructor(readonly view: SegmentView) {
+    const { segment } = view;
+    const { passageCount: count, paths } = segment;
+    this.scratch = spareScratch.get(segment)?.fill(0) ?? new Float32Array(count * 4);
+    spareScratch.delete(segment);
+    this.passage = this.scratch.subarray(0, count);
+    this.name = this.scratch.subarray(count, count * 2);
+    this.passageVector = this.scratch.subarray(count * 2, count * 3);
+    this.covered = new Int32Array(this.scratch.buffer, count * 3 * Float32Array.BYTES_PER_ELEMENT);
+    this.file = new Float32Array(paths.length);
+    this.path = new Float32Array(paths.length);
+    this.coveredByPath = new Int32Array(paths.length);
+    this.fileVector = new Float32Array(paths.length);
+    this.bestPassage = new Float32Array(paths.length);
+    this.bestName = new Float32Array(paths.length);
+    this.bestDefinition = new Float32Array(paths.length);
+    this.isCompared = new Uint8Array(paths.length);
+  }
+
+  /** Hands its largest arrays to the next question. */
+  release(): void {
+    spareScratch.set(this.view.segment, this.scratch);
+  }
+
+  /** BM25, of each passage and of each file as a whole. */
+  addBody(term: WeighedTerm, totals: Totals): void {
+    const { segment, isVisible } = this.view;
+    const { slots, passages } = segment.data;
+    const postings = segment.postingsOf(termOf(term.word, FIELD.body));
+    const perPassage = totals.passages / totals.words;
+    const perFile = totals.files / totals.words;
+    let inFile = 0;
+    for (let at = 0; at < postings.length; at++) {
+      const passage = (postings[at] as number) >>> VALUE_BITS;
+      const slot = slots[passage] as number;
+      if (!isVisible[slot]) continue;
+      const count = (postings[at] as number) & MAX_VALUE;
+      const length = (passages[passage * PASSAGE_WIDTH + PASSAGE.length] as number) * perPassage;
+      const gain = term.passageIdf * saturate(count, length, WEIGHTS.passageBm25);
+      (this.passage[passage] as number) += term.weight * gain;
+      raise(this.bestPassage, slot, this.passage[passage] as number);
+      (this.covered[passage] as number) |= term.covers;
+
+      inFile += count;
+      const isLast = at + 1 === postings.length;
+      if (!isLast && slots[(postings[at + 1] as number) >>> VALUE_BITS] === slot) continue;
+      const fileLength = (segment.fileLengths[slot] as number) * perFile;
+      const fileGain = term.fileIdf * saturate(inFile, fileLength, WEIGHTS.fileBm25);
+      (this.file[slot] as number) += term.weight * fileGain;
+      inFile = 0;
+    }
+  }
+
+  addNames({ word, weight, passageIdf, covers }: WeighedTerm): void {
+    const { segment, isVisible } = this.view;
+    for (const posting of segment.postingsOf(termOf(word, FIELD.name))) {
+      const passage = posting >>> VALUE_BITS;
+      const slot = segment.data.slots[passage] as number;
+      if (!isVisible[slot]) continue;
+      (this.name[passage] as number) += weight * passageIdf * shareOfName(posting);
+      raise(this.bestName, slot, this.name[passage] as number);
+      (this.covered[passage] as number) |= covers;
+    }
+  }
+
+  addPaths({ word, weight, covers }: WeighedTerm, idf: number): void {
+    const { segment, isVisible } = this.view;
+    for (const posting of segment.postingsOf(termOf(word, FIELD.path))) {
+      const slot = posting >>> VALUE_BITS;
+      if (!isVisible[slot]) continue;
+      (this.path[slot] as number) += weight * idf * shareOfName(posting);
+      (this.coveredByPath[slot] as number) |= covers;
+    }
+  }
+
+  addDefinitions({ parts, weight: certainty }: Mention): void {
+    const { segment, isVisible } = this.view;
+    const name = parts.at(-1) ?? '';
+    const chunks = segment.chunksDefining(name).filter((at) => isVisible[segment.slotOfChunk(at)]);
+    for (const index of chunks.slice(0, MAX_DEFINITIONS_IN_SEGMENT)) {
+      const chunk = segment.chunkAt(index);
+      const slot = segment.slotOfChunk(index);
+      const passage = segment.passageOfChunk(index);
+      if (segment.data.slots[passage] !== slot) continue;
+
+      const isOtherCase = chunk.kind !== 'Block' && chunk.name !== name;
+      if (isOtherCase && certainty < 1) continue;
+      let weight = certainty * DEFINITION_WEIGHTS[chunk.kind];
+      if (isOtherCase) weight *= OTHER_CASE;
+      if (parts.length > 1 && !keyEndsWith(chunk.key, parts)) weight *= OTHER_OWNER;
+      if (chunk.isDeclaration) weight *= DECLARATION_ONLY;
+      const { title } = titleOf(segment.paths[slot] as string);
+      if (squeeze(title) === squeeze(name)) weight *= IN_FILE_OF_ITS_NAME;
+      if (weight > (this.definitions.get(passage)?.weight ?? 0)) {
+        this.definitions.set(passage, { weight, chunk: index });
+        raise(this.bestDefinition, slot, weight);
+      }
+    }
+  }
+
+  /** A compound name may be a string, or a macro's work: what has it whole beats what has its words. */
+  addOccurrences({ parts }: Mention): void {
+    const { whole } = wordsOf(parts.at(-1) ?? '');
+    if (!whole) return;
+    const { segment, isVisible } = this.view;
+    for (const posting of segment.postingsOf(termOf(whole, FIELD.body))) {
+      const passage = posting >>> VALUE_BITS;
+      const slot = segment.data.slots[passage] as number;
+      if (!isVisible[slot] || this.definitions.has(passage)) continue;
+      this.definitions.set(passage, { weight: ONLY_OCCURS, chunk: undefined });
+      raise(this.bestDefinition, slot, ONLY_OCCURS);
+    }
+  }
+}
+
+export async function gatherSignals(
+  views: SegmentView[],
+  query: Query,
+): Promise<{ signals: SegmentSignals[]; terms: WeighedTerm[] }> {
+  const pacer = new Pacer();
+  const totals = totalsOf(views);
+  const signals = views.map((view) => new SegmentSignals(view));
+  const terms: WeighedTerm[] = [];
+  for (const given of query.terms) {
+    const term = weigh(given, views, totals);
+    terms.push(term);
+    const pathIdf = idfOf(countPaths(given.word, views), totals.files);
+    for (const each of signals) {
+      if (!term.isGuess) each.addBody(term, totals);
+      each.addNames(term);
+      each.addPaths(term, Math.sqrt(pathIdf * term.passageIdf));
+    }
+    if (pacer.isDue()) await pacer.rest();
+  }
+  for (const each of signals) {
+    for (const mention of query.mentions) each.addDefinitions(mention);
+    if (query.isName) each.addOccurrences(query.mentions[0] as Mention);
+    if (pacer.isDue()) await pacer.rest();
+  }
+  return { signals, terms };
+}
+
+function raise(best: Float32Array, slot: number, value: number): void {
+  if (value > (best[slot] as number)) best[slot] = value;
+}
+
+function saturate(
+  count: number,
+  relativeLength: number,
+  { k1, b }: { k1: number; b: number },
+): number {
+  return count / (count + k1 * (1 - b + b * relativeLength));
+}
+
+function shareOfName(posting: number): number {
+  return SHARE_BY_WORDS[posting & MAX_VALUE] as number;
+}
+
+function squeeze(name: string): string {
+  return name.toLowerCase().replace(/[-_]/g, '');
+}

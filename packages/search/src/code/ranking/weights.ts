@@ -1,0 +1,59 @@
+/** The numbers that ranking is tuned by. `docs/search.md` explains them. */
+import type { ChunkKind } from '../symbols/outline.ts';
+import type { Role } from './roles.ts';
+
+export const WEIGHTS = {
+  query: { partOfName: 0.6, joinedPair: 0.7, abbreviation: 0.6, initials: 0.4, capitalised: 0.4 },
+  passageBm25: { k1: 1.2, b: 0.4 },
+  fileBm25: { k1: 3, b: 0.3 },
+  /** What a word counts in a folder or an enclosing symbol, against one in the name itself. */
+  surrounding: 0.3,
+  /** How much a name loses by the words in it that the question lacks. */
+  unmetWords: 0.6,
+  /** What each kind of signals adds, at most. */
+  signals: {
+    passage: 0.7,
+    file: 1,
+    name: 0.5,
+    path: 0.7,
+    passageVector: 0.3,
+    fileVector: 0.2,
+    mentioned: 0.5,
+    named: 3,
+  },
+  role: {
+    source: 1,
+    test: 0.45,
+    example: 0.5,
+    docs: 0.6,
+    data: 0.6,
+    generated: 0.3,
+    declarations: 0.7,
+    preamble: 0.7,
+    signature: 0.75,
+  } satisfies Record<Role, number>,
+  /** The nth result from one file is divided by n to this power. */
+  repeatedFile: 0.8,
+};
+
+export type Signal = keyof typeof WEIGHTS.signals;
+
+/** Of several things with one name, a type is most often meant. */
+export const DEFINITION_WEIGHTS: Record<ChunkKind, number> = {
+  Class: 1,
+  Struct: 1,
+  Trait: 1,
+  Interface: 1,
+  Enum: 1,
+  TypeAlias: 0.9,
+  Function: 0.9,
+  Module: 0.8,
+  Macro: 0.8,
+  Method: 0.7,
+  Const: 0.7,
+  Variable: 0.7,
+  Block: 0.7,
+  Field: 0.4,
+  Section: 0.3,
+  Impl: 0,
+};

@@ -1,0 +1,51 @@
+/** Larger files are nearly all generated. They are parsed on request, but not ranked. */
+export const MAX_RANKED_BYTES = 1024 * 1024;
+export const MAX_PARSED_BYTES = 4 * 1024 * 1024;
+const MINIFIED_LINE_LENGTH = 1000;
+
+/** A file's text with line feeds for line ends, and the place of each line. Lines count from 1. */
+export class SourceText {
+  readonly text: string;
+  private readonly lineStarts = [0];
+
+  constructor(given: string) {
+    this.text = given.replaceAll('\r\n', '\n');
+    for (let at = this.text.indexOf('\n'); at >= 0; at = this.text.indexOf('\n', at + 1)) {
+      if (at + 1 < this.text.length) this.lineStarts.push(at + 1);
+    }
+  }
+
+  get isMinified(): boolean {
+    return this.text.length > (this.lineCount + 30) * MINIFIED_LINE_LENGTH;
+  }
+
+  get lineCount(): number {
+    return this.text === '' ? 0 : this.lineStarts.length;
+  }
+
+  startOf(line: number): number {
+    return this.lineStarts[Math.max(0, line - 1)] ?? this.text.length;
+  }
+
+  lineAt(offset: number): number {
+    return firstAbove(this.lineStarts, offset);
+  }
+
+  /** Without the last line's end. Lines that the text lacks are left out. */
+  lines(first: number, last = first): string {
+    const text = this.text.slice(this.startOf(first), this.startOf(last + 1));
+    return text.endsWith('\n') ? text.slice(0, -1) : text;
+  }
+}
+
+/** The index of the first number that is greater than `value`, in an ascending list. */
+export function firstAbove(sorted: ArrayLike<number>, value: number): number {
+  let low = 0;
+  let high = sorted.length;
+  while (low < high) {
+    const middle = (low + high) >>> 1;
+    if ((sorted[middle] as number) <= value) low = middle + 1;
+    else high = middle;
+  }
+  return low;
+}

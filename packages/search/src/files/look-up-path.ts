@@ -1,0 +1,92 @@
+/** What `path_explain` asks of search: whether a path is searched, and what else has its name. */
+import path from 'node:path';
+import type { Project } from '@repohub/core';
+import { isInside } from '@repohub/core';
+import { linkStatIfPresent } from '@repohub/core/files';
+import { kindOf } from './entries.ts';
+import {
+  DEFAULT_FILTERS,
+  EntryFilter,
+  filtersFor,
+  type SkipReason,
+  WIDENING_ARGUMENTS,
+} from './filters.ts';
+import { IgnoreRules } from './ignore-rules.ts';
+import type { ProjectFiles } from './project-files.ts';
+
+/** Why a search with no filters leaves a path out. */
+interface Exclusion {
+  reason: string;
+  /** The path itself, or the folder around it, that is left out. */
+  at?: string;
+  /** The user's own ignore rules have no `file`. */
+  rule?: { file?: string; pattern: string };
+  /** The argument of `workspace_search` that brings the path in. */
+  include_with?: string;
+}
+
+export interface PathQuestion {
+  project: Project;
+  /** Absolute. */
+  file: string;
+  maxNamesakes: number;
+  deadline: number;
+}
+
+export interface PathAnswer {
+  exclusion: Exclusion | undefined;
+  /** Other searched files of the same name, in any letter case. */
+  namesakes: string[];
+  hasAllNamesakes: boolean;
+}
+
+export async function lookUpPath(
+  files: ProjectFiles,
+  { project, file, maxNamesakes, deadline }: PathQuestion,
+): Promise<PathAnswer> {
+  const exclusion = exclusionOf(project.root, file);
+  const own = path.relative(project.root, file);
+  if (own === '') return { exclusion, namesakes: [], hasAllNamesakes: true };
+  const name = path.basename(file).toLowerCase();
+  const filters = filtersFor(project, { ...DEFAULT_FILTERS, hidden: name.startsWith('.') }, 'path');
+  const answer = await files.withSelection(filters, deadline, ({ files: all, timedOut }) => {
+    const found = all.filter((each) => each.name.toLowerCase() === name && each.path !== own);
+    const namesakes = found.slice(0, maxNamesakes).map((each) => each.path);
+    return { namesakes, hasAllNamesakes: !timedOut && found.length <= maxNamesakes };
+  });
+  return { exclusion, namesakes: [], hasAllNamesakes: false, ...answer };
+}
+
+/** Judges each folder on the way to a file, then the file. Both paths are absolute. */
+function exclusionOf(root: string, file: string): Exclusion | undefined {
+  if (!isInside(root, file)) return { reason: 'outside' };
+  const relative = path.relative(root, file);
+  const filter = new EntryFilter(DEFAULT_FILTERS);
+  const names = relative === '' ? [] : relative.split('/');
+  let rules = IgnoreRules.above(root);
+  let folder = root;
+  for (const [at, name] of names.entries()) {
+    rules = rules.descend(folder, () => true);
+    const absolute = path.join(folder, name);
+    const stats = linkStatIfPresent(absolute);
+    const presumed = at + 1 < names.length ? 'folder' : 'file';
+    const kind = stats ? kindOf(stats) : presumed;
+    const place = path.relative(root, absolute);
+    const outcome = filter.judge({
+      kind,
+      name,
+      path: place,
+      ignoreState: rules.judge(absolute, name, kind === 'folder'),
+    });
+    if (outcome !== 'keep') {
+      const ruling =
+        outcome === 'ignored' ? rules.rulingOn(absolute, name, kind === 'folder') : undefined;
+      const rule = ruling && { file: ruling.file, pattern: ruling.rule.text };
+      const include_with = WIDENING_ARGUMENTS[outcome as SkipReason];
+      return { reason: outcome, at: place, rule, include_with };
+    }
+    if (kind === 'file' && at + 1 < names.length) return { reason: 'below_a_file', at: place };
+    folder = absolute;
+  }
+  return undefined;
+}

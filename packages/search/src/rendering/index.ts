@@ -1,2 +1,0 @@
-export { renderRemarks, spanOf } from './render-code.ts';
-export { renderItems, renderTotals } from './render-search.ts';

@@ -1,0 +1,116 @@
+/**
+ * The one thread that holds every project's watches, file tree and indexes. It decides what a
+ * question must read, and leaves all but the smallest reads to other threads. Each job names its
+ * project in full, so a replacement for a crashed thread needs nothing handed over.
+ */
+import type { Project } from '@repohub/core';
+import { Checkout } from '@repohub/core/git';
+import { callHost, type HostCaller, handOver, serveJobs } from '@repohub/core/threads';
+import { workerData } from 'piscina';
+import type { CodeJobs } from '../code/code-thread.ts';
+import type { Ranking, RankJob } from '../code/index/rank-code.ts';
+import { rankCode } from '../code/index/rank-code.ts';
+import { findDependents, findUsages } from '../code/navigation/find-references.ts';
+import { findSymbols } from '../code/navigation/find-symbols.ts';
+import type { QueryContext } from '../code/navigation/mentions.ts';
+import type { SymbolQuery } from '../code/navigation/symbol-query.ts';
+import type { TagFindings } from '../code/navigation/tag-files.ts';
+import { MAX_RANKED_BYTES } from '../code/symbols/source-text.ts';
+import type { Filters } from '../files/filters.ts';
+import { filtersFor } from '../files/filters.ts';
+import type { PathAnswer, PathQuestion } from '../files/look-up-path.ts';
+import { lookUpPath } from '../files/look-up-path.ts';
+import { viewsOf } from '../text/scan/match-batch.ts';
+import type { ContextJob } from '../text/scan/read-context.ts';
+import type { RipgrepStatus } from '../text/scan/ripgrep.ts';
+import type { SearchRequest, SearchResult } from '../text/search/search-request.ts';
+import { searchText } from '../text/search/search-text.ts';
+import type { SearchSettings } from './open-indexes.ts';
+import { OpenIndexes } from './open-indexes.ts';
+import type { IndexStatus } from './project-index.ts';
+
+export interface NavigationJob {
+  project: Project;
+  filters: Filters;
+  /** The argument that gave `filters.root`. */
+  rootField: string;
+  enough: number;
+  deadline: number;
+}
+
+/** What this thread asks of the daemon. */
+export type IndexParent = {
+  notice(notice: { level: 'info' | 'warn'; message: string }): void;
+};
+
+export type OneFileJobs = Pick<CodeJobs, 'readOutline' | 'readChunk' | 'readContents'>;
+
+const callParent: HostCaller<IndexParent> = callHost;
+const indexes = new OpenIndexes(workerData as SearchSettings, (level, message) => {
+  void callParent('notice', { level, message });
+});
+const { textWorkers, parsers } = indexes;
+
+function contextOf({ project, filters, rootField, deadline }: NavigationJob): QueryContext {
+  const index = indexes.get(project);
+  return {
+    project,
+    index,
+    workers: textWorkers,
+    parsers,
+    filters: filtersFor(project, filters, rootField),
+    deadline,
+  };
+}
+
+const jobs = {
+  follow: (job: { available: Project[]; registeredIds: string[] }): Promise<void> =>
+    indexes.follow(job.available, job.registeredIds),
+  status: (projects: Project[]): IndexStatus[] =>
+    projects.map((project) => indexes.get(project).status()),
+  currentStatus: (project: Project): Promise<IndexStatus> => indexes.get(project).currentStatus(),
+  ripgrep: (_: null): Promise<RipgrepStatus> => textWorkers.ripgrep,
+  writtenSince: (job: { project: Project; time: number; deadline: number }) =>
+    indexes.get(job.project).files.writtenSince(job.time, job.deadline),
+
+  async lookUpPath(question: PathQuestion): Promise<PathAnswer & { maxRankedBytes: number }> {
+    const answer = await lookUpPath(indexes.get(question.project).files, question);
+    return { ...answer, maxRankedBytes: MAX_RANKED_BYTES };
+  },
+
+  async searchText(request: SearchRequest): Promise<SearchResult> {
+    const result = await searchText(indexes.get(request.project), request, textWorkers);
+    return handOver(result, result.batches.flatMap(viewsOf));
+  },
+
+  rank: (job: RankJob): Promise<Ranking> =>
+    rankCode(job, (project) => indexes.get(project).code, indexes.model),
+  symbols: (job: NavigationJob & { query: SymbolQuery }) =>
+    findSymbols(contextOf(job), job.query, job.enough),
+  usages: (job: NavigationJob & { name: string }) =>
+    findUsages(contextOf(job), job.name, job.enough),
+  dependents: (job: NavigationJob & { name: string; isOnePerFile: boolean }) =>
+    findDependents(contextOf(job), job),
+
+  /** `cleanCommit` is the commit that the project's files are, if nothing is uncommitted. */
+  async tags(
+    job: NavigationJob & { query: SymbolQuery; indexes: string[] },
+  ): Promise<TagFindings & { cleanCommit?: string }> {
+    const { root } = job.project;
+    const { filters, deadline } = contextOf(job);
+    const findings = await parsers.run('readTags', { ...job, root, filters }, deadline);
+    if (!findings.hits.some((hit) => hit.revision)) return findings;
+    const checkout = new Checkout(root, deadline);
+    const [head, isDirty] = await Promise.all([checkout.head(), checkout.isDirty()]);
+    return { ...findings, cleanCommit: isDirty === false ? head : undefined };
+  },
+
+  // These two need no index. They pass through here to reach threads that are already running,
+  // which is far cheaper than starting others and loading their grammars.
+  readContext: (job: ContextJob) => textWorkers.readContext(job),
+  readCode: (job: { name: keyof OneFileJobs; input: never; deadline: number }): Promise<unknown> =>
+    parsers.run(job.name, job.input, job.deadline),
+};
+
+export type IndexJobs = typeof jobs;
+export default serveJobs(jobs);

@@ -1,0 +1,118 @@
+import {
+  type BriefingPart,
+  type BriefingRequest,
+  type BriefingSource,
+  IMPORTANCE,
+  type MemoSource,
+  type Project,
+  plural,
+  type WrittenFiles,
+} from '@repohub/core';
+import type { HistoryQuery, HistoryResult } from '@repohub/core/git';
+import { residentThread, ThreadPool } from '@repohub/core/threads';
+import type { SymbolLines, SymbolQuestion } from '../code/parsing/locator-thread.ts';
+import { createSymbolLocator } from '../code/parsing/symbol-locator.ts';
+import type { PathQuestion } from '../files/look-up-path.ts';
+import type { SearchRequest, SearchResult } from '../text/search/search-request.ts';
+import type { IndexJobs, IndexParent, OneFileJobs } from './index-thread.ts';
+import type { SearchSettings } from './open-indexes.ts';
+import type { IndexStatus } from './project-index.ts';
+
+export interface SearchNeeds {
+  notice: IndexParent['notice'];
+  memos: MemoSource;
+  /** `deadline` is that of the whole call, and may be later than the query's own. */
+  searchHistory(query: HistoryQuery, deadline: number): Promise<HistoryResult>;
+  /** Files of tags that other tools wrote, from the project's top. */
+  symbolIndexesOf(project: Project): string[];
+}
+
+/** The HTTP thread's handle on the index thread. */
+export class SearchService implements BriefingSource {
+  private readonly thread: ThreadPool<IndexJobs>;
+  private readonly locator = createSymbolLocator();
+
+  constructor(
+    settings: SearchSettings,
+    readonly needs: SearchNeeds,
+  ) {
+    const options = {
+      ...residentThread(settings),
+      resourceLimits: { maxYoungGenerationSizeMb: 16 },
+    };
+    this.thread = new ThreadPool(new URL('./index-thread.js', import.meta.url), options, {
+      notice: needs.notice,
+    });
+  }
+
+  readonly run: ThreadPool<IndexJobs>['run'] = (name, input) => this.thread.run(name, input);
+
+  /** Indexes the available projects, and deletes what is kept for unregistered projects and repositories. */
+  follow(available: Project[], registeredIds: string[]): Promise<void> {
+    return this.thread.run('follow', { available, registeredIds });
+  }
+
+  async searchText(
+    request: Omit<SearchRequest, 'stopFlag'>,
+    signal: AbortSignal,
+  ): Promise<SearchResult> {
+    const stopFlag = new Int32Array(new SharedArrayBuffer(Int32Array.BYTES_PER_ELEMENT));
+    const stop = (): void => void stopFlag.fill(1);
+    if (signal.aborted) stop();
+    signal.addEventListener('abort', stop);
+    try {
+      return await this.thread.run('searchText', { ...request, stopFlag });
+    } finally {
+      signal.removeEventListener('abort', stop);
+    }
+  }
+
+  /** Asks a code thread about one file. */
+  readCode<Name extends keyof OneFileJobs>(
+    name: Name,
+    input: Parameters<OneFileJobs[Name]>[0],
+    deadline: number,
+  ): ReturnType<OneFileJobs[Name]> {
+    return this.thread.run('readCode', { name, input: input as never, deadline }) as never;
+  }
+
+  status(projects: Project[]): Promise<IndexStatus[]> {
+    return this.thread.run('status', projects);
+  }
+
+  writtenSince(
+    project: Project,
+    time: number,
+    deadline: number,
+  ): Promise<WrittenFiles | undefined> {
+    return this.thread.run('writtenSince', { project, time, deadline });
+  }
+
+  locateSymbol(question: SymbolQuestion, deadline: number): Promise<SymbolLines[] | undefined> {
+    return this.locator.locateSymbol(question, deadline);
+  }
+
+  lookUpPath(question: PathQuestion): ReturnType<IndexJobs['lookUpPath']> {
+    return this.thread.run('lookUpPath', question);
+  }
+
+  async brief({ project }: BriefingRequest): Promise<BriefingPart> {
+    const text = `Index ${describeIndex(await this.thread.run('currentStatus', project))}`;
+    return { sections: [{ name: 'project', lines: [{ text, importance: IMPORTANCE.normal }] }] };
+  }
+
+  async close(): Promise<void> {
+    await Promise.all([this.thread.close(), this.locator.close()]);
+  }
+}
+
+export function describeIndex(
+  status: Pick<IndexStatus, 'state' | 'files' | 'indexedFiles' | 'buildProblem'>,
+): string {
+  const messages = {
+    ready: `ready, ${plural(status.files, 'file')}`,
+    building: `building, ${status.indexedFiles} of ${plural(status.files, 'file')}; search works meanwhile`,
+    error: `error: ${status.buildProblem}`,
+  };
+  return messages[status.state];
+}

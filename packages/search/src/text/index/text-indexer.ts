@@ -1,0 +1,182 @@
+import { randomUUID } from 'node:crypto';
+import path from 'node:path';
+import { messageOf } from '@repohub/core';
+import { isSettled } from '@repohub/core/files';
+import { cutIntoBatches, discard, inLanes } from '../../files/batches.ts';
+import type { FileEntry } from '../../files/entries.ts';
+import type { FileTree } from '../../files/file-tree.ts';
+import type { BuildJob, BuiltSegment } from './build-thread.ts';
+import { type LoadedSegment, Segment, weightOf } from './segment.ts';
+import { decodeSegment } from './segment-format.ts';
+import type { TextIndex } from './text-index.ts';
+
+const PASS_DELAY_MS = 150;
+const MAX_PASS_DELAY_MS = 30_000;
+/** A large file must rest for longer before it is indexed, or a growing log is read without end. */
+const BYTES_PER_RESTING_MS = 50_000;
+/** With more files than this waiting, the index is said to be building. */
+const BACKLOG = 200;
+const SEGMENT_WEIGHT = 64 * 1024 * 1024;
+const MIN_LIVE_SHARE = 0.7;
+const ALWAYS_MERGED_WEIGHT = 256 * 1024;
+
+export interface Builders {
+  count: number;
+  build(job: BuildJob): Promise<BuiltSegment>;
+}
+
+/** Moves pending files into segments in the background, and keeps the segments compact. */
+export class TextIndexer {
+  /** Why the last pass failed. Searches stay right, and only read more. */
+  buildProblem: string | undefined;
+  saveProblem: string | undefined;
+  private hasCaughtUp = false;
+  private isStarted = false;
+  private isClosed = false;
+  private timer: NodeJS.Timeout | undefined;
+  private currentPass: Promise<void> | undefined;
+  private isPassWanted = false;
+  /** Passes in a row that failed, or that read files and could keep none. Each doubles the delay. */
+  private failedPasses = 0;
+
+  constructor(
+    private readonly index: TextIndex,
+    private readonly tree: FileTree,
+    private readonly folder: string,
+    private readonly builders: Builders,
+  ) {}
+
+  get isBuilding(): boolean {
+    return this.index.pending.size > (this.hasCaughtUp ? BACKLOG : 0);
+  }
+
+  /** Takes over what earlier runs stored, for the files that have not changed since. */
+  start(stored: LoadedSegment[]): void {
+    const waiting = new Map<string, FileEntry>();
+    if (stored.length > 0) for (const file of this.index.pending) waiting.set(file.path, file);
+    for (const { segment, paths } of stored) {
+      this.index.segments.add(segment);
+      paths.forEach((filePath, slot) => {
+        const file = waiting.get(filePath);
+        if (file && segment.describes(slot, file)) this.index.place(file, segment, slot);
+      });
+    }
+    this.isStarted = true;
+    this.schedule(0);
+  }
+
+  schedule(delay = PASS_DELAY_MS): void {
+    this.isPassWanted = true;
+    if (!this.isStarted || this.isClosed || this.timer || this.currentPass) return;
+    this.timer = setTimeout(() => {
+      this.timer = undefined;
+      this.currentPass = this.runPass();
+    }, delay);
+  }
+
+  async close(): Promise<void> {
+    this.isClosed = true;
+    clearTimeout(this.timer);
+    await this.currentPass;
+  }
+
+  private async runPass(): Promise<void> {
+    this.isPassWanted = false;
+    try {
+      const keptNone = await this.indexWaitingFiles();
+      this.failedPasses = keptNone ? this.failedPasses + 1 : 0;
+      this.buildProblem = undefined;
+    } catch (error) {
+      this.failedPasses++;
+      this.buildProblem = messageOf(error);
+    }
+    this.currentPass = undefined;
+    if (!this.isPassWanted && !this.buildProblem && this.index.pending.size === 0) return;
+    this.schedule(Math.min(PASS_DELAY_MS * 2 ** this.failedPasses, MAX_PASS_DELAY_MS));
+  }
+
+  /** Resolves to true if there were files to index, and all are still waiting. */
+  private async indexWaitingFiles(): Promise<boolean> {
+    const now = Date.now();
+    const due = [...this.index.pending].filter((file) => hasRested(file, now));
+    const weight = due.reduce((sum, file) => sum + weightOf(file.stamp), 0);
+    const outdated = segmentsToRebuild(this.index.segments, weight);
+    const files = due.concat(outdated.flatMap((segment) => segment.liveFiles()));
+
+    const { count } = this.builders;
+    try {
+      await inLanes(intoBatches(files, count), count, (batch) => this.build(batch));
+    } finally {
+      await this.dropDeadSegments();
+    }
+    if (this.isClosed) return false;
+    this.hasCaughtUp ||= due.length > 0 || this.index.pending.size === 0;
+    return due.length > 0 && due.every((file) => this.index.pending.has(file));
+  }
+
+  private async build(files: FileEntry[]): Promise<void> {
+    if (this.isClosed) return;
+    const stampsBefore = files.map((file) => file.stamp);
+    const file = path.join(this.folder, `${randomUUID()}.segment`);
+    const { bytes, saveProblem } = await this.builders.build({
+      root: this.tree.root,
+      encoding: this.index.encoding,
+      paths: files.map((entry) => entry.path).join('\0'),
+      file,
+    });
+    if (this.isClosed) return;
+
+    this.saveProblem = saveProblem;
+    const { paths: _paths, ...data } = decodeSegment(bytes);
+    const segment = new Segment(file, data, bytes.byteLength);
+    this.index.segments.add(segment);
+    files.forEach((entry, slot) => {
+      if (!entry.stamp || entry.stamp !== stampsBefore[slot]) return;
+      if (segment.describes(slot, entry)) this.index.place(entry, segment, slot);
+      else this.tree.distrust(entry);
+    });
+  }
+
+  private async dropDeadSegments(): Promise<void> {
+    for (const segment of this.index.segments) {
+      if (segment.liveWeight > 0 || this.isClosed) continue;
+      this.index.segments.delete(segment);
+      await discard(segment.file);
+    }
+  }
+}
+
+function hasRested({ stamp }: FileEntry, now: number): boolean {
+  if (!stamp || !isSettled(stamp, now)) return false;
+  return Math.abs(now - stamp.ctimeMs) > stamp.size / BYTES_PER_RESTING_MS;
+}
+
+/**
+ * The segments whose files should be indexed again along with `incomingWeight` of new ones: those
+ * that are largely dead, and those small beside what is being built. Merging only near-equal sizes
+ * keeps the number of segments, and the times a file is read again, logarithmic.
+ */
+function segmentsToRebuild(segments: Iterable<Segment>, incomingWeight: number): Segment[] {
+  const smallestFirst = [...segments].sort((left, right) => left.liveWeight - right.liveWeight);
+  const chosen: Segment[] = [];
+  let weight = incomingWeight;
+  for (const segment of smallestFirst) {
+    const isSparse = segment.liveWeight < segment.totalWeight * MIN_LIVE_SHARE;
+    const isSmall =
+      weight > 0 &&
+      segment.liveWeight <= weight * 2 + ALWAYS_MERGED_WEIGHT &&
+      segment.liveWeight + weight <= SEGMENT_WEIGHT / 4;
+    if (!isSparse && !isSmall) continue;
+    chosen.push(segment);
+    weight += segment.liveWeight;
+  }
+  return chosen;
+}
+
+/** Cuts files into runs of even weight, one for each new segment, so that threads end together. */
+function intoBatches(files: FileEntry[], threads: number): FileEntry[][] {
+  const total = files.reduce((sum, file) => sum + weightOf(file.stamp), 0);
+  const rounds = Math.ceil(total / (SEGMENT_WEIGHT * threads));
+  const batchWeight = Math.max(total / (rounds * threads), SEGMENT_WEIGHT / 4);
+  return cutIntoBatches(files, batchWeight, (file) => weightOf(file.stamp));
+}

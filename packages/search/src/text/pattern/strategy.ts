@@ -1,0 +1,42 @@
+import type { TextPattern } from '@repohub/core/regex';
+import { foldText, literal, MAX_NEEDLE_BYTES, type Requirement } from './requirement.ts';
+
+export interface Pattern extends TextPattern {
+  multiline: boolean;
+}
+
+/** How to search for a pattern. It is plain data, so that it can go from thread to thread. */
+export interface Strategy {
+  pattern: Pattern;
+  requirement: Requirement;
+  /** Only lines that hold one of these are looked at. With none, every line is. */
+  needles: string[];
+  needlesIgnoreCase: boolean;
+  /** A line that holds the needle matches, with no regex to ask. */
+  needleDecides: boolean;
+  /** The built-in engine cannot run it: it matches raw bytes, or compiles too large. */
+  needsRipgrep: boolean;
+  /** It has a `$` and does not allow for a carriage return before it. */
+  missesCrlfLineEnds: boolean;
+}
+
+const REGEX_SYNTAX = /[\\.+*?()|[\]{}^$]/;
+const NON_ASCII_WITH_CASE = /(?![\p{ASCII}])[\p{Cased}\p{Changes_When_Casemapped}]/u;
+
+/** Most searches are for plain text, which needs no regex compiled. Others get undefined. */
+export function strategyForPlainText(pattern: Pattern): Strategy | undefined {
+  const { text, isRegex, caseSensitive } = pattern;
+  if (text.includes('\n') || Buffer.byteLength(text) > MAX_NEEDLE_BYTES) return undefined;
+  if (isRegex && REGEX_SYNTAX.test(text)) return undefined;
+  if (!caseSensitive && NON_ASCII_WITH_CASE.test(text)) return undefined;
+  return {
+    // Text without a line break matches the same lines in either mode.
+    pattern: { ...pattern, multiline: false },
+    requirement: literal(foldText(text)),
+    needles: [caseSensitive ? text : foldText(text)],
+    needlesIgnoreCase: !caseSensitive,
+    needleDecides: true,
+    needsRipgrep: false,
+    missesCrlfLineEnds: false,
+  };
+}

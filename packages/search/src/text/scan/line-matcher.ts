@@ -1,0 +1,84 @@
+import { isUtf8 } from 'node:buffer';
+import { compilePattern } from '@repohub/core/regex';
+import { LINE_FEED } from '@repohub/core/text';
+import type { RRegex } from 'rregex';
+import type { Strategy } from '../pattern/strategy.ts';
+import { NeedleFinder } from './needle-finder.ts';
+import { kernel, window } from './window.ts';
+
+/** Takes a matching line's number and its range in the window. Returns false to end the search. */
+export type OnLine = (line: number, start: number, end: number) => boolean;
+
+/** Finds the matching lines in the window: needles first, then the regex on their lines. */
+export class LineMatcher {
+  /** Set when the regex was asked about a line that is not UTF-8, which it cannot see as it is. */
+  sawInvalidLine = false;
+  private readonly finder: NeedleFinder | undefined;
+  private compiled: RRegex | undefined;
+
+  constructor(private readonly strategy: Strategy) {
+    const { needles, needlesIgnoreCase } = strategy;
+    this.finder = needles.length > 0 ? new NeedleFinder(needles, needlesIgnoreCase) : undefined;
+  }
+
+  get regex(): RRegex {
+    this.compiled ??= compilePattern(this.strategy.pattern);
+    return this.compiled;
+  }
+
+  search(
+    start: number,
+    end: number,
+    firstLine: number,
+    hasCaseTwins: boolean,
+    onLine: OnLine,
+  ): boolean {
+    const finder = hasCaseTwins && this.strategy.needlesIgnoreCase ? undefined : this.finder;
+    const needleDecides = finder !== undefined && this.strategy.needleDecides;
+    finder?.reset();
+
+    let line = firstLine;
+    let countedTo = start;
+    for (let from = start; from < end; ) {
+      const hit = finder ? finder.find(from, end) : from;
+      if (hit === end) break;
+      const lineStart = kernel.lineStart(from, hit);
+      const lineEnd = kernel.indexOf(hit, end, LINE_FEED);
+      from = lineEnd + 1;
+      if (!needleDecides && !this.confirm(lineStart, lineEnd)) continue;
+
+      line += kernel.countLines(countedTo, lineStart);
+      countedTo = lineStart;
+      if (!onLine(line, lineStart, lineEnd)) return false;
+    }
+    return true;
+  }
+
+  private confirm(start: number, end: number): boolean {
+    const text = window.bytes.toString('utf8', start, end);
+    if (text.includes('\uFFFD') && !isUtf8(window.bytes.subarray(start, end))) {
+      this.sawInvalidLine = true;
+    }
+    return this.regex.isMatch(text);
+  }
+}
+
+/** Reports each line of `text` that a match touches, once. `onLine` returns false to end. */
+export function searchAcrossLines(
+  regex: RRegex,
+  text: Buffer,
+  onLine: (line: number, start: number, end: number) => boolean,
+): void {
+  let line = 1;
+  let lineStart = 0;
+  for (const match of regex.findAll(text.toString())) {
+    const lastByte = Math.max(match.start, match.end - 1);
+    while (lineStart <= lastByte && lineStart < text.length) {
+      const lineFeed = text.indexOf(LINE_FEED, lineStart);
+      const lineEnd = lineFeed < 0 ? text.length : lineFeed;
+      if (lineEnd >= match.start && !onLine(line, lineStart, lineEnd)) return;
+      lineStart = lineEnd + 1;
+      line++;
+    }
+  }
+}

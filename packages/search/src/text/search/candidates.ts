@@ -1,0 +1,165 @@
+import { extendsAscii } from '@repohub/core/text';
+import type { FileEntry } from '../../files/entries.ts';
+import { rankOf, type Selection, sizeOf } from '../../files/selector.ts';
+import { type GramQuery, gramQuery } from '../index/grams.ts';
+import type { Segment } from '../index/segment.ts';
+import { findBlocks } from '../index/signatures.ts';
+import type { TextIndex } from '../index/text-index.ts';
+import type { Strategy } from '../pattern/strategy.ts';
+import { BLOCK_FIELDS, UNKNOWN_FILE, WHOLE_FILE } from '../scan/scan-job.ts';
+import { type Notes, note, type ReportedTrait, Trait } from '../scan/traits.ts';
+
+/** A file that may hold a match, and how much of it to read. */
+export interface Candidate {
+  rank: number;
+  path: string;
+  bytes: number;
+  /** `WHOLE_FILE`, `UNKNOWN_FILE`, or the number of blocks to read. */
+  blockCount: number;
+  /** Where the blocks are: `blocks[first]` and on, in `segment`. */
+  source: { segment: Segment; blocks: Uint32Array; first: number } | undefined;
+}
+
+export interface Candidates {
+  /** In path order. */
+  list: Candidate[];
+  /** Whether signatures ruled anything out. */
+  usedIndex: boolean;
+}
+
+export function findCandidates(
+  index: TextIndex,
+  selection: Selection,
+  strategy: Strategy,
+  encoding: string,
+): Candidates {
+  const query = gramQuery(strategy.requirement);
+  const finder = new CandidateFinder(index, selection, encoding);
+  if (!query || !finder.trustsIndex) return { list: finder.everyFile(), usedIndex: false };
+  return { list: finder.narrowedBy(query, strategy.pattern.multiline), usedIndex: true };
+}
+
+/** Adds what the index knows of the selected files that a search in this encoding does not read. */
+export function noteKnownTraits(
+  notes: Notes,
+  index: TextIndex,
+  selection: Selection,
+  traits: ReportedTrait[],
+  encoding: string,
+): void {
+  const finder = new CandidateFinder(index, selection, encoding);
+  for (const trait of traits) {
+    for (const file of index.filesWith(trait)) {
+      if (rankOf(selection, file) >= 0 && finder.isKnown(file)) note(notes, trait, file.path);
+    }
+  }
+}
+
+class CandidateFinder {
+  /** Traits that make what the index holds of a file useless to this search. */
+  private readonly voidingTraits: number;
+  /** Another encoding can use the index for ASCII files, if both read those alike. */
+  readonly trustsIndex: boolean;
+
+  constructor(
+    private readonly index: TextIndex,
+    private readonly selection: Selection,
+    encoding: string,
+  ) {
+    const isIndexedEncoding = encoding === index.encoding;
+    this.voidingTraits = Trait.unindexed | (isIndexedEncoding ? 0 : Trait.nonAscii);
+    this.trustsIndex =
+      isIndexedEncoding || (extendsAscii(encoding) && extendsAscii(index.encoding));
+  }
+
+  isKnown(file: FileEntry): boolean {
+    const traits = this.index.traitsOf(file);
+    return this.trustsIndex && traits !== undefined && (traits & this.voidingTraits) === 0;
+  }
+
+  everyFile(): Candidate[] {
+    const list: Candidate[] = [];
+    const binaries = this.index.filesWith('binary');
+    this.selection.files.forEach((file, rank) => {
+      if (!this.isKnown(file)) list.push(this.wholeFile(rank, UNKNOWN_FILE));
+      else if (!binaries.has(file)) list.push(this.wholeFile(rank, WHOLE_FILE));
+    });
+    return list;
+  }
+
+  narrowedBy(query: GramQuery, multiline: boolean): Candidate[] {
+    const list = this.unknownFiles();
+    for (const segment of this.index.segments) {
+      if (multiline) this.addFiles(segment, query, list);
+      else this.addBlocks(segment, findBlocks(segment.data, query), list);
+    }
+    return list.sort((left, right) => left.rank - right.rank);
+  }
+
+  private unknownFiles(): Candidate[] {
+    const { index, selection } = this;
+    const ranks: number[] = [];
+    if (this.voidingTraits === Trait.unindexed) {
+      for (const rank of selection.untracked) ranks.push(rank);
+      for (const file of index.pending) ranks.push(rankOf(selection, file));
+      for (const file of index.filesWith('unindexed')) ranks.push(rankOf(selection, file));
+    } else {
+      selection.files.forEach((file, rank) => {
+        if (!this.isKnown(file)) ranks.push(rank);
+      });
+    }
+    return ranks.filter((rank) => rank >= 0).map((rank) => this.wholeFile(rank, UNKNOWN_FILE));
+  }
+
+  private addBlocks(segment: Segment, blocks: Uint32Array, list: Candidate[]): void {
+    const { blockSlots, blockRanges, traits } = segment.data;
+    for (let first = 0, end = 0; first < blocks.length; first = end) {
+      const slot = blockSlots[blocks[first] as number] as number;
+      let bytes = 0;
+      for (; end < blocks.length && blockSlots[blocks[end] as number] === slot; end++) {
+        bytes += blockRanges[(blocks[end] as number) * BLOCK_FIELDS + 1] as number;
+      }
+
+      const rank = this.rankAt(segment, slot);
+      if (rank < 0) continue;
+      const file = segment.owners[slot] as FileEntry;
+      if ((traits[slot] as number) & Trait.readWhole) {
+        list.push(this.wholeFile(rank, WHOLE_FILE));
+      } else {
+        const source = { segment, blocks, first };
+        list.push({ rank, path: file.path, bytes, blockCount: end - first, source });
+      }
+    }
+  }
+
+  private addFiles(segment: Segment, query: GramQuery, list: Candidate[]): void {
+    for (const slot of slotsSatisfying(segment, query)) {
+      const rank = this.rankAt(segment, slot);
+      if (rank >= 0) list.push(this.wholeFile(rank, WHOLE_FILE));
+    }
+  }
+
+  private wholeFile(rank: number, blockCount: number): Candidate {
+    const file = this.selection.files[rank] as FileEntry;
+    const bytes = sizeOf(this.selection, file);
+    return { rank, path: file.path, bytes, blockCount, source: undefined };
+  }
+
+  /** Below zero if the slot is dead, not selected, or already listed as unknown. */
+  private rankAt(segment: Segment, slot: number): number {
+    const file = segment.owners[slot];
+    if (!file || (segment.data.traits[slot] as number) & this.voidingTraits) return -1;
+    return rankOf(this.selection, file);
+  }
+}
+
+/** A match that spans lines may find each of its literals in a different block of the file. */
+function slotsSatisfying(segment: Segment, query: GramQuery): Set<number> {
+  if (query.kind === 'hashes') {
+    const { blockSlots } = segment.data;
+    return new Set(findBlocks(segment.data, query).map((block) => blockSlots[block] as number));
+  }
+  const sets = query.parts.map((part) => slotsSatisfying(segment, part));
+  if (query.kind === 'any') return new Set(sets.flatMap((set) => [...set]));
+  return new Set([...(sets[0] ?? [])].filter((slot) => sets.every((set) => set.has(slot))));
+}

@@ -1,0 +1,157 @@
+import { hasCode } from '@repohub/core';
+import { STAMP_FIELDS } from '../index/segment-format.ts';
+import { bytesOf, MAX_KEPT_BYTES, type MatchBatch, truncateBatch } from '../scan/match-batch.ts';
+import { BLOCK_FIELDS, type JobFiles, mustStop, type ScanJob } from '../scan/scan-job.ts';
+import { mergeNotes, type Notes } from '../scan/traits.ts';
+import type { Candidate } from './candidates.ts';
+
+/** Each ripgrep has threads of its own. A second one fills the time that the next takes to start. */
+const RIPGREP_LANES = 2;
+
+const KIB = 1024;
+const MIB = 1024 * KIB;
+/** Opening a file takes as long as reading and scanning this many bytes. */
+const OPEN_COST = 24 * KIB;
+
+/** A native job is large enough to repay its messages, and small enough to share the threads. */
+const MIN_JOB_COST = 4 * MIB;
+const MAX_JOB_COST = 24 * MIB;
+const SMALL_SEARCH_COST = 2 * MIB;
+/** Well under the smallest limit on a command line, which is macOS's 1 MiB. */
+const MAX_PATH_BYTES = 700 * KIB;
+
+export interface Scanners {
+  count: number;
+  scan(job: ScanJob): Promise<MatchBatch>;
+}
+
+export interface ScanOutcome {
+  /** In path order. */
+  batches: MatchBatch[];
+  stoppedBy: 'max_matches' | 'time_limit' | undefined;
+}
+
+/**
+ * Runs jobs side by side and takes their results in order, so a search that stops at `limit`
+ * always holds the same first matches.
+ */
+export async function runJobs(
+  jobs: Iterator<JobFiles>,
+  common: Omit<ScanJob, keyof JobFiles>,
+  scanners: Scanners,
+  notes: Notes,
+): Promise<ScanOutcome> {
+  const started: Promise<MatchBatch | undefined>[] = [];
+  const failures: unknown[] = [];
+  let found = 0;
+  let keptBytes = 0;
+  let hasUnstartedJobs = true;
+
+  const startNext = (): void => {
+    if (found > common.limit || mustStop(common)) return;
+    const step = jobs.next();
+    if (step.done) {
+      hasUnstartedJobs = false;
+      return;
+    }
+    const keepsLines = common.keepsLines && keptBytes < MAX_KEPT_BYTES;
+    // One match past the limit is what tells a full result from a cut one.
+    const job = { ...common, ...step.value, keepsLines, limit: common.limit + 1 };
+    const result = scanners.scan(job).then(
+      (batch) => {
+        found += batch.matchCount;
+        keptBytes += bytesOf(batch);
+        startNext();
+        return batch;
+      },
+      (error: unknown) => {
+        if (!hasCode(error, 'deadline_exceeded')) failures.push(error);
+        return undefined;
+      },
+    );
+    started.push(result);
+  };
+  const lanes =
+    common.engine === 'ripgrep' ? Math.min(scanners.count, RIPGREP_LANES) : scanners.count;
+  for (let lane = 0; lane < lanes; lane++) startNext();
+
+  try {
+    const outcome = await takeInOrder(started, common.limit, notes);
+    if (failures.length > 0) throw failures[0];
+    if (hasUnstartedJobs && !outcome.stoppedBy && !jobs.next().done)
+      outcome.stoppedBy = 'time_limit';
+    return outcome;
+  } finally {
+    common.stopFlag[0] = 1;
+  }
+}
+
+/** `started` grows while it is read: a job that ends starts the next before it resolves. */
+async function takeInOrder(
+  started: Promise<MatchBatch | undefined>[],
+  limit: number,
+  notes: Notes,
+): Promise<ScanOutcome> {
+  const outcome: ScanOutcome = { batches: [], stoppedBy: undefined };
+  let room = limit;
+  for (const result of started) {
+    const batch = await result;
+    if (!batch || batch.timedOut) outcome.stoppedBy = 'time_limit';
+    if (!batch) continue;
+    mergeNotes(notes, batch.notes);
+    if (batch.matchCount > room) {
+      if (room > 0) outcome.batches.push(truncateBatch(batch, room));
+      outcome.stoppedBy ??= 'max_matches';
+      break;
+    }
+    if (batch.matchCount > 0) outcome.batches.push(batch);
+    room -= batch.matchCount;
+  }
+  return outcome;
+}
+
+/** Cuts the candidates into jobs, each made only when a thread is ready for it. */
+export function* jobsOf(
+  candidates: Candidate[],
+  engine: ScanJob['engine'],
+  threads: number,
+): Generator<JobFiles> {
+  const costOf = (candidate: Candidate): number => candidate.bytes + OPEN_COST;
+  const total = candidates.reduce((sum, candidate) => sum + costOf(candidate), 0);
+  const share = Math.min(Math.max(total / threads, MIN_JOB_COST), MAX_JOB_COST);
+  // ripgrep shares out its own work, so it gets as much as a command line holds.
+  const jobCost = engine === 'native' ? share : Number.POSITIVE_INFINITY;
+
+  for (let next = 0; next < candidates.length; ) {
+    const paths: string[] = [];
+    const reads: number[] = [];
+    let cost = 0;
+    let pathBytes = 0;
+    while (next < candidates.length && cost < jobCost && pathBytes < MAX_PATH_BYTES) {
+      const candidate = candidates[next++] as Candidate;
+      paths.push(candidate.path);
+      if (engine === 'native') appendReads(candidate, reads);
+      else pathBytes += Buffer.byteLength(candidate.path) + 12;
+      cost += costOf(candidate);
+    }
+    const isSmall = total <= SMALL_SEARCH_COST;
+    yield { paths: paths.join('\0'), reads: new Float64Array(reads), isSmall };
+  }
+}
+
+function appendReads({ blockCount, source }: Candidate, reads: number[]): void {
+  reads.push(blockCount);
+  if (!source) return;
+  const { blocks, first } = source;
+  const { blockSlots, blockRanges, stamps } = source.segment.data;
+  const stampAt = (blockSlots[blocks[first] as number] as number) * STAMP_FIELDS;
+  reads.push(stamps[stampAt] as number, stamps[stampAt + 2] as number);
+  for (let index = first; index < first + blockCount; index++) {
+    const at = (blocks[index] as number) * BLOCK_FIELDS;
+    reads.push(
+      blockRanges[at] as number,
+      blockRanges[at + 1] as number,
+      blockRanges[at + 2] as number,
+    );
+  }
+}

@@ -1,0 +1,178 @@
+/** What `search`, `find`, `explore` and `get_chunk` answer. The field names are codesearch's. */
+import { type MemoNote, printable, renderMemos, renderWarnings, type Warning } from '@repohub/core';
+import type { RankMode } from '../../code/index/rank-code.ts';
+import type { FileOutline } from '../../code/navigation/one-file.ts';
+import type { Chunk, ChunkKind } from '../../code/symbols/outline.ts';
+import type { Located } from './roots.ts';
+
+export interface ChunkFacts {
+  kind: ChunkKind;
+  signature: string;
+  start_line: number;
+  end_line: number;
+}
+
+export interface RankedResult extends Located, ChunkFacts {
+  chunk_id: string;
+  /** From 0 to 1. */
+  score: number;
+  content?: string;
+  /** `content` ends at this line, before the chunk does. */
+  content_cut_at_line?: number;
+  memos?: MemoNote[];
+}
+
+export interface LiteralResult extends Located {
+  start_line: number;
+  end_line: number;
+  snippet: string;
+  score: number;
+  memos?: MemoNote[];
+}
+
+/** For a usage, the id, kind and signature are those of the symbol around it. */
+export interface FoundSymbol extends Located, ChunkFacts {
+  chunk_id?: string;
+  line: number;
+  score: number;
+  /** The line of a usage. */
+  text?: string;
+  memos?: MemoNote[];
+}
+
+interface FoundImport {
+  imported: string;
+  line: number;
+  kind: string;
+}
+
+interface FoundDependent extends Located {
+  line: number;
+  import_statement: string;
+}
+
+interface OutlineItem extends ChunkFacts {
+  chunk_id: string;
+  /** How many symbols are around it. */
+  depth: number;
+}
+
+export interface Results<Result> {
+  results: Result[];
+  /** There are more results than these. */
+  has_more?: true;
+  note?: string;
+  warnings?: Warning[];
+}
+
+export interface RankedReply extends Results<RankedResult> {
+  ranked_by: RankMode;
+  low_confidence?: true;
+  suggested_tool?: string;
+}
+
+export interface LiteralReply extends Results<LiteralResult> {
+  auto_promoted_to_regex?: true;
+  relaxed_fallback?: true;
+}
+
+export interface OutlineReply extends Results<OutlineItem> {
+  path: string;
+}
+
+export interface ChunkReply extends Located, ChunkFacts {
+  chunk_id: string;
+  content: string;
+  /** The comment just above it. */
+  doc_comment?: string;
+  context_before?: string;
+  context_after?: string;
+  context_lines_clamped?: true;
+  note?: string;
+  memos?: MemoNote[];
+}
+
+export type FindReply = Results<FoundSymbol | FoundImport | FoundDependent>;
+
+export function factsOf({ kind, signature, startLine, endLine }: Chunk): ChunkFacts {
+  return { kind, signature, start_line: startLine, end_line: endLine };
+}
+
+/** Leaves out what would be empty. */
+export function remarksOf(
+  notes: (string | false | undefined)[],
+  warnings: Warning[],
+): Pick<Results<never>, 'note' | 'warnings'> {
+  return {
+    note: notes.filter(Boolean).join(' ') || undefined,
+    warnings: warnings.length > 0 ? warnings : undefined,
+  };
+}
+
+type AnyResult = (RankedReply | LiteralReply | FindReply)['results'][number];
+
+export function renderResults(reply: RankedReply | LiteralReply | FindReply): string {
+  const results: AnyResult[] = reply.results;
+  const located = results.filter((result) => 'path' in result);
+  return [...results.map(renderResult), ...renderMemos(located), ...renderRemarks(reply)].join(
+    '\n',
+  );
+}
+
+export function renderExploration(reply: OutlineReply | RankedReply): string {
+  if (!('path' in reply)) return renderResults(reply);
+  const { path, results } = reply;
+  // Every id starts with the path, which is said once.
+  const lines = results.map(({ chunk_id, depth, signature, ...lines }) => {
+    const key = printable(chunk_id.slice(path.length));
+    return `${' '.repeat(depth)}${key} (${spanOf(lines)}) ${signature}`;
+  });
+  const start = printable(results[0]?.chunk_id.slice(0, path.length) ?? path);
+  return [`${start} (a chunk id is this and a #name)`, ...lines, ...renderRemarks(reply)].join(
+    '\n',
+  );
+}
+
+export function renderChunk(reply: ChunkReply): string {
+  const { chunk_id, content, doc_comment = '', context_before = '', context_after, note } = reply;
+  // Both end just above the chunk, so the longer holds the other.
+  const above = context_before.length > doc_comment.length ? context_before : doc_comment;
+  const firstLine = reply.start_line - (above ? above.split('\n').length : 0);
+  const from = above ? `, shown from line ${firstLine}` : '';
+  const parts = [
+    `${printable(chunk_id)} (${spanOf(reply)}${from})`,
+    above,
+    content,
+    note,
+    context_after,
+  ];
+  return [...parts.filter(Boolean), ...renderMemos([reply])].join('\n');
+}
+
+export function renderRemarks({ note, warnings = [] }: Results<unknown>): string[] {
+  return [...(note ? [note] : []), ...renderWarnings(warnings)];
+}
+
+function renderResult(result: AnyResult): string {
+  if ('imported' in result) return `${result.line}: ${result.kind} ${printable(result.imported)}`;
+  const path = printable(result.path);
+  if ('import_statement' in result) return `${path}:${result.line}:${result.import_statement}`;
+  if ('snippet' in result) return `${path}:${result.start_line}:${result.snippet}`;
+
+  const id = result.chunk_id ? printable(result.chunk_id) : path;
+  if ('line' in result && result.text !== undefined) return `${id} (${result.line}) ${result.text}`;
+  const heading = `${id} (${spanOf(result)})`;
+  if ('line' in result || result.content === undefined) return `${heading} ${result.signature}`;
+  const cut = result.content_cut_at_line ? `\n… cut at line ${result.content_cut_at_line}` : '';
+  return `${heading}\n${result.content}${cut}\n`;
+}
+
+export function spanOf({ start_line, end_line }: { start_line: number; end_line: number }): string {
+  return start_line === end_line ? String(start_line) : `${start_line}-${end_line}`;
+}
+
+export function outlineNote({ hasParser, problem }: FileOutline): string | undefined {
+  if (!hasParser) return 'There is no parser for this kind of file.';
+  if (problem === 'not_parsed') return 'The file is minified, or too hard to parse.';
+  return problem && 'The parser could not read all of the file, so something may be missing.';
+}

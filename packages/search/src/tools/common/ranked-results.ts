@@ -1,0 +1,80 @@
+/** Turns a ranking into results, and says what it did not see. */
+import { nameSome, type Project, plural, type Target, type Warning } from '@repohub/core';
+import type { RankGaps, Ranking, RankMode, SomeFiles } from '../../code/index/rank-code.ts';
+import type { Hit } from '../../code/ranking/rank.ts';
+import { factsOf, type RankedResult } from './code-replies.ts';
+import { chunkIdOf, locate, unavailableWarnings } from './roots.ts';
+
+export function resultOf(
+  target: Target,
+  project: Project,
+  { path, chunk, score }: Hit,
+): RankedResult {
+  return {
+    chunk_id: chunkIdOf(target, project, path, chunk),
+    ...locate(target, project, path),
+    ...factsOf(chunk),
+    score: Number(score.toFixed(3)),
+  };
+}
+
+/** `projects` are those that were ranked, in the order of the ranking's gaps. */
+export function rankingWarnings(
+  target: Target,
+  projects: Project[],
+  ranking: Ranking,
+  asked: RankMode,
+): Warning[] {
+  const lags = ranking.gaps.flatMap(
+    (gaps, at) => lagWarning(target, projects[at] as Project, gaps) ?? [],
+  );
+  const vectors = asked === 'lexical' ? undefined : vectorWarning(ranking);
+  return [...unavailableWarnings(target), ...lags, ...(vectors ? [vectors] : [])];
+}
+
+export function nameFiles(
+  target: Target,
+  project: Project,
+  { count, examples }: SomeFiles,
+): string {
+  return nameSome(
+    examples.map((path) => locate(target, project, path).path),
+    count,
+  );
+}
+
+function lagWarning(target: Target, project: Project, gaps: RankGaps): Warning | undefined {
+  const code = 'index_lagging';
+  const remedy = 'find and workspace_search see everything meanwhile.';
+  if (!gaps.isListed)
+    return {
+      code,
+      message: `${project.alias} is still being listed, and was not ranked. ${remedy}`,
+    };
+  if (gaps.lagging.count === 0) return undefined;
+  const cause = gaps.problem
+    ? `Not ranked, because indexing failed (${gaps.problem})`
+    : 'Not ranked yet';
+  return { code, message: `${cause}: ${nameFiles(target, project, gaps.lagging)}. ${remedy}` };
+}
+
+function vectorWarning({
+  mode,
+  model,
+  filesWithoutVectors,
+  questionProblem,
+}: Ranking): Warning | undefined {
+  const lacking = `${plural(filesWithoutVectors, 'file')} without vectors yet`;
+  if (mode !== 'lexical') {
+    return filesWithoutVectors > 0
+      ? { code: 'vectors_lagging', message: `Ranked by words alone: ${lacking}.` }
+      : undefined;
+  }
+  const causes = {
+    off: 'embeddings are off',
+    loading: 'the embedding model is still loading',
+    error: 'the embedding model is unavailable (see status)',
+    ready: questionProblem ? `the embeddings service failed: ${questionProblem}` : lacking,
+  };
+  return { code: 'no_vectors', message: `Lexical ranking only: ${causes[model.state]}.` };
+}

@@ -1,0 +1,144 @@
+import {
+  defineTool,
+  limitField,
+  type Project,
+  pathField,
+  type Tool,
+  type ToolCall,
+  targetFields,
+} from '@repohub/core';
+import * as z from 'zod';
+import type { SearchService } from '../../service/search-service.ts';
+import {
+  factsOf,
+  type OutlineReply,
+  outlineNote,
+  type RankedReply,
+  remarksOf,
+  renderExploration,
+} from '../common/code-replies.ts';
+import { rankingWarnings, resultOf } from '../common/ranked-results.ts';
+import { chunkIdOf, locate, resolveChunkId, targetOf } from '../common/roots.ts';
+
+const DEFAULT_OUTLINE_LIMIT = 200;
+const DEFAULT_SIMILAR_LIMIT = 5;
+const MAX_SIMILAR = 100;
+/** The chunk itself and its members are the likest of all, and are dropped. */
+const ROOM_FOR_ITSELF = 30;
+const COMPARED_LENGTH = 4000;
+
+const input = z.strictObject({
+  target: pathField.min(1).describe('A file, or a chunk id.'),
+  kind: z
+    .enum(['outline', 'similar'])
+    .default('outline')
+    .describe('The symbols in it, or other code like it.'),
+  limit: limitField(1000).describe(
+    'The most results; 200 if not given. For `similar` 5, and at most 100.',
+  ),
+  ...targetFields,
+});
+
+type ExploreInput = z.output<typeof input>;
+
+export function exploreTool(service: SearchService): Tool {
+  return defineTool({
+    name: 'explore',
+    description:
+      "A file's outline (symbols, lines, chunk ids), or with kind=similar code like a chunk.",
+    whenToUse: 'see what a file holds before reading it, or find code like a given chunk.',
+    input,
+    scope: 'hub.read',
+    annotations: { readOnlyHint: true },
+    render: renderExploration,
+    handler: (given, call): Promise<OutlineReply | RankedReply> =>
+      (given.kind === 'similar' ? findSimilar : outline)(service, given, call),
+  });
+}
+
+async function outline(
+  service: SearchService,
+  given: ExploreInput,
+  call: ToolCall,
+): Promise<OutlineReply> {
+  const { deadline } = call;
+  const { project, id, namesProject } = await resolveChunkId(given.target, 'target', call);
+  const subject = { project, field: 'target' };
+  const outer = id.includes('#')
+    ? await service.readCode(
+        'readChunk',
+        { ...subject, id, contextLines: 0, allowsFile: true },
+        deadline,
+      )
+    : undefined;
+  const file = await service.readCode(
+    'readOutline',
+    { ...subject, path: outer?.path ?? id },
+    deadline,
+  );
+  const { startLine = 0, endLine = Number.POSITIVE_INFINITY } = outer?.chunk ?? {};
+  const chunks = file.chunks.filter(
+    (chunk) => startLine <= chunk.startLine && chunk.endLine <= endLine,
+  );
+
+  // The innermost symbols go first when there are too many.
+  const limit = given.limit || DEFAULT_OUTLINE_LIMIT;
+  const kept = new Set([...chunks].sort((left, right) => left.depth - right.depth).slice(0, limit));
+  const target = targetOf(project, namesProject);
+  const results = chunks
+    .filter((chunk) => kept.has(chunk))
+    .map((chunk) => ({
+      chunk_id: chunkIdOf(target, project, file.path, chunk),
+      ...factsOf(chunk),
+      depth: chunk.depth,
+    }));
+  const hasMore = chunks.length > limit;
+  const notes = [
+    outlineNote(file) ?? (results.length === 0 && 'There are no symbols in it.'),
+    hasMore && `These are ${limit} of ${chunks.length}. Raise limit, or give a chunk id as target.`,
+  ];
+  return {
+    ...locate(target, project, file.path),
+    results,
+    has_more: hasMore || undefined,
+    ...remarksOf(notes, []),
+  };
+}
+
+async function findSimilar(
+  service: SearchService,
+  given: ExploreInput,
+  call: ToolCall,
+): Promise<RankedReply> {
+  const { deadline } = call;
+  const { project, id, namesProject } = await resolveChunkId(given.target, 'target', call);
+  const job = { project, id, field: 'target', contextLines: 0, allowsFile: true };
+  const { path, chunk, content, docComment } = await service.readCode('readChunk', job, deadline);
+  const target =
+    given.group || given.project ? await call.target() : targetOf(project, namesProject);
+  const { projects } = target;
+
+  const limit = Math.min(given.limit || DEFAULT_SIMILAR_LIMIT, MAX_SIMILAR);
+  const ranking = await service.run('rank', {
+    scopes: projects.map((each) => ({ project: each })),
+    text: `${chunk.name}\n${docComment}\n${content.text}`.slice(0, COMPARED_LENGTH),
+    isLikeness: true,
+    mode: 'hybrid',
+    limit: limit + ROOM_FOR_ITSELF,
+    deadline,
+  });
+  const others = ranking.hits.filter((hit) => {
+    const overlaps = hit.chunk.startLine <= chunk.endLine && chunk.startLine <= hit.chunk.endLine;
+    return !(projects[hit.origin]?.id === project.id && hit.path === path && overlaps);
+  });
+  return {
+    results: others
+      .slice(0, limit)
+      .map((hit) => resultOf(target, projects[hit.origin] as Project, hit)),
+    ranked_by: ranking.mode,
+    ...remarksOf(
+      [others.length === 0 && 'Nothing is like it.'],
+      rankingWarnings(target, projects, ranking, 'hybrid'),
+    ),
+  };
+}

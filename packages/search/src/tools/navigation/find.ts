@@ -1,0 +1,252 @@
+import {
+  defineTool,
+  limitField,
+  noteMemos,
+  pathField,
+  type Target,
+  type Tool,
+  targetFields,
+} from '@repohub/core';
+import * as z from 'zod';
+import { lastNameIn, type SymbolHit } from '../../code/navigation/symbol-query.ts';
+import { DEFINITION_WEIGHTS } from '../../code/ranking/weights.ts';
+import { CHUNK_KINDS } from '../../code/symbols/outline.ts';
+import { DEFAULT_FILTERS } from '../../files/filters.ts';
+import type { NavigationJob } from '../../service/index-thread.ts';
+import type { SearchService } from '../../service/search-service.ts';
+import {
+  type FindReply,
+  type FoundSymbol,
+  factsOf,
+  outlineNote,
+  remarksOf,
+  renderResults,
+} from '../common/code-replies.ts';
+import { type AllHits, gatherHits, likeliestFirst } from '../common/gathered-hits.ts';
+import { chunkIdOf, locate, oneRootOf, rootsOf, type SearchRoot } from '../common/roots.ts';
+
+const DEFAULT_LIMIT = 20;
+const DEFAULT_IMPORTS = 200;
+const MAX_DEFINITIONS = 5000;
+const ELSEWHERE =
+  'It may be in a dependency, made or hidden by a macro, or in a language with no parser: try workspace_search.';
+const FIRST_ONLY = "Only each file's first import is shown; a higher limit gives all.";
+const MORE = 'There are more: raise limit, or pass filter_path.';
+
+const input = z.strictObject({
+  symbol: z
+    .string()
+    .trim()
+    .min(1)
+    .max(1024)
+    .refine((text) => !/[\0\n]/.test(text), 'must be on one line, with no NUL')
+    .describe(
+      'A name such as `add` or `Cart.add`. For imports a file; for dependents a file, module or name.',
+    ),
+  kind: z
+    .enum(['definition', 'usages', 'imports', 'dependents'])
+    .default('definition')
+    .describe('What to find.'),
+  limit: limitField(200).describe('The most results; 20 if not given, and 200 for imports.'),
+  definition_kind: z
+    .enum(CHUNK_KINDS)
+    .exclude(['Impl', 'Block'])
+    .optional()
+    .describe('Only definitions of this kind.'),
+  filter_path: pathField.optional().describe('The folder or file to look in.'),
+  ...targetFields,
+});
+
+type FindInput = z.output<typeof input>;
+
+export function findTool(service: SearchService): Tool {
+  return defineTool({
+    name: 'find',
+    description:
+      "A symbol's definition (Name or Type.name) or usages (code only, matched by name); a file's " +
+      'imports; the dependents that import a file or module.',
+    whenToUse: 'go to a definition, list usages with their enclosing symbols, or follow imports.',
+    input,
+    scope: 'hub.read',
+    annotations: { readOnlyHint: true },
+    render: renderResults,
+
+    async handler(given, call): Promise<FindReply> {
+      return new Finder(service, await call.target(), given, call.deadline)[given.kind]();
+    },
+  });
+}
+
+/** Answers one call of `find`, with a method for each kind. */
+export class Finder {
+  private readonly limit: number;
+
+  constructor(
+    private readonly service: SearchService,
+    private readonly target: Target,
+    private readonly input: FindInput,
+    private readonly deadline: number,
+  ) {
+    this.limit = input.limit || (input.kind === 'imports' ? DEFAULT_IMPORTS : DEFAULT_LIMIT);
+  }
+
+  async definition(): Promise<FindReply> {
+    const { target, limit } = this;
+    const { hits: all, warnings, loosening } = await this.nearestDefinitions();
+    // A heading that names a symbol is about it, and does not define it.
+    const inCode = all.filter(({ chunk }) => chunk.kind !== 'Section');
+    const hits = likeliestFirst(inCode.length > 0 ? inCode : all);
+
+    const cited = hits.slice(0, limit).map(({ project, path, chunk }) => {
+      const result: FoundSymbol = {
+        chunk_id: chunkIdOf(target, project, path, chunk),
+        ...locate(target, project, path),
+        line: chunk.line,
+        ...factsOf(chunk),
+        score: DEFINITION_WEIGHTS[chunk.kind],
+      };
+      return { project, path, items: [result] };
+    });
+    await noteMemos(this.service.needs.memos, cited);
+    const notes = [
+      hits.length === 0 &&
+        `No ${this.input.definition_kind ?? 'definition'} of that name was found. ${ELSEWHERE}`,
+      hits.length > 0 && loosening,
+    ];
+    return this.reply(
+      cited.flatMap(({ items }) => items),
+      hits.length,
+      notes,
+      warnings,
+    );
+  }
+
+  async usages(): Promise<FindReply> {
+    const { target, service, limit } = this;
+    const name = lastNameIn(this.input.symbol);
+    const { hits, warnings } = await gatherHits(target, this.roots(), limit + 1, (root, enough) =>
+      service.run('usages', { ...this.jobFor(root, enough), name }),
+    );
+    const results = hits.map(
+      ({ project, path, line, text, enclosing }): FoundSymbol => ({
+        chunk_id: enclosing.key ? chunkIdOf(target, project, path, enclosing) : undefined,
+        ...locate(target, project, path),
+        line,
+        text,
+        ...factsOf(enclosing),
+        score: 1,
+      }),
+    );
+    const notes = [
+      hits.length === 0
+        ? 'No usage in code. workspace_search also finds comments, strings and documents.'
+        : `Matched by name, not by type: any ${JSON.stringify(name)} in code counts.`,
+      hits.some(({ isParsed }) => !isParsed) &&
+        'In files with no parser, comments and strings count too.',
+    ];
+    return this.reply(results, hits.length, notes, warnings);
+  }
+
+  async imports(): Promise<FindReply> {
+    const { project, root } = oneRootOf(this.target, this.input.symbol, 'symbol');
+    const job = { project, path: root || '.', field: 'symbol' };
+    const outline = await this.service.readCode('readOutline', job, this.deadline);
+    const results = outline.imports.map(({ imported, line, kind }) => ({ imported, line, kind }));
+    const note = outlineNote(outline) ?? (results.length === 0 && 'The file imports nothing.');
+    return this.reply(results, results.length, [note], []);
+  }
+
+  async dependents(isOnePerFile = false): Promise<FindReply> {
+    const { target, service, limit } = this;
+    const { symbol } = this.input;
+    const owner = target.group
+      ? target.projects.find(({ alias }) => symbol.startsWith(`${alias}/`))
+      : undefined;
+    const name = owner ? symbol.slice(owner.alias.length + 1) : symbol;
+    let isFile = false;
+    const roots = this.roots().filter(({ project }) => !owner || project === owner);
+    const { hits, warnings } = await gatherHits(target, roots, limit + 1, async (root, enough) => {
+      const found = await service.run('dependents', {
+        ...this.jobFor(root, enough),
+        name,
+        isOnePerFile,
+      });
+      isFile ||= 'file' in found.subject;
+      return found;
+    });
+    const results = hits.map(({ project, path, line, statement }) => ({
+      ...locate(target, project, path),
+      line,
+      import_statement: statement,
+    }));
+    // One file's many imports must not crowd the other importers off the page.
+    const isCrowded =
+      results.length > limit && new Set(results.map(({ path }) => path)).size < results.length;
+    if (isCrowded && !isOnePerFile) return this.dependents(true);
+
+    const method = isFile
+      ? 'Imports are matched by path; build aliases, re-exports, files of the same package and files with no parser are not followed.'
+      : 'No file has that path, so import statements were matched by name.';
+    return this.reply(
+      results,
+      hits.length,
+      [hits.length === 0 && 'Nothing imports it.', method, isOnePerFile && FIRST_ONLY],
+      warnings,
+    );
+  }
+
+  /** Packages and namespaces are not part of a symbol's name, so a qualifier may have to go. */
+  private async nearestDefinitions(): Promise<AllHits<SymbolHit> & { loosening?: string }> {
+    const { symbol } = this.input;
+    let found = await this.definitionsOf(symbol, true);
+    const names = new Set([
+      lastNameIn(symbol),
+      symbol.replace(/^.*\./, ''),
+      lastNameIn(symbol).replace(/^\$/, ''),
+    ]);
+    for (const name of [...names].filter((each) => each !== symbol && each !== '')) {
+      if (found.hits.length > 0) break;
+      found = await this.definitionsOf(name, true);
+      if (found.hits.length > 0)
+        return { ...found, loosening: `Matched as ${JSON.stringify(name)}, whatever holds it.` };
+    }
+    if (found.hits.length > 0 || found.warnings.length > 0) return found;
+    const loosening = 'Nothing has that very name; these differ in letter case.';
+    return { ...(await this.definitionsOf(symbol, false)), loosening };
+  }
+
+  private definitionsOf(text: string, caseSensitive: boolean): Promise<AllHits<SymbolHit>> {
+    const query = { text, kind: this.input.definition_kind, caseSensitive, allowsPart: false };
+    return gatherHits(this.target, this.roots(), MAX_DEFINITIONS, (root, enough) =>
+      this.service.run('symbols', { ...this.jobFor(root, enough), query }),
+    );
+  }
+
+  private roots(): SearchRoot[] {
+    return rootsOf(this.target, this.input.filter_path, 'filter_path');
+  }
+
+  private jobFor({ project, root }: SearchRoot, enough: number): NavigationJob {
+    return {
+      project,
+      filters: { ...DEFAULT_FILTERS, root },
+      rootField: 'filter_path',
+      enough,
+      deadline: this.deadline,
+    };
+  }
+
+  private reply(
+    results: FindReply['results'],
+    total: number,
+    notes: Parameters<typeof remarksOf>[0],
+    warnings: AllHits<never>['warnings'],
+  ): FindReply {
+    const hasMore = total > this.limit;
+    return {
+      results: results.slice(0, this.limit),
+      has_more: hasMore || undefined,
+      ...remarksOf([...notes, hasMore && MORE], warnings),
+    };
+  }
+}

@@ -1,0 +1,215 @@
+/** The tool `search`, which ranks code. `workspace_search` is the one that is like grep. */
+import {
+  defineTool,
+  limitField,
+  noteMemos,
+  type Project,
+  pathField,
+  type Target,
+  type Tool,
+  type ToolCall,
+  targetFields,
+  type Warning,
+} from '@repohub/core';
+import { GlobFilter } from '@repohub/core/files';
+import * as z from 'zod';
+import type { Ranking, RankScope } from '../../code/index/rank-code.ts';
+import { extensionsOfLanguage } from '../../code/languages/languages.ts';
+import type { Hit } from '../../code/ranking/rank.ts';
+import { DEFAULT_FILTERS } from '../../files/filters.ts';
+import type { SearchService } from '../../service/search-service.ts';
+import {
+  type LiteralReply,
+  type RankedReply,
+  type RankedResult,
+  remarksOf,
+  renderResults,
+} from '../common/code-replies.ts';
+import { nameFiles, rankingWarnings, resultOf } from '../common/ranked-results.ts';
+import { rootsOf, type SearchRoot } from '../common/roots.ts';
+import { searchLiterally } from './literal-mode.ts';
+
+const DEFAULT_LIMIT = 10;
+/** The share of the question's words, weighed by rarity, that one of the first results must have. */
+const CONFIDENT_SHARE = 0.4;
+const RESULTS_THAT_DECIDE = 3;
+const CONTENT_LENGTH = { ofAll: 48_000, ofOne: 6000 };
+
+const input = z.strictObject({
+  query: z
+    .string()
+    .max(2000)
+    .refine((text) => text.trim() !== '' && !text.includes('\0'), 'must not be blank or hold a NUL')
+    .describe('A question, some words, or a name.'),
+  mode: z
+    .enum(['semantic', 'literal'])
+    .default('semantic')
+    .describe('Ranked chunks, or matching lines.'),
+  limit: limitField(200).describe('The most results; 10 if not given, and 20 in mode `literal`.'),
+  semantic_mode: z
+    .enum(['auto', 'semantic', 'lexical', 'hybrid'])
+    .default('auto')
+    .describe('Vectors alone, words alone, or both. `auto` is `hybrid`.'),
+  compact: z.boolean().default(true).describe("With `false`, each result has its chunk's text."),
+  filter_path: pathField.optional().describe('The folder or file to search.'),
+  min_score: z
+    .number()
+    .min(0)
+    .optional()
+    .describe('Leaves out results below it; scores run from 0 to 1.'),
+  regex: z.boolean().default(false).describe('In mode `literal`: the query is a Rust regex.'),
+  phrase: z
+    .boolean()
+    .default(false)
+    .describe('In mode `literal`: only this very text, with no fallback.'),
+  file_glob: pathField.max(1024).optional().describe('A glob of the files to search.'),
+  language: z.string().max(64).optional().describe('A language, or a file name ending.'),
+  format: z
+    .enum(['json', 'grep'])
+    .optional()
+    .describe('Without effect: the text is like grep, and the structured result is JSON.'),
+  ...targetFields,
+});
+
+type CodeSearchInput = z.output<typeof input>;
+
+export function rankedSearchTool(service: SearchService): Tool {
+  return defineTool({
+    name: 'search',
+    description:
+      'Ranked code search: ask in words or by name, get the best functions and types, with ids ' +
+      'for get_chunk. compact=false adds their text. mode=literal matches text or a regex.',
+    whenToUse:
+      'find code by what it does, when you do not know its name. low_confidence means: use other words.',
+    input,
+    scope: 'hub.read',
+    annotations: { readOnlyHint: true },
+    render: renderResults,
+
+    async handler(given, call): Promise<RankedReply | LiteralReply> {
+      // A broken glob is refused here, where the argument's own name is known.
+      if (given.file_glob) new GlobFilter([given.file_glob], [], 'file_glob');
+      const target = await call.target();
+      return (given.mode === 'literal' ? searchLiterally : searchRanked)(
+        service,
+        target,
+        given,
+        call,
+      );
+    },
+  });
+}
+
+interface Found {
+  project: Project;
+  hit: Hit;
+  result: RankedResult;
+}
+
+async function searchRanked(
+  service: SearchService,
+  target: Target,
+  input: CodeSearchInput,
+  { deadline }: ToolCall,
+): Promise<RankedReply> {
+  const scopes = rootsOf(target, input.filter_path, 'filter_path').map((root) =>
+    scopeOf(root, input),
+  );
+  const projects = scopes.map((scope) => scope.project);
+  const mode = input.semantic_mode === 'auto' ? 'hybrid' : input.semantic_mode;
+  const limit = input.limit || DEFAULT_LIMIT;
+  const ranking = await service.run('rank', {
+    scopes,
+    text: input.query,
+    isLikeness: false,
+    mode,
+    limit,
+    deadline,
+  });
+
+  // The best of poor answers must not score like a good one.
+  const wordShare = Math.max(
+    0,
+    ...ranking.hits.slice(0, RESULTS_THAT_DECIDE).map((hit) => hit.wordShare),
+  );
+  const found = ranking.hits
+    .map((hit): Found => {
+      const project = projects[hit.origin] as Project;
+      const score = (hit.score * (1 + wordShare)) / 2;
+      return { project, hit, result: resultOf(target, project, { ...hit, score }) };
+    })
+    .filter(({ result }) => result.score >= (input.min_score ?? 0));
+
+  const warnings = rankingWarnings(target, projects, ranking, mode);
+  if (!input.compact) warnings.push(...(await addContents(service, found, deadline)));
+  const cited = found.map(({ project, hit, result }) => ({
+    project,
+    path: hit.path,
+    items: [result],
+  }));
+  await noteMemos(service.needs.memos, cited);
+
+  const reply = { results: found.map(({ result }) => result), ranked_by: ranking.mode };
+  const doubt = doubtAbout(ranking, found.length, wordShare);
+  if (!doubt) return { ...reply, ...remarksOf([], warnings) };
+  const endings = found.length === 0 && scopes[0]?.extensions;
+  const language = endings && `Only files that end in .${endings.join(', .')} were ranked.`;
+  const remarks = remarksOf(
+    [doubt, language, ...unrankedNotes(target, projects, ranking)],
+    warnings,
+  );
+  return { ...reply, low_confidence: true, suggested_tool: 'workspace_search', ...remarks };
+}
+
+function scopeOf(
+  { project, root }: SearchRoot,
+  { file_glob, language }: CodeSearchInput,
+): RankScope {
+  if (root === '' && !file_glob && !language) return { project };
+  const filters = { ...DEFAULT_FILTERS, root, include: file_glob ? [file_glob] : [] };
+  return { project, filters, extensions: language ? extensionsOfLanguage(language) : undefined };
+}
+
+function doubtAbout(ranking: Ranking, count: number, wordShare: number): string | undefined {
+  if (count === 0)
+    return ranking.hits.length > 0 ? 'Every result is below min_score.' : 'Nothing matches.';
+  if (ranking.isUndefinedName) return 'Low confidence: nothing here defines that name.';
+  if (wordShare >= CONFIDENT_SHARE) return undefined;
+  return "Low confidence: the best results lack the query's rarer words. Try the words that the code would use.";
+}
+
+function unrankedNotes(target: Target, projects: Project[], { gaps }: Ranking): string[] {
+  return gaps.flatMap(({ unranked }, at) => {
+    if (unranked.count === 0) return [];
+    const files = nameFiles(target, projects[at] as Project, unranked);
+    return `Only workspace_search covers ${files} (over 1 MiB, unreadable, or in a folder that is not ranked).`;
+  });
+}
+
+async function addContents(
+  service: SearchService,
+  found: Found[],
+  deadline: number,
+): Promise<Warning[]> {
+  const maxLength = Math.min(CONTENT_LENGTH.ofOne, Math.floor(CONTENT_LENGTH.ofAll / found.length));
+  for (const project of new Set(found.map((each) => each.project))) {
+    const own = found.filter((each) => each.project === project);
+    const chunks = own.map(({ hit }) => hit);
+    const contents = await service.readCode(
+      'readContents',
+      { project, chunks, maxLength },
+      deadline,
+    );
+    own.forEach(({ result }, at) => {
+      result.content = contents[at]?.text;
+      result.content_cut_at_line = contents[at]?.cutAtLine;
+    });
+  }
+  if (found.every(({ result }) => result.content !== undefined)) return [];
+  return [
+    {
+      code: 'content_unavailable',
+      message: 'Some results have no content: their files have just changed.',
+    },
+  ];
+}

@@ -1,0 +1,116 @@
+import type { Target } from '@repohub/core';
+import { limitField, pagingFields, pathField, targetFields } from '@repohub/core';
+import * as z from 'zod';
+import type { Filters } from '../../files/filters.ts';
+
+export const DEFAULT_MAX_MATCHES = 10_000;
+
+const globs = z.array(pathField.max(1024)).max(64).optional();
+const inclusion = z.enum(['exclude', 'include']).default('exclude');
+
+export const searchInput = z.strictObject({
+  mode: z
+    .enum(['exact', 'regex', 'filename', 'symbol', 'git_history'])
+    .default('exact')
+    .describe("Plain text, a Rust regex, a part of a path or of a symbol's name, or commits."),
+  pattern: z
+    .string()
+    .max(8192)
+    .refine((text) => !text.includes('\0'), 'has a NUL, and binary files are not searched')
+    .optional()
+    .describe(
+      'What to find. Without it, `filename` lists every file and `git_history` every commit.',
+    ),
+  root: pathField.default('.').describe('The folder or file to search.'),
+  include: globs.describe("Globs of files to search, like ripgrep's `--glob`."),
+  exclude: globs.describe('Globs of files and folders to leave out.'),
+  case_sensitive: z.boolean().default(false),
+  multiline: z.boolean().default(false).describe('Lets a match span lines.'),
+  hidden: z.boolean().default(false).describe('Includes names that start with a dot.'),
+  ignored: inclusion.describe('What `.gitignore`, `.ignore` and `.rgignore` name.'),
+  generated: inclusion.describe('Folders named `generated`, `dist` or `build`.'),
+  vendor: inclusion.describe('Folders named `vendor` or `node_modules`.'),
+  encoding: z
+    .string()
+    .max(64)
+    .optional()
+    .describe("`utf-8`, `cp949`, `euc-kr` or another that iconv-lite knows; else the project's."),
+  context_lines: limitField(20).describe('Lines to show before and after each match.'),
+  output: z
+    .enum(['lines', 'files', 'count'])
+    .default('lines')
+    .describe('An item for each matching line, for each file, or for each file with its count.'),
+  max_matches: limitField(1_000_000).describe('Where the scan stops; 10,000 if not given.'),
+  symbol_kind: z
+    .string()
+    .max(64)
+    .optional()
+    .describe('In mode `symbol`: a kind, such as `function`.'),
+  language: z
+    .string()
+    .max(64)
+    .optional()
+    .describe('In mode `symbol`: a language, or a file name ending.'),
+  match_kind: z
+    .enum(['all', 'commit', 'path', 'diff'])
+    .optional()
+    .describe('In mode `git_history`: messages, changed paths or changed lines; else all.'),
+  pattern_syntax: z
+    .enum(['exact', 'regex'])
+    .optional()
+    .describe('In mode `git_history`; `exact` if not given.'),
+  revision: pathField
+    .max(256)
+    .optional()
+    .describe('In mode `git_history`: a revision or a range; HEAD if not given.'),
+  since: z.string().max(64).optional().describe('In mode `git_history`: the earliest commit date.'),
+  until: z.string().max(64).optional().describe('In mode `git_history`: the latest commit date.'),
+  ...pagingFields,
+  ...targetFields,
+});
+
+export type SearchInput = z.output<typeof searchInput>;
+
+type EchoedOption =
+  | 'root'
+  | 'include'
+  | 'exclude'
+  | 'case_sensitive'
+  | 'hidden'
+  | 'ignored'
+  | 'generated'
+  | 'vendor'
+  | 'symbol_kind'
+  | 'language'
+  | 'match_kind'
+  | 'pattern_syntax'
+  | 'revision'
+  | 'since'
+  | 'until';
+
+export type EchoedScope = Pick<SearchInput, EchoedOption> & {
+  project?: string;
+  group?: string;
+  encoding?: string;
+};
+
+export function filtersOf(input: SearchInput): Filters {
+  return {
+    root: input.root,
+    include: input.include ?? [],
+    exclude: input.exclude ?? [],
+    hidden: input.hidden,
+    ignored: input.ignored === 'include',
+    generated: input.generated === 'include',
+    vendor: input.vendor === 'include',
+  };
+}
+
+/** The arguments that a reply repeats. */
+export function echoScope(target: Target, input: SearchInput, encoding?: string): EchoedScope {
+  const { root, include, exclude, case_sensitive, hidden, ignored, generated, vendor } = input;
+  const where = target.group
+    ? { group: target.group, encoding: input.encoding }
+    : { project: target.projects[0]?.alias, encoding };
+  return { ...where, root, include, exclude, case_sensitive, hidden, ignored, generated, vendor };
+}

@@ -1,0 +1,186 @@
+/** What `workspace_search` answers, as data and as text. */
+import {
+  type ListReply,
+  type MemoNote,
+  nameSome,
+  plural,
+  printable,
+  renderMemos,
+  renderWarnings,
+} from '@repohub/core';
+import type { HistoryChannel, HistoryHit } from '@repohub/core/git';
+import type { Channel } from '../../code/navigation/symbol-query.ts';
+import { type SkipReason, WIDENING_ARGUMENTS } from '../../files/filters.ts';
+import type { SkipCounts } from '../../files/selector.ts';
+import type { EchoedScope, SearchInput } from './input.ts';
+
+const SHORT_HASH_LENGTH = 12;
+
+export type Validity = 'current' | 'stale' | 'unknown';
+
+export interface SearchItem
+  extends Partial<Pick<HistoryHit, 'date' | 'author' | 'subject' | 'change' | 'also_in'>> {
+  /** In a group's results it starts with the project's alias. Empty for a commit's message. */
+  path: string;
+  /** Only in a group's results. */
+  project?: string;
+  /** Always relative to the project. */
+  source_ref: string;
+  /** `generated_index`: it comes from a file of tags, and not from the source. */
+  basis: 'observed' | 'generated_index' | 'git_revision';
+  line?: number;
+  text?: string;
+  /** The line was too long, and `text` is the part around the match. */
+  clipped?: true;
+  context_before?: string[];
+  context_after?: string[];
+  /** The file's matching lines, with output `count`. */
+  count?: number;
+  /** Only on a file's first item on the page. */
+  memos?: MemoNote[];
+  /** The rest is only in modes `symbol` and `git_history`. */
+  name?: string;
+  kind?: string;
+  chunk_id?: string;
+  channel?: Channel | HistoryChannel;
+  validity?: Validity;
+  revision?: string;
+}
+
+export interface SearchMetadata {
+  engine: string;
+  mode: SearchInput['mode'];
+  validity: Validity;
+  scope: EchoedScope;
+  /** Null in modes `symbol` and `git_history`, and if the search ended before the project was listed. */
+  files_in_scope: number | null;
+  not_scanned: SkipCounts;
+  commits?: { read: number; matched: number };
+}
+
+export type SearchReply = ListReply<SearchItem, SearchMetadata>;
+
+export function renderSearch(reply: SearchReply): string {
+  const lines = [
+    ...renderFindings(reply),
+    ...renderMemos(reply.items),
+    ...renderWarnings(reply.warnings),
+  ];
+  if (reply.next_cursor)
+    lines.push(`More, as they were at this search: cursor=${reply.next_cursor}`);
+  return lines.join('\n');
+}
+
+function renderFindings(reply: SearchReply): string[] {
+  const { items, metadata } = reply;
+  if (metadata.mode === 'git_history') return renderHistory(reply);
+  return [
+    ...(metadata.mode === 'symbol' ? items.map(renderSymbol) : renderItems(items)),
+    renderTotals(reply),
+  ];
+}
+
+/** In grep's format: `path:line:text` for a match, `path-line-text` for context. */
+export function renderItems(items: SearchItem[]): string[] {
+  const lines: string[] = [];
+  let lastShown = 0;
+  items.forEach((item, index) => {
+    const path = printable(item.path);
+    if (item.line === undefined) {
+      lines.push(item.count === undefined ? path : `${path}:${item.count}`);
+      return;
+    }
+
+    const before = item.context_before ?? [];
+    const firstLine = item.line - before.length;
+    const isSameFile = items[index - 1]?.path === item.path;
+    if (!isSameFile) lastShown = 0;
+    const hasGap = !isSameFile || firstLine > lastShown + 1;
+    if (item.context_before && index > 0 && hasGap) lines.push('--');
+
+    const next = items[index + 1];
+    const nextMatch = next?.path === item.path ? next.line : undefined;
+    [...before, item.text, ...(item.context_after ?? [])].forEach((text, offset) => {
+      const line = firstLine + offset;
+      if (line <= lastShown || line >= (nextMatch ?? Number.POSITIVE_INFINITY)) return;
+      const mark = line === item.line ? ':' : '-';
+      lines.push(`${path}${mark}${line}${mark}${text}`);
+      lastShown = line;
+    });
+  });
+  return lines;
+}
+
+function renderSymbol({
+  chunk_id,
+  path,
+  line,
+  text = '',
+  kind = 'tag',
+  validity,
+}: SearchItem): string {
+  if (chunk_id) return `${printable(chunk_id)} (${line}) ${text}`;
+  const place = `${printable(path)}${line ? `:${line}` : ''}`;
+  return `${place} ${printable(`${kind} ${text}`)} (from a symbol index; ${validity})`;
+}
+
+export function renderTotals({ counts, metadata, status }: SearchReply): string {
+  const { scope, mode, files_in_scope } = metadata;
+  const where = scope.group ? `group ${scope.group}` : `project ${scope.project}`;
+  const matched = counts.matched ?? 0;
+  const files = plural(counts.files ?? 0, 'file');
+  const noun = mode === 'symbol' ? 'symbol' : 'matching line';
+  const found = mode === 'filename' ? files : `${plural(matched, noun)} in ${files}`;
+
+  let totals = `${found}, ${where}.`;
+  if (status === 'partial') totals = `Partial: at least ${totals}`;
+  else if (matched === 0 && files_in_scope !== null)
+    totals = `No match in ${plural(files_in_scope, 'file')}, ${where}.`;
+
+  const skipped = Object.entries(metadata.not_scanned).map(([reason, count]) => {
+    const argument = matched === 0 ? WIDENING_ARGUMENTS[reason as SkipReason] : undefined;
+    return argument ? `${count} ${reason} (${argument})` : `${count} ${reason}`;
+  });
+  return skipped.length > 0 ? `${totals} Not searched: ${skipped.join(', ')}.` : totals;
+}
+
+/** A line for each commit, and under it what matched. Each ref can be given to `data_query` as it is. */
+function renderHistory({ items, counts, status, metadata: { commits } }: SearchReply): string[] {
+  const lines = items.flatMap((item, at) => {
+    const { revision, project, date = '', author = '', subject } = item;
+    const isSameCommit = items[at - 1]?.revision === revision && items[at - 1]?.project === project;
+    const place = project ? `${project} ` : '';
+    const commit = shorten(`git:${revision}`);
+    const heading = `${place}${commit} ${date.slice(0, 10)} ${printable(author)}: ${subject}`;
+    return [...(isSameCommit ? [] : [heading]), ...renderMatch(item)];
+  });
+  if (status === 'unsupported') return lines;
+  const hits = plural(counts.matched ?? 0, 'hit');
+  const totals = `${hits} in ${commits?.matched} of ${plural(commits?.read ?? 0, 'commit')}.`;
+  return [...lines, status === 'partial' ? `Partial: at least ${totals}` : totals];
+}
+
+function renderMatch({
+  channel,
+  text,
+  subject,
+  source_ref,
+  line,
+  change,
+  count,
+  also_in,
+}: SearchItem): string[] {
+  if (channel === 'commit') return text === subject ? [] : [`  message: ${text}`];
+  const others = also_in ? `, also in ${nameSome(also_in)}` : '';
+  const more = count ? ` (${count} matches${others})` : '';
+  const ref = printable(shorten(source_ref));
+  if (channel === 'diff') return [`  ${change} at line ${line} of ${ref}${more}: ${text}`];
+  return [`  ${change} ${ref}${change === 'renamed' ? ` (${text})` : ''}${more}`];
+}
+
+function shorten(ref: string): string {
+  return ref.replace(
+    /^git:([0-9a-f]+)/,
+    (_, hash: string) => `git:${hash.slice(0, SHORT_HASH_LENGTH)}`,
+  );
+}

@@ -1,0 +1,167 @@
+import type { ListSummary, Snapshot, Warning } from '@repohub/core';
+import { type CitedFile, noteMemos } from '@repohub/core';
+import type { SearchService } from '../../service/search-service.ts';
+import {
+  bytesOf,
+  FILE_FIELDS,
+  lineAt,
+  type MatchBatch,
+  release,
+  viewsOf,
+} from '../../text/scan/match-batch.ts';
+import type { ContextRequest } from '../../text/scan/read-context.ts';
+import type { SearchInput } from './input.ts';
+import type { SearchItem, SearchMetadata } from './reply.ts';
+import type { ProjectResult } from './text-modes.ts';
+
+/** A search that has used all its time still gets this long for the context of what it found. */
+const MIN_CONTEXT_TIME_MS = 500;
+
+interface Part {
+  result: ProjectResult;
+  batch: MatchBatch;
+  /** How many items it gives. */
+  length: number;
+}
+
+interface FileItems extends CitedFile {
+  encoding: string;
+  items: SearchItem[];
+}
+
+export interface SnapshotOptions {
+  output: SearchInput['output'];
+  contextLines: number;
+  isGroup: boolean;
+}
+
+/** A finished search. It holds the matching lines; context is read when a page needs it. */
+export class SearchSnapshot implements Snapshot<SearchItem, SearchMetadata> {
+  readonly length: number;
+  readonly bytes: number;
+  private readonly parts: Part[];
+  private readonly searchedAt = Date.now();
+
+  constructor(
+    readonly summary: ListSummary<SearchMetadata>,
+    results: ProjectResult[],
+    private readonly options: SnapshotOptions,
+    private readonly service: SearchService,
+  ) {
+    this.parts = partsOf(results, options.output);
+    this.length = this.parts.reduce((sum, part) => sum + part.length, 0);
+    this.bytes = this.parts.reduce((sum, part) => sum + bytesOf(part.batch), 0);
+  }
+
+  async read(offset: number, count: number, deadline: number): Promise<SearchItem[]> {
+    const files: FileItems[] = [];
+    let partStart = 0;
+    for (const part of this.parts) {
+      const from = Math.max(0, offset - partStart);
+      const to = Math.min(part.length, offset + count - partStart);
+      if (from < to) files.push(...this.readPart(part, from, to));
+      partStart += part.length;
+    }
+    if (this.wantsContext && files.length > 0) await this.addContext(files, deadline);
+    await noteMemos(this.service.needs.memos, files);
+    return files.flatMap((file) => file.items);
+  }
+
+  release(): void {
+    for (const { batch } of this.parts) viewsOf(batch).forEach(release);
+  }
+
+  warningsFor(items: SearchItem[]): Warning[] {
+    const warnings: Warning[] = [];
+    if (items.some((item) => item.clipped)) {
+      warnings.push({
+        code: 'lines_clipped',
+        message: 'Long lines are cut, where … stands.',
+      });
+    }
+    if (this.wantsContext && items.some((item) => !item.context_before)) {
+      const message = 'Some matches have no context: the file has changed since, or time ran out.';
+      warnings.push({ code: 'context_unavailable', message });
+    }
+    if (this.options.output === 'lines' && this.length < (this.summary.counts.matched ?? 0)) {
+      const message = `All matches are counted, but only the first ${this.length} can be paged.`;
+      warnings.push({ code: 'too_many_to_page', message });
+    }
+    return warnings;
+  }
+
+  private get wantsContext(): boolean {
+    return this.options.output === 'lines' && this.options.contextLines > 0;
+  }
+
+  private readPart({ result, batch }: Part, from: number, to: number): FileItems[] {
+    const { output } = this.options;
+    const paths = batch.paths.split('\0');
+    const files: FileItems[] = [];
+    for (let file = 0, position = 0; position < to; file++) {
+      const first = batch.files[file * FILE_FIELDS] as number;
+      const count = batch.files[file * FILE_FIELDS + 1] as number;
+      const end = position + (output === 'lines' ? count : 1);
+      const path = paths[file] as string;
+      const items: SearchItem[] = [];
+      for (let item = Math.max(from, position); item < Math.min(to, end); item++) {
+        const base = this.itemFor(result, path);
+        if (output === 'lines') items.push({ ...base, ...lineAt(batch, first + item - position) });
+        else items.push(output === 'count' ? { ...base, count } : base);
+      }
+      if (items.length > 0)
+        files.push({ project: result.project, encoding: result.encoding, path, items });
+      position = end;
+    }
+    return files;
+  }
+
+  private itemFor({ project }: ProjectResult, path: string): SearchItem {
+    const origin = { source_ref: `source:mutable:${path}`, basis: 'observed' } as const;
+    if (!this.options.isGroup) return { path, ...origin };
+    return { path: `${project.alias}/${path}`, project: project.alias, ...origin };
+  }
+
+  private async addContext(files: FileItems[], deadline: number): Promise<void> {
+    const radius = this.options.contextLines;
+    const requests = files.map(
+      ({ project, encoding, path, items }): ContextRequest => ({
+        file: `${project.root}/${path}`,
+        encoding,
+        lines: items.map((item) => item.line as number),
+        radius,
+        searchedAt: this.searchedAt,
+      }),
+    );
+    const job = { requests, deadline: Math.max(deadline, Date.now() + MIN_CONTEXT_TIME_MS) };
+    const contexts = await this.service.run('readContext', job);
+    files.forEach(({ items }, index) => {
+      const texts = contexts[index];
+      if (!texts) return;
+      for (const item of items) {
+        const line = item.line as number;
+        if (!item.clipped && texts.get(line) !== item.text) continue;
+        item.context_before = linesBetween(texts, line - radius, line - 1);
+        item.context_after = linesBetween(texts, line + 1, line + radius);
+      }
+    });
+  }
+}
+
+/** Lines can be paged only up to the first that was not kept. */
+function partsOf(results: ProjectResult[], output: SnapshotOptions['output']): Part[] {
+  const parts: Part[] = [];
+  for (const result of results) {
+    for (const batch of result.batches) {
+      const length = output === 'lines' ? batch.readableCount : batch.files.length / FILE_FIELDS;
+      parts.push({ result, batch, length });
+      if (output === 'lines' && length < batch.matchCount) return parts;
+    }
+  }
+  return parts;
+}
+
+function linesBetween(texts: Map<number, string>, first: number, last: number): string[] {
+  const lines = Array.from({ length: last - first + 1 }, (_, index) => texts.get(first + index));
+  return lines.filter((text) => text !== undefined);
+}
