@@ -44,6 +44,10 @@ audit:
   # Whether calls get 503 while the audit log cannot be written. It is true with auth, tls or trusted_proxies.
   # required: false
 
+usage:
+  # How often the counts of repohub usage are saved. A crash loses those that are newer.
+  save_seconds: 10
+
 capabilities:
   search: true
   records: true

@@ -2,6 +2,7 @@ import { readdirSync, readFileSync, statSync } from 'node:fs';
 import { request } from 'node:http';
 import path from 'node:path';
 import { beforeAll, describe, expect, it } from 'vitest';
+import { toolNames } from '../../scripts/tool-definitions.ts';
 import { bearer } from '../support/bearer.ts';
 import { callTool, waitUntilIndexed } from '../support/hub-process.ts';
 import { Sandbox, TEXT_INDEX_ONLY } from '../support/sandbox.ts';
@@ -101,28 +102,14 @@ describe('tokens', () => {
   it('shows and runs only the tools of its scopes', async () => {
     const runner = await hub.connect(await createToken('runner', ['hub.run']));
     const { tools } = await runner.listTools();
-    expect(tools.map((tool) => tool.name)).toEqual(['run_prepare', 'run_execute', 'run_inspect']);
+    expect(tools.map((tool) => tool.name)).toEqual(await toolNames('hub.run'));
     await expect(callTool(runner, 'status', {})).rejects.toMatchObject({
       code: 'permission_denied',
     });
     const reader = await hub.connect(await createToken('reader', ['repoplane.read']));
-    expect((await reader.listTools()).tools.map((tool) => tool.name)).toEqual([
-      'briefing',
-      'workspace_search',
-      'search',
-      'find',
-      'explore',
-      'get_chunk',
-      'status',
-      'path_explain',
-      'data_query',
-      'project_records',
-      'catalog_query',
-      'runtime_access',
-      'workplan_read',
-      'workplan_list',
-      'runtime_config',
-    ]);
+    expect((await reader.listTools()).tools.map((tool) => tool.name)).toEqual(
+      await toolNames('hub.read'),
+    );
   });
 
   it('tells a token limited to one project nothing of another', async () => {

@@ -8,8 +8,8 @@ import {
   symlinkSync,
   utimesSync,
 } from 'node:fs';
-import { setTimeout as sleep } from 'node:timers/promises';
 import { beforeAll, beforeEach, describe, expect, it } from 'vitest';
+import { waitUntilFilesSettle } from '../support/clock.ts';
 import { codesOf, Records } from '../support/records.ts';
 import { Sandbox, writeFiles } from '../support/sandbox.ts';
 
@@ -178,7 +178,7 @@ describe('a memo that cites lines', () => {
 
   it('sees an edit that keeps the size and the modification time', async () => {
     utimesSync(at('src/net.ts'), 1e9, 1e9);
-    await sleep(50);
+    await waitUntilFilesSettle();
     await standing();
     edit(raiseLimit);
     utimesSync(at('src/net.ts'), 1e9, 1e9);
@@ -262,7 +262,7 @@ describe('a renamed file', () => {
 
   it('is not mistaken for a copy that was there all along', async () => {
     copyFileSync(at('src/net.ts'), at('lib/copy.ts'));
-    await sleep(60);
+    await waitUntilFilesSettle();
     const memo = await records.save('x', { anchors: ['src/net.ts'] });
     rmSync(at('src/net.ts'));
     expect((await standing(memo)).status).toBe('missing');
@@ -310,7 +310,7 @@ describe('a renamed file', () => {
 
   it('is followed without Git, when its folder is renamed', async () => {
     const plain = new Records(client, await hub.add(sandbox.folder(FILES)));
-    await sleep(60);
+    await waitUntilFilesSettle();
     const memo = await plain.save('x', { anchors: ['src/net.ts'] });
     renameSync(`${plain.root}/src`, `${plain.root}/lib`);
     expect(await standing(memo, plain)).toMatchObject({ status: 'moved', now: 'lib/net.ts' });

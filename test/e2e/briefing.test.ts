@@ -1,6 +1,6 @@
 import { rmSync } from 'node:fs';
-import { setTimeout as sleep } from 'node:timers/promises';
 import { beforeAll, expect, it } from 'vitest';
+import { waitUntilFilesSettle } from '../support/clock.ts';
 import { waitUntilIndexed } from '../support/hub-process.ts';
 import { Plans } from '../support/plans.ts';
 import { Records } from '../support/records.ts';
@@ -43,8 +43,7 @@ beforeAll(async () => {
   rmSync(`${root}/src/same.ts`);
   await records.call('workspace_search', { pattern: 'limit' });
   await records.checkpoint({ goal: 'Retry safely', next_action: 'Try full jitter' });
-  // File times come from a clock that can lag by a tick.
-  await sleep(50);
+  await waitUntilFilesSettle();
   writeFiles(root, { 'src/retry.ts': 'const limit = 5;\n' });
   rmSync(`${root}/src/untracked.ts`);
 });

@@ -14,6 +14,8 @@ import { Sandbox } from '../support/sandbox.ts';
 const sandbox = new Sandbox();
 const MIGRATIONS = fileURLToPath(new URL('../../apps/daemon/migrations', import.meta.url));
 const KILLER = fileURLToPath(new URL('../support/die-at-statement.mjs', import.meta.url));
+const REPORT_BUSY = fileURLToPath(new URL('../support/report-busy.mjs', import.meta.url));
+const PATIENCE = { timeout: 20_000 };
 
 it('keeps each memo once, and retires none without its successor, through kills', {
   timeout: 180_000,
@@ -88,19 +90,27 @@ it.runIf(process.platform === 'linux')(
 );
 
 it('reports every call while the write lock is held, logs nothing of it, and saves later', async () => {
-  const hub = await sandbox.start(['--workspace', sandbox.folder({ 'a.ts': 'needle\n' })]);
+  const profile = sandbox.profile('usage: {save_seconds: 0.1}');
+  const hub = await sandbox.start(
+    [...profile, '--workspace', sandbox.folder({ 'a.ts': 'needle\n' })],
+    { command: [process.execPath, '--import', REPORT_BUSY, PROGRAM] },
+  );
   const client = await hub.connect();
   const usageOf = async (running) => JSON.parse((await running.run(['usage', '--json'])).stdout);
   const holder = connectSqlite(`${hub.options.stateDirectory}/hub.db`);
+  const savedCalls = () => holder.prepare('SELECT sum(calls) FROM usage').pluck().get();
   await callTool(client, 'workspace_search', { pattern: 'needle' });
+  await expect.poll(savedCalls, PATIENCE).toBe(1);
 
   holder.exec('BEGIN IMMEDIATE');
+  const logged = hub.stderr.length;
   await callTool(client, 'workspace_search', { pattern: 'needle' });
-  // The hub tries to save its counts every ten seconds.
-  await sleep(10_500);
+  await expect.poll(() => hub.stderr.slice(logged), PATIENCE).toContain('met the write lock');
   const usage = await usageOf(hub);
-  holder.close();
   expect(usage).toMatchObject([{ tool: 'workspace_search', calls: 2 }]);
+  holder.exec('ROLLBACK');
+  await expect.poll(savedCalls, PATIENCE).toBe(2);
+  holder.close();
 
   await hub.stop();
   expect(hub.stderr).not.toContain('usage counts');

@@ -1,6 +1,6 @@
 import { rmSync } from 'node:fs';
-import { setTimeout as sleep } from 'node:timers/promises';
 import { beforeAll, beforeEach, describe, expect, it } from 'vitest';
+import { waitUntilFilesSettle } from '../support/clock.ts';
 import { codesOf, Records } from '../support/records.ts';
 import {
   CHECKLIST,
@@ -20,7 +20,6 @@ const FILES = {
   'checks/unit.yaml': CHECKLIST,
 };
 const PASSING = mavenReport('Cart');
-const CLOCK_TICK_MS = 30;
 let hub;
 let client;
 let records;
@@ -209,7 +208,7 @@ describe('validity', () => {
 
   it('is stale from the start if a file changed between the run and the import', async () => {
     writeFiles(records.root, { 'out/report': PASSING });
-    await sleep(CLOCK_TICK_MS);
+    await waitUntilFilesSettle();
     writeFiles(records.root, { 'src/a.ts': 'two\n' });
     const reply = await importFile({ response_view: 'receipt' });
     expect(reply.warnings).toMatchObject([
@@ -251,7 +250,7 @@ describe('validity', () => {
     writeFiles(records.root, { 'src/one/a.ts': '', 'src/two/b.ts': '' });
     rmSync(`${records.root}/src/a.ts`);
     writeFiles(records.root, { 'out/report': PASSING });
-    await sleep(CLOCK_TICK_MS);
+    await waitUntilFilesSettle();
     rmSync(`${records.root}/src/two`, { recursive: true });
     expect((await importFile()).warnings[0].message).toMatch(/removed from src\//);
   });
@@ -262,7 +261,7 @@ describe('validity', () => {
       'a.pyc': '1',
     });
     writeFiles(records.root, { 'out/report': cleanReport() });
-    await sleep(CLOCK_TICK_MS);
+    await waitUntilFilesSettle();
     writeFiles(records.root, { 'a.pyc': '2' });
     const reply = await importFile();
     expect([reply.record.validity, ...codesOf(reply)]).toEqual([

@@ -1,7 +1,11 @@
 // @module-tag stress
+
 import fc from 'fast-check';
 import { beforeAll, expect, it } from 'vitest';
 import { errorRemedies } from '../../packages/core/src/index.ts';
+import { toolDefinitions } from '../../scripts/tool-definitions.ts';
+import { SAMPLE_FILES } from '../releases/support/sample-project.ts';
+import { tourCallsOf } from '../releases/support/tour.ts';
 import { readZip, writeZip } from '../support/archives.ts';
 import { damagedArchives } from '../support/damaged-archives.ts';
 import { runs } from '../support/fuzzing.ts';
@@ -41,7 +45,7 @@ const files = {
   }),
   ...entry('broken', ['false']),
 };
-const root = sandbox.repository(files, 'shop');
+const root = sandbox.repository({ ...SAMPLE_FILES, ...files }, 'shop');
 const exports = sandbox.folder();
 const outside = sandbox.folder({ 'note.txt': 'Outside the project\n' });
 
@@ -110,8 +114,8 @@ async function updateOf(written, input) {
   return { mode: 'update', id, expected_revision: revision, ...input };
 }
 
-/** For each tool, calls that work, or functions that prepare one. */
-const workingCalls = {
+/** Calls that work, or functions that prepare one. A tool with none here gets those of the tour. */
+const ownCalls = {
   briefing: [{ session: 'main' }],
   workspace_search: ['exact', 'regex', 'filename', 'symbol', 'git_history'].map((mode) => ({
     mode,
@@ -122,8 +126,6 @@ const workingCalls = {
   find: [{ symbol: 'Cart' }, { symbol: 'src/shop.ts', kind: 'imports' }],
   explore: [{ target: 'src/cart.ts' }, { target: chunks[0] }],
   get_chunk: [{ chunk_id: chunks[1] }],
-  status: [{}],
-  path_explain: [{ path: 'src/cart.ts' }],
   data_query: [
     ...['rows.csv', 'rows.jsonl', 'README.md'].map((path) => ({ path, item_limit: 1 })),
     { path: 'rows.json', pointer: '/rows' },
@@ -165,6 +167,9 @@ const workingCalls = {
   ],
   runtime_config: [{ action: 'status' }, { action: 'add', target: 'rule_file', values: ['a.md'] }],
 };
+const workingCalls = Object.fromEntries(
+  (await toolDefinitions()).map(({ name }) => [name, ownCalls[name] ?? tourCallsOf(name)]),
+);
 
 beforeAll(async () => {
   hub = await sandbox.start(['--workspace', root, '--enable-runner']);
@@ -216,7 +221,7 @@ function isEnough(made, wanted, outcomes) {
 }
 
 it('has a working call for each tool that the hub lists', () => {
-  expect(Object.keys(workingCalls).sort()).toEqual(tools.map(({ name }) => name).sort());
+  expect(tools.map(({ name }) => name).filter((name) => !workingCalls[name]?.length)).toEqual([]);
 });
 
 it.for(Object.keys(workingCalls))('%s gives a result or a coded error', async (name) => {

@@ -13,7 +13,7 @@ it('answers through the relay when Git is asked often, outlives its death, and t
   const save = () => records.save('x', { anchors: ['a.ts:1'] });
   const saveMany = () => Promise.all(Array.from({ length: 25 }, save));
   await save();
-  expect(() => childOf(hub.pid, 'git-relay')).toThrow();
+  expect(() => childOf(hub.pid, 'git-relay')).toThrow(/Command failed: pgrep/);
 
   await saveMany();
   const first = childOf(hub.pid, 'git-relay');

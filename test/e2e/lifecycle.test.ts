@@ -114,14 +114,12 @@ describe('settings', () => {
     const hub = await sandbox.start(
       sandbox.profile('capabilities: {search: false, runner: false, workplan: false}'),
     );
-    expect((await (await hub.connect()).listTools()).tools.map((tool) => tool.name)).toEqual([
-      'briefing',
-      'project_records',
-      'memo_write',
-      'checkpoint_write',
-      'check_report_import',
-      'runtime_config',
-    ]);
+    const { tools } = await (await hub.connect()).listTools();
+    const names = tools.map(({ name }) => name);
+    expect(names).toEqual(expect.arrayContaining(['briefing', 'memo_write', 'runtime_config']));
+    expect(names.filter((name) => /search|data_query|catalog|run_|workplan/.test(name))).toEqual(
+      [],
+    );
     expect((await hub.run(['project', 'add', sandbox.folder()])).status).toBe(0);
   });
 

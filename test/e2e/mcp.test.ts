@@ -1,4 +1,3 @@
-import { setTimeout as sleep } from 'node:timers/promises';
 import { beforeAll, describe, expect, it } from 'vitest';
 import { bearer } from '../support/bearer.ts';
 import { callTool, textOf } from '../support/hub-process.ts';
@@ -204,7 +203,9 @@ describe('sessions', () => {
   it('expires an idle session, but not one whose client holds a stream', async () => {
     const brief = await sandbox.start(sandbox.profile('limits: {session_idle_seconds: 1.5}'));
     const [listening, idle] = [await brief.connect(), await open(brief)];
-    await sleep(2000);
+    const headers = bearer(brief.secret('admin-token'));
+    const metrics = async () => (await fetch(new URL('/metrics', brief.url), { headers })).text();
+    await expect.poll(metrics, { timeout: 20_000 }).toMatch(/^repohub_mcp_sessions 1$/m);
     expect((await brief.post('/mcp', PING, idle)).status).toBe(404);
     await expect(listening.ping()).resolves.toEqual({});
   });

@@ -1,23 +1,23 @@
 import { readFileSync } from 'node:fs';
 import path from 'node:path';
-import { setTimeout as sleep } from 'node:timers/promises';
 import { ClientCredentialsProvider } from '@modelcontextprotocol/sdk/client/auth-extensions.js';
 import { Client } from '@modelcontextprotocol/sdk/client/index.js';
 import { StreamableHTTPClientTransport } from '@modelcontextprotocol/sdk/client/streamableHttp.js';
 import { generateKeyPair, UnsecuredJWT } from 'jose';
 import { beforeEach, describe, expect, it } from 'vitest';
 import { bearer } from '../support/bearer.ts';
-import { callTool } from '../support/hub-process.ts';
+import { callTool, PROGRAM } from '../support/hub-process.ts';
 import { CLIENT_SECRET, IdentityProvider } from '../support/identity-provider.ts';
 import { Sandbox, TEXT_INDEX_ONLY } from '../support/sandbox.ts';
 
 const sandbox = new Sandbox(TEXT_INDEX_ONLY);
+const SKIP_AHEAD = new URL('../support/skip-ahead.mjs?seconds=120', import.meta.url).href;
 const provider = await IdentityProvider.start();
 const secretFile = path.join(sandbox.folder({ secret: `\uFEFF${CLIENT_SECRET}\r\n` }), 'secret');
 const api = sandbox.folder({ 'a.ts': 'const quota = 1;\n' }, 'api');
 const web = sandbox.folder({ 'b.ts': 'const quota = 2;\n' }, 'web');
 
-function start(auth: object = {}, rest: object = {}) {
+function start(auth: object = {}, rest: object = {}, command?: string[]) {
   const usual = {
     mode: 'oauth',
     authorization_servers: [provider.issuer],
@@ -30,7 +30,7 @@ function start(auth: object = {}, rest: object = {}) {
     limits: { auth_failures_per_minute: 1000 },
     ...rest,
   };
-  return sandbox.start(sandbox.profile(JSON.stringify(profile)));
+  return sandbox.start(sandbox.profile(JSON.stringify(profile)), { command });
 }
 
 const hub = await start();
@@ -81,12 +81,17 @@ describe.each(['jwt', 'opaque'] as const)('a token that is %s', (format) => {
 
   it('is refused for another audience, and once it has expired, even from the cache', async () => {
     expect(await statusWith(await provider.issue('https://other.example.invalid/mcp'))).toBe(401);
-    const caching = await start({ cache_seconds: 300 });
-    provider.lifetimeSeconds = 4;
+    const caching = await start({ cache_seconds: 300 }, {}, [
+      process.execPath,
+      '--import',
+      SKIP_AHEAD,
+      PROGRAM,
+    ]);
+    provider.lifetimeSeconds = 100;
     const brief = await provider.issue(caching.url);
     expect(await statusWith(brief, caching)).toBe(200);
-    await sleep(4100);
-    expect(await statusWith(brief, caching)).toBe(401);
+    process.kill(caching.pid, 'SIGUSR2');
+    await expect.poll(() => statusWith(brief, caching), { timeout: 20_000 }).toBe(401);
   });
 
   it("is challenged for a scope that it lacks, and has each request's own scopes in one session", async () => {

@@ -1,7 +1,7 @@
 import { existsSync, mkdirSync, readdirSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
-import { setTimeout as sleep } from 'node:timers/promises';
 import { beforeAll, describe, expect, it } from 'vitest';
+import { waitUntilFilesSettle } from '../support/clock.ts';
 import { lineIn, waitAt } from '../support/processes.ts';
 import { codesOf, Records } from '../support/records.ts';
 import { entry, Runs, shell } from '../support/runs.ts';
@@ -91,7 +91,7 @@ describe('proof', () => {
 
     const changedBy = async (files) => {
       // Once the folders have been still for a moment, their listing is kept for the next look.
-      await sleep(60);
+      await waitUntilFilesSettle();
       expect((await runs.proof('all')).standing).toBe('passed');
       writeFiles(runs.root, files);
       const { changed_files } = await runs.proof('all');

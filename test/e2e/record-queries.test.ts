@@ -1,6 +1,6 @@
-import { setTimeout as sleep } from 'node:timers/promises';
 import fc from 'fast-check';
 import { beforeAll, beforeEach, describe, expect, it } from 'vitest';
+import { waitUntilPast } from '../support/clock.ts';
 import { codesOf, Records } from '../support/records.ts';
 import { Sandbox, writeFiles } from '../support/sandbox.ts';
 
@@ -125,11 +125,11 @@ describe('ranking', () => {
 describe('filters and views', () => {
   it('filters searches and lists alike', async () => {
     const early = await records.save('note', { scope: 'a', source: 'user_asserted' });
-    await sleep(3);
+    await waitUntilPast((await records.get(early)).updated_at);
     const late = await records.save('note', { scope: 'b', configuration: 'c', topic_key: 't' });
-    await sleep(3);
-    const { id: checkpoint } = (await records.checkpoint({ goal: 'note' })).record;
     const time = (await records.get(late)).updated_at;
+    await waitUntilPast(time);
+    const { id: checkpoint } = (await records.checkpoint({ goal: 'note' })).record;
     const cases = [
       [{}, [checkpoint, late, early]],
       [{ kind: 'checkpoint' }, [checkpoint]],

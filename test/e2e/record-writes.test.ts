@@ -253,8 +253,12 @@ describe('superseding', () => {
     await records.save('holder', TOPIC);
     const replacing = { content: 'new', supersedes: old, expected_revision: 1 };
     expect((await records.memo({ ...replacing, ...TOPIC })).status).toBe('partial');
-    await expect(records.memo({ ...replacing, anchors: ['gone.ts'] })).rejects.toThrow();
-    await expect(records.memo({ ...replacing, expected_revision: 2 })).rejects.toThrow();
+    await expect(records.memo({ ...replacing, anchors: ['gone.ts'] })).rejects.toMatchObject({
+      code: 'source_not_found',
+    });
+    await expect(records.memo({ ...replacing, expected_revision: 2 })).rejects.toMatchObject({
+      code: 'revision_conflict',
+    });
     expect(await records.get(old)).toMatchObject({ validity: 'current', revision: 1 });
   });
 

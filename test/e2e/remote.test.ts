@@ -5,6 +5,7 @@ import { request as secureRequest } from 'node:https';
 import path from 'node:path';
 import { describe, expect, it } from 'vitest';
 import { createPeerGuard } from '../../apps/daemon/src/http/guard.ts';
+import { toolNames } from '../../scripts/tool-definitions.ts';
 import { bearer } from '../support/bearer.ts';
 import { callTool, textOf } from '../support/hub-process.ts';
 import { entry, Runs } from '../support/runs.ts';
@@ -142,7 +143,9 @@ it("accepts the token in the profile's file, and ends a token at its time", asyn
       `auth: {mode: local_token, token_file: ${file}, scopes: [repoplane.runner.execute]}`,
     ),
   );
-  expect((await (await hub.connect(secret)).listTools()).tools).toHaveLength(3);
+  expect((await (await hub.connect(secret)).listTools()).tools.map(({ name }) => name)).toEqual(
+    await toolNames('hub.run'),
+  );
 
   const create = (name: string, expires: string) =>
     hub.run(['token', 'create', name, '--scope', 'hub.read', '--expires', expires]);

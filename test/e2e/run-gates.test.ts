@@ -1,7 +1,7 @@
 import { chmodSync, existsSync, readFileSync, symlinkSync, utimesSync } from 'node:fs';
 import path from 'node:path';
-import { setTimeout as sleep } from 'node:timers/promises';
 import { beforeAll, describe, expect, it } from 'vitest';
+import { waitUntilFilesSettle, waitUntilPast } from '../support/clock.ts';
 import { codesOf, Records } from '../support/records.ts';
 import { entry, Runs, shell } from '../support/runs.ts';
 import { Sandbox, WITHOUT_SEARCH, writeFiles } from '../support/sandbox.ts';
@@ -134,7 +134,7 @@ describe('plans', () => {
   ])('goes stale with %s', async (_what, files, named) => {
     const input = path.join(root, 'src/a.txt');
     utimesSync(input, 1000, 1000);
-    await sleep(50);
+    await waitUntilFilesSettle();
     const prepared = await runs.prepare('check');
     writeFiles(root, files);
     utimesSync(input, 1000, 1000);
@@ -168,7 +168,7 @@ describe('plans', () => {
     ]);
     const hurried = new Runs(await brief.connect(), root);
     const prepared = await hurried.prepare('check');
-    await sleep(Date.parse(prepared.plan.expires_at) - Date.now() + 50);
+    await waitUntilPast(prepared.plan.expires_at);
     await expect(hurried.execute(prepared)).rejects.toMatchObject({ code: 'plan_stale' });
   });
 

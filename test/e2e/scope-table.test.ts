@@ -1,16 +1,24 @@
 /** Every tool and route, against every scope and against a token that is limited to one project. */
+
 import path from 'node:path';
 import { describe, expect, it } from 'vitest';
 import { adminApi } from '../../apps/daemon/src/admin-operations.ts';
 import { dashboardApi } from '../../apps/daemon/src/dashboard/dashboard-operations.ts';
 import { scopes } from '../../packages/core/src/scopes.ts';
+import { toolDefinitions } from '../../scripts/tool-definitions.ts';
+import { SAMPLE_FILES } from '../releases/support/sample-project.ts';
+import { tourCallsOf } from '../releases/support/tour.ts';
 import { callTool } from '../support/hub-process.ts';
 import { Plans } from '../support/plans.ts';
 import { entry, Runs } from '../support/runs.ts';
 import { Sandbox } from '../support/sandbox.ts';
 
 const sandbox = new Sandbox();
-const FILES = { 'a.ts': 'export function quota() {}\nquota();\n', ...entry('unit', ['true']) };
+const FILES = {
+  ...SAMPLE_FILES,
+  'a.ts': 'export function quota() {}\nquota();\n',
+  ...entry('unit', ['true']),
+};
 const open = sandbox.repository(FILES, 'open');
 const hidden = sandbox.repository(
   { ...FILES, 'confidential.ts': 'export function quota() {}\n' },
@@ -53,9 +61,13 @@ const { next_cursor } = await callTool<{ next_cursor: string }>(admin, 'workspac
 });
 
 const task = { expectedRevision: 1, taskID: 'T-001' };
-/** Each tool's scope, and calls of it that are well formed. Those after the first point at the hidden project's things. */
-const TOOLS: Record<string, [scope: string, ...inputs: object[]]> = {
-  briefing: ['hub.read', {}],
+type Row = [scope: string, ...inputs: object[]];
+
+/**
+ * A tool's scope, and well-formed calls of it. Those after the first point at the hidden project's
+ * things. A tool with no row here must need only `hub.read`, and gets the calls of the tour.
+ */
+const ROWS: Record<string, Row> = {
   workspace_search: [
     'hub.read',
     { pattern: 'quota' },
@@ -84,7 +96,6 @@ const TOOLS: Record<string, [scope: string, ...inputs: object[]]> = {
     { path: 'a.ts', checklist_path: 'a.ts', configuration: 'default' },
   ],
   memory_backup: ['hub.export', { destination: sandbox.folder() }, { destination: hidden }],
-  catalog_query: ['hub.read', { id: 'unit' }],
   run_prepare: ['hub.run', { capability_id: 'unit' }],
   run_execute: ['hub.run', { plan_id: 'run_0' }, { plan_id: run_id }],
   run_inspect: ['hub.run', { run_id: 'run_0' }, { run_id }],
@@ -102,6 +113,12 @@ const TOOLS: Record<string, [scope: string, ...inputs: object[]]> = {
   ],
   runtime_config: ['hub.read', { action: 'status' }, { action: 'select', values: ['hidden'] }],
 };
+const TOOLS: Record<string, Row> = Object.fromEntries(
+  (await toolDefinitions()).map(({ name }) => [
+    name,
+    ROWS[name] ?? ['hub.read', ...tourCallsOf(name)],
+  ]),
+);
 
 /** Each route with the scope that opens it. None opens the dashboard's. */
 const ROUTES: [method: string, route: string, scope: string | undefined][] = [
@@ -134,7 +151,8 @@ async function isOpenedBy(token: string, method: string, route: string): Promise
   return status < 401;
 }
 
-it('has a row for every tool', async () => {
+it('has a call for every tool', async () => {
+  expect(Object.keys(TOOLS).filter((name) => TOOLS[name].length < 2)).toEqual([]);
   expect((await admin.listTools()).tools.map(({ name }) => name).sort()).toEqual(
     Object.keys(TOOLS).sort(),
   );
@@ -240,7 +258,7 @@ describe('a token with every scope that can be limited to one project', async ()
         expect(
           answer.text
             .toLowerCase()
-            .replaceAll('"hidden":false', '')
+            .replace(/"hidden":false|not searched: \d+ hidden/g, '')
             .replace(/\bhidden[^\w/]*(?:=|true|:|files?\b|\d)/g, ''),
           input,
         ).not.toContain(word);

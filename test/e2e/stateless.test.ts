@@ -1,4 +1,3 @@
-import { setTimeout as sleep } from 'node:timers/promises';
 import { pathToFileURL } from 'node:url';
 import { Client, StreamableHTTPClientTransport } from '@modelcontextprotocol/client';
 import { beforeAll, expect, it, onTestFinished } from 'vitest';
@@ -30,6 +29,11 @@ async function connect(capabilities = {}, token = hub.secret()) {
   return client;
 }
 
+async function endedExecutions() {
+  const usage = await (await hub.post('/admin/usage', {})).json();
+  return usage.find(({ tool }) => tool === 'run_execute')?.calls ?? 0;
+}
+
 it('gives the same tools and answers as a session does, on the same URL', async () => {
   const [modern, classic] = [await connect(), await hub.connect()];
   expect((await modern.listTools()).tools).toEqual((await classic.listTools()).tools);
@@ -44,7 +48,7 @@ it('gives the same tools and answers as a session does, on the same URL', async 
       tasks: [{ title: 'y' }],
     }),
   ).rejects.toThrow(/session/);
-  await expect(connect({}, 'wrong')).rejects.toThrow();
+  await expect(connect({}, 'wrong')).rejects.toThrow(/401/);
 });
 
 it('asks for roots where nothing else names the project', async () => {
@@ -54,15 +58,16 @@ it('asks for roots where nothing else names the project', async () => {
 });
 
 it.each([
-  ['accepts', 'accept', 0, 'completed'],
-  ['accepts after the call has stopped waiting', 'accept', 1500, 'completed'],
-  ['declines', 'decline', 0, 'approval_required'],
-])('runs only as a person says who %s', async (_, action, delay, outcome) => {
+  ['accepts', 'accept', false, 'completed'],
+  ['accepts after the call has stopped waiting', 'accept', true, 'completed'],
+  ['declines', 'decline', false, 'approval_required'],
+])('runs only as a person says who %s', async (_, action, isLate, outcome) => {
   const client = await connect({ elicitation: { form: {} } });
   const prompts = [];
+  const before = await endedExecutions();
   client.setRequestHandler('elicitation/create', async ({ params }) => {
     prompts.push(params.message);
-    await sleep(delay);
+    if (isLate) await expect.poll(endedExecutions, { timeout: 20_000 }).toBeGreaterThan(before);
     return { action, content: { allow: 'once' } };
   });
   const { plan } = await callTool(client, 'run_prepare', {

@@ -1,9 +1,11 @@
 import { beforeAll, expect, it } from 'vitest';
+import { toolDefinitions } from '../../scripts/tool-definitions.ts';
 import { callTool, textOf } from '../support/hub-process.ts';
 import { Sandbox } from '../support/sandbox.ts';
 
 const sandbox = new Sandbox();
 const TOOLBOX = '?tool_surface=toolbox.v1';
+const definitions = await toolDefinitions();
 let hub;
 let client;
 
@@ -16,11 +18,11 @@ const describeIn = (tool, operation, input = {}, through = client) =>
   callTool(through, tool, { action: 'describe', operation, ...input });
 const bytesOf = (value) => Buffer.byteLength(JSON.stringify(value));
 
-it('reaches all 27 tools through five, within the size of each surface', async () => {
+it('reaches every tool through five, within the size of each surface', async () => {
   const typed = await (await hub.connect(hub.secret('admin-token'))).listTools();
   const toolbox = await client.listTools();
-  expect([typed.tools.length, toolbox.tools.length]).toEqual([27, 5]);
-  expect(bytesOf(typed)).toBeLessThanOrEqual(26_000);
+  expect([typed.tools.length, toolbox.tools.length]).toEqual([definitions.length, 5]);
+  expect(bytesOf(typed)).toBeLessThanOrEqual(950 * definitions.length);
   expect(bytesOf(toolbox)).toBeLessThanOrEqual(5000);
 
   const described = [];
@@ -107,7 +109,11 @@ it('keeps to the scopes and to its drawers', async () => {
 it("is the hub's by a flag, which a client's URL overrides", async () => {
   const own = await sandbox.start(['--tool-surface', 'toolbox.v1']);
   const countAt = async (query) =>
-    (await (await own.connect(undefined, undefined, query)).listTools()).tools.length;
-  expect([await countAt(''), await countAt('?tool_surface=typed.v1')]).toEqual([5, 26]);
+    (await (await own.connect(own.secret('admin-token'), undefined, query)).listTools()).tools
+      .length;
+  expect([await countAt(''), await countAt('?tool_surface=typed.v1')]).toEqual([
+    5,
+    definitions.length,
+  ]);
   await expect(countAt('?tool_surface=big')).rejects.toThrow(/In the URL: tool_surface/);
 });

@@ -96,7 +96,7 @@ function buildServices(settings: Settings, log: Logger, onClose: OnClose): Omit<
   onClose(() => withReservedRoom(stateDirectory, () => database.$client.close()));
 
   const tokens = new TokenStore(database, stateDirectory);
-  const usage = new UsageCounter(database, log);
+  const usage = new UsageCounter(database, log, settings.usageSaveMs);
   onClose(() => usage.close());
   const audit = new AuditLog(path.join(stateDirectory, stateFiles.audit), settings.audit, log);
   onClose(() => audit.close());

@@ -26,7 +26,7 @@ echo 'slow test: retries' >&2
   'tools/lint': '#!/bin/sh\necho "src/net.ts:4: magic number"\nexit 1\n',
 };
 
-const FILES = {
+export const SAMPLE_FILES = {
   ...PROGRAMS,
   ...entry('unit', ['./tools/unit'], {
     inputs: ['src/**'],
@@ -72,7 +72,7 @@ export function commitAll(root: string, message: string): void {
 }
 
 export function makeSampleProject(root: string): string {
-  writeFiles(root, FILES);
+  writeFiles(root, SAMPLE_FILES);
   for (const program of Object.keys(PROGRAMS)) chmodSync(path.join(root, program), 0o755);
   git(root, 'init', '--initial-branch=main');
   commitAll(root, 'Retry uploads');

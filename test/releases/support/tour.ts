@@ -36,6 +36,11 @@ const CALLS: [tool: string, input: object][] = [
   ['runtime_config', { action: 'status' }],
 ];
 
+/** A tool's calls above. They work in any project that has the sample project's files. */
+export function tourCallsOf(name: string): object[] {
+  return CALLS.filter(([tool]) => tool === name).map(([, input]) => input);
+}
+
 export async function callTheRest(visit: Visit, stored: Stored, folder: string): Promise<void> {
   for (const [tool, input] of CALLS) await visit.tool(tool, input);
   await visit.tool('run_inspect', { run_id: stored.runID, action: 'detail' });

@@ -6,7 +6,6 @@ import type { Logger } from 'pino';
 import { usage } from '../state/schema.ts';
 import { DAY_MS, dayOf } from './days.ts';
 
-const SAVE_INTERVAL_MS = 10_000;
 const LOCK_WAIT_MS = 20;
 
 type UsageRow = typeof usage.$inferSelect;
@@ -40,8 +39,9 @@ export class UsageCounter {
   constructor(
     private readonly database: Database,
     private readonly log: Logger,
+    saveIntervalMs: number,
   ) {
-    this.timer = setInterval(() => this.saveUnlessBusy(), SAVE_INTERVAL_MS).unref();
+    this.timer = setInterval(() => this.saveUnlessBusy(), saveIntervalMs).unref();
   }
 
   count(tool: string, call: CallUsage): void {

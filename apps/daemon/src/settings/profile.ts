@@ -75,6 +75,7 @@ export function profileSchema(folder: string) {
           embeddings_model: z.string().min(1),
         })
         .partial(),
+      usage: z.strictObject({ save_seconds: seconds.max(3600) }).partial(),
       workplan: z.strictObject({ auto_start: z.boolean() }).partial(),
       runner: z
         .strictObject({

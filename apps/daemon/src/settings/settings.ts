@@ -41,6 +41,7 @@ export interface Settings {
   autoRegister: string[];
   pathMap: PathRule[];
   audit: AuditSettings;
+  usageSaveMs: number;
   resultMode: ResultMode;
   toolSurface: ToolSurface;
   logLevel: LogLevel;
@@ -83,6 +84,7 @@ export function resolveSettings(overrides: Overrides, profile: Profile): Setting
       // For one person, a full disk should not also stop search.
       isRequired: profile.audit?.required ?? (isExposed(network) || profile.auth !== undefined),
     },
+    usageSaveMs: (profile.usage?.save_seconds ?? 10) * 1000,
     resultMode: overrides.resultContent ?? profile.result_content ?? 'compact',
     toolSurface: overrides.toolSurface ?? profile.tool_surface ?? 'typed.v1',
     logLevel: overrides.logLevel ?? profile.log_level ?? 'info',

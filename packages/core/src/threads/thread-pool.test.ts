@@ -25,12 +25,12 @@ it('ends a job that ignores its deadline, and frees the only thread', async () =
 });
 
 it('replaces a thread that has crashed', async () => {
-  await expect(pool.run('crash', null)).rejects.toThrow();
+  await expect(pool.run('crash', null)).rejects.toThrow(/exited with code: 1/);
   expect(await pool.run('next', null)).toBe('next');
 });
 
 it('fails a job, and does not hang, when no thread can start', async () => {
   const broken = new ThreadPool(pathToFileURL(path.join(folder, 'absent.mjs')), { minThreads: 0 });
-  await expect(broken.run('start', null)).rejects.toThrow();
+  await expect(broken.run('start', null)).rejects.toThrow(/Terminating worker thread/);
   await broken.close();
 });
