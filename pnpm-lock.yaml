@@ -83,9 +83,9 @@ importers:
       jose:
         specifier: 6.3.1
         version: 6.3.1
-      jsonc-morph:
-        specifier: 0.3.6
-        version: 0.3.6
+      jsonc-parser:
+        specifier: 3.3.1
+        version: 3.3.1
       lossless-json:
         specifier: 4.3.3
         version: 4.3.3
@@ -125,9 +125,6 @@ importers:
       stemmer:
         specifier: 2.0.1
         version: 2.0.1
-      strip-json-comments:
-        specifier: 5.0.3
-        version: 5.0.3
       toml-eslint-parser:
         specifier: 1.0.3
         version: 1.0.3
@@ -2065,8 +2062,8 @@ packages:
   json-schema-typed@8.0.2:
     resolution: {integrity: sha512-fQhoXdcvc3V28x7C7BMs4P5+kNlgUURe2jmUT1T//oBRMDrqy1QPelJimwZGo7Hg9VPV3EQV5Bnq4hbFy2vetA==}
 
-  jsonc-morph@0.3.6:
-    resolution: {integrity: sha512-TkGcePt+6p+7wzOXXkIhwuAs/WFJ+UBwJYlnjLOhvC29z0YxKy5AhBW3YWEvpXI/yQXPxEM5oqwZpcK4Q/ouFw==}
+  jsonc-parser@3.3.1:
+    resolution: {integrity: sha512-HUgH65KyejrUFPvHFPbqOY0rsFip3Bo5wb4ngvdi1EpCYWUQDC5V+Y7mZws+DLkr4M//zQJoanu1SP+87Dv1oQ==}
 
   keygrip@1.1.0:
     resolution: {integrity: sha512-iYSchDJ+liQ8iwbSI2QqsQOvqv58eJCEanyJPJi+Khyu8smkcKSFUCbPwzFcL7YVtZ6eONjqRX/38caJ7QjRAQ==}
@@ -2565,10 +2562,6 @@ packages:
   strip-json-comments@2.0.1:
     resolution: {integrity: sha512-4gB8na07fecVVkOI6Rs4e7T6NOTki5EmL7TUduTs6bu3EdnSycntVJ4re8kgZA+wx9IueI2Y11bfbgwtzuE0KQ==}
     engines: {node: '>=0.10.0'}
-
-  strip-json-comments@5.0.3:
-    resolution: {integrity: sha512-1tB5mhVo7U+ETBKNf92xT4hrQa3pm0MZ0PQvuDnWgAAGHDsfp4lPSpiS6psrSiet87wyGPh9ft6wmhOMQ0hDiw==}
-    engines: {node: '>=14.16'}
 
   tar-fs@2.1.6:
     resolution: {integrity: sha512-vsdruOmnweDIXJXWpfc5aszWMVOj6qFI+dXxNuprh6Kt+WrGJh1MQL/2xYUEzI3EX86o9b2Rop8ziIF5Ol/UoQ==}
@@ -4144,7 +4137,7 @@ snapshots:
 
   json-schema-typed@8.0.2: {}
 
-  jsonc-morph@0.3.6: {}
+  jsonc-parser@3.3.1: {}
 
   keygrip@1.1.0:
     dependencies:
@@ -4651,8 +4644,6 @@ snapshots:
 
   strip-json-comments@2.0.1:
     optional: true
-
-  strip-json-comments@5.0.3: {}
 
   tar-fs@2.1.6:
     dependencies:

@@ -62,6 +62,8 @@ const standalone = {
   format: 'esm',
   target: 'node20.19',
   plugins: [workspacePackages],
+  // Its main file is UMD, whose `require` calls a bundler cannot follow.
+  alias: { 'jsonc-parser': 'jsonc-parser/lib/esm/main.js' },
   logLevel: 'warning',
 };
 

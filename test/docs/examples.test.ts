@@ -1,7 +1,7 @@
 /** Runs the examples of the README, the docs and the skills, as they stand in the Markdown. */
 import { chmodSync } from 'node:fs';
 import path from 'node:path';
-import stripJsonComments from 'strip-json-comments';
+import { stripComments } from 'jsonc-parser';
 import { afterAll, beforeAll, describe, expect, it } from 'vitest';
 import { createProgram } from '../../apps/cli/src/program.ts';
 import manifest from '../../package.json' with { type: 'json' };
@@ -72,7 +72,7 @@ async function tryCommand(reader, { text, shown }) {
 
 async function tryExample(reader, example, setting) {
   if (example.kind === 'command') return tryCommand(reader, example);
-  const text = example.kind === 'json' ? stripJsonComments(example.text) : example.text;
+  const text = example.kind === 'json' ? stripComments(example.text, ' ') : example.text;
   const isCall = example.kind === 'json' && !text.includes('mcpServers');
   const tool = example.tool ?? setting.tool;
   if (isCall && tool) return expectAsShown(await reader.call(tool, text), example.shown);

@@ -11,7 +11,6 @@ import {
 } from 'node:fs';
 import path from 'node:path';
 import { parse as parseToml } from 'smol-toml';
-import stripJsonComments from 'strip-json-comments';
 import { describe, expect, it } from 'vitest';
 import { callTool, PROGRAM, runCommand } from '../support/hub-process.ts';
 import { type Files, Sandbox, TEXT_INDEX_ONLY, writeFiles } from '../support/sandbox.ts';
@@ -169,7 +168,7 @@ it("writes OpenCode 2's own form where that is in use, through a link, and repla
   symlinkSync(path.join(home, 'dotfiles/opencode.json'), link);
   await connect(home, ['opencode']);
   expect(lstatSync(link).isSymbolicLink()).toBe(true);
-  expect(JSON.parse(stripJsonComments(readFileSync(link, 'utf8')))).toMatchObject({
+  expect(JSON.parse(readFileSync(link, 'utf8'))).toMatchObject({
     mcp: { servers: { repohub: { url: hub.url } } },
     plugins: [{ package: path.join(PROGRAM, '../repohub-opencode'), options: { debug: true } }],
   });

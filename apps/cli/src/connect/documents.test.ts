@@ -52,3 +52,29 @@ it.for([
   fc.assert(property, runs(80));
   expect(editedCount).toBeGreaterThan(10);
 });
+
+it.each([
+  ['a comment after the last member', '{\n  "a": 1 // mine\n}\n'],
+  [
+    'trailing commas, tabs and CRLF',
+    '{\r\n\t"hooks": {\r\n\t\t"start": [\r\n\t\t\t7, // x\r\n\t\t],\r\n\t},\r\n}',
+  ],
+  ['one line', '{"servers":{"a":{}},"hooks":{"start":[1,2]}}'],
+  ['a comment in place of any member', '{\n  "servers": {\n    // "old": {}\n  }\n}\n'],
+  [
+    'numbers and escapes that JavaScript would change',
+    '{ "a": 12345678901234567890, "b": 1.0, "c": "\\u00e9" }',
+  ],
+  ['a repeated key', '{\n  "servers": 1,\n  "servers": {\n    "a": 2\n  }\n}'],
+])('restores JSON with %s to the byte', (_name, text) => {
+  const connected = editJson(text, connect);
+  expect(readJson(connected)).toMatchObject({ servers: { repohub: { url: 'new' } } });
+  expect(/(?<!\r)\n/.test(connected)).toBe(/(?<!\r)\n/.test(text));
+  const disconnected = editJson(connected, (document) => {
+    editTable(document, 'servers', (servers) => delete servers.repohub);
+    editTable(document, 'hooks', (hooks) =>
+      placeItem(hooks, 'start', (hook) => hook.run === 'ours', undefined),
+    );
+  });
+  expect(disconnected).toBe(text);
+});

@@ -1,22 +1,13 @@
 import { isDeepStrictEqual } from 'node:util';
 import { isRecord } from '@repohub/core';
-import {
-  type JsonArray,
-  type JsonObject,
-  type JsonValue,
-  type Node,
-  parseStrict,
-} from 'jsonc-morph';
-import stripJsonComments from 'strip-json-comments';
+import { parseJsonc } from '@repohub/core/jsonc';
+import type { JSONPath } from 'jsonc-parser';
 import type { Edit, Table } from './documents.ts';
+import { JsonText } from './json-text.ts';
 import { SERVER_NAME } from './set-up.ts';
 
-const JSONC = { allowComments: true, allowTrailingCommas: true };
-
 export function readJson(text: string): Table {
-  const value: unknown = JSON.parse(
-    stripJsonComments(text, { trailingCommas: true }).trim() || '{}',
-  );
+  const value = parseJsonc(text);
   if (isRecord(value)) return value;
   throw new Error('it does not hold an object');
 }
@@ -24,51 +15,44 @@ export function readJson(text: string): Table {
 /** Rewrites only the values that the edit changes, so comments and layout stay. */
 export function editJson(text: string, edit: Edit): string {
   const before = readJson(text);
-  const after = structuredClone(before);
+  const after = readJson(text);
   edit(after);
   if (isDeepStrictEqual(before, after)) return text;
-  const root = parseStrict(text, JSONC);
-  patchObject(root.asObjectOrForce(), before, after);
-  return root.toString();
+  const json = new JsonText(text);
+  patch(json, [], before, after);
+  return json.text;
 }
 
-function patchObject(node: JsonObject, before: Table, after: Table): void {
-  for (const key of Object.keys(before)) {
-    if (!Object.hasOwn(after, key)) removeKey(node, key, before[key]);
-  }
+function patch(json: JsonText, path: JSONPath, before: unknown, after: unknown): void {
+  if (isDeepStrictEqual(before, after)) return;
+  if (isRecord(before) && isRecord(after)) patchObject(json, path, before, after);
+  else if (Array.isArray(before) && Array.isArray(after)) patchList(json, path, before, after);
+  else json.replace(path, after);
+}
+
+function patchObject(json: JsonText, path: JSONPath, before: Table, after: Table): void {
   for (const [key, value] of Object.entries(after)) {
-    const earlier = before[key];
-    if (!Object.hasOwn(before, key)) node.append(key, value as JsonValue);
-    else if (isRecord(earlier) && isRecord(value))
-      patchObject(node.getIfObjectOrThrow(key), earlier, value);
-    else if (Array.isArray(earlier) && Array.isArray(value))
-      patchArray(node.getIfArrayOrThrow(key), earlier, value);
-    else if (!isDeepStrictEqual(earlier, value)) node.getOrThrow(key).setValue(value as JsonValue);
+    if (Object.hasOwn(before, key)) patch(json, [...path, key], before[key], value);
+    else json.insert(path, key, value);
+  }
+  for (const [key, value] of Object.entries(before)) {
+    if (Object.hasOwn(after, key)) continue;
+    // An object or list that holds a person's comment is emptied, so that the comment stays.
+    if (key !== SERVER_NAME && json.hasComment([...path, key]))
+      patch(json, [...path, key], value, Array.isArray(value) ? [] : {});
+    else json.remove([...path, key]);
   }
 }
 
-/** A list or table of the person's that held only ours is emptied in place, if they have a comment in it. */
-function removeKey(node: JsonObject, key: string, value: unknown): void {
-  const property = node.getOrThrow(key);
-  const hasComment = property
-    .valueOrThrow()
-    .children()
-    .some((child: Node) => child.isComment());
-  if (key === SERVER_NAME || !hasComment) property.remove();
-  else if (Array.isArray(value)) patchArray(node.getIfArrayOrThrow(key), value, []);
-  else patchObject(node.getIfObjectOrThrow(key), value as Table, {});
-}
-
-function patchArray(node: JsonArray, before: unknown[], after: unknown[]): void {
-  const elements = node.elements();
+function patchList(json: JsonText, path: JSONPath, before: unknown[], after: unknown[]): void {
   const kept: unknown[] = [];
-  before.forEach((item, at) => {
+  for (const item of before) {
     if (after.some((other) => isDeepStrictEqual(item, other))) kept.push(item);
-    else elements[at].remove();
-  });
+    else json.remove([...path, kept.length]);
+  }
   after.forEach((item, at) => {
     if (isDeepStrictEqual(kept[at], item)) return;
-    node.insert(at, item as JsonValue);
+    json.insert(path, at, item);
     kept.splice(at, 0, item);
   });
 }

@@ -2,8 +2,8 @@ import { homedir } from 'node:os';
 import path from 'node:path';
 import { messageOf } from '@repohub/core';
 import { defaultStateDirectory, mcpUrlOf, readTextIfPresent } from '@repohub/core/hub';
+import { parseJsonc } from '@repohub/core/jsonc';
 import { describeIssues } from '@repohub/core/schemas';
-import stripJsonComments from 'strip-json-comments';
 import { type Settings, settingsSchema } from './schema.ts';
 
 type Table = Record<string, unknown>;
@@ -50,7 +50,7 @@ function readSettings(options: unknown, env: Environment): Settings {
     env.REPOHUB_CONFIG ||
     path.join(env.XDG_CONFIG_HOME || path.join(home, '.config'), 'opencode', 'repohub.json');
   const layers = [
-    checked("the plugin's options", () => withVariables(JSON.stringify(options ?? {}), env)),
+    checked("the plugin's options", () => withVariables(options ?? {}, env)),
     checked(file, () => withVariables(readSettingsFile(file, Boolean(env.REPOHUB_CONFIG)), env)),
     ...variableLayers(env),
   ];
@@ -73,9 +73,9 @@ function readSettings(options: unknown, env: Environment): Settings {
   };
 }
 
-function readSettingsFile(file: string, isNamed: boolean): string {
+function readSettingsFile(file: string, isNamed: boolean): unknown {
   const text = isNamed ? readRequired(file) : (readTextIfPresent(file) ?? '');
-  return stripJsonComments(text, { trailingCommas: true }).trim() || '{}';
+  return parseJsonc(text);
 }
 
 function readRequired(file: string): string {
@@ -84,9 +84,9 @@ function readRequired(file: string): string {
   return text;
 }
 
-/** Replaced after parsing, so that a variable's quotes stay text. */
-function withVariables(json: string, env: Environment): unknown {
-  return JSON.parse(json, (_key, value) =>
+/** Variables are replaced after parsing, so that a quote in one stays text. */
+function withVariables(settings: unknown, env: Environment): unknown {
+  return JSON.parse(JSON.stringify(settings), (_key, value) =>
     typeof value === 'string'
       ? value.replace(/\{env:(\w+)\}/g, (_all, name) => env[name] ?? '')
       : value,
