@@ -5,6 +5,8 @@ import { StdioClientTransport as ModernTransport } from '@modelcontextprotocol/c
 import { Client } from '@modelcontextprotocol/sdk/client/index.js';
 import { StdioClientTransport } from '@modelcontextprotocol/sdk/client/stdio.js';
 import { expect, it, onTestFinished } from 'vitest';
+import { claimStateDirectory } from '../../apps/daemon/src/state/claim-state.ts';
+import { readTextIfPresent } from '../../packages/core/src/hub/index.ts';
 import { callTool, PROGRAM, runCommand } from '../support/hub-process.ts';
 import { promptingClient } from '../support/prompts.ts';
 import { entry } from '../support/runs.ts';
@@ -24,8 +26,9 @@ async function bridge(
   flags = [],
   client = new Client({ name: 'test', version: '0' }),
   Transport = StdioClientTransport,
+  port = '0',
 ) {
-  const env = { ...sandbox.env, REPOHUB_PORT: '0' };
+  const env = { ...sandbox.env, REPOHUB_PORT: port };
   const args = [PROGRAM, 'mcp', '--state-dir', stateDirectory, ...flags];
   const transport = new Transport({ command: process.execPath, args, cwd, env, stderr: 'pipe' });
   const started = [];
@@ -61,6 +64,22 @@ it('starts one hub for bridges that start together, and serves each its own repo
   ]);
   await first.client.close();
   expect((await callTool(second.client, 'status', { kind: 'projects' })).repos).toHaveLength(2);
+});
+
+it('starts its hub on a free port if the usual one is taken', async () => {
+  const { port } = new URL((await sandbox.start()).url);
+  const [state, root] = [sandbox.newPath('state'), sandbox.repository(FILES)];
+  const { client, started } = await bridge(state, root, [], undefined, undefined, port);
+  expect([await pathsOf(client), started.length]).toEqual([['src/a.ts'], 1]);
+});
+
+it('starts its hub once a hub that is stopping has let go of the state directory', async () => {
+  const state = sandbox.folder();
+  const lock = claimStateDirectory(state);
+  const connecting = bridge(state, sandbox.repository(FILES));
+  await expect.poll(() => readTextIfPresent(`${state}/hub.log`)).toContain('Waiting for');
+  lock.release();
+  expect(await pathsOf((await connecting).client)).toEqual(['src/a.ts']);
 });
 
 it('survives the loss of its hub, with its plan and flags, and says what became of a call', {

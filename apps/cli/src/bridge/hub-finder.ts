@@ -1,9 +1,8 @@
-import { spawn } from 'node:child_process';
-import { closeSync, mkdirSync, openSync, readFileSync } from 'node:fs';
+import { readFileSync } from 'node:fs';
 import path from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { HubError, isRefusal, preview } from '@repohub/core';
-import { stateFiles } from '@repohub/core/hub';
+import { spawnHub, stateFiles } from '@repohub/core/hub';
 import type { UrlOptions } from '@repohub/daemon/client';
 import type { ResultMode, ToolSurface } from '@repohub/daemon/settings';
 import { HubClient } from '../hub-client.ts';
@@ -11,8 +10,6 @@ import { remark } from '../output.ts';
 
 const START_TIME_MS = 20_000;
 const POLL_INTERVAL_MS = 50;
-/** A hub that is stopping or starting holds the lock, and does not answer. */
-const RETRY_INTERVAL_MS = 1000;
 
 export interface BridgeOptions {
   stateDir?: string;
@@ -65,60 +62,35 @@ export class HubFinder {
   }
 
   private async answersWithin(timeMs: number, isOver = (): boolean => false): Promise<boolean> {
-    for (
-      const end = Date.now() + timeMs;
-      !(await this.client.isRunning());
-      await sleep(POLL_INTERVAL_MS)
-    ) {
-      if (Date.now() >= end || isOver()) return false;
+    for (const end = Date.now() + timeMs; ; await sleep(POLL_INTERVAL_MS)) {
+      // This is read first, because a hub also ends when it finds that another one answers.
+      const isLastTry = Date.now() >= end || isOver();
+      if (await this.client.isRunning()) return true;
+      if (isLastTry) return false;
     }
-    return true;
   }
 
   private async start(): Promise<void> {
-    const log = path.join(this.client.directory, stateFiles.log);
-    let portArgs: string[] = [];
-    for (const end = Date.now() + START_TIME_MS; ; ) {
-      const hasEnded = this.spawnHub(log, portArgs);
-      if (await this.answersWithin(end - Date.now(), hasEnded)) return;
-      const lastWords = readFileSync(log, 'utf8').trimEnd().split('\n').at(-1) ?? '';
-      // The usual port may be that of a hub with another state directory.
-      const isPortTaken = lastWords.includes('the port is in use') && portArgs.length === 0;
-      if (Date.now() >= end || !(isPortTaken || lastWords.includes('already running'))) {
-        throw new HubError(
-          'backend_unavailable',
-          `The hub did not start: ${preview(lastWords, 400)} See ${log}.`,
-        );
-      }
-      if (isPortTaken) portArgs = ['--port', '0'];
-      else if (await this.answersWithin(RETRY_INTERVAL_MS)) return;
-    }
-  }
-
-  /** It serves other clients too, so it outlives this one. Gives a test of whether it has ended. */
-  private spawnHub(log: string, portArgs: string[]): () => boolean {
     const { directory } = this.client;
     const { enableCache, profile } = this.options;
-    const flags = [
-      ...portArgs,
-      ...(enableCache ? ['--enable-cache'] : []),
-      ...(profile ? ['--profile', path.resolve(profile)] : []),
-    ];
-    mkdirSync(directory, { recursive: true, mode: 0o700 });
-    const output = openSync(log, 'a', 0o600);
-    const hub = spawn(
-      process.execPath,
-      [process.argv[1] as string, 'serve', '--state-dir', directory, ...flags],
-      {
-        cwd: '/',
-        detached: true,
-        stdio: ['ignore', output, output],
-      },
+    const log = path.join(directory, stateFiles.log);
+    const hub = await spawnHub(
+      [
+        ...[process.execPath, process.argv[1] as string, 'serve', '--state-dir', directory],
+        '--on-demand',
+        ...(enableCache ? ['--enable-cache'] : []),
+        ...(profile ? ['--profile', path.resolve(profile)] : []),
+      ],
+      directory,
     );
-    closeSync(output);
-    hub.unref();
     remark(`repohub: starting a hub as process ${hub.pid}; its log is ${log}`);
-    return () => hub.exitCode !== null || hub.signalCode !== null;
+    const hasEnded = (): boolean => hub.exitCode !== null || hub.signalCode !== null;
+    if (await this.answersWithin(START_TIME_MS, hasEnded)) return;
+    const lastLine = readFileSync(log, 'utf8').trimEnd().split('\n').at(-1) ?? '';
+    throw new HubError(
+      'backend_unavailable',
+      `The hub did not start: ${preview(lastLine, 400)} See ${log}.`,
+    );
   }
 
   private async register(): Promise<void> {

@@ -11,6 +11,7 @@ export function addServeCommand(program: Command): void {
     'serve --workspace ~/code/api --port 0',
   );
   addServeOptions(serve);
+  serve.addOption(new Option('--on-demand').hideHelp());
   onRun<ServeOptions>(serve, async (options) => {
     // No other command should pay for loading the server.
     const { runHub } = await import('./run-hub.ts');

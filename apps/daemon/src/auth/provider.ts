@@ -1,5 +1,5 @@
 /** An OAuth or OpenID provider, as the hub talks to it. Whatever goes wrong on the way is an outage, never a yes. */
-import { HubError, messageOf } from '@repohub/core';
+import { HubError, isRecord, messageOf, parsedOrUndefined } from '@repohub/core';
 import {
   createRemoteJWKSet,
   customFetch,
@@ -21,6 +21,7 @@ const KEYS_COOLDOWN_MS = 250;
 const CLOCK_SKEW_SECONDS = 30;
 
 export type Claims = Record<string, unknown>;
+type ProviderAnswer = { status: number; body: string };
 type Endpoint =
   | 'jwks_uri'
   | 'introspection_endpoint'
@@ -73,12 +74,12 @@ export class Provider {
   private async discover(): Promise<Claims> {
     const { origin, pathname } = new URL(this.issuer);
     const folder = pathname.replace(/\/$/, '');
-    const metadata = await askProvider(`${origin}${folder}/.well-known/openid-configuration`).catch(
-      (error) => {
-        if (!String(error.cause).includes('answered 4')) throw error;
-        return askProvider(`${origin}/.well-known/oauth-authorization-server${folder}`);
-      },
-    );
+    const openId = `${origin}${folder}/.well-known/openid-configuration`;
+    const answer = await fetchAnswer(openId);
+    const isOnlyOAuth = answer.status >= 400 && answer.status < 500;
+    const metadata = isOnlyOAuth
+      ? await askProvider(`${origin}/.well-known/oauth-authorization-server${folder}`)
+      : claimsIn(answer, openId);
     if (metadata.issuer === this.issuer) return metadata;
     throw outage(`${this.issuer} calls itself ${JSON.stringify(metadata.issuer)}`);
   }
@@ -86,6 +87,10 @@ export class Provider {
 
 /** Gives the JSON object that a provider answers with. */
 export async function askProvider(url: string, request: RequestInit = {}): Promise<Claims> {
+  return claimsIn(await fetchAnswer(url, request), url);
+}
+
+async function fetchAnswer(url: string, request: RequestInit = {}): Promise<ProviderAnswer> {
   try {
     const signal = AbortSignal.timeout(TIME_LIMIT_MS);
     const response = await fetch(url, { ...request, redirect: 'error', signal });
@@ -96,13 +101,17 @@ export async function askProvider(url: string, request: RequestInit = {}): Promi
       if (size > MAX_REPLY_BYTES) throw new Error('its answer is over 256 KiB');
       chunks.push(chunk);
     }
-    if (response.status !== 200) throw new Error(`answered ${response.status}`);
-    const value: unknown = JSON.parse(Buffer.concat(chunks).toString());
-    if (typeof value !== 'object' || value === null) throw new Error('its answer is no object');
-    return value as Claims;
+    return { status: response.status, body: Buffer.concat(chunks).toString() };
   } catch (error) {
     throw outage(`${url}: ${messageOf((error as Error).cause ?? error)}`);
   }
+}
+
+function claimsIn({ status, body }: ProviderAnswer, url: string): Claims {
+  if (status !== 200) throw outage(`${url}: answered ${status}`);
+  const value = parsedOrUndefined(body);
+  if (isRecord(value)) return value;
+  throw outage(`${url}: its answer is no JSON object`);
 }
 
 export function invalidToken(reason: string): HubError {

@@ -42,14 +42,14 @@ export async function listen(
   log: Logger,
 ): Promise<Listeners> {
   const { host, port, tls, endpoint, localPort } = network;
-  await explained(`${host}:${port}`, '--port', () => app.listen({ host, port }));
+  await listenOrExplain(`${host}:${port}`, '--port', () => app.listen({ host, port }));
   const reachable = LOOPBACK_FOR[host] ?? host;
   const shown = reachable.includes(':') ? `[${reachable}]` : reachable;
   const url = `${tls ? 'https' : 'http'}://${shown}:${portOf(app.server)}${endpoint}`;
 
   const local = tls || !isLoopback(reachable) ? createServer(app.routing) : undefined;
   if (local) {
-    await explained(`127.0.0.1:${localPort}`, 'local_port', () =>
+    await listenOrExplain(`127.0.0.1:${localPort}`, 'local_port', () =>
       once(local.listen(localPort, '127.0.0.1'), 'listening'),
     );
   }
@@ -83,7 +83,7 @@ function renewCertificate(server: TlsServer, tls: TlsFiles, log: Logger): () => 
   };
 }
 
-async function explained(
+async function listenOrExplain(
   address: string,
   setting: string,
   start: () => Promise<unknown>,
@@ -91,9 +91,10 @@ async function explained(
   try {
     await start();
   } catch (error) {
-    const cause = systemCode(error) === 'EADDRINUSE' ? 'the port is in use' : messageOf(error);
+    const isInUse = systemCode(error) === 'EADDRINUSE';
+    const cause = isInUse ? 'the port is in use' : messageOf(error);
     const message = `Cannot listen on ${address}: ${cause}. Pass another ${setting}, or 0 for a free one.`;
-    throw new HubError('backend_unavailable', message);
+    throw new HubError('backend_unavailable', message, isInUse ? { in_use: 'port' } : undefined);
   }
 }
 

@@ -30,6 +30,7 @@ export function claimStateDirectory(directory: string): ProcessLock {
       'storage_failure',
       `Another hub is already running${address} with the state directory ${directory}. ` +
         'Use that hub, stop it, or pass another --state-dir.',
+      { in_use: 'state_directory' },
     );
   }
   withdrawUrl(directory);

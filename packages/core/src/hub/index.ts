@@ -2,4 +2,5 @@
 export * from './hosts.ts';
 export * from './hub-url.ts';
 export * from './lasting-path.ts';
+export * from './spawn-hub.ts';
 export * from './state-directory.ts';
