@@ -44,12 +44,15 @@ export class HubClient {
     }
   }
 
-  /** A tool's failure is a result here too. */
+  /** Calls a tool, and returns its failure as a result. */
   call(tool: string, input: object): Promise<ToolResult> {
     return this.post(`/tools/${encodeURIComponent(tool)}`, input);
   }
 
-  /** Throws a tool's failure. A person at the hub needs no warning that its checkouts are not theirs. */
+  /**
+   * Calls a tool, and throws its failure. `at_hub` turns off the warning for callers on another
+   * machine.
+   */
   async ask<Reply>(tool: string, input: object): Promise<{ reply: Reply; text: string }> {
     const result = await this.post<ToolResult>(`/tools/${tool}?at_hub`, input);
     const text = result.content[0]?.text ?? '';
@@ -109,7 +112,7 @@ function toError({ code, message, details }: Failure): HubError {
   return new HubError(code, message, details);
 }
 
-/** Through the running hub, or in this process if there is none. */
+/** Does the work through the running hub, or in this process if none is running. */
 export async function withHub<Result>(
   options: CommonOptions,
   mayCreateState: boolean,

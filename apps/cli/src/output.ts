@@ -11,7 +11,7 @@ export function print(text: string): void {
   write(process.stdout, text);
 }
 
-/** For what is said about the data, so that a pipe gets only the data. */
+/** Writes to stderr, so that a pipe gets only the data. */
 export function remark(text: string): void {
   write(process.stderr, text);
 }

@@ -77,7 +77,7 @@ export function createProgram(): Command {
 }
 
 export async function runProgram(argv: string[]): Promise<void> {
-  // A reader that has had enough, such as `head`, is no failure.
+  // A reader such as `head` may close the pipe early, which is not a failure.
   for (const stream of [process.stdout, process.stderr]) {
     stream.on('error', (error) => {
       if (systemCode(error) !== 'EPIPE') throw error;

@@ -42,7 +42,7 @@ function App(): JSX.Element {
   useEffect(() => {
     document.title = `${waiting ? `(${waiting}) ` : ''}${title} · repohub`;
   }, [title, waiting]);
-  // A new page starts at its heading, for those who go by keyboard or by ear.
+  // A new page starts at its heading, for people who use a keyboard or a screen reader.
   useEffect(focusHeading, [page, params.plan, params.run]);
 
   return (

@@ -19,7 +19,7 @@ export type Reply<Name extends keyof DashboardOperations> = Awaited<
 
 export interface Live<Data> {
   data?: Data;
-  /** With `data` too, that is from before the trouble. */
+  /** If `data` is set too, it is from before the failure. */
   problem?: string;
 }
 
@@ -66,7 +66,10 @@ export function refresh(): void {
   document.dispatchEvent(new Event('refresh'));
 }
 
-/** Asks again for as long as the page is in sight. Evidence and memos go stale with any edit, which no event tells. */
+/**
+ * Polls while the page is visible, since an edit can make evidence and memos stale without any
+ * event.
+ */
 export function useLive<Name extends keyof DashboardOperations>(
   name: Name,
   input: Input<Name>,

@@ -133,7 +133,7 @@ export function ProjectChoice({
   );
 }
 
-/** Gives a way to make a change, and why the last one failed. */
+/** Returns a function that makes a change, and the reason why the last change failed. */
 export function useChange(): [
   change: (work: Promise<unknown>) => void,
   problem: string | undefined,

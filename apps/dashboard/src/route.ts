@@ -1,6 +1,6 @@
 import { useEffect, useState } from 'preact/hooks';
 
-/** A page's place, as in `#/plans?project=api&plan=plan_1`. */
+/** A page's address, as in `#/plans?project=api&plan=plan_1`. */
 export interface Route {
   page: string;
   params: Record<string, string | undefined>;

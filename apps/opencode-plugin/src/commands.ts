@@ -17,7 +17,7 @@ const COMMAND_TIME_MS = 6000;
 export interface Command {
   name: string;
   description: string;
-  /** Its text is for the model to act on. The others' is a report for the person. */
+  /** True if the model should act on its text, and false if the text is a report for the person. */
   isPrompt: boolean;
   /** Never rejects: a failure is a text too. */
   run(session: string, words: string): Promise<string>;

@@ -1,4 +1,4 @@
-/** All that the shared core asks of OpenCode. Each major version has an adapter that provides it. */
+/** What the plugin needs from OpenCode. Each major version has an adapter that provides it. */
 import { HubError, messageOf } from '@repohub/core';
 import type { Settings } from './settings/schema.ts';
 

@@ -9,7 +9,10 @@ import type { Settings } from './settings/schema.ts';
 
 const MARK = '\n… (cut)';
 
-/** What every feature works with: the host, the hub, the settings and the sessions. */
+/**
+ * One running plugin, with what every feature needs: OpenCode, the hub, the settings and the
+ * sessions.
+ */
 export class Plugin {
   readonly log: Logger;
   readonly hub: HubLink;
@@ -44,7 +47,10 @@ export class Plugin {
     return this.handOver();
   }
 
-  /** OpenCode 1 would wait a minute at its start for a hub that hangs. It is given the entry once that answers. */
+  /**
+   * OpenCode 1 would wait a minute at its start for a hub that hangs, so the entry stays off until
+   * the hub answers.
+   */
   async heldBackIfSlow(entry: ServerEntry): Promise<ServerEntry> {
     if (!this.settings.health.reconnect || entry.type === 'local') return entry;
     await this.hub.probe(this.settings.timeoutMs);

@@ -24,7 +24,7 @@ export interface Session {
   /** Absolute paths, the latest first. */
   edited: string[];
   hasBeenNudged: boolean;
-  /** Code that its last message brought to mind. */
+  /** The code that a search for its last message found. */
   recalled?: string;
   /** Undefined until its history has been read, and null if it has no task. */
   binding?: Binding | null;

@@ -11,7 +11,7 @@ export interface Step {
   hiddenTools: string[];
 }
 
-/** What changes least comes first. */
+/** The lines that change least come first, which keeps a provider's prompt cache valid. */
 export function stepFor(
   plugin: Plugin,
   session: Session,

@@ -21,7 +21,7 @@ export interface BridgeOptions {
   ruleFile?: string[];
   symbolIndex?: string[];
   enableRunner?: boolean;
-  /** These two are for a hub that the bridge starts. */
+  /** These two options reach only a hub that the bridge starts. */
   enableCache?: boolean;
   profile?: string;
 }
@@ -36,7 +36,10 @@ export class HubFinder {
   private readonly client: HubClient;
   private readonly workspace: string;
 
-  /** `session` outlasts the hub's own sessions, so that a restart costs the agent neither its plan nor its project. */
+  /**
+   * `session` is the agent session. It outlasts a restart of the hub, so the agent keeps its plan
+   * and project.
+   */
   constructor(
     private readonly options: BridgeOptions,
     private readonly session: string,
@@ -45,7 +48,10 @@ export class HubFinder {
     this.workspace = path.resolve(options.workspace ?? '.');
   }
 
-  /** `graceMs` is for a hub that a person or a service manager is about to start again. */
+  /**
+   * Waits `graceMs` before it starts a hub, since a person or a service manager may be restarting
+   * one.
+   */
   async open(graceMs: number): Promise<HubAddress> {
     if (!(await this.answersWithin(graceMs))) await this.start();
     await this.register();

@@ -8,7 +8,7 @@ import type { HubAddress, HubFinder } from './hub-finder.ts';
 
 const RESTART_GRACE_MS = 2000;
 const MAX_ATTEMPTS = 3;
-/** The hub has forgotten the session, has a new token, or is stopping. It has done nothing. */
+/** The hub did not act, because it has a new token, has forgotten the session, or is stopping. */
 const RETRYABLE_STATUSES = [401, 404, 503];
 const INITIALIZED = { jsonrpc: '2.0', method: 'notifications/initialized' } as const;
 
@@ -17,9 +17,12 @@ interface OpenSession {
   sessionId?: string;
 }
 
-/** One client's way to the hub. When that is lost it is made again, and the client need not know. */
+/**
+ * One client's MCP session with the hub. A lost session is opened again without the client
+ * noticing.
+ */
 export class HubSession {
-  /** Rises with each new session, whose own requests count from zero again. */
+  /** Counts the sessions, because the hub numbers its requests from zero in each. */
   generation = 0;
   private session: Promise<OpenSession> | undefined;
   private initializeRequest: JSONRPCRequest | undefined;
@@ -63,7 +66,7 @@ export class HubSession {
     }
   }
 
-  /** For what only the present session can make sense of, and is not worth a new one. */
+  /** Sends a notification or an answer. It means nothing to a new session, so none is opened for it. */
   async sendIfConnected(message: JSONRPCMessage): Promise<void> {
     const session = await this.session;
     if (session?.sessionId)
@@ -97,7 +100,7 @@ function headersFor(
   return typeof name === 'string' ? { ...headers, 'mcp-name': encodeURIComponent(name) } : headers;
 }
 
-/** Each message has a connection of its own, so that a refused one proves that nothing was sent. */
+/** Each message gets its own connection, so a refused connection proves that nothing was sent. */
 function post(
   { url, token }: HubAddress,
   headers: Record<string, string>,

@@ -6,7 +6,7 @@ import { remark } from '../output.ts';
 import { addHubOptions } from '../serve/serve-command.ts';
 import type { BridgeOptions } from './hub-finder.ts';
 
-/** RepoPlane's, which have no work to do here. */
+/** RepoPlane's options, which are accepted and have no effect. */
 interface InheritedOptions {
   transport?: string;
   httpProfile?: string;

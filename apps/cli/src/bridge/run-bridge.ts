@@ -16,7 +16,7 @@ import { HubSession, readReply } from './hub-session.ts';
 
 /** No hub takes a larger request. */
 const MAX_MESSAGE_BYTES = 16 * 1024 * 1024;
-/** For a client that closes its end as soon as it has written. */
+/** How long open requests may take to finish, after the client has closed stdin. */
 const LAST_ANSWERS_MS = 30_000;
 const NUMBERED_ID = /^(\d+):(\d+)$/;
 
@@ -35,7 +35,7 @@ class Bridge {
 
   take(message: JSONRPCMessage): void {
     if (!('method' in message && 'id' in message)) {
-      // If the hub is gone, so is whatever this was about.
+      // If the hub is gone, the message no longer matters.
       this.initialized.then(() => this.passOn(message)).catch(() => undefined);
       return;
     }
@@ -108,7 +108,10 @@ function sendToClient(message: object): void {
   process.stdout.write(`${JSON.stringify(message)}\n`);
 }
 
-/** The SDK's transport would leave a line that is no message unanswered, and its sender waiting. */
+/**
+ * Reads one message from each line. The SDK's transport would not answer a bad line, and the client
+ * would hang.
+ */
 async function* messagesFromClient(): AsyncGenerator<JSONRPCMessage> {
   for await (const line of createInterface({
     input: process.stdin,

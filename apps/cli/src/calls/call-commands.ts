@@ -26,7 +26,10 @@ export function addCallCommand(program: Command): void {
   });
 }
 
-/** The current folder decides only where nothing else does, so a script works from any folder. */
+/**
+ * The current folder is sent only if the hub cannot choose a project without it, so a script works
+ * from any folder.
+ */
 async function callFromHere(client: HubClient, tool: string, input: object): Promise<ToolResult> {
   const codeOf = ({ isError, content }: ToolResult): unknown =>
     isError && JSON.parse(content[0]?.text ?? '{}').code;

@@ -18,7 +18,7 @@ import { type HostInstaller, headersCommand, SERVER_NAME, type SetUp } from './s
 import { valueAt } from './toml-text.ts';
 
 const HOOK_SECONDS = 3;
-/** Those of a server on stdio, and another source of tokens. */
+/** These keys belong to a stdio server or name another token, so they would conflict with ours. */
 const REPLACED_KEYS = ['command', 'args', 'env', 'env_vars', 'cwd', 'bearer_token_env_var'];
 
 export const codex: HostInstaller = {
@@ -56,7 +56,7 @@ function folderOf({ project }: Partial<SetUp>): string {
   return process.env.CODEX_HOME || path.join(homedir(), '.codex');
 }
 
-/** Codex notes each trusted hook in the user's file, by its own file, event and place in the list. */
+/** Codex records each trusted hook in the user's config, under the hook's file, event and index. */
 function hasTrustRecord(folder: string): boolean {
   const { hooks } = inspect(path.join(folderOf({}), 'config.toml'), readToml);
   const trusted = Object.keys(isRecord(hooks) && isRecord(hooks.state) ? hooks.state : {});

@@ -52,7 +52,10 @@ export interface Connection {
   steps_left: string[];
 }
 
-/** Every file's next text is worked out first, so that one that cannot be read changes nothing. */
+/**
+ * All changes are worked out before any is written, so an unreadable file leaves everything as it
+ * was.
+ */
 export async function connectHost(host: Host, options: ConnectOptions): Promise<Connection> {
   const client = new HubClient(options);
   const setUp = setUpOf(options, client.directory);
@@ -103,7 +106,7 @@ export async function connectHost(host: Host, options: ConnectOptions): Promise<
   return { ...connection, steps_left: inHost ? [...steps, inHost] : steps };
 }
 
-/** What a set-up would change. None, if the host has it as this install would write it. */
+/** The files that a set-up would change. There are none if the host is already set up in this way. */
 export function changesFor(host: Host, setUp: SetUp): FileChange[] {
   const skills = INSTALLERS[host].skillsFolder?.(setUp);
   return [
@@ -122,7 +125,7 @@ function setUpOf({ project, url, remove }: ConnectOptions, stateDirectory: strin
   };
 }
 
-/** A host has one token, which its other set-ups would go on sending to their own hub. */
+/** All set-ups of a host share one token, so they must all use the same hub. */
 function requireOneHub(
   host: Host,
   { stateDirectory, project = null, url }: Omit<SetUp, 'project'> & { project?: SetUpProject },
@@ -170,7 +173,10 @@ function repositoryHere(): string | undefined {
   return top === resolveLinks(homedir()) ? undefined : top;
 }
 
-/** Registers the project that is being connected. For a user, it only says what is missing. */
+/**
+ * Registers the project that is being connected. For a user's set-up, it returns the step that is
+ * left.
+ */
 async function registration(
   hub: HubAdmin,
   client: HubClient,
@@ -199,7 +205,7 @@ function kindOf({ before, after }: FileChange): Connection['files'][number]['cha
   return after === undefined ? 'deleted' : 'changed';
 }
 
-/** Copies of the package's skills. One that the person has edited is theirs, and stays. */
+/** Copies the package's skills. A copy that the person has edited is left alone. */
 function skillChanges(folder: string, isRemoval: boolean): FileChange[] {
   const source = packaged('../skills');
   return readdirSync(source).map((name) => {

@@ -14,7 +14,10 @@ export function editTable(parent: Table, key: string, edit: Edit): void {
   else if (wasFilled) delete parent[key];
 }
 
-/** Makes `wanted` the only item of ours in a list, where the first was. With none wanted, they go. */
+/**
+ * Replaces our items in a list with `wanted`, at the index of the first. If it is undefined, they
+ * are removed.
+ */
 export function placeItem(
   parent: Table,
   key: string,
@@ -44,7 +47,7 @@ export function dropAuthorization(entry: Table, key: string): void {
   });
 }
 
-/** The hub's URL, with what the person has chosen in the query of the earlier one. */
+/** Adds the earlier URL's query to the hub's URL, so that the person's choices are kept. */
 export function withEarlierQuery(url: string, earlier: unknown): string {
   if (typeof earlier !== 'string' || url.includes('?')) return url;
   return `${url}${/\?.*/.exec(earlier)?.[0] ?? ''}`;

@@ -39,7 +39,7 @@ function patchTable(toml: TomlText, path: KeyPath, before: Table, after: Table):
     patch(toml, [...path, key], before[key], after[key]);
 }
 
-/** What is new goes at the end, since that is all that `[[a.header]]` can say. */
+/** New items go at the end, because a `[[header]]` can only append to a list. */
 function patchTableList(toml: TomlText, path: KeyPath, before: unknown[], after: unknown[]): void {
   const isIn = (list: unknown[], item: unknown): boolean =>
     list.some((other) => isDeepStrictEqual(other, item));

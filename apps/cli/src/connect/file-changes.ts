@@ -18,14 +18,14 @@ const MAX_FILE_BYTES = 32 * 1024 * 1024;
 const BYTE_ORDER_MARK = '\uFEFF';
 const NOTHING = /^\s*(\{\s*\}\s*)?$/;
 
-/** A file that is not there has no text. */
+/** `undefined` stands for a file that does not exist. */
 export interface FileChange {
   file: string;
   before: string | undefined;
   after: string | undefined;
 }
 
-/** Works out a file's next text, and writes nothing. A file that the edit empties is to go. */
+/** Works out a file's new text without writing it. A file that the edit empties will be deleted. */
 export function changeOf(file: string, edit: (text: string) => string): FileChange {
   return inFile(file, () => {
     const before = readText(file);
@@ -60,7 +60,7 @@ export function applyChange({ file, after }: FileChange): void {
   }
 }
 
-/** It shows no other line of the file, since those may hold secrets. */
+/** The diff has no context lines, since they may hold secrets. */
 export function diffOf({ file, before = '', after = '' }: FileChange): string {
   const options = { context: 0, headerOptions: FILE_HEADERS_ONLY };
   return createPatch(file, before, after, undefined, undefined, options).trimEnd();

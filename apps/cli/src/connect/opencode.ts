@@ -28,7 +28,8 @@ export const opencode: HostInstaller = {
       });
       placePlugin(document, { ...setUp, isRemoval });
     };
-    // OpenCode 1 lists the plugins of its terminal apart. OpenCode 2 takes that list over once.
+    // OpenCode 1 lists its terminal's plugins in tui.json. OpenCode 2 copies that list to cli.json
+    // once.
     const editTerminal = (document: Table, isRemoval: boolean): void =>
       placePlugin(document, { ...setUp, isRemoval });
     const editTakenOver = (text: string): string =>
@@ -110,13 +111,13 @@ function placePlugin(document: Table, { stateDirectory, isRemoval }: SetUp): voi
   placeItem(document, 'plugins', isOurPlugin, isNewForm ? wanted : undefined);
 }
 
-/** A listed plugin's place and options, in any of its three forms. */
+/** Gives a listed plugin's path and options, from any of its three forms. */
 function partsOf(item: unknown): unknown[] {
   if (Array.isArray(item)) return item;
   return isRecord(item) ? [item.package, item.options] : [item];
 }
 
-/** By its folder's name, so that an install in another place is replaced. */
+/** Only the folder's name is compared, so that an install elsewhere is replaced. */
 function isOurPlugin(item: unknown): boolean {
   const [place] = partsOf(item);
   return typeof place === 'string' && path.basename(place) === PLUGIN_FOLDER;

@@ -6,7 +6,7 @@ import type { FileChange } from './file-changes.ts';
 /** The name of the hub among a host's MCP servers. */
 export const SERVER_NAME = 'repohub';
 
-/** What a host is to be given, or to lose. */
+/** A request to connect a host to the hub, or to disconnect it. */
 export interface SetUp {
   url: string;
   stateDirectory: string;

@@ -8,7 +8,7 @@ export interface Finding {
   remedy?: string;
 }
 
-/** What every check may look at. None changes anything. */
+/** What the checks may read. No check changes anything. */
 export interface CheckContext {
   settings: Settings;
   profileFile: string | undefined;

@@ -15,7 +15,10 @@ import { launchd } from '../service/launchd.ts';
 import { type CheckContext, type Finding, fail, ok, warn, warningIn } from './check.ts';
 
 const LEAST_NODE = '20.19';
-/** The first that takes settings from its environment, which is how a repository's own programs are switched off. */
+/**
+ * Git reads settings from its environment since this version. The hub uses that to switch off a
+ * repository's own programs.
+ */
 const LEAST_GIT = '2.31';
 const LEAST_WATCHES = 32_768;
 const WATCH_LIMIT_FILE = '/proc/sys/fs/inotify/max_user_watches';
@@ -117,7 +120,10 @@ const GUARDED_IN_HOME = [
   'Library/Mobile Documents',
 ];
 
-/** There is no finding where no agent is installed. */
+/**
+ * macOS keeps a launchd agent out of some folders until the person consents, and may show no
+ * prompt.
+ */
 export function checkConsent({ report }: CheckContext, workspaces: string[]): Finding[] {
   const definition = readTextIfPresent(launchd.file());
   if (definition === undefined) return [];

@@ -114,7 +114,10 @@ export function checkCertificate({
   );
 }
 
-/** What would stop the hub's start is thrown. Only a running hub tells its projects. */
+/**
+ * Throws any mistake that would stop the hub from starting. Aliases are checked only if a hub is
+ * running.
+ */
 export function checkProfile(profile: Profile, report: ProjectsReport | undefined): Finding {
   const { oauth, dashboard } = resolveAccess(profile);
   const allowances = [...(oauth?.subjects?.values() ?? []), ...(dashboard?.signIn?.people ?? [])];

@@ -17,7 +17,7 @@ import { HubClient, withHub } from '../hub-client.ts';
 import { printResult } from '../output.ts';
 import { displayPlan } from './plan-display.ts';
 
-/** Evidence changes with any edit, of which the plan hears nothing, so it is asked again. */
+/** An edit can make evidence stale without changing the plan, so the plan is polled. */
 const WATCH_INTERVAL_MS = 1000;
 const PAGE_BYTES = 1_048_576;
 const CLEAR_SCREEN = '\u001b[H\u001b[2J';
@@ -110,7 +110,7 @@ async function describePlan(
   });
 }
 
-/** It goes on through a restart of the hub. */
+/** Watching continues through a restart of the hub. */
 async function watchPlan(describe: () => Promise<string>): Promise<void> {
   for (let shown = ''; process.stdout.writable; await sleep(WATCH_INTERVAL_MS)) {
     const text = await describe().catch((error: unknown) => {

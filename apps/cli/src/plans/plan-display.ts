@@ -23,7 +23,7 @@ export interface Screen {
   rows: number;
 }
 
-/** A plan for a person. Where it does not fit the screen, what is settled goes first. */
+/** Shows a plan to a person. If it does not fit the screen, settled tasks are dropped first. */
 export function displayPlan(plan: ReadReply, { hasColour, columns, rows }: Screen): string {
   const { planID, revision, status, progress, evidence, objective = '', tasks = [] } = plan;
   const paint = (colour: Colour, text: string): string =>

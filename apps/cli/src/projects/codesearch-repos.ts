@@ -23,7 +23,7 @@ export interface ImportReport {
   skipped: { name: string; reason: string }[];
 }
 
-/** Its paths are made absolute, from the file's own folder. */
+/** Relative paths in the file are resolved from its own folder. */
 export function readRepos(file: string): Repos {
   try {
     const parsed = reposFile.safeParse(JSON.parse(new TextDecoder().decode(readFileSync(file))), {
@@ -43,7 +43,7 @@ export function readRepos(file: string): Repos {
   }
 }
 
-/** What the hub has already stays as it is, so importing again changes nothing. */
+/** Projects and groups that the hub already has are kept, so importing again changes nothing. */
 export async function importRepos(
   { repos, groups, remotes }: Repos,
   hub: HubAdmin,

@@ -9,7 +9,7 @@ import { print, remark } from '../output.ts';
 import { PersonAtTerminal } from './ask-person.ts';
 
 const STREAMS = ['stdout', 'stderr'] as const;
-/** What a shell's `timeout` and Ctrl-C give. */
+/** These are the statuses that a shell gives after `timeout` and Ctrl-C. */
 const EXIT_STATUSES: Partial<Record<RunReply['state'], number>> = {
   timed_out: 124,
   cancelled: 130,
@@ -91,7 +91,7 @@ async function start(client: HubClient, plan_id: string): Promise<void> {
   }
 }
 
-/** With `keepsStdout`, all of it goes to stderr. */
+/** With `keepsStdout`, the run's stdout goes to stderr too, which leaves stdout for JSON. */
 async function showOutput(client: HubClient, run_id: string, keepsStdout: boolean): Promise<void> {
   const positions = { stdout: 0, stderr: 0 };
   for (let isOver = false; !isOver; ) {

@@ -108,7 +108,10 @@ function searchArguments(options: GrepOptions): object {
   };
 }
 
-/** A path starts at the current folder, unless a project or group is named: then at each root. */
+/**
+ * A path is relative to the current folder. If a project or group is named, it is relative to each
+ * root.
+ */
 function whereToSearch({ project, group }: TargetOptions, root: string | undefined): object {
   if (project || group)
     return { project: project && projectName(project), group, root, cwd: process.cwd() };

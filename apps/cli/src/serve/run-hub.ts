@@ -26,7 +26,8 @@ export async function runHub(options: ServeOptions): Promise<void> {
     ? (await import('@repohub/daemon/profile')).loadProfile(options.profile)
     : {};
   const { stateDirectory } = resolveSettings(options, profile);
-  // Listeners stay, because npm and the terminal both pass on one Ctrl-C.
+  // The listeners are never removed, because one Ctrl-C can arrive twice: from npm and from the
+  // terminal.
   const stopAsked = new Promise((resolve) => {
     for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.on(signal, resolve);
   });

@@ -17,12 +17,12 @@ import { systemd } from './systemd.ts';
 
 const COMMAND_TIME_MS = 90_000;
 const START_TIME_MS = 5000;
-/** Beyond the waits that the profile sets. */
+/** The time allowed for closing, on top of the waits that the profile sets. */
 const CLOSING_SECONDS = 20;
 const POLL_MS = 100;
 const READ_BY_NODE =
   /^(?:NODE_(?:EXTRA_CA_CERTS|USE_SYSTEM_CA|USE_ENV_PROXY|OPTIONS)|SSL_CERT_(?:FILE|DIR))$/;
-/** What a hub that was started from this shell would have used. */
+/** A hub started from this shell would use these variables, but a service does not get them. */
 const WORTH_PASSING =
   /^(?:REPOHUB_EMBEDDINGS_KEY|HF_(?:ENDPOINT|TOKEN|HUB_OFFLINE)|(?:HTTPS?|NO)_PROXY|NODE_EXTRA_CA_CERTS|GIT_CONFIG_\w+|(?:JAVA|CARGO|RUSTUP)_HOME|GO(?:ROOT|PATH))$/i;
 
@@ -90,7 +90,7 @@ function managerFor(options: ServiceOptions): ServiceManager {
   return options.launchd || (!options.systemd && process.platform === 'darwin') ? launchd : systemd;
 }
 
-/** Settings are checked now, where a mistake is seen, and not first in a service's log. */
+/** Settings are checked now, so that the person sees a mistake before it ends up in a service's log. */
 function launchOf(options: ServiceOptions, flags: string[]): { launch: Launch; client: HubClient } {
   const profile = options.profile ? loadProfile(options.profile) : {};
   const { stateDirectory, limits, runner } = resolveSettings(options, profile);

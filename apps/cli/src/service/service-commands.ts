@@ -55,7 +55,10 @@ function report(options: CommonOptions, done: ServiceReport): void {
   printResult(options, done, () => done.lines.join('\n'));
 }
 
-/** The flags again, also those that came from the environment, for a hub that starts in another folder. */
+/**
+ * Turns options back into flags, including those from the environment. Paths become absolute, since
+ * the service starts in another folder.
+ */
 function wordsFor(flags: readonly Option[], options: object): string[] {
   return flags.flatMap((flag) => {
     const name = flag.attributeName();

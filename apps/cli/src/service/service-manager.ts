@@ -1,7 +1,7 @@
 /** What a service manager is to run. Every path in it is absolute, since a service starts with next to no environment. */
 export interface Launch {
   words: string[];
-  /** With the PATH in which the hub's checks look for their programs. */
+  /** These include PATH, where the hub's checks look for their programs. */
   variables: Record<string, string>;
   logFile: string;
   /** How long a stop may take before the hub is killed. */

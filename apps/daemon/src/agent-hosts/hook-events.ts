@@ -38,7 +38,7 @@ async function answerHook(
 ): Promise<object> {
   const { hook_event_name: hookEventName, cwd, session_id, agent_id, tool_input, allow } = event;
   const session = agent_id ?? caller.sessionHint ?? session_id;
-  // Naming the root even in the root itself overrides a parent that the model made up.
+  // A root session names itself as its parent, which overrides any parent that the model made up.
   const injected: Injected = { cwd, session, parent_session: session_id };
 
   if (hookEventName === 'PreToolUse') {

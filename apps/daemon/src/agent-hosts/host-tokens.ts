@@ -74,7 +74,7 @@ function removeSetUp(tokens: TokenStore, host: Host, project: SetUpProject): Hos
   return tokens.remove(name) ? { name, state: 'revoked' } : undefined;
 }
 
-/** For a hub on another machine, which has made the token. */
+/** Records a set-up for a hub on another machine, whose operator has made the token. */
 export function addRemoteSetUp(
   stateDirectory: string,
   host: Host,

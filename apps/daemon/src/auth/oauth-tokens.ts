@@ -12,7 +12,7 @@ const MAX_REMEMBERED = 10_000;
 
 export class OAuthTokens {
   private readonly providers: Provider[];
-  /** By a token's hash. Calls that come together share one check. */
+  /** The key is a token's hash. Calls that arrive together share one check. */
   private readonly verified = new LRUCache<string, Claims, string>({
     max: MAX_REMEMBERED,
     ttl: 1,
@@ -36,7 +36,7 @@ export class OAuthTokens {
     this.providers = settings.issuers.map((issuer) => new Provider(issuer));
   }
 
-  /** Asks no one. */
+  /** Looks only in the cache, and never asks the provider. */
   remembered(token: string): Principal | undefined {
     const claims = this.verified.get(sha256Hex(token));
     return claims && this.principalOf(claims);
@@ -125,7 +125,10 @@ export class OAuthTokens {
   }
 }
 
-/** Unchecked: it only chooses whose keys to check it with. Undefined for what is no JWT. */
+/**
+ * The claim is not verified yet: it only chooses whose keys verify the token. It is undefined if
+ * the token is not a JWT.
+ */
 function issuerClaimedBy(token: string): string | undefined {
   try {
     return String(decodeJwt(token).iss);

@@ -47,7 +47,7 @@ export function mayReach(principal: Principal, repositoryId: string): boolean {
   return principal.repositoryIds?.includes(repositoryId) ?? true;
 }
 
-/** It stays the same from one of a subject's tokens to the next, and so do its sessions, plans and runs. */
+/** All of a subject's tokens get the same id, so its sessions, plans and runs outlast any one token. */
 export function idOfOutsider(issuer: string, subject: string): string {
   return createHash('sha256')
     .update(JSON.stringify([issuer, subject]))
@@ -55,7 +55,7 @@ export function idOfOutsider(issuer: string, subject: string): string {
     .slice(0, 32);
 }
 
-/** An alias that no project has yet gives nothing. */
+/** An alias that no project has yet gives no access. */
 export function repositoriesNamed(
   aliases: string[] | undefined,
   { store }: ProjectNames,

@@ -1,4 +1,7 @@
-/** An OAuth or OpenID provider, as the hub talks to it. Whatever goes wrong on the way is an outage, never a yes. */
+/**
+ * The hub's client for an OAuth or OpenID provider. Any failure to reach it is an outage, and lets
+ * no one in.
+ */
 import { HubError, isRecord, messageOf, parsedOrUndefined } from '@repohub/core';
 import {
   createRemoteJWKSet,
@@ -61,7 +64,8 @@ export class Provider {
         clockTolerance: CLOCK_SKEW_SECONDS,
       };
       const { payload } = await jwtVerify(token, this.keys.find, expected);
-      // The skew is for a token that seems to come from the future. None outlives its end.
+      // The tolerance is only for a token that seems to come from the future. An expired one gets
+      // none.
       if ((payload.exp as number) * 1000 > Date.now()) return payload;
     } catch (error) {
       if (error instanceof HubError) throw error;

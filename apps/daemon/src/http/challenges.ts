@@ -12,7 +12,7 @@ export class Challenges {
     private readonly resource: () => string,
   ) {}
 
-  /** `paths` are those that MCP is known by. Some clients ask with none. */
+  /** `paths` are the paths at which MCP is served. Some clients ask for the metadata without a path. */
   registerMetadata(app: FastifyInstance, paths: string[]): void {
     const { oauth } = this;
     if (!oauth) return;
@@ -36,7 +36,10 @@ export class Challenges {
     });
   }
 
-  /** Refuses with 403 where the provider could give a better token. Any other lack of a scope is the tool's error. */
+  /**
+   * Refuses with 403 if the provider could give a token with the scope. Otherwise the tool reports
+   * the missing scope.
+   */
   requireObtainable(
     scope: Scope | undefined,
     { scopes, obtainable = [] }: Principal,
@@ -51,7 +54,7 @@ export class Challenges {
     );
   }
 
-  /** Such a token would be shown no tools, and its owner no reason. */
+  /** Refuses a token with no scope, which would otherwise get an empty tool list and no explanation. */
   requireSomeScope({ scopes, obtainable }: Principal, reply: FastifyReply): void {
     if (scopes.length > 0 || !obtainable) return;
     if (obtainable.length === 0)
@@ -72,7 +75,7 @@ export class Challenges {
     reply.header('www-authenticate', this.challenge({ error: 'insufficient_scope', scope }));
   }
 
-  /** As a client must ask the provider for them. */
+  /** Gives the names by which a client must ask the provider for these scopes. */
   private namesOf(scopes: Scope[]): string[] {
     return scopes.map((scope) => this.oauth?.qualifiedNames.get(scope) ?? scope);
   }

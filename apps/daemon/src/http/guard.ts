@@ -7,7 +7,7 @@ type Hook = (request: FastifyRequest) => Promise<void>;
 
 const LOOPBACK_NAMES = ['localhost', '127.0.0.1', '[::1]'];
 const LOOPBACK_RANGES = ['127.0.0.0/8', '::1'];
-/** They take no token, and an orchestrator asks them directly. */
+/** The probes take no token, and an orchestrator calls them directly. */
 const PROBES = ['/healthz', '/readyz'];
 
 /** Stops web pages from reaching the hub, whether directly or by pointing their own name at it. */
@@ -35,7 +35,7 @@ export function createOriginGuard({
   return async ({ headers, socket }) => {
     const host = headers.host?.toLowerCase() ?? '';
     const name = host.replace(/:\d+$/, '');
-    // No page can point the very address that it connects to at something else.
+    // DNS rebinding needs a name, so a Host that is this socket's own address is safe.
     const isOwnAddress =
       name.replace(/^\[|\]$/g, '') === socket.localAddress?.replace(/^::ffff:/, '');
     if (!hosts.has(host) && !hosts.has(name) && !isOwnAddress) {

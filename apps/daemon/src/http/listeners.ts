@@ -19,7 +19,7 @@ export interface Listeners {
   url: string;
   /** Set where this machine's programs could not use `url`, for its certificate or its address. */
   localUrl: string | undefined;
-  /** Ends all but the main listener, and every connection. */
+  /** Closes every connection, and every listener but the main one, which Fastify closes. */
   close(): void;
 }
 

@@ -27,7 +27,7 @@ export function registerMcpRoute(
 ): void {
   const connectionFor = ({ principal, query, ip }: FastifyRequest): Connection =>
     connectionOf({ principal, address: ip }, query, surfaces, settings);
-  // Few clients speak it yet, and its SDK is slow to load.
+  // Few clients speak the stateless revision, and its SDK is slow to load.
   let stateless: Promise<StatelessMcp> | undefined;
 
   async function handler(request: FastifyRequest, reply: FastifyReply): Promise<unknown> {
@@ -70,7 +70,7 @@ export function registerMcpRoute(
   }
 }
 
-/** The Python SDK calls its DELETE JSON, and Fastify would refuse that for being empty. */
+/** The Python SDK labels its empty DELETE as JSON, which Fastify would refuse. */
 async function ignoreTypeOfNoBody({ method, headers }: FastifyRequest): Promise<void> {
   if (method === 'DELETE' && !Number(headers['content-length']) && !headers['transfer-encoding'])
     delete headers['content-type'];

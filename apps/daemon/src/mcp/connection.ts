@@ -62,7 +62,7 @@ export function senderIn<Known extends Sender>(auth: AuthInfo | undefined): Know
 }
 
 function readOptions(query: unknown): UrlOptions {
-  // As the flags spell them, too.
+  // Keys may have hyphens, as the flags do.
   const entries = Object.entries(query as object).map(([key, value]) => [
     key.replaceAll('-', '_'),
     value,

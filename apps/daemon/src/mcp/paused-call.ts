@@ -10,7 +10,7 @@ export type Step = { result: ToolResult } | { question: InputRequest };
  */
 export class PausedCall {
   readonly abandoned = new AbortController();
-  /** That of the request which is open now. */
+  /** Reports progress on whichever request is open now. */
   reportProgress: ToolCall['reportProgress'];
   isOver = false;
   private readonly result: Promise<Step>;

@@ -1,6 +1,6 @@
 import { isRecord } from '@repohub/core';
 
-/** The first that has no sessions. */
+/** The first revision of MCP that has no sessions. */
 export const STATELESS_REVISION = '2026-07-28';
 
 /** The revision that a message names for itself, as only stateless ones do. */

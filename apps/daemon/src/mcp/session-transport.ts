@@ -62,7 +62,10 @@ export class SessionTransport extends StreamableHTTPServerTransport {
     return super.close();
   }
 
-  /** Streams cannot be resumed, so no one can get this answer. That stops a search, but no write or run. */
+  /**
+   * Streams cannot be resumed, so no one can get this answer. Cancelling stops a search, but not a
+   * write or a run.
+   */
   private abandon(requestId: RequestId): void {
     this.unanswered.delete(requestId);
     this.onmessage?.({ jsonrpc: '2.0', method: 'notifications/cancelled', params: { requestId } });

@@ -23,13 +23,13 @@ import { type Connection, instructionsFor, senderIn, withSender } from './connec
 import { PausedCall } from './paused-call.ts';
 
 const MAX_PAUSED_CALLS = 1000;
-/** What RepoPlane calls its one question too. */
+/** RepoPlane uses the same key for its question. */
 const QUESTION_KEY = 'approval';
 
 type Params = CallToolRequest['params'];
 
 export class StatelessMcp {
-  /** By the token, the call, and a secret that went out with the question and works once. */
+  /** The key is the token, the call, and a one-time secret that was sent with the question. */
   private readonly paused = new LRUCache<string, PausedCall>({
     max: MAX_PAUSED_CALLS,
     ttl: PROMPT_LIFETIME_MS,

@@ -7,7 +7,7 @@ const text = z.string().min(1);
 const texts = z.array(text).max(64);
 const absolutePath = z.string().startsWith('/');
 
-/** Tokens and keys travel to and from these, so only loopback may be in the clear. */
+/** Tokens and keys travel over these URLs, so only loopback may use plain HTTP. */
 const safeUrl = text.refine(isSafeUrl, 'must be an https URL, or an http one on loopback');
 
 const addressRange = text.refine((given) => {

@@ -26,7 +26,7 @@ interface Allowance {
 
 export interface OAuthSettings {
   issuers: string[];
-  /** Even a JWT is then put to the provider. */
+  /** When this is set, even a JWT is sent to the provider for introspection. */
   introspectsAll: boolean;
   introspectionUrl: string | undefined;
   /** Without it, only JWTs are accepted. */

@@ -11,7 +11,7 @@ export interface NetworkSettings {
   endpoint: string;
   /** The MCP URL as clients know it, where that is not the address listened on. */
   publicUrl: string | undefined;
-  /** Of the plain listener on loopback that this machine's programs get when they cannot use the main one. */
+  /** The port of a plain listener on loopback, for local programs that cannot use the main listener. */
   localPort: number;
   tls: { certFile: string; keyFile: string } | undefined;
   trustedProxies: string[];

@@ -2,7 +2,7 @@
 import { yamlExcess } from '@repohub/core/yaml';
 import { isNode, isScalar, isSeq, type Pair, parseDocument, visit } from 'yaml';
 
-/** Left out of an entry of a list, each of these means "no limit". */
+/** If an entry of a list leaves one of these keys out, it means "no limit". */
 const LIMITS_OF_AN_ENTRY = ['projects', 'scopes', 'callers'];
 
 export function parseProfileYaml(text: string): unknown {
@@ -35,7 +35,10 @@ export function parseProfileYaml(text: string): unknown {
   return document.toJS();
 }
 
-/** As when every item has been commented out. `[]` is not blank: it allows nothing. */
+/**
+ * A value is blank when, say, all its items are commented out. `[]` is not blank: it allows
+ * nothing.
+ */
 function isBlank({ value }: Pair): boolean {
   const items = isSeq(value) ? value.items : [value];
   const isEmpty = (item: unknown): boolean =>

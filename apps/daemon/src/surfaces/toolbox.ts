@@ -140,7 +140,8 @@ export class Toolbox implements Surface {
   private entryIn(category: string, operation: string, principal: Principal): ToolEntry {
     const entry = this.dispatcher.entryFor(operation, principal);
     requireScope(principal, entry.tool.scope);
-    // RepoPlane has it there. It can only ask a person, or give a grant up.
+    // RepoPlane lists runtime_access under read. That is safe, since it only asks a person or
+    // revokes a grant.
     const isRepoPlaneCategory = category === 'read' && operation === 'runtime_access';
     if (isRepoPlaneCategory || categoryOf(entry.tool) === category) return entry;
     throw new HubError(

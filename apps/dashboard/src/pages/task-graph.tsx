@@ -90,7 +90,7 @@ function edge(from: Position | undefined, to: Position | undefined): string {
   const start = `M${from.x + BOX.width} ${from.y + middle}`;
   if (to.x - from.x === BOX.across)
     return `${start} ${curveTo(to.x, from.y + middle, to.y + middle)}`;
-  // Behind a box it would seem to end there, so a longer one runs between the rows.
+  // An edge that passed behind a box would seem to end there, so a long edge runs between the rows.
   const lane = from.y + (BOX.height + BOX.down) / 2;
   return `${start} ${curveTo(from.x + BOX.across, from.y + middle, lane)} H${to.x - gap} ${curveTo(to.x, lane, to.y + middle)}`;
 }

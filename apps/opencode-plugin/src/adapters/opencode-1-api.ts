@@ -55,7 +55,7 @@ interface ToolEvent {
 
 interface ToolOutput {
   output?: string;
-  /** That of an MCP tool. */
+  /** Only an MCP tool's result has this. */
   isError?: boolean;
 }
 

@@ -7,7 +7,7 @@ import { loadSettings } from '../settings/load-settings.ts';
 import type { Agent, Client, Config, PluginHooks } from './opencode-1-api.ts';
 import { isPermitted, openCodeOf, textIn } from './opencode-1-host.ts';
 
-/** Every command prompts the model in this version. */
+/** In OpenCode 1 every command prompts the model, so a report has to go through it. */
 const RELAY = 'Show me this report from repohub as it is, and call no tool:';
 
 export async function server(

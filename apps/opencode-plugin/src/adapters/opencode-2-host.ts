@@ -43,7 +43,7 @@ export function openCodeOf(
   };
 }
 
-/** A plugin cannot read what was before a compaction, so what it needs of that is put aside. */
+/** A plugin cannot read messages from before a compaction, so it stores the history that it needs. */
 export function keepHistory(
   context: Context,
   sessionID: string,

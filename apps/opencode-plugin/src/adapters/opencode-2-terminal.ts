@@ -41,7 +41,8 @@ interface Context {
 
 export async function setup(context: Context): Promise<void> {
   const { client, data, ui, keymap } = context;
-  // This version gives its terminal neither a plugin's options nor the MCP entries. The strongest file comes last.
+  // This version gives its terminal neither a plugin's options nor the MCP entries. Later files
+  // override earlier ones.
   const configs = (await client.config.get({ location: data.location.default() })).flatMap(
     ({ info }) => info ?? [],
   );

@@ -43,7 +43,7 @@ export class Health {
     this.probeIn(FIRST_RETRY_MS);
   }
 
-  /** Once for each outage, so that a hub that cannot start is not started for ever. */
+  /** The hub is started once for each outage, so a hub that cannot start is not retried for ever. */
   private startOnce(): void {
     const url = new URL(this.hub.address.url);
     const isWanted = this.settings.health.autoStart && isLoopback(url.hostname);

@@ -2,10 +2,10 @@ import { EventEmitter } from 'node:events';
 import { type ErrorCode, HubError, parsedOrUndefined } from '@repohub/core';
 import type { Address } from './discovery.ts';
 
-/** `rejected`: it answers, but not to this token. */
+/** `rejected` means that the hub answers, but refuses this token. */
 export type HubState = 'unknown' | 'ok' | 'down' | 'slow' | 'rejected';
 
-/** What tells the hub whose call it is. */
+/** The arguments that tell the hub which folder and session a call comes from. */
 export interface CallOrigin {
   cwd: string;
   session: string;
@@ -22,10 +22,10 @@ interface Failure {
   message: string;
 }
 
-/** After a time-out, nothing waits for the hub again for this long, unless a probe finds it well. */
+/** After a time-out, calls fail at once for this long, unless a probe succeeds first. */
 const QUIET_MS = 15_000;
 
-/** The plugin's own calls to the hub. Each has a time-out, and what becomes of it tells the hub's state. */
+/** The plugin's own calls to the hub. Each has a time-out, and its outcome updates `state`. */
 export class HubLink extends EventEmitter<{ changed: [state: HubState] }> {
   state: HubState = 'unknown';
   private known: Address | undefined;
@@ -48,7 +48,7 @@ export class HubLink extends EventEmitter<{ changed: [state: HubState] }> {
       this.become('ok');
       return reply;
     }
-    // Whatever else may listen on the port sends no code.
+    // A reply with no error code comes from another program on that port.
     if (!reply?.code || status === 401) {
       this.become(status === 401 ? 'rejected' : 'down');
       throw this.unavailable();

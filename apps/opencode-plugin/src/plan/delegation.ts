@@ -21,7 +21,7 @@ export async function promptFor(
   const mayBeExempt = plugin.settings.plan.exemptAgents.includes(
     String(input.subagent_type ?? input.agent),
   );
-  // An agent that splits work into tasks comes before the plan, whatever its description says.
+  // An agent that splits work into tasks runs before there is a plan, so it needs no task id then.
   if (mayBeExempt && !(await plugin.contextOf(session)).plan?.isActive) return undefined;
 
   const taskID = markerIn(description);

@@ -54,7 +54,7 @@ export async function remarkOn(
   if (!project) return undefined;
   if (isEmpty) return rescue(plugin, session, use, project);
 
-  // Searches that run side by side all found the tip due.
+  // A parallel search may have given the tip meanwhile.
   if (session.hasBeenNudged) return undefined;
   session.hasBeenNudged = true;
   plugin.log.note('guards', `Added a tip to ${use.tool}.`);
@@ -69,21 +69,21 @@ async function projectCovering(
   use: ToolUse,
 ): Promise<HostProject | undefined> {
   const { project } = await plugin.contextOf(session);
-  return isCovered(plugin, session, project) && isInside(project.root, placeOf(plugin, use))
+  return isCovered(plugin, session, project) && isInside(project.root, searchedPathOf(plugin, use))
     ? project
     : undefined;
 }
 
-function placeOf({ opencode }: Plugin, { input }: ToolUse): string {
+function searchedPathOf({ opencode }: Plugin, { input }: ToolUse): string {
   return resolveLinks(
     path.resolve(opencode.directory, typeof input.path === 'string' ? input.path : '.'),
   );
 }
 
-/** The hub's call that finds the same. */
+/** Describes the hub's call that finds the same results. */
 function equivalentOf(plugin: Plugin, use: ToolUse, project: HostProject): string {
   const { pattern, include, literal, caseSensitive } = use.input;
-  const root = path.relative(project.root, placeOf(plugin, use)) || undefined;
+  const root = path.relative(project.root, searchedPathOf(plugin, use)) || undefined;
   const input =
     use.tool === 'glob'
       ? { mode: 'filename', include: [pattern], root }

@@ -88,7 +88,7 @@ async function matchesOf(
     const rest = `${plugin.tools.wordingFor('workspace_search')} has ${bound}${more} more.`;
     return more > 0 ? [...lines, rest] : lines;
   } catch (error) {
-    // What is no regex may have been meant as text.
+    // A pattern that is not a valid regex may have been meant as plain text.
     if (mode === 'regex' && hasCode(error, 'invalid_argument'))
       return matchesOf(plugin, session, 'exact', pattern);
     throw error;
@@ -112,7 +112,7 @@ async function relatedTo(plugin: Plugin, session: Session, pattern: string): Pro
   );
 }
 
-/** A name that is nowhere may still be made of the right words. */
+/** A name that occurs nowhere may still contain the right words, so ranked search is tried. */
 function wordsIn(pattern: string): string[] {
   const { identifiers, unspaced } = piecesOf(pattern.replace(/\\./g, ' '));
   return [...identifiers.flat().filter((word) => word.length > 2), ...unspaced];

@@ -127,7 +127,7 @@ function from<Value>(source: string, read: () => Value): Value {
   }
 }
 
-/** An empty text, such as that of a variable that is not set, hides nothing beneath it. */
+/** An empty text, such as that of an unset variable, does not override the lower layer. */
 function merged(lower: Table, upper: Table): Table {
   const result = { ...lower };
   for (const [key, value] of Object.entries(upper)) {

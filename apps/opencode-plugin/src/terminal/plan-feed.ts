@@ -15,7 +15,10 @@ export interface PlanNews {
   trouble?: string;
 }
 
-/** Evidence changes with any edit, of which the plan hears nothing, so it is asked for again. Gives a way to stop. */
+/**
+ * Polls the plan, since an edit can make evidence stale without changing it. Returns a function
+ * that stops the polling.
+ */
 export function followPlan(
   hub: HubLink,
   origin: () => CallOrigin,

@@ -31,7 +31,7 @@ export interface Terminal {
   colourOf(tone: Tone): unknown;
   showDialog(render: () => Element): void;
   sizeDialog(size: DialogSize): void;
-  /** Ahead of the session's own keys, for as long as the element being made is shown. */
+  /** These keys override the session's own while the element being made is shown. */
   bindKeys(actions: Record<string, () => void>): void;
 }
 
@@ -58,7 +58,7 @@ export class PlanPanels {
     let hasHadPlan = false;
     const rows = this.liveRows(session, 'summary', (news) => {
       hasHadPlan ||= news.plan !== undefined;
-      // A hub that is away is worth a word only where a plan has gone with it.
+      // An outage is mentioned only if a plan was being shown.
       return hasHadPlan ? sidebarRows(news) : [];
     });
     return element('box', { onMouseUp: () => this.openOverlay() }, () => this.draw(rows()));

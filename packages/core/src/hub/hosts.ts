@@ -12,7 +12,7 @@ export function hostHeadersFile(stateDirectory: string, host: Host): string {
   return path.join(stateDirectory, stateFiles.hosts, `${host}.json`);
 }
 
-/** Only where the host's token is that of a hub on another machine. */
+/** This file exists only if the host's token belongs to a hub on another machine. */
 export function hostOriginFile(stateDirectory: string, host: Host): string {
   return path.join(stateDirectory, stateFiles.hosts, `${host}.origin`);
 }
@@ -34,7 +34,7 @@ export interface HostContext {
   /** Why there is no project. */
   refusal?: string;
   plan?: HostPlan;
-  /** For a client whose URL chooses none. */
+  /** The tool surface of a client whose URL chooses none. */
   toolSurface?: string;
 }
 
@@ -53,7 +53,7 @@ export interface HostIndex {
   files: number;
   chunks: number;
   model?: string;
-  /** As the `status` tool names them. */
+  /** The state of each layer, as the `status` tool names it. */
   layers: Record<'text' | 'symbols' | 'ranking' | 'vectors', string>;
 }
 
@@ -62,7 +62,7 @@ export interface HostPlan {
   planID?: string;
   revision?: number;
   isActive: boolean;
-  /** The text says why. */
+  /** When this is set, `text` says why. */
   isUnreadable?: true;
   text: string;
 }

@@ -6,7 +6,7 @@ import { isMissingPath } from '../errors.ts';
 /** The names inside a state directory. */
 export const stateFiles = {
   url: 'serve_url',
-  /** Only where programs on the hub's machine cannot use that URL, as with TLS. */
+  /** This exists only if programs on the hub's machine cannot use the main URL, as with TLS. */
   localUrl: 'local_url',
   /** Unlike the URLs it outlasts the hub, so that doctor knows where a stopped one listened. */
   lastPort: 'last_port',
@@ -21,7 +21,7 @@ export const stateFiles = {
   reserve: 'reserve',
   /** A folder, with the token of each host that `repohub connect` has set up. */
   hosts: 'hosts',
-  /** Only of a hub that `repohub mcp` started. */
+  /** The output of a hub that the bridge, the OpenCode plugin or launchd started. */
   log: 'hub.log',
 } as const;
 
@@ -38,7 +38,7 @@ export function readLocalUrl(stateDirectory: string): string | undefined {
   return read(stateFiles.localUrl) || read(stateFiles.url) || undefined;
 }
 
-/** Any other failure than that of a missing file is thrown. */
+/** Gives undefined for a missing file, and throws any other failure. */
 export function readTextIfPresent(file: string): string | undefined {
   try {
     return new TextDecoder().decode(readFileSync(file));
