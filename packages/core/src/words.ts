@@ -54,7 +54,7 @@ export function tokensOf(text: string): string[] {
     }
     if (parts.length > 1) tokens.push(joined(parts));
   }
-  // With the last character on its own, every character starts a token.
+  // The last character is added alone, so that every character starts some token.
   return tokens.concat(unspaced.flatMap((run) => [...pairsOf(run), [...run].at(-1) as string]));
 }
 
@@ -71,7 +71,7 @@ export function pairsOf(run: string): string[] {
   return characters.slice(1).map((character, index) => characters[index] + character);
 }
 
-/** `utf8` is `utf-8` too. A hash, whose digits are scattered, stays whole. */
+/** Splits `utf8`, so that it matches `utf-8`. A hash, whose digits are scattered, stays whole. */
 function apartFromNumber(word: string): string[] {
   return /^([a-z]+)(\d+)$/.exec(word)?.slice(1) ?? [word];
 }
@@ -81,7 +81,7 @@ function fold(word: string): string {
   return NON_ASCII.test(lower) ? lower.normalize('NFD').replace(ACCENTS, '') : lower;
 }
 
-/** FTS5 would drop the symbols themselves. No word starts with the mark. */
+/** FTS5 would drop punctuation, so it is spelled in hex after a mark that no word starts with. */
 function spell(symbols: string): string {
   return `¶${Buffer.from(symbols.slice(0, MAX_SYMBOLS)).toString('hex')}`;
 }

@@ -5,7 +5,7 @@ export class Malformed extends Error {}
 
 const MAX_LENGTH = 400;
 const PLAIN = /^([+-]?)0*(\d*)(?:\.(\d*))?([eE][+-]?\d{1,4})?$/;
-/** Either a fraction or thousands. */
+/** Matches a number whose separator may mark either a fraction or thousands. */
 const ONE_MARK_AND_THREE_DIGITS = /^[+-]?[1-9]\d{0,2}[.,]\d{3}$/;
 const GROUPED = {
   '.': /^[+-]?\d{1,3}(?:[,'’\s]\d{3})+(?:\.\d*)?$/,
@@ -14,11 +14,13 @@ const GROUPED = {
 
 export interface NumberStyle {
   decimalMark: '.' | ',' | undefined;
-  /** Semicolons part the cells where the comma is the decimal mark, so `1.234` may be thousands. */
+  /**
+   * Tables with a decimal comma are separated by semicolons, so there `1.234` may mean thousands.
+   */
   delimiter: string;
 }
 
-/** In JSON's spelling. Undefined if the text is no plain number. */
+/** Gives the number in JSON's spelling, or undefined if the text is no plain number. */
 export function plainNumber(text: string): string | undefined {
   const [, sign, whole, fraction, exponent = ''] =
     (text.length <= MAX_LENGTH && PLAIN.exec(text)) || [];

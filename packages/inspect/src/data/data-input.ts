@@ -78,7 +78,7 @@ export type DataInput = z.output<typeof dataInput>;
 const RECORD_MODES: DataMode[] = ['json', 'jsonl', 'delimited'];
 const LINE_MODES: DataMode[] = ['text_range', 'jsonl', 'delimited', 'log'];
 
-/** An argument that would be passed over in silence would look as if it had been applied. */
+/** An argument is refused in other modes, or the caller would think that it had been applied. */
 const MODES_BY_ARGUMENT: Partial<Record<keyof DataInput, DataMode[]>> = {
   byte_end: ['text_range'],
   byte_start: ['text_range'],

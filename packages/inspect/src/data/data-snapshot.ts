@@ -103,7 +103,10 @@ export class DataSnapshot implements Snapshot<DataItem, DataMetadata> {
     return window;
   }
 
-  /** A file that has grown counts as appended to while its earlier part gives the same items. */
+  /**
+   * A file that has grown counts as only appended to, as long as its earlier part gives the same
+   * items.
+   */
   private async checkSource(deadline: number): Promise<void> {
     const { source, name } = this.job;
     this.checkAccess?.();

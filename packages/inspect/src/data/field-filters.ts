@@ -4,17 +4,17 @@ import { Malformed, type NumberStyle, numberInCell, plainNumber } from './cell-n
 import type { DataJob, FieldFilter } from './data-job.ts';
 
 const ORDERINGS: FieldFilter['op'][] = ['lt', 'lte', 'gt', 'gte'];
-/** A month will do, as the start of its days. */
+/** A date may be just a month. */
 const ISO_DATE = /^\d{4}-\d\d(?:$|-\d\d)/;
 const DAY_LENGTH = '2026-01-31'.length;
 const ZONE = /(?:Z|[+-]\d\d:?\d\d)$/i;
 const MONTH_NAME = /\b(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]{0,6}\b/i;
 const OTHER_DATE =
   /^(?:\d\d?[-./]\d\d?[-./]\d{4}|\d\d?\/\d\d?\/\d\d|\d{4}[-./]\d\d?[-./]\d\d?)(?![\d.])/;
-/** A number that JSON has in quotes is read as one in a table's cell is. */
+/** A quoted number in JSON is read in the same way as one in a table's cell. */
 const QUOTED_NUMBERS: NumberStyle = { decimalMark: '.', delimiter: ',' };
 
-/** Takes a field's value, and a way to have it with no number rounded. */
+/** Takes a field's value, and a function that gives it again with no number rounded. */
 export type ValueTest = (value: unknown, exactly: () => unknown) => boolean;
 
 /** Below zero if the value is less than the filter's. Undefined if they cannot be compared. */
@@ -42,7 +42,7 @@ export function valueTest(
   }
   if (wanted === undefined && type !== 'null') throw refusal(given, 'needs a value');
   if (op === 'contains') return containsTest(given, caseSensitive);
-  // JSON's texts can be versions or ids, so there only a date is refused as a bound.
+  // In JSON a text may be a version or an id, so only a date is refused as a bound there.
   const isBound =
     ORDERINGS.includes(op) && type !== 'string' && (style || looksLikeDate(wanted ?? ''));
   const filter = isBound ? withPlainBound(given, style ?? QUOTED_NUMBERS) : given;
@@ -52,7 +52,7 @@ export function valueTest(
   return (value, exactly) => value !== undefined && holds(compare(value, exactly));
 }
 
-/** Ordered as texts, amounts and dates would give wrong rows with no sign of it. */
+/** Comparing amounts or dates as texts would silently give the wrong rows, so that is refused. */
 function withPlainBound(filter: FieldFilter, style: NumberStyle): FieldFilter {
   const { field, value = '' } = filter;
   if (!/\d/.test(value) || ISO_DATE.test(value) || plainNumber(value)) return filter;
@@ -76,7 +76,7 @@ function refusal({ field }: FieldFilter, problem: string): HubError {
   return new HubError('invalid_argument', `The filter on ${JSON.stringify(field)} ${problem}.`);
 }
 
-/** A text that has the value in it, or a list with such a text or with that very value. */
+/** Matches a text that contains the value, or a list with such a text or with the value itself. */
 function containsTest(filter: FieldFilter, caseSensitive: boolean): ValueTest {
   const fold = (text: string): string => (caseSensitive ? text : text.toLowerCase());
   const part = fold(filter.value ?? '');

@@ -43,7 +43,7 @@ async function openFile(
     descriptor = openForReading(file);
     const stats = fstatSync(descriptor);
     if (!stats.isFile()) throw new HubError('invalid_argument', `${name} is not a file.`);
-    // After this, any write changes the stamp that later pages are checked by.
+    // Later pages are checked by the stamp, so wait until any further write must change it.
     if (!isSettled(stats, Date.now())) await sleep(CLOCK_TICK_MS);
     if (sha256 && hashOpenFile(descriptor, deadline) !== sha256) {
       throw new HubError(
@@ -59,7 +59,7 @@ async function openFile(
   }
 }
 
-/** Into a file that has no name, so that it is read like any other and nothing is left behind. */
+/** Copies into an unlinked file, which is read like any other and leaves nothing behind. */
 async function copyFromGit(
   { root, offLimits, commit: given, path: file }: Extract<DataSource, { kind: 'git' }>,
   name: string,

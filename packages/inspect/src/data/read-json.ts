@@ -46,7 +46,7 @@ export function readJson(reader: SourceReader, job: DataJob, window: ItemWindow)
   try {
     let position = 0;
     for (const chunk of reader.chunks()) {
-      // Line by line, so that a fault has a line to be named by.
+      // The parser is fed line by line, so that an error can name its line.
       for (let start = 0; start < chunk.length && !window.isFull; ) {
         const lineFeed = chunk.indexOf(0x0a, start);
         const end = lineFeed < 0 ? chunk.length : lineFeed + 1;
@@ -82,11 +82,14 @@ function explain(complaint: string): string {
   return complaint.replace(/ (?:at chunk position|in state) .*/s, '');
 }
 
-/** Hands on what the pointer names, or each element of it, and drops every value once it is past. */
+/**
+ * Passes on the value that the pointer names, or each of its elements, and keeps no value after
+ * that.
+ */
 class PointerFollower {
   private readonly steps: string[];
   private isFound = false;
-  /** The keys at the deepest place on the pointer's way that the document has. */
+  /** The keys of the deepest object that the pointer reaches in the document. */
   private nearest = { depth: 0, keys: [] as string[] };
   private droppedUpTo = 0;
 

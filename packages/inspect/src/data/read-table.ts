@@ -94,7 +94,7 @@ class TotalRows {
   private count = 0;
   private rowCount = 0;
   private blankStarts = 0;
-  /** Of the latest row, if it is a result and holds nothing but numbers after an empty first cell. */
+  /** The line of the latest row, if that matched and has only numbers after an empty first cell. */
   private unlabelledLine: number | undefined;
 
   note(line: number, cells: string[], isResult: boolean): void {

@@ -13,10 +13,10 @@ const ABSENT = '';
 /** One record of any format. */
 export interface Row {
   line?: number;
-  /** For a fault in a record whose first line is not known. */
+  /** An error message gives this line when the first line of the record is not known. */
   endLine?: number;
   value: unknown;
-  /** The same, with no number rounded, where `value` may have one. */
+  /** Gives `value` again with no number rounded, if it may hold a rounded one. */
   exactly?(): unknown;
 }
 

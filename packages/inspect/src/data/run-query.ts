@@ -87,7 +87,7 @@ async function readTail(reader: SourceReader, job: DataJob, tail: number): Promi
   }
 }
 
-/** In pieces that each fit a page. `text` is there if the piece is UTF-8. */
+/** Reads a byte range in pieces that each fit a page. A piece has `text` if it is UTF-8. */
 function readBytes(descriptor: number, size: number, job: DataJob): Reading {
   const { start, end: wantedEnd } = job.bytes as NonNullable<DataJob['bytes']>;
   const window = new ItemWindow(job);

@@ -4,7 +4,7 @@ import { CARRIAGE_RETURN, LINE_FEED, openText, UTF8 } from '@repohub/core/text';
 import { type LineBlock, LineSplitter } from '../common/lines.ts';
 import { type DataJob, MAX_RECORD_BYTES } from './data-job.ts';
 
-/** Small enough for its text to die young, which keeps the heap small. */
+/** A small chunk is collected while it is still young, which keeps the heap small. */
 const CHUNK_BYTES = 64 * 1024;
 
 export interface Lines {
@@ -26,7 +26,7 @@ export class SourceReader {
     private readonly size: number,
   ) {}
 
-  /** As UTF-8. A chunk holds only until the next is asked for. */
+  /** Gives the text as UTF-8. Each chunk is valid only until the next is asked for. */
   *chunks(): Generator<Buffer> {
     const text = openText(this.descriptor, this.job.encoding, this.size);
     const room = Buffer.allocUnsafe(CHUNK_BYTES);
@@ -37,7 +37,7 @@ export class SourceReader {
       this.isOverdue = Date.now() > this.job.deadline;
       if (this.isOverdue) return;
       if (endsLinesWithReturn === undefined) this.refuseBinary(chunk);
-      // As spreadsheets for the Mac once saved it.
+      // Old spreadsheets for the Mac end each line with a carriage return alone.
       endsLinesWithReturn ??=
         !chunk.includes(LINE_FEED) && chunk.subarray(0, -1).includes(CARRIAGE_RETURN);
       yield endsLinesWithReturn

@@ -123,7 +123,9 @@ function sampleRows(text: string, delimiter: string, job: DataJob): SampleRow[] 
   return rows;
 }
 
-/** The most rows that have one same number of cells, above one. More cells decide between equals. */
+/**
+ * Scores a separator by how many rows share one number of cells, above one. More cells break a tie.
+ */
 function fitOf(rows: SampleRow[]): number {
   const fits = rows.map(({ cells: { length } }) => {
     const alike = rows.filter(({ cells }) => cells.length === length).length;

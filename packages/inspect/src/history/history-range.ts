@@ -28,7 +28,9 @@ export async function rangeOf(checkout: Checkout, given: string): Promise<string
     : commitOf(given);
 }
 
-/** Git reads any text as some date, and so would answer a mistake with the wrong commits. */
+/**
+ * Dates are parsed here, because Git takes any text for some date and would list the wrong commits.
+ */
 export function dateOptions({ since, until }: { since?: string; until?: string }): string[] {
   return [
     ...(since ? [`--max-age=${secondsOf(since, 'since', '00:00:00')}`] : []),

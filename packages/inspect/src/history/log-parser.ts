@@ -68,7 +68,7 @@ export interface LogListener {
 export class LogParser {
   private commit: Commit | undefined;
   private section: 'start' | 'file_header' | 'hunks' = 'start';
-  private readonly places = { '-': { path: '', line: 0 }, '+': { path: '', line: 0 } };
+  private readonly sides = { '-': { path: '', line: 0 }, '+': { path: '', line: 0 } };
 
   constructor(private readonly listener: LogListener) {}
 
@@ -104,21 +104,21 @@ export class LogParser {
 
   private startHunk(text: string): void {
     const [, before, after] = /^@@ -(\d+)\S* \+(\d+)/.exec(text) ?? [];
-    this.places['-'].line = Number(before);
-    this.places['+'].line = Number(after);
+    this.sides['-'].line = Number(before);
+    this.sides['+'].line = Number(after);
     this.section = 'hunks';
   }
 
   private takeSigned(mark: '+' | '-', text: string): void {
-    const place = this.places[mark];
+    const side = this.sides[mark];
     if (this.section === 'file_header') {
-      place.path = unquote(text.slice('+++ '.length).replace(/\t$/, '')).slice('a/'.length);
+      side.path = unquote(text.slice('+++ '.length).replace(/\t$/, '')).slice('a/'.length);
     } else if (this.section === 'hunks') {
       const change = mark === '+' ? 'added' : 'removed';
       this.listener.changedLine({
         change,
-        path: place.path,
-        line: place.line++,
+        path: side.path,
+        line: side.line++,
         text: text.slice(1).replace(/\r$/, ''),
       });
     }

@@ -41,7 +41,7 @@ export async function readPathFacts(
     isInProject ? path.relative(root, absolute) || '.' : absolute;
   const own = linkStatIfPresent(file);
   const target = own?.isSymbolicLink() ? readlinkSync(file) : undefined;
-  // A link whose target is missing stays as it is when resolved, so its text is looked at too.
+  // Resolving a dangling link gives the link itself, so its target is read and resolved instead.
   const resolved =
     target === undefined ? file : resolveLinks(path.resolve(path.dirname(file), target));
   const mayFollow =

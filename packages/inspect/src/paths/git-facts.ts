@@ -40,7 +40,7 @@ export async function gitFactsOf(
   };
 }
 
-/** Undefined for the user's own rules, whose place is not a caller's business. */
+/** Gives undefined for the user's global ignore file, whose path a caller should not learn. */
 function ruleFileOf(top: string, source: string): string | undefined {
   const file = path.resolve(top, source);
   return isInside(top, file) || file.endsWith('/info/exclude') ? file : undefined;

@@ -30,7 +30,10 @@ export interface TextFacts {
     bom: 'utf-8' | 'utf-16le' | 'utf-16be' | 'none';
     binary: boolean;
     utf8_valid: boolean;
-    /** Those of a few that turn the bytes into text and back. That is no proof of any. */
+    /**
+     * Which of a few common encodings decode the bytes and encode them back. That proves none of
+     * them right.
+     */
     candidates: string[];
     requested: string;
     decode_success: boolean;

@@ -18,13 +18,18 @@ export interface FileEntry extends BaseEntry {
   readonly kind: 'file';
   /** A small number, reused after the file is gone, for use as an array index. */
   readonly id: number;
-  /** Replaced on every change, even one that leaves its fields equal. Untracked files have none. */
+  /**
+   * It is a new object after every change, even if its fields are equal. Untracked files have none.
+   */
   stamp: FileStamp | undefined;
 }
 
 export interface FolderEntry extends BaseEntry {
   readonly kind: 'folder';
-  /** Sorted by name, and replaced rather than edited. Absent where the tree does not go. */
+  /**
+   * Sorted by name. The array is replaced rather than edited, and absent for a folder that is not
+   * followed.
+   */
   children: readonly Entry[] | undefined;
   /** The rules in force where this folder stands. */
   inheritedRules: IgnoreRules;
@@ -64,7 +69,7 @@ export function findChild(children: readonly Entry[], name: string): Entry | und
   return undefined;
 }
 
-/** Among the files whose changes the tree follows. */
+/** Looks only at the files whose changes the tree follows. */
 export function pathsWrittenSince(
   folder: FolderEntry,
   time: number,
@@ -84,7 +89,7 @@ export function kindOf(facts: Stats | Dirent): Entry['kind'] {
   return facts.isSymbolicLink() ? 'link' : 'special';
 }
 
-/** An entry as first met: a file untracked, a folder unlisted. */
+/** Makes an entry that the tree does not follow yet: a file is untracked, and a folder unlisted. */
 export function createEntry(
   kind: Entry['kind'],
   parent: FolderEntry,
@@ -129,7 +134,7 @@ export function listOnce(root: string, folder: FolderEntry): FolderEntry {
   return { ...folder, children: children.sort(byName) };
 }
 
-/** A folder that has just gone is no problem: it holds nothing to miss. */
+/** A folder that has just been removed is no problem, since no file in it can be missed. */
 export function listingProblem(error: unknown): string | undefined {
   return isMissingPath(error) ? undefined : (systemCode(error) ?? 'unreadable');
 }

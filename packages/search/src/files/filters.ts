@@ -26,7 +26,7 @@ export interface Filters {
   ignored: boolean;
   generated: boolean;
   vendor: boolean;
-  /** No switch brings these folders in. */
+  /** Folders of other projects, which none of the switches includes. */
   offLimits?: string[];
 }
 
@@ -40,7 +40,7 @@ export const DEFAULT_FILTERS: Filters = {
   vendor: false,
 };
 
-/** The filters as the index takes them: with `root` resolved, and within the caller's reach. */
+/** Resolves `root`, and leaves out what the caller's token may not reach. */
 export function filtersFor(project: Project, filters: Filters, rootField: string): Filters {
   const root = resolveInProject(project, filters.root || '.', rootField);
   return { ...filters, root, offLimits: project.offLimits };

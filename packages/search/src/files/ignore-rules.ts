@@ -39,7 +39,7 @@ interface RuleFile {
 
 /**
  * The ignore rules in force in one folder, by ripgrep's precedence. Reading rules again returns
- * the same object while nothing has changed, so identity tells whether verdicts still hold.
+ * the same object while nothing has changed, so identity tells whether what they decided still holds.
  */
 export class IgnoreRules {
   private readonly inRepository: boolean;

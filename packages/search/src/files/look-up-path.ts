@@ -71,11 +71,11 @@ function exclusionOf(root: string, file: string): Exclusion | undefined {
     const stats = linkStatIfPresent(absolute);
     const presumed = at + 1 < names.length ? 'folder' : 'file';
     const kind = stats ? kindOf(stats) : presumed;
-    const place = path.relative(root, absolute);
+    const walked = path.relative(root, absolute);
     const outcome = filter.judge({
       kind,
       name,
-      path: place,
+      path: walked,
       ignoreState: rules.judge(absolute, name, kind === 'folder'),
     });
     if (outcome !== 'keep') {
@@ -83,9 +83,9 @@ function exclusionOf(root: string, file: string): Exclusion | undefined {
         outcome === 'ignored' ? rules.rulingOn(absolute, name, kind === 'folder') : undefined;
       const rule = ruling && { file: ruling.file, pattern: ruling.rule.text };
       const include_with = WIDENING_ARGUMENTS[outcome as SkipReason];
-      return { reason: outcome, at: place, rule, include_with };
+      return { reason: outcome, at: walked, rule, include_with };
     }
-    if (kind === 'file' && at + 1 < names.length) return { reason: 'below_a_file', at: place };
+    if (kind === 'file' && at + 1 < names.length) return { reason: 'below_a_file', at: walked };
     folder = absolute;
   }
   return undefined;

@@ -73,11 +73,11 @@ export class ProjectFiles {
   }
 }
 
-/** Which files have gone while a project was followed. */
+/** Remembers which files were removed while a project was followed. */
 class RemovalLog {
-  /** From when on it has every removal. */
+  /** The log has every removal since this time. */
   private completeSince = Number.POSITIVE_INFINITY;
-  /** By file id, for files that came after the first listing. */
+  /** When each file appeared, by its id. Files of the first listing are not here. */
   private readonly arrivals = new Map<number, number>();
   private readonly removals = new LRUCache<string, { from: number; until: number }>({
     max: MAX_REMOVALS,
@@ -105,7 +105,10 @@ class RemovalLog {
     this.isPresent[id] = false;
   }
 
-  /** The files that were there at that time, and are no more. Undefined if it cannot tell. */
+  /**
+   * The files that existed at that time and are gone now. Undefined if the log does not reach that
+   * far.
+   */
   goneSince(time: number): string[] | undefined {
     if (time < this.completeSince) return undefined;
     const gone = [...this.removals].filter(([, { from, until }]) => from <= time && until > time);

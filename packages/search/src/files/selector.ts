@@ -42,7 +42,10 @@ export interface Selection {
 interface FileGroup {
   kind: 'group';
   files: FileEntry[];
-  /** A copy, because reading the id of every entry of a large tree takes ten times as long. */
+  /**
+   * The files' ids are copied here, because reading them from each entry of a large tree takes ten
+   * times as long.
+   */
   ids: number[];
 }
 
@@ -57,7 +60,9 @@ export function rankOf(selection: Selection, file: FileEntry): number {
   return (selection.ranksById[file.id] ?? 0) - 1;
 }
 
-/** Untracked files have no stamp. A few are looked at, since one may be a huge log; many are not. */
+/**
+ * Untracked files have no stamp. If they are few, each is measured, since one may be a huge log.
+ */
 export function sizeOf({ projectRoot, untracked }: Selection, file: FileEntry): number {
   if (file.stamp) return file.stamp.size;
   if (untracked.length > MAX_FILES_TO_MEASURE) return TYPICAL_FILE_BYTES;
@@ -70,7 +75,7 @@ export function roughBytesOf(selection: Selection): number {
   return selection.bytes;
 }
 
-/** Applies one set of filters to a tree, and does again only the work that a change undid. */
+/** Applies one set of filters to a tree. After a change it judges only the folders that changed. */
 export class Selector {
   private readonly filter: EntryFilter;
   private readonly judged = new WeakMap<readonly Entry[], Judged>();
@@ -139,7 +144,8 @@ export class Selector {
     for (const name of root === '' ? [] : root.split('/')) {
       const folder: FolderEntry | undefined =
         entry?.kind === 'folder' ? this.listed(entry) : undefined;
-      // It stands in for the root, so that the search is partial and names the cause.
+      // The unreadable folder stands in for the root, so that the search is partial and names the
+      // cause.
       if (folder?.problem) return { ...folder, children: [] };
       entry = findChild(folder?.children ?? [], name);
     }

@@ -12,7 +12,10 @@ export interface FileListener {
 export class TrackedFiles {
   /** A write through another name of these files sends no event to this name's folder. */
   readonly hardLinked = new Set<FileEntry>();
-  /** Set when a file gains a second name, which the tree may hold as an ordinary file. */
+  /**
+   * Set when a file gains a hard link. The tree may hold its other name as an ordinary file, so it
+   * must sweep.
+   */
   hasNewHardLink = false;
   /** One more than the highest id in use. */
   idLimit = 0;
@@ -31,7 +34,10 @@ export class TrackedFiles {
     return file;
   }
 
-  /** An event counts as a change whatever the stamp says: a long write sets its times first. */
+  /**
+   * An event counts as a change even if the stamp is the same, because a long write sets the times
+   * when it starts.
+   */
   update(file: FileEntry, stats: Stats, hadEvent: boolean): void {
     if (!hadEvent && file.stamp && sameStamp(file.stamp, stats)) return;
     file.stamp = stampOf(stats);

@@ -29,7 +29,7 @@ interface FolderState {
   rules: IgnoreRules | undefined;
   /** The rule files and the unopenable names of the last listing. */
   notableNames: Set<string> | undefined;
-  /** The folder's stamp at its last listing, if any later change must alter it. */
+  /** The folder's stamp at its last listing. It is kept only if any later change must alter it. */
   listedAt: FileStamp | undefined;
   stopWatching: (() => void) | undefined;
 }
@@ -111,7 +111,10 @@ export class TreeWalker {
     for (const child of entry.children ?? []) this.forget(child);
   }
 
-  /** Only the listing can tell: where letter case is ignored, a file answers to its old name too. */
+  /**
+   * A rename shows only in the listing: where letter case is ignored, the old name can still be
+   * opened.
+   */
   private dropUnlisted(folder: FolderEntry, names: ReadonlySet<string>): void {
     const gone = folder.children?.filter((child) => !names.has(child.name));
     this.replaceChildren(folder, new Set(gone), []);
@@ -160,7 +163,10 @@ export class TreeWalker {
     return names;
   }
 
-  /** A folder may have been replaced, even under its old inode number, which ends its watch. */
+  /**
+   * Replacing a folder ends its watch, and the new one may have the same inode, so the watch is
+   * made again.
+   */
   private renewWatch(folder: FolderEntry, state: FolderState): void {
     const stopPrevious = state.stopWatching;
     state.stopWatching = this.watchFolder(folder);

@@ -12,7 +12,7 @@ const MAX_FILE_BYTES = 1024 * 1024 * 1024;
 const TIME_LIMIT_MS = 30 * 60_000;
 const MAX_ATTEMPTS = 3;
 const MAX_REDIRECTS = 5;
-/** A large file's is its SHA-256, and a small one's is its id in Git. */
+/** The server's checksum is the SHA-256 of a large file, and the Git id of a small one. */
 const CHECKSUM = /^(?:W\/)?"?([0-9a-f]{64}|[0-9a-f]{40})"?$/;
 const SHA256_LENGTH = 64;
 
@@ -30,7 +30,7 @@ export interface NamedModel {
 
 export interface DownloadProgress {
   bytes: number;
-  /** Of the files that have been asked for so far, as far as the server has said. */
+  /** The size of the files that have been asked for so far, as far as the server has said. */
   totalBytes: number;
 }
 
@@ -47,7 +47,7 @@ export async function downloadModel(model: NamedModel, progress: DownloadProgres
   }
 }
 
-/** The first file of a copy that no longer has the checksum which it came with. */
+/** Names the first file that no longer has the checksum which it was downloaded with. */
 export async function damagedFileIn(folder: string): Promise<string | undefined> {
   for (const name of Object.values(MODEL_FILES)) {
     const file = path.join(folder, name);
@@ -68,7 +68,7 @@ async function downloadFile(
     Object.assign(progress, before);
     const { response, checksum } = await request(model, name);
     await save(response, file, progress);
-    // A plain mirror gives none.
+    // A plain mirror gives no checksum.
     if (!checksum) return;
     if (await hasChecksum(file, checksum)) return writeFile(`${file}.checksum`, checksum);
   }

@@ -31,7 +31,7 @@ interface Encoder {
   readonly batchSize: number;
   /** Each vector has length 1, or 0 for a text that the model can make nothing of. */
   embed(texts: string[]): Vectors | Promise<Vectors>;
-  /** For a question, which cannot wait for a second attempt. */
+  /** Embeds a question. It is not retried, since the caller is waiting. */
   embedOne(text: string, timeLimitMs: number): Vectors | Promise<Vectors>;
 }
 
@@ -44,7 +44,7 @@ export interface ModelStatus {
 }
 
 export interface ModelOwner {
-  /** Reads a table somewhere that it holds up no search. */
+  /** Reads the table in another thread, so that no search waits for it. */
   loadTable(folder: string): Promise<StaticTable>;
   notice(level: 'info' | 'warn', message: string): void;
   onReady(): void;
@@ -52,9 +52,9 @@ export interface ModelOwner {
 
 /** The hub's one embedding model. It is loaded on first need, and tried again after a failure. */
 export class EmbeddingModel {
-  /** Defined while it can be used. */
+  /** The model, while it can be used. */
   ready: Model | undefined;
-  /** Ends with the first load, or once that turns out to need a download. */
+  /** Resolves when the first load ends, or as soon as that turns out to need a download. */
   private localLoading: Promise<void> | undefined;
   private stopWaiting: (() => void) | undefined;
   private download: DownloadProgress | undefined;
@@ -103,7 +103,10 @@ export class EmbeddingModel {
     setTimeout(() => void this.load(), delay).unref();
   }
 
-  /** A service may answer a trial and still refuse real work, so only that ends the waiting. */
+  /**
+   * Resets the back-off. A trial does not count, since a service may answer it and still refuse
+   * real work.
+   */
   noteSuccess(): void {
     this.failures = 0;
   }
@@ -134,7 +137,8 @@ export class EmbeddingModel {
     try {
       return await this.owner.loadTable(source.folder);
     } catch (error) {
-      // An earlier copy may have been damaged. A new one would be no better the next time.
+      // A copy from an earlier start may be damaged, so it is discarded, once. A fresh copy would
+      // only fail again.
       if (wasThere && this.failures === 0 && !source.isOffline) await discard(source.folder);
       throw error;
     }

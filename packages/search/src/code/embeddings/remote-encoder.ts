@@ -13,7 +13,7 @@ import { fetchOrExplain, type Response } from './fetching.ts';
 export const TRIAL_TEXT = 'a trial';
 
 const TIME_LIMIT_MS = 60_000;
-/** What Text Embeddings Inference takes by default. */
+/** Text Embeddings Inference takes this many texts by default. */
 const BATCH_SIZE = 32;
 /** A longer wait takes the model out of use until then, so that the thread is free to parse. */
 const MAX_WAIT_MS = 20_000;

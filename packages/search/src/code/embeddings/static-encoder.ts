@@ -14,7 +14,7 @@ export class StaticEncoder {
   private readonly tokenizer: Tokenizer;
   private readonly unknownId: number | undefined;
   private readonly tokensByWord = new LRUCache<string, number[]>({ max: REMEMBERED_WORDS });
-  /** By token. Zero between calls. */
+  /** How often each token occurs in the current text. All are zero between calls. */
   private readonly counts: Uint16Array;
 
   constructor(readonly table: StaticTable) {
@@ -55,7 +55,7 @@ export class StaticEncoder {
     const { dimensions, codes, scales } = this.table.rows;
     const stride = strideOf(dimensions);
     const sum = new Float32Array(dimensions);
-    // A token's count is taken once, so the one that fills up an odd pair adds nothing.
+    // Taking a count resets it, so a token that is paired with itself is added only once.
     const take = (token: number): number => {
       const factor = (counts[token] as number) * (scales[token] as number);
       counts[token] = 0;

@@ -10,7 +10,7 @@ import type { SourceText } from '../symbols/source-text.ts';
 
 const MAX_TEXT_LENGTH = 4000;
 
-/** As the cache keeps them: a row for each passage, and the hash of the text that it stands for. */
+/** A file's vectors as the cache keeps them: a row for each passage, and the hash of its text. */
 interface FileVectors extends Vectors {
   hashes: string[];
 }
@@ -22,7 +22,7 @@ interface WantedRow {
   text: string;
 }
 
-/** Gathers the vectors of a run's files. The model sees only passages that it has not seen before. */
+/** Gathers the vectors of a batch's files. The model sees only passages that it has not seen before. */
 export class BatchVectors {
   private readonly ofFiles: Vectors[] = [];
   private readonly wanted: WantedRow[] = [];
@@ -81,7 +81,7 @@ export class BatchVectors {
   }
 }
 
-/** What a model is shown of each passage: where it stands, then what it says. */
+/** The model is shown the names of the file and the symbol, and then the passage. */
 function passageTexts(path: string, source: SourceText, outline: Outline): string[] {
   const { title } = titleOf(path);
   return cutIntoPassages(source, outline).passages.map(({ chunk, text }) => {

@@ -3,7 +3,7 @@ import { rankOf, type Selection } from '../../files/selector.ts';
 import type { RankedSegment, SegmentView } from '../ranking/segment.ts';
 import { MAX_RANKED_BYTES } from '../symbols/source-text.ts';
 
-/** What a file costs beside its bytes, so that empty files add up too. */
+/** A file counts for this much beside its bytes, so that empty files add up too. */
 const FILE_WEIGHT = 512;
 
 export function weightOf(files: Iterable<FileEntry>): number {
@@ -33,7 +33,7 @@ export class LiveSegment {
     return this.owners.filter((file) => file !== undefined);
   }
 
-  /** By passages, which is what dead slots cost. */
+  /** The share is of passages, since those are what dead slots waste. */
   liveShare(): number {
     const { data, passageCount, paths } = this.segment;
     let live = this.liveCount;
@@ -48,14 +48,17 @@ export class LiveSegment {
 /** Which segment describes each file that a search with no filters covers. */
 export class CodeIndex {
   readonly segments = new Set<LiveSegment>();
-  /** To be read. One that was read within a clock tick of its last write has a place as well. */
+  /**
+   * The files that must be read. One that was read within a clock tick of its last write stays here
+   * although it is indexed, since its stamp proves nothing yet.
+   */
   readonly pending = new Set<FileEntry>();
-  /** Too large, or unreadable. */
+  /** The files that are too large or unreadable. */
   readonly unranked = new Set<FileEntry>();
-  /** How many files it should hold. */
+  /** How many files the index should hold. */
   fileCount = 0;
   /** By file id. */
-  private readonly places: ({ live: LiveSegment; slot: number } | undefined)[] = [];
+  private readonly slots: ({ live: LiveSegment; slot: number } | undefined)[] = [];
   private readonly changed = new Set<FileEntry>();
   private selection: Selection | undefined;
 
@@ -76,27 +79,29 @@ export class CodeIndex {
     if (selection === this.selection) {
       for (const file of this.changed) if (rankOf(selection, file) >= 0) this.want(file);
     } else {
-      const known = [...this.pending, ...this.unranked, ...this.placedFiles()];
+      const known = [...this.pending, ...this.unranked, ...this.indexedFiles()];
       for (const file of known) if (rankOf(selection, file) < 0) this.forget(file);
-      for (const file of selection.files) if (!this.hasPlace(file)) this.want(file);
+      for (const file of selection.files) if (!this.isIndexed(file)) this.want(file);
     }
     this.changed.clear();
     this.selection = selection;
     this.fileCount = selection.files.length;
   }
 
-  hasPlace(file: FileEntry): boolean {
-    return this.places[file.id] !== undefined;
+  isIndexed(file: FileEntry): boolean {
+    return this.slots[file.id] !== undefined;
   }
 
   place(file: FileEntry, live: LiveSegment, slot: number): void {
     this.unplace(file);
     live.setOwner(slot, file);
-    this.places[file.id] = { live, slot };
+    this.slots[file.id] = { live, slot };
     this.segments.add(live);
   }
 
-  /** A copy, so that it stays as it is while a question takes turns with other work. */
+  /**
+   * The views are copies, so they stay as they are while a question takes turns with other work.
+   */
   views(origin: number, isWanted?: (file: FileEntry) => boolean): SegmentView[] {
     return Array.from(this.segments, ({ segment, isLive, owners }) => {
       const isVisible = isWanted
@@ -106,7 +111,7 @@ export class CodeIndex {
     });
   }
 
-  placedFiles(): FileEntry[] {
+  indexedFiles(): FileEntry[] {
     return [...this.segments].flatMap((live) => live.liveFiles());
   }
 
@@ -117,9 +122,9 @@ export class CodeIndex {
   }
 
   private unplace(file: FileEntry): void {
-    const place = this.places[file.id];
+    const place = this.slots[file.id];
     if (!place) return;
-    this.places[file.id] = undefined;
+    this.slots[file.id] = undefined;
     place.live.setOwner(place.slot, undefined);
     if (place.live.liveCount === 0) this.segments.delete(place.live);
   }

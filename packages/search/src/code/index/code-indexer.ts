@@ -13,11 +13,11 @@ import { intoBatches, SegmentBuilder, segmentsToRebuild } from './segment-builde
 
 const PASS_DELAY_MS = 400;
 const MAX_PASS_DELAY_MS = 30_000;
-/** Up to this much is parsed for the question that needs it. */
+/** A question parses up to this many bytes itself, and waits for the background pass for more. */
 const PROMPT_WEIGHT = 1024 * 1024;
-/** With more than this to go, waiting would not bring a whole answer. */
+/** With more than this left to parse, a question does not wait, since it would run out of time. */
 const HOPELESS_WEIGHT = 24 * 1024 * 1024;
-/** A file that changes during each of them is reported as lagging. */
+/** A file that changes during every attempt is reported as lagging. */
 const MAX_ATTEMPTS = 3;
 
 export const PROMPT_THREADS = 2;
@@ -87,7 +87,7 @@ export class CodeIndexer {
     }
     for (let attempt = 0; ; attempt++) {
       if (!(await this.follow(deadline))) return attempt > 0 ? [...index.pending] : undefined;
-      const due = [...index.pending].filter((file) => attempt === 0 || !index.hasPlace(file));
+      const due = [...index.pending].filter((file) => attempt === 0 || !index.isIndexed(file));
       if (due.length === 0 || attempt === MAX_ATTEMPTS) return due;
 
       const weight = weightOf(due);
@@ -131,7 +131,7 @@ export class CodeIndexer {
     return hasFollowed;
   }
 
-  /** Questions take turns, so that each finds done what the one before it needed too. */
+  /** Questions take turns, so that files which several need are parsed once. */
   private buildPromptly(files: FileEntry[]): Promise<unknown> {
     const { prompt, model } = this.resources;
     const work = this.promptWork.then(async () => {
@@ -175,7 +175,8 @@ export class CodeIndexer {
     const { background, model } = this.resources;
     await model.whenLocallyLoaded();
     const due = [...index.pending];
-    // Edits go to the threads that stay, since starting one costs more than they do.
+    // Edits go to the threads that stay alive, since starting a thread costs more than parsing
+    // them.
     const areEdits = this.hasCaughtUp && weightOf(due) <= PROMPT_WEIGHT;
     await (areEdits ? this.buildPromptly(due) : this.buildInBackground(due));
     const isFirst = !this.hasCaughtUp;
@@ -185,7 +186,7 @@ export class CodeIndexer {
     const outdated = segmentsToRebuild(index.segments, model.ready !== undefined);
     await this.buildInBackground(outdated.flatMap((live) => live.liveFiles()));
     if (!isFirst || this.mode === 'closed' || index.segments.size === 0) return;
-    const paths = index.placedFiles().map((file) => file.path);
+    const paths = index.indexedFiles().map((file) => file.path);
     await background.run('prune', { project: this.project, paths });
   }
 

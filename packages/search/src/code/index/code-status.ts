@@ -7,7 +7,7 @@ const BACKLOG = 200;
 export type LayerState = 'building' | 'ready' | 'idle' | 'off' | 'error';
 
 export interface CodeStatus {
-  /** Of symbols and ranking, which are built together. */
+  /** The state of symbols and ranking, which are built together. */
   state: LayerState;
   vectorState: LayerState;
   files: number;

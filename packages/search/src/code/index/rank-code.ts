@@ -15,7 +15,9 @@ import type { CodeIndexer } from './code-indexer.ts';
 /** The share of a call's time that it may spend waiting for files to be parsed. */
 const PATIENCE = 0.7;
 const MAX_EMBEDDING_MS = 2000;
-/** With fewer, the files that have vectors would crowd out those that have none. */
+/**
+ * Vectors are used only once this share of files has them, or those files would crowd out the rest.
+ */
 const MIN_EMBEDDED_SHARE = 0.9;
 const NAMED_FILES = 5;
 
@@ -35,7 +37,7 @@ export interface RankScope {
 export interface RankJob {
   scopes: RankScope[];
   text: string;
-  /** The text is code, and what is wanted is more like it. */
+  /** The text is code, and the caller wants similar code. */
   isLikeness: boolean;
   mode: RankMode;
   limit: number;
@@ -58,7 +60,7 @@ export interface RankGaps {
 
 export interface Ranking {
   hits: Hit[];
-  /** As it was carried out. */
+  /** The mode that was used, which is `lexical` if there were no vectors. */
   mode: RankMode;
   /** The question is a name, and nothing in view defines it. */
   isUndefinedName: boolean;
@@ -113,7 +115,7 @@ async function viewsOf(
   const lagging = filters && !chosen ? undefined : await code.catchUp(deadline);
   const isWanted = chosen && ((file: FileEntry): boolean => chosen.has(file));
   const isOutside = (file: FileEntry): boolean =>
-    !code.index.hasPlace(file) && !code.index.pending.has(file);
+    !code.index.isIndexed(file) && !code.index.pending.has(file);
   const gaps: RankGaps = {
     isListed: lagging !== undefined,
     lagging: someOf((isWanted ? lagging?.filter(isWanted) : lagging) ?? []),

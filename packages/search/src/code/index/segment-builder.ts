@@ -14,7 +14,7 @@ const BATCHES_FOR_EACH_THREAD = 2;
 const MIN_LIVE_SHARE = 0.6;
 const MAX_SMALL_SEGMENTS = 8;
 
-/** Those that are largely dead, that lack vectors, or that are among too many small ones. */
+/** Chooses the segments that are largely dead, lack vectors, or are among too many small ones. */
 export function segmentsToRebuild(segments: Set<LiveSegment>, hasModel: boolean): LiveSegment[] {
   const small = [...segments].filter((live) => weightOf(live.liveFiles()) < BATCH_WEIGHT.least / 2);
   const merged = new Set(small.length > MAX_SMALL_SEGMENTS ? small : []);
@@ -24,7 +24,7 @@ export function segmentsToRebuild(segments: Set<LiveSegment>, hasModel: boolean)
   );
 }
 
-/** Cuts files into runs, one for each new segment, small enough for the threads to end together. */
+/** Cuts files into batches, one for each new segment, small enough for the threads to end together. */
 export function intoBatches(files: FileEntry[], threads: number): FileEntry[][] {
   const share = weightOf(files) / (threads * BATCHES_FOR_EACH_THREAD);
   const batchWeight = Math.min(Math.max(share, BATCH_WEIGHT.least), BATCH_WEIGHT.most);
@@ -33,7 +33,7 @@ export function intoBatches(files: FileEntry[], threads: number): FileEntry[][] 
 
 export type SegmentPool = Pick<ThreadPool<typeof segmentJobs>, 'run'>;
 
-/** Has a thread index a batch of files, and places each one that has not changed meanwhile. */
+/** Has a thread index a batch of files, and slots each one that has not changed meanwhile. */
 export class SegmentBuilder {
   saveProblem: string | undefined;
 
@@ -46,9 +46,10 @@ export class SegmentBuilder {
 
   async build(given: FileEntry[], pool: SegmentPool): Promise<void> {
     const { index, project } = this;
-    const files = given.filter((file) => index.pending.has(file) || index.hasPlace(file));
+    const files = given.filter((file) => index.pending.has(file) || index.isIndexed(file));
     if (files.length === 0) return;
-    // Words never wait for a service: its vectors come when the segment is built again.
+    // New files are not held up by an embeddings service. They get their vectors when the segment
+    // is rebuilt.
     const isSlow =
       this.model.ready?.kind === 'remote' && files.some((file) => index.pending.has(file));
     const model = isSlow ? undefined : this.model.ready;
@@ -72,7 +73,7 @@ export class SegmentBuilder {
         return;
       }
       index.forget(file);
-      // What makes a file readable again also changes its stamp.
+      // An unreadable file need not be retried: whatever makes it readable also changes its stamp.
       if (!stampAsRead) index.unranked.add(file);
       else {
         index.pending.add(file);

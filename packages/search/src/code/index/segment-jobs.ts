@@ -25,10 +25,10 @@ interface SegmentJob {
 
 export interface BuiltSegment {
   data: SegmentData;
-  /** Of each file as it was read; undefined if it could not be. */
+  /** The stamp of each file as it was read, or undefined if it could not be read. */
   stamps: (FileStamp | undefined)[];
   vectors?: Vectors;
-  /** Why a model was given and there are no vectors. */
+  /** Why there are no vectors although a model was given. */
   vectorProblem?: string;
   /** When the service wants to be asked again. */
   retryAt?: number;

@@ -7,13 +7,16 @@ export interface Definition {
   kind: ChunkKind;
   /** Its own node, where one node declares several symbols. */
   node?: Node;
-  /** What it belongs to, where that is not the symbol around it: a receiver, or a qualifier. */
+  /** Its receiver or qualifier, where that is not the symbol around it. */
   owner?: string;
   /** Replaces the name in its own key. The keys of its members keep the name. */
   title?: string;
   /** Is added to the keys of its members, to tell `impl A for T` from `impl B for T`. */
   memberMark?: string;
-  /** Where the signature ends: null for the end of the name's line, or else the node's `body`. */
+  /**
+   * The node at which the signature ends. Null means the end of the name's line, and the default is
+   * the `body` field.
+   */
   body?: Node | null;
   isDeclaration?: boolean;
 }

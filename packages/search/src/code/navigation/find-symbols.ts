@@ -19,7 +19,7 @@ const FEW_FILES = 48;
 
 interface IndexedPart {
   views: SegmentView[];
-  /** Selected files of which the views hold nothing, or nothing sure. */
+  /** The selected files that the index lacks, or may hold an old version of. */
   others: Set<string>;
 }
 
@@ -49,7 +49,7 @@ export async function findSymbols(
 
 function indexedPartOf(code: CodeIndex, selection: Selection): IndexedPart | undefined {
   if (selection.timedOut) return undefined;
-  const isCurrent = (file: FileEntry): boolean => code.hasPlace(file) && !code.pending.has(file);
+  const isCurrent = (file: FileEntry): boolean => code.isIndexed(file) && !code.pending.has(file);
   const others = selection.files.filter((file) => !isCurrent(file) && mayHaveSymbols(file.name));
   return {
     views: code.views(0, (file) => rankOf(selection, file) >= 0 && isCurrent(file)),

@@ -1,4 +1,7 @@
-/** Navigation's common road: the text index names the files, and code threads parse those. */
+/**
+ * Navigation has two steps: the text index finds the files that mention a name, and code threads
+ * parse those.
+ */
 import type { Project } from '@repohub/core';
 import { hasCode } from '@repohub/core';
 import type { TextPattern } from '@repohub/core/regex';
@@ -18,7 +21,7 @@ const BATCH_FILES = { first: 4, shared: 32, most: 64 };
 
 /** One question about one project. */
 export interface QueryContext {
-  /** As the caller may see it. */
+  /** The project, with the folders that are off limits to this caller. */
   project: Project;
   index: TextProject & { code: CodeIndexer };
   workers: TextWorkers;
@@ -54,7 +57,7 @@ export async function filesMatching(
     encoding: project.encoding,
     keepsLines: false,
     maxMatches: MAX_MATCHES,
-    // What is found must still be parsed.
+    // A third of the time is left for parsing what is found.
     deadline: deadline - (deadline - Date.now()) / 3,
     stopFlag: new Int32Array(new SharedArrayBuffer(Int32Array.BYTES_PER_ELEMENT)),
   };
@@ -75,7 +78,7 @@ export async function gather<Hit>(
   { project, deadline }: QueryContext,
   { paths, isWhole }: Mentions,
   enough: number,
-  run: (job: FilesJob) => Promise<Findings<Hit>>,
+  scanBatch: (job: FilesJob) => Promise<Findings<Hit>>,
 ): Promise<Gathered<Hit>> {
   const gathered: Gathered<Hit> = { hits: [], filesLeft: paths.length, unparsed: [], isWhole };
   let next = 0;
@@ -90,7 +93,7 @@ export async function gather<Hit>(
     const round: Promise<Findings<Hit> | undefined>[] = [];
     for (; round.length < threads && next < paths.length; next += size) {
       const job = { project, paths: paths.slice(next, next + size), enough, deadline };
-      round.push(run(job).catch(unlessOverdue));
+      round.push(scanBatch(job).catch(unlessOverdue));
     }
     for (const findings of await Promise.all(round)) {
       if (!findings || gathered.hits.length >= enough) continue;

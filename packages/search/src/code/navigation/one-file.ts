@@ -20,8 +20,8 @@ import type { SourceText } from '../symbols/source-text.ts';
 const MAX_CHUNK_LENGTH = 40_000;
 const MAX_SIDE_LENGTH = 6000;
 const MAX_MARKS_IN_PATH = 8;
-/** As a compiler or a stack trace writes it: `path:line`, perhaps with a column. */
-const PLACE = /^(.+?):(\d{1,9})(?::\d+)?$/;
+/** A location as a compiler or a stack trace writes it: `path:line`, perhaps with a column. */
+const PATH_AND_LINE = /^(.+?):(\d{1,9})(?::\d+)?$/;
 
 export interface FileOutline {
   path: string;
@@ -98,7 +98,7 @@ export async function readChunk(
   };
 }
 
-/** A chunk that is no longer on the lines given has no content. */
+/** A chunk gets no content if it has moved since it was ranked. */
 export async function readContents(
   files: CodeFiles,
   job: { project: Project; chunks: { path: string; chunk: Chunk }[]; maxLength: number },
@@ -126,7 +126,7 @@ function splitId(root: string, id: string): { file: string; key?: string; line?:
   const pieces = id.split('#');
   const isFile = (name: string): boolean =>
     statIfPresent(path.resolve(root, name))?.isFile() === true;
-  const [, placed = '', line] = PLACE.exec(id) ?? [];
+  const [, placed = '', line] = PATH_AND_LINE.exec(id) ?? [];
   if (line && !isFile(id) && (pieces.length === 1 || isFile(placed)))
     return { file: placed, line: Number(line) };
 

@@ -53,7 +53,7 @@ export interface Dependent {
   statement: string;
 }
 
-/** A file of the project, or else any module or name. */
+/** What dependents are wanted for: a file of the project, or else any module or name. */
 export type ImportSubject = ImportTarget | { name: string };
 
 export const fileScanJobs = {
@@ -158,7 +158,7 @@ function* wholeWords(text: string, word: string): Generator<number> {
   }
 }
 
-/** The innermost symbol on the line, or else its block. A line with no word to rank has neither. */
+/** The innermost symbol on the line, or else its block. A line with no words is in neither. */
 function chunkAround(chunks: Chunk[], line: number): Chunk {
   const around = chunks.filter(({ startLine, endLine }) => startLine <= line && line <= endLine);
   const symbols = around.filter(({ kind }) => kind !== 'Block');

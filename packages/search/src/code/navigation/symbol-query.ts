@@ -37,7 +37,7 @@ const KIND_NAMES = new Map(
   }),
 );
 
-/** What every file that defines a match must hold. */
+/** Every file that defines a match must hold this name. */
 export function lastNameIn(text: string): string {
   return nameParts(text).at(-1) ?? text;
 }

@@ -49,7 +49,7 @@ export interface TagFindings {
   problems: string[];
 }
 
-/** The list serves every project, so an index that this one lacks is no problem. */
+/** One list of indexes serves every project, so an index that this project lacks is passed over. */
 export function readTags(job: TagsJob): TagFindings {
   const findings: TagFindings = { hits: [], problems: [] };
   for (const index of job.indexes) {
@@ -87,7 +87,7 @@ function readIndex(index: string, job: TagsJob, { hits, problems }: TagFindings)
 
     const channel = matcher.channelOfName(tag.name);
     if (!channel || !matcher.wantsKind(tag.kind ?? '')) continue;
-    const file = placeOf(tag.path, index, root);
+    const file = projectPathOf(tag.path, index, root);
     if (file && filter.admits(file) && isInLanguage(tag, matcher))
       hits.push({ ...tag, path: file, channel });
   }
@@ -148,7 +148,7 @@ function lineNumberOf(given: unknown): number | undefined {
 }
 
 /** Paths start at the project, or, as ctags may write them, at the index. Undefined if outside. */
-function placeOf(given: string, index: string, root: string): string | undefined {
+function projectPathOf(given: string, index: string, root: string): string | undefined {
   if (given.includes('\0')) return undefined;
   const name = given.replaceAll('\\', '/');
   const choices = [path.resolve(root, name), path.resolve(root, path.dirname(index), name)];

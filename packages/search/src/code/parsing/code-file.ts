@@ -15,7 +15,7 @@ import { ParseCache } from './parse-cache.ts';
 
 const REMEMBERED_TEXT_LENGTH = 2 * 1024 * 1024;
 
-/** Part of every hash, so that nothing is trusted that other rules produced. */
+/** The program's hash is part of every file's, so what another version parsed is never trusted. */
 const programHash = createHash('sha1')
   .update(readFileSync(new URL(import.meta.url)))
   .digest();
@@ -27,7 +27,7 @@ export interface CodeFile {
   source: SourceText;
   isBinary: boolean;
   stamp: FileStamp;
-  /** Of its path and text. */
+  /** The hash of its path and text. */
   hash: string;
 }
 
@@ -41,7 +41,7 @@ export class CodeFiles {
     this.cache = new ParseCache(join(indexDirectory, project.repositoryId, 'code.sqlite'));
   }
 
-  /** Each refusal names `field`. */
+  /** `field` is how an error message refers to the file. */
   read(given: string, field = 'The file'): CodeFile {
     const { project } = this;
     const { path, bytes, stats } = readProjectFile(
@@ -71,7 +71,7 @@ export class CodeFiles {
     }
   }
 
-  /** For a file that a caller may well ask about again. */
+  /** Also remembers the outline, since a caller often asks about the same file again. */
   async outlineOf(file: CodeFile): Promise<Outline> {
     const outline = recentOutlines.get(file.hash) ?? (await this.loadOutline(file));
     recentOutlines.set(file.hash, outline, { size: file.source.text.length + 1024 });

@@ -5,7 +5,7 @@ import { gunzipSync, gzipSync } from 'node:zlib';
 import { isDatabaseDamage, messageOf, systemCode } from '@repohub/core';
 import { connectSqlite, type Sqlite } from '@repohub/core/database';
 
-/** Enough for a few branches and worktrees. */
+/** This many versions are enough for a few branches and worktrees. */
 const VERSIONS_OF_A_FILE = 6;
 const GONE_FILES_KEPT_MS = 14 * 86_400_000;
 const LOCK_WAIT_MS = 1000;
@@ -24,7 +24,7 @@ interface Version {
  * failure is a miss. What `put` is given is written by `close`, in one transaction.
  */
 export class ParseCache {
-  /** Why it could not be used. */
+  /** Why the cache could not be used. */
   problem: string | undefined;
   private database: Sqlite.Database | undefined;
   private readonly readers = new Map<string, Sqlite.Statement>();

@@ -26,7 +26,7 @@ const ANNOTATION_LINE = /^\s*(?:@|#?\[)/;
 interface Scope extends Surroundings {
   end: number;
   symbol: number;
-  /** What the names in it are qualified with. */
+  /** The qualifier of the names in this scope, such as `Cart.`. */
   prefix: string;
   mark?: string;
 }

@@ -21,9 +21,9 @@ export const SURROUNDING = 0;
 
 const NAME_MARK = '\x01';
 const NAMED_FOLDERS = 3;
-/** A file of such a name is called after its folder. */
+/** A file with such a name takes its folder's name as its title. */
 const FOLDER_ENTRY = /^(?:index|mod|lib|__init__|package-info)$/;
-/** For languages that have no parser here. */
+/** Guesses at definitions in languages that have no parser here. */
 const DEFINITION_HINT =
   /^[ \t]{0,40}(?:\w{1,20} ){0,4}(?:class|struct|interface|enum|trait|object|protocol|fun|func|fn|function|defp?|defmodule|module|type|message|service) (\w[\w.]{0,100})/gm;
 
@@ -121,7 +121,7 @@ class PostingList {
     let length = 0;
     for (const identifier of identifiersIn(text)) {
       const { bodyTerms, stems } = wordsOf(identifier);
-      // As signed numbers they stay small integers, which are far quicker keys.
+      // Shifted, the terms fit V8's small integers, which are far quicker as keys.
       for (const term of bodyTerms) counts.set(term >> 2, (counts.get(term >> 2) ?? 0) + 1);
       length += stems.length;
     }
@@ -129,7 +129,10 @@ class PostingList {
     return length;
   }
 
-  /** A posting's value is how many words the name has, so a match says how much of it is met. */
+  /**
+   * A posting's value is the number of words in the name, so ranking can tell how much of it
+   * matched.
+   */
   addName(name: string, around: string, field: Field, unit: number): void {
     const values = new Map<string, number>();
     for (const identifier of identifiersIn(around)) {

@@ -11,7 +11,9 @@ import { FIELD, FIELD_MASK } from './terms.ts';
 const RADIX_BITS = 11;
 const RADIX_MASK = (1 << RADIX_BITS) - 1;
 
-/** The files of a run of files as one inverted index. Every `…Starts` has a last, closing entry. */
+/**
+ * The terms of a batch of files as one inverted index. Every `…Starts` has a last, closing entry.
+ */
 export interface SegmentData {
   /** By the file's slot. */
   chunkStarts: Uint32Array;

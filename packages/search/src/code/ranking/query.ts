@@ -5,7 +5,7 @@ import type { Role } from './roles.ts';
 import { identifiersIn, wordsOf } from './terms.ts';
 import { WEIGHTS } from './weights.ts';
 
-/** One bit each in a number that records which of them a passage has. */
+/** Each word of a question gets one bit of a number that records which words a passage has. */
 export const MAX_QUERY_WORDS = 32;
 
 const MIN_ABBREVIATION = 3;
@@ -70,7 +70,7 @@ export interface QueryTerm {
 
 /** A name that may be defined somewhere. */
 export interface Mention {
-  /** `Cart::add` has two. */
+  /** The parts of a qualified name: `Cart::add` has two. */
   parts: string[];
   weight: number;
 }
@@ -96,7 +96,7 @@ export function parseQuery(given: string): Query {
   };
 }
 
-/** For a passage that stands in for a question. Its commonest words say most about it. */
+/** Makes a query of a piece of code, from its commonest words. */
 export function queryLike(text: string): Query {
   const counts = new Map<string, number>();
   for (const identifier of identifiersIn(text)) {

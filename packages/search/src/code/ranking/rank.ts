@@ -17,10 +17,10 @@ const SCORE_STEPS = 10_000;
 export interface RankRequest {
   query: Query;
   vector: Vectors | undefined;
-  /** The kinds of signals that count. */
+  /** The signals that count. */
   signalsUsed: readonly Signal[];
   limit: number;
-  /** For a question about likeness, to which a test may be as good an answer as any. */
+  /** Set when looking for similar code, where a test is as good an answer as any. */
   ignoresRoles?: boolean;
 }
 
@@ -114,7 +114,7 @@ function bestPassages(
         sum += factors.name * (byName[passage] as number);
         if (isCompared) sum += scaled(passageVector[passage] as number, ofPassage);
         if (hasDefinitions) sum += forDefining * (definitions.get(passage)?.weight ?? 0);
-        // A file's other passages are no answer just because one of them is.
+        // A passage with no signal of its own is no answer, unless the path of its file matches.
         if (sum === 0 && signals.path[slot] === 0) continue;
         if (sum + ofWholeFile < threshold - 1 / SCORE_STEPS) continue;
         const prior = priors[passages[passage * PASSAGE_WIDTH + PASSAGE.role] as number] as number;

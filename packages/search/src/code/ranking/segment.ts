@@ -7,9 +7,9 @@ import type { Vectors } from './vectors.ts';
 
 const NO_POSTINGS = new Uint32Array();
 
-/** The chunks and words of a run of files, as they were when read. */
+/** The chunks and words of a batch of files, as they were when read. */
 export class RankedSegment {
-  /** The words of each file. */
+  /** The number of words in each file. */
   readonly fileLengths: Uint32Array;
   private readonly labels: Buffer;
   private readonly names: Buffer;
@@ -17,7 +17,7 @@ export class RankedSegment {
   constructor(
     readonly paths: string[],
     readonly data: SegmentData,
-    /** One for each passage. */
+    /** There is one vector for each passage. */
     readonly vectors: Vectors | undefined,
   ) {
     this.labels = Buffer.from(data.labels.buffer, data.labels.byteOffset, data.labels.length);
@@ -45,7 +45,7 @@ export class RankedSegment {
     return postings.subarray(postingStarts[at], postingStarts[at + 1]);
   }
 
-  /** In any letter case. Hashes can collide, so callers compare the names. */
+  /** Ignores letter case. Hashes can collide, so callers must compare the names. */
   chunksDefining(name: string): number[] {
     return Array.from(this.postingsOf(definitionTerm(name)), (posting) => posting >>> VALUE_BITS);
   }

@@ -1,4 +1,4 @@
-/** Gathers, for every passage and file in view, each kind of signals that it answers a question. */
+/** Measures each signal for every passage and file in view. */
 import { Pacer } from '@repohub/core/files';
 import { keyEndsWith } from '../symbols/chunk-keys.ts';
 import {
@@ -27,7 +27,7 @@ const SHARE_BY_WORDS = Array.from({ length: MAX_VALUE + 1 }, (_, words) =>
   words === SURROUNDING ? WEIGHTS.surrounding : words ** -WEIGHTS.unmetWords,
 );
 
-/** New arrays for each question would pile up by the tens of megabytes before they are collected. */
+/** The arrays are reused, since new ones for each question would pile up by tens of megabytes. */
 const spareScratch = new WeakMap<RankedSegment, Float32Array>();
 
 export class SegmentSignals {
@@ -43,7 +43,7 @@ export class SegmentSignals {
   readonly path: Float32Array;
   readonly coveredByPath: Int32Array;
   readonly fileVector: Float32Array;
-  /** The most that any passage of the file has, which lets most files be passed over unread. */
+  /** The best value among each file's passages, which lets ranking skip most files. */
   readonly bestPassage: Float32Array;
   readonly bestName: Float32Array;
   readonly bestDefinition: Float32Array;
@@ -151,7 +151,10 @@ export class SegmentSignals {
     }
   }
 
-  /** A compound name may be a string, or a macro's work: what has it whole beats what has its words. */
+  /**
+   * A compound name may occur only in a string or a macro. A passage with the whole name then beats
+   * one with just its words.
+   */
   addOccurrences({ parts }: Mention): void {
     const { whole } = wordsOf(parts.at(-1) ?? '');
     if (!whole) return;

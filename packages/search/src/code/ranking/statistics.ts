@@ -3,7 +3,7 @@ import type { QueryTerm } from './query.ts';
 import type { SegmentView } from './segment.ts';
 import { FIELD, termOf } from './terms.ts';
 
-/** Counts over what is in view, so that they never depend on how it is cut into segments. */
+/** These count the files in view, so a score never depends on how they are cut into segments. */
 export interface Totals {
   passages: number;
   files: number;

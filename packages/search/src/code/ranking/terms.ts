@@ -16,11 +16,11 @@ export type Field = (typeof FIELD)[keyof typeof FIELD];
 
 export const FIELD_MASK = 3;
 
-const RUN_OF_WORD_CHARACTERS = /[\w\u0080-\uffff]+/g;
-const MAX_RUN_LENGTH = 200;
-const REMEMBERED_RUNS = 100_000;
+const IDENTIFIER = /[\w\u0080-\uffff]+/g;
+const MAX_IDENTIFIER_LENGTH = 200;
+const REMEMBERED_IDENTIFIERS = 100_000;
 
-/** What one identifier gives. */
+/** The words of one identifier. */
 export interface Words {
   /** Its words as written, in lower case. */
   parts: string[];
@@ -44,17 +44,17 @@ export function definitionTerm(name: string): number {
 }
 
 export function identifiersIn(text: string): string[] {
-  return text.match(RUN_OF_WORD_CHARACTERS) ?? [];
+  return text.match(IDENTIFIER) ?? [];
 }
 
 /** Code repeats its identifiers, so each is split and stemmed once. */
 export function wordsOf(identifier: string): Words {
   let words = known.get(identifier);
   if (!words) {
-    if (known.size >= REMEMBERED_RUNS) known.clear();
+    if (known.size >= REMEMBERED_IDENTIFIERS) known.clear();
     // A slice would keep the whole file that it came from alive.
     const copy = Buffer.from(identifier).toString();
-    words = split(copy.slice(0, MAX_RUN_LENGTH));
+    words = split(copy.slice(0, MAX_IDENTIFIER_LENGTH));
     known.set(copy, words);
   }
   return words;

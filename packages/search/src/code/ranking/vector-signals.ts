@@ -1,4 +1,4 @@
-/** Compares a question's vector with those of passages, and scales the result to fit the other signals. */
+/** Compares a question's vector with those of passages, and scales the results. */
 import { Pacer } from '@repohub/core/files';
 import quickselect from 'quickselect';
 import type { SegmentSignals } from './signals.ts';
@@ -6,12 +6,15 @@ import { comparerFor, type Vectors } from './vectors.ts';
 import { type Signal, WEIGHTS } from './weights.ts';
 
 /**
- * Vectors add too little to lift a file from further down than this, and reading them all would be
- * most of a question's time in a large project.
+ * Only this many files are compared. Vectors could not lift one from further down, and reading them
+ * all would be most of the time that a question takes in a large project.
  */
 const SHORTLISTED_FILES = 600;
 
-/** With `shortlists`, it needs the signals of the words. */
+/**
+ * With `shortlists`, only the files that do best by words are compared, so words must be scored
+ * first.
+ */
 export async function addVectors(
   all: SegmentSignals[],
   question: Vectors,
@@ -83,7 +86,10 @@ export function maximumOf(lists: Float32Array[]): number {
   return maximum;
 }
 
-/** Models differ in how alike they find unrelated texts, so the mean is zero and the best is all. */
+/**
+ * Models differ in how alike they find unrelated texts, so the mean scores zero and the best scores
+ * the full weight.
+ */
 export function vectorScales(
   all: SegmentSignals[],
   weights: Record<Signal, number>,
@@ -118,7 +124,7 @@ class Spread {
   }
 
   scaleTo(weight: number): Scale {
-    // Where all are alike, the mean tells nothing.
+    // If all values are the same, the mean is no baseline, and zero is used.
     const mean = this.sum / (this.count || 1);
     const floor = this.maximum - mean > 1e-6 ? mean : 0;
     return { floor, factor: this.maximum > floor ? weight / (this.maximum - floor) : 0 };

@@ -62,7 +62,7 @@ export function storeRow(
   scales[row] = 1 / factor;
 }
 
-/** Stores it with length 1, so that a dot product is a cosine. */
+/** Stores the vector with length 1, so that a dot product is a cosine. */
 export function storeDirection(vectors: Vectors, row: number, values: Float32Array): void {
   storeRow(vectors, row, values);
   let squares = 0;
@@ -73,7 +73,7 @@ export function storeDirection(vectors: Vectors, row: number, values: Float32Arr
 /** Writes the dot product with each of the rows from `first` to before `end` at its place in `out`. */
 type Comparer = (rows: Vectors, first: number, end: number, out: Float32Array) => void;
 
-/** It compares with the first row of `question`, and holds until the next one is made. */
+/** Compares with the first row of `question`. Making another comparer invalidates this one. */
 export function comparerFor(question: Vectors): Comparer {
   kernel ??= new WebAssembly.Instance(
     new WebAssembly.Module(readFileSync(new URL('./dot.wasm', import.meta.url))),

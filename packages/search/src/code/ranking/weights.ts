@@ -6,11 +6,13 @@ export const WEIGHTS = {
   query: { partOfName: 0.6, joinedPair: 0.7, abbreviation: 0.6, initials: 0.4, capitalised: 0.4 },
   passageBm25: { k1: 1.2, b: 0.4 },
   fileBm25: { k1: 3, b: 0.3 },
-  /** What a word counts in a folder or an enclosing symbol, against one in the name itself. */
+  /**
+   * The weight of a word in a folder or an enclosing symbol, where one in the name itself has 1.
+   */
   surrounding: 0.3,
   /** How much a name loses by the words in it that the question lacks. */
   unmetWords: 0.6,
-  /** What each kind of signals adds, at most. */
+  /** The most that each signal adds to a score. */
   signals: {
     passage: 0.7,
     file: 1,

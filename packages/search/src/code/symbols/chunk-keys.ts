@@ -32,7 +32,9 @@ export function assignKeys(symbols: CodeSymbol[], source: SourceText): void {
   numberCopies(symbols);
 }
 
-/** What still shares a key has the very same text, so the order can do no harm. */
+/**
+ * Chunks that still share a key have the same text, so it is safe to number them by their order.
+ */
 export function numberCopies(chunks: { key: string }[]): void {
   for (const copies of sharing(chunks, (chunk) => chunk.key)) {
     copies.forEach((chunk, index) => {
@@ -66,7 +68,7 @@ export function keyEndsWith(key: string, parts: string[]): boolean {
   return parts.length > 0 && parts.every((part, at) => own.at(at - parts.length) === part);
 }
 
-/** What a person means by a name: its key, or else the outermost definitions that end in it. */
+/** Finds the symbol with that key, or else the outermost definitions whose keys end in the name. */
 export function symbolsNamed(symbols: CodeSymbol[], given: string): CodeSymbol[] {
   const exact = symbols.filter(({ key }) => key === given);
   if (exact.length > 0) return exact;

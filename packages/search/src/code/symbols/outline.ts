@@ -25,7 +25,7 @@ export type ChunkKind = (typeof CHUNK_KINDS)[number];
 export const MAX_SIGNATURE_LENGTH = 160;
 export const NO_PARENT = -1;
 
-/** A symbol, or a run of lines outside every symbol. Lines count from 1, and both ends count. */
+/** A symbol, or a stretch of lines outside every symbol. Lines count from 1, and both ends count. */
 export interface Chunk {
   /** Unique in its file: what follows `#` in a chunk id. */
   key: string;
@@ -73,13 +73,13 @@ export function emptyOutline(problem?: Outline['problem']): Outline {
   return { symbols: [], imports: [], prose: new Uint32Array(), problem };
 }
 
-/** Without what only a parser's outline needs. */
+/** Copies the fields of a chunk, and drops those that only a symbol has. */
 export function chunkOf(chunk: Chunk): Chunk {
   const { key, name, kind, signature, line, startLine, endLine, isDeclaration } = chunk;
   return { key, name, kind, signature, line, startLine, endLine, isDeclaration };
 }
 
-/** Lines that are no symbol, and have no id of their own. */
+/** A chunk for lines that are no symbol, and have no id of their own. */
 export function namelessBlock(startLine: number, endLine: number): Chunk {
   const lines = { line: startLine, startLine, endLine };
   return { key: '', name: '', kind: 'Block', signature: '', isDeclaration: false, ...lines };

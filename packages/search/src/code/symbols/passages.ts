@@ -10,7 +10,7 @@ import {
 } from './outline.ts';
 import type { SourceText } from './source-text.ts';
 
-/** A passage ends at the first blank line past the first size, and at any line past the second. */
+/** A passage ends at the first blank line past `usual` characters, and at any line past `most`. */
 const PASSAGE_LENGTH = { usual: 1000, most: 1600 };
 const MAX_PASSAGE_TEXT = 16_384;
 const MIN_LINES_OF_SMALL_KIND = 4;
@@ -44,7 +44,8 @@ export function cutIntoPassages(source: SourceText, { symbols }: Outline): FileC
     const owner = owners[line] as number;
     const text = source.lines(line);
     const isBlank = text.trim() === '';
-    // A block's lines must follow each other, where a class goes on after each of its methods.
+    // Any symbol ends a block, whose lines must be consecutive. A class's passage goes on after
+    // each method.
     if (owner !== NO_PARENT) open.delete(NO_PARENT);
     let passage = open.get(owner);
     if (!isBlank) {

@@ -96,7 +96,8 @@ class SegmentBuilder {
         this.addBlocks(text, slot);
         return true;
       });
-      // Taken last, a settled stamp proves that nothing was written while the file was read.
+      // The stamp is taken after the read. If it is older than the read, nothing was written
+      // meanwhile.
       const stamp = fstatSync(descriptor);
       const wasStill = isSettled(stamp, startedAt) && !happenedSince(stamp.ctimeMs, startedAt);
       return { traits, stamp: wasStill ? stamp : undefined };

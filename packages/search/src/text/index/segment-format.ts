@@ -15,7 +15,7 @@ const WORDS_AT = 16;
 /** Numbers per file in `stamps`: size, modification time, change time and inode. */
 export const STAMP_FIELDS = 4;
 
-/** The index of a run of files. It never changes; a file that does moves to a newer segment. */
+/** The index of a batch of files. It never changes; a file that does moves to a newer segment. */
 export interface SegmentData extends SignatureTable {
   encoding: string;
   /** Joined by NUL. A file's place in this list is its slot. */

@@ -6,8 +6,8 @@ const LISTED_TRAITS = [...REPORTED_TRAITS, 'unindexed'] as const;
 export type ListedTrait = (typeof LISTED_TRAITS)[number];
 
 /**
- * Which segment speaks for which file. Every tracked file is either in exactly one segment, as it
- * is on disk, or in `pending`, where every search reads it whole.
+ * Which segment describes each file. Every tracked file is either in exactly one segment, as it is
+ * on disk, or in `pending`, where every search reads it whole.
  */
 export class TextIndex {
   readonly segments = new Set<Segment>();

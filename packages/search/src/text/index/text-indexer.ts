@@ -50,7 +50,7 @@ export class TextIndexer {
     return this.index.pending.size > (this.hasCaughtUp ? BACKLOG : 0);
   }
 
-  /** Takes over what earlier runs stored, for the files that have not changed since. */
+  /** Takes over what an earlier hub stored, for the files that have not changed since. */
   start(stored: LoadedSegment[]): void {
     const waiting = new Map<string, FileEntry>();
     if (stored.length > 0) for (const file of this.index.pending) waiting.set(file.path, file);
@@ -173,7 +173,7 @@ function segmentsToRebuild(segments: Iterable<Segment>, incomingWeight: number):
   return chosen;
 }
 
-/** Cuts files into runs of even weight, one for each new segment, so that threads end together. */
+/** Cuts files into batches of even weight, one for each new segment, so that threads end together. */
 function intoBatches(files: FileEntry[], threads: number): FileEntry[][] {
   const total = files.reduce((sum, file) => sum + weightOf(file.stamp), 0);
   const rounds = Math.ceil(total / (SEGMENT_WEIGHT * threads));

@@ -80,7 +80,7 @@ class Analyser {
     if (!('spellings' in once)) return [once];
     const copies = Math.min(min, MAX_UNROLLED_REPEATS);
     const steps = new Array<Step>(copies).fill(once);
-    // The first copies touch what comes before, and the last one what comes after.
+    // The first copies join the text before them, and the last copy joins the text after it.
     return max === copies ? steps : [...steps, UNKNOWN, once];
   }
 }
@@ -111,18 +111,18 @@ function eitherOf(branches: Step[]): Step {
 /** Spells out neighbouring steps together, since a longer literal rules out more text. */
 function joinSteps(steps: Step[]): Step {
   const required: Requirement[] = [];
-  let run = [''];
+  let pending = [''];
   for (const step of steps) {
-    if ('spellings' in step && run.length * step.spellings.length <= MAX_SPELLINGS) {
-      run = run.flatMap((start) => step.spellings.map((end) => start + end));
+    if ('spellings' in step && pending.length * step.spellings.length <= MAX_SPELLINGS) {
+      pending = pending.flatMap((start) => step.spellings.map((end) => start + end));
       continue;
     }
-    required.push(requirementOf({ spellings: run }));
+    required.push(requirementOf({ spellings: pending }));
     if ('requirement' in step) required.push(step.requirement);
-    run = 'spellings' in step ? step.spellings : [''];
+    pending = 'spellings' in step ? step.spellings : [''];
   }
-  if (required.length === 0) return { spellings: run };
-  return { requirement: allOf([...required, requirementOf({ spellings: run })]) };
+  if (required.length === 0) return { spellings: pending };
+  return { requirement: allOf([...required, requirementOf({ spellings: pending })]) };
 }
 
 function requirementOf(step: Step): Requirement {

@@ -16,14 +16,14 @@ export interface Strategy {
   needleDecides: boolean;
   /** The built-in engine cannot run it: it matches raw bytes, or compiles too large. */
   needsRipgrep: boolean;
-  /** It has a `$` and does not allow for a carriage return before it. */
+  /** The pattern has a `$`, and does not allow for a carriage return before it. */
   missesCrlfLineEnds: boolean;
 }
 
 const REGEX_SYNTAX = /[\\.+*?()|[\]{}^$]/;
 const NON_ASCII_WITH_CASE = /(?![\p{ASCII}])[\p{Cased}\p{Changes_When_Casemapped}]/u;
 
-/** Most searches are for plain text, which needs no regex compiled. Others get undefined. */
+/** Most searches are for plain text, which needs no regex. Any other pattern gives undefined. */
 export function strategyForPlainText(pattern: Pattern): Strategy | undefined {
   const { text, isRegex, caseSensitive } = pattern;
   if (text.includes('\n') || Buffer.byteLength(text) > MAX_NEEDLE_BYTES) return undefined;

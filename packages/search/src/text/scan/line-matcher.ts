@@ -11,7 +11,10 @@ export type OnLine = (line: number, start: number, end: number) => boolean;
 
 /** Finds the matching lines in the window: needles first, then the regex on their lines. */
 export class LineMatcher {
-  /** Set when the regex was asked about a line that is not UTF-8, which it cannot see as it is. */
+  /**
+   * Set when a line was not UTF-8. The regex sees such a line only after decoding, and may be
+   * wrong.
+   */
   sawInvalidLine = false;
   private readonly finder: NeedleFinder | undefined;
   private compiled: RRegex | undefined;

@@ -8,7 +8,7 @@ export const MATCH_FIELDS = 3;
 /** The most matching text that one search keeps for its pages. Past it, lines are only counted. */
 export const MAX_KEPT_BYTES = 31 * 1024 * 1024;
 
-/** The matches in a run of files, packed so that they move between threads without a copy. */
+/** The matches in one job's files, packed so that they move between threads without a copy. */
 export interface MatchBatch {
   /** The files with a match, in order, joined by NUL. */
   paths: string;
@@ -18,7 +18,7 @@ export interface MatchBatch {
   matchCount: number;
   /** How many of the first matches have their line here. */
   readableCount: number;
-  /** Time ran out before every file of the run was read. */
+  /** Time ran out before every file of the job was read. */
   timedOut: boolean;
   notes: Notes;
 }

@@ -128,7 +128,10 @@ export class NativeScan {
     });
   }
 
-  /** Where ripgrep cannot take the file, what was found stays, and the reply says it may be short. */
+  /**
+   * Leaves the file to ripgrep. If that cannot read it, the matches so far stay, and the reply
+   * names the file as unreadable.
+   */
   private handOn(path: string, reason: string): void {
     if (this.job.ripgrep && this.job.encoding === UTF8) {
       this.collector.discard(this.path);

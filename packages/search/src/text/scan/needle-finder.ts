@@ -17,7 +17,9 @@ interface Needle {
   next: number;
 }
 
-/** Finds the first of several literals in the window. The last one made owns the needle area. */
+/**
+ * Finds the first of several literals in the window. Making another finder invalidates this one.
+ */
 export class NeedleFinder {
   private readonly needles: Needle[];
 

@@ -34,7 +34,7 @@ const NAMED_FILE_OPTIONS = ['--no-ignore', '--max-depth=0'];
 
 export interface RipgrepPass {
   paths: string[];
-  /** In order it uses one thread; otherwise many, and files come in any order. */
+  /** In path order ripgrep uses one thread. Otherwise it uses many, and files come in any order. */
   inOrder: boolean;
   /** It is stopped once it has given this many matches. */
   limit: number;

@@ -1,6 +1,6 @@
 import type { Strategy } from '../pattern/strategy.ts';
 
-/** In place of a block count: read the file whole, as the index has told us about it. */
+/** In place of a block count: read the file whole. The index already knows its traits. */
 export const WHOLE_FILE = 0;
 /** In place of a block count: read the file whole, and report its traits. */
 export const UNKNOWN_FILE = -1;
@@ -16,13 +16,13 @@ export interface JobFiles {
    * which the blocks hold, and then by the blocks.
    */
   reads: Float64Array;
-  /** It reads a few blocks, which takes less time than handing it to another thread. */
+  /** The job reads so little that handing it to another thread would take longer than doing it. */
   isSmall?: boolean;
   /** If set, the path is a folder that ripgrep walks by itself, with these options. */
   walkOptions?: string[];
 }
 
-/** A run of files for one thread to search. */
+/** Some files for one thread to search. */
 export interface ScanJob extends JobFiles {
   root: string;
   encoding: string;

@@ -5,7 +5,7 @@ import { BLOCK_FIELDS, type JobFiles, mustStop, type ScanJob } from '../scan/sca
 import { mergeNotes, type Notes } from '../scan/traits.ts';
 import type { Candidate } from './candidates.ts';
 
-/** Each ripgrep has threads of its own. A second one fills the time that the next takes to start. */
+/** ripgrep has threads of its own, so two at a time are enough: one works while the next starts. */
 const RIPGREP_LANES = 2;
 
 const KIB = 1024;

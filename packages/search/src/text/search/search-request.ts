@@ -34,7 +34,7 @@ export interface SearchResult extends ScanOutcome, Omit<SelectionSummary, 'timed
   engine: 'index' | 'scan' | 'ripgrep' | 'file_list' | 'none';
 }
 
-/** A selection serves many searches, so each gets notes of its own to add to. */
+/** A selection is shared by many searches, so each search gets notes of its own to add to. */
 export function summariseSelection({
   files,
   skipped,

@@ -46,7 +46,9 @@ export class TextWorkers {
     this.builders = { count: buildThreads, build: (job) => buildPool.run('build', job) };
   }
 
-  /** They start when first needed or asked for, since that would slow the listing of a large tree. */
+  /**
+   * The scan threads start late, since starting them would slow the first listing of a large tree.
+   */
   startScanThreads(): ThreadPool<ScanJobs> {
     this.startedScanPool ??= new ThreadPool(new URL('./scan-thread.js', import.meta.url), {
       minThreads: Math.min(this.threads, 2),

@@ -10,7 +10,7 @@ export type Owned<Hit> = Hit & { project: Project };
 
 export interface AllHits<Hit> {
   hits: Owned<Hit>[];
-  /** Each names something that may hold further hits. Having enough is not among them. */
+  /** Each warning names something that may hold further hits. Reaching the limit gives none. */
   warnings: Warning[];
 }
 

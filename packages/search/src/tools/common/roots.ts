@@ -1,4 +1,4 @@
-/** How the code tools read their arguments about place, and name what they found. */
+/** Resolves the paths and chunk ids that callers give, and spells those in results. */
 import {
   HubError,
   hasCode,
@@ -10,7 +10,7 @@ import {
 } from '@repohub/core';
 import type { Chunk } from '../../code/symbols/outline.ts';
 
-/** With these, another project of a group may still have the path. */
+/** After these errors, another project of the group may still have the path. */
 const ELSEWHERE_CODES = ['source_not_found', 'workspace_escape', 'permission_denied'] as const;
 
 export interface Located {
@@ -39,7 +39,10 @@ export function chunkIdOf(
   return `${target.group ? `${alias}:` : ''}${path}#${key}`;
 }
 
-/** In a group, a path may start with an alias, as results do. Else it is meant wherever it exists. */
+/**
+ * In a group, a path may start with an alias, as those in results do. Any other path is searched in
+ * every project that has it.
+ */
 export function rootsOf(target: Target, given: string | undefined, field: string): SearchRoot[] {
   const { projects, group } = target;
   if (given === undefined) return projects.map((project) => ({ project, root: '' }));
@@ -100,7 +103,7 @@ export function unavailableWarnings({ unavailable }: Target): Warning[] {
   }));
 }
 
-/** What was asked with an alias is answered with one, as in a group. */
+/** If the caller named the project by its alias, the results name it too, as they do in a group. */
 export function targetOf(project: Project, namesProject: boolean): Target {
   return { projects: [project], unavailable: [], group: namesProject ? project.alias : undefined };
 }

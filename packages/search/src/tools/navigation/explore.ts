@@ -23,7 +23,7 @@ import { chunkIdOf, locate, resolveChunkId, targetOf } from '../common/roots.ts'
 const DEFAULT_OUTLINE_LIMIT = 200;
 const DEFAULT_SIMILAR_LIMIT = 5;
 const MAX_SIMILAR = 100;
-/** The chunk itself and its members are the likest of all, and are dropped. */
+/** The chunk itself and its members rank first and are dropped, so this many more are asked for. */
 const ROOM_FOR_ITSELF = 30;
 const COMPARED_LENGTH = 4000;
 

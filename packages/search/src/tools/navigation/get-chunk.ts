@@ -78,7 +78,10 @@ export function getChunkTool(service: SearchService): Tool {
   });
 }
 
-/** It never guesses: a name that only nearly fits is left as it is, to be refused. */
+/**
+ * Finds the id of a name that is defined once. A near match is returned unchanged, and is then
+ * refused.
+ */
 async function idOfName(service: SearchService, name: string, call: ToolCall): Promise<string> {
   const query = { symbol: name, kind: 'definition' } as const;
   const found = await new Finder(service, await call.target(), query, call.deadline).definition();

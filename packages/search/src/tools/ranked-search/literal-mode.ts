@@ -99,7 +99,8 @@ async function tryPattern(
   const limit = givenLimit || DEFAULT_LIMIT;
   const extensions = language ? extensionsOfLanguage(language) : undefined;
   const include = file_glob ? [file_glob] : extensions?.map((extension) => `*.${extension}`);
-  // Globs add up, so with both a glob and a language the lines are sifted afterwards.
+  // A file may match any one glob, so with both a glob and a language, the language is checked
+  // afterwards.
   const sieve = file_glob ? extensions : undefined;
   const input = {
     ...searchInput.parse({}),

@@ -127,7 +127,8 @@ async function searchRanked(
     deadline,
   });
 
-  // The best of poor answers must not score like a good one.
+  // Scores are relative to the best result, so they are lowered if even that lacks most of the
+  // words.
   const wordShare = Math.max(
     0,
     ...ranking.hits.slice(0, RESULTS_THAT_DECIDE).map((hit) => hit.wordShare),

@@ -12,14 +12,14 @@ interface Progress {
 export interface ProjectReport {
   alias: string;
   project_path: string;
-  /** Of the text layer, which is all that most tools wait for. */
+  /** The state of the text layer, which is all that most tools need. */
   status: 'building' | 'ready' | 'error';
   status_message: string;
   error_message?: string;
   total_files: number;
   total_chunks: number;
   layers: Record<Layer, LayerState>;
-  /** In files; but `model`, while one is being fetched, in bytes. */
+  /** Counts files, except that `model` counts the bytes of a download. */
   progress: Record<Layer, Progress> & { model?: Progress };
   /** The embedding model. */
   model?: string;

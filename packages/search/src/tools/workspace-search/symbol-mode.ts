@@ -17,7 +17,7 @@ import { DEFAULT_MAX_MATCHES, echoScope, filtersOf, type SearchInput } from './i
 import type { SearchItem, SearchMetadata, Validity } from './reply.ts';
 import { STOP_WARNINGS } from './text-modes.ts';
 
-/** They are sorted on the thread that serves every client. */
+/** The symbols are sorted on the HTTP thread, so their number is limited. */
 const MAX_SYMBOLS = 10_000;
 const BYTES_OF_AN_ITEM = 600;
 const SHORTEST_COMMIT = 7;

@@ -160,7 +160,10 @@ function warningsOf(notes: Notes, target: Target): Warning[] {
   return warnings;
 }
 
-/** Passed over in silence, they would look as if they had narrowed the search. */
+/**
+ * Warns of arguments that this mode ignores, or the caller would think that they had narrowed the
+ * search.
+ */
 function unusedArguments(input: SearchInput): Warning[] {
   const names = (['revision', 'since', 'until', 'symbol_kind', 'language'] as const).filter(
     (name) => input[name],
