@@ -1,5 +1,3 @@
-import Table from 'cli-table3';
-
 /** Control characters other than tab and line feed, which a terminal would act on. */
 const TERMINAL_CONTROLS = /[^\P{Cc}\t\n]/gu;
 
@@ -31,7 +29,9 @@ const BORDER_PARTS = ['top', 'bottom', 'left', 'right', 'mid'].flatMap((side) =>
 const CORNERS = ['top-left', 'top-right', 'bottom-left', 'bottom-right'];
 const NO_BORDERS = Object.fromEntries([...BORDER_PARTS, ...CORNERS].map((part) => [part, '']));
 
-export function table(head: string[], rows: (string | number)[][]): string {
+export async function table(head: string[], rows: (string | number)[][]): Promise<string> {
+  // Most commands print no table, and should not pay for loading this.
+  const { default: Table } = await import('cli-table3');
   const layout = new Table({
     head,
     chars: { ...NO_BORDERS, middle: '  ' },

@@ -46,9 +46,8 @@ export function addTokenCommands(program: Command): void {
         granted.join(' '),
       ];
     });
-    printResult(options, tokens, () =>
-      table(['NAME', 'CREATED', 'EXPIRES', 'PROJECTS', 'SCOPES'], rows),
-    );
+    const text = await table(['NAME', 'CREATED', 'EXPIRES', 'PROJECTS', 'SCOPES'], rows);
+    printResult(options, tokens, () => text);
   });
 
   const revoke = addCommand(

@@ -44,11 +44,11 @@ export function addAuditCommand(program: Command): void {
       entry.outcome,
       entry.subject ?? '',
     ]);
-    printResult(options, entries, () =>
-      rows.length > 0
-        ? table(['TIME (UTC)', 'WHO', 'ACTION', 'PROJECT', 'OUTCOME', 'SUBJECT'], rows)
-        : 'No entry fits.',
+    const text = await table(
+      ['TIME (UTC)', 'WHO', 'ACTION', 'PROJECT', 'OUTCOME', 'SUBJECT'],
+      rows,
     );
+    printResult(options, entries, () => (rows.length > 0 ? text : 'No entry fits.'));
   });
 }
 
@@ -67,11 +67,12 @@ export function addUsageCommand(program: Command): void {
     const tools = await withHub(options, false, (hub) =>
       hub.admin('usage', { days: options.days }),
     );
-    printResult(options, tools, () => describeUsage(tools));
+    const text = await describeUsage(tools);
+    printResult(options, tools, () => text);
   });
 }
 
-function describeUsage(tools: ToolUsage[]): string {
+async function describeUsage(tools: ToolUsage[]): Promise<string> {
   if (tools.length === 0) return 'No tool has been called.';
   const rows = tools.map(({ tool, calls, errors, request_bytes, result_bytes, duration_ms }) => {
     return [
@@ -86,7 +87,7 @@ function describeUsage(tools: ToolUsage[]): string {
   const total = (field: 'approvals' | 'reused_runs'): number =>
     tools.reduce((sum, tool) => sum + tool[field], 0);
   return [
-    table(['TOOL', 'CALLS', 'ERRORS', 'BYTES IN', 'BYTES OUT', 'MEAN MS'], rows),
+    await table(['TOOL', 'CALLS', 'ERRORS', 'BYTES IN', 'BYTES OUT', 'MEAN MS'], rows),
     `Approvals: ${total('approvals')}. Reused runs: ${total('reused_runs')}.`,
   ].join('\n');
 }

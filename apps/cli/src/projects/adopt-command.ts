@@ -20,7 +20,8 @@ export function addAdoptCommand(parent: Command): void {
     const project = projectName(options.project ?? '.');
     if (earlier === undefined) {
       const choices = await client.admin('project.earlier', { project });
-      return printResult(options, choices, () => describeChoices(choices));
+      const text = await describeChoices(choices);
+      return printResult(options, choices, () => text);
     }
 
     const reply = await client.admin('project.adopt', { project, earlier: projectName(earlier) });
@@ -35,7 +36,7 @@ export function addAdoptCommand(parent: Command): void {
   });
 }
 
-function describeChoices(choices: EarlierProject[]): string {
+async function describeChoices(choices: EarlierProject[]): Promise<string> {
   if (choices.length === 0) return 'No other project has records.';
   const rows = choices.map((choice) => [
     choice.id,

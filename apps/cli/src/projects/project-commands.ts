@@ -52,7 +52,8 @@ export function addProjectCommands(program: Command): void {
   );
   onRun(list, async (options) => {
     const projects = await new HubClient(options).admin('project.list', {});
-    printResult(options, projects, () => describeProjects(projects));
+    const text = await describeProjects(projects);
+    printResult(options, projects, () => text);
   });
 
   const move = addCommand(
@@ -88,7 +89,7 @@ export function addProjectCommands(program: Command): void {
   });
 }
 
-function describeProjects(projects: ProjectListing[]): string {
+async function describeProjects(projects: ProjectListing[]): Promise<string> {
   if (projects.length === 0) return 'No project is registered. Add one: repohub project add PATH';
   const rows = projects.map((project) => [
     project.alias,
@@ -96,7 +97,7 @@ function describeProjects(projects: ProjectListing[]): string {
     project.encoding,
   ]);
   const problems = projects.flatMap((project) => project.problem ?? []);
-  return [table(['ALIAS', 'PATH', 'ENCODING'], rows), ...problems].join('\n');
+  return [await table(['ALIAS', 'PATH', 'ENCODING'], rows), ...problems].join('\n');
 }
 
 function addImportCommand(project: Command): void {
