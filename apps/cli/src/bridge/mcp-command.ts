@@ -1,5 +1,4 @@
 import { HubError } from '@repohub/core';
-import { parseRoot, parseRuleFile } from '@repohub/daemon/settings';
 import { type Command, Option } from 'commander';
 import { addCommand, onRun } from '../command-parts.ts';
 import { remark } from '../output.ts';
@@ -51,10 +50,6 @@ export function addMcpCommand(program: Command): void {
         'repohub: --workspace-origin has no effect. Bring earlier records in with repohub memory restore or project adopt.',
       );
     }
-    // A mistake here must not leave a session that quietly lacks its settings.
-    for (const root of [...(options.catalogRoot ?? []), ...(options.candidateRoot ?? [])])
-      parseRoot(root);
-    for (const name of options.ruleFile ?? []) parseRuleFile(name);
     const { runBridge } = await import('./run-bridge.ts');
     await runBridge(options);
   });

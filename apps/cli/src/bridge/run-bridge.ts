@@ -1,4 +1,5 @@
 /** Carries MCP messages between stdio and the hub. Each request gets exactly one answer. */
+
 import { randomUUID } from 'node:crypto';
 import { createInterface } from 'node:readline';
 import {
@@ -10,6 +11,7 @@ import {
 } from '@modelcontextprotocol/sdk/types.js';
 import { HubError, isRecord, messageOf, parsedOrUndefined, untilDeadline } from '@repohub/core';
 import { type Failure, failureResult } from '@repohub/daemon/client';
+import { parseRoot, parseRuleFile } from '@repohub/daemon/settings';
 import type { BridgeOptions } from './hub-finder.ts';
 import { HubFinder } from './hub-finder.ts';
 import { HubSession, readReply } from './hub-session.ts';
@@ -21,6 +23,10 @@ const LAST_ANSWERS_MS = 30_000;
 const NUMBERED_ID = /^(\d+):(\d+)$/;
 
 export async function runBridge(options: BridgeOptions): Promise<void> {
+  // Bad flags are refused now, or the session would quietly lack its settings.
+  for (const root of [...(options.catalogRoot ?? []), ...(options.candidateRoot ?? [])])
+    parseRoot(root);
+  for (const name of options.ruleFile ?? []) parseRuleFile(name);
   const bridge = new Bridge(new HubSession(new HubFinder(options, `bridge-${randomUUID()}`)));
   for await (const message of messagesFromClient()) bridge.take(message);
   await bridge.close();

@@ -15,7 +15,6 @@ import {
 } from '../command-parts.ts';
 import { HubClient, withHub } from '../hub-client.ts';
 import { printResult } from '../output.ts';
-import { displayPlan } from './plan-display.ts';
 
 /** An edit can make evidence stale without changing the plan, so the plan is polled. */
 const WATCH_INTERVAL_MS = 1000;
@@ -102,6 +101,7 @@ async function describePlan(
   }
   if (options.json) return JSON.stringify(plan, null, options.watch ? undefined : 2);
 
+  const { displayPlan } = await import('./plan-display.ts');
   const { isTTY, columns, rows } = process.stdout;
   return displayPlan(plan, {
     hasColour: isTTY && process.stdout.hasColors(),

@@ -1,7 +1,6 @@
 import path from 'node:path';
 import { renderWarnings } from '@repohub/core';
 import type { SearchItem, SearchReply } from '@repohub/search/tools';
-import { renderItems, renderTotals } from '@repohub/search/workspace-search-reply';
 import type { Command } from 'commander';
 import {
   addCommand,
@@ -84,6 +83,7 @@ export function addGrepCommand(program: Command): void {
     if (reply.counts.matched === 0) process.exitCode = EXIT_NO_MATCH;
     if (options.json) return print(JSON.stringify(reply, null, 2));
 
+    const { renderItems, renderTotals } = await import('@repohub/search/workspace-search-reply');
     if (reply.items.length > 0) print(renderItems(reply.items).join('\n'));
     remark([renderTotals(reply), ...renderWarnings(reply.warnings)].join('\n'));
   });
