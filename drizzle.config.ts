@@ -5,7 +5,7 @@ export default defineConfig({
   schema: [
     './apps/daemon/src/state/schema.ts',
     './packages/records/src/store/schema.ts',
-    './packages/runner/src/store/schema.ts',
+    './packages/runner/src/schema.ts',
     './packages/workplan/src/ledger/schema.ts',
   ],
   out: './apps/daemon/migrations',

@@ -232,9 +232,6 @@ importers:
       '@repohub/daemon':
         specifier: workspace:*
         version: link:../daemon
-      '@repohub/records':
-        specifier: workspace:*
-        version: link:../../packages/records
       '@repohub/runner':
         specifier: workspace:*
         version: link:../../packages/runner

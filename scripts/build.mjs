@@ -101,14 +101,16 @@ const threads = [
     'code/parsing/locator',
   ].map((name) => `packages/search/src/${name}-thread.ts`),
   'packages/inspect/src/inspect-thread.ts',
-  ...['record', 'evidence'].map((name) => `packages/records/src/threads/${name}-thread.ts`),
-  'packages/core/src/git/git-relay-process.ts',
-  'packages/runner/src/threads/runner-thread.ts',
-  'packages/runner/src/launcher/launcher-process.ts',
-  'packages/workplan/src/threads/workplan-thread.ts',
-  'apps/daemon/src/maintenance-thread.ts',
+  'packages/records/src/imported-reports/report-thread.ts',
+  'packages/core/src/file-sets/file-thread.ts',
+  'apps/daemon/src/state/helper-process.ts',
 ];
 await build({ ...common, entryPoints: threads });
+// These two load a capability's parts only when they are needed.
+for (const thread of ['state/state', 'backup/backup']) {
+  const entryPoints = [`apps/daemon/src/${thread}-thread.ts`];
+  await build({ ...common, entryPoints, splitting: true });
+}
 
 // These run inside an agent's host, so they bring their libraries along.
 await build({ ...standalone, entryPoints: ['apps/cli/src/repohub-claude-hook.ts'] });

@@ -1,11 +1,13 @@
 /** Measures records against a bare ping and an empty store, in one run. See docs/benchmarks.md. */
+
 import assert from 'node:assert/strict';
 import { existsSync, mkdirSync, mkdtempSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import path from 'node:path';
 import type { Client } from '@modelcontextprotocol/sdk/client/index.js';
 import { Command } from 'commander';
-import type { BackupReply, RecordsReply } from '../../packages/records/src/index.ts';
+import type { BackupReply } from '../../apps/daemon/src/backup/backup-reply.ts';
+import type { RecordsReply } from '../../packages/records/src/index.ts';
 import { callTool, HubProcess } from '../support/hub-process.ts';
 import {
   describeMachine,

@@ -8,7 +8,7 @@ import path from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Command } from 'commander';
 import { HubProcess, runCommand, waitUntilRanked } from '../support/hub-process.ts';
-import { childOf } from '../support/processes.ts';
+import { helperOf } from '../support/processes.ts';
 import { cached, entry, Runs, shell } from '../support/runs.ts';
 import { commitAll } from './corpus.ts';
 import {
@@ -152,8 +152,8 @@ async function measureFlood(): Promise<void> {
     const idle = residentMemory(hub.pid).now;
     await expectState(runs, 'quiet', 'completed');
     const before = residentMemory(hub.pid).now;
-    const launcher = childOf(hub.pid, 'launcher');
-    const launcherBefore = residentMemory(launcher).now;
+    const helper = helperOf(hub.pid);
+    const helperBefore = residentMemory(helper).now;
     let highest = before;
     const sampler = setInterval(() => {
       highest = Math.max(highest, residentMemory(hub.pid).now);
@@ -166,8 +166,8 @@ async function measureFlood(): Promise<void> {
       ['Printing 1 GB', 'Result'],
       ['Memory that it adds to the hub', `${rounded(highest - before)} MB`],
       [
-        'The launcher process, before and at its peak',
-        `${rounded(launcherBefore)} MB; ${rounded(residentMemory(launcher).peak)} MB`,
+        'The helper process, before and at its peak',
+        `${rounded(helperBefore)} MB; ${rounded(residentMemory(helper).peak)} MB`,
       ],
       ["Memory that a hub's first run adds, for its threads", `${rounded(before - idle)} MB`],
       ['Time; through a pipe to cat', `${rounded(gated / 1000)} s; ${rounded(direct / 1000)} s`],

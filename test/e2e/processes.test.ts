@@ -4,7 +4,7 @@ import { chmodSync, existsSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { afterAll, beforeAll, describe, expect, it } from 'vitest';
 import { PROGRAM } from '../support/hub-process.ts';
-import { childOf, isAlive, lineIn, waitAt } from '../support/processes.ts';
+import { helperOf, isAlive, lineIn, waitAt } from '../support/processes.ts';
 import { codesOf, Records } from '../support/records.ts';
 import { entry, Runs, shell } from '../support/runs.ts';
 import { Sandbox, WITHOUT_SEARCH, writeFiles } from '../support/sandbox.ts';
@@ -81,7 +81,7 @@ describe('grandchildren', () => {
     expect(isAlive(bystander.pid)).toBe(true);
   });
 
-  it.each(['SIGTERM', 'SIGKILL', 'SIGKILL of the launcher too'])(
+  it.each(['SIGTERM', 'SIGKILL', 'SIGKILL of the helper too'])(
     'go with the hub, after %s',
     { tags: 'stress' },
     async (how) => {
@@ -90,15 +90,15 @@ describe('grandchildren', () => {
       const runId = await first.runs.start(check.id);
       const sleeper = await check.sleeper();
       await expect.poll(async () => (await first.runs.inspect(runId)).stdout_tail).toBe('begun\n');
-      const launcher = childOf(first.hub.pid, 'launcher');
-      const isTotal = how.includes('launcher');
-      if (isTotal) process.kill(launcher, 'SIGSTOP');
+      const helper = helperOf(first.hub.pid);
+      const isTotal = how.includes('helper');
+      if (isTotal) process.kill(helper, 'SIGSTOP');
       await first.hub.stop(how.split(' ')[0]);
       if (isTotal) {
-        process.kill(launcher, 'SIGKILL');
+        process.kill(helper, 'SIGKILL');
         expect(isAlive(sleeper)).toBe(true);
       } else {
-        await expect.poll(() => isAlive(sleeper) || isAlive(launcher)).toBe(false);
+        await expect.poll(() => isAlive(sleeper) || isAlive(helper)).toBe(false);
       }
 
       const second = await sandbox.restart(first.hub, first.args);
@@ -113,11 +113,11 @@ describe('grandchildren', () => {
     },
   );
 
-  it('go when only the launcher dies, and the next run works', { tags: 'stress' }, async () => {
+  it('go when only the helper dies, and the next run works', { tags: 'stress' }, async () => {
     const check = stubborn(runs.root);
     const runId = await runs.start(check.id);
     const sleeper = await check.sleeper();
-    process.kill(childOf(hub.pid, 'launcher'), 'SIGKILL');
+    process.kill(helperOf(hub.pid), 'SIGKILL');
     expect((await runs.end(runId)).state).toBe('interrupted');
     expect(isAlive(sleeper)).toBe(false);
     expect((await runs.run(declare(['true']))).state).toBe('completed');

@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import { readFileSync } from 'node:fs';
-import type { PrepareReply, RunReply } from '../../packages/runner/src/replies.ts';
+import type { PrepareReply, RunReply } from '../../packages/runner/src/index.ts';
 import type { ChangeReply, ReadReply, TaskView } from '../../packages/workplan/src/replies.ts';
 import type { Seat } from './seat.ts';
 

@@ -8,9 +8,9 @@ export function isAlive(pid: number): boolean {
   return /^\s*[^Z\s]/.test(stdout);
 }
 
-/** One of the hub's own small processes. It throws if that is not running. */
-export function childOf(hubPid: number, name: 'launcher' | 'git-relay'): number {
-  return Number(execFileSync('pgrep', ['-P', String(hubPid), '-f', `${name}-process`]));
+/** The process that starts the hub's commands and Git. It throws if that is not running. */
+export function helperOf(hubPid: number): number {
+  return Number(execFileSync('pgrep', ['-P', String(hubPid), '-f', 'helper-process']));
 }
 
 /** Waits until a command has written a whole line to the file. */

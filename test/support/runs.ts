@@ -1,10 +1,10 @@
 import type { Client } from '@modelcontextprotocol/sdk/client/index.js';
+import type { Proof } from '../../packages/core/src/index.ts';
 import type {
   CatalogItem,
   CatalogReply,
   InspectReply,
   PrepareReply,
-  Proof,
   RunReply,
 } from '../../packages/runner/src/index.ts';
 import { callTool, textOf } from './hub-process.ts';

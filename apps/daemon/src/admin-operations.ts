@@ -4,9 +4,9 @@ import { hostTokenOperations } from './agent-hosts/host-tokens.ts';
 import { approvalOperations } from './approvals/approval-operations.ts';
 import type { Principal } from './auth/principal.ts';
 import { tokenOperations } from './auth/token-operations.ts';
-import { adoptionOperations } from './backup/adoption-operations.ts';
 import { backupOperations } from './backup/backup-operations.ts';
 import { defineOperation, type OperationSet } from './define-operation.ts';
+import { adoptionOperations } from './projects/adoption-operations.ts';
 import { projectOperations } from './projects/project-operations.ts';
 import type { Services } from './services.ts';
 

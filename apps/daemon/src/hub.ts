@@ -44,9 +44,10 @@ export async function startHub(
   const log = pino({ level: settings.logLevel, base: undefined }, stderr);
   const services = await startServices(settings, log);
   try {
-    const refusals = registerWorkspaces(services.projects.registry, workspaces);
+    const refusals = await registerWorkspaces(services.projects.registry, workspaces);
     // Loaded only now, so that the index thread lists the projects meanwhile.
     const { startHttpServer } = await import('./http/http-server.ts');
+    services.state.startServing();
     const server = await startHttpServer(services, settings, access, log);
     services.activity.audit.prune();
     services.activity.audit.record({
@@ -60,13 +61,15 @@ export async function startHub(
       writePrivateFile(path.join(settings.stateDirectory, stateFiles.lastPort), port);
       publishUrl(settings.stateDirectory, server);
     });
-    services.capabilities.workplan
-      ?.mirrorAll()
-      .catch((err) => log.error({ err }, 'workplan failure'));
+    let isClosing = false;
+    services.capabilities.workplan?.mirrorAll().catch((err) => {
+      if (!isClosing) log.error({ err }, 'the mirrors of plans could not be checked');
+    });
 
     const close = async (): Promise<void> => {
+      isClosing = true;
       withdrawUrl(settings.stateDirectory);
-      await Promise.all([services.capabilities.runner?.stopRuns(), server.close()]);
+      await Promise.all([services.capabilities.runner?.stop(), server.close()]);
       await services.close();
     };
     return { url: server.url, services, refusals, close };
@@ -76,10 +79,10 @@ export async function startHub(
   }
 }
 
-function registerWorkspaces(
+async function registerWorkspaces(
   registry: ProjectRegistry,
   { named, configured }: Workspaces,
-): HubError[] {
+): Promise<HubError[]> {
   const folders = [...named, ...configured];
   if (folders.length === 0 && registry.store.active.length === 0)
     folders.push(...currentRepository());
@@ -87,7 +90,7 @@ function registerWorkspaces(
   const refusals: HubError[] = [];
   for (const folder of folders) {
     try {
-      registry.add(folder);
+      await registry.store.saving(() => registry.add(folder));
     } catch (thrown) {
       const error = codeStorageFailure(thrown, 'start');
       if (!(error instanceof HubError)) throw error;

@@ -1,19 +1,23 @@
 import path from 'node:path';
 import { fileURLToPath } from 'node:url';
-import { HubError, type MemoSource, untilDeadline } from '@repohub/core';
+import { type MemoSource, untilDeadline } from '@repohub/core';
 import { openDatabase } from '@repohub/core/database';
 import { stateFiles } from '@repohub/core/hub';
 import { InspectService } from '@repohub/inspect';
 import { RecordService } from '@repohub/records';
-import { type RecordKeeper, RunnerService } from '@repohub/runner';
+import { RunnerService } from '@repohub/runner';
 import { SearchService } from '@repohub/search';
-import { type CheckJudge, WorkplanService } from '@repohub/workplan';
+import { WorkplanService } from '@repohub/workplan';
 import type { Logger } from 'pino';
 import { Activity } from './activity/activity.ts';
 import { AuditLog } from './activity/audit-log.ts';
 import { UsageCounter } from './activity/usage-counter.ts';
+import { Approvals } from './approvals/approvals.ts';
 import { SignIns } from './auth/sign-ins.ts';
 import { TokenStore } from './auth/token-store.ts';
+import { Backups } from './backup/backups.ts';
+import { removeLeftovers } from './backup/leftovers.ts';
+import type { CapabilityServices } from './capabilities.ts';
 import { EarlierProjects } from './projects/earlier-projects.ts';
 import { Groups } from './projects/groups.ts';
 import { Indexing } from './projects/indexing.ts';
@@ -30,11 +34,10 @@ import {
   refuseEmptiedDatabase,
   withReservedRoom,
 } from './state/claim-state.ts';
-import type { Capabilities } from './tools.ts';
+import { StateClient } from './state/state-client.ts';
 
 const READINESS_TIME_MS = 2000;
 const MIGRATIONS = fileURLToPath(new URL('./migrations', import.meta.url));
-const MAINTENANCE_THREAD = new URL('./maintenance-thread.js', import.meta.url);
 
 export interface Services {
   tokens: TokenStore;
@@ -43,7 +46,10 @@ export interface Services {
   signIns: SignIns;
   /** Undefined when search is switched off. */
   indexing: Indexing | undefined;
-  capabilities: Capabilities;
+  capabilities: CapabilityServices;
+  state: StateClient;
+  approvals: Approvals;
+  backups: Backups;
   readiness(): Promise<Readiness>;
   close(): Promise<void>;
 }
@@ -60,7 +66,8 @@ export async function startServices(settings: Settings, log: Logger): Promise<Se
   };
   try {
     const services = buildServices(settings, log, (step) => closingSteps.push(step));
-    await services.capabilities.records?.start();
+    await services.tokens.renewLostSecrets();
+    await removeLeftovers(settings.stateDirectory);
     await services.capabilities.runner?.start();
     return { ...services, close };
   } catch (error) {
@@ -95,16 +102,33 @@ function buildServices(settings: Settings, log: Logger, onClose: OnClose): Omit<
   // The room that closing sets free goes back into the reserve.
   onClose(() => withReservedRoom(stateDirectory, () => database.$client.close()));
 
-  const tokens = new TokenStore(database, stateDirectory);
-  const usage = new UsageCounter(database, log, settings.usageSaveMs);
+  const logFailure = (err: unknown): void => log.error({ err }, 'background failure');
+  const { hasRunner, runner: runnerSettings, workplan: workplanSettings } = settings;
+  const state: StateClient = new StateClient(
+    database,
+    {
+      stateDirectory,
+      hasSearch: Boolean(search),
+      hasRunner,
+      runner: runnerSettings,
+      workplan: workplanSettings,
+    },
+    { logFailure, runEnded: (end) => activity.runEnded(end) },
+  );
+  const tokens = new TokenStore(state, stateDirectory);
+  const usage = new UsageCounter(state, log, settings.usageSaveMs);
   onClose(() => usage.close());
   const audit = new AuditLog(path.join(stateDirectory, stateFiles.audit), settings.audit, log);
   onClose(() => audit.close());
   const activity = new Activity(usage, audit);
+  onClose(() => state.close());
+  const approvals = new Approvals(settings, state, activity);
+  const backups = new Backups(stateDirectory);
+  onClose(() => backups.close());
   const signIns = new SignIns();
   tokens.on('revoked', (id) => signIns.closeAllOf(id));
 
-  const registry = new ProjectRegistry(new ProjectStore(database), stateDirectory);
+  const registry = new ProjectRegistry(new ProjectStore(state), stateDirectory);
   const locator = new PathLocator(registry, settings.autoRegister);
   const sources = new ProjectSources(settings, registry.store);
   const projects: ProjectServices = {
@@ -113,38 +137,28 @@ function buildServices(settings: Settings, log: Logger, onClose: OnClose): Omit<
     sources,
     pathMap: new PathMap(settings.pathMap),
     groups: new Groups(registry),
-    selections: new Selections(database),
-    earlier: new EarlierProjects(registry.store, (from, to) => ({
-      records: records?.countAdoptable(from, to) ?? 0,
-      plans: workplan?.countOf(from.id) ?? 0,
-    })),
+    selections: new Selections(state),
+    earlier: new EarlierProjects(registry.store, database),
   };
 
   const indexing = search && new Indexing(search, registry, log);
   onClose(() => indexing?.close());
 
   const records = settings.hasRecords
-    ? new RecordService(database, { databaseFile, stateDirectory }, MAINTENANCE_THREAD)
+    ? new RecordService(database, state.jobsOf('records'), search)
     : undefined;
-  onClose(() => records?.close());
 
-  if (records) records.search = search;
-
-  const runner =
-    records &&
-    settings.runner &&
-    new RunnerService(
-      database,
-      { ...settings.runner, databaseFile, stateDirectory },
-      {
-        ...keeperOf(records),
-        logFailure: (err) => log.error({ err }, 'runner failure'),
-        runEnded: (state) => activity.runEnded(state),
-      },
-      (project) => sources.of(project),
-    );
-  if (runner) runner.onDecision = activity.decided.bind(activity);
-  onClose(() => runner?.close());
+  const runner = hasRunner
+    ? new RunnerService({
+        settings: runnerSettings,
+        database,
+        run: state.jobsOf('runner'),
+        gate: (call, attempt) => approvals.pass(call, attempt),
+        policyOf: (project) => sources.of(project),
+        logFailure,
+      })
+    : undefined;
+  onClose(() => runner?.stop());
 
   // The profile switches it on and off with search.
   const inspect: InspectService | undefined =
@@ -152,19 +166,19 @@ function buildServices(settings: Settings, log: Logger, onClose: OnClose): Omit<
     new InspectService({
       search,
       memos,
-      outsideReads: runner,
+      outsideReads: approvals.reads,
       ruleFilesOf: (project) => sources.of(project).ruleFiles,
     });
   onClose(() => inspect?.close());
 
-  const workplan =
-    settings.workplan &&
-    new WorkplanService(
-      database,
-      { ...settings.workplan, databaseFile, stateDirectory },
-      { ...judgeOf(runner), logFailure: (err) => log.error({ err }, 'workplan failure') },
-    );
-  onClose(() => workplan?.close());
+  const workplan = settings.hasWorkplan
+    ? new WorkplanService({
+        stateDirectory,
+        database,
+        run: state.jobsOf('workplan'),
+        withPolicy: (project) => runner?.withPolicy(project) ?? project,
+      })
+    : undefined;
 
   const readiness = async (): Promise<Readiness> => ({
     database: await stateOf(() => database.$client.prepare('select count(*) from tokens').get()),
@@ -172,34 +186,21 @@ function buildServices(settings: Settings, log: Logger, onClose: OnClose): Omit<
     audit: await stateOf(() => !settings.audit.isRequired || audit.isWritable()),
   });
   const capabilities = { search, inspect, records, runner, workplan };
-  return { tokens, projects, activity, signIns, indexing, capabilities, readiness };
+  return {
+    tokens,
+    projects,
+    activity,
+    signIns,
+    indexing,
+    capabilities,
+    state,
+    approvals,
+    backups,
+    readiness,
+  };
 }
 
 async function stateOf(check: () => unknown): Promise<Readiness[string]> {
   const answer = untilDeadline(Promise.resolve().then(check), Date.now() + READINESS_TIME_MS);
   return (await answer.catch(() => false)) ? 'ok' : 'failing';
-}
-
-function keeperOf(records: RecordService): RecordKeeper {
-  return {
-    keep: (job) => records.run('keepObservations', job),
-    read: (job) => records.run('readObservation', job),
-    citedIds: () => records.run('citedObservations', null),
-    passedReport: (job) => records.run('passedReport', job),
-  };
-}
-
-function judgeOf(runner: RunnerService | undefined): CheckJudge {
-  const present = (): RunnerService => {
-    if (runner) return runner;
-    throw new HubError(
-      'unsupported_operation',
-      "The hub's profile switches the runner off, so it has no checks.",
-    );
-  };
-  return {
-    declarationsOf: ({ project, checks, deadline }) =>
-      present().declarationsOf(project, checks, deadline),
-    judge: ({ project, checks, deadline }) => present().prove(project, checks, deadline),
-  };
 }

@@ -11,6 +11,7 @@ export * from './limits.ts';
 export * from './memo-notes.ts';
 export * from './pager.ts';
 export * from './project.ts';
+export * from './proof.ts';
 export * from './reply.ts';
 export * from './safe-paths.ts';
 export * from './scopes.ts';

@@ -13,6 +13,9 @@ export interface Project {
   offLimits?: string[];
 }
 
+/** The worktree and the repository that stored things can belong to. */
+export type Owners = Pick<Project, 'id' | 'repositoryId'>;
+
 export interface Group {
   name: string;
   /** Project aliases. */

@@ -66,6 +66,8 @@ export interface Tool<Input extends z.ZodObject = z.ZodObject, Result extends ob
   timeLimitMs?: number;
   /** For a tool that waits for something, which its time limit does not count. */
   waitLimitMs?: number;
+  /** For a tool that is not read-only, and yet need not wait for a restore to end. */
+  worksDuringRestore?: boolean;
   /** Whether this result is the place to say that an earlier checkout has records to adopt. */
   mentionsAdoption?(result: Result): boolean;
   handler(input: z.output<Input>, call: ToolCall): Promise<Result>;

@@ -1,7 +1,3 @@
-/**
- * Answers the questions that need no index: data queries, Git history and path facts. Each is read
- * from the disk or from Git during the call, in a thread that its deadline can stop.
- */
 import type { MemoSource, Project } from '@repohub/core';
 import type { HistoryQuery, HistoryResult } from '@repohub/core/git';
 import { ThreadPool } from '@repohub/core/threads';
@@ -15,8 +11,7 @@ const IDLE_MS = 120_000;
 export interface InspectNeeds {
   search: SearchView;
   memos: MemoSource;
-  /** Undefined where nobody can grant a read outside a project. */
-  outsideReads: OutsideReads | undefined;
+  outsideReads: OutsideReads;
   /** The names of the files, such as AGENTS.md, that hold rules for their folder. */
   ruleFilesOf(project: Project): string[];
 }

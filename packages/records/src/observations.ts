@@ -1,8 +1,11 @@
 /** Records of what the hub itself saw: runs, their artifacts and their preflight. */
+
+import type { Owners } from '@repohub/core';
+import type { Database } from '@repohub/core/database';
 import { and, eq, ne, or, sql } from 'drizzle-orm';
-import type { Owners } from './record.ts';
-import type { RecordStore } from './store/record-store.ts';
+import { RecordStore } from './store/record-store.ts';
 import { records, revisions } from './store/schema.ts';
+import { listRecords } from './store/selections.ts';
 import { checkPayloadSize } from './writing/budgets.ts';
 
 const SCHEMA_VERSIONS = {
@@ -12,21 +15,12 @@ const SCHEMA_VERSIONS = {
 } as const;
 const OBSERVATION_ID = /\b(?:run|artifact)_[0-9a-f]{32}\b/g;
 
-export interface KeepJob {
-  owners: Owners;
-  observations: {
-    id: string;
-    kind: keyof typeof SCHEMA_VERSIONS;
-    payload: object;
-    /** Those of the first revision stay. */
-    evidenceRefs?: string[];
-  }[];
-}
-
-export interface ReadJob {
-  /** The projects to look in, in order. */
-  among: Owners[];
+export interface Observation {
   id: string;
+  kind: keyof typeof SCHEMA_VERSIONS;
+  payload: object;
+  /** Those of the first revision stay. */
+  evidenceRefs?: string[];
 }
 
 export interface KeptObservation {
@@ -34,39 +28,43 @@ export interface KeptObservation {
   payload: Record<string, unknown>;
 }
 
-/** Creates each record, or gives it its next revision, all in one transaction. */
-export function keepObservations(store: RecordStore, { owners, observations }: KeepJob): void {
+/** Creates each record, or gives it its next revision. Call it in a transaction. */
+export function keepObservations(
+  store: RecordStore,
+  owners: Owners,
+  observations: Observation[],
+): void {
   const now = new Date().toISOString();
-  store.transaction(() => {
-    for (const { id, kind, payload, evidenceRefs = [] } of observations) {
-      checkPayloadSize(payload);
-      const earlier = store.find(owners, id);
-      if (earlier) {
-        store.revise(earlier, { payload });
-        continue;
-      }
-      store.insert(owners, {
-        id,
-        kind,
-        schemaVersion: SCHEMA_VERSIONS[kind],
-        source: 'observed',
-        writerClass: 'server',
-        createdAt: now,
-        updatedAt: now,
-        revision: 1,
-        validity: 'current',
-        supersedes: null,
-        payload,
-        evidenceRefs,
-        anchors: [],
-      });
+  for (const { id, kind, payload, evidenceRefs = [] } of observations) {
+    checkPayloadSize(payload);
+    const earlier = store.find(owners, id);
+    if (earlier) {
+      store.revise(earlier, { payload });
+      continue;
     }
-  });
+    store.insert(owners, {
+      id,
+      kind,
+      schemaVersion: SCHEMA_VERSIONS[kind],
+      source: 'observed',
+      writerClass: 'server',
+      createdAt: now,
+      updatedAt: now,
+      revision: 1,
+      validity: 'current',
+      supersedes: null,
+      payload,
+      evidenceRefs,
+      anchors: [],
+    });
+  }
 }
 
+/** From the first of the projects that has it. */
 export function readObservation(
   store: RecordStore,
-  { among, id }: ReadJob,
+  among: Owners[],
+  id: string,
 ): KeptObservation | undefined {
   for (const owners of among) {
     const record = store.find(owners, id);
@@ -94,4 +92,12 @@ export function citedObservations(store: RecordStore): string[] {
     )
     .all();
   return [...new Set(rows.flatMap((row) => row.text.match(OBSERVATION_ID) ?? []))];
+}
+
+/** The ids of a project's records that can have files: its runs and their artifacts. */
+export function runRecordIds(database: Database, project: Owners): string[] {
+  const store = new RecordStore(database);
+  return (['run', 'artifact'] as const)
+    .flatMap((kind) => listRecords(store, project, { kind }, -1))
+    .map(({ key }) => store.read(key).id);
 }

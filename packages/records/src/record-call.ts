@@ -1,18 +1,23 @@
 import type { Project } from '@repohub/core';
-import { Checkout, type GitRelay } from '@repohub/core/git';
+import type { Writer } from '@repohub/core/database';
+import { type FileHasher, FileView } from '@repohub/core/file-sets';
+import { Checkout, type ExecuteGit } from '@repohub/core/git';
+import type { ThreadPool } from '@repohub/core/threads';
 import type { AnchorFreshness } from './anchors/anchor.ts';
 import { AnchorJudge, type AnchorMemory } from './anchors/judge.ts';
-import { EvidenceJudge } from './evidence/evidence-judge.ts';
-import type { FileWork } from './evidence/file-work.ts';
+import { ReportJudge } from './imported-reports/report-judge.ts';
+import type { ReportJobs } from './imported-reports/report-thread.ts';
 import type { StoredRecord } from './record.ts';
 import type { RecordStore } from './store/record-store.ts';
 
-/** What the record thread keeps between calls. */
+/** What records keep between calls. */
 export interface RecordResources {
   store: RecordStore;
+  writer: Writer;
+  hasher: FileHasher;
   anchorMemory: AnchorMemory;
-  fileWork: FileWork;
-  git: GitRelay;
+  reportThread: ThreadPool<ReportJobs>;
+  executeGit: ExecuteGit;
 }
 
 /** One call's view of one worktree. Whatever it learns from Git or the disk ends with it. */
@@ -20,7 +25,8 @@ export class RecordCall {
   readonly store: RecordStore;
   readonly checkout: Checkout;
   readonly anchors: AnchorJudge;
-  readonly evidence: EvidenceJudge;
+  readonly files: FileView;
+  readonly reports: ReportJudge;
 
   constructor(
     readonly resources: RecordResources,
@@ -28,13 +34,18 @@ export class RecordCall {
     readonly deadline: number,
     missingHoldsMs = 0,
   ) {
-    const { store, anchorMemory: memory, fileWork, git } = resources;
-    const checkout = new Checkout(project.root, deadline, git.execute);
+    const { store, anchorMemory: memory, hasher, executeGit } = resources;
+    const checkout = new Checkout(project.root, deadline, executeGit);
     const texts = store.citedTexts;
     this.store = store;
     this.checkout = checkout;
     this.anchors = new AnchorJudge({ project, checkout, deadline, memory, texts, missingHoldsMs });
-    this.evidence = new EvidenceJudge(checkout, deadline, fileWork, store.imports);
+    this.files = new FileView(hasher, deadline);
+    this.reports = new ReportJudge(checkout, this.files, store.imports);
+  }
+
+  transaction<Result>(change: () => Result): Promise<Result> {
+    return this.resources.writer.transaction(change, { deadline: this.deadline });
   }
 
   /** The freshness of each anchor. */
@@ -53,10 +64,7 @@ export class RecordCall {
   private noteNewName(record: StoredRecord, path: string): void {
     const { citations } = this.store;
     if (record.validity === 'superseded' || citations.has(record, path)) return;
-    try {
-      citations.add(record, path);
-    } catch {
-      // A read must work on a full disk, and the next one tries again.
-    }
+    // A read must work on a full disk or during a restore, and the next one tries again.
+    this.transaction(() => citations.add(record, path)).catch(() => undefined);
   }
 }

@@ -1,4 +1,4 @@
-import type { Project } from '@repohub/core';
+import type { Owners } from '@repohub/core';
 import type { Anchor } from './anchors/anchor.ts';
 import type { Fields, RecordKind } from './payloads.ts';
 
@@ -26,9 +26,6 @@ export const SOURCES = ['observed', 'imported', 'user_asserted', 'llm_proposed']
 
 export type Validity = (typeof VALIDITIES)[number];
 export type Source = (typeof SOURCES)[number];
-
-/** The ids that records can belong to. */
-export type Owners = Pick<Project, 'id' | 'repositoryId'>;
 
 /** What no revision changes. Times are UTC, as `toISOString` writes them. */
 export interface RecordHeader {

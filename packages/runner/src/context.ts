@@ -1,79 +1,85 @@
 import path from 'node:path';
-import { type Database, joinDatabase } from '@repohub/core/database';
-import type { HostCaller } from '@repohub/core/threads';
-import { Approvals } from './approvals/approvals.ts';
+import type { Owners, Project } from '@repohub/core';
+import type { StateResources } from '@repohub/core/capability';
+import type { Writer } from '@repohub/core/database';
+import { Grants } from './approvals/grants.ts';
 import { Blobs } from './cache/blobs.ts';
-import { InputLists } from './files/input-lists.ts';
-import { Seal } from './files/seal.ts';
-import { Launcher } from './launcher/launcher.ts';
-import { DiskMemory, Look } from './look.ts';
-import type { RecordKeeper } from './record-keeper.ts';
-import type { RunState } from './runs/states.ts';
-import type { RunnerProject, ThreadSettings } from './settings.ts';
-import { CacheStore } from './store/cache-store.ts';
-import { RunStore } from './store/run-store.ts';
+import { CacheStore } from './cache/cache-store.ts';
+import { Worktrees, WorktreeView } from './checks/worktree-view.ts';
+import { Launcher } from './processes/launcher.ts';
+import { InputLists } from './proof/input-lists.ts';
+import type { RunState } from './runs/replies.ts';
+import { RunStore } from './runs/run-store.ts';
+import { RUNS_FOLDER, type RunnerProject, type RunnerSettings } from './settings.ts';
 
-/** Time-outs and output wait while a write does. */
-const LOCK_WAIT_MS = 1000;
+/** A record of what the hub itself saw. */
+export interface Observation {
+  id: string;
+  kind: 'run' | 'artifact' | 'environment';
+  payload: object;
+  evidenceRefs?: string[];
+}
 
-export type Host = RecordKeeper & {
-  logFailure(error: unknown): void;
-  runEnded(state: RunState): void;
-};
+/** What the runner needs from whoever keeps records. */
+export interface RecordKeeper {
+  /** Creates or revises each of them. Call it in a transaction. */
+  keep(owners: Owners, observations: Observation[]): void;
+  /** From the first of the projects that has it. */
+  read(
+    among: Owners[],
+    id: string,
+  ): { projectId: string; payload: Record<string, unknown> } | undefined;
+  /** The runs and artifacts that current records mention. */
+  citedIds(): string[];
+  /** The imported report that speaks for a checklist now, if it passed. */
+  passedReport(
+    query: { checkId: string; capabilityId: string; configuration: string },
+    project: Project,
+    deadline: number,
+  ): Promise<{ id: string; reportHash: string } | undefined>;
+}
+
+export interface RunnerNeeds {
+  settings: RunnerSettings;
+  records: RecordKeeper;
+  onRunEnd(state: RunState): void;
+}
 
 /** The stores and helpers that the runner's parts share. */
 export class RunnerContext {
-  readonly disk: DiskMemory;
+  readonly settings: RunnerSettings & { stateDirectory: string };
+  readonly records: RecordKeeper;
+  readonly writer: Writer;
+  readonly logFailure: StateResources['logFailure'];
+  readonly worktrees: Worktrees;
   readonly runs: RunStore;
   readonly cache: CacheStore;
-  readonly approvals: Approvals;
+  readonly grants: Grants;
   readonly blobs: Blobs;
   readonly inputLists: InputLists;
   readonly launcher: Launcher;
-  private readonly runsFolder: string;
-  private readonly connections: Database[] = [];
 
-  constructor(
-    readonly settings: ThreadSettings,
-    readonly host: HostCaller<Host>,
-  ) {
-    this.disk = new DiskMemory(new Seal(path.join(settings.stateDirectory, 'fingerprint-key')));
-    this.runsFolder = path.join(settings.stateDirectory, 'runs');
-    // A run's row reaches the disk with its receipt, from which a restart can complete it.
-    this.runs = new RunStore(this.connect('NORMAL'));
-    const database = this.connect('FULL');
-    this.cache = new CacheStore(database);
-    this.approvals = new Approvals(database);
-    this.blobs = new Blobs(path.join(this.runsFolder, 'blobs'));
-    this.inputLists = new InputLists(path.join(this.runsFolder, 'inputs'));
-    this.launcher = new Launcher(path.join(settings.stateDirectory, 'pipes-'));
+  constructor(resources: StateResources, { settings, records }: RunnerNeeds) {
+    const { stateDirectory, writer, hasher, helper } = resources;
+    this.settings = { ...settings, stateDirectory };
+    this.records = records;
+    this.writer = writer;
+    this.logFailure = resources.logFailure;
+    this.worktrees = new Worktrees(hasher, path.join(stateDirectory, 'fingerprint-key'));
+    this.runs = new RunStore(writer.database);
+    this.cache = new CacheStore(writer.database);
+    this.grants = new Grants(writer.database);
+    this.blobs = new Blobs(this.folderOf('blobs'));
+    this.inputLists = new InputLists(this.folderOf('inputs'));
+    this.launcher = new Launcher(helper);
   }
 
-  look({ project, deadline }: { project: RunnerProject; deadline: number }): Look {
-    return new Look(this.disk, project, deadline);
+  view({ project, deadline }: { project: RunnerProject; deadline: number }): WorktreeView {
+    return new WorktreeView(this.worktrees, project, deadline);
   }
 
   /** Where a run's streams, or an artifact's bytes, are kept. */
   folderOf(recordId: string): string {
-    return path.join(this.runsFolder, recordId);
-  }
-
-  /** For work that has no caller to tell. */
-  readonly logFailure = (error: unknown): void => {
-    this.host('logFailure', error).catch(() => undefined);
-  };
-
-  close(): void {
-    this.launcher.close();
-    this.disk.catalogs.close();
-    for (const database of this.connections) database.$client.close();
-  }
-
-  private connect(synchronous: 'NORMAL' | 'FULL'): Database {
-    const database = joinDatabase(this.settings.databaseFile);
-    database.$client.pragma(`busy_timeout = ${LOCK_WAIT_MS}`);
-    database.$client.pragma(`synchronous = ${synchronous}`);
-    this.connections.push(database);
-    return database;
+    return path.join(this.settings.stateDirectory, RUNS_FOLDER, recordId);
   }
 }

@@ -1,4 +1,3 @@
-import { randomBytes } from 'node:crypto';
 import { sha256Of } from '@repohub/core';
 
 export function refTo(id: string): string {
@@ -14,7 +13,7 @@ export function digestOf(...parts: unknown[]): string {
   return sha256Of(JSON.stringify(parts));
 }
 
-/** Short, since a person may have to type it. */
-export function newRequestId(): string {
-  return `request-${randomBytes(5).toString('hex')}`;
+/** A hash without its `sha256:`, as a file's name. */
+export function hexOf(hash: string): string {
+  return hash.slice('sha256:'.length);
 }

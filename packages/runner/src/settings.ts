@@ -1,4 +1,8 @@
 import type { Project } from '@repohub/core';
+import type { Caller } from '@repohub/core/approvals';
+
+/** In the state directory, and in an archive. */
+export const RUNS_FOLDER = 'runs';
 
 /** What the operator decides about one repository. Nothing in the repository can change it. */
 export interface ProjectPolicy {
@@ -16,30 +20,14 @@ export interface RunnerSettings {
   maxConcurrent: number;
   maxQueued: number;
   planLifetimeMs: number;
-  /** How long a call waits for the person to answer a prompt. */
-  approvalWaitMs: number;
   /** Between SIGTERM and SIGKILL. */
   graceMs: number;
   keepRuns: number;
   keepMs: number;
 }
 
-export interface ThreadSettings extends RunnerSettings {
-  databaseFile: string;
-  stateDirectory: string;
-}
-
-/** Who asks. Plans, runs and short-lived grants belong to the token. */
-export interface Caller {
-  owner: string;
-  tokenName: string;
-  /** For a subagent, that of its root. */
-  session: string | undefined;
-  isAdmin: boolean;
-}
-
 /** One call about one project. */
-export interface Task<Input> {
+export interface ProjectJob<Input> {
   input: Input;
   project: RunnerProject;
   caller: Caller;

@@ -1,6 +1,5 @@
 /** What the plan's tools answer. */
-import type { Warning } from '@repohub/core';
-import type { Judgement } from './check-judge.ts';
+import type { JudgedProof, Warning } from '@repohub/core';
 import type { VerificationResult } from './rules/events.ts';
 import type { Amendment, PlanStatus, Progress, TaskStatus } from './rules/plan.ts';
 
@@ -17,7 +16,7 @@ export interface TaskName {
 
 export interface CheckView {
   check: string;
-  standing: Judgement['standing'];
+  standing: JudgedProof['standing'];
   runID?: string;
   /** What has changed since its last pass, or why it cannot be judged. */
   detail?: string;

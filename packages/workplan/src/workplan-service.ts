@@ -1,4 +1,3 @@
-import path from 'node:path';
 import {
   type BriefingHints,
   type BriefingPart,
@@ -8,64 +7,61 @@ import {
   IMPORTANCE,
   type Project,
   type ToolCall,
-  untilDeadline,
 } from '@repohub/core';
 import type { Database } from '@repohub/core/database';
-import { residentThread, ThreadPool } from '@repohub/core/threads';
-import { eq } from 'drizzle-orm';
+import type { JobRunner } from '@repohub/core/threads';
 import type { Reminder, ReminderInput } from './briefing/reminder.ts';
-import { planCallOf } from './call.ts';
-import type { Host, WorkplanSettings } from './context.ts';
-import { recoveryAdvice } from './ledger/mirrored-ids.ts';
+import { type PlanCall, planCallOf } from './call.ts';
+import { mirrorsIn, recoveryAdvice } from './ledger/mirrored-ids.ts';
+import { countPlans } from './ledger/plan-store.ts';
 import { plans } from './ledger/schema.ts';
 import type { ReadReply } from './replies.ts';
-import type { WorkplanJobs } from './threads/workplan-thread.ts';
+import type { WorkplanJobs } from './workplan.ts';
 
-const CLOSING_TIME_MS = 5000;
 const SHOWN_BYTES = 1_048_576;
 
-/** The HTTP thread's handle on plans. Their thread runs only in a hub that has or makes one. */
+export interface WorkplanServiceNeeds {
+  stateDirectory: string;
+  /** It only reads, and shows whether there is anything to ask the state thread. */
+  database: Database;
+  run: JobRunner<WorkplanJobs>;
+  /** Adds what the judge of checks must know of a project, such as where its catalogs are. */
+  withPolicy(project: Project): Project;
+}
+
+/** The workplan's half in the HTTP thread. */
 export class WorkplanService implements BriefingSource {
-  private thread: ThreadPool<WorkplanJobs> | undefined;
-  private isClosed = false;
+  readonly run: JobRunner<WorkplanJobs>;
 
-  constructor(
-    private readonly database: Database,
-    private readonly settings: WorkplanSettings,
-    private readonly host: Host,
-  ) {}
+  constructor(private readonly needs: WorkplanServiceNeeds) {
+    this.run = needs.run;
+  }
 
-  readonly run: ThreadPool<WorkplanJobs>['run'] = (name, input) => {
-    const entry = new URL('./workplan-thread.js', import.meta.url);
-    this.thread ??= new ThreadPool(entry, residentThread(this.settings), this.host);
-    return this.thread.run(name, input);
-  };
+  withPolicies<Input>(call: PlanCall<Input>): PlanCall<Input> {
+    const { withPolicy } = this.needs;
+    const project = call.project && withPolicy(call.project);
+    return { ...call, project, projects: call.projects.map(withPolicy) };
+  }
 
   /** Gives every plan its mirrors, and keeps them so. */
   async mirrorAll(): Promise<void> {
-    if (!this.hasPlans()) return;
-    await this.run('mirrorAll', null).catch((error: unknown) => {
-      if (!this.isClosed) throw error;
-    });
+    if (this.hasPlans()) await this.run('mirrorAll', null);
   }
 
   countOf(projectId: string): number {
-    return this.database
-      .select({ id: plans.id })
-      .from(plans)
-      .where(eq(plans.projectId, projectId))
-      .all().length;
+    return countPlans(this.needs.database, projectId);
   }
 
   async briefingHints({ call, project }: BriefingRequest): Promise<BriefingHints> {
     return this.hasPlans()
-      ? { topic: await this.run('topic', planCallOf(null, call, project)) }
+      ? { topic: await this.run('topic', this.callOf(null, call, project)) }
       : {};
   }
 
   async brief({ call, project, deadline }: BriefingRequest): Promise<BriefingPart> {
-    if (this.hasPlans()) return this.run('brief', { ...planCallOf(null, call, project), deadline });
-    const text = `There is no plan.${this.recoveryAdvice()}`;
+    if (this.hasPlans())
+      return this.run('brief', { ...this.callOf(null, call, project), deadline });
+    const text = `There is no plan.${recoveryAdvice(mirrorsIn(this.needs.stateDirectory), [])}`;
     return { sections: [{ name: 'plan', lines: [{ text, importance: IMPORTANCE.high }] }] };
   }
 
@@ -75,7 +71,7 @@ export class WorkplanService implements BriefingSource {
     call: ToolCall,
     project: Project | undefined,
   ): Promise<Reminder | undefined> {
-    return this.hasPlans() ? this.run('remind', planCallOf(input, call, project)) : undefined;
+    return this.hasPlans() ? this.run('remind', this.callOf(input, call, project)) : undefined;
   }
 
   /** For a person's screen. Undefined if the session has no plan. */
@@ -86,27 +82,22 @@ export class WorkplanService implements BriefingSource {
   ): Promise<ReadReply | undefined> {
     if (!this.hasPlans()) return undefined;
     try {
-      return await this.run('read', planCallOf({ view, byte_limit: SHOWN_BYTES }, call, project));
+      return await this.run('read', this.callOf({ view, byte_limit: SHOWN_BYTES }, call, project));
     } catch (error) {
       if (hasCode(error, 'PLAN_NOT_FOUND')) return undefined;
       throw error;
     }
   }
 
-  async close(): Promise<void> {
-    this.isClosed = true;
-    const closing = this.thread?.run('close', null).catch(this.host.logFailure);
-    if (closing) await untilDeadline(closing, Date.now() + CLOSING_TIME_MS);
-    await this.thread?.close();
-  }
-
-  private recoveryAdvice(): string {
-    return recoveryAdvice(path.join(this.settings.stateDirectory, 'plans'), []);
+  private callOf<Input>(
+    input: Input,
+    call: ToolCall,
+    project: Project | undefined,
+  ): PlanCall<Input> {
+    return this.withPolicies(planCallOf(input, call, project));
   }
 
   private hasPlans(): boolean {
-    return Boolean(
-      this.thread ?? this.database.select({ id: plans.id }).from(plans).limit(1).get(),
-    );
+    return this.needs.database.select({ id: plans.id }).from(plans).limit(1).get() !== undefined;
   }
 }

@@ -1,6 +1,6 @@
 import path from 'node:path';
 import { plural } from '@repohub/core';
-import { renderBackup } from '@repohub/records/rendering';
+import { renderBackup } from '@repohub/daemon/client';
 import { type Command, Option } from 'commander';
 import { addCommand, jsonOption, onRun, projectName, wholeNumber } from '../command-parts.ts';
 import { withHub } from '../hub-client.ts';

@@ -1,6 +1,6 @@
 import { HubError } from '@repohub/core';
-import type { AccessReply, ApprovalRequest, Decision } from '@repohub/runner';
-import { DURATION_TITLES } from '@repohub/runner/rendering';
+import type { AccessReply, ApprovalRequest, Decision } from '@repohub/core/approvals';
+import { DURATION_TITLES } from '@repohub/core/approvals';
 import { type Command, Option } from 'commander';
 import {
   addCommand,

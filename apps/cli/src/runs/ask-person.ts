@@ -1,6 +1,6 @@
 import { createInterface } from 'node:readline';
-import type { ApprovalRequest, Decision } from '@repohub/runner';
-import { DURATION_TITLES } from '@repohub/runner/rendering';
+import type { ApprovalRequest, Decision } from '@repohub/core/approvals';
+import { DURATION_TITLES } from '@repohub/core/approvals';
 import { remark } from '../output.ts';
 
 const WORDS: Record<Decision, string[]> = {

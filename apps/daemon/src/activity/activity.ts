@@ -1,6 +1,6 @@
 /** Everything that happens in the hub is told once, here, and goes to usage, the audit log and the metrics. */
 import { preview } from '@repohub/core';
-import type { ApprovalRequest, Decision } from '@repohub/runner';
+import type { ApprovalRequest, Decision } from '@repohub/core/approvals';
 import type { AuditEntry, AuditLog } from './audit-log.ts';
 import { Metrics } from './metrics.ts';
 import type { CallUsage, UsageCounter } from './usage-counter.ts';

@@ -1,12 +1,9 @@
-import { systemCode } from '@repohub/core';
-import type { Database } from '@repohub/core/database';
-import { gte, type SQL, sql } from 'drizzle-orm';
-import type { SQLiteColumn } from 'drizzle-orm/sqlite-core';
+import { isDeepStrictEqual } from 'node:util';
+import { and, eq, gte } from 'drizzle-orm';
 import type { Logger } from 'pino';
 import { usage } from '../state/schema.ts';
+import type { HubTables } from '../state/state-client.ts';
 import { DAY_MS, dayOf } from './days.ts';
-
-const LOCK_WAIT_MS = 20;
 
 type UsageRow = typeof usage.$inferSelect;
 
@@ -33,15 +30,17 @@ export type DayUsage = { day: string } & Totals;
 
 /** Counts calls by day and tool. Writes are batched, so that no call waits for the disk. */
 export class UsageCounter {
+  /** The whole totals of each row that has changed, until they are saved. */
   private readonly unsaved = new Map<string, UsageRow>();
+  private isSaving = false;
   private readonly timer: NodeJS.Timeout;
 
   constructor(
-    private readonly database: Database,
+    private readonly tables: HubTables,
     private readonly log: Logger,
     saveIntervalMs: number,
   ) {
-    this.timer = setInterval(() => this.saveUnlessBusy(), saveIntervalMs).unref();
+    this.timer = setInterval(() => this.isSaving || this.save(), saveIntervalMs).unref();
   }
 
   count(tool: string, call: CallUsage): void {
@@ -67,71 +66,54 @@ export class UsageCounter {
     return totalsBy('day', this.rowsWithin(days)).map(([day, totals]) => ({ day, ...totals }));
   }
 
-  close(): void {
+  async close(): Promise<void> {
     clearInterval(this.timer);
-    try {
-      this.save();
-    } catch (error) {
-      this.log.warn({ err: error }, 'the last usage counts could not be saved');
-    }
+    await this.save();
   }
 
-  /** With the unsaved ones, so that a report is whole while another thread holds the write lock. */
   private rowsWithin(days: number | undefined): UsageRow[] {
     const firstDay = days ? dayOf(Date.now() - (days - 1) * DAY_MS) : '';
-    const saved = this.database.select().from(usage).where(gte(usage.day, firstDay)).all();
+    const saved = this.tables.database.select().from(usage).where(gte(usage.day, firstDay)).all();
     const unsaved = [...this.unsaved.values()].filter((row) => row.day >= firstDay);
-    return [...saved, ...unsaved];
+    return [...saved.filter((row) => !this.unsaved.has(keyOf(row))), ...unsaved];
   }
 
   private rowOf(tool: string): UsageRow {
     const day = dayOf(Date.now());
-    const key = `${day} ${tool}`;
-    const row = this.unsaved.get(key) ?? emptyRow(day, tool);
+    const key = keyOf({ day, tool });
+    const row = this.unsaved.get(key) ?? this.savedRow(day, tool) ?? emptyRow(day, tool);
     this.unsaved.set(key, row);
     return row;
   }
 
-  /** A restore holds the write lock for long, and counts are not worth holding up requests for. */
-  private saveUnlessBusy(): void {
-    const { $client: client } = this.database;
-    const usualWait = client.pragma('busy_timeout', { simple: true });
-    try {
-      client.pragma(`busy_timeout = ${LOCK_WAIT_MS}`);
-      this.save();
-    } catch (error) {
-      if (systemCode(error)?.startsWith('SQLITE_BUSY')) return;
-      this.log.warn(
-        { err: error },
-        'usage counts could not be saved; they are kept for the next try',
-      );
-    } finally {
-      client.pragma(`busy_timeout = ${usualWait}`);
-    }
+  private savedRow(day: string, tool: string): UsageRow | undefined {
+    const query = this.tables.database.select().from(usage);
+    return query.where(and(eq(usage.day, day), eq(usage.tool, tool))).get();
   }
 
-  private save(): void {
-    if (this.unsaved.size === 0) return;
-    const added = (column: SQLiteColumn): SQL =>
-      sql`${column} + excluded.${sql.identifier(column.name)}`;
-    this.database
-      .insert(usage)
-      .values([...this.unsaved.values()])
-      .onConflictDoUpdate({
-        target: [usage.day, usage.tool],
-        set: {
-          calls: added(usage.calls),
-          errors: added(usage.errors),
-          requestBytes: added(usage.requestBytes),
-          resultBytes: added(usage.resultBytes),
-          durationMs: added(usage.durationMs),
-          approvals: added(usage.approvals),
-          reusedRuns: added(usage.reusedRuns),
-        },
-      })
-      .run();
-    this.unsaved.clear();
+  private async save(): Promise<void> {
+    const rows = structuredClone([...this.unsaved.values()]);
+    if (rows.length === 0) return;
+    const target = [usage.day, usage.tool];
+    const queries = rows.map((row) =>
+      this.tables.database.insert(usage).values(row).onConflictDoUpdate({ target, set: row }),
+    );
+    this.isSaving = true;
+    try {
+      await this.tables.write(queries);
+      for (const row of rows) {
+        if (isDeepStrictEqual(row, this.unsaved.get(keyOf(row)))) this.unsaved.delete(keyOf(row));
+      }
+    } catch (error) {
+      this.log.warn({ err: error }, 'usage counts could not be saved');
+    } finally {
+      this.isSaving = false;
+    }
   }
+}
+
+function keyOf({ day, tool }: Pick<UsageRow, 'day' | 'tool'>): string {
+  return `${day} ${tool}`;
 }
 
 function emptyRow(day: string, tool: string): UsageRow {

@@ -14,12 +14,12 @@ import type { SearchService } from '@repohub/search';
 import type { ReadReply, WorkplanService } from '@repohub/workplan';
 import * as z from 'zod';
 import { fitBriefing, renderBriefing } from '../briefing/fit-briefing.ts';
+import type { CapabilityServices } from '../capabilities.ts';
 import { defineOperation, type OperationSet } from '../define-operation.ts';
 import type { Dispatcher } from '../dispatch/dispatcher.ts';
 import { type Caller, type Injected, splitInjected, toolCallOf } from '../dispatch/tool-call.ts';
 import type { Services } from '../services.ts';
 import type { ToolSurface } from '../settings/choices.ts';
-import type { Capabilities } from '../tools.ts';
 import { hookOperation } from './hook-events.ts';
 
 /** A model step is waiting, and a busy index thread is no reason to hold it up. */
@@ -92,7 +92,7 @@ function callOf(injected: Injected, { services: { projects }, caller }: Context)
 async function hostContext(
   input: ContextInput,
   call: ToolCall,
-  { search, workplan }: Capabilities,
+  { search, workplan }: CapabilityServices,
 ): Promise<HostContext> {
   const { project, refusal } = await locate(call);
   // A subagent reads its root's plan wherever it works.
@@ -111,7 +111,7 @@ async function hostContext(
 async function hostPlan(
   { view }: z.output<typeof planInput>,
   call: ToolCall,
-  { workplan }: Capabilities,
+  { workplan }: CapabilityServices,
 ): Promise<{ plan?: ReadReply }> {
   const { project } = await locate(call);
   if (!project && !call.parentSession) return {};

@@ -30,15 +30,15 @@ export const hostTokenOperations = {
   'host.connect': defineOperation({
     input: setUpInput,
     isAudited: true,
-    handler: ({ host, project }, { tokens }: { tokens: TokenStore }) => ({
-      token: addSetUp(tokens, host, project),
+    handler: async ({ host, project }, { tokens }: { tokens: TokenStore }) => ({
+      token: await addSetUp(tokens, host, project),
     }),
   }),
   'host.disconnect': defineOperation({
     input: setUpInput,
     isAudited: true,
-    handler: ({ host, project }, { tokens }: { tokens: TokenStore }) => ({
-      token: removeSetUp(tokens, host, project),
+    handler: async ({ host, project }, { tokens }: { tokens: TokenStore }) => ({
+      token: await removeSetUp(tokens, host, project),
     }),
   }),
 };
@@ -48,19 +48,23 @@ export function setUpsOf(stateDirectory: string, host: Host): SetUpProject[] {
 }
 
 /** A token that still works is kept, since plans belong to its sessions. */
-function addSetUp(tokens: TokenStore, host: Host, project: SetUpProject): HostToken {
+async function addSetUp(tokens: TokenStore, host: Host, project: SetUpProject): Promise<HostToken> {
   const { stateDirectory } = tokens;
   const name = `host-${host}`;
   noteSetUp(stateDirectory, host, project);
   if (tokens.authenticate(readHostToken(stateDirectory, host) ?? '')?.name === name)
     return { name, state: 'kept' };
 
-  tokens.remove(name);
-  keepToken(stateDirectory, host, tokens.create(name, AGENT_SCOPES, null), undefined);
+  await tokens.remove(name);
+  keepToken(stateDirectory, host, await tokens.create(name, AGENT_SCOPES, null), undefined);
   return { name, state: 'created' };
 }
 
-function removeSetUp(tokens: TokenStore, host: Host, project: SetUpProject): HostToken | undefined {
+async function removeSetUp(
+  tokens: TokenStore,
+  host: Host,
+  project: SetUpProject,
+): Promise<HostToken | undefined> {
   const { stateDirectory } = tokens;
   const name = `host-${host}`;
   const others = setUpsOf(stateDirectory, host).filter((other) => other !== project);
@@ -71,7 +75,7 @@ function removeSetUp(tokens: TokenStore, host: Host, project: SetUpProject): Hos
   rmSync(setUpsFile(stateDirectory, host), { force: true });
   rmSync(hostHeadersFile(stateDirectory, host), { force: true });
   rmSync(hostOriginFile(stateDirectory, host), { force: true });
-  return tokens.remove(name) ? { name, state: 'revoked' } : undefined;
+  return (await tokens.remove(name)) ? { name, state: 'revoked' } : undefined;
 }
 
 /** Records a set-up for a hub on another machine, whose operator has made the token. */

@@ -1,12 +1,12 @@
 /** What a person at the terminal needs to approve a command and to watch it run. */
 import { DEFAULT_TIME_LIMIT_MS } from '@repohub/core';
-import type { Caller } from '@repohub/runner';
+import type { Caller } from '@repohub/core/approvals';
 import * as z from 'zod';
 import type { Principal } from '../auth/principal.ts';
+import { required } from '../capabilities.ts';
 import { defineOperation, nameField } from '../define-operation.ts';
 import { findServedProject } from '../projects/project-operations.ts';
 import { toProject } from '../projects/project-registry.ts';
-import { runnerOf } from '../required-capabilities.ts';
 import type { Services } from '../services.ts';
 
 const PERSON: Caller = {
@@ -20,12 +20,12 @@ const position = z.int().min(0);
 export const approvalOperations = {
   'approval.list': defineOperation({
     input: z.strictObject({}),
-    handler: (_input, services: Services) => runnerOf(services).requests(),
+    handler: (_input, services: Services) => services.approvals.requests(),
   }),
   'approval.offer': defineOperation({
     input: z.strictObject({ project: nameField, capability_id: nameField }),
     handler(input, services: Services) {
-      const runner = runnerOf(services);
+      const runner = required(services.capabilities, 'runner');
       const project = runner.withPolicy(
         toProject(findServedProject(input.project, services.projects)),
       );
@@ -33,19 +33,19 @@ export const approvalOperations = {
       return runner.run('offerEntry', { project, id: input.capability_id, deadline });
     },
   }),
-  /** The runner audits a decision, wherever it was made. */
+  /** `Approvals` audits a decision, wherever it was made. */
   'approval.decide': defineOperation({
     input: z.strictObject({
       request_id: nameField,
       decision: z.enum(['once', 'session', 'until_changed', 'deny']),
     }),
     handler: ({ request_id: id, decision }, context: Services & { principal?: Principal }) =>
-      runnerOf(context).decide(id, decision, context.principal?.name ?? 'terminal'),
+      context.approvals.decide(id, decision, context.principal?.name ?? 'terminal'),
   }),
   'run.follow': defineOperation({
     input: z.strictObject({ run_id: nameField, stdout: position, stderr: position }),
     handler({ run_id: id, ...input }, services: Services) {
-      const runner = runnerOf(services);
+      const runner = required(services.capabilities, 'runner');
       const projects = services.projects.registry.store.active.map((row) =>
         runner.withPolicy(toProject(row)),
       );

@@ -30,14 +30,19 @@ export const tokenOperations = {
       expires_at: z.iso.datetime().optional(),
     }),
     isAudited: true,
-    handler(input, { projects, tokens }: Context) {
+    async handler(input, { projects, tokens }: Context) {
       const repositoryIds = input.projects.map(
         (project) => projects.registry.named(project).repositoryId,
       );
       const limit = repositoryIds.length > 0 ? repositoryIds : null;
       return {
         name: input.name,
-        token: tokens.create(input.name, input.scopes.map(parseScope), limit, input.expires_at),
+        token: await tokens.create(
+          input.name,
+          input.scopes.map(parseScope),
+          limit,
+          input.expires_at,
+        ),
         expires_at: input.expires_at,
       };
     },
@@ -45,7 +50,10 @@ export const tokenOperations = {
   'token.revoke': defineOperation({
     input: z.strictObject({ name: nameField }),
     isAudited: true,
-    handler: ({ name }, { tokens }: Context) => ({ name, renewed_in: tokens.revoke(name) }),
+    handler: async ({ name }, { tokens }: Context) => ({
+      name,
+      renewed_in: await tokens.revoke(name),
+    }),
   }),
   'token.list': defineOperation({
     input: z.strictObject({}),

@@ -3,12 +3,12 @@ import { EventEmitter } from 'node:events';
 import { existsSync, readFileSync } from 'node:fs';
 import path from 'node:path';
 import { HubError, type Scope, scopes, sha256Hex } from '@repohub/core';
-import type { Database } from '@repohub/core/database';
 import { stateFiles } from '@repohub/core/hub';
 import { eq } from 'drizzle-orm';
 import { writePrivateFile } from '../state/claim-state.ts';
 import { checkName } from '../state/names.ts';
 import { tokens } from '../state/schema.ts';
+import type { HubTables } from '../state/state-client.ts';
 import type { Principal } from './principal.ts';
 
 export type TokenRow = typeof tokens.$inferSelect;
@@ -40,15 +40,19 @@ export class TokenStore extends EventEmitter<{ revoked: [id: string] }> {
   private readonly fromProfile = new Map<string, Principal>();
 
   constructor(
-    private readonly database: Database,
+    private readonly tables: HubTables,
     readonly stateDirectory: string,
   ) {
     super();
-    for (const row of database.select().from(tokens).all()) this.byHash.set(row.hash, row);
+    for (const row of tables.database.select().from(tokens).all()) this.byHash.set(row.hash, row);
+  }
+
+  /** Gives each built-in token a new secret, if its file does not hold a valid one. */
+  async renewLostSecrets(): Promise<void> {
     for (const builtIn of BUILT_IN) {
-      const file = path.join(stateDirectory, builtIn.file);
+      const file = path.join(this.stateDirectory, builtIn.file);
       const secret = existsSync(file) ? readFileSync(file, 'utf8').trim() : '';
-      if (this.authenticate(secret)?.name !== builtIn.name) this.renew(builtIn);
+      if (this.authenticate(secret)?.name !== builtIn.name) await this.renew(builtIn);
     }
   }
 
@@ -78,12 +82,12 @@ export class TokenStore extends EventEmitter<{ revoked: [id: string] }> {
   }
 
   /** Returns the secret, which cannot be had again. */
-  create(
+  async create(
     name: string,
     granted: Scope[],
     repositoryIds: string[] | null,
     expiresAt: string | null = null,
-  ): string {
+  ): Promise<string> {
     if (this.find(checkName(name, 'token'))) {
       throw new HubError(
         'invalid_argument',
@@ -107,13 +111,19 @@ export class TokenStore extends EventEmitter<{ revoked: [id: string] }> {
       createdAt: new Date().toISOString(),
       expiresAt,
     };
-    this.database.insert(tokens).values(row).run();
+    // The name is taken at once, so that a second call cannot pass the check above.
     this.byHash.set(row.hash, row);
+    try {
+      await this.tables.write([this.tables.database.insert(tokens).values(row)]);
+    } catch (error) {
+      this.byHash.delete(row.hash);
+      throw error;
+    }
     return secret;
   }
 
   /** A built-in token gets a new secret at once, so that no one is locked out. Returns its file. */
-  revoke(name: string): string | undefined {
+  async revoke(name: string): Promise<string | undefined> {
     if (!this.find(name)) {
       throw new HubError(
         'invalid_argument',
@@ -122,7 +132,7 @@ export class TokenStore extends EventEmitter<{ revoked: [id: string] }> {
     }
     const builtIn = BUILT_IN.find((token) => token.name === name);
     if (builtIn) return this.renew(builtIn);
-    this.remove(name);
+    await this.remove(name);
     return undefined;
   }
 
@@ -131,19 +141,19 @@ export class TokenStore extends EventEmitter<{ revoked: [id: string] }> {
   }
 
   /** Returns whether there was such a token. */
-  remove(name: string): boolean {
+  async remove(name: string): Promise<boolean> {
     const row = this.find(name);
     if (!row) return false;
-    this.database.delete(tokens).where(eq(tokens.id, row.id)).run();
+    await this.tables.write([this.tables.database.delete(tokens).where(eq(tokens.id, row.id))]);
     this.byHash.delete(row.hash);
     this.emit('revoked', row.id);
     return true;
   }
 
-  private renew(builtIn: BuiltInToken): string {
-    this.remove(builtIn.name);
+  private async renew(builtIn: BuiltInToken): Promise<string> {
+    await this.remove(builtIn.name);
     const file = path.join(this.stateDirectory, builtIn.file);
-    writePrivateFile(file, this.create(builtIn.name, builtIn.scopes, null));
+    writePrivateFile(file, await this.create(builtIn.name, builtIn.scopes, null));
     return file;
   }
 }

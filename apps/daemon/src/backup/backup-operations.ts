@@ -1,9 +1,9 @@
-import { HubError, limitField } from '@repohub/core';
+import { limitField } from '@repohub/core';
 import * as z from 'zod';
+import { required } from '../capabilities.ts';
 import { absolutePathField, defineOperation, nameField } from '../define-operation.ts';
 import { findProject, findServedProject } from '../projects/project-operations.ts';
 import { toProject } from '../projects/project-registry.ts';
-import { recordsOf } from '../required-capabilities.ts';
 import type { Services } from '../services.ts';
 
 const byteLimit = limitField(2 ** 32);
@@ -18,7 +18,7 @@ export const backupOperations = {
     isAudited: true,
     handler(input, services: Services) {
       services.projects.registry.dropVanishedWorktrees();
-      return recordsOf(services).maintain('export', {
+      return services.backups.export({
         project: toProject(findProject(input.project, services.projects)),
         projects: services.projects.registry.store.active.map(toProject),
         destination: input.destination,
@@ -36,7 +36,7 @@ export const backupOperations = {
     async handler(input, services: Services) {
       const project = toProject(findServedProject(input.project, services.projects));
       const job = { project, archive: input.archive, byteLimit: input.byte_limit };
-      const restored = await recordsOf(services).maintain('restore', job);
+      const restored = await services.backups.restore(job);
       await services.capabilities.workplan?.mirrorAll();
       return { ...restored, project: project.alias };
     },
@@ -44,9 +44,7 @@ export const backupOperations = {
   'plan.recover': defineOperation({
     input: z.strictObject({ plan: nameField.optional() }),
     isAudited: true,
-    handler(input, { capabilities }: Services) {
-      if (capabilities.workplan) return capabilities.workplan.run('recover', input.plan);
-      throw new HubError('unsupported_operation', "The hub's profile switches the workplan off.");
-    },
+    handler: (input, { capabilities }: Services) =>
+      required(capabilities, 'workplan').run('recover', input.plan),
   }),
 };

@@ -1,18 +1,18 @@
 /** What the dashboard's pages ask for. Most of it is a tool's answer, under the person's own scopes and projects. */
 
 import { DEFAULT_TIME_LIMIT_MS, HubError, type Project, type Scope } from '@repohub/core';
+import { type ApprovalRequest, commandLine } from '@repohub/core/approvals';
 import type { RecordsReply } from '@repohub/records';
-import type { ApprovalRequest, InspectReply } from '@repohub/runner';
-import { commandLine } from '@repohub/runner/rendering';
+import type { InspectReply } from '@repohub/runner';
 import type { ProjectsReport, RankedReply, SearchReply } from '@repohub/search/tools';
 import type { ListedPlan, PlansReply, ReadReply } from '@repohub/workplan';
 import * as z from 'zod';
 import { hasAnyScope, mayReach } from '../auth/principal.ts';
+import { required } from '../capabilities.ts';
 import { defineOperation, type OperationSet } from '../define-operation.ts';
 import type { Dispatcher } from '../dispatch/dispatcher.ts';
 import type { Caller } from '../dispatch/tool-call.ts';
 import { TargetResolver } from '../projects/target-resolver.ts';
-import { runnerOf } from '../required-capabilities.ts';
 import type { Services } from '../services.ts';
 import { VERSION } from '../version.ts';
 
@@ -76,7 +76,7 @@ const operations = {
           'That request has been decided, has expired, or its manifest has changed.',
         );
       }
-      await runnerOf(context.services).decide(id, decision, principal.name);
+      await context.services.approvals.decide(id, decision, principal.name);
       return {};
     },
   }),
@@ -121,7 +121,7 @@ const operations = {
   runs: defineOperation({
     input: z.strictObject({}),
     handler: (_input, context: PageContext) =>
-      runnerOf(context.services).recentRuns(projectsOf(context)),
+      required(context.services.capabilities, 'runner').recentRuns(projectsOf(context)),
   }),
   run: defineOperation({
     input: z.strictObject({ id: text }),
@@ -148,7 +148,10 @@ const operations = {
     input: z.strictObject({ id: text, stdout: position, stderr: position }),
     scopes: RUNNING,
     handler: ({ id, ...input }, context: PageContext) => {
-      return runnerOf(context.services).run('follow', { ...runJobOf(context, id), input });
+      return required(context.services.capabilities, 'runner').run('follow', {
+        ...runJobOf(context, id),
+        input,
+      });
     },
   }),
 
@@ -247,7 +250,7 @@ async function requestsFor({
   services,
   caller: { principal },
 }: PageContext): Promise<ApprovalRequest[]> {
-  const requests = (await services.capabilities.runner?.requests()) ?? [];
+  const requests = await services.approvals.requests();
   return requests.filter(({ project }) =>
     mayReach(principal, services.projects.registry.store.byAlias(project)?.repositoryId ?? ''),
   );
@@ -255,7 +258,7 @@ async function requestsFor({
 
 function runJobOf(context: PageContext, id: string) {
   const projects = projectsOf(context).map((project) =>
-    runnerOf(context.services).withPolicy(project),
+    required(context.services.capabilities, 'runner').withPolicy(project),
   );
   return { id, projects, caller: OVERSEER, deadline: Date.now() + DEFAULT_TIME_LIMIT_MS };
 }
@@ -266,9 +269,9 @@ async function inspect(
   id: string,
   action: 'detail' | 'cancel',
 ): Promise<InspectReply> {
-  const reply = await runnerOf(context.services).run('inspect', {
+  const reply = await required(context.services.capabilities, 'runner').run('inspect', {
     ...runJobOf(context, id),
-    input: { run_id: id, action },
+    input: { action },
     waitMs: 0,
   });
   return { ...reply, stdout_tail: undefined, stderr_tail: undefined };

@@ -15,7 +15,9 @@ import type { Logger } from 'pino';
 import type { Activity } from '../activity/activity.ts';
 import { subjectOf } from '../activity/subjects.ts';
 import { mayReach, type Principal, requireScope } from '../auth/principal.ts';
+import type { Backups } from '../backup/backups.ts';
 import type { ProjectServices, TargetArguments } from '../projects/target-resolver.ts';
+import type { StateClient } from '../state/state-client.ts';
 import { otherCheckoutWarning } from './other-checkout.ts';
 import { type Caller, type Reached, splitInjected, toolCallOf } from './tool-call.ts';
 import {
@@ -36,14 +38,20 @@ export interface ToolEntry {
   schema: JsonSchema;
 }
 
+interface DispatchServices {
+  projects: ProjectServices;
+  activity: Activity;
+  state: StateClient;
+  backups: Backups;
+}
+
 /** The one path of every call: scope, arguments, project, deadline, handler, rendering, usage. */
 export class Dispatcher {
   private readonly entries = new Map<string, ToolEntry>();
 
   constructor(
     tools: Tool[],
-    private readonly projects: ProjectServices,
-    private readonly activity: Activity,
+    private readonly services: DispatchServices,
     private readonly log: Logger,
   ) {
     for (const tool of tools)
@@ -80,7 +88,9 @@ export class Dispatcher {
       requestBytes = jsonBytes(given);
       value = await this.run(entry, given, caller, reached);
       const warnings = [
-        ...(reached.isFromElsewhere ? [await otherCheckoutWarning(reached.projects)] : []),
+        ...(reached.isFromElsewhere
+          ? [await otherCheckoutWarning(this.services.state, reached.projects)]
+          : []),
         ...(entry.tool.mentionsAdoption?.(value) ? this.adoptionWarnings(reached, principal) : []),
       ];
       answer = answerOf(entry.tool, value, warnings, caller, envelope);
@@ -100,7 +110,7 @@ export class Dispatcher {
     const durationMs = Math.round((performance.now() - startedAt) * 100) / 100;
     const textBytes = Buffer.byteLength(result.content[0]?.text ?? '');
     if (tool) {
-      this.activity.called(
+      this.services.activity.called(
         { who: principal.name, address },
         {
           tool: name,
@@ -151,14 +161,16 @@ export class Dispatcher {
     reached?: Reached,
   ): Promise<object> {
     const { injected, own } = splitInjected(
-      this.projects.pathMap.translate(asArguments(given), caller.principal),
+      this.services.projects.pathMap.translate(asArguments(given), caller.principal),
     );
     const input = parseArguments(tool.input, schema, own);
+
+    if (!tool.annotations.readOnlyHint && !tool.worksDuringRestore) await this.awaitRestore(caller);
 
     const { project, group, time_limit_ms } = input as TargetArguments & { time_limit_ms?: number };
     const timeLimitMs = time_limit_ms || tool.timeLimitMs || DEFAULT_TIME_LIMIT_MS;
     const call = toolCallOf(
-      this.projects,
+      this.services.projects,
       caller,
       { ...injected, project, group },
       timeLimitMs,
@@ -173,9 +185,18 @@ export class Dispatcher {
     );
   }
 
+  /** A write's time starts only after that, however long a restore takes. */
+  private async awaitRestore({ signal }: Caller): Promise<void> {
+    const { backups } = this.services;
+    if (!backups.restoring) return;
+    while (backups.restoring) await backups.restoring;
+    if (signal.aborted)
+      throw new HubError('deadline_exceeded', 'The call was given up during a restore.');
+  }
+
   /** A call that named no project, as a list of them all, concerns each that the token may reach. */
   private adoptionWarnings({ projects }: Reached, principal: Principal): Warning[] {
-    const { registry, earlier } = this.projects;
+    const { registry, earlier } = this.services.projects;
     const reachable = registry.store.active.filter((row) => mayReach(principal, row.repositoryId));
     return (projects.length > 0 ? projects : reachable).flatMap((each) =>
       earlier.warningsFor(each),

@@ -7,6 +7,7 @@ export * from '../activity/days.ts';
 export * from '../activity/read-audit.ts';
 export type { ToolUsage } from '../activity/usage-counter.ts';
 export type { Admin } from '../admin-operations.ts';
+export * from '../backup/backup-reply.ts';
 export * from '../dispatch/tool-result.ts';
 export type { UrlOptions } from '../mcp/connection.ts';
 export * from '../mcp/revisions.ts';

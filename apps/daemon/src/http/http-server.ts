@@ -44,12 +44,7 @@ export async function startHttpServer(
 ): Promise<HttpServer> {
   const { limits, network } = settings;
   const { projects, tokens, activity } = services;
-  const dispatcher = new Dispatcher(
-    await toolsOf(services.capabilities, { projects, settings }),
-    projects,
-    activity,
-    log,
-  );
+  const dispatcher = new Dispatcher(await toolsOf(services, settings), services, log);
   const surfaces = {
     'typed.v1': withHookTool(typedSurface(dispatcher), dispatcher, log),
     'toolbox.v1': withHookTool(new Toolbox(dispatcher, log), dispatcher, log),

@@ -1,4 +1,5 @@
 /** Projects whose records and plans another one could adopt, as after a fresh clone. */
+import type { Owners } from '@repohub/core';
 import {
   type BriefingPart,
   type BriefingRequest,
@@ -8,7 +9,9 @@ import {
   plural,
   type Warning,
 } from '@repohub/core';
+import type { Database } from '@repohub/core/database';
 import { DAY_MS } from '../activity/days.ts';
+import { adoptions } from '../capabilities.ts';
 import type { ProjectRow, ProjectStore } from './project-store.ts';
 
 /** Whoever has not adopted them by then does not want them. */
@@ -23,13 +26,10 @@ export interface EarlierProject {
   plans: number;
 }
 
-type Owners = Pick<Project, 'id' | 'repositoryId'>;
-type CountAdoptable = (from: Owners, to: Owners) => Pick<EarlierProject, 'records' | 'plans'>;
-
 export class EarlierProjects implements BriefingSource {
   constructor(
     private readonly store: ProjectStore,
-    private readonly countAdoptable: CountAdoptable,
+    private readonly database: Database,
   ) {}
 
   /** Each of `rows`, registered or not, that has records or plans which `heir` lacks. */
@@ -41,7 +41,9 @@ export class EarlierProjects implements BriefingSource {
         alias: row.alias,
         path: row.root,
         removed_at: row.removedAt,
-        ...this.countAdoptable(row, heir),
+        records: 0,
+        plans: 0,
+        ...Object.assign({}, ...adoptions().map(({ count }) => count(this.database, row, heir))),
       }))
       .filter(({ records, plans }) => records + plans > 0);
   }

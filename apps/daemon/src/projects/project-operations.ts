@@ -40,8 +40,10 @@ export const projectOperations = {
       encoding: nameField.optional(),
     }),
     isAudited: true,
-    handler(input, { projects }: Context) {
-      const row = projects.registry.add(input.path, input);
+    async handler(input, { projects }: Context) {
+      const row = await projects.registry.store.saving(() =>
+        projects.registry.add(input.path, input),
+      );
       const warnings = projects.earlier.warningsFor(row);
       return { ...listProject(row, projects), ...(warnings.length > 0 && { warnings }) };
     },
@@ -49,14 +51,22 @@ export const projectOperations = {
   'project.move': defineOperation({
     input: z.strictObject({ project: nameField, path: absolutePathField }),
     isAudited: true,
-    handler: (input, { projects }: Context) =>
-      listProject(projects.registry.move(input.project, input.path), projects),
+    async handler(input, { projects }: Context) {
+      const row = await projects.registry.store.saving(() =>
+        projects.registry.move(input.project, input.path),
+      );
+      return listProject(row, projects);
+    },
   }),
   'project.remove': defineOperation({
     input: z.strictObject({ project: nameField }),
     isAudited: true,
-    handler: (input, { projects }: Context) =>
-      listProject(projects.registry.remove(input.project), projects),
+    async handler(input, { projects }: Context) {
+      const row = await projects.registry.store.saving(() =>
+        projects.registry.remove(input.project),
+      );
+      return listProject(row, projects);
+    },
   }),
   'project.progress': defineOperation({
     input: z.strictObject({ project: nameField }),
@@ -87,8 +97,15 @@ export const projectOperations = {
       }),
     }),
     isAudited: true,
-    handler({ path: folder, is_named, trusted, sources }, { projects, capabilities }: Context) {
-      const project = toProject(projectAt(resolveLinks(folder), is_named, projects));
+    async handler(
+      { path: folder, is_named, trusted, sources },
+      { projects, capabilities }: Context,
+    ) {
+      const project = toProject(
+        await projects.registry.store.saving(() =>
+          projectAt(resolveLinks(folder), is_named, projects),
+        ),
+      );
       const lists = Object.entries(sources).map(([name, values]) => {
         const spelled = values.map((value) => spell(name as SourceList, value, project));
         return [
@@ -110,16 +127,18 @@ export const projectOperations = {
   'group.add': defineOperation({
     input: z.strictObject({ name: nameField, projects: members.min(1) }),
     isAudited: true,
-    handler(input, { projects }: Context) {
-      projects.groups.add(input.name, input.projects);
+    async handler(input, { projects }: Context) {
+      await projects.registry.store.saving(() => projects.groups.add(input.name, input.projects));
       return listGroup(input.name, projects);
     },
   }),
   'group.remove': defineOperation({
     input: z.strictObject({ name: nameField, projects: members }),
     isAudited: true,
-    handler(input, { projects }: Context) {
-      projects.groups.remove(input.name, input.projects);
+    async handler(input, { projects }: Context) {
+      await projects.registry.store.saving(() =>
+        projects.groups.remove(input.name, input.projects),
+      );
       return listGroup(input.name, projects);
     },
   }),

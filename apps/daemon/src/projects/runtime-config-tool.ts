@@ -113,10 +113,11 @@ async function select(
     );
   const [name] = values;
   const mayRegister = name && path.isAbsolute(name) && call.scopes.includes('hub.admin');
-  if (mayRegister && !locator.locate(name, () => true)) registry.add(name);
+  if (mayRegister && !locator.locate(name, () => true))
+    await registry.store.saving(() => registry.add(name));
   const project =
     name === undefined ? undefined : ((await call.target(name)).projects[0] as Project);
-  const changed = selections.set(call.session, project?.id);
+  const changed = await selections.set(call.session, project?.id);
   return { ...(await report(context, call, project)), changed };
 }
 

@@ -1,6 +1,6 @@
-import type { Database } from '@repohub/core/database';
 import { desc, eq, notInArray, sql } from 'drizzle-orm';
 import { selections } from '../state/schema.ts';
+import type { HubTables } from '../state/state-client.ts';
 
 const MAX_SELECTIONS = 10_000;
 
@@ -8,9 +8,9 @@ const MAX_SELECTIONS = 10_000;
 export class Selections {
   private readonly lookUp;
 
-  constructor(private readonly database: Database) {
+  constructor(private readonly tables: HubTables) {
     const isIt = eq(selections.session, sql.placeholder('session'));
-    this.lookUp = database
+    this.lookUp = tables.database
       .select({ projectId: selections.projectId })
       .from(selections)
       .where(isIt)
@@ -22,22 +22,22 @@ export class Selections {
   }
 
   /** Returns whether that was a change. */
-  set(session: string, projectId: string | undefined): boolean {
+  async set(session: string, projectId: string | undefined): Promise<boolean> {
     if (this.get(session) === projectId) return false;
-    this.database.transaction((transaction) => {
-      transaction.delete(selections).where(eq(selections.session, session)).run();
-      if (!projectId) return;
-      transaction
-        .insert(selections)
-        .values({ session, projectId, selectedAt: new Date().toISOString() })
-        .run();
-      const newest = transaction
-        .select({ session: selections.session })
-        .from(selections)
-        .orderBy(desc(selections.selectedAt))
-        .limit(MAX_SELECTIONS);
-      transaction.delete(selections).where(notInArray(selections.session, newest)).run();
-    });
+    const { database } = this.tables;
+    const selectedAt = new Date().toISOString();
+    const newest = database
+      .select({ session: selections.session })
+      .from(selections)
+      .orderBy(desc(selections.selectedAt))
+      .limit(MAX_SELECTIONS);
+    await this.tables.write([
+      database.delete(selections).where(eq(selections.session, session)),
+      ...(projectId
+        ? [database.insert(selections).values({ session, projectId, selectedAt })]
+        : []),
+      database.delete(selections).where(notInArray(selections.session, newest)),
+    ]);
     return true;
   }
 }

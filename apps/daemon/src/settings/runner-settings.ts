@@ -19,19 +19,15 @@ export interface Policies {
   special: (Partial<ProjectPolicy> & { root: string })[];
 }
 
-/** Undefined when it is switched off. Receipts are records, so it goes off with those. */
 export function resolveRunner(
   overrides: RunnerOverrides,
-  profile: Profile,
-): RunnerSettings | undefined {
-  const { capabilities = {}, runner = {} } = profile;
-  if (capabilities.runner === false || capabilities.records === false) return undefined;
+  { runner = {} }: Profile,
+): RunnerSettings {
   return {
     isCacheEnabled: overrides.enableCache ?? runner.cache ?? false,
     maxConcurrent: runner.max_concurrent ?? 4,
     maxQueued: runner.max_queued ?? 64,
     planLifetimeMs: (runner.plan_seconds ?? 900) * 1000,
-    approvalWaitMs: (runner.approval_wait_seconds ?? 20) * 1000,
     graceMs: (runner.grace_seconds ?? 5) * 1000,
     keepRuns: runner.keep_runs ?? 200,
     keepMs: (runner.keep_days ?? 14) * DAY_MS,

@@ -62,9 +62,12 @@ export interface Settings {
   search: SearchSettings | undefined;
   searchSources: SearchSources;
   hasRecords: boolean;
-  runner: RunnerSettings | undefined;
+  hasRunner: boolean;
+  hasWorkplan: boolean;
+  runner: RunnerSettings;
+  approvalWaitMs: number;
   policies: Policies;
-  workplan: { autoStart: boolean } | undefined;
+  workplan: { autoStart: boolean };
 }
 
 export function resolveSettings(overrides: Overrides, profile: Profile): Settings {
@@ -72,7 +75,7 @@ export function resolveSettings(overrides: Overrides, profile: Profile): Setting
   const stateDirectory = resolveLinks(
     overrides.stateDir || profile.state_dir || defaultStateDirectory(),
   );
-  const { limits = {} } = profile;
+  const { limits = {}, capabilities = {} } = profile;
 
   return {
     network,
@@ -103,12 +106,13 @@ export function resolveSettings(overrides: Overrides, profile: Profile): Setting
     },
     search: resolveSearch(overrides, profile, stateDirectory),
     searchSources: resolveSearchSources(overrides, profile),
-    hasRecords: profile.capabilities?.records ?? true,
+    hasRecords: capabilities.records !== false,
+    // Receipts are records, so the runner goes off with those.
+    hasRunner: capabilities.runner !== false && capabilities.records !== false,
+    hasWorkplan: capabilities.workplan !== false,
     runner: resolveRunner(overrides, profile),
+    approvalWaitMs: (profile.runner?.approval_wait_seconds ?? 20) * 1000,
     policies: resolvePolicies(overrides, profile),
-    workplan:
-      profile.capabilities?.workplan === false
-        ? undefined
-        : { autoStart: profile.workplan?.auto_start ?? true },
+    workplan: { autoStart: profile.workplan?.auto_start ?? true },
   };
 }

@@ -1,4 +1,4 @@
-import type { ApprovalRequest, Decision } from '@repohub/runner';
+import type { ApprovalRequest, Decision } from '@repohub/daemon/dashboard';
 import type { JSX } from 'preact';
 import { ask, useLive } from '../hub.ts';
 import {

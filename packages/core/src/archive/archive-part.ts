@@ -2,7 +2,7 @@ import type { Database } from '../database/index.ts';
 import type { Project } from '../project.ts';
 
 /** Totals by name, such as `records`, for the reply and the manifest. */
-export type ArchiveCounts = Record<string, number>;
+export type Counts = Record<string, number>;
 
 export interface ArchiveContext {
   /** All parts share one transaction on it. */
@@ -11,6 +11,8 @@ export interface ArchiveContext {
   stateDirectory: string;
   /** The part's own scratch folder. Its files are the archive's entries under the part's name. */
   folder: string;
+  /** The ids of the project's run and artifact records, as the parts before have left them. */
+  runRecordIds(): string[];
 }
 
 export interface ExportContext extends ArchiveContext {
@@ -29,10 +31,10 @@ export interface RestoreContext extends ArchiveContext {
 export interface ArchivePart {
   name: string;
   /** Writes the project's data into `folder`. */
-  export(context: ExportContext): Promise<ArchiveCounts>;
+  export(context: ExportContext): Promise<Counts>;
   /**
    * Reads `folder`, whose hashes have been checked, and which is empty if the archive lacks this
    * part. If it throws, no part has changed anything.
    */
-  restore(context: RestoreContext): Promise<ArchiveCounts>;
+  restore(context: RestoreContext): Promise<Counts>;
 }

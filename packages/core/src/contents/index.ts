@@ -1,4 +1,2 @@
 /** What a project's files hold now, read from the disk rather than from any watcher's record. */
-export * from './file-hashes.ts';
-export * from './matching-files.ts';
 export * from './read-file.ts';

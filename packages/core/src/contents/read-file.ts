@@ -1,5 +1,18 @@
-import { closeSync, constants, fstatSync, openSync, type Stats } from 'node:fs';
+import {
+  closeSync,
+  constants,
+  type Dirent,
+  fstatSync,
+  lstatSync,
+  openSync,
+  readdirSync,
+  type Stats,
+} from 'node:fs';
+import { posix } from 'node:path';
+import { checkDeadline } from '../deadline.ts';
 import { HubError, systemCode } from '../errors.ts';
+import { unlessMissing } from '../files/if-present.ts';
+import { METADATA_FOLDERS } from '../project.ts';
 import { type Boundary, resolveInProject } from '../safe-paths.ts';
 import { openText, UTF8 } from '../text.ts';
 
@@ -47,4 +60,19 @@ export function readProjectFile(
   } finally {
     if (descriptor !== undefined) closeSync(descriptor);
   }
+}
+
+/** The file at a path, or every file below it. No link is followed. */
+export function filesAt(root: string, path: string, deadline: number): string[] {
+  const files: string[] = [];
+  const visit = (at: string, entry: Pick<Dirent, 'isDirectory'>): void => {
+    if (METADATA_FOLDERS.has(posix.basename(at))) return;
+    if (!entry.isDirectory()) return void files.push(at);
+    const list = (): Dirent[] => readdirSync(`${root}/${at}`, { withFileTypes: true });
+    for (const child of unlessMissing(at, list) ?? []) visit(posix.join(at, child.name), child);
+    checkDeadline(deadline);
+  };
+  const stats = unlessMissing(path, () => lstatSync(`${root}/${path}`));
+  if (stats) visit(path, stats);
+  return files;
 }

@@ -1,2 +1,3 @@
 export * from './open-database.ts';
 export * from './sqlite.ts';
+export * from './writer.ts';

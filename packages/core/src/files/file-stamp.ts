@@ -1,3 +1,5 @@
+import { LRUCache } from 'lru-cache';
+
 /** What the file system says about a file's version. A write changes `ctimeMs`, which no one can set. */
 export interface FileStamp {
   readonly size: number;
@@ -29,4 +31,23 @@ export function sameStamp(left: FileStamp, right: FileStamp): boolean {
 export function isSettled(stamp: FileStamp, now: number): boolean {
   const tick = stamp.ctimeMs % 1000 === 0 ? COARSE_CLOCK_TICK_MS : FINE_CLOCK_TICK_MS;
   return Math.abs(now - stamp.ctimeMs) > tick;
+}
+
+/** Remembers what was worked out from each file, for as long as the file keeps its stamp. */
+export class StampCache<Value> {
+  private readonly known: LRUCache<string, { stamp: FileStamp; value: Value }>;
+
+  constructor(maxSize: number, sizeOf: (value: Value) => number = () => 1) {
+    this.known = new LRUCache({ maxSize, sizeCalculation: ({ value }) => sizeOf(value) });
+  }
+
+  get(file: string, now: FileStamp): Value | undefined {
+    const known = this.known.get(file);
+    return known && sameStamp(known.stamp, now) ? known.value : undefined;
+  }
+
+  /** `readAt` is from before the stamp was taken. A file that had only just been written is not kept. */
+  set(file: string, stamp: FileStamp, readAt: number, value: Value): void {
+    if (isSettled(stamp, readAt)) this.known.set(file, { stamp: stampOf(stamp), value });
+  }
 }

@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { expect, it } from 'vitest';
 import { assertReadsOrRefuses, jumbleOf, runs } from '../../../../test/support/fuzzing.ts';
-import { PathPattern } from '../contents/matching-files.ts';
+import { PathGlob } from '../file-sets/globs.ts';
 import { GlobError } from './glob.ts';
 import { lastMatch, parseIgnoreFile, parseRule } from './rule-list.ts';
 
@@ -15,7 +15,7 @@ it('matches with any glob, or refuses it when it is read', async () => {
 });
 
 it("does the same with a manifest's or a checklist's pattern", async () => {
-  const match = ([glob, path]) => new PathPattern(glob).covers(path);
+  const match = ([glob, path]) => new PathGlob(glob).covers(path);
   await assertReadsOrRefuses(fc.tuple(globs, paths), match, GlobError);
 });
 

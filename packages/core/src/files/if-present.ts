@@ -1,6 +1,8 @@
 import { lstatSync, readFileSync, type Stats, statSync } from 'node:fs';
+import path from 'node:path';
 import { HubError, isMissingPath, systemCode } from '../errors.ts';
 import { printable } from '../reply.ts';
+import { foldersUpFrom, isInside } from '../safe-paths.ts';
 
 /** Follows links. What cannot be reached counts as absent. */
 export function statIfPresent(file: string): Stats | undefined {
@@ -44,4 +46,11 @@ export function unlessMissing<Value>(path: string, read: () => Value): Value | u
 /** Node reads a name that is not UTF-8 with replacement characters, and cannot open it again. */
 export function mayBeMisnamed(name: string): boolean {
   return name.includes('\uFFFD');
+}
+
+/** Whether a path stays in the project and meets no link on the way, even one that leads nowhere. */
+export function isPlainPath(root: string, given: string): boolean {
+  const file = path.resolve(root, given);
+  const steps = foldersUpFrom(file).filter((step) => step !== root && isInside(root, step));
+  return isInside(root, file) && !steps.some((step) => linkStatIfPresent(step)?.isSymbolicLink());
 }

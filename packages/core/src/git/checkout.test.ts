@@ -3,7 +3,7 @@ import fc from 'fast-check';
 import { expect, it } from 'vitest';
 import { jumbleOf, runs } from '../../../../test/support/fuzzing.ts';
 import { Sandbox, writeFiles } from '../../../../test/support/sandbox.ts';
-import { PathPattern } from '../contents/index.ts';
+import { PathGlob } from '../file-sets/globs.ts';
 import { Checkout } from './checkout.ts';
 import { executeGit } from './execute-git.ts';
 
@@ -48,7 +48,7 @@ it('reads names that Git gives composed and the disk has decomposed, as on macOS
 
   const changed = (await checkout.differencesFrom(first)).map(({ path }) => path);
   expect(changed).toEqual(['moved.ts', file.normalize('NFC'), 'b.ts']);
-  expect(changed.filter((path) => new PathPattern(file).covers(path))).toHaveLength(1);
-  expect(new PathPattern('**/résumé.*'.normalize('NFC')).covers(`${folder}/${file}`)).toBe(true);
+  expect(changed.filter((path) => new PathGlob(file).covers(path))).toHaveLength(1);
+  expect(new PathGlob('**/résumé.*'.normalize('NFC')).covers(`${folder}/${file}`)).toBe(true);
   expect((await checkout.removalOf(file, first)).renamedTo).toBe('moved.ts');
 });

@@ -1,8 +1,12 @@
 import { execFile } from 'node:child_process';
+import type { HelperProcess } from '../helper/index.ts';
 import { preview } from '../reply.ts';
 
 const MAX_OUTPUT_BYTES = 256 * 1024 * 1024;
 const MAX_COMPLAINT_LENGTH = 300;
+/** Fewer runs than this, between two rests, do not repay the start and the memory of a process. */
+const RUNS_BEFORE_HELPER = 20;
+const REST_MS = 60_000;
 
 /** Jobs and outcomes are plain data, so that another process can do the work. */
 export interface GitJob {
@@ -50,4 +54,17 @@ export function problemIn(stderr: string): string | undefined {
     ? " The hub's user must own the repository, or have it in Git's safe.directory."
     : '';
   return `Git says: ${preview(complaint, MAX_COMPLAINT_LENGTH).replace(/\.$/, '')}.${remedy}`;
+}
+
+/** Starts Git from the helper process while it is asked often, or that process runs anyway. */
+export function gitThrough(helper: HelperProcess): ExecuteGit {
+  let runs = 0;
+  let lastRunAt = 0;
+  return async (job) => {
+    runs = Date.now() - lastRunAt > REST_MS ? 1 : runs + 1;
+    lastRunAt = Date.now();
+    const isWorthIt = helper.isRunning || runs > RUNS_BEFORE_HELPER;
+    // Git only reads, so what a lost process had begun can be asked again.
+    return (isWorthIt && (await helper.run<GitOutcome>('git', job))) || executeGit(job);
+  };
 }

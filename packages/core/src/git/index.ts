@@ -1,3 +1,3 @@
 export * from './checkout.ts';
-export { GitRelay } from './git-relay.ts';
+export { type ExecuteGit, executeGit, gitThrough } from './execute-git.ts';
 export type * from './history.ts';

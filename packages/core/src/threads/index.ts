@@ -1,3 +1,3 @@
-export * from './host-calls.ts';
+export * from './parent-calls.ts';
 export * from './serve-jobs.ts';
 export * from './thread-pool.ts';

@@ -1,6 +1,6 @@
 import { Piscina } from 'piscina';
 import { HubError } from '../errors.ts';
-import { answerHostCall, type HostCall } from './host-calls.ts';
+import { answerParentCall, type ParentCall } from './parent-calls.ts';
 import { type JobOutcome, type Jobs, valueIn } from './serve-jobs.ts';
 
 export type ThreadPoolOptions = NonNullable<ConstructorParameters<typeof Piscina>[0]>;
@@ -21,16 +21,22 @@ export function residentThread(workerData: unknown): ThreadPoolOptions {
   };
 }
 
+/** Has another thread do one of the jobs that it serves. */
+export type JobRunner<Served extends Jobs> = <Name extends keyof Served & string>(
+  name: Name,
+  input: Parameters<Served[Name]>[0],
+) => Promise<Awaited<ReturnType<Served[Name]>>>;
+
 /** Typed calls to the jobs that a thread's entry file serves. A thread that dies is replaced. */
 export class ThreadPool<Served extends Jobs> {
   private pool: Piscina;
   private isClosed = false;
 
-  /** The threads reach the jobs of `host` with `callHost`. */
+  /** The threads reach the jobs of `parentJobs` with `callParent`. */
   constructor(
     private readonly entry: URL,
     private readonly options: ThreadPoolOptions,
-    private readonly host?: Jobs,
+    private readonly parentJobs?: Jobs,
   ) {
     this.pool = this.startPool();
   }
@@ -50,12 +56,13 @@ export class ThreadPool<Served extends Jobs> {
   }
 
   private startPool(): Piscina {
-    const { entry, options, host } = this;
+    const { entry, options, parentJobs } = this;
     const pool = new Piscina({ filename: entry.href, recordTiming: false, ...options });
     // A thread that fails between jobs has no caller to tell; the next job gets a new thread.
     pool.on('error', (error: Error) => process.emitWarning(error));
     pool.on('workerDestroy', () => setImmediate(() => this.rescueWaitingJobs()));
-    if (host) pool.on('message', (call: HostCall) => void answerHostCall(host, call));
+    if (parentJobs)
+      pool.on('message', (call: ParentCall) => void answerParentCall(parentJobs, call));
     return pool;
   }
 

@@ -25,7 +25,7 @@ export interface ReadablePath {
 }
 
 export function readablePath(
-  outsideReads: OutsideReads | undefined,
+  outsideReads: OutsideReads,
   project: Project,
   given: string,
   field: string,
@@ -35,7 +35,7 @@ export function readablePath(
     const relative = resolveInProject(project, given, field);
     return { file: path.join(project.root, relative), path: relative, isOutside: false };
   } catch (error) {
-    if (!hasCode(error, 'workspace_escape') || !outsideReads) throw error;
+    if (!hasCode(error, 'workspace_escape')) throw error;
     const named = path.resolve(project.root, given);
     const file = resolveLinks(named);
     if (outsideReads.mayRead(call, file)) return { file, path: file, isOutside: true };

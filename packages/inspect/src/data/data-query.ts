@@ -32,7 +32,7 @@ interface NamedSource {
   checkAccess?(): void;
 }
 
-export function dataQueryTool(query: QueryData, outsideReads: OutsideReads | undefined): Tool {
+export function dataQueryTool(query: QueryData, outsideReads: OutsideReads): Tool {
   const pager = new Pager<DataItem, DataMetadata>();
   return defineTool({
     name: 'data_query',
@@ -74,7 +74,7 @@ export function dataQueryTool(query: QueryData, outsideReads: OutsideReads | und
 }
 
 function sourceOf(
-  outsideReads: OutsideReads | undefined,
+  outsideReads: OutsideReads,
   project: Project,
   input: DataInput,
   call: ToolCall,

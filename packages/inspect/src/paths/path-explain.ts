@@ -60,7 +60,7 @@ interface PathNeeds {
   readFacts: typeof readPathFacts;
   search: SearchView;
   memos: MemoSource;
-  outsideReads: OutsideReads | undefined;
+  outsideReads: OutsideReads;
   ruleFilesOf(project: Project): string[];
 }
 
@@ -121,7 +121,7 @@ export function pathExplainTool(needs: PathNeeds): Tool {
 
 /** The last name of the path is not resolved, so that a link is explained rather than its target. */
 function fileOf(
-  outsideReads: OutsideReads | undefined,
+  outsideReads: OutsideReads,
   project: Project,
   given: string,
   call: ToolCall,

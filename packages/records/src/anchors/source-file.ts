@@ -1,8 +1,7 @@
 import type { Boundary } from '@repohub/core';
 import { resolveInProject } from '@repohub/core';
 import { type ProjectFile, readProjectFile } from '@repohub/core/contents';
-import { type FileStamp, isSettled, sameStamp, stampOf, statIfPresent } from '@repohub/core/files';
-import { LRUCache } from 'lru-cache';
+import { type FileStamp, StampCache, stampOf, statIfPresent } from '@repohub/core/files';
 import { hashOf, MAX_FILE_BYTES } from './anchor.ts';
 
 const REMEMBERED_BYTES = 16 * 1024 * 1024;
@@ -48,27 +47,22 @@ function withLineFeeds(raw: string): string {
 
 /** Reads files, and remembers each for as long as its stamp can vouch for it. */
 export class SourceFiles {
-  private readonly known = new LRUCache<string, SourceFile>({
-    maxSize: REMEMBERED_BYTES,
-    sizeCalculation: (file) => file.text.length + ENTRY_BYTES,
-  });
+  private readonly known = new StampCache<SourceFile>(
+    REMEMBERED_BYTES,
+    (file) => file.text.length + ENTRY_BYTES,
+  );
 
   /** A refusal names `field`. */
   read(boundary: Boundary, given: string, field: string): SourceFile {
     const { root } = boundary;
     const absolute = `${root}/${resolveInProject(boundary, given, field)}`;
-    const known = this.known.get(absolute);
-    if (known && hasStamp(absolute, known.stamp) && absolute === `${root}/${known.path}`)
-      return known;
+    const stats = statIfPresent(absolute);
+    const known = stats && this.known.get(absolute, stats);
+    if (known && absolute === `${root}/${known.path}`) return known;
 
     const now = Date.now();
     const file = new SourceFile(readProjectFile(boundary, given, field, MAX_FILE_BYTES));
-    if (isSettled(file.stamp, now)) this.known.set(absolute, file);
+    this.known.set(absolute, file.stamp, now, file);
     return file;
   }
-}
-
-function hasStamp(file: string, stamp: FileStamp): boolean {
-  const stats = statIfPresent(file);
-  return stats !== undefined && sameStamp(stamp, stats);
 }

@@ -15,7 +15,7 @@ export interface FoundSymbol extends LineRange {
   isWholeName: boolean;
 }
 
-export interface SymbolQuestion {
+interface SymbolQuestion {
   path: string;
   text: string;
   name: string;
@@ -31,7 +31,8 @@ export class SymbolFinder {
   /** Its keys hold the file's hash, so no entry goes out of date. */
   private readonly known = new LRUCache<string, FoundSymbol[]>({ max: REMEMBERED_ANSWERS });
 
-  constructor(private readonly locator: SymbolLocator) {}
+  /** There is no locator where the profile switches search off. */
+  constructor(private readonly locator: SymbolLocator | undefined) {}
 
   async find(
     file: SourceFile,
@@ -40,6 +41,11 @@ export class SymbolFinder {
     deadline: number,
   ): Promise<FoundSymbol[] | undefined> {
     if (file.isBinary) return undefined;
+    if (!this.locator) {
+      const message =
+        "The hub's profile switches search off, so an anchor cannot name a symbol. Give its lines.";
+      throw new HubError('unsupported_operation', message);
+    }
     const { path } = file;
     const key = [path, file.hash, name].join('\0');
     const found =

@@ -1,4 +1,5 @@
 import path from 'node:path';
+import type { Owners } from '@repohub/core';
 import {
   type BriefingLine,
   type BriefingSection,
@@ -12,7 +13,7 @@ import {
 } from '@repohub/core';
 import { linkStatIfPresent } from '@repohub/core/files';
 import { LRUCache } from 'lru-cache';
-import type { Owners, StoredRecord } from '../record.ts';
+import type { StoredRecord } from '../record.ts';
 import type { RecordCall } from '../record-call.ts';
 import type { RecordStore } from '../store/record-store.ts';
 import { readRecords } from '../store/selections.ts';

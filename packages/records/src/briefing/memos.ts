@@ -68,7 +68,7 @@ async function reportSections(call: RecordCall): Promise<BriefingSection[]> {
     const subject = `The report imported for ${name}, ${report.id},`;
     if (report.fields.outcome === 'failed') {
       failing.push({ text: `${subject} failed.`, importance: IMPORTANCE.normal });
-    } else if ((await call.evidence.judge(report, false)).validity === 'stale') {
+    } else if ((await call.reports.judge(report, false)).validity === 'stale') {
       stale.push({ text: `${subject} was made on other files.`, importance: IMPORTANCE.normal });
     }
   }

@@ -4,7 +4,6 @@ import type { RecordCall } from '../record-call.ts';
 import { checkBudgets } from '../writing/budgets.ts';
 import {
   checkMode,
-  commit,
   createRecord,
   givenFields,
   requireChange,
@@ -42,7 +41,7 @@ async function create(call: RecordCall, input: CheckpointInput): Promise<Written
   content.payload.baseline_commit = head ?? '';
   content.payload.dirty = dirty ?? null;
 
-  const record = commit(call, () =>
+  const record = await call.transaction(() =>
     createRecord(
       call,
       {
@@ -59,9 +58,9 @@ async function create(call: RecordCall, input: CheckpointInput): Promise<Written
   return { record, warnings: [] };
 }
 
-function update(call: RecordCall, input: CheckpointInput): Written {
+async function update(call: RecordCall, input: CheckpointInput): Promise<Written> {
   requireChange(input);
-  const record = commit(call, () => {
+  const record = await call.transaction(() => {
     const previous = targetOf(call, 'checkpoint', input);
     return call.store.revise(previous, contentOf(input, previous.payload, previous.evidenceRefs));
   });

@@ -1,6 +1,7 @@
 import type { Boundary } from '@repohub/core';
 import { HubError, messageOf, printable, sha256Of } from '@repohub/core';
-import { PathPattern, readProjectFile } from '@repohub/core/contents';
+import { readProjectFile } from '@repohub/core/contents';
+import { Globs } from '@repohub/core/file-sets';
 import type { Checkout } from '@repohub/core/git';
 import { yamlExcess } from '@repohub/core/yaml';
 import { parse as parseYaml } from 'yaml';
@@ -52,7 +53,7 @@ export async function readChecklist(
   const checklist = conforming(checklistSchema, document, path);
   checklist.applies_to.paths.forEach((glob, index) => {
     try {
-      new PathPattern(glob);
+      new Globs([glob], true);
     } catch (error) {
       throw unusable(
         path,

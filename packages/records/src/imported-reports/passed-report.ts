@@ -25,7 +25,7 @@ export async function passedReport(
     const { fields } = record;
     if (fields.check_id !== checkId || fields.capability !== capabilityId) continue;
     if (fields.outcome !== 'passed') return undefined;
-    const { validity } = await call.evidence.judge(record, false);
+    const { validity } = await call.reports.judge(record, false);
     if (validity !== 'current') return undefined;
     return { id: record.id, reportHash: fields.report_hash };
   }

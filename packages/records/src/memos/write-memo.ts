@@ -10,7 +10,6 @@ import { readRecords } from '../store/selections.ts';
 import { checkBudgets } from '../writing/budgets.ts';
 import {
   checkMode,
-  commit,
   createRecord,
   requireChange,
   retireRecord,
@@ -40,7 +39,7 @@ async function create(call: RecordCall, input: MemoInput): Promise<Written> {
   checkBudgets(content);
   const { anchors, texts } = await capture(call, locationsIn(call, input) ?? []);
 
-  return commit(call, () => {
+  return call.transaction<Written>(() => {
     const predecessor = input.supersedes ? targetOf(call, 'memo', input) : undefined;
     const holder = holderOfTopic(call, payload, predecessor);
     if (holder)
@@ -74,7 +73,7 @@ async function update(call: RecordCall, input: MemoInput): Promise<Written> {
   const warnings = locations ? [] : await stillStaleWarning(call, seen);
   if (keepsLocations) warnings.push(...relocatedWarning(seen.anchors, anchors));
 
-  return commit(call, () => {
+  return call.transaction<Written>(() => {
     for (const text of texts) call.store.citedTexts.add(text);
     const record = call.store.revise(targetOf(call, 'memo', input), { ...content, anchors });
     return { record, warnings: [...warnings, ...hostConflicts(call.store, record)] };

@@ -82,5 +82,5 @@ async function passesJudgement(
 ): Promise<boolean> {
   const record = call.store.read(key, revision);
   if (kind === 'memo') return freshnessOf(await call.judgeAnchors(record)) === query.freshness;
-  return (await call.evidence.judge(record, false)).validity === query.validity;
+  return (await call.reports.judge(record, false)).validity === query.validity;
 }

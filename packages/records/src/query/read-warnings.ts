@@ -54,7 +54,7 @@ export async function warningsOnResume(
 }
 
 async function outdatedState(call: RecordCall, record: StoredRecord): Promise<string | undefined> {
-  const { validity } = await call.evidence.judge(record, false);
+  const { validity } = await call.reports.judge(record, false);
   if (validity === 'superseded' || validity === 'stale') return validity;
   return freshnessOf(await call.judgeAnchors(record)) === 'stale' ? 'stale' : undefined;
 }

@@ -1,10 +1,10 @@
+import type { Owners } from '@repohub/core';
 import { HubError } from '@repohub/core';
 import type { Database } from '@repohub/core/database';
 import { and, eq, getTableColumns, sql } from 'drizzle-orm';
 import { fieldsOf, labelsOf } from '../payloads.ts';
 import {
   idIn,
-  type Owners,
   ownerOf,
   type RecordData,
   type RecordKind,
@@ -53,7 +53,7 @@ function prepare(database: Database) {
   };
 }
 
-/** Records and their revisions. It keeps the word index and the citations in step with them. */
+/** Records and their revisions, with the word index and the citations. Change them only in a transaction. */
 export class RecordStore {
   readonly words: WordIndex;
   readonly citations: Citations;
@@ -67,11 +67,6 @@ export class RecordStore {
     this.citations = new Citations(database);
     this.citedTexts = new CitedTexts(database);
     this.imports = new ReportImports(database);
-  }
-
-  /** Takes the write lock first, so that what `change` reads still holds when it writes. */
-  transaction<Result>(change: () => Result): Result {
-    return this.database.$client.transaction(change).immediate();
   }
 
   /** Undefined until that repository or worktree has had a record. */

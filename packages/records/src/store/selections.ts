@@ -1,4 +1,5 @@
 /** The questions that are asked of the `records` table. */
+import type { Owners } from '@repohub/core';
 import type { Database } from '@repohub/core/database';
 import {
   and,
@@ -18,7 +19,6 @@ import {
 } from 'drizzle-orm';
 import type { SQLiteColumn } from 'drizzle-orm/sqlite-core';
 import {
-  type Owners,
   ownerOf,
   RECORD_KINDS,
   type RecordKind,

@@ -39,7 +39,7 @@ export async function viewRecord(
 ): Promise<RecordItem> {
   const { view } = options;
   const judged = await call.judgeAnchors(record);
-  const { validity, reason } = await call.evidence.judge(record, view === 'full');
+  const { validity, reason } = await call.reports.judge(record, view === 'full');
   const successor = validity === 'superseded' ? successorOf(call.store, record) : undefined;
   const item: RecordItem = {
     id: record.id,

@@ -1,6 +1,6 @@
 /** The steps that memos and checkpoints share: create, update, retire, and the reply. */
 
-import { checkDeadline, HubError, newId, type Warning } from '@repohub/core';
+import { HubError, newId, type Warning } from '@repohub/core';
 import { invalid } from '../input-rules.ts';
 import type { Payload } from '../payloads.ts';
 import type { RecordHeader, RecordKind, Revision, StoredRecord } from '../record.ts';
@@ -32,14 +32,6 @@ export interface Written {
   warnings: Warning[];
   status?: WriteReply['status'];
   duplicate?: boolean;
-}
-
-/** A caller that has been told that time ran out must not find the write applied later. */
-export function commit<Result>(call: RecordCall, change: () => Result): Result {
-  return call.store.transaction(() => {
-    checkDeadline(call.deadline);
-    return change();
-  });
 }
 
 export function checkMode(input: WriteInput): void {
@@ -77,7 +69,7 @@ export function targetOf<Kind extends RecordKind>(
   throw new HubError('invalid_transition', `${record.id} ${fate}, for good. ${advice}`);
 }
 
-/** Call it inside `commit`, so that the predecessor is retired only if the new record is saved. */
+/** Call it in a transaction, so that the predecessor is retired only if the new record is saved. */
 export function createRecord<Kind extends RecordKind>(
   { store, project }: RecordCall,
   content: NewRecord<Kind>,
@@ -96,8 +88,12 @@ export function createRecord<Kind extends RecordKind>(
   });
 }
 
-export function retireRecord(call: RecordCall, kind: RecordKind, input: WriteInput): Written {
-  const record = commit(call, () =>
+export async function retireRecord(
+  call: RecordCall,
+  kind: RecordKind,
+  input: WriteInput,
+): Promise<Written> {
+  const record = await call.transaction(() =>
     call.store.revise(targetOf(call, kind, input), { validity: 'superseded' }),
   );
   const unused = contentFieldsOf(input);

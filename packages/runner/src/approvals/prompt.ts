@@ -1,5 +1,8 @@
 /** What a person reads before allowing a run. Text from the repository cannot pass for any other part. */
+
 import { preview } from '@repohub/core';
+import type { ApprovalRequest } from '@repohub/core/approvals';
+import { commandLine, quoted, rowOf } from '@repohub/core/approvals';
 import { diffLines, structuredPatch } from 'diff';
 import {
   type ArgumentDeclaration,
@@ -8,8 +11,6 @@ import {
   timeoutOf,
 } from '../catalog/manifest.ts';
 import { isolatedRootOf } from '../catalog/manifest-rules.ts';
-import { commandLine, quoted } from '../rendering/quoting.ts';
-import type { ApprovalRequest } from '../replies.ts';
 import type { RunnerProject } from '../settings.ts';
 
 const MAX_CHANGED_LINES = 20;
@@ -39,10 +40,6 @@ export function promptFor(given: PromptFacts): Pick<ApprovalRequest, 'prompt' | 
     facts,
     diff: approvedText === undefined ? undefined : wholeDiff(approvedText, entry.text),
   };
-}
-
-export function rowOf([label, value]: string[]): string {
-  return `  ${`${label}:`.padEnd(12)}${value}`;
 }
 
 function factsOf({ project, entry, argv }: PromptFacts): ApprovalRequest['facts'] {

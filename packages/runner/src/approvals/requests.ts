@@ -1,17 +1,12 @@
-import { EventEmitter } from 'node:events';
 import { HubError } from '@repohub/core';
-import { LRUCache } from 'lru-cache';
+import type { ApprovalRequest, Caller } from '@repohub/core/approvals';
+import { type Decision, newRequestId, PendingRequests } from '@repohub/core/approvals';
 import type { RunnerContext } from '../context.ts';
-import { digestOf, newRequestId } from '../ids.ts';
-import type { ApprovalRequest } from '../replies.ts';
-import type { Caller } from '../settings.ts';
-import type { Subject } from './approvals.ts';
-import { awaitEvent, type Decision, noSuchRequest } from './decisions.ts';
+import { digestOf } from '../ids.ts';
+import type { Subject } from './grants.ts';
 import { promptFor } from './prompt.ts';
 
-const MAX_REQUESTS = 200;
-const LIFETIME_MS = 3_600_000;
-const LOOK_TIME_MS = 5000;
+const READING_TIME_MS = 5000;
 
 interface Pending {
   key: string;
@@ -22,19 +17,18 @@ interface Pending {
 
 /** The runs that wait for a person. A decision applies to just what the request's prompt showed. */
 export class ApprovalRequests {
-  private readonly pending = new LRUCache<string, Pending>({ max: MAX_REQUESTS, ttl: LIFETIME_MS });
-  private readonly decisions = new EventEmitter().setMaxListeners(0);
+  readonly pending = new PendingRequests<Pending>();
 
   constructor(private readonly context: RunnerContext) {}
 
   /** Asking again gives the same request. */
   open({ project, entry, argv }: Subject, caller: Caller | undefined): ApprovalRequest {
     const key = digestOf(project.id, entry.declaration, argv, caller?.owner, caller?.session);
-    const known = this.pending.find((candidate) => candidate.key === key);
+    const known = this.pending.byId.find((candidate) => candidate.key === key);
     if (known) return known.request;
 
     const subject = { project, entry, argv };
-    const approvedText = this.context.approvals.lastApprovedText(subject);
+    const approvedText = this.context.grants.lastApprovedText(subject);
     const request: ApprovalRequest = {
       id: newRequestId(),
       project: project.alias,
@@ -44,27 +38,26 @@ export class ApprovalRequests {
       ...promptFor({ ...subject, argv, tokenName: caller?.tokenName, approvedText }),
       durations: caller?.session ? ['once', 'session', 'until_changed'] : ['once', 'until_changed'],
     };
-    this.pending.set(request.id, { key, subject, caller, request });
+    this.pending.byId.set(request.id, { key, subject, caller, request });
     return request;
   }
 
   /** Oldest first. Those whose manifest has changed, or that another grant has settled, are dropped. */
   async list(isWanted: (subject: Subject, caller?: Caller) => boolean): Promise<ApprovalRequest[]> {
     const requests: ApprovalRequest[] = [];
-    for (const pending of [...this.pending.values()]) {
+    for (const pending of [...this.pending.byId.values()]) {
       const { subject, caller, request } = pending;
       if (!isWanted(subject, caller)) continue;
-      const isSettled = caller && this.context.approvals.authorityFor(subject, caller);
+      const isSettled = caller && this.context.grants.authorityFor(subject, caller);
       if (!isSettled && (await this.isCurrent(subject))) requests.push(request);
-      else this.pending.delete(request.id);
+      else this.pending.byId.delete(request.id);
     }
     return requests.sort((left, right) => left.requested_at.localeCompare(right.requested_at));
   }
 
   async decide(id: string, decision: Decision, through: string): Promise<ApprovalRequest> {
-    const pending = this.pending.get(id);
-    if (!pending) throw noSuchRequest(id);
-    const { subject, caller, request } = pending;
+    const { writer, grants } = this.context;
+    const { subject, caller, request } = this.pending.require(id);
     if (decision !== 'deny') {
       if (!request.durations.includes(decision)) {
         const message =
@@ -72,26 +65,23 @@ export class ApprovalRequests {
         throw new HubError('invalid_argument', message);
       }
       if (!(await this.isCurrent(subject))) {
-        this.pending.delete(id);
+        this.pending.byId.delete(id);
         const message = `${request.capability_id} has changed since it was shown, so nothing was allowed.`;
         throw new HubError('plan_stale', message);
       }
-      if (!this.pending.has(id)) throw noSuchRequest(id);
-      this.context.approvals.grant(subject, caller, decision, through);
     }
-    this.pending.delete(id);
-    this.decisions.emit(id, decision);
+    await writer.transaction(() => {
+      // Someone else may have decided meanwhile.
+      this.pending.require(id);
+      if (decision !== 'deny') grants.grant(subject, caller, decision, through);
+      writer.afterCommit(() => this.pending.settle(id, decision));
+    });
     return request;
   }
 
-  /** Undefined if no one has decided in time, or if that happened before the call. */
-  async awaitDecision(id: string, waitMs: number): Promise<Decision | undefined> {
-    return this.pending.has(id) ? awaitEvent(this.decisions, id, waitMs) : undefined;
-  }
-
   private async isCurrent({ project, entry }: Subject): Promise<boolean> {
-    const look = this.context.look({ project, deadline: Date.now() + LOOK_TIME_MS });
-    const { entries } = await look.catalog();
+    const view = this.context.view({ project, deadline: Date.now() + READING_TIME_MS });
+    const { entries } = await view.catalog();
     return entries.get(entry.manifest.id)?.declaration === entry.declaration;
   }
 }

@@ -2,8 +2,8 @@ import { randomUUID } from 'node:crypto';
 import { chmodSync, constants, linkSync, mkdirSync, renameSync, rmSync } from 'node:fs';
 import { copyFile } from 'node:fs/promises';
 import path from 'node:path';
-import { hexOf } from '../files/file-identities.ts';
-import type { Look } from '../look.ts';
+import type { WorktreeView } from '../checks/worktree-view.ts';
+import { hexOf } from '../ids.ts';
 
 /** Copies of outputs, each stored once under its hash. An artifact is a hard link to one. */
 export class Blobs {
@@ -13,19 +13,19 @@ export class Blobs {
     return path.join(this.folder, hexOf(identity));
   }
 
-  async isIntact(look: Look, identity: string): Promise<boolean> {
-    return (await look.identityOf(this.fileOf(identity))) === identity;
+  async isIntact(view: WorktreeView, identity: string): Promise<boolean> {
+    return (await view.contentHashOf(this.fileOf(identity))) === identity;
   }
 
   /** False if the file changed while it was copied. */
-  async add(look: Look, file: string, identity: string): Promise<boolean> {
-    if (await this.isIntact(look, identity)) return true;
+  async add(view: WorktreeView, file: string, identity: string): Promise<boolean> {
+    if (await this.isIntact(view, identity)) return true;
     mkdirSync(this.folder, { recursive: true, mode: 0o700 });
     const copy = path.join(this.folder, `copy-${randomUUID()}`);
     try {
       await copyFile(file, copy, constants.COPYFILE_FICLONE);
       chmodSync(copy, 0o600);
-      if ((await look.identityOf(copy)) !== identity) return false;
+      if ((await view.contentHashOf(copy)) !== identity) return false;
       renameSync(copy, this.fileOf(identity));
       return true;
     } finally {

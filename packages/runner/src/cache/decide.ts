@@ -1,13 +1,13 @@
 /** Whether a run may be answered from the cache, or go into it. A refusal never stops the run. */
 import { nameSome } from '@repohub/core';
+import { type Basis, changesSince, checkKeyOf, proofKeyOf, withProbes } from '../checks/basis.ts';
+import type { Resolved } from '../checks/resolve.ts';
+import type { WorktreeView } from '../checks/worktree-view.ts';
 import type { RunnerContext } from '../context.ts';
 import { refTo } from '../ids.ts';
-import type { Look } from '../look.ts';
-import { type Basis, changesSince, checkKeyOf, proofKeyOf, withProbes } from '../plans/basis.ts';
-import { type Preflight, probeName } from '../plans/preflight.ts';
-import type { Resolved } from '../plans/resolve.ts';
-import type { CacheReport } from '../replies.ts';
-import type { CacheEntry } from '../store/cache-store.ts';
+import { type Preflight, probeName } from '../prepare/preflight.ts';
+import type { CacheReport } from '../runs/replies.ts';
+import type { CacheEntry } from './cache-store.ts';
 import { qualify } from './qualification.ts';
 import { conflictsWith, isolationProblem } from './restore.ts';
 
@@ -25,7 +25,7 @@ const QUARANTINE_ADVICE = 'Find the cause, then raise cache.contract_revision.';
 
 export async function decideCache(
   context: RunnerContext,
-  look: Look,
+  view: WorktreeView,
   resolved: Resolved,
   preflight: Preflight,
   mode: CacheReport['mode'],
@@ -46,21 +46,21 @@ export async function decideCache(
   }
   const { unseen } = resolved.inputs;
   if (unseen.length > 0) return refuse('inputs_unseen', `Not read: ${nameSome(unseen)}.`);
-  const problem = await isolationProblem(look, resolved);
+  const problem = await isolationProblem(view, resolved);
   if (problem) return refuse('isolated_root_unproven', problem);
 
   const qualification =
-    policy === 'verified' ? await qualify(context, look, resolved) : { refs: [], digest: '' };
+    policy === 'verified' ? await qualify(context, view, resolved) : { refs: [], digest: '' };
   if ('lack' in qualification) return refuse('qualification_not_current', qualification.lack);
 
   const answers = cache.key_checks.map(probeName).map((name) => [name, preflight.probes[name]]);
   const basis = withProbes(resolved.basis, Object.fromEntries(answers));
   const slot = { key: proofKeyOf(basis), basis, qualification: qualification.digest };
-  const entry = context.cache.find(look.project.repositoryId, slot.key);
+  const entry = context.cache.find(view.project.repositoryId, slot.key);
   let finding: Finding = { status: 'bypassed', reason: 'request_bypass' };
   if (mode === 'auto') {
     finding = entry
-      ? await judgeEntry(context, look, resolved, entry, slot.qualification)
+      ? await judgeEntry(context, view, resolved, entry, slot.qualification)
       : await explainMiss(context, resolved, basis);
   }
   const common = { policy, mode, eligible: true, key: slot.key };
@@ -80,18 +80,19 @@ export function quarantined({ quarantine, sourceRunId }: CacheEntry): Finding {
 
 async function judgeEntry(
   context: RunnerContext,
-  look: Look,
+  view: WorktreeView,
   resolved: Resolved,
   entry: CacheEntry,
   qualification: string,
 ): Promise<Finding> {
   if (entry.quarantine) return quarantined(entry);
-  const quarantine = (reason: string): Finding => {
-    context.cache.quarantine(entry.repositoryId, entry.key, reason);
+  const quarantine = async (reason: string): Promise<Finding> => {
+    const { writer, cache } = context;
+    await writer.transaction(() => cache.quarantine(entry.repositoryId, entry.key, reason), view);
     return quarantined({ ...entry, quarantine: reason });
   };
   // A run that failed while the cache was not in play could not say so itself.
-  const last = context.runs.lastVerdict(look.project.id, proofKeyOf(resolved.basis));
+  const last = context.runs.lastVerdict(view.project.id, proofKeyOf(resolved.basis));
   if (last?.verdict === 'failed') return quarantine('outcome_mismatch');
   if (resolved.entry.manifest.cache_policy === 'observe') {
     return { status: 'miss', reason: 'observe_only', detail: 'cache_policy observe never reuses.' };
@@ -101,9 +102,9 @@ async function judgeEntry(
     return { status: 'miss', reason: 'qualification_changed', detail };
   }
   for (const { identity } of entry.outputs) {
-    if (!(await context.blobs.isIntact(look, identity))) return quarantine('artifact_unavailable');
+    if (!(await context.blobs.isIntact(view, identity))) return quarantine('artifact_unavailable');
   }
-  const conflicts = await conflictsWith(look, resolved.entry.manifest, entry.outputs);
+  const conflicts = await conflictsWith(view, resolved.entry.manifest, entry.outputs);
   if (conflicts.length > 0) {
     const detail = `A restore would overwrite ${nameSome(conflicts)}, which missing_or_matching forbids.`;
     return { status: 'miss', reason: 'output_conflict', detail };

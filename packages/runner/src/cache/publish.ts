@@ -1,18 +1,17 @@
 import { isDeepStrictEqual } from 'node:util';
 import { nameSome } from '@repohub/core';
+import { checkKeyOf } from '../checks/basis.ts';
 import type { RunnerContext } from '../context.ts';
 import { refTo } from '../ids.ts';
-import { checkKeyOf } from '../plans/basis.ts';
-import type { Plan } from '../plans/plan.ts';
-import type { CacheReport } from '../replies.ts';
+import type { PreparedRun } from '../prepare/prepared-run.ts';
 import type { Outputs } from '../runs/outputs.ts';
-import type { Receipt } from '../runs/receipt.ts';
+import type { CacheReport, Receipt } from '../runs/replies.ts';
 import { quarantined } from './decide.ts';
 
 /** Stores what a real run gave, or quarantines the entry that it contradicts. */
 export function publishResult(
   { cache }: RunnerContext,
-  plan: Plan,
+  plan: PreparedRun,
   receipt: Receipt,
   outputs: Outputs | undefined,
 ): CacheReport {
@@ -44,8 +43,11 @@ export function publishResult(
     return reject('outputs_left_over', detail);
   }
   if (earlier && (!isSame || earlier.quarantine)) return contradict('output_mismatch');
-  if (outputs.idleGlobs.length > 0) {
-    return reject('declared_output_missing', `No file matches ${nameSome(outputs.idleGlobs)}.`);
+  if (outputs.unmatchedGlobs.length > 0) {
+    return reject(
+      'declared_output_missing',
+      `No file matches ${nameSome(outputs.unmatchedGlobs)}.`,
+    );
   }
 
   cache.save({

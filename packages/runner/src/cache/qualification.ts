@@ -1,11 +1,11 @@
 /** Whether the checks that vouch for a cached entry have passed, in this hub, on today's bytes. */
 import { isRefusal } from '@repohub/core';
+import { proofKeyOf } from '../checks/basis.ts';
+import { type Resolved, resolveCheck } from '../checks/resolve.ts';
+import type { WorktreeView } from '../checks/worktree-view.ts';
 import type { RunnerContext } from '../context.ts';
 import { digestOf, refTo } from '../ids.ts';
-import type { Look } from '../look.ts';
-import { proofKeyOf } from '../plans/basis.ts';
-import { type Resolved, resolveCheck } from '../plans/resolve.ts';
-import { judgeProof } from '../proof.ts';
+import { judgeProof } from '../proof/judge-proof.ts';
 
 export type Qualification = { refs: string[]; digest: string } | { lack: string };
 
@@ -14,16 +14,16 @@ type Voucher = { runId: string; key: string } | { lack: string };
 
 export async function qualify(
   context: RunnerContext,
-  look: Look,
+  view: WorktreeView,
   resolved: Resolved,
 ): Promise<Qualification> {
-  const { entries } = await look.catalog();
+  const { entries } = await view.catalog();
   const vouchers: Voucher[] = [];
   for (const id of resolved.entry.manifest.cache?.qualification_checks ?? []) {
     const listing = [...entries.values()].filter(({ manifest }) => manifest.checks?.includes(id));
     const ids = entries.has(id) ? [id] : listing.map(({ manifest }) => manifest.id);
-    for (const checkId of ids) vouchers.push(await byEntry(context, look, resolved, checkId));
-    if (ids.length === 0) vouchers.push(await byReport(context, look, resolved, id));
+    for (const checkId of ids) vouchers.push(await byEntry(context, view, resolved, checkId));
+    if (ids.length === 0) vouchers.push(await byReport(context, view, resolved, id));
   }
 
   const unmet = vouchers.find((voucher) => 'lack' in voucher);
@@ -35,12 +35,12 @@ export async function qualify(
 
 async function byEntry(
   context: RunnerContext,
-  look: Look,
+  view: WorktreeView,
   { basis }: Resolved,
   capabilityId: string,
 ): Promise<Voucher> {
   try {
-    const check = await resolveCheck(look, { capabilityId, configuration: basis.configuration });
+    const check = await resolveCheck(view, { capabilityId, configuration: basis.configuration });
     const { standing, run_id, detail = '' } = await judgeProof(context, check);
     if (standing === 'passed' && run_id) return { runId: run_id, key: proofKeyOf(check.basis) };
     const state = standing === 'failed' ? 'failed on' : 'has not passed on';
@@ -54,14 +54,14 @@ async function byEntry(
 /** RepoPlane's way, except that a report counts only if a run of this hub wrote it. */
 async function byReport(
   context: RunnerContext,
-  look: Look,
+  view: WorktreeView,
   resolved: Resolved,
   checkId: string,
 ): Promise<Voucher> {
-  const { project, deadline } = look;
+  const { project, deadline } = view;
   const { capabilityId, configuration } = resolved.basis;
   const input = { checkId, capabilityId, configuration };
-  const report = await context.host('passedReport', { input, project, deadline });
+  const report = await context.records.passedReport(input, project, deadline);
   const writer = report && context.runs.writerOf(project.id, report.reportHash);
   if (writer) return { runId: writer.id, key: report.reportHash };
   return {

@@ -1,4 +1,5 @@
 /** Puts cached outputs into a worktree, through no link and over nothing that is not the cache's. */
+
 import {
   chmodSync,
   constants,
@@ -11,55 +12,61 @@ import {
 import { copyFile, rm } from 'node:fs/promises';
 import path from 'node:path';
 import { checkDeadline, HubError, isInside, nameSome, printable } from '@repohub/core';
-import { statIfPresent } from '@repohub/core/files';
+import { filesIn, Globs } from '@repohub/core/file-sets';
+import { isPlainPath, statIfPresent } from '@repohub/core/files';
 import { Checkout } from '@repohub/core/git';
 import type { Manifest } from '../catalog/manifest.ts';
 import { isolatedRootOf } from '../catalog/manifest-rules.ts';
-import { FilePatterns } from '../files/file-patterns.ts';
-import { isPlainPath } from '../files/links.ts';
-import type { Look } from '../look.ts';
-import type { Resolved } from '../plans/resolve.ts';
-import type { CachedOutput } from '../store/schema.ts';
+import type { Resolved } from '../checks/resolve.ts';
+import type { WorktreeView } from '../checks/worktree-view.ts';
+import type { CachedOutput } from '../schema.ts';
 import type { Blobs } from './blobs.ts';
 
 /** Why the entry's isolated root may not be replaced, if it has one and may not. */
 export async function isolationProblem(
-  look: Look,
+  view: WorktreeView,
   { entry, inputs }: Resolved,
 ): Promise<string | undefined> {
   const folder = isolatedRootOf(entry.manifest);
   if (folder === undefined) return undefined;
-  const { root } = look.project;
+  const { root } = view.project;
   const name = printable(folder);
   if (!isPlainPath(root, folder)) return `${name} goes through a link.`;
   if (statIfPresent(`${root}/${folder}`)?.isDirectory() === false) return `${name} is a file.`;
 
-  const bases = new FilePatterns(entry.manifest.inputs).included.map((pattern) => pattern.base);
-  if ([...bases, ...inputs.paths].some((input) => isInside(folder, input))) {
+  const bases = new Globs(entry.manifest.inputs).included.map((pattern) => pattern.base);
+  if (
+    [...bases, ...filesIn(inputs.list).map((input) => input.path)].some((input) =>
+      isInside(folder, input),
+    )
+  ) {
     return `${name} holds inputs.`;
   }
   if (existsSync(`${root}/${folder}/.git`)) return `${name} is a repository.`;
-  const isTracked = await new Checkout(root, look.deadline).isTracked(folder);
+  const isTracked = await new Checkout(root, view.deadline).isTracked(folder);
   if (isTracked === false) return undefined;
   return isTracked ? `${name} holds tracked files.` : `Git cannot say whether ${name} is tracked.`;
 }
 
 /** The outputs whose place is taken by something else. */
 export async function conflictsWith(
-  look: Look,
+  view: WorktreeView,
   manifest: Manifest,
   outputs: CachedOutput[],
 ): Promise<string[]> {
   if (isolatedRootOf(manifest) !== undefined) return [];
   const conflicts: string[] = [];
   for (const output of outputs) {
-    if ((await standingOf(look, output)) === 'taken') conflicts.push(output.path);
+    if ((await standingOf(view, output)) === 'taken') conflicts.push(output.path);
   }
   return conflicts;
 }
 
-async function standingOf(look: Look, output: CachedOutput): Promise<'free' | 'same' | 'taken'> {
-  const { root } = look.project;
+async function standingOf(
+  view: WorktreeView,
+  output: CachedOutput,
+): Promise<'free' | 'same' | 'taken'> {
+  const { root } = view.project;
   const file = path.join(root, output.path);
   if (!isPlainPath(root, output.path)) return 'taken';
   const stats = statIfPresent(file);
@@ -67,12 +74,12 @@ async function standingOf(look: Look, output: CachedOutput): Promise<'free' | 's
   const isSame =
     stats.size === output.size &&
     Boolean(stats.mode & constants.S_IXUSR) === output.isExecutable &&
-    (await look.identityOf(file)) === output.identity;
+    (await view.contentHashOf(file)) === output.identity;
   return isSame ? 'same' : 'taken';
 }
 
 export interface Restore {
-  look: Look;
+  view: WorktreeView;
   blobs: Blobs;
   runId: string;
   outputs: CachedOutput[];
@@ -80,14 +87,14 @@ export interface Restore {
 
 /** If it fails, it takes away the files that it made. */
 export async function restoreMissing(job: Restore): Promise<void> {
-  const { look, outputs, runId } = job;
+  const { view, outputs, runId } = job;
   const made: string[] = [];
   try {
     for (const output of outputs) {
-      const standing = await standingOf(look, output);
+      const standing = await standingOf(view, output);
       if (standing === 'same') continue;
       if (standing === 'taken') throw failure(`${nameSome([output.path])} is in the way.`);
-      const file = path.join(look.project.root, output.path);
+      const file = path.join(view.project.root, output.path);
       const copy = path.join(path.dirname(file), `.repohub-${runId}`);
       made.push(copy);
       await place(job, output, copy);
@@ -105,7 +112,7 @@ export async function replaceFolder(job: Restore, folder: string): Promise<void>
   const { staged, retired } = siblingsOf(folder, job.runId);
   try {
     for (const output of job.outputs) {
-      const within = path.relative(folder, path.join(job.look.project.root, output.path));
+      const within = path.relative(folder, path.join(job.view.project.root, output.path));
       await place(job, output, path.join(staged, within));
     }
     if (lstatSync(folder, { throwIfNoEntry: false })) renameSync(folder, retired);
@@ -127,13 +134,13 @@ function siblingsOf(folder: string, runId: string): { staged: string; retired: s
   return { staged: `${stem}-new`, retired: `${stem}-old` };
 }
 
-async function place({ look, blobs }: Restore, output: CachedOutput, file: string): Promise<void> {
-  checkDeadline(look.deadline);
+async function place({ view, blobs }: Restore, output: CachedOutput, file: string): Promise<void> {
+  checkDeadline(view.deadline);
   mkdirSync(path.dirname(file), { recursive: true });
   const flags = constants.COPYFILE_EXCL | constants.COPYFILE_FICLONE;
   await copyFile(blobs.fileOf(output.identity), file, flags);
   chmodSync(file, output.isExecutable ? 0o755 : 0o644);
-  if ((await look.identityOf(file)) === output.identity) return;
+  if ((await view.contentHashOf(file)) === output.identity) return;
   throw failure(`The stored copy of ${printable(output.path)} is damaged.`);
 }
 

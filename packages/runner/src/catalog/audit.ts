@@ -2,9 +2,9 @@
 import path from 'node:path';
 import { checkDeadline, isInside, resolveLinks } from '@repohub/core';
 import { Pacer, statIfPresent } from '@repohub/core/files';
+import { placeholdersIn } from '../checks/command-line.ts';
+import type { WorktreeView } from '../checks/worktree-view.ts';
 import { digestOf } from '../ids.ts';
-import type { Look } from '../look.ts';
-import { placeholdersIn } from '../plans/command-line.ts';
 import { fileOf, issueAt } from './catalog.ts';
 import { type Entry, type Execution, folderOf } from './manifest.ts';
 import { looksLikeScript, projectPathOf, scriptsOf } from './scripts.ts';
@@ -12,10 +12,10 @@ import { type Issue, sourcesUnder } from './sources.ts';
 
 const SHELL = /^(?:ba|da|z|k|fi)?sh$/;
 
-export async function auditCatalog(look: Look): Promise<Issue[]> {
-  const { root, candidateRoots } = look.project;
-  const contents = await look.catalog();
-  const candidates = sourcesUnder(root, candidateRoots, look.deadline);
+export async function auditCatalog(view: WorktreeView): Promise<Issue[]> {
+  const { root, candidateRoots } = view.project;
+  const contents = await view.catalog();
+  const candidates = sourcesUnder(root, candidateRoots, view.deadline);
   const issues = [...contents.issues, ...candidates.issues];
   const registered = new Set<string>();
   const pacer = new Pacer();
@@ -28,9 +28,9 @@ export async function auditCatalog(look: Look): Promise<Issue[]> {
     const scripts = [...(isThere ? [own] : []), ...scriptsOf(root, execution)];
     for (const script of scripts) registered.add(resolveLinks(path.join(root, script)));
     issues.push(...missingSources(root, entry, execution), ...doubtfulWords(entry, execution));
-    issues.push(...(await unreviewedScripts(look, entry, scripts)));
+    issues.push(...(await unreviewedScripts(view, entry, scripts)));
     if (pacer.isDue()) await pacer.rest();
-    checkDeadline(look.deadline);
+    checkDeadline(view.deadline);
   }
 
   for (const source of candidates.sources) {
@@ -83,11 +83,15 @@ function doubtfulWords(entry: Entry, { executable_ref, argv_template }: Executio
   );
 }
 
-async function unreviewedScripts(look: Look, entry: Entry, scripts: string[]): Promise<Issue[]> {
+async function unreviewedScripts(
+  view: WorktreeView,
+  entry: Entry,
+  scripts: string[],
+): Promise<Issue[]> {
   const { id, revision } = entry.manifest;
-  const hashes = scripts.map((script) => look.identityOf(path.join(look.project.root, script)));
+  const hashes = scripts.map((script) => view.contentHashOf(path.join(view.project.root, script)));
   const now = { revision, scripts: digestOf(await Promise.all(hashes)) };
-  const { reviewed } = look.openCatalog;
+  const { reviewed } = view.openCatalog;
   if (reviewed.get(id)?.revision !== revision) reviewed.set(id, now);
   if (reviewed.get(id)?.scripts === now.scripts) return [];
   const message = `A script of ${id} has changed, and its revision has not.`;

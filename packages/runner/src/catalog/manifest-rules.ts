@@ -2,8 +2,8 @@
 
 import { posix } from 'node:path';
 import { jsonBytes, METADATA_FOLDERS, messageOf } from '@repohub/core';
-import { FilePatterns } from '../files/file-patterns.ts';
-import { checkPattern, readValue } from '../plans/argument-values.ts';
+import { Globs } from '@repohub/core/file-sets';
+import { checkPattern, readValue } from '../checks/argument-values.ts';
 import type { CacheDeclaration, Execution, Manifest } from './manifest.ts';
 
 const ARGUMENT_NAME = /^[A-Za-z_]\w{0,63}$/;
@@ -77,7 +77,8 @@ function* globFaults(manifest: Manifest): Generator<Fault> {
     const globs = manifest[field];
     for (const [index, glob] of globs.entries()) {
       try {
-        new FilePatterns([glob]);
+        if (/^!?[/\\]/.test(glob)) throw new Error("it must start at the project's top");
+        new Globs([glob]);
       } catch (error) {
         yield fault([field, index], `${field}[${index}] cannot be used: ${messageOf(error)}.`);
       }

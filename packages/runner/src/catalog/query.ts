@@ -1,18 +1,18 @@
 import { readdirSync } from 'node:fs';
+import type { PageRequest, Proof } from '@repohub/core';
 import { HubError, isInside, plural, type Snapshot, type Warning } from '@repohub/core';
 import { statIfPresent } from '@repohub/core/files';
+import { resolveCheck } from '../checks/resolve.ts';
+import type { WorktreeView } from '../checks/worktree-view.ts';
 import type { RunnerContext } from '../context.ts';
 import { digestOf } from '../ids.ts';
-import type { Look } from '../look.ts';
-import { resolveCheck } from '../plans/resolve.ts';
-import { judgeProof } from '../proof.ts';
-import type { CatalogItem, CatalogMode, CatalogReply, Proof } from '../replies.ts';
-import type { RunnerProject, Task } from '../settings.ts';
-import type { CatalogInput } from '../tools/inputs.ts';
+import { judgeProof } from '../proof/judge-proof.ts';
+import type { ProjectJob, RunnerProject } from '../settings.ts';
 import { auditCatalog } from './audit.ts';
 import { requireEntry } from './catalogs.ts';
 import { type Entry, isRunnable, sourceRefOf } from './manifest.ts';
 import { rankEntries } from './ranking.ts';
+import type { CatalogItem, CatalogMode, CatalogReply } from './replies.ts';
 import { type Issue, rootName } from './sources.ts';
 
 const PROOF_TIME_MS = 2000;
@@ -24,17 +24,24 @@ const EMPTY_CATALOG: Warning = {
   message: 'The catalog is empty. A person can draft entries with repohub catalog init.',
 };
 
+export interface CatalogInput extends PageRequest {
+  mode?: CatalogMode;
+  query?: string;
+  id?: string;
+  cursor?: string;
+}
+
 type Metadata = CatalogReply['metadata'];
 
 export async function queryCatalog(
   context: RunnerContext,
-  task: Task<CatalogInput>,
+  job: ProjectJob<CatalogInput>,
 ): Promise<Snapshot<CatalogItem, Metadata>> {
-  const { input, project } = task;
+  const { input, project } = job;
   const mode = input.mode ?? (input.id ? 'get' : input.query ? 'search' : 'list');
-  const look = context.look(task);
-  const issues = mode === 'get' ? [] : await auditCatalog(look);
-  const items = await itemsFor(context, look, task, mode, issues);
+  const view = context.view(job);
+  const issues = mode === 'get' ? [] : await auditCatalog(view);
+  const items = await itemsFor(context, view, job, mode, issues);
 
   const warnings = mode === 'get' ? [] : unconfiguredRoots(project);
   const serious = issues.filter((issue) => issue.code !== 'unregistered_candidate');
@@ -43,7 +50,7 @@ export async function queryCatalog(
     const message = `Mode audit shows ${plural(serious.length, 'issue')} with the manifests, which can hide an entry.`;
     warnings.push({ code: 'catalog_issues_present', message });
   }
-  if (isListing && (await look.catalog()).entries.size === 0) warnings.push(EMPTY_CATALOG);
+  if (isListing && (await view.catalog()).entries.size === 0) warnings.push(EMPTY_CATALOG);
   return {
     summary: {
       status: 'ok',
@@ -60,40 +67,40 @@ export async function queryCatalog(
 
 async function itemsFor(
   context: RunnerContext,
-  look: Look,
-  task: Task<CatalogInput>,
+  view: WorktreeView,
+  job: ProjectJob<CatalogInput>,
   mode: CatalogMode,
   issues: Issue[],
 ): Promise<CatalogItem[]> {
-  const { id, query } = task.input;
-  const contents = await look.catalog();
+  const { id, query } = job.input;
+  const contents = await view.catalog();
   const entries = [...contents.entries.values()];
   switch (mode) {
     case 'list':
-      return entries.map((entry) => ({ ...itemOf(context, task, entry), match_reason: 'list' }));
+      return entries.map((entry) => ({ ...itemOf(context, job, entry), match_reason: 'list' }));
     case 'search':
       if (!query?.trim())
         throw new HubError('invalid_argument', 'query is required in mode search.');
       return rankEntries(entries, query).map((entry) => ({
-        ...itemOf(context, task, entry),
+        ...itemOf(context, job, entry),
         match_reason: entry.manifest.id === query.trim() ? 'exact_id' : 'lexical',
       }));
     case 'get': {
       if (!id) throw new HubError('invalid_argument', 'id is required in mode get.');
       const entry = requireEntry(contents, id);
-      const proof = await proofByDefault(context, task, entry);
-      return [{ ...itemOf(context, task, entry), manifest: entry.manifest, proof }];
+      const proof = await proofByDefault(context, job, entry);
+      return [{ ...itemOf(context, job, entry), manifest: entry.manifest, proof }];
     }
     case 'audit':
       return issues.map(issueItem);
     case 'status':
-      return [statusItem(task.project, entries, issues)];
+      return [statusItem(job.project, entries, issues)];
   }
 }
 
 function itemOf(
   context: RunnerContext,
-  { project, caller }: Task<unknown>,
+  { project, caller }: ProjectJob<unknown>,
   entry: Entry,
 ): CatalogItem {
   const { manifest } = entry;
@@ -107,7 +114,7 @@ function itemOf(
     summary: manifest.summary,
     execution_available: isRunnable(entry),
     approval: isRunnable(entry)
-      ? (context.approvals.authorityFor({ project, entry }, caller) ?? 'required')
+      ? (context.grants.authorityFor({ project, entry }, caller) ?? 'required')
       : undefined,
     arguments: names.length > 0 ? names : undefined,
     source_ref: sourceRefOf(entry),
@@ -117,12 +124,12 @@ function itemOf(
 /** Left out for an entry that needs arguments, or whose inputs take long to read. */
 async function proofByDefault(
   context: RunnerContext,
-  { project, deadline }: Task<unknown>,
+  { project, deadline }: ProjectJob<unknown>,
   entry: Entry,
 ): Promise<Proof | undefined> {
-  const look = context.look({ project, deadline: Math.min(deadline, Date.now() + PROOF_TIME_MS) });
+  const view = context.view({ project, deadline: Math.min(deadline, Date.now() + PROOF_TIME_MS) });
   try {
-    return await judgeProof(context, await resolveCheck(look, { capabilityId: entry.manifest.id }));
+    return await judgeProof(context, await resolveCheck(view, { capabilityId: entry.manifest.id }));
   } catch (error) {
     if (error instanceof HubError) return undefined;
     throw error;

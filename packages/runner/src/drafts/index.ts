@@ -1,15 +1,14 @@
 /** Drafts catalog entries from a project's build files. It runs nothing, and replaces nothing. */
+
 import { existsSync, mkdirSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { HubError, messageOf, preview } from '@repohub/core';
 import { readProjectFile } from '@repohub/core/contents';
-import { statIfPresent } from '@repohub/core/files';
+import { listFiles } from '@repohub/core/file-sets';
+import { isPlainPath, statIfPresent } from '@repohub/core/files';
 import { Checkout } from '@repohub/core/git';
 import { Document, isSeq } from 'yaml';
 import { Catalog } from '../catalog/catalog.ts';
-import { FilePatterns } from '../files/file-patterns.ts';
-import { listMatches } from '../files/glob-walk.ts';
-import { isPlainPath } from '../files/links.ts';
 import { ECOSYSTEMS } from './ecosystems.ts';
 import { narrowInputs } from './narrow-inputs.ts';
 import type { Ecosystem, Proposal } from './proposal.ts';
@@ -80,8 +79,8 @@ async function filesOf(root: string, deadline: number): Promise<string[]> {
   const listed = await new Checkout(root, deadline).entries();
   if (listed?.length) return listed.sort();
   const generated = ECOSYSTEMS.flatMap((ecosystem) => ecosystem.generated).concat('.*/*');
-  const patterns = new FilePatterns(['**', ...generated.map((name) => `!**/${name}`)]);
-  return [...(await listMatches({ root, patterns, deadline, followsLinks: false })).paths].sort();
+  const globs = ['**', ...generated.map((name) => `!**/${name}`)];
+  return (await listFiles({ root, globs, followsLinks: false }, deadline)).paths;
 }
 
 function proposalsOf(

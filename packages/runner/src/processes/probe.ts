@@ -1,8 +1,8 @@
 import { checkDeadline, newId } from '@repohub/core';
 import pLimit from 'p-limit';
-import type { Launcher } from '../launcher/launcher.ts';
-import type { Command, Ending } from '../launcher/messages.ts';
 import { secretsIn } from './environment.ts';
+import type { Launcher } from './launcher.ts';
+import type { Command, Ending } from './messages.ts';
 
 const TIME_LIMIT_MS = 10_000;
 

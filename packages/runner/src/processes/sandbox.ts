@@ -2,10 +2,9 @@
 import { closeSync, mkdirSync, openSync, rmSync, utimesSync } from 'node:fs';
 import path from 'node:path';
 import { isInside, METADATA_FOLDERS, resolveLinks } from '@repohub/core';
-import { findGitLayout, statIfPresent } from '@repohub/core/files';
-import { isPlainPath } from '../files/links.ts';
-import type { Command } from '../launcher/messages.ts';
-import { findOnPath } from '../plans/programs.ts';
+import { findGitLayout, isPlainPath, statIfPresent } from '@repohub/core/files';
+import { findOnPath } from '../checks/programs.ts';
+import type { Command } from './messages.ts';
 
 /** Each gets an empty stand-in: for scratch files, and to hide the sockets of other services. */
 const EMPTIED_FOLDERS = ['/tmp', '/var/tmp', '/run'];

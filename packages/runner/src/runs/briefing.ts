@@ -1,11 +1,11 @@
+import type { JudgedProof } from '@repohub/core';
 import { type BriefingPart, IMPORTANCE, preview } from '@repohub/core';
+import type { Basis } from '../checks/basis.ts';
+import type { WorktreeView } from '../checks/worktree-view.ts';
 import type { RunnerContext } from '../context.ts';
-import type { Look } from '../look.ts';
-import type { Basis } from '../plans/basis.ts';
-import { hasFailed, proveAll } from '../proof.ts';
-import type { Standing } from '../replies.ts';
+import { hasFailed, judgeProofs } from '../proof/judge-proof.ts';
 import type { Executor } from './executor.ts';
-import { isFinished } from './states.ts';
+import { isFinished } from './replies.ts';
 
 const MAX_LISTED = 5;
 
@@ -13,18 +13,18 @@ const MAX_LISTED = 5;
 export async function briefRuns(
   context: RunnerContext,
   executor: Executor,
-  look: Look,
+  view: WorktreeView,
 ): Promise<BriefingPart> {
-  const projectId = look.project.id;
+  const projectId = view.project.id;
   const failed = context.runs.lastOfRecentChecks(projectId).filter(hasFailed);
   const listed = failed.slice(0, MAX_LISTED);
-  const standings = await proveAll(
+  const proofs = await judgeProofs(
     context,
-    look,
+    view,
     listed.map((row) => row.basis),
   );
   const failing = listed.flatMap(({ id, basis }, at) => {
-    const { standing } = standings[at] as Standing;
+    const { standing } = proofs[at] as JudgedProof;
     const files = standing === 'failed' ? 'on the present files' : 'before the latest edits';
     const text = `${nameOf(basis)} failed in its last run, ${id}, ${files}.`;
     return standing === 'passed' ? [] : [{ text, importance: IMPORTANCE.urgent }];

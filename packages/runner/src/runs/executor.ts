@@ -1,43 +1,43 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { HubError, hasCode, messageOf } from '@repohub/core';
+import type { ApprovalRequest, Caller } from '@repohub/core/approvals';
 import type { ApprovalRequests } from '../approvals/requests.ts';
 import type { RunnerContext } from '../context.ts';
-import type { Plan } from '../plans/plan.ts';
-import { type Planner, stalePlan } from '../plans/planner.ts';
-import { unmetChecks } from '../plans/preflight.ts';
-import type { ApprovalRequest } from '../replies.ts';
-import type { Task } from '../settings.ts';
-import { CANCELLED, freshLook, type Outcome, perform } from './perform.ts';
+import { unmetChecks } from '../prepare/preflight.ts';
+import type { PreparedRun } from '../prepare/prepared-run.ts';
+import { type Preparer, stalePlan } from '../prepare/preparer.ts';
+import type { ProjectJob } from '../settings.ts';
+import { CANCELLED, freshView, type Outcome, perform } from './perform.ts';
 import { RunQueue } from './queue.ts';
 import { noteProblem, verdictOf } from './receipt.ts';
+import type { RunState } from './replies.ts';
 import { Run } from './run.ts';
 
 const SAVE_RETRY_MS = 2000;
 const SHUTDOWN = 'shutdown';
 const INTERRUPTED: Outcome = { state: 'interrupted', termination_reason: 'server_restart' };
 
-/** Takes a plan through its gates and the queue, once, to a saved receipt. */
+/** Takes a prepared run through its gates and the queue, once, to a saved receipt. */
 export class Executor {
   readonly active = new Map<string, Run>();
-  /** Called after each run. */
-  onEnd: () => void = () => undefined;
   private readonly admissions = new Map<string, Promise<ApprovalRequest | undefined>>();
   private readonly queue: RunQueue;
   private isStopping = false;
 
   constructor(
     private readonly context: RunnerContext,
-    private readonly planner: Planner,
+    private readonly preparer: Preparer,
     private readonly requests: ApprovalRequests,
+    private readonly onEnd: (state: RunState) => void,
   ) {
     this.queue = new RunQueue(context.settings.maxConcurrent, context.settings.maxQueued);
   }
 
   /** Starts the plan, or gives the request that a person must decide first. */
-  admit(task: Task<Plan>): Promise<ApprovalRequest | undefined> {
-    const { id } = task.input;
+  admit(job: ProjectJob<PreparedRun>): Promise<ApprovalRequest | undefined> {
+    const { id } = job.input;
     const admission =
-      this.admissions.get(id) ?? this.passGates(task).finally(() => this.admissions.delete(id));
+      this.admissions.get(id) ?? this.passGates(job).finally(() => this.admissions.delete(id));
     this.admissions.set(id, admission);
     return admission;
   }
@@ -49,31 +49,38 @@ export class Executor {
     await Promise.all(runs.map((run) => run.ended));
   }
 
-  private async passGates(task: Task<Plan>): Promise<ApprovalRequest | undefined> {
-    const { context, planner } = this;
-    const { caller } = task;
-    const look = context.look(task);
-    requireReady(task.input);
-    const checked = await planner.recheck(look, task.input);
+  private async passGates(job: ProjectJob<PreparedRun>): Promise<ApprovalRequest | undefined> {
+    const { context, preparer } = this;
+    const { caller } = job;
+    const view = context.view(job);
+    requireReady(job.input);
+    const checked = await preparer.recheck(view, job.input);
     const subject = checked.resolved;
-    if (!context.approvals.authorityFor(subject, caller))
-      return this.requests.open(subject, caller);
-    const plan = await planner.complete(look, checked);
+    if (!context.grants.authorityFor(subject, caller)) return this.requests.open(subject, caller);
+    const plan = await preparer.complete(view, checked);
     requireReady(plan);
 
-    // Nothing waits from here on, so one grant or one place in the queue serves one run.
+    const start = (): ApprovalRequest | undefined => this.start(plan, caller);
+    return context.writer.transaction(start, { deadline: job.deadline, isFlushed: false });
+  }
+
+  /** Nothing in here waits, so one grant or one place in the queue serves one run. */
+  private start(plan: PreparedRun, caller: Caller): ApprovalRequest | undefined {
+    const { context, preparer } = this;
     if (this.isStopping) throw new HubError('runner_busy', 'The hub is stopping.');
-    if (!planner.plans.has(plan.id)) throw stalePlan('The plan has expired, or was cancelled.');
+    if (!preparer.plans.has(plan.id)) throw stalePlan('The plan has expired, or was cancelled.');
     const lane = laneOf(plan);
     this.queue.checkRoom(lane);
     const run = new Run(context, plan, caller);
-    run.receipt.approval = context.approvals.authorityFor(subject, caller);
-    if (!run.receipt.approval) return this.requests.open(subject, caller);
+    run.receipt.approval = context.grants.authorityFor(plan.resolved, caller);
+    if (!run.receipt.approval) return this.requests.open(plan.resolved, caller);
     run.register();
-    context.approvals.spend(subject, caller);
-    planner.plans.delete(plan.id);
-    this.active.set(run.id, run);
-    run.ended = this.conduct(run, lane);
+    context.writer.afterCommit(() => {
+      context.grants.spend(plan.resolved, caller);
+      preparer.plans.delete(plan.id);
+      this.active.set(run.id, run);
+      run.ended = this.conduct(run, lane);
+    });
     return undefined;
   }
 
@@ -100,18 +107,17 @@ export class Executor {
     await this.save(run);
     if (hasEntered) this.queue.leave(lane);
     if (run.isUnsaved) void this.saveLater(run);
-    this.context.host('runEnded', run.receipt.state).catch(this.context.logFailure);
-    this.onEnd();
+    this.onEnd(run.receipt.state);
   }
 
   private async checkAfterWaiting(run: Run): Promise<void> {
-    const look = freshLook(this.context, run);
-    const checked = await this.planner.recheck(look, run.plan);
+    const view = freshView(this.context, run);
+    const checked = await this.preparer.recheck(view, run.plan);
     const isAllowed =
       run.receipt.approval === 'once' ||
-      this.context.approvals.authorityFor(checked.resolved, run.caller);
+      this.context.grants.authorityFor(checked.resolved, run.caller);
     if (!isAllowed) throw stalePlan('Its approval was revoked while it waited.');
-    run.plan = await this.planner.complete(look, checked);
+    run.plan = await this.preparer.complete(view, checked);
   }
 
   private async save(run: Run): Promise<void> {
@@ -125,7 +131,7 @@ export class Executor {
     }
   }
 
-  /** A full disk, or a restore that holds the database, may pass. */
+  /** A disk that is full may have room again later. */
   private async saveLater(run: Run): Promise<void> {
     while (run.isUnsaved && !this.isStopping) {
       await sleep(SAVE_RETRY_MS);
@@ -141,11 +147,11 @@ function outcomeAfter(error: unknown, { receipt }: Run): Outcome {
 }
 
 /** Two runs of an entry in one worktree would write over each other's outputs. */
-function laneOf({ id, resolved: { project, entry } }: Plan): string {
+function laneOf({ id, resolved: { project, entry } }: PreparedRun): string {
   return entry.manifest.outputs.length > 0 ? `${project.id} ${entry.manifest.id}` : id;
 }
 
-function requireReady({ preflight, resolved }: Plan): void {
+function requireReady({ preflight, resolved }: PreparedRun): void {
   if (preflight.isReady) return;
   const causes = unmetChecks(preflight)
     .slice(0, 5)

@@ -1,10 +1,10 @@
 /** A run's output as it comes, for a terminal. Positions count all that was printed. */
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { RunnerContext } from '../context.ts';
-import type { StreamName, StreamState } from '../launcher/messages.ts';
-import { gapNote, HEAD_BYTES, TAIL_BYTES } from '../launcher/output-capture.ts';
+import type { StreamName, StreamState } from '../processes/messages.ts';
+import { gapNote, HEAD_BYTES, TAIL_BYTES } from '../processes/output-capture.ts';
 import type { Located } from './locate.ts';
-import { isFinished } from './states.ts';
+import { isFinished } from './replies.ts';
 import { readSlice } from './streams.ts';
 import { streamFile } from './summary.ts';
 

@@ -2,16 +2,14 @@ import { existsSync } from 'node:fs';
 import { HubError, type Warning } from '@repohub/core';
 import { statIfPresent } from '@repohub/core/files';
 import type { RunnerContext } from '../context.ts';
-import { hexOf } from '../files/file-identities.ts';
-import { idIn, refTo } from '../ids.ts';
-import type { StreamName } from '../launcher/messages.ts';
-import type { Planner } from '../plans/planner.ts';
-import type { InspectReply, StreamPage } from '../replies.ts';
-import type { InspectInput } from '../tools/inputs.ts';
-import type { Located, RunTask } from './locate.ts';
+import { hexOf, idIn, refTo } from '../ids.ts';
+import type { Preparer } from '../prepare/preparer.ts';
+import type { StreamName } from '../processes/messages.ts';
+import type { Located, RunJob } from './locate.ts';
 import type { ArtifactPayload } from './outputs.ts';
+import type { InspectReply, StreamPage } from './replies.ts';
+import { isFinished } from './replies.ts';
 import { standingOf } from './standing.ts';
-import { isFinished } from './states.ts';
 import { type PageRequest, readPage } from './streams.ts';
 import { artifactsOf, streamFile, summarise } from './summary.ts';
 
@@ -33,9 +31,17 @@ const SUMMARY_FIELDS = [
   'artifact_refs',
 ] as const;
 
-export function cancelRun(planner: Planner, { id, plan, run, receipt }: Located): void {
+export interface InspectInput {
+  action: 'status' | 'detail' | 'stdout' | 'stderr' | 'artifact' | 'cancel';
+  artifact_ref?: string;
+  response_view?: 'ref' | 'bytes';
+  offset?: number;
+  byte_limit?: number;
+}
+
+export function cancelRun(preparer: Preparer, { id, plan, run, receipt }: Located): void {
   if (plan) {
-    planner.plans.delete(id);
+    preparer.plans.delete(id);
     Object.assign(receipt, { state: 'cancelled', termination_reason: 'cancelled' });
   } else if (run && !isFinished(receipt.state)) {
     run.stop.abort();
@@ -47,7 +53,7 @@ export function cancelRun(planner: Planner, { id, plan, run, receipt }: Located)
 export async function inspectRun(
   context: RunnerContext,
   found: Located,
-  { input, deadline }: RunTask<InspectInput>,
+  { input, deadline }: RunJob<InspectInput>,
 ): Promise<InspectReply> {
   const { id, receipt } = found;
   const { action } = input;
@@ -127,7 +133,7 @@ async function readArtifact(
     only ??
     artifacts.find(({ ref, path }) => given && (path === given || idIn(ref) === idIn(given)))
   )?.ref;
-  const kept = ref && (await context.host('read', { among: [project], id: ref }));
+  const kept = ref && context.records.read([project], ref);
   if (!ref || !kept) {
     const message = `artifact_ref must be the ref or the path of one of the run's ${artifacts.length} artifacts. Action detail lists them.`;
     throw new HubError(given ? 'record_not_found' : 'invalid_argument', message);
@@ -138,7 +144,7 @@ async function readArtifact(
   if (!/^sha256:[0-9a-f]{64}$/.test(identity)) return absent(ref, page, 'corrupt');
   const name = `${idIn(ref)}/${hexOf(identity)}`;
   const file = context.folderOf(name);
-  const actual = await context.disk.identities.of(file, deadline);
+  const actual = await context.view({ project, deadline }).contentHashOf(file);
   if (actual !== identity) return absent(ref, page, actual ? 'corrupt' : 'missing');
   return { ref, file_ref: `state:runs/${name}`, ...readPage(file, page) };
 }

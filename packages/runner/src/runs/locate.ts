@@ -1,17 +1,19 @@
 import { HubError } from '@repohub/core';
+import type { Caller } from '@repohub/core/approvals';
 import type { RunnerContext } from '../context.ts';
 import { idIn } from '../ids.ts';
-import type { Plan } from '../plans/plan.ts';
-import type { Planner } from '../plans/planner.ts';
-import type { Caller, RunnerProject } from '../settings.ts';
-import type { RunRow } from '../store/run-store.ts';
+import type { PreparedRun } from '../prepare/prepared-run.ts';
+import type { Preparer } from '../prepare/preparer.ts';
+import type { RunnerProject } from '../settings.ts';
 import type { Executor } from './executor.ts';
-import { type Receipt, receiptFor } from './receipt.ts';
+import { receiptFor } from './receipt.ts';
+import type { Receipt } from './replies.ts';
+import { isFinished } from './replies.ts';
 import type { Run } from './run.ts';
-import { isFinished } from './states.ts';
+import type { RunRow } from './run-store.ts';
 
 /** A call about a run, whose id says which of the caller's projects it is in. */
-export interface RunTask<Input> {
+export interface RunJob<Input> {
   id: string;
   input: Input;
   projects: RunnerProject[];
@@ -24,7 +26,7 @@ export interface Located {
   id: string;
   project: RunnerProject;
   receipt: Receipt;
-  plan?: Plan;
+  plan?: PreparedRun;
   run?: Run;
   row?: RunRow;
 }
@@ -32,16 +34,16 @@ export interface Located {
 export class RunLocator {
   constructor(
     private readonly context: RunnerContext,
-    private readonly planner: Planner,
+    private readonly preparer: Preparer,
     private readonly executor: Executor,
   ) {}
 
   /** Another token's run is as unknown as one that never was. */
-  async find({
+  find({
     id: given,
     projects,
     caller,
-  }: Omit<RunTask<unknown>, 'input' | 'deadline'>): Promise<Located | undefined> {
+  }: Omit<RunJob<unknown>, 'input' | 'deadline'>): Located | undefined {
     const id = idIn(given);
     const projectOf = (owner: string, projectId: string): RunnerProject | undefined =>
       owner === caller.owner || caller.isAdmin
@@ -49,7 +51,7 @@ export class RunLocator {
         : undefined;
 
     const run = this.executor.active.get(id);
-    const plan = run?.plan ?? this.planner.plans.get(id);
+    const plan = run?.plan ?? this.preparer.plans.get(id);
     if (plan) {
       const project = projectOf(plan.owner, plan.resolved.project.id);
       if (!project) return undefined;
@@ -64,17 +66,17 @@ export class RunLocator {
     const restoredTo = projects.filter((project) => project.id !== row?.projectId);
     const own = row && projectOf(row.owner, row.projectId);
     const among = own ? [own] : restoredTo;
-    const kept = await this.context.host('read', { among, id });
+    const kept = this.context.records.read(among, id);
     const project = among.find((candidate) => candidate.id === kept?.projectId);
     return kept && project && { id, project, receipt: settled(kept.payload), row: own && row };
   }
 
-  async require(task: RunTask<unknown>): Promise<Located> {
-    const found = await this.find(task);
+  require(job: RunJob<unknown>): Located {
+    const found = this.find(job);
     if (found) return found;
     throw new HubError(
       'record_not_found',
-      `This token has no run ${JSON.stringify(task.id)}. A plan that was not executed expires.`,
+      `This token has no run ${JSON.stringify(job.id)}. A plan that was not executed expires.`,
     );
   }
 }

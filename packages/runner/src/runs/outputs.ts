@@ -1,16 +1,14 @@
 /** What a run left in its declared outputs. */
 
-import { constants, lstatSync, type Stats } from 'node:fs';
+import { constants } from 'node:fs';
 import { checkDeadline, newId } from '@repohub/core';
-import { type FileStamp, Pacer, sameStamp, stampOf } from '@repohub/core/files';
+import type { StampedFiles } from '@repohub/core/file-sets';
+import { sameStamp } from '@repohub/core/files';
 import type { Manifest } from '../catalog/manifest.ts';
-import type { RunnerContext } from '../context.ts';
-import { FilePatterns } from '../files/file-patterns.ts';
-import { listMatches } from '../files/glob-walk.ts';
+import type { WorktreeView } from '../checks/worktree-view.ts';
+import type { Observation, RunnerContext } from '../context.ts';
 import { refTo } from '../ids.ts';
-import type { Look } from '../look.ts';
-import type { Observation } from '../record-keeper.ts';
-import type { CachedOutput } from '../store/schema.ts';
+import type { CachedOutput } from '../schema.ts';
 
 const MAX_ARTIFACTS = 256;
 const MAX_CACHED_FILES = 10_000;
@@ -28,52 +26,32 @@ export interface ArtifactPayload {
 
 export type Artifact = Observation & { payload: ArtifactPayload };
 
-export interface OutputFiles {
-  files: Map<string, FileStamp & { mode: number; isFile: boolean }>;
-  idleGlobs: string[];
-  hasUnseen: boolean;
-}
-
 export interface Outputs {
   /** The files that the run wrote, in order. */
   written: string[];
   artifacts: Artifact[];
   /** For a run that may be cached: every output, if every one could be stored. */
   stored: CachedOutput[] | undefined;
-  idleGlobs: string[];
+  unmatchedGlobs: string[];
   isPartial: boolean;
 }
 
-export async function listOutputs(look: Look, { outputs }: Manifest): Promise<OutputFiles> {
-  const { root } = look.project;
-  const patterns = new FilePatterns(outputs);
-  const listing = await listMatches({
-    root,
-    patterns,
-    deadline: look.deadline,
-    followsLinks: false,
-  });
-  const files: OutputFiles['files'] = new Map();
-  const pacer = new Pacer();
-  for (const path of [...listing.paths].sort()) {
-    const stats: Stats | undefined = lstatSync(`${root}/${path}`, { throwIfNoEntry: false });
-    if (stats) files.set(path, { ...stampOf(stats), mode: stats.mode, isFile: stats.isFile() });
-    if (pacer.isDue()) await pacer.rest();
-  }
-  return { files, idleGlobs: listing.idleGlobs, hasUnseen: listing.unseen.length > 0 };
+export function listOutputs(view: WorktreeView, { outputs }: Manifest): Promise<StampedFiles> {
+  return view.stampsOf({ root: view.project.root, globs: outputs, followsLinks: false });
 }
 
 export interface Collection {
-  look: Look;
+  view: WorktreeView;
   manifest: Manifest & { execution: { artifact_mode: string } };
   runId: string;
-  before: OutputFiles;
+  before: StampedFiles;
   isForCache: boolean;
 }
 
 export async function collectOutputs(context: RunnerContext, job: Collection): Promise<Outputs> {
-  const { look, manifest, runId, before, isForCache } = job;
-  const { files, idleGlobs, hasUnseen } = await listOutputs(look, manifest);
+  const { view, manifest, runId, before, isForCache } = job;
+  const { files, unmatchedGlobs, unseen } = await listOutputs(view, manifest);
+  const hasUnseen = unseen.length > 0;
   const written = [...files].filter(([path, now]) => {
     const then = before.files.get(path);
     return !then || !sameStamp(then, now);
@@ -86,9 +64,9 @@ export async function collectOutputs(context: RunnerContext, job: Collection): P
   let room = MAX_RUN_BYTES;
   let isPartial = hasUnseen || Math.max(wanted.length, written.length) > MAX_ARTIFACTS;
   for (const [path, { size, mode, isFile }] of wanted) {
-    checkDeadline(look.deadline);
-    const file = `${look.project.root}/${path}`;
-    const identity = isFile ? await look.identityOf(file) : undefined;
+    checkDeadline(view.deadline);
+    const file = `${view.project.root}/${path}`;
+    const identity = isFile ? await view.contentHashOf(file) : undefined;
     if (!identity) {
       isPartial = true;
       continue;
@@ -96,7 +74,7 @@ export async function collectOutputs(context: RunnerContext, job: Collection): P
     let storage: ArtifactPayload['storage'] = 'metadata_only';
     if (manifest.execution.artifact_mode === 'capture') {
       const fits = size <= Math.min(MAX_ARTIFACT_BYTES, room);
-      storage = fits ? await capture(context, look, file, identity) : 'not_stored_limit';
+      storage = fits ? await capture(context, view, file, identity) : 'not_stored_limit';
       isPartial ||= storage !== 'stored';
     }
     const output = { path, identity, size, isExecutable: Boolean(mode & constants.S_IXUSR) };
@@ -110,7 +88,13 @@ export async function collectOutputs(context: RunnerContext, job: Collection): P
   }
   const isStored = isWhole && !hasUnseen && stored.length === files.size;
   const paths = written.map(([path]) => path);
-  return { written: paths, artifacts, stored: isStored ? stored : undefined, idleGlobs, isPartial };
+  return {
+    written: paths,
+    artifacts,
+    stored: isStored ? stored : undefined,
+    unmatchedGlobs,
+    isPartial,
+  };
 }
 
 export function reusedArtifacts(
@@ -125,11 +109,11 @@ export function reusedArtifacts(
 
 async function capture(
   { blobs }: RunnerContext,
-  look: Look,
+  view: WorktreeView,
   file: string,
   identity: string,
 ): Promise<ArtifactPayload['storage']> {
-  const isAdded = await blobs.add(look, file, identity).catch(() => false);
+  const isAdded = await blobs.add(view, file, identity).catch(() => false);
   return isAdded ? 'stored' : 'not_stored_error';
 }
 

@@ -1,45 +1,48 @@
 /** Carries out a run that has passed its gates: by its command, or from the cache. */
+
 import { mkdirSync } from 'node:fs';
 import path from 'node:path';
 import { HubError, messageOf } from '@repohub/core';
+import type { StampedFiles } from '@repohub/core/file-sets';
+import { writtenPaths } from '@repohub/core/file-sets';
+import type { CacheEntry } from '../cache/cache-store.ts';
 import { publishResult } from '../cache/publish.ts';
 import { replaceFolder, restoreMissing } from '../cache/restore.ts';
 import { timeoutOf } from '../catalog/manifest.ts';
 import { isolatedRootOf } from '../catalog/manifest-rules.ts';
+import { describeChanges, fingerprintOf } from '../checks/basis.ts';
+import { toolsOf } from '../checks/toolchain.ts';
+import type { WorktreeView } from '../checks/worktree-view.ts';
 import type { RunnerContext } from '../context.ts';
-import { movedPaths } from '../files/input-set.ts';
 import { refTo } from '../ids.ts';
-import { type Ending, STREAM_NAMES, type Streams } from '../launcher/messages.ts';
-import type { Look } from '../look.ts';
-import { describeChanges, fingerprintOf } from '../plans/basis.ts';
-import { toolsOf } from '../plans/tools.ts';
 import { secretsIn } from '../processes/environment.ts';
-import type { GroupMark } from '../processes/process-group.ts';
+import { type Ending, STREAM_NAMES, type Streams } from '../processes/messages.ts';
 import { Sandbox } from '../processes/sandbox.ts';
-import type { CacheEntry } from '../store/cache-store.ts';
 import {
   type Artifact,
   collectOutputs,
   listOutputs,
-  type OutputFiles,
   type Outputs,
   reusedArtifacts,
 } from './outputs.ts';
-import { noteProblem, type Receipt } from './receipt.ts';
+import { noteProblem } from './receipt.ts';
+import type { CacheReport, Receipt, RunState } from './replies.ts';
 import type { Run } from './run.ts';
-import type { RunState } from './states.ts';
 import { readTestReports } from './test-reports.ts';
 
 /** For reading inputs and outputs around a run, when no caller's limit applies. */
-const LOOK_TIME_MS = 10 * 60_000;
+const READING_TIME_MS = 10 * 60_000;
 const MAX_NAMED_INPUTS = 10;
 
 export type Outcome = Required<Pick<Receipt, 'state' | 'termination_reason'>>;
 
 export const CANCELLED: Outcome = { state: 'cancelled', termination_reason: 'cancelled' };
 
-export function freshLook(context: RunnerContext, run: Run): Look {
-  return context.look({ project: run.plan.resolved.project, deadline: Date.now() + LOOK_TIME_MS });
+export function freshView(context: RunnerContext, run: Run): WorktreeView {
+  return context.view({
+    project: run.plan.resolved.project,
+    deadline: Date.now() + READING_TIME_MS,
+  });
 }
 
 export function perform(context: RunnerContext, run: Run): Promise<Outcome> {
@@ -52,14 +55,14 @@ async function reuse(context: RunnerContext, run: Run, { outputs }: CacheEntry):
   const { receipt, plan } = run;
   const { project, entry } = plan.resolved;
   receipt.state = 'materializing';
-  const job = { look: freshLook(context, run), blobs: context.blobs, runId: run.id, outputs };
+  const job = { view: freshView(context, run), blobs: context.blobs, runId: run.id, outputs };
   const isolated = isolatedRootOf(entry.manifest);
   try {
     if (isolated === undefined) {
       await restoreMissing(job);
     } else {
       const isolatedRoot = path.join(project.root, isolated);
-      run.noteLeftovers({ isolatedRoot });
+      await run.noteLeftovers({ isolatedRoot });
       await replaceFolder(job, isolatedRoot);
     }
   } catch (error) {
@@ -79,7 +82,7 @@ async function reuse(context: RunnerContext, run: Run, { outputs }: CacheEntry):
 
 async function execute(context: RunnerContext, run: Run): Promise<Outcome> {
   const { receipt, plan } = run;
-  const before = await listOutputs(freshLook(context, run), plan.resolved.entry.manifest);
+  const before = await listOutputs(freshView(context, run), plan.resolved.entry.manifest);
   const ending = await runCommand(context, run);
   if (ending.reason === 'start_failed')
     throw new HubError('capability_not_executable', ending.problem);
@@ -90,23 +93,25 @@ async function execute(context: RunnerContext, run: Run): Promise<Outcome> {
   if (ending.reason === 'cancelled' || (ending.signal && run.stop.signal.aborted)) return CANCELLED;
   const outcome = { state: stateAfter(ending), termination_reason: ending.reason };
 
-  const look = freshLook(context, run);
+  const view = freshView(context, run);
   const warn =
     (what: string) =>
     (error: unknown): undefined => {
       receipt.observation_partial = true;
       noteProblem(receipt, `${what} could not be read afterwards: ${messageOf(error)}`);
     };
-  await compareInputs(look, run).catch(warn('The inputs'));
+  await compareInputs(view, run).catch(warn('The inputs'));
   const isForCache =
     plan.cache.slot !== undefined &&
     outcome.state === 'completed' &&
     receipt.is_conclusive === true;
-  const outputs = await observeOutputs(context, look, run, before, isForCache).catch(
+  const outputs = await observeOutputs(context, view, run, before, isForCache).catch(
     warn('The outputs'),
   );
   try {
-    receipt.cache = publishResult(context, plan, { ...receipt, ...outcome }, outputs);
+    const publish = (): CacheReport =>
+      publishResult(context, plan, { ...receipt, ...outcome }, outputs);
+    if (plan.cache.slot) receipt.cache = await context.writer.transaction(publish);
   } catch (error) {
     context.logFailure(error);
     receipt.cache = { ...receipt.cache, status: 'rejected', reason: 'publish_failed' };
@@ -143,19 +148,10 @@ async function runCommand(context: RunnerContext, run: Run): Promise<Ending> {
   };
   const removeUnwritten = sandbox?.makeOutputs();
   const { ending, streams } = await context.launcher
-    .run(job, run.stop.signal, (mark) => noteGroup(context, run, mark))
+    .run(job, run.stop.signal, (mark) => run.noteLeftovers({ mark }).catch(context.logFailure))
     .finally(removeUnwritten);
   noteStreams(run.receipt, streams);
   return ending;
-}
-
-function noteGroup(context: RunnerContext, run: Run, mark: GroupMark): void {
-  try {
-    run.noteLeftovers({ mark });
-  } catch (error) {
-    // The command is already going, and must still be watched.
-    context.logFailure(error);
-  }
 }
 
 function noteStreams(receipt: Receipt, streams: Streams): void {
@@ -168,15 +164,15 @@ function noteStreams(receipt: Receipt, streams: Streams): void {
   }
 }
 
-async function compareInputs(look: Look, { plan, receipt }: Run): Promise<void> {
+async function compareInputs(view: WorktreeView, { plan, receipt }: Run): Promise<void> {
   const { entry, basis, inputs: before, namedFiles } = plan.resolved;
   const [tools, after] = await Promise.all([
-    toolsOf(look, entry, namedFiles),
-    look.inputsOf(entry.manifest),
+    toolsOf(view, entry, namedFiles),
+    view.inputsOf(entry.manifest),
   ]);
   const now = { ...basis, tools, inputs: after.digest };
   const moved = [
-    ...movedPaths(before, after),
+    ...writtenPaths(before, after),
     ...(describeChanges(basis, now, []).other_changes ?? []),
   ];
   receipt.fingerprint_after = fingerprintOf(now, plan.preflight.probes);
@@ -188,13 +184,13 @@ async function compareInputs(look: Look, { plan, receipt }: Run): Promise<void> 
 
 async function observeOutputs(
   context: RunnerContext,
-  look: Look,
+  view: WorktreeView,
   run: Run,
-  before: OutputFiles,
+  before: StampedFiles,
   isForCache: boolean,
 ): Promise<Outputs> {
   const { project, entry, env } = run.plan.resolved;
-  const job = { look, manifest: entry.manifest, runId: run.id, before, isForCache };
+  const job = { view, manifest: entry.manifest, runId: run.id, before, isForCache };
   const outputs = await collectOutputs(context, job);
   noteArtifacts(run, outputs.artifacts);
   run.receipt.observation_partial ||= outputs.isPartial;

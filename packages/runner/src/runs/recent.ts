@@ -1,9 +1,9 @@
 import { LRUCache } from 'lru-cache';
 import type { RunnerContext } from '../context.ts';
-import type { ListedRun } from '../replies.ts';
 import type { RunnerProject } from '../settings.ts';
 import type { RunLocator } from './locate.ts';
-import { isFinished } from './states.ts';
+import type { ListedRun } from './replies.ts';
+import { isFinished } from './replies.ts';
 
 const MAX_LISTED = 100;
 const ANYONE = { owner: '', tokenName: '', session: undefined, isAdmin: true };

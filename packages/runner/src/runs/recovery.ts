@@ -2,17 +2,26 @@ import { statIfPresent } from '@repohub/core/files';
 import { tidyReplacement } from '../cache/restore.ts';
 import type { RunnerContext } from '../context.ts';
 import { endFamily, isSameGroup } from '../processes/process-group.ts';
-import type { RunRow } from '../store/run-store.ts';
-import type { Unfinished } from '../store/schema.ts';
-import { type Receipt, verdictOf } from './receipt.ts';
-import { isFinished } from './states.ts';
+import type { Unfinished } from '../schema.ts';
+import { verdictOf } from './receipt.ts';
+import type { Receipt } from './replies.ts';
+import { isFinished } from './replies.ts';
+import type { RunRow } from './run-store.ts';
+
+/** Every job waits for the recovery, so it does not outwait a restore. */
+const LOCK_WAIT_MS = 1000;
 
 /** Ends what is left of the runs that an earlier hub did not finish, and closes their receipts. */
 export async function recoverRuns(context: RunnerContext): Promise<void> {
   const rows = context.runs.unfinished();
   // Processes first: they must go even if the disk is too full to say so.
   await Promise.all(rows.map((row) => removeLeftovers(row).catch(context.logFailure)));
-  for (const row of rows) await close(context, row).catch(context.logFailure);
+  for (const row of rows) {
+    const deadline = Date.now() + LOCK_WAIT_MS;
+    await context.writer
+      .transaction(() => close(context, row), { deadline })
+      .catch(context.logFailure);
+  }
 }
 
 async function removeLeftovers({ id, unfinished }: RunRow): Promise<void> {
@@ -21,18 +30,17 @@ async function removeLeftovers({ id, unfinished }: RunRow): Promise<void> {
   if (isolatedRoot) tidyReplacement(isolatedRoot, id);
 }
 
-async function close(context: RunnerContext, row: RunRow): Promise<void> {
+function close(context: RunnerContext, row: RunRow): void {
   const { id } = row;
   const owners = { id: row.projectId, repositoryId: row.repositoryId };
-  const kept = await context.host('read', { among: [owners], id });
+  const kept = context.records.read([owners], id);
   let receipt = kept?.payload as unknown as Receipt | undefined;
 
-  // The hub may have died between saving a result and noting that it had.
+  // Release 0.1.0 saved the receipt before the verdict, and may have died between the two.
   if (!receipt || !isFinished(receipt.state)) {
     const { receipt: last, evidenceRefs } = row.unfinished as Unfinished;
     receipt = interrupted(context.folderOf(id), last);
-    const observations = [{ id, kind: 'run' as const, payload: receipt, evidenceRefs }];
-    await context.host('keep', { owners, observations });
+    context.records.keep(owners, [{ id, kind: 'run', payload: receipt, evidenceRefs }]);
   }
   const finishedAt = Date.parse(receipt.finished_at ?? '');
   context.runs.update(id, { verdict: verdictOf(receipt), finishedAt, unfinished: null });

@@ -1,10 +1,9 @@
 import { existsSync, lstatSync, readdirSync, rmSync } from 'node:fs';
 import { rm } from 'node:fs/promises';
 import path from 'node:path';
-import type { RunnerContext } from '../context.ts';
-import { hexOf } from '../files/file-identities.ts';
-import { idIn } from '../ids.ts';
-import type { Observation, Owners } from '../record-keeper.ts';
+import type { Owners } from '@repohub/core';
+import type { Observation, RunnerContext } from '../context.ts';
+import { hexOf, idIn } from '../ids.ts';
 
 const AFTER_RUN_DELAY_MS = 1000;
 const MAX_INTERVAL_MS = 60_000;
@@ -41,24 +40,24 @@ export class Retention {
   }
 
   private async removeExpired(): Promise<void> {
-    const { runs, cache, blobs, inputLists, settings, host } = this.context;
+    const { runs, cache, blobs, inputLists, settings, records, writer } = this.context;
     this.sweptAt = Date.now();
     const expirable = runs.expirable(Date.now() - settings.keepMs, settings.keepRuns);
-    const cited = new Set(expirable.length > 0 ? await host('citedIds', null) : []);
+    const cited = new Set(expirable.length > 0 ? records.citedIds() : []);
     for (const { runId, ...owners } of expirable) {
       if (!cited.has(runId)) await this.expire(runId, owners, cited);
     }
 
-    cache.dropExpired();
+    await writer.transaction(() => cache.dropExpired());
     this.removeUnused(blobs.folder, cache.identitiesInUse());
     this.removeUnused(inputLists.folder, [...runs.inputsOfLastPasses(), ...cache.inputsOfLatest()]);
   }
 
   private async expire(runId: string, owners: Owners, cited: Set<string>): Promise<void> {
     const { context } = this;
-    const read = async (id: string): Promise<Record<string, unknown> | undefined> =>
-      (await context.host('read', { among: [owners], id }))?.payload;
-    const receipt = await read(runId);
+    const read = (id: string): Record<string, unknown> | undefined =>
+      context.records.read([owners], id)?.payload;
+    const receipt = read(runId);
     const artifactIds = ((receipt?.artifact_refs ?? []) as string[]).map(idIn);
     const unneeded = artifactIds.filter((id) => !cited.has(id));
 
@@ -71,15 +70,17 @@ export class Retention {
       });
     }
     for (const id of unneeded) {
-      const payload = await read(id);
+      const payload = read(id);
       if (payload?.storage !== 'stored') continue;
       observations.push({ id, kind: 'artifact', payload: { ...payload, storage: 'deleted' } });
     }
     // Files first, since a full disk may be why they must go.
     for (const id of [runId, ...unneeded])
       await rm(context.folderOf(id), { recursive: true, force: true });
-    if (observations.length > 0) await context.host('keep', { owners, observations });
-    if (unneeded.length === artifactIds.length) context.runs.update(runId, { hasFiles: false });
+    await context.writer.transaction(() => {
+      context.records.keep(owners, observations);
+      if (unneeded.length === artifactIds.length) context.runs.update(runId, { hasFiles: false });
+    });
   }
 
   private removeUnused(folder: string, digests: string[]): void {

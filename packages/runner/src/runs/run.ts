@@ -1,12 +1,13 @@
+import type { Caller } from '@repohub/core/approvals';
 import { sourceRefOf } from '../catalog/manifest.ts';
+import { checkKeyOf, proofKeyOf } from '../checks/basis.ts';
 import type { RunnerContext } from '../context.ts';
-import { checkKeyOf, proofKeyOf } from '../plans/basis.ts';
-import type { Plan } from '../plans/plan.ts';
-import type { Caller } from '../settings.ts';
-import type { Unfinished } from '../store/schema.ts';
+import type { PreparedRun } from '../prepare/prepared-run.ts';
+import type { Unfinished } from '../schema.ts';
 import type { Artifact } from './outputs.ts';
-import { fitted, type Receipt, receiptFor, verdictOf } from './receipt.ts';
-import { isFinished, type RunState } from './states.ts';
+import { fitted, receiptFor, verdictOf } from './receipt.ts';
+import type { Receipt } from './replies.ts';
+import { isFinished, type RunState } from './replies.ts';
 
 /** A run from its admission until its receipt is saved. */
 export class Run {
@@ -18,19 +19,18 @@ export class Run {
   ended: Promise<void> = Promise.resolve();
   /** Its result could not be saved yet, so it is not proof yet. */
   isUnsaved = false;
-  private keptState: RunState | undefined;
-  private keeping: Promise<void> = Promise.resolve();
+  private savedState: RunState | undefined;
 
   constructor(
     private readonly context: RunnerContext,
-    public plan: Plan,
+    public plan: PreparedRun,
     readonly caller: Caller,
   ) {
     this.id = plan.id;
     this.receipt = { ...receiptFor(plan), state: 'queued' };
   }
 
-  /** Before anything starts, so that a restart knows to look for its processes. */
+  /** Call it in a transaction before anything starts, so that a restart knows to look for the run's processes. */
   register(): void {
     const { project, basis } = this.plan.resolved;
     this.context.runs.add({
@@ -47,38 +47,46 @@ export class Run {
     });
   }
 
-  noteLeftovers(leftovers: Pick<Unfinished, 'mark' | 'isolatedRoot'>): void {
-    this.context.runs.update(this.id, { unfinished: { ...this.unfinished(), ...leftovers } });
+  /** A killed hub needs this note, and a loss of power does not, so it is not flushed. */
+  noteLeftovers(leftovers: Pick<Unfinished, 'mark' | 'isolatedRoot'>): Promise<void> {
+    const { writer, runs } = this.context;
+    const unfinished = { ...this.unfinished(), ...leftovers };
+    return writer.transaction(() => runs.update(this.id, { unfinished }), { isFlushed: false });
   }
 
-  /** Gives the receipt a revision if its state has none. A run that ends at once gets only one. */
-  keepReceipt(): Promise<void> {
-    const keep = async (): Promise<void> => {
-      const { state } = this.receipt;
-      if (state === this.keptState) return;
-      const { receipt: payload, evidenceRefs } = this.unfinished();
-      const artifacts = isFinished(state) ? this.artifacts : [];
-      const observations = [
-        { id: this.id, kind: 'run' as const, payload, evidenceRefs },
-        ...artifacts,
-      ];
-      await this.context.host('keep', { owners: this.plan.resolved.project, observations });
-      this.keptState = state;
-    };
-    this.keeping = this.keeping.then(keep, keep);
-    return this.keeping;
+  /** Gives a run that is still going a receipt, unless its state has one. A run that ends at once gets only one. */
+  async saveProgress(): Promise<void> {
+    if (this.receipt.state === this.savedState) return;
+    await this.context.writer.transaction(() => {
+      if (!isFinished(this.receipt.state)) this.keepReceipt([]);
+    });
   }
 
-  /** The receipt goes first, so that no proof lacks one. */
-  async saveResult(): Promise<void> {
-    await this.keepReceipt();
+  /** The receipt and the verdict are one transaction, so no proof lacks its receipt. */
+  saveResult(): Promise<void> {
     const { state, finished_at } = this.receipt;
     const hashes = this.artifacts.map(({ payload }) => payload.content_hash);
-    this.context.runs.update(this.id, {
-      verdict: verdictOf(this.receipt),
-      outputHashes: state === 'completed' ? hashes.join(' ') : null,
-      finishedAt: Date.parse(finished_at ?? ''),
-      unfinished: null,
+    return this.context.writer.transaction(() => {
+      this.keepReceipt(this.artifacts);
+      this.context.runs.update(this.id, {
+        verdict: verdictOf(this.receipt),
+        outputHashes: state === 'completed' ? hashes.join(' ') : null,
+        finishedAt: Date.parse(finished_at ?? ''),
+        unfinished: null,
+      });
+    });
+  }
+
+  private keepReceipt(artifacts: Artifact[]): void {
+    const { records, writer } = this.context;
+    const { receipt: payload, evidenceRefs } = this.unfinished();
+    if (payload.state === this.savedState) return;
+    records.keep(this.plan.resolved.project, [
+      { id: this.id, kind: 'run', payload, evidenceRefs },
+      ...artifacts,
+    ]);
+    writer.afterCommit(() => {
+      this.savedState = payload.state;
     });
   }
 

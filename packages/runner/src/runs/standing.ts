@@ -1,10 +1,10 @@
 import { HubError, type Warning } from '@repohub/core';
+import { changesSince, proofKeyOf } from '../checks/basis.ts';
+import { resolveCheck } from '../checks/resolve.ts';
 import type { RunnerContext } from '../context.ts';
-import { changesSince, proofKeyOf } from '../plans/basis.ts';
-import { resolveCheck } from '../plans/resolve.ts';
-import { judgeProof } from '../proof.ts';
-import type { RunReply } from '../replies.ts';
+import { judgeProof } from '../proof/judge-proof.ts';
 import type { Located } from './locate.ts';
+import type { RunReply } from './replies.ts';
 
 /** A result from before must not pass for one about the files as they are. */
 export async function standingOf(
@@ -15,7 +15,7 @@ export async function standingOf(
 ): Promise<Pick<RunReply, 'proof'>> {
   if (row?.verdict !== 'passed' && row?.verdict !== 'failed') return {};
   try {
-    const now = await resolveCheck(context.look({ project, deadline }), row.basis);
+    const now = await resolveCheck(context.view({ project, deadline }), row.basis);
     const proof = await judgeProof(context, now);
     if (proofKeyOf(now.basis) !== row.proofKey) {
       const { detail } = await changesSince(row.basis, now.basis, now.inputs, context.inputLists);

@@ -6,7 +6,7 @@ import { HubError, isMissingPath } from '@repohub/core';
 import { openForReading } from '@repohub/core/contents';
 import { secretsIn } from '../processes/environment.ts';
 import { maskText } from '../processes/masker.ts';
-import type { StreamPage } from '../replies.ts';
+import type { StreamPage } from './replies.ts';
 
 const MAX_CHARACTER_BYTES = 4;
 

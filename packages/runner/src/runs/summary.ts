@@ -1,11 +1,10 @@
 /** The short account of a run that every reply about it has. */
 import { nameSome, untilDeadline, type Warning } from '@repohub/core';
 import type { RunnerContext } from '../context.ts';
-import type { StreamName, StreamState } from '../launcher/messages.ts';
-import type { RunReply } from '../replies.ts';
+import type { StreamName, StreamState } from '../processes/messages.ts';
 import type { Located } from './locate.ts';
-import type { Receipt } from './receipt.ts';
-import { isFinished } from './states.ts';
+import type { Receipt, RunReply } from './replies.ts';
+import { isFinished } from './replies.ts';
 import { readSlice, tailText } from './streams.ts';
 
 /** The end of a failure is what the caller needs, and that of a pass seldom is. */
@@ -22,7 +21,8 @@ export async function awaitEnd(
 ): Promise<void> {
   if (!run) return;
   await untilDeadline(run.ended, Date.now() + waitMs);
-  if (!isFinished(run.receipt.state)) await run.keepReceipt().catch(context.logFailure);
+  // This is written at once, or else after a restore, which the reply need not wait for.
+  if (!isFinished(run.receipt.state)) run.saveProgress().catch(context.logFailure);
 }
 
 export async function summarise(

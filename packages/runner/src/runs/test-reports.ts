@@ -4,7 +4,8 @@ import { HubError, jsonBytes, preview, printable } from '@repohub/core';
 import { readProjectFile } from '@repohub/core/contents';
 import { JunitError, OtherXmlError, parseJunit, type TestCase } from '@repohub/core/junit';
 import { maskText } from '../processes/masker.ts';
-import { noteProblem, type Receipt } from './receipt.ts';
+import { noteProblem } from './receipt.ts';
+import type { Receipt } from './replies.ts';
 
 const MAX_REPORT_BYTES = 16 * 1024 * 1024;
 const MAX_TOTAL_BYTES = 64 * 1024 * 1024;

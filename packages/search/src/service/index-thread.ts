@@ -5,7 +5,7 @@
  */
 import type { Project } from '@repohub/core';
 import { Checkout } from '@repohub/core/git';
-import { callHost, type HostCaller, handOver, serveJobs } from '@repohub/core/threads';
+import { callParent, handOver, type JobRunner, serveJobs } from '@repohub/core/threads';
 import { workerData } from 'piscina';
 import type { CodeJobs } from '../code/code-thread.ts';
 import type { Ranking, RankJob } from '../code/index/rank-code.ts';
@@ -45,9 +45,9 @@ export type IndexParent = {
 
 export type OneFileJobs = Pick<CodeJobs, 'readOutline' | 'readChunk' | 'readContents'>;
 
-const callParent: HostCaller<IndexParent> = callHost;
+const askParent: JobRunner<IndexParent> = callParent;
 const indexes = new OpenIndexes(workerData as SearchSettings, (level, message) => {
-  void callParent('notice', { level, message });
+  void askParent('notice', { level, message });
 });
 const { textWorkers, parsers } = indexes;
 

@@ -10,8 +10,6 @@ import {
 } from '@repohub/core';
 import type { HistoryQuery, HistoryResult } from '@repohub/core/git';
 import { residentThread, ThreadPool } from '@repohub/core/threads';
-import type { SymbolLines, SymbolQuestion } from '../code/parsing/locator-thread.ts';
-import { createSymbolLocator } from '../code/parsing/symbol-locator.ts';
 import type { PathQuestion } from '../files/look-up-path.ts';
 import type { SearchRequest, SearchResult } from '../text/search/search-request.ts';
 import type { IndexJobs, IndexParent, OneFileJobs } from './index-thread.ts';
@@ -30,7 +28,6 @@ export interface SearchNeeds {
 /** The HTTP thread's handle on the index thread. */
 export class SearchService implements BriefingSource {
   private readonly thread: ThreadPool<IndexJobs>;
-  private readonly locator = createSymbolLocator();
 
   constructor(
     settings: SearchSettings,
@@ -88,10 +85,6 @@ export class SearchService implements BriefingSource {
     return this.thread.run('writtenSince', { project, time, deadline });
   }
 
-  locateSymbol(question: SymbolQuestion, deadline: number): Promise<SymbolLines[] | undefined> {
-    return this.locator.locateSymbol(question, deadline);
-  }
-
   lookUpPath(question: PathQuestion): ReturnType<IndexJobs['lookUpPath']> {
     return this.thread.run('lookUpPath', question);
   }
@@ -102,7 +95,7 @@ export class SearchService implements BriefingSource {
   }
 
   async close(): Promise<void> {
-    await Promise.all([this.thread.close(), this.locator.close()]);
+    await this.thread.close();
   }
 }
 

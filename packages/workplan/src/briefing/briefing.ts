@@ -13,7 +13,7 @@ import type { WorkplanContext } from '../context.ts';
 import { checkLine, progressLine, staleLine } from '../rendering/index.ts';
 import { resumeCall } from '../rules/decide.ts';
 import { currentTask, isReady, type Plan, statusOf, type Task } from '../rules/plan.ts';
-import { checkViewOf, countEvidence, doubtsAbout, type Judgements } from '../views/evidence.ts';
+import { checkViewOf, countEvidence, doubtsAbout, type Proofs } from '../views/evidence.ts';
 import { headOf, nameOf } from '../views/listing.ts';
 
 const MAX_LISTED = 8;
@@ -36,12 +36,12 @@ export async function briefPlan(context: WorkplanContext, call: Call): Promise<B
   return describePlan(context, call, plan, await context.judge(plan, live, call));
 }
 
-/** Without `judgements`, it says nothing of evidence. */
+/** Without `proofs`, it says nothing of evidence. */
 export function describePlan(
   context: WorkplanContext,
   call: Call,
   plan: Plan,
-  judgements: Judgements | undefined,
+  proofs: Proofs | undefined,
 ): BriefingPart {
   const head = headOf(plan);
   const current = currentTask(plan);
@@ -60,7 +60,7 @@ export function describePlan(
 
   const lines: BriefingLine[] = [
     {
-      text: progressLine({ ...head, evidence: judgements && countEvidence(plan, judgements) }),
+      text: progressLine({ ...head, evidence: proofs && countEvidence(plan, proofs) }),
       importance: IMPORTANCE.essential,
     },
     ...otherWorktreeWarnings(plan, call).map(({ message }) => ({
@@ -72,7 +72,7 @@ export function describePlan(
       text: `Constraint: ${preview(text, 200)}`,
       importance: IMPORTANCE.normal,
     })),
-    ...(current ? currentLines(current, judgements) : []),
+    ...(current ? currentLines(current, proofs) : []),
     ...listed('Ready', ready),
     ...listed('Blocked', blocked),
     ...(head.status === 'active' ? [] : offers(context, call, false)),
@@ -80,14 +80,11 @@ export function describePlan(
   const omitted = head.readyCount - ready.length + Math.max(0, blocked.length - MAX_LISTED);
   return {
     facts: { planID: plan.planID, revision: plan.revision },
-    sections: [
-      { name: 'plan', lines, omitted },
-      ...(judgements ? [doubtSection(plan, judgements)] : []),
-    ],
+    sections: [{ name: 'plan', lines, omitted }, ...(proofs ? [doubtSection(plan, proofs)] : [])],
   };
 }
 
-function currentLines(task: Task, judgements: Judgements | undefined): BriefingLine[] {
+function currentLines(task: Task, proofs: Proofs | undefined): BriefingLine[] {
   const detail = (label: string, text: string): BriefingLine[] =>
     text
       ? [{ text: `${task.id} ${label}: ${preview(text, 400)}`, importance: IMPORTANCE.normal }]
@@ -98,18 +95,18 @@ function currentLines(task: Task, judgements: Judgements | undefined): BriefingL
     ...detail('notes', task.notes),
     ...detail('must verify', task.verification.join('; ')),
     ...task.checks.flatMap((check) =>
-      detail('check', judgements ? checkLine(checkViewOf(check, judgements)) : check.ref),
+      detail('check', proofs ? checkLine(checkViewOf(check, proofs)) : check.ref),
     ),
   ];
 }
 
-function doubtSection(plan: Plan, judgements: Judgements): BriefingSection {
+function doubtSection(plan: Plan, proofs: Proofs): BriefingSection {
   const {
     staleChecks = [],
     staleCheckCount = 0,
     amended,
     amendedCount,
-  } = doubtsAbout(plan, judgements);
+  } = doubtsAbout(plan, proofs);
   const texts = staleChecks.map(staleLine);
   if (amended)
     texts.push(`${nameSome(amended, amendedCount)}: a check was removed, or its manifest changed.`);

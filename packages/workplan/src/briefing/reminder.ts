@@ -4,7 +4,7 @@ import { LRUCache } from 'lru-cache';
 import type { PlanCall } from '../call.ts';
 import type { WorkplanContext } from '../context.ts';
 import { currentTask, type Plan, statusOf } from '../rules/plan.ts';
-import { evidenceOf, type Judgements } from '../views/evidence.ts';
+import { evidenceOf, type Proofs } from '../views/evidence.ts';
 import { nameOf } from '../views/listing.ts';
 import { describePlan, offers } from './briefing.ts';
 
@@ -42,11 +42,11 @@ export async function remind(
     return { part: { sections: [{ name: 'plan', lines: [none, ...lines] }] }, isActive: false };
   }
 
-  const judgements = await judgeQuickly(context, plan, call);
-  const part = describePlan(context, call, plan, judgements);
+  const proofs = await judgeQuickly(context, plan, call);
+  const part = describePlan(context, call, plan, proofs);
   const lines = [
-    ...recentLines(plan, asked.input.recentCompleted, judgements),
-    ...(judgements ? [] : [UNJUDGED]),
+    ...recentLines(plan, asked.input.recentCompleted, proofs),
+    ...(proofs ? [] : [UNJUDGED]),
   ];
   part.sections.push({ name: 'plan', lines });
   return { part, isActive: statusOf(plan) === 'active' };
@@ -56,30 +56,26 @@ async function judgeQuickly(
   context: WorkplanContext,
   plan: Plan,
   call: PlanCall<null>,
-): Promise<Judgements | undefined> {
+): Promise<Proofs | undefined> {
   const timesLate = lateness.get(plan.planID) ?? 0;
   if (timesLate >= MAX_TIMES_LATE) return undefined;
   const current = currentTask(plan);
   const shown = plan.tasks.filter((task) => task === current || task.status === 'completed');
-  const judgements = await untilDeadline(
+  const proofs = await untilDeadline(
     context.judge(plan, shown, call),
     Date.now() + EVIDENCE_WAIT_MS,
   );
-  lateness.set(plan.planID, judgements ? 0 : timesLate + 1);
-  return judgements;
+  lateness.set(plan.planID, proofs ? 0 : timesLate + 1);
+  return proofs;
 }
 
-function recentLines(
-  { tasks }: Plan,
-  count: number,
-  judgements: Judgements | undefined,
-): BriefingLine[] {
+function recentLines({ tasks }: Plan, count: number, proofs: Proofs | undefined): BriefingLine[] {
   return tasks
     .filter(({ status }) => status === 'completed')
     .sort((left, right) => (right.completion?.at ?? '').localeCompare(left.completion?.at ?? ''))
     .slice(0, count)
     .map((task) => {
-      const evidence = judgements ? ` (${evidenceOf(task, judgements)})` : '';
+      const evidence = proofs ? ` (${evidenceOf(task, proofs)})` : '';
       return {
         text: `Completed ${task.id}${evidence} ${nameOf(task).title}`,
         importance: IMPORTANCE.low,

@@ -3,7 +3,7 @@ import type { Worktree } from '../rules/events.ts';
 import type { Plan } from '../rules/plan.ts';
 import type { Change, Ledger } from './ledger.ts';
 
-/** Gives one worktree's plans to another, with no owner. Returns how many. */
+/** Gives one worktree's plans to another, with no owner. Call it in a transaction. Returns how many. */
 export function adoptPlans(ledger: Ledger, from: Worktree, to: Worktree): number {
   const worktree = { id: to.id, repositoryId: to.repositoryId };
   const rows = ledger.store
@@ -23,6 +23,6 @@ export function adoptPlans(ledger: Ledger, from: Worktree, to: Worktree): number
       },
     ];
   });
-  if (changes.length > 0) ledger.commit(changes, Number.POSITIVE_INFINITY);
+  if (changes.length > 0) ledger.append(changes);
   return changes.length;
 }

@@ -1,11 +1,12 @@
-import { checkDeadline, HubError, systemCode, type Warning } from '@repohub/core';
+import { HubError, systemCode, type Warning } from '@repohub/core';
+import type { Writer } from '@repohub/core/database';
 import { LRUCache } from 'lru-cache';
 import { Mirrors } from '../mirrors/mirrors.ts';
 import type { PlanEvent } from '../rules/events.ts';
 import { evolve } from '../rules/evolve.ts';
 import type { Plan } from '../rules/plan.ts';
 import { recoveryAdvice } from './mirrored-ids.ts';
-import type { PlanStore } from './plan-store.ts';
+import { PlanStore } from './plan-store.ts';
 import { readEvents } from './read-events.ts';
 
 const MAX_LOADED_PLANS = 256;
@@ -14,8 +15,15 @@ const MAX_LOADED_TASKS = 100_000;
 /** An event, and the state that it was decided on. */
 export type Change = [before: Plan | undefined, event: PlanEvent];
 
+export interface Saved {
+  plan: Plan;
+  /** It is complete once the transaction has ended. */
+  warnings: Warning[];
+}
+
 /** Plans by their id. State is only ever made by replay, and the mirrors are never read for it. */
 export class Ledger {
+  readonly store: PlanStore;
   readonly mirrors: Mirrors;
   private readonly loaded = new LRUCache<string, Plan>({
     max: MAX_LOADED_PLANS,
@@ -24,10 +32,12 @@ export class Ledger {
   });
 
   constructor(
-    readonly store: PlanStore,
+    private readonly writer: Writer,
     folder: string,
     logFailure: (error: unknown) => void,
   ) {
+    const store = new PlanStore(writer.database);
+    this.store = store;
     const source = {
       plan: (id: string) => this.find(id),
       listing: (id: string) => store.find(id)?.listing,
@@ -48,21 +58,10 @@ export class Ledger {
     return recoveryAdvice(this.mirrors.folder, this.store.ids());
   }
 
-  /** Saves the changes in one transaction. The last one's plan is returned, and goes to `session`. */
-  commit(
-    changes: Change[],
-    deadline: number,
-    session?: string,
-  ): { plan: Plan; warnings: Warning[] } {
-    const steps = changes.map(([before, event]) => ({ plan: evolve(before, event), event }));
-    const { plan: last } = steps.at(-1) as { plan: Plan };
+  /** `change` decides and appends without waiting, so no other call comes between the two. */
+  async transaction<Result>(change: () => Result, deadline?: number): Promise<Result> {
     try {
-      this.store.transaction(() => {
-        // A caller that has been told that time ran out must not find the change made later.
-        checkDeadline(deadline);
-        for (const { plan, event } of steps) this.store.append(plan, [event]);
-        if (session) this.store.attach(session, last);
-      });
+      return await this.writer.transaction(change, { deadline });
     } catch (error) {
       if (!systemCode(error)?.startsWith('SQLITE_BUSY')) throw error;
       throw new HubError(
@@ -70,10 +69,21 @@ export class Ledger {
         "The hub's database is busy, as during a restore. Try again shortly.",
       );
     }
+  }
 
-    for (const { plan } of steps) this.loaded.set(plan.planID, plan);
-    const isMirrored = steps.map(({ event }) => this.mirrors.append(event)).every(Boolean);
-    const message = 'The change is saved, but its mirror files could not be written.';
-    return { plan: last, warnings: isMirrored ? [] : [{ code: 'mirror_not_written', message }] };
+  /** Call it in a transaction. The last change's plan is returned, and goes to `session`. */
+  append(changes: Change[], session?: string): Saved {
+    const steps = changes.map(([before, event]) => ({ plan: evolve(before, event), event }));
+    const saved: Saved = { plan: steps.at(-1)?.plan as Plan, warnings: [] };
+    for (const { plan, event } of steps) this.store.append(plan, [event]);
+    if (session) this.store.attach(session, saved.plan);
+
+    this.writer.afterCommit(() => {
+      for (const { plan } of steps) this.loaded.set(plan.planID, plan);
+      const isMirrored = steps.map(({ event }) => this.mirrors.append(event)).every(Boolean);
+      const message = 'The change is saved, but its mirror files could not be written.';
+      if (!isMirrored) saved.warnings.push({ code: 'mirror_not_written', message });
+    });
+    return saved;
   }
 }

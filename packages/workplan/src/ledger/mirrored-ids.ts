@@ -1,6 +1,11 @@
 import { existsSync, readdirSync } from 'node:fs';
+import path from 'node:path';
 import { plural } from '@repohub/core';
 import { PLAN_ID_SHAPE } from '../rules/events.ts';
+
+export function mirrorsIn(stateDirectory: string): string {
+  return path.join(stateDirectory, 'plans');
+}
 
 export function mirroredIds(folder: string): string[] {
   return existsSync(folder) ? readdirSync(folder).filter((name) => PLAN_ID_SHAPE.test(name)) : [];

@@ -53,10 +53,6 @@ export class PlanStore {
     this.statements = prepare(database);
   }
 
-  transaction(change: () => void): void {
-    this.database.$client.transaction(change).immediate();
-  }
-
   /** `plan` is the state after the events. Call it in a transaction. */
   append(plan: Plan, events: PlanEvent[]): void {
     const { planID: id, worktree, updatedAt } = plan;
@@ -125,4 +121,9 @@ export class PlanStore {
       .all()
       .map((row) => row.line);
   }
+}
+
+export function countPlans(database: Database, projectId: string): number {
+  const query = database.select({ id: plans.id }).from(plans);
+  return query.where(eq(plans.projectId, projectId)).all().length;
 }

@@ -20,25 +20,30 @@ export interface Recovered {
   message?: string;
 }
 
-export function recoverPlans(ledger: Ledger, only: string | undefined): Recovered[] {
+export async function recoverPlans(ledger: Ledger, only: string | undefined): Promise<Recovered[]> {
   const { folder } = ledger.mirrors;
   const names = mirroredIds(folder);
   if (only !== undefined && !names.includes(only)) {
     throw new HubError('PLAN_NOT_FOUND', `${folder} has no plan ${JSON.stringify(only)}.`);
   }
-  return (only ? [only] : names.sort()).map((planID): Recovered => {
-    const present = ledger.store.find(planID);
-    if (present) return { planID, outcome: 'present', revision: present.listing.revision };
+  const outcomes: Recovered[] = [];
+  for (const planID of only ? [only] : names.sort()) {
     try {
-      return recoverPlan(ledger, planID);
+      const recovered = await ledger.transaction(() => recoverPlan(ledger, planID));
+      if (recovered.outcome !== 'present') ledger.mirrors.verify(planID);
+      outcomes.push(recovered);
     } catch (error) {
       if (!(error instanceof HubError)) throw error;
-      return { planID, outcome: 'failed', code: error.code, message: error.message };
+      outcomes.push({ planID, outcome: 'failed', code: error.code, message: error.message });
     }
-  });
+  }
+  return outcomes;
 }
 
 function recoverPlan({ store, mirrors }: Ledger, planID: string): Recovered {
+  const present = store.find(planID);
+  if (present) return { planID, outcome: 'present', revision: present.listing.revision };
+
   const source = path.join(mirrors.folder, planID, EVENTS_FILE);
   const text = mirrorText(mirrors.folder, `${planID}/${EVENTS_FILE}`);
   if (text === undefined) throw corrupt(source, 'it is missing, too large, or no plain file');
@@ -59,8 +64,7 @@ function recoverPlan({ store, mirrors }: Ledger, planID: string): Recovered {
     );
   }
 
-  store.transaction(() => store.append(plan, events));
-  mirrors.verify(planID);
+  store.append(plan, events);
   return { planID, outcome: isTorn ? 'repaired' : 'recovered', revision: plan.revision };
 }
 

@@ -5,7 +5,7 @@ import type { WorkplanContext } from '../context.ts';
 import type { PlansReply, ReadReply, TaskView, View } from '../replies.ts';
 import type { PlanEvent } from '../rules/events.ts';
 import { isClosed, type Plan, requireTask, type Task } from '../rules/plan.ts';
-import { countEvidence, doubtsAbout, type Judgements } from '../views/evidence.ts';
+import { countEvidence, doubtsAbout, type Proofs } from '../views/evidence.ts';
 import { eventViewOf, shortened, taskViewOf } from '../views/items.ts';
 import { headOf, nameOf } from '../views/listing.ts';
 import {
@@ -46,12 +46,12 @@ export class Reads {
     if (view === 'history') return this.history(call, plan, head, from);
     if (view === 'task') return this.task(call, plan, head);
     if (view !== 'summary' && from) return this.tasks(call, plan, head, from.position);
-    const judgements = await this.context.judge(
+    const proofs = await this.context.judge(
       plan,
       plan.tasks.filter(({ status }) => status !== 'cancelled'),
       call,
     );
-    const summary = { ...head, ...summaryOf(plan, head, judgements) };
+    const summary = { ...head, ...summaryOf(plan, head, proofs) };
     const limit = call.input.byte_limit || DEFAULT_PAGE_BYTES;
     if (view === 'summary') return within(limit, summary);
     // The tasks themselves follow, and should have most of the page.
@@ -60,7 +60,7 @@ export class Reads {
       plan,
       cutDown(limit / 2, { ...summary, next: undefined, blocked: undefined }),
       0,
-      judgements,
+      proofs,
     );
   }
 
@@ -110,15 +110,15 @@ export class Reads {
     plan: Plan,
     head: ReadReply,
     start: number,
-    known?: Judgements,
+    known?: Proofs,
   ): Promise<ReadReply> {
     const isShown = (task: Task): boolean => head.view === 'full' || !isClosed(task);
     const remaining = plan.tasks.slice(start).filter(isShown);
     const candidates = remaining.slice(0, MAX_PAGE_ITEMS);
     const live = candidates.filter(({ status }) => status !== 'cancelled');
-    const judgements = known ?? (await this.context.judge(plan, live, call));
+    const proofs = known ?? (await this.context.judge(plan, live, call));
     function* views(): Generator<TaskView> {
-      for (const task of candidates) yield taskViewOf(plan, task, judgements);
+      for (const task of candidates) yield taskViewOf(plan, task, proofs);
     }
     const limit = call.input.byte_limit || DEFAULT_PAGE_BYTES;
     const tasks = fitting(views(), { ...head, tasks: [] }, limit, shortened);
@@ -164,15 +164,15 @@ export class Reads {
   }
 }
 
-function summaryOf(plan: Plan, { ready }: ReadReply, judgements: Judgements): Partial<ReadReply> {
+function summaryOf(plan: Plan, { ready }: ReadReply, proofs: Proofs): Partial<ReadReply> {
   const blocked = plan.tasks.filter((task) => task.status === 'blocked');
   return {
     objective: plan.objective,
     constraints: plan.constraints,
-    evidence: countEvidence(plan, judgements),
+    evidence: countEvidence(plan, proofs),
     next: ready.slice(0, MAX_NAMED).map((id) => nameOf(requireTask(plan, id))),
     blocked: blocked.slice(0, MAX_NAMED).map(nameOf),
-    ...doubtsAbout(plan, judgements),
+    ...doubtsAbout(plan, proofs),
   };
 }
 

@@ -1,5 +1,5 @@
+import type { JudgedProof } from '@repohub/core';
 import { HubError, nameSome, preview, printable } from '@repohub/core';
-import type { Judgement } from '../check-judge.ts';
 import { prepareCall } from './check-refs.ts';
 import { requireReason, stampAfter } from './decide.ts';
 import { requireDependenciesMet } from './dependencies.ts';
@@ -25,18 +25,17 @@ export function taskToComplete(plan: Plan, taskID: string): Task {
   return task;
 }
 
-/** `judgements` has each of the task's checks, by its ref. */
+/** `proofs` has each of the task's checks, by its ref. */
 export function completeTask(
   plan: Plan,
   command: Complete,
-  judgements: ReadonlyMap<string, Judgement>,
+  proofs: ReadonlyMap<string, JudgedProof>,
   at: string,
 ): EventOf<'task.completed'> {
   const { results, summary, allowStale, reason } = command;
   const task = taskToComplete(plan, command.taskID);
-  const judged = task.checks.map(({ ref }) => ({ ref, ...(judgements.get(ref) as Judgement) }));
-  const isExcused = (judgement: Judgement): boolean =>
-    allowStale === true && mayBeStale(task, judgement);
+  const judged = task.checks.map(({ ref }) => ({ ref, ...(proofs.get(ref) as JudgedProof) }));
+  const isExcused = (proof: JudgedProof): boolean => allowStale === true && mayBeStale(task, proof);
   const unmet = judged.filter((check) => check.standing !== 'passed' && !isExcused(check));
   const faults = [
     ...resultFaults(task, results),
@@ -70,9 +69,9 @@ export function completeTask(
 }
 
 /** It passed during the task, has not failed since, and only files have changed. */
-function mayBeStale(task: Task, judgement: Judgement): boolean {
-  const { standing, unsteady_pass, last_failure, other_changes } = judgement;
-  const { finished_at = '' } = unsteady_pass ?? judgement;
+function mayBeStale(task: Task, proof: JudgedProof): boolean {
+  const { standing, unsteady_pass, last_failure, other_changes } = proof;
+  const { finished_at = '' } = unsteady_pass ?? proof;
   if (finished_at < (task.startedAt ?? task.openedAt) || last_failure) return false;
   return unsteady_pass !== undefined || (standing === 'outdated' && !other_changes);
 }
@@ -95,8 +94,8 @@ function resultFaults({ verification }: Task, results: VerificationResult[]): st
   ].filter((fault) => fault !== false);
 }
 
-function checkFault(task: Task, ref: string, judgement: Judgement): string {
-  const { standing, run_id, detail = '', last_failure, unsteady_pass } = judgement;
+function checkFault(task: Task, ref: string, proof: JudgedProof): string {
+  const { standing, run_id, detail = '', last_failure, unsteady_pass } = proof;
   const name = `The check ${printable(ref)}`;
   const run = `${prepareCall(ref)}, then run_execute`;
   if (standing === 'unknown') return `${name} cannot be judged: ${detail}`;
@@ -104,7 +103,7 @@ function checkFault(task: Task, ref: string, judgement: Judgement): string {
     return `${name} failed on the present files (${run_id}). Fix the cause, and call ${run}.`;
   if (last_failure)
     return `${name} failed last (${last_failure}), and is missing a run on the present files. Call ${run}.`;
-  const way = mayBeStale(task, judgement)
+  const way = mayBeStale(task, proof)
     ? " If another agent's edits keep outdating it, pass allowStale with a reason."
     : '';
   if (unsteady_pass)

@@ -1,15 +1,16 @@
 /** Evidence is never stored. It is judged against the files each time it is shown. */
+
+import type { JudgedProof } from '@repohub/core';
 import { preview } from '@repohub/core';
-import type { Judgement } from '../check-judge.ts';
 import type { CheckView, Evidence, EvidenceCounts, ReadReply } from '../replies.ts';
 import type { TaskCheck } from '../rules/events.ts';
 import type { Plan, Task } from '../rules/plan.ts';
 
 const MAX_NAMED = 5;
 const MAX_AMENDED = 10;
-const NOT_JUDGED: Judgement = { standing: 'unknown' };
+const NOT_JUDGED: JudgedProof = { standing: 'unknown', detail: '' };
 
-export type Judgements = ReadonlyMap<string, Judgement>;
+export type Proofs = ReadonlyMap<string, JudgedProof>;
 
 export function refsOf(tasks: Task[]): string[] {
   const refs = new Set<string>();
@@ -17,47 +18,47 @@ export function refsOf(tasks: Task[]): string[] {
   return [...refs];
 }
 
-export function evidenceOf({ status, checks }: Task, judgements: Judgements): Evidence {
+export function evidenceOf({ status, checks }: Task, proofs: Proofs): Evidence {
   if (status !== 'completed') return 'none';
   if (checks.length === 0) return 'claimed';
-  return checks.every(({ ref }) => judgements.get(ref)?.standing === 'passed') ? 'proven' : 'stale';
+  return checks.every(({ ref }) => proofs.get(ref)?.standing === 'passed') ? 'proven' : 'stale';
 }
 
-export function checkViewOf(check: TaskCheck, judgements: Judgements): CheckView {
-  const { standing, run_id, detail, last_failure } = judgements.get(check.ref) ?? NOT_JUDGED;
+export function checkViewOf(check: TaskCheck, proofs: Proofs): CheckView {
+  const { standing, run_id, detail, last_failure } = proofs.get(check.ref) ?? NOT_JUDGED;
   const failure = last_failure && `Its last run failed: ${last_failure}.`;
   return {
     check: check.ref,
     standing,
     runID: run_id,
     detail: preview([detail, failure].filter(Boolean).join(' '), 400) || undefined,
-    declarationChanged: hasChanged(check, judgements) || undefined,
+    declarationChanged: hasChanged(check, proofs) || undefined,
   };
 }
 
-function hasChanged({ ref, declaration }: TaskCheck, judgements: Judgements): boolean {
-  return (judgements.get(ref)?.declaration ?? declaration) !== declaration;
+function hasChanged({ ref, declaration }: TaskCheck, proofs: Proofs): boolean {
+  return (proofs.get(ref)?.declaration ?? declaration) !== declaration;
 }
 
-export function countEvidence({ tasks }: Plan, judgements: Judgements): EvidenceCounts {
+export function countEvidence({ tasks }: Plan, proofs: Proofs): EvidenceCounts {
   const counts = { none: 0, proven: 0, claimed: 0, stale: 0 };
-  for (const task of tasks) counts[evidenceOf(task, judgements)]++;
+  for (const task of tasks) counts[evidenceOf(task, proofs)]++;
   return { proven: counts.proven, claimed: counts.claimed, stale: counts.stale };
 }
 
 /** What a reader of the summary must not miss: checks that are stale, removed or redeclared. */
 export function doubtsAbout(
   { tasks }: Plan,
-  judgements: Judgements,
+  proofs: Proofs,
 ): Pick<ReadReply, 'staleChecks' | 'staleCheckCount' | 'amended' | 'amendedCount'> {
   const reliant = new Map<string, { check: TaskCheck; ids: string[] }>();
   const amended: string[] = [];
   for (const { id, status, checks, amendments } of tasks) {
     if (status === 'cancelled') continue;
-    if (amendments.length > 0 || checks.some((check) => hasChanged(check, judgements)))
+    if (amendments.length > 0 || checks.some((check) => hasChanged(check, proofs)))
       amended.push(id);
     for (const check of status === 'completed' ? checks : []) {
-      if (judgements.get(check.ref)?.standing === 'passed') continue;
+      if (proofs.get(check.ref)?.standing === 'passed') continue;
       const entry = reliant.get(check.ref) ?? { check, ids: [] };
       reliant.set(check.ref, entry);
       entry.ids.push(id);
@@ -65,7 +66,7 @@ export function doubtsAbout(
   }
   const staleChecks = [...reliant.values()].slice(0, MAX_NAMED).map(({ check, ids }) => {
     return {
-      ...checkViewOf(check, judgements),
+      ...checkViewOf(check, proofs),
       tasks: ids.slice(0, MAX_NAMED),
       taskCount: ids.length,
     };

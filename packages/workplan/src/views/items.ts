@@ -3,25 +3,25 @@ import { nameSome, plural, preview } from '@repohub/core';
 import type { EventView, TaskView } from '../replies.ts';
 import type { PlanEvent } from '../rules/events.ts';
 import { isClosed, isReady, openAmong, type Plan, type Task } from '../rules/plan.ts';
-import { checkViewOf, evidenceOf, type Judgements } from './evidence.ts';
+import { checkViewOf, evidenceOf, type Proofs } from './evidence.ts';
 
 const MAX_ECHOED_DEPENDENCIES = 30;
 
-export function taskViewOf(plan: Plan, task: Task, judgements: Judgements): TaskView {
+export function taskViewOf(plan: Plan, task: Task, proofs: Proofs): TaskView {
   const { id, title, status, dependsOn, verification, checks, completion } = task;
-  const judged = checks.filter(({ ref }) => judgements.has(ref));
+  const judged = checks.filter(({ ref }) => proofs.has(ref));
   return {
     id,
     title,
     status,
-    evidence: evidenceOf(task, judgements),
+    evidence: evidenceOf(task, proofs),
     ready: isClosed(task) ? undefined : isReady(plan, task),
     waitingFor: isClosed(task) ? undefined : filled(openAmong(plan, dependsOn)),
     description: task.description || undefined,
     dependsOn,
     verification,
     checks: checks.map((check) => check.ref),
-    checkResults: filled(judged.map((check) => checkViewOf(check, judgements))),
+    checkResults: filled(judged.map((check) => checkViewOf(check, proofs))),
     amendments: filled(task.amendments),
     reason: task.reason ?? completion?.reason,
     notes: task.notes || undefined,

@@ -1,0 +1,120 @@
+/**
+ * The thread that owns durable state. Records, the runner and the workplan live here, call each other
+ * directly, and share one writer. Each is opened when it is first needed.
+ */
+import path from 'node:path';
+import { HubError, type Owners } from '@repohub/core';
+import type { Counts } from '@repohub/core/archive';
+import type { StateResources } from '@repohub/core/capability';
+import { joinDatabase, type Statement, Writer } from '@repohub/core/database';
+import { FileHasher } from '@repohub/core/file-sets';
+import { Checkout, gitThrough } from '@repohub/core/git';
+import { HelperProcess } from '@repohub/core/helper';
+import { stateFiles } from '@repohub/core/hub';
+import { callParent, type JobRunner, type Jobs, serveJobs } from '@repohub/core/threads';
+import type { RunnerProject, RunnerSettings } from '@repohub/runner';
+import { createSymbolLocator } from '@repohub/search/symbol-locator';
+import type { CheckJudge } from '@repohub/workplan';
+import { workerData } from 'piscina';
+import { adoptions, CAPABILITIES, type StateName, type StateOf } from '../capabilities.ts';
+
+export interface StateSettings {
+  stateDirectory: string;
+  hasSearch: boolean;
+  hasRunner: boolean;
+  runner: RunnerSettings;
+  workplan: { autoStart: boolean };
+}
+
+/** What this thread tells the HTTP thread. It never waits for an answer. */
+export type StateNotices = {
+  logFailure(error: unknown): void;
+  runEnded(state: string): void;
+};
+
+const settings = workerData as StateSettings;
+const { stateDirectory } = settings;
+const notify: JobRunner<StateNotices> = callParent;
+
+const database = joinDatabase(path.join(stateDirectory, stateFiles.database));
+const resources: StateResources = {
+  stateDirectory,
+  writer: new Writer(database),
+  hasher: new FileHasher(),
+  helper: new HelperProcess(new URL('./helper-process.js', import.meta.url), [
+    path.join(stateDirectory, 'pipes-'),
+  ]),
+  logFailure: (error) => void notify('logFailure', error).catch(() => undefined),
+};
+const symbols = settings.hasSearch ? createSymbolLocator() : undefined;
+const executeGit = gitThrough(resources.helper);
+
+// The workplan's service has added the runner's policy to each project.
+const checks: CheckJudge = {
+  declarationsOf: async (project, ...rest) =>
+    (await runnerForChecks()).declarationsOf(project as RunnerProject, ...rest),
+  judgeProofs: async (project, ...rest) =>
+    (await runnerForChecks()).judgeProofs(project as RunnerProject, ...rest),
+};
+
+/** How each capability gets what it needs from the others. */
+const openers: { [Name in StateName]: () => Promise<StateOf<Name>> } = {
+  records: () => CAPABILITIES.records.openState(resources, { symbols }),
+  runner: async () =>
+    CAPABILITIES.runner.openState(resources, {
+      settings: settings.runner,
+      records: (await stateOf('records')).keeper,
+      onRunEnd: (state) => void notify('runEnded', state).catch(resources.logFailure),
+    }),
+  workplan: () =>
+    CAPABILITIES.workplan.openState(resources, { settings: settings.workplan, checks }),
+};
+const opened = new Map<StateName, Promise<StateOf<StateName>>>();
+
+function stateOf<Name extends StateName>(name: Name): Promise<StateOf<Name>> {
+  if (!opened.has(name)) opened.set(name, openers[name]());
+  return opened.get(name) as Promise<StateOf<Name>>;
+}
+
+function runnerForChecks(): Promise<StateOf<'runner'>> {
+  if (settings.hasRunner) return stateOf('runner');
+  const message = "The hub's profile switches the runner off, so it has no checks.";
+  throw new HubError('unsupported_operation', message);
+}
+
+const jobs = {
+  async forCapability(job: {
+    capability: StateName;
+    name: string;
+    input: unknown;
+  }): Promise<unknown> {
+    const served: Jobs = (await stateOf(job.capability)).jobs;
+    return served[job.name]?.(job.input as never);
+  },
+
+  /** For the hub's own tables, whose rows the HTTP thread holds in memory. */
+  write: (statements: Statement[]): Promise<void> => resources.writer.execute(statements),
+
+  /** It hands over the rows of capabilities that are switched off too, so that nothing is left behind. */
+  async adopt({ from, to }: { from: Owners; to: Owners }): Promise<Counts> {
+    const steps = adoptions();
+    const states = await Promise.all(steps.map(({ name }) => stateOf(name)));
+    return resources.writer.transaction(() =>
+      Object.assign({}, ...steps.map(({ move }, at) => move(states[at], from, to))),
+    );
+  },
+
+  /** Git starts from here, since starting it would hold up the HTTP thread. */
+  headOf: ({ root, deadline }: { root: string; deadline: number }): Promise<string | undefined> =>
+    new Checkout(root, deadline, executeGit).head(),
+
+  async close(_: null): Promise<void> {
+    await Promise.all([...opened.values()].map(async (state) => (await state).close()));
+    await Promise.all([resources.hasher.close(), symbols?.close()]);
+    resources.helper.close();
+    database.$client.close();
+  },
+};
+
+export type StateJobs = typeof jobs;
+export default serveJobs(jobs);

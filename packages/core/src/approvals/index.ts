@@ -1,0 +1,4 @@
+/** What approvals of runs and of reads have in common. */
+export * from './quoting.ts';
+export * from './render-grants.ts';
+export * from './requests.ts';

@@ -1,0 +1,66 @@
+/** The thread that lists and hashes files. Its jobs take turns, and each stops at its deadline. */
+import { createHash } from 'node:crypto';
+import { lstatSync } from 'node:fs';
+import { HubError } from '../errors.ts';
+import { type FileStamp, stampOf } from '../files/file-stamp.ts';
+import { Pacer } from '../files/pacer.ts';
+import { resolveLinks } from '../safe-paths.ts';
+import { serveJobs } from '../threads/index.ts';
+import type { FileSet } from './listing.ts';
+import type { Snapshot } from './snapshot.ts';
+import {
+  feedHash,
+  listFiles,
+  type SnapshotJob,
+  SnapshotTaker,
+  type VersionedSnapshot,
+} from './snapshot-taker.ts';
+
+/** The files of a set with their stamps, for when their contents do not matter yet. */
+export interface StampedFiles extends Pick<Snapshot, 'unseen' | 'unmatchedGlobs'> {
+  files: Map<string, FileStamp & { mode: number; isFile: boolean }>;
+}
+
+const taker = new SnapshotTaker();
+
+const jobs = {
+  /** Gives nothing if the caller already has this version. */
+  async snapshot(
+    job: SnapshotJob & { knownVersion?: string },
+  ): Promise<VersionedSnapshot | undefined> {
+    const snapshot = await taker.take(job);
+    return snapshot.version === job.knownVersion ? undefined : snapshot;
+  },
+
+  async stamps({ set, deadline }: { set: FileSet; deadline: number }): Promise<StampedFiles> {
+    const { listing, paths } = await listFiles(set, deadline);
+    const files: StampedFiles['files'] = new Map();
+    const pacer = new Pacer();
+    for (const path of paths) {
+      const stats = lstatSync(`${set.root}/${path}`, { throwIfNoEntry: false });
+      if (stats) files.set(path, { ...stampOf(stats), mode: stats.mode, isFile: stats.isFile() });
+      if (pacer.isDue()) await pacer.rest();
+    }
+    return { files, unseen: listing.unseen, unmatchedGlobs: listing.unmatchedGlobs };
+  },
+
+  async contentHash({
+    file,
+    deadline,
+  }: {
+    file: string;
+    deadline: number;
+  }): Promise<string | undefined> {
+    const hash = createHash('sha256');
+    try {
+      await feedHash(hash, resolveLinks(file), deadline);
+    } catch (error) {
+      if (error instanceof HubError) throw error;
+      return undefined;
+    }
+    return `sha256:${hash.digest('hex')}`;
+  },
+};
+
+export type FileJobs = typeof jobs;
+export default serveJobs(jobs);

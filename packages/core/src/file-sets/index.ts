@@ -1,0 +1,17 @@
+/**
+ * "Are these files still the same?" Runs, their cache and imported reports all ask it here: a file
+ * set is listed, its snapshot taken, and two snapshots compared. Every answer comes from the disk.
+ */
+export type { StampedFiles } from './file-thread.ts';
+export * from './file-view.ts';
+export { Globs } from './globs.ts';
+export type { FileSet } from './listing.ts';
+export {
+  differingPaths,
+  filesIn,
+  listOf,
+  type Snapshot,
+  stampAt,
+  writtenPaths,
+} from './snapshot.ts';
+export { listFiles } from './snapshot-taker.ts';

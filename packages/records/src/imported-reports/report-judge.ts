@@ -1,0 +1,105 @@
+import { HubError, nameSome, sha256Of } from '@repohub/core';
+import { readProjectFile } from '@repohub/core/contents';
+import { type FileSet, type FileView, Globs } from '@repohub/core/file-sets';
+import { GlobError } from '@repohub/core/files';
+import type { Checkout } from '@repohub/core/git';
+import type { Fields } from '../payloads.ts';
+import type { StoredRecord, Validity } from '../record.ts';
+import type { ReportImports } from '../store/record-store.ts';
+import { MAX_CHECKLIST_BYTES } from './checklist.ts';
+import { changedSince, fileSetOf, hasDigest } from './report-files.ts';
+
+const RUN_NOTE = 'run_inspect says whether it still speaks for the files.';
+
+export interface JudgedValidity {
+  validity: Validity;
+  reason?: string;
+}
+
+/** The commit that a report ran on, if it says that nothing was uncommitted. */
+export function cleanCommitOf({ subject }: Fields<'verification'>): string | undefined {
+  return (subject?.dirty === false && subject.git_commit) || undefined;
+}
+
+/** Says whether verification records still speak for one worktree's files, for one call. */
+export class ReportJudge {
+  constructor(
+    private readonly checkout: Checkout,
+    private readonly files: FileView,
+    private readonly imports: ReportImports,
+  ) {}
+
+  /** Records of other kinds keep the validity that they have. */
+  async judge(record: StoredRecord, namesFiles: boolean): Promise<JudgedValidity> {
+    const { kind, validity, fields } = record;
+    if (kind === 'run') return { validity, reason: RUN_NOTE };
+    if (kind !== 'verification' || validity === 'superseded') return { validity };
+    try {
+      const judged = await this.compare(record, namesFiles);
+      if (judged.validity !== 'current' || !fields.truncated) return judged;
+      return { validity: 'unknown', reason: 'The report is truncated.' };
+    } catch (error) {
+      if (!(error instanceof HubError || error instanceof GlobError)) throw error;
+      return { validity: 'unknown', reason: `Its files could not be compared: ${error.message}` };
+    }
+  }
+
+  async againstCommit(commit: string, set: FileSet): Promise<JudgedValidity> {
+    const differences = await this.checkout.differencesFrom(commit);
+    if (!differences) {
+      const head = await this.checkout.head();
+      const reason =
+        `It ran on commit ${commit}, which cannot be compared with this worktree. ${this.checkout.problem ?? ''}`.trim();
+      return { validity: head && head !== commit ? 'stale' : 'unknown', reason };
+    }
+    const globs = new Globs(set.globs, set.hasClasses);
+    const report = new Globs(set.except ?? [], set.hasClasses);
+    const matters = (path: string): boolean =>
+      !report.covers(path) &&
+      // Git names a submodule, and not the files that differ in it.
+      (globs.covers(path) || globs.included.some((glob) => glob.liesBelow(path)));
+    const changed = [...new Set(differences.map((file) => file.path))].filter(matters);
+    return changed.length === 0 ? { validity: 'current' } : staleBy(changed);
+  }
+
+  private async compare(
+    record: StoredRecord<'verification'>,
+    namesFiles: boolean,
+  ): Promise<JudgedValidity> {
+    const { fields } = record;
+    const set = fileSetOf(this.checkout.root, fields);
+    const reason = fields.import_note || undefined;
+    if (this.hasChecklistChanged(fields)) return staleBy([fields.checklist_path]);
+    if (fields.applies_to_hash) {
+      const now = await this.files.snapshotOf(set);
+      if (hasDigest(now, String(fields.applies_to_hash))) return { validity: 'current', reason };
+      const before = namesFiles ? this.imports.of(record.key)?.fileHashes : undefined;
+      return before ? staleBy(changedSince(before, now)) : { validity: 'stale' };
+    }
+
+    const commit = cleanCommitOf(fields);
+    const isGitEnough = set.globs.length > 0 && !fields.covers_untracked;
+    if (commit && isGitEnough) return this.againstCommit(commit, set);
+    return {
+      validity: record.validity === 'stale' ? 'stale' : 'unknown',
+      reason: reason ?? 'The files that it ran on were not recorded.',
+    };
+  }
+
+  /** A record from RepoPlane does not say where its checklist is. */
+  private hasChecklistChanged(fields: Fields<'verification'>): boolean {
+    const path = fields.checklist_path;
+    if (!path) return false;
+    try {
+      const { bytes } = readProjectFile(this.checkout, path, 'checklist', MAX_CHECKLIST_BYTES);
+      return sha256Of(bytes) !== fields.checklist_hash;
+    } catch (error) {
+      if (error instanceof HubError) return true;
+      throw error;
+    }
+  }
+}
+
+function staleBy(paths: string[]): JudgedValidity {
+  return { validity: 'stale', reason: `Changed since the report: ${nameSome(paths)}.` };
+}

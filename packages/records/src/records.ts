@@ -1,0 +1,148 @@
+/**
+ * The half of records that is in the state thread. Its calls take turns while they wait for Git, but
+ * a transaction never waits, so each is whole before the next begins.
+ */
+import {
+  type BriefingSection,
+  type Owners,
+  type PageReader,
+  Pager,
+  type Project,
+  type WrittenFiles,
+} from '@repohub/core';
+import type { Counts } from '@repohub/core/archive';
+import type { StateResources } from '@repohub/core/capability';
+import { gitThrough } from '@repohub/core/git';
+import { ThreadPool } from '@repohub/core/threads';
+import { AnchorMemory } from './anchors/judge.ts';
+import { SymbolFinder, type SymbolLocator } from './anchors/symbols.ts';
+import { briefCheckpoint, lastCheckpoint } from './briefing/checkpoint.ts';
+import { briefMemos } from './briefing/memos.ts';
+import { writeCheckpoint } from './checkpoints/write-checkpoint.ts';
+import { importReport } from './imported-reports/import-report.ts';
+import { passedReport, type ReportQuery } from './imported-reports/passed-report.ts';
+import { type CitingMemo, citingMemos, type FileHits } from './memos/citing-memos.ts';
+import { writeMemo } from './memos/write-memo.ts';
+import {
+  citedObservations,
+  keepObservations,
+  type Observation,
+  readObservation,
+} from './observations.ts';
+import { limitsOf, modeOf } from './query/query-arguments.ts';
+import { queryRecords } from './query/query-records.ts';
+import type { QueryInput, RecordsMetadata, RecordsReply } from './query/query-tool.ts';
+import { ownerOf } from './record.ts';
+import { RecordCall, type RecordResources } from './record-call.ts';
+import { RecordStore } from './store/record-store.ts';
+import { keysOf } from './store/selections.ts';
+import type { RecordItem } from './views/record-item.ts';
+import { replyTo, type Written } from './writing/transitions.ts';
+import type { WriteReply } from './writing/write-tool.ts';
+
+/** A search for code should not pay, each time, to look for a file that a memo has lost. */
+const MISSING_HOLDS_FOR_SEARCH_MS = 30_000;
+const REPORT_THREAD_IDLE_MS = 60_000;
+
+export interface RecordJob<Input> {
+  input: Input;
+  project: Project;
+  deadline: number;
+}
+
+export interface RecordNeeds {
+  symbols: SymbolLocator | undefined;
+}
+
+export type Records = ReturnType<typeof openRecords>;
+export type RecordJobs = Records['jobs'];
+
+export function openRecords({ writer, hasher, helper }: StateResources, { symbols }: RecordNeeds) {
+  const store = new RecordStore(writer.database);
+  const resources: RecordResources = {
+    store,
+    writer,
+    hasher,
+    anchorMemory: new AnchorMemory(new SymbolFinder(symbols)),
+    reportThread: new ThreadPool(new URL('./report-thread.js', import.meta.url), {
+      minThreads: 0,
+      maxThreads: 1,
+      idleTimeout: REPORT_THREAD_IDLE_MS,
+      // Git's output and its time limit need the event loop.
+      atomics: 'disabled',
+    }),
+    executeGit: gitThrough(helper),
+  };
+  const pager = new Pager<RecordItem, RecordsMetadata>();
+
+  const callFor = (job: RecordJob<unknown>, missingHoldsMs = 0): RecordCall =>
+    new RecordCall(resources, job.project, job.deadline, missingHoldsMs);
+
+  function writeJob<Input extends { response_view: 'receipt' | 'full' }>(
+    write: (call: RecordCall, input: Input) => Promise<Written>,
+  ): (job: RecordJob<Input>) => Promise<WriteReply> {
+    return async (job) => {
+      const call = callFor(job);
+      return replyTo(call, job.input.response_view, await write(call, job.input));
+    };
+  }
+
+  const jobs = {
+    writeMemo: writeJob(writeMemo),
+    writeCheckpoint: writeJob(writeCheckpoint),
+    importReport: writeJob(importReport),
+
+    async query(job: RecordJob<QueryInput> & PageReader): Promise<RecordsReply> {
+      const { input } = job;
+      const mode = modeOf(input);
+      const limits = limitsOf(input, mode);
+      const found = await queryRecords(callFor(job), input, mode, limits.byte_limit);
+      return pager.firstPage(found, limits, job);
+    },
+    nextPage: (job: { input: QueryInput } & PageReader): Promise<RecordsReply> =>
+      pager.nextPage(job.input.cursor as string, job.input, job),
+    citingMemos: (job: RecordJob<FileHits[]>): Promise<CitingMemo[]> =>
+      citingMemos(callFor(job, MISSING_HOLDS_FOR_SEARCH_MS), job.input),
+
+    lastCheckpointTime(project: Project): number | undefined {
+      const checkpoint = lastCheckpoint(store, project);
+      return checkpoint && Date.parse(checkpoint.updatedAt);
+    },
+    briefCheckpoint: (job: RecordJob<WrittenFiles | undefined>): Promise<BriefingSection[]> =>
+      briefCheckpoint(callFor(job), job.input),
+    briefMemos: (job: RecordJob<string | undefined>): Promise<BriefingSection[]> =>
+      briefMemos(callFor(job, MISSING_HOLDS_FOR_SEARCH_MS), job.input),
+  };
+
+  return {
+    jobs,
+    /** What the runner needs for its receipts. */
+    keeper: {
+      keep: (owners: Owners, observations: Observation[]) =>
+        keepObservations(store, owners, observations),
+      read: (among: Owners[], id: string) => readObservation(store, among, id),
+      citedIds: () => citedObservations(store),
+      passedReport: (input: ReportQuery, project: Project, deadline: number) =>
+        passedReport(callFor({ input, project, deadline }), input),
+    },
+    adopt: (from: Owners, to: Owners): Counts => adoptRecords(store, from, to),
+    close: (): Promise<void> => resources.reportThread.close(),
+  };
+}
+
+/** A record whose id the new project already has, as after a restore, is left where it was. */
+function adoptRecords(store: RecordStore, from: Owners, to: Owners): Counts {
+  const counts = { moved: 0, left: 0 };
+  for (const key of keysOf(store, from)) {
+    const record = store.read(key);
+    // Worktrees of one repository share their memos already.
+    if (ownerOf(record.kind, from) === ownerOf(record.kind, to)) continue;
+    if (store.find(to, record.id)) {
+      counts.left++;
+    } else {
+      store.move(record, to);
+      counts.moved++;
+    }
+  }
+  return counts;
+}

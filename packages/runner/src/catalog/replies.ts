@@ -1,0 +1,27 @@
+import type { ListReply, Proof } from '@repohub/core';
+import type { Authority } from '@repohub/core/approvals';
+import type { Manifest } from './manifest.ts';
+import type { IssueCode } from './sources.ts';
+
+export interface CatalogItem {
+  kind: 'catalog_item' | 'issue' | 'status';
+  execution_available: boolean;
+  id?: string;
+  revision?: string;
+  summary?: string;
+  match_reason?: 'exact_id' | 'lexical' | 'list';
+  source_ref?: string;
+  approval?: Authority | 'required';
+  /** Their names; one that is required ends in `*`. */
+  arguments?: string[];
+  manifest?: Manifest;
+  proof?: Proof;
+  issue_code?: IssueCode;
+  detail?: Record<string, string>;
+  generation_id?: string;
+  source_fingerprint?: string;
+  issue_count?: number;
+}
+
+export type CatalogMode = 'search' | 'get' | 'list' | 'audit' | 'status';
+export type CatalogReply = ListReply<CatalogItem, { mode: CatalogMode; project: string }>;

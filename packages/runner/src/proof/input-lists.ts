@@ -1,0 +1,36 @@
+import { existsSync, mkdirSync } from 'node:fs';
+import { readFile } from 'node:fs/promises';
+import path from 'node:path';
+import { promisify } from 'node:util';
+import { constants, gunzip, gzip } from 'node:zlib';
+import { differingPaths, type Snapshot } from '@repohub/core/file-sets';
+import writeFileAtomic from 'write-file-atomic';
+import { hexOf } from '../ids.ts';
+
+/** Past snapshots by their digest. They only explain a difference, so losing one costs only names. */
+export class InputLists {
+  constructor(readonly folder: string) {}
+
+  async save(snapshot: Snapshot): Promise<void> {
+    const file = this.fileOf(snapshot.digest);
+    if (existsSync(file)) return;
+    const packed = await promisify(gzip)(snapshot.list, { level: constants.Z_BEST_SPEED });
+    mkdirSync(this.folder, { recursive: true, mode: 0o700 });
+    await writeFileAtomic(file, packed, { mode: 0o600, fsync: false });
+  }
+
+  /** Undefined if the earlier list is no longer kept. */
+  async pathsChangedSince(digest: string, now: Snapshot): Promise<string[] | undefined> {
+    if (digest === now.digest) return [];
+    try {
+      const earlier = await promisify(gunzip)(await readFile(this.fileOf(digest)));
+      return differingPaths(earlier.toString(), now.list);
+    } catch {
+      return undefined;
+    }
+  }
+
+  private fileOf(digest: string): string {
+    return path.join(this.folder, hexOf(digest));
+  }
+}

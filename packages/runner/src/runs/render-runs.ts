@@ -1,0 +1,95 @@
+import type { Proof } from '@repohub/core';
+import { plural, preview, printable, renderWarnings } from '@repohub/core';
+import { commandLine, quoted } from '@repohub/core/approvals';
+import type { CacheReport, InspectReply, PrepareReply, RunReply, StreamPage } from './replies.ts';
+import { isFinished } from './replies.ts';
+
+export function renderPlan({ plan, warnings }: PrepareReply): string {
+  const command = preview(commandLine(plan.executable_ref, plan.argv), 400);
+  const folder = plan.cwd === '.' ? '' : ` in ${quoted(plan.cwd)}`;
+  const asks = plan.approval === 'required' ? ", which will ask for the person's approval" : '';
+  return [
+    `plan ${plan.id}: ${command}${folder} (${plural(plan.input_count, 'input')}, limit ${plan.timeout_sec} s)`,
+    ...renderProof(plan.proof, false),
+    ...renderCache(plan.cache),
+    ...renderWarnings(warnings),
+    plan.ready
+      ? `Next: run_execute with that plan_id${asks}.`
+      : 'Not ready: mend the above, and prepare again.',
+  ].join('\n');
+}
+
+export function renderProof(proof: Proof | undefined, tellsMissing: boolean): string[] {
+  if (!proof) return [];
+  const { standing, run_id, detail } = proof;
+  if (standing === 'missing') return tellsMissing ? ['It has no pass in this worktree.'] : [];
+  if (standing === 'outdated') return [`Its last pass, ${run_id}, is outdated. ${detail}`];
+  return [`It ${standing} on the inputs as they are now, in ${run_id}.`];
+}
+
+function renderCache(cache: CacheReport | undefined): string[] {
+  if (!cache || cache.status === 'disabled') return [];
+  return [`cache ${cache.status} (${cache.reason})${cache.detail ? `: ${cache.detail}` : ''}`];
+}
+
+/** Output comes last and is indented, so that none of it can pass for the hub's own words. */
+export function renderRun(reply: RunReply, more: string[] = []): string {
+  const { tests, artifacts = [] } = reply;
+  const lines = [headlineOf(reply), ...renderCache(reply.cache), ...renderWarnings(reply.warnings)];
+  if (reply.proof?.run_id === reply.run_id && reply.proof.standing !== 'outdated') {
+    lines.push('Its inputs have not changed since.');
+  }
+  if (tests) {
+    lines.push(`tests: ${tests.failed} failed, ${tests.passed} passed, ${tests.skipped} skipped`);
+    for (const { name, message } of tests.failures)
+      lines.push(`FAIL ${name}${message ? `: ${message}` : ''}`);
+  }
+  for (const { ref, path } of artifacts) lines.push(`artifact ${path ? printable(path) : ref}`);
+  if (reply.state === 'prepared') lines.push('Not started: call run_execute.');
+  else if (!isFinished(reply.state))
+    lines.push('Not ended: call run_inspect with wait_ms, or with action cancel.');
+  return [
+    ...lines,
+    ...more,
+    ...block('stdout', reply.stdout_tail),
+    ...block('stderr', reply.stderr_tail),
+  ].join('\n');
+}
+
+export function renderInspection(reply: InspectReply): string {
+  const { run, stream } = reply;
+  if (stream) return renderRun({ ...reply, cache: undefined }, renderPage(stream));
+  const isWhole = 'execution_fingerprint' in run;
+  const { artifact_refs: _refs, artifact_paths: _paths, tests: _tests, ...receipt } = run;
+  return renderRun(reply, isWhole ? [`receipt ${JSON.stringify(receipt)}`] : []);
+}
+
+function headlineOf({
+  capability_id,
+  run_id,
+  state,
+  exit_code,
+  termination_reason,
+  duration_ms,
+}: RunReply): string {
+  const facts = [
+    `${printable(capability_id)} ${state}`,
+    typeof exit_code === 'number' && `exit ${exit_code}`,
+    state === 'failed' && termination_reason !== 'completed' && termination_reason,
+    duration_ms !== undefined && `${(duration_ms / 1000).toFixed(1)} s`,
+  ];
+  return `${facts.filter(Boolean).join(', ')} (${run_id})`;
+}
+
+function renderPage(page: StreamPage): string[] {
+  if (page.availability !== 'stored') return [];
+  const next = page.eof ? 'the end' : `next offset ${page.next_offset}`;
+  const place = `bytes ${page.offset} to ${page.next_offset} of ${page.size_bytes}, ${next}`;
+  if (page.text) return block(place, page.text);
+  return page.bytes_base64 ? block(`${place}, as base64`, page.bytes_base64) : [place];
+}
+
+function block(title: string, text: string | undefined): string[] {
+  if (!text?.trim()) return [];
+  return [`${title}:`, text.trimEnd().replace(/^/gm, '  ')];
+}

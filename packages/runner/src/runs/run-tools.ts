@@ -1,0 +1,232 @@
+/** `run_prepare`, `run_execute` and `run_inspect`. */
+import {
+  defineTool,
+  limitField,
+  pathField,
+  preview,
+  projectOf,
+  type Tool,
+  type ToolCall,
+  targetFields,
+} from '@repohub/core';
+import { callerOf, type Gated } from '@repohub/core/approvals';
+import * as z from 'zod';
+import type { RunnerService } from '../runner-service.ts';
+import type { InspectInput } from './inspect.ts';
+import type { RunJob } from './locate.ts';
+import { renderInspection, renderPlan, renderRun } from './render-runs.ts';
+import { type InspectReply, isFinished, type RunReply } from './replies.ts';
+
+/** The first look at a large tree reads every input. */
+const TIME_LIMIT_MS = 30_000;
+const DEFAULT_WAIT_MS = 15_000;
+const MAX_WAIT_MS = 50_000;
+/** The time between two reports of progress. */
+const SLICE_MS = 1000;
+
+const { project } = targetFields;
+const name = z.string().max(128);
+const runId = z.string().max(160);
+const waitMs = limitField(MAX_WAIT_MS);
+const timeLimit = limitField(30_000).describe('The time for reading files; 30,000 if not given.');
+
+const prepareInput = z.strictObject({
+  capability_id: name.describe("A catalog entry's id or alias."),
+  capability_revision: name.optional().describe('Refuse with `plan_stale` unless it is this one.'),
+  arguments: z
+    .record(z.string(), z.unknown())
+    .optional()
+    .describe('Values, by the names that the entry declares.'),
+  configuration: name
+    .default('default')
+    .describe('A label that keeps proofs and cache entries apart.'),
+  cache_mode: z
+    .enum(['auto', 'bypass'])
+    .default('auto')
+    .describe('`bypass` runs the command, and compares its result with the cached one.'),
+  time_limit_ms: timeLimit,
+  project,
+});
+
+const executeInput = z.strictObject({
+  plan_id: runId.describe('`plan.id` from `run_prepare`. It becomes the run id.'),
+  wait_ms: waitMs.describe(
+    'How long to wait for the end; 15,000 if not given. The run goes on after that.',
+  ),
+  time_limit_ms: timeLimit,
+  project,
+});
+
+const inspectInput = z.strictObject({
+  run_id: runId,
+  action: z
+    .enum(['status', 'detail', 'stdout', 'stderr', 'artifact', 'cancel'])
+    .default('status')
+    .describe('`detail` gives the whole receipt.'),
+  wait_ms: waitMs.describe(
+    'How long to wait for the end first. If not given, only `cancel` waits.',
+  ),
+  artifact_ref: pathField.optional().describe("An artifact's ref, or its path."),
+  response_view: z
+    .enum(['ref', 'bytes'])
+    .optional()
+    .describe('`ref` gives only sizes, and `bytes` adds base64. If not given, text.'),
+  offset: z.int().min(0).optional().describe('The byte at which a page starts.'),
+  byte_limit: limitField(1_048_576).describe(
+    'The bytes of output on a page; 16,384 if not given, or 65,536 with `bytes`.',
+  ),
+  time_limit_ms: timeLimit,
+  project,
+});
+
+export function runTools(service: RunnerService): Tool[] {
+  return [prepareTool(service), executeTool(service), inspectTool(service)];
+}
+
+function prepareTool(service: RunnerService): Tool {
+  return defineTool({
+    name: 'run_prepare',
+    description: 'Plan a run of a catalog entry. Then call run_execute.',
+    whenToUse:
+      'plan a run of an entry, once your edits are done; an edit after this makes the plan stale.',
+    input: prepareInput,
+    scope: 'hub.run',
+    annotations: { readOnlyHint: false, destructiveHint: false },
+    timeLimitMs: TIME_LIMIT_MS,
+    render: renderPlan,
+    handler: async (input, call) => service.run('prepare', await service.jobFor(input, call)),
+  });
+}
+
+function executeTool(service: RunnerService): Tool {
+  return defineTool({
+    name: 'run_execute',
+    description: 'Run a plan once, and wait for its result. Repeating the call joins the same run.',
+    whenToUse:
+      'run the plan. A pass is proof only for the bytes that it ran on, so edit nothing meanwhile.',
+    input: executeInput,
+    scope: 'hub.run',
+    annotations: { readOnlyHint: false, idempotentHint: true },
+    timeLimitMs: TIME_LIMIT_MS,
+    waitLimitMs: MAX_WAIT_MS,
+    render: renderRun,
+    async handler({ plan_id, wait_ms = DEFAULT_WAIT_MS, project }, call): Promise<RunReply> {
+      const latestEnd = Date.now() + MAX_WAIT_MS;
+      const deadlineOf = renewable(call);
+      const job = await runJobFor(service, plan_id, project, call);
+      let end = 0;
+      const first = await service.gate<RunReply>(call, async () => {
+        // The wait for the run starts after that for the person.
+        end = Math.min(Date.now() + wait_ms, latestEnd);
+        const answer = await service.run('execute', {
+          ...job,
+          input: sliceUntil(end),
+          deadline: deadlineOf(),
+        });
+        noteProjectOfRun(service, job, answer, call);
+        return answer;
+      });
+      const join = async (input: number): Promise<RunReply> =>
+        (await service.run('execute', { ...job, input, deadline: deadlineOf() })) as RunReply;
+      return waitForEnd(call, first, end, join);
+    },
+  });
+}
+
+function inspectTool(service: RunnerService): Tool {
+  return defineTool({
+    name: 'run_inspect',
+    description: 'Wait for or cancel a run, or read its output, artifacts or receipt.',
+    whenToUse: 'wait for a long run with wait_ms, read more of its output, or cancel it.',
+    input: inspectInput,
+    scope: 'hub.run',
+    annotations: { readOnlyHint: false, destructiveHint: false },
+    timeLimitMs: TIME_LIMIT_MS,
+    waitLimitMs: MAX_WAIT_MS,
+    worksDuringRestore: true,
+    render: renderInspection,
+    async handler(input, call): Promise<InspectReply> {
+      const isCancel = input.action === 'cancel';
+      const end = Date.now() + (input.wait_ms ?? (isCancel ? DEFAULT_WAIT_MS : 0));
+      const deadlineOf = renewable(call);
+      const job = await runJobFor(service, input.run_id, input.project, call);
+      const ask = (asked: InspectInput, waitMs: number): Promise<InspectReply> =>
+        service.run('inspect', { ...job, input: asked, waitMs, deadline: deadlineOf() });
+      const repeated: InspectInput = isCancel ? { ...input, action: 'status' } : input;
+      const first = await ask(input, sliceUntil(end));
+      noteProjectOfRun(service, job, first, call);
+      return waitForEnd(call, first, end, (waitMs) => ask(repeated, waitMs));
+    },
+  });
+}
+
+/** Waiting does not use up the time limit, so each step gets it whole. */
+function renewable(call: ToolCall): () => number {
+  const timeLimit = call.deadline - Date.now();
+  return () => Date.now() + timeLimit;
+}
+
+/** A run's id decides its project. Only where the call names one is the search narrowed. */
+async function runJobFor(
+  service: RunnerService,
+  id: string,
+  namedProject: string | undefined,
+  call: ToolCall,
+): Promise<Omit<RunJob<unknown>, 'input' | 'deadline'>> {
+  const named = namedProject ? await projectOf(call) : undefined;
+  const others = call
+    .everyProject()
+    .projects.filter((project) => !named || project.repositoryId === named.repositoryId);
+  const projects = [...(named ? [named] : []), ...others].map((project) =>
+    service.withPolicy(project),
+  );
+  return { id, projects, caller: callerOf(call) };
+}
+
+/** Call it only once the thread has answered, which shows that the run is the caller's. */
+function noteProjectOfRun(
+  service: RunnerService,
+  { id, projects }: Pick<RunJob<unknown>, 'id' | 'projects'>,
+  answer: Gated<RunReply>,
+  call: ToolCall,
+): void {
+  const projectId = service.projectIdOfRun(id);
+  const alias = 'request' in answer ? answer.request.project : undefined;
+  const project = projects.find((each) => each.id === projectId || each.alias === alias);
+  if (project) call.noteProject(project);
+}
+
+function sliceUntil(end: number): number {
+  return Math.max(0, Math.min(SLICE_MS, end - Date.now()));
+}
+
+/** Asks again, a slice at a time, until the run ends, the time is up or the caller leaves. */
+async function waitForEnd<Reply extends RunReply>(
+  call: ToolCall,
+  first: Reply,
+  end: number,
+  again: (waitMs: number) => Promise<Reply>,
+): Promise<Reply> {
+  let reply = first;
+  while (isGoing(reply) && Date.now() < end && !call.signal.aborted) {
+    call.reportProgress?.(progressOf(reply));
+    reply = await again(sliceUntil(end));
+  }
+  return reply;
+}
+
+function isGoing({ state }: RunReply): boolean {
+  return !isFinished(state) && state !== 'prepared';
+}
+
+function progressOf({
+  capability_id,
+  state,
+  duration_ms = 0,
+  stdout_tail,
+  stderr_tail,
+}: RunReply): string {
+  const lastLine = (stdout_tail ?? stderr_tail)?.trimEnd().split('\n').at(-1);
+  const status = `${capability_id} ${state}, ${Math.round(duration_ms / 1000)} s`;
+  return lastLine ? `${status}: ${preview(lastLine, 120)}` : status;
+}

@@ -1,0 +1,232 @@
+/**
+ * The calls that change a plan. Each first waits for what it needs to know of the checks, and then
+ * decides and appends in one transaction.
+ */
+import { type Project, preview } from '@repohub/core';
+import { undecided } from '../attachments.ts';
+import { homeOf, type PlanCall } from '../call.ts';
+import type { WorkplanContext } from '../context.ts';
+import type { Change, Saved } from '../ledger/ledger.ts';
+import type { ChangeReply, TaskView } from '../replies.ts';
+import { completeTask, taskToComplete } from '../rules/complete-task.ts';
+import {
+  type Actor,
+  addTasks,
+  createPlan,
+  makeWay,
+  requireRevision,
+  resumePlan,
+} from '../rules/decide.ts';
+import { newPlanId, type PlanEvent, type TaskCheck, type TaskFields } from '../rules/events.ts';
+import { currentTask, isReady, type Plan, requireTask, statusOf } from '../rules/plan.ts';
+import { updateTask } from '../rules/update-task.ts';
+import { countEvidence, doubtsAbout, type Proofs } from '../views/evidence.ts';
+import { abridged, taskViewOf } from '../views/items.ts';
+import { headOf, nameOf } from '../views/listing.ts';
+import type {
+  AddInput,
+  CompleteInput,
+  CreateInput,
+  NewTask,
+  ResumeInput,
+  UpdateInput,
+} from './change-tools.ts';
+
+const MAX_NAMED_TASKS = 20;
+const MAX_NEXT_DESCRIPTION = 400;
+
+export class Changes {
+  constructor(private readonly context: WorkplanContext) {}
+
+  async create(call: PlanCall<CreateInput>): Promise<ChangeReply> {
+    const { attachments, ledger, settings } = this.context;
+    const { input, project } = call;
+    const session = attachments.ownerFor(call, 'SUBAGENT_CREATE_FORBIDDEN');
+    if (!project) throw undecided(call);
+    const tasks = await this.fieldsOf(input.tasks ?? [], project, call.deadline);
+
+    const { objective, constraints = [] } = input;
+    const { autoStart } = settings;
+    const command = { planID: newPlanId(), objective, constraints, tasks, autoStart };
+    const { plan, warnings } = await ledger.transaction(() => {
+      const actor = actorOf(session, project);
+      const own = attachments.attached(call);
+      const abandonment = own && makeWay(own, input, actor.at);
+      const changes: Change[] = abandonment ? [[own, abandonment]] : [];
+      return ledger.append([...changes, [undefined, createPlan(command, actor)]], session);
+    }, call.deadline);
+    return { ...headOf(plan, warnings), ...addedTo(plan, 0) };
+  }
+
+  async add(call: PlanCall<AddInput>): Promise<ChangeReply> {
+    const { autoStart } = this.context.settings;
+    const tasks = await this.fieldsOf(call.input.tasks, this.target(call).project, call.deadline);
+    const { plan, warnings } = await this.change(call, (before) =>
+      addTasks(before, { tasks, autoStart }, now()),
+    );
+    return { ...headOf(plan, warnings), ...addedTo(plan, plan.tasks.length - tasks.length) };
+  }
+
+  async update(call: PlanCall<UpdateInput>): Promise<ChangeReply> {
+    const { taskID, status, reason, title, description, notes, dependsOn, verification } =
+      call.input;
+    const checks = await this.checksFor(call);
+    const fields = {
+      title,
+      description,
+      notes,
+      dependsOn,
+      verification: verification && distinct(verification),
+      checks,
+    };
+    const changed = await this.change(call, (plan) =>
+      updateTask(plan, { taskID, fields, status, reason }, now()),
+    );
+    const { event } = changed;
+    const reply = await this.show(call, changed, new Map());
+    if (event?.paused)
+      reply.warnings.push({ code: 'task_paused', message: `${event.paused} is pending again.` });
+    if (!event)
+      reply.warnings.push({ code: 'nothing_changed', message: 'The task was already so.' });
+    return reply;
+  }
+
+  async complete(call: PlanCall<CompleteInput>): Promise<ChangeReply> {
+    const { plan: seen } = this.target(call);
+    const proofs = await this.context.judge(seen, [taskToComplete(seen, call.input.taskID)], call);
+    const command = { ...call.input, results: call.input.results ?? [] };
+    const changed = await this.change(call, (plan) => completeTask(plan, command, proofs, now()));
+    return this.show(call, changed, proofs);
+  }
+
+  async resume(call: PlanCall<ResumeInput>): Promise<ChangeReply> {
+    const { ledger } = this.context;
+    const { plan, warnings } = await ledger.transaction(() => this.takeOver(call), call.deadline);
+    return { ...headOf(plan, warnings), nextTask: nextTaskOf(plan) };
+  }
+
+  private takeOver(call: PlanCall<ResumeInput>): Saved {
+    const { attachments, ledger } = this.context;
+    const session = attachments.ownerFor(call, 'SUBAGENT_RESUME_FORBIDDEN');
+    const before = attachments.named(call, call.input.planID);
+    const home = homeOf(before, call);
+    const project = call.project ?? home;
+    if (!project) throw undecided(call);
+
+    const command = {
+      ...call.input,
+      own: attachments.attached({ ...call, project }),
+      home: home?.root,
+    };
+    const event = resumePlan(before, command, actorOf(session, project));
+    if (event) return ledger.append([[before, event]], session);
+    // After a recovery the plan names its owner, but the session has lost the way to it.
+    if (!command.own) ledger.store.attach(session, before);
+    return { plan: before, warnings: [] };
+  }
+
+  /** `decide` gives no event if the plan is already as the caller wants it. */
+  private async change<Event extends PlanEvent | undefined>(
+    call: PlanCall<{ expectedRevision: number }>,
+    decide: (plan: Plan) => Event,
+  ): Promise<Saved & { event: Event }> {
+    const { ledger } = this.context;
+    return ledger.transaction(() => {
+      const { plan } = this.target(call);
+      const event = decide(plan);
+      return { event, ...(event ? ledger.append([[plan, event]]) : { plan, warnings: [] }) };
+    }, call.deadline);
+  }
+
+  private target(call: PlanCall<{ expectedRevision: number }>): { plan: Plan; project: Project } {
+    const { plan, project, owner } = this.context.attachments.forChanging(call);
+    requireRevision(plan, call.input.expectedRevision, owner);
+    return { plan, project };
+  }
+
+  private async fieldsOf(
+    tasks: NewTask[],
+    project: Project,
+    deadline: number,
+  ): Promise<TaskFields[]> {
+    const declared = await this.context.declare(
+      project,
+      tasks.flatMap((task) => task.checks ?? []),
+      deadline,
+    );
+    return tasks.map(
+      ({ title, description = '', dependsOn = [], verification = [], checks = [] }) => ({
+        title,
+        description,
+        dependsOn,
+        verification: distinct(verification),
+        checks: distinct(checks).map((ref) => declared.get(ref) as TaskCheck),
+      }),
+    );
+  }
+
+  /** Only new ones are looked up, so that a task can lose a check whose entry is gone. */
+  private async checksFor(call: PlanCall<UpdateInput>): Promise<TaskCheck[] | undefined> {
+    const { checks: refs, taskID } = call.input;
+    if (!refs) return undefined;
+    const { plan, project } = this.target(call);
+    const kept = new Map(requireTask(plan, taskID).checks.map((check) => [check.ref, check]));
+    const declared = await this.context.declare(
+      project,
+      refs.filter((ref) => !kept.has(ref)),
+      call.deadline,
+    );
+    return distinct(refs).map((ref) => (kept.get(ref) ?? declared.get(ref)) as TaskCheck);
+  }
+
+  private async show(
+    call: PlanCall<{ taskID: string }>,
+    { plan, warnings, event }: Saved & { event: PlanEvent | undefined },
+    known: Proofs,
+  ): Promise<ChangeReply> {
+    const task = requireTask(plan, call.input.taskID);
+    // The reply that calls a plan completed also says how much of it is proven.
+    const isOver = statusOf(plan) === 'completed';
+    const shown = (isOver ? plan.tasks : [task]).filter(({ status }) => status === 'completed');
+    const isKnown = shown.every(({ checks }) => checks.every(({ ref }) => known.has(ref)));
+    const proofs = isKnown ? known : await this.context.judge(plan, shown, call);
+    return {
+      ...headOf(plan, warnings),
+      task: abridged(taskViewOf(plan, task, proofs)),
+      nextTask: event?.type === 'task.completed' ? nextTaskOf(plan) : undefined,
+      ...(isOver && evidenceSummaryOf(plan, proofs)),
+    };
+  }
+}
+
+/** With what it must verify and pass, so that the agent can start on it without a read. */
+function nextTaskOf(plan: Plan): TaskView | undefined {
+  const task = currentTask(plan) ?? plan.tasks.find((candidate) => isReady(plan, candidate));
+  if (!task) return undefined;
+  const description = preview(task.description, MAX_NEXT_DESCRIPTION) || undefined;
+  const isCut = task.description.length > MAX_NEXT_DESCRIPTION;
+  const view = abridged(taskViewOf(plan, task, new Map()));
+  return { ...view, description, truncated: isCut || view.truncated };
+}
+
+function evidenceSummaryOf(plan: Plan, proofs: Proofs): Partial<ChangeReply> {
+  const { staleChecks, staleCheckCount } = doubtsAbout(plan, proofs);
+  return { evidence: countEvidence(plan, proofs), staleChecks, staleCheckCount };
+}
+
+function actorOf(session: string, { id, repositoryId }: Project): Actor {
+  return { session, worktree: { id, repositoryId }, at: now() };
+}
+
+function now(): string {
+  return new Date().toISOString();
+}
+
+function distinct(texts: string[]): string[] {
+  return [...new Set(texts)];
+}
+
+function addedTo({ tasks }: Plan, countBefore: number): Pick<ChangeReply, 'added' | 'addedCount'> {
+  const added = tasks.slice(countBefore, countBefore + MAX_NAMED_TASKS).map(nameOf);
+  return { added, addedCount: tasks.length - countBefore };
+}

@@ -1,0 +1,96 @@
+/** Plans in an archive: one ledger a file. */
+
+import { readFileSync, writeFileSync } from 'node:fs';
+import path from 'node:path';
+import { isDeepStrictEqual } from 'node:util';
+import { HubError, hasCode, plural } from '@repohub/core';
+import type { ArchiveContext, ArchivePart, Counts, ExportContext } from '@repohub/core/archive';
+import { filesAt } from '@repohub/core/contents';
+import { statIfPresent } from '@repohub/core/files';
+import { EVENTS_FILE } from '../mirrors/mirror-files.ts';
+import { newPlanId, type PlanEvent } from '../rules/events.ts';
+import { replay } from '../rules/evolve.ts';
+import { mirrorsIn } from './mirrored-ids.ts';
+import { PlanStore } from './plan-store.ts';
+import { readEvents } from './read-events.ts';
+import { mirrorText } from './recover.ts';
+
+const MAX_LEDGER_BYTES = 256 * 1024 * 1024;
+
+export const plansPart: ArchivePart = { name: 'plans', export: exportPlans, restore };
+
+/** Like a list, it has the plans of the repository's worktrees that are gone too. */
+async function exportPlans(context: ExportContext): Promise<Counts> {
+  const { project, livingIds } = context;
+  const store = new PlanStore(context.database);
+  const rows = store
+    .ofRepository(project.repositoryId)
+    .filter(({ projectId }) => projectId === project.id || !livingIds.includes(projectId));
+  for (const { id } of rows) {
+    const file = path.join(context.folder, `${id}.jsonl`);
+    writeFileSync(file, `${store.lines(id).join('\n')}\n`, { mode: 0o600 });
+  }
+  return { plans: rows.length };
+}
+
+async function restore(context: ArchiveContext): Promise<Counts> {
+  const { project, folder, stateDirectory } = context;
+  const store = new PlanStore(context.database);
+  const names = filesAt(folder, '', Number.POSITIVE_INFINITY);
+  const present = store
+    .ofRepository(project.repositoryId)
+    .filter((row) => row.projectId === project.id).length;
+  if (names.length > 0 && present > 0) {
+    const message = `${project.alias} already has ${plural(present, 'plan')}, so nothing was restored.`;
+    throw new HubError('invalid_transition', `${message} Restore into a project that has none.`);
+  }
+
+  const worktree = { id: project.id, repositoryId: project.repositoryId };
+  for (const name of names) {
+    const archived = eventsIn(folder, name);
+    const { planID: id } = archived[0] as PlanEvent;
+    // The hub may have the plan for another project, or only its mirrors.
+    const original = store.find(id) ? undefined : withMirror(archived, mirrorsIn(stateDirectory));
+    const planID = original ? id : newPlanId();
+    const events = (original ?? archived).map((event) => ({
+      ...event,
+      planID,
+      ...('worktree' in event && { worktree }),
+    }));
+    store.append(replay(events), events);
+  }
+  return { plans: names.length };
+}
+
+/** The longer of the two ledgers, unless they disagree. Then the mirror is left for `plan recover`. */
+function withMirror(archived: PlanEvent[], mirrors: string): PlanEvent[] | undefined {
+  const { planID } = archived[0] as PlanEvent;
+  if (!statIfPresent(path.join(mirrors, planID))) return archived;
+  const lines = mirrorText(mirrors, `${planID}/${EVENTS_FILE}`)?.split('\n') ?? [];
+  try {
+    const { events } = readEvents(lines, 'The mirror');
+    const [shorter, longer] =
+      events.length < archived.length ? [events, archived] : [archived, events];
+    return isDeepStrictEqual(shorter, longer.slice(0, shorter.length)) ? longer : undefined;
+  } catch (error) {
+    if (error instanceof HubError) return undefined;
+    throw error;
+  }
+}
+
+function eventsIn(folder: string, name: string): PlanEvent[] {
+  const file = path.join(folder, name);
+  if ((statIfPresent(file)?.size ?? 0) > MAX_LEDGER_BYTES) {
+    throw new HubError(
+      'backup_invalid',
+      `plans/${name} in the archive is over ${MAX_LEDGER_BYTES} bytes.`,
+    );
+  }
+  try {
+    return readEvents(readFileSync(file, 'utf8').split('\n'), `plans/${name} in the archive`)
+      .events;
+  } catch (error) {
+    if (hasCode(error, 'STATE_CORRUPT')) throw new HubError('backup_invalid', error.message);
+    throw error;
+  }
+}

@@ -1,0 +1,51 @@
+/** The workplan's half in the state thread. It is the only writer of the ledgers and their mirrors. */
+import type { Owners } from '@repohub/core';
+import type { StateResources } from '@repohub/core/capability';
+import { briefPlan, topicOf } from './briefing/briefing.ts';
+import { type ReminderInput, remind } from './briefing/reminder.ts';
+import type { PlanCall } from './call.ts';
+import { Changes } from './changing/changes.ts';
+import { WorkplanContext, type WorkplanNeeds } from './context.ts';
+import { adoptPlans } from './ledger/adopt.ts';
+import { Ledger } from './ledger/ledger.ts';
+import { mirrorsIn } from './ledger/mirrored-ids.ts';
+import { recoverPlans } from './ledger/recover.ts';
+import { Reads } from './reading/reads.ts';
+
+export type Workplan = ReturnType<typeof openWorkplan>;
+export type WorkplanJobs = Workplan['jobs'];
+
+export function openWorkplan(resources: StateResources, { settings, checks }: WorkplanNeeds) {
+  const { writer, stateDirectory, logFailure } = resources;
+  const ledger = new Ledger(writer, mirrorsIn(stateDirectory), logFailure);
+  const context = new WorkplanContext(settings, ledger, checks);
+  const changes = new Changes(context);
+  const reads = new Reads(context);
+  const watching = ledger.mirrors.watch(ledger.store.ids()).catch(logFailure);
+
+  const jobs = {
+    create: changes.create.bind(changes),
+    add: changes.add.bind(changes),
+    update: changes.update.bind(changes),
+    complete: changes.complete.bind(changes),
+    resume: changes.resume.bind(changes),
+    read: reads.read.bind(reads),
+    list: reads.list.bind(reads),
+    topic: (call: PlanCall<null>) => topicOf(context, call),
+    brief: (call: PlanCall<null>) => briefPlan(context, call),
+    remind: (call: PlanCall<ReminderInput>) => remind(context, call),
+
+    recover: (planID: string | undefined) => recoverPlans(ledger, planID),
+    /** Resolves once every plan has its mirrors, also those that a restore has just brought. */
+    async mirrorAll(_: null): Promise<void> {
+      await watching;
+      await ledger.mirrors.watch(ledger.store.ids());
+    },
+  };
+
+  return {
+    jobs,
+    adopt: (from: Owners, to: Owners): number => adoptPlans(ledger, from, to),
+    close: (): Promise<void> => ledger.mirrors.close(),
+  };
+}
