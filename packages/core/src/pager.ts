@@ -144,3 +144,13 @@ function assemble<Item, Metadata>(
     metadata: summary.metadata,
   };
 }
+
+/** A snapshot of items that are all in memory already. */
+export function snapshotOf<Item, Metadata>(
+  items: Item[],
+  bytesOfAnItem: number,
+  summary: ListSummary<Metadata>,
+): Snapshot<Item, Metadata> {
+  const read = async (offset: number, count: number) => items.slice(offset, offset + count);
+  return { summary, length: items.length, bytes: items.length * bytesOfAnItem, read };
+}

@@ -59,3 +59,15 @@ export function nameSome(names: string[], total = names.length, most = 5): strin
 export function renderWarnings(warnings: Warning[]): string[] {
   return warnings.map((warning) => `warning ${warning.code}: ${warning.message}`);
 }
+
+/** A partial list's counts are lower bounds. */
+export function completenessOf(
+  isWhole: boolean,
+  counts: Omit<Counts, 'relation'>,
+): Pick<ListSummary<never>, 'status' | 'counts' | 'scan'> {
+  return {
+    status: isWhole ? 'ok' : 'partial',
+    counts: { ...counts, relation: isWhole ? 'exact' : 'lower_bound' },
+    scan: { state: isWhole ? 'complete' : 'partial' },
+  };
+}

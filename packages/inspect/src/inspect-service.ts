@@ -1,20 +1,10 @@
-import type { MemoSource, Project } from '@repohub/core';
 import type { HistoryQuery, HistoryResult } from '@repohub/core/git';
 import { ThreadPool } from '@repohub/core/threads';
-import type { OutsideReads } from './common/given-paths.ts';
 import type { InspectJobs } from './inspect-thread.ts';
-import type { SearchView } from './paths/path-explain.ts';
+import type { PathNeeds } from './paths/path-explain.ts';
 
 const MAX_THREADS = 4;
 const IDLE_MS = 120_000;
-
-export interface InspectNeeds {
-  search: SearchView;
-  memos: MemoSource;
-  outsideReads: OutsideReads;
-  /** The names of the files, such as AGENTS.md, that hold rules for their folder. */
-  ruleFilesOf(project: Project): string[];
-}
 
 export class InspectService {
   readonly threads = new ThreadPool<InspectJobs>(new URL('./inspect-thread.js', import.meta.url), {
@@ -25,7 +15,7 @@ export class InspectService {
     resourceLimits: { maxYoungGenerationSizeMb: 8 },
   });
 
-  constructor(readonly needs: InspectNeeds) {}
+  constructor(readonly needs: PathNeeds) {}
 
   /** `deadline` is that of the whole call, and may be later than the query's own. */
   searchHistory(query: HistoryQuery, deadline: number): Promise<HistoryResult> {

@@ -5,10 +5,7 @@ import { pathExplainTool } from './paths/path-explain.ts';
 
 export function inspectTools({ threads, needs }: InspectService): Tool[] {
   return [
-    pathExplainTool({
-      ...needs,
-      readFacts: (job) => threads.run('readPathFacts', job, job.deadline),
-    }),
+    pathExplainTool((job) => threads.run('readPathFacts', job, job.deadline), needs),
     dataQueryTool((job) => threads.run('queryData', job, job.deadline), needs.outsideReads),
   ];
 }

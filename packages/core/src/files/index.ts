@@ -3,4 +3,5 @@ export * from './file-stamp.ts';
 export * from './git-layout.ts';
 export * from './if-present.ts';
 export * from './pacer.ts';
+export type * from './path-look-up.ts';
 export * from './rule-list.ts';

@@ -1,6 +1,6 @@
 import path from 'node:path';
-import type { Boundary } from '@repohub/core';
 import {
+  type Boundary,
   HubError,
   hasCode,
   type Project,

@@ -14,9 +14,7 @@ const GROUPED = {
 
 export interface NumberStyle {
   decimalMark: '.' | ',' | undefined;
-  /**
-   * Tables with a decimal comma are separated by semicolons, so there `1.234` may mean thousands.
-   */
+  /** Tables with semicolons often have a decimal comma, so `1.234` may mean thousands. */
   delimiter: string;
 }
 

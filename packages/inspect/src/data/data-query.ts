@@ -12,12 +12,15 @@ import {
   type ToolCall,
 } from '@repohub/core';
 import { parseEncoding } from '@repohub/core/text';
-import type { OutsideReads } from '../common/given-paths.ts';
-import { pathAsWritten, readablePath } from '../common/given-paths.ts';
+import { type OutsideReads, pathAsWritten, readablePath } from '../common/given-paths.ts';
 import { type DataInput, dataInput, queryOf } from './data-input.ts';
 import type { DataItem, DataSource } from './data-job.ts';
-import type { QueryData } from './data-snapshot.ts';
-import { type DataMetadata, type DataReply, DataSnapshot } from './data-snapshot.ts';
+import {
+  type DataMetadata,
+  type DataReply,
+  DataSnapshot,
+  type QueryData,
+} from './data-snapshot.ts';
 
 const TIME_LIMIT_MS = 30_000;
 /** What a page needs besides its items. */

@@ -1,6 +1,7 @@
 import { isDeepStrictEqual } from 'node:util';
 import {
   checkDeadline,
+  completenessOf,
   HubError,
   hasCode,
   type ListReply,
@@ -9,8 +10,14 @@ import {
   type Warning,
 } from '@repohub/core';
 import { sameStamp, stampOf, statIfPresent } from '@repohub/core/files';
-import type { DataItem, DataJob, DataMode, DataResult } from './data-job.ts';
-import { GROWN, hasGrown } from './data-job.ts';
+import {
+  type DataItem,
+  type DataJob,
+  type DataMode,
+  type DataResult,
+  GROWN,
+  hasGrown,
+} from './data-job.ts';
 
 export interface DataMetadata extends Partial<NonNullable<DataResult['table']>> {
   mode: DataMode;
@@ -44,9 +51,7 @@ export class DataSnapshot implements Snapshot<DataItem, DataMetadata> {
   ) {
     const { mode, dialect, encoding } = job;
     this.summary = {
-      status: isComplete ? 'ok' : 'partial',
-      counts: { matched, relation: isComplete ? 'exact' : 'lower_bound' },
-      scan: { state: isComplete ? 'complete' : 'partial' },
+      ...completenessOf(isComplete, { matched }),
       warnings,
       metadata: {
         mode,
@@ -103,10 +108,7 @@ export class DataSnapshot implements Snapshot<DataItem, DataMetadata> {
     return window;
   }
 
-  /**
-   * A file that has grown counts as only appended to, as long as its earlier part gives the same
-   * items.
-   */
+  /** A file may grow between pages, as long as its earlier part gives the same items. */
   private async checkSource(deadline: number): Promise<void> {
     const { source, name } = this.job;
     this.checkAccess?.();

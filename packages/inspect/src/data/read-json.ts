@@ -82,10 +82,7 @@ function explain(complaint: string): string {
   return complaint.replace(/ (?:at chunk position|in state) .*/s, '');
 }
 
-/**
- * Passes on the value that the pointer names, or each of its elements, and keeps no value after
- * that.
- */
+/** Passes on the value that the pointer names, or each element of it, and keeps none. */
 class PointerFollower {
   private readonly steps: string[];
   private isFound = false;

@@ -123,9 +123,7 @@ function sampleRows(text: string, delimiter: string, job: DataJob): SampleRow[] 
   return rows;
 }
 
-/**
- * Scores a separator by how many rows share one number of cells, above one. More cells break a tie.
- */
+/** Scores by how many rows have the same number of cells, above one. More cells win a tie. */
 function fitOf(rows: SampleRow[]): number {
   const fits = rows.map(({ cells: { length } }) => {
     const alike = rows.filter(({ cells }) => cells.length === length).length;

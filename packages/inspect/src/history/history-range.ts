@@ -28,9 +28,7 @@ export async function rangeOf(checkout: Checkout, given: string): Promise<string
     : commitOf(given);
 }
 
-/**
- * Dates are parsed here, because Git takes any text for some date and would list the wrong commits.
- */
+/** Dates are parsed here, because Git takes any text, even a mistake, for some date. */
 export function dateOptions({ since, until }: { since?: string; until?: string }): string[] {
   return [
     ...(since ? [`--max-age=${secondsOf(since, 'since', '00:00:00')}`] : []),

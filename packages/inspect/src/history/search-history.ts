@@ -1,7 +1,6 @@
 /** Searches one project's history, in a thread. The pattern is matched here, and never reaches Git. */
 import { plural, type Warning } from '@repohub/core';
-import type { HistoryQuery, HistoryResult } from '@repohub/core/git';
-import { Checkout } from '@repohub/core/git';
+import { Checkout, type HistoryQuery, type HistoryResult } from '@repohub/core/git';
 import { pathAsWritten } from '../common/given-paths.ts';
 import { type LineBlock, LineSplitter, lineTest } from '../common/lines.ts';
 import { CommitMatcher } from './commit-matcher.ts';
@@ -21,13 +20,7 @@ export async function searchHistory(job: HistoryQuery): Promise<HistoryResult> {
   );
   const dates = dateOptions(job);
   const checkout = new Checkout(project.root, job.deadline);
-  const nothing = (
-    status: HistoryResult['status'],
-    code: string,
-    message: string,
-  ): HistoryResult => {
-    return { status, hits: [], commitsRead: 0, warnings: [{ code, message }] };
-  };
+
   if (!checkout.isInRepository)
     return nothing('unsupported', 'not_a_repository', `${alias} is in no Git repository.`);
   const [isShallow, head] = await Promise.all([checkout.isShallow(), checkout.head()]);
@@ -112,4 +105,8 @@ function stopWarning(
     code: 'time_limit_reached',
     message: `Time ran out ${reach}. Go on with until, or narrow root.${faster}`,
   };
+}
+
+function nothing(status: HistoryResult['status'], code: string, message: string): HistoryResult {
+  return { status, hits: [], commitsRead: 0, warnings: [{ code, message }] };
 }

@@ -2,8 +2,7 @@ import path from 'node:path';
 import { foldersUpFrom, isInside } from '@repohub/core';
 import { findGitLayout, statIfPresent } from '@repohub/core/files';
 import { Checkout } from '@repohub/core/git';
-import type { GitFacts } from './path-facts.ts';
-import { ruleFactsOf } from './path-facts.ts';
+import { type GitFacts, ruleFactsOf } from './path-facts.ts';
 
 /** `absolute` has no link before its last name. The nearest repository decides, as for a submodule. */
 export async function gitFactsOf(

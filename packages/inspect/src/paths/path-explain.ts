@@ -1,8 +1,9 @@
 import path from 'node:path';
-import type { MemoSource } from '@repohub/core';
 import {
+  completenessOf,
   defineTool,
   isInside,
+  type MemoSource,
   noteMemos,
   Pager,
   type Project,
@@ -10,17 +11,17 @@ import {
   pathField,
   projectOf,
   resolveLinks,
+  snapshotOf,
   type Tool,
   type ToolCall,
   targetFields,
 } from '@repohub/core';
+import type { PathAnswer, PathQuestion } from '@repohub/core/files';
 import { parseEncoding } from '@repohub/core/text';
 import * as z from 'zod';
-import type { OutsideReads } from '../common/given-paths.ts';
-import { pathAsWritten, readablePath } from '../common/given-paths.ts';
+import { type OutsideReads, pathAsWritten, readablePath } from '../common/given-paths.ts';
 import type { DiskFacts, readPathFacts } from './disk-facts.ts';
-import type { PathFacts, PathReply, SearchFacts } from './path-facts.ts';
-import { ruleFactsOf } from './path-facts.ts';
+import { type PathFacts, type PathReply, ruleFactsOf, type SearchFacts } from './path-facts.ts';
 import { renderPath } from './render-path.ts';
 
 const MAX_NAMESAKES = 20;
@@ -34,37 +35,15 @@ const input = z.strictObject({
   project: targetFields.project,
 });
 
-/** What search knows of a path. */
-interface PathInSearch {
-  /** Why a search with no filters leaves the path out, if it does. */
-  exclusion?: Omit<SearchFacts, 'covered' | 'ignore_rule'> & {
-    rule?: { file?: string; pattern: string };
-  };
-  maxRankedBytes: number;
-  /** Other searched files of the same name, in any letter case. */
-  namesakes: string[];
-  hasAllNamesakes: boolean;
-}
-
-export interface SearchView {
-  /** `file` is absolute. */
-  lookUpPath(job: {
-    project: Project;
-    file: string;
-    maxNamesakes: number;
-    deadline: number;
-  }): Promise<PathInSearch>;
-}
-
-interface PathNeeds {
-  readFacts: typeof readPathFacts;
-  search: SearchView;
+export interface PathNeeds {
+  search: { lookUpPath(question: PathQuestion): Promise<PathAnswer> };
   memos: MemoSource;
   outsideReads: OutsideReads;
+  /** The names of the files, such as AGENTS.md, that hold rules for their folder. */
   ruleFilesOf(project: Project): string[];
 }
 
-export function pathExplainTool(needs: PathNeeds): Tool {
+export function pathExplainTool(readFacts: typeof readPathFacts, needs: PathNeeds): Tool {
   const pager = new Pager<PathFacts, PathReply['metadata']>();
   return defineTool({
     name: 'path_explain',
@@ -83,7 +62,7 @@ export function pathExplainTool(needs: PathNeeds): Tool {
       const encoding = given.encoding ? parseEncoding(given.encoding) : project.encoding;
       const job = { project, file, deadline: call.deadline };
       const [{ facts: onDisk, warnings }, inSearch] = await Promise.all([
-        needs.readFacts({ ...job, encoding, ruleFiles: needs.ruleFilesOf(project) }),
+        readFacts({ ...job, encoding, ruleFiles: needs.ruleFilesOf(project) }),
         needs.search.lookUpPath({ ...job, maxNamesakes: MAX_NAMESAKES }),
       ]);
       const facts: PathFacts = {
@@ -103,18 +82,13 @@ export function pathExplainTool(needs: PathNeeds): Tool {
         { project, path: facts.resolved_path ?? facts.path, items: [facts] },
       ]);
 
-      const summary = {
-        status: 'ok',
-        counts: { matched: 1, relation: 'exact' },
+      const page = snapshotOf([facts], 0, {
+        ...completenessOf(true, { matched: 1 }),
         scan: { state: 'not_applicable' },
         warnings,
         metadata: { project: project.alias },
-      } as const;
-      return pager.firstPage(
-        { summary, length: 1, bytes: 0, read: async () => [facts] },
-        given,
-        call,
-      );
+      });
+      return pager.firstPage(page, given, call);
     },
   });
 }
@@ -139,7 +113,7 @@ function fileOf(
 function searchFactsOf(
   { root }: Project,
   { resolved_kind, encoding, size = 0 }: DiskFacts,
-  { exclusion, maxRankedBytes }: PathInSearch,
+  { exclusion, maxRankedBytes }: PathAnswer,
 ): SearchFacts {
   if (exclusion) {
     const { rule, ...cause } = exclusion;

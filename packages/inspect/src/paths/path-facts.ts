@@ -1,5 +1,6 @@
 import path from 'node:path';
 import type { ListReply, MemoNote } from '@repohub/core';
+import type { Exclusion } from '@repohub/core/files';
 
 export type PathKind = 'file' | 'directory' | 'symlink' | 'other' | 'missing';
 
@@ -30,10 +31,7 @@ export interface TextFacts {
     bom: 'utf-8' | 'utf-16le' | 'utf-16be' | 'none';
     binary: boolean;
     utf8_valid: boolean;
-    /**
-     * Which of a few common encodings decode the bytes and encode them back. That proves none of
-     * them right.
-     */
+    /** The common encodings in which the bytes survive a round trip. That proves none right. */
     candidates: string[];
     requested: string;
     decode_success: boolean;
@@ -49,16 +47,11 @@ export interface TextFacts {
   };
 }
 
-export interface SearchFacts {
+export interface SearchFacts extends Partial<Omit<Exclusion, 'rule'>> {
   covered: boolean;
   /** Whether `search` ranks it too. */
   ranked?: boolean;
-  reason?: string;
-  /** The path itself, or the folder around it, that is left out. */
-  at?: string;
   ignore_rule?: IgnoreRuleFacts;
-  /** The argument of `workspace_search` that brings it in. */
-  include_with?: string;
 }
 
 export interface PathFacts extends Partial<TextFacts> {

@@ -1,7 +1,6 @@
 import { type Dirent, readdirSync, type Stats } from 'node:fs';
 import { isMissingPath, METADATA_FOLDERS, systemCode } from '@repohub/core';
-import type { FileStamp } from '@repohub/core/files';
-import { mayBeMisnamed } from '@repohub/core/files';
+import { type FileStamp, mayBeMisnamed } from '@repohub/core/files';
 import type { IgnoreRules, IgnoreState } from './ignore-rules.ts';
 
 interface BaseEntry {
@@ -18,18 +17,13 @@ export interface FileEntry extends BaseEntry {
   readonly kind: 'file';
   /** A small number, reused after the file is gone, for use as an array index. */
   readonly id: number;
-  /**
-   * It is a new object after every change, even if its fields are equal. Untracked files have none.
-   */
+  /** Every change makes a new object, even with equal fields. Untracked files have none. */
   stamp: FileStamp | undefined;
 }
 
 export interface FolderEntry extends BaseEntry {
   readonly kind: 'folder';
-  /**
-   * Sorted by name. The array is replaced rather than edited, and absent for a folder that is not
-   * followed.
-   */
+  /** The array is sorted by name, and replaced, never edited. An unfollowed folder has none. */
   children: readonly Entry[] | undefined;
   /** The rules in force where this folder stands. */
   inheritedRules: IgnoreRules;

@@ -1,8 +1,11 @@
-/** What `path_explain` asks of search: whether a path is searched, and what else has its name. */
 import path from 'node:path';
-import type { Project } from '@repohub/core';
 import { isInside } from '@repohub/core';
-import { linkStatIfPresent } from '@repohub/core/files';
+import {
+  type Exclusion,
+  linkStatIfPresent,
+  type PathAnswer,
+  type PathQuestion,
+} from '@repohub/core/files';
 import { kindOf } from './entries.ts';
 import {
   DEFAULT_FILTERS,
@@ -14,36 +17,10 @@ import {
 import { IgnoreRules } from './ignore-rules.ts';
 import type { ProjectFiles } from './project-files.ts';
 
-/** Why a search with no filters leaves a path out. */
-interface Exclusion {
-  reason: string;
-  /** The path itself, or the folder around it, that is left out. */
-  at?: string;
-  /** The user's own ignore rules have no `file`. */
-  rule?: { file?: string; pattern: string };
-  /** The argument of `workspace_search` that brings the path in. */
-  include_with?: string;
-}
-
-export interface PathQuestion {
-  project: Project;
-  /** Absolute. */
-  file: string;
-  maxNamesakes: number;
-  deadline: number;
-}
-
-export interface PathAnswer {
-  exclusion: Exclusion | undefined;
-  /** Other searched files of the same name, in any letter case. */
-  namesakes: string[];
-  hasAllNamesakes: boolean;
-}
-
 export async function lookUpPath(
   files: ProjectFiles,
   { project, file, maxNamesakes, deadline }: PathQuestion,
-): Promise<PathAnswer> {
+): Promise<Omit<PathAnswer, 'maxRankedBytes'>> {
   const exclusion = exclusionOf(project.root, file);
   const own = path.relative(project.root, file);
   if (own === '') return { exclusion, namesakes: [], hasAllNamesakes: true };

@@ -1,15 +1,12 @@
 import { randomUUID } from 'node:crypto';
-import type { WrittenFiles } from '@repohub/core';
-import { untilDeadline } from '@repohub/core';
+import { untilDeadline, type WrittenFiles } from '@repohub/core';
 import { LRUCache } from 'lru-cache';
-import type { FileEntry } from './entries.ts';
-import { pathsWrittenSince } from './entries.ts';
+import { type FileEntry, pathsWrittenSince } from './entries.ts';
 import { FileTree } from './file-tree.ts';
 import type { Filters } from './filters.ts';
 import { type Selection, Selector } from './selector.ts';
 import type { FileListener } from './tracked-files.ts';
-import type { WatcherSettings } from './watchers.ts';
-import { createWatcher } from './watchers.ts';
+import { createWatcher, type WatcherSettings } from './watchers.ts';
 
 const MAX_REMOVALS = 10_000;
 const REMEMBERED_FILTER_SETS = 12;
@@ -105,10 +102,7 @@ class RemovalLog {
     this.isPresent[id] = false;
   }
 
-  /**
-   * The files that existed at that time and are gone now. Undefined if the log does not reach that
-   * far.
-   */
+  /** The files that existed then and are gone now. Undefined if the log starts later. */
   goneSince(time: number): string[] | undefined {
     if (time < this.completeSince) return undefined;
     const gone = [...this.removals].filter(([, { from, until }]) => from <= time && until > time);

@@ -10,8 +10,7 @@ import {
   UNTRACKED,
 } from './entries.ts';
 import type { FileTree } from './file-tree.ts';
-import type { SkipReason } from './filters.ts';
-import { EntryFilter, type Filters } from './filters.ts';
+import { EntryFilter, type Filters, type SkipReason } from './filters.ts';
 
 const MAX_FILES_TO_MEASURE = 600;
 const TYPICAL_FILE_BYTES = 16_384;
@@ -42,10 +41,7 @@ export interface Selection {
 interface FileGroup {
   kind: 'group';
   files: FileEntry[];
-  /**
-   * The files' ids are copied here, because reading them from each entry of a large tree takes ten
-   * times as long.
-   */
+  /** The ids are copied here, since reading them from the entries takes ten times as long. */
   ids: number[];
 }
 
@@ -60,9 +56,7 @@ export function rankOf(selection: Selection, file: FileEntry): number {
   return (selection.ranksById[file.id] ?? 0) - 1;
 }
 
-/**
- * Untracked files have no stamp. If they are few, each is measured, since one may be a huge log.
- */
+/** Untracked files have no stamp. If they are few they are measured, as one may be huge. */
 export function sizeOf({ projectRoot, untracked }: Selection, file: FileEntry): number {
   if (file.stamp) return file.stamp.size;
   if (untracked.length > MAX_FILES_TO_MEASURE) return TYPICAL_FILE_BYTES;

@@ -12,10 +12,7 @@ export interface FileListener {
 export class TrackedFiles {
   /** A write through another name of these files sends no event to this name's folder. */
   readonly hardLinked = new Set<FileEntry>();
-  /**
-   * Set when a file gains a hard link. The tree may hold its other name as an ordinary file, so it
-   * must sweep.
-   */
+  /** Set when a file gains a hard link, whose other name the tree must then sweep for. */
   hasNewHardLink = false;
   /** One more than the highest id in use. */
   idLimit = 0;
@@ -34,10 +31,7 @@ export class TrackedFiles {
     return file;
   }
 
-  /**
-   * An event counts as a change even if the stamp is the same, because a long write sets the times
-   * when it starts.
-   */
+  /** An event is a change even with the same stamp, since a long write sets its times first. */
   update(file: FileEntry, stats: Stats, hadEvent: boolean): void {
     if (!hadEvent && file.stamp && sameStamp(file.stamp, stats)) return;
     file.stamp = stampOf(stats);

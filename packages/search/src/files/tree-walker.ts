@@ -111,10 +111,7 @@ export class TreeWalker {
     for (const child of entry.children ?? []) this.forget(child);
   }
 
-  /**
-   * A rename shows only in the listing: where letter case is ignored, the old name can still be
-   * opened.
-   */
+  /** Only the listing shows a rename: where case is ignored, the old name still opens. */
   private dropUnlisted(folder: FolderEntry, names: ReadonlySet<string>): void {
     const gone = folder.children?.filter((child) => !names.has(child.name));
     this.replaceChildren(folder, new Set(gone), []);
@@ -163,10 +160,7 @@ export class TreeWalker {
     return names;
   }
 
-  /**
-   * Replacing a folder ends its watch, and the new one may have the same inode, so the watch is
-   * made again.
-   */
+  /** Replacing a folder ends its watch, and may keep its inode, so the watch is made again. */
   private renewWatch(folder: FolderEntry, state: FolderState): void {
     const stopPrevious = state.stopWatching;
     state.stopWatching = this.watchFolder(folder);

@@ -4,29 +4,26 @@
  * project in full, so a replacement for a crashed thread needs nothing handed over.
  */
 import type { Project } from '@repohub/core';
+import type { PathAnswer, PathQuestion } from '@repohub/core/files';
 import { Checkout } from '@repohub/core/git';
 import { callParent, handOver, type JobRunner, serveJobs } from '@repohub/core/threads';
 import { workerData } from 'piscina';
 import type { CodeJobs } from '../code/code-thread.ts';
-import type { Ranking, RankJob } from '../code/index/rank-code.ts';
-import { rankCode } from '../code/index/rank-code.ts';
+import { type Ranking, type RankJob, rankCode } from '../code/index/rank-code.ts';
 import { findDependents, findUsages } from '../code/navigation/find-references.ts';
 import { findSymbols } from '../code/navigation/find-symbols.ts';
 import type { QueryContext } from '../code/navigation/mentions.ts';
 import type { SymbolQuery } from '../code/navigation/symbol-query.ts';
 import type { TagFindings } from '../code/navigation/tag-files.ts';
 import { MAX_RANKED_BYTES } from '../code/symbols/source-text.ts';
-import type { Filters } from '../files/filters.ts';
-import { filtersFor } from '../files/filters.ts';
-import type { PathAnswer, PathQuestion } from '../files/look-up-path.ts';
+import { type Filters, filtersFor } from '../files/filters.ts';
 import { lookUpPath } from '../files/look-up-path.ts';
 import { viewsOf } from '../text/scan/match-batch.ts';
 import type { ContextJob } from '../text/scan/read-context.ts';
 import type { RipgrepStatus } from '../text/scan/ripgrep.ts';
 import type { SearchRequest, SearchResult } from '../text/search/search-request.ts';
 import { searchText } from '../text/search/search-text.ts';
-import type { SearchSettings } from './open-indexes.ts';
-import { OpenIndexes } from './open-indexes.ts';
+import { OpenIndexes, type SearchSettings } from './open-indexes.ts';
 import type { IndexStatus } from './project-index.ts';
 
 export interface NavigationJob {
@@ -73,7 +70,7 @@ const jobs = {
   writtenSince: (job: { project: Project; time: number; deadline: number }) =>
     indexes.get(job.project).files.writtenSince(job.time, job.deadline),
 
-  async lookUpPath(question: PathQuestion): Promise<PathAnswer & { maxRankedBytes: number }> {
+  async lookUpPath(question: PathQuestion): Promise<PathAnswer> {
     const answer = await lookUpPath(indexes.get(question.project).files, question);
     return { ...answer, maxRankedBytes: MAX_RANKED_BYTES };
   },

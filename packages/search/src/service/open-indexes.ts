@@ -1,17 +1,18 @@
 import { readdir } from 'node:fs/promises';
 import path from 'node:path';
 import type { Project } from '@repohub/core';
-import type { ThreadPoolOptions } from '@repohub/core/threads';
-import { ThreadPool } from '@repohub/core/threads';
+import { ThreadPool, type ThreadPoolOptions } from '@repohub/core/threads';
 import type { CodeJobs } from '../code/code-thread.ts';
-import type { ModelSource } from '../code/embeddings/embedding-model.ts';
-import { EmbeddingModel, type ModelOwner } from '../code/embeddings/embedding-model.ts';
+import {
+  EmbeddingModel,
+  type ModelOwner,
+  type ModelSource,
+} from '../code/embeddings/embedding-model.ts';
 import { PROMPT_THREADS } from '../code/index/code-indexer.ts';
 import { discard } from '../files/batches.ts';
 import type { WatcherSettings } from '../files/watchers.ts';
 import { TextWorkers } from '../text/search/text-workers.ts';
-import type { IndexResources } from './project-index.ts';
-import { ProjectIndex } from './project-index.ts';
+import { type IndexResources, ProjectIndex } from './project-index.ts';
 
 const MAX_BACKGROUND_THREADS = 4;
 /** They yield to the text index's builders, which every search needs. */

@@ -8,9 +8,9 @@ import {
   plural,
   type WrittenFiles,
 } from '@repohub/core';
+import type { PathAnswer, PathQuestion } from '@repohub/core/files';
 import type { HistoryQuery, HistoryResult } from '@repohub/core/git';
 import { residentThread, ThreadPool } from '@repohub/core/threads';
-import type { PathQuestion } from '../files/look-up-path.ts';
 import type { SearchRequest, SearchResult } from '../text/search/search-request.ts';
 import type { IndexJobs, IndexParent, OneFileJobs } from './index-thread.ts';
 import type { SearchSettings } from './open-indexes.ts';
@@ -85,7 +85,7 @@ export class SearchService implements BriefingSource {
     return this.thread.run('writtenSince', { project, time, deadline });
   }
 
-  lookUpPath(question: PathQuestion): ReturnType<IndexJobs['lookUpPath']> {
+  lookUpPath(question: PathQuestion): Promise<PathAnswer> {
     return this.thread.run('lookUpPath', question);
   }
 

@@ -103,10 +103,7 @@ export class EmbeddingModel {
     setTimeout(() => void this.load(), delay).unref();
   }
 
-  /**
-   * Resets the back-off. A trial does not count, since a service may answer it and still refuse
-   * real work.
-   */
+  /** Only real work resets the back-off, since a failing service may still answer a trial. */
   noteSuccess(): void {
     this.failures = 0;
   }

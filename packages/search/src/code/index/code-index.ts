@@ -99,9 +99,7 @@ export class CodeIndex {
     this.segments.add(live);
   }
 
-  /**
-   * The views are copies, so they stay as they are while a question takes turns with other work.
-   */
+  /** The views are copies, so they hold still while a question takes turns with other work. */
   views(origin: number, isWanted?: (file: FileEntry) => boolean): SegmentView[] {
     return Array.from(this.segments, ({ segment, isLive, owners }) => {
       const isVisible = isWanted

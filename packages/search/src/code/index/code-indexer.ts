@@ -1,6 +1,5 @@
 import { EventEmitter, once } from 'node:events';
-import type { Project } from '@repohub/core';
-import { messageOf, untilDeadline } from '@repohub/core';
+import { messageOf, type Project, untilDeadline } from '@repohub/core';
 import { inLanes } from '../../files/batches.ts';
 import type { FileEntry } from '../../files/entries.ts';
 import { DEFAULT_FILTERS } from '../../files/filters.ts';
@@ -8,8 +7,12 @@ import type { ProjectFiles } from '../../files/project-files.ts';
 import type { EmbeddingModel } from '../embeddings/embedding-model.ts';
 import { CodeIndex, weightOf } from './code-index.ts';
 import { type CodeStatus, codeStatusOf } from './code-status.ts';
-import type { SegmentPool } from './segment-builder.ts';
-import { intoBatches, SegmentBuilder, segmentsToRebuild } from './segment-builder.ts';
+import {
+  intoBatches,
+  SegmentBuilder,
+  type SegmentPool,
+  segmentsToRebuild,
+} from './segment-builder.ts';
 
 const PASS_DELAY_MS = 400;
 const MAX_PASS_DELAY_MS = 30_000;
@@ -93,25 +96,16 @@ export class CodeIndexer {
       const weight = weightOf(due);
       if (weight > HOPELESS_WEIGHT && index.segments.size > 0) return due;
       const work = weight <= PROMPT_WEIGHT ? this.buildPromptly(due) : this.nextPassEnd();
-      if (
-        !(await untilDeadline(
-          work.then(() => true),
-          deadline,
-        ))
-      )
-        return [...index.pending];
+      const done = work.then(() => true);
+      if (!(await untilDeadline(done, deadline))) return [...index.pending];
     }
   }
 
   status(): CodeStatus {
-    const { index, mode, hasCaughtUp, problem, builder, resources } = this;
-    const facts = {
-      isIdle: mode === 'idle',
-      hasCaughtUp,
-      problem,
-      saveProblem: builder.saveProblem,
-    };
-    return codeStatusOf(index, facts, resources.model.status());
+    const { hasCaughtUp, problem } = this;
+    const { saveProblem } = this.builder;
+    const facts = { isIdle: this.mode === 'idle', hasCaughtUp, problem, saveProblem };
+    return codeStatusOf(this.index, facts, this.resources.model.status());
   }
 
   close(): void {

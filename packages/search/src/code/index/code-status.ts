@@ -21,14 +21,9 @@ export interface CodeStatus {
   saveProblem: string | undefined;
 }
 
-interface IndexerFacts extends Pick<CodeStatus, 'problem' | 'saveProblem'> {
-  isIdle: boolean;
-  hasCaughtUp: boolean;
-}
-
 export function codeStatusOf(
   index: CodeIndex,
-  facts: IndexerFacts,
+  facts: Pick<CodeStatus, 'problem' | 'saveProblem'> & { isIdle: boolean; hasCaughtUp: boolean },
   model: ModelStatus,
 ): CodeStatus {
   const { isIdle, hasCaughtUp, problem, saveProblem } = facts;

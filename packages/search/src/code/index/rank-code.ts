@@ -15,9 +15,7 @@ import type { CodeIndexer } from './code-indexer.ts';
 /** The share of a call's time that it may spend waiting for files to be parsed. */
 const PATIENCE = 0.7;
 const MAX_EMBEDDING_MS = 2000;
-/**
- * Vectors are used only once this share of files has them, or those files would crowd out the rest.
- */
+/** Until this share of files has vectors, none are used: those would crowd out the rest. */
 const MIN_EMBEDDED_SHARE = 0.9;
 const NAMED_FILES = 5;
 

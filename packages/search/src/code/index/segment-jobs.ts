@@ -1,13 +1,11 @@
 /** What the code threads do for the code index. */
 
-import type { Project } from '@repohub/core';
-import { messageOf } from '@repohub/core';
+import { messageOf, type Project } from '@repohub/core';
 import type { FileStamp } from '@repohub/core/files';
 import { handOver } from '@repohub/core/threads';
 import type { Model } from '../embeddings/embedding-model.ts';
 import { retryTimeOf } from '../embeddings/remote-encoder.ts';
-import type { CodeFiles } from '../parsing/code-file.ts';
-import { withFiles } from '../parsing/code-file.ts';
+import { type CodeFiles, withFiles } from '../parsing/code-file.ts';
 import { type FileTerms, NO_TERMS, termsOfFile } from '../ranking/file-terms.ts';
 import { packSegment, type SegmentData } from '../ranking/pack-segment.ts';
 import type { Vectors } from '../ranking/vectors.ts';

@@ -4,9 +4,7 @@
 const EXPORT_MACRO = /(?<=\b(?:class|struct) )[A-Z][A-Z0-9_]+(?= (?!final\b)\w+\s{0,8}[:{f])/g;
 const ATTRIBUTE_MACRO =
   /\b(?<!(?:struct|union|enum|class|define|ifdef|ifndef|namespace)[ \t])__[a-z_]{2,40}(?<!_t)(?:\([\d, ]{1,20}\))?(?=[ \t\n][A-Za-z_*])/g;
-/**
- * A macro alone on its line, such as `Q_OBJECT` or one that stands for a struct's common fields.
- */
+/** Matches a macro that stands alone on its line, such as `Q_OBJECT`. */
 const LONE_MACRO = /^[ \t]*_*[A-Z][A-Z0-9]*_[A-Z0-9_]+[ \t]*$/;
 const CONDITIONAL = /^[ \t]*#[ \t]*(if|el|endif)/;
 const OPENS_FUNCTION = /^(?:\{|\S.*\) ?\{)[ \t]*$/;

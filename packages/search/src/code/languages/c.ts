@@ -12,8 +12,7 @@ import {
   type Surroundings,
   unlessLocal,
 } from './grammar-rules.ts';
-import type { ImportRules } from './import-rules.ts';
-import { importOf, matchesPath } from './import-rules.ts';
+import { type ImportRules, importOf, matchesPath } from './import-rules.ts';
 import type { Language } from './language.ts';
 
 interface Declared {

@@ -1,5 +1,4 @@
-import { field, type Grammar, named, packaged, unlessLocal } from './grammar-rules.ts';
-import type { ImportRules } from './import-rules.ts';
+import { field, named, packaged, unlessLocal } from './grammar-rules.ts';
 import { folderNameOf, importOf, matchesVendorName } from './import-rules.ts';
 import type { Language } from './language.ts';
 
@@ -10,41 +9,37 @@ const fields = unlessLocal((node) => {
     .map((declarator) => ({ name: field(declarator, 'name'), kind: 'Field' }));
 });
 
-const grammar: Grammar = {
-  wasm: packaged('c_sharp'),
-  definitions: {
-    namespace_declaration: named('Module'),
-    class_declaration: named('Class'),
-    record_declaration: named('Class'),
-    struct_declaration: named('Struct'),
-    interface_declaration: named('Interface'),
-    enum_declaration: named('Enum'),
-    enum_member_declaration: named('Const'),
-    delegate_declaration: named('TypeAlias'),
-    method_declaration: named('Method'),
-    constructor_declaration: named('Method'),
-    local_function_statement: named('Function'),
-    property_declaration: named('Field'),
-    event_declaration: named('Field'),
-    field_declaration: fields,
-    event_field_declaration: fields,
-  },
-  comments: ['comment'],
-  strings: ['string_literal', 'verbatim_string_literal', 'raw_string_literal', 'string_content'],
-};
-
-const imports: ImportRules = {
-  nodes: { using_directive: (node) => importOf(node.lastNamedChild, 'using') },
-  moduleOf: (file) => file.replace(/\.cs$/i, ''),
-  resolves: matchesVendorName,
-  otherNamesOf: folderNameOf,
-  ignoresCase: true,
-};
-
 export const csharp: Language = {
   name: 'csharp',
   aliases: ['c#', 'c_sharp'],
   endings: ['cs'],
-  parser: grammar,
-  imports,
+  parser: {
+    wasm: packaged('c_sharp'),
+    definitions: {
+      namespace_declaration: named('Module'),
+      class_declaration: named('Class'),
+      record_declaration: named('Class'),
+      struct_declaration: named('Struct'),
+      interface_declaration: named('Interface'),
+      enum_declaration: named('Enum'),
+      enum_member_declaration: named('Const'),
+      delegate_declaration: named('TypeAlias'),
+      method_declaration: named('Method'),
+      constructor_declaration: named('Method'),
+      local_function_statement: named('Function'),
+      property_declaration: named('Field'),
+      event_declaration: named('Field'),
+      field_declaration: fields,
+      event_field_declaration: fields,
+    },
+    comments: ['comment'],
+    strings: ['string_literal', 'verbatim_string_literal', 'raw_string_literal', 'string_content'],
+  },
+  imports: {
+    nodes: { using_directive: (node) => importOf(node.lastNamedChild, 'using') },
+    moduleOf: (file) => file.replace(/\.cs$/i, ''),
+    resolves: matchesVendorName,
+    otherNamesOf: folderNameOf,
+    ignoresCase: true,
+  },
 };

@@ -2,15 +2,7 @@ import { posix as path } from 'node:path';
 import { foldersUpFrom, isInside } from '@repohub/core';
 import { readIfPresent } from '@repohub/core/files';
 import type { ChunkKind } from '../symbols/outline.ts';
-import {
-  type DefinitionRule,
-  field,
-  type Grammar,
-  named,
-  packaged,
-  unlessLocal,
-} from './grammar-rules.ts';
-import type { ImportRules } from './import-rules.ts';
+import { type DefinitionRule, field, named, packaged, unlessLocal } from './grammar-rules.ts';
 import { endsWith, importOf } from './import-rules.ts';
 import type { Language } from './language.ts';
 
@@ -28,29 +20,6 @@ function everyName(kind: ChunkKind): DefinitionRule {
   );
 }
 
-const grammar: Grammar = {
-  wasm: packaged('go'),
-  definitions: {
-    function_declaration: named('Function'),
-    method_declaration: (node) => ({
-      name: field(node, 'name'),
-      kind: 'Method',
-      owner: field(node, 'receiver')?.descendantsOfType('type_identifier')[0]?.text,
-    }),
-    method_elem: unlessLocal(named('Method')),
-    type_spec: (node) => ({
-      name: field(node, 'name'),
-      kind: TYPE_KINDS[field(node, 'type')?.type ?? ''] ?? 'TypeAlias',
-    }),
-    type_alias: named('TypeAlias'),
-    const_spec: everyName('Const'),
-    var_spec: everyName('Variable'),
-  },
-  comments: ['comment'],
-  strings: ['interpreted_string_literal', 'raw_string_literal'],
-  closures: ['func_literal'],
-};
-
 function packageNameOf(root: string, file: string): string | undefined {
   const folder = path.dirname(path.join(root, file));
   for (const above of foldersUpFrom(folder).filter((each) => isInside(root, each))) {
@@ -62,18 +31,37 @@ function packageNameOf(root: string, file: string): string | undefined {
   return undefined;
 }
 
-const imports: ImportRules = {
-  nodes: { import_spec: (node) => importOf(field(node, 'path'), 'import') },
-  moduleOf: (file) => (file.includes('/') ? path.dirname(file) : ''),
-  // A standard package, such as `net/http`, has no host name at its start.
-  resolves: ({ imported }, { module }) => imported !== module && endsWith(imported, module),
-  packageNameOf,
-};
-
 export const go: Language = {
   name: 'go',
   aliases: ['golang'],
   endings: ['go'],
-  parser: grammar,
-  imports,
+  parser: {
+    wasm: packaged('go'),
+    definitions: {
+      function_declaration: named('Function'),
+      method_declaration: (node) => ({
+        name: field(node, 'name'),
+        kind: 'Method',
+        owner: field(node, 'receiver')?.descendantsOfType('type_identifier')[0]?.text,
+      }),
+      method_elem: unlessLocal(named('Method')),
+      type_spec: (node) => ({
+        name: field(node, 'name'),
+        kind: TYPE_KINDS[field(node, 'type')?.type ?? ''] ?? 'TypeAlias',
+      }),
+      type_alias: named('TypeAlias'),
+      const_spec: everyName('Const'),
+      var_spec: everyName('Variable'),
+    },
+    comments: ['comment'],
+    strings: ['interpreted_string_literal', 'raw_string_literal'],
+    closures: ['func_literal'],
+  },
+  imports: {
+    nodes: { import_spec: (node) => importOf(field(node, 'path'), 'import') },
+    moduleOf: (file) => (file.includes('/') ? path.dirname(file) : ''),
+    // A standard package, such as `net/http`, has no host name at its start.
+    resolves: ({ imported }, { module }) => imported !== module && endsWith(imported, module),
+    packageNameOf,
+  },
 };

@@ -13,10 +13,7 @@ export interface Definition {
   title?: string;
   /** Is added to the keys of its members, to tell `impl A for T` from `impl B for T`. */
   memberMark?: string;
-  /**
-   * The node at which the signature ends. Null means the end of the name's line, and the default is
-   * the `body` field.
-   */
+  /** The signature ends at this node, by default the `body` field; with null, at the line's end. */
   body?: Node | null;
   isDeclaration?: boolean;
 }

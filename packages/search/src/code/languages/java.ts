@@ -1,5 +1,4 @@
-import { field, type Grammar, named, packaged, unlessLocal, valueKind } from './grammar-rules.ts';
-import type { ImportRules } from './import-rules.ts';
+import { field, named, packaged, unlessLocal, valueKind } from './grammar-rules.ts';
 import {
   endsWith,
   folderNameOf,
@@ -17,39 +16,35 @@ const fields = unlessLocal((node, surroundings) =>
   }),
 );
 
-const grammar: Grammar = {
-  wasm: packaged('java'),
-  definitions: {
-    class_declaration: named('Class'),
-    record_declaration: named('Class'),
-    interface_declaration: named('Interface'),
-    annotation_type_declaration: named('Interface'),
-    enum_declaration: named('Enum'),
-    enum_constant: named('Const'),
-    method_declaration: named('Method'),
-    constructor_declaration: named('Method'),
-    field_declaration: fields,
-    constant_declaration: fields,
-  },
-  comments: ['line_comment', 'block_comment'],
-  strings: ['string_literal'],
-};
-
-const imports: ImportRules = {
-  nodes: { import_declaration: (node) => importOf(node.firstNamedChild, 'import') },
-  moduleOf: (file) => file.replace(/\.java$/i, ''),
-  resolves(site, target) {
-    const parts = partsOf(site);
-    if (matchesName(parts, target)) return true;
-    // The last part may be a static member or a nested class.
-    return parts.length > 2 && endsWith(qualifiedPathOf(target), parts.slice(0, -1).join('/'));
-  },
-  otherNamesOf: folderNameOf,
-};
-
 export const java: Language = {
   name: 'java',
   endings: ['java'],
-  parser: grammar,
-  imports,
+  parser: {
+    wasm: packaged('java'),
+    definitions: {
+      class_declaration: named('Class'),
+      record_declaration: named('Class'),
+      interface_declaration: named('Interface'),
+      annotation_type_declaration: named('Interface'),
+      enum_declaration: named('Enum'),
+      enum_constant: named('Const'),
+      method_declaration: named('Method'),
+      constructor_declaration: named('Method'),
+      field_declaration: fields,
+      constant_declaration: fields,
+    },
+    comments: ['line_comment', 'block_comment'],
+    strings: ['string_literal'],
+  },
+  imports: {
+    nodes: { import_declaration: (node) => importOf(node.firstNamedChild, 'import') },
+    moduleOf: (file) => file.replace(/\.java$/i, ''),
+    resolves(site, target) {
+      const parts = partsOf(site);
+      if (matchesName(parts, target)) return true;
+      // The last part may be a static member or a nested class.
+      return parts.length > 2 && endsWith(qualifiedPathOf(target), parts.slice(0, -1).join('/'));
+    },
+    otherNamesOf: folderNameOf,
+  },
 };

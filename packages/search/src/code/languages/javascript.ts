@@ -8,8 +8,14 @@ import {
   packaged,
   unlessLocal,
 } from './grammar-rules.ts';
-import type { ImportRules, ImportSite, ImportTarget } from './import-rules.ts';
-import { beside, endsWith, importOf } from './import-rules.ts';
+import {
+  beside,
+  endsWith,
+  type ImportRules,
+  type ImportSite,
+  type ImportTarget,
+  importOf,
+} from './import-rules.ts';
 import type { Language } from './language.ts';
 
 const FUNCTIONS = ['arrow_function', 'function_expression', 'generator_function'];

@@ -1,5 +1,4 @@
-import { field, type Grammar, named, packaged } from './grammar-rules.ts';
-import type { ImportRules } from './import-rules.ts';
+import { field, named, packaged } from './grammar-rules.ts';
 import { type ImportReader, importOf, matchesPath, matchesVendorName } from './import-rules.ts';
 import type { Language } from './language.ts';
 
@@ -12,39 +11,35 @@ const uses: ImportReader = (node) => {
     .map(({ imported, kind }) => ({ imported: prefix + imported, kind }));
 };
 
-const grammar: Grammar = {
-  wasm: packaged('php'),
-  definitions: {
-    function_definition: named('Function'),
-    method_declaration: named('Method'),
-    class_declaration: named('Class'),
-    interface_declaration: named('Interface'),
-    trait_declaration: named('Trait'),
-    enum_declaration: named('Enum'),
-    enum_case: named('Const'),
-    const_element: (node) => ({ name: node.firstNamedChild, kind: 'Const' }),
-    property_element: (node) => ({ name: field(node, 'name')?.firstNamedChild, kind: 'Field' }),
-  },
-  comments: ['comment'],
-  strings: ['string_content', 'nowdoc_string', 'text'],
-  closures: ['anonymous_function', 'arrow_function'],
-};
-
-const imports: ImportRules = {
-  nodes: { namespace_use_declaration: uses },
-  calls: /\b(require|include)(?:_once)?\b[^'";\n]{1,80}['"]([^'"\n]{1,400})['"]/g,
-  moduleOf: (file) => file.replace(/\.php$/i, ''),
-  resolves: (site, target) =>
-    site.kind === 'use' ? matchesVendorName(site, target) : matchesPath(site, target.file),
-  crossesLanguages: true,
-  ignoresCase: true,
-};
-
 export const php: Language = {
   name: 'php',
   endings: ['php', 'phtml'],
-  parser: grammar,
-  imports,
+  parser: {
+    wasm: packaged('php'),
+    definitions: {
+      function_definition: named('Function'),
+      method_declaration: named('Method'),
+      class_declaration: named('Class'),
+      interface_declaration: named('Interface'),
+      trait_declaration: named('Trait'),
+      enum_declaration: named('Enum'),
+      enum_case: named('Const'),
+      const_element: (node) => ({ name: node.firstNamedChild, kind: 'Const' }),
+      property_element: (node) => ({ name: field(node, 'name')?.firstNamedChild, kind: 'Field' }),
+    },
+    comments: ['comment'],
+    strings: ['string_content', 'nowdoc_string', 'text'],
+    closures: ['anonymous_function', 'arrow_function'],
+  },
+  imports: {
+    nodes: { namespace_use_declaration: uses },
+    calls: /\b(require|include)(?:_once)?\b[^'";\n]{1,80}['"]([^'"\n]{1,400})['"]/g,
+    moduleOf: (file) => file.replace(/\.php$/i, ''),
+    resolves: (site, target) =>
+      site.kind === 'use' ? matchesVendorName(site, target) : matchesPath(site, target.file),
+    crossesLanguages: true,
+    ignoresCase: true,
+  },
   // A property is declared as `$email`, and used as `->email`.
   usedAs: (name) => name.replace(/^\$(?=.)/, ''),
 };

@@ -1,42 +1,14 @@
 import { posix as path } from 'node:path';
+import { field, functionKind, named, packaged, unlessLocal, valueKind } from './grammar-rules.ts';
 import {
-  field,
-  functionKind,
-  type Grammar,
-  named,
-  packaged,
-  unlessLocal,
-  valueKind,
-} from './grammar-rules.ts';
-import type { ImportRules, ImportSite, ImportTarget } from './import-rules.ts';
-import { beside, endsWith, importOf, isBeside } from './import-rules.ts';
+  beside,
+  endsWith,
+  type ImportSite,
+  type ImportTarget,
+  importOf,
+  isBeside,
+} from './import-rules.ts';
 import type { Language } from './language.ts';
-
-const grammar: Grammar = {
-  wasm: packaged('python'),
-  definitions: {
-    function_definition: (node, surroundings) => ({
-      name: field(node, 'name'),
-      kind: functionKind(surroundings),
-      isDeclaration: field(node, 'body')?.text === '...',
-    }),
-    class_definition: named('Class'),
-    type_alias_statement: (node) => ({
-      name: field(node, 'left')?.descendantsOfType('identifier')[0],
-      kind: 'TypeAlias',
-    }),
-    assignment: unlessLocal((node, surroundings) => {
-      const name = field(node, 'left');
-      const names = name?.type === 'pattern_list' ? name.namedChildren : [name];
-      return names.flatMap((each) =>
-        each?.type === 'identifier' ? [{ name: each, kind: valueKind(each, surroundings) }] : [],
-      );
-    }),
-  },
-  comments: ['comment'],
-  strings: ['string_content'],
-  preambles: ['decorator'],
-};
 
 function resolves(site: ImportSite, { module: wanted }: ImportTarget): boolean {
   const { imported, importer, kind, statement } = site;
@@ -65,24 +37,46 @@ function resolves(site: ImportSite, { module: wanted }: ImportTarget): boolean {
   );
 }
 
-const imports: ImportRules = {
-  nodes: {
-    import_statement: (node) =>
-      node
-        .childrenForFieldName('name')
-        .flatMap((module) => importOf(field(module, 'name') ?? module, 'import')),
-    import_from_statement: (node) => importOf(field(node, 'module_name'), 'from'),
-  },
-  moduleOf: (file) => file.replace(/(?:^|\/)__init__\.pyi?$|\.pyi?$/i, ''),
-  resolves,
-  namelessImport: String.raw`^\s*from \.+ import`,
-};
-
 export const python: Language = {
   name: 'python',
   endings: ['py', 'pyi', 'pyw'],
   shebang: /^#!.*\bpython/,
-  parser: grammar,
-  imports,
+  parser: {
+    wasm: packaged('python'),
+    definitions: {
+      function_definition: (node, surroundings) => ({
+        name: field(node, 'name'),
+        kind: functionKind(surroundings),
+        isDeclaration: field(node, 'body')?.text === '...',
+      }),
+      class_definition: named('Class'),
+      type_alias_statement: (node) => ({
+        name: field(node, 'left')?.descendantsOfType('identifier')[0],
+        kind: 'TypeAlias',
+      }),
+      assignment: unlessLocal((node, surroundings) => {
+        const name = field(node, 'left');
+        const names = name?.type === 'pattern_list' ? name.namedChildren : [name];
+        return names.flatMap((each) =>
+          each?.type === 'identifier' ? [{ name: each, kind: valueKind(each, surroundings) }] : [],
+        );
+      }),
+    },
+    comments: ['comment'],
+    strings: ['string_content'],
+    preambles: ['decorator'],
+  },
+  imports: {
+    nodes: {
+      import_statement: (node) =>
+        node
+          .childrenForFieldName('name')
+          .flatMap((module) => importOf(field(module, 'name') ?? module, 'import')),
+      import_from_statement: (node) => importOf(field(node, 'module_name'), 'from'),
+    },
+    moduleOf: (file) => file.replace(/(?:^|\/)__init__\.pyi?$|\.pyi?$/i, ''),
+    resolves,
+    namelessImport: String.raw`^\s*from \.+ import`,
+  },
   roles: { generated: /_pb2\.py$/i, test: /(?:^|\/)conftest\.py$/i, declarations: /\.pyi$/ },
 };

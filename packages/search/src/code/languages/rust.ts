@@ -2,14 +2,12 @@ import { posix as path } from 'node:path';
 import {
   type DefinitionRule,
   field,
-  type Grammar,
   named,
   namedFunction,
   packaged,
   unlessLocal,
 } from './grammar-rules.ts';
-import type { ImportRules, ImportSite, ImportTarget } from './import-rules.ts';
-import { beside, importOf } from './import-rules.ts';
+import { beside, type ImportSite, type ImportTarget, importOf } from './import-rules.ts';
 import type { Language } from './language.ts';
 
 /** A macro whose braces hold items. Its name is at least as long as the `mod m_` that replaces it. */
@@ -24,40 +22,6 @@ const implementation: DefinitionRule = (node) => {
   const trait = field(node, 'trait')?.descendantsOfType('type_identifier')[0];
   const title = trait ? `impl ${trait.text} for ${name?.text}` : `impl ${name?.text}`;
   return { name, kind: 'Impl', title, memberMark: trait?.text };
-};
-
-const grammar: Grammar = {
-  wasm: packaged('rust'),
-  definitions: {
-    function_item: namedFunction,
-    function_signature_item: namedFunction,
-    struct_item: named('Struct'),
-    union_item: named('Struct'),
-    enum_item: named('Enum'),
-    enum_variant: named('Const'),
-    trait_item: named('Trait'),
-    impl_item: implementation,
-    // An associated type in an impl only fills in what its trait declares.
-    type_item: (node, { inside }) =>
-      inside === 'Impl' ? undefined : { name: field(node, 'name'), kind: 'TypeAlias' },
-    mod_item: (node) => {
-      const name = field(node, 'name');
-      const isReal = name?.text !== STAND_IN && field(node, 'body') !== null;
-      return isReal ? { name, kind: 'Module' } : undefined;
-    },
-    const_item: unlessLocal(named('Const')),
-    static_item: unlessLocal(named('Variable')),
-    macro_definition: named('Macro'),
-  },
-  comments: ['line_comment', 'block_comment'],
-  strings: ['string_literal', 'raw_string_literal'],
-  preambles: ['attribute_item'],
-  // The grammar sees only tokens in a macro's braces, but items in a module's.
-  prepare: (text) =>
-    text.replace(
-      ITEM_MACRO,
-      (_, indent: string, macro: string) => indent + `mod ${STAND_IN}`.padEnd(macro.length),
-    ),
 };
 
 function moduleOf(file: string): string {
@@ -109,25 +73,55 @@ function usePaths(argument: string): string[][] {
   return paths;
 }
 
-const imports: ImportRules = {
-  nodes: {
-    use_declaration: (node) => importOf(field(node, 'argument'), 'use'),
-    extern_crate_declaration: (node) => importOf(field(node, 'name'), 'crate'),
-    mod_item: (node) => (field(node, 'body') ? [] : importOf(field(node, 'name'), 'mod')),
-  },
-  moduleOf,
-  resolves,
-  // A crate is named after the folder that holds its `src`.
-  otherNamesOf: ({ module }) =>
-    path.basename(module) === 'src'
-      ? [path.basename(path.dirname(module)).replaceAll('-', '_')]
-      : [],
-  namelessImport: 'use (?:super|crate)::',
-};
-
 export const rust: Language = {
   name: 'rust',
   endings: ['rs'],
-  parser: grammar,
-  imports,
+  parser: {
+    wasm: packaged('rust'),
+    definitions: {
+      function_item: namedFunction,
+      function_signature_item: namedFunction,
+      struct_item: named('Struct'),
+      union_item: named('Struct'),
+      enum_item: named('Enum'),
+      enum_variant: named('Const'),
+      trait_item: named('Trait'),
+      impl_item: implementation,
+      // An associated type in an impl only fills in what its trait declares.
+      type_item: (node, { inside }) =>
+        inside === 'Impl' ? undefined : { name: field(node, 'name'), kind: 'TypeAlias' },
+      mod_item: (node) => {
+        const name = field(node, 'name');
+        const isReal = name?.text !== STAND_IN && field(node, 'body') !== null;
+        return isReal ? { name, kind: 'Module' } : undefined;
+      },
+      const_item: unlessLocal(named('Const')),
+      static_item: unlessLocal(named('Variable')),
+      macro_definition: named('Macro'),
+    },
+    comments: ['line_comment', 'block_comment'],
+    strings: ['string_literal', 'raw_string_literal'],
+    preambles: ['attribute_item'],
+    // The grammar sees only tokens in a macro's braces, but items in a module's.
+    prepare: (text) =>
+      text.replace(
+        ITEM_MACRO,
+        (_, indent: string, macro: string) => indent + `mod ${STAND_IN}`.padEnd(macro.length),
+      ),
+  },
+  imports: {
+    nodes: {
+      use_declaration: (node) => importOf(field(node, 'argument'), 'use'),
+      extern_crate_declaration: (node) => importOf(field(node, 'name'), 'crate'),
+      mod_item: (node) => (field(node, 'body') ? [] : importOf(field(node, 'name'), 'mod')),
+    },
+    moduleOf,
+    resolves,
+    // A crate is named after the folder that holds its `src`.
+    otherNamesOf: ({ module }) =>
+      path.basename(module) === 'src'
+        ? [path.basename(path.dirname(module)).replaceAll('-', '_')]
+        : [],
+    namelessImport: 'use (?:super|crate)::',
+  },
 };

@@ -1,8 +1,7 @@
 import path from 'node:path';
 import { resolveInProject } from '@repohub/core';
 import { statIfPresent } from '@repohub/core/files';
-import type { TextPattern } from '@repohub/core/regex';
-import { escapeRegex } from '@repohub/core/regex';
+import { escapeRegex, type TextPattern } from '@repohub/core/regex';
 import type { ImportTarget } from '../languages/import-rules.ts';
 import { importTargetOf, languageOf, mayHaveSymbols } from '../languages/languages.ts';
 import { type Role, roleOfPath } from '../ranking/roles.ts';

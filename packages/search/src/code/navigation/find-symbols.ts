@@ -98,11 +98,8 @@ async function parseMentions(
 ): Promise<Gathered<SymbolHit>> {
   const { caseSensitive } = query;
   const name = lastNameIn(query.text);
-  const { paths: found, isWhole } = await filesMatching(context, {
-    text: name,
-    isRegex: false,
-    caseSensitive,
-  });
+  const plain = { text: name, isRegex: false, caseSensitive };
+  const { paths: found, isWhole } = await filesMatching(context, plain);
   const paths = sourceFirst(found.filter(isWanted));
   const parse = (chosen: string[]): Promise<Gathered<SymbolHit>> =>
     gather(context, { paths: chosen, isWhole }, enough, (job) =>

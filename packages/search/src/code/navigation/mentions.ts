@@ -1,9 +1,5 @@
-/**
- * Navigation has two steps: the text index finds the files that mention a name, and code threads
- * parse those.
- */
-import type { Project } from '@repohub/core';
-import { hasCode } from '@repohub/core';
+/** The text index finds the files that mention a name, and code threads parse only those. */
+import { hasCode, type Project } from '@repohub/core';
 import type { TextPattern } from '@repohub/core/regex';
 import type { ThreadPool } from '@repohub/core/threads';
 import type { Filters } from '../../files/filters.ts';

@@ -1,7 +1,6 @@
 /** Questions about one file, answered in a code thread. */
 import path from 'node:path';
-import type { Project } from '@repohub/core';
-import { HubError, nameSome, plural } from '@repohub/core';
+import { HubError, nameSome, type Project, plural } from '@repohub/core';
 import { statIfPresent } from '@repohub/core/files';
 import { languageOf } from '../languages/languages.ts';
 import type { CodeFile, CodeFiles } from '../parsing/code-file.ts';

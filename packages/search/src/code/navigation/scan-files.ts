@@ -1,11 +1,9 @@
 /** Questions about the files that a text search has picked, answered in a code thread. */
 
-import type { Project } from '@repohub/core';
-import { preview } from '@repohub/core';
+import { type Project, preview } from '@repohub/core';
 import type { ImportTarget } from '../languages/import-rules.ts';
 import { importsTarget, languageOf } from '../languages/languages.ts';
-import type { CodeFile, CodeFiles } from '../parsing/code-file.ts';
-import { withFiles } from '../parsing/code-file.ts';
+import { type CodeFile, type CodeFiles, withFiles } from '../parsing/code-file.ts';
 import {
   type Chunk,
   chunkOf,

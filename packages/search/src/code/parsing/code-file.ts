@@ -1,8 +1,7 @@
 import { createHash } from 'node:crypto';
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import type { Project } from '@repohub/core';
-import { HubError } from '@repohub/core';
+import { HubError, type Project } from '@repohub/core';
 import { readProjectFile } from '@repohub/core/contents';
 import { type FileStamp, stampOf } from '@repohub/core/files';
 import { LRUCache } from 'lru-cache';

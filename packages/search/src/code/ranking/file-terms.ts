@@ -129,10 +129,7 @@ class PostingList {
     return length;
   }
 
-  /**
-   * A posting's value is the number of words in the name, so ranking can tell how much of it
-   * matched.
-   */
+  /** A posting's value is the name's number of words, which tells how much of it matched. */
   addName(name: string, around: string, field: Field, unit: number): void {
     const values = new Map<string, number>();
     for (const identifier of identifiersIn(around)) {

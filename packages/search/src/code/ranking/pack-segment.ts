@@ -11,9 +11,7 @@ import { FIELD, FIELD_MASK } from './terms.ts';
 const RADIX_BITS = 11;
 const RADIX_MASK = (1 << RADIX_BITS) - 1;
 
-/**
- * The terms of a batch of files as one inverted index. Every `…Starts` has a last, closing entry.
- */
+/** A batch of files as one inverted index. Every `…Starts` has a last, closing entry. */
 export interface SegmentData {
   /** By the file's slot. */
   chunkStarts: Uint32Array;

@@ -151,10 +151,7 @@ export class SegmentSignals {
     }
   }
 
-  /**
-   * A compound name may occur only in a string or a macro. A passage with the whole name then beats
-   * one with just its words.
-   */
+  /** A name may have no definition in view. Passages that hold it whole then rank higher. */
   addOccurrences({ parts }: Mention): void {
     const { whole } = wordsOf(parts.at(-1) ?? '');
     if (!whole) return;

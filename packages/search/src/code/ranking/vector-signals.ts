@@ -11,10 +11,7 @@ import { type Signal, WEIGHTS } from './weights.ts';
  */
 const SHORTLISTED_FILES = 600;
 
-/**
- * With `shortlists`, only the files that do best by words are compared, so words must be scored
- * first.
- */
+/** `shortlists` compares only the files that do best by words, which must be scored first. */
 export async function addVectors(
   all: SegmentSignals[],
   question: Vectors,
@@ -86,10 +83,7 @@ export function maximumOf(lists: Float32Array[]): number {
   return maximum;
 }
 
-/**
- * Models differ in how alike they find unrelated texts, so the mean scores zero and the best scores
- * the full weight.
- */
+/** Models differ in how alike they find unrelated texts, so the mean is scaled to zero. */
 export function vectorScales(
   all: SegmentSignals[],
   weights: Record<Signal, number>,

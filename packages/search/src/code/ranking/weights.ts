@@ -6,9 +6,7 @@ export const WEIGHTS = {
   query: { partOfName: 0.6, joinedPair: 0.7, abbreviation: 0.6, initials: 0.4, capitalised: 0.4 },
   passageBm25: { k1: 1.2, b: 0.4 },
   fileBm25: { k1: 3, b: 0.3 },
-  /**
-   * The weight of a word in a folder or an enclosing symbol, where one in the name itself has 1.
-   */
+  /** A word of a folder or an enclosing symbol counts this much of one in the name. */
   surrounding: 0.3,
   /** How much a name loses by the words in it that the question lacks. */
   unmetWords: 0.6,

@@ -32,9 +32,7 @@ export function assignKeys(symbols: CodeSymbol[], source: SourceText): void {
   numberCopies(symbols);
 }
 
-/**
- * Chunks that still share a key have the same text, so it is safe to number them by their order.
- */
+/** Chunks that still share a key have the same text, so numbering them in order is safe. */
 export function numberCopies(chunks: { key: string }[]): void {
   for (const copies of sharing(chunks, (chunk) => chunk.key)) {
     copies.forEach((chunk, index) => {

@@ -8,14 +8,10 @@ import type { Requirement } from '../pattern/requirement.ts';
 
 export const HASH_BITS = 16;
 const MULTIPLIER = 0x9e3779b97f4a7c15n;
-/**
- * Setting this bit lowers a letter. It merges some other bytes too, which costs little precision.
- */
+/** Setting this bit lowers a letter. It merges some other bytes too, which costs little. */
 const CASE_BIT = 0x20;
 
-/**
- * A lookup runs on the thread that all searches share, so only part of a huge pattern is looked up.
- */
+/** All searches share one thread for lookups, so only part of a huge pattern is looked up. */
 const MAX_LITERAL_BYTES = 96;
 const MAX_REQUIRED_PARTS = 12;
 const MAX_ALTERNATIVES = 300;

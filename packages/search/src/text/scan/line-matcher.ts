@@ -11,10 +11,7 @@ export type OnLine = (line: number, start: number, end: number) => boolean;
 
 /** Finds the matching lines in the window: needles first, then the regex on their lines. */
 export class LineMatcher {
-  /**
-   * Set when a line was not UTF-8. The regex sees such a line only after decoding, and may be
-   * wrong.
-   */
+  /** Set when a line was not UTF-8. The regex saw it only decoded, and may be wrong. */
   sawInvalidLine = false;
   private readonly finder: NeedleFinder | undefined;
   private compiled: RRegex | undefined;

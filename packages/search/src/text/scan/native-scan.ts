@@ -128,10 +128,7 @@ export class NativeScan {
     });
   }
 
-  /**
-   * Leaves the file to ripgrep. If that cannot read it, the matches so far stay, and the reply
-   * names the file as unreadable.
-   */
+  /** Leaves the file to ripgrep. Without ripgrep, its matches stay and the reply warns of it. */
   private handOn(path: string, reason: string): void {
     if (this.job.ripgrep && this.job.encoding === UTF8) {
       this.collector.discard(this.path);

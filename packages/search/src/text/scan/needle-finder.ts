@@ -17,9 +17,7 @@ interface Needle {
   next: number;
 }
 
-/**
- * Finds the first of several literals in the window. Making another finder invalidates this one.
- */
+/** Finds the first of several literals in the window. A newer finder invalidates it. */
 export class NeedleFinder {
   private readonly needles: Needle[];
 

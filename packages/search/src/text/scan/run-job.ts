@@ -7,10 +7,7 @@ import { NativeScan } from './native-scan.ts';
 import { scanWithRipgrep } from './ripgrep-scan.ts';
 import type { ScanJob } from './scan-job.ts';
 
-/**
- * ripgrep may find this many matches past the limit in any order. Beyond that, it is cheaper to
- * start again in path order.
- */
+/** Once ripgrep is this far past the limit, it is cheaper to start again in path order. */
 const UNORDERED_SURPLUS = 50_000;
 
 export function runJob(job: ScanJob): Promise<MatchBatch> {

@@ -58,9 +58,7 @@ export function noteKnownTraits(
 class CandidateFinder {
   /** Traits that make what the index holds of a file useless to this search. */
   private readonly voidingTraits: number;
-  /**
-   * A search in another encoding can use the index for ASCII files, if both encodings extend ASCII.
-   */
+  /** Another encoding can use the index for ASCII files, if both encodings extend ASCII. */
   readonly trustsIndex: boolean;
 
   constructor(

@@ -1,4 +1,4 @@
-import { walkOptionsFor } from '../../files/filters.ts';
+import { type Filters, walkOptionsFor } from '../../files/filters.ts';
 import type { ProjectFiles } from '../../files/project-files.ts';
 import { rankOf, roughBytesOf, type Selection } from '../../files/selector.ts';
 import { gramQuery } from '../index/grams.ts';
@@ -7,11 +7,15 @@ import { shortestLength } from '../pattern/requirement.ts';
 import type { Strategy } from '../pattern/strategy.ts';
 import { type JobFiles, type ScanJob, UNKNOWN_FILE } from '../scan/scan-job.ts';
 import type { ReportedTrait } from '../scan/traits.ts';
-import type { Candidate } from './candidates.ts';
-import { findCandidates, noteKnownTraits } from './candidates.ts';
+import { type Candidate, findCandidates, noteKnownTraits } from './candidates.ts';
 import { jobsOf } from './run-jobs.ts';
-import type { SearchRequest, SearchResult, SelectionSummary } from './search-request.ts';
-import { summariseSelection, unknownSelection } from './search-request.ts';
+import {
+  type SearchRequest,
+  type SearchResult,
+  type SelectionSummary,
+  summariseSelection,
+  unknownSelection,
+} from './search-request.ts';
 
 /** How long a search waits for a new project's first listing, before ripgrep walks it instead. */
 const LISTING_PATIENCE_MS = 150;
@@ -38,6 +42,8 @@ export interface TextProject {
   hasStoredIndex: boolean;
 }
 
+type RouteRequest = SearchRequest & { strategy: Strategy; mayUseRipgrep: boolean; threads: number };
+
 /** Who reads what, for one search. */
 interface Route {
   engine: SearchResult['engine'];
@@ -45,59 +51,45 @@ interface Route {
   summary: SelectionSummary;
 }
 
-/** Chooses among the index, the built-in scanner and ripgrep. */
-export class Router {
-  constructor(
-    private readonly index: TextProject,
-    private readonly request: SearchRequest,
-    private readonly strategy: Strategy,
-    private readonly mayUseRipgrep: boolean,
-    private readonly threads: number,
-  ) {}
+/** Chooses among the index, the built-in scanner and ripgrep. Undefined if time runs out first. */
+export async function chooseRoute(
+  { files, text, hasStoredIndex }: TextProject,
+  request: RouteRequest,
+): Promise<Route | undefined> {
+  const { filters, deadline } = request;
+  const route = (selection: Selection): Route => routeFor(text, selection, request);
+  if (files.isListed || !request.mayUseRipgrep)
+    return files.withSelection(filters, deadline, route);
+  // A stored index is worth waiting for: a walk would take as long, and slow the listing.
+  const patience = hasStoredIndex ? (deadline - Date.now()) / 2 : LISTING_PATIENCE_MS;
+  const listed = await files.withSelection(
+    filters,
+    Math.min(deadline, Date.now() + patience),
+    route,
+  );
+  return listed && !listed.summary.timedOut ? listed : walk(filters, unknownSelection());
+}
 
-  async choose(): Promise<Route | undefined> {
-    const { files, hasStoredIndex } = this.index;
-    const { filters, deadline } = this.request;
-    const route = (selection: Selection): Route => this.routeFor(selection);
-    if (files.isListed || !this.mayUseRipgrep) return files.withSelection(filters, deadline, route);
+function routeFor(text: TextIndex, selection: Selection, request: RouteRequest): Route {
+  const { strategy, mayUseRipgrep, encoding, filters } = request;
+  const summary = summariseSelection(selection);
+  noteKnownTraits(summary.notes, text, selection, traitsWorthMentioning(strategy), encoding);
+  if (mayUseRipgrep && isWalkFaster(text, selection, strategy)) return walk(filters, summary);
 
-    // A stored index is worth waiting for: a walk would take as long, and slow the listing.
-    const patience = hasStoredIndex ? (deadline - Date.now()) / 2 : LISTING_PATIENCE_MS;
-    const listed = await files.withSelection(
-      filters,
-      Math.min(deadline, Date.now() + patience),
-      route,
-    );
-    return listed && !listed.summary.timedOut ? listed : this.walk(unknownSelection());
-  }
+  const { list, usedIndex } = findCandidates(text, selection, strategy, encoding);
+  if (mayUseRipgrep && isBarelyNarrowed(strategy, list, selection)) return walk(filters, summary);
+  const reader = chooseEngine(strategy, list, mayUseRipgrep);
+  const nativeEngine = usedIndex ? 'index' : 'scan';
+  const engine = reader === 'native' ? nativeEngine : reader;
+  return { engine, jobs: jobsOf(list, reader, request.threads), summary };
+}
 
-  private routeFor(selection: Selection): Route {
-    const { strategy, mayUseRipgrep } = this;
-    const { text } = this.index;
-    const { encoding } = this.request;
-    const summary = summariseSelection(selection);
-    noteKnownTraits(summary.notes, text, selection, traitsWorthMentioning(strategy), encoding);
-    if (mayUseRipgrep && isWalkFaster(text, selection, strategy)) return this.walk(summary);
-
-    const { list, usedIndex } = findCandidates(text, selection, strategy, encoding);
-    if (mayUseRipgrep && isBarelyNarrowed(strategy, list, selection)) return this.walk(summary);
-    const reader = chooseEngine(strategy, list, mayUseRipgrep);
-    const nativeEngine = usedIndex ? 'index' : 'scan';
-    const engine = reader === 'native' ? nativeEngine : reader;
-    return { engine, jobs: jobsOf(list, reader, this.threads), summary };
-  }
-
-  private walk(summary: SelectionSummary): Route {
-    const { filters } = this.request;
-    // ripgrep meets, and reports, the same unreadable folders as the listing.
-    delete summary.notes.unreadable;
-    const job: JobFiles = {
-      paths: filters.root,
-      reads: new Float64Array(),
-      walkOptions: walkOptionsFor(filters),
-    };
-    return { engine: 'ripgrep', jobs: [job].values(), summary };
-  }
+function walk(filters: Filters, summary: SelectionSummary): Route {
+  // ripgrep meets, and reports, the same unreadable folders as the listing.
+  delete summary.notes.unreadable;
+  const walkOptions = walkOptionsFor(filters);
+  const job: JobFiles = { paths: filters.root, reads: new Float64Array(), walkOptions };
+  return { engine: 'ripgrep', jobs: [job].values(), summary };
 }
 
 /** Line ends and encodings are mentioned only where they can hide a match of this pattern. */

@@ -4,8 +4,7 @@ import { filtersFor } from '../../files/filters.ts';
 import type { Selection } from '../../files/selector.ts';
 import type { MatchBatch } from '../scan/match-batch.ts';
 import { mergeNotes, type Notes } from '../scan/traits.ts';
-import type { TextProject } from './router.ts';
-import { Router, traitsWorthMentioning } from './router.ts';
+import { chooseRoute, type TextProject, traitsWorthMentioning } from './router.ts';
 import { runJobs, type ScanOutcome } from './run-jobs.ts';
 import {
   resultOf,
@@ -48,28 +47,14 @@ async function searchContents(
   }
 
   const threads = workers.scanners.count;
-  const route = await new Router(index, request, strategy, mayUseRipgrep, threads).choose();
+  const route = await chooseRoute(index, { ...request, strategy, mayUseRipgrep, threads });
   if (!route) return undefined;
 
   const engine = route.engine === 'ripgrep' ? 'ripgrep' : 'native';
   const met: Notes = {};
-  const outcome = await runJobs(
-    route.jobs,
-    {
-      root: project.root,
-      encoding,
-      strategy,
-      engine,
-      ripgrep,
-      threads,
-      keepsLines,
-      limit,
-      deadline,
-      stopFlag,
-    },
-    workers.scanners,
-    met,
-  );
+  const reading = { root: project.root, encoding, strategy, engine, ripgrep, threads } as const;
+  const common = { ...reading, keepsLines, limit, deadline, stopFlag };
+  const outcome = await runJobs(route.jobs, common, workers.scanners, met);
 
   const { notes } = route.summary;
   // ripgrep reports a binary tail even where the index has done so.

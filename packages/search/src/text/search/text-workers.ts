@@ -46,9 +46,7 @@ export class TextWorkers {
     this.builders = { count: buildThreads, build: (job) => buildPool.run('build', job) };
   }
 
-  /**
-   * The scan threads start late, since starting them would slow the first listing of a large tree.
-   */
+  /** The scan threads start late, or they would slow the first listing of a large tree. */
   startScanThreads(): ThreadPool<ScanJobs> {
     this.startedScanPool ??= new ThreadPool(new URL('./scan-thread.js', import.meta.url), {
       minThreads: Math.min(this.threads, 2),

@@ -78,10 +78,7 @@ export function getChunkTool(service: SearchService): Tool {
   });
 }
 
-/**
- * Finds the id of a name that is defined once. A near match is returned unchanged, and is then
- * refused.
- */
+/** Finds the id of a name that is defined once. A near match comes back to be refused. */
 async function idOfName(service: SearchService, name: string, call: ToolCall): Promise<string> {
   const query = { symbol: name, kind: 'definition' } as const;
   const found = await new Finder(service, await call.target(), query, call.deadline).definition();

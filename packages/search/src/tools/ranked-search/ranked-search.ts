@@ -90,12 +90,8 @@ export function rankedSearchTool(service: SearchService): Tool {
       // A broken glob is refused here, where the argument's own name is known.
       if (given.file_glob) new GlobFilter([given.file_glob], [], 'file_glob');
       const target = await call.target();
-      return (given.mode === 'literal' ? searchLiterally : searchRanked)(
-        service,
-        target,
-        given,
-        call,
-      );
+      const search = given.mode === 'literal' ? searchLiterally : searchRanked;
+      return search(service, target, given, call);
     },
   });
 }

@@ -13,8 +13,7 @@ import {
 import * as z from 'zod';
 import type { CodeStatus } from '../../code/index/code-status.ts';
 import type { IndexStatus } from '../../service/project-index.ts';
-import type { SearchService } from '../../service/search-service.ts';
-import { describeIndex } from '../../service/search-service.ts';
+import { describeIndex, type SearchService } from '../../service/search-service.ts';
 import type { RipgrepStatus } from '../../text/scan/ripgrep.ts';
 import {
   type IndexReport,
@@ -23,6 +22,8 @@ import {
   renderStatus,
   type StatusReply,
 } from './status-reply.ts';
+
+const NO_INDEX = { state: 'error', files: 0, indexedFiles: 0, blocks: 0 } as const;
 
 const statusInput = z.strictObject({
   kind: z
@@ -120,14 +121,7 @@ async function reportProjects(
     warnings.push(...indexWarnings(project, statuses[index] as IndexStatus));
   });
   for (const { project, reason } of target.unavailable) {
-    const nothing = {
-      state: 'error',
-      files: 0,
-      indexedFiles: 0,
-      blocks: 0,
-      buildProblem: reason,
-    } as const;
-    repos.push(describe(project, nothing, groups));
+    repos.push(describe(project, { ...NO_INDEX, buildProblem: reason }, groups));
   }
   const members = Object.fromEntries(groups.map((group) => [group.name, group.members]));
   return { repos, groups: members, serve_active: true, warnings };

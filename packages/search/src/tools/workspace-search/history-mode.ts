@@ -1,13 +1,18 @@
 /** `workspace_search` in mode `git_history`. */
-import { HubError, type Snapshot, type Target } from '@repohub/core';
+import { completenessOf, HubError, type Snapshot, snapshotOf, type Target } from '@repohub/core';
 import type { HistoryChannel, HistoryResult } from '@repohub/core/git';
 import type { SearchService } from '../../service/search-service.ts';
-import { unavailableWarnings } from '../common/roots.ts';
+import { locate, unavailableWarnings } from '../common/roots.ts';
 import { DEFAULT_MAX_MATCHES, echoScope, type SearchInput } from './input.ts';
 import type { SearchItem, SearchMetadata } from './reply.ts';
 
 const MAX_HITS = 50_000;
 const BYTES_OF_AN_ITEM = 900;
+const UNSUPPORTED = {
+  status: 'unsupported',
+  counts: { matched: null, relation: 'unknown' },
+  scan: { state: 'not_applicable' },
+} as const;
 
 export async function searchHistories(
   service: SearchService,
@@ -30,7 +35,6 @@ export async function searchHistories(
   let items: SearchItem[] = [];
   const results: HistoryResult[] = [];
   for (const [at, project] of target.projects.entries()) {
-    const { alias } = project;
     const job = {
       project,
       root: input.root,
@@ -51,41 +55,32 @@ export async function searchHistories(
     results.push(result);
     items = items.concat(
       result.hits.map(({ path = '', ...hit }): SearchItem => {
-        const place = target.group ? { path: `${alias}/${path}`, project: alias } : { path };
-        return { ...hit, ...place, basis: 'git_revision', validity: 'current' };
+        return {
+          ...hit,
+          ...locate(target, project, path),
+          basis: 'git_revision',
+          validity: 'current',
+        };
       }),
     );
   }
 
   const isWhole = target.unavailable.length === 0 && results.every(({ status }) => status === 'ok');
-  const isUnsupported = results.every(({ status }) => status === 'unsupported');
-  const shortfall = isUnsupported
-    ? ({ status: 'unsupported', relation: 'unknown', state: 'not_applicable' } as const)
-    : ({ status: 'partial', relation: 'lower_bound', state: 'partial' } as const);
-  const { status, relation, state } = isWhole
-    ? ({ status: 'ok', relation: 'exact', state: 'complete' } as const)
-    : shortfall;
-  return {
-    summary: {
-      status,
-      counts: { matched: isUnsupported ? null : items.length, relation },
-      scan: { state },
-      warnings: [...unavailableWarnings(target), ...results.flatMap(({ warnings }) => warnings)],
-      metadata: {
-        engine: 'git',
-        mode: 'git_history',
-        validity: 'current',
-        scope: { ...echoScope(target, input), match_kind, pattern_syntax, revision, since, until },
-        files_in_scope: null,
-        not_scanned: {},
-        commits: {
-          read: results.reduce((sum, { commitsRead }) => sum + commitsRead, 0),
-          matched: new Set(items.map((item) => `${item.project} ${item.revision}`)).size,
-        },
+  const isUnsupported = !isWhole && results.every(({ status }) => status === 'unsupported');
+  return snapshotOf(items, BYTES_OF_AN_ITEM, {
+    ...(isUnsupported ? UNSUPPORTED : completenessOf(isWhole, { matched: items.length })),
+    warnings: [...unavailableWarnings(target), ...results.flatMap(({ warnings }) => warnings)],
+    metadata: {
+      engine: 'git',
+      mode: 'git_history',
+      validity: 'current',
+      scope: { ...echoScope(target, input), match_kind, pattern_syntax, revision, since, until },
+      files_in_scope: null,
+      not_scanned: {},
+      commits: {
+        read: results.reduce((sum, { commitsRead }) => sum + commitsRead, 0),
+        matched: new Set(items.map((item) => `${item.project} ${item.revision}`)).size,
       },
     },
-    length: items.length,
-    bytes: items.length * BYTES_OF_AN_ITEM,
-    read: async (offset, count) => items.slice(offset, offset + count),
-  };
+  });
 }

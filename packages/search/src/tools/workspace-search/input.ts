@@ -1,5 +1,4 @@
-import type { Target } from '@repohub/core';
-import { limitField, pagingFields, pathField, targetFields } from '@repohub/core';
+import { limitField, pagingFields, pathField, type Target, targetFields } from '@repohub/core';
 import * as z from 'zod';
 import type { Filters } from '../../files/filters.ts';
 

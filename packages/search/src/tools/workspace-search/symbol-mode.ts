@@ -1,15 +1,16 @@
 /** `workspace_search` in mode `symbol`. */
 import {
+  completenessOf,
   HubError,
   type ListSummary,
   type Snapshot,
+  snapshotOf,
   type Target,
   type Warning,
 } from '@repohub/core';
 import { extensionsOfLanguage } from '../../code/languages/languages.ts';
 import { CHANNELS, type SymbolQuery } from '../../code/navigation/symbol-query.ts';
 import type { TagHit } from '../../code/navigation/tag-files.ts';
-import type { NavigationJob } from '../../service/index-thread.ts';
 import type { SearchService } from '../../service/search-service.ts';
 import { gatherHits, likeliestFirst } from '../common/gathered-hits.ts';
 import { chunkIdOf, locate, rootsOf, type SearchRoot } from '../common/roots.ts';
@@ -31,19 +32,15 @@ export async function searchSymbols(
   const query = queryOf(input);
   const limit = Math.min(input.max_matches || DEFAULT_MAX_MATCHES, MAX_SYMBOLS);
   const roots = rootsOf(target, input.root, 'root');
-  const jobFor = (
-    { project, root }: SearchRoot,
-    enough: number,
-  ): NavigationJob & { query: SymbolQuery } => {
-    return {
-      project,
-      filters: { ...filtersOf(input), root },
-      rootField: 'root',
-      query,
-      enough,
-      deadline,
-    };
-  };
+  const filters = filtersOf(input);
+  const jobFor = ({ project, root }: SearchRoot, enough: number) => ({
+    project,
+    filters: { ...filters, root },
+    rootField: 'root',
+    query,
+    enough,
+    deadline,
+  });
 
   const { hits, warnings } = await gatherHits(target, roots, limit + 1, (root, enough) =>
     service.run('symbols', jobFor(root, enough)),
@@ -79,12 +76,7 @@ export async function searchSymbols(
   const ranked = CHANNELS.flatMap((channel) =>
     items.filter((item) => item.channel === channel),
   ).slice(0, limit);
-  return {
-    summary: summaryOf(ranked, warnings, target, input),
-    length: ranked.length,
-    bytes: ranked.length * BYTES_OF_AN_ITEM,
-    read: async (offset, count) => ranked.slice(offset, offset + count),
-  };
+  return snapshotOf(ranked, BYTES_OF_AN_ITEM, summaryOf(ranked, warnings, target, input));
 }
 
 function queryOf({
@@ -141,17 +133,11 @@ function summaryOf(
   target: Target,
   input: SearchInput,
 ): ListSummary<SearchMetadata> {
-  const isPartial = warnings.length > 0;
+  const files = new Set(items.map((item) => item.path)).size;
   const has = (validity: Validity): boolean => items.some((item) => item.validity === validity);
   const usesTags = items.some(({ basis }) => basis === 'generated_index');
   return {
-    status: isPartial ? 'partial' : 'ok',
-    counts: {
-      matched: items.length,
-      relation: isPartial ? 'lower_bound' : 'exact',
-      files: new Set(items.map((item) => item.path)).size,
-    },
-    scan: { state: isPartial ? 'partial' : 'complete' },
+    ...completenessOf(warnings.length === 0, { matched: items.length, files }),
     warnings,
     metadata: {
       engine: usesTags ? 'tree_sitter+symbol_index' : 'tree_sitter',

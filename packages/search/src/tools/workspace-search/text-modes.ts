@@ -1,5 +1,6 @@
 /** `workspace_search` in the modes `exact`, `regex` and `filename`. */
 import {
+  completenessOf,
   type HubError,
   hasCode,
   type ListSummary,
@@ -129,14 +130,10 @@ export function summarise(
   if (stoppedBy) warnings.unshift(STOP_WARNINGS[stoppedBy]);
   const batches = results.flatMap((result) => result.batches);
 
+  const matched = batches.reduce((sum, batch) => sum + batch.matchCount, 0);
+  const files = batches.reduce((sum, batch) => sum + batch.files.length / FILE_FIELDS, 0);
   return {
-    status: isPartial ? 'partial' : 'ok',
-    counts: {
-      matched: batches.reduce((sum, batch) => sum + batch.matchCount, 0),
-      relation: isPartial ? 'lower_bound' : 'exact',
-      files: batches.reduce((sum, batch) => sum + batch.files.length / FILE_FIELDS, 0),
-    },
-    scan: { state: isPartial ? 'partial' : 'complete' },
+    ...completenessOf(!isPartial, { matched, files }),
     warnings,
     metadata: {
       engine: [...new Set(results.map((result) => result.engine))].join('+'),
@@ -160,10 +157,7 @@ function warningsOf(notes: Notes, target: Target): Warning[] {
   return warnings;
 }
 
-/**
- * Warns of arguments that this mode ignores, or the caller would think that they had narrowed the
- * search.
- */
+/** Without a warning, the caller would think that these had narrowed the search. */
 function unusedArguments(input: SearchInput): Warning[] {
   const names = (['revision', 'since', 'until', 'symbol_kind', 'language'] as const).filter(
     (name) => input[name],

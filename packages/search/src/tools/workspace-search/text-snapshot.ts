@@ -1,5 +1,10 @@
-import type { ListSummary, Snapshot, Warning } from '@repohub/core';
-import { type CitedFile, noteMemos } from '@repohub/core';
+import {
+  type CitedFile,
+  type ListSummary,
+  noteMemos,
+  type Snapshot,
+  type Warning,
+} from '@repohub/core';
 import type { SearchService } from '../../service/search-service.ts';
 import {
   bytesOf,
