@@ -25,7 +25,9 @@ let client;
 
 beforeAll(async () => {
   writeFileSync(order, '');
-  hub = await sandbox.start(['--workspace', root, '--enable-runner'], {
+  // A save of usage counts must not take a crash that is meant for a call.
+  const profile = sandbox.profile('usage: {save_seconds: 3600}');
+  hub = await sandbox.start([...profile, '--workspace', root, '--enable-runner'], {
     command: [process.execPath, '--import', CRASHER, PROGRAM],
     env: { ...sandbox.env, CRASH_ORDER: order },
   });
@@ -90,7 +92,7 @@ it('answers although a thread died as it started, and replaces one that dies lat
 it('says that a write may or may not have been made, and keeps the earlier ones', async () => {
   const records = new Records(client, root);
   const first = await records.save('first');
-  await expectCrash('record', () => records.save('lost'), { mutation_state: 'unknown' });
+  await expectCrash('state', () => records.save('lost'), { mutation_state: 'unknown' });
   const second = await records.save('second');
   expect(await records.ids({ mode: 'list' })).toEqual([second, first]);
 });
@@ -98,11 +100,11 @@ it('says that a write may or may not have been made, and keeps the earlier ones'
 it('keeps a plan, and ends a run that its thread left, without proof', async () => {
   const [plans, runs] = [new Plans(client, root), new Runs(client, root)];
   await plans.create([{ title: 'Wait', checks: ['slow'] }]);
-  await expectCrash('workplan', () => plans.update('T-001', { notes: 'lost' }));
+  await expectCrash('state', () => plans.update('T-001', { notes: 'lost' }));
   const runId = await runs.start('slow');
   const pid = Number(await lineIn(`${gate}.reached`));
 
-  await expectCrash('runner', () => runs.inspect(runId));
+  await expectCrash('state', () => runs.inspect(runId));
   await expect.poll(() => isAlive(pid)).toBe(false);
   expect((await runs.end(runId)).state).toBe('interrupted');
   await expect(plans.complete('T-001')).rejects.toMatchObject({ code: 'VERIFICATION_REQUIRED' });

@@ -308,3 +308,19 @@ describe('validity', () => {
     expect([record.validity, await validityOf(record.id)]).toEqual(['current', 'stale']);
   });
 });
+
+it.each([
+  ['app/[slug]/**', 'app/[slug]/page.tsx', 'app/other/page.tsx'],
+  ['app/[ab].ts', 'app/a.ts', 'app/c.ts'],
+  ['app, "!app/*.md"', 'app/a.ts', 'app/notes.md'],
+])('reads the glob %s in applies_to', async (globs, covered, uncovered) => {
+  const quoted = globs.replace(/^[^,]+/, '"$&"');
+  const checklist = CHECKLIST.replace('src/**, package.json', quoted);
+  writeFiles(records.root, { 'checks/unit.yaml': checklist, [covered]: '1', [uncovered]: '1' });
+  await waitUntilFilesSettle();
+  const { record } = await importReport(PASSING);
+  writeFiles(records.root, { [uncovered]: '2' });
+  expect(await validityOf(record.id)).toBe('current');
+  writeFiles(records.root, { [covered]: '2' });
+  expect(await validityOf(record.id)).toBe('stale');
+});

@@ -73,3 +73,15 @@ it("grants nothing that the person declines, and never the hub's own files", asy
     code: 'permission_denied',
   });
 });
+
+it('grants a read in a hub whose runner is off', async () => {
+  const profile = sandbox.profile('capabilities: {runner: false}');
+  const bare = await sandbox.start([...profile, '--workspace', root]);
+  const client = await bare.connect();
+  const { details } = await callTool(client, 'runtime_access', GRANT).catch((error) => error);
+  await bare.run(['approve', details.request_id, '--session']);
+  expect((await callTool(client, 'data_query', { path })).items).toHaveLength(2);
+  await expect(
+    callTool(client, 'runtime_access', { action: 'grant', capability_id: 'unit' }),
+  ).rejects.toThrow('switches the runner off');
+});

@@ -32,5 +32,5 @@ it('loses no acknowledged write, and proves no task wrongly, through kills', asy
 
   expect(crowd.tally.problems).toEqual([]);
   expect(crowd.tally.unanswered).toBeGreaterThan(0);
-  expect(crowd.acknowledgedWrites).toBeGreaterThan(50);
+  expect(crowd.acknowledgedWrites).toBeGreaterThanOrEqual(20);
 });

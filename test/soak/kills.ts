@@ -8,6 +8,7 @@ import type { Mix } from './agent.ts';
 import type { Crowd } from './crowd.ts';
 
 const WRITING_MIX: Mix = { writeMemo: 4, check: 3, advance: 4, rewrite: 2, edit: 1 };
+const MIN_WRITES_BEFORE_KILL = 20;
 const MAX_WRITES_BEFORE_KILL = 60;
 const MAX_KILL_DELAY_MS = 30;
 const MAX_START_MS = 1200;
@@ -42,7 +43,8 @@ async function killWhileWriting(crowd: Crowd): Promise<void> {
   const { agents, tally, dice } = crowd;
   const hub = await crowd.startHub();
   await crowd.audit('recent');
-  const target = crowd.acknowledgedWrites + dice.below(MAX_WRITES_BEFORE_KILL);
+  const target =
+    crowd.acknowledgedWrites + Math.max(MIN_WRITES_BEFORE_KILL, dice.below(MAX_WRITES_BEFORE_KILL));
   const writing = agents.map(async (agent) => {
     while (!tally.isHubKilled) await agent.act(WRITING_MIX);
   });

@@ -2,6 +2,7 @@
  * The thread that owns durable state. Records, the runner and the workplan live here, call each other
  * directly, and share one writer. Each is opened when it is first needed.
  */
+
 import path from 'node:path';
 import { HubError, type Owners } from '@repohub/core';
 import type { Counts } from '@repohub/core/archive';
@@ -11,7 +12,8 @@ import { FileHasher } from '@repohub/core/file-sets';
 import { Checkout, gitThrough } from '@repohub/core/git';
 import { HelperProcess } from '@repohub/core/helper';
 import { stateFiles } from '@repohub/core/hub';
-import { callParent, type JobRunner, type Jobs, serveJobs } from '@repohub/core/threads';
+import type { JobRequest } from '@repohub/core/threads';
+import { attempt, callParent, type JobRunner, serveJobs, valueIn } from '@repohub/core/threads';
 import type { RunnerProject, RunnerSettings } from '@repohub/runner';
 import { createSymbolLocator } from '@repohub/search/symbol-locator';
 import type { CheckJudge } from '@repohub/workplan';
@@ -83,13 +85,8 @@ function runnerForChecks(): Promise<StateOf<'runner'>> {
 }
 
 const jobs = {
-  async forCapability(job: {
-    capability: StateName;
-    name: string;
-    input: unknown;
-  }): Promise<unknown> {
-    const served: Jobs = (await stateOf(job.capability)).jobs;
-    return served[job.name]?.(job.input as never);
+  async forCapability(job: JobRequest & { capability: StateName }): Promise<unknown> {
+    return valueIn(await attempt((await stateOf(job.capability)).jobs, job));
   },
 
   /** For the hub's own tables, whose rows the HTTP thread holds in memory. */

@@ -7,7 +7,7 @@ import {
   damagedValue,
   jumbleOf,
 } from '../../../../test/support/fuzzing.ts';
-import { cursorAt, placeIn } from '../reading/pages.ts';
+import { formatCursor, parseCursor } from '../reading/pages.ts';
 import { parseCheck } from '../rules/check-refs.ts';
 import { readEvents } from './read-events.ts';
 
@@ -53,6 +53,6 @@ it("reads any check's name and arguments, or refuses them with a code", async ()
 
 it('refuses every cursor but the one that it gave', async () => {
   const place = { subject: planID, view: 'history', position: 20, taskID: 'T-001' };
-  const read = (cursor) => expect(placeIn(cursor, 'owner', ['history'])).toEqual(place);
-  await assertReadsOrRefuses(damagedText(cursorAt(place, 'owner')), read, HubError);
+  const read = (cursor) => expect(parseCursor(cursor, 'owner', ['history'])).toEqual(place);
+  await assertReadsOrRefuses(damagedText(formatCursor(place, 'owner')), read, HubError);
 });
