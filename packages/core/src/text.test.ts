@@ -9,7 +9,7 @@ import {
   runs,
 } from '../../../test/support/fuzzing.ts';
 import { Sandbox } from '../../../test/support/sandbox.ts';
-import { readProjectFile } from './contents/read-file.ts';
+import { readProjectFile } from './contents.ts';
 import { HubError } from './errors.ts';
 import { byteOrderMarkOf, extendsAscii, openText, parseEncoding } from './text.ts';
 

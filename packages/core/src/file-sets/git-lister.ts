@@ -3,7 +3,7 @@
 import { lstatSync, readdirSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { posix } from 'node:path';
-import { filesAt } from '../contents/read-file.ts';
+import { filesAt } from '../contents.ts';
 import { checkDeadline } from '../deadline.ts';
 import { HubError } from '../errors.ts';
 import { findGitLayout, type GitLayout, gitLayoutAt, userGitFolder } from '../files/git-layout.ts';

@@ -3,7 +3,7 @@ import { createHash, type Hash, randomUUID } from 'node:crypto';
 import { closeSync, constants, lstatSync, readlinkSync, readSync, type Stats } from 'node:fs';
 import { isDeepStrictEqual } from 'node:util';
 import { LRUCache } from 'lru-cache';
-import { openForReading } from '../contents/read-file.ts';
+import { openForReading } from '../contents.ts';
 import { checkDeadline } from '../deadline.ts';
 import { HubError, isMissingPath, systemCode } from '../errors.ts';
 import { type FileStamp, isSettled, StampCache, sameStamp, stampOf } from '../files/file-stamp.ts';

@@ -1,5 +1,5 @@
 import { execFile } from 'node:child_process';
-import type { HelperProcess } from '../helper/index.ts';
+import type { HelperProcess } from '../helper.ts';
 import { preview } from '../reply.ts';
 
 const MAX_OUTPUT_BYTES = 256 * 1024 * 1024;

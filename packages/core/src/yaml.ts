@@ -1,5 +1,5 @@
 import { CST, Lexer, Parser } from 'yaml';
-import { MAX_DEPTH } from '../limits.ts';
+import { MAX_DEPTH } from './limits.ts';
 
 /** Several times what the largest valid manifest has. */
 const MAX_TOKENS = 50_000;

@@ -1,8 +1,8 @@
 import fc from 'fast-check';
 import { expect, it } from 'vitest';
 import { parseAllDocuments, visit } from 'yaml';
-import { runs } from '../../../../test/support/fuzzing.ts';
-import { yamlExcess } from './yaml-excess.ts';
+import { runs } from '../../../test/support/fuzzing.ts';
+import { yamlExcess } from './yaml.ts';
 
 it.for(['- ', '? ', '[', '{'])('allows 64 levels of "%s", and no more', (opening) => {
   expect(yamlExcess(`${opening.repeat(64)}a`)).toBeUndefined();

@@ -1,8 +1,8 @@
 import fc from 'fast-check';
 import { expect, it } from 'vitest';
-import { assertReadsOrRefuses, damagedText, runs } from '../../../../test/support/fuzzing.ts';
-import { mavenReport, PYTEST_REPORT, VITEST_REPORT } from '../../../../test/support/reports.ts';
-import { JunitError, parseJunit } from './parse-junit.ts';
+import { assertReadsOrRefuses, damagedText, runs } from '../../../test/support/fuzzing.ts';
+import { mavenReport, PYTEST_REPORT, VITEST_REPORT } from '../../../test/support/reports.ts';
+import { JunitError, parseJunit } from './junit.ts';
 
 it('reads a damaged report, or says what is wrong with it', async () => {
   const reports = damagedText(VITEST_REPORT, PYTEST_REPORT, mavenReport('Cart'));

@@ -9,12 +9,12 @@ import {
   type Stats,
 } from 'node:fs';
 import { posix } from 'node:path';
-import { checkDeadline } from '../deadline.ts';
-import { HubError, systemCode } from '../errors.ts';
-import { unlessMissing } from '../files/if-present.ts';
-import { METADATA_FOLDERS } from '../project.ts';
-import { type Boundary, resolveInProject } from '../safe-paths.ts';
-import { openText, UTF8 } from '../text.ts';
+import { checkDeadline } from './deadline.ts';
+import { HubError, systemCode } from './errors.ts';
+import { unlessMissing } from './files/if-present.ts';
+import { METADATA_FOLDERS } from './project.ts';
+import { type Boundary, resolveInProject } from './safe-paths.ts';
+import { openText, UTF8 } from './text.ts';
 
 /** A path that has become a link or a pipe since it was checked is neither followed nor waited on. */
 const OPEN_FLAGS = constants.O_RDONLY | constants.O_NOFOLLOW | constants.O_NONBLOCK;

@@ -4,7 +4,7 @@
  */
 import { type ChildProcess, fork } from 'node:child_process';
 import { fileURLToPath } from 'node:url';
-import { NODE_PROGRAM } from '../hub/index.ts';
+import { NODE_PROGRAM } from './hub/index.ts';
 
 const IDLE_MS = 5 * 60_000;
 
