@@ -13,6 +13,8 @@ export interface CrowdOptions {
   seed: number;
   /** More flags for `serve`. */
   hubArguments?: string[];
+  /** The command that runs repohub, if not the built one. */
+  command?: string[];
 }
 
 /** Many agents, spread over copies of some repositories, and the hub that they share. */
@@ -56,7 +58,7 @@ export class Crowd {
 
   async startHub(): Promise<HubProcess> {
     const { stateDirectory, hubArguments: args } = this;
-    const hub = await HubProcess.start({ stateDirectory, args });
+    const hub = await HubProcess.start({ stateDirectory, args, command: this.options.command });
     this.tally.isHubKilled = false;
     await Promise.all(this.agents.map((agent) => agent.connect(hub)));
     return hub;
