@@ -1,5 +1,5 @@
 import path from 'node:path';
-import { type Command, InvalidArgumentError, Option } from 'commander';
+import { Command, InvalidArgumentError } from 'commander';
 
 export interface CommonOptions {
   stateDir?: string;
@@ -11,38 +11,38 @@ export interface TargetOptions {
   group?: string;
 }
 
-/** A subcommand with what all of them have: an example, and `--state-dir` by inheritance. */
-export function addCommand(
-  parent: Command,
-  usage: string,
-  summary: string,
-  example: string,
-): Command {
-  return parent
-    .command(usage)
-    .description(summary)
-    .addHelpText('after', `\nExample:\n  repohub ${example}`);
-}
+/** Commander's command, with what ours have in common. */
+export class CliCommand extends Command {
+  override createCommand(name?: string): CliCommand {
+    return new CliCommand(name);
+  }
 
-export function jsonOption(): Option {
-  return new Option('--json', 'print JSON');
-}
+  subcommand(usage: string, summary: string): CliCommand {
+    return this.command(usage).description(summary);
+  }
 
-export function projectOption(): Option {
-  const meaning = 'the project; else the one that holds the current folder';
-  return new Option('-p, --project <alias|path>', meaning);
-}
+  example(words: string): this {
+    return this.addHelpText('after', `\nExample:\n  repohub ${words}`);
+  }
 
-export function groupOption(): Option {
-  return new Option('--group <name>', 'a group of projects, or "all"');
-}
+  jsonOption(): this {
+    return this.option('--json', 'print JSON');
+  }
 
-/** Runs an action with the command's own options and the inherited ones, and its arguments. */
-export function onRun<Options, Arguments extends unknown[] = []>(
-  command: Command,
-  action: (options: Options & CommonOptions, ...args: Arguments) => Promise<void>,
-): void {
-  command.action(() => action(command.optsWithGlobals(), ...(command.processedArgs as Arguments)));
+  projectOption(meaning = 'the project; else the one that holds the current folder'): this {
+    return this.option('-p, --project <alias|path>', meaning);
+  }
+
+  groupOption(meaning = 'a group of projects, or "all"'): this {
+    return this.option('--group <name>', meaning);
+  }
+
+  /** Runs an action with the command's own options and the inherited ones, and its arguments. */
+  onRun<Options, Arguments extends unknown[] = []>(
+    action: (options: Options & CommonOptions, ...args: Arguments) => Promise<void>,
+  ): this {
+    return this.action(() => action(this.optsWithGlobals(), ...(this.processedArgs as Arguments)));
+  }
 }
 
 export function collect(value: string, earlier: string[] = []): string[] {
@@ -57,6 +57,6 @@ export function wholeNumber(maximum: number): (value: string) => number {
 }
 
 /** No alias has a slash or starts with a dot, so such a name is a path from the current folder. */
-export function projectName(name: string): string {
+export function projectName(name = '.'): string {
   return name.includes('/') || name.startsWith('.') ? path.resolve(name) : name;
 }

@@ -1,5 +1,5 @@
 import { readFileSync } from 'node:fs';
-import { request as httpRequest, type IncomingMessage } from 'node:http';
+import { request as httpRequest, type IncomingMessage, type RequestOptions } from 'node:http';
 import path from 'node:path';
 import { json } from 'node:stream/consumers';
 import { HubError, hasCode, messageOf } from '@repohub/core';
@@ -9,6 +9,7 @@ import type { CommonOptions } from './command-parts.ts';
 import { shellWord } from './output.ts';
 
 export type HubAdmin = Pick<HubClient, 'admin'>;
+export type Answer<Reply> = { reply: Reply; text: string };
 
 /** Talks to the hub of a state directory, as the person who owns it. */
 export class HubClient {
@@ -19,15 +20,7 @@ export class HubClient {
   }
 
   get url(): string {
-    let url: string | undefined;
-    try {
-      url = readLocalUrl(this.directory);
-    } catch (error) {
-      throw new HubError(
-        'storage_failure',
-        `${messageOf(error)}. Restarting the hub writes it again.`,
-      );
-    }
+    const url = fromState(() => readLocalUrl(this.directory));
     if (url) return url;
     throw this.notRunning();
   }
@@ -53,7 +46,7 @@ export class HubClient {
    * Calls a tool, and throws its failure. `at_hub` turns off the warning for callers on another
    * machine.
    */
-  async ask<Reply>(tool: string, input: object): Promise<{ reply: Reply; text: string }> {
+  async ask<Reply>(tool: string, input: object): Promise<Answer<Reply>> {
     const result = await this.post<ToolResult>(`/tools/${tool}?at_hub`, input);
     const text = result.content[0]?.text ?? '';
     if (result.isError) throw toError(JSON.parse(text));
@@ -62,19 +55,11 @@ export class HubClient {
 
   private async post<Reply>(route: string, body: object): Promise<Reply> {
     const url = new URL(route, this.url);
-    const headers = {
-      authorization: `Bearer ${this.readState(stateFiles.adminToken)}`,
-      'content-type': 'application/json',
-    };
+    const headers = { authorization: `Bearer ${this.readState(stateFiles.adminToken)}` };
     let response: IncomingMessage;
     let reply: unknown;
     try {
-      // node:http starts far sooner than fetch, which counts in a command that runs for a moment.
-      response = await new Promise((resolve, reject) => {
-        httpRequest(url, { method: 'POST', headers }, resolve)
-          .on('error', reject)
-          .end(JSON.stringify(body));
-      });
+      response = await postJson(url, body, { headers });
       reply = await json(response);
     } catch {
       throw this.notRunning();
@@ -84,14 +69,7 @@ export class HubClient {
   }
 
   readState(name: string): string {
-    try {
-      return readFileSync(path.join(this.directory, name), 'utf8').trim();
-    } catch (error) {
-      throw new HubError(
-        'storage_failure',
-        `${messageOf(error)}. Restarting the hub writes it again.`,
-      );
-    }
+    return fromState(() => readFileSync(path.join(this.directory, name), 'utf8').trim());
   }
 
   /** A command for the person to run against this state directory. */
@@ -104,6 +82,31 @@ export class HubClient {
     return new HubError(
       'backend_unavailable',
       `The hub is not running. Start it with: ${this.commandLine('serve')}`,
+    );
+  }
+}
+
+/** node:http starts far sooner than fetch, which counts in a command that runs for a moment. */
+export function postJson(
+  url: URL,
+  body: object,
+  options: RequestOptions,
+): Promise<IncomingMessage> {
+  return new Promise((resolve, reject) => {
+    httpRequest(url, { ...options, method: 'POST' }, resolve)
+      .setHeader('content-type', 'application/json')
+      .on('error', reject)
+      .end(JSON.stringify(body));
+  });
+}
+
+function fromState<Value>(read: () => Value): Value {
+  try {
+    return read();
+  } catch (error) {
+    throw new HubError(
+      'storage_failure',
+      `${messageOf(error)}. Restarting the hub writes it again.`,
     );
   }
 }

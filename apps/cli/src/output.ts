@@ -14,12 +14,8 @@ export function remark(text: string): void {
   write(process.stderr, text);
 }
 
-export function printResult(
-  options: { json?: boolean },
-  data: unknown,
-  describe: () => string,
-): void {
-  print(options.json ? JSON.stringify(data, null, 2) : describe());
+export function printResult(options: { json?: boolean }, data: unknown, text: string): void {
+  print(options.json ? JSON.stringify(data, null, 2) : text);
 }
 
 const BORDER_PARTS = ['top', 'bottom', 'left', 'right', 'mid'].flatMap((side) => [

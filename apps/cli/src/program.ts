@@ -2,18 +2,19 @@ import { HubError, systemCode } from '@repohub/core';
 import { defaultStateDirectory } from '@repohub/core/hub';
 import { VERSION } from '@repohub/daemon/client';
 import { applyEnvironmentFile } from '@repohub/daemon/settings';
-import { Command, CommanderError, Option } from 'commander';
+import { CommanderError, Option } from 'commander';
 import { addOpenCommand, addTokenCommands } from './admin/access-commands.ts';
 import { addAuditCommand, addUsageCommand } from './admin/activity-commands.ts';
 import { addMemoryCommands } from './admin/memory-commands.ts';
 import { addMcpCommand } from './bridge/mcp-command.ts';
 import { addCallCommand, addRenderResultCommand } from './calls/call-commands.ts';
+import { CliCommand } from './command-parts.ts';
 import { addConnectCommand } from './connect/connect-command.ts';
 import { addDoctorCommand } from './doctor/doctor-command.ts';
 import { remark } from './output.ts';
 import { addPlanCommands } from './plans/plan-commands.ts';
-import { addGroupCommands } from './projects/group-commands.ts';
-import { addProjectCommands } from './projects/project-commands.ts';
+
+import { addGroupCommands, addProjectCommands } from './projects/project-commands.ts';
 import { addApproveCommand } from './runs/approve-command.ts';
 import { addCatalogCommands } from './runs/catalog-commands.ts';
 import { addRunCommand } from './runs/run-command.ts';
@@ -27,8 +28,8 @@ const EXIT_FAILURE = 2;
 
 const READS_ENVIRONMENT_FILE = ['serve', 'doctor'];
 
-export function createProgram(): Command {
-  const program = new Command('repohub')
+export function createProgram(): CliCommand {
+  const program = new CliCommand('repohub')
     .description(
       'Never-stale code search, records, gated commands and proven plans for coding agents, over HTTP MCP.',
     )
@@ -40,7 +41,7 @@ export function createProgram(): Command {
       ).env('REPOHUB_STATE_DIR'),
     )
     .configureHelp({ showGlobalOptions: true })
-    .addHelpText('after', '\nExample:\n  repohub serve --workspace .')
+    .example('serve --workspace .')
     .exitOverride()
     // This comes before the command reads its own options from the environment.
     .hook('preSubcommand', (root, command) => {

@@ -1,18 +1,28 @@
 import { scopes } from '@repohub/core';
 import { mcpUrlOf } from '@repohub/core/hub';
-import type { Command } from 'commander';
 import { InvalidArgumentError } from 'commander';
-import { addCommand, jsonOption, onRun, projectName } from '../command-parts.ts';
+import { type CliCommand, projectName } from '../command-parts.ts';
 import { HubClient } from '../hub-client.ts';
 import { printResult, remark, table } from '../output.ts';
 
 const UNIT_MS: Record<string, number> = { s: 1000, m: 60_000, h: 3_600_000, d: 86_400_000 };
+const SCREEN_VARIABLES = ['DISPLAY', 'WAYLAND_DISPLAY', 'WSL_DISTRO_NAME', 'BROWSER'];
 
-export function addTokenCommands(program: Command): void {
+interface CreateOptions {
+  scope: string[];
+  project?: string[];
+  expires?: string;
+}
+
+export function addTokenCommands(program: CliCommand): void {
   const example = 'token create reviewer --scope hub.read --project api';
-  const token = addCommand(program, 'token', 'create, list and revoke bearer tokens', example);
+  const token = program
+    .subcommand('token', 'create, list and revoke bearer tokens')
+    .example(example);
 
-  const create = addCommand(token, 'create <name>', 'make a token and print it, this once', example)
+  token
+    .subcommand('create <name>', 'make a token and print it, this once')
+    .example(example)
     .requiredOption('--scope <scopes...>', `what it may do: ${scopes.join(', ')}`)
     .option('--project <aliases...>', 'the only projects that it may reach; else all')
     .option(
@@ -20,47 +30,43 @@ export function addTokenCommands(program: Command): void {
       'when it ends: a span such as 30m, 12h or 90d, or a date; else never',
       parseExpiry,
     )
-    .addOption(jsonOption());
-  onRun<{ scope: string[]; project?: string[]; expires?: string }, [string]>(
-    create,
-    async (options, name) => {
+    .jsonOption()
+    .onRun<CreateOptions, [string]>(async (options, name) => {
       const created = await new HubClient(options).admin('token.create', {
         name,
         scopes: options.scope.flatMap((list) => list.split(',')),
         projects: (options.project ?? []).map(projectName),
         expires_at: options.expires,
       });
-      printResult(options, created, () => created.token);
-    },
-  );
-
-  const list = addCommand(token, 'list', 'list the tokens, without their secrets', 'token list');
-  onRun(list.addOption(jsonOption()), async (options) => {
-    const tokens = await new HubClient(options).admin('token.list', {});
-    const rows = tokens.map(({ name, projects, scopes: granted, created_at, expires_at }) => {
-      return [
-        name,
-        created_at.slice(0, 10),
-        describeExpiry(expires_at),
-        projects?.join(', ') ?? 'all',
-        granted.join(' '),
-      ];
+      printResult(options, created, created.token);
     });
-    const text = await table(['NAME', 'CREATED', 'EXPIRES', 'PROJECTS', 'SCOPES'], rows);
-    printResult(options, tokens, () => text);
-  });
 
-  const revoke = addCommand(
-    token,
-    'revoke <name>',
-    'end a token and its sessions at once',
-    'token revoke reviewer',
-  );
-  onRun<object, [string]>(revoke.addOption(jsonOption()), async (options, name) => {
-    const revoked = await new HubClient(options).admin('token.revoke', { name });
-    const renewal = revoked.renewed_in ? ` Its replacement is in ${revoked.renewed_in}.` : '';
-    printResult(options, revoked, () => `Revoked ${name}.${renewal}`);
-  });
+  token
+    .subcommand('list', 'list the tokens, without their secrets')
+    .example('token list')
+    .jsonOption()
+    .onRun(async (options) => {
+      const tokens = await new HubClient(options).admin('token.list', {});
+      const rows = tokens.map((row) => [
+        row.name,
+        row.created_at.slice(0, 10),
+        describeExpiry(row.expires_at),
+        row.projects?.join(', ') ?? 'all',
+        row.scopes.join(' '),
+      ]);
+      const text = await table(['NAME', 'CREATED', 'EXPIRES', 'PROJECTS', 'SCOPES'], rows);
+      printResult(options, tokens, text);
+    });
+
+  token
+    .subcommand('revoke <name>', 'end a token and its sessions at once')
+    .example('token revoke reviewer')
+    .jsonOption()
+    .onRun<object, [string]>(async (options, name) => {
+      const revoked = await new HubClient(options).admin('token.revoke', { name });
+      const renewal = revoked.renewed_in ? ` Its replacement is in ${revoked.renewed_in}.` : '';
+      printResult(options, revoked, `Revoked ${name}.${renewal}`);
+    });
 }
 
 function parseExpiry(given: string): string {
@@ -78,31 +84,25 @@ function describeExpiry(time: string | null): string {
   return Date.parse(time) <= Date.now() ? 'expired' : `${time.slice(0, 16)}Z`;
 }
 
-export function addOpenCommand(program: Command): void {
-  const open = addCommand(
-    program,
-    'open',
-    'open the dashboard, signed in, by a link that works once',
-    'open',
-  )
+export function addOpenCommand(program: CliCommand): void {
+  program
+    .subcommand('open', 'open the dashboard, signed in, by a link that works once')
+    .example('open')
     .option('--print', 'only print the link')
     .option(
       '--origin <url>',
       'the address at which your browser reaches the hub, as through a tunnel',
     )
-    .addOption(jsonOption());
-  onRun<{ print?: boolean; origin?: string }>(open, async (options) => {
-    const client = new HubClient(options);
-    const { path, expires_at } = await client.admin('dashboard.link', {});
-    const url = new URL(path, options.origin ? mcpUrlOf(options.origin) : client.url).href;
-    printResult(options, { url, expires_at }, () => url);
-    const hasScreen =
-      process.platform === 'darwin' ||
-      ['DISPLAY', 'WAYLAND_DISPLAY', 'WSL_DISTRO_NAME', 'BROWSER'].some(
-        (name) => process.env[name],
-      );
-    if (options.print || options.json) return;
-    if (hasScreen) await (await import('open')).default(url);
-    else remark('Open that link in a browser within two minutes. It works once.');
-  });
+    .jsonOption()
+    .onRun<{ print?: boolean; origin?: string }>(async (options) => {
+      const client = new HubClient(options);
+      const { path, expires_at } = await client.admin('dashboard.link', {});
+      const url = new URL(path, options.origin ? mcpUrlOf(options.origin) : client.url).href;
+      printResult(options, { url, expires_at }, url);
+      const hasScreen =
+        process.platform === 'darwin' || SCREEN_VARIABLES.some((name) => process.env[name]);
+      if (options.print || options.json) return;
+      if (hasScreen) await (await import('open')).default(url);
+      else remark('Open that link in a browser within two minutes. It works once.');
+    });
 }

@@ -1,21 +1,18 @@
 import path from 'node:path';
 import { stateFiles } from '@repohub/core/hub';
-import type { ToolUsage } from '@repohub/daemon/client';
-import { AUDIT_KINDS, type AuditQuery, readAudit } from '@repohub/daemon/client';
-import { type Command, Option } from 'commander';
-import { addCommand, jsonOption, onRun, wholeNumber } from '../command-parts.ts';
+
+import { AUDIT_KINDS, type AuditQuery, readAudit, type ToolUsage } from '@repohub/daemon/client';
+import { Option } from 'commander';
+import { type CliCommand, wholeNumber } from '../command-parts.ts';
 import { HubClient, withHub } from '../hub-client.ts';
 import { printResult, remark, table } from '../output.ts';
 
 const DEFAULT_LIMIT = 50;
 
-export function addAuditCommand(program: Command): void {
-  const audit = addCommand(
-    program,
-    'audit',
-    'show who called, approved and changed what',
-    'audit --kind approval change --days 7',
-  )
+export function addAuditCommand(program: CliCommand): void {
+  program
+    .subcommand('audit', 'show who called, approved and changed what')
+    .example('audit --kind approval change --days 7')
     .addOption(new Option('--kind <kinds...>', 'only entries of these kinds').choices(AUDIT_KINDS))
     .option('--who <name>', 'only those of a token or a person')
     .option('-p, --project <alias>', 'only those about a project')
@@ -25,65 +22,51 @@ export function addAuditCommand(program: Command): void {
       `how many of the latest to show (default: ${DEFAULT_LIMIT})`,
       wholeNumber(100_000),
     )
-    .addOption(jsonOption());
-  onRun<Partial<AuditQuery> & { kind?: string[] }>(audit, async (options) => {
-    const { kind: kinds, who, project, days, limit } = options;
-    const folder = path.join(new HubClient(options).directory, stateFiles.audit);
-    const entries = await readAudit(folder, {
-      kinds,
-      who,
-      project,
-      days,
-      limit: limit || DEFAULT_LIMIT,
+    .jsonOption()
+    .onRun<Partial<AuditQuery> & { kind?: string[] }>(async (options) => {
+      const query = { ...options, kinds: options.kind, limit: options.limit || DEFAULT_LIMIT };
+      const folder = path.join(new HubClient(options).directory, stateFiles.audit);
+      const entries = await readAudit(folder, query);
+      const rows = entries.map((entry) => [
+        entry.at.slice(0, 19),
+        entry.who,
+        entry.action,
+        entry.project ?? '',
+        entry.outcome,
+        entry.subject ?? '',
+      ]);
+      const head = ['TIME (UTC)', 'WHO', 'ACTION', 'PROJECT', 'OUTCOME', 'SUBJECT'];
+      printResult(options, entries, rows.length > 0 ? await table(head, rows) : 'No entry fits.');
     });
-    const rows = entries.map((entry) => [
-      entry.at.slice(0, 19),
-      entry.who,
-      entry.action,
-      entry.project ?? '',
-      entry.outcome,
-      entry.subject ?? '',
-    ]);
-    const text = await table(
-      ['TIME (UTC)', 'WHO', 'ACTION', 'PROJECT', 'OUTCOME', 'SUBJECT'],
-      rows,
-    );
-    printResult(options, entries, () => (rows.length > 0 ? text : 'No entry fits.'));
-  });
 }
 
-export function addUsageCommand(program: Command): void {
-  const usage = addCommand(
-    program,
-    'usage',
-    'count calls, errors, bytes, time, approvals and reused runs',
-    'usage --days 7',
-  )
+export function addUsageCommand(program: CliCommand): void {
+  program
+    .subcommand('usage', 'count calls, errors, bytes, time, approvals and reused runs')
+    .example('usage --days 7')
     .option('--days <number>', 'only the last days (UTC), today included', wholeNumber(36_500))
     .addOption(new Option('--workspace <path>').hideHelp())
-    .addOption(jsonOption());
-  onRun<{ days?: number; workspace?: string }>(usage, async (options) => {
-    if (options.workspace) remark('Calls are counted for the whole hub, and not for each project.');
-    const tools = await withHub(options, false, (hub) =>
-      hub.admin('usage', { days: options.days }),
-    );
-    const text = await describeUsage(tools);
-    printResult(options, tools, () => text);
-  });
+    .jsonOption()
+    .onRun<{ days?: number; workspace?: string }>(async (options) => {
+      if (options.workspace)
+        remark('Calls are counted for the whole hub, and not for each project.');
+      const tools = await withHub(options, false, (hub) =>
+        hub.admin('usage', { days: options.days }),
+      );
+      printResult(options, tools, await describeUsage(tools));
+    });
 }
 
 async function describeUsage(tools: ToolUsage[]): Promise<string> {
   if (tools.length === 0) return 'No tool has been called.';
-  const rows = tools.map(({ tool, calls, errors, request_bytes, result_bytes, duration_ms }) => {
-    return [
-      tool,
-      calls,
-      errors,
-      request_bytes,
-      result_bytes,
-      (duration_ms / (calls || 1)).toFixed(1),
-    ];
-  });
+  const rows = tools.map((row) => [
+    row.tool,
+    row.calls,
+    row.errors,
+    row.request_bytes,
+    row.result_bytes,
+    (row.duration_ms / (row.calls || 1)).toFixed(1),
+  ]);
   const total = (field: 'approvals' | 'reused_runs'): number =>
     tools.reduce((sum, tool) => sum + tool[field], 0);
   return [

@@ -4,25 +4,16 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { HubError, isRefusal, preview } from '@repohub/core';
 import { spawnHub, stateFiles } from '@repohub/core/hub';
 import type { UrlOptions } from '@repohub/daemon/client';
-import type { ResultMode, ToolSurface } from '@repohub/daemon/settings';
+import type { Overrides } from '@repohub/daemon/settings';
 import { HubClient } from '../hub-client.ts';
 import { remark } from '../output.ts';
 
 const START_TIME_MS = 20_000;
 const POLL_INTERVAL_MS = 50;
 
-export interface BridgeOptions {
-  stateDir?: string;
+export interface BridgeOptions extends Omit<Overrides, 'workspace'> {
   workspace?: string;
-  toolSurface?: ToolSurface;
-  resultContent?: ResultMode;
-  catalogRoot?: string[];
-  candidateRoot?: string[];
-  ruleFile?: string[];
-  symbolIndex?: string[];
-  enableRunner?: boolean;
-  /** These two options reach only a hub that the bridge starts. */
-  enableCache?: boolean;
+  /** This and `enableCache` reach only a hub that the bridge starts. */
   profile?: string;
 }
 
@@ -100,28 +91,20 @@ export class HubFinder {
   }
 
   private async register(): Promise<void> {
-    const {
-      workspace,
-      enableRunner,
-      enableCache,
-      catalogRoot,
-      candidateRoot,
-      ruleFile,
-      symbolIndex,
-    } = this.options;
+    const { options } = this;
     try {
       const { has_cache } = await this.client.admin('project.serve', {
         path: this.workspace,
-        is_named: workspace !== undefined,
-        trusted: enableRunner,
+        is_named: options.workspace !== undefined,
+        trusted: options.enableRunner,
         sources: {
-          catalog_root: catalogRoot,
-          candidate_root: candidateRoot,
-          rule_file: ruleFile,
-          symbol_index: symbolIndex,
+          catalog_root: options.catalogRoot,
+          candidate_root: options.candidateRoot,
+          rule_file: options.ruleFile,
+          symbol_index: options.symbolIndex,
         },
       });
-      if (enableCache && !has_cache)
+      if (options.enableCache && !has_cache)
         remark('repohub: --enable-cache has no effect, since the hub was started without it.');
     } catch (error) {
       if (!isRefusal(error) || error.code === 'backend_unavailable') throw error;

@@ -1,9 +1,10 @@
-import { request as httpRequest, type IncomingMessage } from 'node:http';
+import type { IncomingMessage } from 'node:http';
 import { text as readText } from 'node:stream/consumers';
 import type { JSONRPCMessage, JSONRPCRequest } from '@modelcontextprotocol/sdk/types.js';
 import { systemCode } from '@repohub/core';
 import { revisionNamedIn } from '@repohub/daemon/client';
 import { createParser } from 'eventsource-parser';
+import { postJson } from '../hub-client.ts';
 import type { HubAddress, HubFinder } from './hub-finder.ts';
 
 const RESTART_GRACE_MS = 2000;
@@ -41,12 +42,8 @@ export class HubSession {
       };
       try {
         const session = await used;
-        const response = await post(
-          session.address,
-          headersFor(message, isInitialize ? undefined : session.sessionId),
-          message,
-          signal,
-        );
+        const headers = headersFor(message, isInitialize ? undefined : session.sessionId);
+        const response = await post(session.address, headers, message, signal);
         const isLost =
           RETRYABLE_STATUSES.includes(response.statusCode ?? 0) &&
           !(isStateless && response.statusCode === 404);
@@ -107,20 +104,12 @@ function post(
   message: JSONRPCMessage,
   signal?: AbortSignal,
 ): Promise<IncomingMessage> {
-  const own = {
+  const allHeaders = {
     authorization: `Bearer ${token}`,
     accept: 'application/json, text/event-stream',
-    'content-type': 'application/json',
+    ...headers,
   };
-  return new Promise((resolve, reject) => {
-    httpRequest(
-      url,
-      { method: 'POST', agent: false, headers: { ...own, ...headers }, signal },
-      resolve,
-    )
-      .on('error', reject)
-      .end(JSON.stringify(message));
-  });
+  return postJson(url, message, { agent: false, headers: allHeaders, signal });
 }
 
 /** Hands on each JSON value of a reply, whether that is one document or an event stream. */

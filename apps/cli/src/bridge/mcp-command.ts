@@ -1,6 +1,6 @@
 import { HubError } from '@repohub/core';
-import { type Command, Option } from 'commander';
-import { addCommand, onRun } from '../command-parts.ts';
+import { Option } from 'commander';
+import type { CliCommand } from '../command-parts.ts';
 import { remark } from '../output.ts';
 import { addHubOptions } from '../serve/serve-command.ts';
 import type { BridgeOptions } from './hub-finder.ts';
@@ -20,13 +20,10 @@ const INHERITED_FLAGS = [
   '--enable-report-import',
 ];
 
-export function addMcpCommand(program: Command): void {
-  const mcp = addCommand(
-    program,
-    'mcp',
-    'speak MCP on stdio, through the hub; starts one if none runs',
-    'mcp --workspace ~/code/api',
-  )
+export function addMcpCommand(program: CliCommand): void {
+  const mcp = program
+    .subcommand('mcp', 'speak MCP on stdio, through the hub; starts one if none runs')
+    .example('mcp --workspace ~/code/api')
     .option(
       '--workspace <path>',
       'the project to serve; else the one that holds the current folder',
@@ -38,7 +35,7 @@ export function addMcpCommand(program: Command): void {
   addHubOptions(mcp);
   for (const flag of INHERITED_FLAGS) mcp.addOption(new Option(flag).hideHelp());
 
-  onRun<BridgeOptions & InheritedOptions>(mcp, async (options) => {
+  mcp.onRun<BridgeOptions & InheritedOptions>(async (options) => {
     if (options.httpProfile || (options.transport ?? 'stdio') !== 'stdio') {
       throw new HubError(
         'unsupported_operation',

@@ -12,8 +12,7 @@ import {
 import { HubError, isRecord, messageOf, parsedOrUndefined, untilDeadline } from '@repohub/core';
 import { type Failure, failureResult } from '@repohub/daemon/client';
 import { parseRoot, parseRuleFile } from '@repohub/daemon/settings';
-import type { BridgeOptions } from './hub-finder.ts';
-import { HubFinder } from './hub-finder.ts';
+import { type BridgeOptions, HubFinder } from './hub-finder.ts';
 import { HubSession, readReply } from './hub-session.ts';
 
 /** No hub takes a larger request. */

@@ -1,29 +1,28 @@
 import { text as readText } from 'node:stream/consumers';
 import { HubError, isRecord, messageOf } from '@repohub/core';
 import type { ToolResult } from '@repohub/daemon/client';
-import type { Command } from 'commander';
-import { addCommand, onRun } from '../command-parts.ts';
+import type { CliCommand } from '../command-parts.ts';
 import { HubClient } from '../hub-client.ts';
 import { print, printResult } from '../output.ts';
 
 const MAX_INPUT_BYTES = 16 * 1024 * 1024;
 
-export function addCallCommand(program: Command): void {
-  const example = `call workspace_search '{"pattern":"TODO","output":"count"}'`;
-  const call = addCommand(
-    program,
-    'call <tool> [json]',
-    'call a tool as an agent would; "-" reads the JSON from stdin',
-    example,
-  ).option('--json', 'print the structured result in place of the text');
-  onRun<object, [string, string | undefined]>(call, async (options, tool, json = '{}') => {
-    const input = parseArguments(json === '-' ? await readText(process.stdin) : json);
-    const result = await callFromHere(new HubClient(options), tool, input);
-    const text = result.content[0]?.text ?? '';
-    if (!result.isError) return printResult(options, result.structuredContent, () => text);
-    print(text);
-    process.exitCode = 1;
-  });
+export function addCallCommand(program: CliCommand): void {
+  program
+    .subcommand(
+      'call <tool> [json]',
+      'call a tool as an agent would; "-" reads the JSON from stdin',
+    )
+    .example(`call workspace_search '{"pattern":"TODO","output":"count"}'`)
+    .option('--json', 'print the structured result in place of the text')
+    .onRun<object, [string, string | undefined]>(async (options, tool, json = '{}') => {
+      const input = parseArguments(json === '-' ? await readText(process.stdin) : json);
+      const result = await callFromHere(new HubClient(options), tool, input);
+      const text = result.content[0]?.text ?? '';
+      if (!result.isError) return printResult(options, result.structuredContent, text);
+      print(text);
+      process.exitCode = 1;
+    });
 }
 
 /**
@@ -52,23 +51,23 @@ function parseArguments(json: string): Record<string, unknown> {
   }
 }
 
-export function addRenderResultCommand(program: Command): void {
-  const render = addCommand(
-    program,
-    'render-result',
-    'drop from a captured tool result the text that only repeats its structured part',
-    'render-result < result.json',
-  );
-  onRun(render, async () => {
-    const chunks: Buffer[] = [];
-    let length = 0;
-    for await (const chunk of process.stdin) {
-      length += chunk.length;
-      if (length > MAX_INPUT_BYTES)
-        throw new HubError('limit_exceeded', 'The input is larger than 16 MiB.');
-      chunks.push(chunk);
-    }
-    const { withoutEchoes } = await import('./result-filter.ts');
-    print(withoutEchoes(Buffer.concat(chunks)));
-  });
+export function addRenderResultCommand(program: CliCommand): void {
+  program
+    .subcommand(
+      'render-result',
+      'drop from a captured tool result the text that only repeats its structured part',
+    )
+    .example('render-result < result.json')
+    .onRun(async () => {
+      const chunks: Buffer[] = [];
+      let length = 0;
+      for await (const chunk of process.stdin) {
+        length += chunk.length;
+        if (length > MAX_INPUT_BYTES)
+          throw new HubError('limit_exceeded', 'The input is larger than 16 MiB.');
+        chunks.push(chunk);
+      }
+      const { withoutEchoes } = await import('./result-filter.ts');
+      print(withoutEchoes(Buffer.concat(chunks)));
+    });
 }

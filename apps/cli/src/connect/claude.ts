@@ -3,22 +3,22 @@ import path from 'node:path';
 import { isRecord } from '@repohub/core';
 import { NODE_PROGRAM } from '@repohub/core/hub';
 import { shellWord } from '../output.ts';
-import {
-  dropAuthorization,
-  dropKeys,
-  editTable,
-  placeItem,
-  type Table,
-  withEarlierQuery,
-} from './documents.ts';
-import { editJson, readJson } from './edit-json.ts';
-import { changeOf, inspect } from './file-changes.ts';
-import { placeHooks } from './hook-groups.ts';
+import { editTable, placeItem, type Table } from './documents.ts';
+import { jsonChange, readJson } from './edit-json.ts';
+import { inspect } from './file-changes.ts';
+import { placeHooks, placeServer, type ServerForm } from './our-entries.ts';
 import { type HostInstaller, headersCommand, packaged, SERVER_NAME, type SetUp } from './set-up.ts';
 
 const HOOK_PROGRAM = 'repohub-claude-hook.js';
 const HOOK_SECONDS = 5;
 const ALL_TOOLS = `mcp__${SERVER_NAME}`;
+
+const SERVER: ServerForm = {
+  replacedKeys: ['command', 'args', 'env'],
+  headerKeys: ['headers'],
+  fill: (entry, url, setUp) =>
+    Object.assign(entry, { type: 'http', url, headersHelper: headersCommand(setUp, 'claude') }),
+};
 
 export const claude: HostInstaller = {
   title: 'Claude Code',
@@ -28,16 +28,13 @@ export const claude: HostInstaller = {
     const { project } = setUp;
     const serversFile = project ? path.join(project, '.mcp.json') : userFile();
     // The hooks name paths of this machine, so in a project they go in the file that is not shared.
-    const settingsFile = path.join(
-      folderOf(setUp),
-      project ? 'settings.local.json' : 'settings.json',
-    );
+    const settingsName = project ? 'settings.local.json' : 'settings.json';
     const editServers = (document: Table): void =>
-      editTable(document, 'mcpServers', (servers) => placeServer(servers, setUp));
+      editTable(document, 'mcpServers', (servers) => placeServer(servers, SERVER, setUp));
     return [
-      changeOf(serversFile, (text) => editJson(text, editServers)),
-      changeOf(settingsFile, (text) =>
-        editJson(text, (document) => placeSettings(document, setUp)),
+      jsonChange(serversFile, editServers),
+      jsonChange(path.join(folderOf(setUp), settingsName), (document) =>
+        placeSettings(document, setUp),
       ),
     ];
   },
@@ -58,20 +55,6 @@ function userFile(): string {
 function folderOf({ project }: SetUp): string {
   if (project) return path.join(project, '.claude');
   return process.env.CLAUDE_CONFIG_DIR || path.join(homedir(), '.claude');
-}
-
-function placeServer(servers: Table, setUp: SetUp): void {
-  if (setUp.isRemoval) {
-    delete servers[SERVER_NAME];
-    return;
-  }
-  editTable(servers, SERVER_NAME, (entry) => {
-    dropKeys(entry, ['command', 'args', 'env']);
-    dropAuthorization(entry, 'headers');
-    entry.type = 'http';
-    entry.url = withEarlierQuery(setUp.url, entry.url);
-    entry.headersHelper = headersCommand(setUp, 'claude');
-  });
 }
 
 function placeSettings(document: Table, { isRemoval, project, stateDirectory, url }: SetUp): void {

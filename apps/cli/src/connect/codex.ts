@@ -2,24 +2,30 @@ import { homedir } from 'node:os';
 import path from 'node:path';
 import { isRecord } from '@repohub/core';
 import { HOOK_TOOL } from '@repohub/core/hub';
-import {
-  dropAuthorization,
-  dropKeys,
-  editTable,
-  placeItem,
-  type Table,
-  withEarlierQuery,
-} from './documents.ts';
-import { editJson, readJson } from './edit-json.ts';
-import { editToml, readToml } from './edit-toml.ts';
+import { editTable, placeItem, type Table } from './documents.ts';
+import { jsonChange, readJson } from './edit-json.ts';
+import { editToml, readToml, valueAt } from './edit-toml.ts';
 import { changeOf, inspect } from './file-changes.ts';
-import { placeHooks } from './hook-groups.ts';
+import { placeHooks, placeServer, type ServerForm } from './our-entries.ts';
 import { type HostInstaller, headersCommand, SERVER_NAME, type SetUp } from './set-up.ts';
-import { valueAt } from './toml-text.ts';
 
 const HOOK_SECONDS = 3;
-/** These keys belong to a stdio server or name another token, so they would conflict with ours. */
-const REPLACED_KEYS = ['command', 'args', 'env', 'env_vars', 'cwd', 'bearer_token_env_var'];
+
+const SERVER: ServerForm = {
+  replacedKeys: ['command', 'args', 'env', 'env_vars', 'cwd', 'bearer_token_env_var'],
+  headerKeys: ['http_headers', 'env_http_headers'],
+  fill(entry, url, setUp) {
+    if (entry.enabled === false) delete entry.enabled;
+    // The person's choice of tools must not shut the hooks out.
+    if (entry.enabled_tools)
+      placeItem(entry, 'enabled_tools', (tool) => tool === HOOK_TOOL, HOOK_TOOL);
+    entry.url = url;
+    entry.http_headers_helper = headersCommand(setUp, 'codex');
+    // The hub itself asks the person before it runs a command or reads outside a project.
+    entry.default_tools_approval_mode ??= 'approve';
+    entry.omit_tools_from ??= ['deferred', 'code_mode'];
+  },
+};
 
 export const codex: HostInstaller = {
   title: 'Codex',
@@ -27,20 +33,19 @@ export const codex: HostInstaller = {
 
   changes(setUp) {
     const configFile = path.join(folderOf(setUp), 'config.toml');
+    const hooksFile = path.join(folderOf(setUp), 'hooks.json');
     // Codex warns of hooks in both files, so ours go where the person's are.
     const isInline = inspect(configFile, (text) => hasHooks(readToml(text)));
     const hooksIn = (document: Table, isThePlace: boolean): void =>
       placeHooks(document, isOurHook, isThePlace && !setUp.isRemoval ? hookFor : undefined);
 
     const editConfig = (document: Table): void => {
-      editTable(document, 'mcp_servers', (servers) => placeServer(servers, setUp));
+      editTable(document, 'mcp_servers', (servers) => placeServer(servers, SERVER, setUp));
       hooksIn(document, isInline);
     };
     return [
       changeOf(configFile, (text) => editToml(text, editConfig)),
-      changeOf(path.join(folderOf(setUp), 'hooks.json'), (text) =>
-        editJson(text, (document) => hooksIn(document, !isInline)),
-      ),
+      jsonChange(hooksFile, (document) => hooksIn(document, !isInline)),
     ];
   },
 
@@ -68,27 +73,6 @@ function hasTrustRecord(folder: string): boolean {
       ? groups.findIndex((group) => group.hooks?.some(isOurHook))
       : -1;
     return trusted.includes(`${file}:pre_tool_use:${place}:0`);
-  });
-}
-
-function placeServer(servers: Table, setUp: SetUp): void {
-  if (setUp.isRemoval) {
-    delete servers[SERVER_NAME];
-    return;
-  }
-  editTable(servers, SERVER_NAME, (entry) => {
-    dropKeys(entry, REPLACED_KEYS);
-    if (entry.enabled === false) delete entry.enabled;
-    // The person's choice of tools must not shut the hooks out.
-    if (entry.enabled_tools)
-      placeItem(entry, 'enabled_tools', (tool) => tool === HOOK_TOOL, HOOK_TOOL);
-    dropAuthorization(entry, 'http_headers');
-    dropAuthorization(entry, 'env_http_headers');
-    entry.url = withEarlierQuery(setUp.url, entry.url);
-    entry.http_headers_helper = headersCommand(setUp, 'codex');
-    // The hub itself asks the person before it runs a command or reads outside a project.
-    entry.default_tools_approval_mode ??= 'approve';
-    entry.omit_tools_from ??= ['deferred', 'code_mode'];
   });
 }
 

@@ -1,14 +1,17 @@
 import { printable } from '@repohub/core';
 import { HOSTS, type Host } from '@repohub/core/hub';
-import { Argument, type Command } from 'commander';
-import { addCommand, jsonOption, onRun } from '../command-parts.ts';
+import { Argument } from 'commander';
+import type { CliCommand } from '../command-parts.ts';
 import { printResult } from '../output.ts';
 import type { Connection, ConnectOptions } from './connect-host.ts';
 
-export function addConnectCommand(program: Command): void {
-  const summary =
-    "set an agent's host up for the hub: its MCP entry, token, plugin or hooks, and skills";
-  const connect = addCommand(program, 'connect', summary, 'connect opencode')
+export function addConnectCommand(program: CliCommand): void {
+  program
+    .subcommand(
+      'connect',
+      "set an agent's host up for the hub: its MCP entry, token, plugin or hooks, and skills",
+    )
+    .example('connect opencode')
     .addArgument(new Argument('<host>', 'the program that runs the agent').choices(HOSTS))
     .option(
       '--project [folder]',
@@ -20,30 +23,24 @@ export function addConnectCommand(program: Command): void {
     )
     .option('--print', 'show the changes, and make none')
     .option('--remove', 'take the set-up out again')
-    .addOption(jsonOption());
-  onRun<ConnectOptions, [Host]>(connect, async (options, host) => {
-    const { connectHost } = await import('./connect-host.ts');
-    const connection = await connectHost(host, options);
-    printResult(options, connection, () => describe(connection, options));
-  });
+    .jsonOption()
+    .onRun<ConnectOptions, [Host]>(async (options, host) => {
+      const { connectHost } = await import('./connect-host.ts');
+      const connection = await connectHost(host, options);
+      printResult(options, connection, describe(connection, options));
+    });
 }
 
-function describe(
-  { host, project, url, files, token, steps_left }: Connection,
-  options: ConnectOptions,
-): string {
+function describe(connection: Connection, options: ConnectOptions): string {
+  const { host, project, url, files, token, steps_left } = connection;
   if (options.print) return files.map(({ diff }) => diff).join('\n') || 'Nothing would change.';
   const reach = project ? `in ${printable(project)}` : 'for this user';
   const details = [
     ...files.map((file) => `  ${file.change} ${printable(file.path)}`),
     ...(token ? [`  ${token.state} the token ${token.name}`] : []),
   ];
-  if (options.remove) {
-    return [
-      `${host} ${files.length > 0 ? 'is no longer' : 'was not'} connected ${reach}.`,
-      ...details,
-    ].join('\n');
-  }
+  const outcome = files.length > 0 ? 'is no longer' : 'was not';
+  if (options.remove) return [`${host} ${outcome} connected ${reach}.`, ...details].join('\n');
   const steps = steps_left.map((step) => `Left to do: ${step}`);
   return [
     `${host} is connected to ${url} ${reach}.`,

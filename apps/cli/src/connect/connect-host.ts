@@ -12,20 +12,14 @@ import {
   readHostToken,
   readLocalUrl,
 } from '@repohub/core/hub';
-import {
-  addRemoteSetUp,
-  type HostToken,
-  type SetUpProject,
-  setUpsOf,
-} from '@repohub/daemon/settings';
+import { addRemoteSetUp, type HostToken, setUpsOf } from '@repohub/daemon/settings';
 import { type HubAdmin, HubClient, withHub } from '../hub-client.ts';
 import { shellWord } from '../output.ts';
 import { claude } from './claude.ts';
 import { codex } from './codex.ts';
 import { applyChange, changeOf, diffOf, type FileChange } from './file-changes.ts';
 import { opencode } from './opencode.ts';
-import type { HostInstaller, SetUp } from './set-up.ts';
-import { packaged } from './set-up.ts';
+import { type HostInstaller, packaged, type SetUp } from './set-up.ts';
 
 const HASH_COMMENT =
   /\n<!-- repohub connect keeps this file current until you edit it: (\w+) -->\n$/;
@@ -66,13 +60,8 @@ export async function connectHost(host: Host, options: ConnectOptions): Promise<
     change: kindOf(change),
     diff: options.print ? diffOf(change) : undefined,
   }));
-  const connection: Connection = {
-    host: INSTALLERS[host].title,
-    project,
-    url,
-    files,
-    steps_left: [],
-  };
+  const { title, stepLeft } = INSTALLERS[host];
+  const connection: Connection = { host: title, project, url, files, steps_left: [] };
   if (options.print) return connection;
 
   if (isRemoval) {
@@ -93,16 +82,11 @@ export async function connectHost(host: Host, options: ConnectOptions): Promise<
       return (await hub.admin('host.connect', { host, project: project ?? null })).token;
     });
   } else {
-    addRemoteSetUp(
-      client.directory,
-      host,
-      project ?? null,
-      remoteToken(host, setUp),
-      new URL(url).origin,
-    );
+    const token = remoteToken(host, setUp);
+    addRemoteSetUp(client.directory, host, project ?? null, token, new URL(url).origin);
   }
   changes.forEach(applyChange);
-  const inHost = INSTALLERS[host].stepLeft?.(setUp);
+  const inHost = stepLeft?.(setUp);
   return { ...connection, steps_left: inHost ? [...steps, inHost] : steps };
 }
 
@@ -126,14 +110,11 @@ function setUpOf({ project, url, remove }: ConnectOptions, stateDirectory: strin
 }
 
 /** All set-ups of a host share one token, so they must all use the same hub. */
-function requireOneHub(
-  host: Host,
-  { stateDirectory, project = null, url }: Omit<SetUp, 'project'> & { project?: SetUpProject },
-): void {
+function requireOneHub(host: Host, { stateDirectory, project, url }: SetUp): void {
   const { origin, hostname } = new URL(url);
   const isSameHub =
     readHostOrigin(stateDirectory, host) === (isLoopback(hostname) ? undefined : origin);
-  const others = setUpsOf(stateDirectory, host).filter((other) => other !== project);
+  const others = setUpsOf(stateDirectory, host).filter((other) => other !== (project ?? null));
   if (isSameHub || others.length === 0) return;
   throw new HubError(
     'invalid_argument',

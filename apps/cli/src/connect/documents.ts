@@ -33,26 +33,6 @@ export function placeItem(
   else if (list.length > 0) delete parent[key];
 }
 
-export function dropKeys(table: Table, keys: string[]): void {
-  for (const key of keys) delete table[key];
-}
-
-/** A token in a fixed header would be used in place of the host's own. */
-export function dropAuthorization(entry: Table, key: string): void {
-  editTable(entry, key, (headers) => {
-    dropKeys(
-      headers,
-      Object.keys(headers).filter((name) => name.toLowerCase() === 'authorization'),
-    );
-  });
-}
-
-/** Adds the earlier URL's query to the hub's URL, so that the person's choices are kept. */
-export function withEarlierQuery(url: string, earlier: unknown): string {
-  if (typeof earlier !== 'string' || url.includes('?')) return url;
-  return `${url}${/\?.*/.exec(earlier)?.[0] ?? ''}`;
-}
-
 function unexpected(key: string, shape: string): HubError {
   return new HubError('invalid_argument', `"${key}" is not ${shape}`);
 }

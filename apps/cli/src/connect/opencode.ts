@@ -3,46 +3,49 @@ import { homedir } from 'node:os';
 import path from 'node:path';
 import { isRecord } from '@repohub/core';
 import { defaultStateDirectory, NODE_PROGRAM } from '@repohub/core/hub';
-import {
-  dropAuthorization,
-  dropKeys,
-  editTable,
-  placeItem,
-  type Table,
-  withEarlierQuery,
-} from './documents.ts';
-import { editJson } from './edit-json.ts';
+import { editTable, placeItem, type Table } from './documents.ts';
+import { editJson, jsonChange } from './edit-json.ts';
 import { changeOf, type FileChange, inspect } from './file-changes.ts';
+import { placeServer, type ServerForm } from './our-entries.ts';
 import { type HostInstaller, packaged, SERVER_NAME, type SetUp } from './set-up.ts';
 
 const PLUGIN_FOLDER = 'repohub-opencode';
 
+/** The plugin adds the token. A `{file:…}` here would keep OpenCode from starting where that file is missing. */
+const SERVER: ServerForm = {
+  replacedKeys: ['command', 'environment', 'cwd', 'disabled'],
+  headerKeys: ['headers'],
+  fill(entry, url) {
+    if (entry.enabled === false) delete entry.enabled;
+    Object.assign(entry, { type: 'remote', url, oauth: false });
+  },
+};
+
 export const opencode: HostInstaller = {
   title: 'OpenCode',
   changes(setUp) {
-    const editConfig = (document: Table, isRemoval: boolean): void => {
-      editTable(document, 'mcp', (mcp) => {
-        const place = (servers: Table): void => placeServer(servers, { ...setUp, isRemoval });
-        if (isRecord(mcp.servers) && !('type' in mcp.servers)) editTable(mcp, 'servers', place);
-        else place(mcp);
-      });
-      placePlugin(document, { ...setUp, isRemoval });
-    };
     // OpenCode 1 lists its terminal's plugins in tui.json. OpenCode 2 copies that list to cli.json
     // once.
-    const editTerminal = (document: Table, isRemoval: boolean): void =>
-      placePlugin(document, { ...setUp, isRemoval });
     const editTakenOver = (text: string): string =>
       text.includes(PLUGIN_FOLDER)
-        ? editJson(text, (document) => editTerminal(document, setUp.isRemoval))
+        ? editJson(text, (document) => placePlugin(document, setUp))
         : text;
     return [
       ...changesTo('opencode', setUp, editConfig),
-      ...changesTo('tui', setUp, editTerminal),
+      ...changesTo('tui', setUp, placePlugin),
       ...(setUp.project ? [] : [changeOf(path.join(userFolder(), 'cli.json'), editTakenOver)]),
     ];
   },
 };
+
+function editConfig(document: Table, setUp: SetUp): void {
+  editTable(document, 'mcp', (mcp) => {
+    const place = (servers: Table): void => placeServer(servers, SERVER, setUp);
+    if (isRecord(mcp.servers) && !('type' in mcp.servers)) editTable(mcp, 'servers', place);
+    else place(mcp);
+  });
+  placePlugin(document, setUp);
+}
 
 function userFolder(): string {
   const { OPENCODE_CONFIG_DIR, XDG_CONFIG_HOME } = process.env;
@@ -52,11 +55,8 @@ function userFolder(): string {
 }
 
 /** Of the files that OpenCode merges, one gets the set-up, and the others lose any earlier one. */
-function changesTo(
-  name: string,
-  { project, isRemoval }: SetUp,
-  edit: (document: Table, isRemoval: boolean) => void,
-): FileChange[] {
+function changesTo(name: string, setUp: SetUp, edit: typeof editConfig): FileChange[] {
+  const { project, isRemoval } = setUp;
   const folders = project ? [project, path.join(project, '.opencode')] : [userFolder()];
   const files = folders.flatMap((folder) =>
     ['json', 'jsonc'].map((ending) => path.join(folder, `${name}.${ending}`)),
@@ -67,24 +67,10 @@ function changesTo(
     present.at(-1) ??
     files[0];
   return files.map((file) =>
-    changeOf(file, (text) =>
-      editJson(text, (document) => edit(document, isRemoval || file !== chosen)),
+    jsonChange(file, (document) =>
+      edit(document, { ...setUp, isRemoval: isRemoval || file !== chosen }),
     ),
   );
-}
-
-/** The plugin adds the token. A `{file:…}` here would keep OpenCode from starting where that file is missing. */
-function placeServer(servers: Table, { url, isRemoval }: SetUp): void {
-  if (isRemoval) {
-    delete servers[SERVER_NAME];
-    return;
-  }
-  editTable(servers, SERVER_NAME, (entry) => {
-    dropKeys(entry, ['command', 'environment', 'cwd', 'disabled']);
-    if (entry.enabled === false) delete entry.enabled;
-    dropAuthorization(entry, 'headers');
-    Object.assign(entry, { type: 'remote', url: withEarlierQuery(url, entry.url), oauth: false });
-  });
 }
 
 /** Both versions read `plugin`. `plugins` is only OpenCode 2's, and is used where the person has it. */

@@ -1,3 +1,4 @@
+import type { Profile } from '@repohub/daemon/profile';
 import type { Settings } from '@repohub/daemon/settings';
 import type { ProjectsReport } from '@repohub/search/tools';
 import type { HubClient } from '../hub-client.ts';
@@ -11,6 +12,7 @@ export interface Finding {
 /** What the checks may read. No check changes anything. */
 export interface CheckContext {
   settings: Settings;
+  profile: Profile;
   profileFile: string | undefined;
   client: HubClient;
   isRunning: boolean;

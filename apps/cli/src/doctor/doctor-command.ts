@@ -1,30 +1,27 @@
-import { type Command, Option } from 'commander';
-import { addCommand, type CommonOptions, jsonOption, onRun } from '../command-parts.ts';
+import type { CliCommand, CommonOptions } from '../command-parts.ts';
 import { HubClient } from '../hub-client.ts';
 import { print, printResult } from '../output.ts';
 import type { ServeOptions } from '../serve/run-hub.ts';
-import { embeddingsOptions, portOption } from '../serve/serve-command.ts';
+import { embeddingsOptions, portOption, profileOption } from '../serve/serve-command.ts';
 import type { NamedFinding } from './run-checks.ts';
 
 const READY_TIME_MS = 4000;
 
-export function addDoctorCommand(program: Command): void {
-  const doctor = addCommand(
-    program,
-    'doctor',
-    'check the machine, the state, the hub and the hosts; exits with 1 if a check fails',
-    'doctor',
-  )
-    .addOption(
-      new Option('--profile <file>', 'the profile that the hub runs with').env('REPOHUB_PROFILE'),
+export function addDoctorCommand(program: CliCommand): void {
+  const doctor = program
+    .subcommand(
+      'doctor',
+      'check the machine, the state, the hub and the hosts; exits with 1 if a check fails',
     )
+    .example('doctor')
+    .addOption(profileOption('the profile that the hub runs with'))
     .option('--ready', "only ask the hub's /readyz, as a container's health check does")
-    .addOption(jsonOption());
+    .jsonOption();
   for (const option of [portOption(), ...embeddingsOptions()]) doctor.addOption(option);
-  onRun<ServeOptions & { ready?: boolean }>(doctor, async (options) => {
+  doctor.onRun<ServeOptions & { ready?: boolean }>(async (options) => {
     if (options.ready) return askIfReady(options);
     const findings = await (await import('./run-checks.ts')).runChecks(options);
-    printResult(options, findings, () => findings.map(describe).join('\n'));
+    printResult(options, findings, findings.map(describe).join('\n'));
     // A hub that hangs still holds a request open.
     process.stdout.write('', () =>
       process.exit(findings.some(({ status }) => status === 'fail') ? 1 : 0),

@@ -53,12 +53,9 @@ export function checkGit(): Finding {
     : ok(`Git ${version}`);
 }
 
-export async function checkRipgrep({
-  settings: { search },
-  report,
-}: CheckContext): Promise<Finding> {
-  if (!search) return ok('Search is switched off');
-  const found = await probeRipgrep(search.ripgrepPath);
+export async function checkRipgrep({ settings, report }: CheckContext): Promise<Finding> {
+  if (!settings.search) return ok('Search is switched off');
+  const found = await probeRipgrep(settings.search.ripgrepPath);
   const problem = warningIn(report, 'ripgrep_unavailable') ?? found.problem;
   if (found.path && !problem) return ok(`ripgrep ${found.version}`);
   return warn(
@@ -78,12 +75,8 @@ export function checkWatches({ report }: CheckContext): Finding {
   return limit < LEAST_WATCHES ? warn(`Only ${detail}`, remedy) : ok(detail);
 }
 
-export async function checkPort({
-  settings,
-  profileFile,
-  client,
-  isRunning,
-}: CheckContext): Promise<Finding> {
+export async function checkPort(context: CheckContext): Promise<Finding> {
+  const { settings, profileFile, client, isRunning } = context;
   if (isRunning) return ok(`The hub is listening at ${client.url}`);
   const { host, port } = settings.network;
   const portFlag = String(port) === new URL(DEFAULT_HUB_URL).port ? '' : ` --port ${port}`;
@@ -124,14 +117,14 @@ const GUARDED_IN_HOME = [
  * macOS keeps a launchd agent out of some folders until the person consents, and may show no
  * prompt.
  */
-export function checkConsent({ report }: CheckContext, workspaces: string[]): Finding[] {
+export function checkConsent({ report, profile }: CheckContext): Finding[] {
   const definition = readTextIfPresent(launchd.file());
   if (definition === undefined) return [];
   const { ProgramArguments: words = [] } = parse(definition) as { ProgramArguments?: string[] };
   const guarded = ['/Volumes', ...GUARDED_IN_HOME.map((name) => path.join(homedir(), name))];
   const used = new Set([
     ...words,
-    ...workspaces,
+    ...(profile.workspaces ?? []),
     ...(report?.repos ?? []).map((repo) => repo.project_path),
   ]);
   const affected = [...used].filter((file) => guarded.some((folder) => isInside(folder, file)));

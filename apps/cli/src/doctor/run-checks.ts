@@ -8,26 +8,29 @@ import { HubClient } from '../hub-client.ts';
 import type { ServeOptions } from '../serve/run-hub.ts';
 import { type CheckContext, type Finding, fail } from './check.ts';
 import { checkHosts } from './host-checks.ts';
-import {
-  checkConsent,
-  checkGit,
-  checkNode,
-  checkPort,
-  checkRipgrep,
-  checkWatches,
-} from './machine-checks.ts';
-import {
-  checkCertificate,
-  checkDatabase,
-  checkModel,
-  checkProfile,
-  checkProjects,
-  checkState,
-} from './state-checks.ts';
+import * as machine from './machine-checks.ts';
+import * as state from './state-checks.ts';
 
 const HUB_TIME_MS = 5000;
 
 type Check = (context: CheckContext) => Finding | Finding[] | Promise<Finding | Finding[]>;
+
+/** A check that does not apply finds nothing. */
+const CHECKS: Record<string, Check> = {
+  node: machine.checkNode,
+  git: machine.checkGit,
+  ripgrep: machine.checkRipgrep,
+  watches: machine.checkWatches,
+  state: state.checkState,
+  database: state.checkDatabase,
+  profile: state.checkProfile,
+  port: machine.checkPort,
+  certificate: state.checkCertificate,
+  projects: state.checkProjects,
+  consent: machine.checkConsent,
+  model: state.checkModel,
+  hosts: checkHosts,
+};
 
 export type NamedFinding = { check: string } & Finding;
 
@@ -44,31 +47,11 @@ export async function runChecks(options: ServeOptions): Promise<NamedFinding[]> 
   const status = isRunning
     ? await inTime(client.ask<ProjectsReport>('status', { kind: 'projects' }))
     : undefined;
-  const context = {
-    settings,
-    client,
-    isRunning,
-    report: status?.reply,
-    profileFile: options.profile,
-  };
+  const report = status?.reply;
+  const context = { settings, client, isRunning, report, profile, profileFile: options.profile };
 
-  const checks: Record<string, Check> = {
-    node: checkNode,
-    git: checkGit,
-    ripgrep: checkRipgrep,
-    watches: checkWatches,
-    state: checkState,
-    database: checkDatabase,
-    ...(options.profile && { profile: () => checkProfile(profile, status?.reply) }),
-    port: checkPort,
-    ...(settings.network.tls && { certificate: checkCertificate }),
-    projects: checkProjects,
-    consent: () => checkConsent(context, profile.workspaces ?? []),
-    model: checkModel,
-    hosts: checkHosts,
-  };
   const findings: NamedFinding[] = [];
-  for (const [check, run] of Object.entries(checks)) {
+  for (const [check, run] of Object.entries(CHECKS)) {
     try {
       findings.push(...[await run(context)].flat().map((finding) => ({ check, ...finding })));
     } catch (error) {

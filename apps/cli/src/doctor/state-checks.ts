@@ -7,10 +7,8 @@ import { damageIn } from '@repohub/core/database';
 import { statIfPresent } from '@repohub/core/files';
 import { stateFiles } from '@repohub/core/hub';
 import { DAY_MS } from '@repohub/daemon/client';
-import type { Profile } from '@repohub/daemon/profile';
 import { readCertificate, resolveAccess } from '@repohub/daemon/settings';
 import { loadStaticTable } from '@repohub/search/static-table';
-import type { ProjectsReport } from '@repohub/search/tools';
 import { packaged } from '../connect/set-up.ts';
 import { shellWord } from '../output.ts';
 import { type CheckContext, type Finding, fail, ok, warn, warningIn } from './check.ts';
@@ -98,12 +96,9 @@ export function checkModel({ settings: { search }, report }: CheckContext): Find
   }
 }
 
-export function checkCertificate({
-  settings: {
-    network: { tls },
-  },
-}: CheckContext): Finding {
-  if (!tls) return ok('The profile has no tls');
+export function checkCertificate({ settings }: CheckContext): Finding | [] {
+  const { tls } = settings.network;
+  if (!tls) return [];
   const endsAt = new Date(new X509Certificate(readCertificate(tls).cert).validTo);
   const detail = `It is valid until ${endsAt.toISOString()}`;
   const leftMs = endsAt.getTime() - Date.now();
@@ -118,7 +113,8 @@ export function checkCertificate({
  * Throws any mistake that would stop the hub from starting. Aliases are checked only if a hub is
  * running.
  */
-export function checkProfile(profile: Profile, report: ProjectsReport | undefined): Finding {
+export function checkProfile({ profile, profileFile, report }: CheckContext): Finding | [] {
+  if (!profileFile) return [];
   const { oauth, dashboard } = resolveAccess(profile);
   const allowances = [...(oauth?.subjects?.values() ?? []), ...(dashboard?.signIn?.people ?? [])];
   const named = new Set(allowances.flatMap(({ projects = [] }) => projects));

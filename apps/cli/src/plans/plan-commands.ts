@@ -2,18 +2,10 @@ import { existsSync } from 'node:fs';
 import path from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { hasCode } from '@repohub/core';
-import { defaultStateDirectory } from '@repohub/core/hub';
 import type { PlansReply, ReadReply, Recovered } from '@repohub/workplan';
-import { type Command, Option } from 'commander';
-import {
-  addCommand,
-  type CommonOptions,
-  jsonOption,
-  onRun,
-  projectName,
-  projectOption,
-} from '../command-parts.ts';
-import { HubClient, withHub } from '../hub-client.ts';
+import { Option } from 'commander';
+import { type CliCommand, type CommonOptions, projectName } from '../command-parts.ts';
+import { type Answer, HubClient, withHub } from '../hub-client.ts';
 import { printResult } from '../output.ts';
 
 /** An edit can make evidence stale without changing the plan, so the plan is polled. */
@@ -23,60 +15,61 @@ const CLEAR_SCREEN = '\u001b[H\u001b[2J';
 
 type PlanOptions = CommonOptions & { project?: string; watch?: boolean; list?: boolean };
 
-export function addPlanCommands(program: Command): void {
-  const plan = addCommand(
-    program,
-    'plan [id]',
-    "show a plan's progress, tasks and evidence; the latest active one if none is named",
-    'plan --watch',
-  )
-    .addOption(projectOption())
+export function addPlanCommands(program: CliCommand): void {
+  const plan = program
+    .subcommand(
+      'plan [id]',
+      "show a plan's progress, tasks and evidence; the latest active one if none is named",
+    )
+    .example('plan --watch')
+    .projectOption()
     .option('--watch', 'show it again whenever it or its evidence changes')
     .addOption(new Option('--list', "list the worktree's plans").conflicts('watch'))
-    .addOption(jsonOption());
-  onRun<PlanOptions, [string | undefined]>(plan, async (options, id) => {
+    .jsonOption();
+  plan.onRun<PlanOptions, [string | undefined]>(async (options, id) => {
     const client = new HubClient(options);
     if (options.list) return listPlans(client, options);
     if (options.watch) return watchPlan(() => describePlan(client, options, id));
     process.stdout.write(`${await describePlan(client, options, id)}\n`);
   });
 
-  const recover = addCommand(
-    plan,
-    'recover [id]',
-    'rebuild the plans that the database has lost from their events.jsonl, with or without a running hub',
-    'plan recover',
-  ).addOption(jsonOption());
-  onRun<object, [string | undefined]>(recover, async (options, id) => {
-    const hasMirrors = existsSync(path.join(options.stateDir || defaultStateDirectory(), 'plans'));
-    const results = await withHub(options, hasMirrors, (hub) =>
-      hub.admin('plan.recover', { plan: id }),
-    );
-    printResult(
-      options,
-      results,
-      () => results.map(describeRecovery).join('\n') || 'There are no plan mirrors.',
-    );
-    if (results.some((result) => result.outcome === 'failed')) process.exitCode = 2;
-  });
+  plan
+    .subcommand(
+      'recover [id]',
+      'rebuild the plans that the database has lost from their events.jsonl, with or without a running hub',
+    )
+    .example('plan recover')
+    .jsonOption()
+    .onRun<object, [string | undefined]>(async (options, id) => {
+      const hasMirrors = existsSync(path.join(new HubClient(options).directory, 'plans'));
+      const results = await withHub(options, hasMirrors, (hub) =>
+        hub.admin('plan.recover', { plan: id }),
+      );
+      printResult(
+        options,
+        results,
+        results.map(describeRecovery).join('\n') || 'There are no plan mirrors.',
+      );
+      if (results.some((result) => result.outcome === 'failed')) process.exitCode = 2;
+    });
 }
 
-async function allPlans(
-  client: HubClient,
-  options: PlanOptions,
-): Promise<{ reply: PlansReply; text: string }[]> {
-  const project = projectName(options.project ?? '.');
-  const pages = [await client.ask<PlansReply>('workplan_list', { project })];
-  for (let cursor = pages[0]?.reply.next_cursor; cursor; cursor = pages.at(-1)?.reply.next_cursor) {
-    pages.push(await client.ask<PlansReply>('workplan_list', { project, cursor }));
-  }
+async function allPlans(client: HubClient, options: PlanOptions): Promise<Answer<PlansReply>[]> {
+  const project = projectName(options.project);
+  const pages: Answer<PlansReply>[] = [];
+  do {
+    const cursor = pages.at(-1)?.reply.next_cursor;
+    pages.push(await client.ask('workplan_list', { project, cursor }));
+  } while (pages.at(-1)?.reply.next_cursor);
   return pages;
 }
 
 async function listPlans(client: HubClient, options: PlanOptions): Promise<void> {
   const pages = await allPlans(client, options);
   const plans = pages.flatMap(({ reply }) => reply.plans);
-  printResult(options, plans, () =>
+  printResult(
+    options,
+    plans,
     pages.map(({ text }) => text.replace(/\nMore: cursor=\S+$/, '')).join('\n'),
   );
 }

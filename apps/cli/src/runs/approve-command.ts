@@ -1,14 +1,8 @@
 import { HubError } from '@repohub/core';
 import type { AccessReply, ApprovalRequest, Decision } from '@repohub/core/approvals';
 import { DURATION_TITLES } from '@repohub/core/approvals';
-import { type Command, Option } from 'commander';
-import {
-  addCommand,
-  type CommonOptions,
-  jsonOption,
-  onRun,
-  projectName,
-} from '../command-parts.ts';
+import { Option } from 'commander';
+import { type CliCommand, type CommonOptions, projectName } from '../command-parts.ts';
 import { HubClient } from '../hub-client.ts';
 import { print, printResult, remark } from '../output.ts';
 import { PersonAtTerminal } from './ask-person.ts';
@@ -26,25 +20,20 @@ const ACTIONS = {
 type ApproveOptions = Partial<Record<keyof typeof ACTIONS, true>> &
   CommonOptions & { project?: string };
 
-export function addApproveCommand(program: Command): void {
-  const approve = addCommand(
-    program,
-    'approve [id]',
-    'see what agents ask to run or read, and decide; the id is that of a request or a catalog entry',
-    'approve lint --always',
-  );
+export function addApproveCommand(program: CliCommand): void {
+  const approve = program
+    .subcommand(
+      'approve [id]',
+      'see what agents ask to run or read, and decide; the id is that of a request or a catalog entry',
+    )
+    .example('approve lint --always');
   for (const [action, help] of Object.entries(ACTIONS)) {
     const others = Object.keys(ACTIONS).filter((other) => other !== action);
     approve.addOption(new Option(`--${action}`, help).conflicts(others));
   }
-  approve
-    .option(
-      '-p, --project <alias|path>',
-      'the project of the entry; else that of the current folder',
-    )
-    .addOption(jsonOption());
+  approve.projectOption('the project of the entry; else that of the current folder').jsonOption();
 
-  onRun<ApproveOptions, [string | undefined]>(approve, async (options, id) => {
+  approve.onRun<ApproveOptions, [string | undefined]>(async (options, id) => {
     const client = new HubClient(options);
     if (options.grants || options.revoke) return manageGrants(client, options, id);
     const requests = await requestsFor(client, options, id);
@@ -55,9 +44,14 @@ export function addApproveCommand(program: Command): void {
         'Name the request or the entry. --list shows those that wait.',
       );
     }
-    if (decision) return decide(client, options, requests[0] as ApprovalRequest, decision);
+    if (decision) {
+      const request = requests[0] as ApprovalRequest;
+      await client.admin('approval.decide', { request_id: request.id, decision });
+      const text = `${request.prompt}\n${outcomeOf(decision)}`;
+      return printResult(options, { ...request, decision }, text);
+    }
     if (options.list || options.json || requests.length === 0) {
-      return printResult(options, requests, () => describeRequests(requests));
+      return printResult(options, requests, describeRequests(requests));
     }
     await askAboutEach(client, requests);
   });
@@ -84,21 +78,11 @@ async function requestsFor(
     throw new HubError('record_not_found', message);
   }
 
-  const project = projectName(options.project ?? '.');
+  const project = projectName(options.project);
   const offer = await client.admin('approval.offer', { project, capability_id: id });
   const isAboutIt = (request: ApprovalRequest): boolean =>
     request.project === offer.project && request.capability_id === offer.capability_id;
   return [waiting.findLast(isAboutIt) ?? offer];
-}
-
-async function decide(
-  client: HubClient,
-  options: ApproveOptions,
-  request: ApprovalRequest,
-  decision: Decision,
-): Promise<void> {
-  await client.admin('approval.decide', { request_id: request.id, decision });
-  printResult(options, { ...request, decision }, () => `${request.prompt}\n${outcomeOf(decision)}`);
 }
 
 async function askAboutEach(client: HubClient, requests: ApprovalRequest[]): Promise<void> {
@@ -135,8 +119,8 @@ async function manageGrants(
   options: ApproveOptions,
   id: string | undefined,
 ): Promise<void> {
-  const project = projectName(options.project ?? '.');
+  const project = projectName(options.project);
   const input = options.revoke ? { action: 'revoke', grant_id: id } : { action: 'status' };
   const { reply, text } = await client.ask<AccessReply>('runtime_access', { ...input, project });
-  printResult(options, reply, () => text);
+  printResult(options, reply, text);
 }

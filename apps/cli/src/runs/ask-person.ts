@@ -1,6 +1,5 @@
 import { createInterface } from 'node:readline';
-import type { ApprovalRequest, Decision } from '@repohub/core/approvals';
-import { DURATION_TITLES } from '@repohub/core/approvals';
+import { type ApprovalRequest, type Decision, DURATION_TITLES } from '@repohub/core/approvals';
 import { remark } from '../output.ts';
 
 const WORDS: Record<Decision, string[]> = {

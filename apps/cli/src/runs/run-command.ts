@@ -2,8 +2,7 @@ import { once } from 'node:events';
 import { HubError, hasCode, renderWarnings } from '@repohub/core';
 import type { PrepareReply, RunReply } from '@repohub/runner';
 import { renderRun } from '@repohub/runner/rendering';
-import type { Command } from 'commander';
-import { addCommand, jsonOption, onRun, projectName, projectOption } from '../command-parts.ts';
+import { type CliCommand, projectName } from '../command-parts.ts';
 import { HubClient } from '../hub-client.ts';
 import { print, remark } from '../output.ts';
 import { PersonAtTerminal } from './ask-person.ts';
@@ -21,46 +20,48 @@ interface RunOptions {
   cache: boolean;
 }
 
-export function addRunCommand(program: Command): void {
-  const run = addCommand(
-    program,
-    'run <id> [name=value...]',
-    'run a catalog entry through the hub, with live output and its exit status',
-    'run test filter=auth',
-  )
-    .addOption(projectOption())
+export function addRunCommand(program: CliCommand): void {
+  program
+    .subcommand(
+      'run <id> [name=value...]',
+      'run a catalog entry through the hub, with live output and its exit status',
+    )
+    .example('run test filter=auth')
+    .projectOption()
     .option('--configuration <name>', 'a label that keeps proofs apart')
     .option('--no-cache', 'run the command even if its result is cached')
-    .addOption(jsonOption());
+    .jsonOption()
+    .onRun<RunOptions, [string, string[]]>(async (options, id, pairs) => {
+      const client = new HubClient(options);
+      const { reply: prepared } = await client.ask<PrepareReply>('run_prepare', {
+        capability_id: id,
+        arguments: Object.fromEntries(pairs.map(parsePair)),
+        configuration: options.configuration,
+        cache_mode: options.cache ? 'auto' : 'bypass',
+        project: projectName(options.project),
+      });
+      const run_id = prepared.plan.id;
+      await start(client, run_id);
+      const warnings = prepared.warnings.filter(({ code }) => code !== 'preflight_unknown');
+      for (const line of renderWarnings(warnings)) remark(line);
 
-  onRun<RunOptions, [string, string[]]>(run, async (options, id, pairs) => {
-    const client = new HubClient(options);
-    const { reply: prepared } = await client.ask<PrepareReply>('run_prepare', {
-      capability_id: id,
-      arguments: Object.fromEntries(pairs.map(parsePair)),
-      configuration: options.configuration,
-      cache_mode: options.cache ? 'auto' : 'bypass',
-      project: projectName(options.project ?? '.'),
+      const cancel = (): void => {
+        client.call('run_inspect', { run_id, action: 'cancel', wait_ms: 0 }).catch(() => undefined);
+      };
+      for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.once(signal, cancel);
+      await showOutput(client, run_id, options.json === true);
+
+      const { reply } = await client.ask<RunReply>('run_execute', { plan_id: run_id });
+      const receipt = {
+        ...reply,
+        stdout_tail: undefined,
+        stderr_tail: undefined,
+        proof: undefined,
+      };
+      if (options.json) print(JSON.stringify(reply, null, 2));
+      else remark(renderRun(receipt));
+      process.exitCode = EXIT_STATUSES[reply.state] ?? exitStatusOf(reply);
     });
-    const run_id = prepared.plan.id;
-    await start(client, run_id);
-    const warnings = prepared.warnings.filter(({ code }) => code !== 'preflight_unknown');
-    for (const line of renderWarnings(warnings)) remark(line);
-
-    const cancel = (): void => {
-      client.call('run_inspect', { run_id, action: 'cancel', wait_ms: 0 }).catch(() => undefined);
-    };
-    for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.once(signal, cancel);
-    await showOutput(client, run_id, options.json === true);
-
-    const { reply } = await client.ask<RunReply>('run_execute', { plan_id: run_id });
-    if (options.json) print(JSON.stringify(reply, null, 2));
-    else
-      remark(
-        renderRun({ ...reply, stdout_tail: undefined, stderr_tail: undefined, proof: undefined }),
-      );
-    process.exitCode = EXIT_STATUSES[reply.state] ?? exitStatusOf(reply);
-  });
 }
 
 function exitStatusOf({ state, exit_code }: RunReply): number {

@@ -1,15 +1,10 @@
 import path from 'node:path';
 import { renderWarnings } from '@repohub/core';
 import type { SearchItem, SearchReply } from '@repohub/search/tools';
-import type { Command } from 'commander';
 import {
-  addCommand,
+  type CliCommand,
   collect,
-  groupOption,
-  jsonOption,
-  onRun,
   projectName,
-  projectOption,
   type TargetOptions,
   wholeNumber,
 } from '../command-parts.ts';
@@ -37,13 +32,13 @@ interface GrepOptions extends TargetOptions {
 const LARGEST_PAGE = { item_limit: 500, byte_limit: 1_048_576, time_limit_ms: 30_000 };
 const EXIT_NO_MATCH = 1;
 
-export function addGrepCommand(program: Command): void {
-  const grep = addCommand(
-    program,
-    'grep <pattern> [path]',
-    'search with a regex; paths are printed from the project root',
-    `grep -C 2 -g '*.ts' 'retry\\w+' src`,
-  )
+export function addGrepCommand(program: CliCommand): void {
+  program
+    .subcommand(
+      'grep <pattern> [path]',
+      'search with a regex; paths are printed from the project root',
+    )
+    .example(`grep -C 2 -g '*.ts' 'retry\\w+' src`)
     .option('-F, --fixed-strings', 'the pattern is plain text')
     .option('--filename', 'the pattern is part of a path')
     .option('-s, --case-sensitive', 'letter case must match')
@@ -68,25 +63,19 @@ export function addGrepCommand(program: Command): void {
       'stop after this many lines (default: 10000)',
       wholeNumber(1_000_000),
     )
-    .addOption(projectOption())
-    .addOption(groupOption())
-    .addOption(jsonOption());
+    .projectOption()
+    .groupOption()
+    .jsonOption()
+    .onRun<GrepOptions, [string, string | undefined]>(async (options, pattern, root) => {
+      const input = { ...searchArguments(options), ...whereToSearch(options, root), pattern };
+      const reply = await readAllPages(new HubClient(options), input);
+      if (reply.counts.matched === 0) process.exitCode = EXIT_NO_MATCH;
+      if (options.json) return print(JSON.stringify(reply, null, 2));
 
-  onRun<GrepOptions, [string, string | undefined]>(grep, async (options, pattern, root) => {
-    const input = {
-      ...searchArguments(options),
-      ...whereToSearch(options, root),
-      pattern,
-      ...LARGEST_PAGE,
-    };
-    const reply = await readAllPages(new HubClient(options), input);
-    if (reply.counts.matched === 0) process.exitCode = EXIT_NO_MATCH;
-    if (options.json) return print(JSON.stringify(reply, null, 2));
-
-    const { renderItems, renderTotals } = await import('@repohub/search/workspace-search-reply');
-    if (reply.items.length > 0) print(renderItems(reply.items).join('\n'));
-    remark([renderTotals(reply), ...renderWarnings(reply.warnings)].join('\n'));
-  });
+      const { renderItems, renderTotals } = await import('@repohub/search/workspace-search-reply');
+      if (reply.items.length > 0) print(renderItems(reply.items).join('\n'));
+      remark([renderTotals(reply), ...renderWarnings(reply.warnings)].join('\n'));
+    });
 }
 
 function searchArguments(options: GrepOptions): object {
@@ -105,6 +94,7 @@ function searchArguments(options: GrepOptions): object {
     vendor: options.vendor ? 'include' : 'exclude',
     encoding: options.encoding,
     max_matches: options.maxMatches,
+    ...LARGEST_PAGE,
   };
 }
 

@@ -1,18 +1,8 @@
 import { printable, renderMemos } from '@repohub/core';
 import { renderRemarks, spanOf } from '@repohub/search/code-replies';
 import type { RankedReply, RankedResult, StatusReply } from '@repohub/search/tools';
-import type { Command } from 'commander';
 import { Option } from 'commander';
-import {
-  addCommand,
-  groupOption,
-  jsonOption,
-  onRun,
-  projectName,
-  projectOption,
-  type TargetOptions,
-  wholeNumber,
-} from '../command-parts.ts';
+import { type CliCommand, projectName, type TargetOptions, wholeNumber } from '../command-parts.ts';
 import { HubClient } from '../hub-client.ts';
 import { print, printResult, remark } from '../output.ts';
 
@@ -25,52 +15,46 @@ interface SearchOptions extends TargetOptions {
   mode?: string;
 }
 
+const MODES = ['lexical', 'semantic', 'hybrid'];
 const EXIT_NO_MATCH = 1;
 
-export function addSearchCommand(program: Command): void {
-  const search = addCommand(
-    program,
-    'search <words...>',
-    'find code by what it does, best first; paths are printed from the project root',
-    'search where failed uploads are retried',
-  )
+export function addSearchCommand(program: CliCommand): void {
+  program
+    .subcommand(
+      'search <words...>',
+      'find code by what it does, best first; paths are printed from the project root',
+    )
+    .example('search where failed uploads are retried')
     .option('-n, --limit <number>', 'the most results (default: 10)', wholeNumber(200))
     .option('--content', "print each result's text")
     .option('--path <path>', 'search only this folder or file, named from the project root')
     .option('-g, --glob <glob>', 'search only these files')
     .option('--language <name>', 'search only this language')
-    .addOption(
-      new Option('--mode <mode>', 'rank by words, by vectors or by both').choices([
-        'lexical',
-        'semantic',
-        'hybrid',
-      ]),
-    )
-    .addOption(projectOption())
-    .addOption(groupOption())
-    .addOption(jsonOption());
+    .addOption(new Option('--mode <mode>', 'rank by words, by vectors or by both').choices(MODES))
+    .projectOption()
+    .groupOption()
+    .jsonOption()
+    .onRun<SearchOptions, [string[]]>(async (options, words) => {
+      const { reply } = await new HubClient(options).ask<RankedReply>('search', {
+        query: words.join(' '),
+        limit: options.limit,
+        compact: !options.content,
+        filter_path: options.path,
+        file_glob: options.glob,
+        language: options.language,
+        semantic_mode: options.mode,
+        project: options.project && projectName(options.project),
+        group: options.group,
+        cwd: process.cwd(),
+      });
+      const { results } = reply;
+      if (results.length === 0) process.exitCode = EXIT_NO_MATCH;
+      if (options.json) return print(JSON.stringify(reply, null, 2));
 
-  onRun<SearchOptions, [string[]]>(search, async (options, words) => {
-    const { reply } = await new HubClient(options).ask<RankedReply>('search', {
-      query: words.join(' '),
-      limit: options.limit,
-      compact: !options.content,
-      filter_path: options.path,
-      file_glob: options.glob,
-      language: options.language,
-      semantic_mode: options.mode,
-      project: options.project && projectName(options.project),
-      group: options.group,
-      cwd: process.cwd(),
+      if (results.length > 0) print(results.map(describeResult).join('\n'));
+      const remarks = [...renderMemos(results), ...renderRemarks(reply)];
+      if (remarks.length > 0) remark(remarks.join('\n'));
     });
-    const { results } = reply;
-    if (results.length === 0) process.exitCode = EXIT_NO_MATCH;
-    if (options.json) return print(JSON.stringify(reply, null, 2));
-
-    if (results.length > 0) print(results.map(describeResult).join('\n'));
-    const remarks = [...renderMemos(results), ...renderRemarks(reply)];
-    if (remarks.length > 0) remark(remarks.join('\n'));
-  });
 }
 
 function describeResult(result: RankedResult, index: number): string {
@@ -84,20 +68,19 @@ function describeResult(result: RankedResult, index: number): string {
   return [heading, ...lines, ...(content_cut_at_line ? ['…'.padStart(8)] : []), ''].join('\n');
 }
 
-export function addStatusCommand(program: Command): void {
-  const status = addCommand(
-    program,
-    'status',
-    'show each project and how far its index is',
-    'status --project .',
-  )
-    .option('-p, --project <alias|path>', 'one project, in detail')
-    .option('--group <name>', 'only the projects of a group')
-    .addOption(jsonOption());
-  onRun<TargetOptions>(status, async (options) => {
-    const { project, group } = options;
-    const input = project ? { project: projectName(project), group } : { kind: 'projects', group };
-    const { reply, text } = await new HubClient(options).ask<StatusReply>('status', input);
-    printResult(options, reply, () => text);
-  });
+export function addStatusCommand(program: CliCommand): void {
+  program
+    .subcommand('status', 'show each project and how far its index is')
+    .example('status --project .')
+    .projectOption('one project, in detail')
+    .groupOption('only the projects of a group')
+    .jsonOption()
+    .onRun<TargetOptions>(async (options) => {
+      const { project, group } = options;
+      const input = project
+        ? { project: projectName(project), group }
+        : { kind: 'projects', group };
+      const { reply, text } = await new HubClient(options).ask<StatusReply>('status', input);
+      printResult(options, reply, text);
+    });
 }

@@ -1,18 +1,15 @@
 import { LOG_LEVELS, RESULT_MODES, TOOL_SURFACES, WATCHERS } from '@repohub/daemon/settings';
-import { type Command, Option } from 'commander';
-import { addCommand, collect, onRun, wholeNumber } from '../command-parts.ts';
+import { Option } from 'commander';
+import { type CliCommand, collect, wholeNumber } from '../command-parts.ts';
 import type { ServeOptions } from './run-hub.ts';
 
-export function addServeCommand(program: Command): void {
-  const serve = addCommand(
-    program,
-    'serve',
-    'run the hub',
-    'serve --workspace ~/code/api --port 0',
-  );
+export function addServeCommand(program: CliCommand): void {
+  const serve = program
+    .subcommand('serve', 'run the hub')
+    .example('serve --workspace ~/code/api --port 0');
   addServeOptions(serve);
   serve.addOption(new Option('--on-demand').hideHelp());
-  onRun<ServeOptions>(serve, async (options) => {
+  serve.onRun<ServeOptions>(async (options) => {
     // No other command should pay for loading the server.
     const { runHub } = await import('./run-hub.ts');
     await runHub(options);
@@ -20,7 +17,7 @@ export function addServeCommand(program: Command): void {
 }
 
 /** Gives the options that it added. */
-export function addServeOptions(command: Command): Option[] {
+export function addServeOptions(command: CliCommand): Option[] {
   const earlier = command.options.length;
   command
     .option('--workspace <path>', 'register a folder as a project; may be repeated', collect)
@@ -45,6 +42,10 @@ export function addServeOptions(command: Command): Option[] {
   return command.options.slice(earlier);
 }
 
+export function profileOption(meaning: string): Option {
+  return new Option('--profile <file>', meaning).env('REPOHUB_PROFILE');
+}
+
 export function portOption(): Option {
   return new Option('--port <number>', 'the port; 0 picks a free one (default: 39730)')
     .argParser(wholeNumber(65_535))
@@ -63,11 +64,9 @@ export function embeddingsOptions(): Option[] {
 }
 
 /** The options that `serve` and `mcp` both have. */
-export function addHubOptions(command: Command): void {
+export function addHubOptions(command: CliCommand): void {
   command
-    .addOption(
-      new Option('--profile <file>', "a YAML file of the hub's settings").env('REPOHUB_PROFILE'),
-    )
+    .addOption(profileOption("a YAML file of the hub's settings"))
     .option('--enable-cache', 'let entries with a cache_policy store and reuse their outputs')
     .option(
       '--catalog-root <path>',

@@ -9,7 +9,7 @@ import { environmentFileIn, readEnvironmentFile, resolveSettings } from '@repohu
 import writeFileAtomic from 'write-file-atomic';
 import { packaged } from '../connect/set-up.ts';
 import { HubClient } from '../hub-client.ts';
-import { shellWord } from '../output.ts';
+import { remark, shellWord } from '../output.ts';
 import type { ServeOptions } from '../serve/run-hub.ts';
 import { launchd } from './launchd.ts';
 import type { Launch, ServiceManager } from './service-manager.ts';
@@ -38,15 +38,10 @@ export interface ServiceReport {
   lines: string[];
 }
 
-export function definitionOf(
-  options: ServiceOptions,
-  flags: string[],
-): { text: string; advice: string } {
+export function printService(options: ServiceOptions, flags: string[]): void {
   const { launch, client } = launchOf(options, flags);
-  return {
-    text: managerFor(options).definition(launch),
-    advice: variablesAdvice(client.directory),
-  };
+  process.stdout.write(managerFor(options).definition(launch));
+  remark(variablesAdvice(client.directory));
 }
 
 export async function installService(

@@ -1,23 +1,22 @@
 import { existsSync } from 'node:fs';
 import path from 'node:path';
-import { type Command, Option } from 'commander';
-import { addCommand, type CommonOptions, jsonOption, onRun } from '../command-parts.ts';
-import { printResult, remark } from '../output.ts';
+import { Option } from 'commander';
+import type { CliCommand, CommonOptions } from '../command-parts.ts';
+import { printResult } from '../output.ts';
 import { addServeOptions } from '../serve/serve-command.ts';
 import type { ServiceOptions, ServiceReport } from './install-service.ts';
 
 const load = () => import('./install-service.ts');
 
-export function addServiceCommands(program: Command): void {
+export function addServiceCommands(program: CliCommand): void {
   const example = 'service install --workspace ~/code/api';
-  const service = addCommand(
-    program,
-    'service',
-    'keep the hub running, as a systemd user unit or a launchd agent',
-    example,
-  );
-  const add = (name: string, summary: string, ownExample: string): Command =>
-    addCommand(service, name, summary, ownExample)
+  const service = program
+    .subcommand('service', 'keep the hub running, as a systemd user unit or a launchd agent')
+    .example(example);
+  const add = (name: string, summary: string, ownExample: string): CliCommand =>
+    service
+      .subcommand(name, summary)
+      .example(ownExample)
       .addOption(new Option('--systemd', 'for systemd, the default on Linux').conflicts('launchd'))
       .option('--launchd', 'for launchd, the default on macOS');
 
@@ -27,32 +26,30 @@ export function addServiceCommands(program: Command): void {
     example,
   )
     .option('--no-start', 'only write its file')
-    .addOption(jsonOption());
+    .jsonOption();
   const installFlags = addServeOptions(install);
-  onRun<ServiceOptions>(install, async (options) => {
+  install.onRun<ServiceOptions>(async (options) => {
     report(options, await (await load()).installService(options, wordsFor(installFlags, options)));
   });
 
   const print = add('print', 'print what install would write', 'service print --launchd');
   const printFlags = addServeOptions(print);
-  onRun<ServiceOptions>(print, async (options) => {
-    const { text, advice } = (await load()).definitionOf(options, wordsFor(printFlags, options));
-    process.stdout.write(text);
-    remark(advice);
+  print.onRun<ServiceOptions>(async (options) => {
+    (await load()).printService(options, wordsFor(printFlags, options));
   });
 
   const uninstall = add(
     'uninstall',
     'stop the service and remove it',
     'service uninstall',
-  ).addOption(jsonOption());
-  onRun<ServiceOptions>(uninstall, async (options) =>
+  ).jsonOption();
+  uninstall.onRun<ServiceOptions>(async (options) =>
     report(options, (await load()).uninstallService(options)),
   );
 }
 
 function report(options: CommonOptions, done: ServiceReport): void {
-  printResult(options, done, () => done.lines.join('\n'));
+  printResult(options, done, done.lines.join('\n'));
 }
 
 /**

@@ -1,0 +1,70 @@
+/** Our server and our hooks, among the person's own in a host's settings. */
+import { isRecord } from '@repohub/core';
+import { editTable, placeItem, type Table } from './documents.ts';
+import { SERVER_NAME, type SetUp } from './set-up.ts';
+
+type HookEvent = 'SessionStart' | 'PreToolUse';
+
+/** SessionStart fires after compaction too. */
+const MATCHERS: Record<HookEvent, Table> = {
+  SessionStart: {},
+  PreToolUse: { matcher: `^mcp__${SERVER_NAME}__.*` },
+};
+
+/** How one host's entry for a server is written. */
+export interface ServerForm {
+  /** These keys belong to a stdio server or name another token, so they would conflict with ours. */
+  replacedKeys: string[];
+  /** The tables of fixed headers, where a token would be used in place of the host's own. */
+  headerKeys: string[];
+  fill(entry: Table, url: string, setUp: SetUp): void;
+}
+
+export function placeServer(servers: Table, form: ServerForm, setUp: SetUp): void {
+  if (setUp.isRemoval) {
+    delete servers[SERVER_NAME];
+    return;
+  }
+  editTable(servers, SERVER_NAME, (entry) => {
+    for (const key of form.replacedKeys) delete entry[key];
+    for (const key of form.headerKeys) editTable(entry, key, dropAuthorization);
+    form.fill(entry, withEarlierQuery(setUp.url, entry.url), setUp);
+  });
+}
+
+function dropAuthorization(headers: Table): void {
+  for (const name of Object.keys(headers))
+    if (name.toLowerCase() === 'authorization') delete headers[name];
+}
+
+/** Adds the earlier URL's query to the hub's URL, so that the person's choices are kept. */
+function withEarlierQuery(url: string, earlier: unknown): string {
+  if (typeof earlier !== 'string' || url.includes('?')) return url;
+  return `${url}${/\?.*/.exec(earlier)?.[0] ?? ''}`;
+}
+
+/** Puts our hooks among the person's, in the form that Codex and Claude Code share. With no `hookFor`, takes them out. */
+export function placeHooks(
+  document: Table,
+  isOurs: (hook: Table) => boolean,
+  hookFor: ((event: HookEvent) => Table) | undefined,
+): void {
+  const isOurHook = (hook: unknown): boolean => isRecord(hook) && isOurs(hook);
+  const hooksOf = (group: unknown): unknown[] =>
+    isRecord(group) && Array.isArray(group.hooks) ? group.hooks : [];
+  const isOurGroup = (group: unknown): boolean =>
+    hooksOf(group).length > 0 && hooksOf(group).every(isOurHook);
+
+  editTable(document, 'hooks', (events) => {
+    for (const [event, matcher] of Object.entries(MATCHERS)) {
+      const groups = events[event];
+      // The person may have added a hook of their own to our group.
+      for (const group of Array.isArray(groups) ? groups : []) {
+        if (!isOurGroup(group) && hooksOf(group).some(isOurHook))
+          placeItem(group, 'hooks', isOurHook, undefined);
+      }
+      const ourGroup = hookFor && { ...matcher, hooks: [hookFor(event as HookEvent)] };
+      placeItem(events, event, isOurGroup, ourGroup);
+    }
+  });
+}
