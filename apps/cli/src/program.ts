@@ -13,7 +13,6 @@ import { addConnectCommand } from './connect/connect-command.ts';
 import { addDoctorCommand } from './doctor/doctor-command.ts';
 import { remark } from './output.ts';
 import { addPlanCommands } from './plans/plan-commands.ts';
-
 import { addGroupCommands, addProjectCommands } from './projects/project-commands.ts';
 import { addApproveCommand } from './runs/approve-command.ts';
 import { addCatalogCommands } from './runs/catalog-commands.ts';

@@ -76,7 +76,7 @@ export async function scopeOf(plugin: Plugin, session: string): Promise<string> 
 async function contextIfAny(plugin: Plugin, session: string): Promise<HostContext | undefined> {
   try {
     await plugin.hub.probe(plugin.settings.timeoutMs);
-    return await plugin.contextOf(await plugin.sessions.get(session));
+    return await (await plugin.session(session)).context();
   } catch (error) {
     if (error instanceof HubError) return undefined;
     throw error;
@@ -88,12 +88,8 @@ async function searchFor(plugin: Plugin, id: string, query: string): Promise<str
     return 'Tell me that /repohub needs words to search for, as in: /repohub where uploads are retried';
   const question = `Find this in the code: ${query}`;
   try {
-    const { text } = await plugin.call(
-      await plugin.sessions.get(id),
-      'search',
-      { query },
-      COMMAND_TIME_MS,
-    );
+    const session = await plugin.session(id);
+    const { text } = await session.call('search', { query }, COMMAND_TIME_MS);
     return `${question}\n\nrepohub's best matches, whose text its tool get_chunk gives:\n${text}`;
   } catch (error) {
     if (!(error instanceof HubError)) throw error;
@@ -122,12 +118,8 @@ async function statusText(plugin: Plugin, id: string): Promise<string> {
   lines.push(`Projects on the hub: ${project.siblings.length + 1}`);
   if (!project.hasSearch)
     return [...lines, `Project ${project.alias}; search is switched off.`].join('\n');
-  const { text } = await plugin.call(
-    await plugin.sessions.get(id),
-    'status',
-    { kind: 'index' },
-    COMMAND_TIME_MS,
-  );
+  const session = await plugin.session(id);
+  const { text } = await session.call('status', { kind: 'index' }, COMMAND_TIME_MS);
   const chunks = project.index ? [`chunks: ${project.index.chunks}`] : [];
   return [...lines, `Project ${text}`, ...chunks].join('\n');
 }
@@ -143,14 +135,7 @@ async function indexHere({ opencode, settings }: Plugin): Promise<string> {
     : `${here} is too wide a folder to index. Start OpenCode in a project.`;
 }
 
-export interface Skill {
-  name: string;
-  description: string;
-  path: string;
-  content: string;
-}
-
-export function packagedSkills(): Skill[] {
+export function packagedSkills(): Record<'name' | 'description' | 'path' | 'content', string>[] {
   return readdirSync(SKILLS_FOLDER).map((name) => {
     const file = path.join(SKILLS_FOLDER, name, 'SKILL.md');
     const [, description = '', content = ''] =

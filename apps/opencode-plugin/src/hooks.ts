@@ -6,11 +6,10 @@ import { type Arguments, Refusal, type ToolUse } from './opencode.ts';
 import { planForCompaction } from './plan/compaction.ts';
 import { DELEGATING_TOOLS, promptFor } from './plan/delegation.ts';
 import { bindingNote, follow, requireFirstRead } from './plan/first-read.ts';
-import type { Plugin } from './plugin.ts';
+import { type Plugin, Session } from './plugin.ts';
 import { blockIfCovered, remarkOn } from './search/guards.ts';
 import { noteEdits, outlinesOf } from './search/outlines.ts';
 import { recall } from './search/recall.ts';
-import type { Session } from './sessions.ts';
 import { type Step, stepFor, stepWithoutHub } from './step.ts';
 
 /** Lets a call to the hub report its own time-out before the hook gives up. */
@@ -31,12 +30,12 @@ export class Hooks {
     const { plugin } = this;
     const { enabled: recalls, timeoutMs } = plugin.settings.recall;
     await this.failOpen('a message', id, recalls ? timeoutMs : 0, async (session) => {
-      await follow(plugin, session, { prompt: text });
+      await follow(session, { prompt: text });
       session.recalled = undefined;
       // A hub that has come back should have its tools in this very turn.
-      if (plugin.hub.state !== 'ok') await plugin.contextOf(session);
+      if (plugin.hub.state !== 'ok') await session.context();
       await plugin.reconnectIfLost();
-      if (recalls && session.root === id) session.recalled = await recall(plugin, session, text);
+      if (recalls && session.root === id) session.recalled = await recall(session, text);
     });
   }
 
@@ -47,12 +46,12 @@ export class Hooks {
     const step = await this.failOpen('a step', id, 0, async (session) => {
       let context: HostContext;
       try {
-        [context, session.isOffered] = await Promise.all([plugin.contextOf(session), offered()]);
+        [context, session.isOffered] = await Promise.all([session.context(), offered()]);
       } catch (error) {
         if (hasCode(error, 'backend_unavailable')) return stepWithoutHub(plugin);
         throw error;
       }
-      return stepFor(plugin, session, context, await bindingNote(plugin, session, context.plan));
+      return stepFor(session, context, await bindingNote(session, context.plan));
     });
     return step ?? NO_STEP;
   }
@@ -61,16 +60,13 @@ export class Hooks {
   async beforeTool(use: ToolUse): Promise<Arguments> {
     const { plugin } = this;
     // Even where all else fails, a call must not be answered from another project.
-    let changes: Arguments = this.originFor(use, { id: use.session, root: use.session });
+    let changes: Arguments = originFor(use, new Session(plugin, use.session, use.session));
     await this.failOpen('a tool call', use.session, 0, async (session) => {
-      changes = this.originFor(use, session);
+      changes = originFor(use, session);
       if (plugin.settings.mistake) return;
-      await requireFirstRead(plugin, session, use).catch((error) =>
-        this.letPass('a first read', error),
-      );
-      await blockIfCovered(plugin, session, use);
-      const prompt =
-        DELEGATING_TOOLS.includes(use.tool) && (await promptFor(plugin, session, use.input));
+      await requireFirstRead(session, use).catch((error) => this.letPass('a first read', error));
+      await blockIfCovered(session, use);
+      const prompt = DELEGATING_TOOLS.includes(use.tool) && (await promptFor(session, use.input));
       if (prompt) changes = { prompt };
     });
     return changes;
@@ -80,16 +76,12 @@ export class Hooks {
   async afterTool(use: ToolUse, output: string): Promise<string | undefined> {
     const { plugin } = this;
     if (plugin.settings.mistake) return undefined;
-    return this.failOpen(
-      "a tool's result",
-      use.session,
-      plugin.settings.guards.rescueTimeoutMs,
-      async (session) => {
-        await follow(plugin, session, use);
-        await noteEdits(plugin, session, use);
-        return remarkOn(plugin, session, use, output);
-      },
-    );
+    const { rescueTimeoutMs } = plugin.settings.guards;
+    return this.failOpen("a tool's result", use.session, rescueTimeoutMs, async (session) => {
+      await follow(session, use);
+      await noteEdits(session, use);
+      return remarkOn(session, use, output);
+    });
   }
 
   /** Texts for the prompt that writes the summary. */
@@ -97,15 +89,9 @@ export class Hooks {
     const { plugin } = this;
     if (plugin.settings.mistake) return [];
     const parts = [planForCompaction, outlinesOf].map((part) =>
-      this.failOpen('a compaction', id, plugin.settings.compaction.timeoutMs, (session) =>
-        part(plugin, session),
-      ),
+      this.failOpen('a compaction', id, plugin.settings.compaction.timeoutMs, part),
     );
     return (await Promise.all(parts)).filter((text) => text !== undefined);
-  }
-
-  private originFor(use: ToolUse, session: Pick<Session, 'id' | 'root'>): Arguments {
-    return this.plugin.tools.has(use.tool) ? { ...this.plugin.sessions.originOf(session) } : {};
   }
 
   /** Gives undefined for work that fails or is late. With no time limit of its own, it has the usual one. */
@@ -115,10 +101,10 @@ export class Hooks {
     timeLimitMs: number,
     work: (session: Session) => Promise<Result>,
   ): Promise<Result | undefined> {
-    const { sessions, settings, isOff } = this.plugin;
-    if (isOff) return undefined;
-    const deadline = Date.now() + (timeLimitMs || settings.timeoutMs) + GRACE_MS;
-    return untilDeadline(sessions.get(id).then(work), deadline).catch((error) =>
+    const { plugin } = this;
+    if (plugin.isOff) return undefined;
+    const deadline = Date.now() + (timeLimitMs || plugin.settings.timeoutMs) + GRACE_MS;
+    return untilDeadline(plugin.session(id).then(work), deadline).catch((error) =>
       this.letPass(name, error),
     );
   }
@@ -128,4 +114,8 @@ export class Hooks {
     this.plugin.log.failure(`The hook for ${name}`, error);
     return undefined;
   }
+}
+
+function originFor(use: ToolUse, { plugin, origin }: Session): Arguments {
+  return plugin.tools.has(use.tool) ? { ...origin } : {};
 }

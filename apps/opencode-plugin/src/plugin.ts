@@ -1,12 +1,14 @@
 import type { HostContext } from '@repohub/core/hub';
+import { LRUCache } from 'lru-cache';
 import { type Address, discover, entryFor } from './hub/discovery.ts';
-import { HubLink, type ToolReply } from './hub/hub-link.ts';
+import { type CallOrigin, HubLink, type ToolReply } from './hub/hub-link.ts';
 import { HubTools } from './hub/hub-tools.ts';
-import type { OpenCode, ServerEntry } from './opencode.ts';
-import { Logger } from './opencode.ts';
-import { type Session, Sessions } from './sessions.ts';
+import { Logger, type OpenCode, type ServerEntry } from './opencode.ts';
+import type { Binding } from './plan/binding.ts';
 import type { Settings } from './settings/schema.ts';
 
+const MAX_SESSIONS = 2000;
+const MAX_ANCESTRY = 64;
 const MARK = '\n… (cut)';
 
 /**
@@ -16,8 +18,11 @@ const MARK = '\n… (cut)';
 export class Plugin {
   readonly log: Logger;
   readonly hub: HubLink;
-  readonly sessions: Sessions;
   tools: HubTools;
+  private readonly sessions = new LRUCache<string, Session>({
+    max: MAX_SESSIONS,
+    fetchMethod: async (id) => new Session(this, id, await this.rootOf(id)),
+  });
   private ownEntry: ServerEntry | undefined;
   private handedOver: Address | undefined;
   private isHeldBack = false;
@@ -29,7 +34,6 @@ export class Plugin {
   ) {
     this.log = new Logger(opencode, settings);
     this.hub = new HubLink(() => discover(settings, this.ownEntry));
-    this.sessions = new Sessions(opencode);
     this.tools = new HubTools(settings.mcpServer, []);
     if (settings.mistake) opencode.log('warn', settings.mistake);
   }
@@ -58,29 +62,8 @@ export class Plugin {
     return this.isHeldBack ? { ...entry, enabled: false } : entry;
   }
 
-  async contextOf(session: Session): Promise<HostContext> {
-    const { plan, timeoutMs } = this.settings;
-    const limits = {
-      plan_chars: plan.systemContextMaxChars,
-      recent_completed: plan.recentCompletedLimit,
-    };
-    const context = await this.hub.post<HostContext>(
-      '/host/context',
-      { ...limits, ...this.sessions.originOf(session) },
-      timeoutMs,
-    );
-    const chosen = /[?&]tool[_-]surface=([\w.]+)/.exec(this.hub.address.url)?.[1];
-    this.tools.isToolbox = (chosen ?? context.toolSurface) === 'toolbox.v1';
-    return context;
-  }
-
-  call<Reply>(
-    session: Session,
-    tool: string,
-    input: object,
-    timeoutMs: number,
-  ): Promise<ToolReply<Reply>> {
-    return this.hub.call(tool, { ...input, ...this.sessions.originOf(session) }, timeoutMs);
+  session(id: string): Promise<Session> {
+    return this.sessions.forceFetch(id);
   }
 
   /** OpenCode never tries an MCP server again that was away when it started. */
@@ -107,6 +90,58 @@ export class Plugin {
   private handOver(): ServerEntry {
     this.handedOver = this.hub.address;
     return entryFor(this.handedOver, this.ownEntry);
+  }
+
+  private async rootOf(id: string): Promise<string> {
+    let root = id;
+    for (let depth = 0; depth < MAX_ANCESTRY; depth++) {
+      const parent = await this.opencode.parentOf(root);
+      if (!parent) break;
+      root = parent;
+    }
+    return root;
+  }
+}
+
+/** One of OpenCode's sessions. All that is remembered of it can be lost, and what matters is found again. */
+export class Session {
+  /** Whether its model was offered a tool at its last step. */
+  isOffered: (tool: string) => boolean = () => false;
+  /** Absolute paths, the latest first. */
+  edited: string[] = [];
+  hasBeenNudged = false;
+  /** The code that a search for its last message found. */
+  recalled?: string;
+  /** Undefined until its history has been read, and null if it has no task. */
+  binding?: Binding | null;
+
+  constructor(
+    readonly plugin: Plugin,
+    readonly id: string,
+    /** Its own id, unless it is a subagent. */
+    readonly root: string,
+  ) {}
+
+  /** A root names itself as its parent, which overrides one that the model made up. */
+  get origin(): CallOrigin {
+    return { cwd: this.plugin.opencode.directory, session: this.id, parent_session: this.root };
+  }
+
+  async context(): Promise<HostContext> {
+    const { hub, settings } = this.plugin;
+    const input = {
+      plan_chars: settings.plan.systemContextMaxChars,
+      recent_completed: settings.plan.recentCompletedLimit,
+      ...this.origin,
+    };
+    const context = await hub.post<HostContext>('/host/context', input, settings.timeoutMs);
+    const chosen = /[?&]tool[_-]surface=([\w.]+)/.exec(hub.address.url)?.[1];
+    this.plugin.tools.isToolbox = (chosen ?? context.toolSurface) === 'toolbox.v1';
+    return context;
+  }
+
+  call<Reply>(tool: string, input: object, timeoutMs: number): Promise<ToolReply<Reply>> {
+    return this.plugin.hub.call(tool, { ...input, ...this.origin }, timeoutMs);
   }
 }
 

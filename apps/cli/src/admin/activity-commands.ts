@@ -1,6 +1,5 @@
 import path from 'node:path';
 import { stateFiles } from '@repohub/core/hub';
-
 import { AUDIT_KINDS, type AuditQuery, readAudit, type ToolUsage } from '@repohub/daemon/client';
 import { Option } from 'commander';
 import { type CliCommand, wholeNumber } from '../command-parts.ts';

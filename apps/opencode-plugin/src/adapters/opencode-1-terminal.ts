@@ -8,7 +8,6 @@ import {
   OVERLAY_COMMAND,
   PlanPanels,
   type Terminal,
-  TOAST_MS,
 } from '../terminal/plan-panels.ts';
 
 interface Api {
@@ -63,6 +62,7 @@ export async function tui(
     }),
     currentSession: () => route.current.params?.sessionID,
     colourOf: (tone) => theme.current[COLOURS[tone]],
+    showToast: (toast) => ui.toast(toast),
     showDialog: (render) => ui.dialog.replace(render),
     sizeDialog: (size) => ui.dialog.setSize(size),
     bindKeys(actions) {
@@ -70,10 +70,7 @@ export async function tui(
       onCleanup(keymap.registerLayer({ priority: KEY_PRIORITY, bindings }));
     },
   };
-  const settings = loadSettings(options);
-  if (settings.mistake)
-    ui.toast({ variant: 'error', message: settings.mistake, duration: TOAST_MS });
-  const panels = new PlanPanels(terminal, settings);
+  const panels = new PlanPanels(terminal, loadSettings(options));
 
   slots.register({
     slots: { sidebar_content: (_context, props) => panels.sidebar(() => props.session_id) },

@@ -2,10 +2,10 @@ import { LRUCache } from 'lru-cache';
 import { commandsOf, SCOPE_DESCRIPTION, SKILLS_FOLDER, scopeOf } from '../commands.ts';
 import { Hooks } from '../hooks.ts';
 import { SCOPE_TOOL } from '../hub/hub-tools.ts';
+import type { HistoryEntry, OpenCode } from '../opencode.ts';
 import { Plugin } from '../plugin.ts';
 import { loadSettings } from '../settings/load-settings.ts';
-import type { Agent, Client, Config, PluginHooks } from './opencode-1-api.ts';
-import { isPermitted, openCodeOf, textIn } from './opencode-1-host.ts';
+import type { Agent, Client, Config, Message, Part, PluginHooks } from './opencode-1-api.ts';
 
 /** In OpenCode 1 every command prompts the model, so a report has to go through it. */
 const RELAY = 'Show me this report from repohub as it is, and call no tool:';
@@ -126,4 +126,46 @@ function allowExploreAgent(config: Config, tools: string[], server: string): voi
     ...config.agent,
     explore: { ...explore, permission: { ...allowed, ...(own as object) } },
   };
+}
+
+function openCodeOf(client: Client, directory: string): OpenCode {
+  return {
+    directory,
+    log(level, message) {
+      const body = { service: 'repohub', level, message: `repohub ${message}` };
+      client.app.log({ body }).catch(() => undefined);
+    },
+    parentOf: async (id) => (await client.session.get({ path: { id } })).data?.parentID,
+    historyOf: async (id) =>
+      (await client.session.messages({ path: { id } })).data?.flatMap(historyIn) ?? [],
+    statusOf: async (server) => (await client.mcp.status()).data?.[server]?.status,
+    async reconnect(name, config) {
+      await client.mcp.add({ body: { name, config } });
+    },
+  };
+}
+
+function textIn(parts: Part[]): string {
+  const written = parts.filter((part) => part.type === 'text' && !part.synthetic);
+  return written.map((part) => part.text).join('\n');
+}
+
+/** OpenCode 1 tells no plugin which tools a model is offered, so its rule is followed here: the last that fits decides. */
+function isPermitted({ permission: rules }: Agent, tool: string): boolean {
+  const fits = (glob: string): boolean => {
+    const source = glob
+      .replace(/[.+^${}()|[\]\\]/g, '\\$&')
+      .replace(/\*+/g, '.*')
+      .replaceAll('?', '.');
+    return new RegExp(`^${source}$`).test(tool);
+  };
+  const rule = rules.findLast(({ permission }) => fits(permission));
+  return !(rule?.pattern === '*' && rule.action === 'deny');
+}
+
+function historyIn({ info, parts }: Message): HistoryEntry[] {
+  if (info.role === 'user') return [{ prompt: textIn(parts) }];
+  return parts.flatMap(({ tool, state }) =>
+    tool && state?.status === 'completed' ? [{ tool, input: state.input }] : [],
+  );
 }

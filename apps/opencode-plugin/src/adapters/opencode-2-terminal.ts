@@ -7,7 +7,6 @@ import {
   OVERLAY_COMMAND,
   PlanPanels,
   type Terminal,
-  TOAST_MS,
 } from '../terminal/plan-panels.ts';
 
 type Location = { directory: string };
@@ -52,8 +51,6 @@ export async function setup(context: Context): Promise<void> {
   const settings = loadSettings(
     listed.findLast((plugin) => /repohub-opencode\/?$/.test(plugin.package ?? ''))?.options,
   );
-  if (settings.mistake)
-    ui.toast.show({ variant: 'error', message: settings.mistake, duration: TOAST_MS });
 
   const terminal: Terminal = {
     serverEntry: (name) => configs.map(({ mcp }) => mcp?.servers?.[name]).findLast(Boolean),
@@ -75,6 +72,7 @@ export async function setup(context: Context): Promise<void> {
         bad: error.base,
       }[tone];
     },
+    showToast: (toast) => ui.toast.show(toast),
     showDialog: (render) => ui.dialog.show(render),
     sizeDialog: (size) => ui.dialog.set({ size, centered: true }),
     bindKeys(actions) {

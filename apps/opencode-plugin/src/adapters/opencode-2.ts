@@ -1,28 +1,42 @@
+import { appendFileSync, mkdirSync, renameSync, statSync } from 'node:fs';
+import { homedir } from 'node:os';
+import path from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { commandsOf, packagedSkills, SCOPE_DESCRIPTION, scopeOf } from '../commands.ts';
 import { Hooks } from '../hooks.ts';
 import { SCOPE_TOOL } from '../hub/hub-tools.ts';
+import type { HistoryEntry, OpenCode } from '../opencode.ts';
 import { essentialHistory } from '../plan/first-read.ts';
 import { Plugin } from '../plugin.ts';
 import { loadSettings } from '../settings/load-settings.ts';
-import type { Content, Context } from './opencode-2-api.ts';
-import { keepHistory, openCodeOf, ServerSwitch } from './opencode-2-host.ts';
+import type { Content, Context, Message } from './opencode-2-api.ts';
 
+const MAX_LOG_BYTES = 1024 * 1024;
 const TOOL_POLL_MS = 20;
 
 export async function setup(context: Context): Promise<(() => void) | undefined> {
   if (!context.location) return undefined;
   const settings = loadSettings(context.options);
-  const serverSwitch = new ServerSwitch(context);
-  const opencode = openCodeOf(context, context.location.directory, serverSwitch);
-  const plugin = new Plugin(opencode, settings);
+  // OpenCode 2 connects again only to a server whose entry has changed, so it is switched off and
+  // on. Each reload runs the MCP transform again.
+  let isSwitchedOff = false;
+  async function reconnect(): Promise<void> {
+    isSwitchedOff = true;
+    try {
+      await context.mcp.reload();
+    } finally {
+      isSwitchedOff = false;
+    }
+    await context.mcp.reload();
+  }
+  const plugin = new Plugin(openCodeOf(context, context.location.directory, reconnect), settings);
   const hooks = new Hooks(plugin);
 
   await context.mcp.transform((servers) => {
     // In code mode a model sees no tool until it goes looking for one.
     const entry = { codemode: false, ...plugin.adopt(Object.fromEntries(servers.list())) };
     plugin.tools.isScripted = entry.codemode;
-    servers.set(settings.mcpServer, serverSwitch.isOff ? { ...entry, disabled: true } : entry);
+    servers.set(settings.mcpServer, isSwitchedOff ? { ...entry, disabled: true } : entry);
   });
   await addOfferings(context, plugin);
   await addSessionHooks(context, plugin, hooks);
@@ -54,8 +68,10 @@ async function addSessionHooks(context: Context, plugin: Plugin, hooks: Hooks): 
   });
   await context.session.hook('compaction', async ({ sessionID, system }) => {
     system.push(...(await hooks.beforeCompaction(sessionID)).map(asContent));
-    await essentialHistory(plugin, sessionID)
-      .then((history) => history && keepHistory(context, sessionID, history))
+    await plugin
+      .session(sessionID)
+      .then(essentialHistory)
+      .then((history) => history && context.storage.set(keyOf(sessionID), history))
       .catch((error) => plugin.log.failure('Keeping a binding', error));
   });
 }
@@ -134,4 +150,49 @@ async function addOfferings(context: Context, plugin: Plugin): Promise<void> {
       );
     });
   });
+}
+
+function openCodeOf(
+  context: Context,
+  directory: string,
+  reconnect: OpenCode['reconnect'],
+): OpenCode {
+  return {
+    directory,
+    log: writeLog,
+    parentOf: async (sessionID) => (await context.session.get({ sessionID })).parentID,
+    async historyOf(sessionID) {
+      const compacted = ((await context.storage.get(keyOf(sessionID))) ?? []) as HistoryEntry[];
+      return [...compacted, ...(await context.session.context({ sessionID })).flatMap(historyIn)];
+    },
+    statusOf: async (server) =>
+      (await context.mcp.list()).data.find(({ name }) => name === server)?.status.status,
+    reconnect,
+  };
+}
+
+/** A plugin cannot read messages from before a compaction, so it stores the history that it needs. */
+function keyOf(sessionID: string): string {
+  return `history/${sessionID}`;
+}
+
+function historyIn({ type, text = '', content = [] }: Message): HistoryEntry[] {
+  if (type === 'user') return [{ prompt: text }];
+  if (type !== 'assistant') return [];
+  return content.flatMap(({ name, state }) =>
+    name && state?.status === 'completed' ? [{ tool: name, input: state.input }] : [],
+  );
+}
+
+/** OpenCode 2 keeps nothing that a plugin prints, so the lines go to a file beside its own log. */
+function writeLog(level: string, message: string): void {
+  const data = process.env.XDG_DATA_HOME || path.join(homedir(), '.local/share');
+  const file = path.join(data, 'opencode/log/repohub.log');
+  try {
+    mkdirSync(path.dirname(file), { recursive: true });
+    appendFileSync(file, `${new Date().toISOString()} ${level} ${message}\n`);
+    if (statSync(file).size > MAX_LOG_BYTES) renameSync(file, `${file}.old`);
+  } catch {
+    // No hook should fail for the sake of its log.
+  }
 }

@@ -22,8 +22,6 @@ export interface Address {
  * `repohub connect` wrote names another port than its hub has now.
  */
 export function discover(settings: Settings, entry: ServerEntry | undefined): Address[] {
-  const stated = (name: string): string | undefined =>
-    readTextIfPresent(path.join(settings.stateDir, name))?.trim() || undefined;
   const entryUrl = entry?.url && mcpUrlOf(entry.url);
   const published = readLocalUrl(settings.stateDir);
   const url = settings.url || entryUrl || published || DEFAULT_HUB_URL;
@@ -38,16 +36,12 @@ export function discover(settings: Settings, entry: ServerEntry | undefined): Ad
   if (!isLoopback(hostname)) return [{ url, token: origin === remote ? own : undefined }];
 
   // Plans belong to a token's sessions, and `repohub mcp` uses the agents' token.
-  const token =
-    (entry?.type === 'local' || remote ? undefined : own) ?? stated(stateFiles.agentToken);
+  const hostToken = entry?.type === 'local' || remote ? undefined : own;
+  const agentTokenFile = path.join(settings.stateDir, stateFiles.agentToken);
+  const token = hostToken ?? (readTextIfPresent(agentTokenFile)?.trim() || undefined);
   const moved = published && `${published}${new URL(url).search}`;
-  const hasMoved = !settings.url && moved && moved !== url;
-  return hasMoved
-    ? [
-        { url, token },
-        { url: moved, token },
-      ]
-    : [{ url, token }];
+  const urls = !settings.url && moved && moved !== url ? [url, moved] : [url];
+  return urls.map((each) => ({ url: each, token }));
 }
 
 /** The model's calls must reach the same hub as the plugin's, with the same token. */

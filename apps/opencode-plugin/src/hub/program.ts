@@ -17,19 +17,15 @@ export async function startHub(settings: Settings, port: string): Promise<void> 
 export function addProject(settings: Settings, folder: string): Promise<string> {
   const words = ['project', 'add', '--no-wait', '--', folder];
   const [program = '', ...args] = commandOf(settings, settings.commands.indexCommand, words);
+  const env = { ...process.env, REPOHUB_STATE_DIR: settings.stateDir };
   return new Promise((resolve) => {
     // A person's own command may wait for the index. It keeps running after this reply.
     const timer = setTimeout(() => resolve(`Indexing of ${folder} has started.`), ADD_TIME_MS);
-    execFile(
-      program,
-      args,
-      { cwd: folder, env: { ...process.env, REPOHUB_STATE_DIR: settings.stateDir } },
-      (error, stdout, stderr) => {
-        clearTimeout(timer);
-        if (error) resolve(`${folder} was not added: ${preview(stderr || error.message, 500)}`);
-        else resolve(`${preview(stdout, 500)}\nSearch works at once, while the index builds.`);
-      },
-    );
+    execFile(program, args, { cwd: folder, env }, (error, stdout, stderr) => {
+      clearTimeout(timer);
+      if (error) resolve(`${folder} was not added: ${preview(stderr || error.message, 500)}`);
+      else resolve(`${preview(stdout, 500)}\nSearch works at once, while the index builds.`);
+    });
   });
 }
 

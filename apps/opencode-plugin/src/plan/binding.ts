@@ -1,7 +1,6 @@
 /** A delegation's task, as it is written into the subagent's prompt and read from there again. */
 
 import { Refusal } from '../opencode.ts';
-import type { Binding } from '../sessions.ts';
 
 const MARKER = /^\s*\[(T-\d{3,})\]/;
 /** What was meant as a marker: at the start also `[T-3]`, `[t003]` or `[T-abc]`, but nowhere `list[t-1]`. */
@@ -9,6 +8,15 @@ const ATTEMPT = /^\s*\[\s*[Tt](?:[-_ ]?\d|-)|(?<!\w)\[T-\d+\]/g;
 
 const OPENING = /^<repohub-task(?: plan="([\w-]+)" task="(T-\d+)" revision="(\d+)")?>$/m;
 const CLOSING = '</repohub-task>';
+
+/** The task that a subagent was given. */
+export interface Binding {
+  planID: string;
+  taskID: string;
+  /** The plan's, when the task was delegated. */
+  revision: number;
+  hasRead: boolean;
+}
 
 /** The task that a delegation's description names. A bad attempt to name one is refused. */
 export function markerIn(description: string): string | undefined {

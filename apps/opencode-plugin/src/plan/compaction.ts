@@ -1,7 +1,5 @@
 import type { ReadReply } from '@repohub/workplan';
-import type { Plugin } from '../plugin.ts';
-import { cutLines } from '../plugin.ts';
-import type { Session } from '../sessions.ts';
+import { cutLines, type Session } from '../plugin.ts';
 
 const HEADING = [
   '# repohub: where the work stands',
@@ -9,14 +7,11 @@ const HEADING = [
 ].join('\n');
 
 /** The briefing, then the open tasks in full and the latest changes to the plan, as far as they fit. */
-export async function planForCompaction(
-  plugin: Plugin,
-  session: Session,
-): Promise<string | undefined> {
-  const { plan, compaction } = plugin.settings;
+export async function planForCompaction(session: Session): Promise<string | undefined> {
+  const { plan, compaction } = session.plugin.settings;
   if (!plan.injectCompactionContext) return undefined;
   const ask = <Reply>(tool: string, input: object) =>
-    plugin.call<Reply>(session, tool, input, compaction.timeoutMs);
+    session.call<Reply>(tool, input, compaction.timeoutMs);
   const budget = plan.compactionContextMaxChars - HEADING.length;
 
   const briefing = await ask<{ planID?: string }>('briefing', {

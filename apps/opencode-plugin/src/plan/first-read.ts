@@ -2,55 +2,42 @@
 
 import type { HostPlan } from '@repohub/core/hub';
 import type { Arguments, HistoryEntry, ToolUse } from '../opencode.ts';
-import type { Plugin } from '../plugin.ts';
-import { cutLines } from '../plugin.ts';
-import type { Binding, Session } from '../sessions.ts';
-import { bindingIn, boundPrompt, readCall, refusal } from './binding.ts';
+import { cutLines, type Plugin, type Session } from '../plugin.ts';
+import { type Binding, bindingIn, boundPrompt, readCall, refusal } from './binding.ts';
 
 const READ = 'workplan_read';
 /** `execute` only wraps other calls, which are each checked, and `invalid` is how a call fails. */
 const PASSING_TOOLS = ['execute', 'invalid'];
 
 /** After a restart, the session's history tells its binding, and whether it has read its task. */
-async function bindingOf(plugin: Plugin, session: Session): Promise<Binding | null> {
+async function bindingOf(session: Session): Promise<Binding | null> {
   if (session.root === session.id) return null;
   if (session.binding === undefined) {
-    const history = await plugin.opencode.historyOf(session.id);
+    const history = await session.plugin.opencode.historyOf(session.id);
     session.binding ??= history.reduce<Binding | null>(
-      (binding, next) => after(plugin, binding, next),
+      (binding, next) => after(session.plugin, binding, next),
       null,
     );
   }
   return session.binding;
 }
 
-export async function follow(
-  plugin: Plugin,
-  session: Session,
-  happening: HistoryEntry,
-): Promise<void> {
+export async function follow(session: Session, happening: HistoryEntry): Promise<void> {
   if (session.root !== session.id)
-    session.binding = after(plugin, await bindingOf(plugin, session), happening);
+    session.binding = after(session.plugin, await bindingOf(session), happening);
 }
 
-export async function requireFirstRead(
-  plugin: Plugin,
-  session: Session,
-  use: ToolUse,
-): Promise<void> {
-  const binding = await bindingOf(plugin, session);
+export async function requireFirstRead(session: Session, use: ToolUse): Promise<void> {
+  const { plugin } = session;
+  const binding = await bindingOf(session);
   // An agent that may not call the hub is shown its task instead.
-  if (
-    !binding ||
-    PASSING_TOOLS.includes(use.tool) ||
-    !plugin.tools.canRead(READ, session.isOffered)
-  )
-    return;
+  if (!binding || !plugin.tools.canRead(READ, session.isOffered)) return;
+  if (PASSING_TOOLS.includes(use.tool)) return;
   const read = plugin.tools.argumentsFor(READ, use);
   if (read === null || (binding.hasRead && !read)) return;
 
   // With the hub away this throws, and the call goes ahead.
-  const mismatch = mismatchOf(binding, (await plugin.contextOf(session)).plan);
+  const mismatch = mismatchOf(binding, (await session.context()).plan);
   if (mismatch) throw refusal('TASK_BINDING_PLAN_MISMATCH', mismatch);
   if (binding.hasRead || (read && isOwnTask(read, binding))) return;
   throw refusal(
@@ -61,14 +48,13 @@ export async function requireFirstRead(
 
 /** What a bound subagent is told at each step, since its prompt may have been compacted away. */
 export async function bindingNote(
-  plugin: Plugin,
   session: Session,
   plan: HostPlan | undefined,
 ): Promise<string | undefined> {
-  const binding = await bindingOf(plugin, session);
+  const binding = await bindingOf(session);
   if (!binding) return undefined;
   const { taskID, planID, hasRead } = binding;
-  const { tools, settings } = plugin;
+  const { tools, settings } = session.plugin;
   const bound = `You are bound to task ${taskID} of ${planID}, whichever task is current.`;
   const mismatch = mismatchOf(binding, plan);
   if (mismatch) return `${bound} ${mismatch}`;
@@ -77,20 +63,16 @@ export async function bindingNote(
       ? bound
       : `${bound} Before any other tool, call ${readCall(tools.wordingFor(READ), taskID)}`;
   }
-  const { text } = await plugin.call(session, READ, { view: 'task', taskID }, settings.timeoutMs);
+  const { text } = await session.call(READ, { view: 'task', taskID }, settings.timeoutMs);
   return `${bound} You have no tool to read it with, so here it is:\n${cutLines(text, settings.plan.systemContextMaxChars)}`;
 }
 
 /** The shortest history that gives a session's binding again. Undefined for a root, which has none. */
-export async function essentialHistory(
-  plugin: Plugin,
-  id: string,
-): Promise<HistoryEntry[] | undefined> {
-  const session = await plugin.sessions.get(id);
-  if (session.root === id) return undefined;
-  const binding = await bindingOf(plugin, session);
+export async function essentialHistory(session: Session): Promise<HistoryEntry[] | undefined> {
+  if (session.root === session.id) return undefined;
+  const binding = await bindingOf(session);
   if (!binding) return [];
-  const tool = plugin.tools.nameOf(READ);
+  const tool = session.plugin.tools.nameOf(READ);
   const read = { tool, input: { taskID: binding.taskID } };
   return [{ prompt: boundPrompt('', binding, tool) }, ...(binding.hasRead ? [read] : [])];
 }

@@ -3,8 +3,7 @@ import path from 'node:path';
 import { isInside, resolveLinks } from '@repohub/core';
 import type { HostProject } from '@repohub/core/hub';
 import { Refusal, type ToolUse } from '../opencode.ts';
-import type { Plugin } from '../plugin.ts';
-import type { Session } from '../sessions.ts';
+import type { Plugin, Session } from '../plugin.ts';
 import { rescue } from './rescue.ts';
 
 /** How the two versions' grep and glob start when they have found nothing. */
@@ -12,10 +11,10 @@ const NOTHING_FOUND = /^No (files|matches) found/;
 
 /** Whether the hub could do this session's searching. */
 export function isCovered(
-  { tools }: Plugin,
   session: Session,
   project: HostProject | undefined,
 ): project is HostProject {
+  const { tools } = session.plugin;
   const isIndexed =
     project?.hasSearch === true &&
     project.index?.layers.text !== 'error' &&
@@ -23,14 +22,11 @@ export function isCovered(
   return isIndexed && tools.canRead('workspace_search', session.isOffered);
 }
 
-export async function blockIfCovered(
-  plugin: Plugin,
-  session: Session,
-  use: ToolUse,
-): Promise<void> {
+export async function blockIfCovered(session: Session, use: ToolUse): Promise<void> {
+  const { plugin } = session;
   const { mode, tools } = plugin.settings.guards;
   if (mode !== 'block' || !tools.includes(use.tool)) return;
-  const project = await projectCovering(plugin, session, use);
+  const project = await projectCovering(session, use);
   if (!project) return;
   plugin.log.note('guards', `Blocked ${use.tool}.`);
   throw new Refusal(
@@ -41,18 +37,18 @@ export async function blockIfCovered(
 
 /** What to add to a search's result: what the hub finds in place of nothing, or once a session, a tip. */
 export async function remarkOn(
-  plugin: Plugin,
   session: Session,
   use: ToolUse,
   output: string,
 ): Promise<string | undefined> {
+  const { plugin } = session;
   const { guards } = plugin.settings;
   if (guards.mode === 'off' || !guards.tools.includes(use.tool)) return undefined;
   const isEmpty = output.trim() === '' || NOTHING_FOUND.test(output);
   const isDue = isEmpty ? guards.rescue : guards.mode === 'nudge' && !session.hasBeenNudged;
-  const project = isDue && (await projectCovering(plugin, session, use));
+  const project = isDue && (await projectCovering(session, use));
   if (!project) return undefined;
-  if (isEmpty) return rescue(plugin, session, use, project);
+  if (isEmpty) return rescue(session, use, project);
 
   // A parallel search may have given the tip meanwhile.
   if (session.hasBeenNudged) return undefined;
@@ -63,13 +59,9 @@ export async function remarkOn(
   return `[repohub] Tip: ${equivalent} does this from an index, and ${search} finds code by what it does.`;
 }
 
-async function projectCovering(
-  plugin: Plugin,
-  session: Session,
-  use: ToolUse,
-): Promise<HostProject | undefined> {
-  const { project } = await plugin.contextOf(session);
-  return isCovered(plugin, session, project) && isInside(project.root, searchedPathOf(plugin, use))
+async function projectCovering(session: Session, use: ToolUse): Promise<HostProject | undefined> {
+  const { project } = await session.context();
+  return isCovered(session, project) && isInside(project.root, searchedPathOf(session.plugin, use))
     ? project
     : undefined;
 }

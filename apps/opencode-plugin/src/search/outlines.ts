@@ -1,19 +1,17 @@
 /** The files that a session has edited, and their outlines for its compaction. */
 import path from 'node:path';
 import type { HistoryEntry, ToolUse } from '../opencode.ts';
-import type { Plugin } from '../plugin.ts';
-import { cutLines } from '../plugin.ts';
-import type { Session } from '../sessions.ts';
+import { cutLines, type Plugin, type Session } from '../plugin.ts';
 
 const EDITING_TOOLS = ['edit', 'write', 'multiedit', 'patch', 'apply_patch'];
 const PATCHED_FILE = /^\*\*\* (?:Add File|Update File|Move to): (.+)$/gm;
 const MAX_REMEMBERED = 50;
 
 /** A subagent's edits are its root's too. */
-export async function noteEdits(plugin: Plugin, session: Session, use: ToolUse): Promise<void> {
-  const files = filesEditedBy(plugin, use);
+export async function noteEdits(session: Session, use: ToolUse): Promise<void> {
+  const files = filesEditedBy(session.plugin, use);
   if (files.length === 0) return;
-  for (const each of new Set([session, await plugin.sessions.get(session.root)])) {
+  for (const each of new Set([session, await session.plugin.session(session.root)])) {
     each.edited = [...new Set([...files, ...each.edited])].slice(0, MAX_REMEMBERED);
   }
 }
@@ -27,7 +25,8 @@ function filesEditedBy({ opencode }: Plugin, happening: HistoryEntry): string[] 
     .map((file) => path.resolve(opencode.directory, file));
 }
 
-export async function outlinesOf(plugin: Plugin, session: Session): Promise<string | undefined> {
+export async function outlinesOf(session: Session): Promise<string | undefined> {
+  const { plugin } = session;
   const { enabled, maxFiles, timeoutMs, budgetChars } = plugin.settings.compaction;
   if (!enabled) return undefined;
   // The history has the edits from before a restart.
@@ -38,7 +37,7 @@ export async function outlinesOf(plugin: Plugin, session: Session): Promise<stri
   const candidates = [...new Set([...session.edited, ...earlier])].slice(0, maxFiles * 2);
   const answers = await Promise.allSettled(
     candidates.map((target) =>
-      plugin.call<{ results: unknown[] }>(session, 'explore', { target }, timeoutMs),
+      session.call<{ results: unknown[] }>('explore', { target }, timeoutMs),
     ),
   );
   const outlines = answers

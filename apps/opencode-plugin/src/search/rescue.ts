@@ -8,17 +8,16 @@ import type { HostProject } from '@repohub/core/hub';
 import { piecesOf } from '@repohub/core/words';
 import type { RankedReply, SearchReply } from '@repohub/search/tools';
 import type { ToolUse } from '../opencode.ts';
-import type { Plugin } from '../plugin.ts';
-import type { Session } from '../sessions.ts';
+import type { Session } from '../plugin.ts';
 
 const MAX_PATTERN_LENGTH = 1000;
 
 export async function rescue(
-  plugin: Plugin,
   session: Session,
   { tool, input }: ToolUse,
   { alias }: HostProject,
 ): Promise<string | undefined> {
+  const { plugin } = session;
   const { pattern } = input;
   if (typeof pattern !== 'string' || pattern.length > MAX_PATTERN_LENGTH) return undefined;
   const wanted = tool === 'glob' ? nameIn(pattern) : pattern;
@@ -28,7 +27,7 @@ export async function rescue(
   const mode = tool === 'glob' ? 'filename' : textMode;
   const opening = `[repohub] ${tool} found nothing, but`;
   const quoted = JSON.stringify(preview(wanted, 100));
-  const lines = await matchesOf(plugin, session, mode, wanted);
+  const lines = await matchesOf(session, mode, wanted);
   if (lines.length > 0) {
     plugin.log.note('rescue', `Found matches for an empty ${tool}.`);
     return [
@@ -37,7 +36,7 @@ export async function rescue(
     ].join('\n');
   }
 
-  const related = await relatedTo(plugin, session, wanted);
+  const related = await relatedTo(session, wanted);
   if (related.length === 0) return undefined;
   plugin.log.note('rescue', `Found related code for an empty ${tool}.`);
   return [
@@ -57,13 +56,8 @@ function nameIn(glob: string): string | undefined {
   return longest.length >= 3 ? longest : undefined;
 }
 
-async function matchesOf(
-  plugin: Plugin,
-  session: Session,
-  mode: string,
-  pattern: string,
-): Promise<string[]> {
-  const { rescueLimit, rescueTimeoutMs } = plugin.settings.guards;
+async function matchesOf(session: Session, mode: string, pattern: string): Promise<string[]> {
+  const { rescueLimit, rescueTimeoutMs } = session.plugin.settings.guards;
   const input = {
     mode,
     pattern,
@@ -72,12 +66,7 @@ async function matchesOf(
     time_limit_ms: Math.ceil(rescueTimeoutMs / 2),
   };
   try {
-    const { reply } = await plugin.call<SearchReply>(
-      session,
-      'workspace_search',
-      input,
-      rescueTimeoutMs,
-    );
+    const { reply } = await session.call<SearchReply>('workspace_search', input, rescueTimeoutMs);
     const lines = reply.items.map(({ path, line, text = '' }) =>
       line === undefined
         ? `  ${printable(path)}`
@@ -85,22 +74,21 @@ async function matchesOf(
     );
     const more = (reply.counts.matched ?? 0) - lines.length;
     const bound = reply.counts.relation === 'exact' ? '' : 'at least ';
-    const rest = `${plugin.tools.wordingFor('workspace_search')} has ${bound}${more} more.`;
+    const rest = `${session.plugin.tools.wordingFor('workspace_search')} has ${bound}${more} more.`;
     return more > 0 ? [...lines, rest] : lines;
   } catch (error) {
     // A pattern that is not a valid regex may have been meant as plain text.
     if (mode === 'regex' && hasCode(error, 'invalid_argument'))
-      return matchesOf(plugin, session, 'exact', pattern);
+      return matchesOf(session, 'exact', pattern);
     throw error;
   }
 }
 
-async function relatedTo(plugin: Plugin, session: Session, pattern: string): Promise<string[]> {
-  const { rescueLimit, rescueTimeoutMs } = plugin.settings.guards;
+async function relatedTo(session: Session, pattern: string): Promise<string[]> {
+  const { rescueLimit, rescueTimeoutMs } = session.plugin.settings.guards;
   const query = wordsIn(pattern).join(' ');
   if (!query) return [];
-  const { reply } = await plugin.call<RankedReply>(
-    session,
+  const { reply } = await session.call<RankedReply>(
     'search',
     { query, limit: rescueLimit },
     rescueTimeoutMs,

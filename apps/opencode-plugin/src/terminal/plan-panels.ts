@@ -29,6 +29,7 @@ export interface Terminal {
   originOf(session: string): CallOrigin;
   currentSession(): string | undefined;
   colourOf(tone: Tone): unknown;
+  showToast(toast: object): void;
   showDialog(render: () => Element): void;
   sizeDialog(size: DialogSize): void;
   /** These keys override the session's own while the element being made is shown. */
@@ -36,7 +37,7 @@ export interface Terminal {
 }
 
 export const KEY_PRIORITY = 100;
-export const TOAST_MS = 15_000;
+const TOAST_MS = 15_000;
 export const OVERLAY_COMMAND = {
   id: 'workplan.current',
   title: 'Show the work plan',
@@ -52,6 +53,8 @@ export class PlanPanels {
     private readonly settings: Settings,
   ) {
     this.hub = new HubLink(() => discover(settings, terminal.serverEntry(settings.mcpServer)));
+    if (settings.mistake)
+      terminal.showToast({ variant: 'error', message: settings.mistake, duration: TOAST_MS });
   }
 
   sidebar(session: () => string): Element {
@@ -80,11 +83,8 @@ export class PlanPanels {
         ([, width]) => width <= screen().width * WIDTH_SHARE,
       );
       this.terminal.sizeDialog((fitting?.[0] ?? 'medium') as DialogSize);
-      setProp(
-        list,
-        'height',
-        Math.max(3, Math.min(rows().length + 1, Math.floor(screen().height * HEIGHT_SHARE))),
-      );
+      const mostRows = Math.floor(screen().height * HEIGHT_SHARE);
+      setProp(list, 'height', Math.max(3, Math.min(rows().length + 1, mostRows)));
     });
     this.terminal.bindKeys({
       up: () => list.scrollBy(-1),
@@ -119,26 +119,17 @@ export class PlanPanels {
     createEffect(() => {
       const id = session();
       setRows([]);
-      onCleanup(
-        followPlan(
-          this.hub,
-          () => this.terminal.originOf(id),
-          view,
-          (news) => setRows(rowsOf(news)),
-        ),
-      );
+      const origin = (): CallOrigin => this.terminal.originOf(id);
+      onCleanup(followPlan(this.hub, origin, view, (news) => setRows(rowsOf(news))));
     });
     return rows;
   }
 
   private draw(rows: Row[]): Element[] {
     return rows.map(({ text, tone, indent = 0 }) => {
-      const look = {
-        fg: this.terminal.colourOf(tone),
-        attributes: tone === 'heading' ? BOLD : 0,
-        marginLeft: indent,
-      };
-      return element('text', { ...look, wrapMode: 'word' }, text);
+      const fg = this.terminal.colourOf(tone);
+      const attributes = tone === 'heading' ? BOLD : 0;
+      return element('text', { fg, attributes, marginLeft: indent, wrapMode: 'word' }, text);
     });
   }
 }

@@ -15,6 +15,7 @@ export interface Row {
   indent?: number;
 }
 
+const MARKS: Record<string, string> = { in_progress: '▶', blocked: '✗', pending: '○', stale: '!' };
 const EVIDENCE_TONES: Record<string, Tone> = { proven: 'good', claimed: 'doubtful', stale: 'bad' };
 
 /** Nothing for a session without a plan. */
@@ -35,23 +36,15 @@ export function sidebarRows({ plan, trouble }: PlanNews): Row[] {
 export function overlayRows({ plan, trouble }: PlanNews, recentLimit: number): Row[] {
   if (!plan)
     return [{ text: preview(trouble ?? 'This session has no plan.', MAX_TEXT), tone: 'muted' }];
-  const {
-    planID,
-    revision,
-    status,
-    updatedAt,
-    objective = '',
-    tasks = [],
-    progress,
-    evidence,
-  } = plan;
+  const { planID, revision, status, updatedAt, objective = '', tasks = [], progress } = plan;
   const having = (wanted: string): TaskView[] => tasks.filter((task) => task.status === wanted);
   const completed = having('completed').sort((left, right) =>
     (right.completedAt ?? '').localeCompare(left.completedAt ?? ''),
   );
+  const stale = completed.filter((task) => task.evidence === 'stale');
   const sound = completed.filter((task) => task.evidence !== 'stale');
   const counts = countsText({
-    ...evidence,
+    ...plan.evidence,
     blocked: progress.blocked,
     cancelled: progress.cancelled,
   });
@@ -65,10 +58,7 @@ export function overlayRows({ plan, trouble }: PlanNews, recentLimit: number): R
     },
     ...section('Current', having('in_progress')),
     ...section('Blocked', having('blocked')),
-    ...section(
-      'Completed, but stale',
-      completed.filter((task) => task.evidence === 'stale'),
-    ),
+    ...section('Completed, but stale', stale),
     ...section('Pending', having('pending')),
     ...section('Completed last', sound.slice(0, recentLimit)),
     ...(unshown > 0
@@ -113,13 +103,7 @@ function taskRows(task: TaskView): Row[] {
 }
 
 function markOf(state: string): string {
-  const marks: Record<string, string> = {
-    in_progress: '▶',
-    blocked: '✗',
-    pending: '○',
-    stale: '!',
-  };
-  return marks[state] ?? '✓';
+  return MARKS[state] ?? '✓';
 }
 
 function localTime(timestamp: string): string {
