@@ -7,12 +7,10 @@ import type { CallUsage, UsageCounter } from './usage-counter.ts';
 
 export type Actor = Pick<AuditEntry, 'who' | 'address'>;
 
-export interface FinishedCall extends Omit<CallUsage, 'failed'> {
-  tool: string;
+export interface FinishedCall extends CallUsage {
   isWrite: boolean;
   projects: string[];
   subject: string | undefined;
-  outcome: string;
 }
 
 export class Activity {
@@ -25,27 +23,18 @@ export class Activity {
 
   called(actor: Actor, call: FinishedCall): void {
     const { tool, outcome, subject, requestBytes, resultBytes, durationMs } = call;
-    this.usage.count(tool, { failed: outcome !== 'ok', requestBytes, resultBytes, durationMs });
+    this.usage.count(call);
     this.metrics.calls.inc({ tool, outcome });
     this.metrics.bytes.inc({ tool, direction: 'in' }, requestBytes);
     this.metrics.bytes.inc({ tool, direction: 'out' }, resultBytes);
     this.metrics.durations.observe({ tool }, durationMs / 1000);
+    const kind = call.isWrite ? 'change' : 'read';
     const project = call.projects.join(' ') || undefined;
-    this.audit.record({
-      kind: call.isWrite ? 'change' : 'read',
-      ...actor,
-      action: tool,
-      project,
-      subject,
-      outcome,
-    });
+    this.audit.record({ kind, ...actor, action: tool, project, subject, outcome });
   }
 
-  decided(
-    { project, capability_id, path, requested_by }: ApprovalRequest,
-    decision: Decision,
-    who: string,
-  ): void {
+  decided(request: ApprovalRequest, decision: Decision, who: string): void {
+    const { project, capability_id, path, requested_by } = request;
     if (decision !== 'deny') this.usage.add(path ? 'runtime_access' : 'run_execute', 'approvals');
     this.metrics.approvals.inc({ decision });
     const subject = `${preview(path ?? capability_id, 300)}${requested_by ? ` for ${requested_by}` : ''}`;

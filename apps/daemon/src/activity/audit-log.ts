@@ -59,7 +59,10 @@ export class AuditLog {
   /** Written before the reply is sent, so that a crash of the hub loses no line. */
   record(entry: Omit<AuditEntry, 'at'>): void {
     const at = new Date().toISOString();
-    if (!at.startsWith(this.day) || this.day === '') this.startDay(dayOf(Date.now()));
+    if (!at.startsWith(this.day) || this.day === '') {
+      this.day = dayOf(Date.now());
+      this.dayBytes = statIfPresent(this.file)?.size ?? 0;
+    }
     const wasFull = this.dayBytes > DAY_BYTES_FOR_READS;
     if (wasFull && entry.kind === 'read') return;
 
@@ -114,11 +117,6 @@ export class AuditLog {
       if (!this.unwritten.startsWith('\n')) this.unwritten = `\n${this.unwritten}`;
       return messageOf(error);
     }
-  }
-
-  private startDay(day: string): void {
-    this.day = day;
-    this.dayBytes = statIfPresent(this.file)?.size ?? 0;
   }
 
   /** Only a running hub does this, since only it knows the profile's retention. */

@@ -43,27 +43,20 @@ export class Metrics {
   // The library's default metrics sample the event loop all day, which an idle hub should not pay for.
   async report({ sessions, requests, projects }: Levels): Promise<string> {
     const now = new Registry();
+    const registers = [now];
     const gauge = (name: string, help: string, value: number): void =>
-      new Gauge({ name, help, registers: [now] }).set(value);
+      new Gauge({ name, help, registers }).set(value);
     gauge('repohub_mcp_sessions', 'Open MCP sessions', sessions);
     gauge('repohub_requests_in_progress', 'Calls that have not been answered yet', requests);
     gauge('repohub_projects', 'Registered projects and worktrees', projects);
     gauge('process_resident_memory_bytes', 'Resident memory', process.memoryUsage.rss());
-    gauge(
-      'process_start_time_seconds',
-      'When the hub started',
-      Math.round(performance.timeOrigin / 1000),
-    );
+    const startedAt = Math.round(performance.timeOrigin / 1000);
+    gauge('process_start_time_seconds', 'When the hub started', startedAt);
     const { user, system } = process.cpuUsage();
-    new Counter({ name: 'process_cpu_seconds_total', help: 'CPU time', registers: [now] }).inc(
-      (user + system) / 1e6,
-    );
-    new Gauge({
-      name: 'repohub_build_info',
-      help: 'The release',
-      labelNames: ['version'],
-      registers: [now],
-    }).set({ version: VERSION }, 1);
+    const cpu = new Counter({ name: 'process_cpu_seconds_total', help: 'CPU time', registers });
+    cpu.inc((user + system) / 1e6);
+    const release = { name: 'repohub_build_info', help: 'The release', labelNames: ['version'] };
+    new Gauge({ ...release, registers }).set({ version: VERSION }, 1);
     return Registry.merge([this.registry, now]).metrics();
   }
 

@@ -22,7 +22,8 @@ export async function readAudit(
     if (found.length >= limit || path.basename(file) < firstDay) break;
     const ofDay: AuditEntry[] = [];
     for await (const line of createInterface({ input: createReadStream(file) })) {
-      const entry = entryIn(line);
+      // A line can be cut, by a full disk or because it is being written.
+      const entry = parsedOrUndefined(line) as AuditEntry | undefined;
       if (entry && fits(entry, wanted)) ofDay.push(entry);
       if (ofDay.length > 2 * limit) ofDay.splice(0, limit);
     }
@@ -34,9 +35,4 @@ export async function readAudit(
 function fits(entry: AuditEntry, { who, project, kinds }: Omit<AuditQuery, 'limit'>): boolean {
   const isInProject = !project || entry.project?.split(' ').includes(project) === true;
   return isInProject && (!who || entry.who === who) && (!kinds || kinds.includes(entry.kind));
-}
-
-/** A line can be cut, by a full disk or because it is being written. */
-function entryIn(line: string): AuditEntry | undefined {
-  return parsedOrUndefined(line) as AuditEntry | undefined;
 }

@@ -8,7 +8,9 @@ import { DAY_MS, dayOf } from './days.ts';
 type UsageRow = typeof usage.$inferSelect;
 
 export interface CallUsage {
-  failed: boolean;
+  tool: string;
+  /** `ok`, or an error's code. */
+  outcome: string;
   requestBytes: number;
   resultBytes: number;
   durationMs: number;
@@ -43,10 +45,10 @@ export class UsageCounter {
     this.timer = setInterval(() => this.isSaving || this.save(), saveIntervalMs).unref();
   }
 
-  count(tool: string, call: CallUsage): void {
-    const row = this.rowOf(tool);
+  count(call: CallUsage): void {
+    const row = this.rowOf(call.tool);
     row.calls++;
-    row.errors += Number(call.failed);
+    row.errors += Number(call.outcome !== 'ok');
     row.requestBytes += call.requestBytes;
     row.resultBytes += call.resultBytes;
     row.durationMs += call.durationMs;

@@ -25,16 +25,11 @@ const hookEvent = z.object({
   allow: z.boolean().optional(),
 });
 
-export const hookOperation = defineOperation({
-  input: hookEvent,
-  handler: (event, { caller, dispatcher }: { caller: Caller; dispatcher: Dispatcher }) =>
-    answerHook(event, caller, dispatcher),
-});
+export const hookOperation = defineOperation({ input: hookEvent, handler: answerHook });
 
 async function answerHook(
   event: z.output<typeof hookEvent>,
-  caller: Caller,
-  dispatcher: Dispatcher,
+  { caller, dispatcher }: { caller: Caller; dispatcher: Dispatcher },
 ): Promise<object> {
   const { hook_event_name: hookEventName, cwd, session_id, agent_id, tool_input, allow } = event;
   const session = agent_id ?? caller.sessionHint ?? session_id;
@@ -66,7 +61,7 @@ export function withHookTool(surface: Surface, dispatcher: Dispatcher, log: Logg
       try {
         checkDepth(given);
         const event = parseExactly(hookEvent, given);
-        const text = JSON.stringify(await answerHook(event, caller, dispatcher));
+        const text = JSON.stringify(await answerHook(event, { caller, dispatcher }));
         return { content: [{ type: 'text', text }] };
       } catch (error) {
         return failureResult(toFailure(error, log));

@@ -14,7 +14,6 @@ import type { SearchService } from '@repohub/search';
 import type { ReadReply, WorkplanService } from '@repohub/workplan';
 import * as z from 'zod';
 import { fitBriefing, renderBriefing } from '../briefing/fit-briefing.ts';
-import type { CapabilityServices } from '../capabilities.ts';
 import { defineOperation, type OperationSet } from '../define-operation.ts';
 import type { Dispatcher } from '../dispatch/dispatcher.ts';
 import { type Caller, type Injected, splitInjected, toolCallOf } from '../dispatch/tool-call.ts';
@@ -33,8 +32,6 @@ export const contextInput = z.strictObject({
 
 export const planInput = z.strictObject({ view: z.enum(['summary', 'full']).default('summary') });
 
-type ContextInput = z.output<typeof contextInput>;
-
 interface Context {
   services: Services;
   dispatcher: Dispatcher;
@@ -50,24 +47,42 @@ export const hostApi = {
   operations: {
     context: defineOperation({
       input: withInjected(contextInput),
-      async handler({ injected, own }, context: Context) {
+      async handler({ injected, own }, context: Context): Promise<HostContext> {
         const { services, caller, toolSurface } = context;
+        const { search, workplan } = services.capabilities;
         const call = callOf(injected, context);
-        const { project, ...rest } = await hostContext(own, call, services.capabilities);
+        const { project, refusal } = await locate(call);
+        // A subagent reads its root's plan wherever it works.
+        const mayHavePlan = project !== undefined || call.parentSession !== undefined;
+        const [index, plan] = await Promise.all([
+          project && search && indexOf(search, project),
+          workplan && mayHavePlan ? planOf(workplan, own, call, project) : undefined,
+        ]);
+        if (!project) return { refusal, plan, toolSurface };
         // The plugin compares the root with the paths of its own machine.
-        const toCaller = (root: string): string =>
-          services.projects.pathMap.toCaller(root, injected.cwd ?? '', caller.principal);
+        const root = services.projects.pathMap.toCaller(
+          project.root,
+          injected.cwd ?? '',
+          caller.principal,
+        );
+        const described = describeProject({ ...project, root }, call);
         return {
-          ...rest,
+          plan,
           toolSurface,
-          project: project && { ...project, root: toCaller(project.root) },
+          project: { ...described, hasSearch: search !== undefined, index },
         };
       },
     }),
     plan: defineOperation({
       input: withInjected(planInput),
-      handler: ({ injected, own }, context: Context) =>
-        hostPlan(own, callOf(injected, context), context.services.capabilities),
+      async handler({ injected, own }, context: Context): Promise<{ plan?: ReadReply }> {
+        const call = callOf(injected, context);
+        const { project } = await locate(call);
+        if (!project && !call.parentSession) return {};
+        return {
+          plan: await context.services.capabilities.workplan?.show(own.view, call, project),
+        };
+      },
     }),
     hook: hookOperation,
   },
@@ -87,35 +102,6 @@ function withInjected<Input extends z.ZodObject>(
 function callOf(injected: Injected, { services: { projects }, caller }: Context): ToolCall {
   const cwd = projects.pathMap.toHub(injected.cwd ?? '', caller.principal);
   return toolCallOf(projects, caller, { ...injected, cwd }, DEFAULT_TIME_LIMIT_MS);
-}
-
-async function hostContext(
-  input: ContextInput,
-  call: ToolCall,
-  { search, workplan }: CapabilityServices,
-): Promise<HostContext> {
-  const { project, refusal } = await locate(call);
-  // A subagent reads its root's plan wherever it works.
-  const mayHavePlan = project !== undefined || call.parentSession !== undefined;
-  const [index, plan] = await Promise.all([
-    project && search && indexOf(search, project),
-    workplan && mayHavePlan ? planOf(workplan, input, call, project) : undefined,
-  ]);
-  if (!project) return { refusal, plan };
-  return {
-    project: { ...describeProject(project, call), hasSearch: search !== undefined, index },
-    plan,
-  };
-}
-
-async function hostPlan(
-  { view }: z.output<typeof planInput>,
-  call: ToolCall,
-  { workplan }: CapabilityServices,
-): Promise<{ plan?: ReadReply }> {
-  const { project } = await locate(call);
-  if (!project && !call.parentSession) return {};
-  return { plan: await workplan?.show(view, call, project) };
 }
 
 async function locate(call: ToolCall): Promise<{ project?: Project; refusal?: string }> {
@@ -163,7 +149,7 @@ async function indexOf(search: SearchService, project: Project): Promise<HostInd
 
 async function planOf(
   workplan: WorkplanService,
-  { plan_chars, recent_completed }: ContextInput,
+  { plan_chars, recent_completed }: z.output<typeof contextInput>,
   call: ToolCall,
   project: Project | undefined,
 ): Promise<HostPlan | undefined> {

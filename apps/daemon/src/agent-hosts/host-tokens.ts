@@ -56,7 +56,7 @@ async function addSetUp(tokens: TokenStore, host: Host, project: SetUpProject): 
     return { name, state: 'kept' };
 
   await tokens.remove(name);
-  keepToken(stateDirectory, host, await tokens.create(name, AGENT_SCOPES, null), undefined);
+  keepToken(stateDirectory, host, await tokens.create(name, AGENT_SCOPES, null));
   return { name, state: 'created' };
 }
 
@@ -96,16 +96,9 @@ function noteSetUp(stateDirectory: string, host: Host, project: SetUpProject): v
   writePrivateFile(setUpsFile(stateDirectory, host), JSON.stringify([...projects]));
 }
 
-function keepToken(
-  stateDirectory: string,
-  host: Host,
-  secret: string,
-  origin: string | undefined,
-): void {
-  writePrivateFile(
-    hostHeadersFile(stateDirectory, host),
-    JSON.stringify({ Authorization: `Bearer ${secret}` }),
-  );
+function keepToken(stateDirectory: string, host: Host, secret: string, origin?: string): void {
+  const headers = { Authorization: `Bearer ${secret}` };
+  writePrivateFile(hostHeadersFile(stateDirectory, host), JSON.stringify(headers));
   if (origin) writePrivateFile(hostOriginFile(stateDirectory, host), origin);
   else rmSync(hostOriginFile(stateDirectory, host), { force: true });
 }

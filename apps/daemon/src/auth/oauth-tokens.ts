@@ -4,8 +4,7 @@ import { decodeJwt } from 'jose';
 import { LRUCache } from 'lru-cache';
 import type { OAuthClient, OAuthSettings } from '../settings/access-settings.ts';
 import { scopeNamed, splitQualified } from '../settings/scope-names.ts';
-import type { ProjectNames } from './principal.ts';
-import { idOfOutsider, type Principal, repositoriesNamed } from './principal.ts';
+import { idOfOutsider, type Principal, type ProjectNames, repositoriesNamed } from './principal.ts';
 import { askProvider, type Claims, invalidToken, Provider } from './provider.ts';
 
 const MAX_REMEMBERED = 10_000;
@@ -19,10 +18,8 @@ export class OAuthTokens {
     ignoreFetchAbort: true,
     fetchMethod: async (_hash, _stale, { context: token, options }) => {
       const claims = await this.claimsOf(token);
-      options.ttl = Math.max(
-        1,
-        Math.floor(Math.min(this.settings.cacheMs, Number(claims.exp) * 1000 - Date.now())),
-      );
+      const leftMs = Number(claims.exp) * 1000 - Date.now();
+      options.ttl = Math.max(1, Math.floor(Math.min(this.settings.cacheMs, leftMs)));
       return claims;
     },
   });
@@ -67,9 +64,7 @@ export class OAuthTokens {
     const provider = this.providers[0] as Provider;
     const url =
       this.settings.introspectionUrl ?? (await provider.endpoint('introspection_endpoint'));
-    const credentials = Buffer.from(
-      `${encodeURIComponent(id)}:${encodeURIComponent(secret)}`,
-    ).toString('base64');
+    const credentials = btoa(`${encodeURIComponent(id)}:${encodeURIComponent(secret)}`);
     const claims = await askProvider(url, {
       method: 'POST',
       headers: { authorization: `Basic ${credentials}`, accept: 'application/json' },

@@ -1,5 +1,4 @@
-import { createHash } from 'node:crypto';
-import { HubError, type Scope } from '@repohub/core';
+import { HubError, type Scope, sha256Hex } from '@repohub/core';
 
 /** Who is calling. */
 export interface Principal {
@@ -49,10 +48,7 @@ export function mayReach(principal: Principal, repositoryId: string): boolean {
 
 /** All of a subject's tokens get the same id, so its sessions, plans and runs outlast any one token. */
 export function idOfOutsider(issuer: string, subject: string): string {
-  return createHash('sha256')
-    .update(JSON.stringify([issuer, subject]))
-    .digest('hex')
-    .slice(0, 32);
+  return sha256Hex(JSON.stringify([issuer, subject])).slice(0, 32);
 }
 
 /** An alias that no project has yet gives no access. */

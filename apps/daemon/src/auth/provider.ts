@@ -12,7 +12,7 @@ import {
   jwtVerify,
 } from 'jose';
 import { LRUCache } from 'lru-cache';
-import { isSafeUrl } from '../settings/access-profile.ts';
+import { isSafeUrl } from '../settings/profile.ts';
 
 const TIME_LIMIT_MS = 10_000;
 const MAX_REPLY_BYTES = 256 * 1024;

@@ -1,4 +1,3 @@
-import type { Scope } from '@repohub/core';
 import * as z from 'zod';
 import { defineOperation, nameField } from '../define-operation.ts';
 import { parseScope } from '../settings/scope-names.ts';
@@ -8,15 +7,6 @@ import type { TokenStore } from './token-store.ts';
 interface Context {
   tokens: TokenStore;
   projects: { registry: ProjectNames };
-}
-
-export interface TokenListing {
-  name: string;
-  scopes: Scope[];
-  /** Null if it may reach every project. */
-  projects: string[] | null;
-  created_at: string;
-  expires_at: string | null;
 }
 
 const names = z.array(nameField).max(1000);
@@ -30,21 +20,11 @@ export const tokenOperations = {
       expires_at: z.iso.datetime().optional(),
     }),
     isAudited: true,
-    async handler(input, { projects, tokens }: Context) {
-      const repositoryIds = input.projects.map(
-        (project) => projects.registry.named(project).repositoryId,
-      );
+    async handler({ name, scopes, projects: aliases, expires_at }, { projects, tokens }: Context) {
+      const repositoryIds = aliases.map((alias) => projects.registry.named(alias).repositoryId);
       const limit = repositoryIds.length > 0 ? repositoryIds : null;
-      return {
-        name: input.name,
-        token: await tokens.create(
-          input.name,
-          input.scopes.map(parseScope),
-          limit,
-          input.expires_at,
-        ),
-        expires_at: input.expires_at,
-      };
+      const token = await tokens.create(name, scopes.map(parseScope), limit, expires_at);
+      return { name, token, expires_at };
     },
   }),
   'token.revoke': defineOperation({
@@ -57,10 +37,11 @@ export const tokenOperations = {
   }),
   'token.list': defineOperation({
     input: z.strictObject({}),
-    handler: (_input, { projects, tokens }: Context): TokenListing[] =>
+    handler: (_input, { projects, tokens }: Context) =>
       tokens.list().map((row) => ({
         name: row.name,
         scopes: row.scopes,
+        /** Null if it may reach every project. */
         projects:
           row.repositoryIds?.map((id) => projects.registry.addedCheckoutOf(id)?.alias ?? id) ??
           null,

@@ -13,24 +13,14 @@ import type { Principal } from './principal.ts';
 
 export type TokenRow = typeof tokens.$inferSelect;
 
-interface BuiltInToken {
-  name: string;
-  file: string;
-  scopes: Scope[];
-}
-
 export const TOKEN_PREFIX = 'rh_';
 export const AGENT_SCOPES = scopes.filter(
   (scope) => scope !== 'hub.export' && scope !== 'hub.admin',
 );
 
 /** The two tokens whose secrets lie in the state directory. */
-const BUILT_IN: BuiltInToken[] = [
-  {
-    name: 'default-agent',
-    file: stateFiles.agentToken,
-    scopes: AGENT_SCOPES,
-  },
+const BUILT_IN = [
+  { name: 'default-agent', file: stateFiles.agentToken, scopes: AGENT_SCOPES },
   { name: 'default-admin', file: stateFiles.adminToken, scopes: [...scopes] },
 ];
 
@@ -150,7 +140,7 @@ export class TokenStore extends EventEmitter<{ revoked: [id: string] }> {
     return true;
   }
 
-  private async renew(builtIn: BuiltInToken): Promise<string> {
+  private async renew(builtIn: (typeof BUILT_IN)[number]): Promise<string> {
     await this.remove(builtIn.name);
     const file = path.join(this.stateDirectory, builtIn.file);
     writePrivateFile(file, await this.create(builtIn.name, builtIn.scopes, null));

@@ -53,19 +53,12 @@ export class FailureLimit {
   }
 }
 
-export interface AuthenticatorParts {
-  tokens: TokenStore;
-  oauth: OAuthTokens | undefined;
-  failures: FailureLimit;
-  challenges: Challenges;
-}
-
-export function createAuthenticator({
-  tokens,
-  oauth,
-  failures,
-  challenges,
-}: AuthenticatorParts): (request: FastifyRequest, reply: FastifyReply) => Promise<void> {
+export function createAuthenticator(
+  tokens: TokenStore,
+  oauth: OAuthTokens | undefined,
+  failures: FailureLimit,
+  challenges: Challenges,
+): (request: FastifyRequest, reply: FastifyReply) => Promise<void> {
   async function identify(secret: string | undefined): Promise<Principal> {
     // One of the hub's own tokens is never shown to a provider.
     if (secret && oauth && !secret.startsWith(TOKEN_PREFIX)) return oauth.authenticate(secret);

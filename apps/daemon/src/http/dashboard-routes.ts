@@ -131,25 +131,18 @@ async function registerPages(pages: FastifyInstance, parts: DashboardParts): Pro
 
   if (!signIn) return;
   const { TeamSignIn } = await import('./team-sign-in.ts');
-  const team = new TeamSignIn(
-    signIn,
-    projects.registry,
-    () => new URL('/dashboard/callback', parts.publicUrl()).href,
-  );
+  const callbackUrl = (): string => new URL('/dashboard/callback', parts.publicUrl()).href;
+  const team = new TeamSignIn(signIn, projects.registry, callbackUrl);
   pages.get('/dashboard/login', async (request, reply) => {
     const home = new URL('/dashboard/login?moved', parts.publicUrl());
     // The attempt's cookies must be set for the name that the provider will return to.
     const isElsewhere = request.host !== home.host && !request.url.endsWith('?moved');
     return reply.redirect(isElsewhere ? home.href : await team.begin(request, reply));
   });
-  pages.get('/dashboard/callback', { exposeHeadRoute: false }, async (request, reply) =>
-    enter(
-      request,
-      reply,
-      await failures.attempt(request, reply, () => team.finish(request, reply)),
-      'sign_in.provider',
-    ),
-  );
+  pages.get('/dashboard/callback', { exposeHeadRoute: false }, async (request, reply) => {
+    const principal = await failures.attempt(request, reply, () => team.finish(request, reply));
+    return enter(request, reply, principal, 'sign_in.provider');
+  });
 }
 
 function registerApi(api: FastifyInstance, { services, dispatcher, admit }: DashboardParts): void {

@@ -11,26 +11,16 @@ const LOOPBACK_RANGES = ['127.0.0.0/8', '::1'];
 const PROBES = ['/healthz', '/readyz'];
 
 /** Stops web pages from reaching the hub, whether directly or by pointing their own name at it. */
-export function createOriginGuard({
-  host: ownHost,
-  publicUrl,
-  allowedHosts,
-  allowedOrigins,
-}: NetworkSettings): Hook {
+export function createOriginGuard(network: NetworkSettings): Hook {
+  const { host: ownHost, publicUrl, allowedHosts, allowedOrigins } = network;
   const ownNames = [...LOOPBACK_NAMES, isIPv6(ownHost) ? `[${ownHost}]` : ownHost].filter(
     (name) => name !== '0.0.0.0' && name !== '[::]',
   );
   const published = publicUrl ? [new URL(publicUrl)] : [];
-  const hosts = new Set(
-    [...ownNames, ...allowedHosts, ...published.map((url) => url.hostname)].map((host) =>
-      host.toLowerCase(),
-    ),
-  );
-  const origins = new Set(
-    [...allowedOrigins, ...published.map((url) => url.origin)].map((origin) =>
-      origin.toLowerCase().replace(/\/$/, ''),
-    ),
-  );
+  const hostNames = [...ownNames, ...allowedHosts, ...published.map((url) => url.hostname)];
+  const originNames = [...allowedOrigins, ...published.map((url) => url.origin)];
+  const hosts = new Set(hostNames.map((host) => host.toLowerCase()));
+  const origins = new Set(originNames.map((origin) => origin.toLowerCase().replace(/\/$/, '')));
 
   return async ({ headers, socket }) => {
     const host = headers.host?.toLowerCase() ?? '';

@@ -59,7 +59,11 @@ export async function startHttpServer(
   const app = await createApp(settings, log);
   const failures = new FailureLimit(app, limits.authFailuresPerMinute, activity);
   const challenges = new Challenges(access.oauth, publicUrl);
-  const oauth = await oauthTokensOf(access, services, publicUrl);
+  let oauth: OAuthTokens | undefined;
+  if (access.oauth) {
+    const { OAuthTokens } = await import('../auth/oauth-tokens.ts');
+    oauth = new OAuthTokens(access.oauth, projects.registry, publicUrl);
+  }
   const limitRate = app.rateLimit({
     max: limits.requestsPerMinute,
     timeWindow: 60_000,
@@ -85,7 +89,7 @@ export async function startHttpServer(
     new URL(network.publicUrl ?? 'http://hub').pathname,
   ]);
   await app.register(async (withToken) => {
-    withToken.addHook('onRequest', createAuthenticator({ tokens, oauth, failures, challenges }));
+    withToken.addHook('onRequest', createAuthenticator(tokens, oauth, failures, challenges));
     admit(withToken);
     registerMcpRoute(withToken, { sessions, surfaces, dispatcher, challenges, settings });
     registerToolRoute(withToken, dispatcher, challenges);
@@ -158,24 +162,10 @@ async function createApp({ limits, network }: Settings, log: Logger): Promise<Fa
   app.setErrorHandler((error: FastifyError, _request, reply) =>
     sendFailure(reply, codeFrameworkError(error, limits.bodyBytes), log, error.statusCode),
   );
-  app.setNotFoundHandler((_request, reply) =>
-    sendFailure(
-      reply,
-      new HubError('unsupported_operation', `No such route. MCP is at ${network.endpoint}.`),
-      log,
-      404,
-    ),
-  );
+  app.setNotFoundHandler((_request, reply) => {
+    const message = `No such route. MCP is at ${network.endpoint}.`;
+    return sendFailure(reply, new HubError('unsupported_operation', message), log, 404);
+  });
   await app.register(rateLimit, { global: false });
   return app;
-}
-
-async function oauthTokensOf(
-  { oauth }: AccessSettings,
-  { projects }: Services,
-  publicUrl: () => string,
-): Promise<OAuthTokens | undefined> {
-  if (!oauth) return undefined;
-  const { OAuthTokens } = await import('../auth/oauth-tokens.ts');
-  return new OAuthTokens(oauth, projects.registry, publicUrl);
 }

@@ -42,16 +42,15 @@ export async function listen(
   log: Logger,
 ): Promise<Listeners> {
   const { host, port, tls, endpoint, localPort } = network;
-  await listenOrExplain(`${host}:${port}`, '--port', () => app.listen({ host, port }));
+  await app.listen({ host, port }).catch(explainFailure(`${host}:${port}`, '--port'));
   const reachable = LOOPBACK_FOR[host] ?? host;
   const shown = reachable.includes(':') ? `[${reachable}]` : reachable;
   const url = `${tls ? 'https' : 'http'}://${shown}:${portOf(app.server)}${endpoint}`;
 
   const local = tls || !isLoopback(reachable) ? createServer(app.routing) : undefined;
   if (local) {
-    await listenOrExplain(`127.0.0.1:${localPort}`, 'local_port', () =>
-      once(local.listen(localPort, '127.0.0.1'), 'listening'),
-    );
+    const listening = once(local.listen(localPort, '127.0.0.1'), 'listening');
+    await listening.catch(explainFailure(`127.0.0.1:${localPort}`, 'local_port'));
   }
   const stopRenewing = tls && renewCertificate(app.server as unknown as TlsServer, tls, log);
   return {
@@ -83,19 +82,13 @@ function renewCertificate(server: TlsServer, tls: TlsFiles, log: Logger): () => 
   };
 }
 
-async function listenOrExplain(
-  address: string,
-  setting: string,
-  start: () => Promise<unknown>,
-): Promise<void> {
-  try {
-    await start();
-  } catch (error) {
+function explainFailure(address: string, setting: string): (error: unknown) => never {
+  return (error) => {
     const isInUse = systemCode(error) === 'EADDRINUSE';
     const cause = isInUse ? 'the port is in use' : messageOf(error);
     const message = `Cannot listen on ${address}: ${cause}. Pass another ${setting}, or 0 for a free one.`;
     throw new HubError('backend_unavailable', message, isInUse ? { in_use: 'port' } : undefined);
-  }
+  };
 }
 
 function portOf(server: Server): number {

@@ -51,11 +51,8 @@ export function registerMcpRoute(
       session = await sessions.open(connectionFor(request), body);
     }
     reply.hijack();
-    return session.handle(
-      withSender(request.raw, { principal, address: request.ip }),
-      reply.raw,
-      body,
-    );
+    const raw = withSender(request.raw, { principal, address: request.ip });
+    return session.handle(raw, reply.raw, body);
   }
 
   for (const url of new Set(['/mcp', settings.network.endpoint])) {

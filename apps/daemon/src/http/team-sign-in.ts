@@ -51,10 +51,8 @@ export class TeamSignIn {
     if (claims.nonce !== nonceFor(state) || !claims.sub || (claims.azp ?? clientId) !== clientId) {
       throw refused("The provider's answer is not for this sign-in.");
     }
-    return this.principalOf({
-      ...(await this.userInfo(token.access_token, claims.sub)),
-      ...claims,
-    });
+    const info = await this.userInfo(token.access_token, claims.sub);
+    return this.principalOf({ ...info, ...claims });
   }
 
   /** Made on first use, so that a provider that is down keeps only its sign-in from working, and not the hub from starting. */
@@ -79,9 +77,8 @@ export class TeamSignIn {
       cookie: { path: '/', maxAge: ATTEMPT_SECONDS },
       hostPrefixedCookies: this.callbackUrl().startsWith('https:'),
     });
-    const flow = holder.getDecorator<OAuth2Namespace>('flow');
-    this.flow = flow;
-    return flow;
+    this.flow = holder.getDecorator<OAuth2Namespace>('flow');
+    return this.flow;
   }
 
   /** Many providers give the address and the groups only here. */

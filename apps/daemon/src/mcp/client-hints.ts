@@ -1,14 +1,8 @@
 import path from 'node:path';
 import { fileURLToPath } from 'node:url';
-import type { Server } from '@modelcontextprotocol/sdk/server/index.js';
-import {
-  type RequestId,
-  RootsListChangedNotificationSchema,
-} from '@modelcontextprotocol/sdk/types.js';
 import { HubError, isRecord } from '@repohub/core';
 import type { Connection } from './connection.ts';
 
-const ROOTS_TIMEOUT_MS = 2000;
 const MAX_FOLDERS = 32;
 
 type Meta = Record<string, unknown> | undefined;
@@ -38,25 +32,6 @@ export async function foldersOf(
   } catch {
     // Guessing here could answer from a project that the client is not in.
     throw new HubError('scope_required', 'The client did not say where it works. Pass project.');
-  }
-}
-
-/** The roots of a session's client, which are asked for once, and again when they have changed. */
-export class ClientRoots {
-  private roots: { uri: string }[] | undefined;
-
-  constructor(private readonly server: Server) {
-    server.setNotificationHandler(RootsListChangedNotificationSchema, () => {
-      this.roots = undefined;
-    });
-  }
-
-  async ask(relatedRequestId: RequestId): Promise<{ uri: string }[]> {
-    if (!this.server.getClientCapabilities()?.roots) return [];
-    this.roots ??= (
-      await this.server.listRoots(undefined, { relatedRequestId, timeout: ROOTS_TIMEOUT_MS })
-    ).roots;
-    return this.roots;
   }
 }
 

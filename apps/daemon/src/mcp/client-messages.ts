@@ -12,10 +12,9 @@ import type { Answer, Question, ToolCall } from '@repohub/core';
 /** A person who comes back to a prompt within this time can still answer it. */
 export const PROMPT_LIFETIME_MS = 10 * 60_000;
 
-export function formOf({
-  message,
-  choices,
-}: Question): Pick<ElicitRequestFormParams, 'message' | 'requestedSchema'> {
+type Form = Pick<ElicitRequestFormParams, 'message' | 'requestedSchema'>;
+
+export function formOf({ message, choices }: Question): Form {
   const values = choices.map((choice) => choice.value);
   // The plain form of a choice, which clients of the 2025-06-18 revision understand too.
   const allow = {

@@ -37,12 +37,8 @@ export function connectionOf(
   surfaces: Record<ToolSurface, Surface>,
   settings: Settings,
 ): Connection {
-  const {
-    tool_surface: toolSurface = settings.toolSurface,
-    result_content,
-    workspace,
-    session,
-  } = readOptions(query);
+  const { tool_surface, result_content, workspace, session } = readOptions(query);
+  const toolSurface = tool_surface ?? settings.toolSurface;
   const resultMode = result_content ?? settings.resultMode;
   return { ...sender, toolSurface, surface: surfaces[toolSurface], resultMode, workspace, session };
 }

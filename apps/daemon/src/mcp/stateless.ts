@@ -8,6 +8,7 @@ import {
   CLIENT_CAPABILITIES_META_KEY,
   type ClientCapabilities,
   createMcpHandler,
+  type InputRequest,
   type InputRequiredResult,
   inputRequired,
   Server,
@@ -20,7 +21,6 @@ import { VERSION } from '../version.ts';
 import { foldersOf, threadIdIn } from './client-hints.ts';
 import { answerIn, formOf, PROMPT_LIFETIME_MS, progressReporter } from './client-messages.ts';
 import { type Connection, instructionsFor, senderIn, withSender } from './connection.ts';
-import { PausedCall } from './paused-call.ts';
 
 const MAX_PAUSED_CALLS = 1000;
 /** RepoPlane uses the same key for its question. */
@@ -103,13 +103,10 @@ function start(connection: Connection, params: Params, { mcpReq }: ServerContext
     elicitation !== undefined && (elicitation.form !== undefined || !elicitation.url);
 
   return new PausedCall((call) => {
-    const askPerson: ToolCall['askPerson'] = async (question) =>
-      answerIn(
-        await call.ask(
-          inputRequired.elicit(formOf(question) as Parameters<typeof inputRequired.elicit>[0]),
-        ),
-        question,
-      );
+    const askPerson: ToolCall['askPerson'] = async (question) => {
+      const form = formOf(question) as Parameters<typeof inputRequired.elicit>[0];
+      return answerIn(await call.ask(inputRequired.elicit(form)), question);
+    };
     let asked: Promise<unknown> | undefined;
     const askForRoots = async (): Promise<{ uri: string }[]> => {
       if (!roots) return [];
@@ -128,4 +125,49 @@ function start(connection: Connection, params: Params, { mcpReq }: ServerContext
       reportProgress: (message) => call.reportProgress?.(message),
     });
   });
+}
+
+type Step = { result: ToolResult } | { question: InputRequest };
+
+/**
+ * With no session, the hub asks by ending a request, and the client answers in its next one.
+ * This keeps the call waiting in between, so that handlers need not know.
+ */
+class PausedCall {
+  readonly abandoned = new AbortController();
+  /** Reports progress on whichever request is open now. */
+  reportProgress: ToolCall['reportProgress'];
+  isOver = false;
+  private readonly result: Promise<Step>;
+  private deliver: ((step: Step) => void) | undefined;
+  private takeAnswer: ((response: unknown) => void) | undefined;
+
+  constructor(run: (call: PausedCall) => Promise<ToolResult>) {
+    // It starts once the caller waits for its first step.
+    this.result = Promise.resolve(this)
+      .then(run)
+      .then((result) => {
+        this.isOver = true;
+        return { result };
+      });
+  }
+
+  /** Gives undefined if the client never answers. */
+  ask(question: InputRequest): Promise<unknown> {
+    return new Promise((resolve) => {
+      this.takeAnswer = resolve;
+      this.deliver?.({ question });
+    });
+  }
+
+  answer(response: unknown): void {
+    this.takeAnswer?.(response);
+  }
+
+  nextStep(): Promise<Step> {
+    const asked = new Promise<Step>((resolve) => {
+      this.deliver = resolve;
+    });
+    return Promise.race([this.result, asked]);
+  }
 }

@@ -24,30 +24,8 @@ interface Allowance {
   projects?: string[];
 }
 
-export interface OAuthSettings {
-  issuers: string[];
-  /** When this is set, even a JWT is sent to the provider for introspection. */
-  introspectsAll: boolean;
-  introspectionUrl: string | undefined;
-  /** Without it, only JWTs are accepted. */
-  client: OAuthClient | undefined;
-  audience: string | undefined;
-  /** The most that a token can have. */
-  scopes: Scope[];
-  /** What the provider calls the scopes that the profile gives with a resource. */
-  qualifiedNames: Map<Scope, string>;
-  cacheMs: number;
-  /** Undefined if everyone whom the provider gives a token may call. */
-  subjects: Map<string, Allowance> | undefined;
-}
-
-export interface SignInSettings {
-  issuer: string;
-  client: OAuthClient;
-  scopes: string[];
-  groupsClaim: string;
-  people: (Allowance & { subject?: string; email?: string; group?: string })[];
-}
+export type OAuthSettings = ReturnType<typeof oauthOf>;
+export type SignInSettings = NonNullable<ReturnType<typeof signInOf>>;
 
 export interface AccessSettings {
   fileToken: { secret: string; scopes: Scope[] } | undefined;
@@ -57,10 +35,7 @@ export interface AccessSettings {
 }
 
 type Auth = NonNullable<Profile['auth']>;
-type ClientKeys = Pick<
-  Auth,
-  'client_id' | 'client_id_env' | 'client_secret_env' | 'client_secret_file'
->;
+type ClientKeys = Pick<Auth, Extract<keyof Auth, `client_${string}`>>;
 
 /** Reads the secrets that the profile names, so only a hub that is starting calls it. */
 export function resolveAccess({ auth, dashboard = {} }: Profile): AccessSettings {
@@ -72,11 +47,8 @@ export function resolveAccess({ auth, dashboard = {} }: Profile): AccessSettings
   };
 }
 
-function fileTokenOf({
-  token_file,
-  scopes,
-  authorization_servers,
-}: Auth): AccessSettings['fileToken'] {
+function fileTokenOf(auth: Auth): AccessSettings['fileToken'] {
+  const { token_file, scopes, authorization_servers } = auth;
   if (authorization_servers) throw mistake('auth.authorization_servers needs the mode oauth');
   if (!token_file) return undefined;
   if (!scopes?.length) throw mistake('auth.token_file needs auth.scopes');
@@ -88,7 +60,7 @@ function fileTokenOf({
   return { secret, scopes: scopes.map(parseScope) };
 }
 
-function oauthOf(auth: Auth): OAuthSettings {
+function oauthOf(auth: Auth) {
   if (!auth.authorization_servers)
     throw mistake(`auth.mode ${auth.mode} needs auth.authorization_servers`);
   if (auth.token_file) throw mistake('auth.token_file needs the mode local_token');
@@ -110,21 +82,23 @@ function oauthOf(auth: Auth): OAuthSettings {
   ]);
   return {
     issuers: auth.authorization_servers,
+    /** When this is set, even a JWT is sent to the provider for introspection. */
     introspectsAll,
     introspectionUrl: auth.introspection_url,
+    /** Without it, only JWTs are accepted. */
     client,
     audience: auth.audience,
+    /** The most that a token can have. */
     scopes,
+    /** What the provider calls the scopes that the profile gives with a resource. */
     qualifiedNames,
     cacheMs: (auth.cache_seconds ?? 10) * 1000,
+    /** Undefined if everyone whom the provider gives a token may call. */
     subjects: subjects && new Map(subjects),
   };
 }
 
-function signInOf({
-  oidc,
-  people = [],
-}: NonNullable<Profile['dashboard']>): SignInSettings | undefined {
+function signInOf({ oidc, people = [] }: NonNullable<Profile['dashboard']>) {
   if (!oidc && people.length === 0) return undefined;
   if (!oidc || people.length === 0)
     throw mistake('dashboard.oidc and dashboard.people need each other');

@@ -5,7 +5,25 @@ export const LOG_LEVELS = ['debug', 'info', 'warn', 'error', 'silent'] as const;
 export type LogLevel = (typeof LOG_LEVELS)[number];
 
 export const WATCHERS = ['auto', 'native', 'chokidar', 'polling'] as const;
-export type WatcherChoice = (typeof WATCHERS)[number];
 
 export const TOOL_SURFACES = ['typed.v1', 'toolbox.v1'] as const;
 export type ToolSurface = (typeof TOOL_SURFACES)[number];
+
+/** What the command line and the environment say. Both beat the profile. */
+export interface Overrides {
+  stateDir?: string;
+  port?: number;
+  resultContent?: ResultMode;
+  toolSurface?: ToolSurface;
+  logLevel?: LogLevel;
+  watcher?: (typeof WATCHERS)[number];
+  embeddings?: string;
+  embeddingsModel?: string;
+  symbolIndex?: string[];
+  ruleFile?: string[];
+  workspace?: string[];
+  enableRunner?: boolean;
+  enableCache?: boolean;
+  catalogRoot?: string[];
+  candidateRoot?: string[];
+}

@@ -4,22 +4,9 @@ import type { Profile } from './profile.ts';
 
 const DEFAULT_LISTEN = new URL(DEFAULT_HUB_URL).host;
 
-export interface NetworkSettings {
-  host: string;
-  port: number;
-  /** Where MCP is served, besides `/mcp`. */
-  endpoint: string;
-  /** The MCP URL as clients know it, where that is not the address listened on. */
-  publicUrl: string | undefined;
-  /** The port of a plain listener on loopback, for local programs that cannot use the main listener. */
-  localPort: number;
-  tls: { certFile: string; keyFile: string } | undefined;
-  trustedProxies: string[];
-  allowedHosts: string[];
-  allowedOrigins: string[];
-}
+export type NetworkSettings = ReturnType<typeof resolveNetwork>;
 
-export function resolveNetwork(port: number | undefined, profile: Profile): NetworkSettings {
+export function resolveNetwork(port: number | undefined, profile: Profile) {
   const { listen = DEFAULT_LISTEN, tls, trusted_proxies: trustedProxies = [] } = profile;
   const [, host, listedPort] = /^\[?(.*?)\]?:(\d{1,5})$/.exec(listen) ?? [];
   if (host === undefined || Number(listedPort) > 65_535) {
@@ -38,8 +25,11 @@ export function resolveNetwork(port: number | undefined, profile: Profile): Netw
   return {
     host: host || '0.0.0.0',
     port: port ?? Number(listedPort),
+    /** Where MCP is served, besides `/mcp`. */
     endpoint: profile.endpoint ?? '/mcp',
+    /** The MCP URL as clients know it, where that is not the address listened on. */
     publicUrl: profile.resource_uri,
+    /** The port of a plain listener on loopback, for local programs that cannot use the main listener. */
     localPort: profile.local_port ?? 0,
     tls: tls && { certFile: tls.cert_file, keyFile: tls.key_file },
     trustedProxies,

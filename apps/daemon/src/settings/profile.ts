@@ -1,10 +1,11 @@
 import { readFileSync } from 'node:fs';
+import { isIP } from 'node:net';
 import { homedir } from 'node:os';
 import path from 'node:path';
 import { HubError, messageOf } from '@repohub/core';
+import { isLoopback } from '@repohub/core/hub';
 import { describeIssues, jsonSchemaOf, normalise } from '@repohub/core/schemas';
 import * as z from 'zod';
-import { accessKeys } from './access-profile.ts';
 import { LOG_LEVELS, RESULT_MODES, TOOL_SURFACES, WATCHERS } from './choices.ts';
 import { parseProfileYaml } from './profile-yaml.ts';
 
@@ -15,14 +16,23 @@ const seconds = z
   .number()
   .positive()
   .max(30 * 86_400);
-const names = z.array(z.string().min(1)).max(64);
+const text = z.string().min(1);
+const names = z.array(text).max(64);
+
+/** Tokens and keys travel over these URLs, so only loopback may use plain HTTP. */
+const safeUrl = text.refine(isSafeUrl, 'must be an https URL, or an http one on loopback');
+
+const addressRange = text.refine((given) => {
+  const [address = '', bits = '0', extra] = given.split('/');
+  const most = isIP(address) === 4 ? 32 : 128;
+  return isIP(address) !== 0 && /^\d+$/.test(bits) && Number(bits) <= most && extra === undefined;
+}, 'must be an IP address, or a range such as 10.0.0.0/8');
 
 /** Paths in a profile start from its own folder, or from the home folder with `~`. */
 export function profileSchema(folder: string) {
-  const location = z
-    .string()
-    .min(1)
-    .transform((given) => path.resolve(folder, given.replace(/^~(?=\/|$)/, homedir())));
+  const location = text.transform((given) =>
+    path.resolve(folder, given.replace(/^~(?=\/|$)/, homedir())),
+  );
   const roots = { catalog_roots: names, candidate_roots: names };
   return z
     .strictObject({
@@ -68,11 +78,10 @@ export function profileSchema(folder: string) {
           eager_files: z.int().min(0),
           symbol_indexes: names,
           rule_files: names,
-          embeddings: z
-            .string()
-            .min(1)
-            .transform((given) => (/^[.~/]/.test(given) ? location.parse(given) : given)),
-          embeddings_model: z.string().min(1),
+          embeddings: text.transform((given) =>
+            /^[.~/]/.test(given) ? location.parse(given) : given,
+          ),
+          embeddings_model: text,
         })
         .partial(),
       usage: z.strictObject({ save_seconds: seconds.max(3600) }).partial(),
@@ -118,9 +127,88 @@ function readYaml(file: string): unknown {
   try {
     const bytes = readFileSync(file);
     if (bytes.length > MAX_PROFILE_BYTES) throw new Error('it is larger than 1 MiB');
-    const text = new TextDecoder('utf-8', { fatal: true }).decode(bytes);
-    return parseProfileYaml(text);
+    return parseProfileYaml(new TextDecoder('utf-8', { fatal: true }).decode(bytes));
   } catch (error) {
     throw new HubError('invalid_argument', `Profile ${file} cannot be read: ${messageOf(error)}`);
   }
+}
+
+export function isSafeUrl(given: string): boolean {
+  if (!URL.canParse(given)) return false;
+  const { protocol, hostname, username } = new URL(given);
+  return (
+    username === '' && (protocol === 'https:' || (protocol === 'http:' && isLoopback(hostname)))
+  );
+}
+
+/**
+ * The keys for who may reach the hub. Those that RepoPlane's HTTP profile has keep their names.
+ * `location` reads a path that starts at the profile's folder.
+ */
+function accessKeys(location: z.ZodType<string, string>) {
+  const client = {
+    client_id: text,
+    client_id_env: text,
+    client_secret_env: text,
+    client_secret_file: location,
+  };
+  const person = z
+    .strictObject({ subject: text, email: text, group: text, projects: names.min(1) })
+    .partial()
+    .extend({ scopes: names.min(1) })
+    .refine(
+      ({ subject, email, group }) => [subject, email, group].filter(Boolean).length === 1,
+      'needs exactly one of subject, email and group',
+    );
+  return {
+    endpoint: z.string().regex(/^(\/[\w.~-]+)+$/, 'must be a path, such as /mcp'),
+    resource_uri: safeUrl,
+    local_port: z.int().min(0).max(65_535),
+    tls: z.strictObject({ cert_file: location, key_file: location }),
+    trusted_proxies: z.array(addressRange).max(64),
+    auth: z
+      .strictObject({
+        token_file: location,
+        scopes: names,
+        authorization_servers: z.array(safeUrl).min(1).max(16),
+        introspection_url: safeUrl,
+        ...client,
+        audience: text,
+        cache_seconds: z.number().min(0).max(300),
+        subjects: z
+          .array(
+            z.strictObject({
+              subject: text,
+              projects: names.min(1).optional(),
+              scopes: names.optional(),
+            }),
+          )
+          .max(1000),
+      })
+      .partial()
+      .extend({ mode: z.enum(['local_token', 'oauth', 'oauth_introspection']) }),
+    audit: z
+      .strictObject({ retention_days: z.int().min(1).max(36_500), required: z.boolean() })
+      .partial(),
+    path_map: z
+      .array(
+        z.strictObject({
+          from: z.string().startsWith('/'),
+          to: location,
+          callers: names.optional(),
+        }),
+      )
+      .max(256),
+    dashboard: z
+      .strictObject({
+        enabled: z.boolean(),
+        session_hours: z.number().positive().max(720),
+        oidc: z
+          .strictObject({ ...client, scopes: names, groups_claim: text })
+          .partial()
+          .extend({ issuer: safeUrl }),
+        people: z.array(person).max(1000),
+      })
+      .partial(),
+  };
 }

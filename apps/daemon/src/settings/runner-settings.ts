@@ -3,15 +3,8 @@ import path from 'node:path';
 import { HubError, resolveLinks } from '@repohub/core';
 import type { ProjectPolicy, RunnerSettings } from '@repohub/runner';
 import { DAY_MS } from '../activity/days.ts';
+import type { Overrides } from './choices.ts';
 import type { Profile } from './profile.ts';
-
-export interface RunnerOverrides {
-  workspace?: string[];
-  enableRunner?: boolean;
-  enableCache?: boolean;
-  catalogRoot?: string[];
-  candidateRoot?: string[];
-}
 
 export interface Policies {
   usual: ProjectPolicy;
@@ -19,10 +12,7 @@ export interface Policies {
   special: (Partial<ProjectPolicy> & { root: string })[];
 }
 
-export function resolveRunner(
-  overrides: RunnerOverrides,
-  { runner = {} }: Profile,
-): RunnerSettings {
+export function resolveRunner(overrides: Overrides, { runner = {} }: Profile): RunnerSettings {
   return {
     isCacheEnabled: overrides.enableCache ?? runner.cache ?? false,
     maxConcurrent: runner.max_concurrent ?? 4,
@@ -34,7 +24,7 @@ export function resolveRunner(
   };
 }
 
-export function resolvePolicies(overrides: RunnerOverrides, { runner = {} }: Profile): Policies {
+export function resolvePolicies(overrides: Overrides, { runner = {} }: Profile): Policies {
   const named = (runner.projects ?? []).map((project) => ({
     root: resolveLinks(project.path),
     isTrusted: project.trusted,

@@ -3,7 +3,7 @@ import { availableParallelism } from 'node:os';
 import path from 'node:path';
 import { HubError } from '@repohub/core';
 import type { ModelSource, SearchSettings } from '@repohub/search';
-import type { WatcherChoice } from './choices.ts';
+import type { Overrides } from './choices.ts';
 import type { Profile } from './profile.ts';
 
 const MAX_DEFAULT_THREADS = 12;
@@ -13,16 +13,8 @@ const DEFAULT_MODEL_REVISION = 'e9d2a44ca6a05ac6685f3b23709ea57eb7352d5b';
 const HUGGING_FACE = 'https://huggingface.co';
 const MODEL_NAME = /^\w[\w.-]*\/\w[\w.-]*$/;
 
-export interface SearchOverrides {
-  watcher?: WatcherChoice;
-  embeddings?: string;
-  embeddingsModel?: string;
-  symbolIndex?: string[];
-  ruleFile?: string[];
-}
-
 export function resolveSearch(
-  overrides: SearchOverrides,
+  overrides: Overrides,
   { search = {}, capabilities }: Profile,
   stateDirectory: string,
 ): SearchSettings | undefined {
@@ -51,7 +43,7 @@ export interface SearchSources {
 }
 
 export function resolveSearchSources(
-  overrides: SearchOverrides,
+  overrides: Overrides,
   { search = {} }: Profile,
 ): SearchSources {
   return {

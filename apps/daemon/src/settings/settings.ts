@@ -1,23 +1,10 @@
 import { resolveLinks } from '@repohub/core';
 import { defaultStateDirectory } from '@repohub/core/hub';
-import type { RunnerSettings } from '@repohub/runner';
-import type { SearchSettings } from '@repohub/search';
-import type { AuditSettings } from '../activity/audit-log.ts';
-import type { LogLevel, ResultMode, ToolSurface } from './choices.ts';
-import { isExposed, type NetworkSettings, resolveNetwork } from './network-settings.ts';
+import type { Overrides } from './choices.ts';
+import { isExposed, resolveNetwork } from './network-settings.ts';
 import type { Profile } from './profile.ts';
-import {
-  type Policies,
-  type RunnerOverrides,
-  resolvePolicies,
-  resolveRunner,
-} from './runner-settings.ts';
-import {
-  resolveSearch,
-  resolveSearchSources,
-  type SearchOverrides,
-  type SearchSources,
-} from './search-settings.ts';
+import { resolvePolicies, resolveRunner } from './runner-settings.ts';
+import { resolveSearch, resolveSearchSources } from './search-settings.ts';
 
 export interface PathRule {
   from: string;
@@ -26,51 +13,9 @@ export interface PathRule {
   callers?: string[];
 }
 
-/** What the command line and the environment say. Both beat the profile. */
-export interface Overrides extends RunnerOverrides, SearchOverrides {
-  stateDir?: string;
-  port?: number;
-  resultContent?: ResultMode;
-  toolSurface?: ToolSurface;
-  logLevel?: LogLevel;
-}
+export type Settings = ReturnType<typeof resolveSettings>;
 
-export interface Settings {
-  network: NetworkSettings;
-  stateDirectory: string;
-  autoRegister: string[];
-  pathMap: PathRule[];
-  audit: AuditSettings;
-  usageSaveMs: number;
-  resultMode: ResultMode;
-  toolSurface: ToolSurface;
-  logLevel: LogLevel;
-  limits: {
-    bodyBytes: number;
-    requestsPerMinute: number;
-    concurrentRequests: number;
-    perPrincipal: number;
-    authFailuresPerMinute: number;
-    readHeaderMs: number;
-    readMs: number;
-    idleMs: number;
-    sessions: number;
-    sessionIdleMs: number;
-    shutdownMs: number;
-  };
-  /** Undefined when the profile switches the capability off. */
-  search: SearchSettings | undefined;
-  searchSources: SearchSources;
-  hasRecords: boolean;
-  hasRunner: boolean;
-  hasWorkplan: boolean;
-  runner: RunnerSettings;
-  approvalWaitMs: number;
-  policies: Policies;
-  workplan: { autoStart: boolean };
-}
-
-export function resolveSettings(overrides: Overrides, profile: Profile): Settings {
+export function resolveSettings(overrides: Overrides, profile: Profile) {
   const network = resolveNetwork(overrides.port, profile);
   const stateDirectory = resolveLinks(
     overrides.stateDir || profile.state_dir || defaultStateDirectory(),
@@ -81,7 +26,9 @@ export function resolveSettings(overrides: Overrides, profile: Profile): Setting
     network,
     stateDirectory,
     autoRegister: (profile.auto_register ?? []).map(resolveLinks),
-    pathMap: (profile.path_map ?? []).map((rule) => ({ ...rule, to: resolveLinks(rule.to) })),
+    pathMap: (profile.path_map ?? []).map(
+      (rule): PathRule => ({ ...rule, to: resolveLinks(rule.to) }),
+    ),
     audit: {
       retentionDays: profile.audit?.retention_days ?? 30,
       // For one person, a full disk should not also stop search.
@@ -104,6 +51,7 @@ export function resolveSettings(overrides: Overrides, profile: Profile): Setting
       sessionIdleMs: (limits.session_idle_seconds ?? 3600) * 1000,
       shutdownMs: (limits.shutdown_seconds ?? 30) * 1000,
     },
+    /** Undefined when the profile switches the capability off. */
     search: resolveSearch(overrides, profile, stateDirectory),
     searchSources: resolveSearchSources(overrides, profile),
     hasRecords: capabilities.records !== false,

@@ -39,13 +39,8 @@ export function typedSurface(dispatcher: Dispatcher): Surface {
  * What `tools/list` shows, which every prompt pays for: names, types and choices. It does not
  * forbid other keys, because host plugins add some.
  */
-export function advertise({
-  type,
-  enum: choices,
-  properties,
-  required,
-  items,
-}: JsonSchema): JsonSchema {
+export function advertise(schema: JsonSchema): JsonSchema {
+  const { type, enum: choices, properties, required, items } = schema;
   const fields = Object.entries(properties ?? {}).map(([name, field]) => [name, advertise(field)]);
   return {
     type,

@@ -13,8 +13,7 @@ import {
   type ToolResult,
   toFailure,
 } from '../dispatch/tool-result.ts';
-import type { ListedTool, Surface } from './surface.ts';
-import { advertise } from './surface.ts';
+import { advertise, type ListedTool, type Surface } from './surface.ts';
 
 const MAY_ASK_A_PERSON = ['run_execute', 'runtime_access'];
 const CATEGORIES = {
@@ -91,9 +90,8 @@ export class Toolbox implements Surface {
       const asked = parseArguments(input, schema, own);
       checkMixing(asked);
       const { operation } = asked;
-      const { handle, ...contracts } = this.contractsFor(
-        this.entryIn(category, operation, caller.principal),
-      );
+      const entry = this.entryIn(category, operation, caller.principal);
+      const { handle, ...contracts } = this.contractsFor(entry);
       const answer = (status: string, contract?: object): ToolResult => {
         const value = { status, operation, schema_handle: handle, contract };
         const json = JSON.stringify(value);
@@ -111,12 +109,8 @@ export class Toolbox implements Surface {
         ([, value]) => value !== undefined,
       );
       const envelope = { status: 'ok', operation, schema_handle: handle };
-      return await this.dispatcher.call(
-        operation,
-        { ...asked.arguments, ...Object.fromEntries(injected) },
-        caller,
-        envelope,
-      );
+      const inner = { ...asked.arguments, ...Object.fromEntries(injected) };
+      return await this.dispatcher.call(operation, inner, caller, envelope);
     } catch (error) {
       return failureResult(toFailure(error, this.log));
     }
