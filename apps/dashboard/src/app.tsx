@@ -14,6 +14,7 @@ import { linkTo, submitTo, useRoute } from './route.ts';
 import './styles/index.css';
 
 type Session = Reply<'session'>;
+type FrameProps = { page: string; session: Session | undefined };
 
 interface Page {
   title: string;
@@ -52,7 +53,7 @@ function App(): JSX.Element {
       </button>
       <Navigation page={page} session={live.data} />
       <div class="content">
-        <TopBar session={live.data} hasSearch={page !== 'search'} />
+        <TopBar page={page} session={live.data} />
         <main>
           <Loaded live={live.data ? { data: live.data } : live}>
             {(session) => <View params={params} session={session} />}
@@ -63,13 +64,7 @@ function App(): JSX.Element {
   );
 }
 
-function Navigation({
-  page,
-  session,
-}: {
-  page: string;
-  session: Session | undefined;
-}): JSX.Element {
+function Navigation({ page, session }: FrameProps): JSX.Element {
   const offered = [...PAGES].filter(([, { needs }]) => !needs || session?.has[needs]);
   return (
     <nav aria-label="Pages">
@@ -90,13 +85,7 @@ function Navigation({
   );
 }
 
-function TopBar({
-  session,
-  hasSearch,
-}: {
-  session: Session | undefined;
-  hasSearch: boolean;
-}): JSX.Element {
+function TopBar({ page, session }: FrameProps): JSX.Element {
   const box = useRef<HTMLInputElement>(null);
   useEffect(() => {
     const onKey = (event: KeyboardEvent): void => {
@@ -109,7 +98,7 @@ function TopBar({
   }, []);
   return (
     <div class="top-bar">
-      {hasSearch && session?.has.search && (
+      {page !== 'search' && session?.has.search && (
         <form onSubmit={submitTo('search')}>
           <input
             ref={box}

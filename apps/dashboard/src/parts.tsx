@@ -62,19 +62,23 @@ export function Empty({ children }: Parent): JSX.Element {
   return <p class="empty">{children}</p>;
 }
 
-/** What is shown after a failure to refresh it is dimmed, and said to be old. */
-export function Loaded<Data>({
-  live: { data, problem },
-  children,
-}: {
+interface LoadedProps<Data> {
   live: Live<Data>;
+  /** What is shown in place of a list with no items. */
+  empty?: string;
   children(data: Data): ComponentChildren;
-}): JSX.Element {
+}
+
+/** What is shown after a failure to refresh it is dimmed, and said to be old. */
+export function Loaded<Data>({ live, empty, children }: LoadedProps<Data>): JSX.Element {
+  const { data, problem } = live;
   if (data === undefined) return problem ? <Notice>{problem}</Notice> : <Empty>Loading…</Empty>;
+  const isEmptyList = Array.isArray(data) && data.length === 0;
+  const content = empty && isEmptyList ? <Empty>{empty}</Empty> : children(data);
   return (
     <>
       {problem && <Notice>{problem} What is shown may be out of date.</Notice>}
-      <div class={problem ? 'stack old' : 'stack'}>{children(data)}</div>
+      <div class={problem ? 'stack old' : 'stack'}>{content}</div>
     </>
   );
 }
@@ -134,10 +138,7 @@ export function ProjectChoice({
 }
 
 /** Returns a function that makes a change, and the reason why the last change failed. */
-export function useChange(): [
-  change: (work: Promise<unknown>) => void,
-  problem: string | undefined,
-] {
+export function useChange(): [change: (work: Promise<unknown>) => void, problem?: string] {
   const [problem, setProblem] = useState<string>();
   const change = (work: Promise<unknown>): void => {
     work

@@ -12,7 +12,6 @@ import type { WorkplanService } from './workplan-service.ts';
 export type { CheckJudge } from './context.ts';
 export type { Recovered } from './ledger/recover.ts';
 export type * from './replies.ts';
-export type { Progress } from './rules/plan.ts';
 export { WorkplanService } from './workplan-service.ts';
 
 export const workplan: Capability<WorkplanService, WorkplanNeeds, Workplan, typeof schema> = {

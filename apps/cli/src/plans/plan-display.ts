@@ -73,13 +73,8 @@ function labelOf({ status, evidence, ready }: TaskView): string {
   return ready ? 'ready' : status.replace('_', ' ');
 }
 
-function notesOn({
-  status,
-  reason,
-  waitingFor,
-  checkResults = [],
-  amendments = [],
-}: TaskView): string[] {
+function notesOn(task: TaskView): string[] {
+  const { status, reason, waitingFor, checkResults = [], amendments = [] } = task;
   const isDoubtful = (check: (typeof checkResults)[number]): boolean =>
     check.declarationChanged ||
     status === 'in_progress' ||

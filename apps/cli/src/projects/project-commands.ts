@@ -26,11 +26,8 @@ export function addProjectCommands(program: CliCommand): void {
     .jsonOption()
     .onRun<AddOptions, [string | undefined]>(async (options, folder = '.') => {
       const client = new HubClient(options);
-      const input = {
-        path: path.resolve(folder),
-        alias: options.alias,
-        encoding: options.encoding,
-      };
+      const { alias, encoding } = options;
+      const input = { path: path.resolve(folder), alias, encoding };
       const added = await client.admin('project.add', input);
       printResult(options, added, `Added ${added.alias}: ${printable(added.path)}`);
       for (const { message } of added.warnings ?? []) remark(message);
@@ -68,11 +65,8 @@ export function addProjectCommands(program: CliCommand): void {
     .onRun<object, [string]>(async (options, name) => {
       const input = { project: projectName(name) };
       const removed = await new HubClient(options).admin('project.remove', input);
-      printResult(
-        options,
-        removed,
-        `Removed ${removed.alias}. Its files and records are untouched.`,
-      );
+      const text = `Removed ${removed.alias}. Its files and records are untouched.`;
+      printResult(options, removed, text);
     });
 }
 
@@ -128,11 +122,8 @@ function addAdoptCommand(parent: CliCommand): void {
 
       const reply = await client.admin('project.adopt', { project, earlier: projectName(earlier) });
       const moved = `${plural(reply.moved, 'record')}${reply.plans > 0 ? ` and ${plural(reply.plans, 'plan')}` : ''}`;
-      printResult(
-        options,
-        reply,
-        `Moved ${moved} from ${printable(reply.from)} to ${reply.project}.`,
-      );
+      const text = `Moved ${moved} from ${printable(reply.from)} to ${reply.project}.`;
+      printResult(options, reply, text);
       if (reply.left > 0)
         remark(`Left ${plural(reply.left, 'record')} that ${reply.project} already has.`);
     });

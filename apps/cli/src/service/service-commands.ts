@@ -38,14 +38,11 @@ export function addServiceCommands(program: CliCommand): void {
     (await load()).printService(options, wordsFor(printFlags, options));
   });
 
-  const uninstall = add(
-    'uninstall',
-    'stop the service and remove it',
-    'service uninstall',
-  ).jsonOption();
-  uninstall.onRun<ServiceOptions>(async (options) =>
-    report(options, (await load()).uninstallService(options)),
-  );
+  add('uninstall', 'stop the service and remove it', 'service uninstall')
+    .jsonOption()
+    .onRun<ServiceOptions>(async (options) =>
+      report(options, (await load()).uninstallService(options)),
+    );
 }
 
 function report(options: CommonOptions, done: ServiceReport): void {

@@ -1,9 +1,8 @@
 import type { ApprovalRequest, Decision } from '@repohub/daemon/dashboard';
 import type { JSX } from 'preact';
-import { ask, useLive } from '../hub.ts';
+import { ask, type Input, useLive } from '../hub.ts';
 import {
   Diff,
-  Empty,
   Facts,
   Heading,
   Loaded,
@@ -12,6 +11,8 @@ import {
   useChange,
   When,
 } from '../parts.tsx';
+
+type Decide = (input: Input<'decide'>) => void;
 
 const CHOICES: Record<Decision, string> = {
   once: 'Allow once',
@@ -33,39 +34,22 @@ export function ApprovalsPage({ session }: PageProps): JSX.Element {
 
 export function Requests({ mayApprove }: { mayApprove: boolean }): JSX.Element {
   const [change, problem] = useChange();
+  const decide: Decide = (input) => change(ask('decide', input));
   return (
     <>
       {problem && <Notice>{problem}</Notice>}
-      <Loaded live={useLive('approvals', {})}>
+      <Loaded live={useLive('approvals', {})} empty="Nothing waits for a decision.">
         {(requests) =>
-          requests.length === 0 ? (
-            <Empty>Nothing waits for a decision.</Empty>
-          ) : (
-            requests.map((request) => (
-              <Request
-                key={request.id}
-                request={request}
-                decide={
-                  mayApprove
-                    ? (decision) => change(ask('decide', { id: request.id, decision }))
-                    : undefined
-                }
-              />
-            ))
-          )
+          requests.map((request) => (
+            <Request key={request.id} request={request} decide={mayApprove ? decide : undefined} />
+          ))
         }
       </Loaded>
     </>
   );
 }
 
-function Request({
-  request,
-  decide,
-}: {
-  request: ApprovalRequest;
-  decide?: (decision: Decision) => void;
-}): JSX.Element {
+function Request({ request, decide }: { request: ApprovalRequest; decide?: Decide }): JSX.Element {
   const { capability_id, project, path, requested_by, requested_at, facts, durations } = request;
   const [[, subject] = [], ...details] = facts;
   const choices: Decision[] = [...durations, 'deny'];
@@ -88,7 +72,7 @@ function Request({
               key={choice}
               type="button"
               class={`button ${at === 0 ? 'primary' : choice}`}
-              onClick={(event) => event.detail < 2 && decide(choice)}
+              onClick={(event) => event.detail < 2 && decide({ id: request.id, decision: choice })}
             >
               {CHOICES[choice]}
             </button>

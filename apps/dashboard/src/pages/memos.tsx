@@ -1,7 +1,7 @@
 import type { AnchorReport, RecordItem } from '@repohub/records';
 import type { JSX } from 'preact';
 import { useState } from 'preact/hooks';
-import { useLive } from '../hub.ts';
+import { type Input, useLive } from '../hub.ts';
 import {
   Badge,
   Diff,
@@ -39,28 +39,15 @@ export function MemosPage({ params, session: { projects } }: PageProps): JSX.Ele
           <input type="checkbox" name="stale" checked={Boolean(stale)} /> Only stale
         </label>
       </form>
-      {project && <MemoList project={project} query={q} isOnlyStale={Boolean(stale)} />}
+      {project && <MemoList project={project} query={q} freshness={stale ? 'stale' : undefined} />}
     </>
   );
 }
 
-function MemoList({
-  project,
-  query,
-  isOnlyStale,
-}: {
-  project: string;
-  query: string;
-  isOnlyStale: boolean;
-}): JSX.Element {
+function MemoList(filter: Omit<Input<'memos'>, 'limit'>): JSX.Element {
   const [limit, setLimit] = useState(PAGE_LENGTH);
-  const live = useLive(
-    'memos',
-    { project, query, freshness: isOnlyStale ? 'stale' : undefined, limit },
-    INTERVAL_MS,
-  );
   return (
-    <Loaded live={live}>
+    <Loaded live={useLive('memos', { ...filter, limit }, INTERVAL_MS)}>
       {({ items, warnings, next_cursor, status }) => (
         <>
           {status !== 'ok' && <Warnings warnings={warnings} />}
@@ -82,11 +69,8 @@ function MemoList({
   );
 }
 
-function Memo({
-  memo: { id, payload = {}, freshness = 'unanchored', anchors = [], updated_at, source },
-}: {
-  memo: RecordItem;
-}): JSX.Element {
+function Memo({ memo }: { memo: RecordItem }): JSX.Element {
+  const { id, payload = {}, freshness = 'unanchored', anchors = [], updated_at, source } = memo;
   // A restored memo can hold anything.
   const field = (name: string): string => (typeof payload[name] === 'string' ? payload[name] : '');
   const kind = field('memo_kind').replace('_', ' ');
@@ -98,7 +82,7 @@ function Memo({
       </header>
       <p class="prose">{field('content') || JSON.stringify(payload.host ?? '')}</p>
       {anchors.map((anchor) => (
-        <Anchor key={anchor.anchor} report={anchor} />
+        <Anchor key={anchor.anchor} {...anchor} />
       ))}
       <span class="muted">
         {kind} · {source === 'user_asserted' ? 'said by a person' : 'noted by an agent'} ·{' '}
@@ -108,11 +92,7 @@ function Memo({
   );
 }
 
-function Anchor({
-  report: { anchor, status, now, diff, note },
-}: {
-  report: AnchorReport;
-}): JSX.Element {
+function Anchor({ anchor, status, now, diff, note }: AnchorReport): JSX.Element {
   return (
     <>
       <p>

@@ -1,4 +1,4 @@
-import type { Progress, ReadReply, TaskView } from '@repohub/workplan';
+import type { ReadReply, TaskView } from '@repohub/workplan';
 import type { JSX } from 'preact';
 import { useLive } from '../hub.ts';
 import {
@@ -54,13 +54,8 @@ export function PlanList({ isOnlyActive }: { isOnlyActive?: boolean }): JSX.Elem
   );
 }
 
-function Completion({
-  progress: { total, cancelled, completed, blocked },
-  evidence = {},
-}: {
-  progress: Progress;
-  evidence?: Record<string, number>;
-}): JSX.Element {
+function Completion({ progress, evidence }: Pick<ReadReply, 'progress' | 'evidence'>): JSX.Element {
+  const { total, cancelled, completed, blocked } = progress;
   const due = total - cancelled;
   return (
     <div class="completion">
@@ -68,7 +63,7 @@ function Completion({
       <span>
         {completed} of {due} completed{blocked > 0 && `, ${blocked} blocked`}
       </span>
-      {Object.entries(evidence).map(
+      {Object.entries(evidence ?? {}).map(
         ([kind, count]) =>
           count > 0 && (
             <span key={kind} class={`badge ${toneOf(kind)}`}>
@@ -135,23 +130,13 @@ function PlanDetails({ plan }: { plan: ReadReply }): JSX.Element {
 }
 
 function Task({ task }: { task: TaskView }): JSX.Element {
-  const {
-    id,
-    title,
-    description,
-    dependsOn,
-    waitingFor = [],
-    reason,
-    summary,
-    checkResults = [],
-    amendments = [],
-  } = task;
+  const { id, title, dependsOn, waitingFor = [], checkResults = [], amendments = [] } = task;
   const notes = [
-    description,
+    task.description,
     dependsOn.length > 0 &&
       `Depends on ${dependsOn.map((other) => (waitingFor.includes(other) ? `${other} (open)` : other)).join(', ')}`,
-    reason,
-    summary,
+    task.reason,
+    task.summary,
     ...amendments.map(({ kind, check }) => `Amended: ${kind.replaceAll('_', ' ')}, ${check}`),
   ];
   return (

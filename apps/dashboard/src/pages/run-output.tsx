@@ -34,11 +34,8 @@ export function RunOutput({ id, isKept }: { id: string; isKept: boolean }): JSX.
 
   if (!isKept && text === '')
     return <Empty>No output is kept: it has expired, or no command ran.</Empty>;
-  const onScroll = ({
-    currentTarget: { scrollTop, clientHeight, scrollHeight },
-  }: {
-    currentTarget: HTMLElement;
-  }): void => {
+  const onScroll = ({ currentTarget }: { currentTarget: HTMLElement }): void => {
+    const { scrollTop, clientHeight, scrollHeight } = currentTarget;
     isAtEnd.current = scrollTop + clientHeight >= scrollHeight - 8;
   };
   return (

@@ -29,27 +29,23 @@ export function RunsPage({ params: { run }, session }: PageProps): JSX.Element {
 
 export function RunList({ limit }: { limit?: number }): JSX.Element {
   return (
-    <Loaded live={useLive('runs', {})}>
-      {(runs) =>
-        runs.length === 0 ? (
-          <Empty>Nothing has been run.</Empty>
-        ) : (
-          <div class="card rows">
-            {runs.slice(0, limit).map((run) => (
-              <a key={run.run_id} class="run" href={linkTo('runs', { run: run.run_id })}>
-                <strong>
-                  {run.capability_id} <span class="muted">in {run.project}</span>
-                </strong>
-                <span class="muted">{timeTaken(run)}</span>
-                <span class="muted">
-                  <When time={run.started_at ?? run.prepared_at} />
-                </span>
-                <RunState state={run.state} />
-              </a>
-            ))}
-          </div>
-        )
-      }
+    <Loaded live={useLive('runs', {})} empty="Nothing has been run.">
+      {(runs) => (
+        <div class="card rows">
+          {runs.slice(0, limit).map((run) => (
+            <a key={run.run_id} class="run" href={linkTo('runs', { run: run.run_id })}>
+              <strong>
+                {run.capability_id} <span class="muted">in {run.project}</span>
+              </strong>
+              <span class="muted">{timeTaken(run)}</span>
+              <span class="muted">
+                <When time={run.started_at ?? run.prepared_at} />
+              </span>
+              <RunState state={run.state} />
+            </a>
+          ))}
+        </div>
+      )}
     </Loaded>
   );
 }
@@ -58,10 +54,8 @@ function RunState({ state }: { state: string }): JSX.Element {
   return <Badge state={state === 'completed' ? 'passed' : state} />;
 }
 
-function timeTaken({
-  started_at,
-  finished_at,
-}: Partial<Pick<ListedRun, 'started_at' | 'finished_at'>>): string {
+function timeTaken(run: Partial<Pick<ListedRun, 'started_at' | 'finished_at'>>): string {
+  const { started_at, finished_at } = run;
   return started_at
     ? duration((finished_at ? Date.parse(finished_at) : Date.now()) - Date.parse(started_at))
     : '';
@@ -100,13 +94,8 @@ function RunPage({ id, mayRun }: { id: string; mayRun: boolean }): JSX.Element {
   );
 }
 
-function Receipt({
-  reply: { state, run, tests, proof, command },
-  cancel,
-}: {
-  reply: Reply<'run'>;
-  cancel?: () => void;
-}): JSX.Element {
+function Receipt({ reply, cancel }: { reply: Reply<'run'>; cancel?: () => void }): JSX.Element {
+  const { state, run, tests, proof, command } = reply;
   return (
     <article class="card">
       <header>
