@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
-import type { RecordsReply } from '../../packages/records/src/query/query-tool.ts';
+import type { RecordsReply } from '../../packages/records/src/query/query-input.ts';
 import type { RecordItem } from '../../packages/records/src/views/record-item.ts';
-import type { WriteReply } from '../../packages/records/src/writing/write-tool.ts';
+import type { WriteReply } from '../../packages/records/src/writing/write-inputs.ts';
 import type { Seat } from './seat.ts';
 
 interface LoggedMemo {

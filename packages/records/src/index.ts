@@ -2,16 +2,17 @@
  * Memos, checkpoints and imported reports. A write is acknowledged only once it is on the disk, no
  * revision is ever changed, and whether a record still holds is judged each time it is read.
  */
+
 import type { Capability } from '@repohub/core/capability';
 import type { RecordService } from './record-service.ts';
 import type { RecordNeeds, Records } from './records.ts';
 import type * as schema from './store/schema.ts';
 import { countRecords } from './store/selections.ts';
 
-export type { RecordsReply } from './query/query-tool.ts';
+export type { RecordsReply } from './query/query-input.ts';
 export { RecordService } from './record-service.ts';
 export type { AnchorReport, RecordItem } from './views/record-item.ts';
-export type { WriteReply } from './writing/write-tool.ts';
+export type { WriteReply } from './writing/write-inputs.ts';
 
 export const records: Capability<RecordService, RecordNeeds, Records, typeof schema> = {
   tools: async (service) => (await import('./record-tools.ts')).recordTools(service),

@@ -1,4 +1,5 @@
 /** The rules for arguments that reads and writes share. A refusal names the field and what it found. */
+
 import { HubError } from '@repohub/core';
 import * as z from 'zod';
 

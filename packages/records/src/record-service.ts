@@ -16,7 +16,7 @@ import { hasRecords } from './store/selections.ts';
 const LISTING_WAIT_MS = 500;
 
 /** Whoever watches the projects, and so can say without Git what was written. */
-export interface RecentFiles {
+interface RecentFiles {
   writtenSince(project: Project, time: number, deadline: number): Promise<WrittenFiles | undefined>;
 }
 

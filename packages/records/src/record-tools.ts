@@ -1,26 +1,104 @@
-import { projectOf, type Tool, type ToolCall } from '@repohub/core';
-import { checkpointTool } from './checkpoints/checkpoint-tool.ts';
-import { importTool } from './imported-reports/import-tool.ts';
-import { memoTool } from './memos/memo-tool.ts';
-import { queryTool } from './query/query-tool.ts';
+import {
+  defineTool,
+  plural,
+  projectOf,
+  renderWarnings,
+  type Tool,
+  type ToolCall,
+} from '@repohub/core';
+import { queryInput, type RecordsReply } from './query/query-input.ts';
 import type { RecordService } from './record-service.ts';
 import type { RecordJob } from './records.ts';
+import { renderRecord } from './views/record-item.ts';
+import {
+  checkpointInput,
+  importInput,
+  memoInput,
+  type WriteReply,
+} from './writing/write-inputs.ts';
+
+/** Every revision is kept, so no write destroys anything. */
+const WRITES = {
+  annotations: { readOnlyHint: false, destructiveHint: false },
+  render: renderWrite,
+};
 
 export function recordTools(service: RecordService): Tool[] {
   return [
-    queryTool(async (input, call) => {
-      const { owner, deadline } = call;
-      if (input.cursor) return service.run('nextPage', { input, owner, deadline });
-      return service.run('query', { ...(await jobFor(input, call)), owner });
+    defineTool({
+      name: 'project_records',
+      description:
+        "Saved memos, checkpoints and evidence. Search, then get by id. A stale memo's code changed.",
+      whenToUse:
+        'before starting a task, search for what earlier agents learned, or resume their checkpoint. ' +
+        'Rely on a fresh memo; get a stale one to see the diff, then correct or reconfirm it.',
+      input: queryInput,
+      scope: 'hub.read',
+      annotations: { readOnlyHint: true },
+      render: renderRecords,
+      mentionsAdoption: ({ items }) => items.length === 0,
+      async handler(input, call) {
+        const { owner, deadline } = call;
+        if (input.cursor) return service.run('nextPage', { input, owner, deadline });
+        return service.run('query', { ...(await jobFor(input, call)), owner });
+      },
     }),
-    memoTool(async (input, call) => service.run('writeMemo', await jobFor(input, call))),
-    checkpointTool(async (input, call) =>
-      service.run('writeCheckpoint', await jobFor(input, call)),
-    ),
-    importTool(async (input, call) => service.run('importReport', await jobFor(input, call))),
+    defineTool({
+      ...WRITES,
+      name: 'memo_write',
+      description:
+        'Save knowledge. anchors (path, path:10-20, path#Name) tie it to code; reconfirm accepts a change.',
+      whenToUse:
+        'keep a decision, failed attempt or limitation that the code does not tell. Give a title, ' +
+        'and anchor it to the lines that it rests on.',
+      input: memoInput,
+      scope: 'hub.records.write',
+      handler: async (input, call) => service.run('writeMemo', await jobFor(input, call)),
+    }),
+    defineTool({
+      ...WRITES,
+      name: 'checkpoint_write',
+      description: 'Save where a task stands, to resume it later.',
+      whenToUse:
+        'before leaving a task unfinished, save its goal, what changed and the next action.',
+      input: checkpointInput,
+      scope: 'hub.records.write',
+      handler: async (input, call) => service.run('writeCheckpoint', await jobFor(input, call)),
+    }),
+    defineTool({
+      ...WRITES,
+      name: 'check_report_import',
+      description: 'Keep a JUnit or check-report.v1 result as evidence.',
+      whenToUse: 'record a test report that you produced, straight after the run.',
+      input: importInput,
+      scope: 'hub.reports.import',
+      handler: async (input, call) => service.run('importReport', await jobFor(input, call)),
+    }),
   ];
 }
 
 async function jobFor<Input>(input: Input, call: ToolCall): Promise<RecordJob<Input>> {
   return { input, project: await projectOf(call), deadline: call.deadline };
+}
+
+function renderRecords(reply: RecordsReply): string {
+  const { items, counts, metadata, next_cursor } = reply;
+  const lines = items.flatMap(renderRecord);
+  const isSingle = metadata.mode !== 'search' && metadata.mode !== 'list' && reply.status === 'ok';
+  if (!isSingle) {
+    const total = `${plural(counts.matched ?? 0, 'record')}, project ${metadata.project}.`;
+    lines.push(counts.relation === 'exact' ? total : `Partial: at least ${total}`);
+  }
+  lines.push(...renderWarnings(reply.warnings));
+  if (next_cursor) lines.push(`More: cursor=${next_cursor}`);
+  return lines.join('\n');
+}
+
+function renderWrite({ status, record, duplicate, warnings }: WriteReply): string {
+  const receipt = `${status} id=${record.id} revision=${record.revision}`;
+  return [
+    duplicate ? `${receipt} duplicate=true` : receipt,
+    ...(record.payload ? renderRecord(record) : []),
+    ...renderWarnings(warnings),
+  ].join('\n');
 }

@@ -2,6 +2,7 @@
  * The half of records that is in the state thread. Its calls take turns while they wait for Git, but
  * a transaction never waits, so each is whole before the next begins.
  */
+
 import {
   type BriefingSection,
   type Owners,
@@ -18,27 +19,20 @@ import { AnchorMemory } from './anchors/judge.ts';
 import { SymbolFinder, type SymbolLocator } from './anchors/symbols.ts';
 import { briefCheckpoint, lastCheckpoint } from './briefing/checkpoint.ts';
 import { briefMemos } from './briefing/memos.ts';
-import { writeCheckpoint } from './checkpoints/write-checkpoint.ts';
 import { importReport } from './imported-reports/import-report.ts';
-import { passedReport, type ReportQuery } from './imported-reports/passed-report.ts';
 import { type CitingMemo, citingMemos, type FileHits } from './memos/citing-memos.ts';
 import { writeMemo } from './memos/write-memo.ts';
-import {
-  citedObservations,
-  keepObservations,
-  type Observation,
-  readObservation,
-} from './observations.ts';
-import { limitsOf, modeOf } from './query/query-arguments.ts';
-import { queryRecords } from './query/query-records.ts';
-import type { QueryInput, RecordsMetadata, RecordsReply } from './query/query-tool.ts';
+import { ObservationKeeper } from './observations.ts';
+import type { QueryInput, RecordsMetadata, RecordsReply } from './query/query-input.ts';
+import { limitsOf, modeOf, queryRecords } from './query/query-records.ts';
 import { ownerOf } from './record.ts';
 import { RecordCall, type RecordResources } from './record-call.ts';
 import { RecordStore } from './store/record-store.ts';
 import { keysOf } from './store/selections.ts';
 import type { RecordItem } from './views/record-item.ts';
 import { replyTo, type Written } from './writing/transitions.ts';
-import type { WriteReply } from './writing/write-tool.ts';
+import { writeCheckpoint } from './writing/write-checkpoint.ts';
+import type { WriteReply } from './writing/write-inputs.ts';
 
 /** A search for code should not pay, each time, to look for a file that a memo has lost. */
 const MISSING_HOLDS_FOR_SEARCH_MS = 30_000;
@@ -116,15 +110,7 @@ export function openRecords({ writer, hasher, helper }: StateResources, { symbol
 
   return {
     jobs,
-    /** What the runner needs for its receipts. */
-    keeper: {
-      keep: (owners: Owners, observations: Observation[]) =>
-        keepObservations(store, owners, observations),
-      read: (among: Owners[], id: string) => readObservation(store, among, id),
-      citedIds: () => citedObservations(store),
-      passedReport: (input: ReportQuery, project: Project, deadline: number) =>
-        passedReport(callFor({ input, project, deadline }), input),
-    },
+    keeper: new ObservationKeeper(resources),
     adopt: (from: Owners, to: Owners): Counts => adoptRecords(store, from, to),
     close: (): Promise<void> => resources.reportThread.close(),
   };

@@ -1,6 +1,8 @@
 import path from 'node:path';
-import { HubError, plural } from '@repohub/core';
+import { HubError, nameSome, plural } from '@repohub/core';
 import { statIfPresent } from '@repohub/core/files';
+import { invalid } from '../input-rules.ts';
+import type { RecordCall } from '../record-call.ts';
 import {
   type Anchor,
   formatLocation,
@@ -8,16 +10,14 @@ import {
   MAX_CITED_BYTES,
   type SourceLocation,
 } from './anchor.ts';
-import { FileLines } from './file-lines.ts';
-import type { JudgeContext } from './judge.ts';
 import { lineContextOf } from './locate.ts';
-import type { SourceFile } from './source-file.ts';
-import { onlySymbol } from './symbols.ts';
+import { FileLines, type SourceFile } from './source-file.ts';
+import type { FoundSymbol } from './symbols.ts';
 
 const LINE_SUFFIX = /(?<!:\d{1,9})(?::|#L)(\d{1,9})(?:-L?(\d{1,9}))?$/;
 
 /** Anchors, and the texts to keep for them. */
-export interface Captured {
+interface Captured {
   anchors: Anchor[];
   texts: string[];
 }
@@ -40,31 +40,23 @@ export function parseLocation(root: string, given: string): SourceLocation {
     return { path: text.slice(0, hash), symbol: text.slice(hash + 1) };
   if (!exists(text.search(/[:#][^/]*$/))) return { path: text };
   const message = `anchors: ${JSON.stringify(given)} is in no known form. Write path, path:10-20 or path#Name, one to an entry.`;
-  throw new HubError('invalid_argument', message);
+  throw invalid(message);
 }
 
 /** Makes an anchor of what each location holds now. */
 export async function captureAnchors(
+  call: RecordCall,
   locations: SourceLocation[],
-  {
-    project,
-    checkout,
-    deadline,
-    memory,
-  }: Pick<JudgeContext, 'project' | 'checkout' | 'deadline' | 'memory'>,
 ): Promise<Captured> {
+  const { project, checkout, deadline } = call;
+  const { files, symbols } = call.resources.anchorMemory;
   const commit = locations.length > 0 ? await checkout.head() : undefined;
   const anchors = new Map<string, Anchor>();
   const texts: string[] = [];
   for (const location of locations) {
-    const file = memory.files.read(project, location.path, 'anchors:');
-    const name = location.symbol;
-    const symbol = name
-      ? onlySymbol(
-          await memory.symbols.find(file, name, project.encoding, deadline),
-          location.path,
-          name,
-        )
+    const file = files.read(project, location.path, 'anchors:');
+    const symbol = location.symbol
+      ? onlySymbol(await symbols.find(file, location.symbol, project.encoding, deadline), location)
       : undefined;
     const { text, lines } = citedPartOf(file, { ...location, lines: symbol ?? location.lines });
     const named = path.relative(project.root, path.resolve(project.root, location.path));
@@ -83,6 +75,24 @@ export async function captureAnchors(
   return { anchors: [...anchors.values()], texts };
 }
 
+/** The one symbol that a writer means. */
+function onlySymbol(found: FoundSymbol[] | undefined, location: SourceLocation): FoundSymbol {
+  if (found?.length === 1) return found[0] as FoundSymbol;
+  const subject = `anchors: ${JSON.stringify(formatLocation(location))}`;
+  if (!found) {
+    const message = `${subject} is in a file that cannot be parsed. Give its lines, as in src/a.ts:10-20.`;
+    throw new HubError('unsupported_operation', message);
+  }
+  if (found.length === 0) {
+    throw new HubError(
+      'source_not_found',
+      `${subject} names no symbol of that file. explore lists them.`,
+    );
+  }
+  const choices = nameSome(found.map(({ key }) => `${location.path}#${key}`));
+  throw invalid(`${subject} can mean several symbols: ${choices}.`);
+}
+
 function citedPartOf(
   file: SourceFile,
   location: SourceLocation,
@@ -92,14 +102,14 @@ function citedPartOf(
 
   const subject = `anchors: ${JSON.stringify(formatLocation(location))}`;
   if (file.isBinary) {
-    throw new HubError('invalid_argument', `${subject} is in a binary file. Cite the whole file.`);
+    throw invalid(`${subject} is in a binary file. Cite the whole file.`);
   }
   const content = new FileLines(file.text);
   const { start, end } = range;
   if (start < 1 || end < start || end > content.lines.length) {
     const size = plural(content.lines.length, 'line');
     const message = `${subject} is no range of that file, which has ${size}, counted from 1.`;
-    throw new HubError('invalid_argument', message);
+    throw invalid(message);
   }
   const text = content.textOf(range);
   if (text.length > MAX_CITED_BYTES) {

@@ -2,12 +2,12 @@ import { checkDeadline, HubError, type Project } from '@repohub/core';
 import { Pacer, statIfPresent } from '@repohub/core/files';
 import type { Checkout } from '@repohub/core/git';
 import { LRUCache } from 'lru-cache';
+import type { CitedTexts } from '../store/citations.ts';
 import { type Anchor, type AnchorFreshness, holds } from './anchor.ts';
-import { AnchorComparer, type CitedTextSource, type Comparison } from './compare.ts';
-import type { LineMatch } from './locate.ts';
+import { type LineMatch, locate } from './locate.ts';
 import { RenameCandidates } from './renames.ts';
 import { shortDiff } from './short-diff.ts';
-import { type SourceFile, SourceFiles } from './source-file.ts';
+import { FileLines, type SourceFile, SourceFiles } from './source-file.ts';
 import { judgeSymbol, type SymbolFinder } from './symbols.ts';
 
 const REMEMBERED_ANCHORS = 20_000;
@@ -15,9 +15,20 @@ const REMEMBERED_ANCHORS = 20_000;
 const MIN_SUPPORT_ELSEWHERE = { intact: 1.25, edited: 3, shareOfAll: 0.4 };
 const GONE: AnchorFreshness = { status: 'missing', note: 'the file is gone' };
 
+const SPLIT_FILES = 16;
+const NOTHING_LEFT = 'nothing like these lines is left in the file';
+const STRAY_COPY = 'the file has this text only among other lines than it had';
+
+interface Comparison {
+  freshness: AnchorFreshness;
+  /** How many of the cited lines' neighbours the file has. It is infinite for an unchanged file. */
+  support: number;
+}
+
 /** The caches that calls share. Only `knownMisses` is trusted without checking the disk. */
 export class AnchorMemory {
   readonly files = new SourceFiles();
+  /** Its keys hold the hashes of both versions of the file, so no entry goes out of date. */
   readonly matches = new LRUCache<string, LineMatch>({ max: REMEMBERED_ANCHORS });
   /** Where each lost file was last found. */
   readonly renames = new LRUCache<string, string>({ max: REMEMBERED_ANCHORS });
@@ -27,12 +38,12 @@ export class AnchorMemory {
   constructor(readonly symbols: SymbolFinder) {}
 }
 
-export interface JudgeContext {
+interface JudgeContext {
   project: Project;
   checkout: Checkout;
   deadline: number;
   memory: AnchorMemory;
-  texts: CitedTextSource;
+  texts: CitedTexts;
   /** For this long after a search for a lost file has failed, it is not searched for again. */
   missingHoldsMs: number;
 }
@@ -40,12 +51,11 @@ export interface JudgeContext {
 /** Finds the file that each anchor is about in one worktree, and judges it. It serves one call. */
 export class AnchorJudge {
   private readonly candidates: RenameCandidates;
-  private readonly comparer: AnchorComparer;
+  private readonly split = new LRUCache<string, FileLines>({ max: SPLIT_FILES });
   private readonly pacer = new Pacer();
 
   constructor(private readonly context: JudgeContext) {
     this.candidates = new RenameCandidates(context.project, context.checkout, context.deadline);
-    this.comparer = new AnchorComparer(context.texts, context.memory.matches);
   }
 
   async judge(anchor: Anchor): Promise<AnchorFreshness> {
@@ -57,7 +67,7 @@ export class AnchorJudge {
     const inPlace =
       file instanceof HubError
         ? GONE
-        : await this.withSymbol(anchor, this.comparer.compare(anchor, file).freshness);
+        : await this.withSymbol(anchor, this.compare(anchor, file).freshness);
     if (inPlace.location) return inPlace;
 
     try {
@@ -77,12 +87,12 @@ export class AnchorJudge {
 
   /** The diff between what a changed anchor cited and what is there now. */
   diff(anchor: Anchor, { status, location, file: path }: AnchorFreshness): string | undefined {
-    const before = status === 'changed' ? this.comparer.citedText(anchor) : undefined;
+    const before = status === 'changed' ? this.citedText(anchor) : undefined;
     if (before === undefined || path === undefined) return undefined;
     const file = this.open(path);
     if (file instanceof HubError || file.isBinary) return undefined;
     const range = location?.lines;
-    const cited = range ? this.comparer.linesOf(file).textOf(range) : '';
+    const cited = range ? this.linesOf(file).textOf(range) : '';
     return shortDiff(before, anchor.lines ? cited : file.text, this.context.project.encoding);
   }
 
@@ -98,7 +108,7 @@ export class AnchorJudge {
         if (error instanceof HubError) return undefined;
         throw error;
       });
-    return judgeSymbol(anchor, byLines, found, this.comparer.linesOf(file));
+    return judgeSymbol(anchor, byLines, found, this.linesOf(file));
   }
 
   private async followRename(anchor: Anchor): Promise<AnchorFreshness | undefined> {
@@ -118,8 +128,7 @@ export class AnchorJudge {
   private async searchFor(anchor: Anchor): Promise<AnchorFreshness | undefined> {
     const leads = await this.candidates.for(anchor);
     const renamed = leads.renamedTo === undefined ? undefined : this.open(leads.renamedTo);
-    if (renamed && !(renamed instanceof HubError))
-      return this.comparer.compare(anchor, renamed).freshness;
+    if (renamed && !(renamed instanceof HubError)) return this.compare(anchor, renamed).freshness;
 
     let best: Comparison | undefined;
     for (const path of leads.paths) {
@@ -136,7 +145,7 @@ export class AnchorJudge {
   private recognise(anchor: Anchor, path: string): Comparison | undefined {
     const file = this.open(path);
     if (file instanceof HubError) return undefined;
-    const found = this.comparer.compare(anchor, file);
+    const found = this.compare(anchor, file);
     if (file.inode === anchor.origin.inode) return { ...found, support: Number.POSITIVE_INFINITY };
 
     const neighbours = (anchor.lines?.above.length ?? 0) + (anchor.lines?.below.length ?? 0);
@@ -145,6 +154,46 @@ export class AnchorJudge {
       MIN_SUPPORT_ELSEWHERE.shareOfAll * neighbours,
     );
     return found.support >= needed && file.text !== '' ? found : undefined;
+  }
+
+  private compare(anchor: Anchor, file: SourceFile): Comparison {
+    const { path } = file;
+    const found = this.matchIn(file, anchor);
+    const lines = found.lines && { start: found.lines.start, end: found.lines.end };
+    const hasMoved = path !== anchor.path || lines?.start !== anchor.lines?.start;
+    const intactStatus = hasMoved ? 'moved' : 'unchanged';
+    const freshness: AnchorFreshness = {
+      status: found.isIntact ? intactStatus : 'changed',
+      file: path,
+    };
+    if (anchor.lines && !lines) freshness.note = found.hasStrayCopy ? STRAY_COPY : NOTHING_LEFT;
+    else freshness.location = { path, lines };
+    return { freshness, support: found.support };
+  }
+
+  private citedText({ textHash }: Anchor): string | undefined {
+    return textHash === undefined ? undefined : this.context.texts.read(textHash);
+  }
+
+  private linesOf(file: SourceFile): FileLines {
+    const lines = this.split.get(file.hash) ?? new FileLines(file.text);
+    this.split.set(file.hash, lines);
+    return lines;
+  }
+
+  private matchIn(file: SourceFile, anchor: Anchor): LineMatch {
+    const was = anchor.lines;
+    if (file.hash === anchor.fileHash) {
+      return { isIntact: true, lines: was, support: Number.POSITIVE_INFINITY };
+    }
+    if (!was) return { isIntact: false, lines: undefined, support: 0 };
+
+    const { matches } = this.context.memory;
+    const key = [anchor.fileHash, was.start, was.end, file.hash].join();
+    const match =
+      matches.get(key) ?? locate(this.linesOf(file), this.citedText(anchor) ?? '\n', was);
+    matches.set(key, match);
+    return match;
   }
 
   private exists(path: string): boolean {

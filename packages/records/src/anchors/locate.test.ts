@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { expect, it } from 'vitest';
-import { FileLines } from './file-lines.ts';
 import { lineContextOf, locate as locateIn } from './locate.ts';
+import { FileLines } from './source-file.ts';
 
 const SETTINGS = { seed: 11, numRuns: 2000 };
 

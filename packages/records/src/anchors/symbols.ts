@@ -1,10 +1,9 @@
 /** Anchors that cite a symbol. They are kept as lines, and a parser says where the symbol is now. */
-import { HubError, nameSome } from '@repohub/core';
+import { HubError } from '@repohub/core';
 import { LRUCache } from 'lru-cache';
 import { type Anchor, type AnchorFreshness, hashOf, type LineRange } from './anchor.ts';
-import type { FileLines } from './file-lines.ts';
 import { decode } from './short-diff.ts';
-import type { SourceFile } from './source-file.ts';
+import type { FileLines, SourceFile } from './source-file.ts';
 
 const REMEMBERED_ANSWERS = 20_000;
 const BY_LINES = 'only its lines were compared, since the file could not be parsed';
@@ -57,28 +56,6 @@ export class SymbolFinder {
     if (found) this.known.set(key, found);
     return found;
   }
-}
-
-/** The one symbol that a writer means. */
-export function onlySymbol(
-  found: FoundSymbol[] | undefined,
-  path: string,
-  name: string,
-): FoundSymbol {
-  if (found?.length === 1) return found[0] as FoundSymbol;
-  const subject = `anchors: ${JSON.stringify(`${path}#${name}`)}`;
-  if (!found) {
-    const message = `${subject} is in a file that cannot be parsed. Give its lines, as in src/a.ts:10-20.`;
-    throw new HubError('unsupported_operation', message);
-  }
-  if (found.length === 0) {
-    throw new HubError(
-      'source_not_found',
-      `${subject} names no symbol of that file. explore lists them.`,
-    );
-  }
-  const choices = nameSome(found.map(({ key }) => `${path}#${key}`));
-  throw new HubError('invalid_argument', `${subject} can mean several symbols: ${choices}.`);
 }
 
 /** Corrects the result of comparing lines, which cannot tell that a symbol grew or was rewritten. */

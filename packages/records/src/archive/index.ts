@@ -1,3 +1,3 @@
 /** What the backup thread needs of records, besides their part of an archive. */
-export { runRecordIds } from '../observations.ts';
+export { runRecordIds } from './records-part.ts';
 export { convertRepoPlaneArchive, REPOPLANE_FORMAT } from './repoplane-archive.ts';

@@ -1,13 +1,27 @@
 import path from 'node:path';
-import { HubError, type Project, plural } from '@repohub/core';
-import type { ArchiveContext, ArchivePart, Counts } from '@repohub/core/archive';
-import { damaged, readJsonLines, writeJsonLines } from '@repohub/core/archive';
+import { HubError, jsonBytes, type Owners, type Project, plural } from '@repohub/core';
+import {
+  type ArchiveContext,
+  type ArchivePart,
+  type Counts,
+  damaged,
+  readJsonLines,
+  writeJsonLines,
+} from '@repohub/core/archive';
+import type { Database } from '@repohub/core/database';
 import * as z from 'zod';
 import { hashOf, MAX_CITED_BYTES } from '../anchors/anchor.ts';
-import type { StoredRecord } from '../record.ts';
-import { RecordStore } from '../store/record-store.ts';
-import { countRecords, keysOf } from '../store/selections.ts';
-import { lineOf, type RevisionLine, revisionLineSchema } from './revision-line.ts';
+import { timeField } from '../input-rules.ts';
+import {
+  RECORD_KINDS,
+  type RecordData,
+  SOURCES,
+  type StoredRecord,
+  VALIDITIES,
+} from '../record.ts';
+import { RecordStore, type ReportImport } from '../store/record-store.ts';
+import { countRecords, keysOf, listRecords } from '../store/selections.ts';
+import { MAX_PAYLOAD_BYTES } from '../writing/budgets.ts';
 
 export const RECORDS_FILE = 'records.jsonl';
 const CITED_FILE = 'cited.jsonl';
@@ -16,6 +30,78 @@ const citedSchema = z.strictObject({ base64: z.string().max(MAX_CITED_BYTES * 2)
 
 /** The repository's memos and the worktree's other records, with every revision and cited text. */
 export const recordsPart: ArchivePart = { name: 'records', export: exportRecords, restore };
+
+/** An id can become a folder's name. */
+export const idField = z.string().regex(/^\w[\w-]{0,127}$/);
+
+const time = timeField.transform((given) => new Date(given).toISOString());
+const count = z.int().min(0);
+const checksums = z.array(count).max(64);
+const projectPath = z
+  .string()
+  .max(4096)
+  .refine(
+    (path) => !path.includes('\0') && path.split('/').every((name) => !/^\.{0,2}$/.test(name)),
+    'must be a path inside a project',
+  );
+
+const anchorSchema = z.strictObject({
+  path: projectPath,
+  lines: z
+    .strictObject({
+      start: count.min(1),
+      end: count.min(1),
+      above: checksums,
+      below: checksums,
+      twinAbove: count,
+      twinBelow: count,
+      copies: count,
+      twins: count,
+      ordinal: z.int().min(-1),
+    })
+    .refine(({ start, end }) => start <= end, 'must not end before it starts')
+    .optional(),
+  symbol: z.string().min(1).max(8192).optional(),
+  link: projectPath.optional(),
+  fileHash: z.string().max(64),
+  textHash: z.string().max(64).optional(),
+  origin: z.strictObject({
+    worktree: idField,
+    commit: z.string().max(64).optional(),
+    time: z.number(),
+    inode: z.string().max(64),
+  }),
+});
+
+/** One line of `records.jsonl`: a revision, with its record's header. */
+const revisionLineSchema = z.strictObject({
+  id: idField,
+  kind: z.enum(RECORD_KINDS),
+  schemaVersion: z.string().max(128),
+  source: z.enum(SOURCES),
+  writerClass: z.string().max(128),
+  createdAt: time,
+  revision: count.min(1),
+  updatedAt: time,
+  validity: z.enum(VALIDITIES),
+  supersedes: idField.nullable(),
+  payload: z
+    .record(z.string(), z.unknown())
+    .refine(
+      (payload) => jsonBytes(payload) <= MAX_PAYLOAD_BYTES,
+      `must have at most ${MAX_PAYLOAD_BYTES} bytes`,
+    ),
+  evidenceRefs: z.array(z.string().max(1024)).max(1024),
+  anchors: z.array(anchorSchema).max(32),
+  report: z
+    .strictObject({
+      identity: z.string().max(256),
+      fileHashes: z.record(z.string(), z.string()).nullable(),
+    })
+    .optional(),
+});
+
+export type RevisionLine = z.input<typeof revisionLineSchema>;
 
 async function exportRecords({ database, project, folder }: ArchiveContext): Promise<Counts> {
   const store = new RecordStore(database);
@@ -107,4 +193,31 @@ async function restoreCitedTexts(store: RecordStore, folder: string): Promise<Se
     hashes.add(hashOf(text));
   }
   return hashes;
+}
+
+/** The ids of a project's records that can have files: its runs and their artifacts. */
+export function runRecordIds(database: Database, project: Owners): string[] {
+  const store = new RecordStore(database);
+  return (['run', 'artifact'] as const)
+    .flatMap((kind) => listRecords(store, project, { kind }, -1))
+    .map(({ key }) => store.read(key).id);
+}
+
+function lineOf(record: RecordData, report: ReportImport | undefined): RevisionLine {
+  return {
+    id: record.id,
+    kind: record.kind,
+    schemaVersion: record.schemaVersion,
+    source: record.source,
+    writerClass: record.writerClass,
+    createdAt: record.createdAt,
+    revision: record.revision,
+    updatedAt: record.updatedAt,
+    validity: record.validity,
+    supersedes: record.supersedes,
+    payload: { ...record.payload },
+    evidenceRefs: record.evidenceRefs,
+    anchors: record.anchors,
+    report: report && { ...report, fileHashes: JSON.parse(report.fileHashes ?? 'null') },
+  };
 }

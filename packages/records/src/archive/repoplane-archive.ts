@@ -14,8 +14,7 @@ import {
 import * as z from 'zod';
 import { fieldsOf } from '../payloads.ts';
 import { RECORD_KINDS, SOURCES, VALIDITIES } from '../record.ts';
-import { RECORDS_FILE, recordsPart } from './records-part.ts';
-import { idField, type RevisionLine } from './revision-line.ts';
+import { idField, RECORDS_FILE, type RevisionLine, recordsPart } from './records-part.ts';
 
 export const REPOPLANE_FORMAT = 'repoplane-memory';
 const DATA_FILE = 'records.json';

@@ -1,11 +1,11 @@
 import path from 'node:path';
-import type { Owners } from '@repohub/core';
 import {
   type BriefingLine,
   type BriefingSection,
   foldersUpFrom,
   IMPORTANCE,
   isOffLimits,
+  type Owners,
   plural,
   preview,
   printable,

@@ -1,5 +1,4 @@
-import type { Boundary } from '@repohub/core';
-import { HubError, messageOf, printable, sha256Of } from '@repohub/core';
+import { type Boundary, HubError, messageOf, printable, sha256Of } from '@repohub/core';
 import { readProjectFile } from '@repohub/core/contents';
 import { Globs } from '@repohub/core/file-sets';
 import type { Checkout } from '@repohub/core/git';

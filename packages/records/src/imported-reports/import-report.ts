@@ -7,9 +7,8 @@ import type { StoredRecord } from '../record.ts';
 import type { RecordCall } from '../record-call.ts';
 import { checkPayloadSize } from '../writing/budgets.ts';
 import { createRecord, type Written } from '../writing/transitions.ts';
-import type { ImportInput } from './import-tool.ts';
-import { fileHashesOf, fileSetOf } from './report-files.ts';
-import { cleanCommitOf, type JudgedValidity } from './report-judge.ts';
+import type { ImportInput } from '../writing/write-inputs.ts';
+import { cleanCommitOf, fileHashesOf, fileSetOf, type JudgedValidity } from './report-judge.ts';
 import type { ImportedReport } from './report-thread.ts';
 
 /** Many reports give their start in whole seconds. */

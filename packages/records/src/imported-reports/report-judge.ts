@@ -1,15 +1,24 @@
 import { HubError, nameSome, sha256Of } from '@repohub/core';
 import { readProjectFile } from '@repohub/core/contents';
-import { type FileSet, type FileView, Globs } from '@repohub/core/file-sets';
-import { GlobError } from '@repohub/core/files';
+import {
+  differingPaths,
+  type FileSet,
+  type FileView,
+  filesIn,
+  Globs,
+  listOf,
+  type Snapshot,
+} from '@repohub/core/file-sets';
+import { GlobError, statIfPresent } from '@repohub/core/files';
 import type { Checkout } from '@repohub/core/git';
 import type { Fields } from '../payloads.ts';
 import type { StoredRecord, Validity } from '../record.ts';
 import type { ReportImports } from '../store/record-store.ts';
 import { MAX_CHECKLIST_BYTES } from './checklist.ts';
-import { changedSince, fileSetOf, hasDigest } from './report-files.ts';
 
 const RUN_NOTE = 'run_inspect says whether it still speaks for the files.';
+
+const GLOB_SIGNS = /[*?[{!\\]/g;
 
 export interface JudgedValidity {
   validity: Validity;
@@ -102,4 +111,40 @@ export class ReportJudge {
 
 function staleBy(paths: string[]): JudgedValidity {
   return { validity: 'stale', reason: `Changed since the report: ${nameSome(paths)}.` };
+}
+
+/** The files that an imported report speaks for. */
+export function fileSetOf(root: string, fields: Fields<'verification'>): FileSet {
+  return {
+    root,
+    globs: fields.applies_to,
+    except: globsOfReport(root, fields.source_path),
+    followsLinks: false,
+    omitsIgnored: true,
+    takesSubmodulesWhole: true,
+    hasClasses: true,
+  };
+}
+
+/** A report does not speak for itself. In a folder of reports, Maven writes a text file beside each. */
+function globsOfReport(root: string, path: string): string[] {
+  if (path === '') return [];
+  const glob = path.replace(GLOB_SIGNS, '?');
+  if (!statIfPresent(`${root}/${path}`)?.isDirectory()) return [glob];
+  return [`${glob}/**/*.[xX][mM][lL]`, `${glob}/**/*.[tT][xX][tT]`];
+}
+
+/** JSON with each file's hash by its path, as the database and archives keep it. */
+export function fileHashesOf({ list }: Snapshot): string {
+  return JSON.stringify(Object.fromEntries(filesIn(list).map(({ path, hash }) => [path, hash])));
+}
+
+/** Version 0.1.0 stored the hash of the JSON, where later ones store the snapshot's digest. */
+function hasDigest(snapshot: Snapshot, stored: string): boolean {
+  return snapshot.digest === stored || sha256Of(fileHashesOf(snapshot)) === stored;
+}
+
+function changedSince(fileHashes: string, now: Snapshot): string[] {
+  const before = Object.entries<string>(JSON.parse(fileHashes));
+  return differingPaths(listOf(before.map(([path, hash]) => ({ path, hash }))), now.list);
 }

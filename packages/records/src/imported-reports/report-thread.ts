@@ -1,12 +1,12 @@
 /** The thread that parses reports, so that a deadline can stop it and no record has to wait. */
 
-import type { Project } from '@repohub/core';
-import { HubError, jsonBytes, preview, sha256Of } from '@repohub/core';
+import { jsonBytes, type Project, preview, sha256Of } from '@repohub/core';
 import { Checkout } from '@repohub/core/git';
 import { serveJobs } from '@repohub/core/threads';
+import { invalid } from '../input-rules.ts';
 import type { Payload } from '../payloads.ts';
+import type { ImportInput } from '../writing/write-inputs.ts';
 import { type Checklist, readChecklist } from './checklist.ts';
-import type { ImportInput } from './import-tool.ts';
 import { readReport } from './read-report.ts';
 import { countOf, type Report } from './report.ts';
 
@@ -38,10 +38,7 @@ async function readImportedReport(job: {
   const { configuration } = input;
   if (!checklist.configurations.includes(configuration)) {
     const choices = checklist.configurations.map((name) => JSON.stringify(name)).join(', ');
-    throw new HubError(
-      'invalid_argument',
-      `configuration must be one of the checklist's: ${choices}.`,
-    );
+    throw invalid(`configuration must be one of the checklist's: ${choices}.`);
   }
 
   const checks = checksToKeep(report.checks);

@@ -3,7 +3,7 @@ import { describeIssues } from '@repohub/core/schemas';
 import type * as z from 'zod';
 import type { Payload } from '../payloads.ts';
 
-export type CheckStatus = 'passed' | 'failed' | 'unknown' | 'skipped';
+type CheckStatus = 'passed' | 'failed' | 'unknown' | 'skipped';
 
 /** A report in any format. */
 export interface Report {

@@ -1,4 +1,5 @@
-import { type AnchorFreshness, type Freshness, freshnessOf } from '../anchors/anchor.ts';
+import type { MemoNote } from '@repohub/core';
+import { type AnchorFreshness, freshnessOf } from '../anchors/anchor.ts';
 import type { RecordCall } from '../record-call.ts';
 import { headlineOf } from '../views/cards.ts';
 
@@ -14,12 +15,7 @@ export interface FileHits {
 }
 
 /** A current memo that cites a file. */
-export interface CitingMemo {
-  path: string;
-  id: string;
-  title: string;
-  freshness: Freshness;
-}
+export type CitingMemo = MemoNote & { path: string };
 
 /** The few current memos that are most relevant to these hits. */
 export async function citingMemos(call: RecordCall, hits: FileHits[]): Promise<CitingMemo[]> {

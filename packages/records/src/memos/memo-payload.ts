@@ -4,7 +4,7 @@ import { checkCharacters, invalid, normalTime, parseTopicKey } from '../input-ru
 import { fieldsOf, type Payload } from '../payloads.ts';
 import type { StoredRecord } from '../record.ts';
 import { givenFields } from '../writing/transitions.ts';
-import type { MemoInput } from './memo-tool.ts';
+import type { MemoInput } from '../writing/write-inputs.ts';
 
 const MAX_TITLE_LENGTH = 160;
 const MAX_SUMMARY_LENGTH = 240;

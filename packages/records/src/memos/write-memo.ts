@@ -1,12 +1,18 @@
 import { HubError, type Warning } from '@repohub/core';
 import { statIfPresent } from '@repohub/core/files';
-import { describeLocation, freshnessOf, type SourceLocation } from '../anchors/anchor.ts';
-import { type Captured, captureAnchors, parseLocation } from '../anchors/capture.ts';
+import {
+  type Anchor,
+  describeLocation,
+  freshnessOf,
+  type SourceLocation,
+} from '../anchors/anchor.ts';
+import { captureAnchors, parseLocation } from '../anchors/capture.ts';
 import { invalid } from '../input-rules.ts';
 import type { Payload } from '../payloads.ts';
-import type { StoredRecord } from '../record.ts';
+import { refTo, type StoredRecord } from '../record.ts';
 import type { RecordCall } from '../record-call.ts';
-import { readRecords } from '../store/selections.ts';
+import type { RecordStore } from '../store/record-store.ts';
+import { otherFactsOfHost, readRecords, topicsBeside } from '../store/selections.ts';
 import { checkBudgets } from '../writing/budgets.ts';
 import {
   checkMode,
@@ -16,15 +22,17 @@ import {
   targetOf,
   type Written,
 } from '../writing/transitions.ts';
+import type { MemoInput } from '../writing/write-inputs.ts';
 import { newMemoPayload, patchedMemoPayload, schemaVersionOf } from './memo-payload.ts';
-import type { MemoInput } from './memo-tool.ts';
-import {
-  ANCHORS_NOT_INHERITED,
-  hostConflicts,
-  relocatedWarning,
-  topicExistsWarning,
-  warningsOnCreate,
-} from './memo-warnings.ts';
+
+const MAX_RELATED_TOPICS = 3;
+const MAX_HOST_FACTS = 100;
+const MAX_HOST_CONFLICTS = 8;
+
+const ANCHORS_NOT_INHERITED: Warning = {
+  code: 'anchors_not_inherited',
+  message: 'Saved without the anchors of the memo that it replaces. Add them with an update.',
+};
 
 export async function writeMemo(call: RecordCall, input: MemoInput): Promise<Written> {
   checkMode(input);
@@ -37,7 +45,7 @@ async function create(call: RecordCall, input: MemoInput): Promise<Written> {
   const payload = newMemoPayload(input);
   const content = { payload, evidenceRefs: input.evidence_refs ?? [] };
   checkBudgets(content);
-  const { anchors, texts } = await capture(call, locationsIn(call, input) ?? []);
+  const { anchors, texts } = await captureAnchors(call, locationsIn(call, input) ?? []);
 
   return call.transaction<Written>(() => {
     const predecessor = input.supersedes ? targetOf(call, 'memo', input) : undefined;
@@ -69,7 +77,9 @@ async function update(call: RecordCall, input: MemoInput): Promise<Written> {
   // A model that fills in every field sends an empty list beside reconfirm, and means no new anchors.
   const keepsLocations = input.reconfirm && !input.anchors?.length;
   const locations = keepsLocations ? await presentLocations(call, seen) : locationsIn(call, input);
-  const { anchors, texts } = locations ? await capture(call, locations) : { ...seen, texts: [] };
+  const { anchors, texts } = locations
+    ? await captureAnchors(call, locations)
+    : { ...seen, texts: [] };
   const warnings = locations ? [] : await stillStaleWarning(call, seen);
   if (keepsLocations) warnings.push(...relocatedWarning(seen.anchors, anchors));
 
@@ -82,10 +92,6 @@ async function update(call: RecordCall, input: MemoInput): Promise<Written> {
 
 function locationsIn({ project }: RecordCall, input: MemoInput): SourceLocation[] | undefined {
   return input.anchors?.map((anchor) => parseLocation(project.root, anchor));
-}
-
-function capture(call: RecordCall, locations: SourceLocation[]): Promise<Captured> {
-  return captureAnchors(locations, { ...call, memory: call.resources.anchorMemory });
 }
 
 async function presentLocations(call: RecordCall, memo: StoredRecord): Promise<SourceLocation[]> {
@@ -125,4 +131,53 @@ function holderOfTopic(
   if (!topicKey) return undefined;
   const filter = { topicKey, scope, configuration, kind: 'memo', validity: 'current' } as const;
   return [...readRecords(store, project, filter, -1)].find(({ key }) => key !== predecessor?.key);
+}
+
+/** The hub chose these lines, so the writer should see which. */
+function relocatedWarning(before: Anchor[], after: Anchor[]): Warning[] {
+  const locations = after.map(describeLocation).join(', ');
+  if (locations === before.map(describeLocation).join(', ')) return [];
+  const message = `Saved. It now cites ${locations}. If that is not the code, update anchors.`;
+  return [{ code: 'anchors_relocated', message }];
+}
+
+function topicExistsWarning(existing: StoredRecord): Warning {
+  const message =
+    `Nothing was saved: ${existing.id} already holds this topic. Update it with expected_revision ` +
+    `${existing.revision}, or replace it with supersedes.`;
+  return { code: 'memo_topic_exists', message, ref: refTo(existing) };
+}
+
+function warningsOnCreate(store: RecordStore, memo: StoredRecord<'memo'>): Warning[] {
+  const { fields } = memo;
+  if (fields.host) return hostConflicts(store, memo);
+
+  const isNewTopic = fields.topic_key !== '' && memo.supersedes === null;
+  const related = isNewTopic ? topicsBeside(store, memo, MAX_RELATED_TOPICS) : [];
+  const warnings: Warning[] = related.map((other) => ({
+    code: 'memo_topic_related',
+    message: `The same scope also has the topic ${other.fields.topic_key}.`,
+    ref: refTo(other),
+  }));
+  // An anchored memo needs no time, since its anchors already say whether it still holds.
+  if (fields.temporal_kind || memo.anchors.length > 0) return warnings;
+  const message = 'Saved. Its time is unknown; add temporal_kind and as_of only from evidence.';
+  return [{ code: 'memo_time_unknown', message }, ...warnings];
+}
+
+function hostConflicts(store: RecordStore, memo: StoredRecord<'memo'>): Warning[] {
+  const factOf = ({ fields }: StoredRecord<'memo'>, name: 'alias' | 'os' | 'role'): string =>
+    fields.host?.[name].toLowerCase() ?? '';
+  const disagrees = (other: StoredRecord<'memo'>): boolean =>
+    factOf(other, 'os') !== factOf(memo, 'os') || factOf(other, 'role') !== factOf(memo, 'role');
+  const alias = factOf(memo, 'alias');
+  if (!alias) return [];
+  return otherFactsOfHost(store, memo, alias, MAX_HOST_FACTS)
+    .filter(disagrees)
+    .slice(0, MAX_HOST_CONFLICTS)
+    .map((other) => ({
+      code: 'host_fact_conflict',
+      message: `Saved, but ${other.id} gives this host another os or role. Supersede the wrong one.`,
+      ref: refTo(other),
+    }));
 }

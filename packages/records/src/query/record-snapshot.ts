@@ -1,70 +1,139 @@
-import type { ListSummary, Snapshot, Warning } from '@repohub/core';
+import { hasCode, type ListSummary, type Snapshot, type Warning } from '@repohub/core';
+import { freshnessOf } from '../anchors/anchor.ts';
 import { refTo, type StoredRecord } from '../record.ts';
 import { RecordCall } from '../record-call.ts';
 import type { Candidate } from '../store/selections.ts';
 import type { RecordItem } from '../views/record-item.ts';
 import { type ViewOptions, viewRecord } from '../views/view-record.ts';
-import type { RecordsMetadata } from './query-tool.ts';
-import { warningsOnRead, warningsOnResume } from './read-warnings.ts';
+import type { RecordsMetadata } from './query-input.ts';
 
 /** A query that has used all its time still gets this long to judge the records of its page. */
 const MIN_JUDGING_TIME_MS = 1000;
 const OVERHEAD_BYTES = 1000;
 
+const GIT_REF = /^git:([0-9a-f]{7,64})$/i;
+const MAX_BACKGROUND_WARNINGS = 5;
+
 /** The revisions that a query found. They are read, and judged, when a page needs them. */
-export class RecordSnapshot implements Snapshot<RecordItem, RecordsMetadata> {
-  readonly length: number;
-  readonly bytes: number;
-  private readonly keys: Uint32Array;
-  private readonly revisions: Uint32Array;
-  private readonly warnings = new WeakMap<RecordItem, Warning[]>();
+export function snapshotOf(
+  { resources, project }: RecordCall,
+  summary: ListSummary<RecordsMetadata>,
+  candidates: Candidate[],
+  options: ViewOptions,
+): Snapshot<RecordItem, RecordsMetadata> {
+  const keys = new Uint32Array(candidates.map((candidate) => candidate.key));
+  const revisions = new Uint32Array(candidates.map((candidate) => candidate.revision));
+  const warnings = new WeakMap<RecordItem, Warning[]>();
+  return {
+    summary,
+    length: keys.length,
+    bytes: keys.byteLength * 2 + OVERHEAD_BYTES,
+    warningsFor: (items) => items.flatMap((item) => warnings.get(item) ?? []),
+    async read(offset, count, deadline) {
+      const until = Math.max(deadline, Date.now() + MIN_JUDGING_TIME_MS);
+      const call = new RecordCall(resources, project, until);
+      const items: RecordItem[] = [];
+      let room = options.byteLimit ?? Number.POSITIVE_INFINITY;
+      for (let at = offset; at < offset + count && room > 0; at++) {
+        const record = call.store.read(keys[at] as number, revisions[at]);
+        const item = await viewRecord(call, record, options);
+        warnings.set(item, await warningsOn(call, record, item, options));
+        items.push(item);
+        room -= JSON.stringify(item).length;
+        // The rest are left to the next page.
+        if (Date.now() > until) break;
+      }
+      return items;
+    },
+  };
+}
 
-  constructor(
-    private readonly origin: Pick<RecordCall, 'resources' | 'project'>,
-    readonly summary: ListSummary<RecordsMetadata>,
-    candidates: Candidate[],
-    private readonly options: ViewOptions,
-  ) {
-    this.keys = new Uint32Array(candidates.map((candidate) => candidate.key));
-    this.revisions = new Uint32Array(candidates.map((candidate) => candidate.revision));
-    this.length = candidates.length;
-    this.bytes = this.keys.byteLength * 2 + OVERHEAD_BYTES;
+/** What a reader should know before relying on a record. */
+async function warningsOn(
+  call: RecordCall,
+  record: StoredRecord,
+  item: RecordItem,
+  { view }: ViewOptions,
+): Promise<Warning[]> {
+  if (record.revision < record.latestRevision) {
+    const message = `This is revision ${record.revision} of ${record.id}, which is now at ${record.latestRevision}.`;
+    return [{ code: 'newer_revision', message, ref: refTo(record) }];
   }
+  if (view === 'handover' && record.kind === 'checkpoint')
+    return warningsOnResume(call, record, item);
+  return view === 'full' ? warningsOnRead(call, record, item) : [];
+}
 
-  async read(offset: number, count: number, deadline: number): Promise<RecordItem[]> {
-    const { resources, project } = this.origin;
-    const until = Math.max(deadline, Date.now() + MIN_JUDGING_TIME_MS);
-    const call = new RecordCall(resources, project, until);
-    const items: RecordItem[] = [];
-    let room = this.options.byteLimit ?? Number.POSITIVE_INFINITY;
-    for (let at = offset; at < offset + count && room > 0; at++) {
-      const record = call.store.read(this.keys[at] as number, this.revisions[at]);
-      const item = await viewRecord(call, record, this.options);
-      this.warnings.set(item, await this.warningsOn(call, record, item));
-      items.push(item);
-      room -= JSON.stringify(item).length;
-      // The rest are left to the next page.
-      if (Date.now() > until) break;
-    }
-    return items;
+async function warningsOnRead(
+  call: RecordCall,
+  record: StoredRecord,
+  item: RecordItem,
+): Promise<Warning[]> {
+  const warnings: Warning[] = [];
+  if (record.validity === 'superseded') {
+    const ref = item.superseded_by;
+    const fate = ref ? `replaced. Read ${ref} before using it` : 'retired, with no successor';
+    warnings.push({
+      code: `${record.kind}_superseded`,
+      message: `${record.id} has been ${fate}.`,
+      ref,
+    });
   }
+  if (item.freshness === 'stale' && record.validity === 'current') {
+    const message =
+      `The code that ${record.id} cites has changed. Check it, then update the memo with ` +
+      'reconfirm=true, or supersede it.';
+    warnings.push({ code: 'memo_stale', message, ref: refTo(record) });
+  }
+  if (record.kind === 'memo') warnings.push(...(await basisWarnings(call, record)));
+  return warnings;
+}
 
-  warningsFor(items: RecordItem[]): Warning[] {
-    return items.flatMap((item) => this.warnings.get(item) ?? []);
+async function warningsOnResume(
+  call: RecordCall,
+  checkpoint: StoredRecord<'checkpoint'>,
+  item: RecordItem,
+): Promise<Warning[]> {
+  const warnings: Warning[] = [];
+  for (const ref of checkpoint.fields.background_refs) {
+    const record = call.store.find(call.project, ref);
+    const state = record && (await outdatedState(call, record));
+    if (!state) continue;
+    warnings.push({ code: 'background_outdated', message: `${record.id} is ${state}.`, ref });
+    if (warnings.length === MAX_BACKGROUND_WARNINGS) break;
   }
+  if (item.payload_complete === false) {
+    const message = 'Long fields are cut to fit byte_limit. Mode get gives them whole.';
+    warnings.push({ code: 'checkpoint_cut', message });
+  }
+  return [...(await warningsOnRead(call, checkpoint, item)), ...warnings];
+}
 
-  private async warningsOn(
-    call: RecordCall,
-    record: StoredRecord,
-    item: RecordItem,
-  ): Promise<Warning[]> {
-    const { view } = this.options;
-    if (record.revision < record.latestRevision) {
-      const message = `This is revision ${record.revision} of ${record.id}, which is now at ${record.latestRevision}.`;
-      return [{ code: 'newer_revision', message, ref: refTo(record) }];
-    }
-    if (view === 'handover' && record.kind === 'checkpoint')
-      return warningsOnResume(call, record, item);
-    return view === 'full' ? warningsOnRead(call, record, item) : [];
+async function outdatedState(call: RecordCall, record: StoredRecord): Promise<string | undefined> {
+  const { validity } = await call.reports.judge(record, false);
+  if (validity === 'superseded' || validity === 'stale') return validity;
+  return freshnessOf(await call.judgeAnchors(record)) === 'stale' ? 'stale' : undefined;
+}
+
+/** This compares only the commit. Anchors say whether the code that matters has changed. */
+async function basisWarnings({ checkout }: RecordCall, memo: StoredRecord): Promise<Warning[]> {
+  const refs = memo.evidenceRefs.filter((ref) => GIT_REF.test(ref));
+  const [ref] = refs;
+  if (!ref) return [];
+  const warn = (code: string, finding: string): Warning[] => [
+    { code, ref, message: `${memo.id} cites ${ref}, ${finding}. Check the present source.` },
+  ];
+
+  try {
+    const head = await checkout.head();
+    const isHead = (cited: string): boolean => `git:${head}`.startsWith(cited.toLowerCase());
+    if (head && !refs.some(isHead)) return warn('memo_basis_older', 'which is not HEAD');
+    const isDirty = head ? await checkout.isDirty() : undefined;
+    if (isDirty) return warn('memo_basis_dirty', 'and the worktree has uncommitted changes');
+    if (isDirty === false) return [];
+  } catch (error) {
+    if (!hasCode(error, 'deadline_exceeded')) throw error;
   }
+  const cause = checkout.problem ? ` (${checkout.problem})` : '';
+  return warn('memo_basis_unknown', `but Git could not say where the worktree stands${cause}`);
 }

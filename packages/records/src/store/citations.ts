@@ -12,34 +12,24 @@ function prepare(database: Database) {
       .select({ record: citedPaths.record })
       .from(owners)
       .innerJoin(citedPaths, eq(citedPaths.owner, owners.key));
+  const row = placeholdersFor(citedPaths);
+  const isOfRecord = eq(citedPaths.record, row.record);
+  const isOfPath = eq(citedPaths.path, row.path);
   const isRepository = eq(owners.id, given('repositoryId'));
   return {
-    add: database
-      .insert(citedPaths)
-      .values(placeholdersFor(citedPaths))
-      .onConflictDoNothing()
-      .prepare(),
-    remove: database
-      .delete(citedPaths)
-      .where(eq(citedPaths.record, given('record')))
-      .prepare(),
+    add: database.insert(citedPaths).values(row).onConflictDoNothing().prepare(),
+    remove: database.delete(citedPaths).where(isOfRecord).prepare(),
     has: database
       .select()
       .from(citedPaths)
-      .where(
-        and(
-          eq(citedPaths.owner, given('owner')),
-          eq(citedPaths.path, given('path')),
-          eq(citedPaths.record, given('record')),
-        ),
-      )
+      .where(and(eq(citedPaths.owner, row.owner), isOfPath, isOfRecord))
       .prepare(),
     any: ofRepository()
       .where(and(isRepository, isOneOf(citedPaths.path, given('paths'))))
       .limit(1)
       .prepare(),
     newest: ofRepository()
-      .where(and(isRepository, eq(citedPaths.path, given('path'))))
+      .where(and(isRepository, isOfPath))
       .orderBy(desc(citedPaths.record))
       .limit(given('limit'))
       .prepare(),
@@ -76,36 +66,24 @@ export class Citations {
   }
 }
 
-function prepareTexts(database: Database) {
-  return {
-    add: database
-      .insert(citedTexts)
-      .values(placeholdersFor(citedTexts))
-      .onConflictDoNothing()
-      .prepare(),
-    read: database
-      .select()
-      .from(citedTexts)
-      .where(eq(citedTexts.hash, sql.placeholder('hash')))
-      .prepare(),
-  };
-}
-
 /** What anchors cited, by its hash. A text has one character for each byte, as in `SourceFile`. */
 export class CitedTexts {
-  private readonly statements: ReturnType<typeof prepareTexts>;
+  private readonly insert;
+  private readonly select;
 
   constructor(database: Database) {
-    this.statements = prepareTexts(database);
+    const row = placeholdersFor(citedTexts);
+    this.insert = database.insert(citedTexts).values(row).onConflictDoNothing().prepare();
+    this.select = database.select().from(citedTexts).where(eq(citedTexts.hash, row.hash)).prepare();
   }
 
   add(text: string): void {
     const deflated = deflateRawSync(Buffer.from(text, 'latin1'));
-    this.statements.add.run({ hash: hashOf(text), deflated });
+    this.insert.run({ hash: hashOf(text), deflated });
   }
 
   read(hash: string): string | undefined {
-    const row = this.statements.read.get({ hash });
+    const row = this.select.get({ hash });
     return row && inflateRawSync(row.deflated).toString('latin1');
   }
 }

@@ -1,7 +1,7 @@
-import type { Owners } from '@repohub/core';
-import { HubError } from '@repohub/core';
+import { HubError, type Owners } from '@repohub/core';
 import type { Database } from '@repohub/core/database';
 import { and, eq, getTableColumns, sql } from 'drizzle-orm';
+import { invalid } from '../input-rules.ts';
 import { fieldsOf, labelsOf } from '../payloads.ts';
 import {
   idIn,
@@ -100,7 +100,7 @@ export class RecordStore {
       );
     }
     if (!kind || record.kind === kind) return record as StoredRecord<Kind>;
-    throw new HubError('invalid_argument', `${record.id} is a ${record.kind}, not a ${kind}.`);
+    throw invalid(`${record.id} is a ${record.kind}, not a ${kind}.`);
   }
 
   /** The key and the revision must exist. Without a revision it reads the latest. */
@@ -109,19 +109,9 @@ export class RecordStore {
     if (!row) throw new Error(`Record ${key} lacks revision ${revision}`);
     const { header, revision: content } = row;
     return withFields({
-      key,
-      owner: header.owner,
-      id: header.id,
-      kind: header.kind,
-      schemaVersion: header.schemaVersion,
-      source: header.source,
-      writerClass: header.writerClass,
-      createdAt: header.createdAt,
+      ...header,
+      ...content,
       latestRevision: header.revision,
-      revision: content.revision,
-      updatedAt: content.updatedAt,
-      validity: content.validity,
-      supersedes: content.supersedes,
       payload: JSON.parse(content.payload),
       evidenceRefs: JSON.parse(content.evidenceRefs),
       anchors: JSON.parse(content.anchors),

@@ -136,7 +136,7 @@ export function topicsBeside(
     eq(records.configuration, memo.fields.configuration),
     isCurrent,
   );
-  return readWhere(store, memo, isBeside, limit) as StoredRecord<'memo'>[];
+  return readWhere(store, memo, isBeside, limit);
 }
 
 export function otherFactsOfHost(
@@ -145,12 +145,7 @@ export function otherFactsOfHost(
   alias: string,
   limit: number,
 ): StoredRecord<'memo'>[] {
-  return readWhere(
-    store,
-    memo,
-    and(eq(records.hostAlias, alias), isCurrent),
-    limit,
-  ) as StoredRecord<'memo'>[];
+  return readWhere(store, memo, and(eq(records.hostAlias, alias), isCurrent), limit);
 }
 
 /** Every key of the project's records, oldest first. */
@@ -161,19 +156,19 @@ export function keysOf(store: RecordStore, project: Owners): number[] {
 }
 
 /** The other records of the same owner. A repository has only memos. */
-function readWhere(
+function readWhere<Kind extends RecordKind>(
   store: RecordStore,
   { key, owner }: RecordRow,
   condition: SQL | undefined,
   limit: number,
-): StoredRecord[] {
+): StoredRecord<Kind>[] {
   return store.database
     .select({ key: records.key })
     .from(records)
     .where(and(eq(records.owner, owner), ne(records.key, key), condition))
     .limit(limit)
     .all()
-    .map((row) => store.read(row.key));
+    .map((row) => store.read(row.key) as StoredRecord<Kind>);
 }
 
 function conditionOf(filter: RecordFilter): SQL | undefined {

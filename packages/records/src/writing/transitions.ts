@@ -7,7 +7,7 @@ import type { RecordHeader, RecordKind, Revision, StoredRecord } from '../record
 import type { RecordCall } from '../record-call.ts';
 import { successorOf } from '../store/selections.ts';
 import { viewRecord } from '../views/view-record.ts';
-import type { WriteInput, WriteReply } from './write-tool.ts';
+import type { WriteInput, WriteReply } from './write-inputs.ts';
 
 /** Arguments that say which write is meant, rather than what the record holds. */
 const CONTROL_ARGUMENTS: ReadonlySet<string> = new Set([

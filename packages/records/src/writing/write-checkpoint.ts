@@ -1,7 +1,7 @@
 import { invalid } from '../input-rules.ts';
 import { fieldsOf, type Payload } from '../payloads.ts';
 import type { RecordCall } from '../record-call.ts';
-import { checkBudgets } from '../writing/budgets.ts';
+import { checkBudgets } from './budgets.ts';
 import {
   checkMode,
   createRecord,
@@ -10,8 +10,8 @@ import {
   retireRecord,
   targetOf,
   type Written,
-} from '../writing/transitions.ts';
-import type { CheckpointInput } from './checkpoint-tool.ts';
+} from './transitions.ts';
+import type { CheckpointInput } from './write-inputs.ts';
 
 const BLANK = {
   goal: '',

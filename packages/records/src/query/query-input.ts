@@ -1,20 +1,10 @@
-import {
-  clearableText,
-  defineTool,
-  type ListReply,
-  pagingFields,
-  plural,
-  renderWarnings,
-  type Tool,
-  type ToolCall,
-  targetFields,
-} from '@repohub/core';
+import { clearableText, type ListReply, pagingFields, targetFields } from '@repohub/core';
 import * as z from 'zod';
 import { recordId, revisionNumber } from '../input-rules.ts';
 import { RECORD_KINDS, SOURCES, VALIDITIES } from '../record.ts';
-import { type RecordItem, renderRecord } from '../views/record-item.ts';
+import type { RecordItem } from '../views/record-item.ts';
 
-const queryInput = z.strictObject({
+export const queryInput = z.strictObject({
   mode: z
     .enum(['search', 'list', 'get', 'get_topic', 'resume'])
     .optional()
@@ -68,35 +58,3 @@ export interface RecordsMetadata {
 }
 
 export type RecordsReply = ListReply<RecordItem, RecordsMetadata>;
-
-export function queryTool(
-  handler: (input: QueryInput, call: ToolCall) => Promise<RecordsReply>,
-): Tool {
-  return defineTool({
-    name: 'project_records',
-    description:
-      "Saved memos, checkpoints and evidence. Search, then get by id. A stale memo's code changed.",
-    whenToUse:
-      'before starting a task, search for what earlier agents learned, or resume their checkpoint. ' +
-      'Rely on a fresh memo; get a stale one to see the diff, then correct or reconfirm it.',
-    input: queryInput,
-    scope: 'hub.read',
-    annotations: { readOnlyHint: true },
-    render: renderRecords,
-    mentionsAdoption: ({ items }) => items.length === 0,
-    handler,
-  });
-}
-
-function renderRecords(reply: RecordsReply): string {
-  const { items, counts, metadata, next_cursor } = reply;
-  const lines = items.flatMap(renderRecord);
-  const isSingle = metadata.mode !== 'search' && metadata.mode !== 'list' && reply.status === 'ok';
-  if (!isSingle) {
-    const total = `${plural(counts.matched ?? 0, 'record')}, project ${metadata.project}.`;
-    lines.push(counts.relation === 'exact' ? total : `Partial: at least ${total}`);
-  }
-  lines.push(...renderWarnings(reply.warnings));
-  if (next_cursor) lines.push(`More: cursor=${next_cursor}`);
-  return lines.join('\n');
-}
