@@ -1,7 +1,6 @@
 import path from 'node:path';
 import type { Owners, Project } from '@repohub/core';
 import type { StateResources } from '@repohub/core/capability';
-import type { Writer } from '@repohub/core/database';
 import { Grants } from './approvals/grants.ts';
 import { Blobs } from './cache/blobs.ts';
 import { CacheStore } from './cache/cache-store.ts';
@@ -21,7 +20,7 @@ export interface Observation {
 }
 
 /** What the runner needs from whoever keeps records. */
-export interface RecordKeeper {
+interface RecordKeeper {
   /** Creates or revises each of them. Call it in a transaction. */
   keep(owners: Owners, observations: Observation[]): void;
   /** From the first of the projects that has it. */
@@ -45,41 +44,28 @@ export interface RunnerNeeds {
   onRunEnd(state: RunState): void;
 }
 
+export type RunnerContext = ReturnType<typeof contextOf>;
+
 /** The stores and helpers that the runner's parts share. */
-export class RunnerContext {
-  readonly settings: RunnerSettings & { stateDirectory: string };
-  readonly records: RecordKeeper;
-  readonly writer: Writer;
-  readonly logFailure: StateResources['logFailure'];
-  readonly worktrees: Worktrees;
-  readonly runs: RunStore;
-  readonly cache: CacheStore;
-  readonly grants: Grants;
-  readonly blobs: Blobs;
-  readonly inputLists: InputLists;
-  readonly launcher: Launcher;
-
-  constructor(resources: StateResources, { settings, records }: RunnerNeeds) {
-    const { stateDirectory, writer, hasher, helper } = resources;
-    this.settings = { ...settings, stateDirectory };
-    this.records = records;
-    this.writer = writer;
-    this.logFailure = resources.logFailure;
-    this.worktrees = new Worktrees(hasher, path.join(stateDirectory, 'fingerprint-key'));
-    this.runs = new RunStore(writer.database);
-    this.cache = new CacheStore(writer.database);
-    this.grants = new Grants(writer.database);
-    this.blobs = new Blobs(this.folderOf('blobs'));
-    this.inputLists = new InputLists(this.folderOf('inputs'));
-    this.launcher = new Launcher(helper);
-  }
-
-  view({ project, deadline }: { project: RunnerProject; deadline: number }): WorktreeView {
-    return new WorktreeView(this.worktrees, project, deadline);
-  }
-
-  /** Where a run's streams, or an artifact's bytes, are kept. */
-  folderOf(recordId: string): string {
-    return path.join(this.settings.stateDirectory, RUNS_FOLDER, recordId);
-  }
+export function contextOf(resources: StateResources, { settings, records }: RunnerNeeds) {
+  const { stateDirectory, writer, hasher, helper, logFailure } = resources;
+  const worktrees = new Worktrees(hasher, path.join(stateDirectory, 'fingerprint-key'));
+  const folderOf = (recordId: string): string => path.join(stateDirectory, RUNS_FOLDER, recordId);
+  return {
+    settings: { ...settings, stateDirectory },
+    records,
+    writer,
+    logFailure,
+    worktrees,
+    runs: new RunStore(writer.database),
+    cache: new CacheStore(writer.database),
+    grants: new Grants(writer.database),
+    blobs: new Blobs(folderOf('blobs')),
+    inputLists: new InputLists(folderOf('inputs')),
+    launcher: new Launcher(helper),
+    /** Where a run's streams, or an artifact's bytes, are kept. */
+    folderOf,
+    view: (job: { project: RunnerProject; deadline: number }): WorktreeView =>
+      new WorktreeView(worktrees, job.project, job.deadline),
+  };
 }

@@ -2,6 +2,7 @@
  * Runs the commands that a catalog declares, and no others. Nothing starts without a person's
  * approval or the operator's trust, and each run leaves a receipt tied to the bytes that it ran on.
  */
+
 import type { Capability } from '@repohub/core/capability';
 import type { RunnerNeeds } from './context.ts';
 import type { Runner } from './runner.ts';
@@ -16,10 +17,7 @@ export type { ProjectPolicy, RunnerProject, RunnerSettings } from './settings.ts
 const STAYS_WITH_ITS_HUB = 'It speaks only for the hub and the repository that it was made for.';
 
 export const runner: Capability<RunnerService, RunnerNeeds, Runner, typeof schema> = {
-  tools: async (service) => [
-    (await import('./catalog/catalog-tool.ts')).catalogTool(service),
-    ...(await import('./runs/run-tools.ts')).runTools(service),
-  ],
+  tools: async (service) => (await import('./runner-tools.ts')).runnerTools(service),
   briefing: (service) => service,
   openState: async (resources, needs) => (await import('./runner.ts')).openRunner(resources, needs),
   tables: {

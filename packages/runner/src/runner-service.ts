@@ -22,7 +22,7 @@ const SWEEP_INTERVAL_MS = { least: 1000, most: 3_600_000 } as const;
 /** Beyond the grace period, for killing and for saving receipts. */
 const STOPPING_TIME_MS = 5000;
 
-export interface RunnerServiceNeeds {
+interface RunnerServiceNeeds {
   settings: RunnerSettings;
   /** It only reads, and shows whether there is anything to ask the state thread. */
   database: Database;

@@ -3,33 +3,32 @@
  * its deadline and gives way every few milliseconds, so other calls are served meanwhile.
  */
 
-import type { JudgedProof } from '@repohub/core';
-import { type BriefingPart, type Check, Pager } from '@repohub/core';
-import type { AccessReply, ApprovalRequest, Decision, Gated } from '@repohub/core/approvals';
+import {
+  type BriefingPart,
+  type Check,
+  type JudgedProof,
+  type PageReader,
+  Pager,
+} from '@repohub/core';
+import type { ApprovalRequest, Decision, Gated } from '@repohub/core/approvals';
 import type { StateResources } from '@repohub/core/capability';
-import { Access } from './approvals/access.ts';
-import { ApprovalRequests } from './approvals/requests.ts';
-import { requireRunnable } from './catalog/catalogs.ts';
-import type { CatalogInput } from './catalog/query.ts';
+import { Approvals } from './approvals/approvals.ts';
 import { queryCatalog } from './catalog/query.ts';
 import type { CatalogItem, CatalogReply } from './catalog/replies.ts';
 import { commandFor } from './checks/resolve.ts';
-import { RunnerContext, type RunnerNeeds } from './context.ts';
-import type { PrepareInput } from './prepare/preparer.ts';
+import { contextOf, type RunnerNeeds } from './context.ts';
+import type { CatalogInput, InspectInput } from './inputs.ts';
 import { Preparer, stalePlan } from './prepare/preparer.ts';
 import { judgeProofs } from './proof/judge-proof.ts';
 import { briefRuns } from './runs/briefing.ts';
 import { Executor } from './runs/executor.ts';
 import { type Followed, followRun, type Positions } from './runs/follow.ts';
-import type { InspectInput } from './runs/inspect.ts';
 import { cancelRun, inspectRun } from './runs/inspect.ts';
 import { type RunJob, RunLocator } from './runs/locate.ts';
-import { RecentRuns } from './runs/recent.ts';
-import { recoverRuns } from './runs/recovery.ts';
-import type { InspectReply, ListedRun, PrepareReply, RunReply } from './runs/replies.ts';
+import type { InspectReply, ListedRun, RunReply } from './runs/replies.ts';
 import { Retention } from './runs/retention.ts';
-import { standingOf } from './runs/standing.ts';
-import { awaitEnd, summarise } from './runs/summary.ts';
+import { recoverRuns } from './runs/run.ts';
+import { awaitEnd, standingOf, summarise } from './runs/summary.ts';
 import type { ProjectJob, RunnerProject } from './settings.ts';
 
 export type Runner = Awaited<ReturnType<typeof openRunner>>;
@@ -37,16 +36,14 @@ export type RunnerJobs = Runner['jobs'];
 
 /** Resolves once what an earlier hub or thread left running is gone. */
 export async function openRunner(resources: StateResources, needs: RunnerNeeds) {
-  const context = new RunnerContext(resources, needs);
+  const context = contextOf(resources, needs);
   const preparer = new Preparer(context);
-  const requests = new ApprovalRequests(context);
-  const access = new Access(context, requests);
-  const executor: Executor = new Executor(context, preparer, requests, (state) => {
+  const approvals = new Approvals(context);
+  const executor: Executor = new Executor(context, preparer, approvals, (state) => {
     needs.onRunEnd(state);
     retention.schedule();
   });
   const locator = new RunLocator(context, preparer, executor);
-  const recent = new RecentRuns(context, locator);
   const retention = new Retention(context, () =>
     Math.min(Date.now(), ...[...executor.active.values()].map((run) => run.plan.preparedAt)),
   );
@@ -54,20 +51,11 @@ export async function openRunner(resources: StateResources, needs: RunnerNeeds) 
   await recoverRuns(context).catch(context.logFailure);
 
   const jobs = {
-    async queryCatalog(job: ProjectJob<CatalogInput>): Promise<CatalogReply> {
-      const reader = { owner: job.caller.owner, deadline: job.deadline };
-      return pager.firstPage(await queryCatalog(context, job), job.input, reader);
-    },
-    nextPage({
-      input,
-      caller,
-      deadline,
-    }: Omit<ProjectJob<CatalogInput>, 'project'>): Promise<CatalogReply> {
-      return pager.nextPage(input.cursor as string, input, { owner: caller.owner, deadline });
-    },
-    prepare(job: ProjectJob<PrepareInput>): Promise<PrepareReply> {
-      return preparer.prepare(job);
-    },
+    queryCatalog: async (job: ProjectJob<CatalogInput> & PageReader): Promise<CatalogReply> =>
+      pager.firstPage(await queryCatalog(context, job), job.input, job),
+    nextPage: (job: { input: CatalogInput } & PageReader): Promise<CatalogReply> =>
+      pager.nextPage(job.input.cursor as string, job.input, job),
+    prepare: preparer.prepare.bind(preparer),
 
     /** Starts a plan or joins its run, and waits for at most `input` milliseconds. */
     async execute(job: RunJob<number>): Promise<Gated<RunReply>> {
@@ -93,29 +81,21 @@ export async function openRunner(resources: StateResources, needs: RunnerNeeds) 
       return followRun(context, locator.require(job), job.input);
     },
 
-    recentRuns: (projects: RunnerProject[]): Promise<ListedRun[]> => recent.list(projects),
+    recentRuns: (projects: RunnerProject[]): ListedRun[] => locator.recent(projects),
 
     brief: (job: Pick<ProjectJob<null>, 'project' | 'deadline'>): Promise<BriefingPart> =>
       briefRuns(context, executor, context.view(job)),
 
-    listGrants: (job: ProjectJob<null>): Promise<AccessReply> => access.status(job),
-    requestGrant: (job: ProjectJob<string>) => access.request(job),
-    revokeGrant: (job: ProjectJob<string>): Promise<AccessReply> => access.revoke(job),
+    listGrants: approvals.status.bind(approvals),
+    requestGrant: approvals.request.bind(approvals),
+    revokeGrant: approvals.revoke.bind(approvals),
+    offerEntry: approvals.offer.bind(approvals),
     listRequests: (_: null): Promise<ApprovalRequest[]> =>
-      requests.list((_subject, caller) => Boolean(caller)),
-    /** A person's own request, for an entry that no agent has asked about. */
-    async offerEntry(job: {
-      project: RunnerProject;
-      id: string;
-      deadline: number;
-    }): Promise<ApprovalRequest> {
-      const entry = requireRunnable(await context.view(job).catalog(), job.id);
-      return requests.open({ project: job.project, entry }, undefined);
-    },
+      approvals.list((_subject, caller) => Boolean(caller)),
     decide: (job: { id: string; decision: Decision; through: string }): Promise<ApprovalRequest> =>
-      requests.decide(job.id, job.decision, job.through),
+      approvals.decide(job.id, job.decision, job.through),
     awaitDecision: (job: { id: string; waitMs: number }): Promise<Decision | undefined> =>
-      requests.pending.awaitDecision(job.id, job.waitMs),
+      approvals.pending.awaitDecision(job.id, job.waitMs),
 
     sweep: (_: null): Promise<void> => retention.sweep(),
     stopRuns: (_: null): Promise<void> => executor.stopAll(),

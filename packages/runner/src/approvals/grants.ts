@@ -27,7 +27,7 @@ interface BriefGrant {
   grantedAt: string;
 }
 
-export type DeclaredGrant = Grant & { declaration: string };
+type DeclaredGrant = Grant & { declaration: string };
 
 /** What people have allowed. Each grant is bound to the hash of one declaration. */
 export class Grants {
@@ -111,17 +111,14 @@ export class Grants {
     const brief = [...this.brief.values()]
       .filter((grant) => grant.subject.project.repositoryId === repositoryId)
       .filter((grant) => caller.isAdmin || isFor(grant, caller))
-      .map(({ id, duration, subject: { entry }, grantedAt }) => {
-        const { manifest, declaration } = entry;
-        return {
-          ...common,
-          id,
-          capability_id: manifest.id,
-          granted_at: grantedAt,
-          declaration,
-          duration,
-        };
-      });
+      .map(({ id, duration, subject: { entry }, grantedAt }) => ({
+        ...common,
+        id,
+        capability_id: entry.manifest.id,
+        granted_at: grantedAt,
+        declaration: entry.declaration,
+        duration,
+      }));
     return [...brief, ...lasting];
   }
 

@@ -1,34 +1,27 @@
 /** What a person reads before allowing a run. Text from the repository cannot pass for any other part. */
 
 import { preview } from '@repohub/core';
-import type { ApprovalRequest } from '@repohub/core/approvals';
-import { commandLine, quoted, rowOf } from '@repohub/core/approvals';
+import { type ApprovalRequest, commandLine, quoted, rowOf } from '@repohub/core/approvals';
 import { diffLines, structuredPatch } from 'diff';
 import {
   type ArgumentDeclaration,
   folderOf,
-  type RunnableEntry,
+  isolatedRootOf,
   timeoutOf,
 } from '../catalog/manifest.ts';
-import { isolatedRootOf } from '../catalog/manifest-rules.ts';
-import type { RunnerProject } from '../settings.ts';
+import type { Subject } from './grants.ts';
 
 const MAX_CHANGED_LINES = 20;
 const MAX_DIFF_LINES = 500;
 
-export interface PromptFacts {
-  project: RunnerProject;
-  entry: RunnableEntry;
-  /** Undefined where no particular run is asked for. */
-  argv: string[] | undefined;
-  tokenName: string | undefined;
-  /** The text of the manifest that was last approved under this id. */
-  approvedText: string | undefined;
-}
-
-export function promptFor(given: PromptFacts): Pick<ApprovalRequest, 'prompt' | 'facts' | 'diff'> {
-  const { project, entry, tokenName, approvedText } = given;
-  const facts = factsOf(given);
+/** `approvedText` is the text of the manifest that was last approved under the entry's id. */
+export function promptFor(
+  subject: Subject,
+  tokenName: string | undefined,
+  approvedText: string | undefined,
+): Pick<ApprovalRequest, 'prompt' | 'facts' | 'diff'> {
+  const { project, entry } = subject;
+  const facts = factsOf(subject);
   const changes = approvedText === undefined ? [] : changedLines(approvedText, entry.text);
   const rows = [...facts, ...changes.map((line) => ['Changed', line])];
   const asker = tokenName ? `An agent with the token ${tokenName} asks to run` : 'Allow runs of';
@@ -42,7 +35,7 @@ export function promptFor(given: PromptFacts): Pick<ApprovalRequest, 'prompt' | 
   };
 }
 
-function factsOf({ project, entry, argv }: PromptFacts): ApprovalRequest['facts'] {
+function factsOf({ project, entry, argv }: Subject): ApprovalRequest['facts'] {
   const { manifest } = entry;
   const { execution } = manifest;
   const program = execution.executable_ref;

@@ -15,8 +15,7 @@ import { checkDeadline, HubError, isInside, nameSome, printable } from '@repohub
 import { filesIn, Globs } from '@repohub/core/file-sets';
 import { isPlainPath, statIfPresent } from '@repohub/core/files';
 import { Checkout } from '@repohub/core/git';
-import type { Manifest } from '../catalog/manifest.ts';
-import { isolatedRootOf } from '../catalog/manifest-rules.ts';
+import { isolatedRootOf, type Manifest } from '../catalog/manifest.ts';
 import type { Resolved } from '../checks/resolve.ts';
 import type { WorktreeView } from '../checks/worktree-view.ts';
 import type { CachedOutput } from '../schema.ts';
@@ -78,7 +77,7 @@ async function standingOf(
   return isSame ? 'same' : 'taken';
 }
 
-export interface Restore {
+interface Restore {
   view: WorktreeView;
   blobs: Blobs;
   runId: string;

@@ -3,12 +3,11 @@ import path from 'node:path';
 import { checkDeadline, isInside, resolveLinks } from '@repohub/core';
 import { Pacer, statIfPresent } from '@repohub/core/files';
 import { placeholdersIn } from '../checks/command-line.ts';
+import { looksLikeScript, projectPathOf, scriptsOf } from '../checks/programs.ts';
 import type { WorktreeView } from '../checks/worktree-view.ts';
 import { digestOf } from '../ids.ts';
-import { fileOf, issueAt } from './catalog.ts';
+import { fileOf, type Issue, issueAt, sourcesUnder } from './catalog.ts';
 import { type Entry, type Execution, folderOf } from './manifest.ts';
-import { looksLikeScript, projectPathOf, scriptsOf } from './scripts.ts';
-import { type Issue, sourcesUnder } from './sources.ts';
 
 const SHELL = /^(?:ba|da|z|k|fi)?sh$/;
 

@@ -1,6 +1,15 @@
 import { isUtf8 } from 'node:buffer';
-import { checkDeadline, HubError, nameSome, sha256Of } from '@repohub/core';
-import { readProjectFile } from '@repohub/core/contents';
+import path from 'node:path';
+import {
+  checkDeadline,
+  HubError,
+  isRefusal,
+  nameSome,
+  resolveInProject,
+  resolveLinks,
+  sha256Of,
+} from '@repohub/core';
+import { filesAt, readProjectFile } from '@repohub/core/contents';
 import {
   type FileStamp,
   isSettled,
@@ -12,12 +21,13 @@ import {
 import type { RunnerProject } from '../settings.ts';
 import type { Entry } from './manifest.ts';
 import { ManifestError, parseManifest } from './parse-manifest.ts';
-import { type Issue, type Source, sourcesUnder } from './sources.ts';
 
 const MAX_MANIFEST_BYTES = 1024 * 1024;
 const MANIFEST_NAME = /\.(?:ya?ml|json|md)$/i;
 const UNSUPPORTED_NAME = /\.(?:toml|jsonc|json5|xml|ini)$/i;
 const README_NAME = /(?:^|\/)readme\.md$/i;
+
+const MAX_FILES = 10_000;
 
 export interface CatalogContents {
   /** By id, in order. */
@@ -27,6 +37,31 @@ export interface CatalogContents {
 
 /** Undefined for a file that does not mean to be a manifest. */
 type Outcome = Entry | Issue | undefined;
+
+interface Source {
+  /** The folder that no link may leave: the project, or a private root. */
+  boundary: string;
+  /** From the boundary. */
+  path: string;
+  /** What replies call it. They never show where a private root is. */
+  name: string;
+}
+
+export type IssueCode =
+  | 'invalid_manifest'
+  | 'unsupported_manifest'
+  | 'duplicate_id'
+  | 'source_unavailable'
+  | 'missing_source'
+  | 'needs_review'
+  | 'unregistered_candidate';
+
+export interface Issue {
+  code: IssueCode;
+  file: string;
+  line?: number;
+  message: string;
+}
 
 /** One worktree's manifests. Each read looks at the disk, and parses only what has changed. */
 export class Catalog {
@@ -120,4 +155,49 @@ export function issueAt(entry: Entry, code: Issue['code'], key: string, message:
   const setsKey = (line: string): boolean => line.includes(`${key}:`) || line.includes(`"${key}"`);
   const line = entry.text.split('\n').findIndex(setsKey) + 1 || 1;
   return { code, file: entry.file, line, message };
+}
+
+export function rootName(root: string): string {
+  return path.isAbsolute(root) ? `private:${path.basename(root)}` : root;
+}
+
+/** The files under a project's catalog roots, or under its candidate roots. */
+export function sourcesUnder(
+  projectRoot: string,
+  roots: string[],
+  deadline: number,
+): { sources: Source[]; issues: Issue[] } {
+  const sources = new Map<string, Source>();
+  const issues: Issue[] = [];
+  for (const root of roots) {
+    try {
+      const found = path.isAbsolute(root)
+        ? privateSources(root, deadline)
+        : projectSources(projectRoot, root, deadline);
+      if (found.length > MAX_FILES) {
+        throw new HubError('limit_exceeded', `It has over ${MAX_FILES} files, so none was read.`);
+      }
+      // Roots may overlap.
+      for (const source of found) sources.set(fileOf(source), source);
+    } catch (error) {
+      if (!isRefusal(error)) throw error;
+      issues.push({ code: 'source_unavailable', file: rootName(root), message: error.message });
+    }
+  }
+  return { sources: [...sources.values()], issues };
+}
+
+function privateSources(root: string, deadline: number): Source[] {
+  const boundary = resolveLinks(root);
+  if (!statIfPresent(boundary)?.isDirectory()) {
+    throw new HubError('source_not_found', 'This private root is not a folder.');
+  }
+  const paths = filesAt(boundary, '', deadline);
+  return paths.map((file) => ({ boundary, path: file, name: `${rootName(root)}/${file}` }));
+}
+
+function projectSources(boundary: string, root: string, deadline: number): Source[] {
+  if (!statIfPresent(path.join(boundary, root))) return [];
+  const paths = filesAt(boundary, resolveInProject({ root: boundary }, root, 'The root'), deadline);
+  return paths.map((file) => ({ boundary, path: file, name: file }));
 }

@@ -4,13 +4,18 @@ import { posix } from 'node:path';
 import { jsonBytes, METADATA_FOLDERS, messageOf } from '@repohub/core';
 import { Globs } from '@repohub/core/file-sets';
 import { checkPattern, readValue } from '../checks/argument-values.ts';
-import type { CacheDeclaration, Execution, Manifest } from './manifest.ts';
+import {
+  type CacheDeclaration,
+  type Execution,
+  isolatedRootOf,
+  type Manifest,
+} from './manifest.ts';
 
 const ARGUMENT_NAME = /^[A-Za-z_]\w{0,63}$/;
 /** A person has to read it whole. */
 const MAX_COMMAND_BYTES = 32_768;
 
-export interface Fault {
+interface Fault {
   path: PropertyKey[];
   message: string;
 }
@@ -28,12 +33,6 @@ export function* faultsOf(manifest: Manifest): Generator<Fault> {
   } else {
     yield fault(['cache_policy'], `cache_policy ${policy} needs a cache section.`);
   }
-}
-
-/** The folder that a cache hit replaces whole, if there is one. */
-export function isolatedRootOf({ cache }: Manifest): string | undefined {
-  if (cache?.restore_policy !== 'replace_isolated_root') return undefined;
-  return posix.normalize(cache.isolated_root?.replaceAll('\\', '/') ?? '').replace(/\/$/, '');
 }
 
 function fault(path: PropertyKey[], message: string): Fault {

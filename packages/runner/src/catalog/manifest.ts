@@ -1,4 +1,6 @@
 /** A catalog entry's declaration. It is RepoPlane's, with `env`, `sandbox`, `enum` and `pattern`. */
+
+import { posix } from 'node:path';
 import { pathField } from '@repohub/core';
 import * as z from 'zod';
 
@@ -127,4 +129,10 @@ export function timeoutOf(execution: Execution): number {
 /** The folder that the command runs in, as declared. */
 export function folderOf({ cwd }: Execution): string {
   return cwd === 'repository' || cwd === '' ? '.' : cwd.replaceAll('\\', '/');
+}
+
+/** The folder that a cache hit replaces whole, if there is one. */
+export function isolatedRootOf({ cache }: Manifest): string | undefined {
+  if (cache?.restore_policy !== 'replace_isolated_root') return undefined;
+  return posix.normalize(cache.isolated_root?.replaceAll('\\', '/') ?? '').replace(/\/$/, '');
 }

@@ -1,19 +1,18 @@
 import { readdirSync } from 'node:fs';
-import type { PageRequest, Proof } from '@repohub/core';
-import { HubError, isInside, plural, type Snapshot, type Warning } from '@repohub/core';
+import { HubError, isInside, type Proof, plural, type Snapshot, type Warning } from '@repohub/core';
 import { statIfPresent } from '@repohub/core/files';
 import { resolveCheck } from '../checks/resolve.ts';
 import type { WorktreeView } from '../checks/worktree-view.ts';
 import type { RunnerContext } from '../context.ts';
 import { digestOf } from '../ids.ts';
+import type { CatalogInput } from '../inputs.ts';
 import { judgeProof } from '../proof/judge-proof.ts';
 import type { ProjectJob, RunnerProject } from '../settings.ts';
 import { auditCatalog } from './audit.ts';
+import { type Issue, rootName } from './catalog.ts';
 import { requireEntry } from './catalogs.ts';
-import { type Entry, isRunnable, sourceRefOf } from './manifest.ts';
-import { rankEntries } from './ranking.ts';
+import { type Entry, isRunnable, type Manifest, sourceRefOf } from './manifest.ts';
 import type { CatalogItem, CatalogMode, CatalogReply } from './replies.ts';
-import { type Issue, rootName } from './sources.ts';
 
 const PROOF_TIME_MS = 2000;
 const BYTES_PER_ITEM = 400;
@@ -24,12 +23,10 @@ const EMPTY_CATALOG: Warning = {
   message: 'The catalog is empty. A person can draft entries with repohub catalog init.',
 };
 
-export interface CatalogInput extends PageRequest {
-  mode?: CatalogMode;
-  query?: string;
-  id?: string;
-  cursor?: string;
-}
+const WEIGHTS = { id: 100, summary: 30, aliases: 25, tags: 20, use_when: 10 } as const;
+/** From this length on, a word also matches the start of a longer one. */
+const MIN_PREFIX_LENGTH = 3;
+const UNSPACED_SCRIPT = /[\p{sc=Han}\p{sc=Hangul}\p{sc=Hiragana}\p{sc=Katakana}]/u;
 
 type Metadata = CatalogReply['metadata'];
 
@@ -181,4 +178,35 @@ function unconfiguredRoots({ root, catalogRoots }: RunnerProject): Warning[] {
       message: `${JSON.stringify(folder)} is not read. The operator can add it with --catalog-root.`,
       ref: folder,
     }));
+}
+
+/** The entries that match a word of the query: the exact id first, then by the fields that match. */
+function rankEntries(entries: Iterable<Entry>, query: string): Entry[] {
+  const terms = [...new Set(wordsOf(query))];
+  const scoreOf = ({ manifest }: Entry): number =>
+    manifest.id === query.trim() ? Number.MAX_SAFE_INTEGER : lexicalScore(manifest, terms);
+  return [...entries]
+    .map((entry) => ({ entry, score: scoreOf(entry) }))
+    .filter(({ score }) => score > 0)
+    .sort((left, right) => right.score - left.score)
+    .map(({ entry }) => entry);
+}
+
+function lexicalScore(manifest: Manifest, terms: string[]): number {
+  let score = 0;
+  for (const [field, weight] of Object.entries(WEIGHTS)) {
+    const words = wordsOf([manifest[field as keyof typeof WEIGHTS] ?? []].flat().join(' '));
+    score += weight * terms.filter((term) => words.some((word) => matches(word, term))).length;
+  }
+  return score;
+}
+
+function matches(word: string, term: string): boolean {
+  if (UNSPACED_SCRIPT.test(term)) return word.includes(term);
+  const [shorter, longer] = word.length < term.length ? [word, term] : [term, word];
+  return word === term || (shorter.length >= MIN_PREFIX_LENGTH && longer.startsWith(shorter));
+}
+
+function wordsOf(text: string): string[] {
+  return text.toLowerCase().match(/[\p{L}\p{N}]+/gu) ?? [];
 }

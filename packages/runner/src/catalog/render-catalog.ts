@@ -7,13 +7,8 @@ const WHEN_EMPTY: Partial<Record<string, string>> = {
   audit: 'No issues.',
 };
 
-export function renderCatalog({
-  items,
-  counts,
-  next_cursor,
-  warnings,
-  metadata,
-}: CatalogReply): string {
+export function renderCatalog(reply: CatalogReply): string {
+  const { items, counts, next_cursor, warnings, metadata } = reply;
   const lines = items.flatMap(renderItem);
   const hasEntries = !warnings.some(({ code }) => code === 'catalog_empty');
   if (items.length === 0 && hasEntries) lines.push(WHEN_EMPTY[metadata.mode] ?? '');

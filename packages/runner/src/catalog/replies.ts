@@ -1,7 +1,7 @@
 import type { ListReply, Proof } from '@repohub/core';
 import type { Authority } from '@repohub/core/approvals';
+import type { IssueCode } from './catalog.ts';
 import type { Manifest } from './manifest.ts';
-import type { IssueCode } from './sources.ts';
 
 export interface CatalogItem {
   kind: 'catalog_item' | 'issue' | 'status';

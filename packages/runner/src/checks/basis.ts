@@ -1,10 +1,7 @@
 /** All that a run's result is taken to depend on, and how two such sets differ. */
 
-import type { Changes } from '@repohub/core';
-import { nameSome, preview } from '@repohub/core';
-import type { Snapshot } from '@repohub/core/file-sets';
+import { type Changes, nameSome, preview } from '@repohub/core';
 import { digestOf } from '../ids.ts';
-import type { InputLists } from '../proof/input-lists.ts';
 import type { ArgumentValues } from './argument-values.ts';
 
 const MAX_NAMED_CHANGES = 20;
@@ -38,15 +35,6 @@ export function withProbes(basis: Basis, probes: Tools): Basis {
 
 export function fingerprintOf(basis: Basis, probes: Tools): string {
   return proofKeyOf(withProbes(basis, probes));
-}
-
-export async function changesSince(
-  earlier: Basis,
-  now: Basis,
-  inputs: Snapshot,
-  lists: InputLists,
-): Promise<Changes> {
-  return describeChanges(earlier, now, await lists.pathsChangedSince(earlier.inputs, inputs));
 }
 
 export function describeChanges(earlier: Basis, now: Basis, files: string[] | undefined): Changes {

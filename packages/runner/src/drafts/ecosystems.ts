@@ -1,7 +1,6 @@
 import { existsSync } from 'node:fs';
 import { preview } from '@repohub/core';
 import { parse as parseToml } from 'smol-toml';
-import type { Ecosystem, Proposal } from './proposal.ts';
 
 /** What never ends, or what changes the machine or the world rather than checks the code. */
 const NOT_A_CHECK =
@@ -17,6 +16,30 @@ const LOCK_FILES = {
 };
 const MAKE_RULE = /^([A-Za-z0-9][\w.\- \t]*)::?(?![:=])/gm;
 const PHONY_RULE = /^\.PHONY[ \t]*:(.*)$/gm;
+
+/** A command that a build file suggests. */
+export interface Proposal {
+  name: string;
+  summary: string;
+  command: [program: string, ...argv: string[]];
+  env?: string[];
+}
+
+/** One kind of build file. */
+export interface Ecosystem {
+  /** Goes before an id that another ecosystem has taken. */
+  name: string;
+  /** The names that the build file may have. */
+  files: string[];
+  /** Those of its source files. */
+  extensions: string[];
+  /** Globs for what its tools find wherever it is put. */
+  anywhere?: string[];
+  /** Folders that its tools write among the sources. */
+  generated: string[];
+  /** Throws where the file cannot be read. `paths` are the project's files. */
+  propose(text: string, paths: string[], root: string): Proposal[];
+}
 
 function proposal(name: string, summary: string, line: string): Proposal {
   return { name, summary, command: line.split(' ') as Proposal['command'] };

@@ -9,9 +9,8 @@ import { isPlainPath, statIfPresent } from '@repohub/core/files';
 import { Checkout } from '@repohub/core/git';
 import { Document, isSeq } from 'yaml';
 import { Catalog } from '../catalog/catalog.ts';
-import { ECOSYSTEMS } from './ecosystems.ts';
+import { ECOSYSTEMS, type Ecosystem, type Proposal } from './ecosystems.ts';
 import { narrowInputs } from './narrow-inputs.ts';
-import type { Ecosystem, Proposal } from './proposal.ts';
 
 const CATALOG = 'catalog';
 const TIME_LIMIT_MS = 60_000;

@@ -1,5 +1,5 @@
 import { posix } from 'node:path';
-import type { Ecosystem } from './proposal.ts';
+import type { Ecosystem } from './ecosystems.ts';
 
 const PROSE = /\.(?:md|mdx|rst|adoc)$|^(?:licen[sc]e|copying|notice|authors|changelog|readme)\b/i;
 /** Folders at the top that checks seldom read, unless they hold code. */

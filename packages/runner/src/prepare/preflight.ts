@@ -9,7 +9,6 @@ import type { Resolved } from '../checks/resolve.ts';
 import type { WorktreeView } from '../checks/worktree-view.ts';
 import type { RunnerContext } from '../context.ts';
 import { digestOf } from '../ids.ts';
-import { runProbe } from '../processes/probe.ts';
 import { remedyFor, Sandbox } from '../processes/sandbox.ts';
 import type { PreflightResult } from '../runs/replies.ts';
 
@@ -100,6 +99,7 @@ export class Inspector {
 
   private async observe(declaration: PreflightDeclaration, mayProbe: boolean): Promise<Finding> {
     const { kind, ref = '', argv } = declaration;
+    const { execution } = this.resolved.entry.manifest;
     switch (kind) {
       case 'platform':
         return { status: 'passed', summary: PLATFORM };
@@ -112,11 +112,7 @@ export class Inspector {
       case 'git':
         return this.askGit();
       case 'executable':
-        return this.probe(
-          ref || this.resolved.entry.manifest.execution.executable_ref,
-          argv,
-          mayProbe,
-        );
+        return this.probe(ref || execution.executable_ref, argv, mayProbe);
     }
   }
 
@@ -136,7 +132,7 @@ export class Inspector {
 
     const command = { file: program.file, argv, cwd, env };
     const wrapped = this.sandbox?.wrap(command, false) ?? command;
-    const { failure, output } = await runProbe(this.context.launcher, wrapped, this.view.deadline);
+    const { failure, output } = await this.context.launcher.probe(wrapped, this.view.deadline);
     const summary = preview(failure ? `${ref} ${failure} ${output}` : output, SUMMARY_LENGTH);
     if (failure) return { status: 'failed', summary };
     return { status: 'passed', summary, identity: digestOf(found.identity, output) };
@@ -169,8 +165,7 @@ export class Inspector {
     if (typeof sandbox === 'string') return { status: 'failed', summary: sandbox };
 
     const trial = { file: 'true', argv: [], cwd: project.root, env: { PATH: '/usr/bin:/bin' } };
-    const { failure, output } = await runProbe(
-      launcher,
+    const { failure, output } = await launcher.probe(
       sandbox.wrap(trial, false),
       this.view.deadline,
     );

@@ -6,8 +6,9 @@ import { sourceRefOf } from '../catalog/manifest.ts';
 import { describeChanges, fingerprintOf, proofKeyOf, withProbes } from '../checks/basis.ts';
 import { type Resolved, resolveCheck } from '../checks/resolve.ts';
 import type { WorktreeView } from '../checks/worktree-view.ts';
-import type { RunnerContext } from '../context.ts';
+import type { Observation, RunnerContext } from '../context.ts';
 import { digestOf, refTo } from '../ids.ts';
+import type { PrepareInput } from '../inputs.ts';
 import { judgeProof } from '../proof/judge-proof.ts';
 import { receiptFor } from '../runs/receipt.ts';
 import type { PrepareReply } from '../runs/replies.ts';
@@ -17,14 +18,6 @@ import type { PreparedRun } from './prepared-run.ts';
 
 const MAX_PLANS = 1000;
 const MAX_PLANNED_FILES = 4_000_000;
-
-export interface PrepareInput {
-  capability_id: string;
-  capability_revision?: string;
-  arguments?: Record<string, unknown>;
-  configuration: string;
-  cache_mode: 'auto' | 'bypass';
-}
 
 export function stalePlan(cause: string, details?: Record<string, unknown>): HubError {
   return new HubError('plan_stale', `${cause} Call run_prepare again.`, details);
@@ -167,12 +160,8 @@ export class Preparer {
     if (!this.preflightRefs.has(key)) {
       const id = newId('environment');
       const payload = { ...found, observed_at: new Date().toISOString() };
-      const observation = {
-        id,
-        kind: 'environment' as const,
-        payload,
-        evidenceRefs: [sourceRefOf(entry)],
-      };
+      const evidenceRefs = [sourceRefOf(entry)];
+      const observation: Observation = { id, kind: 'environment', payload, evidenceRefs };
       const { writer, records } = this.context;
       await writer.transaction(() => records.keep(project, [observation]), { deadline });
       this.preflightRefs.set(key, refTo(id));

@@ -1,4 +1,5 @@
 /** The ways in which a command's output reaches the launcher. */
+
 import { execFileSync } from 'node:child_process';
 import { closeSync, constants, mkdtempSync, openSync, readSync, rmSync } from 'node:fs';
 import { Socket, type SocketConstructorOpts } from 'node:net';

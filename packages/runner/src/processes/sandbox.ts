@@ -1,4 +1,5 @@
 /** Runs a command under bubblewrap: no network, and no writes but to its declared outputs. */
+
 import { closeSync, mkdirSync, openSync, rmSync, utimesSync } from 'node:fs';
 import path from 'node:path';
 import { isInside, METADATA_FOLDERS, resolveLinks } from '@repohub/core';

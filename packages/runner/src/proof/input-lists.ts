@@ -3,8 +3,10 @@ import { readFile } from 'node:fs/promises';
 import path from 'node:path';
 import { promisify } from 'node:util';
 import { constants, gunzip, gzip } from 'node:zlib';
+import type { Changes } from '@repohub/core';
 import { differingPaths, type Snapshot } from '@repohub/core/file-sets';
 import writeFileAtomic from 'write-file-atomic';
+import { type Basis, describeChanges } from '../checks/basis.ts';
 import { hexOf } from '../ids.ts';
 
 /** Past snapshots by their digest. They only explain a difference, so losing one costs only names. */
@@ -19,8 +21,12 @@ export class InputLists {
     await writeFileAtomic(file, packed, { mode: 0o600, fsync: false });
   }
 
+  async changesSince(earlier: Basis, now: Basis, inputs: Snapshot): Promise<Changes> {
+    return describeChanges(earlier, now, await this.pathsChangedSince(earlier.inputs, inputs));
+  }
+
   /** Undefined if the earlier list is no longer kept. */
-  async pathsChangedSince(digest: string, now: Snapshot): Promise<string[] | undefined> {
+  private async pathsChangedSince(digest: string, now: Snapshot): Promise<string[] | undefined> {
     if (digest === now.digest) return [];
     try {
       const earlier = await promisify(gunzip)(await readFile(this.fileOf(digest)));

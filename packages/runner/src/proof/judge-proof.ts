@@ -1,6 +1,5 @@
-import type { JudgedProof, Proof } from '@repohub/core';
-import { type Check, checkDeadline, HubError } from '@repohub/core';
-import { changesSince, checkKeyOf, describeChanges, proofKeyOf } from '../checks/basis.ts';
+import { type Check, checkDeadline, HubError, type JudgedProof, type Proof } from '@repohub/core';
+import { checkKeyOf, describeChanges, proofKeyOf } from '../checks/basis.ts';
 import { type Resolved, resolveCheck } from '../checks/resolve.ts';
 import type { WorktreeView } from '../checks/worktree-view.ts';
 import type { RunnerContext } from '../context.ts';
@@ -42,7 +41,7 @@ export async function judgeProof(
     declaration,
   };
   if (!pass) return { standing: 'missing', ...common };
-  const changes = await changesSince(pass.basis, basis, inputs, inputLists);
+  const changes = await inputLists.changesSince(pass.basis, basis, inputs);
   return { standing: 'outdated', ...citing(pass), ...changes, ...common };
 }
 

@@ -1,5 +1,4 @@
-import type { JudgedProof } from '@repohub/core';
-import { type BriefingPart, IMPORTANCE, preview } from '@repohub/core';
+import { type BriefingPart, IMPORTANCE, type JudgedProof, preview } from '@repohub/core';
 import type { Basis } from '../checks/basis.ts';
 import type { WorktreeView } from '../checks/worktree-view.ts';
 import type { RunnerContext } from '../context.ts';

@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { HubError, hasCode, messageOf } from '@repohub/core';
 import type { ApprovalRequest, Caller } from '@repohub/core/approvals';
-import type { ApprovalRequests } from '../approvals/requests.ts';
+import type { Approvals } from '../approvals/approvals.ts';
 import type { RunnerContext } from '../context.ts';
 import { unmetChecks } from '../prepare/preflight.ts';
 import type { PreparedRun } from '../prepare/prepared-run.ts';
@@ -27,7 +27,7 @@ export class Executor {
   constructor(
     private readonly context: RunnerContext,
     private readonly preparer: Preparer,
-    private readonly requests: ApprovalRequests,
+    private readonly approvals: Approvals,
     private readonly onEnd: (state: RunState) => void,
   ) {
     this.queue = new RunQueue(context.settings.maxConcurrent, context.settings.maxQueued);
@@ -56,7 +56,7 @@ export class Executor {
     requireReady(job.input);
     const checked = await preparer.recheck(view, job.input);
     const subject = checked.resolved;
-    if (!context.grants.authorityFor(subject, caller)) return this.requests.open(subject, caller);
+    if (!context.grants.authorityFor(subject, caller)) return this.approvals.open(subject, caller);
     const plan = await preparer.complete(view, checked);
     requireReady(plan);
 
@@ -73,7 +73,7 @@ export class Executor {
     this.queue.checkRoom(lane);
     const run = new Run(context, plan, caller);
     run.receipt.approval = context.grants.authorityFor(plan.resolved, caller);
-    if (!run.receipt.approval) return this.requests.open(plan.resolved, caller);
+    if (!run.receipt.approval) return this.approvals.open(plan.resolved, caller);
     run.register();
     context.writer.afterCommit(() => {
       context.grants.spend(plan.resolved, caller);

@@ -3,15 +3,14 @@ import { HubError, type Warning } from '@repohub/core';
 import { statIfPresent } from '@repohub/core/files';
 import type { RunnerContext } from '../context.ts';
 import { hexOf, idIn, refTo } from '../ids.ts';
+import type { InspectInput } from '../inputs.ts';
 import type { Preparer } from '../prepare/preparer.ts';
 import type { StreamName } from '../processes/messages.ts';
 import type { Located, RunJob } from './locate.ts';
 import type { ArtifactPayload } from './outputs.ts';
-import type { InspectReply, StreamPage } from './replies.ts';
-import { isFinished } from './replies.ts';
-import { standingOf } from './standing.ts';
+import { type InspectReply, isFinished, type StreamPage } from './replies.ts';
 import { type PageRequest, readPage } from './streams.ts';
-import { artifactsOf, streamFile, summarise } from './summary.ts';
+import { artifactsOf, standingOf, streamFile, summarise } from './summary.ts';
 
 const DEFAULT_PAGE_BYTES = { text: 16_384, bytes: 65_536, ref: 0 } as const;
 const SUMMARY_FIELDS = [
@@ -30,14 +29,6 @@ const SUMMARY_FIELDS = [
   'observation_partial',
   'artifact_refs',
 ] as const;
-
-export interface InspectInput {
-  action: 'status' | 'detail' | 'stdout' | 'stderr' | 'artifact' | 'cancel';
-  artifact_ref?: string;
-  response_view?: 'ref' | 'bytes';
-  offset?: number;
-  byte_limit?: number;
-}
 
 export function cancelRun(preparer: Preparer, { id, plan, run, receipt }: Located): void {
   if (plan) {

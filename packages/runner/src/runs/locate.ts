@@ -1,5 +1,6 @@
 import { HubError } from '@repohub/core';
 import type { Caller } from '@repohub/core/approvals';
+import { LRUCache } from 'lru-cache';
 import type { RunnerContext } from '../context.ts';
 import { idIn } from '../ids.ts';
 import type { PreparedRun } from '../prepare/prepared-run.ts';
@@ -7,19 +8,21 @@ import type { Preparer } from '../prepare/preparer.ts';
 import type { RunnerProject } from '../settings.ts';
 import type { Executor } from './executor.ts';
 import { receiptFor } from './receipt.ts';
-import type { Receipt } from './replies.ts';
-import { isFinished } from './replies.ts';
+import { isFinished, type ListedRun, type Receipt } from './replies.ts';
 import type { Run } from './run.ts';
 import type { RunRow } from './run-store.ts';
 
-/** A call about a run, whose id says which of the caller's projects it is in. */
-export interface RunJob<Input> {
+const MAX_LISTED = 100;
+const ANYONE = { owner: '', tokenName: '', session: undefined, isAdmin: true };
+
+/** A run's id says which of the caller's projects it is in. */
+export interface RunQuestion {
   id: string;
-  input: Input;
   projects: RunnerProject[];
   caller: Caller;
-  deadline: number;
 }
+
+export type RunJob<Input> = RunQuestion & { input: Input; deadline: number };
 
 /** With none of `plan`, `run` and `row`, it was restored from an archive. */
 export interface Located {
@@ -32,6 +35,9 @@ export interface Located {
 }
 
 export class RunLocator {
+  /** A finished run no longer changes. */
+  private readonly finished = new LRUCache<string, ListedRun>({ max: 10 * MAX_LISTED });
+
   constructor(
     private readonly context: RunnerContext,
     private readonly preparer: Preparer,
@@ -39,11 +45,7 @@ export class RunLocator {
   ) {}
 
   /** Another token's run is as unknown as one that never was. */
-  find({
-    id: given,
-    projects,
-    caller,
-  }: Omit<RunJob<unknown>, 'input' | 'deadline'>): Located | undefined {
+  find({ id: given, projects, caller }: RunQuestion): Located | undefined {
     const id = idIn(given);
     const projectOf = (owner: string, projectId: string): RunnerProject | undefined =>
       owner === caller.owner || caller.isAdmin
@@ -71,13 +73,31 @@ export class RunLocator {
     return kept && project && { id, project, receipt: settled(kept.payload), row: own && row };
   }
 
-  require(job: RunJob<unknown>): Located {
+  require(job: RunQuestion): Located {
     const found = this.find(job);
     if (found) return found;
     throw new HubError(
       'record_not_found',
       `This token has no run ${JSON.stringify(job.id)}. A plan that was not executed expires.`,
     );
+  }
+
+  /** The latest runs of some projects, whoever started them. */
+  recent(projects: RunnerProject[]): ListedRun[] {
+    const projectIds = projects.map(({ id }) => id);
+    return this.context.runs
+      .newestIds(projectIds, MAX_LISTED)
+      .flatMap((id) => this.finished.get(id) ?? this.describe(id, projects) ?? []);
+  }
+
+  private describe(id: string, projects: RunnerProject[]): ListedRun | undefined {
+    const found = this.find({ id, projects, caller: ANYONE });
+    if (!found) return undefined;
+    const { state, capability_id, prepared_at, started_at, finished_at, exit_code } = found.receipt;
+    const facts = { state, capability_id, prepared_at, started_at, finished_at, exit_code };
+    const run = { run_id: id, project: found.project.alias, ...facts };
+    if (isFinished(state) && !found.run) this.finished.set(id, run);
+    return run;
   }
 }
 

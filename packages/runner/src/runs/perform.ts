@@ -3,15 +3,13 @@
 import { mkdirSync } from 'node:fs';
 import path from 'node:path';
 import { HubError, messageOf } from '@repohub/core';
-import type { StampedFiles } from '@repohub/core/file-sets';
-import { writtenPaths } from '@repohub/core/file-sets';
+import { type StampedFiles, writtenPaths } from '@repohub/core/file-sets';
 import type { CacheEntry } from '../cache/cache-store.ts';
 import { publishResult } from '../cache/publish.ts';
 import { replaceFolder, restoreMissing } from '../cache/restore.ts';
-import { timeoutOf } from '../catalog/manifest.ts';
-import { isolatedRootOf } from '../catalog/manifest-rules.ts';
+import { isolatedRootOf, timeoutOf } from '../catalog/manifest.ts';
 import { describeChanges, fingerprintOf } from '../checks/basis.ts';
-import { toolsOf } from '../checks/toolchain.ts';
+import { toolsOf } from '../checks/resolve.ts';
 import type { WorktreeView } from '../checks/worktree-view.ts';
 import type { RunnerContext } from '../context.ts';
 import { refTo } from '../ids.ts';
@@ -23,12 +21,12 @@ import {
   collectOutputs,
   listOutputs,
   type Outputs,
+  readTestReports,
   reusedArtifacts,
 } from './outputs.ts';
 import { noteProblem } from './receipt.ts';
 import type { CacheReport, Receipt, RunState } from './replies.ts';
 import type { Run } from './run.ts';
-import { readTestReports } from './test-reports.ts';
 
 /** For reading inputs and outputs around a run, when no caller's limit applies. */
 const READING_TIME_MS = 10 * 60_000;
@@ -189,9 +187,8 @@ async function observeOutputs(
   before: StampedFiles,
   isForCache: boolean,
 ): Promise<Outputs> {
-  const { project, entry, env } = run.plan.resolved;
-  const job = { view, manifest: entry.manifest, runId: run.id, before, isForCache };
-  const outputs = await collectOutputs(context, job);
+  const { project, env } = run.plan.resolved;
+  const outputs = await collectOutputs(context, view, run.plan, before, isForCache);
   noteArtifacts(run, outputs.artifacts);
   run.receipt.observation_partial ||= outputs.isPartial;
   await readTestReports(project.root, outputs.written, secretsIn(env), run.receipt);

@@ -1,8 +1,13 @@
-import type { Proof } from '@repohub/core';
-import { plural, preview, printable, renderWarnings } from '@repohub/core';
+import { type Proof, plural, preview, printable, renderWarnings } from '@repohub/core';
 import { commandLine, quoted } from '@repohub/core/approvals';
-import type { CacheReport, InspectReply, PrepareReply, RunReply, StreamPage } from './replies.ts';
-import { isFinished } from './replies.ts';
+import {
+  type CacheReport,
+  type InspectReply,
+  isFinished,
+  type PrepareReply,
+  type RunReply,
+  type StreamPage,
+} from './replies.ts';
 
 export function renderPlan({ plan, warnings }: PrepareReply): string {
   const command = preview(commandLine(plan.executable_ref, plan.argv), 400);
@@ -64,14 +69,8 @@ export function renderInspection(reply: InspectReply): string {
   return renderRun(reply, isWhole ? [`receipt ${JSON.stringify(receipt)}`] : []);
 }
 
-function headlineOf({
-  capability_id,
-  run_id,
-  state,
-  exit_code,
-  termination_reason,
-  duration_ms,
-}: RunReply): string {
+function headlineOf(reply: RunReply): string {
+  const { capability_id, run_id, state, exit_code, termination_reason, duration_ms } = reply;
   const facts = [
     `${printable(capability_id)} ${state}`,
     typeof exit_code === 'number' && `exit ${exit_code}`,

@@ -1,11 +1,14 @@
 import { copyFileSync, existsSync, mkdirSync, statSync } from 'node:fs';
 import path from 'node:path';
-import type { ArchivePart, Counts, ExportContext, RestoreContext } from '@repohub/core/archive';
 import {
+  type ArchivePart,
+  type Counts,
   checkFileCount,
   checkSize,
   damaged,
+  type ExportContext,
   hashFile,
+  type RestoreContext,
   RUN_FILES_PART,
 } from '@repohub/core/archive';
 import { filesAt } from '@repohub/core/contents';

@@ -1,6 +1,6 @@
 import type { Owners } from '@repohub/core';
 import type { Database } from '@repohub/core/database';
-import { and, desc, eq, inArray, isNotNull, sql } from 'drizzle-orm';
+import { and, desc, eq, inArray, isNotNull, type SQL, sql } from 'drizzle-orm';
 import { runs } from '../schema.ts';
 
 const given = sql.placeholder;
@@ -13,27 +13,22 @@ const MAX_CHECKS_WITH_LISTS = 500;
 export type RunRow = typeof runs.$inferSelect;
 
 function prepare(database: Database) {
-  const inProject = eq(runs.projectId, given('projectId'));
+  const lastWhere = (...conditions: SQL[]) =>
+    database
+      .select()
+      .from(runs)
+      .where(and(eq(runs.projectId, given('projectId')), ...conditions))
+      .orderBy(...NEWEST_FIRST)
+      .limit(1)
+      .prepare();
   return {
     byId: database
       .select()
       .from(runs)
       .where(eq(runs.id, given('id')))
       .prepare(),
-    lastVerdict: database
-      .select()
-      .from(runs)
-      .where(and(inProject, eq(runs.proofKey, given('key')), IS_CONCLUSIVE))
-      .orderBy(...NEWEST_FIRST)
-      .limit(1)
-      .prepare(),
-    lastWith: database
-      .select()
-      .from(runs)
-      .where(and(inProject, eq(runs.checkKey, given('key')), eq(runs.verdict, given('verdict'))))
-      .orderBy(...NEWEST_FIRST)
-      .limit(1)
-      .prepare(),
+    lastVerdict: lastWhere(eq(runs.proofKey, given('key')), IS_CONCLUSIVE),
+    lastWith: lastWhere(eq(runs.checkKey, given('key')), eq(runs.verdict, given('verdict'))),
   };
 }
 

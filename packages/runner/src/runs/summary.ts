@@ -1,10 +1,12 @@
 /** The short account of a run that every reply about it has. */
-import { nameSome, untilDeadline, type Warning } from '@repohub/core';
+import { HubError, nameSome, untilDeadline, type Warning } from '@repohub/core';
+import { proofKeyOf } from '../checks/basis.ts';
+import { resolveCheck } from '../checks/resolve.ts';
 import type { RunnerContext } from '../context.ts';
 import type { StreamName, StreamState } from '../processes/messages.ts';
+import { judgeProof } from '../proof/judge-proof.ts';
 import type { Located } from './locate.ts';
-import type { Receipt, RunReply } from './replies.ts';
-import { isFinished } from './replies.ts';
+import { isFinished, type Receipt, type RunReply } from './replies.ts';
 import { readSlice, tailText } from './streams.ts';
 
 /** The end of a failure is what the caller needs, and that of a pass seldom is. */
@@ -118,4 +120,31 @@ function warningsOn({ receipt, plan, run, row }: Located): Warning[] {
     );
   }
   return warnings;
+}
+
+/** A result from before must not pass for one about the files as they are. */
+export async function standingOf(
+  context: RunnerContext,
+  { id, project, row }: Located,
+  deadline: number,
+  warnings: Warning[],
+): Promise<Pick<RunReply, 'proof'>> {
+  if (row?.verdict !== 'passed' && row?.verdict !== 'failed') return {};
+  try {
+    const now = await resolveCheck(context.view({ project, deadline }), row.basis);
+    const proof = await judgeProof(context, now);
+    if (proofKeyOf(now.basis) !== row.proofKey) {
+      const { detail } = await context.inputLists.changesSince(row.basis, now.basis, now.inputs);
+      warnings.push({ code: 'run_outdated', message: `This run was on other bytes. ${detail}` });
+    } else if (proof.run_id !== id) {
+      const message = `A later run on the same bytes decides: ${proof.run_id}, which ${proof.standing}.`;
+      warnings.push({ code: 'run_superseded', message });
+    }
+    return { proof };
+  } catch (error) {
+    if (!(error instanceof HubError)) throw error;
+    const message = `Whether it still speaks for the files is not known: ${error.message}`;
+    warnings.push({ code: 'run_standing_unknown', message });
+    return {};
+  }
 }

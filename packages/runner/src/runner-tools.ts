@@ -1,86 +1,45 @@
-/** `run_prepare`, `run_execute` and `run_inspect`. */
-import {
-  defineTool,
-  limitField,
-  pathField,
-  preview,
-  projectOf,
-  type Tool,
-  type ToolCall,
-  targetFields,
-} from '@repohub/core';
+import { defineTool, preview, projectOf, type Tool, type ToolCall } from '@repohub/core';
 import { callerOf, type Gated } from '@repohub/core/approvals';
-import * as z from 'zod';
-import type { RunnerService } from '../runner-service.ts';
-import type { InspectInput } from './inspect.ts';
-import type { RunJob } from './locate.ts';
-import { renderInspection, renderPlan, renderRun } from './render-runs.ts';
-import { type InspectReply, isFinished, type RunReply } from './replies.ts';
+import { renderCatalog } from './catalog/render-catalog.ts';
+import {
+  catalogInput,
+  executeInput,
+  type InspectInput,
+  inspectInput,
+  MAX_WAIT_MS,
+  prepareInput,
+} from './inputs.ts';
+import type { RunnerService } from './runner-service.ts';
+import type { RunQuestion } from './runs/locate.ts';
+import { renderInspection, renderPlan, renderRun } from './runs/render-runs.ts';
+import { type InspectReply, isFinished, type RunReply } from './runs/replies.ts';
 
 /** The first look at a large tree reads every input. */
 const TIME_LIMIT_MS = 30_000;
 const DEFAULT_WAIT_MS = 15_000;
-const MAX_WAIT_MS = 50_000;
 /** The time between two reports of progress. */
 const SLICE_MS = 1000;
 
-const { project } = targetFields;
-const name = z.string().max(128);
-const runId = z.string().max(160);
-const waitMs = limitField(MAX_WAIT_MS);
-const timeLimit = limitField(30_000).describe('The time for reading files; 30,000 if not given.');
+export function runnerTools(service: RunnerService): Tool[] {
+  return [catalogTool(service), prepareTool(service), executeTool(service), inspectTool(service)];
+}
 
-const prepareInput = z.strictObject({
-  capability_id: name.describe("A catalog entry's id or alias."),
-  capability_revision: name.optional().describe('Refuse with `plan_stale` unless it is this one.'),
-  arguments: z
-    .record(z.string(), z.unknown())
-    .optional()
-    .describe('Values, by the names that the entry declares.'),
-  configuration: name
-    .default('default')
-    .describe('A label that keeps proofs and cache entries apart.'),
-  cache_mode: z
-    .enum(['auto', 'bypass'])
-    .default('auto')
-    .describe('`bypass` runs the command, and compares its result with the cached one.'),
-  time_limit_ms: timeLimit,
-  project,
-});
-
-const executeInput = z.strictObject({
-  plan_id: runId.describe('`plan.id` from `run_prepare`. It becomes the run id.'),
-  wait_ms: waitMs.describe(
-    'How long to wait for the end; 15,000 if not given. The run goes on after that.',
-  ),
-  time_limit_ms: timeLimit,
-  project,
-});
-
-const inspectInput = z.strictObject({
-  run_id: runId,
-  action: z
-    .enum(['status', 'detail', 'stdout', 'stderr', 'artifact', 'cancel'])
-    .default('status')
-    .describe('`detail` gives the whole receipt.'),
-  wait_ms: waitMs.describe(
-    'How long to wait for the end first. If not given, only `cancel` waits.',
-  ),
-  artifact_ref: pathField.optional().describe("An artifact's ref, or its path."),
-  response_view: z
-    .enum(['ref', 'bytes'])
-    .optional()
-    .describe('`ref` gives only sizes, and `bytes` adds base64. If not given, text.'),
-  offset: z.int().min(0).optional().describe('The byte at which a page starts.'),
-  byte_limit: limitField(1_048_576).describe(
-    'The bytes of output on a page; 16,384 if not given, or 65,536 with `bytes`.',
-  ),
-  time_limit_ms: timeLimit,
-  project,
-});
-
-export function runTools(service: RunnerService): Tool[] {
-  return [prepareTool(service), executeTool(service), inspectTool(service)];
+function catalogTool(service: RunnerService): Tool {
+  return defineTool({
+    name: 'catalog_query',
+    description:
+      "Find a project's registered checks and commands. get says if one has passed on the current files.",
+    whenToUse: 'before running tests, lint or a build, look for its registered entry.',
+    input: catalogInput,
+    scope: 'hub.read',
+    annotations: { readOnlyHint: true },
+    render: renderCatalog,
+    async handler(input, call) {
+      const { owner, deadline } = call;
+      if (input.cursor) return service.run('nextPage', { input, owner, deadline });
+      return service.run('queryCatalog', { ...(await service.jobFor(input, call)), owner });
+    },
+  });
 }
 
 function prepareTool(service: RunnerService): Tool {
@@ -172,7 +131,7 @@ async function runJobFor(
   id: string,
   namedProject: string | undefined,
   call: ToolCall,
-): Promise<Omit<RunJob<unknown>, 'input' | 'deadline'>> {
+): Promise<RunQuestion> {
   const named = namedProject ? await projectOf(call) : undefined;
   const others = call
     .everyProject()
@@ -186,7 +145,7 @@ async function runJobFor(
 /** Call it only once the thread has answered, which shows that the run is the caller's. */
 function noteProjectOfRun(
   service: RunnerService,
-  { id, projects }: Pick<RunJob<unknown>, 'id' | 'projects'>,
+  { id, projects }: RunQuestion,
   answer: Gated<RunReply>,
   call: ToolCall,
 ): void {
@@ -219,13 +178,8 @@ function isGoing({ state }: RunReply): boolean {
   return !isFinished(state) && state !== 'prepared';
 }
 
-function progressOf({
-  capability_id,
-  state,
-  duration_ms = 0,
-  stdout_tail,
-  stderr_tail,
-}: RunReply): string {
+function progressOf(reply: RunReply): string {
+  const { capability_id, state, duration_ms = 0, stdout_tail, stderr_tail } = reply;
   const lastLine = (stdout_tail ?? stderr_tail)?.trimEnd().split('\n').at(-1);
   const status = `${capability_id} ${state}, ${Math.round(duration_ms / 1000)} s`;
   return lastLine ? `${status}: ${preview(lastLine, 120)}` : status;

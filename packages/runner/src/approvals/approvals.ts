@@ -1,0 +1,172 @@
+import { HubError } from '@repohub/core';
+import {
+  type AccessReply,
+  type ApprovalRequest,
+  type Caller,
+  type Decision,
+  type Grant,
+  newRequestId,
+  PendingRequests,
+} from '@repohub/core/approvals';
+import { requireRunnable } from '../catalog/catalogs.ts';
+import type { RunnerContext } from '../context.ts';
+import { digestOf } from '../ids.ts';
+import type { ProjectJob, RunnerProject } from '../settings.ts';
+import type { Subject } from './grants.ts';
+import { promptFor } from './prompt.ts';
+
+const READING_TIME_MS = 5000;
+
+const MAX_LISTED_GRANTS = 200;
+
+interface Pending {
+  key: string;
+  subject: Subject;
+  caller: Caller | undefined;
+  request: ApprovalRequest;
+}
+
+/**
+ * The runs that wait for a person, and the part of `runtime_access` that concerns runs. A decision
+ * applies to just what the request's prompt showed.
+ */
+export class Approvals {
+  readonly pending = new PendingRequests<Pending>();
+
+  constructor(private readonly context: RunnerContext) {}
+
+  /** Asking again gives the same request. */
+  open({ project, entry, argv }: Subject, caller: Caller | undefined): ApprovalRequest {
+    const key = digestOf(project.id, entry.declaration, argv, caller?.owner, caller?.session);
+    const known = this.pending.byId.find((candidate) => candidate.key === key);
+    if (known) return known.request;
+
+    const subject = { project, entry, argv };
+    const request: ApprovalRequest = {
+      id: newRequestId(),
+      project: project.alias,
+      capability_id: entry.manifest.id,
+      requested_by: caller?.tokenName,
+      requested_at: new Date().toISOString(),
+      ...promptFor(subject, caller?.tokenName, this.context.grants.lastApprovedText(subject)),
+      durations: caller?.session ? ['once', 'session', 'until_changed'] : ['once', 'until_changed'],
+    };
+    this.pending.byId.set(request.id, { key, subject, caller, request });
+    return request;
+  }
+
+  /** Oldest first. Those whose manifest has changed, or that another grant has settled, are dropped. */
+  async list(isWanted: (subject: Subject, caller?: Caller) => boolean): Promise<ApprovalRequest[]> {
+    const requests: ApprovalRequest[] = [];
+    for (const pending of [...this.pending.byId.values()]) {
+      const { subject, caller, request } = pending;
+      if (!isWanted(subject, caller)) continue;
+      const isSettled = caller && this.context.grants.authorityFor(subject, caller);
+      if (!isSettled && (await this.isCurrent(subject))) requests.push(request);
+      else this.pending.byId.delete(request.id);
+    }
+    return requests.sort((left, right) => left.requested_at.localeCompare(right.requested_at));
+  }
+
+  async decide(id: string, decision: Decision, through: string): Promise<ApprovalRequest> {
+    const { writer, grants } = this.context;
+    const { subject, caller, request } = this.pending.require(id);
+    if (decision !== 'deny') {
+      if (!request.durations.includes(decision)) {
+        const message =
+          'No agent session asked for this, so it can be allowed only once or until it changes.';
+        throw new HubError('invalid_argument', message);
+      }
+      if (!(await this.isCurrent(subject))) {
+        this.pending.byId.delete(id);
+        const message = `${request.capability_id} has changed since it was shown, so nothing was allowed.`;
+        throw new HubError('plan_stale', message);
+      }
+    }
+    await writer.transaction(() => {
+      // Someone else may have decided meanwhile.
+      this.pending.require(id);
+      if (decision !== 'deny') grants.grant(subject, caller, decision, through);
+      writer.afterCommit(() => this.pending.settle(id, decision));
+    });
+    return request;
+  }
+
+  /** A person's own request, for an entry that no agent has asked about. */
+  async offer(job: {
+    project: RunnerProject;
+    id: string;
+    deadline: number;
+  }): Promise<ApprovalRequest> {
+    const entry = requireRunnable(await this.context.view(job).catalog(), job.id);
+    return this.open({ project: job.project, entry }, undefined);
+  }
+
+  async status(job: ProjectJob<unknown>): Promise<AccessReply> {
+    const { project, caller } = job;
+    const waiting = await this.list(
+      (subject, asker) => subject.project.id === project.id && asker?.owner === caller.owner,
+    );
+    const requests = waiting.map(({ id, capability_id }) => ({ id, capability_id }));
+    const grants = (await this.grantsOf(job)).slice(0, MAX_LISTED_GRANTS);
+    return { status: 'ok', grants, requests: requests.length > 0 ? requests : undefined };
+  }
+
+  /** The grants that let the caller run the entry, or else the request that a person must decide. */
+  async request(job: ProjectJob<string>): Promise<AccessReply | { request: ApprovalRequest }> {
+    const { input: id, project, caller } = job;
+    const entry = requireRunnable(await this.context.view(job).catalog(), id);
+    const authority = this.context.grants.authorityFor({ project, entry }, caller);
+    if (!authority) return { request: this.open({ project, entry }, caller) };
+    const isIt = (grant: Grant): boolean =>
+      grant.kind === 'runner_execute' &&
+      !grant.outdated &&
+      (grant.capability_id ?? entry.manifest.id) === entry.manifest.id;
+    return { status: 'granted', grants: (await this.grantsOf(job)).filter(isIt) };
+  }
+
+  /** By a grant's id, or by an entry's for all of its grants. */
+  async revoke(job: ProjectJob<string>): Promise<AccessReply> {
+    const { input: id, project } = job;
+    const all = await this.grantsOf(job);
+    const grants = all.filter((grant) => grant.id === id || grant.capability_id === id);
+    if (grants.length === 0) {
+      const message = `${project.alias} has no grant ${JSON.stringify(id)}. Action status lists them.`;
+      throw new HubError('record_not_found', message);
+    }
+    if (grants.some((grant) => !grant.revocable)) {
+      throw new HubError(
+        'permission_denied',
+        "Only the hub's flags or profile can take that away.",
+      );
+    }
+    await this.context.writer.transaction(() => {
+      for (const grant of grants) this.context.grants.revoke(grant.id);
+    }, job);
+    return { status: 'revoked', grants };
+  }
+
+  private async grantsOf(job: ProjectJob<unknown>): Promise<Grant[]> {
+    const { project, caller } = job;
+    const { entries } = await this.context.view(job).catalog();
+    const standing = [
+      ...(project.isTrusted ? ['runner_execute'] : []),
+      ...(this.context.settings.isCacheEnabled ? ['cache_reuse'] : []),
+    ];
+    return [
+      ...standing.map(
+        (kind): Grant => ({ id: `operator:${kind}`, kind, revocable: false, duration: 'operator' }),
+      ),
+      ...this.context.grants.list(project, caller).map(({ declaration, ...grant }): Grant => {
+        const isCurrent = entries.get(grant.capability_id ?? '')?.declaration === declaration;
+        return isCurrent ? grant : { ...grant, outdated: true };
+      }),
+    ];
+  }
+
+  private async isCurrent({ project, entry }: Subject): Promise<boolean> {
+    const view = this.context.view({ project, deadline: Date.now() + READING_TIME_MS });
+    const { entries } = await view.catalog();
+    return entries.get(entry.manifest.id)?.declaration === entry.declaration;
+  }
+}

@@ -1,0 +1,76 @@
+/** The arguments of the runner's tools. */
+
+import { limitField, pagingFields, pathField, targetFields } from '@repohub/core';
+import * as z from 'zod';
+
+export const MAX_WAIT_MS = 50_000;
+
+const { project } = targetFields;
+const name = z.string().max(128);
+const runId = z.string().max(160);
+const waitMs = limitField(MAX_WAIT_MS);
+const timeLimit = limitField(30_000).describe('The time for reading files; 30,000 if not given.');
+
+export const prepareInput = z.strictObject({
+  capability_id: name.describe("A catalog entry's id or alias."),
+  capability_revision: name.optional().describe('Refuse with `plan_stale` unless it is this one.'),
+  arguments: z
+    .record(z.string(), z.unknown())
+    .optional()
+    .describe('Values, by the names that the entry declares.'),
+  configuration: name
+    .default('default')
+    .describe('A label that keeps proofs and cache entries apart.'),
+  cache_mode: z
+    .enum(['auto', 'bypass'])
+    .default('auto')
+    .describe('`bypass` runs the command, and compares its result with the cached one.'),
+  time_limit_ms: timeLimit,
+  project,
+});
+
+export const executeInput = z.strictObject({
+  plan_id: runId.describe('`plan.id` from `run_prepare`. It becomes the run id.'),
+  wait_ms: waitMs.describe(
+    'How long to wait for the end; 15,000 if not given. The run goes on after that.',
+  ),
+  time_limit_ms: timeLimit,
+  project,
+});
+
+export const inspectInput = z.strictObject({
+  run_id: runId,
+  action: z
+    .enum(['status', 'detail', 'stdout', 'stderr', 'artifact', 'cancel'])
+    .default('status')
+    .describe('`detail` gives the whole receipt.'),
+  wait_ms: waitMs.describe(
+    'How long to wait for the end first. If not given, only `cancel` waits.',
+  ),
+  artifact_ref: pathField.optional().describe("An artifact's ref, or its path."),
+  response_view: z
+    .enum(['ref', 'bytes'])
+    .optional()
+    .describe('`ref` gives only sizes, and `bytes` adds base64. If not given, text.'),
+  offset: z.int().min(0).optional().describe('The byte at which a page starts.'),
+  byte_limit: limitField(1_048_576).describe(
+    'The bytes of output on a page; 16,384 if not given, or 65,536 with `bytes`.',
+  ),
+  time_limit_ms: timeLimit,
+  project,
+});
+
+export const catalogInput = z.strictObject({
+  mode: z
+    .enum(['search', 'get', 'list', 'audit', 'status'])
+    .optional()
+    .describe('If not given: `get` with `id`, `search` with `query`, and else `list`.'),
+  query: z.string().max(512).optional().describe('Words to look for.'),
+  id: z.string().max(128).optional().describe("An entry's id or alias."),
+  ...pagingFields,
+  project,
+});
+
+export type CatalogInput = z.output<typeof catalogInput>;
+export type PrepareInput = z.output<typeof prepareInput>;
+export type InspectInput = Omit<z.output<typeof inspectInput>, 'run_id'>;
