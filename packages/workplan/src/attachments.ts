@@ -93,26 +93,21 @@ export class Attachments {
   /** A worktree's plans, and those of its repository's worktrees that are gone. Newest first. */
   listed(call: Call, project: Project): ListedPlan[] {
     const own = this.attached({ ...call, project })?.planID;
-    const living = new Set(call.projects.map(({ id }) => id));
-    return this.ledger.store
-      .ofRepository(project.repositoryId)
-      .filter((row) => row.projectId === project.id || !living.has(row.projectId))
-      .map(({ id, projectId, listing }) => ({
-        ...listing,
-        attached: id === own || undefined,
-        orphaned: projectId !== project.id || undefined,
-      }));
+    const livingIds = call.projects.map(({ id }) => id);
+    return this.ledger.store.ofWorktree(project, livingIds).map(({ id, projectId, listing }) => ({
+      ...listing,
+      attached: id === own || undefined,
+      orphaned: projectId !== project.id || undefined,
+    }));
   }
 
   private lastTaken(call: Call): { owner?: string; plan?: Plan } {
     const isSubagent = this.isSubagent(call);
     let session = isSubagent ? call.parentSession : call.session;
-    for (
-      let depth = 0;
-      isSubagent && depth < MAX_ANCESTRY && this.parents.has(session ?? '');
-      depth++
-    ) {
-      session = this.parents.get(session ?? '');
+    for (let depth = 0; isSubagent && depth < MAX_ANCESTRY; depth++) {
+      const parent = this.parents.get(session ?? '');
+      if (parent === undefined) break;
+      session = parent;
     }
     if (!session) return {};
 

@@ -1,24 +1,5 @@
-import {
-  hasCode,
-  type Project,
-  projectOf,
-  type Target,
-  type ToolCall,
-  targetFields,
-  type Warning,
-} from '@repohub/core';
-import * as z from 'zod';
+import type { Project, Target, Warning } from '@repohub/core';
 import type { Plan } from './rules/plan.ts';
-
-/** Judging a check may have to read all its inputs. */
-export const TIME_LIMIT_MS = 30_000;
-
-/** The arguments that reads and changes share. */
-export const planFields = {
-  project: targetFields.project,
-  planID: z.string().max(64),
-  taskID: z.string().max(32),
-};
 
 /** One call: who makes it, and about what. */
 export interface PlanCall<Input> {
@@ -47,33 +28,4 @@ export function otherWorktreeWarnings(plan: Plan, call: PlanCall<unknown>): Warn
   if (!home || !call.project || home.id === call.project.id || !hasChecks) return [];
   const message = `Checks and evidence concern the files of ${home.alias}, not those of ${call.project.alias}.`;
   return [{ code: 'other_worktree', message }];
-}
-
-export function planCallOf<Input>(
-  input: Input,
-  call: ToolCall,
-  project: Project | undefined,
-): PlanCall<Input> {
-  const { owner, session, parentSession, deadline } = call;
-  const { projects, unavailable } = call.everyProject();
-  return { input, owner, session, parentSession, project, projects, unavailable, deadline };
-}
-
-/** Makes a tool's handler of a function that takes a `PlanCall`. */
-export function handlerFor<Input, Reply>(
-  handle: (call: PlanCall<Input>) => Promise<Reply>,
-): (input: Input, call: ToolCall) => Promise<Reply> {
-  return async (input, call) => handle(planCallOf(input, call, await namedProject(call)));
-}
-
-/** Undefined if the call does not say which project it means. */
-async function namedProject(call: ToolCall): Promise<Project | undefined> {
-  try {
-    return await projectOf(call);
-  } catch (error) {
-    const isAnywhere = call.parentSession !== undefined && hasCode(error, 'project_not_registered');
-    const isUndecided = hasCode(error, 'scope_required') && call.everyProject().projects.length > 0;
-    if (isAnywhere || isUndecided) return undefined;
-    throw error;
-  }
 }

@@ -1,12 +1,11 @@
-import type { Check, JudgedProof } from '@repohub/core';
-import { HubError, messageOf, type Project } from '@repohub/core';
+import { type Check, HubError, type JudgedProof, messageOf, type Project } from '@repohub/core';
 import { Attachments } from './attachments.ts';
 import { homeOf, type PlanCall } from './call.ts';
 import type { Ledger } from './ledger/ledger.ts';
 import { parseCheck } from './rules/check-refs.ts';
 import type { TaskCheck } from './rules/events.ts';
 import type { Plan, Task } from './rules/plan.ts';
-import { type Proofs, refsOf } from './views/evidence.ts';
+import { type Proofs, refsOf } from './views.ts';
 
 /** What a plan needs from whoever runs checks. Answers are in the order of the questions. */
 export interface CheckJudge {

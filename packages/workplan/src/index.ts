@@ -2,6 +2,7 @@
  * Work plans. Events in SQLite are the only authority, each change is one of them, and whether a
  * completed task is proven is never stored: it is judged against the files each time it is read.
  */
+
 import type { Capability } from '@repohub/core/capability';
 import type { WorkplanNeeds } from './context.ts';
 import { countPlans } from './ledger/plan-store.ts';

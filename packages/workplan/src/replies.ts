@@ -56,13 +56,16 @@ export interface EventView {
   reason?: string;
 }
 
-/** What every reply about one plan has. */
-export interface PlanHead {
+export interface PlanSummary {
   planID: string;
   revision: number;
   status: PlanStatus;
   progress: Progress;
   current?: TaskName;
+}
+
+/** What every reply about one plan has. */
+export interface PlanHead extends PlanSummary {
   /** The ids of the first few ready tasks. */
   ready: string[];
   readyCount: number;
@@ -105,14 +108,9 @@ export interface ReadReply extends PlanHead {
   next_cursor?: string | null;
 }
 
-export interface PlanListing {
-  planID: string;
+export interface PlanListing extends PlanSummary {
   objective: string;
-  status: PlanStatus;
   resumable: boolean;
-  revision: number;
-  progress: Progress;
-  current?: TaskName;
   createdAt: string;
   updatedAt: string;
 }

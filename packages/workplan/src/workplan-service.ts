@@ -10,8 +10,8 @@ import {
 } from '@repohub/core';
 import type { Database } from '@repohub/core/database';
 import type { JobRunner } from '@repohub/core/threads';
-import type { Reminder, ReminderInput } from './briefing/reminder.ts';
-import { type PlanCall, planCallOf } from './call.ts';
+import type { Reminder, ReminderInput } from './briefing.ts';
+import type { PlanCall } from './call.ts';
 import { mirrorsIn, recoveryAdvice } from './ledger/mirrored-ids.ts';
 import { countPlans } from './ledger/plan-store.ts';
 import { plans } from './ledger/schema.ts';
@@ -20,7 +20,7 @@ import type { WorkplanJobs } from './workplan.ts';
 
 const SHOWN_BYTES = 1_048_576;
 
-export interface WorkplanServiceNeeds {
+interface WorkplanServiceNeeds {
   stateDirectory: string;
   /** It only reads, and shows whether there is anything to ask the state thread. */
   database: Database;
@@ -37,10 +37,13 @@ export class WorkplanService implements BriefingSource {
     this.run = needs.run;
   }
 
-  withPolicies<Input>(call: PlanCall<Input>): PlanCall<Input> {
+  callOf<Input>(input: Input, call: ToolCall, named: Project | undefined): PlanCall<Input> {
     const { withPolicy } = this.needs;
-    const project = call.project && withPolicy(call.project);
-    return { ...call, project, projects: call.projects.map(withPolicy) };
+    const { owner, session, parentSession, deadline } = call;
+    const { projects: reachable, unavailable } = call.everyProject();
+    const project = named && withPolicy(named);
+    const projects = reachable.map(withPolicy);
+    return { input, owner, session, parentSession, project, projects, unavailable, deadline };
   }
 
   /** Gives every plan its mirrors, and keeps them so. */
@@ -87,14 +90,6 @@ export class WorkplanService implements BriefingSource {
       if (hasCode(error, 'PLAN_NOT_FOUND')) return undefined;
       throw error;
     }
-  }
-
-  private callOf<Input>(
-    input: Input,
-    call: ToolCall,
-    project: Project | undefined,
-  ): PlanCall<Input> {
-    return this.withPolicies(planCallOf(input, call, project));
   }
 
   private hasPlans(): boolean {

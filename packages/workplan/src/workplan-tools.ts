@@ -1,19 +1,188 @@
-import type { Tool } from '@repohub/core';
-import { changeTools } from './changing/change-tools.ts';
-import { readTools } from './reading/read-tools.ts';
+import {
+  defineTool,
+  hasCode,
+  nameSome,
+  type Project,
+  projectOf,
+  renderWarnings,
+  type Tool,
+  type ToolCall,
+} from '@repohub/core';
+import type { PlanCall } from './call.ts';
+import {
+  addInput,
+  completeInput,
+  createInput,
+  listInput,
+  readInput,
+  resumeInput,
+  updateInput,
+} from './inputs.ts';
+import { field, nextLines, progressLine, staleLines, taskLines } from './rendering/index.ts';
+import type { ChangeReply, EventView, ListedPlan, PlansReply, ReadReply } from './replies.ts';
+import { taskIdAt } from './rules/plan.ts';
 import type { WorkplanService } from './workplan-service.ts';
 
+/** Judging a check may have to read all its inputs. */
+const TIME_LIMIT_MS = 30_000;
+
+/** The ledger only grows, so no change destroys anything. */
+const CHANGES = {
+  scope: 'hub.plan.write',
+  annotations: { readOnlyHint: false, destructiveHint: false },
+  timeLimitMs: TIME_LIMIT_MS,
+  render: renderChange,
+} as const;
+
+const READS = {
+  scope: 'hub.read',
+  annotations: { readOnlyHint: true },
+  timeLimitMs: TIME_LIMIT_MS,
+} as const;
+
 export function workplanTools(service: WorkplanService): Tool[] {
-  const { read, list } = readTools({
-    read: (call) => service.run('read', service.withPolicies(call)),
-    list: (call) => service.run('list', service.withPolicies(call)),
-  });
-  const { create, add, update, complete, resume } = changeTools({
-    create: (call) => service.run('create', service.withPolicies(call)),
-    add: (call) => service.run('add', service.withPolicies(call)),
-    update: (call) => service.run('update', service.withPolicies(call)),
-    complete: (call) => service.run('complete', service.withPolicies(call)),
-    resume: (call) => service.run('resume', service.withPolicies(call)),
-  });
-  return [create, read, add, update, complete, list, resume];
+  const jobFor = async <Input>(input: Input, call: ToolCall): Promise<PlanCall<Input>> =>
+    service.callOf(input, call, await namedProject(call));
+  return [
+    defineTool({
+      ...CHANGES,
+      name: 'workplan_create',
+      description:
+        'Start a plan. Tasks get ids T-001, T-002… checks are catalog ids that must pass for a task to complete.',
+      whenToUse:
+        'before work of several steps, write its tasks down, with the checks that will prove them.',
+      input: createInput,
+      handler: async (input, call) => service.run('create', await jobFor(input, call)),
+    }),
+    defineTool({
+      ...READS,
+      name: 'workplan_read',
+      description:
+        'Read the plan: what is ready, and whether done work is proven, claimed or stale.',
+      whenToUse: 'see what is ready or stale. A subagent first reads its own task.',
+      input: readInput,
+      render: renderRead,
+      handler: async (input, call) => service.run('read', await jobFor(input, call)),
+    }),
+    defineTool({
+      ...CHANGES,
+      name: 'workplan_add',
+      description: 'Append tasks to the plan.',
+      whenToUse: 'record work that you discover as new tasks.',
+      input: addInput,
+      handler: async (input, call) => service.run('add', await jobFor(input, call)),
+    }),
+    defineTool({
+      ...CHANGES,
+      name: 'workplan_update',
+      description:
+        'Start, block, cancel, reopen or edit one task. Only given fields change. It never completes one.',
+      whenToUse: 'start the next task, or block, cancel or reopen one with a reason.',
+      input: updateInput,
+      handler: async (input, call) => service.run('update', await jobFor(input, call)),
+    }),
+    defineTool({
+      ...CHANGES,
+      name: 'workplan_complete',
+      description:
+        'Complete a task. Its checks must have passed on the current files, and each verification needs a result.',
+      whenToUse: "after your last edit, run the task's checks, then complete it.",
+      input: completeInput,
+      handler: async (input, call) => service.run('complete', await jobFor(input, call)),
+    }),
+    defineTool({
+      ...READS,
+      name: 'workplan_list',
+      description: "List this worktree's plans, newest first.",
+      whenToUse: 'find an earlier plan to go on with.',
+      input: listInput,
+      render: renderPlans,
+      mentionsAdoption: ({ plans }) => plans.length === 0,
+      handler: async (input, call) => service.run('list', await jobFor(input, call)),
+    }),
+    defineTool({
+      ...CHANGES,
+      name: 'workplan_resume',
+      description: 'Take over an active plan. Its earlier session loses it.',
+      whenToUse: 'take over the plan that is clearly yours; ask the person if several could be.',
+      input: resumeInput,
+      handler: async (input, call) => service.run('resume', await jobFor(input, call)),
+    }),
+  ];
+}
+
+/** Undefined if the call does not say which project it means. */
+async function namedProject(call: ToolCall): Promise<Project | undefined> {
+  try {
+    return await projectOf(call);
+  } catch (error) {
+    const isAnywhere = call.parentSession !== undefined && hasCode(error, 'project_not_registered');
+    const isUndecided = hasCode(error, 'scope_required') && call.everyProject().projects.length > 0;
+    if (isAnywhere || isUndecided) return undefined;
+    throw error;
+  }
+}
+
+function renderChange(reply: ChangeReply): string {
+  const { added = [], addedCount = 0, progress, current, task, nextTask } = reply;
+  const shown = [task, nextTask].filter((each) => each !== undefined);
+  const isCurrentShown = [...added, ...shown].some(({ id }) => id === current?.id);
+  const ready = nextTask?.ready && reply.readyCount === 1 ? [] : reply.ready;
+  const more =
+    addedCount > added.length
+      ? [`… and ${addedCount - added.length} more, up to ${taskIdAt(progress.total - 1)}`]
+      : [];
+  return [
+    progressLine(reply),
+    ...added.map(({ id, title }) => `${id} ${id === current?.id ? '[in_progress] ' : ''}${title}`),
+    ...more,
+    ...shown.flatMap(taskLines),
+    ...staleLines(reply),
+    ...nextLines({ ...reply, current: isCurrentShown ? undefined : current, ready }),
+  ].join('\n');
+}
+
+function renderRead(reply: ReadReply): string {
+  const { objective, constraints = [], task, tasks = [], events = [], next_cursor } = reply;
+  const doubts = staleLines(reply);
+  if (reply.amended)
+    doubts.push(`Checks removed or redeclared: ${nameSome(reply.amended, reply.amendedCount, 10)}`);
+  return [
+    progressLine(reply),
+    ...field('Objective', objective, ''),
+    ...field('Replaced', reply.abandonedBecause, ''),
+    ...constraints.flatMap((constraint) => field('Constraint', constraint, '')),
+    ...(task ? [task] : tasks).flatMap(taskLines),
+    ...events.map(eventLine),
+    ...(reply.blocked ?? []).map(({ id, title, reason }) => `Blocked ${id} ${title}: ${reason}`),
+    ...doubts,
+    ...nextLines(reply, reply.next),
+    ...(next_cursor ? [`More: cursor=${next_cursor}`] : []),
+  ].join('\n');
+}
+
+function renderPlans({ project, plans, next_cursor, warnings = [] }: PlansReply): string {
+  return [
+    ...(plans.length === 0 ? [`${project} has no plans.`] : []),
+    ...renderWarnings(warnings),
+    ...plans.flatMap(planLines),
+    ...(next_cursor ? [`More: cursor=${next_cursor}`] : []),
+  ].join('\n');
+}
+
+function planLines(plan: ListedPlan): string[] {
+  const notes = [
+    plan.attached ? "this session's" : plan.resumable && 'resumable',
+    plan.orphaned && 'its worktree is gone or not registered',
+    `updated ${plan.updatedAt}`,
+  ];
+  return [
+    `${progressLine(plan)}; ${notes.filter(Boolean).join('; ')}`,
+    `  ${plan.objective}`,
+    ...(plan.current ? [`  Current ${plan.current.id} ${plan.current.title}`] : []),
+  ];
+}
+
+function eventLine({ revision, at, type, taskID, change, reason }: EventView): string {
+  return `${revision} ${at} ${taskID ?? type} ${change}${reason ? ` (reason: ${reason})` : ''}`;
 }

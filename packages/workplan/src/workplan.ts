@@ -1,12 +1,10 @@
 /** The workplan's half in the state thread. It is the only writer of the ledgers and their mirrors. */
 import type { Owners } from '@repohub/core';
 import type { StateResources } from '@repohub/core/capability';
-import { briefPlan, topicOf } from './briefing/briefing.ts';
-import { type ReminderInput, remind } from './briefing/reminder.ts';
+import { briefPlan, type ReminderInput, remind, topicOf } from './briefing.ts';
 import type { PlanCall } from './call.ts';
-import { Changes } from './changing/changes.ts';
+import { Changes } from './changes.ts';
 import { WorkplanContext, type WorkplanNeeds } from './context.ts';
-import { adoptPlans } from './ledger/adopt.ts';
 import { Ledger } from './ledger/ledger.ts';
 import { mirrorsIn } from './ledger/mirrored-ids.ts';
 import { recoverPlans } from './ledger/recover.ts';
@@ -45,7 +43,7 @@ export function openWorkplan(resources: StateResources, { settings, checks }: Wo
 
   return {
     jobs,
-    adopt: (from: Owners, to: Owners): number => adoptPlans(ledger, from, to),
+    adopt: (from: Owners, to: Owners): number => ledger.adopt(from, to),
     close: (): Promise<void> => ledger.mirrors.close(),
   };
 }

@@ -2,7 +2,8 @@ import { HubError, systemCode, type Warning } from '@repohub/core';
 import type { Writer } from '@repohub/core/database';
 import { LRUCache } from 'lru-cache';
 import { Mirrors } from '../mirrors/mirrors.ts';
-import type { PlanEvent } from '../rules/events.ts';
+import { stampAfter } from '../rules/decide.ts';
+import type { PlanEvent, Worktree } from '../rules/events.ts';
 import { evolve } from '../rules/evolve.ts';
 import type { Plan } from '../rules/plan.ts';
 import { recoveryAdvice } from './mirrored-ids.ts';
@@ -36,14 +37,8 @@ export class Ledger {
     folder: string,
     logFailure: (error: unknown) => void,
   ) {
-    const store = new PlanStore(writer.database);
-    this.store = store;
-    const source = {
-      plan: (id: string) => this.find(id),
-      listing: (id: string) => store.find(id)?.listing,
-      lines: (id: string) => store.lines(id),
-    };
-    this.mirrors = new Mirrors(folder, source, logFailure);
+    this.store = new PlanStore(writer.database);
+    this.mirrors = new Mirrors(folder, this.store, (id) => this.find(id), logFailure);
   }
 
   find(planID: string): Plan | undefined {
@@ -85,5 +80,21 @@ export class Ledger {
       if (!isMirrored) saved.warnings.push({ code: 'mirror_not_written', message });
     });
     return saved;
+  }
+
+  /** Gives one worktree's plans to another, with no owner. Call it in a transaction. Returns how many. */
+  adopt(from: Worktree, to: Worktree): number {
+    const worktree = { id: to.id, repositoryId: to.repositoryId };
+    const transfer = { worktree, owner: null, reason: 'repohub project adopt' };
+    const changes = this.store
+      .ofWorktree(from)
+      .reverse()
+      .map(({ id }): Change => {
+        const plan = this.find(id) as Plan;
+        const stamp = stampAfter(plan, new Date().toISOString());
+        return [plan, { ...stamp, type: 'plan.transferred', ...transfer }];
+      });
+    if (changes.length > 0) this.append(changes);
+    return changes.length;
   }
 }

@@ -1,13 +1,13 @@
 import type { Database } from '@repohub/core/database';
 import { and, desc, eq, lte, sql } from 'drizzle-orm';
-import type { PlanEvent } from '../rules/events.ts';
+import type { PlanEvent, Worktree } from '../rules/events.ts';
 import type { Plan } from '../rules/plan.ts';
-import { listingOf } from '../views/listing.ts';
+import { listingOf } from '../views.ts';
 import { planEvents, planSessions, plans } from './schema.ts';
 
 const given = sql.placeholder;
 
-export type PlanRow = typeof plans.$inferSelect;
+type PlanRow = typeof plans.$inferSelect;
 
 function prepare(database: Database) {
   const row = {
@@ -56,20 +56,11 @@ export class PlanStore {
   /** `plan` is the state after the events. Call it in a transaction. */
   append(plan: Plan, events: PlanEvent[]): void {
     const { planID: id, worktree, updatedAt } = plan;
-    const { repositoryId } = worktree;
-    this.statements.save.run({
-      id,
-      projectId: worktree.id,
-      repositoryId,
-      updatedAt,
-      listing: listingOf(plan),
-    });
+    const { id: projectId, repositoryId } = worktree;
+    this.statements.save.run({ id, projectId, repositoryId, updatedAt, listing: listingOf(plan) });
     for (const event of events) {
-      this.statements.append.run({
-        planId: id,
-        revision: event.revision,
-        line: JSON.stringify(event),
-      });
+      const line = JSON.stringify(event);
+      this.statements.append.run({ planId: id, revision: event.revision, line });
     }
   }
 
@@ -88,10 +79,12 @@ export class PlanStore {
     return this.statements.ofSession.all({ session });
   }
 
-  /** The last updated first. */
-  ofRepository(repositoryId: string): PlanRow[] {
+  /** The last updated first. With `livingIds`, it adds the plans of the repository's worktrees that are gone. */
+  ofWorktree({ id, repositoryId }: Worktree, livingIds?: string[]): PlanRow[] {
     const query = this.database.select().from(plans).where(eq(plans.repositoryId, repositoryId));
-    return query.orderBy(desc(plans.updatedAt), desc(sql`rowid`)).all();
+    const rows = query.orderBy(desc(plans.updatedAt), desc(sql`rowid`)).all();
+    const living = livingIds && new Set(livingIds);
+    return rows.filter(({ projectId }) => projectId === id || (living && !living.has(projectId)));
   }
 
   ids(): string[] {

@@ -23,9 +23,7 @@ export const plansPart: ArchivePart = { name: 'plans', export: exportPlans, rest
 async function exportPlans(context: ExportContext): Promise<Counts> {
   const { project, livingIds } = context;
   const store = new PlanStore(context.database);
-  const rows = store
-    .ofRepository(project.repositoryId)
-    .filter(({ projectId }) => projectId === project.id || !livingIds.includes(projectId));
+  const rows = store.ofWorktree(project, livingIds);
   for (const { id } of rows) {
     const file = path.join(context.folder, `${id}.jsonl`);
     writeFileSync(file, `${store.lines(id).join('\n')}\n`, { mode: 0o600 });
@@ -37,9 +35,7 @@ async function restore(context: ArchiveContext): Promise<Counts> {
   const { project, folder, stateDirectory } = context;
   const store = new PlanStore(context.database);
   const names = filesAt(folder, '', Number.POSITIVE_INFINITY);
-  const present = store
-    .ofRepository(project.repositoryId)
-    .filter((row) => row.projectId === project.id).length;
+  const present = store.ofWorktree(project).length;
   if (names.length > 0 && present > 0) {
     const message = `${project.alias} already has ${plural(present, 'plan')}, so nothing was restored.`;
     throw new HubError('invalid_transition', `${message} Restore into a project that has none.`);

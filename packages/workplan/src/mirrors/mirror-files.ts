@@ -1,4 +1,5 @@
 /** The files of one plan's folder. Nothing is written through a link, and nothing foreign is lost. */
+
 import {
   chmodSync,
   closeSync,

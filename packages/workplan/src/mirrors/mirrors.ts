@@ -1,23 +1,16 @@
 import { type FSWatcher, watch } from 'node:fs';
 import path from 'node:path';
 import { Pacer } from '@repohub/core/files';
+import type { PlanStore } from '../ledger/plan-store.ts';
 import { PLAN_ID_SHAPE, type PlanEvent } from '../rules/events.ts';
 import { replay } from '../rules/evolve.ts';
-import { type Plan, type PlanStatus, statusOf } from '../rules/plan.ts';
+import { type Plan, statusOf } from '../rules/plan.ts';
 import { EVENTS_FILE, MirrorFiles } from './mirror-files.ts';
 import { SNAPSHOT_FORMATS, type SnapshotFormat } from './snapshots.ts';
 
 const DELAY_MS = 100;
 /** A large plan's snapshots wait longer, so that writing them takes a small share of the time. */
 const DELAY_PER_TASK_MS = 0.25;
-
-export interface MirrorSource {
-  /** Undefined for a plan that the database does not have, whose files are then left alone. */
-  plan(id: string): Plan | undefined;
-  /** What the database knows of a plan without replaying it. */
-  listing(id: string): { status: PlanStatus; updatedAt: string } | undefined;
-  lines(id: string): string[];
-}
 
 interface Mirrored {
   files: MirrorFiles;
@@ -41,7 +34,9 @@ export class Mirrors {
 
   constructor(
     readonly folder: string,
-    private readonly source: MirrorSource,
+    private readonly store: PlanStore,
+    /** Undefined for a plan that the database does not have, whose files are then left alone. */
+    private readonly planOf: (id: string) => Plan | undefined,
     private readonly logFailure: (error: unknown) => void,
   ) {}
 
@@ -76,7 +71,7 @@ export class Mirrors {
     const state = this.stateOf(planID);
     let isActive = false;
     this.attempt(() => {
-      const plan = this.source.plan(planID);
+      const plan = this.planOf(planID);
       if (!plan) return;
       isActive = statusOf(plan) === 'active';
       state.files.makeFolder();
@@ -91,7 +86,7 @@ export class Mirrors {
   verifySoon(planID: string): void {
     const state = this.stateOf(planID);
     if (state.timer || this.isClosed) return;
-    const delay = DELAY_MS + (this.source.plan(planID)?.tasks.length ?? 0) * DELAY_PER_TASK_MS;
+    const delay = DELAY_MS + (this.planOf(planID)?.tasks.length ?? 0) * DELAY_PER_TASK_MS;
     state.timer = setTimeout(() => {
       state.timer = undefined;
       this.verify(planID);
@@ -107,7 +102,7 @@ export class Mirrors {
   }
 
   private isFinishedAndIntact(planID: string): boolean {
-    const listing = this.source.listing(planID);
+    const listing = this.store.find(planID)?.listing;
     if (!listing || listing.status === 'active') return false;
     return new MirrorFiles(path.join(this.folder, planID)).hasDate(listing.updatedAt);
   }
@@ -127,7 +122,7 @@ export class Mirrors {
   }
 
   private restoreEvents(planID: string, state: Mirrored): void {
-    const lines = this.source.lines(planID);
+    const lines = this.store.lines(planID);
     const text = `${lines.join('\n')}\n`;
     // A file that is merely behind, as after a crash, is not worth keeping aside.
     const isBehind = (found: string): boolean => found.endsWith('\n') && text.startsWith(found);
@@ -139,7 +134,7 @@ export class Mirrors {
   private isEarlier({ planID, revision }: Plan, format: SnapshotFormat, found: string): boolean {
     const then = Number(format.revision.exec(found)?.[1]);
     if (!(then >= 1 && then < revision)) return false;
-    const lines = this.source.lines(planID).slice(0, then);
+    const lines = this.store.lines(planID).slice(0, then);
     return format.render(replay(lines.map((line) => JSON.parse(line)))) === found;
   }
 

@@ -2,12 +2,20 @@ import { HubError, jsonBytes, preview } from '@repohub/core';
 import { undecided } from '../attachments.ts';
 import { homeOf, otherWorktreeWarnings, type PlanCall } from '../call.ts';
 import type { WorkplanContext } from '../context.ts';
+import type { ListInput, ReadInput } from '../inputs.ts';
 import type { PlansReply, ReadReply, TaskView, View } from '../replies.ts';
 import type { PlanEvent } from '../rules/events.ts';
 import { isClosed, type Plan, requireTask, type Task } from '../rules/plan.ts';
-import { countEvidence, doubtsAbout, type Proofs } from '../views/evidence.ts';
-import { eventViewOf, shortened, taskViewOf } from '../views/items.ts';
-import { headOf, nameOf } from '../views/listing.ts';
+import {
+  countEvidence,
+  doubtsAbout,
+  eventViewOf,
+  headOf,
+  nameOf,
+  type Proofs,
+  shortened,
+  taskViewOf,
+} from '../views.ts';
 import {
   type Cursor,
   DEFAULT_PAGE_BYTES,
@@ -16,7 +24,6 @@ import {
   parseCursor,
   tooSmall,
 } from './pages.ts';
-import type { ListInput, ReadInput } from './read-tools.ts';
 
 const MAX_NAMED = 5;
 const MAX_PAGE_ITEMS = 500;
@@ -46,22 +53,14 @@ export class Reads {
     if (view === 'history') return this.history(call, plan, head, from);
     if (view === 'task') return this.task(call, plan, head);
     if (view !== 'summary' && from) return this.tasks(call, plan, head, from.position);
-    const proofs = await this.context.judge(
-      plan,
-      plan.tasks.filter(({ status }) => status !== 'cancelled'),
-      call,
-    );
+    const live = plan.tasks.filter(({ status }) => status !== 'cancelled');
+    const proofs = await this.context.judge(plan, live, call);
     const summary = { ...head, ...summaryOf(plan, head, proofs) };
     const limit = call.input.byte_limit || DEFAULT_PAGE_BYTES;
     if (view === 'summary') return within(limit, summary);
     // The tasks themselves follow, and should have most of the page.
-    return this.tasks(
-      call,
-      plan,
-      cutDown(limit / 2, { ...summary, next: undefined, blocked: undefined }),
-      0,
-      proofs,
-    );
+    const short = cutDown(limit / 2, { ...summary, next: undefined, blocked: undefined });
+    return this.tasks(call, plan, short, 0, proofs);
   }
 
   list(call: PlanCall<ListInput>): PlansReply {

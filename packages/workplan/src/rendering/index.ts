@@ -1,10 +1,12 @@
 /** The lines that the plan's texts share. A user's text is indented, so it cannot pass for the hub's. */
+
 import { nameSome, preview, printable, renderWarnings } from '@repohub/core';
 import type {
   ChangeReply,
   CheckView,
   EvidenceCounts,
   PlanHead,
+  PlanSummary,
   ReadReply,
   TaskView,
 } from '../replies.ts';
@@ -18,11 +20,7 @@ export function countsText(counts: Record<string, number>): string {
   return named.map(([name, count]) => `${count} ${name}`).join(', ');
 }
 
-export function progressLine(
-  plan: Pick<PlanHead, 'planID' | 'revision' | 'status' | 'progress'> & {
-    evidence?: EvidenceCounts;
-  },
-): string {
+export function progressLine(plan: PlanSummary & { evidence?: EvidenceCounts }): string {
   const { total, completed, blocked, cancelled } = plan.progress;
   const evidence = countsText(plan.evidence ?? {});
   const done = `${completed} of ${total} completed${evidence && ` (${evidence})`}`;
@@ -30,13 +28,8 @@ export function progressLine(
   return `${plan.planID} revision ${plan.revision}, ${plan.status}: ${parts.join(', ')}`;
 }
 
-export function checkLine({
-  check,
-  standing,
-  runID,
-  detail,
-  declarationChanged,
-}: CheckView): string {
+export function checkLine(view: CheckView): string {
+  const { check, standing, runID, detail, declarationChanged } = view;
   const state = `${printable(check)} ${standing === 'missing' ? 'has no pass' : standing}`;
   const note = declarationChanged && 'Its manifest changed after the task was given it.';
   return [`${state}${runID && standing !== 'outdated' ? ` in ${runID}` : ''}.`, detail, note]
@@ -49,10 +42,8 @@ export function staleLine(check: CheckView & { tasks: string[]; taskCount: numbe
   return `${nameSome(check.tasks, check.taskCount)}: ${checkLine(check)}${call}`;
 }
 
-export function staleLines({
-  staleChecks = [],
-  staleCheckCount = 0,
-}: ChangeReply | ReadReply): string[] {
+export function staleLines(reply: ChangeReply | ReadReply): string[] {
+  const { staleChecks = [], staleCheckCount = 0 } = reply;
   const lines = staleChecks.map((check) => `Stale ${staleLine(check)}`);
   const omitted = staleCheckCount - staleChecks.length;
   if (omitted > 0) lines.push(`Stale checks not shown: ${omitted}. View full has them.`);
@@ -106,10 +97,6 @@ export function taskLines(task: TaskView): string[] {
 
 export function field(label: string, text: string | undefined, indent = '  '): string[] {
   if (!text) return [];
-  return [
-    `${indent}${label}: ${text
-      .trim()
-      .split(/\r\n|[\n\r\v\f\u0085\u2028\u2029]/)
-      .join('\n      ')}`,
-  ];
+  const lines = text.trim().split(/\r\n|[\n\r\v\f\u0085\u2028\u2029]/);
+  return [`${indent}${label}: ${lines.join('\n      ')}`];
 }

@@ -1,6 +1,5 @@
 import { unescape as percentDecoded } from 'node:querystring';
-import type { Check } from '@repohub/core';
-import { HubError } from '@repohub/core';
+import { type Check, HubError } from '@repohub/core';
 
 /** Reads `unit?filter=auth&configuration=release`. A value may be percent-encoded. */
 export function parseCheck(ref: string): Check {

@@ -1,18 +1,11 @@
-import type { JudgedProof } from '@repohub/core';
-import { HubError, nameSome, preview, printable } from '@repohub/core';
+import { HubError, type JudgedProof, nameSome, preview, printable } from '@repohub/core';
+import type { CompleteInput } from '../inputs.ts';
 import { prepareCall } from './check-refs.ts';
 import { requireReason, stampAfter } from './decide.ts';
-import { requireDependenciesMet } from './dependencies.ts';
 import type { EventOf, VerificationResult } from './events.ts';
-import { type Plan, requireTask, type Task } from './plan.ts';
+import { type Plan, requireDependenciesMet, requireTask, type Task } from './plan.ts';
 
-export interface Complete {
-  taskID: string;
-  results: VerificationResult[];
-  summary?: string;
-  allowStale?: boolean;
-  reason?: string;
-}
+type Complete = Omit<CompleteInput, 'expectedRevision'>;
 
 export function taskToComplete(plan: Plan, taskID: string): Task {
   const task = requireTask(plan, taskID);
@@ -32,7 +25,7 @@ export function completeTask(
   proofs: ReadonlyMap<string, JudgedProof>,
   at: string,
 ): EventOf<'task.completed'> {
-  const { results, summary, allowStale, reason } = command;
+  const { results = [], summary, allowStale, reason } = command;
   const task = taskToComplete(plan, command.taskID);
   const judged = task.checks.map(({ ref }) => ({ ref, ...(proofs.get(ref) as JudgedProof) }));
   const isExcused = (proof: JudgedProof): boolean => allowStale === true && mayBeStale(task, proof);
@@ -55,14 +48,12 @@ export function completeTask(
     );
   }
 
-  const passes = judged.map(({ ref, declaration = '', run_id = '', unsteady_pass, standing }) => {
-    return {
-      ref,
-      declaration,
-      runID: unsteady_pass?.run_id ?? run_id,
-      wasOutdated: standing !== 'passed',
-    };
-  });
+  const passes = judged.map(({ ref, declaration = '', run_id = '', unsteady_pass, standing }) => ({
+    ref,
+    declaration,
+    runID: unsteady_pass?.run_id ?? run_id,
+    wasOutdated: standing !== 'passed',
+  }));
   if (passes.some((pass) => pass.wasOutdated)) requireReason(reason, 'With allowStale');
   const completion = { summary, results, passes, reason };
   return { ...stampAfter(plan, at), type: 'task.completed', taskID: task.id, completion };

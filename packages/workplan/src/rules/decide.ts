@@ -1,6 +1,5 @@
 /** The rules for a plan as a whole: pure functions from its state and a command to an event. */
 import { HubError } from '@repohub/core';
-import { refuseCycles, spelledIds } from './dependencies.ts';
 import {
   type EventOf,
   SCHEMA_VERSION,
@@ -8,7 +7,7 @@ import {
   type TaskFields,
   type Worktree,
 } from './events.ts';
-import { indexOfTask, type Plan, statusOf, taskIdAt } from './plan.ts';
+import { indexOfTask, type Plan, refuseCycles, spelledIds, statusOf, taskIdAt } from './plan.ts';
 
 export const MAX_TASKS = 20_000;
 
@@ -19,7 +18,7 @@ export interface Actor {
   at: string;
 }
 
-export interface NewTasks {
+interface NewTasks {
   tasks: TaskFields[];
   /** Whether a plan's first task that waits for nothing starts by itself. */
   autoStart: boolean;
@@ -98,7 +97,7 @@ export function makeWay(
   };
 }
 
-export interface Resume {
+interface Resume {
   expectedRevision: number;
   reason: string;
   /** The plan that the session has now. */

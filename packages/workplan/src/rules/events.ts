@@ -1,4 +1,5 @@
 /** The ledger's format. Each mutation is one event, whose revision is its place in the ledger. */
+
 import { randomBytes } from 'node:crypto';
 import * as z from 'zod';
 

@@ -1,6 +1,8 @@
 /** A plan's state, and what can be read from it. No function here changes anything. */
-import { HubError } from '@repohub/core';
+import { HubError, nameSome } from '@repohub/core';
 import type { Completion, OpenStatus, TaskFields, Worktree } from './events.ts';
+
+const MAX_NAMED = 30;
 
 export type TaskStatus = OpenStatus | 'completed';
 export type PlanStatus = 'active' | 'completed' | 'abandoned';
@@ -62,7 +64,7 @@ export function requireTask({ tasks }: Pick<Plan, 'tasks'>, id: string): Task {
   throw noSuchTask(id, tasks.length);
 }
 
-export function noSuchTask(id: string, count: number): HubError {
+function noSuchTask(id: string, count: number): HubError {
   const known = count > 0 ? `The ids go from T-001 to ${taskIdAt(count - 1)}.` : 'It has none yet.';
   return new HubError('TASK_NOT_FOUND', `The plan has no task ${JSON.stringify(id)}. ${known}`);
 }
@@ -105,4 +107,53 @@ export function statusOf(plan: Plan): PlanStatus {
   if (plan.abandonedBecause !== undefined) return 'abandoned';
   if (plan.tasks.length === 0 || !plan.tasks.every(isClosed)) return 'active';
   return plan.tasks.some((task) => task.status === 'completed') ? 'completed' : 'abandoned';
+}
+
+/** The ids in their one spelling, each once. `count` is how many tasks there will be. */
+export function spelledIds(ids: string[], count: number): string[] {
+  const indexes = ids.map((id) => {
+    const index = indexOfTask(id);
+    if (index < 0 || index >= count) throw noSuchTask(id, count);
+    return index;
+  });
+  return [...new Set(indexes)].map(taskIdAt);
+}
+
+/** Refuses a cycle that can be reached from `starts`. It keeps its own stack, for chains are long. */
+export function refuseCycles(starts: string[], dependenciesOf: (id: string) => string[]): void {
+  const cleared = new Set<string>();
+  const trail = new Set<string>();
+  const stack = [{ id: '', unvisited: [...starts].reverse() }];
+  for (let top = stack.at(-1); top; top = stack.at(-1)) {
+    const id = top.unvisited.pop();
+    if (id === undefined) {
+      cleared.add(top.id);
+      trail.delete(top.id);
+      stack.pop();
+    } else if (trail.has(id)) {
+      const ids = [...trail];
+      throw cycleError([...ids.slice(ids.indexOf(id)), id]);
+    } else if (!cleared.has(id)) {
+      trail.add(id);
+      stack.push({ id, unvisited: [...dependenciesOf(id)] });
+    }
+  }
+}
+
+function cycleError(cycle: string[]): HubError {
+  const half = MAX_NAMED / 2;
+  const named =
+    cycle.length > MAX_NAMED ? [...cycle.slice(0, half), '…', ...cycle.slice(-half)] : cycle;
+  const message = `These tasks would wait for each other: ${named.join(' -> ')}. Remove one of the edges.`;
+  return new HubError('DEPENDENCY_CYCLE', message, { cycle: named });
+}
+
+export function requireDependenciesMet(plan: Plan, id: string, dependsOn: string[]): void {
+  const open = openAmong(plan, dependsOn);
+  if (open.length === 0) return;
+  throw new HubError(
+    'DEPENDENCY_INCOMPLETE',
+    `${id} waits for ${nameSome(open)}. Complete or cancel that first, or take it out of dependsOn.`,
+    { waitingFor: open.slice(0, MAX_NAMED) },
+  );
 }

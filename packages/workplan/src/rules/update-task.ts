@@ -1,13 +1,21 @@
 import { isDeepStrictEqual } from 'node:util';
 import { HubError, nameSome } from '@repohub/core';
 import { requireReason, stampAfter } from './decide.ts';
-import { refuseCycles, requireDependenciesMet, spelledIds } from './dependencies.ts';
 import type { EventOf, OpenStatus } from './events.ts';
-import { currentTask, isClosed, type Plan, requireTask, type Task } from './plan.ts';
+import {
+  currentTask,
+  isClosed,
+  type Plan,
+  refuseCycles,
+  requireDependenciesMet,
+  requireTask,
+  spelledIds,
+  type Task,
+} from './plan.ts';
 
 type Fields = EventOf<'task.updated'>['fields'];
 
-export interface Update {
+interface Update {
   taskID: string;
   fields: Fields;
   status?: OpenStatus;

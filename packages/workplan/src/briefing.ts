@@ -6,20 +6,50 @@ import {
   IMPORTANCE,
   nameSome,
   preview,
+  untilDeadline,
 } from '@repohub/core';
-import { transferNotice } from '../attachments.ts';
-import { otherWorktreeWarnings, type PlanCall } from '../call.ts';
-import type { WorkplanContext } from '../context.ts';
-import { checkLine, progressLine, staleLine } from '../rendering/index.ts';
-import { resumeCall } from '../rules/decide.ts';
-import { currentTask, isReady, type Plan, statusOf, type Task } from '../rules/plan.ts';
-import { checkViewOf, countEvidence, doubtsAbout, type Proofs } from '../views/evidence.ts';
-import { headOf, nameOf } from '../views/listing.ts';
+import { LRUCache } from 'lru-cache';
+import { transferNotice } from './attachments.ts';
+import { otherWorktreeWarnings, type PlanCall } from './call.ts';
+import type { WorkplanContext } from './context.ts';
+import { checkLine, progressLine, staleLine } from './rendering/index.ts';
+import { resumeCall } from './rules/decide.ts';
+import { currentTask, isReady, type Plan, statusOf, type Task } from './rules/plan.ts';
+import {
+  checkViewOf,
+  countEvidence,
+  doubtsAbout,
+  evidenceOf,
+  headOf,
+  nameOf,
+  type Proofs,
+} from './views.ts';
 
 const MAX_LISTED = 8;
 const MAX_OFFERED = 3;
 
-type Call = PlanCall<null>;
+/** Judging looks at every input of a check, which in a large tree no model step should wait for. */
+const EVIDENCE_WAIT_MS = 100;
+/** A plan whose judging is late this many times in a row is not judged for a minute. */
+const MAX_TIMES_LATE = 3;
+const UNJUDGED: BriefingLine = {
+  text: 'Evidence was not judged for this note. workplan_read says what is proven or stale.',
+  importance: IMPORTANCE.essential,
+};
+
+/** How often in a row each plan's judging was late. One delay may be only a cold cache. */
+const lateness = new LRUCache<string, number>({ max: 1000, ttl: 60_000 });
+
+type Call = PlanCall<unknown>;
+
+export interface ReminderInput {
+  recentCompleted: number;
+}
+
+export interface Reminder {
+  part: BriefingPart;
+  isActive: boolean;
+}
 
 /** What the agent is working on, in words that memos can be searched for. */
 export function topicOf({ attachments }: WorkplanContext, call: Call): string | undefined {
@@ -37,7 +67,7 @@ export async function briefPlan(context: WorkplanContext, call: Call): Promise<B
 }
 
 /** Without `proofs`, it says nothing of evidence. */
-export function describePlan(
+function describePlan(
   context: WorkplanContext,
   call: Call,
   plan: Plan,
@@ -117,7 +147,7 @@ function doubtSection(plan: Plan, proofs: Proofs): BriefingSection {
   return { name: 'stale', lines, omitted: staleCheckCount - staleChecks.length };
 }
 
-export function offers(context: WorkplanContext, call: Call, saysNone: boolean): BriefingLine[] {
+function offers(context: WorkplanContext, call: Call, saysNone: boolean): BriefingLine[] {
   const isSubagent = context.attachments.isSubagent(call);
   const plans = call.project && !isSubagent ? context.attachments.listed(call, call.project) : [];
   const resumable = plans.filter((plan) => plan.resumable);
@@ -136,4 +166,58 @@ export function offers(context: WorkplanContext, call: Call, saysNone: boolean):
   if (taken) lines.unshift({ text: transferNotice(taken), importance: IMPORTANCE.essential });
   const none = `${isSubagent ? 'The main agent' : 'This session'} has no plan.${context.ledger.recoveryAdvice()}`;
   return saysNone ? [{ text: none, importance: IMPORTANCE.high }, ...lines] : lines;
+}
+
+/** The plan as a host shows it to its model before each step. */
+export async function remind(
+  context: WorkplanContext,
+  call: PlanCall<ReminderInput>,
+): Promise<Reminder | undefined> {
+  const plan = context.attachments.attached(call);
+  if (!plan) {
+    const lines = offers(context, call, false);
+    if (lines.length === 0) return undefined;
+    const none = { text: 'This session has no plan.', importance: IMPORTANCE.high };
+    return { part: { sections: [{ name: 'plan', lines: [none, ...lines] }] }, isActive: false };
+  }
+
+  const proofs = await judgeQuickly(context, plan, call);
+  const part = describePlan(context, call, plan, proofs);
+  const lines = [
+    ...recentLines(plan, call.input.recentCompleted, proofs),
+    ...(proofs ? [] : [UNJUDGED]),
+  ];
+  part.sections.push({ name: 'plan', lines });
+  return { part, isActive: statusOf(plan) === 'active' };
+}
+
+async function judgeQuickly(
+  context: WorkplanContext,
+  plan: Plan,
+  call: Call,
+): Promise<Proofs | undefined> {
+  const timesLate = lateness.get(plan.planID) ?? 0;
+  if (timesLate >= MAX_TIMES_LATE) return undefined;
+  const current = currentTask(plan);
+  const shown = plan.tasks.filter((task) => task === current || task.status === 'completed');
+  const proofs = await untilDeadline(
+    context.judge(plan, shown, call),
+    Date.now() + EVIDENCE_WAIT_MS,
+  );
+  lateness.set(plan.planID, proofs ? 0 : timesLate + 1);
+  return proofs;
+}
+
+function recentLines({ tasks }: Plan, count: number, proofs: Proofs | undefined): BriefingLine[] {
+  return tasks
+    .filter(({ status }) => status === 'completed')
+    .sort((left, right) => (right.completion?.at ?? '').localeCompare(left.completion?.at ?? ''))
+    .slice(0, count)
+    .map((task) => {
+      const evidence = proofs ? ` (${evidenceOf(task, proofs)})` : '';
+      return {
+        text: `Completed ${task.id}${evidence} ${nameOf(task).title}`,
+        importance: IMPORTANCE.low,
+      };
+    });
 }

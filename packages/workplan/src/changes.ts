@@ -3,26 +3,9 @@
  * decides and appends in one transaction.
  */
 import { type Project, preview } from '@repohub/core';
-import { undecided } from '../attachments.ts';
-import { homeOf, type PlanCall } from '../call.ts';
-import type { WorkplanContext } from '../context.ts';
-import type { Change, Saved } from '../ledger/ledger.ts';
-import type { ChangeReply, TaskView } from '../replies.ts';
-import { completeTask, taskToComplete } from '../rules/complete-task.ts';
-import {
-  type Actor,
-  addTasks,
-  createPlan,
-  makeWay,
-  requireRevision,
-  resumePlan,
-} from '../rules/decide.ts';
-import { newPlanId, type PlanEvent, type TaskCheck, type TaskFields } from '../rules/events.ts';
-import { currentTask, isReady, type Plan, requireTask, statusOf } from '../rules/plan.ts';
-import { updateTask } from '../rules/update-task.ts';
-import { countEvidence, doubtsAbout, type Proofs } from '../views/evidence.ts';
-import { abridged, taskViewOf } from '../views/items.ts';
-import { headOf, nameOf } from '../views/listing.ts';
+import { undecided } from './attachments.ts';
+import { homeOf, type PlanCall } from './call.ts';
+import type { WorkplanContext } from './context.ts';
 import type {
   AddInput,
   CompleteInput,
@@ -30,7 +13,30 @@ import type {
   NewTask,
   ResumeInput,
   UpdateInput,
-} from './change-tools.ts';
+} from './inputs.ts';
+import type { Change, Saved } from './ledger/ledger.ts';
+import type { ChangeReply, TaskView } from './replies.ts';
+import { completeTask, taskToComplete } from './rules/complete-task.ts';
+import {
+  type Actor,
+  addTasks,
+  createPlan,
+  makeWay,
+  requireRevision,
+  resumePlan,
+} from './rules/decide.ts';
+import { newPlanId, type PlanEvent, type TaskCheck, type TaskFields } from './rules/events.ts';
+import { currentTask, isReady, type Plan, requireTask, statusOf } from './rules/plan.ts';
+import { updateTask } from './rules/update-task.ts';
+import {
+  abridged,
+  countEvidence,
+  doubtsAbout,
+  headOf,
+  nameOf,
+  type Proofs,
+  taskViewOf,
+} from './views.ts';
 
 const MAX_NAMED_TASKS = 20;
 const MAX_NEXT_DESCRIPTION = 400;
@@ -94,8 +100,9 @@ export class Changes {
   async complete(call: PlanCall<CompleteInput>): Promise<ChangeReply> {
     const { plan: seen } = this.target(call);
     const proofs = await this.context.judge(seen, [taskToComplete(seen, call.input.taskID)], call);
-    const command = { ...call.input, results: call.input.results ?? [] };
-    const changed = await this.change(call, (plan) => completeTask(plan, command, proofs, now()));
+    const changed = await this.change(call, (plan) =>
+      completeTask(plan, call.input, proofs, now()),
+    );
     return this.show(call, changed, proofs);
   }
 

@@ -1,0 +1,133 @@
+/** The arguments of the plan's tools. */
+
+import { clearableText, limitField, targetFields } from '@repohub/core';
+import * as z from 'zod';
+import { MAX_TASKS } from './rules/decide.ts';
+
+const { project } = targetFields;
+const planID = z.string().max(64);
+const taskID = z.string().max(32);
+
+function filledText(length: number): z.ZodString {
+  return z
+    .string()
+    .max(length)
+    .refine((text) => text.trim() !== '', 'must not be blank');
+}
+
+const expectedRevision = z.int().min(0).describe('The revision in the last reply.');
+const reason = z.string().max(2000).optional();
+const longText = clearableText.max(8000);
+
+const taskFields = {
+  title: filledText(500),
+  description: longText.optional(),
+  dependsOn: z
+    .array(taskID)
+    .max(2000)
+    .optional()
+    .describe('Task ids, also those that this call gives out.'),
+  verification: z
+    .array(filledText(1000))
+    .max(32)
+    .optional()
+    .describe('Requirements that the agent attests.'),
+  checks: z
+    .array(z.string().trim().min(1).max(512))
+    .max(16)
+    .optional()
+    .describe('Catalog entries that the hub must see pass: `unit`, `unit?filter=auth`.'),
+};
+const newTask = z.strictObject(taskFields);
+const newTasks = z
+  .array(newTask)
+  .max(MAX_TASKS)
+  .describe(
+    'Each has `title`, and may have `description`, `dependsOn`, `verification` and `checks`.',
+  );
+
+export const createInput = z.strictObject({
+  objective: filledText(4000),
+  constraints: z.array(filledText(1000)).max(32).optional(),
+  tasks: newTasks.optional(),
+  replace: z.boolean().optional().describe("Abandon the session's active plan. It needs `reason`."),
+  reason,
+  project,
+});
+
+export const addInput = z.strictObject({ expectedRevision, tasks: newTasks.min(1), project });
+
+export const updateInput = z.strictObject({
+  expectedRevision,
+  taskID,
+  status: z.enum(['pending', 'in_progress', 'blocked', 'cancelled']).optional(),
+  reason: reason.describe('Needed to block, cancel, reopen or restore, and to remove a check.'),
+  notes: longText.optional().describe('Replaces the notes.'),
+  ...taskFields,
+  title: taskFields.title.optional(),
+  project,
+});
+
+const result = z.strictObject({
+  requirement: z.string().max(1000),
+  command: z.string().max(2000).optional(),
+  result: z.string().max(4000).optional(),
+  passed: z.boolean(),
+});
+
+export const completeInput = z.strictObject({
+  expectedRevision,
+  taskID,
+  results: z
+    .array(result)
+    .max(64)
+    .optional()
+    .describe(
+      'For each `verification` entry: `requirement` (its exact text), `passed`, and optionally `command` and `result`.',
+    ),
+  summary: z.string().max(4000).optional(),
+  allowStale: z
+    .boolean()
+    .optional()
+    .describe(
+      'Accept a pass made during the task that later edits have outdated. It needs `reason`.',
+    ),
+  reason,
+  project,
+});
+
+export const resumeInput = z.strictObject({
+  planID,
+  expectedRevision,
+  reason: filledText(2000),
+  project,
+});
+
+const cursor = z.string().max(128).optional().describe('`next_cursor` of the previous page.');
+
+export const readInput = z.strictObject({
+  view: z
+    .enum(['summary', 'active', 'task', 'full', 'history'])
+    .optional()
+    .describe('If not given: `task` with `taskID`, and else `summary`.'),
+  taskID: taskID
+    .optional()
+    .describe('For view `task`, where the current one is the default, or `history`.'),
+  planID: planID.optional().describe("Any plan, in place of the session's."),
+  cursor,
+  byte_limit: limitField(1_048_576).describe(
+    'The most bytes of JSON; 16,384 if not given, but a `task` is whole.',
+  ),
+  project,
+});
+
+export const listInput = z.strictObject({ cursor, project });
+
+export type NewTask = z.output<typeof newTask>;
+export type CreateInput = z.output<typeof createInput>;
+export type AddInput = z.output<typeof addInput>;
+export type UpdateInput = z.output<typeof updateInput>;
+export type CompleteInput = z.output<typeof completeInput>;
+export type ResumeInput = z.output<typeof resumeInput>;
+export type ReadInput = z.output<typeof readInput>;
+export type ListInput = z.output<typeof listInput>;
