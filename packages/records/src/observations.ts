@@ -2,10 +2,10 @@
 
 import type { Owners, Project } from '@repohub/core';
 import { and, eq, ne, or, sql } from 'drizzle-orm';
+import { checkPayloadSize } from './input-rules.ts';
 import { RecordCall, type RecordResources } from './record-call.ts';
 import { records, revisions } from './store/schema.ts';
 import { readRecords } from './store/selections.ts';
-import { checkPayloadSize } from './writing/budgets.ts';
 
 const SCHEMA_VERSIONS = {
   run: 'run-receipt.v3',
@@ -94,12 +94,12 @@ export class ObservationKeeper {
     return [...new Set(rows.flatMap((row) => row.text.match(OBSERVATION_ID) ?? []))];
   }
 
-  /** The last report imported for a checklist, if it passed and still speaks for the files. */
+  /** The hash of the last report imported for a checklist, if it passed and still speaks for the files. */
   async passedReport(
     { checkId, capabilityId, configuration }: ReportQuery,
     project: Project,
     deadline: number,
-  ): Promise<{ id: string; reportHash: string } | undefined> {
+  ): Promise<string | undefined> {
     const { store, reports } = new RecordCall(this.resources, project, deadline);
     const filter = { kind: 'verification', configuration } as const;
     for (const record of readRecords(store, project, filter, MAX_REPORTS)) {
@@ -107,7 +107,7 @@ export class ObservationKeeper {
       if (fields.check_id !== checkId || fields.capability !== capabilityId) continue;
       if (fields.outcome !== 'passed') return undefined;
       const { validity } = await reports.judge(record, false);
-      return validity === 'current' ? { id: record.id, reportHash: fields.report_hash } : undefined;
+      return validity === 'current' ? fields.report_hash : undefined;
     }
     return undefined;
   }

@@ -30,12 +30,12 @@ interface RecordKeeper {
   ): { projectId: string; payload: Record<string, unknown> } | undefined;
   /** The runs and artifacts that current records mention. */
   citedIds(): string[];
-  /** The imported report that speaks for a checklist now, if it passed. */
+  /** The hash of the imported report that speaks for a checklist now, if it passed. */
   passedReport(
     query: { checkId: string; capabilityId: string; configuration: string },
     project: Project,
     deadline: number,
-  ): Promise<{ id: string; reportHash: string } | undefined>;
+  ): Promise<string | undefined>;
 }
 
 export interface RunnerNeeds {

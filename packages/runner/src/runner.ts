@@ -22,12 +22,12 @@ import { Preparer, stalePlan } from './prepare/preparer.ts';
 import { judgeProofs } from './proof/judge-proof.ts';
 import { briefRuns } from './runs/briefing.ts';
 import { Executor } from './runs/executor.ts';
-import { type Followed, followRun, type Positions } from './runs/follow.ts';
 import { cancelRun, inspectRun } from './runs/inspect.ts';
 import { type RunJob, RunLocator } from './runs/locate.ts';
 import type { InspectReply, ListedRun, RunReply } from './runs/replies.ts';
 import { Retention } from './runs/retention.ts';
 import { recoverRuns } from './runs/run.ts';
+import { type Followed, followRun, type Positions } from './runs/streams.ts';
 import { awaitEnd, standingOf, summarise } from './runs/summary.ts';
 import type { ProjectJob, RunnerProject } from './settings.ts';
 

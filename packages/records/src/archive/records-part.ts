@@ -11,7 +11,7 @@ import {
 import type { Database } from '@repohub/core/database';
 import * as z from 'zod';
 import { hashOf, MAX_CITED_BYTES } from '../anchors/anchor.ts';
-import { timeField } from '../input-rules.ts';
+import { MAX_PAYLOAD_BYTES, timeField } from '../input-rules.ts';
 import {
   RECORD_KINDS,
   type RecordData,
@@ -21,7 +21,6 @@ import {
 } from '../record.ts';
 import { RecordStore, type ReportImport } from '../store/record-store.ts';
 import { countRecords, keysOf, listRecords } from '../store/selections.ts';
-import { MAX_PAYLOAD_BYTES } from '../writing/budgets.ts';
 
 export const RECORDS_FILE = 'records.jsonl';
 const CITED_FILE = 'cited.jsonl';

@@ -7,7 +7,7 @@ import type { RecordCall } from '../record-call.ts';
 import { listRecords, narrowRecords, readRecords } from '../store/selections.ts';
 import { termsOf } from '../text/query-terms.ts';
 import { findMatches } from '../text/ranking.ts';
-import { headlineOf } from '../views/cards.ts';
+import { headlineOf } from '../views/view-record.ts';
 
 const MAX_LISTED = 5;
 /** A briefing is quick, so it judges only the newest, and says so. */

@@ -1,7 +1,7 @@
 import type { MemoNote } from '@repohub/core';
 import { type AnchorFreshness, freshnessOf } from '../anchors/anchor.ts';
 import type { RecordCall } from '../record-call.ts';
-import { headlineOf } from '../views/cards.ts';
+import { headlineOf } from '../views/view-record.ts';
 
 const MAX_NAMED = 3;
 /** These limits bound the work, since judging a memo reads its files. */

@@ -7,13 +7,12 @@ import {
   type SourceLocation,
 } from '../anchors/anchor.ts';
 import { captureAnchors, parseLocation } from '../anchors/capture.ts';
-import { invalid } from '../input-rules.ts';
+import { checkBudgets, invalid } from '../input-rules.ts';
 import type { Payload } from '../payloads.ts';
 import { refTo, type StoredRecord } from '../record.ts';
 import type { RecordCall } from '../record-call.ts';
 import type { RecordStore } from '../store/record-store.ts';
 import { otherFactsOfHost, readRecords, topicsBeside } from '../store/selections.ts';
-import { checkBudgets } from '../writing/budgets.ts';
 import {
   checkMode,
   createRecord,

@@ -1,7 +1,6 @@
-import { invalid } from '../input-rules.ts';
+import { checkBudgets, invalid } from '../input-rules.ts';
 import { fieldsOf, type Payload } from '../payloads.ts';
 import type { RecordCall } from '../record-call.ts';
-import { checkBudgets } from './budgets.ts';
 import {
   checkMode,
   createRecord,
@@ -13,6 +12,12 @@ import {
 } from './transitions.ts';
 import type { CheckpointInput } from './write-inputs.ts';
 
+const HEADER = {
+  kind: 'checkpoint',
+  schemaVersion: 'checkpoint.v1',
+  source: 'llm_proposed',
+  writerClass: 'intention',
+} as const;
 const BLANK = {
   goal: '',
   baseline_commit: '',
@@ -41,20 +46,10 @@ async function create(call: RecordCall, input: CheckpointInput): Promise<Written
   content.payload.baseline_commit = head ?? '';
   content.payload.dirty = dirty ?? null;
 
-  const record = await call.transaction(() =>
-    createRecord(
-      call,
-      {
-        ...content,
-        kind: 'checkpoint',
-        schemaVersion: 'checkpoint.v1',
-        source: 'llm_proposed',
-        writerClass: 'intention',
-        anchors: [],
-      },
-      input.supersedes ? targetOf(call, 'checkpoint', input) : undefined,
-    ),
-  );
+  const record = await call.transaction(() => {
+    const predecessor = input.supersedes ? targetOf(call, 'checkpoint', input) : undefined;
+    return createRecord(call, { ...HEADER, ...content, anchors: [] }, predecessor);
+  });
   return { record, warnings: [] };
 }
 

@@ -187,11 +187,11 @@ async function byReport(
   const { project, deadline } = view;
   const { capabilityId, configuration } = resolved.basis;
   const input = { checkId, capabilityId, configuration };
-  const report = await context.records.passedReport(input, project, deadline);
-  const writer = report && context.runs.writerOf(project.id, report.reportHash);
-  if (writer) return { runId: writer.id, key: report.reportHash };
+  const reportHash = await context.records.passedReport(input, project, deadline);
+  const writer = reportHash && context.runs.writerOf(project.id, reportHash);
+  if (writer) return { runId: writer.id, key: reportHash };
   return {
-    lack: report
+    lack: reportHash
       ? `The report imported for ${checkId} is no output of a run of this hub.`
       : `${checkId} is no catalog entry, no entry lists it in checks, and it has no current report that passed.`,
   };

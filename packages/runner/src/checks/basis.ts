@@ -2,7 +2,7 @@
 
 import { type Changes, nameSome, preview } from '@repohub/core';
 import { digestOf } from '../ids.ts';
-import type { ArgumentValues } from './argument-values.ts';
+import type { ArgumentValues } from './command-line.ts';
 
 const MAX_NAMED_CHANGES = 20;
 

@@ -1,21 +1,115 @@
-/** Fills an entry's template. A value stays inside its word, and a path inside the project. */
-
+/** Reads a caller's values against an entry's arguments, and fills its template. A path stays inside the project. */
 import path from 'node:path';
 import {
   HubError,
   isInside,
   jsonBytes,
   METADATA_FOLDERS,
+  messageOf,
   preview,
   resolveLinks,
 } from '@repohub/core';
 import { isPlainPath } from '@repohub/core/files';
-import type { Manifest, RunnableEntry } from '../catalog/manifest.ts';
-import { type ArgumentValues, refusal } from './argument-values.ts';
+import { compileRegex } from '@repohub/core/regex';
+import { closest } from 'fastest-levenshtein';
+import {
+  type ArgumentDeclaration,
+  MAX_VALUE_BYTES,
+  type Manifest,
+  type RunnableEntry,
+} from '../catalog/manifest.ts';
+
+const HOST_NAME = /^\w[\w.@:-]{0,254}$/;
 
 const PLACEHOLDER = /(\$?)\{([A-Za-z_]\w{0,63})\}/g;
 /** A person has to read it whole. */
 const MAX_COMMAND_BYTES = 65_536;
+
+type ArgumentValue = string | number | boolean;
+/** In the order of the declaration, with defaults filled in. */
+export type ArgumentValues = Record<string, ArgumentValue>;
+
+export function readArguments(manifest: Manifest, given: Record<string, unknown>): ArgumentValues {
+  const names = Object.keys(manifest.arguments);
+  const unknown = Object.keys(given).find((name) => !names.includes(name));
+  if (unknown !== undefined) {
+    const shown = unknown.slice(0, 100);
+    const advice =
+      names.length > 0
+        ? `The nearest is "${closest(shown, names)}". It takes: ${names.join(', ')}.`
+        : 'It takes none.';
+    const message = `${manifest.id} has no argument ${JSON.stringify(shown)}. ${advice}`;
+    throw new HubError('invalid_argument', message);
+  }
+
+  const values = new Map<string, ArgumentValue>();
+  for (const [name, declaration] of Object.entries(manifest.arguments)) {
+    const offered = Object.hasOwn(given, name) ? given[name] : undefined;
+    const isBlank = offered === '' && (declaration.type !== 'string' || declaration.enum);
+    const value = (isBlank ? undefined : offered) ?? declaration.default;
+    if (value !== undefined) values.set(name, readValue(name, declaration, value));
+    else if (declaration.required) throw refusal(name, 'is required');
+  }
+  return Object.fromEntries(values);
+}
+
+export function readValue(
+  name: string,
+  declaration: ArgumentDeclaration,
+  given: unknown,
+): ArgumentValue {
+  if (typeof given === 'object') throw refusal(name, `must be one ${declaration.type} value`);
+  const text = String(given);
+  if (Buffer.byteLength(text) > MAX_VALUE_BYTES) {
+    throw new HubError('limit_exceeded', `arguments.${name} is over ${MAX_VALUE_BYTES} bytes.`);
+  }
+  if (text.includes('\0')) throw refusal(name, 'must not contain a NUL character');
+
+  const value = typedValue(declaration.type, text);
+  const shown = JSON.stringify(preview(text, 60));
+  if (value === undefined) throw refusal(name, `must be of type ${declaration.type}, not ${shown}`);
+  const { enum: choices, pattern } = declaration;
+  if (choices && !choices.some((choice) => typedValue(declaration.type, choice) === value)) {
+    throw refusal(name, `must be one of ${choices.join(', ')}, not ${shown}`);
+  }
+  if (pattern !== undefined && !matchesWhole(pattern, String(value))) {
+    throw refusal(name, `must match ${pattern}, which ${shown} does not`);
+  }
+  return value;
+}
+
+export function checkPattern(pattern: string): void {
+  try {
+    // On its own too, so that a stray bracket cannot break out of the anchors.
+    compileRegex(pattern);
+    matchesWhole(pattern, '');
+  } catch (error) {
+    const cause = messageOf(error).split('\n').at(-1);
+    throw new HubError('invalid_argument', `pattern is no regular expression (${cause}).`);
+  }
+}
+
+function refusal(name: string, clause: string): HubError {
+  return new HubError('invalid_argument', `arguments.${name} ${clause}.`);
+}
+
+function typedValue(type: ArgumentDeclaration['type'], text: string): ArgumentValue | undefined {
+  switch (type) {
+    case 'integer':
+      return /^-?\d+$/.test(text) && Number.isSafeInteger(Number(text)) ? Number(text) : undefined;
+    case 'boolean':
+    case 'bool':
+      return /^(?:true|false)$/i.test(text) ? text.toLowerCase() === 'true' : undefined;
+    case 'host_ref':
+      return HOST_NAME.test(text) ? text : undefined;
+    default:
+      return text;
+  }
+}
+
+function matchesWhole(pattern: string, text: string): boolean {
+  return compileRegex(`\\A(?:${pattern})\\z`).isMatch(text);
+}
 
 /** `${NAME}` is left for the program, unless the entry declares such an argument. */
 function isPlaceholder(dollar: string | undefined, name: string, manifest: Manifest): boolean {
@@ -28,6 +122,7 @@ export function placeholdersIn(word: string, manifest: Manifest): string[] {
     .map(([, , name = '']) => name);
 }
 
+/** A value stays inside its word of the template. */
 export function fillTemplate({ manifest }: RunnableEntry, values: ArgumentValues): string[] {
   let bytes = jsonBytes(values);
   return manifest.execution.argv_template.map((template) => {

@@ -14,9 +14,8 @@ import {
 } from '../catalog/manifest.ts';
 import { type Environment, environmentFor, namedVariables } from '../processes/environment.ts';
 import type { RunnerProject } from '../settings.ts';
-import { type ArgumentValues, readArguments } from './argument-values.ts';
 import type { Basis, Tools } from './basis.ts';
-import { confinePaths, fillTemplate } from './command-line.ts';
+import { type ArgumentValues, confinePaths, fillTemplate, readArguments } from './command-line.ts';
 import { findProgram, type Program, scriptsOf } from './programs.ts';
 import type { WorktreeView } from './worktree-view.ts';
 

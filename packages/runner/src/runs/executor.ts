@@ -8,7 +8,6 @@ import type { PreparedRun } from '../prepare/prepared-run.ts';
 import { type Preparer, stalePlan } from '../prepare/preparer.ts';
 import type { ProjectJob } from '../settings.ts';
 import { CANCELLED, freshView, type Outcome, perform } from './perform.ts';
-import { RunQueue } from './queue.ts';
 import { noteProblem, verdictOf } from './receipt.ts';
 import type { RunState } from './replies.ts';
 import { Run } from './run.ts';
@@ -16,6 +15,11 @@ import { Run } from './run.ts';
 const SAVE_RETRY_MS = 2000;
 const SHUTDOWN = 'shutdown';
 const INTERRUPTED: Outcome = { state: 'interrupted', termination_reason: 'server_restart' };
+
+interface Waiter {
+  lane: string;
+  admit(): void;
+}
 
 /** Takes a prepared run through its gates and the queue, once, to a saved receipt. */
 export class Executor {
@@ -160,4 +164,55 @@ function requireReady({ preflight, resolved }: PreparedRun): void {
     'capability_not_executable',
     `${resolved.entry.manifest.id} is not ready. ${causes.join(' ')} Then call run_prepare again.`,
   );
+}
+
+/** Lets so many runs go at once, and only one of each lane. Others start in the order they came. */
+class RunQueue {
+  private readonly busyLanes = new Set<string>();
+  private waiting: Waiter[] = [];
+
+  constructor(
+    private readonly maxConcurrent: number,
+    private readonly maxQueued: number,
+  ) {}
+
+  isFree(lane: string): boolean {
+    return this.busyLanes.size < this.maxConcurrent && !this.busyLanes.has(lane);
+  }
+
+  checkRoom(lane: string): void {
+    if (this.isFree(lane) || this.waiting.length < this.maxQueued) return;
+    throw new HubError(
+      'runner_busy',
+      `${this.busyLanes.size} runs are going and ${this.waiting.length} wait, which is the limit. ` +
+        'Repeat the call when one has ended.',
+    );
+  }
+
+  /** False if the signal ended the wait. Otherwise the caller must `leave`. */
+  enter(lane: string, signal: AbortSignal): Promise<boolean> {
+    return new Promise((resolve) => {
+      const waiter = { lane, admit: () => resolve(true) };
+      this.waiting.push(waiter);
+      signal.addEventListener('abort', () => {
+        this.waiting = this.waiting.filter((other) => other !== waiter);
+        resolve(false);
+      });
+      this.advance();
+    });
+  }
+
+  leave(lane: string): void {
+    this.busyLanes.delete(lane);
+    this.advance();
+  }
+
+  private advance(): void {
+    this.waiting = this.waiting.filter(({ lane, admit }) => {
+      if (!this.isFree(lane)) return true;
+      this.busyLanes.add(lane);
+      admit();
+      return false;
+    });
+  }
 }

@@ -1,6 +1,5 @@
 import { existsSync } from 'node:fs';
 import { HubError, type Warning } from '@repohub/core';
-import { statIfPresent } from '@repohub/core/files';
 import type { RunnerContext } from '../context.ts';
 import { hexOf, idIn, refTo } from '../ids.ts';
 import type { InspectInput } from '../inputs.ts';
@@ -9,8 +8,8 @@ import type { StreamName } from '../processes/messages.ts';
 import type { Located, RunJob } from './locate.ts';
 import type { ArtifactPayload } from './outputs.ts';
 import { type InspectReply, isFinished, type StreamPage } from './replies.ts';
-import { type PageRequest, readPage } from './streams.ts';
-import { artifactsOf, standingOf, streamFile, summarise } from './summary.ts';
+import { type PageRequest, readPage, streamFile, streamSize } from './streams.ts';
+import { artifactsOf, standingOf, summarise } from './summary.ts';
 
 const DEFAULT_PAGE_BYTES = { text: 16_384, bytes: 65_536, ref: 0 } as const;
 const SUMMARY_FIELDS = [
@@ -85,11 +84,9 @@ function fieldsOf(
   { id, receipt }: Located,
   { action, response_view }: InspectInput,
 ): object {
-  const sizeOf = (name: StreamName): number =>
-    statIfPresent(streamFile(context, id, name))?.size ?? 0;
   const live = receipt.state === 'running' && {
-    stdout_bytes: sizeOf('stdout'),
-    stderr_bytes: sizeOf('stderr'),
+    stdout_bytes: streamSize(context, id, 'stdout'),
+    stderr_bytes: streamSize(context, id, 'stderr'),
   };
   if (action === 'detail' && response_view !== 'ref') return { ...receipt, ...live };
   const summary = Object.fromEntries(SUMMARY_FIELDS.map((field) => [field, receipt[field]]));

@@ -3,7 +3,7 @@
 import type { Changes, Proof, Warning } from '@repohub/core';
 import type { Authority } from '@repohub/core/approvals';
 import type { Manifest } from '../catalog/manifest.ts';
-import type { ArgumentValues } from '../checks/argument-values.ts';
+import type { ArgumentValues } from '../checks/command-line.ts';
 
 const UNFINISHED = ['prepared', 'queued', 'running', 'materializing'] as const;
 

@@ -11,6 +11,7 @@ import type { Artifact } from './outputs.ts';
 import { fitted, receiptFor, verdictOf } from './receipt.ts';
 import { isFinished, type Receipt, type RunState } from './replies.ts';
 import type { RunRow } from './run-store.ts';
+import { streamSize } from './streams.ts';
 
 /** Every job waits for the recovery, so it does not outwait a restore. */
 const LOCK_WAIT_MS = 1000;
@@ -134,23 +135,22 @@ function close(context: RunnerContext, row: RunRow): void {
   // Release 0.1.0 saved the receipt before the verdict, and may have died between the two.
   if (!receipt || !isFinished(receipt.state)) {
     const { receipt: last, evidenceRefs } = row.unfinished as Unfinished;
-    receipt = interrupted(context.folderOf(id), last);
+    receipt = interrupted(context, id, last);
     context.records.keep(owners, [{ id, kind: 'run', payload: receipt, evidenceRefs }]);
   }
   const finishedAt = Date.parse(receipt.finished_at ?? '');
   context.runs.update(id, { verdict: verdictOf(receipt), finishedAt, unfinished: null });
 }
 
-function interrupted(folder: string, last: Receipt): Receipt {
-  const sizeOf = (name: string): number => statIfPresent(`${folder}/${name}.log`)?.size ?? 0;
+function interrupted(context: RunnerContext, id: string, last: Receipt): Receipt {
   return {
     ...last,
     state: 'interrupted',
     termination_reason: 'server_restart',
     finished_at: new Date().toISOString(),
-    stdout_bytes: sizeOf('stdout'),
-    stderr_bytes: sizeOf('stderr'),
-    streams_retained: statIfPresent(folder) !== undefined,
+    stdout_bytes: streamSize(context, id, 'stdout'),
+    stderr_bytes: streamSize(context, id, 'stderr'),
+    streams_retained: statIfPresent(context.folderOf(id)) !== undefined,
     observation_partial: true,
   };
 }

@@ -1,4 +1,5 @@
 /** The short account of a run that every reply about it has. */
+
 import { HubError, nameSome, untilDeadline, type Warning } from '@repohub/core';
 import { proofKeyOf } from '../checks/basis.ts';
 import { resolveCheck } from '../checks/resolve.ts';
@@ -7,7 +8,7 @@ import type { StreamName, StreamState } from '../processes/messages.ts';
 import { judgeProof } from '../proof/judge-proof.ts';
 import type { Located } from './locate.ts';
 import { isFinished, type Receipt, type RunReply } from './replies.ts';
-import { readSlice, tailText } from './streams.ts';
+import { readSlice, streamFile, tailText } from './streams.ts';
 
 /** The end of a failure is what the caller needs, and that of a pass seldom is. */
 const TAIL_BYTES = { failure: 4096, other: 1024 } as const;
@@ -65,10 +66,6 @@ export async function summarise(
 
 export function artifactsOf(receipt: Receipt): NonNullable<RunReply['artifacts']> {
   return receipt.artifact_refs.map((ref, at) => ({ ref, path: receipt.artifact_paths?.[at] }));
-}
-
-export function streamFile(context: RunnerContext, runId: string, name: StreamName): string {
-  return `${context.folderOf(runId)}/${name}.log`;
 }
 
 function tailOf(
