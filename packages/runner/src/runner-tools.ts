@@ -1,6 +1,10 @@
 import { defineTool, preview, projectOf, type Tool, type ToolCall } from '@repohub/core';
 import { callerOf, type Gated } from '@repohub/core/approvals';
 import { renderCatalog } from './catalog/render-catalog.ts';
+import type { RunnerService } from './runner-service.ts';
+import type { RunQuestion } from './runs/locate.ts';
+import { renderInspection, renderPlan, renderRun } from './runs/render-runs.ts';
+import { type InspectReply, isFinished, type RunReply } from './runs/replies.ts';
 import {
   catalogInput,
   executeInput,
@@ -8,11 +12,7 @@ import {
   inspectInput,
   MAX_WAIT_MS,
   prepareInput,
-} from './inputs.ts';
-import type { RunnerService } from './runner-service.ts';
-import type { RunQuestion } from './runs/locate.ts';
-import { renderInspection, renderPlan, renderRun } from './runs/render-runs.ts';
-import { type InspectReply, isFinished, type RunReply } from './runs/replies.ts';
+} from './tool-arguments.ts';
 
 /** The first look at a large tree reads every input. */
 const TIME_LIMIT_MS = 30_000;

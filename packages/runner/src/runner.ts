@@ -17,7 +17,6 @@ import { queryCatalog } from './catalog/query.ts';
 import type { CatalogItem, CatalogReply } from './catalog/replies.ts';
 import { commandFor } from './checks/resolve.ts';
 import { contextOf, type RunnerNeeds } from './context.ts';
-import type { CatalogInput, InspectInput } from './inputs.ts';
 import { Preparer, stalePlan } from './prepare/preparer.ts';
 import { judgeProofs } from './proof/judge-proof.ts';
 import { briefRuns } from './runs/briefing.ts';
@@ -30,6 +29,7 @@ import { recoverRuns } from './runs/run.ts';
 import { type Followed, followRun, type Positions } from './runs/streams.ts';
 import { awaitEnd, standingOf, summarise } from './runs/summary.ts';
 import type { ProjectJob, RunnerProject } from './settings.ts';
+import type { CatalogInput, InspectInput } from './tool-arguments.ts';
 
 export type Runner = Awaited<ReturnType<typeof openRunner>>;
 export type RunnerJobs = Runner['jobs'];

@@ -6,14 +6,6 @@ import { type Project, preview } from '@repohub/core';
 import { undecided } from './attachments.ts';
 import { homeOf, type PlanCall } from './call.ts';
 import type { WorkplanContext } from './context.ts';
-import type {
-  AddInput,
-  CompleteInput,
-  CreateInput,
-  NewTask,
-  ResumeInput,
-  UpdateInput,
-} from './inputs.ts';
 import type { Change, Saved } from './ledger/ledger.ts';
 import type { ChangeReply, TaskView } from './replies.ts';
 import { completeTask, taskToComplete } from './rules/complete-task.ts';
@@ -28,6 +20,14 @@ import {
 import { newPlanId, type PlanEvent, type TaskCheck, type TaskFields } from './rules/events.ts';
 import { currentTask, isReady, type Plan, requireTask, statusOf } from './rules/plan.ts';
 import { updateTask } from './rules/update-task.ts';
+import type {
+  AddInput,
+  CompleteInput,
+  CreateInput,
+  NewTask,
+  ResumeInput,
+  UpdateInput,
+} from './tool-arguments.ts';
 import {
   abridged,
   countEvidence,

@@ -9,6 +9,9 @@ import {
   type ToolCall,
 } from '@repohub/core';
 import type { PlanCall } from './call.ts';
+import { field, nextLines, progressLine, staleLines, taskLines } from './rendering/index.ts';
+import type { ChangeReply, EventView, ListedPlan, PlansReply, ReadReply } from './replies.ts';
+import { taskIdAt } from './rules/plan.ts';
 import {
   addInput,
   completeInput,
@@ -17,10 +20,7 @@ import {
   readInput,
   resumeInput,
   updateInput,
-} from './inputs.ts';
-import { field, nextLines, progressLine, staleLines, taskLines } from './rendering/index.ts';
-import type { ChangeReply, EventView, ListedPlan, PlansReply, ReadReply } from './replies.ts';
-import { taskIdAt } from './rules/plan.ts';
+} from './tool-arguments.ts';
 import type { WorkplanService } from './workplan-service.ts';
 
 /** Judging a check may have to read all its inputs. */

@@ -117,7 +117,7 @@ function expressionFor(match: Match, owners: number[], field: Field): string {
  * The rows of common words, whose reading is most of a search. A write invalidates them only from
  * its own row on, and new records come last. Other connections only ever add rows at the end.
  */
-export class RowCache {
+class RowCache {
   private readonly known = new LRUCache<string, Remembered>({
     max: MAX_EXPRESSIONS,
     maxSize: MAX_ROWS,

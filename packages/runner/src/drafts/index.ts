@@ -135,7 +135,7 @@ function manifestText(id: string, { summary, command, env }: Proposal, inputs: s
  * Globs for an ecosystem's code, and for the kinds of file that lie beside it now. Prose, the code
  * of other ecosystems and what builds leave among the sources then outdate no proof.
  */
-export function narrowInputs(ecosystem: Ecosystem, paths: string[]): string[] {
+function narrowInputs(ecosystem: Ecosystem, paths: string[]): string[] {
   const isOwn = (path: string): boolean => ecosystem.extensions.includes(extensionOf(path));
   const byFolder = new Map<string, string[]>();
   for (const path of paths) {

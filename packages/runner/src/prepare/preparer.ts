@@ -8,11 +8,11 @@ import { type Resolved, resolveCheck } from '../checks/resolve.ts';
 import type { WorktreeView } from '../checks/worktree-view.ts';
 import type { Observation, RunnerContext } from '../context.ts';
 import { digestOf, refTo } from '../ids.ts';
-import type { PrepareInput } from '../inputs.ts';
 import { judgeProof } from '../proof/judge-proof.ts';
 import { receiptFor } from '../runs/receipt.ts';
 import type { PrepareReply } from '../runs/replies.ts';
 import type { ProjectJob } from '../settings.ts';
+import type { PrepareInput } from '../tool-arguments.ts';
 import { Inspector, type Preflight } from './preflight.ts';
 import type { PreparedRun } from './prepared-run.ts';
 

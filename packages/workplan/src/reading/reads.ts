@@ -2,10 +2,10 @@ import { HubError, jsonBytes, preview } from '@repohub/core';
 import { undecided } from '../attachments.ts';
 import { homeOf, otherWorktreeWarnings, type PlanCall } from '../call.ts';
 import type { WorkplanContext } from '../context.ts';
-import type { ListInput, ReadInput } from '../inputs.ts';
 import type { PlansReply, ReadReply, TaskView, View } from '../replies.ts';
 import type { PlanEvent } from '../rules/events.ts';
 import { isClosed, type Plan, requireTask, type Task } from '../rules/plan.ts';
+import type { ListInput, ReadInput } from '../tool-arguments.ts';
 import {
   countEvidence,
   doubtsAbout,

@@ -1,5 +1,5 @@
 import { HubError, type JudgedProof, nameSome, preview, printable } from '@repohub/core';
-import type { CompleteInput } from '../inputs.ts';
+import type { CompleteInput } from '../tool-arguments.ts';
 import { prepareCall } from './check-refs.ts';
 import { requireReason, stampAfter } from './decide.ts';
 import type { EventOf, VerificationResult } from './events.ts';
