@@ -4,7 +4,7 @@ import { execFileSync } from 'node:child_process';
 import { appendFileSync, mkdirSync, mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import path from 'node:path';
-import type { DataReply } from '../../packages/inspect/src/data/data-snapshot.ts';
+import type { DataReply } from '../../packages/inspect/src/data/data-query.ts';
 import { callTool, HubProcess, waitUntilRanked } from '../support/hub-process.ts';
 import { describeMachine, printTable, residentMemory, timed } from './measure.ts';
 

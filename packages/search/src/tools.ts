@@ -1,16 +1,14 @@
 import type { Tool } from '@repohub/core';
 import type { SearchService } from './service/search-service.ts';
-
 import { exploreTool } from './tools/navigation/explore.ts';
 import { findTool } from './tools/navigation/find.ts';
 import { getChunkTool } from './tools/navigation/get-chunk.ts';
-
 import { rankedSearchTool } from './tools/ranked-search/ranked-search.ts';
-import { statusTool } from './tools/status/status.ts';
+import { statusTool } from './tools/status.ts';
 import { workspaceSearchTool } from './tools/workspace-search/workspace-search.ts';
 
 export type { RankedReply, RankedResult } from './tools/common/code-replies.ts';
-export type { IndexReport, ProjectsReport, StatusReply } from './tools/status/status-reply.ts';
+export type { IndexReport, ProjectsReport, StatusReply } from './tools/status.ts';
 export type { SearchItem, SearchReply } from './tools/workspace-search/reply.ts';
 
 export function searchTools(service: SearchService): Tool[] {

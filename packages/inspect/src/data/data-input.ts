@@ -100,23 +100,23 @@ const DIALECTS: Record<DataMode, DataInput['dialect'][]> = {
   delimited: ['csv', 'tsv'],
   log: ['exact', 'regex'],
 };
-const MODES_BY_ENDING: Record<string, DataMode> = {
-  json: 'json',
-  jsonl: 'jsonl',
-  ndjson: 'jsonl',
-  csv: 'delimited',
-  tsv: 'delimited',
-};
+const MODES_BY_ENDING = new Map<string, DataMode>([
+  ['json', 'json'],
+  ['jsonl', 'jsonl'],
+  ['ndjson', 'jsonl'],
+  ['csv', 'delimited'],
+  ['tsv', 'delimited'],
+]);
 
 export function queryOf(
   input: DataInput,
   file: string,
 ): Omit<DataJob, 'source' | 'name' | 'encoding' | 'maxItemBytes' | 'deadline'> {
-  const mode = input.mode ?? inferMode(input, file);
+  const ending = path.extname(file).slice(1).toLowerCase();
+  const mode = input.mode ?? inferMode(input, MODES_BY_ENDING.get(ending));
   check(input, mode);
   const { byte_start = 0, byte_end, delimiter, pointer = '' } = input;
-  const usualDialect =
-    mode === 'delimited' && extensionOf(file) === 'tsv' ? 'tsv' : DIALECTS[mode][0];
+  const usualDialect = mode === 'delimited' && ending === 'tsv' ? 'tsv' : DIALECTS[mode][0];
   return {
     mode,
     dialect: input.dialect ?? usualDialect,
@@ -148,14 +148,12 @@ function givenArguments(input: DataInput): (keyof DataInput)[] {
   );
 }
 
-function inferMode(input: DataInput, file: string): DataMode {
+function inferMode(input: DataInput, byEnding: DataMode | undefined): DataMode {
   const given = givenArguments(input);
   const fits = (mode: DataMode): boolean =>
     given.every((name) => MODES_BY_ARGUMENT[name]?.includes(mode)) &&
     (!input.dialect || DIALECTS[mode].includes(input.dialect));
-  const byEnding = Object.entries(MODES_BY_ENDING).find(
-    ([ending]) => ending === extensionOf(file),
-  )?.[1];
+
   const isOnlyRange = given.length > 0 && given.every((name) => name.startsWith('line_'));
   const choices: DataMode[] = ['text_range', 'log', 'jsonl', 'delimited', 'json'];
   return (
@@ -192,8 +190,4 @@ function check(input: DataInput, mode: DataMode): void {
   ];
   const [, problem] = problems.find(([isSo]) => isSo) ?? [];
   if (problem) throw new HubError('invalid_argument', problem);
-}
-
-function extensionOf(file: string): string {
-  return path.extname(file).slice(1).toLowerCase();
 }

@@ -1,6 +1,5 @@
 import { HubError } from '@repohub/core';
 import { Pacer, statIfPresent } from '@repohub/core/files';
-
 import {
   type Entry,
   type FileEntry,

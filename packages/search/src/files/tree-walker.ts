@@ -26,12 +26,12 @@ import type { TrackedFiles } from './tracked-files.ts';
 const UNFOLLOWED_FOLDER = 'node_modules';
 
 interface FolderState {
-  rules: IgnoreRules | undefined;
+  rules?: IgnoreRules;
   /** The rule files and the unopenable names of the last listing. */
-  notableNames: Set<string> | undefined;
+  notableNames?: Set<string>;
   /** The folder's stamp at its last listing. It is kept only if any later change must alter it. */
-  listedAt: FileStamp | undefined;
-  stopWatching: (() => void) | undefined;
+  listedAt?: FileStamp;
+  stopWatching?: () => void;
 }
 
 type WatchFolder = (folder: FolderEntry) => (() => void) | undefined;
@@ -63,13 +63,7 @@ export class TreeWalker {
 
   follow(folder: FolderEntry): void {
     folder.children = [];
-    const state = {
-      rules: undefined,
-      notableNames: undefined,
-      listedAt: undefined,
-      stopWatching: undefined,
-    };
-    this.states.set(folder, state);
+    this.states.set(folder, {});
   }
 
   /** Looks at every entry of a folder, and with `deep` at every entry below it. */

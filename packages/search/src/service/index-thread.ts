@@ -21,10 +21,8 @@ import { lookUpPath } from '../files/look-up-path.ts';
 import { viewsOf } from '../text/scan/match-batch.ts';
 import type { ContextJob } from '../text/scan/read-context.ts';
 import type { RipgrepStatus } from '../text/scan/ripgrep.ts';
-import type { SearchRequest, SearchResult } from '../text/search/search-request.ts';
-import { searchText } from '../text/search/search-text.ts';
-import { OpenIndexes, type SearchSettings } from './open-indexes.ts';
-import type { IndexStatus } from './project-index.ts';
+import { type SearchRequest, type SearchResult, searchText } from '../text/search/search-text.ts';
+import { type IndexStatus, OpenIndexes, type SearchSettings } from './open-indexes.ts';
 
 export interface NavigationJob {
   project: Project;
@@ -40,7 +38,7 @@ export type IndexParent = {
   notice(notice: { level: 'info' | 'warn'; message: string }): void;
 };
 
-export type OneFileJobs = Pick<CodeJobs, 'readOutline' | 'readChunk' | 'readContents'>;
+type CodeJob<Name extends keyof CodeJobs> = Parameters<CodeJobs[Name]>[0] & { deadline: number };
 
 const askParent: JobRunner<IndexParent> = callParent;
 const indexes = new OpenIndexes(workerData as SearchSettings, (level, message) => {
@@ -48,16 +46,10 @@ const indexes = new OpenIndexes(workerData as SearchSettings, (level, message) =
 });
 const { textWorkers, parsers } = indexes;
 
-function contextOf({ project, filters, rootField, deadline }: NavigationJob): QueryContext {
+function contextOf({ project, filters: given, rootField, ...limits }: NavigationJob): QueryContext {
   const index = indexes.get(project);
-  return {
-    project,
-    index,
-    workers: textWorkers,
-    parsers,
-    filters: filtersFor(project, filters, rootField),
-    deadline,
-  };
+  const filters = filtersFor(project, given, rootField);
+  return { ...limits, project, index, workers: textWorkers, parsers, filters };
 }
 
 const jobs = {
@@ -82,12 +74,10 @@ const jobs = {
 
   rank: (job: RankJob): Promise<Ranking> =>
     rankCode(job, (project) => indexes.get(project).code, indexes.model),
-  symbols: (job: NavigationJob & { query: SymbolQuery }) =>
-    findSymbols(contextOf(job), job.query, job.enough),
-  usages: (job: NavigationJob & { name: string }) =>
-    findUsages(contextOf(job), job.name, job.enough),
+  symbols: (job: NavigationJob & { query: SymbolQuery }) => findSymbols(contextOf(job), job.query),
+  usages: (job: NavigationJob & { name: string }) => findUsages(contextOf(job), job.name),
   dependents: (job: NavigationJob & { name: string; isOnePerFile: boolean }) =>
-    findDependents(contextOf(job), job),
+    findDependents(contextOf(job), job.name, job.isOnePerFile),
 
   /** `cleanCommit` is the commit that the project's files are, if nothing is uncommitted. */
   async tags(
@@ -102,11 +92,12 @@ const jobs = {
     return { ...findings, cleanCommit: isDirty === false ? head : undefined };
   },
 
-  // These two need no index. They pass through here to reach threads that are already running,
+  // These need no index. They pass through here to reach threads that are already running,
   // which is far cheaper than starting others and loading their grammars.
   readContext: (job: ContextJob) => textWorkers.readContext(job),
-  readCode: (job: { name: keyof OneFileJobs; input: never; deadline: number }): Promise<unknown> =>
-    parsers.run(job.name, job.input, job.deadline),
+  readOutline: (job: CodeJob<'readOutline'>) => parsers.run('readOutline', job, job.deadline),
+  readChunk: (job: CodeJob<'readChunk'>) => parsers.run('readChunk', job, job.deadline),
+  readContents: (job: CodeJob<'readContents'>) => parsers.run('readContents', job, job.deadline),
 };
 
 export type IndexJobs = typeof jobs;

@@ -1,3 +1,4 @@
+import { existsSync } from 'node:fs';
 import { readdir } from 'node:fs/promises';
 import path from 'node:path';
 import type { Project } from '@repohub/core';
@@ -8,15 +9,27 @@ import {
   type ModelOwner,
   type ModelSource,
 } from '../code/embeddings/embedding-model.ts';
-import { PROMPT_THREADS } from '../code/index/code-indexer.ts';
+import {
+  CodeIndexer,
+  type CodeResources,
+  type CodeStatus,
+  PROMPT_THREADS,
+} from '../code/index/code-indexer.ts';
 import { discard } from '../files/batches.ts';
-import type { WatcherSettings } from '../files/watchers.ts';
+import { ProjectFiles } from '../files/project-files.ts';
+import type { WatcherBackend, WatcherSettings } from '../files/watchers.ts';
+import { loadSegments } from '../text/index/segment.ts';
+import { TextIndex } from '../text/index/text-index.ts';
+import { type Builders, TextIndexer } from '../text/index/text-indexer.ts';
+import type { TextProject } from '../text/search/search-text.ts';
 import { TextWorkers } from '../text/search/text-workers.ts';
-import { type IndexResources, ProjectIndex } from './project-index.ts';
 
 const MAX_BACKGROUND_THREADS = 4;
 /** They yield to the text index's builders, which every search needs. */
 const BACKGROUND_NICENESS = 19;
+
+/** Parsing waits while the text index has more files than this to read. */
+const TEXT_BACKLOG = 2000;
 
 export interface SearchSettings {
   /** Holds only what can be built again. */
@@ -115,4 +128,101 @@ function codeThreads(indexDirectory: string, options: ThreadPoolOptions): Thread
     workerData: { indexDirectory },
     ...options,
   });
+}
+
+export interface IndexStatus {
+  state: 'building' | 'ready' | 'error';
+  files: number;
+  indexedFiles: number;
+  blocks: number;
+  segments: number;
+  bytes: number;
+  watcher: WatcherBackend;
+  folders: number;
+  unwatchedFolders: number;
+  buildProblem: string | undefined;
+  saveProblem: string | undefined;
+  code: CodeStatus;
+}
+
+interface IndexResources {
+  indexDirectory: string;
+  watcher: WatcherSettings;
+  builders: Builders;
+  code: CodeResources;
+}
+
+/** One project's live file tree, text index and code index. */
+class ProjectIndex implements TextProject {
+  readonly files: ProjectFiles;
+  readonly text: TextIndex;
+  readonly code: CodeIndexer;
+  readonly listing: Promise<void>;
+  readonly hasStoredIndex: boolean;
+  private readonly indexer: TextIndexer;
+
+  constructor(
+    readonly project: Omit<Project, 'offLimits'>,
+    resources: IndexResources,
+  ) {
+    const folder = path.join(resources.indexDirectory, project.id, 'text');
+    this.text = new TextIndex(project.encoding);
+    this.files = new ProjectFiles(project.root, resources.watcher, {
+      changed: (file) => {
+        this.text.markPending(file);
+        this.code.noteChange(file);
+        this.indexer.schedule();
+      },
+      removed: (file) => {
+        this.text.remove(file);
+        this.code.noteRemoval(file);
+        this.indexer.schedule();
+      },
+    });
+    this.indexer = new TextIndexer(this.text, this.files.tree, folder, resources.builders);
+    const hasTextBacklog = (): boolean =>
+      this.text.pending.size > TEXT_BACKLOG && !this.indexer.buildProblem;
+    this.code = new CodeIndexer(project, this.files, resources.code, hasTextBacklog);
+
+    this.hasStoredIndex = existsSync(folder);
+    const stored = loadSegments(folder, project.encoding);
+    this.listing = this.files.tree
+      .read(async () => this.indexer.start(await stored))
+      // If the listing fails, the index starts empty. Each search lists again and reports the failure.
+      .catch(() => this.indexer.start([]))
+      .finally(() => {
+        this.files.markListed();
+        this.code.schedule(0);
+      });
+  }
+
+  async currentStatus(): Promise<IndexStatus> {
+    return this.files.isListed ? this.files.tree.read(() => this.status()) : this.status();
+  }
+
+  status(): IndexStatus {
+    const { text, indexer } = this;
+    const { tree, isListed } = this.files;
+    const { files, folders, unwatchedFolders } = tree.counts;
+    const progress = !isListed || indexer.isBuilding ? 'building' : 'ready';
+    return {
+      state: indexer.buildProblem ? 'error' : progress,
+      files,
+      indexedFiles: files - text.pending.size,
+      blocks: [...text.segments].reduce((sum, { data }) => sum + data.blockSlots.length, 0),
+      segments: text.segments.size,
+      bytes: text.byteLength,
+      watcher: tree.watcher.backend,
+      folders,
+      unwatchedFolders,
+      buildProblem: indexer.buildProblem,
+      saveProblem: indexer.saveProblem,
+      code: this.code.status(),
+    };
+  }
+
+  async close(): Promise<void> {
+    this.code.close();
+    await Promise.all([this.indexer.close(), this.files.tree.close()]);
+  }
 }

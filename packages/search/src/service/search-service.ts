@@ -11,10 +11,9 @@ import {
 import type { PathAnswer, PathQuestion } from '@repohub/core/files';
 import type { HistoryQuery, HistoryResult } from '@repohub/core/git';
 import { residentThread, ThreadPool } from '@repohub/core/threads';
-import type { SearchRequest, SearchResult } from '../text/search/search-request.ts';
-import type { IndexJobs, IndexParent, OneFileJobs } from './index-thread.ts';
-import type { SearchSettings } from './open-indexes.ts';
-import type { IndexStatus } from './project-index.ts';
+import type { SearchRequest, SearchResult } from '../text/search/search-text.ts';
+import type { IndexJobs, IndexParent } from './index-thread.ts';
+import type { IndexStatus, SearchSettings } from './open-indexes.ts';
 
 export interface SearchNeeds {
   notice: IndexParent['notice'];
@@ -64,15 +63,6 @@ export class SearchService implements BriefingSource {
     }
   }
 
-  /** Asks a code thread about one file. */
-  readCode<Name extends keyof OneFileJobs>(
-    name: Name,
-    input: Parameters<OneFileJobs[Name]>[0],
-    deadline: number,
-  ): ReturnType<OneFileJobs[Name]> {
-    return this.thread.run('readCode', { name, input: input as never, deadline }) as never;
-  }
-
   status(projects: Project[]): Promise<IndexStatus[]> {
     return this.thread.run('status', projects);
   }
@@ -94,8 +84,8 @@ export class SearchService implements BriefingSource {
     return { sections: [{ name: 'project', lines: [{ text, importance: IMPORTANCE.normal }] }] };
   }
 
-  async close(): Promise<void> {
-    await this.thread.close();
+  close(): Promise<void> {
+    return this.thread.close();
   }
 }
 

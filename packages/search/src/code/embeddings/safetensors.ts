@@ -1,5 +1,4 @@
 /** Reads the safetensors format: the length of a JSON header, the header, then the numbers. */
-
 import { parsedOrUndefined } from '@repohub/core';
 
 const HEADER_AT = 8;

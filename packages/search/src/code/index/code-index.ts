@@ -12,6 +12,15 @@ export function weightOf(files: Iterable<FileEntry>): number {
   return weight;
 }
 
+export interface CodeCounts {
+  files: number;
+  rankedFiles: number;
+  embeddedFiles: number;
+  unrankedFiles: number;
+  chunks: number;
+  bytes: number;
+}
+
 /** A segment, and which of its slots still describe their files. */
 export class LiveSegment {
   readonly owners: (FileEntry | undefined)[];
@@ -56,7 +65,7 @@ export class CodeIndex {
   /** The files that are too large or unreadable. */
   readonly unranked = new Set<FileEntry>();
   /** How many files the index should hold. */
-  fileCount = 0;
+  private fileCount = 0;
   /** By file id. */
   private readonly slots: ({ live: LiveSegment; slot: number } | undefined)[] = [];
   private readonly changed = new Set<FileEntry>();
@@ -111,6 +120,21 @@ export class CodeIndex {
 
   indexedFiles(): FileEntry[] {
     return [...this.segments].flatMap((live) => live.liveFiles());
+  }
+
+  counts(): CodeCounts {
+    const counts = { rankedFiles: 0, embeddedFiles: 0, chunks: 0, bytes: 0 };
+    for (const { segment, liveCount, isLive } of this.segments) {
+      const starts = segment.data.chunkStarts;
+      counts.rankedFiles += liveCount;
+      counts.embeddedFiles += segment.vectors ? liveCount : 0;
+      counts.bytes += segment.byteLength;
+      isLive.forEach((each, slot) => {
+        counts.chunks += each * ((starts[slot + 1] as number) - (starts[slot] as number));
+      });
+    }
+    const unrankedFiles = this.unranked.size;
+    return { files: this.fileCount - unrankedFiles, unrankedFiles, ...counts };
   }
 
   private want(file: FileEntry): void {

@@ -1,18 +1,15 @@
 import { EventEmitter, once } from 'node:events';
 import { messageOf, type Project, untilDeadline } from '@repohub/core';
-import { inLanes } from '../../files/batches.ts';
+import { isSettled, sameStamp } from '@repohub/core/files';
+import type { ThreadPool } from '@repohub/core/threads';
+import { cutIntoBatches, inLanes } from '../../files/batches.ts';
 import type { FileEntry } from '../../files/entries.ts';
 import { DEFAULT_FILTERS } from '../../files/filters.ts';
 import type { ProjectFiles } from '../../files/project-files.ts';
-import type { EmbeddingModel } from '../embeddings/embedding-model.ts';
-import { CodeIndex, weightOf } from './code-index.ts';
-import { type CodeStatus, codeStatusOf } from './code-status.ts';
-import {
-  intoBatches,
-  SegmentBuilder,
-  type SegmentPool,
-  segmentsToRebuild,
-} from './segment-builder.ts';
+import type { EmbeddingModel, ModelStatus } from '../embeddings/embedding-model.ts';
+import { RankedSegment } from '../ranking/segment.ts';
+import { type CodeCounts, CodeIndex, LiveSegment, weightOf } from './code-index.ts';
+import type { segmentJobs } from './segment-jobs.ts';
 
 const PASS_DELAY_MS = 400;
 const MAX_PASS_DELAY_MS = 30_000;
@@ -24,6 +21,28 @@ const HOPELESS_WEIGHT = 24 * 1024 * 1024;
 const MAX_ATTEMPTS = 3;
 
 export const PROMPT_THREADS = 2;
+
+/** With more files than this waiting, a layer that was ready is said to be building again. */
+const BACKLOG = 200;
+
+const BATCH_WEIGHT = { least: 96 * 1024, most: 2 * 1024 * 1024 };
+const BATCHES_FOR_EACH_THREAD = 2;
+const MIN_LIVE_SHARE = 0.6;
+const MAX_SMALL_SEGMENTS = 8;
+
+export type LayerState = 'building' | 'ready' | 'idle' | 'off' | 'error';
+
+export interface CodeStatus extends CodeCounts {
+  /** The state of symbols and ranking, which are built together. */
+  state: LayerState;
+  vectorState: LayerState;
+
+  model: ModelStatus;
+  problem: string | undefined;
+  saveProblem: string | undefined;
+}
+
+type SegmentPool = Pick<ThreadPool<typeof segmentJobs>, 'run'>;
 
 export interface CodeResources {
   /** The threads for files that a caller is waiting for. */
@@ -39,7 +58,7 @@ export class CodeIndexer {
   readonly index = new CodeIndex();
   /** Why the last pass failed. */
   problem: string | undefined;
-  private readonly builder: SegmentBuilder;
+  private saveProblem: string | undefined;
   private readonly events = new EventEmitter().setMaxListeners(0);
   private mode: 'starting' | 'idle' | 'active' | 'closed' = 'starting';
   private timer: NodeJS.Timeout | undefined;
@@ -55,9 +74,7 @@ export class CodeIndexer {
     private readonly resources: CodeResources,
     /** Parsing waits while this is true, since every search needs the text index. */
     private readonly hasTextBacklog: () => boolean,
-  ) {
-    this.builder = new SegmentBuilder(this.index, files.tree, project, resources.model);
-  }
+  ) {}
 
   noteChange(file: FileEntry): void {
     this.index.noteChange(file);
@@ -102,10 +119,17 @@ export class CodeIndexer {
   }
 
   status(): CodeStatus {
-    const { hasCaughtUp, problem } = this;
-    const { saveProblem } = this.builder;
-    const facts = { isIdle: this.mode === 'idle', hasCaughtUp, problem, saveProblem };
-    return codeStatusOf(this.index, facts, this.resources.model.status());
+    const { index, problem, saveProblem } = this;
+    const counts = index.counts();
+    const model = this.resources.model.status();
+    let state: LayerState =
+      this.hasCaughtUp && index.pending.size <= BACKLOG ? 'ready' : 'building';
+    if (this.mode === 'idle') state = 'idle';
+    if (problem) state = 'error';
+    const lacksVectors = model.state === 'loading' || counts.embeddedFiles < counts.rankedFiles;
+    let vectorState: LayerState = state === 'ready' && lacksVectors ? 'building' : state;
+    if (model.state === 'off' || model.state === 'error') vectorState = model.state;
+    return { state, vectorState, ...counts, model, problem, saveProblem };
   }
 
   close(): void {
@@ -132,7 +156,7 @@ export class CodeIndexer {
       await model.whenLocallyLoaded();
       const due = files.filter((file) => this.index.pending.has(file));
       const batches = intoBatches(due, PROMPT_THREADS);
-      await Promise.all(batches.map((batch) => this.builder.build(batch, prompt)));
+      await Promise.all(batches.map((batch) => this.build(batch, prompt)));
       if (due.length > 0) this.schedule();
     });
     this.promptWork = work.catch(() => undefined);
@@ -187,7 +211,64 @@ export class CodeIndexer {
   private async buildInBackground(files: FileEntry[]): Promise<void> {
     const { background, backgroundCount } = this.resources;
     await inLanes(intoBatches(files, backgroundCount), backgroundCount, async (batch) => {
-      if (this.mode === 'active') await this.builder.build(batch, background);
+      if (this.mode === 'active') await this.build(batch, background);
     });
   }
+
+  /** Has a thread index a batch of files, and slots each one that has not changed meanwhile. */
+  private async build(given: FileEntry[], pool: SegmentPool): Promise<void> {
+    const { index, project } = this;
+    const embeddings = this.resources.model;
+    const files = given.filter((file) => index.pending.has(file) || index.isIndexed(file));
+    if (files.length === 0) return;
+    // New files are not held up by an embeddings service. They get their vectors when the segment
+    // is rebuilt.
+    const isSlow =
+      embeddings.ready?.kind === 'remote' && files.some((file) => index.pending.has(file));
+    const model = isSlow ? undefined : embeddings.ready;
+    const paths = files.map((file) => file.path);
+    const stampsBefore = files.map((file) => file.stamp);
+    const startedAt = Date.now();
+    const built = await pool.run('buildSegment', { project, paths, model });
+
+    this.saveProblem = built.saveProblem;
+    if (built.vectors) embeddings.noteSuccess();
+    else if (built.vectorProblem && embeddings.ready)
+      embeddings.fail(built.vectorProblem, built.retryAt);
+    const live = new LiveSegment(new RankedSegment(paths, built.data, built.vectors));
+    files.forEach((file, slot) => {
+      const { stamp } = file;
+      const stampAsRead = built.stamps[slot];
+      if (!stamp || stamp !== stampsBefore[slot]) return;
+      if (stampAsRead && sameStamp(stamp, stampAsRead)) {
+        index.place(file, live, slot);
+        if (isSettled(stamp, startedAt)) index.pending.delete(file);
+        return;
+      }
+      index.forget(file);
+      // An unreadable file need not be retried: whatever makes it readable also changes its stamp.
+      if (!stampAsRead) index.unranked.add(file);
+      else {
+        index.pending.add(file);
+        this.files.tree.distrust(file);
+      }
+    });
+  }
+}
+
+/** Chooses the segments that are largely dead, lack vectors, or are among too many small ones. */
+function segmentsToRebuild(segments: Set<LiveSegment>, hasModel: boolean): LiveSegment[] {
+  const small = [...segments].filter((live) => weightOf(live.liveFiles()) < BATCH_WEIGHT.least / 2);
+  const merged = new Set(small.length > MAX_SMALL_SEGMENTS ? small : []);
+  return [...segments].filter(
+    (live) =>
+      merged.has(live) || live.liveShare() < MIN_LIVE_SHARE || (hasModel && !live.segment.vectors),
+  );
+}
+
+/** Cuts files into batches, one for each new segment, small enough for the threads to end together. */
+function intoBatches(files: FileEntry[], threads: number): FileEntry[][] {
+  const share = weightOf(files) / (threads * BATCHES_FOR_EACH_THREAD);
+  const batchWeight = Math.min(Math.max(share, BATCH_WEIGHT.least), BATCH_WEIGHT.most);
+  return cutIntoBatches(files, batchWeight, (file) => weightOf([file]));
 }

@@ -3,6 +3,7 @@ import { messageOf, type Project, untilDeadline } from '@repohub/core';
 import type { FileEntry } from '../../files/entries.ts';
 import { DEFAULT_FILTERS, type Filters, filtersFor } from '../../files/filters.ts';
 import type { ProjectFiles } from '../../files/project-files.ts';
+import type { Tally } from '../../text/scan/traits.ts';
 import type { EmbeddingModel, ModelStatus } from '../embeddings/embedding-model.ts';
 import { extensionOf } from '../languages/languages.ts';
 import { parseQuery, queryLike } from '../ranking/query.ts';
@@ -42,22 +43,20 @@ export interface RankJob {
   deadline: number;
 }
 
-export interface SomeFiles {
-  count: number;
-  examples: string[];
-}
-
 /** What ranking did not see of one scope. */
 export interface RankGaps {
+  project: Project;
   isListed: boolean;
-  lagging: SomeFiles;
+  lagging: Tally;
   /** Too large, unreadable, or in a folder that is not ranked. */
-  unranked: SomeFiles;
+  unranked: Tally;
   problem: string | undefined;
 }
 
+export type RankedHit = Hit & { project: Project };
+
 export interface Ranking {
-  hits: Hit[];
+  hits: RankedHit[];
   /** The mode that was used, which is `lexical` if there were no vectors. */
   mode: RankMode;
   /** The question is a name, and nothing in view defines it. */
@@ -91,7 +90,7 @@ export async function rankCode(
   const query = isLikeness ? queryLike(text) : parseQuery(text);
   const hits = await rank(views, { query, vector, signalsUsed, limit, ignoresRoles: isLikeness });
   return {
-    hits,
+    hits: hits.map((hit) => ({ ...hit, project: (job.scopes[hit.origin] as RankScope).project })),
     mode,
     isUndefinedName: query.isName && !hits.some((hit) => hit.definesName),
     gaps: seen.map((each) => each.gaps),
@@ -115,6 +114,7 @@ async function viewsOf(
   const isOutside = (file: FileEntry): boolean =>
     !code.index.isIndexed(file) && !code.index.pending.has(file);
   const gaps: RankGaps = {
+    project: scope.project,
     isListed: lagging !== undefined,
     lagging: someOf((isWanted ? lagging?.filter(isWanted) : lagging) ?? []),
     unranked: someOf(chosen && lagging ? [...chosen].filter(isOutside) : [...code.index.unranked]),
@@ -137,7 +137,7 @@ function filesIn(
   });
 }
 
-function someOf(files: FileEntry[]): SomeFiles {
+function someOf(files: FileEntry[]): Tally {
   return { count: files.length, examples: files.slice(0, NAMED_FILES).map((file) => file.path) };
 }
 

@@ -1,19 +1,24 @@
 /** What the code threads do for the code index. */
 
+import { createHash } from 'node:crypto';
 import { messageOf, type Project } from '@repohub/core';
 import type { FileStamp } from '@repohub/core/files';
 import { handOver } from '@repohub/core/threads';
-import type { Model } from '../embeddings/embedding-model.ts';
+import { dimensionsOf, encoderFor, type Model } from '../embeddings/embedding-model.ts';
 import { retryTimeOf } from '../embeddings/remote-encoder.ts';
-import { type CodeFiles, withFiles } from '../parsing/code-file.ts';
-import { type FileTerms, NO_TERMS, termsOfFile } from '../ranking/file-terms.ts';
+import { type CodeFile, type CodeFiles, withFiles } from '../parsing/code-file.ts';
+import type { ParseCache } from '../parsing/parse-cache.ts';
+import { type FileTerms, NO_TERMS, termsOfFile, titleOf } from '../ranking/file-terms.ts';
 import { packSegment, type SegmentData } from '../ranking/pack-segment.ts';
-import type { Vectors } from '../ranking/vectors.ts';
+import { copyRows, emptyVectors, type Vectors } from '../ranking/vectors.ts';
 import type { Outline } from '../symbols/outline.ts';
-import { BatchVectors } from './batch-vectors.ts';
+import { cutIntoPassages } from '../symbols/passages.ts';
+import type { SourceText } from '../symbols/source-text.ts';
 
 /** The name under which the parse cache keeps a file's terms. */
 const TERMS_PART = 'digest';
+
+const MAX_TEXT_LENGTH = 4000;
 
 interface SegmentJob {
   project: Project;
@@ -75,3 +80,83 @@ export const segmentJobs = {
     cache.prune(job.paths),
   ),
 };
+
+/** A file's vectors as the cache keeps them: a row for each passage, and the hash of its text. */
+interface FileVectors extends Vectors {
+  hashes: string[];
+}
+
+interface WantedRow {
+  file: CodeFile;
+  vectors: FileVectors;
+  row: number;
+  text: string;
+}
+
+/** Gathers the vectors of a batch's files. The model sees only passages that it has not seen before. */
+class BatchVectors {
+  private readonly ofFiles: Vectors[] = [];
+  private readonly wanted: WantedRow[] = [];
+
+  constructor(
+    private readonly model: Model,
+    private readonly cache: ParseCache,
+  ) {}
+
+  async add(file: CodeFile, outline: () => Promise<Outline>): Promise<void> {
+    const kept = this.cache.get<FileVectors>(file, this.model.id);
+    this.ofFiles.push(kept ?? this.reuseEarlierVersion(file, await outline()));
+  }
+
+  async finish(): Promise<Vectors> {
+    if (this.wanted.length > 0) await this.embedWanted();
+    const count = this.ofFiles.reduce((sum, { scales }) => sum + scales.length, 0);
+    const all = emptyVectors(count, dimensionsOf(this.model));
+    let row = 0;
+    for (const vectors of this.ofFiles) {
+      copyRows(vectors, 0, all, row, vectors.scales.length);
+      row += vectors.scales.length;
+    }
+    return all;
+  }
+
+  private reuseEarlierVersion(file: CodeFile, outline: Outline): Vectors {
+    const texts = passageTexts(file.path, file.source, outline);
+    const hashes = texts.map((text) =>
+      createHash('sha1').update(text).digest('base64').slice(0, 12),
+    );
+    const vectors = { ...emptyVectors(texts.length, dimensionsOf(this.model)), hashes };
+    const earlier = this.cache.latest<FileVectors>(file.path, this.model.id);
+    const earlierRows = new Map(earlier?.hashes.map((hash, row) => [hash, row]));
+    texts.forEach((text, row) => {
+      const earlierRow = earlierRows.get(hashes[row] as string);
+      if (earlier && earlierRow !== undefined) copyRows(earlier, earlierRow, vectors, row);
+      else this.wanted.push({ file, vectors, row, text });
+    });
+    if (this.wanted.at(-1)?.file !== file) this.cache.put(file, this.model.id, vectors);
+    return vectors;
+  }
+
+  /** Each file is kept as soon as it is whole, so that a service's failure loses little. */
+  private async embedWanted(): Promise<void> {
+    const { wanted, model } = this;
+    const encoder = await encoderFor(model);
+    for (let first = 0; first < wanted.length; first += encoder.batchSize) {
+      const batch = wanted.slice(first, first + encoder.batchSize);
+      const made = await encoder.embed(batch.map(({ text }) => text));
+      batch.forEach(({ file, vectors, row }, at) => {
+        copyRows(made, at, vectors, row);
+        if (wanted[first + at + 1]?.file !== file) this.cache.put(file, model.id, vectors);
+      });
+    }
+  }
+}
+
+/** The model is shown the names of the file and the symbol, and then the passage. */
+function passageTexts(path: string, source: SourceText, outline: Outline): string[] {
+  const { title } = titleOf(path);
+  return cutIntoPassages(source, outline).passages.map(({ chunk, text }) => {
+    const name = outline.symbols[chunk]?.qualifiedName ?? '';
+    return `${title} ${name}\n${text.slice(0, MAX_TEXT_LENGTH)}`;
+  });
+}

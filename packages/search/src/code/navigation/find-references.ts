@@ -17,11 +17,7 @@ import type { Dependent, ImportSubject, Usage } from './scan-files.ts';
 const LONG_NAME = 12;
 const NOT_CODE: Role[] = ['docs', 'data', 'generated'];
 
-export async function findUsages(
-  context: QueryContext,
-  name: string,
-  enough: number,
-): Promise<Gathered<Usage>> {
+export async function findUsages(context: QueryContext, name: string): Promise<Gathered<Usage>> {
   const mentions = await filesMatching(context, wholeWord(name.replace(/^\$(?=.)/, '')));
 
   const all = sourceFirst(mentions.paths.filter((file) => !NOT_CODE.includes(roleOfName(file))));
@@ -30,14 +26,15 @@ export async function findUsages(
     ...all.filter((file) => languageOf(file)),
     ...all.filter((file) => !languageOf(file)),
   ];
-  return gather(context, { ...mentions, paths }, enough, (job) =>
+  return gather(context, { ...mentions, paths }, (job) =>
     context.parsers.run('usagesIn', { ...job, name }, job.deadline),
   );
 }
 
 export async function findDependents(
   context: QueryContext,
-  { name: given, enough, isOnePerFile }: { name: string; enough: number; isOnePerFile: boolean },
+  given: string,
+  isOnePerFile: boolean,
 ): Promise<Gathered<Dependent> & { subject: ImportSubject }> {
   const { root } = context.project;
   const isFile = statIfPresent(path.resolve(root, given))?.isFile();
@@ -48,7 +45,7 @@ export async function findDependents(
   const mayImport = (file: string): boolean =>
     mayHaveSymbols(file) && languageOf(file)?.imports !== null;
   const paths = sourceFirst(mentions.paths.filter(mayImport));
-  const gathered = await gather(context, { ...mentions, paths }, enough, (job) =>
+  const gathered = await gather(context, { ...mentions, paths }, (job) =>
     context.parsers.run('dependentsIn', { ...job, subject, isOnePerFile }, job.deadline),
   );
   return { ...gathered, subject };

@@ -27,9 +27,8 @@ interface IndexedPart {
 export async function findSymbols(
   context: QueryContext,
   query: SymbolQuery,
-  enough: number,
 ): Promise<Gathered<SymbolHit>> {
-  const { index, filters, deadline } = context;
+  const { index, filters, enough, deadline } = context;
   const matcher = new SymbolMatcher(query);
   const { index: code } = index.code;
   const usesIndex = index.files.isListed && code.segments.size > 0;
@@ -43,7 +42,7 @@ export async function findSymbols(
   if (indexed?.others.size === 0) return { hits: known, filesLeft: 0, unparsed: [], isWhole: true };
   const isWanted = (path: string): boolean =>
     (indexed?.others.has(path) ?? mayHaveSymbols(path)) && matcher.wantsFile(path);
-  const parsed = await parseMentions(context, query, isWanted, enough);
+  const parsed = await parseMentions(context, query, isWanted);
   return { ...parsed, hits: known.concat(parsed.hits) };
 }
 
@@ -94,7 +93,6 @@ async function parseMentions(
   context: QueryContext,
   query: SymbolQuery,
   isWanted: (path: string) => boolean,
-  enough: number,
 ): Promise<Gathered<SymbolHit>> {
   const { caseSensitive } = query;
   const name = lastNameIn(query.text);
@@ -102,7 +100,7 @@ async function parseMentions(
   const { paths: found, isWhole } = await filesMatching(context, plain);
   const paths = sourceFirst(found.filter(isWanted));
   const parse = (chosen: string[]): Promise<Gathered<SymbolHit>> =>
-    gather(context, { paths: chosen, isWhole }, enough, (job) =>
+    gather(context, { paths: chosen, isWhole }, (job) =>
       context.parsers.run('symbolsIn', { ...job, query }, job.deadline),
     );
   if (paths.length <= FEW_FILES) return parse(paths);

@@ -4,9 +4,7 @@ import type { TextPattern } from '@repohub/core/regex';
 import type { ThreadPool } from '@repohub/core/threads';
 import type { Filters } from '../../files/filters.ts';
 import { filesIn } from '../../text/scan/match-batch.ts';
-import type { TextProject } from '../../text/search/router.ts';
-
-import { searchText } from '../../text/search/search-text.ts';
+import { searchText, type TextProject } from '../../text/search/search-text.ts';
 import type { TextWorkers } from '../../text/search/text-workers.ts';
 import { type CodeIndexer, PROMPT_THREADS } from '../index/code-indexer.ts';
 import { ROLES, roleOfPath } from '../ranking/roles.ts';
@@ -23,6 +21,8 @@ export interface QueryContext {
   workers: TextWorkers;
   parsers: Pick<ThreadPool<typeof fileScanJobs>, 'run'>;
   filters: Filters;
+  /** The search ends once it has this many hits. */
+  enough: number;
   deadline: number;
 }
 
@@ -71,9 +71,8 @@ export function sourceFirst(paths: string[]): string[] {
 
 /** Looks at files in order, a batch for each thread at a time, until there are enough hits. */
 export async function gather<Hit>(
-  { project, deadline }: QueryContext,
+  { project, enough, deadline }: QueryContext,
   { paths, isWhole }: Mentions,
-  enough: number,
   scanBatch: (job: FilesJob) => Promise<Findings<Hit>>,
 ): Promise<Gathered<Hit>> {
   const gathered: Gathered<Hit> = { hits: [], filesLeft: paths.length, unparsed: [], isWhole };

@@ -1,5 +1,4 @@
 /** Questions about the files that a text search has picked, answered in a code thread. */
-
 import { type Project, preview } from '@repohub/core';
 import type { ImportTarget } from '../languages/import-rules.ts';
 import { importsTarget, languageOf } from '../languages/languages.ts';

@@ -1,6 +1,6 @@
 /** Reads other tools' symbol indexes: `symbol-index.v1`, ctags as JSON lines, and classic `tags`. */
 import path from 'node:path';
-import { HubError, isInside, plural } from '@repohub/core';
+import { HubError, isInside, parsedOrUndefined, plural } from '@repohub/core';
 import { readProjectFile } from '@repohub/core/contents';
 import { statIfPresent } from '@repohub/core/files';
 import { EntryFilter, type Filters } from '../../files/filters.ts';
@@ -104,22 +104,13 @@ function parseLine(given: string): Tag | 'other' | 'broken' {
 }
 
 function parseJsonTag(text: string): Tag | 'other' | 'broken' {
-  let fields: Record<string, unknown>;
-  try {
-    fields = JSON.parse(text);
-  } catch {
-    return 'broken';
-  }
+  const fields = parsedOrUndefined(text) as Record<string, unknown> | undefined;
+  if (!fields) return 'broken';
   if (fields._type !== undefined && fields._type !== 'tag') return 'other';
-  const [name, file, kind, language, revision] = [
-    'name',
-    'path',
-    'kind',
-    'language',
-    'source_revision',
-  ]
-    .map((key) => fields[key])
-    .map((value) => (typeof value === 'string' && value !== '' ? value : undefined));
+  const textIn = (key: string): string | undefined =>
+    typeof fields[key] === 'string' && fields[key] !== '' ? fields[key] : undefined;
+  const [name, file, kind, language] = ['name', 'path', 'kind', 'language'].map(textIn);
+  const revision = textIn('source_revision');
   if (!name || !file) return 'broken';
   return { name, path: file, kind, language, revision, line: lineNumberOf(fields.line) };
 }

@@ -4,9 +4,7 @@ import type { Grammar } from '../languages/grammar-rules.ts';
 import type { ImportRules } from '../languages/import-rules.ts';
 import { languageOf } from '../languages/languages.ts';
 import { assignKeys } from '../symbols/chunk-keys.ts';
-
 import { emptyOutline, type Outline } from '../symbols/outline.ts';
-
 import type { SourceText } from '../symbols/source-text.ts';
 import { TreeReader } from './tree-reader.ts';
 

@@ -6,6 +6,7 @@ import {
   type CodeSymbol,
   MAX_SIGNATURE_LENGTH,
   NO_PARENT,
+  namelessBlock,
   type Outline,
 } from './outline.ts';
 import type { SourceText } from './source-text.ts';
@@ -87,14 +88,7 @@ function blockOf({ lines }: Passage, source: SourceText): Chunk {
   const startLine = lines[0] as number;
   const endLine = lines.at(-1) as number;
   const line = lines.find((each) => WORD.test(source.lines(each))) ?? startLine;
-  return {
-    key: `@${markOf(source.lines(startLine, endLine))}`,
-    name: '',
-    kind: 'Block',
-    signature: preview(source.lines(line), MAX_SIGNATURE_LENGTH),
-    line,
-    startLine,
-    endLine,
-    isDeclaration: false,
-  };
+  const key = `@${markOf(source.lines(startLine, endLine))}`;
+  const signature = preview(source.lines(line), MAX_SIGNATURE_LENGTH);
+  return { ...namelessBlock(startLine, endLine), key, signature, line };
 }

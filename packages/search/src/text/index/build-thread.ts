@@ -45,14 +45,15 @@ export interface BuiltSegment {
 
 function buildSegment(job: BuildJob): BuiltSegment {
   const bytes = new SegmentBuilder(job).build();
+  let saveProblem: string | undefined;
   try {
     mkdirSync(path.dirname(job.file), { recursive: true, mode: 0o700 });
     // The checksum catches a torn write, and a lost segment is only built again.
     writeFileAtomic.sync(job.file, bytes, { mode: 0o600, fsync: false });
-    return { bytes, saveProblem: undefined };
   } catch (error) {
-    return { bytes, saveProblem: systemCode(error) ?? messageOf(error) };
+    saveProblem = systemCode(error) ?? messageOf(error);
   }
+  return handOver({ bytes, saveProblem }, [bytes]);
 }
 
 class SegmentBuilder {
@@ -145,12 +146,7 @@ function happenedSince(time: number, startedAt: number): boolean {
   return time >= startedAt && time <= Date.now() + 1;
 }
 
-const jobs = {
-  build(job: BuildJob): BuiltSegment {
-    const built = buildSegment(job);
-    return handOver(built, [built.bytes]);
-  },
-};
+const jobs = { build: buildSegment };
 
 export type BuildJobs = typeof jobs;
 export default serveJobs(jobs);

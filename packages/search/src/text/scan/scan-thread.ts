@@ -1,5 +1,4 @@
 /** The threads that read files for a search, and compile its regex where a deadline can stop that. */
-
 import { HubError, messageOf } from '@repohub/core';
 import { compilePattern, invalidRegexMessage } from '@repohub/core/regex';
 import { handOver, serveJobs } from '@repohub/core/threads';

@@ -24,13 +24,14 @@ export class TextWorkers {
   readonly scanners: Scanners;
   readonly builders: Builders;
 
-  private readonly threads: number;
   private startedScanPool: ThreadPool<ScanJobs> | undefined;
   private readonly strategies = new LRUCache<string, Strategy>({ max: 64 });
 
-  constructor(threads: number, ripgrepPath: string | undefined) {
+  constructor(
+    private readonly threads: number,
+    ripgrepPath: string | undefined,
+  ) {
     this.ripgrep = probeRipgrep(ripgrepPath);
-    this.threads = threads;
 
     this.scanners = { count: threads, scan: (job) => this.scan(job) };
 

@@ -1,10 +1,10 @@
 /** Asks each project of a call in turn, for `find` and mode `symbol`. */
-import { nameSome, type Project, plural, type Target, type Warning } from '@repohub/core';
+import { type Project, plural, type Target, type Warning } from '@repohub/core';
 import type { Gathered } from '../../code/navigation/mentions.ts';
 import type { SymbolHit } from '../../code/navigation/symbol-query.ts';
 import { ROLES, roleOfPath } from '../../code/ranking/roles.ts';
 import { DEFINITION_WEIGHTS } from '../../code/ranking/weights.ts';
-import { locate, type SearchRoot, unavailableWarnings } from './roots.ts';
+import { nameFiles, type SearchRoot, unavailableWarnings } from './roots.ts';
 
 export type Owned<Hit> = Hit & { project: Project };
 
@@ -28,7 +28,7 @@ export async function gatherHits<Hit>(
     const { hits: own, filesLeft, unparsed, isWhole } = await ask(root, enough - hits.length);
     hits = hits.concat(own.map((hit) => ({ ...hit, project })));
     if (unparsed.length > 0) {
-      const files = nameSome(unparsed.map((path) => locate(target, project, path).path));
+      const files = nameFiles(target, project, { count: unparsed.length, examples: unparsed });
       warnings.push({
         code: 'not_parsed',
         message: `Too large, minified or unreadable, so not parsed: ${files}.`,

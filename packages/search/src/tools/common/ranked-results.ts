@@ -1,15 +1,10 @@
 /** Turns a ranking into results, and says what it did not see. */
-import { nameSome, type Project, plural, type Target, type Warning } from '@repohub/core';
-import type { RankGaps, Ranking, RankMode, SomeFiles } from '../../code/index/rank-code.ts';
-import type { Hit } from '../../code/ranking/rank.ts';
+import { plural, type Target, type Warning } from '@repohub/core';
+import type { RankedHit, RankGaps, Ranking, RankMode } from '../../code/index/rank-code.ts';
 import { factsOf, type RankedResult } from './code-replies.ts';
-import { chunkIdOf, locate, unavailableWarnings } from './roots.ts';
+import { chunkIdOf, locate, nameFiles, unavailableWarnings } from './roots.ts';
 
-export function resultOf(
-  target: Target,
-  project: Project,
-  { path, chunk, score }: Hit,
-): RankedResult {
+export function resultOf(target: Target, { project, path, chunk, score }: RankedHit): RankedResult {
   return {
     chunk_id: chunkIdOf(target, project, path, chunk),
     ...locate(target, project, path),
@@ -18,32 +13,19 @@ export function resultOf(
   };
 }
 
-/** `projects` are those that were ranked, in the order of the ranking's gaps. */
 export function rankingWarnings(
   target: Target,
-  projects: Project[],
+
   ranking: Ranking,
   asked: RankMode,
 ): Warning[] {
-  const lags = ranking.gaps.flatMap(
-    (gaps, at) => lagWarning(target, projects[at] as Project, gaps) ?? [],
-  );
+  const lags = ranking.gaps.flatMap((gaps) => lagWarning(target, gaps) ?? []);
   const vectors = asked === 'lexical' ? undefined : vectorWarning(ranking);
   return [...unavailableWarnings(target), ...lags, ...(vectors ? [vectors] : [])];
 }
 
-export function nameFiles(
-  target: Target,
-  project: Project,
-  { count, examples }: SomeFiles,
-): string {
-  return nameSome(
-    examples.map((path) => locate(target, project, path).path),
-    count,
-  );
-}
-
-function lagWarning(target: Target, project: Project, gaps: RankGaps): Warning | undefined {
+function lagWarning(target: Target, gaps: RankGaps): Warning | undefined {
+  const { project } = gaps;
   const code = 'index_lagging';
   const remedy = 'find and workspace_search see everything meanwhile.';
   if (!gaps.isListed)

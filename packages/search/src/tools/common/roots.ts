@@ -2,6 +2,7 @@
 import {
   HubError,
   hasCode,
+  nameSome,
   type Project,
   resolveInProject,
   type Target,
@@ -9,6 +10,7 @@ import {
   type Warning,
 } from '@repohub/core';
 import type { Chunk } from '../../code/symbols/outline.ts';
+import type { Tally } from '../../text/scan/traits.ts';
 
 /** After these errors, another project of the group may still have the path. */
 const ELSEWHERE_CODES = ['source_not_found', 'workspace_escape', 'permission_denied'] as const;
@@ -28,6 +30,11 @@ export interface SearchRoot {
 
 export function locate(target: Target, { alias }: Project, path: string): Located {
   return target.group ? { path: `${alias}/${path}`, project: alias } : { path };
+}
+
+export function nameFiles(target: Target, project: Project, { count, examples }: Tally): string {
+  const names = examples.map((path) => locate(target, project, path).path);
+  return nameSome(names, count);
 }
 
 export function chunkIdOf(
@@ -78,22 +85,24 @@ export function oneRootOf(target: Target, given: string, field: string): SearchR
   throw new HubError('scope_required', message, { available_projects: aliases });
 }
 
-/** An id from a group's results names its project, and needs no other argument. */
+/**
+ * An id from a group's results names its project, and needs no other argument. The `target` that
+ * comes back then has results name the project too, as they do in a group.
+ */
 export async function resolveChunkId(
   given: string,
   field: string,
   call: ToolCall,
-): Promise<{ project: Project; id: string; namesProject: boolean }> {
+): Promise<{ project: Project; id: string; target: Target }> {
   const [, alias, id = ''] = /^([^/#:]+):(.+)$/s.exec(given) ?? [];
   const named = alias && call.everyProject().projects.find((project) => project.alias === alias);
-  if (named) return { project: named, id, namesProject: true };
+  if (named) return { project: named, id, target: groupOfOne(named) };
 
   const target = await call.target();
-  if (!target.group)
-    return { project: target.projects[0] as Project, id: given, namesProject: false };
+  if (!target.group) return { project: target.projects[0] as Project, id: given, target };
   const [path = '', ...key] = given.split('#');
   const { project, root } = oneRootOf(target, path, field);
-  return { project, id: [root, ...key].join('#'), namesProject: true };
+  return { project, id: [root, ...key].join('#'), target: groupOfOne(project) };
 }
 
 export function unavailableWarnings({ unavailable }: Target): Warning[] {
@@ -103,7 +112,6 @@ export function unavailableWarnings({ unavailable }: Target): Warning[] {
   }));
 }
 
-/** If the caller named the project by its alias, the results name it too, as they do in a group. */
-export function targetOf(project: Project, namesProject: boolean): Target {
-  return { projects: [project], unavailable: [], group: namesProject ? project.alias : undefined };
+function groupOfOne(project: Project): Target {
+  return { projects: [project], unavailable: [], group: project.alias };
 }

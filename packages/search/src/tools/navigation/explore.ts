@@ -1,7 +1,6 @@
 import {
   defineTool,
   limitField,
-  type Project,
   pathField,
   type Tool,
   type ToolCall,
@@ -18,7 +17,7 @@ import {
   renderExploration,
 } from '../common/code-replies.ts';
 import { rankingWarnings, resultOf } from '../common/ranked-results.ts';
-import { chunkIdOf, locate, resolveChunkId, targetOf } from '../common/roots.ts';
+import { chunkIdOf, locate, resolveChunkId } from '../common/roots.ts';
 
 const DEFAULT_OUTLINE_LIMIT = 200;
 const DEFAULT_SIMILAR_LIMIT = 5;
@@ -61,21 +60,12 @@ async function outline(
   given: ExploreInput,
   call: ToolCall,
 ): Promise<OutlineReply> {
-  const { deadline } = call;
-  const { project, id, namesProject } = await resolveChunkId(given.target, 'target', call);
-  const subject = { project, field: 'target' };
+  const { project, id, target } = await resolveChunkId(given.target, 'target', call);
+  const subject = { project, field: 'target', deadline: call.deadline };
   const outer = id.includes('#')
-    ? await service.readCode(
-        'readChunk',
-        { ...subject, id, contextLines: 0, allowsFile: true },
-        deadline,
-      )
+    ? await service.run('readChunk', { ...subject, id, contextLines: 0, allowsFile: true })
     : undefined;
-  const file = await service.readCode(
-    'readOutline',
-    { ...subject, path: outer?.path ?? id },
-    deadline,
-  );
+  const file = await service.run('readOutline', { ...subject, path: outer?.path ?? id });
   const { startLine = 0, endLine = Number.POSITIVE_INFINITY } = outer?.chunk ?? {};
   const chunks = file.chunks.filter(
     (chunk) => startLine <= chunk.startLine && chunk.endLine <= endLine,
@@ -84,7 +74,7 @@ async function outline(
   // The innermost symbols go first when there are too many.
   const limit = given.limit || DEFAULT_OUTLINE_LIMIT;
   const kept = new Set([...chunks].sort((left, right) => left.depth - right.depth).slice(0, limit));
-  const target = targetOf(project, namesProject);
+
   const results = chunks
     .filter((chunk) => kept.has(chunk))
     .map((chunk) => ({
@@ -111,16 +101,14 @@ async function findSimilar(
   call: ToolCall,
 ): Promise<RankedReply> {
   const { deadline } = call;
-  const { project, id, namesProject } = await resolveChunkId(given.target, 'target', call);
-  const job = { project, id, field: 'target', contextLines: 0, allowsFile: true };
-  const { path, chunk, content, docComment } = await service.readCode('readChunk', job, deadline);
-  const target =
-    given.group || given.project ? await call.target() : targetOf(project, namesProject);
-  const { projects } = target;
+  const { project, id, target: own } = await resolveChunkId(given.target, 'target', call);
+  const job = { project, id, field: 'target', contextLines: 0, allowsFile: true, deadline };
+  const { path, chunk, content, docComment } = await service.run('readChunk', job);
+  const target = given.group || given.project ? await call.target() : own;
 
   const limit = Math.min(given.limit || DEFAULT_SIMILAR_LIMIT, MAX_SIMILAR);
   const ranking = await service.run('rank', {
-    scopes: projects.map((each) => ({ project: each })),
+    scopes: target.projects.map((each) => ({ project: each })),
     text: `${chunk.name}\n${docComment}\n${content.text}`.slice(0, COMPARED_LENGTH),
     isLikeness: true,
     mode: 'hybrid',
@@ -129,16 +117,14 @@ async function findSimilar(
   });
   const others = ranking.hits.filter((hit) => {
     const overlaps = hit.chunk.startLine <= chunk.endLine && chunk.startLine <= hit.chunk.endLine;
-    return !(projects[hit.origin]?.id === project.id && hit.path === path && overlaps);
+    return !(hit.project.id === project.id && hit.path === path && overlaps);
   });
   return {
-    results: others
-      .slice(0, limit)
-      .map((hit) => resultOf(target, projects[hit.origin] as Project, hit)),
+    results: others.slice(0, limit).map((hit) => resultOf(target, hit)),
     ranked_by: ranking.mode,
     ...remarksOf(
       [others.length === 0 && 'Nothing is like it.'],
-      rankingWarnings(target, projects, ranking, 'hybrid'),
+      rankingWarnings(target, ranking, 'hybrid'),
     ),
   };
 }

@@ -97,7 +97,7 @@ export class Finder {
     const inCode = all.filter(({ chunk }) => chunk.kind !== 'Section');
     const hits = likeliestFirst(inCode.length > 0 ? inCode : all);
 
-    const cited = hits.slice(0, limit).map(({ project, path, chunk }) => {
+    const cited = hits.slice(0, limit + 1).map(({ project, path, chunk }) => {
       const result: FoundSymbol = {
         chunk_id: chunkIdOf(target, project, path, chunk),
         ...locate(target, project, path),
@@ -107,18 +107,14 @@ export class Finder {
       };
       return { project, path, items: [result] };
     });
-    await noteMemos(this.service.needs.memos, cited);
+    await noteMemos(this.service.needs.memos, cited.slice(0, limit));
     const notes = [
       hits.length === 0 &&
         `No ${this.input.definition_kind ?? 'definition'} of that name was found. ${ELSEWHERE}`,
       hits.length > 0 && loosening,
     ];
-    return this.reply(
-      cited.flatMap(({ items }) => items),
-      hits.length,
-      notes,
-      warnings,
-    );
+    const results = cited.flatMap(({ items }) => items);
+    return this.reply(results, notes, warnings);
   }
 
   async usages(): Promise<FindReply> {
@@ -144,16 +140,16 @@ export class Finder {
       hits.some(({ isParsed }) => !isParsed) &&
         'In files with no parser, comments and strings count too.',
     ];
-    return this.reply(results, hits.length, notes, warnings);
+    return this.reply(results, notes, warnings);
   }
 
   async imports(): Promise<FindReply> {
     const { project, root } = oneRootOf(this.target, this.input.symbol, 'symbol');
-    const job = { project, path: root || '.', field: 'symbol' };
-    const outline = await this.service.readCode('readOutline', job, this.deadline);
+    const job = { project, path: root || '.', field: 'symbol', deadline: this.deadline };
+    const outline = await this.service.run('readOutline', job);
     const results = outline.imports.map(({ imported, line, kind }) => ({ imported, line, kind }));
     const note = outlineNote(outline) ?? (results.length === 0 && 'The file imports nothing.');
-    return this.reply(results, results.length, [note], []);
+    return this.reply(results, [note], []);
   }
 
   async dependents(isOnePerFile = false): Promise<FindReply> {
@@ -187,12 +183,8 @@ export class Finder {
     const method = isFile
       ? 'Imports are matched by path; build aliases, re-exports, files of the same package and files with no parser are not followed.'
       : 'No file has that path, so import statements were matched by name.';
-    return this.reply(
-      results,
-      hits.length,
-      [hits.length === 0 && 'Nothing imports it.', method, isOnePerFile && FIRST_ONLY],
-      warnings,
-    );
+    const notes = [hits.length === 0 && 'Nothing imports it.', method, isOnePerFile && FIRST_ONLY];
+    return this.reply(results, notes, warnings);
   }
 
   /** Packages and namespaces are not part of a symbol's name, so a qualifier may have to go. */
@@ -236,13 +228,14 @@ export class Finder {
     };
   }
 
+  /** A result beyond the limit shows that there are more. */
   private reply(
     results: FindReply['results'],
-    total: number,
+
     notes: Parameters<typeof remarksOf>[0],
     warnings: AllHits<never>['warnings'],
   ): FindReply {
-    const hasMore = total > this.limit;
+    const hasMore = results.length > this.limit;
     return {
       results: results.slice(0, this.limit),
       has_more: hasMore || undefined,

@@ -11,7 +11,7 @@ import {
 import * as z from 'zod';
 import type { SearchService } from '../../service/search-service.ts';
 import { type ChunkReply, type FoundSymbol, factsOf, renderChunk } from '../common/code-replies.ts';
-import { chunkIdOf, locate, resolveChunkId, targetOf } from '../common/roots.ts';
+import { chunkIdOf, locate, resolveChunkId } from '../common/roots.ts';
 import { Finder } from './find.ts';
 
 const MAX_CONTEXT_LINES = 20;
@@ -48,17 +48,15 @@ export function getChunkTool(service: SearchService): Tool {
       const givenId = given.chunk_id ?? given.chunk_ref;
       if (givenId === undefined) throw new HubError('invalid_argument', 'chunk_id is required.');
       const fullId = NAME.test(givenId) ? await idOfName(service, givenId, call) : givenId;
-      const { project, id, namesProject } = await resolveChunkId(fullId, 'chunk_id', call);
+      const { project, id, target } = await resolveChunkId(fullId, 'chunk_id', call);
       const asked = given.context_lines ?? 0;
       const contextLines = Math.min(asked, MAX_CONTEXT_LINES);
-      const job = { project, id, field: 'chunk_id', contextLines };
-      const { path, chunk, content, docComment, before, after } = await service.readCode(
+      const job = { project, id, field: 'chunk_id', contextLines, deadline: call.deadline };
+      const { path, chunk, content, docComment, before, after } = await service.run(
         'readChunk',
         job,
-        call.deadline,
       );
 
-      const target = targetOf(project, namesProject);
       const reply: ChunkReply = {
         chunk_id: chunkIdOf(target, project, path, chunk),
         ...locate(target, project, path),

@@ -13,7 +13,6 @@ import type { SearchService } from '../../service/search-service.ts';
 import { filesIn, lineAt } from '../../text/scan/match-batch.ts';
 import { type LiteralReply, type LiteralResult, remarksOf } from '../common/code-replies.ts';
 import { locate, rootsOf } from '../common/roots.ts';
-
 import { searchInput } from '../workspace-search/input.ts';
 import { type ProjectResult, searchProjects, summarise } from '../workspace-search/text-modes.ts';
 

@@ -1,9 +1,9 @@
 /** The tool `search`, which ranks code. `workspace_search` is the one that is like grep. */
+
 import {
   defineTool,
   limitField,
   noteMemos,
-  type Project,
   pathField,
   type Target,
   type Tool,
@@ -13,9 +13,8 @@ import {
 } from '@repohub/core';
 import { GlobFilter } from '@repohub/core/files';
 import * as z from 'zod';
-import type { Ranking, RankScope } from '../../code/index/rank-code.ts';
+import type { RankedHit, Ranking, RankScope } from '../../code/index/rank-code.ts';
 import { extensionsOfLanguage } from '../../code/languages/languages.ts';
-import type { Hit } from '../../code/ranking/rank.ts';
 import { DEFAULT_FILTERS } from '../../files/filters.ts';
 import type { SearchService } from '../../service/search-service.ts';
 import {
@@ -25,8 +24,8 @@ import {
   remarksOf,
   renderResults,
 } from '../common/code-replies.ts';
-import { nameFiles, rankingWarnings, resultOf } from '../common/ranked-results.ts';
-import { rootsOf, type SearchRoot } from '../common/roots.ts';
+import { rankingWarnings, resultOf } from '../common/ranked-results.ts';
+import { nameFiles, rootsOf, type SearchRoot } from '../common/roots.ts';
 import { searchLiterally } from './literal-mode.ts';
 
 const DEFAULT_LIMIT = 10;
@@ -97,8 +96,7 @@ export function rankedSearchTool(service: SearchService): Tool {
 }
 
 interface Found {
-  project: Project;
-  hit: Hit;
+  hit: RankedHit;
   result: RankedResult;
 }
 
@@ -111,7 +109,7 @@ async function searchRanked(
   const scopes = rootsOf(target, input.filter_path, 'filter_path').map((root) =>
     scopeOf(root, input),
   );
-  const projects = scopes.map((scope) => scope.project);
+
   const mode = input.semantic_mode === 'auto' ? 'hybrid' : input.semantic_mode;
   const limit = input.limit || DEFAULT_LIMIT;
   const ranking = await service.run('rank', {
@@ -131,17 +129,16 @@ async function searchRanked(
   );
   const found = ranking.hits
     .map((hit): Found => {
-      const project = projects[hit.origin] as Project;
       const score = (hit.score * (1 + wordShare)) / 2;
-      return { project, hit, result: resultOf(target, project, { ...hit, score }) };
+      return { hit, result: resultOf(target, { ...hit, score }) };
     })
     .filter(({ result }) => result.score >= (input.min_score ?? 0));
 
-  const warnings = rankingWarnings(target, projects, ranking, mode);
+  const warnings = rankingWarnings(target, ranking, mode);
   if (!input.compact) warnings.push(...(await addContents(service, found, deadline)));
-  const cited = found.map(({ project, hit, result }) => ({
+  const cited = found.map(({ hit: { project, path }, result }) => ({
     project,
-    path: hit.path,
+    path,
     items: [result],
   }));
   await noteMemos(service.needs.memos, cited);
@@ -151,10 +148,7 @@ async function searchRanked(
   if (!doubt) return { ...reply, ...remarksOf([], warnings) };
   const endings = found.length === 0 && scopes[0]?.extensions;
   const language = endings && `Only files that end in .${endings.join(', .')} were ranked.`;
-  const remarks = remarksOf(
-    [doubt, language, ...unrankedNotes(target, projects, ranking)],
-    warnings,
-  );
+  const remarks = remarksOf([doubt, language, ...unrankedNotes(target, ranking)], warnings);
   return { ...reply, low_confidence: true, suggested_tool: 'workspace_search', ...remarks };
 }
 
@@ -175,10 +169,10 @@ function doubtAbout(ranking: Ranking, count: number, wordShare: number): string 
   return "Low confidence: the best results lack the query's rarer words. Try the words that the code would use.";
 }
 
-function unrankedNotes(target: Target, projects: Project[], { gaps }: Ranking): string[] {
-  return gaps.flatMap(({ unranked }, at) => {
+function unrankedNotes(target: Target, { gaps }: Ranking): string[] {
+  return gaps.flatMap(({ project, unranked }) => {
     if (unranked.count === 0) return [];
-    const files = nameFiles(target, projects[at] as Project, unranked);
+    const files = nameFiles(target, project, unranked);
     return `Only workspace_search covers ${files} (over 1 MiB, unreadable, or in a folder that is not ranked).`;
   });
 }
@@ -189,14 +183,10 @@ async function addContents(
   deadline: number,
 ): Promise<Warning[]> {
   const maxLength = Math.min(CONTENT_LENGTH.ofOne, Math.floor(CONTENT_LENGTH.ofAll / found.length));
-  for (const project of new Set(found.map((each) => each.project))) {
-    const own = found.filter((each) => each.project === project);
+  for (const project of new Set(found.map(({ hit }) => hit.project))) {
+    const own = found.filter(({ hit }) => hit.project === project);
     const chunks = own.map(({ hit }) => hit);
-    const contents = await service.readCode(
-      'readContents',
-      { project, chunks, maxLength },
-      deadline,
-    );
+    const contents = await service.run('readContents', { project, chunks, maxLength, deadline });
     own.forEach(({ result }, at) => {
       result.content = contents[at]?.text;
       result.content_cut_at_line = contents[at]?.cutAtLine;

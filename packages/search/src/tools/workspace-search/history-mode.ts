@@ -54,14 +54,14 @@ export async function searchHistories(
     const result = await service.needs.searchHistory(job, deadline);
     results.push(result);
     items = items.concat(
-      result.hits.map(({ path = '', ...hit }): SearchItem => {
-        return {
+      result.hits.map(
+        ({ path = '', ...hit }): SearchItem => ({
           ...hit,
           ...locate(target, project, path),
           basis: 'git_revision',
           validity: 'current',
-        };
-      }),
+        }),
+      ),
     );
   }
 

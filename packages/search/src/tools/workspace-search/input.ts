@@ -70,29 +70,6 @@ export const searchInput = z.strictObject({
 
 export type SearchInput = z.output<typeof searchInput>;
 
-type EchoedOption =
-  | 'root'
-  | 'include'
-  | 'exclude'
-  | 'case_sensitive'
-  | 'hidden'
-  | 'ignored'
-  | 'generated'
-  | 'vendor'
-  | 'symbol_kind'
-  | 'language'
-  | 'match_kind'
-  | 'pattern_syntax'
-  | 'revision'
-  | 'since'
-  | 'until';
-
-export type EchoedScope = Pick<SearchInput, EchoedOption> & {
-  project?: string;
-  group?: string;
-  encoding?: string;
-};
-
 export function filtersOf(input: SearchInput): Filters {
   return {
     root: input.root,
@@ -106,7 +83,11 @@ export function filtersOf(input: SearchInput): Filters {
 }
 
 /** The arguments that a reply repeats. */
-export function echoScope(target: Target, input: SearchInput, encoding?: string): EchoedScope {
+export function echoScope(
+  target: Target,
+  input: SearchInput,
+  encoding?: string,
+): Partial<SearchInput> {
   const { root, include, exclude, case_sensitive, hidden, ignored, generated, vendor } = input;
   const where = target.group
     ? { group: target.group, encoding: input.encoding }

@@ -12,7 +12,7 @@ import type { HistoryChannel, HistoryHit } from '@repohub/core/git';
 import type { Channel } from '../../code/navigation/symbol-query.ts';
 import { type SkipReason, WIDENING_ARGUMENTS } from '../../files/filters.ts';
 import type { SkipCounts } from '../../files/selector.ts';
-import type { EchoedScope, SearchInput } from './input.ts';
+import type { SearchInput } from './input.ts';
 
 const SHORT_HASH_LENGTH = 12;
 
@@ -51,7 +51,8 @@ export interface SearchMetadata {
   engine: string;
   mode: SearchInput['mode'];
   validity: Validity;
-  scope: EchoedScope;
+  /** The arguments that chose what was searched. */
+  scope: Partial<SearchInput>;
   /** Null in modes `symbol` and `git_history`, and if the search ended before the project was listed. */
   files_in_scope: number | null;
   not_scanned: SkipCounts;

@@ -16,7 +16,7 @@ import type { SkipCounts } from '../../files/selector.ts';
 import type { SearchService } from '../../service/search-service.ts';
 import { FILE_FIELDS } from '../../text/scan/match-batch.ts';
 import { mergeNotes, type Notes, type Tally } from '../../text/scan/traits.ts';
-import type { SearchRequest, SearchResult } from '../../text/search/search-request.ts';
+import type { SearchRequest, SearchResult } from '../../text/search/search-text.ts';
 import { unavailableWarnings } from '../common/roots.ts';
 import { DEFAULT_MAX_MATCHES, echoScope, filtersOf, type SearchInput } from './input.ts';
 import type { SearchMetadata } from './reply.ts';

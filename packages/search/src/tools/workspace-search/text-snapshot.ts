@@ -3,6 +3,7 @@ import {
   type ListSummary,
   noteMemos,
   type Snapshot,
+  type Target,
   type Warning,
 } from '@repohub/core';
 import type { SearchService } from '../../service/search-service.ts';
@@ -15,9 +16,10 @@ import {
   viewsOf,
 } from '../../text/scan/match-batch.ts';
 import type { ContextRequest } from '../../text/scan/read-context.ts';
+import { locate } from '../common/roots.ts';
 import type { SearchInput } from './input.ts';
 import type { SearchItem, SearchMetadata } from './reply.ts';
-import type { ProjectResult } from './text-modes.ts';
+import { type ProjectResult, summarise } from './text-modes.ts';
 
 /** A search that has used all its time still gets this long for the context of what it found. */
 const MIN_CONTEXT_TIME_MS = 500;
@@ -34,26 +36,26 @@ interface FileItems extends CitedFile {
   items: SearchItem[];
 }
 
-export interface SnapshotOptions {
-  output: SearchInput['output'];
-  contextLines: number;
-  isGroup: boolean;
-}
-
 /** A finished search. It holds the matching lines; context is read when a page needs it. */
 export class SearchSnapshot implements Snapshot<SearchItem, SearchMetadata> {
+  readonly summary: ListSummary<SearchMetadata>;
   readonly length: number;
   readonly bytes: number;
+  private readonly output: SearchInput['output'];
+  private readonly contextLines: number;
   private readonly parts: Part[];
   private readonly searchedAt = Date.now();
 
   constructor(
-    readonly summary: ListSummary<SearchMetadata>,
-    results: ProjectResult[],
-    private readonly options: SnapshotOptions,
     private readonly service: SearchService,
+    private readonly target: Target,
+    input: SearchInput,
+    results: ProjectResult[],
   ) {
-    this.parts = partsOf(results, options.output);
+    this.summary = summarise(results, target, input);
+    this.output = input.mode === 'filename' ? 'files' : input.output;
+    this.contextLines = this.output === 'lines' ? (input.context_lines ?? 0) : 0;
+    this.parts = partsOf(results, this.output);
     this.length = this.parts.reduce((sum, part) => sum + part.length, 0);
     this.bytes = this.parts.reduce((sum, part) => sum + bytesOf(part.batch), 0);
   }
@@ -67,7 +69,7 @@ export class SearchSnapshot implements Snapshot<SearchItem, SearchMetadata> {
       if (from < to) files.push(...this.readPart(part, from, to));
       partStart += part.length;
     }
-    if (this.wantsContext && files.length > 0) await this.addContext(files, deadline);
+    if (this.contextLines > 0 && files.length > 0) await this.addContext(files, deadline);
     await noteMemos(this.service.needs.memos, files);
     return files.flatMap((file) => file.items);
   }
@@ -84,23 +86,19 @@ export class SearchSnapshot implements Snapshot<SearchItem, SearchMetadata> {
         message: 'Long lines are cut, where … stands.',
       });
     }
-    if (this.wantsContext && items.some((item) => !item.context_before)) {
+    if (this.contextLines > 0 && items.some((item) => !item.context_before)) {
       const message = 'Some matches have no context: the file has changed since, or time ran out.';
       warnings.push({ code: 'context_unavailable', message });
     }
-    if (this.options.output === 'lines' && this.length < (this.summary.counts.matched ?? 0)) {
+    if (this.output === 'lines' && this.length < (this.summary.counts.matched ?? 0)) {
       const message = `All matches are counted, but only the first ${this.length} can be paged.`;
       warnings.push({ code: 'too_many_to_page', message });
     }
     return warnings;
   }
 
-  private get wantsContext(): boolean {
-    return this.options.output === 'lines' && this.options.contextLines > 0;
-  }
-
   private readPart({ result, batch }: Part, from: number, to: number): FileItems[] {
-    const { output } = this.options;
+    const { output } = this;
     const paths = batch.paths.split('\0');
     const files: FileItems[] = [];
     for (let file = 0, position = 0; position < to; file++) {
@@ -122,13 +120,12 @@ export class SearchSnapshot implements Snapshot<SearchItem, SearchMetadata> {
   }
 
   private itemFor({ project }: ProjectResult, path: string): SearchItem {
-    const origin = { source_ref: `source:mutable:${path}`, basis: 'observed' } as const;
-    if (!this.options.isGroup) return { path, ...origin };
-    return { path: `${project.alias}/${path}`, project: project.alias, ...origin };
+    const source_ref = `source:mutable:${path}`;
+    return { ...locate(this.target, project, path), source_ref, basis: 'observed' };
   }
 
   private async addContext(files: FileItems[], deadline: number): Promise<void> {
-    const radius = this.options.contextLines;
+    const radius = this.contextLines;
     const requests = files.map(
       ({ project, encoding, path, items }): ContextRequest => ({
         file: `${project.root}/${path}`,
@@ -154,7 +151,7 @@ export class SearchSnapshot implements Snapshot<SearchItem, SearchMetadata> {
 }
 
 /** Lines can be paged only up to the first that was not kept. */
-function partsOf(results: ProjectResult[], output: SnapshotOptions['output']): Part[] {
+function partsOf(results: ProjectResult[], output: SearchInput['output']): Part[] {
   const parts: Part[] = [];
   for (const result of results) {
     for (const batch of result.batches) {

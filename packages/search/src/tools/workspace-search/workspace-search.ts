@@ -4,7 +4,7 @@ import { searchHistories } from './history-mode.ts';
 import { searchInput } from './input.ts';
 import { renderSearch, type SearchItem, type SearchMetadata } from './reply.ts';
 import { searchSymbols } from './symbol-mode.ts';
-import { searchProjects, summarise } from './text-modes.ts';
+import { searchProjects } from './text-modes.ts';
 import { SearchSnapshot } from './text-snapshot.ts';
 
 export function workspaceSearchTool(service: SearchService): Tool {
@@ -46,17 +46,7 @@ export function workspaceSearchTool(service: SearchService): Tool {
         return pager.firstPage(await search(service, target, input, call.deadline), input, call);
       }
       const results = await searchProjects(service, target.projects, input, call);
-      const options = {
-        output: input.mode === 'filename' ? 'files' : input.output,
-        contextLines: input.context_lines ?? 0,
-        isGroup: target.group !== undefined,
-      };
-      const snapshot = new SearchSnapshot(
-        summarise(results, target, input),
-        results,
-        options,
-        service,
-      );
+      const snapshot = new SearchSnapshot(service, target, input, results);
       return pager.firstPage(snapshot, input, call);
     },
   });

@@ -4,6 +4,8 @@ import {
   hasCode,
   type Project,
   plural,
+  printable,
+  renderWarnings,
   type Target,
   type Tool,
   type ToolCall,
@@ -11,19 +13,112 @@ import {
   type Warning,
 } from '@repohub/core';
 import * as z from 'zod';
-import type { CodeStatus } from '../../code/index/code-status.ts';
-import type { IndexStatus } from '../../service/project-index.ts';
-import { describeIndex, type SearchService } from '../../service/search-service.ts';
-import type { RipgrepStatus } from '../../text/scan/ripgrep.ts';
-import {
-  type IndexReport,
-  type ProjectReport,
-  type ProjectsReport,
-  renderStatus,
-  type StatusReply,
-} from './status-reply.ts';
+import type { CodeStatus, LayerState } from '../code/index/code-indexer.ts';
+import type { IndexStatus } from '../service/open-indexes.ts';
+import { describeIndex, type SearchService } from '../service/search-service.ts';
+import type { RipgrepStatus } from '../text/scan/ripgrep.ts';
 
 const NO_INDEX = { state: 'error', files: 0, indexedFiles: 0, blocks: 0 } as const;
+
+type Layer = 'text' | 'symbols' | 'ranking' | 'vectors';
+
+interface Progress {
+  done: number;
+  total: number;
+}
+
+/** What both kinds of report say about a project. Names that codesearch has are kept. */
+interface ProjectReport {
+  alias: string;
+  project_path: string;
+  /** The state of the text layer, which is all that most tools need. */
+  status: 'building' | 'ready' | 'error';
+  status_message: string;
+  error_message?: string;
+  total_files: number;
+  total_chunks: number;
+  layers: Record<Layer, LayerState>;
+  /** Counts files, except that `model` counts the bytes of a download. */
+  progress: Record<Layer, Progress> & { model?: Progress };
+  /** The embedding model. */
+  model?: string;
+  dimensions?: number;
+  groups: string[];
+}
+
+export interface IndexReport extends ProjectReport {
+  indexed: boolean;
+  encoding: string;
+  index: { bytes: number; segments: number; code_bytes: number; unranked_files: number };
+  watcher: { backend: string; folders: number; unwatched: number };
+  /** Its version, or null if it cannot run. */
+  ripgrep: string | null;
+  warnings: Warning[];
+}
+
+export interface ProjectsReport {
+  repos: ProjectReport[];
+  groups: Record<string, string[]>;
+  serve_active: true;
+  warnings: Warning[];
+}
+
+export type StatusReply = IndexReport | ProjectsReport;
+
+function renderStatus(reply: StatusReply): string {
+  const lines = 'repos' in reply ? renderProjects(reply) : renderIndex(reply);
+  return [...lines, ...renderWarnings(reply.warnings)].join('\n');
+}
+
+function renderProject(report: ProjectReport): string {
+  return `${report.alias} (${printable(report.project_path)}): ${report.status_message}`;
+}
+
+function renderLayer({ layers, progress }: ProjectReport, layer: Layer): string {
+  const { done, total } = progress[layer];
+  return `${layer} ${layers[layer]}${layers[layer] === 'building' && total > 0 ? ` (${done} of ${total})` : ''}`;
+}
+
+function renderModel({
+  model,
+  dimensions,
+  progress: { model: fetching },
+}: ProjectReport): string[] {
+  if (fetching)
+    return [`fetching ${model}: ${megabytes(fetching.done)} of ${megabytes(fetching.total)}`];
+  return dimensions ? [`embeddings: ${model}, ${dimensions} dimensions`] : [];
+}
+
+function megabytes(bytes: number): string {
+  return `${(bytes / 1e6).toFixed(1)} MB`;
+}
+
+function renderIndex(report: IndexReport): string[] {
+  const layers = Object.keys(report.layers).map((layer) => renderLayer(report, layer as Layer));
+  const { backend, folders } = report.watcher;
+  return [
+    renderProject(report),
+    `layers: ${layers.join(', ')}`,
+    ...renderModel(report),
+    `index ${megabytes(report.index.bytes + report.index.code_bytes)}; ${backend} watcher on ` +
+      `${plural(folders, 'folder')}; encoding ${report.encoding}`,
+    ...(report.groups.length > 0 ? [`groups: ${report.groups.join(', ')}`] : []),
+  ];
+}
+
+function renderProjects({ repos, groups }: ProjectsReport): string[] {
+  if (repos.length === 0)
+    return ['No project is registered that this token reaches. Add one: repohub project add PATH'];
+  const groupLines = Object.entries(groups).map(
+    ([name, members]) => `group ${name}: ${members.join(', ')}`,
+  );
+  const projectLines = repos.map((report) => {
+    const isReady = report.layers.ranking === 'ready' || report.status === 'error';
+    return renderProject(report) + (isReady ? '' : `; ${renderLayer(report, 'ranking')}`);
+  });
+  const fetching = repos.filter(({ progress }) => progress.model).slice(0, 1);
+  return [...projectLines, ...groupLines, ...fetching.flatMap(renderModel)];
+}
 
 const statusInput = z.strictObject({
   kind: z
@@ -50,9 +145,14 @@ export function statusTool(service: SearchService): Tool {
     async handler(input, call): Promise<StatusReply> {
       const groups = call.groups();
       const target = await targetOf(input, call);
+      const listed = target ?? call.everyProject();
+      const [statuses, ripgrep] = await Promise.all([
+        service.status(listed.projects),
+        service.run('ripgrep', null),
+      ]);
+      const report = reportProjects(listed, statuses, ripgrep, groups);
       const project = target?.group ? undefined : target?.projects[0];
-      if (project) return reportIndex(service, project, groups);
-      return reportProjects(service, target ?? call.everyProject(), groups);
+      return project ? reportIndex(project, statuses[0] as IndexStatus, ripgrep, report) : report;
     },
   });
 }
@@ -71,18 +171,14 @@ async function targetOf(
   }
 }
 
-async function reportIndex(
-  service: SearchService,
+function reportIndex(
   project: Project,
-  groups: Group[],
-): Promise<IndexReport> {
-  const [statuses, ripgrep] = await Promise.all([
-    service.status([project]),
-    service.run('ripgrep', null),
-  ]);
-  const status = statuses[0] as IndexStatus;
+  status: IndexStatus,
+  ripgrep: RipgrepStatus,
+  { repos, warnings }: ProjectsReport,
+): IndexReport {
   return {
-    ...describe(project, status, groups),
+    ...(repos[0] as ProjectReport),
     indexed: status.state === 'ready',
     encoding: project.encoding,
     index: {
@@ -97,23 +193,16 @@ async function reportIndex(
       unwatched: status.unwatchedFolders,
     },
     ripgrep: ripgrep.path ? ripgrep.version : null,
-    warnings: [
-      ...ripgrepWarnings(ripgrep),
-      ...modelWarnings(status),
-      ...indexWarnings(project, status),
-    ],
+    warnings,
   };
 }
 
-async function reportProjects(
-  service: SearchService,
+function reportProjects(
   target: Target,
+  statuses: IndexStatus[],
+  ripgrep: RipgrepStatus,
   groups: Group[],
-): Promise<ProjectsReport> {
-  const [statuses, ripgrep] = await Promise.all([
-    service.status(target.projects),
-    service.run('ripgrep', null),
-  ]);
+): ProjectsReport {
   const repos: ProjectReport[] = [];
   const warnings = [...ripgrepWarnings(ripgrep), ...modelWarnings(statuses[0])];
   target.projects.forEach((project, index) => {
