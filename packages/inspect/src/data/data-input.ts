@@ -153,7 +153,6 @@ function inferMode(input: DataInput, byEnding: DataMode | undefined): DataMode {
   const fits = (mode: DataMode): boolean =>
     given.every((name) => MODES_BY_ARGUMENT[name]?.includes(mode)) &&
     (!input.dialect || DIALECTS[mode].includes(input.dialect));
-
   const isOnlyRange = given.length > 0 && given.every((name) => name.startsWith('line_'));
   const choices: DataMode[] = ['text_range', 'log', 'jsonl', 'delimited', 'json'];
   return (

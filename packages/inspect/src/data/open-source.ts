@@ -14,13 +14,6 @@ const MAX_BLOB_BYTES = 1024 * 1024 * 1024;
 const CLOCK_TICK_MS = 30;
 const HASHED_AT_ONCE = 1024 * 1024;
 
-/** Gives a descriptor, which the caller closes. */
-export function openSource({ source, name, deadline }: DataJob): Promise<number> {
-  return source.kind === 'git'
-    ? copyFromGit(source, name, deadline)
-    : openFile(source, name, deadline);
-}
-
 export function hashOpenFile(descriptor: number, deadline: number): string {
   const hash = createHash('sha256');
   const chunk = Buffer.allocUnsafe(HASHED_AT_ONCE);
@@ -33,10 +26,10 @@ export function hashOpenFile(descriptor: number, deadline: number): string {
   }
 }
 
-async function openFile(
+/** Gives a descriptor, which the caller closes. */
+export async function openFile(
   { file, sha256 }: Extract<DataSource, { kind: 'file' }>,
-  name: string,
-  deadline: number,
+  { name, deadline }: DataJob,
 ): Promise<number> {
   let descriptor: number | undefined;
   try {
@@ -60,10 +53,9 @@ async function openFile(
 }
 
 /** Copies into an unlinked file, which is read like any other and leaves nothing behind. */
-async function copyFromGit(
+export async function copyFromGit(
   { root, offLimits, commit: given, path: file }: Extract<DataSource, { kind: 'git' }>,
-  name: string,
-  deadline: number,
+  { name, deadline }: DataJob,
 ): Promise<number> {
   const checkout = new Checkout(root, deadline);
   const commit = await checkout.commitOf(given);

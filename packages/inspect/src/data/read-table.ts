@@ -173,7 +173,7 @@ function heightOf(cells: string[]): number {
   );
 }
 
-/** `start` is the text of the file's first lines, or of those from `header_line`. */
+/** Finds the separator and the header in the file's first lines, or in those from `header_line`. */
 function findLayout(start: string, job: DataJob): TableLayout {
   const declared = SEPARATOR_LINE.exec(start);
   const text = declared ? `\n${start.slice(declared[0].length)}` : start;

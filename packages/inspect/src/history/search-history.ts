@@ -1,10 +1,23 @@
 /** Searches one project's history, in a thread. The pattern is matched here, and never reaches Git. */
-import { HubError, plural, type Warning } from '@repohub/core';
-import { Checkout, type HistoryQuery, type HistoryResult } from '@repohub/core/git';
+import { HubError, plural, preview, type Warning } from '@repohub/core';
+import { GlobFilter } from '@repohub/core/files';
+import {
+  Checkout,
+  type HistoryChannel,
+  type HistoryHit,
+  type HistoryQuery,
+  type HistoryResult,
+} from '@repohub/core/git';
 import { pathAsWritten } from '../common/given-paths.ts';
 import { type LineBlock, LineSplitter, lineTest } from '../common/lines.ts';
-import { CommitMatcher } from './commit-matcher.ts';
-import { LOG_FORMAT, LogParser, PLAIN_DIFFS } from './log-parser.ts';
+import {
+  type ChangedLine,
+  type Commit,
+  LOG_FORMAT,
+  type LogListener,
+  LogParser,
+  PLAIN_DIFFS,
+} from './log-parser.ts';
 
 const MAX_LINE_BYTES = 8 * 1024 * 1024;
 
@@ -19,6 +32,10 @@ const SECONDS: Record<string, number> = {
 };
 const AGO = /^(\d{1,4})[ .](minute|hour|day|week|month|year)s?(?:[ .]ago)?$/i;
 const MOMENT = /^(\d{4}-\d\d-\d\d)(?:[T ](\d\d:\d\d(?::\d\d(?:\.\d+)?)?)(Z|[+-]\d\d:?\d\d)?)?$/i;
+
+const MAX_TEXT_LENGTH = 200;
+const NAMED_FILES = 5;
+const CHANGES: Record<string, HistoryHit['change']> = { A: 'added', D: 'removed', R: 'renamed' };
 
 export async function searchHistory(job: HistoryQuery): Promise<HistoryResult> {
   const { project, revision } = job;
@@ -155,4 +172,94 @@ function secondsOf(given: string, field: string, usualTime: string): number {
   if (!Number.isNaN(seconds)) return Math.max(0, Math.floor(seconds));
   const message = `${field} ${JSON.stringify(given)} is no date. Write 2026-01-31, 2026-01-31T09:00:00+01:00 or "2 weeks ago".`;
   throw new HubError('invalid_argument', message);
+}
+
+/** Collects the hits of the commits that a log lists. */
+class CommitMatcher implements LogListener {
+  readonly hits: HistoryHit[] = [];
+  commitCount = 0;
+  lastDate: string | undefined;
+  private lines: { first: ChangedLine; count: number; paths: Set<string> } | undefined;
+  private readonly filter: GlobFilter | undefined;
+  private readonly needsFile: boolean;
+
+  constructor(
+    private readonly channels: HistoryChannel[],
+    private readonly matches: (text: string) => boolean,
+    { include, exclude }: Pick<HistoryQuery, 'include' | 'exclude'>,
+  ) {
+    const hasGlobs = include.length + exclude.length > 0;
+    this.needsFile = include.length > 0;
+    this.filter = hasGlobs ? new GlobFilter(include, exclude) : undefined;
+  }
+
+  changedLine(line: ChangedLine): void {
+    if (!this.matches(line.text) || this.filter?.admits(line.path) === false) return;
+    this.lines ??= { first: line, count: 0, paths: new Set() };
+    this.lines.count++;
+    this.lines.paths.add(line.path);
+  }
+
+  commit({ id, parent, date, author, message, files: all }: Commit): void {
+    const { channels, filter, lines, matches } = this;
+    this.lines = undefined;
+    this.commitCount++;
+    this.lastDate = date;
+    const files = filter
+      ? all.filter(
+          ({ path, renamedFrom = path }) => filter.admits(path) || filter.admits(renamedFrom),
+        )
+      : all;
+    // A merge lists no files, so it passes any `exclude` and fails any `include`.
+    if (files.length === 0 && (all.length > 0 || this.needsFile)) return;
+
+    const add = (channel: HistoryChannel, text: string, more: Partial<HistoryHit> = {}): void => {
+      const holder = more.change === 'removed' ? parent : id;
+      const source_ref = more.path === undefined ? `git:${id}` : `git:${holder}:${more.path}`;
+      const texts = {
+        author,
+        subject: preview(message[0] ?? '', MAX_TEXT_LENGTH),
+        text: preview(text, MAX_TEXT_LENGTH),
+      };
+      // A copy is kept, because a slice of the log's text would keep all of that text in memory.
+      this.hits.push(
+        structuredClone({ channel, revision: id, date, ...texts, source_ref, ...more }),
+      );
+    };
+    const said = channels.includes('commit')
+      ? (message.length > 0 ? message : ['']).find(matches)
+      : undefined;
+    if (said !== undefined) add('commit', said);
+
+    const named = channels.includes('path')
+      ? files.filter(
+          ({ path, renamedFrom }) =>
+            matches(path) || (renamedFrom !== undefined && matches(renamedFrom)),
+        )
+      : [];
+    const [file] = named;
+    if (file) {
+      const { path, status, renamedFrom } = file;
+      const others = othersOf(
+        named.length,
+        named.map((each) => each.path),
+      );
+      add('path', renamedFrom ? `${renamedFrom} -> ${path}` : path, {
+        path,
+        change: CHANGES[status] ?? 'modified',
+        ...others,
+      });
+    }
+    if (lines) {
+      const { text, ...place } = lines.first;
+      add('diff', text, { ...place, ...othersOf(lines.count, [...lines.paths]) });
+    }
+  }
+}
+
+function othersOf(count: number, paths: string[]): Pick<HistoryHit, 'count' | 'also_in'> {
+  return {
+    count: count > 1 ? count : undefined,
+    also_in: paths.length > 1 ? paths.slice(1, NAMED_FILES + 1) : undefined,
+  };
 }

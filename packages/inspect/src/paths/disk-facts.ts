@@ -1,5 +1,4 @@
 /** Gathers what the disk and Git say of one path, in a thread. */
-
 import { isUtf8 } from 'node:buffer';
 import { closeSync, readlinkSync, readSync, type Stats } from 'node:fs';
 import path from 'node:path';

@@ -38,10 +38,6 @@ interface OtherEntry extends BaseEntry {
 
 export type Entry = FileEntry | FolderEntry | OtherEntry;
 
-function childPath(folder: FolderEntry, name: string): string {
-  return folder.path === '' ? name : `${folder.path}/${name}`;
-}
-
 export function absolutePath(root: string, entry: Entry): string {
   return entry.path === '' ? root : `${root}/${entry.path}`;
 }
@@ -91,7 +87,7 @@ export function createEntry(
   ignoreState: IgnoreState,
   rules: IgnoreRules,
 ): Entry {
-  const path = childPath(parent, name);
+  const path = parent.path === '' ? name : `${parent.path}/${name}`;
   if (kind === 'file') return { kind, name, path, ignoreState, id: UNTRACKED, stamp: undefined };
   if (kind !== 'folder') return { kind, name, path, ignoreState };
   return {

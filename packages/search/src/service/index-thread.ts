@@ -17,10 +17,9 @@ import type { SymbolQuery } from '../code/navigation/symbol-query.ts';
 import type { TagFindings } from '../code/navigation/tag-files.ts';
 import { MAX_RANKED_BYTES } from '../code/symbols/source-text.ts';
 import { type Filters, filtersFor } from '../files/filters.ts';
-import { lookUpPath } from '../files/look-up-path.ts';
 import { viewsOf } from '../text/scan/match-batch.ts';
-import type { ContextJob } from '../text/scan/read-context.ts';
 import type { RipgrepStatus } from '../text/scan/ripgrep.ts';
+import type { ContextJob } from '../text/scan/scan-thread.ts';
 import { type SearchRequest, type SearchResult, searchText } from '../text/search/search-text.ts';
 import { type IndexStatus, OpenIndexes, type SearchSettings } from './open-indexes.ts';
 
@@ -63,7 +62,7 @@ const jobs = {
     indexes.get(job.project).files.writtenSince(job.time, job.deadline),
 
   async lookUpPath(question: PathQuestion): Promise<PathAnswer> {
-    const answer = await lookUpPath(indexes.get(question.project).files, question);
+    const answer = await indexes.get(question.project).files.lookUpPath(question);
     return { ...answer, maxRankedBytes: MAX_RANKED_BYTES };
   },
 

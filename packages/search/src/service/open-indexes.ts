@@ -211,7 +211,7 @@ class ProjectIndex implements TextProject {
       indexedFiles: files - text.pending.size,
       blocks: [...text.segments].reduce((sum, { data }) => sum + data.blockSlots.length, 0),
       segments: text.segments.size,
-      bytes: text.byteLength,
+      bytes: [...text.segments].reduce((sum, { byteLength }) => sum + byteLength, 0),
       watcher: tree.watcher.backend,
       folders,
       unwatchedFolders,

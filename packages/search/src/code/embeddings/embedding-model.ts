@@ -79,7 +79,7 @@ export class EmbeddingModel {
     const { source, ready, problem, download } = this;
     if (!source) return { state: 'off' };
     const { name } = source;
-    if (ready) return { state: 'ready', name, dimensions: dimensionsOf(ready) };
+    if (ready) return { state: 'ready', name, dimensions: ready.dimensions };
     return problem && !download
       ? { state: 'error', name, problem }
       : { state: 'loading', name, download };
@@ -170,10 +170,6 @@ async function tryService(source: RemoteModel): Promise<Model> {
 }
 
 let last: { id: string; encoder: Promise<Encoder> } | undefined;
-
-export function dimensionsOf(model: Model): number {
-  return model.kind === 'static' ? model.rows.dimensions : model.dimensions;
-}
 
 export function encoderFor(model: Model): Promise<Encoder> {
   if (last?.id !== model.id) last = { id: model.id, encoder: createEncoder(model) };

@@ -11,6 +11,7 @@ export interface StaticTable {
   kind: 'static';
   /** Changes with the model's files. */
   id: string;
+  dimensions: number;
   /** A row for each token. */
   rows: Vectors;
   tokenizerJson: Uint8Array;
@@ -45,5 +46,5 @@ export function loadStaticTable(folder: string): StaticTable {
   const tokenizerJson = new Uint8Array(new SharedArrayBuffer(tokenizer.length));
   tokenizerJson.set(tokenizer);
   const id = createHash('sha1').update(file).update(tokenizer).digest('hex');
-  return { kind: 'static', id, rows, tokenizerJson };
+  return { kind: 'static', id, dimensions, rows, tokenizerJson };
 }

@@ -36,7 +36,6 @@ export interface CodeStatus extends CodeCounts {
   /** The state of symbols and ranking, which are built together. */
   state: LayerState;
   vectorState: LayerState;
-
   model: ModelStatus;
   problem: string | undefined;
   saveProblem: string | undefined;

@@ -1,15 +1,14 @@
 /** What the code threads do for the code index. */
-
 import { createHash } from 'node:crypto';
 import { messageOf, type Project } from '@repohub/core';
 import type { FileStamp } from '@repohub/core/files';
 import { handOver } from '@repohub/core/threads';
-import { dimensionsOf, encoderFor, type Model } from '../embeddings/embedding-model.ts';
+import { encoderFor, type Model } from '../embeddings/embedding-model.ts';
 import { retryTimeOf } from '../embeddings/remote-encoder.ts';
 import { type CodeFile, type CodeFiles, withFiles } from '../parsing/code-file.ts';
 import type { ParseCache } from '../parsing/parse-cache.ts';
 import { type FileTerms, NO_TERMS, termsOfFile, titleOf } from '../ranking/file-terms.ts';
-import { packSegment, type SegmentData } from '../ranking/pack-segment.ts';
+import { packSegment, type SegmentData } from '../ranking/segment.ts';
 import { copyRows, emptyVectors, type Vectors } from '../ranking/vectors.ts';
 import type { Outline } from '../symbols/outline.ts';
 import { cutIntoPassages } from '../symbols/passages.ts';
@@ -111,7 +110,7 @@ class BatchVectors {
   async finish(): Promise<Vectors> {
     if (this.wanted.length > 0) await this.embedWanted();
     const count = this.ofFiles.reduce((sum, { scales }) => sum + scales.length, 0);
-    const all = emptyVectors(count, dimensionsOf(this.model));
+    const all = emptyVectors(count, this.model.dimensions);
     let row = 0;
     for (const vectors of this.ofFiles) {
       copyRows(vectors, 0, all, row, vectors.scales.length);
@@ -125,7 +124,7 @@ class BatchVectors {
     const hashes = texts.map((text) =>
       createHash('sha1').update(text).digest('base64').slice(0, 12),
     );
-    const vectors = { ...emptyVectors(texts.length, dimensionsOf(this.model)), hashes };
+    const vectors = { ...emptyVectors(texts.length, this.model.dimensions), hashes };
     const earlier = this.cache.latest<FileVectors>(file.path, this.model.id);
     const earlierRows = new Map(earlier?.hashes.map((hash, row) => [hash, row]));
     texts.forEach((text, row) => {

@@ -1,15 +1,34 @@
 import { createRequire } from 'node:module';
-import { Parser, Language as TreeSitterLanguage } from 'web-tree-sitter';
-import type { Grammar } from '../languages/grammar-rules.ts';
+import { preview } from '@repohub/core';
+import { type Node, Parser, Language as TreeSitterLanguage } from 'web-tree-sitter';
+import {
+  type Definition,
+  field,
+  type Grammar,
+  type Surroundings,
+} from '../languages/grammar-rules.ts';
 import type { ImportRules } from '../languages/import-rules.ts';
 import { languageOf } from '../languages/languages.ts';
 import { assignKeys } from '../symbols/chunk-keys.ts';
-import { emptyOutline, type Outline } from '../symbols/outline.ts';
+import {
+  type CodeSymbol,
+  emptyOutline,
+  type Import,
+  isInProse,
+  MAX_SIGNATURE_LENGTH,
+  NO_PARENT,
+  type Outline,
+} from '../symbols/outline.ts';
 import type { SourceText } from '../symbols/source-text.ts';
-import { TreeReader } from './tree-reader.ts';
 
 /** Recovery from syntax errors can take quadratic time. */
 const MAX_PARSE_MS = 10_000;
+
+const MAX_NESTING = 24;
+const MAX_NAME_LENGTH = 200;
+/** Keywords such as `export const` stand before a node on its line, but no further than this. */
+const MAX_LEAD = 60;
+const ANNOTATION_LINE = /^\s*(?:@|#?\[)/;
 
 const { resolve } = createRequire(import.meta.url);
 const parsers = new Map<Grammar, Promise<Parser>>();
@@ -55,4 +74,188 @@ async function loadParser({ wasm }: Grammar): Promise<Parser> {
   runtime ??= Parser.init();
   await runtime;
   return new Parser().setLanguage(await TreeSitterLanguage.load(resolve(wasm)));
+}
+
+interface Scope extends Surroundings {
+  end: number;
+  symbol: number;
+  /** The qualifier of the names in this scope, such as `Cart.`. */
+  prefix: string;
+  mark?: string;
+}
+
+/** Reads one tree's symbols, imports, comments and strings in a single pass. */
+class TreeReader {
+  private readonly symbols: CodeSymbol[] = [];
+  private readonly imports: Import[] = [];
+  private readonly prose: number[] = [];
+  /** Maps the last line of a comment or preamble that stands alone to its first line. */
+  private readonly commentStarts = new Map<number, number>();
+  private readonly preambleStarts = new Map<number, number>();
+  private readonly scopes: Scope[] = [
+    { end: Infinity, symbol: NO_PARENT, prefix: '', inside: undefined, isLocal: false },
+  ];
+
+  constructor(
+    private readonly grammar: Grammar,
+    private readonly importRules: ImportRules | null,
+    private readonly source: SourceText,
+  ) {}
+
+  read(root: Node): Outline {
+    const { definitions, comments, strings, closures = [], preambles = [] } = this.grammar;
+    const ruled = [...Object.keys(definitions), ...Object.keys(this.importRules?.nodes ?? {})];
+    const types = new Set([...ruled, ...comments, ...strings, ...closures, ...preambles]);
+    for (const node of root.descendantsOfType([...types])) {
+      while (node.startIndex >= this.scope.end) this.scopes.pop();
+      const { type } = node;
+      if (strings.includes(type)) this.addProse(node);
+      else if (comments.includes(type)) this.addComment(node);
+      else if (preambles.includes(type)) this.preambleStarts.set(this.lastLine(node), lineOf(node));
+      else if (closures.includes(type)) this.enterClosure(node);
+      else this.applyRules(node, type);
+    }
+    this.addImportCalls();
+    return {
+      symbols: this.symbols,
+      imports: this.imports.sort((left, right) => left.line - right.line),
+      prose: Uint32Array.from(this.prose),
+      problem: root.hasError ? 'syntax_errors' : undefined,
+    };
+  }
+
+  private get scope(): Scope {
+    return this.scopes.at(-1) as Scope;
+  }
+
+  private applyRules(node: Node, type: string): void {
+    for (const found of this.importRules?.nodes?.[type]?.(node) ?? []) {
+      this.imports.push({ ...found, line: lineOf(node), endLine: this.lastLine(node) });
+    }
+    const { scope } = this;
+    if (this.scopes.length > MAX_NESTING) return;
+    const found = this.grammar.definitions[type]?.(node, scope);
+    if (Array.isArray(found)) for (const each of found) this.addSymbol(each.node ?? node, each);
+    else if (found && this.addSymbol(node, found)) this.enterSymbol(node, found);
+  }
+
+  private addSymbol(node: Node, definition: Definition): boolean {
+    const { name: nameNode, kind, owner, title, isDeclaration = false } = definition;
+    const name = nameNode?.text.replace(/\s+/g, ' ');
+    if (!nameNode || !name || name.length > MAX_NAME_LENGTH) return false;
+
+    const { prefix, mark, symbol: parent } = this.scope;
+    const qualifiedName = `${prefix}${owner ? `${owner}.` : ''}${name}`;
+    const startLine = this.climb(lineOf(node), this.preambleStarts);
+    const key = title ? prefix + title.replace(/\s+/g, ' ') : qualifiedName;
+    this.symbols.push({
+      key: mark ? `${key}~${mark}` : key,
+      name,
+      qualifiedName,
+      kind,
+      signature: this.signatureOf(node, nameNode, definition),
+      nameAt: nameNode.startIndex,
+      line: lineOf(nameNode),
+      startLine,
+      endLine: this.lastLine(node),
+      docLine: this.docLineAbove(startLine),
+      isDeclaration,
+      parent,
+    });
+    return true;
+  }
+
+  private enterSymbol(node: Node, { memberMark }: Definition): void {
+    const { kind, qualifiedName } = this.symbols.at(-1) as CodeSymbol;
+    this.scopes.push({
+      end: node.endIndex,
+      symbol: this.symbols.length - 1,
+      prefix: `${qualifiedName}.`,
+      mark: memberMark ?? this.scope.mark,
+      inside: kind,
+      isLocal: kind === 'Function' || kind === 'Method',
+    });
+  }
+
+  private enterClosure(node: Node): void {
+    if (!this.scope.isLocal) this.scopes.push({ ...this.scope, end: node.endIndex, isLocal: true });
+  }
+
+  private signatureOf(node: Node, name: Node, definition: Definition): string {
+    const { source } = this;
+    const nameLine = lineOf(name);
+    let first = lineOf(node);
+    const startOfLine = (): string => source.text.substr(source.startOf(first), MAX_LEAD);
+    if (first < nameLine && ANNOTATION_LINE.test(startOfLine())) first = nameLine;
+    const isCrowded = first === lineOf(node) && node.startPosition.column > MAX_LEAD;
+    const start = isCrowded ? node.startIndex : source.startOf(first);
+
+    const end = signatureEnd(node, definition) ?? source.startOf(nameLine + 1);
+    const text = source.text.slice(start, Math.min(end, start + MAX_SIGNATURE_LENGTH * 8));
+    return preview(text, MAX_SIGNATURE_LENGTH).replace(/ ?(?:[{:;,]|=>)$/, '');
+  }
+
+  private docLineAbove(startLine: number): number {
+    const { commentStarts, preambleStarts, source } = this;
+    // Some authors leave a blank line under a doc comment.
+    const apart = commentStarts.get(startLine - 2);
+    const isDocApart =
+      apart !== undefined &&
+      source.lines(startLine - 1).trim() === '' &&
+      source.lines(apart).trimStart().startsWith('/**');
+    if (isDocApart) return apart;
+
+    let line = startLine;
+    for (let before = 0; before !== line; ) {
+      before = line;
+      line = this.climb(this.climb(line, commentStarts), preambleStarts);
+    }
+    return line;
+  }
+
+  private climb(from: number, starts: Map<number, number>): number {
+    let line = from;
+    while (starts.has(line - 1)) line = starts.get(line - 1) as number;
+    return line;
+  }
+
+  private addComment(node: Node): void {
+    this.addProse(node);
+    const line = lineOf(node);
+    if (node.startPosition.column > MAX_LEAD) return;
+    const before = this.source.text.slice(this.source.startOf(line), node.startIndex);
+    if (before.trim() === '') this.commentStarts.set(this.lastLine(node), line);
+  }
+
+  private addProse(node: Node): void {
+    if (node.startIndex >= (this.prose.at(-1) ?? 0))
+      this.prose.push(node.startIndex, node.endIndex);
+  }
+
+  private addImportCalls(): void {
+    const calls = this.importRules?.calls;
+    if (!calls) return;
+    for (const match of this.source.text.matchAll(calls)) {
+      if (isInProse(this.prose, match.index)) continue;
+      const [, word = '', imported = ''] = match;
+      const line = this.source.lineAt(match.index);
+      this.imports.push({ imported, kind: word === '.' ? 'source' : word, line, endLine: line });
+    }
+  }
+
+  /** Some nodes take in the line feed that ends them. */
+  private lastLine(node: Node): number {
+    return this.source.lineAt(Math.max(node.startIndex, node.endIndex - 1));
+  }
+}
+
+function lineOf(node: Node): number {
+  return node.startPosition.row + 1;
+}
+
+/** Undefined where the signature is the rest of the line. */
+function signatureEnd(node: Node, { body, kind }: Definition): number | undefined {
+  if (body !== undefined) return body?.startIndex;
+  const isCallable = kind === 'Function' || kind === 'Method';
+  return field(node, 'body')?.startIndex ?? (isCallable ? node.endIndex : undefined);
 }

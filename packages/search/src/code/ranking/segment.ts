@@ -1,11 +1,144 @@
 import { CHUNK_KINDS, type Chunk, type ChunkKind } from '../symbols/outline.ts';
 import { firstAbove } from '../symbols/source-text.ts';
-import { CHUNK, CHUNK_WIDTH, PASSAGE, PASSAGE_WIDTH, textsIn, VALUE_BITS } from './file-terms.ts';
-import type { SegmentData } from './pack-segment.ts';
-import { definitionTerm } from './terms.ts';
+import {
+  CHUNK,
+  CHUNK_WIDTH,
+  type FileTerms,
+  PASSAGE,
+  PASSAGE_WIDTH,
+  textsIn,
+  VALUE_BITS,
+} from './file-terms.ts';
+import { definitionTerm, FIELD, FIELD_MASK } from './terms.ts';
 import type { Vectors } from './vectors.ts';
 
 const NO_POSTINGS = new Uint32Array();
+
+const RADIX_BITS = 11;
+const RADIX_MASK = (1 << RADIX_BITS) - 1;
+
+/** A batch of files as one inverted index. Every `…Starts` has a last, closing entry. */
+export interface SegmentData {
+  /** By the file's slot. */
+  chunkStarts: Uint32Array;
+  passageStarts: Uint32Array;
+  /** By passage. */
+  slots: Uint32Array;
+  chunks: Uint32Array;
+  passages: Uint32Array;
+  /** Sorted. */
+  terms: Uint32Array;
+  postingStarts: Uint32Array;
+  postings: Uint32Array;
+  labels: Uint8Array;
+  labelStarts: Uint32Array;
+  /** Each chunk's name in lower case, and a line feed. */
+  names: Uint8Array;
+  nameStarts: Uint32Array;
+}
+
+export function packSegment(files: FileTerms[]): SegmentData {
+  const chunkStarts = startsOf(files.map(({ labels }) => labels.length));
+  const passageStarts = startsOf(files.map(({ passages }) => passages.length / PASSAGE_WIDTH));
+  const termStarts = startsOf(files.map(({ terms }) => terms.length));
+  const chunks = new Uint32Array(lastOf(chunkStarts) * CHUNK_WIDTH);
+  const passages = new Uint32Array(lastOf(passageStarts) * PASSAGE_WIDTH);
+  const slots = new Uint32Array(lastOf(passageStarts));
+  const terms = new Uint32Array(lastOf(termStarts));
+  const postings = new Uint32Array(terms.length);
+
+  files.forEach((file, slot) => {
+    const firstChunk = chunkStarts[slot] as number;
+    const firstPassage = passageStarts[slot] as number;
+    const chunkRows = shifted(file.chunks, CHUNK_WIDTH, CHUNK.passage, firstPassage);
+    chunks.set(chunkRows, firstChunk * CHUNK_WIDTH);
+    const passageRows = shifted(file.passages, PASSAGE_WIDTH, PASSAGE.chunk, firstChunk);
+    passages.set(passageRows, firstPassage * PASSAGE_WIDTH);
+    slots.fill(slot, firstPassage, passageStarts[slot + 1]);
+
+    const firstUnits = [firstPassage, firstPassage, firstPassage, firstPassage];
+    firstUnits[FIELD.defines] = firstChunk;
+    firstUnits[FIELD.path] = slot;
+    const start = termStarts[slot] as number;
+    terms.set(file.terms, start);
+    for (let at = 0; at < file.terms.length; at++) {
+      const firstUnit = firstUnits[(file.terms[at] as number) & FIELD_MASK] as number;
+      postings[start + at] = (file.postings[at] as number) + (firstUnit << VALUE_BITS);
+    }
+  });
+
+  const labels = packTexts(files.flatMap((file) => file.labels));
+  const names = packTexts(
+    files.flatMap((file) => file.names.map((name) => `${name.toLowerCase()}\n`)),
+  );
+  return {
+    chunkStarts,
+    passageStarts,
+    slots,
+    chunks,
+    passages,
+    ...invert(terms, postings),
+    labels: labels.bytes,
+    labelStarts: labels.starts,
+    names: names.bytes,
+    nameStarts: names.starts,
+  };
+}
+
+function startsOf(lengths: number[]): Uint32Array {
+  const starts = new Uint32Array(lengths.length + 1);
+  lengths.forEach((length, at) => {
+    starts[at + 1] = (starts[at] as number) + length;
+  });
+  return starts;
+}
+
+function lastOf(starts: Uint32Array): number {
+  return starts.at(-1) as number;
+}
+
+function shifted(rows: Uint32Array, width: number, column: number, amount: number): Uint32Array {
+  return rows.map((value, at) => (at % width === column ? value + amount : value));
+}
+
+function packTexts(texts: string[]): { bytes: Uint8Array; starts: Uint32Array } {
+  return {
+    bytes: new TextEncoder().encode(texts.join('')),
+    starts: startsOf(texts.map((text) => Buffer.byteLength(text))),
+  };
+}
+
+/** A radix sort is stable, so each term's postings stay in the order of their files. */
+function invert(
+  givenTerms: Uint32Array,
+  givenPostings: Uint32Array,
+): Pick<SegmentData, 'terms' | 'postingStarts' | 'postings'> {
+  let from = { terms: givenTerms, postings: givenPostings };
+  let to: typeof from = { terms: givenTerms.slice(), postings: givenPostings.slice() };
+  for (let shift = 0; shift < 32; shift += RADIX_BITS) {
+    const counts: number[] = new Array(RADIX_MASK + 1).fill(0);
+    for (const term of from.terms) (counts[(term >>> shift) & RADIX_MASK] as number)++;
+    const places = startsOf(counts);
+    for (let at = 0; at < from.terms.length; at++) {
+      const term = from.terms[at] as number;
+      const place = (places[(term >>> shift) & RADIX_MASK] as number)++;
+      to.terms[place] = term;
+      to.postings[place] = from.postings[at] as number;
+    }
+    [from, to] = [to, from];
+  }
+
+  const { terms, postings } = from;
+  const starts: number[] = [];
+  for (let at = 0; at < terms.length; at++) {
+    if (at === 0 || terms[at] !== terms[at - 1]) starts.push(at);
+  }
+  return {
+    terms: Uint32Array.from(starts, (start) => terms[start] as number),
+    postingStarts: Uint32Array.from([...starts, terms.length]),
+    postings,
+  };
+}
 
 /** The chunks and words of a batch of files, as they were when read. */
 export class RankedSegment {

@@ -20,10 +20,6 @@ export class TextIndex {
     for (const trait of LISTED_TRAITS) this.filesByTrait.set(trait, new Set());
   }
 
-  get byteLength(): number {
-    return [...this.segments].reduce((sum, segment) => sum + segment.byteLength, 0);
-  }
-
   filesWith(trait: ListedTrait): Set<FileEntry> {
     return this.filesByTrait.get(trait) as Set<FileEntry>;
   }

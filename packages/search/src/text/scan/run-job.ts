@@ -1,14 +1,44 @@
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { HubError, messageOf } from '@repohub/core';
 import { compilePattern } from '@repohub/core/regex';
 import { foldText, type Requirement } from '../pattern/requirement.ts';
 import type { Strategy } from '../pattern/strategy.ts';
 import type { MatchBatch } from './match-batch.ts';
 import { MatchCollector } from './match-collector.ts';
 import { NativeScan } from './native-scan.ts';
-import { scanWithRipgrep } from './ripgrep-scan.ts';
-import type { ScanJob } from './scan-job.ts';
+import { patternArguments } from './ripgrep.ts';
+import { OutputParser } from './ripgrep-output.ts';
+import { mustStop, type ScanJob } from './scan-job.ts';
+import { note } from './traits.ts';
+import { MAX_LINE_BYTES } from './window.ts';
 
 /** Once ripgrep is this far past the limit, it is cheaper to start again in path order. */
 const UNORDERED_SURPLUS = 50_000;
+
+const STOP_CHECK_MS = 10;
+/** In parallel, ripgrep writes each file's matches apart. A pause lets them gather for one read. */
+const WORTHWHILE_READ_BYTES = 16_384;
+const READ_PAUSE_MS = 2;
+const FILE_ERROR = /^rg: \.\/(.*?): ([^:\n]*) \(os error (\d+)\)$/gms;
+const GONE_ERROR_NUMBERS = ['2', '20'];
+/** A broken line in a parent folder's ignore file is reported, and passed over like any other. */
+const IGNORE_FILE_ERROR = /^.*: line \d+: .*$/gm;
+
+const OUTPUT_ARGUMENTS = [
+  '--no-mmap',
+  '--no-ignore-messages',
+  '--heading',
+  '--with-filename',
+  '--null',
+  '--line-number',
+  '--color=never',
+  `--max-columns=${MAX_LINE_BYTES}`,
+  '--max-columns-preview',
+];
+
+/** Named files have passed the filters already. One that has become a folder is not entered. */
+const NAMED_FILE_OPTIONS = ['--no-ignore', '--max-depth=0'];
 
 export function runJob(job: ScanJob): Promise<MatchBatch> {
   return job.engine === 'ripgrep' ? runWithRipgrep(job) : runNatively(job);
@@ -71,4 +101,93 @@ function firstLiteralIn(bytes: string, requirement: Requirement): number {
     return Math.max(0, bytes.indexOf(Buffer.from(requirement.text).toString('latin1')));
   }
   return requirement.parts.map((part) => firstLiteralIn(bytes, part)).find(Boolean) ?? 0;
+}
+
+interface RipgrepPass {
+  paths: string[];
+  /** In path order ripgrep uses one thread. Otherwise it uses many, and files come in any order. */
+  inOrder: boolean;
+  /** It is stopped once it has given this many matches. */
+  limit: number;
+}
+
+type RipgrepEnd = 'finished' | 'limit_reached' | 'timed_out';
+
+async function scanWithRipgrep(
+  job: ScanJob,
+  pass: RipgrepPass,
+  collector: MatchCollector,
+): Promise<RipgrepEnd> {
+  const child = spawn(job.ripgrep as string, argumentsFor(job, pass), {
+    cwd: job.root,
+    stdio: ['ignore', 'pipe', 'pipe'],
+  });
+
+  const parser = createParser(pass, collector);
+  let complaints = '';
+  let hasEnough = false;
+  let timedOut = false;
+  child.stderr.setEncoding('utf8').on('data', (text: string) => {
+    complaints += text;
+  });
+  child.stdout.on('data', (data: Buffer) => {
+    if (!pass.inOrder && data.length < WORTHWHILE_READ_BYTES)
+      Atomics.wait(job.stopFlag, 0, 0, READ_PAUSE_MS);
+    if (hasEnough || parser.push(data)) return;
+    hasEnough = true;
+    child.kill('SIGKILL');
+  });
+  const stopCheck = setInterval(() => {
+    if (hasEnough || !mustStop(job)) return;
+    timedOut = true;
+    child.kill('SIGKILL');
+  }, STOP_CHECK_MS);
+
+  try {
+    const [exitCode] = await once(child, 'close');
+    if (!hasEnough) parser.end();
+    const unexplained = noteFileErrors(complaints.replace(IGNORE_FILE_ERROR, ''), collector);
+    if (exitCode === null && !child.killed) throw new Error('it was killed');
+    if (exitCode > 1 && unexplained) note(collector.notes, 'unreadable', unexplained);
+    if (timedOut) return 'timed_out';
+    return hasEnough ? 'limit_reached' : 'finished';
+  } catch (error) {
+    throw new HubError('backend_unavailable', `ripgrep failed: ${messageOf(error)}. Try again.`);
+  } finally {
+    clearInterval(stopCheck);
+  }
+}
+
+function argumentsFor({ strategy, threads, walkOptions }: ScanJob, pass: RipgrepPass): string[] {
+  const ordering = walkOptions ? '--sort=path' : '--threads=1';
+  const options = [
+    ...OUTPUT_ARGUMENTS,
+    pass.inOrder ? ordering : `--threads=${threads}`,
+    ...(walkOptions ?? NAMED_FILE_OPTIONS),
+    ...patternArguments(strategy.pattern),
+    '--',
+  ];
+  return options.concat(pass.paths.map((path) => `./${path}`));
+}
+
+function createParser(pass: RipgrepPass, collector: MatchCollector): OutputParser {
+  const limit = collector.count + pass.limit;
+  return new OutputParser({
+    line(path, line, bytes, start, end) {
+      collector.add(path, line, bytes, start, end);
+      return collector.count < limit && (pass.inOrder || !collector.isFull);
+    },
+    binary(path, hadMatches) {
+      note(collector.notes, hadMatches ? 'binaryTail' : 'binary', path);
+    },
+  });
+}
+
+/** Returns what else ripgrep complained of. */
+function noteFileErrors(complaints: string, collector: MatchCollector): string {
+  for (const [, path, reason, number] of complaints.matchAll(FILE_ERROR)) {
+    const isGone = GONE_ERROR_NUMBERS.includes(number as string);
+    if (!isGone) note(collector.notes, 'unreadable', `${path} (${reason})`);
+  }
+  return complaints.replace(FILE_ERROR, '').trim();
 }

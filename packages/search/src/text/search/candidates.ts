@@ -1,11 +1,10 @@
 import { extendsAscii } from '@repohub/core/text';
 import type { FileEntry } from '../../files/entries.ts';
 import { rankOf, type Selection, sizeOf } from '../../files/selector.ts';
-import { type GramQuery, gramQuery } from '../index/grams.ts';
+import type { GramQuery } from '../index/grams.ts';
 import type { Segment } from '../index/segment.ts';
 import { findBlocks } from '../index/signatures.ts';
 import type { TextIndex } from '../index/text-index.ts';
-import type { Strategy } from '../pattern/strategy.ts';
 import { BLOCK_FIELDS, UNKNOWN_FILE, WHOLE_FILE } from '../scan/scan-job.ts';
 import { type Notes, note, type ReportedTrait, Trait } from '../scan/traits.ts';
 
@@ -20,42 +19,8 @@ export interface Candidate {
   source: { segment: Segment; blocks: Uint32Array; first: number } | undefined;
 }
 
-export interface Candidates {
-  /** In path order. */
-  list: Candidate[];
-  /** Whether signatures ruled anything out. */
-  usedIndex: boolean;
-}
-
-export function findCandidates(
-  index: TextIndex,
-  selection: Selection,
-  strategy: Strategy,
-  encoding: string,
-): Candidates {
-  const query = gramQuery(strategy.requirement);
-  const finder = new CandidateFinder(index, selection, encoding);
-  if (!query || !finder.trustsIndex) return { list: finder.everyFile(), usedIndex: false };
-  return { list: finder.narrowedBy(query, strategy.pattern.multiline), usedIndex: true };
-}
-
-/** Adds what the index knows of the selected files that a search in this encoding does not read. */
-export function noteKnownTraits(
-  notes: Notes,
-  index: TextIndex,
-  selection: Selection,
-  traits: ReportedTrait[],
-  encoding: string,
-): void {
-  const finder = new CandidateFinder(index, selection, encoding);
-  for (const trait of traits) {
-    for (const file of index.filesWith(trait)) {
-      if (rankOf(selection, file) >= 0 && finder.isKnown(file)) note(notes, trait, file.path);
-    }
-  }
-}
-
-class CandidateFinder {
+/** Asks the index about the files that one search covers. Its lists are in path order. */
+export class CandidateFinder {
   /** Traits that make what the index holds of a file useless to this search. */
   private readonly voidingTraits: number;
   /** Another encoding can use the index for ASCII files, if both encodings extend ASCII. */
@@ -72,7 +37,16 @@ class CandidateFinder {
       isIndexedEncoding || (extendsAscii(encoding) && extendsAscii(index.encoding));
   }
 
-  isKnown(file: FileEntry): boolean {
+  /** Adds what the index knows of the selected files that a search in this encoding does not read. */
+  noteKnownTraits(notes: Notes, traits: ReportedTrait[]): void {
+    for (const trait of traits) {
+      for (const file of this.index.filesWith(trait)) {
+        if (rankOf(this.selection, file) >= 0 && this.isKnown(file)) note(notes, trait, file.path);
+      }
+    }
+  }
+
+  private isKnown(file: FileEntry): boolean {
     const traits = this.index.traitsOf(file);
     return this.trustsIndex && traits !== undefined && (traits & this.voidingTraits) === 0;
   }

@@ -4,6 +4,7 @@ import { bytesOf, MAX_KEPT_BYTES, type MatchBatch, truncateBatch } from '../scan
 import { BLOCK_FIELDS, type JobFiles, mustStop, type ScanJob } from '../scan/scan-job.ts';
 import { mergeNotes, type Notes } from '../scan/traits.ts';
 import type { Candidate } from './candidates.ts';
+import type { TextWorkers } from './text-workers.ts';
 
 /** ripgrep has threads of its own, so two at a time are enough: one works while the next starts. */
 const RIPGREP_LANES = 2;
@@ -20,11 +21,6 @@ const SMALL_SEARCH_COST = 2 * MIB;
 /** Well under the smallest limit on a command line, which is macOS's 1 MiB. */
 const MAX_PATH_BYTES = 700 * KIB;
 
-export interface Scanners {
-  count: number;
-  scan(job: ScanJob): Promise<MatchBatch>;
-}
-
 export interface ScanOutcome {
   /** In path order. */
   batches: MatchBatch[];
@@ -38,7 +34,7 @@ export interface ScanOutcome {
 export async function runJobs(
   jobs: Iterator<JobFiles>,
   common: Omit<ScanJob, keyof JobFiles>,
-  scanners: Scanners,
+  workers: TextWorkers,
   notes: Notes,
 ): Promise<ScanOutcome> {
   const started: Promise<MatchBatch | undefined>[] = [];
@@ -57,7 +53,7 @@ export async function runJobs(
     const keepsLines = common.keepsLines && keptBytes < MAX_KEPT_BYTES;
     // One match past the limit is what tells a full result from a cut one.
     const job = { ...common, ...step.value, keepsLines, limit: common.limit + 1 };
-    const result = scanners.scan(job).then(
+    const result = workers.scan(job).then(
       (batch) => {
         found += batch.matchCount;
         keptBytes += bytesOf(batch);
@@ -72,7 +68,7 @@ export async function runJobs(
     started.push(result);
   };
   const lanes =
-    common.engine === 'ripgrep' ? Math.min(scanners.count, RIPGREP_LANES) : scanners.count;
+    common.engine === 'ripgrep' ? Math.min(common.threads, RIPGREP_LANES) : common.threads;
   for (let lane = 0; lane < lanes; lane++) startNext();
 
   try {

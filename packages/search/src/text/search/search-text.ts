@@ -10,7 +10,7 @@ import type { Pattern, Strategy } from '../pattern/strategy.ts';
 import type { MatchBatch } from '../scan/match-batch.ts';
 import { type JobFiles, type ScanJob, UNKNOWN_FILE } from '../scan/scan-job.ts';
 import { mergeNotes, type Notes, note, type ReportedTrait } from '../scan/traits.ts';
-import { type Candidate, findCandidates, noteKnownTraits } from './candidates.ts';
+import { type Candidate, CandidateFinder } from './candidates.ts';
 import { jobsOf, runJobs, type ScanOutcome } from './run-jobs.ts';
 import type { TextWorkers } from './text-workers.ts';
 
@@ -110,7 +110,7 @@ async function searchContents(
     throw new HubError('unsupported_operation', message);
   }
 
-  const threads = workers.scanners.count;
+  const { threads } = workers;
   const route = await chooseRoute(index, { ...request, strategy, mayUseRipgrep, threads });
   if (!route) return undefined;
 
@@ -118,7 +118,7 @@ async function searchContents(
   const met: Notes = {};
   const reading = { root: project.root, encoding, strategy, engine, ripgrep, threads } as const;
   const common = { ...reading, keepsLines, limit, deadline, stopFlag };
-  const outcome = await runJobs(route.jobs, common, workers.scanners, met);
+  const outcome = await runJobs(route.jobs, common, workers, met);
 
   const { notes } = route.summary;
   // ripgrep reports a binary tail even where the index has done so.
@@ -196,13 +196,15 @@ async function chooseRoute(
 function routeFor(text: TextIndex, selection: Selection, request: RouteRequest): Route {
   const { strategy, mayUseRipgrep, encoding, filters } = request;
   const summary = summariseSelection(selection);
-  noteKnownTraits(summary.notes, text, selection, traitsWorthMentioning(strategy), encoding);
+  const finder = new CandidateFinder(text, selection, encoding);
+  finder.noteKnownTraits(summary.notes, traitsWorthMentioning(strategy));
   if (mayUseRipgrep && isWalkFaster(text, selection, strategy)) return walk(filters, summary);
 
-  const { list, usedIndex } = findCandidates(text, selection, strategy, encoding);
+  const query = finder.trustsIndex ? gramQuery(strategy.requirement) : undefined;
+  const list = query ? finder.narrowedBy(query, strategy.pattern.multiline) : finder.everyFile();
   if (mayUseRipgrep && isBarelyNarrowed(strategy, list, selection)) return walk(filters, summary);
   const reader = chooseEngine(strategy, list, mayUseRipgrep);
-  const nativeEngine = usedIndex ? 'index' : 'scan';
+  const nativeEngine = query ? 'index' : 'scan';
   const engine = reader === 'native' ? nativeEngine : reader;
   return { engine, jobs: jobsOf(list, reader, request.threads), summary };
 }

@@ -5,12 +5,10 @@ import type { BuildJobs } from '../index/build-thread.ts';
 import type { Builders } from '../index/text-indexer.ts';
 import { type Pattern, type Strategy, strategyForPlainText } from '../pattern/strategy.ts';
 import type { MatchBatch } from '../scan/match-batch.ts';
-import type { ContextJob } from '../scan/read-context.ts';
 import { probeRipgrep, type RipgrepStatus } from '../scan/ripgrep.ts';
 import { runAtOnce } from '../scan/run-job.ts';
 import type { ScanJob } from '../scan/scan-job.ts';
-import type { ScanJobs } from '../scan/scan-thread.ts';
-import type { Scanners } from './run-jobs.ts';
+import type { ContextJob, ScanJobs } from '../scan/scan-thread.ts';
 
 /** Threads beyond what one search may use, so that a slow search cannot hold up the others. */
 const SPARE_SCAN_THREADS = 2;
@@ -21,19 +19,16 @@ const SMALL_HEAP = { maxYoungGenerationSizeMb: 4 };
 /** The threads that read files, shared by all projects. Building yields to searching. */
 export class TextWorkers {
   readonly ripgrep: Promise<RipgrepStatus>;
-  readonly scanners: Scanners;
   readonly builders: Builders;
 
   private startedScanPool: ThreadPool<ScanJobs> | undefined;
   private readonly strategies = new LRUCache<string, Strategy>({ max: 64 });
 
   constructor(
-    private readonly threads: number,
+    readonly threads: number,
     ripgrepPath: string | undefined,
   ) {
     this.ripgrep = probeRipgrep(ripgrepPath);
-
-    this.scanners = { count: threads, scan: (job) => this.scan(job) };
 
     const buildThreads = Math.min(threads, MAX_BUILD_THREADS);
     const buildPool = new ThreadPool<BuildJobs>(new URL('./build-thread.js', import.meta.url), {
@@ -77,7 +72,7 @@ export class TextWorkers {
   }
 
   /** A regex always runs where a deadline can stop it, however little it reads. */
-  private async scan(job: ScanJob): Promise<MatchBatch> {
+  async scan(job: ScanJob): Promise<MatchBatch> {
     const isQuick = job.isSmall && job.engine === 'native' && job.strategy.needleDecides;
     return (isQuick && runAtOnce(job)) || this.startScanThreads().run('scan', job, job.deadline);
   }

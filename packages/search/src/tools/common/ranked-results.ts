@@ -13,12 +13,7 @@ export function resultOf(target: Target, { project, path, chunk, score }: Ranked
   };
 }
 
-export function rankingWarnings(
-  target: Target,
-
-  ranking: Ranking,
-  asked: RankMode,
-): Warning[] {
+export function rankingWarnings(target: Target, ranking: Ranking, asked: RankMode): Warning[] {
   const lags = ranking.gaps.flatMap((gaps) => lagWarning(target, gaps) ?? []);
   const vectors = asked === 'lexical' ? undefined : vectorWarning(ranking);
   return [...unavailableWarnings(target), ...lags, ...(vectors ? [vectors] : [])];

@@ -74,7 +74,6 @@ async function outline(
   // The innermost symbols go first when there are too many.
   const limit = given.limit || DEFAULT_OUTLINE_LIMIT;
   const kept = new Set([...chunks].sort((left, right) => left.depth - right.depth).slice(0, limit));
-
   const results = chunks
     .filter((chunk) => kept.has(chunk))
     .map((chunk) => ({

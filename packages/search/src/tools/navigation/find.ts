@@ -231,7 +231,6 @@ export class Finder {
   /** A result beyond the limit shows that there are more. */
   private reply(
     results: FindReply['results'],
-
     notes: Parameters<typeof remarksOf>[0],
     warnings: AllHits<never>['warnings'],
   ): FindReply {

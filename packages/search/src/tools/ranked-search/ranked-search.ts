@@ -1,5 +1,4 @@
 /** The tool `search`, which ranks code. `workspace_search` is the one that is like grep. */
-
 import {
   defineTool,
   limitField,
@@ -109,7 +108,6 @@ async function searchRanked(
   const scopes = rootsOf(target, input.filter_path, 'filter_path').map((root) =>
     scopeOf(root, input),
   );
-
   const mode = input.semantic_mode === 'auto' ? 'hybrid' : input.semantic_mode;
   const limit = input.limit || DEFAULT_LIMIT;
   const ranking = await service.run('rank', {

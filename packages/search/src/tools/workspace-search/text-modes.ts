@@ -16,7 +16,7 @@ import type { SkipCounts } from '../../files/selector.ts';
 import type { SearchService } from '../../service/search-service.ts';
 import { FILE_FIELDS } from '../../text/scan/match-batch.ts';
 import { mergeNotes, type Notes, type Tally } from '../../text/scan/traits.ts';
-import type { SearchRequest, SearchResult } from '../../text/search/search-text.ts';
+import type { SearchResult } from '../../text/search/search-text.ts';
 import { unavailableWarnings } from '../common/roots.ts';
 import { DEFAULT_MAX_MATCHES, echoScope, filtersOf, type SearchInput } from './input.ts';
 import type { SearchMetadata } from './reply.ts';
@@ -67,14 +67,27 @@ export async function searchProjects(
   input: SearchInput,
   call: ToolCall,
 ): Promise<ProjectResult[]> {
+  const common = {
+    subject: input.mode === 'filename' ? 'path' : 'text',
+    pattern: {
+      text: input.pattern ?? '',
+      isRegex: input.mode === 'regex',
+      caseSensitive: input.case_sensitive,
+      multiline: input.multiline,
+    },
+    filters: filtersOf(input),
+    keepsLines: input.output === 'lines',
+    deadline: call.deadline,
+  } as const;
   const results: ProjectResult[] = [];
   let maxMatches = input.max_matches || DEFAULT_MAX_MATCHES;
   let missingRoot: HubError | undefined;
   for (const project of projects) {
-    const request = { ...requestFor(project, input), maxMatches, deadline: call.deadline };
+    const encoding = input.encoding ? parseEncoding(input.encoding) : project.encoding;
+    const request = { ...common, project, encoding, maxMatches };
     try {
       const result = await service.searchText(request, call.signal);
-      results.push({ ...result, project, encoding: request.encoding });
+      results.push({ ...result, project, encoding });
       if (result.stoppedBy) break;
       for (const batch of result.batches) maxMatches -= batch.matchCount;
     } catch (error) {
@@ -85,25 +98,6 @@ export async function searchProjects(
   }
   if (missingRoot && results.length === 0) throw missingRoot;
   return results;
-}
-
-function requestFor(
-  project: Project,
-  input: SearchInput,
-): Omit<SearchRequest, 'maxMatches' | 'deadline' | 'stopFlag'> {
-  return {
-    project,
-    subject: input.mode === 'filename' ? 'path' : 'text',
-    pattern: {
-      text: input.pattern ?? '',
-      isRegex: input.mode === 'regex',
-      caseSensitive: input.case_sensitive,
-      multiline: input.multiline,
-    },
-    filters: filtersOf(input),
-    encoding: input.encoding ? parseEncoding(input.encoding) : project.encoding,
-    keepsLines: input.output === 'lines',
-  };
 }
 
 /** Says how much was found, and what the search did not see. */

@@ -15,7 +15,7 @@ import {
   release,
   viewsOf,
 } from '../../text/scan/match-batch.ts';
-import type { ContextRequest } from '../../text/scan/read-context.ts';
+import type { ContextRequest } from '../../text/scan/scan-thread.ts';
 import { locate } from '../common/roots.ts';
 import type { SearchInput } from './input.ts';
 import type { SearchItem, SearchMetadata } from './reply.ts';
