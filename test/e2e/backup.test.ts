@@ -78,6 +78,7 @@ describe('export', () => {
       revisions: 6,
       files: 0,
       plans: 0,
+      counts: { records: 4, revisions: 6, files: 0, plans: 0 },
       portable: true,
     });
     expect(statSync(file).mode & 0o077).toBe(0);

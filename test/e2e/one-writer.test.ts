@@ -1,6 +1,7 @@
 import { existsSync } from 'node:fs';
 import { afterAll, afterEach, beforeAll, expect, it } from 'vitest';
 import { connectSqlite } from '../../packages/core/src/database/index.ts';
+import { callTool } from '../support/hub-process.ts';
 import { Plans } from '../support/plans.ts';
 import { Records } from '../support/records.ts';
 import { entry, Runs } from '../support/runs.ts';
@@ -94,7 +95,8 @@ it('forgets a project that could not be saved', async () => {
 
 it('adopts everything or nothing', async () => {
   const memo = await new Records(client, worked).save('kept');
-  await new Plans(client, worked).create([{ title: 'Kept' }]);
+  const plans = new Plans(client, worked);
+  await plans.create([{ title: 'Kept' }]);
   const { run_id } = await new Runs(client, worked).run('unit');
   const holdings = async (root) => ({
     memos: await new Records(client, root).ids({ mode: 'list', kind: 'memo' }),
@@ -109,8 +111,15 @@ it('adopts everything or nothing', async () => {
   expect(await holdings(heir)).toEqual({ memos: [], plans: [], run: undefined });
 
   outsider.exec('DROP TRIGGER refusal');
-  expect((await adopt()).ok).toBe(true);
+  expect(await (await adopt()).json()).toMatchObject({
+    moved: 2,
+    counts: { records: 2, plans: 1 },
+  });
   expect(await holdings(heir)).toEqual({ memos: [memo], plans: [2], run: run_id });
+
+  await expect(plans.read()).rejects.toThrow(/went to another project.*has no owner/);
+  const { warnings } = await callTool(client, 'run_inspect', { run_id, cwd: worked });
+  expect(warnings).toMatchObject([{ code: 'other_project' }]);
 });
 
 it('saves a receipt and its verdict together or not at all', async () => {

@@ -99,7 +99,7 @@ function buildServices(settings: Settings, log: Logger, onClose: OnClose): Omit<
   const databaseFile = path.join(stateDirectory, stateFiles.database);
   refuseEmptiedDatabase(stateDirectory);
   const database = withReservedRoom(stateDirectory, () => openDatabase(databaseFile, MIGRATIONS));
-  // The room that closing sets free goes back into the reserve.
+  // Closing deletes SQLite's log, so the reserve file can then be written whole again.
   onClose(() => withReservedRoom(stateDirectory, () => database.$client.close()));
 
   const logFailure = (err: unknown): void => log.error({ err }, 'background failure');

@@ -1,11 +1,12 @@
 /** How a capability is declared. Every field is required, so one that is forgotten fails to compile. */
 import type { SQLiteTable } from 'drizzle-orm/sqlite-core';
-import type { ArchivePart, Counts } from './archive/index.ts';
+import type { ArchivePart } from './archive/index.ts';
 import type { BriefingSource } from './briefing.ts';
 import type { Database, Writer } from './database/index.ts';
 import type { FileHasher } from './file-sets/index.ts';
 import type { HelperProcess } from './helper.ts';
 import type { Owners } from './project.ts';
+import type { Counts } from './reply.ts';
 import type { Jobs } from './threads/index.ts';
 import type { Tool } from './tool.ts';
 

@@ -77,6 +77,20 @@ export function isRefusal(error: unknown): error is HubError {
   return error instanceof HubError && error.code !== 'deadline_exceeded';
 }
 
+/** For `catch`: a coded failure becomes undefined, and any other is thrown again. */
+export function ignoreHubError(error: unknown): undefined {
+  if (!(error instanceof HubError)) throw error;
+}
+
+/** Undefined if `work` fails with a code. */
+export function unlessRefused<Value>(work: () => Value): Value | undefined {
+  try {
+    return work();
+  } catch (error) {
+    return ignoreHubError(error);
+  }
+}
+
 /** The `ENOENT`-style code of a failed system call. */
 export function systemCode(error: unknown): string | undefined {
   return (error as NodeJS.ErrnoException | undefined)?.code;

@@ -4,7 +4,7 @@ import { Pager } from './pager.ts';
 
 const reader = { owner: 'test', deadline: Number.POSITIVE_INFINITY };
 
-function snapshotOf(items, bytes = 1) {
+function pagedResultOf(items, bytes = 1) {
   return {
     summary: {
       status: 'ok',
@@ -30,7 +30,7 @@ it('gives every item once, with each page within both limits', async () => {
   });
   const property = fc.asyncProperty(items, limits, async (all, request) => {
     const pager = new Pager();
-    const pages = [await pager.firstPage(snapshotOf(all), request, reader)];
+    const pages = [await pager.firstPage(pagedResultOf(all), request, reader)];
     while (pages.at(-1).next_cursor)
       pages.push(await pager.nextPage(pages.at(-1).next_cursor, {}, reader));
 
@@ -46,7 +46,7 @@ it('gives every item once, with each page within both limits', async () => {
 it('lets the oldest snapshot expire when memory is short, but not for one huge result', async () => {
   const pager = new Pager();
   const open = async (bytes) =>
-    (await pager.firstPage(snapshotOf([1, 2], bytes), { item_limit: 1 }, reader)).next_cursor;
+    (await pager.firstPage(pagedResultOf([1, 2], bytes), { item_limit: 1 }, reader)).next_cursor;
   const [small, huge] = [await open(1000), await open(1e9)];
   for (const cursor of [small, huge])
     expect((await pager.nextPage(cursor, {}, reader)).items).toEqual([2]);

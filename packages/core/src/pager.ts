@@ -11,7 +11,7 @@ const MAX_SNAPSHOTS = 2000;
 const CURSOR_SHAPE = /^([0-9a-f]{16})-(\d{1,9})$/;
 
 /** A finished result. Its items are made when a page asks for them. */
-export interface Snapshot<Item, Metadata> {
+export interface PagedResult<Item, Metadata> {
   summary: ListSummary<Metadata>;
   length: number;
   /** The memory that it holds. */
@@ -37,7 +37,7 @@ export interface PageReader {
 interface Kept<Item, Metadata> {
   id: string;
   owner: string;
-  snapshot: Snapshot<Item, Metadata>;
+  snapshot: PagedResult<Item, Metadata>;
   itemLimit: number;
   byteLimit: number;
 }
@@ -55,7 +55,7 @@ export class Pager<Item, Metadata> {
   });
 
   async firstPage(
-    snapshot: Snapshot<Item, Metadata>,
+    snapshot: PagedResult<Item, Metadata>,
     request: PageRequest,
     reader: PageReader,
   ): Promise<ListReply<Item, Metadata>> {
@@ -146,11 +146,11 @@ function assemble<Item, Metadata>(
 }
 
 /** A snapshot of items that are all in memory already. */
-export function snapshotOf<Item, Metadata>(
+export function pagedResultOf<Item, Metadata>(
   items: Item[],
   bytesOfAnItem: number,
   summary: ListSummary<Metadata>,
-): Snapshot<Item, Metadata> {
+): PagedResult<Item, Metadata> {
   const read = async (offset: number, count: number) => items.slice(offset, offset + count);
   return { summary, length: items.length, bytes: items.length * bytesOfAnItem, read };
 }

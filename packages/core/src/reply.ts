@@ -4,7 +4,7 @@ export interface Warning {
   ref?: string;
 }
 
-interface Counts {
+interface ListCounts {
   matched: number | null;
   relation: 'exact' | 'lower_bound' | 'unknown' | 'not_applicable';
   /** Files with a match, where the items come from files. */
@@ -14,7 +14,7 @@ interface Counts {
 /** What holds for a whole result, whichever page is read. */
 export interface ListSummary<Metadata> {
   status: 'ok' | 'partial' | 'unsupported';
-  counts: Counts;
+  counts: ListCounts;
   scan: { state: 'complete' | 'partial' | 'not_applicable' };
   warnings: Warning[];
   metadata: Metadata;
@@ -23,7 +23,7 @@ export interface ListSummary<Metadata> {
 /** One page of a list, in RepoPlane's envelope. */
 export interface ListReply<Item, Metadata> extends ListSummary<Metadata> {
   items: Item[];
-  counts: Counts & { returned: number };
+  counts: ListCounts & { returned: number };
   /** True while pages remain; null at the end of a list that is known to be incomplete. */
   truncated: boolean | null;
   next_cursor: string | null;
@@ -49,6 +49,23 @@ export function plural(count: number, noun: string): string {
   return `${count} ${noun}${count === 1 ? '' : 's'}`;
 }
 
+/** Totals of stored things, each under its plural, such as `records`. */
+export type Counts = Record<string, number>;
+
+export function sumCounts(parts: Counts[]): Counts {
+  const totals: Counts = {};
+  for (const [name, count] of parts.flatMap(Object.entries))
+    totals[name] = (totals[name] ?? 0) + count;
+  return totals;
+}
+
+/** Such as `1 record` and `2 plans`. A total of none is left out, unless it is among `always`. */
+export function describeCounts(counts: Counts, always: string[]): string[] {
+  return [...new Set([...always, ...Object.keys(counts)])]
+    .filter((name) => counts[name] || always.includes(name))
+    .map((name) => plural(counts[name] ?? 0, name.replace(/s$/, '')));
+}
+
 /** The first few of many names, for a sentence. */
 export function nameSome(names: string[], total = names.length, most = 5): string {
   const named = names.slice(0, most);
@@ -63,7 +80,7 @@ export function renderWarnings(warnings: Warning[]): string[] {
 /** A partial list's counts are lower bounds. */
 export function completenessOf(
   isWhole: boolean,
-  counts: Omit<Counts, 'relation'>,
+  counts: Omit<ListCounts, 'relation'>,
 ): Pick<ListSummary<never>, 'status' | 'counts' | 'scan'> {
   return {
     status: isWhole ? 'ok' : 'partial',

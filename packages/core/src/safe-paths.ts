@@ -1,4 +1,5 @@
 import { realpathSync } from 'node:fs';
+import { homedir } from 'node:os';
 import path from 'node:path';
 import { HubError, isMissingPath, systemCode } from './errors.ts';
 import { METADATA_FOLDERS, type Project } from './project.ts';
@@ -30,6 +31,10 @@ export function resolveLinks(given: string): string {
     }
   }
   return absolute;
+}
+
+export function expandHome(given: string): string {
+  return given.replace(/^~(?=\/|$)/, homedir);
 }
 
 /** What a caller may read: a folder, less those in it that are off limits. */

@@ -65,12 +65,3 @@ export type StoredRecord<Kind extends RecordKind = RecordKind> = {
 export function ownerOf(kind: RecordKind, owners: Owners): string {
   return KINDS[kind].owner === 'repository' ? owners.repositoryId : owners.id;
 }
-
-export function refTo(record: { id: string }): string {
-  return `record:${record.id}`;
-}
-
-/** Replies give `record:ID` refs, so one is accepted wherever an id is. */
-export function idIn(idOrRef: string): string {
-  return idOrRef.trim().replace(/^record:/, '');
-}

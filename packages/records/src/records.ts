@@ -3,6 +3,7 @@
  * a transaction never waits, so each is whole before the next begins.
  */
 
+import type { Counts } from '@repohub/core';
 import {
   type BriefingSection,
   type Owners,
@@ -11,7 +12,6 @@ import {
   type Project,
   type WrittenFiles,
 } from '@repohub/core';
-import type { Counts } from '@repohub/core/archive';
 import type { StateResources } from '@repohub/core/capability';
 import { gitThrough } from '@repohub/core/git';
 import { ThreadPool } from '@repohub/core/threads';
@@ -118,7 +118,7 @@ export function openRecords({ writer, hasher, helper }: StateResources, { symbol
 
 /** A record whose id the new project already has, as after a restore, is left where it was. */
 function adoptRecords(store: RecordStore, from: Owners, to: Owners): Counts {
-  const counts = { moved: 0, left: 0 };
+  const counts = { records: 0, left: 0 };
   for (const key of keysOf(store, from)) {
     const record = store.read(key);
     // Worktrees of one repository share their memos already.
@@ -127,7 +127,7 @@ function adoptRecords(store: RecordStore, from: Owners, to: Owners): Counts {
       counts.left++;
     } else {
       store.move(record, to);
-      counts.moved++;
+      counts.records++;
     }
   }
   return counts;

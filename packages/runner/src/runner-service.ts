@@ -2,6 +2,7 @@ import {
   type BriefingPart,
   type BriefingRequest,
   type BriefingSource,
+  idIn,
   type Project,
   projectOf,
   type ToolCall,
@@ -12,7 +13,6 @@ import type { Database } from '@repohub/core/database';
 import type { JobRunner } from '@repohub/core/threads';
 import { and, eq, isNotNull, lt, type SQL, sql } from 'drizzle-orm';
 import { CACHE_LIFETIME_MS } from './cache/cache-store.ts';
-import { idIn } from './ids.ts';
 import type { RunnerJobs } from './runner.ts';
 import type { ListedRun } from './runs/replies.ts';
 import { cacheEntries, runs } from './schema.ts';

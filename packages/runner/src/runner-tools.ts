@@ -1,4 +1,12 @@
-import { defineTool, preview, projectOf, type Tool, type ToolCall } from '@repohub/core';
+import {
+  defineTool,
+  ignoreHubError,
+  type Project,
+  preview,
+  projectOf,
+  type Tool,
+  type ToolCall,
+} from '@repohub/core';
 import { callerOf, type Gated } from '@repohub/core/approvals';
 import { renderCatalog } from './catalog/render-catalog.ts';
 import type { RunnerService } from './runner-service.ts';
@@ -113,8 +121,14 @@ function inspectTool(service: RunnerService): Tool {
         service.run('inspect', { ...job, input: asked, waitMs, deadline: deadlineOf() });
       const repeated: InspectInput = isCancel ? { ...input, action: 'status' } : input;
       const first = await ask(input, sliceUntil(end));
-      noteProjectOfRun(service, job, first, call);
-      return waitForEnd(call, first, end, (waitMs) => ask(repeated, waitMs));
+      const here = await projectOf(call).catch(ignoreHubError);
+      const home = noteProjectOfRun(service, job, first, call);
+      const reply = await waitForEnd(call, first, end, (waitMs) => ask(repeated, waitMs));
+      if (home && here && home.repositoryId !== here.repositoryId) {
+        const message = `This run was in ${home.alias}, and says nothing of the files of ${here.alias}.`;
+        reply.warnings.push({ code: 'other_project', message });
+      }
+      return reply;
     },
   });
 }
@@ -148,11 +162,12 @@ function noteProjectOfRun(
   { id, projects }: RunQuestion,
   answer: Gated<RunReply>,
   call: ToolCall,
-): void {
+): Project | undefined {
   const projectId = service.projectIdOfRun(id);
   const alias = 'request' in answer ? answer.request.project : undefined;
   const project = projects.find((each) => each.id === projectId || each.alias === alias);
   if (project) call.noteProject(project);
+  return project;
 }
 
 function sliceUntil(end: number): number {

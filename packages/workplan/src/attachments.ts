@@ -64,7 +64,7 @@ export class Attachments {
     }
     if (!plan) throw this.noPlan(call);
     if (plan.owner === owner) return plan;
-    throw new HubError('PLAN_TRANSFERRED', transferNotice(plan.planID), { planID: plan.planID });
+    throw new HubError('PLAN_TRANSFERRED', transferNotice(plan), { planID: plan.planID });
   }
 
   /** The caller's plan, and the worktree on whose files its checks are judged. */
@@ -158,7 +158,11 @@ function refuseIfUnavailable({ unavailable }: Call, repositoryId: string | undef
     throw new HubError('source_not_found', `The plan is kept, but cannot be used. ${home.reason}`);
 }
 
-export function transferNotice(planID: string): string {
+export function transferNotice({ planID, revision, owner }: Plan): string {
+  if (owner === null) {
+    const resume = resumeCall({ planID, revision });
+    return `${planID} went to another project with repohub project adopt, and has no owner. Take it up there with ${resume}.`;
+  }
   return (
     `${planID} was resumed by another session, and is no longer this one's. ` +
     'Ask the person before you take it back; workplan_list shows it.'

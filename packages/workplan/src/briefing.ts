@@ -151,8 +151,8 @@ function offers(context: WorkplanContext, call: Call, saysNone: boolean): Briefi
   const isSubagent = context.attachments.isSubagent(call);
   const plans = call.project && !isSubagent ? context.attachments.listed(call, call.project) : [];
   const resumable = plans.filter((plan) => plan.resumable);
-  const taken = context.attachments.takenFrom(call)?.planID;
-  const offered = resumable.filter((plan) => plan.planID !== taken);
+  const taken = context.attachments.takenFrom(call);
+  const offered = resumable.filter((plan) => plan.planID !== taken?.planID);
   const lines = offered.slice(0, MAX_OFFERED).map((plan, at) => ({
     text: `To go on with ${JSON.stringify(preview(plan.objective, 100))} (${plan.progress.completed} of ${plan.progress.total} completed): ${resumeCall(plan)}`,
     importance: at === 0 ? IMPORTANCE.essential : IMPORTANCE.normal,

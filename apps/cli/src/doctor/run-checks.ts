@@ -13,10 +13,10 @@ import * as state from './state-checks.ts';
 
 const HUB_TIME_MS = 5000;
 
-type Check = (context: CheckContext) => Finding | Finding[] | Promise<Finding | Finding[]>;
+type Examination = (context: CheckContext) => Finding | Finding[] | Promise<Finding | Finding[]>;
 
 /** A check that does not apply finds nothing. */
-const CHECKS: Record<string, Check> = {
+const CHECKS: Record<string, Examination> = {
   node: machine.checkNode,
   git: machine.checkGit,
   ripgrep: machine.checkRipgrep,

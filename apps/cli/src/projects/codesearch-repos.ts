@@ -1,7 +1,6 @@
 import { readFileSync } from 'node:fs';
-import { homedir } from 'node:os';
 import path from 'node:path';
-import { type Group, HubError, messageOf, resolveLinks } from '@repohub/core';
+import { expandHome, type Group, HubError, messageOf, resolveLinks } from '@repohub/core';
 import { describeIssues } from '@repohub/core/schemas';
 import type { ProjectListing } from '@repohub/daemon/client';
 import * as z from 'zod';
@@ -32,7 +31,7 @@ export function readRepos(file: string): Repos {
     if (!parsed.success) throw new Error(describeIssues(parsed.error, reposFile, 'key'));
     const repos = Object.entries(parsed.data.repos).map(([alias, folder]) => [
       alias,
-      path.resolve(path.dirname(file), folder.replace(/^~(?=\/|$)/, homedir())),
+      path.resolve(path.dirname(file), expandHome(folder)),
     ]);
     return { ...parsed.data, repos: Object.fromEntries(repos) };
   } catch (error) {

@@ -1,6 +1,6 @@
 import { homedir } from 'node:os';
 import path from 'node:path';
-import { type Group, plural, printable } from '@repohub/core';
+import { describeCounts, type Group, plural, printable } from '@repohub/core';
 import type { EarlierProject, ProjectListing } from '@repohub/daemon/client';
 import { type CliCommand, type CommonOptions, projectName } from '../command-parts.ts';
 import { HubClient, withHub } from '../hub-client.ts';
@@ -107,7 +107,7 @@ function addAdoptCommand(parent: CliCommand): void {
   parent
     .subcommand(
       'adopt [earlier]',
-      "move an earlier project's records, by its id, alias or path, to this one; alone, list them",
+      "move an earlier project's records and plans, by its id, alias or path, to this one; alone, list them",
     )
     .example('project adopt ~/old/api --project api')
     .option('--project <alias|path>', 'the one that gets them; else that of the current folder')
@@ -121,7 +121,7 @@ function addAdoptCommand(parent: CliCommand): void {
       }
 
       const reply = await client.admin('project.adopt', { project, earlier: projectName(earlier) });
-      const moved = `${plural(reply.moved, 'record')}${reply.plans > 0 ? ` and ${plural(reply.plans, 'plan')}` : ''}`;
+      const moved = describeCounts(reply.counts, ['records']).join(' and ');
       const text = `Moved ${moved} from ${printable(reply.from)} to ${reply.project}.`;
       printResult(options, reply, text);
       if (reply.left > 0)

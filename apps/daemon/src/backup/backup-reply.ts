@@ -1,5 +1,5 @@
 /** The command line prints this too, so it loads no schema. */
-import { plural, printable } from '@repohub/core';
+import { type Counts, describeCounts, printable } from '@repohub/core';
 
 export interface BackupReply {
   status: 'ok';
@@ -10,16 +10,13 @@ export interface BackupReply {
   revisions: number;
   files: number;
   plans: number;
+  /** Those four, and the totals of every other part. */
+  counts: Counts;
   portable: true;
 }
 
 export function renderBackup(reply: BackupReply): string {
-  const contents = [
-    plural(reply.records, 'record'),
-    plural(reply.revisions, 'revision'),
-    plural(reply.files, 'file'),
-    ...(reply.plans > 0 ? [plural(reply.plans, 'plan')] : []),
-  ];
+  const contents = describeCounts(reply.counts, ['records', 'revisions', 'files']);
   const archive = `${printable(reply.archive_name)} (${reply.archive_bytes} bytes, ${reply.sha256})`;
   return `${archive}: ${contents.join(', ')}.`;
 }

@@ -2,13 +2,13 @@ import { createWriteStream, existsSync, renameSync, statSync } from 'node:fs';
 import path from 'node:path';
 import type { Readable } from 'node:stream';
 import { pipeline } from 'node:stream/promises';
+import type { Counts } from '@repohub/core';
 import { HubError, isInside, type Project, resolveLinks, systemCode } from '@repohub/core';
-import type { Counts } from '@repohub/core/archive';
 import {
+  type ArchiveEntry,
   checkFileCount,
   checkSize,
   DEFAULT_ARCHIVE_BYTES,
-  type Entry,
   FORMAT,
   hashFile,
   MANIFEST,
@@ -29,6 +29,8 @@ export interface ExportJob {
   destination: string;
   byteLimit: number | undefined;
 }
+
+type ArchiveFile = Pick<BackupReply, 'archive_name' | 'archive_bytes' | 'sha256'>;
 
 export async function exportArchive(backup: BackupContext, job: ExportJob): Promise<BackupReply> {
   const { project } = job;
@@ -55,22 +57,17 @@ export async function exportArchive(backup: BackupContext, job: ExportJob): Prom
     entries: await entriesIn(backup.scratch),
   };
   const file = await writeArchive(backup, manifest, folder, byteLimit);
-  return replyFor(file, counts);
+  return replyFor(await describeArchive(file), counts);
 }
 
-export async function replyFor(archive: string, counts: Counts): Promise<BackupReply> {
-  return {
-    status: 'ok',
-    archive_name: path.basename(archive),
-    archive_bytes: statSync(archive).size,
-    sha256: `sha256:${await hashFile(archive)}`,
-    records: 0,
-    revisions: 0,
-    files: 0,
-    plans: 0,
-    ...counts,
-    portable: true,
-  };
+export async function describeArchive(archive: string): Promise<ArchiveFile> {
+  const sha256 = `sha256:${await hashFile(archive)}`;
+  return { archive_name: path.basename(archive), archive_bytes: statSync(archive).size, sha256 };
+}
+
+export function replyFor(file: ArchiveFile, counts: Counts): BackupReply {
+  const { records = 0, revisions = 0, files = 0, plans = 0 } = counts;
+  return { status: 'ok', ...file, records, revisions, files, plans, counts, portable: true };
 }
 
 function checkDestination(job: ExportJob, stateDirectory: string): string {
@@ -93,10 +90,10 @@ function badDestination(cause: string): HubError {
   return new HubError('backup_destination_invalid', message);
 }
 
-async function entriesIn(scratch: string): Promise<Entry[]> {
+async function entriesIn(scratch: string): Promise<ArchiveEntry[]> {
   const names = filesAt(scratch, '', Number.POSITIVE_INFINITY).sort();
   checkFileCount(names.length);
-  const entries: Entry[] = [];
+  const entries: ArchiveEntry[] = [];
   for (const name of names) {
     const file = path.join(scratch, name);
     entries.push({ name, bytes: statSync(file).size, sha256: await hashFile(file) });

@@ -1,12 +1,12 @@
 import { mkdirSync, renameSync, rmSync } from 'node:fs';
 import path from 'node:path';
+import type { Counts } from '@repohub/core';
 import { HubError, isInside, type Project, resolveLinks } from '@repohub/core';
-import type { Counts } from '@repohub/core/archive';
 import {
+  type ArchiveEntry,
   checked,
   DEFAULT_ARCHIVE_BYTES,
   damaged,
-  type Entry,
   FORMAT,
   MANIFEST,
   manifestSchema,
@@ -18,7 +18,7 @@ import { convertRepoPlaneArchive, REPOPLANE_FORMAT } from '@repohub/records/arch
 import * as z from 'zod';
 import { type BackupContext, contextFor } from './backup-context.ts';
 import type { BackupReply } from './backup-reply.ts';
-import { replyFor } from './export-archive.ts';
+import { describeArchive, replyFor } from './export-archive.ts';
 import { unpack } from './unpack.ts';
 
 export interface RestoreJob {
@@ -53,11 +53,15 @@ export async function restoreArchive(backup: BackupContext, job: RestoreJob): Pr
   if (isOurs) checkEntries(backup, checked(manifestSchema, manifest, MANIFEST).entries, entries);
   const unrelated = isOurs ? 0 : convertRepoPlaneArchive(scratch, manifest, entries);
 
-  const reply = await replyFor(archive, {});
-  return { ...reply, ...(await restoreParts(backup, job.project)), unrelated_files: unrelated };
+  const file = await describeArchive(archive);
+  return { ...replyFor(file, await restoreParts(backup, job.project)), unrelated_files: unrelated };
 }
 
-function checkEntries({ parts }: BackupContext, promised: Entry[], found: Entry[]): void {
+function checkEntries(
+  { parts }: BackupContext,
+  promised: ArchiveEntry[],
+  found: ArchiveEntry[],
+): void {
   const unseen = new Map(promised.map((entry) => [entry.name, entry]));
   for (const { name, bytes, sha256 } of found) {
     const expected = unseen.get(name);

@@ -4,7 +4,7 @@ import path from 'node:path';
 import { pipeline } from 'node:stream/promises';
 import { crc32 } from 'node:zlib';
 import { codeStorageFailure, HubError, messageOf } from '@repohub/core';
-import { damaged, type Entry, MAX_ENTRIES, MAX_JSON_BYTES } from '@repohub/core/archive';
+import { type ArchiveEntry, damaged, MAX_ENTRIES, MAX_JSON_BYTES } from '@repohub/core/archive';
 import yauzl, { type Entry as ZipEntry, type ZipFile } from 'yauzl';
 
 /** Each name starts with a letter or digit, so none is `..`, and none is empty. */
@@ -16,11 +16,15 @@ const FILE_TYPE_BITS = 0o170000;
 const REGULAR_FILE = 0o100000;
 
 /** Unpacks an archive into an empty folder, once its names and sizes have passed. */
-export async function unpack(archive: string, folder: string, byteLimit: number): Promise<Entry[]> {
+export async function unpack(
+  archive: string,
+  folder: string,
+  byteLimit: number,
+): Promise<ArchiveEntry[]> {
   let zip: ZipFile | undefined;
   try {
     zip = await yauzl.openPromise(archive, { autoClose: false });
-    const entries: Entry[] = [];
+    const entries: ArchiveEntry[] = [];
     for (const entry of await listEntries(zip, byteLimit)) {
       entries.push(await unpackEntry(zip, entry, folder));
     }
@@ -58,7 +62,7 @@ async function listEntries(zip: ZipFile, byteLimit: number): Promise<ZipEntry[]>
 }
 
 /** The library stops an entry that outgrows its stated size, but leaves its checksum to us. */
-async function unpackEntry(zip: ZipFile, entry: ZipEntry, folder: string): Promise<Entry> {
+async function unpackEntry(zip: ZipFile, entry: ZipEntry, folder: string): Promise<ArchiveEntry> {
   const file = path.join(folder, entry.fileName);
   mkdirSync(path.dirname(file), { recursive: true, mode: 0o700 });
   const hash = createHash('sha256');

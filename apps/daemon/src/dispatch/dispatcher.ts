@@ -185,7 +185,7 @@ export class Dispatcher {
     );
   }
 
-  /** A write's time starts only after that, however long a restore takes. */
+  /** A write waits here before its time limit starts, so that a long restore does not make it fail. */
   private async awaitRestore({ signal }: Caller): Promise<void> {
     const { backups } = this.services;
     if (!backups.restoring) return;

@@ -20,12 +20,10 @@ export const adoptionOperations = {
       const to = findServedProject(input.project, services.projects);
       const from = chooseEarlier(input.earlier, services.projects.earlier.of(to));
       const row = services.projects.registry.store.byId(from.id) as ProjectRow;
-      const {
-        moved = 0,
-        left = 0,
-        plans = 0,
-      } = await services.state.run('adopt', { from: row, to });
-      return { moved, left, plans, project: to.alias, from: from.path };
+      const adopted = await services.state.run('adopt', { from: row, to });
+      const { left = 0, ...counts } = adopted;
+      const { records: moved = 0, plans = 0 } = counts;
+      return { moved, left, plans, counts, project: to.alias, from: from.path };
     },
   }),
 };

@@ -1,12 +1,15 @@
 /** Projects whose records and plans another one could adopt, as after a fresh clone. */
+
 import type { Owners } from '@repohub/core';
 import {
   type BriefingPart,
   type BriefingRequest,
   type BriefingSource,
+  type Counts,
+  describeCounts,
   IMPORTANCE,
   type Project,
-  plural,
+  sumCounts,
   type Warning,
 } from '@repohub/core';
 import type { Database } from '@repohub/core/database';
@@ -24,6 +27,8 @@ export interface EarlierProject {
   removed_at: string | null;
   records: number;
   plans: number;
+  /** Those two, and every other kind of thing that it would hand over. */
+  counts: Counts;
 }
 
 export class EarlierProjects implements BriefingSource {
@@ -32,20 +37,17 @@ export class EarlierProjects implements BriefingSource {
     private readonly database: Database,
   ) {}
 
-  /** Each of `rows`, registered or not, that has records or plans which `heir` lacks. */
+  /** Each of `rows`, registered or not, that has stored things which `heir` lacks. */
   of(heir: Owners, rows: ProjectRow[] = this.store.all): EarlierProject[] {
     return rows
       .filter((row) => row.id !== heir.id)
-      .map((row) => ({
-        id: row.id,
-        alias: row.alias,
-        path: row.root,
-        removed_at: row.removedAt,
-        records: 0,
-        plans: 0,
-        ...Object.assign({}, ...adoptions().map(({ count }) => count(this.database, row, heir))),
-      }))
-      .filter(({ records, plans }) => records + plans > 0);
+      .map((row) => {
+        const counts = sumCounts(adoptions().map(({ count }) => count(this.database, row, heir)));
+        const { records = 0, plans = 0 } = counts;
+        const { id, alias, root: path, removedAt: removed_at } = row;
+        return { id, alias, path, removed_at, records, plans, counts };
+      })
+      .filter(({ counts }) => Object.values(counts).some(Boolean));
   }
 
   /** One for each checkout that this one has replaced, and whose work now seems to be gone. */
@@ -59,11 +61,11 @@ export class EarlierProjects implements BriefingSource {
             root === row.root && Date.now() - Date.parse(createdAt) < REMINDING_MS,
         ),
     );
-    return this.of(heir, replaced).map(({ id, records, plans }) => ({
+    return this.of(heir, replaced).map(({ id, counts }) => ({
       code: 'earlier_checkout',
       message:
-        `An earlier checkout in the place of ${heir.alias} has ${plural(records, 'record')} and ` +
-        `${plural(plans, 'plan')}, which this one does not see. A person hands them over with ` +
+        `An earlier checkout in the place of ${heir.alias} has ${describeCounts(counts, ['records', 'plans']).join(' and ')}, ` +
+        `which this one does not see. A person hands them over with ` +
         `repohub project adopt ${id} --project ${heir.alias}`,
     }));
   }

@@ -6,6 +6,7 @@ import {
   type Project,
   resolveLinks,
   type Target,
+  unlessRefused,
 } from '@repohub/core';
 import { closest } from 'fastest-levenshtein';
 import { mayReach, type Principal } from '../auth/principal.ts';
@@ -188,12 +189,7 @@ export class TargetResolver {
 
   /** A path that does not decide the project is no reason to fail. */
   private locateIfPossible(given: string): ProjectRow | undefined {
-    try {
-      return this.locate(given);
-    } catch (error) {
-      if (error instanceof HubError) return undefined;
-      throw error;
-    }
+    return unlessRefused(() => this.locate(given));
   }
 
   private selected(): ProjectRow | undefined {

@@ -1,8 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { isIP } from 'node:net';
-import { homedir } from 'node:os';
 import path from 'node:path';
-import { HubError, messageOf } from '@repohub/core';
+import { expandHome, HubError, messageOf } from '@repohub/core';
 import { isLoopback } from '@repohub/core/hub';
 import { describeIssues, jsonSchemaOf, normalise } from '@repohub/core/schemas';
 import * as z from 'zod';
@@ -30,9 +29,7 @@ const addressRange = text.refine((given) => {
 
 /** Paths in a profile start from its own folder, or from the home folder with `~`. */
 export function profileSchema(folder: string) {
-  const location = text.transform((given) =>
-    path.resolve(folder, given.replace(/^~(?=\/|$)/, homedir())),
-  );
+  const location = text.transform((given) => path.resolve(folder, expandHome(given)));
   const roots = { catalog_roots: names, candidate_roots: names };
   return z
     .strictObject({

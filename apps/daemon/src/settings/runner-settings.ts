@@ -1,6 +1,5 @@
-import { homedir } from 'node:os';
 import path from 'node:path';
-import { HubError, resolveLinks } from '@repohub/core';
+import { expandHome, HubError, resolveLinks } from '@repohub/core';
 import type { ProjectPolicy, RunnerSettings } from '@repohub/runner';
 import { DAY_MS } from '../activity/days.ts';
 import type { Overrides } from './choices.ts';
@@ -49,7 +48,7 @@ export function resolvePolicies(overrides: Overrides, { runner = {} }: Profile):
 }
 
 export function parseRoot(given: string): string {
-  const root = path.normalize(given.replace(/^~(?=\/|$)/, homedir())).replace(/(.)\/$/, '$1');
+  const root = path.normalize(expandHome(given)).replace(/(.)\/$/, '$1');
   if (root.split('/')[0] !== '..') return root;
   throw new HubError(
     'invalid_argument',

@@ -4,8 +4,8 @@
  */
 
 import path from 'node:path';
-import { HubError, type Owners } from '@repohub/core';
-import type { Counts } from '@repohub/core/archive';
+import type { Counts } from '@repohub/core';
+import { HubError, type Owners, sumCounts } from '@repohub/core';
 import type { StateResources } from '@repohub/core/capability';
 import { joinDatabase, type Statement, Writer } from '@repohub/core/database';
 import { FileHasher } from '@repohub/core/file-sets';
@@ -97,7 +97,7 @@ const jobs = {
     const steps = adoptions();
     const states = await Promise.all(steps.map(({ name }) => stateOf(name)));
     return resources.writer.transaction(() =>
-      Object.assign({}, ...steps.map(({ move }, at) => move(states[at], from, to))),
+      sumCounts(steps.map(({ move }, at) => move(states[at], from, to))),
     );
   },
 

@@ -32,7 +32,7 @@ export const manifestSchema = z.object({
 });
 
 export type Manifest = z.output<typeof manifestSchema>;
-export type Entry = z.output<typeof entrySchema>;
+export type ArchiveEntry = z.output<typeof entrySchema>;
 
 export function damaged(cause: string): HubError {
   const message = `The archive cannot be restored, and nothing was changed: ${cause.replace(/\.$/, '')}.`;

@@ -1,8 +1,6 @@
 import type { Database } from '../database/index.ts';
 import type { Project } from '../project.ts';
-
-/** Totals by name, such as `records`, for the reply and the manifest. */
-export type Counts = Record<string, number>;
+import type { Counts } from '../reply.ts';
 
 export interface ArchiveContext {
   /** All parts share one transaction on it. */

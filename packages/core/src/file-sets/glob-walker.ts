@@ -44,7 +44,7 @@ class GlobWalker {
     const { root, followsLinks } = this.walk.set;
     const { base } = this.glob;
     const parent = posix.join(root, posix.dirname(base));
-    // The parent is no witness, since the project's top changes with every build.
+    // The listing does not depend on the folder above, since a build changes the project's top each time.
     this.listing.dependOn(posix.join(root, base));
     if (
       this.walk.globs.excludes(base) ||

@@ -155,7 +155,7 @@ export class SnapshotTaker {
   }
 }
 
-/** The same paths keep their arrays, by which the last snapshot's hashes are found again. */
+/** If the paths have not changed it keeps the same array, which tells `take` that it can reuse the hashes. */
 async function relist({ set, deadline }: SnapshotJob, known: Listed | undefined): Promise<Listed> {
   const { listing, paths } = await listFiles(set, deadline);
   if (known && isDeepStrictEqual(known.paths, paths)) return { ...known, listing };

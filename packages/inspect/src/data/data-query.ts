@@ -8,13 +8,13 @@ import {
   hasCode,
   type ListReply,
   type ListSummary,
+  type PagedResult,
   Pager,
   type Project,
   plural,
   printable,
   projectOf,
   renderWarnings,
-  type Snapshot,
   type Tool,
   type ToolCall,
   type Warning,
@@ -181,7 +181,7 @@ type QueryData = (job: DataJob) => Promise<DataResult>;
 export type DataReply = ListReply<DataItem, DataMetadata>;
 
 /** A finished query. It holds a window of the items, and reads the source again for the next. */
-class DataSnapshot implements Snapshot<DataItem, DataMetadata> {
+class DataSnapshot implements PagedResult<DataItem, DataMetadata> {
   readonly summary: ListSummary<DataMetadata>;
   readonly length: number;
   readonly bytes: number;

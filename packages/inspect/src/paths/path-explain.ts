@@ -8,6 +8,7 @@ import {
   noteMemos,
   Pager,
   type Project,
+  pagedResultOf,
   pagingFields,
   pathField,
   printable,
@@ -15,7 +16,6 @@ import {
   renderMemos,
   renderWarnings,
   resolveLinks,
-  snapshotOf,
   type Tool,
   type ToolCall,
   targetFields,
@@ -92,7 +92,7 @@ export function pathExplainTool(readFacts: typeof readPathFacts, needs: PathNeed
         { project, path: facts.resolved_path ?? facts.path, items: [facts] },
       ]);
 
-      const page = snapshotOf([facts], 0, {
+      const page = pagedResultOf([facts], 0, {
         ...completenessOf(true, { matched: 1 }),
         scan: { state: 'not_applicable' },
         warnings,

@@ -18,7 +18,7 @@ export interface LineContext {
   /** Checksums of the nearest lines, outwards. Fewer than usual means that the file ended there. */
   above: number[];
   below: number[];
-  /** The most of those lines that any twin had beside it too. */
+  /** For the twin whose neighbours were most like these, how many lines above and below were the same. */
   twinAbove: number;
   twinBelow: number;
   /** How often the file had exactly the cited text. */

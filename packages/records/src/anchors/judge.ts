@@ -1,4 +1,4 @@
-import { checkDeadline, HubError, type Project } from '@repohub/core';
+import { checkDeadline, HubError, ignoreHubError, type Project } from '@repohub/core';
 import { Pacer, statIfPresent } from '@repohub/core/files';
 import type { Checkout } from '@repohub/core/git';
 import { LRUCache } from 'lru-cache';
@@ -104,10 +104,7 @@ export class AnchorJudge {
     if (file.hash === anchor.fileHash) return { ...byLines, symbol };
     const found = await memory.symbols
       .find(file, symbol, project.encoding, deadline)
-      .catch((error: unknown) => {
-        if (error instanceof HubError) return undefined;
-        throw error;
-      });
+      .catch(ignoreHubError);
     return judgeSymbol(anchor, byLines, found, this.linesOf(file));
   }
 

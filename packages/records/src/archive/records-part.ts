@@ -1,9 +1,9 @@
 import path from 'node:path';
+import type { Counts } from '@repohub/core';
 import { HubError, jsonBytes, type Owners, type Project, plural } from '@repohub/core';
 import {
   type ArchiveContext,
   type ArchivePart,
-  type Counts,
   damaged,
   readJsonLines,
   writeJsonLines,

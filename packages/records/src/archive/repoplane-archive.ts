@@ -3,9 +3,9 @@
 import { linkSync, mkdirSync } from 'node:fs';
 import path from 'node:path';
 import {
+  type ArchiveEntry,
   checked,
   damaged,
-  type Entry,
   MANIFEST,
   RUN_FILES_PART,
   readJson,
@@ -73,7 +73,7 @@ type Data = z.output<typeof dataSchema>;
 export function convertRepoPlaneArchive(
   folder: string,
   manifest: unknown,
-  entries: Entry[],
+  entries: ArchiveEntry[],
 ): number {
   const data = checked(dataSchema, readJson(folder, DATA_FILE), DATA_FILE);
   const files = entries.filter((entry) => entry.name !== DATA_FILE);
@@ -126,7 +126,7 @@ function* revisionLines({ records, revisions, imports }: Data): Generator<Revisi
   if (revisions.length !== expected) throw damaged('it has revisions that belong to no record');
 }
 
-function placeRunFiles(folder: string, { records }: Data, files: Entry[]): number {
+function placeRunFiles(folder: string, { records }: Data, files: ArchiveEntry[]): number {
   const runIds = new Set(records.filter(({ Kind }) => Kind === 'run').map(({ ID }) => ID));
   const artifactsByHash = new Map<string, string[]>();
   for (const { ID, Payload } of records.filter(({ Kind }) => Kind === 'artifact')) {

@@ -1,4 +1,4 @@
-import { HubError, type Warning } from '@repohub/core';
+import { HubError, refTo, type Warning } from '@repohub/core';
 import { statIfPresent } from '@repohub/core/files';
 import {
   type Anchor,
@@ -9,7 +9,7 @@ import {
 import { captureAnchors, parseLocation } from '../anchors/capture.ts';
 import { checkBudgets, invalid } from '../input-rules.ts';
 import type { Payload } from '../payloads.ts';
-import { refTo, type StoredRecord } from '../record.ts';
+import type { StoredRecord } from '../record.ts';
 import type { RecordCall } from '../record-call.ts';
 import type { RecordStore } from '../store/record-store.ts';
 import { otherFactsOfHost, readRecords, topicsBeside } from '../store/selections.ts';
@@ -144,7 +144,7 @@ function topicExistsWarning(existing: StoredRecord): Warning {
   const message =
     `Nothing was saved: ${existing.id} already holds this topic. Update it with expected_revision ` +
     `${existing.revision}, or replace it with supersedes.`;
-  return { code: 'memo_topic_exists', message, ref: refTo(existing) };
+  return { code: 'memo_topic_exists', message, ref: refTo(existing.id) };
 }
 
 function warningsOnCreate(store: RecordStore, memo: StoredRecord<'memo'>): Warning[] {
@@ -156,7 +156,7 @@ function warningsOnCreate(store: RecordStore, memo: StoredRecord<'memo'>): Warni
   const warnings: Warning[] = related.map((other) => ({
     code: 'memo_topic_related',
     message: `The same scope also has the topic ${other.fields.topic_key}.`,
-    ref: refTo(other),
+    ref: refTo(other.id),
   }));
   // An anchored memo needs no time, since its anchors already say whether it still holds.
   if (fields.temporal_kind || memo.anchors.length > 0) return warnings;
@@ -177,6 +177,6 @@ function hostConflicts(store: RecordStore, memo: StoredRecord<'memo'>): Warning[
     .map((other) => ({
       code: 'host_fact_conflict',
       message: `Saved, but ${other.id} gives this host another os or role. Supersede the wrong one.`,
-      ref: refTo(other),
+      ref: refTo(other.id),
     }));
 }

@@ -4,7 +4,7 @@ import {
   DEFAULT_ITEM_LIMIT,
   HubError,
   type ListSummary,
-  type Snapshot,
+  type PagedResult,
   type Warning,
 } from '@repohub/core';
 import { invalid, parseTime, parseTopicKey } from '../input-rules.ts';
@@ -16,7 +16,7 @@ import type { RecordItem } from '../views/record-item.ts';
 import type { ViewOptions } from '../views/view-record.ts';
 import { type Found, findRecords, MAX_CANDIDATES, type RecordQuery } from './find-records.ts';
 import type { QueryInput, RecordsMetadata } from './query-input.ts';
-import { snapshotOf } from './record-snapshot.ts';
+import { pagedResultOf } from './record-snapshot.ts';
 
 const STOP_MESSAGES = {
   candidate_limit: `More than ${MAX_CANDIDATES} records match; only the first can be paged. Narrow the call.`,
@@ -130,12 +130,12 @@ export async function queryRecords(
   input: QueryInput,
   mode: Mode,
   byteLimit: number,
-): Promise<Snapshot<RecordItem, RecordsMetadata>> {
+): Promise<PagedResult<RecordItem, RecordsMetadata>> {
   const searchedAt = mode === 'search' ? new Date().toISOString() : undefined;
   const answer = await ANSWERS[mode](call, input, mode);
   const summary = summaryOf(answer, { mode, project: call.project.alias });
   const options = { view: answer.view, fields: input.payload_fields, byteLimit, searchedAt };
-  return snapshotOf(call, summary, answer.candidates, options);
+  return pagedResultOf(call, summary, answer.candidates, options);
 }
 
 const ANSWERS = { search: many, list: many, get: one, get_topic: topic, resume };

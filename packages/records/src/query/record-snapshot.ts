@@ -1,6 +1,6 @@
-import { hasCode, type ListSummary, type Snapshot, type Warning } from '@repohub/core';
+import { hasCode, type ListSummary, type PagedResult, refTo, type Warning } from '@repohub/core';
 import { freshnessOf } from '../anchors/anchor.ts';
-import { refTo, type StoredRecord } from '../record.ts';
+import type { StoredRecord } from '../record.ts';
 import { RecordCall } from '../record-call.ts';
 import type { Candidate } from '../store/selections.ts';
 import type { RecordItem } from '../views/record-item.ts';
@@ -15,12 +15,12 @@ const GIT_REF = /^git:([0-9a-f]{7,64})$/i;
 const MAX_BACKGROUND_WARNINGS = 5;
 
 /** The revisions that a query found. They are read, and judged, when a page needs them. */
-export function snapshotOf(
+export function pagedResultOf(
   { resources, project }: RecordCall,
   summary: ListSummary<RecordsMetadata>,
   candidates: Candidate[],
   options: ViewOptions,
-): Snapshot<RecordItem, RecordsMetadata> {
+): PagedResult<RecordItem, RecordsMetadata> {
   const keys = new Uint32Array(candidates.map((candidate) => candidate.key));
   const revisions = new Uint32Array(candidates.map((candidate) => candidate.revision));
   const warnings = new WeakMap<RecordItem, Warning[]>();
@@ -57,7 +57,7 @@ async function warningsOn(
 ): Promise<Warning[]> {
   if (record.revision < record.latestRevision) {
     const message = `This is revision ${record.revision} of ${record.id}, which is now at ${record.latestRevision}.`;
-    return [{ code: 'newer_revision', message, ref: refTo(record) }];
+    return [{ code: 'newer_revision', message, ref: refTo(record.id) }];
   }
   if (view === 'handover' && record.kind === 'checkpoint')
     return warningsOnResume(call, record, item);
@@ -83,7 +83,7 @@ async function warningsOnRead(
     const message =
       `The code that ${record.id} cites has changed. Check it, then update the memo with ` +
       'reconfirm=true, or supersede it.';
-    warnings.push({ code: 'memo_stale', message, ref: refTo(record) });
+    warnings.push({ code: 'memo_stale', message, ref: refTo(record.id) });
   }
   if (record.kind === 'memo') warnings.push(...(await basisWarnings(call, record)));
   return warnings;

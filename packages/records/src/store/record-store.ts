@@ -1,10 +1,9 @@
-import { HubError, type Owners } from '@repohub/core';
+import { HubError, idIn, type Owners } from '@repohub/core';
 import type { Database } from '@repohub/core/database';
 import { and, eq, getTableColumns, sql } from 'drizzle-orm';
 import { invalid } from '../input-rules.ts';
 import { fieldsOf, labelsOf } from '../payloads.ts';
 import {
-  idIn,
   ownerOf,
   type RecordData,
   type RecordKind,

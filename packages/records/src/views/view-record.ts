@@ -1,4 +1,4 @@
-import { jsonBytes, preview } from '@repohub/core';
+import { jsonBytes, preview, refTo } from '@repohub/core';
 import {
   type Anchor,
   type AnchorFreshness,
@@ -6,7 +6,7 @@ import {
   freshnessOf,
 } from '../anchors/anchor.ts';
 import { type Fields, labelsOf } from '../payloads.ts';
-import { type RecordData, type RecordKind, refTo, type StoredRecord } from '../record.ts';
+import type { RecordData, RecordKind, StoredRecord } from '../record.ts';
 import type { RecordCall } from '../record-call.ts';
 import { successorOf } from '../store/selections.ts';
 import type { AnchorReport, RecordItem } from './record-item.ts';
@@ -64,7 +64,7 @@ export async function viewRecord(
     validity_reason: reason,
     freshness: record.kind === 'memo' ? freshnessOf(judged) : undefined,
     updated_at: record.updatedAt,
-    superseded_by: successor && refTo(successor),
+    superseded_by: successor && refTo(successor.id),
   };
 
   if (view === 'brief') Object.assign(item, cardOf(record), { search_as_of: options.searchedAt });

@@ -1,4 +1,4 @@
-import { HubError } from '@repohub/core';
+import { digestOf, HubError } from '@repohub/core';
 import {
   type AccessReply,
   type ApprovalRequest,
@@ -10,7 +10,6 @@ import {
 } from '@repohub/core/approvals';
 import { requireRunnable } from '../catalog/catalogs.ts';
 import type { RunnerContext } from '../context.ts';
-import { digestOf } from '../ids.ts';
 import type { ProjectJob, RunnerProject } from '../settings.ts';
 import type { Subject } from './grants.ts';
 import { promptFor } from './prompt.ts';

@@ -2,8 +2,8 @@ import { randomUUID } from 'node:crypto';
 import { chmodSync, constants, linkSync, mkdirSync, renameSync, rmSync } from 'node:fs';
 import { copyFile } from 'node:fs/promises';
 import path from 'node:path';
+import { hexOf } from '@repohub/core';
 import type { WorktreeView } from '../checks/worktree-view.ts';
-import { hexOf } from '../ids.ts';
 
 /** Copies of outputs, each stored once under its hash. An artifact is a hard link to one. */
 export class Blobs {

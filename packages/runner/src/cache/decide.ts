@@ -1,10 +1,9 @@
 /** Whether a run may be answered from the cache, or go into it. A refusal never stops the run. */
-import { isRefusal, nameSome } from '@repohub/core';
+import { digestOf, isRefusal, nameSome, refTo } from '@repohub/core';
 import { type Basis, checkKeyOf, proofKeyOf, withProbes } from '../checks/basis.ts';
 import { type Resolved, resolveCheck } from '../checks/resolve.ts';
 import type { WorktreeView } from '../checks/worktree-view.ts';
 import type { RunnerContext } from '../context.ts';
-import { digestOf, refTo } from '../ids.ts';
 import { type Preflight, probeName } from '../prepare/preflight.ts';
 import { judgeProof } from '../proof/judge-proof.ts';
 import type { CacheReport } from '../runs/replies.ts';

@@ -1,8 +1,7 @@
 import { isDeepStrictEqual } from 'node:util';
-import { nameSome } from '@repohub/core';
+import { nameSome, refTo } from '@repohub/core';
 import { checkKeyOf } from '../checks/basis.ts';
 import type { RunnerContext } from '../context.ts';
-import { refTo } from '../ids.ts';
 import type { PreparedRun } from '../prepare/prepared-run.ts';
 import type { Outputs } from '../runs/outputs.ts';
 import type { CacheReport, Receipt } from '../runs/replies.ts';

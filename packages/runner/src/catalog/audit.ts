@@ -1,11 +1,10 @@
 /** What is doubtful about valid manifests, and which scripts have none. */
 import path from 'node:path';
-import { checkDeadline, isInside, resolveLinks } from '@repohub/core';
+import { checkDeadline, digestOf, isInside, resolveLinks } from '@repohub/core';
 import { Pacer, statIfPresent } from '@repohub/core/files';
 import { placeholdersIn } from '../checks/command-line.ts';
 import { looksLikeScript, projectPathOf, scriptsOf } from '../checks/programs.ts';
 import type { WorktreeView } from '../checks/worktree-view.ts';
-import { digestOf } from '../ids.ts';
 import { fileOf, type Issue, issueAt, sourcesUnder } from './catalog.ts';
 import { type Entry, type Execution, folderOf } from './manifest.ts';
 

@@ -1,10 +1,18 @@
 import { readdirSync } from 'node:fs';
-import { HubError, isInside, type Proof, plural, type Snapshot, type Warning } from '@repohub/core';
+import {
+  digestOf,
+  HubError,
+  ignoreHubError,
+  isInside,
+  type PagedResult,
+  type Proof,
+  plural,
+  type Warning,
+} from '@repohub/core';
 import { statIfPresent } from '@repohub/core/files';
 import { resolveCheck } from '../checks/resolve.ts';
 import type { WorktreeView } from '../checks/worktree-view.ts';
 import type { RunnerContext } from '../context.ts';
-import { digestOf } from '../ids.ts';
 import { judgeProof } from '../proof/judge-proof.ts';
 import type { ProjectJob, RunnerProject } from '../settings.ts';
 import type { CatalogInput } from '../tool-arguments.ts';
@@ -33,7 +41,7 @@ type Metadata = CatalogReply['metadata'];
 export async function queryCatalog(
   context: RunnerContext,
   job: ProjectJob<CatalogInput>,
-): Promise<Snapshot<CatalogItem, Metadata>> {
+): Promise<PagedResult<CatalogItem, Metadata>> {
   const { input, project } = job;
   const mode = input.mode ?? (input.id ? 'get' : input.query ? 'search' : 'list');
   const view = context.view(job);
@@ -125,12 +133,9 @@ async function proofByDefault(
   entry: Entry,
 ): Promise<Proof | undefined> {
   const view = context.view({ project, deadline: Math.min(deadline, Date.now() + PROOF_TIME_MS) });
-  try {
-    return await judgeProof(context, await resolveCheck(view, { capabilityId: entry.manifest.id }));
-  } catch (error) {
-    if (error instanceof HubError) return undefined;
-    throw error;
-  }
+  return resolveCheck(view, { capabilityId: entry.manifest.id })
+    .then((check) => judgeProof(context, check))
+    .catch(ignoreHubError);
 }
 
 function issueItem({ code, file, line, message }: Issue): CatalogItem {

@@ -1,7 +1,6 @@
 /** All that a run's result is taken to depend on, and how two such sets differ. */
 
-import { type Changes, nameSome, preview } from '@repohub/core';
-import { digestOf } from '../ids.ts';
+import { type Changes, digestOf, nameSome, preview } from '@repohub/core';
 import type { ArgumentValues } from './command-line.ts';
 
 const MAX_NAMED_CHANGES = 20;

@@ -1,5 +1,5 @@
 import path from 'node:path';
-import { isInside, preview, printable, resolveLinks } from '@repohub/core';
+import { digestOf, isInside, preview, printable, resolveLinks } from '@repohub/core';
 import { statIfPresent } from '@repohub/core/files';
 import { Checkout } from '@repohub/core/git';
 import type { PreflightDeclaration } from '../catalog/manifest.ts';
@@ -8,7 +8,6 @@ import { findProgram } from '../checks/programs.ts';
 import type { Resolved } from '../checks/resolve.ts';
 import type { WorktreeView } from '../checks/worktree-view.ts';
 import type { RunnerContext } from '../context.ts';
-import { digestOf } from '../ids.ts';
 import { remedyFor, Sandbox } from '../processes/sandbox.ts';
 import type { PreflightResult } from '../runs/replies.ts';
 

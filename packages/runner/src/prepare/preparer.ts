@@ -1,4 +1,4 @@
-import { HubError, isRefusal, nameSome, newId, type Warning } from '@repohub/core';
+import { digestOf, HubError, isRefusal, nameSome, newId, refTo, type Warning } from '@repohub/core';
 import { differingPaths } from '@repohub/core/file-sets';
 import { LRUCache } from 'lru-cache';
 import { decideCache } from '../cache/decide.ts';
@@ -7,7 +7,6 @@ import { describeChanges, fingerprintOf, proofKeyOf, withProbes } from '../check
 import { type Resolved, resolveCheck } from '../checks/resolve.ts';
 import type { WorktreeView } from '../checks/worktree-view.ts';
 import type { Observation, RunnerContext } from '../context.ts';
-import { digestOf, refTo } from '../ids.ts';
 import { judgeProof } from '../proof/judge-proof.ts';
 import { receiptFor } from '../runs/receipt.ts';
 import type { PrepareReply } from '../runs/replies.ts';

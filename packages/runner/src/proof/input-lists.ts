@@ -4,10 +4,10 @@ import path from 'node:path';
 import { promisify } from 'node:util';
 import { constants, gunzip, gzip } from 'node:zlib';
 import type { Changes } from '@repohub/core';
+import { hexOf } from '@repohub/core';
 import { differingPaths, type Snapshot } from '@repohub/core/file-sets';
 import writeFileAtomic from 'write-file-atomic';
 import { type Basis, describeChanges } from '../checks/basis.ts';
-import { hexOf } from '../ids.ts';
 
 /** Past snapshots by their digest. They only explain a difference, so losing one costs only names. */
 export class InputLists {

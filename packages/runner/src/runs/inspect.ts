@@ -1,7 +1,6 @@
 import { existsSync } from 'node:fs';
-import { HubError, type Warning } from '@repohub/core';
+import { HubError, hexOf, idIn, refTo, type Warning } from '@repohub/core';
 import type { RunnerContext } from '../context.ts';
-import { hexOf, idIn, refTo } from '../ids.ts';
 import type { Preparer } from '../prepare/preparer.ts';
 import type { StreamName } from '../processes/messages.ts';
 import type { InspectInput } from '../tool-arguments.ts';

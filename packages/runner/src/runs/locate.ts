@@ -1,8 +1,7 @@
-import { HubError } from '@repohub/core';
+import { HubError, idIn } from '@repohub/core';
 import type { Caller } from '@repohub/core/approvals';
 import { LRUCache } from 'lru-cache';
 import type { RunnerContext } from '../context.ts';
-import { idIn } from '../ids.ts';
 import type { PreparedRun } from '../prepare/prepared-run.ts';
 import type { Preparer } from '../prepare/preparer.ts';
 import type { RunnerProject } from '../settings.ts';

@@ -3,7 +3,15 @@
 import { constants } from 'node:fs';
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import { stripVTControlCharacters } from 'node:util';
-import { checkDeadline, HubError, jsonBytes, newId, preview, printable } from '@repohub/core';
+import {
+  checkDeadline,
+  HubError,
+  jsonBytes,
+  newId,
+  preview,
+  printable,
+  refTo,
+} from '@repohub/core';
 import { readProjectFile } from '@repohub/core/contents';
 import type { StampedFiles } from '@repohub/core/file-sets';
 import { sameStamp } from '@repohub/core/files';
@@ -11,7 +19,6 @@ import { JunitError, OtherXmlError, parseJunit, type TestCase } from '@repohub/c
 import type { Manifest } from '../catalog/manifest.ts';
 import type { WorktreeView } from '../checks/worktree-view.ts';
 import type { Observation, RunnerContext } from '../context.ts';
-import { refTo } from '../ids.ts';
 import type { PreparedRun } from '../prepare/prepared-run.ts';
 import { maskText } from '../processes/masker.ts';
 import type { CachedOutput } from '../schema.ts';

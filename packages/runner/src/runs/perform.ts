@@ -2,7 +2,7 @@
 
 import { mkdirSync } from 'node:fs';
 import path from 'node:path';
-import { HubError, messageOf } from '@repohub/core';
+import { HubError, messageOf, refTo } from '@repohub/core';
 import { type StampedFiles, writtenPaths } from '@repohub/core/file-sets';
 import type { CacheEntry } from '../cache/cache-store.ts';
 import { publishResult } from '../cache/publish.ts';
@@ -12,7 +12,6 @@ import { describeChanges, fingerprintOf } from '../checks/basis.ts';
 import { toolsOf } from '../checks/resolve.ts';
 import type { WorktreeView } from '../checks/worktree-view.ts';
 import type { RunnerContext } from '../context.ts';
-import { refTo } from '../ids.ts';
 import { secretsIn } from '../processes/environment.ts';
 import { type Ending, STREAM_NAMES, type Streams } from '../processes/messages.ts';
 import { Sandbox } from '../processes/sandbox.ts';

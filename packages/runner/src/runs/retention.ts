@@ -2,8 +2,8 @@ import { existsSync, lstatSync, readdirSync, rmSync } from 'node:fs';
 import { rm } from 'node:fs/promises';
 import path from 'node:path';
 import type { Owners } from '@repohub/core';
+import { hexOf, idIn } from '@repohub/core';
 import type { Observation, RunnerContext } from '../context.ts';
-import { hexOf, idIn } from '../ids.ts';
 
 const AFTER_RUN_DELAY_MS = 1000;
 const MAX_INTERVAL_MS = 60_000;

@@ -1,8 +1,8 @@
 import { copyFileSync, existsSync, mkdirSync, statSync } from 'node:fs';
 import path from 'node:path';
+import type { Counts } from '@repohub/core';
 import {
   type ArchivePart,
-  type Counts,
   checkFileCount,
   checkSize,
   damaged,

@@ -24,7 +24,7 @@ export interface FileEntry extends BaseEntry {
 export interface FolderEntry extends BaseEntry {
   readonly kind: 'folder';
   /** The array is sorted by name, and replaced, never edited. An unfollowed folder has none. */
-  children: readonly Entry[] | undefined;
+  children: readonly TreeEntry[] | undefined;
   /** The rules in force where this folder stands. */
   inheritedRules: IgnoreRules;
   /** Why the folder could not be listed. */
@@ -36,22 +36,22 @@ interface OtherEntry extends BaseEntry {
   readonly kind: 'link' | 'special' | 'misnamed';
 }
 
-export type Entry = FileEntry | FolderEntry | OtherEntry;
+export type TreeEntry = FileEntry | FolderEntry | OtherEntry;
 
-export function absolutePath(root: string, entry: Entry): string {
+export function absolutePath(root: string, entry: TreeEntry): string {
   return entry.path === '' ? root : `${root}/${entry.path}`;
 }
 
-export function byName(left: Entry, right: Entry): number {
+export function byName(left: TreeEntry, right: TreeEntry): number {
   return left.name < right.name ? -1 : 1;
 }
 
-export function findChild(children: readonly Entry[], name: string): Entry | undefined {
+export function findChild(children: readonly TreeEntry[], name: string): TreeEntry | undefined {
   let low = 0;
   let high = children.length;
   while (low < high) {
     const middle = (low + high) >>> 1;
-    const child = children[middle] as Entry;
+    const child = children[middle] as TreeEntry;
     if (child.name === name) return child;
     if (child.name < name) low = middle + 1;
     else high = middle;
@@ -73,7 +73,7 @@ export function pathsWrittenSince(
   return paths;
 }
 
-export function kindOf(facts: Stats | Dirent): Entry['kind'] {
+export function kindOf(facts: Stats | Dirent): TreeEntry['kind'] {
   if (facts.isFile()) return 'file';
   if (facts.isDirectory()) return 'folder';
   return facts.isSymbolicLink() ? 'link' : 'special';
@@ -81,12 +81,12 @@ export function kindOf(facts: Stats | Dirent): Entry['kind'] {
 
 /** Makes an entry that the tree does not follow yet: a file is untracked, and a folder unlisted. */
 export function createEntry(
-  kind: Entry['kind'],
+  kind: TreeEntry['kind'],
   parent: FolderEntry,
   name: string,
   ignoreState: IgnoreState,
   rules: IgnoreRules,
-): Entry {
+): TreeEntry {
   const path = parent.path === '' ? name : `${parent.path}/${name}`;
   if (kind === 'file') return { kind, name, path, ignoreState, id: UNTRACKED, stamp: undefined };
   if (kind !== 'folder') return { kind, name, path, ignoreState };
@@ -113,7 +113,7 @@ export function listOnce(root: string, folder: FolderEntry): FolderEntry {
 
   const names = new Set(dirents.map((dirent) => dirent.name));
   const rules = folder.inheritedRules.descend(absolute, (name) => names.has(name));
-  const children: Entry[] = [];
+  const children: TreeEntry[] = [];
   for (const dirent of dirents) {
     const { name } = dirent;
     if (METADATA_FOLDERS.has(name)) continue;

@@ -1,6 +1,6 @@
 import { isOffLimits, METADATA_FOLDERS, type Project, resolveInProject } from '@repohub/core';
 import { GlobFilter } from '@repohub/core/files';
-import type { Entry } from './entries.ts';
+import type { TreeEntry } from './entries.ts';
 
 /** Why an entry is left out although the caller's globs did not ask for that. */
 export type SkipReason =
@@ -73,7 +73,7 @@ export class EntryFilter {
   }
 
   judge(
-    entry: Pick<Entry, 'kind' | 'name' | 'path' | 'ignoreState'>,
+    entry: Pick<TreeEntry, 'kind' | 'name' | 'path' | 'ignoreState'>,
   ): 'keep' | 'filtered' | SkipReason {
     const { filters } = this;
     const isFolder = entry.kind === 'folder';

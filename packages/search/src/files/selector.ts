@@ -1,11 +1,11 @@
 import { HubError } from '@repohub/core';
 import { Pacer, statIfPresent } from '@repohub/core/files';
 import {
-  type Entry,
   type FileEntry,
   type FolderEntry,
   findChild,
   listOnce,
+  type TreeEntry,
   UNTRACKED,
 } from './entries.ts';
 import type { FileTree } from './file-tree.ts';
@@ -44,7 +44,7 @@ interface FileGroup {
   ids: number[];
 }
 
-type Step = FileGroup | Exclude<Entry, FileEntry>;
+type Step = FileGroup | Exclude<TreeEntry, FileEntry>;
 
 interface Judged {
   steps: Step[];
@@ -71,7 +71,7 @@ export function roughBytesOf(selection: Selection): number {
 /** Applies one set of filters to a tree. After a change it judges only the folders that changed. */
 export class Selector {
   private readonly filter: EntryFilter;
-  private readonly judged = new WeakMap<readonly Entry[], Judged>();
+  private readonly judged = new WeakMap<readonly TreeEntry[], Judged>();
   private cached: { revision: number; selection: Selection } | undefined;
   private hasListedLive = false;
   // New arrays of a large tree's size for each added file would keep the garbage collector busy.
@@ -131,9 +131,9 @@ export class Selector {
   }
 
   /** As in ripgrep, a root that the caller names is searched even if it is ignored or hidden. */
-  private findRoot(): Entry {
+  private findRoot(): TreeEntry {
     const { root } = this.filters;
-    let entry: Entry | undefined = this.tree.top;
+    let entry: TreeEntry | undefined = this.tree.top;
     for (const name of root === '' ? [] : root.split('/')) {
       const folder: FolderEntry | undefined =
         entry?.kind === 'folder' ? this.listed(entry) : undefined;
@@ -160,8 +160,8 @@ export class Selector {
     return steps;
   }
 
-  private judge(children: readonly Entry[]): Judged {
-    const kept: Entry[] = [];
+  private judge(children: readonly TreeEntry[]): Judged {
+    const kept: TreeEntry[] = [];
     const skipped: SkipReason[] = [];
     for (const child of children) {
       const outcome = this.filter.judge(child);
@@ -174,7 +174,7 @@ export class Selector {
   }
 }
 
-function stepsOf(entries: Entry[]): Step[] {
+function stepsOf(entries: TreeEntry[]): Step[] {
   const steps: Step[] = [];
   for (let start = 0, end = 0; start < entries.length; start = end) {
     while (entries[end]?.kind === 'file') end++;

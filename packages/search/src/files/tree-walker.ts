@@ -12,11 +12,11 @@ import {
   absolutePath,
   byName,
   createEntry,
-  type Entry,
   type FolderEntry,
   findChild,
   kindOf,
   listingProblem,
+  type TreeEntry,
   UNTRACKED,
 } from './entries.ts';
 import { type IgnoreRules, RULE_SOURCES } from './ignore-rules.ts';
@@ -95,7 +95,7 @@ export class TreeWalker {
     return state !== undefined && this.readRules(folder, state) !== state.rules;
   }
 
-  forget(entry: Entry): void {
+  forget(entry: TreeEntry): void {
     if (entry.kind === 'file' && entry.id !== UNTRACKED) this.files.remove(entry);
     if (entry.kind !== 'folder') return;
     this.states.get(entry)?.stopWatching?.();
@@ -111,7 +111,7 @@ export class TreeWalker {
     this.replaceChildren(folder, new Set(gone), []);
   }
 
-  private replaceChildren(folder: FolderEntry, gone: Set<Entry>, arrived: Entry[]): void {
+  private replaceChildren(folder: FolderEntry, gone: Set<TreeEntry>, arrived: TreeEntry[]): void {
     if (gone.size === 0 && arrived.length === 0) return;
     for (const entry of gone) this.forget(entry);
     const remaining = (folder.children ?? []).filter((child) => !gone.has(child));
@@ -179,8 +179,8 @@ export class TreeWalker {
     const rules = state?.rules;
     if (!state || !rules) return;
     const children = folder.children ?? [];
-    const gone = new Set<Entry>();
-    const arrived: Entry[] = [];
+    const gone = new Set<TreeEntry>();
+    const arrived: TreeEntry[] = [];
     const toVisit: FolderEntry[] = [];
 
     for (const name of names) {
@@ -209,9 +209,9 @@ export class TreeWalker {
     state: FolderState,
     rules: IgnoreRules,
     name: string,
-    known: Entry | undefined,
+    known: TreeEntry | undefined,
     hadEvent: boolean,
-  ): Entry | undefined {
+  ): TreeEntry | undefined {
     const absolute = `${absolutePath(this.root, folder)}/${name}`;
     let stats: Stats | undefined;
     try {

@@ -2,7 +2,7 @@ import { HubError, systemCode, type Warning } from '@repohub/core';
 import type { Writer } from '@repohub/core/database';
 import { LRUCache } from 'lru-cache';
 import { Mirrors } from '../mirrors/mirrors.ts';
-import { stampAfter } from '../rules/decide.ts';
+import { headerAfter } from '../rules/decide.ts';
 import type { PlanEvent, Worktree } from '../rules/events.ts';
 import { evolve } from '../rules/evolve.ts';
 import type { Plan } from '../rules/plan.ts';
@@ -91,8 +91,8 @@ export class Ledger {
       .reverse()
       .map(({ id }): Change => {
         const plan = this.find(id) as Plan;
-        const stamp = stampAfter(plan, new Date().toISOString());
-        return [plan, { ...stamp, type: 'plan.transferred', ...transfer }];
+        const header = headerAfter(plan, new Date().toISOString());
+        return [plan, { ...header, type: 'plan.transferred', ...transfer }];
       });
     if (changes.length > 0) this.append(changes);
     return changes.length;

@@ -3,8 +3,9 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
-import { HubError, hasCode, plural } from '@repohub/core';
-import type { ArchiveContext, ArchivePart, Counts, ExportContext } from '@repohub/core/archive';
+import type { Counts } from '@repohub/core';
+import { HubError, hasCode, plural, unlessRefused } from '@repohub/core';
+import type { ArchiveContext, ArchivePart, ExportContext } from '@repohub/core/archive';
 import { filesAt } from '@repohub/core/contents';
 import { statIfPresent } from '@repohub/core/files';
 import { EVENTS_FILE } from '../mirrors/mirror-files.ts';
@@ -63,15 +64,11 @@ function withMirror(archived: PlanEvent[], mirrors: string): PlanEvent[] | undef
   const { planID } = archived[0] as PlanEvent;
   if (!statIfPresent(path.join(mirrors, planID))) return archived;
   const lines = mirrorText(mirrors, `${planID}/${EVENTS_FILE}`)?.split('\n') ?? [];
-  try {
-    const { events } = readEvents(lines, 'The mirror');
-    const [shorter, longer] =
-      events.length < archived.length ? [events, archived] : [archived, events];
-    return isDeepStrictEqual(shorter, longer.slice(0, shorter.length)) ? longer : undefined;
-  } catch (error) {
-    if (error instanceof HubError) return undefined;
-    throw error;
-  }
+  const events = unlessRefused(() => readEvents(lines, 'The mirror').events);
+  if (!events) return undefined;
+  const [shorter, longer] =
+    events.length < archived.length ? [events, archived] : [archived, events];
+  return isDeepStrictEqual(shorter, longer.slice(0, shorter.length)) ? longer : undefined;
 }
 
 function eventsIn(folder: string, name: string): PlanEvent[] {

@@ -1,7 +1,7 @@
 /** Brings plans that the database has lost back from their mirrors. */
 
 import path from 'node:path';
-import { HubError, parsedOrUndefined } from '@repohub/core';
+import { HubError, parsedOrUndefined, unlessRefused } from '@repohub/core';
 import { readProjectFile } from '@repohub/core/contents';
 import { EVENTS_FILE, STATE_FILE } from '../mirrors/mirror-files.ts';
 import type { Plan } from '../rules/plan.ts';
@@ -69,10 +69,7 @@ function recoverPlan({ store, mirrors }: Ledger, planID: string): Recovered {
 }
 
 export function mirrorText(folder: string, name: string): string | undefined {
-  try {
-    return readProjectFile({ root: folder }, name, 'The mirror', MAX_FILE_BYTES).bytes.toString();
-  } catch (error) {
-    if (error instanceof HubError) return undefined;
-    throw error;
-  }
+  return unlessRefused(() =>
+    readProjectFile({ root: folder }, name, 'The mirror', MAX_FILE_BYTES).bytes.toString(),
+  );
 }

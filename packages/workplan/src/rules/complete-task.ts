@@ -1,7 +1,7 @@
 import { HubError, type JudgedProof, nameSome, preview, printable } from '@repohub/core';
 import type { CompleteInput } from '../tool-arguments.ts';
 import { prepareCall } from './check-refs.ts';
-import { requireReason, stampAfter } from './decide.ts';
+import { headerAfter, requireReason } from './decide.ts';
 import type { EventOf, VerificationResult } from './events.ts';
 import { type Plan, requireDependenciesMet, requireTask, type Task } from './plan.ts';
 
@@ -56,7 +56,7 @@ export function completeTask(
   }));
   if (passes.some((pass) => pass.wasOutdated)) requireReason(reason, 'With allowStale');
   const completion = { summary, results, passes, reason };
-  return { ...stampAfter(plan, at), type: 'task.completed', taskID: task.id, completion };
+  return { ...headerAfter(plan, at), type: 'task.completed', taskID: task.id, completion };
 }
 
 /** It passed during the task, has not failed since, and only files have changed. */

@@ -1,9 +1,9 @@
 /** The rules for a plan as a whole: pure functions from its state and a command to an event. */
 import { HubError } from '@repohub/core';
 import {
+  type EventHeader,
   type EventOf,
   SCHEMA_VERSION,
-  type Stamp,
   type TaskFields,
   type Worktree,
 } from './events.ts';
@@ -24,10 +24,10 @@ interface NewTasks {
   autoStart: boolean;
 }
 
-export function stampAfter(
+export function headerAfter(
   { planID, revision }: Pick<Plan, 'planID' | 'revision'>,
   at: string,
-): Stamp {
+): EventHeader {
   return { schemaVersion: SCHEMA_VERSION, planID, revision: revision + 1, at };
 }
 
@@ -36,9 +36,9 @@ export function createPlan(
   { session: owner, worktree, at }: Actor,
 ): EventOf<'plan.created'> {
   const { planID, objective, constraints } = command;
-  const stamp = stampAfter({ planID, revision: 0 }, at);
+  const header = headerAfter({ planID, revision: 0 }, at);
   return {
-    ...stamp,
+    ...header,
     type: 'plan.created',
     objective,
     constraints,
@@ -49,7 +49,7 @@ export function createPlan(
 }
 
 export function addTasks(plan: Plan, command: NewTasks, at: string): EventOf<'tasks.added'> {
-  return { ...stampAfter(plan, at), type: 'tasks.added', ...allocate(plan.tasks.length, command) };
+  return { ...headerAfter(plan, at), type: 'tasks.added', ...allocate(plan.tasks.length, command) };
 }
 
 function allocate(
@@ -91,7 +91,7 @@ export function makeWay(
     throw planExists(plan, advice);
   }
   return {
-    ...stampAfter(plan, at),
+    ...headerAfter(plan, at),
     type: 'plan.abandoned',
     reason: requireReason(reason, 'To replace a plan'),
   };
@@ -123,9 +123,9 @@ export function resumePlan(
   }
   if (plan.owner === owner && plan.worktree.id === worktree.id) return undefined;
   requireRevision(plan, expectedRevision, owner);
-  const stamp = stampAfter(plan, at);
+  const header = headerAfter(plan, at);
   return {
-    ...stamp,
+    ...header,
     type: 'plan.transferred',
     worktree,
     owner,

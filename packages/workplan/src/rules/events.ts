@@ -49,7 +49,7 @@ const completion = z.strictObject({
   reason: text.optional(),
 });
 
-const stamp = {
+const header = {
   schemaVersion: z.literal(SCHEMA_VERSION),
   planID: text.regex(PLAN_ID_SHAPE),
   revision: z.int().min(1),
@@ -58,7 +58,7 @@ const stamp = {
 
 export const eventSchema = z.discriminatedUnion('type', [
   z.strictObject({
-    ...stamp,
+    ...header,
     type: z.literal('plan.created'),
     objective: text,
     constraints: texts,
@@ -68,13 +68,13 @@ export const eventSchema = z.discriminatedUnion('type', [
     started: text.optional(),
   }),
   z.strictObject({
-    ...stamp,
+    ...header,
     type: z.literal('tasks.added'),
     tasks: newTasks,
     started: text.optional(),
   }),
   z.strictObject({
-    ...stamp,
+    ...header,
     type: z.literal('task.updated'),
     taskID: text,
     fields: taskFields.extend({ notes: text }).partial(),
@@ -83,14 +83,14 @@ export const eventSchema = z.discriminatedUnion('type', [
     /** The task that was in progress, and gave way. */
     paused: text.optional(),
   }),
-  z.strictObject({ ...stamp, type: z.literal('task.completed'), taskID: text, completion }),
-  z.strictObject({ ...stamp, type: z.literal('plan.transferred'), worktree, owner, reason: text }),
-  z.strictObject({ ...stamp, type: z.literal('plan.abandoned'), reason: text }),
+  z.strictObject({ ...header, type: z.literal('task.completed'), taskID: text, completion }),
+  z.strictObject({ ...header, type: z.literal('plan.transferred'), worktree, owner, reason: text }),
+  z.strictObject({ ...header, type: z.literal('plan.abandoned'), reason: text }),
 ]);
 
 export type PlanEvent = z.output<typeof eventSchema>;
 export type EventOf<Type extends PlanEvent['type']> = Extract<PlanEvent, { type: Type }>;
-export type Stamp = Pick<PlanEvent, keyof typeof stamp>;
+export type EventHeader = Pick<PlanEvent, keyof typeof header>;
 export type Worktree = z.output<typeof worktree>;
 export type TaskCheck = z.output<typeof check>;
 export type TaskFields = z.output<typeof taskFields>;

@@ -1,6 +1,6 @@
 import { isDeepStrictEqual } from 'node:util';
 import { HubError, nameSome } from '@repohub/core';
-import { requireReason, stampAfter } from './decide.ts';
+import { headerAfter, requireReason } from './decide.ts';
 import type { EventOf, OpenStatus } from './events.ts';
 import {
   currentTask,
@@ -45,7 +45,7 @@ export function updateTask(
   if (!status && Object.keys(fields).length === 0) return undefined;
   const paused = pausedBy(plan, task, status);
   return {
-    ...stampAfter(plan, at),
+    ...headerAfter(plan, at),
     type: 'task.updated',
     taskID: task.id,
     fields,

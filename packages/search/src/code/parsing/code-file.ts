@@ -1,7 +1,7 @@
 import { createHash } from 'node:crypto';
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { HubError, type Project } from '@repohub/core';
+import { type Project, unlessRefused } from '@repohub/core';
 import { readProjectFile } from '@repohub/core/contents';
 import { type FileStamp, stampOf } from '@repohub/core/files';
 import { LRUCache } from 'lru-cache';
@@ -62,12 +62,7 @@ export class CodeFiles {
 
   /** Gives undefined for a file that is gone, too large or unreadable. */
   readIfAble(path: string): CodeFile | undefined {
-    try {
-      return this.read(path);
-    } catch (error) {
-      if (error instanceof HubError) return undefined;
-      throw error;
-    }
+    return unlessRefused(() => this.read(path));
   }
 
   /** Also remembers the outline, since a caller often asks about the same file again. */

@@ -1,5 +1,11 @@
 /** `workspace_search` in mode `git_history`. */
-import { completenessOf, HubError, type Snapshot, snapshotOf, type Target } from '@repohub/core';
+import {
+  completenessOf,
+  HubError,
+  type PagedResult,
+  pagedResultOf,
+  type Target,
+} from '@repohub/core';
 import type { HistoryChannel, HistoryResult } from '@repohub/core/git';
 import type { SearchService } from '../../service/search-service.ts';
 import { locate, unavailableWarnings } from '../common/roots.ts';
@@ -19,7 +25,7 @@ export async function searchHistories(
   target: Target,
   input: SearchInput,
   deadline: number,
-): Promise<Snapshot<SearchItem, SearchMetadata>> {
+): Promise<PagedResult<SearchItem, SearchMetadata>> {
   const { pattern = '', pattern_syntax = 'exact', revision = 'HEAD', since, until } = input;
   if (pattern.includes('\n'))
     throw new HubError(
@@ -67,7 +73,7 @@ export async function searchHistories(
 
   const isWhole = target.unavailable.length === 0 && results.every(({ status }) => status === 'ok');
   const isUnsupported = !isWhole && results.every(({ status }) => status === 'unsupported');
-  return snapshotOf(items, BYTES_OF_AN_ITEM, {
+  return pagedResultOf(items, BYTES_OF_AN_ITEM, {
     ...(isUnsupported ? UNSUPPORTED : completenessOf(isWhole, { matched: items.length })),
     warnings: [...unavailableWarnings(target), ...results.flatMap(({ warnings }) => warnings)],
     metadata: {

@@ -3,8 +3,8 @@ import {
   completenessOf,
   HubError,
   type ListSummary,
-  type Snapshot,
-  snapshotOf,
+  type PagedResult,
+  pagedResultOf,
   type Target,
   type Warning,
 } from '@repohub/core';
@@ -28,7 +28,7 @@ export async function searchSymbols(
   target: Target,
   input: SearchInput,
   deadline: number,
-): Promise<Snapshot<SearchItem, SearchMetadata>> {
+): Promise<PagedResult<SearchItem, SearchMetadata>> {
   const query = queryOf(input);
   const limit = Math.min(input.max_matches || DEFAULT_MAX_MATCHES, MAX_SYMBOLS);
   const roots = rootsOf(target, input.root, 'root');
@@ -76,7 +76,7 @@ export async function searchSymbols(
   const ranked = CHANNELS.flatMap((channel) =>
     items.filter((item) => item.channel === channel),
   ).slice(0, limit);
-  return snapshotOf(ranked, BYTES_OF_AN_ITEM, summaryOf(ranked, warnings, target, input));
+  return pagedResultOf(ranked, BYTES_OF_AN_ITEM, summaryOf(ranked, warnings, target, input));
 }
 
 function queryOf({

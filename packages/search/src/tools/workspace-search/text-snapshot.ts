@@ -2,7 +2,7 @@ import {
   type CitedFile,
   type ListSummary,
   noteMemos,
-  type Snapshot,
+  type PagedResult,
   type Target,
   type Warning,
 } from '@repohub/core';
@@ -37,7 +37,7 @@ interface FileItems extends CitedFile {
 }
 
 /** A finished search. It holds the matching lines; context is read when a page needs it. */
-export class SearchSnapshot implements Snapshot<SearchItem, SearchMetadata> {
+export class SearchSnapshot implements PagedResult<SearchItem, SearchMetadata> {
   readonly summary: ListSummary<SearchMetadata>;
   readonly length: number;
   readonly bytes: number;
