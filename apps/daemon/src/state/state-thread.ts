@@ -74,7 +74,12 @@ const openers: { [Name in StateName]: () => Promise<StateOf<Name>> } = {
 const opened = new Map<StateName, Promise<StateOf<StateName>>>();
 
 function stateOf<Name extends StateName>(name: Name): Promise<StateOf<Name>> {
-  if (!opened.has(name)) opened.set(name, openers[name]());
+  if (!opened.has(name)) {
+    const opening = openers[name]();
+    opened.set(name, opening);
+    // The cause may pass, as a full disk does, so the next job tries again.
+    opening.catch(() => opened.delete(name));
+  }
   return opened.get(name) as Promise<StateOf<Name>>;
 }
 
