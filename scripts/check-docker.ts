@@ -2,6 +2,7 @@
  * With no Docker engine at hand, this takes the Dockerfile's own steps in a scratch folder that stands
  * for the image's root, then starts its command and its health check. It cannot show that an image builds.
  */
+
 import assert from 'node:assert/strict';
 import { execFileSync, spawn, spawnSync } from 'node:child_process';
 import { once } from 'node:events';
@@ -10,8 +11,15 @@ import { tmpdir } from 'node:os';
 import path from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { DockerfileParser, type Env } from 'dockerfile-ast';
+import { nodeFolder } from './toolchains.ts';
 
 const root = fileURLToPath(new URL('..', import.meta.url));
+const dockerfile = readFileSync(path.join(root, 'docker/Dockerfile'), 'utf8');
+const nodeVersion = /^FROM node:(\d+)/m.exec(dockerfile)?.[1] ?? '';
+const imageNode = nodeFolder(nodeVersion);
+assert.ok(imageNode, `This needs the image's Node ${nodeVersion}, or micromamba to fetch it.`);
+process.env.PATH = [imageNode, process.env.PATH].join(path.delimiter);
+
 const scratch = mkdtempSync(path.join(tmpdir(), 'repohub-docker-'));
 const IMAGE_FOLDERS = /(?<![\w.])\/(source|opt|state|etc)\b/g;
 
@@ -36,9 +44,7 @@ function copy([source = '', target = '']: string[], from: string | undefined): v
 }
 
 function takeSteps(): void {
-  for (const step of DockerfileParser.parse(
-    readFileSync(path.join(root, 'docker/Dockerfile'), 'utf8'),
-  ).getInstructions()) {
+  for (const step of DockerfileParser.parse(dockerfile).getInstructions()) {
     const keyword = step.getKeyword();
     const words = step.getArguments().map((word) => word.getValue());
     const line = words.join(' ');
@@ -93,7 +99,7 @@ try {
   takeSteps();
   await runImage();
   console.log(
-    `On Node ${process.versions.node}, the steps of the last commit give a hub that is healthy, searches and stops cleanly.`,
+    `On Node ${nodeVersion}, the steps of the last commit give a hub that is healthy, searches and stops cleanly.`,
   );
 } finally {
   rmSync(scratch, { recursive: true, force: true });

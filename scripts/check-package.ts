@@ -4,8 +4,8 @@
  */
 
 import assert from 'node:assert/strict';
-import { execFileSync, spawnSync } from 'node:child_process';
-import { existsSync, mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { execFileSync } from 'node:child_process';
+import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import path from 'node:path';
 import { fileURLToPath, pathToFileURL } from 'node:url';
@@ -18,11 +18,11 @@ import { CHECKLIST, PYTEST_REPORT } from '../test/support/reports.ts';
 import { places, searchAll } from '../test/support/ripgrep-oracle.ts';
 import { entry } from '../test/support/runs.ts';
 import { reportNotRun } from './not-run.ts';
+import { nodeFolder, npmFolder } from './toolchains.ts';
 
 const root = fileURLToPath(new URL('..', import.meta.url));
 const scratch = mkdtempSync(path.join(tmpdir(), 'repohub-package-'));
 
-const TOOLS = path.join(root, 'node_modules/.cache/toolchains');
 /** npm 12 does not run on Node 20. */
 const NPMS_BY_NODE: Record<string, string[]> = {
   20: ['11'],
@@ -56,26 +56,6 @@ class Machine {
       .toString()
       .trim();
   }
-}
-
-/** The folder of that Node's program. Undefined if it is another than this one, and cannot be fetched. */
-function nodeFolder(major: string): string | undefined {
-  if (process.versions.node.startsWith(`${major}.`)) return path.dirname(process.execPath);
-  const prefix = path.join(TOOLS, `node-${major}`);
-  if (!existsSync(path.join(prefix, 'bin/node'))) {
-    const create = ['create', '--quiet', '--yes', '--prefix', prefix, '--channel', 'conda-forge'];
-    if (spawnSync('micromamba', [...create, `nodejs=${major}`], { stdio: 'inherit' }).status !== 0)
-      return undefined;
-  }
-  return path.join(prefix, 'bin');
-}
-
-function npmFolder(major: string): string {
-  const prefix = path.join(TOOLS, `npm-${major}`);
-  const folder = path.join(prefix, 'node_modules/.bin');
-  if (!existsSync(folder))
-    execFileSync('npm', ['install', '--silent', '--prefix', prefix, `npm@${major}`]);
-  return folder;
 }
 
 /** A search and a memo, as in the README, on a clone of this repository. */
