@@ -1,11 +1,18 @@
 import { execFileSync } from 'node:child_process';
-import { mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
+import {
+  appendFileSync,
+  mkdirSync,
+  mkdtempSync,
+  realpathSync,
+  rmSync,
+  writeFileSync,
+} from 'node:fs';
 import { tmpdir } from 'node:os';
 import path from 'node:path';
 import { afterAll } from 'vitest';
 import { parse, stringify } from 'yaml';
 import { type HubOptions, HubProcess } from './hub-process.ts';
-import { SANDBOX_PREFIX } from './sandbox-sweep.ts';
+import { HUB_IDS_FILE, SANDBOX_PREFIX } from './sandbox-sweep.ts';
 
 export type Files = Record<string, string | Uint8Array>;
 
@@ -87,6 +94,7 @@ export class Sandbox {
       ...options,
     });
     this.hubs.push(hub);
+    appendFileSync(path.join(this.root, HUB_IDS_FILE), `${hub.pid}\n`);
     return hub;
   }
 
