@@ -116,6 +116,8 @@ runner:
   plan_seconds: 900
   # How long a call waits for an answer to a prompt, up to 45. The prompt then stays open.
   approval_wait_seconds: 20
+  # How long an agent that a person has refused, a run or a read, cannot ask for it again.
+  refusal_seconds: 1800
   # Between SIGTERM and SIGKILL.
   grace_seconds: 5
   # A run's output and artifacts go once it is neither among a worktree's newest nor this young.

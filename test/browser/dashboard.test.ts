@@ -126,6 +126,29 @@ it("signs in through the team's provider, decides a changed entry by keyboard al
   expect((await page.goto(new URL('/', hub.url).href))?.status()).toBe(401);
 });
 
+it('tells the agent of a refusal and its reason, shows no card again, and lets the person reconsider', async () => {
+  const page = await openByLink({ viewport: { width: 360, height: 740 } });
+  await goTo(page, 'Approvals');
+  writeFiles(api, entry('deploy', ['echo', 'deployed']));
+  await expect(runs.run('deploy')).rejects.toMatchObject({ code: 'approval_required' });
+  await page.getByLabel('Reason for refusing').fill(MARKUP);
+  await page.getByRole('button', { name: 'Refuse' }).click();
+  await shows(page, '.refusal', MARKUP);
+  await expect(runs.run('deploy')).rejects.toMatchObject({
+    details: { declined: true, reason: MARKUP },
+  });
+  await page.reload();
+  await shows(page, 'main', 'Nothing waits');
+  await shows(page, '.refusal', 'Run deploy in api');
+  expect(await page.locator('.request, main img').count()).toBe(0);
+
+  await page.getByRole('button', { name: 'Reconsider' }).click();
+  expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBe(360);
+  await page.getByRole('button', { name: 'Allow once' }).click();
+  await expect.poll(() => page.locator('.request, .refusal').count()).toBe(0);
+  expect((await runs.run('deploy')).stdout_tail).toBe('deployed\n');
+});
+
 it('turns away someone who is not on the list', async () => {
   await shows(await signInAs('stranger'), '[role=alert]', "not on this hub's list");
 });

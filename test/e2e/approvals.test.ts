@@ -109,6 +109,15 @@ describe('at a terminal', () => {
     ]);
   });
 
+  it('allows once only for the session that asked, and its subagents', async () => {
+    const { root } = await project();
+    const as = (injected) => new Runs(client, root, injected);
+    await hub.run(['approve', await requestOf(as({ session: 'a' }).run('say')), '--once']);
+    await expect(as({ session: 'b' }).run('say')).rejects.toMatchObject(REFUSED);
+    const child = as({ session: 'child', parent_session: 'a' });
+    expect((await child.run('say')).state).toBe('completed');
+  });
+
   it('allows for a session: with any arguments, and for its subagents', async () => {
     const { root } = await project();
     const as = (injected) => new Runs(client, root, injected);

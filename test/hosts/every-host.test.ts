@@ -1,6 +1,7 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { describe, expect, it } from 'vitest';
+import { entry } from '../support/runs.ts';
 import { Sandbox, writeFiles } from '../support/sandbox.ts';
 import { Desk, UPLOAD } from './support/desk.ts';
 import { claude, codex, opencode1, opencode2, opencode118 } from './support/hosts.ts';
@@ -93,6 +94,41 @@ describe.each([claude, codex, opencode118, opencode1, opencode2])('$title', (hos
     ]);
     expect(turn.resultOf(1)).toMatch(/revision"?[ :]2/);
     expect(turn.resultOf(2)).toContain('Kept');
+  });
+
+  it('hears of a refusal and its reason, of a run and of a read, until the person relents', async () => {
+    const desk = await Desk.open(sandbox, host);
+    const cwd = await desk.hub.add(sandbox.repository(entry('unit', ['echo', 'it ran'])));
+    const file = path.join(sandbox.folder({ 'app.log': 'one\n' }), 'app.log');
+    const [prepare, execute] = desk.runCheck();
+    const askToRead = desk.call('runtime_access', { action: 'grant', path: file });
+    const deciding =
+      (next, ...words: string[]) =>
+      async () => {
+        expect((await desk.hub.run(['approve', ...words], cwd)).status).toBe(0);
+        return next;
+      };
+    const turn = await desk.turn(
+      [
+        prepare,
+        execute,
+        deciding(prepare, 'unit', '--deny', '--reason', 'Staging is frozen'),
+        execute,
+        askToRead,
+        deciding(askToRead, file, '--deny', '--reason', 'It holds addresses'),
+        async () => {
+          expect((await desk.hub.run(['approve', '--list'])).stdout).toBe('No request waits.\n');
+          return deciding(prepare, 'unit', '--once')();
+        },
+        execute,
+      ],
+      { cwd },
+    );
+    expect(turn.resultOf(1)).toContain('repohub approve request-');
+    expect(turn.resultOf(2)).toContain('Staging is frozen');
+    expect(turn.resultOf(3)).toMatch(/refused to let you run unit.*Staging is frozen/);
+    expect(turn.resultOf(5)).toMatch(/refused to let you read.*It holds addresses/);
+    expect(turn.resultOf(7)).toContain('it ran');
   });
 
   it('works as without the hub while that is down', async () => {

@@ -2,6 +2,7 @@ import { readFileSync } from 'node:fs';
 import { request as httpRequest, type IncomingMessage, type RequestOptions } from 'node:http';
 import path from 'node:path';
 import { json } from 'node:stream/consumers';
+import { isatty } from 'node:tty';
 import { HubError, hasCode, messageOf } from '@repohub/core';
 import { defaultStateDirectory, readLocalUrl, stateFiles } from '@repohub/core/hub';
 import type { Admin, Failure, ToolResult } from '@repohub/daemon/client';
@@ -44,10 +45,11 @@ export class HubClient {
 
   /**
    * Calls a tool, and throws its failure. `at_hub` turns off the warning for callers on another
-   * machine.
+   * machine, and at a terminal it lets the person ask for what they refused an agent.
    */
   async ask<Reply>(tool: string, input: object): Promise<Answer<Reply>> {
-    const result = await this.post<ToolResult>(`/tools/${tool}?at_hub`, input);
+    const place = isatty(0) ? 'at_hub=terminal' : 'at_hub';
+    const result = await this.post<ToolResult>(`/tools/${tool}?${place}`, input);
     const text = result.content[0]?.text ?? '';
     if (result.isError) throw toError(JSON.parse(text));
     return { reply: result.structuredContent as Reply, text };

@@ -30,6 +30,8 @@ export interface ToolCall extends PageReader {
   parentSession: string | undefined;
   tokenName: string;
   scopes: readonly Scope[];
+  /** The hub's own command line says that a person is typing at it. */
+  isAtTerminal?: boolean;
   /** Only where the client has prompts and its token holds `hub.elicit`. It may outlast the call. */
   askPerson: ((question: Question) => Promise<Answer>) | undefined;
   /** Only where the client asked for progress. */

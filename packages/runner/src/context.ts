@@ -2,6 +2,7 @@ import path from 'node:path';
 import type { Owners, Project } from '@repohub/core';
 import type { StateResources } from '@repohub/core/capability';
 import { Grants } from './approvals/grants.ts';
+import { RunRequests } from './approvals/run-requests.ts';
 import { Blobs } from './cache/blobs.ts';
 import { CacheStore } from './cache/cache-store.ts';
 import { Worktrees, WorktreeView } from './checks/worktree-view.ts';
@@ -60,6 +61,7 @@ export function contextOf(resources: StateResources, { settings, records }: Runn
     runs: new RunStore(writer.database),
     cache: new CacheStore(writer.database),
     grants: new Grants(writer.database),
+    requests: new RunRequests(),
     blobs: new Blobs(folderOf('blobs')),
     inputLists: new InputLists(folderOf('inputs')),
     launcher: new Launcher(helper),

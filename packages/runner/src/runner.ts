@@ -92,10 +92,10 @@ export async function openRunner(resources: StateResources, needs: RunnerNeeds) 
     offerEntry: approvals.offer.bind(approvals),
     listRequests: (_: null): Promise<ApprovalRequest[]> =>
       approvals.list((_subject, caller) => Boolean(caller)),
-    decide: (job: { id: string; decision: Decision; through: string }): Promise<ApprovalRequest> =>
-      approvals.decide(job.id, job.decision, job.through),
+    listRefusals: (_: null): Promise<ApprovalRequest[]> => approvals.listRefused(),
+    decide: approvals.decide.bind(approvals),
     awaitDecision: (job: { id: string; waitMs: number }): Promise<Decision | undefined> =>
-      approvals.pending.awaitDecision(job.id, job.waitMs),
+      context.requests.awaitDecision(job.id, job.waitMs),
 
     sweep: (_: null): Promise<void> => retention.sweep(),
     stopRuns: (_: null): Promise<void> => executor.stopAll(),

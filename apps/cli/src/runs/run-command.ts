@@ -85,7 +85,8 @@ async function start(client: HubClient, plan_id: string): Promise<void> {
     if (!request) throw error;
 
     const person = new PersonAtTerminal();
-    const decision = (await person.decide(request).finally(() => person.close())) ?? 'deny';
+    const choice = await person.decide(request).finally(() => person.close());
+    const decision = choice?.decision ?? 'deny';
     await client.admin('approval.decide', { request_id: request.id, decision });
     if (decision === 'deny') throw new HubError('approval_required', 'Nothing was run.');
     await execute();

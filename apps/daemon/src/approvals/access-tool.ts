@@ -10,7 +10,13 @@ import {
   type ToolCall,
   targetFields,
 } from '@repohub/core';
-import { type AccessReply, callerOf, type Grant, renderAccess } from '@repohub/core/approvals';
+import {
+  type AccessReply,
+  callerOf,
+  type Grant,
+  refusalsIn,
+  renderAccess,
+} from '@repohub/core/approvals';
 import * as z from 'zod';
 import { type CapabilityServices, required } from '../capabilities.ts';
 import type { Approvals } from './approvals.ts';
@@ -104,7 +110,13 @@ async function listGrants(
     .map(({ id, capability_id, path }) => ({ id, capability_id, path }));
   const requests = [...(ofRuns?.requests ?? []), ...waiting];
   const grants = [...reads.list(caller).slice(0, MAX_LISTED_READS), ...(ofRuns?.grants ?? [])];
-  return { status: 'ok', grants, requests: requests.length > 0 ? requests : undefined };
+  const refusals = [...(ofRuns?.refusals ?? []), ...refusalsIn(reads.refusals(caller))];
+  return {
+    status: 'ok',
+    grants,
+    requests: requests.length > 0 ? requests : undefined,
+    refusals: refusals.length > 0 ? refusals : undefined,
+  };
 }
 
 async function requestRead(

@@ -22,6 +22,10 @@ export const approvalOperations = {
     input: z.strictObject({}),
     handler: (_input, services: Services) => services.approvals.requests(),
   }),
+  'approval.refusals': defineOperation({
+    input: z.strictObject({}),
+    handler: (_input, services: Services) => services.approvals.refusals(),
+  }),
   'approval.offer': defineOperation({
     input: z.strictObject({ project: nameField, capability_id: nameField }),
     handler(input, services: Services) {
@@ -38,9 +42,12 @@ export const approvalOperations = {
     input: z.strictObject({
       request_id: nameField,
       decision: z.enum(['once', 'session', 'until_changed', 'deny']),
+      reason: z.string().optional(),
     }),
-    handler: ({ request_id: id, decision }, context: Services & { principal?: Principal }) =>
-      context.approvals.decide(id, decision, context.principal?.name ?? 'terminal'),
+    handler: (
+      { request_id: id, decision, reason },
+      context: Services & { principal?: Principal },
+    ) => context.approvals.decide(id, decision, context.principal?.name ?? 'terminal', reason),
   }),
   'run.follow': defineOperation({
     input: z.strictObject({ run_id: nameField, stdout: position, stderr: position }),

@@ -1,14 +1,18 @@
-import { HubError, type ToolCall } from '@repohub/core';
+import { HubError, preview, type ToolCall } from '@repohub/core';
 import {
   type ApprovalRequest,
   type Decision,
   DURATION_TITLES,
   type Gated,
+  type Refusal,
+  renderRefusal,
 } from '@repohub/core/approvals';
 import type { Activity } from '../activity/activity.ts';
 import type { Settings } from '../settings/settings.ts';
 import type { StateClient } from '../state/state-client.ts';
 import { ReadGrants } from './read-grants.ts';
+
+const MAX_REASON_LENGTH = 1000;
 
 /** `declined` decides nothing: some hosts answer so without showing the prompt to anyone. */
 type Outcome = Decision | 'declined' | undefined;
@@ -20,7 +24,10 @@ export class Approvals {
   private readonly prompts = new Map<string, Promise<Outcome>>();
 
   constructor(
-    private readonly settings: Pick<Settings, 'stateDirectory' | 'approvalWaitMs' | 'hasRunner'>,
+    private readonly settings: Pick<
+      Settings,
+      'stateDirectory' | 'approvalWaitMs' | 'refusalMs' | 'hasRunner'
+    >,
     private readonly state: StateClient,
     private readonly activity: Activity,
   ) {
@@ -30,18 +37,30 @@ export class Approvals {
   /** The oldest first. */
   async requests(): Promise<ApprovalRequest[]> {
     const ofRuns = this.mayHaveRuns ? await this.state.jobsOf('runner')('listRequests', null) : [];
-    const all = [...ofRuns, ...this.reads.requests()];
-    return all.sort((left, right) => left.requested_at.localeCompare(right.requested_at));
+    return oldestFirst([...ofRuns, ...this.reads.requests()]);
   }
 
-  /** `through` names the token of the person who decides. */
-  async decide(id: string, decision: Decision, through: string): Promise<ApprovalRequest> {
+  /** The requests whose refusal still lasts. The oldest first. */
+  async refusals(): Promise<ApprovalRequest[]> {
+    const ofRuns = this.mayHaveRuns ? await this.state.jobsOf('runner')('listRefusals', null) : [];
+    return oldestFirst([...ofRuns, ...this.reads.refusals()]);
+  }
+
+  /** `through` names the token of the person who decides. A `reason` goes with a refusal only. */
+  async decide(
+    id: string,
+    decision: Decision,
+    through: string,
+    reason = '',
+  ): Promise<ApprovalRequest> {
+    const refusal = decision === 'deny' ? this.refusalWith(reason) : undefined;
     const request =
-      this.mayHaveRuns && !this.reads.isWaiting(id)
-        ? await this.state.jobsOf('runner')('decide', { id, decision, through })
-        : this.reads.decide(id, decision);
+      this.mayHaveRuns && !this.reads.pending.has(id)
+        ? await this.state.jobsOf('runner')('decide', { id, decision, refusal, through })
+        : this.reads.decide(id, { decision, refusal });
+    this.prompts.delete(id);
     this.activity.decided(request, decision, through);
-    return request;
+    return { ...request, refusal };
   }
 
   /** Tries `attempt`, and once more after asking the person through their client, if it needs approval. */
@@ -51,14 +70,20 @@ export class Approvals {
   ): Promise<Reply> {
     const first = await attempt();
     if (!isRequest(first)) return first;
+    throwIfRefused(first.request);
     if (!call.askPerson) throw approvalRequired(first.request, false);
 
     const outcome = await this.ask(call, first.request);
-    if (outcome === 'deny') throw denied(first.request);
     if (outcome === 'declined') throw declinedByClient(first.request);
     const second = await attempt();
     if (!isRequest(second)) return second;
+    throwIfRefused(second.request);
     throw approvalRequired(second.request, this.prompts.has(second.request.id));
+  }
+
+  private refusalWith(reason: string): Refusal {
+    const until = new Date(Date.now() + this.settings.refusalMs).toISOString();
+    return { reason: preview(reason, MAX_REASON_LENGTH) || undefined, until };
   }
 
   private get mayHaveRuns(): boolean {
@@ -67,7 +92,7 @@ export class Approvals {
 
   private awaitDecision(id: string): Promise<Decision | undefined> {
     const waitMs = this.settings.approvalWaitMs;
-    return this.mayHaveRuns && !this.reads.isWaiting(id)
+    return this.mayHaveRuns && !this.reads.pending.has(id)
       ? this.state.jobsOf('runner')('awaitDecision', { id, waitMs })
       : this.reads.pending.awaitDecision(id, waitMs);
   }
@@ -88,13 +113,17 @@ export class Approvals {
     if (answer === 'declined') return answer;
     const choice = typeof answer === 'object' ? answer.choice : undefined;
     const decision = request.durations.find((duration) => duration === choice);
-    if (!decision) return undefined;
     // A request that was decided elsewhere, or whose manifest has changed, takes no answer.
+    if (!decision || !this.prompts.has(request.id)) return undefined;
     return this.decide(request.id, decision, call.tokenName).then(
       () => decision,
       () => undefined,
     );
   }
+}
+
+function oldestFirst(requests: ApprovalRequest[]): ApprovalRequest[] {
+  return requests.sort((left, right) => left.requested_at.localeCompare(right.requested_at));
 }
 
 function isRequest<Reply extends object>(
@@ -129,10 +158,9 @@ function declinedByClient({ id, capability_id, path }: ApprovalRequest): HubErro
   );
 }
 
-function denied({ capability_id, path }: ApprovalRequest): HubError {
-  return new HubError(
-    'approval_required',
-    `The person declined to ${path ? 'have that file read' : `run ${capability_id}`}. Ask them what they want before you try again.`,
-    { capability_id, declined: true },
-  );
+function throwIfRefused(request: ApprovalRequest): void {
+  const { capability_id, refusal } = request;
+  if (!refusal) return;
+  const details = { capability_id, declined: true, ...refusal };
+  throw new HubError('approval_required', renderRefusal(request, refusal), details);
 }

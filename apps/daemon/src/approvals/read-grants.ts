@@ -2,14 +2,16 @@ import path from 'node:path';
 import { HubError, isInside, newId, resolveLinks, type ToolCall } from '@repohub/core';
 import {
   type ApprovalRequest,
+  type Asked,
   type Caller,
   callerOf,
-  type Decision,
   type Gated,
   type Grant,
   newRequestId,
   PendingRequests,
   quoted,
+  type Ruling,
+  renderRefusal,
   rowOf,
 } from '@repohub/core/approvals';
 import { LRUCache } from 'lru-cache';
@@ -26,7 +28,7 @@ interface Permission {
 
 /** What people let agent sessions read outside the projects. It lasts no longer than the hub. */
 export class ReadGrants {
-  readonly pending = new PendingRequests<Permission & { request: ApprovalRequest }>();
+  readonly pending = new PendingRequests<Permission & Asked>();
   /** By `keyOf`. */
   private readonly granted = new LRUCache<string, Permission & { grant: Grant }>(GRANTS);
 
@@ -34,6 +36,11 @@ export class ReadGrants {
 
   mayRead(call: ToolCall, file: string): boolean {
     return this.grantFor(callerOf(call), file) !== undefined;
+  }
+
+  refusalOf(call: ToolCall, file: string): string | undefined {
+    const request = this.pending.refusedFor(callerOf(call), [file]);
+    return request?.refusal && renderRefusal(request, request.refusal);
   }
 
   private grantFor({ session }: Caller, file: string): Grant | undefined {
@@ -56,10 +63,12 @@ export class ReadGrants {
         "The hub's own state holds its tokens, and cannot be granted.",
       );
     }
+    const grant = this.grantFor(caller, file);
+    if (grant) return grant;
     const known =
-      this.grantFor(caller, file) ??
-      this.pending.byId.find((each) => keyOf(each) === keyOf({ session, file }));
-    if (known) return 'request' in known ? { request: known.request } : known;
+      this.pending.refusedFor(caller, [file]) ??
+      this.pending.allWaiting().find((each) => keyOf(each) === keyOf({ session, file }))?.request;
+    if (known) return { request: known };
 
     const facts: ApprovalRequest['facts'] = [['File', quoted(file)]];
     if (file !== path.resolve(given)) facts.push(['Named as', quoted(given)]);
@@ -77,22 +86,28 @@ export class ReadGrants {
       facts,
       durations: ['session'],
     };
-    this.pending.byId.set(request.id, { session, file, request });
+    this.pending.add({ session, file, request, caller, topics: [file] });
     return { request };
   }
 
   /** With no caller, everyone's. */
   requests(caller?: Caller): ApprovalRequest[] {
-    return [...this.pending.byId.values()]
+    return this.pending
+      .allWaiting()
       .filter((each) => !caller || isOwn(each, caller))
       .map(({ request }) => request);
   }
 
-  isWaiting(id: string): boolean {
-    return this.pending.byId.has(id);
+  /** With no caller, everyone's. */
+  refusals(caller?: Caller): ApprovalRequest[] {
+    return this.pending
+      .allRefused()
+      .filter((each) => !caller || each.caller?.owner === caller.owner)
+      .map(({ request }) => request);
   }
 
-  decide(id: string, decision: Decision): ApprovalRequest {
+  decide(id: string, ruling: Ruling): ApprovalRequest {
+    const { decision } = ruling;
     const pending = this.pending.require(id);
     const { session, file, request } = pending;
     if (decision !== 'deny' && decision !== 'session') {
@@ -112,7 +127,7 @@ export class ReadGrants {
       };
       this.granted.set(keyOf(pending), { session, file, grant });
     }
-    this.pending.settle(id, decision);
+    this.pending.settle(pending, ruling);
     return request;
   }
 

@@ -62,21 +62,29 @@ const operations = {
     input: z.strictObject({}),
     handler: (_input, context: PageContext) => requestsFor(context),
   }),
+  refusals: defineOperation({
+    input: z.strictObject({}),
+    handler: (_input, context: PageContext) => requestsFor(context, 'refusals'),
+  }),
   decide: defineOperation({
     input: z.strictObject({
       id: text,
       decision: z.enum(['once', 'session', 'until_changed', 'deny']),
+      reason: z.string().optional(),
+      /** The person knows that it was refused. A card that is merely out of date overturns nothing. */
+      was_refused: z.boolean().optional(),
     }),
     scopes: APPROVING,
-    handler: async ({ id, decision }, context: PageContext) => {
+    handler: async ({ id, decision, reason, was_refused }, context: PageContext) => {
       const { principal } = context.caller;
-      if (!(await requestsFor(context)).some((request) => request.id === id)) {
+      const requests = await requestsFor(context, was_refused ? 'refusals' : 'requests');
+      if (!requests.some((request) => request.id === id)) {
         throw new HubError(
           'record_not_found',
           'That request has been decided, has expired, or its manifest has changed.',
         );
       }
-      await context.services.approvals.decide(id, decision, principal.name);
+      await context.services.approvals.decide(id, decision, principal.name, reason);
       return {};
     },
   }),
@@ -246,11 +254,11 @@ function projectsOf({ services, caller }: PageContext): Project[] {
 }
 
 /** A request to read a file belongs to no project, so only someone who may reach all of them sees it. */
-async function requestsFor({
-  services,
-  caller: { principal },
-}: PageContext): Promise<ApprovalRequest[]> {
-  const requests = await services.approvals.requests();
+async function requestsFor(
+  { services, caller: { principal } }: PageContext,
+  list: 'requests' | 'refusals' = 'requests',
+): Promise<ApprovalRequest[]> {
+  const requests = await services.approvals[list]();
   return requests.filter(({ project }) =>
     mayReach(principal, services.projects.registry.store.byAlias(project)?.repositoryId ?? ''),
   );

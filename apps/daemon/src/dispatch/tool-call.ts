@@ -20,7 +20,8 @@ const injectedSchema = jsonSchemaOf(injectedInput);
 export type Injected = z.output<typeof injectedInput>;
 
 /** What the transport knows about who is calling. */
-export interface Caller extends Partial<Pick<ToolCall, 'askPerson' | 'reportProgress'>> {
+export interface Caller
+  extends Partial<Pick<ToolCall, 'askPerson' | 'reportProgress' | 'isAtTerminal'>> {
   principal: Principal;
   resultMode: ResultMode;
   toolSurface: ToolSurface;
@@ -80,6 +81,7 @@ export function toolCallOf(
     toolSurface: caller.toolSurface,
     tokenName: principal.name,
     scopes: principal.scopes,
+    isAtTerminal: caller.isAtTerminal && principal.scopes.includes('hub.admin'),
     askPerson: principal.scopes.includes('hub.elicit') ? caller.askPerson : undefined,
     reportProgress: caller.reportProgress,
     deadline: Date.now() + timeLimitMs,

@@ -35,6 +35,7 @@ export function registerToolRoute(
       return dispatcher.call(params.name, body ?? {}, {
         ...plainCaller(request, reply),
         isAtHub: query.at_hub !== undefined,
+        isAtTerminal: query.at_hub === 'terminal',
       });
     },
   );

@@ -97,6 +97,7 @@ export function profileSchema(folder: string) {
           max_queued: z.int().min(0).max(10_000),
           plan_seconds: seconds.max(86_400),
           approval_wait_seconds: seconds.max(45),
+          refusal_seconds: seconds,
           grace_seconds: seconds.max(600),
           keep_runs: z.int().min(0),
           keep_days: z.number().min(0).max(36_500),

@@ -60,6 +60,7 @@ export function resolveSettings(overrides: Overrides, profile: Profile) {
     hasWorkplan: capabilities.workplan !== false,
     runner: resolveRunner(overrides, profile),
     approvalWaitMs: (profile.runner?.approval_wait_seconds ?? 20) * 1000,
+    refusalMs: (profile.runner?.refusal_seconds ?? 1800) * 1000,
     policies: resolvePolicies(overrides, profile),
     workplan: { autoStart: profile.workplan?.auto_start ?? true },
   };

@@ -1,5 +1,6 @@
 import type { ApprovalRequest, Decision } from '@repohub/daemon/dashboard';
 import type { JSX } from 'preact';
+import { useState } from 'preact/hooks';
 import { ask, type Input, useLive } from '../hub.ts';
 import {
   Diff,
@@ -28,6 +29,7 @@ export function ApprovalsPage({ session }: PageProps): JSX.Element {
         An approval covers this command line, and not the scripts behind it.
       </Heading>
       <Requests mayApprove={session.may_approve} />
+      <Refusals mayApprove={session.may_approve} />
     </>
   );
 }
@@ -49,14 +51,53 @@ export function Requests({ mayApprove }: { mayApprove: boolean }): JSX.Element {
   );
 }
 
+/** Each refusal that still lasts is one line, until the person asks to see its request again. */
+function Refusals({ mayApprove }: { mayApprove: boolean }): JSX.Element {
+  const [change, problem] = useChange();
+  const [shownId, show] = useState<string>();
+  const { data: refused = [] } = useLive('refusals', {});
+  const decide: Decide = (input) => change(ask('decide', { ...input, was_refused: true }));
+  return (
+    <>
+      {problem && <Notice>{problem}</Notice>}
+      {refused.length > 0 && <h2>Refused</h2>}
+      {refused.map((request) =>
+        request.id === shownId ? (
+          <Request key={request.id} request={request} decide={decide} />
+        ) : (
+          <p key={request.id} class="refusal">
+            <span>
+              {titleOf(request)} {request.path && <code>{request.facts[0]?.[1]}</code>}
+              {request.refusal?.reason && <q>{request.refusal.reason}</q>}{' '}
+              <span class="muted">
+                until {new Date(request.refusal?.until ?? '').toLocaleTimeString()}
+              </span>
+            </span>
+            {mayApprove && (
+              <button type="button" class="button" onClick={() => show(request.id)}>
+                Reconsider
+              </button>
+            )}
+          </p>
+        ),
+      )}
+    </>
+  );
+}
+
+function titleOf({ capability_id, project, path }: ApprovalRequest): string {
+  return path ? 'Read a file outside the project' : `Run ${capability_id} in ${project}`;
+}
+
 function Request({ request, decide }: { request: ApprovalRequest; decide?: Decide }): JSX.Element {
-  const { capability_id, project, path, requested_by, requested_at, facts, durations } = request;
+  const { id, path, requested_by, requested_at, facts, durations, refusal } = request;
+  const [reason, setReason] = useState(refusal?.reason ?? '');
   const [[, subject] = [], ...details] = facts;
   const choices: Decision[] = [...durations, 'deny'];
   return (
     <article class="card request">
       <header>
-        <h3>{path ? 'Read a file outside the project' : `Run ${capability_id} in ${project}`}</h3>
+        <h3>{titleOf(request)}</h3>
         <span class="muted">
           asked by {requested_by}, <When time={requested_at} />
         </span>
@@ -72,13 +113,23 @@ function Request({ request, decide }: { request: ApprovalRequest; decide?: Decid
               key={choice}
               type="button"
               class={`button ${at === 0 ? 'primary' : choice}`}
-              onClick={(event) => event.detail < 2 && decide({ id: request.id, decision: choice })}
+              onClick={(event) => event.detail < 2 && decide({ id, decision: choice, reason })}
             >
               {CHOICES[choice]}
             </button>
           ))
         ) : (
           <span class="muted">Deciding needs the scope hub.elicit or hub.admin.</span>
+        )}
+        {decide && (
+          <input
+            type="text"
+            aria-label="Reason for refusing"
+            placeholder="If you refuse: why? The agent is told"
+            maxLength={1000}
+            value={reason}
+            onInput={(event) => setReason(event.currentTarget.value)}
+          />
         )}
       </footer>
     </article>

@@ -1,17 +1,23 @@
 /** What waits for a person's decision, and what they have allowed. Field names are RepoPlane's where it has them. */
 import { randomBytes } from 'node:crypto';
-import { EventEmitter, once } from 'node:events';
-import { LRUCache } from 'lru-cache';
-import { HubError } from '../errors.ts';
 import type { ToolCall } from '../tool.ts';
-
-const MAX_REQUESTS = 200;
-const LIFETIME_MS = 3_600_000;
 
 /** Why a run may start: the operator trusts the project, or a person allowed it for this long. */
 export type Authority = 'operator' | Duration;
 export type Duration = 'once' | 'session' | 'until_changed';
 export type Decision = Duration | 'deny';
+
+/** A person's no. While it lasts, an agent that asks again is given it, and the person is left alone. */
+export interface Refusal {
+  reason?: string;
+  until: string;
+}
+
+/** A decision, with its refusal if it is `deny`. */
+export interface Ruling {
+  decision: Decision;
+  refusal?: Refusal;
+}
 
 export interface Grant {
   id: string;
@@ -42,12 +48,22 @@ export interface ApprovalRequest {
   /** The manifest against the one last approved, as the lines of a diff. Absent if there was none. */
   diff?: string[];
   durations: Duration[];
+  refusal?: Refusal;
+  /** A refused request whose manifest has changed since. It can no longer be allowed as it was shown. */
+  outdated?: true;
 }
 
 export interface AccessReply {
   status: 'ok' | 'granted' | 'revoked';
   grants: Grant[];
   requests?: Pick<ApprovalRequest, 'id' | 'capability_id' | 'path'>[];
+  refusals?: (Pick<ApprovalRequest, 'capability_id' | 'path'> & Refusal)[];
+}
+
+export function refusalsIn(requests: ApprovalRequest[]): NonNullable<AccessReply['refusals']> {
+  return requests.flatMap(({ capability_id, path, refusal }) =>
+    refusal ? [{ capability_id, path, ...refusal }] : [],
+  );
 }
 
 /** Who asks. Plans, runs and short-lived grants belong to the token. */
@@ -57,18 +73,21 @@ export interface Caller {
   /** For a subagent, that of its root. */
   session: string | undefined;
   isAdmin: boolean;
+  isAtTerminal?: boolean;
 }
 
-export function callerOf({ owner, tokenName, session, parentSession, scopes }: ToolCall): Caller {
+export function callerOf(call: ToolCall): Caller {
+  const { owner, tokenName, session, parentSession, scopes, isAtTerminal } = call;
   return {
     owner,
     tokenName,
     session: parentSession ?? session,
     isAdmin: scopes.includes('hub.admin'),
+    isAtTerminal,
   };
 }
 
-/** A reply, or else the request that a person must decide first. */
+/** A reply, or else the request that a person must decide first, or has refused. */
 export type Gated<Reply> = Reply | { request: ApprovalRequest };
 
 /** Tries `attempt`, and once more after asking the person if it needs approval. */
@@ -80,30 +99,4 @@ export type ApprovalGate = <Reply extends object>(
 /** Short, since a person may have to type it. */
 export function newRequestId(): string {
   return `request-${randomBytes(5).toString('hex')}`;
-}
-
-/** Requests by their id, each with what its keeper needs to carry the decision out. */
-export class PendingRequests<Pending extends { request: ApprovalRequest }> {
-  readonly byId = new LRUCache<string, Pending>({ max: MAX_REQUESTS, ttl: LIFETIME_MS });
-  private readonly decisions = new EventEmitter().setMaxListeners(0);
-
-  require(id: string): Pending {
-    const pending = this.byId.get(id);
-    if (pending) return pending;
-    const message = `${id} has been decided, or has expired. repohub approve lists those that wait.`;
-    throw new HubError('record_not_found', message);
-  }
-
-  settle(id: string, decision: Decision): void {
-    this.byId.delete(id);
-    this.decisions.emit(id, decision);
-  }
-
-  /** Undefined if no one has decided in time, or if that happened before the call. */
-  async awaitDecision(id: string, waitMs: number): Promise<Decision | undefined> {
-    if (!this.byId.has(id)) return undefined;
-    const signal = AbortSignal.timeout(Math.ceil(waitMs));
-    const [decision] = await once(this.decisions, id, { signal }).catch(() => []);
-    return decision;
-  }
 }

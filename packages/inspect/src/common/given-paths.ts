@@ -14,6 +14,8 @@ import {
 export interface OutsideReads {
   /** `file` is absolute, with every link resolved. */
   mayRead(call: ToolCall, file: string): boolean;
+  /** What to tell an agent that the person has refused this file. */
+  refusalOf(call: ToolCall, file: string): string | undefined;
 }
 
 export interface ReadablePath {
@@ -40,7 +42,10 @@ export function readablePath(
     const file = resolveLinks(named);
     if (outsideReads.mayRead(call, file)) return { file, path: file, isOutside: true };
     const request = JSON.stringify({ action: 'grant', kind: 'read_path', path: named });
-    const message = `${field} ${JSON.stringify(given)} leads out of the project. To ask the person for it, call runtime_access with ${request}.`;
+    const advice =
+      outsideReads.refusalOf(call, file) ??
+      `To ask the person for it, call runtime_access with ${request}.`;
+    const message = `${field} ${JSON.stringify(given)} leads out of the project. ${advice}`;
     throw new HubError('workspace_escape', message);
   }
 }

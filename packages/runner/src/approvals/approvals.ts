@@ -3,44 +3,46 @@ import {
   type AccessReply,
   type ApprovalRequest,
   type Caller,
-  type Decision,
   type Grant,
   newRequestId,
-  PendingRequests,
+  type Ruling,
+  refusalsIn,
 } from '@repohub/core/approvals';
 import { requireRunnable } from '../catalog/catalogs.ts';
 import type { RunnerContext } from '../context.ts';
 import type { ProjectJob, RunnerProject } from '../settings.ts';
 import type { Subject } from './grants.ts';
 import { promptFor } from './prompt.ts';
+import { topicsOf } from './run-requests.ts';
 
 const READING_TIME_MS = 5000;
 
 const MAX_LISTED_GRANTS = 200;
-
-interface Pending {
-  key: string;
-  subject: Subject;
-  caller: Caller | undefined;
-  request: ApprovalRequest;
-}
 
 /**
  * The runs that wait for a person, and the part of `runtime_access` that concerns runs. A decision
  * applies to just what the request's prompt showed.
  */
 export class Approvals {
-  readonly pending = new PendingRequests<Pending>();
-
   constructor(private readonly context: RunnerContext) {}
 
-  /** Asking again gives the same request. */
+  /** Asking again gives the same request. What a refusal covers gives the request that was refused. */
   open({ project, entry, argv }: Subject, caller: Caller | undefined): ApprovalRequest {
-    const key = digestOf(project.id, entry.declaration, argv, caller?.owner, caller?.session);
-    const known = this.pending.byId.find((candidate) => candidate.key === key);
+    const { requests } = this.context;
+    const subject = { project, entry, argv };
+    const refused = caller && requests.refusedRun(subject, caller);
+    if (refused) return refused;
+    const key = digestOf(
+      project.id,
+      entry.declaration,
+      argv,
+      caller?.owner,
+      caller?.session,
+      caller?.isAtTerminal,
+    );
+    const known = requests.allWaiting().find((candidate) => candidate.key === key);
     if (known) return known.request;
 
-    const subject = { project, entry, argv };
     const request: ApprovalRequest = {
       id: newRequestId(),
       project: project.alias,
@@ -50,26 +52,36 @@ export class Approvals {
       ...promptFor(subject, caller?.tokenName, this.context.grants.lastApprovedText(subject)),
       durations: caller?.session ? ['once', 'session', 'until_changed'] : ['once', 'until_changed'],
     };
-    this.pending.byId.set(request.id, { key, subject, caller, request });
+    requests.add({ key, subject, caller, request, topics: topicsOf(subject) });
     return request;
   }
 
   /** Oldest first. Those whose manifest has changed, or that another grant has settled, are dropped. */
   async list(isWanted: (subject: Subject, caller?: Caller) => boolean): Promise<ApprovalRequest[]> {
     const requests: ApprovalRequest[] = [];
-    for (const pending of [...this.pending.byId.values()]) {
+    for (const pending of this.context.requests.allWaiting()) {
       const { subject, caller, request } = pending;
       if (!isWanted(subject, caller)) continue;
       const isSettled = caller && this.context.grants.authorityFor(subject, caller);
       if (!isSettled && (await this.isCurrent(subject))) requests.push(request);
-      else this.pending.byId.delete(request.id);
+      else this.context.requests.drop(request.id);
     }
     return requests.sort((left, right) => left.requested_at.localeCompare(right.requested_at));
   }
 
-  async decide(id: string, decision: Decision, through: string): Promise<ApprovalRequest> {
-    const { writer, grants } = this.context;
-    const { subject, caller, request } = this.pending.require(id);
+  async listRefused(): Promise<ApprovalRequest[]> {
+    const refused: ApprovalRequest[] = [];
+    for (const { subject, request } of this.context.requests.allRefused()) {
+      refused.push((await this.isCurrent(subject)) ? request : { ...request, outdated: true });
+    }
+    return refused;
+  }
+
+  async decide(job: Ruling & { id: string; through: string }): Promise<ApprovalRequest> {
+    const { id, decision, through } = job;
+    const { writer, grants, requests } = this.context;
+    const pending = requests.require(id);
+    const { subject, caller, request } = pending;
     if (decision !== 'deny') {
       if (!request.durations.includes(decision)) {
         const message =
@@ -77,16 +89,17 @@ export class Approvals {
         throw new HubError('invalid_argument', message);
       }
       if (!(await this.isCurrent(subject))) {
-        this.pending.byId.delete(id);
-        const message = `${request.capability_id} has changed since it was shown, so nothing was allowed.`;
+        requests.drop(id);
+        const message = `${request.capability_id} has changed since it was shown, so nothing was allowed. An agent can ask again.`;
         throw new HubError('plan_stale', message);
       }
     }
     await writer.transaction(() => {
       // Someone else may have decided meanwhile.
-      this.pending.require(id);
+      if (requests.require(id) !== pending)
+        throw new HubError('record_not_found', `${id} has just been decided.`);
       if (decision !== 'deny') grants.grant(subject, caller, decision, through);
-      writer.afterCommit(() => this.pending.settle(id, decision));
+      writer.afterCommit(() => requests.settle(pending, job));
     });
     return request;
   }
@@ -108,7 +121,12 @@ export class Approvals {
     );
     const requests = waiting.map(({ id, capability_id }) => ({ id, capability_id }));
     const grants = (await this.grantsOf(job)).slice(0, MAX_LISTED_GRANTS);
-    return { status: 'ok', grants, requests: requests.length > 0 ? requests : undefined };
+    const refused = this.context.requests
+      .allRefused()
+      .filter(({ subject }) => subject.project.repositoryId === project.repositoryId)
+      .filter(({ caller: asker }) => !asker || asker.owner === caller.owner);
+    const refusals = refusalsIn(refused.map(({ request }) => request));
+    return { status: 'ok', grants, requests, refusals };
   }
 
   /** The grants that let the caller run the entry, or else the request that a person must decide. */

@@ -148,8 +148,7 @@ function entryKeyOf({ project, entry }: Subject): string {
 
 function isFor(grant: BriefGrant, caller: Caller): boolean {
   if (!grant.caller) return true;
-  if (grant.caller.owner !== caller.owner) return false;
-  return grant.duration === 'once' || grant.caller.session === caller.session;
+  return grant.caller.owner === caller.owner && grant.caller.session === caller.session;
 }
 
 function covers({ duration, subject: granted }: BriefGrant, wanted: Subject): boolean {

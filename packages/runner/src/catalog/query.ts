@@ -10,6 +10,7 @@ import {
   type Warning,
 } from '@repohub/core';
 import { statIfPresent } from '@repohub/core/files';
+import { approvalStateOf } from '../approvals/run-requests.ts';
 import { resolveCheck } from '../checks/resolve.ts';
 import type { WorktreeView } from '../checks/worktree-view.ts';
 import type { RunnerContext } from '../context.ts';
@@ -118,9 +119,7 @@ function itemOf(
     revision: String(manifest.revision),
     summary: manifest.summary,
     execution_available: isRunnable(entry),
-    approval: isRunnable(entry)
-      ? (context.grants.authorityFor({ project, entry }, caller) ?? 'required')
-      : undefined,
+    ...(isRunnable(entry) ? approvalStateOf(context, { project, entry }, caller) : {}),
     arguments: names.length > 0 ? names : undefined,
     source_ref: sourceRefOf(entry),
   };

@@ -33,6 +33,8 @@ function renderItem(item: CatalogItem): string[] {
     item.arguments && `arguments ${item.arguments.join(' ')}`,
     !item.execution_available && 'not runnable',
     item.approval === 'required' && 'needs approval',
+    item.refusal && 'refused by the person',
+    item.refusal?.reason && `who said ${JSON.stringify(item.refusal.reason)}`,
   ];
   const head = `${item.id} (${notes.filter(Boolean).join(', ')}): ${preview(item.summary ?? '', 200)}`;
   if (!item.manifest) return [head];

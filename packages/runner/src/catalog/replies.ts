@@ -1,9 +1,9 @@
 import type { ListReply, Proof } from '@repohub/core';
-import type { Authority } from '@repohub/core/approvals';
+import type { ApprovalState } from '../approvals/run-requests.ts';
 import type { IssueCode } from './catalog.ts';
 import type { Manifest } from './manifest.ts';
 
-export interface CatalogItem {
+export interface CatalogItem extends Partial<ApprovalState> {
   kind: 'catalog_item' | 'issue' | 'status';
   execution_available: boolean;
   id?: string;
@@ -11,7 +11,6 @@ export interface CatalogItem {
   summary?: string;
   match_reason?: 'exact_id' | 'lexical' | 'list';
   source_ref?: string;
-  approval?: Authority | 'required';
   /** Their names; one that is required ends in `*`. */
   arguments?: string[];
   manifest?: Manifest;

@@ -1,6 +1,7 @@
 import { digestOf, HubError, isRefusal, nameSome, newId, refTo, type Warning } from '@repohub/core';
 import { differingPaths } from '@repohub/core/file-sets';
 import { LRUCache } from 'lru-cache';
+import { approvalStateOf } from '../approvals/run-requests.ts';
 import { decideCache } from '../cache/decide.ts';
 import { sourceRefOf } from '../catalog/manifest.ts';
 import { describeChanges, fingerprintOf, proofKeyOf, withProbes } from '../checks/basis.ts';
@@ -76,7 +77,7 @@ export class Preparer {
         output_paths: resolved.entry.manifest.outputs,
         preflight_record_ref: plan.preflightRef,
         ready: receipt.ready,
-        approval: authority ?? 'required',
+        ...approvalStateOf(context, resolved, caller),
         timeout_sec: receipt.timeout_sec,
         prepared_at: receipt.prepared_at,
         expires_at: new Date(plan.preparedAt + context.settings.planLifetimeMs).toISOString(),

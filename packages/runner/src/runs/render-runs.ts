@@ -1,5 +1,5 @@
 import { type Proof, plural, preview, printable, renderWarnings } from '@repohub/core';
-import { commandLine, quoted } from '@repohub/core/approvals';
+import { commandLine, quoted, renderRefusal } from '@repohub/core/approvals';
 import {
   type CacheReport,
   type InspectReply,
@@ -13,14 +13,15 @@ export function renderPlan({ plan, warnings }: PrepareReply): string {
   const command = preview(commandLine(plan.executable_ref, plan.argv), 400);
   const folder = plan.cwd === '.' ? '' : ` in ${quoted(plan.cwd)}`;
   const asks = plan.approval === 'required' ? ", which will ask for the person's approval" : '';
+  const next = plan.ready
+    ? `Next: run_execute with that plan_id${asks}.`
+    : 'Not ready: mend the above, and prepare again.';
   return [
     `plan ${plan.id}: ${command}${folder} (${plural(plan.input_count, 'input')}, limit ${plan.timeout_sec} s)`,
     ...renderProof(plan.proof, false),
     ...renderCache(plan.cache),
     ...renderWarnings(warnings),
-    plan.ready
-      ? `Next: run_execute with that plan_id${asks}.`
-      : 'Not ready: mend the above, and prepare again.',
+    plan.refusal ? renderRefusal(plan, plan.refusal) : next,
   ].join('\n');
 }
 

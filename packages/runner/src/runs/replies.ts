@@ -1,7 +1,7 @@
 /** What the tools about runs answer. Field names are RepoPlane's where it has them. */
 
 import type { Changes, Proof, Warning } from '@repohub/core';
-import type { Authority } from '@repohub/core/approvals';
+import type { Authority, Refusal } from '@repohub/core/approvals';
 import type { Manifest } from '../catalog/manifest.ts';
 import type { ArgumentValues } from '../checks/command-line.ts';
 
@@ -64,7 +64,8 @@ export interface PrepareReply {
     output_paths: string[];
     preflight_record_ref?: string;
     ready: boolean;
-    approval: Authority | 'required';
+    approval: Authority | 'required' | 'refused';
+    refusal?: Refusal;
     timeout_sec: number;
     prepared_at: string;
     expires_at: string;
