@@ -102,6 +102,7 @@ const threads = [
   ].map((name) => `packages/search/src/${name}-thread.ts`),
   'packages/inspect/src/inspect-thread.ts',
   'packages/records/src/imported-reports/report-thread.ts',
+  'packages/runner/src/results/results-thread.ts',
   'packages/core/src/file-sets/file-thread.ts',
   'apps/daemon/src/state/helper-process.ts',
 ];
@@ -160,3 +161,11 @@ writeFileSync(
 cpSync(path.join(root, 'apps/daemon/migrations'), path.join(dist, 'migrations'), {
   recursive: true,
 });
+// Test runners load these reporters themselves.
+cpSync(
+  path.join(root, 'packages/runner/src/test-runners/support'),
+  path.join(dist, 'test-runners'),
+  {
+    recursive: true,
+  },
+);

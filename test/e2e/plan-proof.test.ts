@@ -48,7 +48,7 @@ it('goes from a failing check to proven, stale and proven again, and on through 
   const runs = new Runs(plans.client, root);
   await plans.create([{ title: 'Raise the limit', checks: ['unit'] }, { title: 'Tell the team' }]);
   await expect(plans.complete('T-001')).rejects.toMatchObject(
-    refusal('unit is missing.*run_prepare {"capability_id":"unit"}'),
+    refusal('unit is missing.*run_execute {"capability_id":"unit"}'),
   );
 
   expect((await runs.run('unit')).state).toBe('failed');
@@ -112,7 +112,7 @@ it('says in each change what has started, what the next task asks for, and what 
   const results = [{ requirement: 'It is listed', passed: true }];
   expect(
     await heir.text('workplan_complete', { expectedRevision: 3, taskID: 'T-002', results }),
-  ).toMatch(/Stale T-001: unit outdated.*src\/new.txt.*run_prepare/);
+  ).toMatch(/Stale T-001: unit outdated.*src\/new.txt.*run_execute/);
 });
 
 it('takes only a pass with exactly the arguments named, and no check that could never run', async () => {

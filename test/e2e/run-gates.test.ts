@@ -203,7 +203,7 @@ describe('preflight', () => {
     await expect(runs.execute(prepared)).rejects.toMatchObject({
       code: 'capability_not_executable',
       message:
-        'unready is not ready. key: DEPLOY_KEY is not set for the hub. Then call run_prepare again.',
+        'unready is not ready. key: DEPLOY_KEY is not set for the hub. Mend that, and ask for the run anew.',
     });
   });
 

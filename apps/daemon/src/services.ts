@@ -177,6 +177,7 @@ function buildServices(settings: Settings, log: Logger, onClose: OnClose): Omit<
         database,
         run: state.jobsOf('workplan'),
         withPolicy: (project) => runner?.withPolicy(project) ?? project,
+        runChecks: async (...question) => (await runner?.runChecks(...question)) ?? [],
       })
     : undefined;
 

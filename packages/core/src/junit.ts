@@ -1,12 +1,23 @@
+/** Reads JUnit XML. It has no standard, so each producer has its own way to say what became of a test. */
+
 import sax from 'sax';
 
 const MAX_DEPTH = 64;
-const MAX_MESSAGE_LENGTH = 4096;
 const SUITES: ReadonlySet<string> = new Set(['testsuites', 'testsuite']);
-
 const FAILURES: ReadonlySet<string> = new Set(['failure', 'error']);
 /** Attempts of a test that passed in the end. Maven counts them among the suite's failures. */
 const FLAKES: ReadonlySet<string> = new Set(['flakyFailure', 'flakyError']);
+
+/** What GoogleTest, CTest and others put in a case's `status` or `result`. */
+const NOT_RUN = /^(?:not_?run|disabled|suppressed|skip(?:ped)?|ignored|pending|todo|untested)$/i;
+const FAILED = /^(?:fail(?:ed|ure)?|error)$/i;
+/** CTest fails every test that it did not run, unless it gives one of these reasons. */
+const CTEST_SKIP = /^(?:SKIP_|Disabled)/;
+
+const CHARACTER_REFERENCE = /&#(x[0-9a-f]{1,6}|\d{1,7});/gi;
+const HAS_ZONE = /(?:Z|GMT|UTC|[+-]\d\d:?\d\d)$|:\d\d[+-]\d\d$/i;
+/** A file's time and a clock can differ by this much. */
+const CLOCK_TOLERANCE_MS = 2000;
 
 type Attributes = Record<string, string | undefined>;
 
@@ -14,13 +25,16 @@ export interface TestCase {
   /** Its class or file, and its name. */
   id: string;
   status: 'passed' | 'failed' | 'skipped';
-  /** The start of what its first failure says. */
-  message?: string;
+  className?: string;
+  /** As the report names it. */
+  file?: string;
+  /** The first one. Without a text of its own, it has what the test printed. */
+  failure?: { type?: string; message?: string; text: string };
 }
 
 export interface TestRun {
   cases: TestCase[];
-  /** The earliest time that a suite gives, as epoch ms. One without a zone is read as local. */
+  /** The earliest time that a suite gives, as epoch ms. */
   startedAt: number | undefined;
   /** What the suites took together, which is more than the run took if they ran side by side. */
   durationMs: number;
@@ -32,7 +46,8 @@ export class JunitError extends Error {}
 /** The XML is no test report at all, rather than a broken one. */
 export class OtherXmlError extends JunitError {}
 
-export function parseJunit(xml: string): TestRun {
+/** `writtenAt` is the time of the file, which settles what a time with no zone means. */
+export function parseJunit(xml: string, writtenAt = Date.now()): TestRun {
   const reader = new JunitReader();
   const parser = sax.parser(true);
   parser.onopentag = ({ name, attributes }) => reader.open(name, attributes as Attributes);
@@ -43,88 +58,162 @@ export function parseJunit(xml: string): TestRun {
     const cause = message.split('\n')[0];
     throw new JunitError(`it is not well-formed XML at line ${parser.line + 1}: ${cause}`);
   };
-  parser.write(xml).close();
+  parser.write(xml.replace(CHARACTER_REFERENCE, withForbiddenCharacter)).close();
   if (!reader.hasSuite) throw new JunitError('it has no <testsuite> or <testsuites>');
-  return { cases: reader.cases, startedAt: reader.startedAt, durationMs: reader.durationMs };
+  const starts = [...reader.timestamps].map((timestamp) => timeOf(timestamp, writtenAt));
+  const [startedAt] = starts.filter(Number.isFinite).sort((left, right) => left - right);
+  return { cases: reader.cases, startedAt, durationMs: reader.durationMs };
+}
+
+/** XML forbids a reference to a control code or half a surrogate pair, but tests print both. */
+function withForbiddenCharacter(reference: string, number: string): string {
+  const code = Number(`0${number}`);
+  const isForbidden = code < 0x20 || (code >= 0xd800 && code < 0xe000) || code >> 1 === 0x7fff;
+  return isForbidden ? String.fromCharCode(code) : reference;
+}
+
+/** With no zone, jest-junit means UTC and pytest means local time. A run began before its report was written. */
+function timeOf(timestamp: string, writtenAt: number): number {
+  if (HAS_ZONE.test(timestamp)) return Date.parse(timestamp);
+  const readings = [Date.parse(timestamp), Date.parse(`${timestamp}Z`)];
+  return Math.max(...readings.filter((time) => time <= writtenAt + CLOCK_TOLERANCE_MS));
 }
 
 interface OpenSuite {
-  name: string;
-  claimsFailure: boolean;
+  attributes: Attributes;
   failuresBefore: number;
+  casesBefore: number;
+  /** Its cases that say nothing, and took no time. */
+  bareCases: TestCase[];
+}
+
+interface OpenCase {
+  test: TestCase;
+  attributes: Attributes;
+  /** Those of its `<skipped>`. */
+  skip?: Attributes;
+  output: string;
 }
 
 class JunitReader {
   readonly cases: TestCase[] = [];
-  startedAt: number | undefined;
+  readonly timestamps = new Set<string>();
   durationMs = 0;
   hasSuite = false;
   private readonly suites: OpenSuite[] = [];
-  private current: TestCase | undefined;
-  /** The test whose failure is open and has no `message`, so that its text must serve. */
-  private unexplained: TestCase | undefined;
+  private readonly openCases: OpenCase[] = [];
+  private takeText: ((text: string) => void) | undefined;
   private failures = 0;
   private depth = 0;
 
   open(tag: string, attributes: Attributes): void {
     if (++this.depth > MAX_DEPTH) throw new JunitError(`it nests more than ${MAX_DEPTH} deep`);
+    const current = this.openCases.at(-1);
     if (SUITES.has(tag)) {
-      // A negative time would date the run's start after edits that it never saw.
-      const seconds = Math.max(0, Number(attributes.time) || 0);
-      if (tag === 'testsuite' && this.depth <= 2) this.durationMs += seconds * 1000;
-      this.openSuite(attributes);
+      this.openSuite(tag, attributes);
     } else if (this.depth === 1) {
       throw new OtherXmlError(`its root is <${tag.slice(0, 60)}>, not <testsuites> or <testsuite>`);
     } else if (tag === 'testcase') {
-      const id = [attributes.classname, attributes.name].filter(Boolean).join('::');
-      this.current = { id: id || '(unnamed)', status: 'passed' };
-      this.cases.push(this.current);
+      this.openCase(attributes);
     } else if (FAILURES.has(tag)) {
-      this.explain(this.fail(this.current), attributes.message);
+      this.openFailure(current?.test ?? this.failSuite(), attributes);
     } else if (FLAKES.has(tag)) {
       this.failures++;
-    } else if (tag === 'skipped' && this.current?.status === 'passed') {
-      this.current.status = 'skipped';
+    } else if (tag === 'skipped' && current) {
+      current.skip = attributes;
+    } else if (tag.startsWith('system-') && current) {
+      this.takeText = (text) => {
+        current.output += text;
+      };
     }
   }
 
   close(tag: string): void {
     this.depth--;
-    this.unexplained = undefined;
-    if (tag === 'testcase') this.current = undefined;
-    if (!SUITES.has(tag)) return;
-    const suite = this.suites.at(-1);
-    if (suite?.claimsFailure && this.failures === suite.failuresBefore) this.fail(undefined);
-    this.suites.pop();
+    this.takeText = undefined;
+    if (tag === 'testcase') this.closeCase(this.openCases.pop() as OpenCase);
+    if (SUITES.has(tag)) this.closeSuite(this.suites.at(-1) as OpenSuite);
   }
 
   addText(text: string): void {
-    const test = this.unexplained;
-    if (test) test.message = `${test.message ?? ''}${text}`.slice(0, MAX_MESSAGE_LENGTH);
+    this.takeText?.(text);
   }
 
-  private explain(test: TestCase, message: string | undefined): void {
-    if (test.message) return;
-    // Go's reporters write "Failed" there, and the reason in the text.
-    if (message && message !== 'Failed') test.message = message.slice(0, MAX_MESSAGE_LENGTH);
-    else this.unexplained = test;
-  }
-
-  private openSuite({ name = 'suite', failures, errors, timestamp }: Attributes): void {
+  private openSuite(tag: string, attributes: Attributes): void {
     this.hasSuite = true;
-    const claimsFailure = Number(failures) > 0 || Number(errors) > 0;
-    this.suites.push({ name, claimsFailure, failuresBefore: this.failures });
-    const time = Date.parse(timestamp ?? '');
-    if (!Number.isNaN(time)) this.startedAt = Math.min(time, this.startedAt ?? time);
+    // A negative time would date the run's start after edits that it never saw.
+    const seconds = Math.max(0, Number(attributes.time) || 0);
+    if (tag === 'testsuite' && this.depth <= 2) this.durationMs += seconds * 1000;
+    if (attributes.timestamp) this.timestamps.add(attributes.timestamp);
+    const { failures: failuresBefore, cases } = this;
+    this.suites.push({ attributes, failuresBefore, casesBefore: cases.length, bareCases: [] });
+  }
+
+  private closeSuite({ attributes, failuresBefore, casesBefore, bareCases }: OpenSuite): void {
+    // jest-junit writes a todo like a pass, and only leaves it out of the count. Surefire miscounts.
+    const isSurefire = 'xsi:noNamespaceSchemaLocation' in attributes;
+    const uncounted = this.cases.length - casesBefore - Number.parseInt(attributes.tests ?? '', 10);
+    if (!isSurefire && uncounted > 0 && uncounted <= bareCases.length) {
+      for (const todo of bareCases.slice(-uncounted)) todo.status = 'skipped';
+    }
+    const claimsFailure = Number(attributes.failures) > 0 || Number(attributes.errors) > 0;
+    if (claimsFailure && this.failures === failuresBefore) this.failSuite();
+    this.suites.pop();
+  }
+
+  private openCase(attributes: Attributes): void {
+    const { classname: className, name, file = this.suites.at(-1)?.attributes.file } = attributes;
+    const id = [className, name].filter(Boolean).join('::') || '(unnamed)';
+    const test: TestCase = { id, status: 'passed', className, file };
+    this.cases.push(test);
+    this.openCases.push({ test, attributes, output: '' });
+  }
+
+  private closeCase(open: OpenCase): void {
+    const { test, attributes, skip, output } = open;
+    test.status = statusOf(open);
+    if (test.status === 'failed') {
+      this.failures++;
+      test.failure ??= { message: skip?.message, text: '' };
+      if (test.failure.text.trim() === '') test.failure.text = output;
+    } else {
+      test.failure = undefined;
+    }
+    const isBare = test.status === 'passed' && !Number(attributes.time) && output === '';
+    if (isBare) this.suites.at(-1)?.bareCases.push(test);
+  }
+
+  private openFailure(test: TestCase, { type, message }: Attributes): void {
+    this.failures++;
+    if (test.failure) return;
+    const failure = { type, message, text: '' };
+    test.failure = failure;
+    this.takeText = (text) => {
+      failure.text += text;
+    };
   }
 
   /** A failure outside any test, as in a hook, must not leave the run looking passed. */
-  private fail(test: TestCase | undefined): TestCase {
-    const id = `${this.suites.at(-1)?.name} (outside any test)`;
-    const failed = test ?? { id, status: 'failed' };
-    if (!test) this.cases.push(failed);
-    failed.status = 'failed';
+  private failSuite(): TestCase {
+    const { name = 'suite', file } = this.suites.at(-1)?.attributes ?? {};
+    const failed: TestCase = { id: outsideAnyTest(name), status: 'failed', className: name, file };
+    this.cases.push(failed);
     this.failures++;
     return failed;
   }
+}
+
+/** The name of a failure that belongs to a whole suite. */
+export function outsideAnyTest(suite: string): string {
+  return `${suite} (outside any test)`;
+}
+
+function statusOf({ test, attributes, skip }: OpenCase): TestCase['status'] {
+  const { status = '', result = '' } = attributes;
+  // Node runs a todo, and reports its failure too, which does not count.
+  if (skip?.type === 'todo') return 'skipped';
+  if (test.failure || FAILED.test(status) || FAILED.test(result)) return 'failed';
+  const couldNotRun = status === 'notrun' && !result && !CTEST_SKIP.test(skip?.message ?? 'SKIP_');
+  if (couldNotRun) return 'failed';
+  return skip || NOT_RUN.test(status) || NOT_RUN.test(result) ? 'skipped' : 'passed';
 }

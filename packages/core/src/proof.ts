@@ -1,5 +1,8 @@
 /** What the runner says of a check, and what a plan's evidence rests on. */
 
+/** Hosts give up on a call after a minute. */
+export const MAX_CHECK_WAIT_MS = 50_000;
+
 /** A catalog entry with its arguments. */
 export interface Check {
   capabilityId: string;
@@ -29,6 +32,8 @@ export interface Proof extends Partial<Changes> {
   last_failure?: string;
   /** Likewise, if it passed while its inputs were being written, which proves nothing. */
   unsteady_pass?: Pick<Proof, 'run_id' | 'finished_at'>;
+  /** A run on the present bytes that has not ended. */
+  running?: string;
   /** The hash of the manifest as it is now. */
   declaration: string;
 }
@@ -36,3 +41,10 @@ export interface Proof extends Partial<Changes> {
 /** `unknown`: the check could not be judged, and `detail` says why. */
 export type JudgedProof =
   Proof | (Partial<Omit<Proof, 'standing'>> & { standing: 'unknown'; detail: string });
+
+/** A check that has no pass on the present bytes. */
+export interface UnmetCheck {
+  check: Check;
+  /** The run that failed on them, if one did. */
+  failedRun?: string;
+}

@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import { HubError } from './errors.ts';
 import type { PageReader } from './pager.ts';
 import type { Group, Project } from './project.ts';
 import type { Scope } from './scopes.ts';
@@ -87,6 +88,13 @@ export function defineTool<Input extends z.ZodObject, Result extends object>(
 /** For a tool that takes no `group`, whose target is always one project. */
 export async function projectOf(call: ToolCall): Promise<Project> {
   return (await call.target()).projects[0] as Project;
+}
+
+/** For a call that needs more than its tool's own scope. */
+export function requireScope({ scopes, tokenName }: ToolCall, scope: Scope): void {
+  if (scopes.includes(scope)) return;
+  const message = `This needs the scope ${scope}, which the token "${tokenName}" lacks. Only a person can give it.`;
+  throw new HubError('permission_denied', message);
 }
 
 /** A path or name. NUL is refused because no system call accepts it. */

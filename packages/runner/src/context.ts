@@ -1,6 +1,7 @@
 import path from 'node:path';
 import type { Owners, Project } from '@repohub/core';
 import type { StateResources } from '@repohub/core/capability';
+import { ThreadPool } from '@repohub/core/threads';
 import { Grants } from './approvals/grants.ts';
 import { RunRequests } from './approvals/run-requests.ts';
 import { Blobs } from './cache/blobs.ts';
@@ -8,9 +9,12 @@ import { CacheStore } from './cache/cache-store.ts';
 import { Worktrees, WorktreeView } from './checks/worktree-view.ts';
 import { Launcher } from './processes/launcher.ts';
 import { InputLists } from './proof/input-lists.ts';
+import type { ResultsJobs } from './results/results-thread.ts';
 import type { RunState } from './runs/replies.ts';
 import { RunStore } from './runs/run-store.ts';
 import { RUNS_FOLDER, type RunnerProject, type RunnerSettings } from './settings.ts';
+
+const RESULTS_THREAD_IDLE_MS = 120_000;
 
 /** A record of what the hub itself saw. */
 export interface Observation {
@@ -65,6 +69,11 @@ export function contextOf(resources: StateResources, { settings, records }: Runn
     blobs: new Blobs(folderOf('blobs')),
     inputLists: new InputLists(folderOf('inputs')),
     launcher: new Launcher(helper),
+    results: new ThreadPool<ResultsJobs>(new URL('./results-thread.js', import.meta.url), {
+      minThreads: 0,
+      maxThreads: 2,
+      idleTimeout: RESULTS_THREAD_IDLE_MS,
+    }),
     /** Where a run's streams, or an artifact's bytes, are kept. */
     folderOf,
     view: (job: { project: RunnerProject; deadline: number }): WorktreeView =>

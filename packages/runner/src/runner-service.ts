@@ -2,21 +2,28 @@ import {
   type BriefingPart,
   type BriefingRequest,
   type BriefingSource,
+  IMPORTANCE,
   idIn,
+  MAX_CHECK_WAIT_MS,
   type Project,
   projectOf,
   type ToolCall,
+  type UnmetCheck,
   untilDeadline,
 } from '@repohub/core';
 import { type ApprovalGate, callerOf } from '@repohub/core/approvals';
 import type { Database } from '@repohub/core/database';
 import type { JobRunner } from '@repohub/core/threads';
 import { and, eq, isNotNull, lt, type SQL, sql } from 'drizzle-orm';
+import { LRUCache } from 'lru-cache';
 import { CACHE_LIFETIME_MS } from './cache/cache-store.ts';
+import { lacksCatalog, NO_CATALOG } from './catalog/missing-catalog.ts';
 import type { RunnerJobs } from './runner.ts';
-import type { ListedRun } from './runs/replies.ts';
+import { renderRun } from './runs/render-runs.ts';
+import { isFinished, type ListedRun } from './runs/replies.ts';
 import { cacheEntries, runs } from './schema.ts';
 import type { ProjectJob, ProjectPolicy, RunnerProject, RunnerSettings } from './settings.ts';
+import { Waiter } from './waiting.ts';
 
 const SWEEP_INTERVAL_MS = { least: 1000, most: 3_600_000 } as const;
 /** Beyond the grace period, for killing and for saving receipts. */
@@ -37,6 +44,8 @@ export class RunnerService implements BriefingSource {
   readonly settings: RunnerSettings;
   readonly run: JobRunner<RunnerJobs>;
   readonly gate: ApprovalGate;
+  /** The runs that `runChecks` could not wait out, each after its token. */
+  private readonly untoldRuns = new LRUCache<string, true>({ max: 1000 });
   private timer: NodeJS.Timeout | undefined;
 
   constructor(private readonly needs: RunnerServiceNeeds) {
@@ -64,6 +73,35 @@ export class RunnerService implements BriefingSource {
     return { input, project, caller: callerOf(call), deadline: call.deadline };
   }
 
+  /** Runs them one after another, for as long as a call may wait. Gives an account of each that did not pass. */
+  async runChecks(call: ToolCall, given: Project, checks: UnmetCheck[]): Promise<string[]> {
+    const project = this.withPolicy(given);
+    const waiter = new Waiter(this, call, MAX_CHECK_WAIT_MS);
+    const accounts: string[] = [];
+    for (const { check, failedRun: id } of checks) {
+      const { capabilityId: capability_id, arguments: values, configuration = 'default' } = check;
+      // If it ran again, a check that outlasts every call would never be told how it failed.
+      const reply =
+        id && this.untoldRuns.delete(`${call.owner} ${id}`)
+          ? await waiter.join({ id, projects: [project], caller: callerOf(call) })
+          : await waiter.runCheck(project, {
+              capability_id,
+              arguments: values,
+              configuration,
+              cache_mode: 'auto',
+            });
+      const untold = `${call.owner} ${reply.run_id}`;
+      if (!isFinished(reply.state)) {
+        this.untoldRuns.set(untold, true);
+        break;
+      }
+      this.untoldRuns.delete(untold);
+      const hasPassed = reply.state === 'completed' || reply.state === 'reused';
+      if (!hasPassed || reply.warnings.length > 0) accounts.push(renderRun(reply));
+    }
+    return accounts;
+  }
+
   /** Undefined for a prepared run that has not been started. */
   projectIdOfRun(id: string): string | undefined {
     const query = this.needs.database.select({ projectId: runs.projectId }).from(runs);
@@ -79,8 +117,12 @@ export class RunnerService implements BriefingSource {
   }
 
   async brief({ project, deadline }: BriefingRequest): Promise<BriefingPart> {
-    if (!this.hasRun(eq(runs.projectId, project.id))) return { sections: [] };
-    return this.run('brief', { project: this.withPolicy(project), deadline });
+    const job = { project: this.withPolicy(project), deadline };
+    const hasRuns = this.hasRun(eq(runs.projectId, project.id));
+    const { sections } = hasRuns ? await this.run('brief', job) : { sections: [] };
+    if (!lacksCatalog(job.project)) return { sections };
+    const advice = { text: NO_CATALOG, importance: IMPORTANCE.normal };
+    return { sections: [...sections, { name: 'project', lines: [advice] }] };
   }
 
   /** Ends every run, which also answers the calls that wait for one. */

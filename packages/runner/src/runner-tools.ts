@@ -1,8 +1,9 @@
 import {
   defineTool,
+  HubError,
   ignoreHubError,
+  MAX_CHECK_WAIT_MS,
   type Project,
-  preview,
   projectOf,
   type Tool,
   type ToolCall,
@@ -12,21 +13,20 @@ import { renderCatalog } from './catalog/render-catalog.ts';
 import type { RunnerService } from './runner-service.ts';
 import type { RunQuestion } from './runs/locate.ts';
 import { renderInspection, renderPlan, renderRun } from './runs/render-runs.ts';
-import { type InspectReply, isFinished, type RunReply } from './runs/replies.ts';
+import type { InspectReply, RunReply } from './runs/replies.ts';
 import {
   catalogInput,
+  type ExecuteInput,
   executeInput,
   type InspectInput,
   inspectInput,
-  MAX_WAIT_MS,
   prepareInput,
 } from './tool-arguments.ts';
+import { Waiter } from './waiting.ts';
 
 /** The first look at a large tree reads every input. */
 const TIME_LIMIT_MS = 30_000;
 const DEFAULT_WAIT_MS = 15_000;
-/** The time between two reports of progress. */
-const SLICE_MS = 1000;
 
 export function runnerTools(service: RunnerService): Tool[] {
   return [catalogTool(service), prepareTool(service), executeTool(service), inspectTool(service)];
@@ -37,7 +37,7 @@ function catalogTool(service: RunnerService): Tool {
     name: 'catalog_query',
     description:
       "Find a project's registered checks and commands. get says if one has passed on the current files.",
-    whenToUse: 'before running tests, lint or a build, look for its registered entry.',
+    whenToUse: 'see which checks a project has, and their arguments.',
     input: catalogInput,
     scope: 'hub.read',
     annotations: { readOnlyHint: true },
@@ -53,9 +53,9 @@ function catalogTool(service: RunnerService): Tool {
 function prepareTool(service: RunnerService): Tool {
   return defineTool({
     name: 'run_prepare',
-    description: 'Plan a run of a catalog entry. Then call run_execute.',
-    whenToUse:
-      'plan a run of an entry, once your edits are done; an edit after this makes the plan stale.',
+    description:
+      'Show what a run would do, and whether it is cached or has passed. It runs nothing.',
+    whenToUse: 'only to look at a run first; run_execute takes its plan_id.',
     input: prepareInput,
     scope: 'hub.run',
     annotations: { readOnlyHint: false, destructiveHint: false },
@@ -68,62 +68,86 @@ function prepareTool(service: RunnerService): Tool {
 function executeTool(service: RunnerService): Tool {
   return defineTool({
     name: 'run_execute',
-    description: 'Run a plan once, and wait for its result. Repeating the call joins the same run.',
+    description:
+      'Run a catalog entry and wait for its results. Entry test takes arguments target (file or folder) and filter (part of a test name).',
     whenToUse:
-      'run the plan. A pass is proof only for the bytes that it ran on, so edit nothing meanwhile.',
+      'run tests, lint or a build in one call. A pass is proof only for the bytes that it ran on, so edit nothing meanwhile.',
     input: executeInput,
     scope: 'hub.run',
-    annotations: { readOnlyHint: false, idempotentHint: true },
+    annotations: { readOnlyHint: false },
     timeLimitMs: TIME_LIMIT_MS,
-    waitLimitMs: MAX_WAIT_MS,
+    waitLimitMs: MAX_CHECK_WAIT_MS,
     render: renderRun,
-    async handler({ plan_id, wait_ms = DEFAULT_WAIT_MS, project }, call): Promise<RunReply> {
-      const latestEnd = Date.now() + MAX_WAIT_MS;
-      const deadlineOf = renewable(call);
-      const job = await runJobFor(service, plan_id, project, call);
-      let end = 0;
-      const first = await service.gate<RunReply>(call, async () => {
-        // The wait for the run starts after that for the person.
-        end = Math.min(Date.now() + wait_ms, latestEnd);
-        const answer = await service.run('execute', {
-          ...job,
-          input: sliceUntil(end),
-          deadline: deadlineOf(),
-        });
-        noteProjectOfRun(service, job, answer, call);
-        return answer;
+    async handler(input, call): Promise<RunReply> {
+      const { capability_id, plan_id, wait_ms = MAX_CHECK_WAIT_MS } = input;
+      if (plan_id !== undefined) return executePlan(service, { ...input, plan_id }, call);
+      if (capability_id === undefined) {
+        const message = 'Pass capability_id, such as "test", or a plan_id from run_prepare.';
+        throw new HubError('invalid_argument', message);
+      }
+      const waiter = new Waiter(service, call, wait_ms);
+      return waiter.runCheck(service.withPolicy(await projectOf(call)), {
+        ...input,
+        capability_id,
       });
-      const join = async (input: number): Promise<RunReply> =>
-        (await service.run('execute', { ...job, input, deadline: deadlineOf() })) as RunReply;
-      return waitForEnd(call, first, end, join);
     },
   });
+}
+
+async function executePlan(
+  service: RunnerService,
+  input: ExecuteInput & { plan_id: string },
+  call: ToolCall,
+): Promise<RunReply> {
+  const { capability_id, arguments: values, configuration, cache_mode } = input;
+  if (capability_id || values || configuration !== 'default' || cache_mode !== 'auto') {
+    const message =
+      'A plan has its own entry and arguments. Pass plan_id or capability_id, not both.';
+    throw new HubError('invalid_argument', message);
+  }
+  const waiter = new Waiter(service, call, input.wait_ms ?? DEFAULT_WAIT_MS);
+  const job = await runJobFor(service, input.plan_id, input.project, call);
+  const first = await service.gate<RunReply>(call, async () => {
+    waiter.restart();
+    const answer = await service.run('execute', {
+      ...job,
+      input: waiter.sliceMs,
+      deadline: waiter.deadline,
+    });
+    noteProjectOfRun(service, job, answer, call);
+    return answer;
+  });
+  return waiter.untilEnd(first, () => waiter.join(job));
 }
 
 function inspectTool(service: RunnerService): Tool {
   return defineTool({
     name: 'run_inspect',
-    description: 'Wait for or cancel a run, or read its output, artifacts or receipt.',
+    description: 'Wait for or cancel a run, or read its output, tests, artifacts or receipt.',
     whenToUse: 'wait for a long run with wait_ms, read more of its output, or cancel it.',
     input: inspectInput,
     scope: 'hub.run',
     annotations: { readOnlyHint: false, destructiveHint: false },
     timeLimitMs: TIME_LIMIT_MS,
-    waitLimitMs: MAX_WAIT_MS,
+    waitLimitMs: MAX_CHECK_WAIT_MS,
     worksDuringRestore: true,
     render: renderInspection,
     async handler(input, call): Promise<InspectReply> {
       const isCancel = input.action === 'cancel';
-      const end = Date.now() + (input.wait_ms ?? (isCancel ? DEFAULT_WAIT_MS : 0));
-      const deadlineOf = renewable(call);
+      const waiter = new Waiter(service, call, input.wait_ms ?? (isCancel ? DEFAULT_WAIT_MS : 0));
       const job = await runJobFor(service, input.run_id, input.project, call);
-      const ask = (asked: InspectInput, waitMs: number): Promise<InspectReply> =>
-        service.run('inspect', { ...job, input: asked, waitMs, deadline: deadlineOf() });
+      const ask = (asked: InspectInput): Promise<InspectReply> =>
+        service.run('inspect', {
+          ...job,
+          input: asked,
+          waitMs: waiter.sliceMs,
+          deadline: waiter.deadline,
+        });
       const repeated: InspectInput = isCancel ? { ...input, action: 'status' } : input;
-      const first = await ask(input, sliceUntil(end));
+      const first = await ask(input);
       const here = await projectOf(call).catch(ignoreHubError);
       const home = noteProjectOfRun(service, job, first, call);
-      const reply = await waitForEnd(call, first, end, (waitMs) => ask(repeated, waitMs));
+      const reply = await waiter.untilEnd(first, () => ask(repeated));
       if (home && here && home.repositoryId !== here.repositoryId) {
         const message = `This run was in ${home.alias}, and says nothing of the files of ${here.alias}.`;
         reply.warnings.push({ code: 'other_project', message });
@@ -131,12 +155,6 @@ function inspectTool(service: RunnerService): Tool {
       return reply;
     },
   });
-}
-
-/** Waiting does not use up the time limit, so each step gets it whole. */
-function renewable(call: ToolCall): () => number {
-  const timeLimit = call.deadline - Date.now();
-  return () => Date.now() + timeLimit;
 }
 
 /** A run's id decides its project. Only where the call names one is the search narrowed. */
@@ -168,34 +186,4 @@ function noteProjectOfRun(
   const project = projects.find((each) => each.id === projectId || each.alias === alias);
   if (project) call.noteProject(project);
   return project;
-}
-
-function sliceUntil(end: number): number {
-  return Math.max(0, Math.min(SLICE_MS, end - Date.now()));
-}
-
-/** Asks again, a slice at a time, until the run ends, the time is up or the caller leaves. */
-async function waitForEnd<Reply extends RunReply>(
-  call: ToolCall,
-  first: Reply,
-  end: number,
-  again: (waitMs: number) => Promise<Reply>,
-): Promise<Reply> {
-  let reply = first;
-  while (isGoing(reply) && Date.now() < end && !call.signal.aborted) {
-    call.reportProgress?.(progressOf(reply));
-    reply = await again(sliceUntil(end));
-  }
-  return reply;
-}
-
-function isGoing({ state }: RunReply): boolean {
-  return !isFinished(state) && state !== 'prepared';
-}
-
-function progressOf(reply: RunReply): string {
-  const { capability_id, state, duration_ms = 0, stdout_tail, stderr_tail } = reply;
-  const lastLine = (stdout_tail ?? stderr_tail)?.trimEnd().split('\n').at(-1);
-  const status = `${capability_id} ${state}, ${Math.round(duration_ms / 1000)} s`;
-  return lastLine ? `${status}: ${preview(lastLine, 120)}` : status;
 }

@@ -29,7 +29,7 @@ import { recoverRuns } from './runs/run.ts';
 import { type Followed, followRun, type Positions } from './runs/streams.ts';
 import { awaitEnd, standingOf, summarise } from './runs/summary.ts';
 import type { ProjectJob, RunnerProject } from './settings.ts';
-import type { CatalogInput, InspectInput } from './tool-arguments.ts';
+import type { CatalogInput, InspectInput, PrepareInput } from './tool-arguments.ts';
 
 export type Runner = Awaited<ReturnType<typeof openRunner>>;
 export type RunnerJobs = Runner['jobs'];
@@ -63,13 +63,26 @@ export async function openRunner(resources: StateResources, needs: RunnerNeeds) 
       if (!found)
         throw stalePlan('This token has no such plan; one expires, and is lost in a restart.');
       if (found.plan) {
-        const request = await executor.admit({ ...job, input: found.plan, project: found.project });
-        if (request) return { request };
+        const admission = await executor.admit({
+          ...job,
+          input: found.plan,
+          project: found.project,
+        });
+        if ('request' in admission) return admission;
         found = locator.require(job);
       }
       await awaitEnd(context, found, job.input);
       const reply = await summarise(context, found);
       return { ...reply, ...(await standingOf(context, found, job.deadline, reply.warnings)) };
+    },
+    /** Prepares and starts a run, and waits for at most `waitMs`. */
+    async runCheck(job: ProjectJob<PrepareInput> & { waitMs: number }): Promise<Gated<RunReply>> {
+      const admission = await executor.runCheck(job);
+      if ('request' in admission) return admission;
+      const { run, hasJoined } = admission;
+      const found = { id: run.id, project: job.project, receipt: run.receipt, run };
+      await awaitEnd(context, found, job.waitMs);
+      return { ...(await summarise(context, found)), joined: hasJoined || undefined };
     },
     async inspect(job: RunJob<InspectInput> & { waitMs: number }): Promise<InspectReply> {
       const found = locator.require(job);
@@ -106,7 +119,8 @@ export async function openRunner(resources: StateResources, needs: RunnerNeeds) 
     runs: context.runs,
     /** For each check: has it passed on its inputs as they are now? */
     judgeProofs(project: RunnerProject, checks: Check[], deadline: number): Promise<JudgedProof[]> {
-      return judgeProofs(context, context.view({ project, deadline }), checks);
+      const view = context.view({ project, deadline });
+      return judgeProofs(context, view, checks, (check) => executor.twinOf(check)?.id);
     },
     /** The hash of each check's manifest. It refuses a check that could not run. */
     async declarationsOf(
@@ -119,7 +133,7 @@ export async function openRunner(resources: StateResources, needs: RunnerNeeds) 
     },
     async close(): Promise<void> {
       await executor.stopAll();
-      await retention.close();
+      await Promise.all([retention.close(), context.results.close()]);
       context.worktrees.catalogs.close();
     },
   };

@@ -1,14 +1,18 @@
 /** The arguments of the runner's tools. */
 
-import { limitField, pagingFields, pathField, targetFields } from '@repohub/core';
+import {
+  limitField,
+  MAX_CHECK_WAIT_MS,
+  pagingFields,
+  pathField,
+  targetFields,
+} from '@repohub/core';
 import * as z from 'zod';
-
-export const MAX_WAIT_MS = 50_000;
 
 const { project } = targetFields;
 const name = z.string().max(128);
 const runId = z.string().max(160);
-const waitMs = limitField(MAX_WAIT_MS);
+const waitMs = limitField(MAX_CHECK_WAIT_MS);
 const timeLimit = limitField(30_000).describe('The time for reading files; 30,000 if not given.');
 
 export const prepareInput = z.strictObject({
@@ -29,10 +33,18 @@ export const prepareInput = z.strictObject({
   project,
 });
 
+const { shape: check } = prepareInput;
+
 export const executeInput = z.strictObject({
-  plan_id: runId.describe('`plan.id` from `run_prepare`. It becomes the run id.'),
+  capability_id: check.capability_id.optional(),
+  arguments: check.arguments,
+  configuration: check.configuration,
+  cache_mode: check.cache_mode,
+  plan_id: runId
+    .optional()
+    .describe('In place of those four: `plan.id` from `run_prepare`. It becomes the run id.'),
   wait_ms: waitMs.describe(
-    'How long to wait for the end; 15,000 if not given. The run goes on after that.',
+    'How long to wait for the end; 50,000 if not given, or 15,000 with `plan_id`. The run goes on after that.',
   ),
   time_limit_ms: timeLimit,
   project,
@@ -41,9 +53,21 @@ export const executeInput = z.strictObject({
 export const inspectInput = z.strictObject({
   run_id: runId,
   action: z
-    .enum(['status', 'detail', 'stdout', 'stderr', 'artifact', 'cancel'])
+    .enum([
+      'status',
+      'detail',
+      'output',
+      'stdout',
+      'stderr',
+      'tests',
+      'coverage',
+      'artifact',
+      'cancel',
+    ])
     .default('status')
-    .describe('`detail` gives the whole receipt.'),
+    .describe(
+      '`detail` gives the whole receipt, `output` both streams in order, and `tests` each test.',
+    ),
   wait_ms: waitMs.describe(
     'How long to wait for the end first. If not given, only `cancel` waits.',
   ),
@@ -52,7 +76,7 @@ export const inspectInput = z.strictObject({
     .enum(['ref', 'bytes'])
     .optional()
     .describe('`ref` gives only sizes, and `bytes` adds base64. If not given, text.'),
-  offset: z.int().min(0).optional().describe('The byte at which a page starts.'),
+  offset: z.int().min(0).optional().describe('Where a page starts: `next_offset` of the last one.'),
   byte_limit: limitField(1_048_576).describe(
     'The bytes of output on a page; 16,384 if not given, or 65,536 with `bytes`.',
   ),
@@ -72,5 +96,6 @@ export const catalogInput = z.strictObject({
 });
 
 export type CatalogInput = z.output<typeof catalogInput>;
+export type ExecuteInput = z.output<typeof executeInput>;
 export type PrepareInput = z.output<typeof prepareInput>;
 export type InspectInput = Omit<z.output<typeof inspectInput>, 'run_id'>;

@@ -2,13 +2,14 @@
  * The calls that change a plan. Each first waits for what it needs to know of the checks, and then
  * decides and appends in one transaction.
  */
-import { type Project, preview } from '@repohub/core';
+import { type Project, preview, type UnmetCheck } from '@repohub/core';
 import { undecided } from './attachments.ts';
 import { homeOf, type PlanCall } from './call.ts';
 import type { WorkplanContext } from './context.ts';
 import type { Change, Saved } from './ledger/ledger.ts';
 import type { ChangeReply, TaskView } from './replies.ts';
-import { completeTask, taskToComplete } from './rules/complete-task.ts';
+import { parseCheck } from './rules/check-refs.ts';
+import { completeTask, isUnmet, taskToComplete } from './rules/complete-task.ts';
 import {
   type Actor,
   addTasks,
@@ -95,6 +96,23 @@ export class Changes {
     if (!event)
       reply.warnings.push({ code: 'nothing_changed', message: 'The task was already so.' });
     return reply;
+  }
+
+  /** What must pass before the task can complete. It refuses a call that no run would help. */
+  async unmetChecks(
+    call: PlanCall<CompleteInput>,
+  ): Promise<{ project: Project; checks: UnmetCheck[] }> {
+    const { plan, project } = this.target(call);
+    const task = taskToComplete(plan, call.input.taskID);
+    const checks = [...(await this.context.judge(plan, [task], call))]
+      .filter(
+        ([, proof]) => proof.standing !== 'unknown' && isUnmet(task, proof, call.input.allowStale),
+      )
+      .map(([ref, { standing, run_id }]) => ({
+        check: parseCheck(ref),
+        failedRun: standing === 'failed' ? run_id : undefined,
+      }));
+    return { project, checks };
   }
 
   async complete(call: PlanCall<CompleteInput>): Promise<ChangeReply> {

@@ -86,6 +86,12 @@ export const completeInput = z.strictObject({
       'For each `verification` entry: `requirement` (its exact text), `passed`, and optionally `command` and `result`.',
     ),
   summary: z.string().max(4000).optional(),
+  run: z
+    .boolean()
+    .optional()
+    .describe(
+      'First run the checks that lack a pass, waiting up to 50 s. It needs the scope `hub.run`.',
+    ),
   allowStale: z
     .boolean()
     .optional()

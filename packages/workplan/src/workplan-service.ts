@@ -3,10 +3,13 @@ import {
   type BriefingPart,
   type BriefingRequest,
   type BriefingSource,
+  HubError,
   hasCode,
   IMPORTANCE,
   type Project,
+  requireScope,
   type ToolCall,
+  type UnmetCheck,
 } from '@repohub/core';
 import type { Database } from '@repohub/core/database';
 import type { JobRunner } from '@repohub/core/threads';
@@ -15,7 +18,8 @@ import type { PlanCall } from './call.ts';
 import { mirrorsIn, recoveryAdvice } from './ledger/mirrored-ids.ts';
 import { countPlans } from './ledger/plan-store.ts';
 import { plans } from './ledger/schema.ts';
-import type { ReadReply } from './replies.ts';
+import type { ChangeReply, ReadReply } from './replies.ts';
+import type { CompleteInput } from './tool-arguments.ts';
 import type { WorkplanJobs } from './workplan.ts';
 
 const SHOWN_BYTES = 1_048_576;
@@ -27,6 +31,8 @@ interface WorkplanServiceNeeds {
   run: JobRunner<WorkplanJobs>;
   /** Adds what the judge of checks must know of a project, such as where its catalogs are. */
   withPolicy(project: Project): Project;
+  /** Runs them through the gate, and gives an account of each run that did not pass. */
+  runChecks(call: ToolCall, project: Project, checks: UnmetCheck[]): Promise<string[]>;
 }
 
 /** The workplan's half in the HTTP thread. */
@@ -44,6 +50,21 @@ export class WorkplanService implements BriefingSource {
     const project = named && withPolicy(named);
     const projects = reachable.map(withPolicy);
     return { input, owner, session, parentSession, project, projects, unavailable, deadline };
+  }
+
+  /** With `run`, it first runs what is missing, and a refusal then says how those runs went. */
+  async complete(job: PlanCall<CompleteInput>, call: ToolCall): Promise<ChangeReply> {
+    if (!job.input.run) return this.run('complete', job);
+    requireScope(call, 'hub.run');
+    const timeLimit = job.deadline - Date.now();
+    const { project, checks } = await this.run('unmetChecks', job);
+    const accounts = checks.length > 0 ? await this.needs.runChecks(call, project, checks) : [];
+    try {
+      return await this.run('complete', { ...job, deadline: Date.now() + timeLimit });
+    } catch (error) {
+      if (!hasCode(error, 'VERIFICATION_REQUIRED')) throw error;
+      throw new HubError(error.code, [error.message, ...accounts].join('\n'), error.details);
+    }
   }
 
   /** Gives every plan its mirrors, and keeps them so. */

@@ -1,6 +1,7 @@
 import {
   defineTool,
   hasCode,
+  MAX_CHECK_WAIT_MS,
   nameSome,
   type Project,
   projectOf,
@@ -85,10 +86,11 @@ export function workplanTools(service: WorkplanService): Tool[] {
       ...CHANGES,
       name: 'workplan_complete',
       description:
-        'Complete a task. Its checks must have passed on the current files, and each verification needs a result.',
-      whenToUse: "after your last edit, run the task's checks, then complete it.",
+        'Complete a task. Its checks must have passed on the current files; run: true runs them. Each verification needs a result.',
+      whenToUse: 'after your last edit, complete the task with run: true.',
       input: completeInput,
-      handler: async (input, call) => service.run('complete', await jobFor(input, call)),
+      waitLimitMs: MAX_CHECK_WAIT_MS,
+      handler: async (input, call) => service.complete(await jobFor(input, call), call),
     }),
     defineTool({
       ...READS,

@@ -25,6 +25,7 @@ export function openWorkplan(resources: StateResources, { settings, checks }: Wo
     create: changes.create.bind(changes),
     add: changes.add.bind(changes),
     update: changes.update.bind(changes),
+    unmetChecks: changes.unmetChecks.bind(changes),
     complete: changes.complete.bind(changes),
     resume: changes.resume.bind(changes),
     read: reads.read.bind(reads),

@@ -4,6 +4,7 @@ import {
   HubError,
   pathField,
   projectOf,
+  requireScope,
   resolveLinks,
   type Scope,
   type Tool,
@@ -164,10 +165,4 @@ async function requestGrant(
     'approval_required',
     'A person approves one entry at a time. Pass its capability_id.',
   );
-}
-
-function requireScope({ scopes, tokenName }: ToolCall, scope: Scope): void {
-  if (scopes.includes(scope)) return;
-  const message = `This needs the scope ${scope}, which the token "${tokenName}" lacks. Only a person can give it.`;
-  throw new HubError('permission_denied', message);
 }

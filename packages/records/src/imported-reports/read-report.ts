@@ -103,7 +103,7 @@ function junitContent(files: ProjectFile[], path: string): ReportContent {
 /** In a folder, Maven and TestNG leave other XML beside the reports. */
 function parseRun({ path, bytes, stats }: ProjectFile, isInFolder: boolean): TestRun | undefined {
   try {
-    const run = parseJunit(bytes.toString());
+    const run = parseJunit(bytes.toString(), stats.mtimeMs);
     // Maven may give no time, and Vitest gives that of writing the report.
     const latestStart = stats.mtimeMs - run.durationMs;
     return { ...run, startedAt: Math.min(run.startedAt ?? latestStart, latestStart) };

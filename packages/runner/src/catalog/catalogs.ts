@@ -7,6 +7,7 @@ import { LRUCache } from 'lru-cache';
 import type { RunnerProject } from '../settings.ts';
 import { Catalog, type CatalogContents } from './catalog.ts';
 import { type Entry, isRunnable, type RunnableEntry } from './manifest.ts';
+import { NO_CATALOG } from './missing-catalog.ts';
 
 const MAX_OPEN_CATALOGS = 64;
 const QUIET_MS = 100;
@@ -87,7 +88,7 @@ export function requireEntry({ entries, issues }: CatalogContents, id: string): 
     advice.push(`${place} cannot be used: ${preview(issue.message, 300)}`);
     advice.push(`catalog_query with mode audit shows ${plural(issues.length, 'issue')}.`);
   } else if (entries.size === 0) {
-    advice.push('It is empty; a person can draft entries with repohub catalog init.');
+    advice.push(NO_CATALOG);
   }
   throw new HubError(
     'capability_not_found',

@@ -1,8 +1,9 @@
-/** A catalog entry's declaration. It is RepoPlane's, with `env`, `sandbox`, `enum` and `pattern`. */
+/** A catalog entry's declaration. It is RepoPlane's, with `env`, `sandbox`, `test_runner`, `enum` and `pattern`. */
 
 import { posix } from 'node:path';
 import { pathField } from '@repohub/core';
 import * as z from 'zod';
+import { TEST_RUNNERS, type TestRunnerName } from '../test-runners/test-runners.ts';
 
 const ID_SHAPE = /^[a-z0-9][a-z0-9._-]{0,127}$/;
 const DEFAULT_TIMEOUT_SECONDS = 300;
@@ -48,6 +49,7 @@ const executionSchema = z.strictObject({
   preflight: z.array(preflightSchema).max(64).default([]),
   env: z.array(variable).max(64).default([]),
   sandbox: z.boolean().default(false),
+  test_runner: z.enum(Object.keys(TEST_RUNNERS) as TestRunnerName[]).optional(),
 });
 
 const argumentSchema = z.strictObject({
@@ -101,6 +103,12 @@ export type Execution = z.output<typeof executionSchema>;
 export type PreflightDeclaration = z.output<typeof preflightSchema>;
 export type ArgumentDeclaration = z.output<typeof argumentSchema>;
 export type CacheDeclaration = z.output<typeof cacheSchema>;
+
+/** An entry that names its test runner takes these without declaring them. */
+export const TEST_ARGUMENTS: Manifest['arguments'] = {
+  target: { type: 'project_path', required: false, description: 'A file or folder of tests' },
+  filter: { type: 'string', required: false, description: "Part of a test's name" },
+};
 
 export interface Entry {
   manifest: Manifest;

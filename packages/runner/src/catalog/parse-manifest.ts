@@ -22,6 +22,7 @@ import {
   isolatedRootOf,
   type Manifest,
   manifestSchema,
+  TEST_ARGUMENTS,
 } from './manifest.ts';
 
 const FRONT_MATTER = /^\s*---[ \t]*\n(?:[^\n]*\n)*?(?=---[ \t]*(?:\n|$))/;
@@ -61,7 +62,8 @@ export function parseManifest(text: string, isMarkdown: boolean): Manifest {
   }
   const [fault] = faultsOf(parsed.data);
   if (fault) throw new ManifestError(fault.message, reader.lineOf(fault.path));
-  return parsed.data;
+  if (!parsed.data.execution?.test_runner) return parsed.data;
+  return { ...parsed.data, arguments: { ...TEST_ARGUMENTS, ...parsed.data.arguments } };
 }
 
 /** The opening line stays, so that line numbers are those of the file. */
@@ -150,6 +152,7 @@ function scalarOf({ value, source = '' }: Scalar, shape: JsonSchema | undefined)
 /** What must hold between the fields of a manifest. */
 function* faultsOf(manifest: Manifest): Generator<Fault> {
   if (manifest.execution) yield* executionFaults(manifest.execution);
+  if (manifest.execution?.test_runner) yield* testRunnerFaults(manifest, manifest.execution);
   yield* argumentFaults(manifest);
   yield* globFaults(manifest);
 
@@ -180,6 +183,18 @@ function* executionFaults({ preflight, argv_template, env }: Execution): Generat
     }
     if (check.argv.length > 0 && check.kind !== 'executable') {
       yield fault([...path, 'argv'], 'argv is only for a check of kind executable.');
+    }
+  }
+}
+
+function* testRunnerFaults(manifest: Manifest, { argv_template }: Execution): Generator<Fault> {
+  for (const [name, { type }] of Object.entries(TEST_ARGUMENTS)) {
+    if (argv_template.some((word) => word.includes(`{${name}}`))) {
+      const message = `With test_runner, the hub passes ${name} on. Leave {${name}} out.`;
+      yield fault(['execution', 'argv_template'], message);
+    }
+    if ((manifest.arguments[name]?.type ?? type) !== type) {
+      yield fault(['arguments', name], `With test_runner, ${name} must be of type ${type}.`);
     }
   }
 }

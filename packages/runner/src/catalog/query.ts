@@ -21,16 +21,14 @@ import { auditCatalog } from './audit.ts';
 import { type Issue, rootName } from './catalog.ts';
 import { requireEntry } from './catalogs.ts';
 import { type Entry, isRunnable, type Manifest, sourceRefOf } from './manifest.ts';
+import { NO_CATALOG } from './missing-catalog.ts';
 import type { CatalogItem, CatalogMode, CatalogReply } from './replies.ts';
 
 const PROOF_TIME_MS = 2000;
 const BYTES_PER_ITEM = 400;
 const MAX_TOP_FOLDERS = 64;
 
-const EMPTY_CATALOG: Warning = {
-  code: 'catalog_empty',
-  message: 'The catalog is empty. A person can draft entries with repohub catalog init.',
-};
+const EMPTY_CATALOG: Warning = { code: 'catalog_empty', message: NO_CATALOG };
 
 const WEIGHTS = { id: 100, summary: 30, aliases: 25, tags: 20, use_when: 10 } as const;
 /** From this length on, a word also matches the start of a longer one. */

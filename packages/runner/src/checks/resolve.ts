@@ -17,12 +17,15 @@ import type { RunnerProject } from '../settings.ts';
 import type { Basis, Tools } from './basis.ts';
 import { type ArgumentValues, confinePaths, fillTemplate, readArguments } from './command-line.ts';
 import { findProgram, type Program, scriptsOf } from './programs.ts';
+import { FOLDER_NAMES, type TestCommand, testArguments, testCommandOf } from './test-command.ts';
 import type { WorktreeView } from './worktree-view.ts';
 
 export interface Resolved {
   project: RunnerProject;
   entry: RunnableEntry;
+  /** As people see it. A test runner's real words have the hub's folders in them. */
   argv: string[];
+  test: TestCommand | undefined;
   /** Where it runs: absolute, with links resolved. */
   folder: string;
   relativeFolder: string;
@@ -45,7 +48,9 @@ export function commandFor(
   const entry = requireRunnable(catalog, check.capabilityId);
   const folder = workingFolder(root, entry);
   const given = readArguments(entry.manifest, check.arguments ?? {});
-  const values = confinePaths(entry.manifest, given, root, folder);
+  const isTest = entry.manifest.execution.test_runner !== undefined;
+  const meant = isTest ? testArguments(given, { root, folder }) : given;
+  const values = confinePaths(entry.manifest, meant, root, folder);
   return { entry, folder, values, argv: fillTemplate(entry, values) };
 }
 
@@ -55,6 +60,7 @@ export async function resolveCheck(view: WorktreeView, check: Check): Promise<Re
   const { manifest } = entry;
 
   const env = environmentFor(manifest.execution);
+  const test = testCommandOf(manifest.execution, values, { argv, env, root: project.root, folder });
   const program = findProgram(manifest.execution.executable_ref, project.root, env.PATH);
   const listed = await view.inputsOf(manifest);
   const named = namedBeyond(listed, manifest, values, { root: project.root, folder });
@@ -74,7 +80,8 @@ export async function resolveCheck(view: WorktreeView, check: Check): Promise<Re
   return {
     project,
     entry,
-    argv,
+    argv: test?.invoke?.(FOLDER_NAMES).argv ?? argv,
+    test,
     folder,
     relativeFolder,
     env,

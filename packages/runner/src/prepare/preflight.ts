@@ -53,13 +53,21 @@ export class Inspector {
   async inspect(mayProbe: boolean): Promise<Preflight> {
     const { execution } = this.resolved.entry.manifest;
     const own = (name: string, finding: Finding): PreflightResult => {
-      const kind = name === 'executable' ? name : 'platform';
+      const kind = { executable: 'executable', target: 'file' }[name] ?? 'platform';
       return { id: `runner.${name}`, kind, requirement: 'required', ...finding };
     };
     const checks = [
       own('platform', { status: 'passed', summary: PLATFORM }),
       own('executable', await this.findExecutable(execution.executable_ref)),
     ];
+    const { test, basis, relativeFolder } = this.resolved;
+    if (test && !test.invoke) {
+      const target = printable(
+        preview(path.join(relativeFolder, String(basis.arguments.target)), 200),
+      );
+      const summary = `${target} does not exist. target is a file or folder, and filter is part of a test's name.`;
+      checks.push(own('target', { status: 'missing', summary }));
+    }
     if (execution.sandbox) checks.push(own('sandbox', await this.planSandbox()));
 
     // Without its sandbox, nothing of such an entry runs.

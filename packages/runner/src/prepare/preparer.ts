@@ -1,4 +1,4 @@
-import { digestOf, HubError, isRefusal, nameSome, newId, refTo, type Warning } from '@repohub/core';
+import { digestOf, HubError, isRefusal, newId, refTo } from '@repohub/core';
 import { differingPaths } from '@repohub/core/file-sets';
 import { LRUCache } from 'lru-cache';
 import { approvalStateOf } from '../approvals/run-requests.ts';
@@ -9,7 +9,7 @@ import { type Resolved, resolveCheck } from '../checks/resolve.ts';
 import type { WorktreeView } from '../checks/worktree-view.ts';
 import type { Observation, RunnerContext } from '../context.ts';
 import { judgeProof } from '../proof/judge-proof.ts';
-import { receiptFor } from '../runs/receipt.ts';
+import { receiptFor, warningsAbout } from '../runs/receipt.ts';
 import type { PrepareReply } from '../runs/replies.ts';
 import type { ProjectJob } from '../settings.ts';
 import type { PrepareInput } from '../tool-arguments.ts';
@@ -39,27 +39,36 @@ export class Preparer {
     });
   }
 
-  async prepare(job: ProjectJob<PrepareInput>): Promise<PrepareReply> {
+  /** Makes a plan, and keeps it. */
+  async plan(
+    view: WorktreeView,
+    { input, caller }: ProjectJob<PrepareInput>,
+  ): Promise<PreparedRun> {
     const { context } = this;
-    const { input, caller } = job;
-    const view = context.view(job);
     const { arguments: values, configuration } = input;
     const asked = { capabilityId: input.capability_id, arguments: values, configuration };
     const resolved = await resolveCheck(view, asked);
     checkRevision(resolved, input.capability_revision);
 
-    const authority = context.grants.authorityFor(resolved, caller);
-    if (authority) context.launcher.helper.start();
+    const isAllowed = context.grants.authorityFor(resolved, caller) !== undefined;
+    if (isAllowed) context.launcher.helper.start();
     const plan: PreparedRun = {
       id: newId('run'),
       owner: caller.owner,
       check: { ...asked, capabilityId: resolved.entry.manifest.id },
       resolved,
-      ...(await this.assess(view, resolved, authority !== undefined, input.cache_mode)),
+      ...(await this.assess(view, resolved, isAllowed, input.cache_mode)),
       preparedAt: Date.now(),
     };
     this.plans.set(plan.id, plan);
+    return plan;
+  }
 
+  async prepare(job: ProjectJob<PrepareInput>): Promise<PrepareReply> {
+    const { context } = this;
+    const plan = await this.plan(context.view(job), job);
+    const { caller } = job;
+    const { resolved } = plan;
     const receipt = receiptFor(plan);
     return {
       status: receipt.ready ? 'ok' : 'partial',
@@ -85,7 +94,7 @@ export class Preparer {
         proof: await judgeProof(context, resolved),
       },
       checks: plan.preflight.checks,
-      warnings: warningsOn(plan),
+      warnings: warningsAbout(plan),
     };
   }
 
@@ -176,22 +185,4 @@ function checkRevision({ entry: { manifest } }: Resolved, expected: string | und
     'plan_stale',
     `${manifest.id} is at revision ${manifest.revision}. Pass that, or leave capability_revision out.`,
   );
-}
-
-function warningsOn({ resolved: { inputs }, preflight }: PreparedRun): Warning[] {
-  const warnings = preflight.checks
-    .filter((check) => check.status !== 'passed')
-    .map(({ id, status, summary }) => ({
-      code: `preflight_${status}`,
-      message: `${id}: ${summary}`,
-    }));
-  if (inputs.unmatchedGlobs.length > 0) {
-    const message = `No file matches the inputs ${nameSome(inputs.unmatchedGlobs)}.`;
-    warnings.push({ code: 'inputs_unmatched', message });
-  }
-  if (inputs.unseen.length > 0) {
-    const message = `A change behind ${nameSome(inputs.unseen)} would go unseen. It is a link out of the project, a folder that the inputs do not cover, or a name that is not UTF-8.`;
-    warnings.push({ code: 'inputs_unseen', message });
-  }
-  return warnings;
 }

@@ -1,55 +1,37 @@
 /** The launcher's half in the helper process. When the hub goes, however that happens, it ends the commands. */
-import type { Job, JobResult, Peek, StreamName, Streams } from './messages.ts';
-import { OutputCapture } from './output-capture.ts';
+import { JobOutput } from './job-output.ts';
+import type { Job, JobResult, Peek, Streams } from './messages.ts';
 import { pipesFor } from './pipes.ts';
 import { type GroupMark, markOf } from './process-group.ts';
 import { launch } from './supervise.ts';
 
 const UNSTORED_BYTES = 64 * 1024;
 
-interface Running {
-  stop: AbortController;
-  captures: Record<StreamName, OutputCapture>;
-}
-
 export function launcherJobs(scratchPrefix: string) {
   const pipes = pipesFor(process.platform, scratchPrefix);
-  const running = new Map<string, Running>();
+  const running = new Map<string, { stop: AbortController; output: JobOutput }>();
   process.on('disconnect', () => {
     for (const { stop } of running.values()) stop.abort();
   });
 
   return {
     async launch(job: Job, onStart: (mark: GroupMark) => void): Promise<JobResult> {
-      const capture = (name: StreamName): OutputCapture =>
-        new OutputCapture(job.folder && `${job.folder}/${name}.log`, job.secrets);
-      const captures = { stdout: capture('stdout'), stderr: capture('stderr') };
+      const output = new JobOutput(job);
       const stop = new AbortController();
-      running.set(job.id, { stop, captures });
+      running.set(job.id, { stop, output });
       const ending = await launch(pipes, {
         ...job,
         signal: stop.signal,
         onStart: (group) => onStart(markOf(group)),
-        onStdout: (bytes) => captures.stdout.write(bytes),
-        onStderr: (bytes) => captures.stderr.write(bytes),
+        onStdout: (bytes) => output.write('stdout', bytes),
+        onStderr: (bytes) => output.write('stderr', bytes),
       }).catch((error: Error) => ({ reason: 'start_failed' as const, problem: error.message }));
       running.delete(job.id);
-
-      const count = job.folder ? 0 : UNSTORED_BYTES;
-      return {
-        ending,
-        streams: { stdout: captures.stdout.close(count), stderr: captures.stderr.close(count) },
-      };
+      return { ending, streams: output.close(job.folder ? 0 : UNSTORED_BYTES) };
     },
 
-    peek({ id, count, from }: Peek): Streams | undefined {
-      const captures = running.get(id)?.captures;
-      if (!captures) return undefined;
-      return {
-        stdout: captures.stdout.state(count, from?.stdout),
-        stderr: captures.stderr.state(count, from?.stderr),
-      };
-    },
+    peek: ({ id, count, from }: Peek): Streams | undefined =>
+      running.get(id)?.output.state(count, from),
 
     cancel: (id: string): void => running.get(id)?.stop.abort(),
   };

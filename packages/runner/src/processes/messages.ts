@@ -4,6 +4,12 @@ import type { Environment } from './environment.ts';
 export const STREAM_NAMES = ['stdout', 'stderr'] as const;
 export type StreamName = (typeof STREAM_NAMES)[number];
 
+/** `output` is both streams in the order that they came. It is stored only where both had any. */
+export type LogName = StreamName | 'output';
+
+/** All of a stdout that has test results and is too long for its log. It goes once it has been read. */
+export const WHOLE_STDOUT = 'stdout.whole';
+
 export interface Command {
   file: string;
   argv: string[];
@@ -19,6 +25,10 @@ export interface Job extends Command {
   secrets: string[];
   /** Where its streams are stored. Without one, the result has their ends. */
   folder?: string;
+  /** Its stderr is then its stdout, which keeps their order exactly. */
+  hasOneStream?: boolean;
+  /** Where the events of `go test -json` go. The stream gets only the text in them. */
+  goEventsFile?: string;
 }
 
 export type Ending =
@@ -36,7 +46,7 @@ export interface StreamState {
   latest: Buffer;
 }
 
-export type Streams = Record<StreamName, StreamState>;
+export type Streams = Record<LogName, StreamState>;
 
 export interface JobResult {
   ending: Ending;

@@ -21,10 +21,11 @@ export class OutputCapture {
   private descriptor: number | undefined;
   private ring: Buffer | undefined;
 
-  /** Without a file it keeps only the tail. */
+  /** Without a file it keeps only the tail. `onMasked` sees each piece before it is stored. */
   constructor(
     private readonly file: string | undefined,
     secrets: string[],
+    private readonly onMasked?: (bytes: Buffer) => void,
   ) {
     this.masker = new Masker(secrets, (bytes) => this.take(bytes));
   }
@@ -62,6 +63,7 @@ export class OutputCapture {
 
   private take(bytes: Buffer): void {
     if (bytes.length === 0) return;
+    this.onMasked?.(bytes);
     if (this.totalBytes < HEAD_BYTES) this.store(bytes.subarray(0, HEAD_BYTES - this.totalBytes));
     this.ring ??= Buffer.allocUnsafeSlow(TAIL_BYTES);
     for (let at = 0; at < bytes.length; ) {

@@ -5,6 +5,7 @@ import path from 'node:path';
 import { isInside, METADATA_FOLDERS, resolveLinks } from '@repohub/core';
 import { findGitLayout, isPlainPath, statIfPresent } from '@repohub/core/files';
 import { findOnPath } from '../checks/programs.ts';
+import type { HubFolders } from '../test-runners/test-runner.ts';
 import type { Command } from './messages.ts';
 
 /** Each gets an empty stand-in: for scratch files, and to hide the sockets of other services. */
@@ -41,16 +42,21 @@ export class Sandbox {
     return new Sandbox(found.file, root, stateDirectory, openings);
   }
 
-  /** A probe may write nothing. */
-  wrap({ file, argv, cwd, env }: Command, mayWrite: boolean): Command {
+  /** A probe may write nothing. A test runner gets the hub's `folders` too. */
+  wrap({ file, argv, cwd, env }: Command, mayWrite: boolean, folders?: HubFolders): Command {
     const emptied = [...new Set(EMPTIED_FOLDERS.map(resolveLinks))].filter(statIfPresent);
     const needed = [
       ...(env.PATH?.split(':') ?? []),
       path.isAbsolute(file) ? resolveLinks(file) : this.root,
       findGitLayout(this.root)?.commonDir ?? this.root,
+      folders?.support ?? this.root,
       this.root,
     ].filter((folder) => emptied.some((other) => folder !== other && isInside(other, folder)));
     const variables = Object.entries({ ...env, TMPDIR: '/tmp' });
+    const writable = [
+      ...(mayWrite ? this.openings.map((opening) => opening.file) : []),
+      ...(folders ? [folders.reports, folders.builds] : []),
+    ];
 
     const options = [
       ...ISOLATION,
@@ -58,11 +64,7 @@ export class Sandbox {
       ...emptied.flatMap((folder) => ['--tmpfs', folder]),
       ...needed.flatMap((folder) => ['--ro-bind-try', folder, folder]),
       ...['--tmpfs', this.stateDirectory],
-      ...(mayWrite ? this.openings : []).flatMap((opening) => [
-        '--bind',
-        opening.file,
-        opening.file,
-      ]),
+      ...writable.flatMap((place) => ['--bind', place, place]),
       // These would act on bwrap itself, before there is a sandbox.
       ...variables.filter(isForLoader).flatMap((variable) => ['--setenv', ...variable]),
       ...['--chdir', cwd],

@@ -14,7 +14,9 @@ export interface Launch extends Job {
 
 /** Runs a program, never through a shell, and returns once its whole group is gone. */
 export async function launch(pipes: PipeSupply, job: Launch): Promise<Ending> {
-  const [stdout, stderr] = [pipes.take(), pipes.take()];
+  const stdout = pipes.take();
+  // One of Node's own pipes cannot be given twice, so there the order is that of arrival.
+  const stderr = job.hasOneStream && stdout.stdio !== 'pipe' ? stdout : pipes.take();
   let child: ChildProcess | undefined;
   let refusal: unknown;
   try {
@@ -27,10 +29,9 @@ export async function launch(pipes: PipeSupply, job: Launch): Promise<Ending> {
   } catch (error) {
     refusal = error;
   }
-  const finishers = [
-    stdout.readInto(job.onStdout, child?.stdout),
-    stderr.readInto(job.onStderr, child?.stderr),
-  ];
+  const finishers = [stdout.readInto(job.onStdout, child?.stdout)];
+  const onStderr = job.hasOneStream ? job.onStdout : job.onStderr;
+  if (stderr !== stdout) finishers.push(stderr.readInto(onStderr, child?.stderr));
   try {
     if (!child) return startFailure(refusal);
     const failure = await once(child, 'spawn').then(() => undefined, startFailure);

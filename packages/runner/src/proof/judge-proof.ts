@@ -50,12 +50,14 @@ export async function judgeProofs(
   context: RunnerContext,
   view: WorktreeView,
   checks: Check[],
+  runningOn?: (check: Resolved) => string | undefined,
 ): Promise<JudgedProof[]> {
   const proofs: JudgedProof[] = [];
   for (const check of checks) {
     try {
       checkDeadline(view.deadline);
-      proofs.push(await judgeProof(context, await resolveCheck(view, check)));
+      const resolved = await resolveCheck(view, check);
+      proofs.push({ ...(await judgeProof(context, resolved)), running: runningOn?.(resolved) });
     } catch (error) {
       if (!(error instanceof HubError)) throw error;
       proofs.push({ standing: 'unknown', detail: error.message });

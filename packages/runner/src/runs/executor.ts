@@ -1,30 +1,33 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { HubError, hasCode, messageOf } from '@repohub/core';
-import type { ApprovalRequest, Caller } from '@repohub/core/approvals';
+import type { Caller, Gated } from '@repohub/core/approvals';
 import type { Approvals } from '../approvals/approvals.ts';
+import { proofKeyOf } from '../checks/basis.ts';
+import type { Resolved } from '../checks/resolve.ts';
+import type { WorktreeView } from '../checks/worktree-view.ts';
 import type { RunnerContext } from '../context.ts';
 import { unmetChecks } from '../prepare/preflight.ts';
 import type { PreparedRun } from '../prepare/prepared-run.ts';
 import { type Preparer, stalePlan } from '../prepare/preparer.ts';
 import type { ProjectJob } from '../settings.ts';
+import type { PrepareInput } from '../tool-arguments.ts';
 import { CANCELLED, freshView, type Outcome, perform } from './perform.ts';
 import { noteProblem, verdictOf } from './receipt.ts';
-import type { RunState } from './replies.ts';
+import { isFinished, type RunState } from './replies.ts';
 import { Run } from './run.ts';
+import { RunQueue } from './run-queue.ts';
 
 const SAVE_RETRY_MS = 2000;
 const SHUTDOWN = 'shutdown';
 const INTERRUPTED: Outcome = { state: 'interrupted', termination_reason: 'server_restart' };
 
-interface Waiter {
-  lane: string;
-  admit(): void;
-}
+/** The run, or else the request that a person must decide first. */
+type Admission = Gated<{ run: Run }>;
 
 /** Takes a prepared run through its gates and the queue, once, to a saved receipt. */
 export class Executor {
   readonly active = new Map<string, Run>();
-  private readonly admissions = new Map<string, Promise<ApprovalRequest | undefined>>();
+  private readonly admissions = new Map<string, Promise<Admission>>();
   private readonly queue: RunQueue;
   private isStopping = false;
 
@@ -37,13 +40,43 @@ export class Executor {
     this.queue = new RunQueue(context.settings.maxConcurrent, context.settings.maxQueued);
   }
 
-  /** Starts the plan, or gives the request that a person must decide first. */
-  admit(job: ProjectJob<PreparedRun>): Promise<ApprovalRequest | undefined> {
+  /** Starts a plan from `run_prepare`, if it still holds. */
+  admit(job: ProjectJob<PreparedRun>): Promise<Admission> {
     const { id } = job.input;
-    const admission =
-      this.admissions.get(id) ?? this.passGates(job).finally(() => this.admissions.delete(id));
+    const pass = async (): Promise<Admission> => {
+      const view = this.context.view(job);
+      requireReady(job.input);
+      return this.passGates(view, await this.preparer.recheck(view, job.input), job, false);
+    };
+    const admission = this.admissions.get(id) ?? pass().finally(() => this.admissions.delete(id));
     this.admissions.set(id, admission);
     return admission;
+  }
+
+  /** Plans and starts in one step, or joins the caller's run of the same check on the same bytes. */
+  async runCheck(job: ProjectJob<PrepareInput>): Promise<Admission & { hasJoined?: boolean }> {
+    const view = this.context.view(job);
+    const plan = await this.preparer.plan(view, job);
+    try {
+      requireReady(plan);
+      const run = this.twinOf(plan.resolved, plan.owner);
+      const admission = run ? { run } : await this.passGates(view, plan, job, true);
+      return { ...admission, hasJoined: 'run' in admission && admission.run.id !== plan.id };
+    } finally {
+      this.preparer.plans.delete(plan.id);
+    }
+  }
+
+  /** The run of that check on those bytes that has not ended. With `owner`, only that token's. */
+  twinOf({ project, basis }: Resolved, owner?: string): Run | undefined {
+    return [...this.active.values()].find(
+      ({ plan, receipt, stop }) =>
+        !isFinished(receipt.state) &&
+        !stop.signal.aborted &&
+        plan.owner === (owner ?? plan.owner) &&
+        plan.resolved.project.id === project.id &&
+        proofKeyOf(plan.resolved.basis) === proofKeyOf(basis),
+    );
   }
 
   async stopAll(): Promise<void> {
@@ -53,23 +86,31 @@ export class Executor {
     await Promise.all(runs.map((run) => run.ended));
   }
 
-  private async passGates(job: ProjectJob<PreparedRun>): Promise<ApprovalRequest | undefined> {
+  private async passGates(
+    view: WorktreeView,
+    checked: PreparedRun,
+    { caller, deadline }: ProjectJob<unknown>,
+    isFresh: boolean,
+  ): Promise<Admission> {
     const { context, preparer } = this;
-    const { caller } = job;
-    const view = context.view(job);
-    requireReady(job.input);
-    const checked = await preparer.recheck(view, job.input);
     const subject = checked.resolved;
-    if (!context.grants.authorityFor(subject, caller)) return this.approvals.open(subject, caller);
-    const plan = await preparer.complete(view, checked);
+    if (!context.grants.authorityFor(subject, caller)) {
+      return { request: this.approvals.open(subject, caller) };
+    }
+    const isComplete = isFresh && !checked.preflight.hasWaitingProbes;
+    const plan = isComplete ? checked : await preparer.complete(view, checked);
     requireReady(plan);
 
-    const start = (): ApprovalRequest | undefined => this.start(plan, caller);
-    return context.writer.transaction(start, { deadline: job.deadline, isFlushed: false });
+    const start = (): Admission => {
+      // The same call may have come twice at once.
+      const run = isFresh && this.twinOf(subject, caller.owner);
+      return run ? { run } : this.start(plan, caller);
+    };
+    return context.writer.transaction(start, { deadline, isFlushed: false });
   }
 
   /** Nothing in here waits, so one grant or one place in the queue serves one run. */
-  private start(plan: PreparedRun, caller: Caller): ApprovalRequest | undefined {
+  private start(plan: PreparedRun, caller: Caller): Admission {
     const { context, preparer } = this;
     if (this.isStopping) throw new HubError('runner_busy', 'The hub is stopping.');
     if (!preparer.plans.has(plan.id)) throw stalePlan('The plan has expired, or was cancelled.');
@@ -77,7 +118,7 @@ export class Executor {
     this.queue.checkRoom(lane);
     const run = new Run(context, plan, caller);
     run.receipt.approval = context.grants.authorityFor(plan.resolved, caller);
-    if (!run.receipt.approval) return this.approvals.open(plan.resolved, caller);
+    if (!run.receipt.approval) return { request: this.approvals.open(plan.resolved, caller) };
     run.register();
     context.writer.afterCommit(() => {
       context.grants.spend(plan.resolved, caller);
@@ -85,7 +126,7 @@ export class Executor {
       this.active.set(run.id, run);
       run.ended = this.conduct(run, lane);
     });
-    return undefined;
+    return { run };
   }
 
   private async conduct(run: Run, lane: string): Promise<void> {
@@ -151,8 +192,9 @@ function outcomeAfter(error: unknown, { receipt }: Run): Outcome {
 }
 
 /** Two runs of an entry in one worktree would write over each other's outputs. */
-function laneOf({ id, resolved: { project, entry } }: PreparedRun): string {
-  return entry.manifest.outputs.length > 0 ? `${project.id} ${entry.manifest.id}` : id;
+function laneOf({ id, resolved: { project, entry, test } }: PreparedRun): string {
+  const takesTurns = entry.manifest.outputs.length > 0 || test?.runner.takesTurns;
+  return takesTurns ? `${project.id} ${entry.manifest.id}` : id;
 }
 
 function requireReady({ preflight, resolved }: PreparedRun): void {
@@ -162,57 +204,6 @@ function requireReady({ preflight, resolved }: PreparedRun): void {
     .map((check) => `${check.id}: ${check.summary}`);
   throw new HubError(
     'capability_not_executable',
-    `${resolved.entry.manifest.id} is not ready. ${causes.join(' ')} Then call run_prepare again.`,
+    `${resolved.entry.manifest.id} is not ready. ${causes.join(' ')} Mend that, and ask for the run anew.`,
   );
-}
-
-/** Lets so many runs go at once, and only one of each lane. Others start in the order they came. */
-class RunQueue {
-  private readonly busyLanes = new Set<string>();
-  private waiting: Waiter[] = [];
-
-  constructor(
-    private readonly maxConcurrent: number,
-    private readonly maxQueued: number,
-  ) {}
-
-  isFree(lane: string): boolean {
-    return this.busyLanes.size < this.maxConcurrent && !this.busyLanes.has(lane);
-  }
-
-  checkRoom(lane: string): void {
-    if (this.isFree(lane) || this.waiting.length < this.maxQueued) return;
-    throw new HubError(
-      'runner_busy',
-      `${this.busyLanes.size} runs are going and ${this.waiting.length} wait, which is the limit. ` +
-        'Repeat the call when one has ended.',
-    );
-  }
-
-  /** False if the signal ended the wait. Otherwise the caller must `leave`. */
-  enter(lane: string, signal: AbortSignal): Promise<boolean> {
-    return new Promise((resolve) => {
-      const waiter = { lane, admit: () => resolve(true) };
-      this.waiting.push(waiter);
-      signal.addEventListener('abort', () => {
-        this.waiting = this.waiting.filter((other) => other !== waiter);
-        resolve(false);
-      });
-      this.advance();
-    });
-  }
-
-  leave(lane: string): void {
-    this.busyLanes.delete(lane);
-    this.advance();
-  }
-
-  private advance(): void {
-    this.waiting = this.waiting.filter(({ lane, admit }) => {
-      if (!this.isFree(lane)) return true;
-      this.busyLanes.add(lane);
-      admit();
-      return false;
-    });
-  }
 }

@@ -2,12 +2,12 @@ import { existsSync } from 'node:fs';
 import { HubError, hexOf, idIn, refTo, type Warning } from '@repohub/core';
 import type { RunnerContext } from '../context.ts';
 import type { Preparer } from '../prepare/preparer.ts';
-import type { StreamName } from '../processes/messages.ts';
+import type { LogName } from '../processes/messages.ts';
 import type { InspectInput } from '../tool-arguments.ts';
 import type { Located, RunJob } from './locate.ts';
 import type { ArtifactPayload } from './outputs.ts';
-import { type InspectReply, isFinished, type StreamPage } from './replies.ts';
-import { type PageRequest, readPage, streamFile, streamSize } from './streams.ts';
+import { type InspectReply, isFinished, type Receipt, type StreamPage } from './replies.ts';
+import { logOfBoth, type PageRequest, readPage, streamFile, streamSize } from './streams.ts';
 import { artifactsOf, standingOf, summarise } from './summary.ts';
 
 const DEFAULT_PAGE_BYTES = { text: 16_384, bytes: 65_536, ref: 0 } as const;
@@ -46,9 +46,9 @@ export async function inspectRun(
 ): Promise<InspectReply> {
   const { id, receipt } = found;
   const { action } = input;
-  const readsBytes = action === 'stdout' || action === 'stderr' || action === 'artifact';
+  const isAboutRun = action === 'status' || action === 'detail' || action === 'cancel';
   const reply: InspectReply = {
-    ...(await summarise(context, found, !readsBytes)),
+    ...(await summarise(context, found, isAboutRun)),
     run: {
       run_id: id,
       receipt_ref: found.plan ? undefined : refTo(id),
@@ -57,8 +57,22 @@ export async function inspectRun(
   };
   if (action === 'detail' && receipt.artifact_refs.length > 0)
     reply.artifacts = artifactsOf(receipt);
-  if (!readsBytes)
+  if (isAboutRun)
     return { ...reply, ...(await standingOf(context, found, deadline, reply.warnings)) };
+
+  const { tests: _tests, artifacts: _artifacts, ...brief } = reply;
+  if (action === 'tests' || action === 'coverage') {
+    const byteLimit = input.byte_limit || DEFAULT_PAGE_BYTES.text;
+    const job = {
+      runFolder: context.folderOf(id),
+      kind: action,
+      offset: input.offset ?? 0,
+      byteLimit,
+    };
+    const results = await context.results.run('readPage', job, deadline);
+    if (!results) brief.warnings.push(noResults(action, receipt));
+    return { ...brief, results };
+  }
 
   const view = input.response_view ?? 'text';
   const page: PageRequest = {
@@ -68,7 +82,6 @@ export async function inspectRun(
     isGrowing: action !== 'artifact' && !isFinished(receipt.state),
     mayBeBinary: action === 'artifact',
   };
-  const { tests: _tests, artifacts: _artifacts, ...brief } = reply;
   const stream =
     action === 'artifact'
       ? await readArtifact(context, found, input.artifact_ref, page, deadline)
@@ -96,13 +109,15 @@ function fieldsOf(
 function readStream(
   context: RunnerContext,
   found: Located,
-  name: StreamName,
+  asked: LogName,
   page: PageRequest,
 ): StreamPage {
   const { id, receipt } = found;
+  const name = asked === 'output' && isFinished(receipt.state) ? logOfBoth(receipt) : asked;
   const ref = `stream:${id}:${name}`;
   const file = streamFile(context, id, name);
-  const isLost = !receipt.streams_retained || (receipt[`${name}_bytes`] > 0 && !existsSync(file));
+  const hasBytes = name === 'output' || receipt[`${name}_bytes`] > 0;
+  const isLost = !receipt.streams_retained || (hasBytes && !existsSync(file));
   if (isLost && isFinished(receipt.state)) return absent(ref, page, 'expired');
   return { ref, file_ref: `state:runs/${id}/${name}.log`, ...readPage(file, page) };
 }
@@ -146,6 +161,19 @@ function absent(ref: string, { offset }: PageRequest, availability: string): Str
     truncated: false,
     availability,
   };
+}
+
+function noResults(kind: 'tests' | 'coverage', receipt: Receipt): Warning {
+  if (receipt[kind]) {
+    return {
+      code: 'results_expired',
+      message: 'Only the totals are kept: the list has expired, or was empty.',
+    };
+  }
+  const message = isFinished(receipt.state)
+    ? `It reported no ${kind}. The manifest needs a report among its outputs${kind === 'tests' ? ', or a test_runner' : ''}.`
+    : 'Its reports are read when it ends.';
+  return { code: 'no_results', message };
 }
 
 function unavailable(action: string, availability: string): Warning {

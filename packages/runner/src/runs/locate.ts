@@ -1,6 +1,7 @@
 import { HubError, idIn } from '@repohub/core';
 import type { Caller } from '@repohub/core/approvals';
 import { LRUCache } from 'lru-cache';
+import * as z from 'zod';
 import type { RunnerContext } from '../context.ts';
 import type { PreparedRun } from '../prepare/prepared-run.ts';
 import type { Preparer } from '../prepare/preparer.ts';
@@ -13,6 +14,24 @@ import type { RunRow } from './run-store.ts';
 
 const MAX_LISTED = 100;
 const ANYONE = { owner: '', tokenName: '', session: undefined, isAdmin: true };
+
+const count = z.number().optional();
+const someTests = z.object({ count: z.number(), first: z.array(z.string()) }).optional();
+const text = z.string().optional();
+const testsSchema = z.object({
+  passed: z.number(),
+  failed: z.number(),
+  skipped: z.number(),
+  failures: z.array(
+    z.object({ name: z.string(), message: text, location: text, cause: count, cause_count: count }),
+  ),
+  failures_omitted: count,
+  causes_omitted: count,
+  passes: z.array(z.string()).optional(),
+  newly_failing: someTests,
+  newly_passing: someTests,
+});
+const warningsSchema = z.array(z.object({ code: z.string(), message: z.string() }));
 
 /** A run's id says which of the caller's projects it is in. */
 export interface RunQuestion {
@@ -104,7 +123,6 @@ export class RunLocator {
 function settled(payload: Record<string, unknown>): Receipt {
   const receipt = payload as unknown as Receipt;
   const list = (value: unknown): string[] => (Array.isArray(value) ? value.map(String) : []);
-  const hasFailures = Array.isArray(receipt.tests?.failures);
   return {
     ...receipt,
     state: isFinished(receipt.state) ? receipt.state : 'interrupted',
@@ -112,6 +130,7 @@ function settled(payload: Record<string, unknown>): Receipt {
     artifact_refs: list(receipt.artifact_refs),
     moved_inputs: receipt.moved_inputs && list(receipt.moved_inputs),
     problems: receipt.problems && list(receipt.problems),
-    tests: hasFailures ? receipt.tests : undefined,
+    tests: testsSchema.safeParse(receipt.tests).data,
+    warnings: warningsSchema.safeParse(receipt.warnings).data,
   };
 }

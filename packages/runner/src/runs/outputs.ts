@@ -1,39 +1,19 @@
 /** What a run left in its declared outputs. */
 
 import { constants } from 'node:fs';
-import { setImmediate as nextTurn } from 'node:timers/promises';
-import { stripVTControlCharacters } from 'node:util';
-import {
-  checkDeadline,
-  HubError,
-  jsonBytes,
-  newId,
-  preview,
-  printable,
-  refTo,
-} from '@repohub/core';
-import { readProjectFile } from '@repohub/core/contents';
+import { checkDeadline, newId, refTo } from '@repohub/core';
 import type { StampedFiles } from '@repohub/core/file-sets';
 import { sameStamp } from '@repohub/core/files';
-import { JunitError, OtherXmlError, parseJunit, type TestCase } from '@repohub/core/junit';
 import type { Manifest } from '../catalog/manifest.ts';
 import type { WorktreeView } from '../checks/worktree-view.ts';
 import type { Observation, RunnerContext } from '../context.ts';
 import type { PreparedRun } from '../prepare/prepared-run.ts';
-import { maskText } from '../processes/masker.ts';
 import type { CachedOutput } from '../schema.ts';
-import { noteProblem } from './receipt.ts';
-import type { Receipt } from './replies.ts';
 
 const MAX_ARTIFACTS = 256;
 const MAX_CACHED_FILES = 10_000;
 const MAX_ARTIFACT_BYTES = 64 * 1024 * 1024;
 const MAX_RUN_BYTES = 512 * 1024 * 1024;
-
-const MAX_REPORT_BYTES = 16 * 1024 * 1024;
-const MAX_TOTAL_BYTES = 64 * 1024 * 1024;
-const MAX_FAILURES = 20;
-const MAX_FAILURE_BYTES = 8192;
 
 export interface ArtifactPayload {
   run_ref: string;
@@ -60,6 +40,13 @@ export function listOutputs(view: WorktreeView, { outputs }: Manifest): Promise<
   return view.stampsOf({ root: view.project.root, globs: outputs, followsLinks: false });
 }
 
+export function writtenSince(before: StampedFiles, after: StampedFiles) {
+  return [...after.files].filter(([path, now]) => {
+    const then = before.files.get(path);
+    return !then || !sameStamp(then, now);
+  });
+}
+
 export async function collectOutputs(
   context: RunnerContext,
   view: WorktreeView,
@@ -68,12 +55,10 @@ export async function collectOutputs(
   isForCache: boolean,
 ): Promise<Outputs> {
   const { manifest } = resolved.entry;
-  const { files, unmatchedGlobs, unseen } = await listOutputs(view, manifest);
+  const after = await listOutputs(view, manifest);
+  const { files, unmatchedGlobs, unseen } = after;
   const hasUnseen = unseen.length > 0;
-  const written = [...files].filter(([path, now]) => {
-    const then = before.files.get(path);
-    return !then || !sameStamp(then, now);
-  });
+  const written = writtenSince(before, after);
   const isWhole = isForCache && files.size <= MAX_CACHED_FILES;
   const wanted = isWhole ? [...files] : written.slice(0, MAX_ARTIFACTS);
 
@@ -141,56 +126,4 @@ function artifactOf(
     payload.storage = 'not_stored_error';
   }
   return { id, kind: 'artifact', payload, evidenceRefs: [refTo(runId)] };
-}
-
-/** Adds to the receipt what the JUnit reports among the files that the run wrote say. */
-export async function readTestReports(
-  root: string,
-  written: string[],
-  secrets: string[],
-  receipt: Receipt,
-): Promise<void> {
-  const reports: TestCase[][] = [];
-  let room = MAX_TOTAL_BYTES;
-  for (const path of written.filter((name) => /\.xml$/i.test(name))) {
-    try {
-      const { bytes } = readProjectFile(
-        { root },
-        path,
-        'The report',
-        Math.min(MAX_REPORT_BYTES, room),
-      );
-      room -= bytes.length;
-      if (bytes.includes('<testsuite')) reports.push(parseJunit(bytes.toString()).cases);
-    } catch (error) {
-      if (!(error instanceof JunitError || error instanceof HubError)) throw error;
-      if (error instanceof OtherXmlError) continue;
-      noteProblem(
-        receipt,
-        `${printable(path)} was not read for tests: ${maskText(error.message, secrets)}`,
-      );
-    }
-    await nextTurn();
-  }
-  if (reports.length === 0) return;
-
-  const cases = reports.flat();
-  const withStatus = (status: TestCase['status']): TestCase[] =>
-    cases.filter((test) => test.status === status);
-  const shown = (text: string, length: number): string =>
-    preview(maskText(stripVTControlCharacters(text), secrets), length);
-  let bytes = 0;
-  const failures = withStatus('failed')
-    .slice(0, MAX_FAILURES)
-    .map(({ id, message }) => ({ name: shown(id, 200), message: message && shown(message, 400) }))
-    .filter((failure) => {
-      bytes += jsonBytes(failure);
-      return bytes <= MAX_FAILURE_BYTES;
-    });
-  receipt.tests = {
-    passed: withStatus('passed').length,
-    failed: withStatus('failed').length,
-    skipped: withStatus('skipped').length,
-    failures,
-  };
 }

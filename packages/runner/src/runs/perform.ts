@@ -15,17 +15,19 @@ import type { RunnerContext } from '../context.ts';
 import { secretsIn } from '../processes/environment.ts';
 import { type Ending, STREAM_NAMES, type Streams } from '../processes/messages.ts';
 import { Sandbox } from '../processes/sandbox.ts';
+import { hubFoldersOf, makeHubFolders, removeRawReports } from './hub-folders.ts';
 import {
   type Artifact,
   collectOutputs,
   listOutputs,
   type Outputs,
-  readTestReports,
   reusedArtifacts,
+  writtenSince,
 } from './outputs.ts';
 import { noteProblem } from './receipt.ts';
 import type { CacheReport, Receipt, RunState } from './replies.ts';
 import type { Run } from './run.ts';
+import { listRunnerReports, readResults, reuseResults } from './test-results.ts';
 
 /** For reading inputs and outputs around a run, when no caller's limit applies. */
 const READING_TIME_MS = 10 * 60_000;
@@ -45,10 +47,14 @@ export function freshView(context: RunnerContext, run: Run): WorktreeView {
 export function perform(context: RunnerContext, run: Run): Promise<Outcome> {
   const { entry } = run.plan.cache;
   run.receipt.started_at = new Date().toISOString();
-  return entry ? reuse(context, run, entry) : execute(context, run);
+  if (entry) return reuse(context, run, entry);
+  return execute(context, run).finally(() =>
+    removeRawReports(context, run.id).catch(context.logFailure),
+  );
 }
 
-async function reuse(context: RunnerContext, run: Run, { outputs }: CacheEntry): Promise<Outcome> {
+async function reuse(context: RunnerContext, run: Run, stored: CacheEntry): Promise<Outcome> {
+  const { outputs } = stored;
   const { receipt, plan } = run;
   const { project, entry } = plan.resolved;
   receipt.state = 'materializing';
@@ -69,6 +75,7 @@ async function reuse(context: RunnerContext, run: Run, { outputs }: CacheEntry):
   }
 
   noteArtifacts(run, reusedArtifacts(context, run.id, outputs));
+  reuseResults(context, run, stored.sourceRunId);
   receipt.observation_partial = run.artifacts.length < outputs.length;
   receipt.cache = { ...receipt.cache, status: 'reused', reason: 'verified_entry_materialized' };
   receipt.fingerprint_after = receipt.execution_fingerprint;
@@ -79,7 +86,9 @@ async function reuse(context: RunnerContext, run: Run, { outputs }: CacheEntry):
 
 async function execute(context: RunnerContext, run: Run): Promise<Outcome> {
   const { receipt, plan } = run;
-  const before = await listOutputs(freshView(context, run), plan.resolved.entry.manifest);
+  const atStart = freshView(context, run);
+  const before = await listOutputs(atStart, plan.resolved.entry.manifest);
+  const reportsBefore = await listRunnerReports(atStart, plan);
   const ending = await runCommand(context, run);
   if (ending.reason === 'start_failed')
     throw new HubError('capability_not_executable', ending.problem);
@@ -105,6 +114,7 @@ async function execute(context: RunnerContext, run: Run): Promise<Outcome> {
   const outputs = await observeOutputs(context, view, run, before, isForCache).catch(
     warn('The outputs'),
   );
+  await observeResults(context, view, run, reportsBefore, outputs).catch(warn('The test results'));
   try {
     const publish = (): CacheReport =>
       publishResult(context, plan, { ...receipt, ...outcome }, outputs);
@@ -122,7 +132,7 @@ function stateAfter(ending: Ending): RunState {
 }
 
 async function runCommand(context: RunnerContext, run: Run): Promise<Ending> {
-  const { program, argv, folder, env, entry, project } = run.plan.resolved;
+  const { program, argv, folder, env, entry, project, test } = run.plan.resolved;
   const { execution, outputs } = entry.manifest;
   if ('problem' in program) return { reason: 'start_failed', problem: program.problem };
   // Planned again, because an output may have become a link since.
@@ -134,9 +144,19 @@ async function runCommand(context: RunnerContext, run: Run): Promise<Ending> {
   mkdirSync(context.folderOf(run.id), { recursive: true, mode: 0o700 });
   Object.assign(run.receipt, { state: 'running', streams_retained: true });
 
-  const command = { file: program.file, argv, cwd: folder, env };
+  const folders = test && hubFoldersOf(context, run.plan);
+  if (folders) makeHubFolders(folders);
+  const invocation = folders && test.invoke?.(folders);
+  const command = {
+    file: program.file,
+    argv: invocation?.argv ?? argv,
+    cwd: folder,
+    env: { ...env, ...invocation?.env },
+  };
   const job = {
-    ...(sandbox?.wrap(command, true) ?? command),
+    ...(sandbox?.wrap(command, true, folders) ?? command),
+    hasOneStream: test !== undefined,
+    goEventsFile: test?.runner.printsGoEvents ? `${folders?.reports}/go-events.jsonl` : undefined,
     id: run.id,
     timeoutMs: timeoutOf(execution) * 1000,
     graceMs: context.settings.graceMs,
@@ -186,12 +206,22 @@ async function observeOutputs(
   before: StampedFiles,
   isForCache: boolean,
 ): Promise<Outputs> {
-  const { project, env } = run.plan.resolved;
   const outputs = await collectOutputs(context, view, run.plan, before, isForCache);
   noteArtifacts(run, outputs.artifacts);
   run.receipt.observation_partial ||= outputs.isPartial;
-  await readTestReports(project.root, outputs.written, secretsIn(env), run.receipt);
   return outputs;
+}
+
+async function observeResults(
+  context: RunnerContext,
+  view: WorktreeView,
+  run: Run,
+  reportsBefore: StampedFiles,
+  outputs: Outputs | undefined,
+): Promise<void> {
+  const reports = writtenSince(reportsBefore, await listRunnerReports(view, run.plan));
+  const written = { outputs: outputs?.written ?? [], runnerReports: reports.map(([path]) => path) };
+  await readResults(context, run, written, view.deadline);
 }
 
 function noteArtifacts(run: Run, artifacts: Artifact[]): void {

@@ -1,4 +1,4 @@
-import { jsonBytes, preview } from '@repohub/core';
+import { jsonBytes, nameSome, preview, type Warning } from '@repohub/core';
 import { timeoutOf } from '../catalog/manifest.ts';
 import { fingerprintOf } from '../checks/basis.ts';
 import type { PreparedRun } from '../prepare/prepared-run.ts';
@@ -7,6 +7,7 @@ import type { RunRow } from './run-store.ts';
 
 /** A record's payload may have 64 KiB. */
 const MAX_RECEIPT_BYTES = 60 * 1024;
+const MAX_WARNINGS = 8;
 
 export function verdictOf({ state, is_conclusive, moved_input_count }: Receipt): RunRow['verdict'] {
   const hasPassed = state === 'completed' || state === 'reused';
@@ -18,6 +19,7 @@ export function verdictOf({ state, is_conclusive, moved_input_count }: Receipt):
 export function receiptFor(plan: PreparedRun): Receipt {
   const { entry, basis, argv, relativeFolder, inputs, identity } = plan.resolved;
   const { id, revision, execution, outputs } = entry.manifest;
+  const warnings = warningsAbout(plan).slice(0, MAX_WARNINGS);
   return {
     state: 'prepared',
     capability_id: id,
@@ -48,8 +50,27 @@ export function receiptFor(plan: PreparedRun): Receipt {
     streams_retained: false,
     observation_partial: false,
     artifact_refs: [],
+    warnings: warnings.length > 0 ? warnings : undefined,
     cache: plan.cache.report,
   };
+}
+
+export function warningsAbout({ resolved: { inputs }, preflight }: PreparedRun): Warning[] {
+  const warnings = preflight.checks
+    .filter((check) => check.status !== 'passed')
+    .map(({ id, status, summary }) => ({
+      code: `preflight_${status}`,
+      message: `${id}: ${summary}`,
+    }));
+  if (inputs.unmatchedGlobs.length > 0) {
+    const message = `No file matches the inputs ${nameSome(inputs.unmatchedGlobs)}.`;
+    warnings.push({ code: 'inputs_unmatched', message });
+  }
+  if (inputs.unseen.length > 0) {
+    const message = `A change behind ${nameSome(inputs.unseen)} would go unseen. It is a link out of the project, a folder that the inputs do not cover, or a name that is not UTF-8.`;
+    warnings.push({ code: 'inputs_unseen', message });
+  }
+  return warnings;
 }
 
 export function noteProblem(receipt: Receipt, sentence: string): void {
@@ -61,7 +82,11 @@ export function fitted(receipt: Receipt): Receipt {
   const cuts: Partial<Receipt>[] = [
     { artifact_paths: undefined, output_paths: undefined },
     { arguments: undefined, argv: undefined, command_truncated: true },
-    { moved_inputs: undefined, cache: { ...receipt.cache, changed_files: undefined } },
+    {
+      moved_inputs: undefined,
+      warnings: undefined,
+      cache: { ...receipt.cache, changed_files: undefined },
+    },
   ];
   let result = { ...receipt };
   for (const cut of cuts) {

@@ -1,5 +1,6 @@
 import { type Proof, plural, preview, printable, renderWarnings } from '@repohub/core';
 import { commandLine, quoted, renderRefusal } from '@repohub/core/approvals';
+import { renderResults, renderTests } from './render-tests.ts';
 import {
   type CacheReport,
   type InspectReply,
@@ -8,6 +9,8 @@ import {
   type RunReply,
   type StreamPage,
 } from './replies.ts';
+
+const MAX_TESTS_WITH_OUTPUT = 20;
 
 export function renderPlan({ plan, warnings }: PrepareReply): string {
   const command = preview(commandLine(plan.executable_ref, plan.argv), 400);
@@ -40,30 +43,34 @@ function renderCache(cache: CacheReport | undefined): string[] {
 
 /** Output comes last and is indented, so that none of it can pass for the hub's own words. */
 export function renderRun(reply: RunReply, more: string[] = []): string {
-  const { tests, artifacts = [] } = reply;
+  const { tests, coverage, artifacts = [] } = reply;
   const lines = [headlineOf(reply), ...renderCache(reply.cache), ...renderWarnings(reply.warnings)];
   if (reply.proof?.run_id === reply.run_id && reply.proof.standing !== 'outdated') {
     lines.push('Its inputs have not changed since.');
   }
-  if (tests) {
-    lines.push(`tests: ${tests.failed} failed, ${tests.passed} passed, ${tests.skipped} skipped`);
-    for (const { name, message } of tests.failures)
-      lines.push(`FAIL ${name}${message ? `: ${message}` : ''}`);
-  }
+  if (reply.joined)
+    lines.push('It was already running on these files, so no second run was started.');
+  if (tests) lines.push(...renderTests(tests));
+  if (coverage)
+    lines.push(`coverage: ${coverage.covered_lines} of ${plural(coverage.total_lines, 'line')}`);
   for (const { ref, path } of artifacts) lines.push(`artifact ${path ? printable(path) : ref}`);
   if (reply.state === 'prepared') lines.push('Not started: call run_execute.');
   else if (!isFinished(reply.state))
-    lines.push('Not ended: call run_inspect with wait_ms, or with action cancel.');
-  return [
-    ...lines,
-    ...more,
-    ...block('stdout', reply.stdout_tail),
-    ...block('stderr', reply.stderr_tail),
-  ].join('\n');
+    lines.push('Not ended. To wait for it, call run_inspect with wait_ms; action cancel stops it.');
+  return [...lines, ...more, ...renderOutput(reply)].join('\n');
+}
+
+function renderOutput({ state, tests, output_tail, stdout_tail, stderr_tail }: RunReply): string[] {
+  // The counts say all about a suite that passed. With few tests, what they print may be the point.
+  if (state === 'completed' && tests && tests.passed > MAX_TESTS_WITH_OUTPUT && !tests.failed)
+    return [];
+  if (output_tail) return block('output', output_tail);
+  return [...block('stdout', stdout_tail), ...block('stderr', stderr_tail)];
 }
 
 export function renderInspection(reply: InspectReply): string {
-  const { run, stream } = reply;
+  const { run, stream, results } = reply;
+  if (results) return renderRun({ ...reply, cache: undefined }, renderResults(results));
   if (stream) return renderRun({ ...reply, cache: undefined }, renderPage(stream));
   const isWhole = 'execution_fingerprint' in run;
   const { artifact_refs: _refs, artifact_paths: _paths, tests: _tests, ...receipt } = run;
@@ -78,7 +85,8 @@ function headlineOf(reply: RunReply): string {
     state === 'failed' && termination_reason !== 'completed' && termination_reason,
     duration_ms !== undefined && `${(duration_ms / 1000).toFixed(1)} s`,
   ];
-  return `${facts.filter(Boolean).join(', ')} (${run_id})`;
+  const note = reply.judged_by ? `; ${reply.judged_by}` : '';
+  return `${facts.filter(Boolean).join(', ')} (${run_id})${note}`;
 }
 
 function renderPage(page: StreamPage): string[] {

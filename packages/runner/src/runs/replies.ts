@@ -4,6 +4,8 @@ import type { Changes, Proof, Warning } from '@repohub/core';
 import type { Authority, Refusal } from '@repohub/core/approvals';
 import type { Manifest } from '../catalog/manifest.ts';
 import type { ArgumentValues } from '../checks/command-line.ts';
+import type { FileCoverage } from '../results/coverage.ts';
+import type { TestResult } from '../results/test-result.ts';
 
 const UNFINISHED = ['prepared', 'queued', 'running', 'materializing'] as const;
 
@@ -81,12 +83,19 @@ export interface RunReply {
   run_id: string;
   capability_id: string;
   state: RunState;
+  /** The check was already running on these bytes, so the call started no second run. */
+  joined?: true;
   exit_code?: number | null;
   termination_reason?: string;
   duration_ms?: number;
   stdout_tail?: string;
   stderr_tail?: string;
+  /** Where both streams had output: the end of both, in the order that it came. */
+  output_tail?: string;
   tests?: TestSummary;
+  /** For a command that ran and gave no test results. */
+  judged_by?: 'exit status only';
+  coverage?: Receipt['coverage'];
   cache?: CacheReport;
   artifacts?: { ref: string; path?: string }[];
   /** For a run that had ended before the call: how its check stands now. */
@@ -119,14 +128,47 @@ export interface StreamPage {
 export interface InspectReply extends RunReply {
   run: Partial<Receipt> & { run_id: string; receipt_ref?: string };
   stream?: StreamPage;
+  /** For the actions `tests` and `coverage`. */
+  results?: ResultsPage;
 }
 
-interface TestSummary {
+export interface ResultsPage {
+  items: (TestResult | FileCoverage)[];
+  total: number;
+  /** Absent on the last page. */
+  next_offset?: number;
+}
+
+export interface TestFailure {
+  name: string;
+  /** This and `location` are left out where they repeat those of the cause's first test. */
+  message?: string;
+  /** `path:line` in the project, or only the test's file. */
+  location?: string;
+  /** A number that the failures with one cause share. One that stands alone has none. */
+  cause?: number;
+  /** On the first test of a cause that has several: how many it has. */
+  cause_count?: number;
+}
+
+export interface SomeTests {
+  count: number;
+  first: string[];
+}
+
+export interface TestSummary {
   passed: number;
   failed: number;
   skipped: number;
-  /** The first few. */
-  failures: { name: string; message?: string }[];
+  /** The first few, by cause. */
+  failures: TestFailure[];
+  failures_omitted?: number;
+  causes_omitted?: number;
+  /** Named only where very few tests ran, and none failed. */
+  passes?: string[];
+  /** Against what each test did when the entry last ran it in this worktree. */
+  newly_failing?: SomeTests;
+  newly_passing?: SomeTests;
 }
 
 /** The payload of a run's record. */
@@ -186,5 +228,8 @@ export interface Receipt {
   artifact_refs: string[];
   artifact_paths?: string[];
   tests?: TestSummary;
+  coverage?: { covered_lines: number; total_lines: number };
+  /** What was doubtful about its inputs and preflight before it started. */
+  warnings?: Warning[];
   cache: CacheReport;
 }

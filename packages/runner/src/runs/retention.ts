@@ -4,6 +4,7 @@ import path from 'node:path';
 import type { Owners } from '@repohub/core';
 import { hexOf, idIn } from '@repohub/core';
 import type { Observation, RunnerContext } from '../context.ts';
+import { removeUnusedBuilds } from './hub-folders.ts';
 
 const AFTER_RUN_DELAY_MS = 1000;
 const MAX_INTERVAL_MS = 60_000;
@@ -48,6 +49,7 @@ export class Retention {
       if (!cited.has(runId)) await this.expire(runId, owners, cited);
     }
 
+    await removeUnusedBuilds(this.context);
     await writer.transaction(() => cache.dropExpired());
     this.removeUnused(blobs.folder, cache.identitiesInUse());
     this.removeUnused(inputLists.folder, [...runs.inputsOfLastPasses(), ...cache.inputsOfLatest()]);

@@ -79,6 +79,18 @@ export class RunStore {
     );
   }
 
+  /** The entry's latest runs that have ended and still have their files. Newest first. */
+  lastOfEntry(projectId: string, capabilityId: string, limit: number): RunRow[] {
+    const isOfEntry = and(eq(runs.projectId, projectId), eq(runs.capabilityId, capabilityId));
+    return this.database
+      .select()
+      .from(runs)
+      .where(and(isOfEntry, HAS_FILES, isNotNull(runs.finishedAt)))
+      .orderBy(...NEWEST_FIRST)
+      .limit(limit)
+      .all();
+  }
+
   newestIds(projectIds: string[], limit: number): string[] {
     const query = this.database
       .select({ id: runs.id })

@@ -7,6 +7,7 @@ import type { RunnerContext } from '../context.ts';
 import type { PreparedRun } from '../prepare/prepared-run.ts';
 import { endFamily, isSameGroup } from '../processes/process-group.ts';
 import type { Unfinished } from '../schema.ts';
+import { removeRawReports } from './hub-folders.ts';
 import type { Artifact } from './outputs.ts';
 import { fitted, receiptFor, verdictOf } from './receipt.ts';
 import { isFinished, type Receipt, type RunState } from './replies.ts';
@@ -111,7 +112,7 @@ export class Run {
 export async function recoverRuns(context: RunnerContext): Promise<void> {
   const rows = context.runs.unfinished();
   // Processes first: they must go even if the disk is too full to say so.
-  await Promise.all(rows.map((row) => removeLeftovers(row).catch(context.logFailure)));
+  await Promise.all(rows.map((row) => removeLeftovers(context, row).catch(context.logFailure)));
   for (const row of rows) {
     const deadline = Date.now() + LOCK_WAIT_MS;
     await context.writer
@@ -120,10 +121,11 @@ export async function recoverRuns(context: RunnerContext): Promise<void> {
   }
 }
 
-async function removeLeftovers({ id, unfinished }: RunRow): Promise<void> {
+async function removeLeftovers(context: RunnerContext, { id, unfinished }: RunRow): Promise<void> {
   const { mark, isolatedRoot } = unfinished as Unfinished;
   await endFamily({ runId: id, group: mark && isSameGroup(mark) ? mark.group : undefined }, 0);
   if (isolatedRoot) tidyReplacement(isolatedRoot, id);
+  await removeRawReports(context, id);
 }
 
 function close(context: RunnerContext, row: RunRow): void {

@@ -1,17 +1,16 @@
 /** Reads stored output and artifacts. */
 
 import { isUtf8 } from 'node:buffer';
-import { closeSync, fstatSync, readSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { stripVTControlCharacters } from 'node:util';
-import { HubError, isMissingPath } from '@repohub/core';
-import { openForReading } from '@repohub/core/contents';
+import { HubError } from '@repohub/core';
 import { statIfPresent } from '@repohub/core/files';
 import type { RunnerContext } from '../context.ts';
 import { secretsIn } from '../processes/environment.ts';
 import { maskText } from '../processes/masker.ts';
-import type { StreamName, StreamState } from '../processes/messages.ts';
+import type { LogName, StreamName, StreamState } from '../processes/messages.ts';
 import { gapNote, HEAD_BYTES, TAIL_BYTES } from '../processes/output-capture.ts';
+import { readSlice, type Slice } from './read-slice.ts';
 import { isFinished, type Receipt, type StreamPage } from './replies.ts';
 
 const MAX_CHARACTER_BYTES = 4;
@@ -19,11 +18,6 @@ const MAX_CHARACTER_BYTES = 4;
 const STEP_BYTES = 1024 * 1024;
 const POLL_MS = 25;
 const MAX_WAIT_MS = 1000;
-
-interface Slice {
-  bytes: Buffer;
-  size: number;
-}
 
 export type Positions = Record<StreamName, number>;
 
@@ -36,39 +30,37 @@ interface Step {
 
 export type Followed = Record<StreamName, Step> & { isOver: boolean };
 
-export function streamFile(context: RunnerContext, runId: string, name: StreamName): string {
+export function streamFile(context: RunnerContext, runId: string, name: LogName): string {
   return `${context.folderOf(runId)}/${name}.log`;
+}
+
+/** Where only one stream had output, that one is all of it, in order. */
+export function logOfBoth({
+  stdout_bytes,
+  stderr_bytes,
+}: Pick<Receipt, `${StreamName}_bytes`>): LogName {
+  if (stderr_bytes === 0) return 'stdout';
+  return stdout_bytes === 0 ? 'stderr' : 'output';
 }
 
 export function streamSize(context: RunnerContext, runId: string, name: StreamName): number {
   return statIfPresent(streamFile(context, runId, name))?.size ?? 0;
 }
 
-/** A negative offset counts from the end. A stream that printed nothing has no file. */
-export function readSlice(file: string, offset: number, length: number): Slice {
-  let descriptor: number;
-  try {
-    descriptor = openForReading(file);
-  } catch (error) {
-    if (isMissingPath(error)) return { bytes: Buffer.alloc(0), size: 0 };
-    throw error;
-  }
-  try {
-    const { size } = fstatSync(descriptor);
-    const start = offset < 0 ? Math.max(0, size + offset) : offset;
-    const bytes = Buffer.allocUnsafe(Math.max(0, Math.min(length, size - start)));
-    return { bytes: bytes.subarray(0, readSync(descriptor, bytes, 0, bytes.length, start)), size };
-  } finally {
-    closeSync(descriptor);
-  }
-}
-
-/** The end of a stream for a model to read: whole lines where it has them, with no escape codes. */
-export function tailText({ bytes, size }: Slice, length: number): string | undefined {
+/**
+ * The end of a stream for a model to read: whole lines where it has them, with no escape codes.
+ * It leaves out the lines that have one of the `told` texts.
+ */
+export function tailText(
+  { bytes, size }: Slice,
+  length: number,
+  told: string[],
+): string | undefined {
   // Colour codes may have split a secret, and a progress bar redraws its line after a carriage return.
   const text = maskText(stripVTControlCharacters(bytes.toString()), secretsIn({}))
     .split('\n')
     .map((line) => line.split('\r').findLast((part) => part.trim() !== '') ?? '')
+    .filter((line) => !told.some((known) => line.includes(known)))
     .join('\n')
     .replace(/[^\P{Cc}\t\n]/gu, '?');
   if (size === bytes.length && Buffer.byteLength(text) <= length) return text || undefined;

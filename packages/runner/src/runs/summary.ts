@@ -4,14 +4,17 @@ import { HubError, nameSome, untilDeadline, type Warning } from '@repohub/core';
 import { proofKeyOf } from '../checks/basis.ts';
 import { resolveCheck } from '../checks/resolve.ts';
 import type { RunnerContext } from '../context.ts';
-import type { StreamName, StreamState } from '../processes/messages.ts';
+import type { LogName, StreamState } from '../processes/messages.ts';
 import { judgeProof } from '../proof/judge-proof.ts';
 import type { Located } from './locate.ts';
+import { readSlice } from './read-slice.ts';
 import { isFinished, type Receipt, type RunReply } from './replies.ts';
-import { readSlice, streamFile, tailText } from './streams.ts';
+import { logOfBoth, streamFile, tailText } from './streams.ts';
 
 /** The end of a failure is what the caller needs, and that of a pass seldom is. */
 const TAIL_BYTES = { failure: 4096, other: 1024 } as const;
+/** So much of a message tells the lines of output that repeat it. A shorter one could be in any line. */
+const TOLD_LENGTH = { least: 12, most: 40 } as const;
 /** Colour codes can be most of it. */
 const RAW_TAIL_BYTES = 32_768;
 const MAX_LISTED_ARTIFACTS = 10;
@@ -41,10 +44,14 @@ export async function summarise(
   if (isFinished(found.receipt.state)) await found.run?.ended;
   const { receipt } = found;
   const isOver = isFinished(receipt.state);
-  const tail = (name: StreamName): string | undefined =>
+  const tail = (name: LogName): string | undefined =>
     hasTails && receipt.streams_retained
       ? tailOf(streamFile(context, found.id, name), receipt, isOver ? undefined : live?.[name])
       : undefined;
+  const hasBoth = live
+    ? live.stdout.totalBytes > 0 && live.stderr.totalBytes > 0
+    : logOfBoth(receipt) === 'output';
+  const hasStatusOnly = !receipt.tests && isOver && typeof receipt.exit_code === 'number';
   const end = receipt.finished_at ? Date.parse(receipt.finished_at) : Date.now();
   const artifacts = artifactsOf(receipt).slice(0, MAX_LISTED_ARTIFACTS);
   return {
@@ -57,7 +64,10 @@ export async function summarise(
     duration_ms: receipt.started_at ? end - Date.parse(receipt.started_at) : undefined,
     stdout_tail: tail('stdout'),
     stderr_tail: tail('stderr'),
+    output_tail: hasBoth ? tail('output') : undefined,
     tests: receipt.tests,
+    judged_by: hasStatusOnly ? 'exit status only' : undefined,
+    coverage: receipt.coverage,
     cache: receipt.cache?.status === 'disabled' ? undefined : receipt.cache,
     artifacts: artifacts.length > 0 ? artifacts : undefined,
     warnings: warningsOn(found),
@@ -70,20 +80,24 @@ export function artifactsOf(receipt: Receipt): NonNullable<RunReply['artifacts']
 
 function tailOf(
   file: string,
-  { state }: Receipt,
+  { state, tests }: Receipt,
   live: StreamState | undefined,
 ): string | undefined {
   const slice = live
     ? { bytes: live.latest, size: live.totalBytes }
     : readSlice(file, -RAW_TAIL_BYTES, RAW_TAIL_BYTES);
-  return tailText(
-    slice,
-    TAIL_BYTES[state === 'failed' || state === 'timed_out' ? 'failure' : 'other'],
-  );
+  // Several failures are told by their causes, and the output would tell each of them again.
+  const isExplained = (tests?.failed ?? 0) > 1;
+  const told = (tests?.failures ?? [])
+    .filter(({ cause_count, message = '' }) => cause_count && message.length >= TOLD_LENGTH.least)
+    .map(({ message = '' }) => message.slice(0, TOLD_LENGTH.most));
+  const hasFailed = state === 'failed' || state === 'timed_out';
+  return tailText(slice, TAIL_BYTES[hasFailed && !isExplained ? 'failure' : 'other'], told);
 }
 
 function warningsOn({ receipt, plan, run, row }: Located): Warning[] {
-  const warnings = (receipt.problems ?? []).map((message) => ({ code: 'run_problem', message }));
+  const problems = (receipt.problems ?? []).map((message) => ({ code: 'run_problem', message }));
+  const warnings = [...(receipt.warnings ?? []), ...problems];
   const warn = (code: string, message: string): void => void warnings.push({ code, message });
   if (receipt.moved_input_count) {
     warn(
@@ -99,6 +113,13 @@ function warningsOn({ receipt, plan, run, row }: Located): Warning[] {
     warn(
       'report_disagrees',
       'The command exited with 0, which decides, but its report has failures.',
+    );
+  }
+  if (receipt.tests && receipt.tests.passed + receipt.tests.failed === 0) {
+    const isNarrowed = Object.keys(receipt.arguments ?? {}).length > 0;
+    warn(
+      'no_tests_ran',
+      `No test ran, so this says nothing of the code.${isNarrowed ? ' Check its arguments.' : ''}`,
     );
   }
   if (receipt.observation_partial && receipt.state !== 'interrupted') {

@@ -10,7 +10,7 @@ import type {
   ReadReply,
   TaskView,
 } from '../replies.ts';
-import { prepareCall } from '../rules/check-refs.ts';
+import { runCall } from '../rules/check-refs.ts';
 
 const WHOLE = Number.MAX_SAFE_INTEGER;
 
@@ -38,7 +38,7 @@ export function checkLine(view: CheckView): string {
 }
 
 export function staleLine(check: CheckView & { tasks: string[]; taskCount: number }): string {
-  const call = check.standing === 'unknown' ? '' : ` Call ${prepareCall(check.check)}`;
+  const call = check.standing === 'unknown' ? '' : ` Call ${runCall(check.check)}`;
   return `${nameSome(check.tasks, check.taskCount)}: ${checkLine(check)}${call}`;
 }
 

@@ -21,8 +21,8 @@ export function parseCheck(ref: string): Check {
   };
 }
 
-/** The call that plans a run of the check. */
-export function prepareCall(ref: string): string {
+/** The call that runs the check. */
+export function runCall(ref: string): string {
   const { capabilityId, ...rest } = parseCheck(ref);
-  return `run_prepare ${JSON.stringify({ capability_id: capabilityId, ...rest })}`;
+  return `run_execute ${JSON.stringify({ capability_id: capabilityId, ...rest })}`;
 }

@@ -1,6 +1,6 @@
 import { HubError, type JudgedProof, nameSome, preview, printable } from '@repohub/core';
 import type { CompleteInput } from '../tool-arguments.ts';
-import { prepareCall } from './check-refs.ts';
+import { runCall } from './check-refs.ts';
 import { headerAfter, requireReason } from './decide.ts';
 import type { EventOf, VerificationResult } from './events.ts';
 import { type Plan, requireDependenciesMet, requireTask, type Task } from './plan.ts';
@@ -28,17 +28,20 @@ export function completeTask(
   const { results = [], summary, allowStale, reason } = command;
   const task = taskToComplete(plan, command.taskID);
   const judged = task.checks.map(({ ref }) => ({ ref, ...(proofs.get(ref) as JudgedProof) }));
-  const isExcused = (proof: JudgedProof): boolean => allowStale === true && mayBeStale(task, proof);
-  const unmet = judged.filter((check) => check.standing !== 'passed' && !isExcused(check));
+  const unmet = judged.filter((check) => isUnmet(task, check, allowStale));
   const faults = [
     ...resultFaults(task, results),
     ...unmet.map((check) => checkFault(task, check.ref, check)),
+    ...(!command.run && unmet.some(isRunnable)
+      ? ['Or repeat this call with run: true, which runs what is missing.']
+      : []),
   ];
   if (faults.length > 0) {
-    const checks = unmet.map(({ ref, standing, changed_files }) => ({
+    const checks = unmet.map(({ ref, standing, changed_files, running }) => ({
       check: ref,
       standing,
       changed_files,
+      running,
     }));
     const message = [`${task.id} is not complete.`, ...faults].join(' ');
     throw new HubError(
@@ -57,6 +60,14 @@ export function completeTask(
   if (passes.some((pass) => pass.wasOutdated)) requireReason(reason, 'With allowStale');
   const completion = { summary, results, passes, reason };
   return { ...headerAfter(plan, at), type: 'task.completed', taskID: task.id, completion };
+}
+
+export function isUnmet(task: Task, proof: JudgedProof, allowStale = false): boolean {
+  return proof.standing !== 'passed' && !(allowStale && mayBeStale(task, proof));
+}
+
+function isRunnable({ standing, running }: JudgedProof): boolean {
+  return (standing === 'missing' || standing === 'outdated') && !running;
 }
 
 /** It passed during the task, has not failed since, and only files have changed. */
@@ -88,8 +99,11 @@ function resultFaults({ verification }: Task, results: VerificationResult[]): st
 function checkFault(task: Task, ref: string, proof: JudgedProof): string {
   const { standing, run_id, detail = '', last_failure, unsteady_pass } = proof;
   const name = `The check ${printable(ref)}`;
-  const run = `${prepareCall(ref)}, then run_execute`;
+  const run = runCall(ref);
   if (standing === 'unknown') return `${name} cannot be judged: ${detail}`;
+  if (proof.running) {
+    return `${name} is already running on the present files (${proof.running}). Wait for it, and start no other: repeat this call with run: true, or call run_inspect with wait_ms.`;
+  }
   if (standing === 'failed')
     return `${name} failed on the present files (${run_id}). Fix the cause, and call ${run}.`;
   if (last_failure)

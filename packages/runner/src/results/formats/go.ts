@@ -1,0 +1,141 @@
+/** The events of `go test -json`. */
+
+import { posix } from 'node:path';
+import { outsideAnyTest } from '@repohub/core/junit';
+import { GO_EVENT, GO_PROGRESS, type GoEvent, goEventIn } from '../printed-tests.ts';
+import type { ProjectFiles } from '../project-files.ts';
+import { linesOf, type ReportedTest, type ReportFormat, type TestOutcome } from '../test-result.ts';
+
+const OUTCOMES = new Map<string, TestOutcome>([
+  ['pass', 'passed'],
+  ['fail', 'failed'],
+  ['skip', 'skipped'],
+]);
+const VERDICT_LINE = /^\s*(?:--- FAIL: |FAIL\b|exit status \d|# )/;
+const TEST_FUNCTION = /^func ((?:Test|Example|Fuzz)\w*)\(/gm;
+
+export const go: ReportFormat = {
+  recognises: (sample) => GO_EVENT.test(sample),
+  read(text, files) {
+    const reader = new GoReader(new GoPackages(files));
+    for (const line of linesOf(text)) {
+      const event = goEventIn(line);
+      if (event) reader.take(event);
+    }
+    return reader.hasPackage ? reader.tests : undefined;
+  },
+};
+
+interface OpenPackage {
+  output: string;
+  /** What each test that has not ended has printed. */
+  running: Map<string, string>;
+  /** What each test's first failed subtest printed. */
+  fromSubtests: Map<string, string>;
+  lastFailure?: ReportedTest;
+}
+
+class GoReader {
+  readonly tests: ReportedTest[] = [];
+  hasPackage = false;
+  private readonly open = new Map<string, OpenPackage>();
+  private readonly buildOutputs = new Map<string, string>();
+
+  constructor(private readonly packages: GoPackages) {}
+
+  take({ Action, Package, Test, Output = '', ImportPath, FailedBuild = '' }: GoEvent): void {
+    const printed = GO_PROGRESS.test(Output) || VERDICT_LINE.test(Output) ? '' : Output;
+    if (ImportPath) append(this.buildOutputs, ImportPath, printed);
+    if (!Package) return;
+    this.hasPackage = true;
+    const open = this.open.get(Package) ?? {
+      output: '',
+      running: new Map(),
+      fromSubtests: new Map(),
+    };
+    this.open.set(Package, open);
+
+    const outcome = OUTCOMES.get(Action);
+    if (Test && outcome) this.endTest(Package, open, Test, outcome);
+    else if (Test && (Action === 'run' || open.running.has(Test)))
+      append(open.running, Test, printed);
+    else if (!outcome) open.output += printed;
+    else {
+      open.output += this.buildOutputs.get(FailedBuild) ?? '';
+      if (outcome === 'failed') this.failPackage(Package, open);
+      this.open.delete(Package);
+    }
+  }
+
+  private endTest(owner: string, open: OpenPackage, name: string, outcome: TestOutcome): void {
+    const file = this.packages.fileOfTest(owner, name);
+    const test: ReportedTest = { name: `${owner}::${name}`, file, outcome };
+    this.tests.push(test);
+    if (outcome === 'failed') {
+      // A test that fails only through a subtest has that one's cause.
+      test.detail = open.running.get(name) || open.fromSubtests.get(name) || '';
+      const parent = posix.dirname(name);
+      if (!open.fromSubtests.has(parent)) open.fromSubtests.set(parent, test.detail);
+      open.lastFailure = test;
+    }
+    open.running.delete(name);
+  }
+
+  /** A panic or a time-out ends the package's program, and leaves tests without a verdict. */
+  private failPackage(owner: string, open: OpenPackage): void {
+    for (const name of [...open.running.keys()].reverse())
+      this.endTest(owner, open, name, 'failed');
+    if (open.lastFailure) open.lastFailure.detail ||= open.output;
+    else this.tests.push({ name: outsideAnyTest(owner), outcome: 'failed', detail: open.output });
+  }
+}
+
+function append(texts: Map<string, string>, key: string, more: string): void {
+  texts.set(key, (texts.get(key) ?? '') + more);
+}
+
+/** Go names a package by its import path, and never names a test's file. */
+export class GoPackages {
+  private modules: { name: string; folder: string }[] | undefined;
+  private testFiles: Map<string, string[]> | undefined;
+  private readonly filesByTest = new Map<string, Map<string, string>>();
+
+  constructor(private readonly files: ProjectFiles) {}
+
+  /** From the project's top. */
+  pathOf(importPath: string): string | undefined {
+    this.modules ??= this.files
+      .endingWith('go.mod')
+      .map((file) => ({
+        name: /^module\s+"?([^\s"]+)/m.exec(this.files.textOf(file))?.[1] ?? '',
+        folder: posix.dirname(file),
+      }))
+      .sort((left, right) => right.name.length - left.name.length);
+    const module = this.modules.find(({ name }) => `${importPath}/`.startsWith(`${name}/`));
+    return module && posix.join(module.folder, importPath.slice(module.name.length));
+  }
+
+  fileOfTest(importPath: string, test: string): string | undefined {
+    if (!this.filesByTest.has(importPath)) {
+      const defined = this.testFilesIn(this.pathOf(importPath) ?? this.files.folder).flatMap(
+        (file) =>
+          [...this.files.textOf(file).matchAll(TEST_FUNCTION)].map(
+            ([, name = '']) => [name, file] as const,
+          ),
+      );
+      this.filesByTest.set(importPath, new Map(defined));
+    }
+    return this.filesByTest.get(importPath)?.get(test.split('/', 1)[0] as string);
+  }
+
+  private testFilesIn(folder: string): string[] {
+    if (!this.testFiles) {
+      this.testFiles = new Map();
+      for (const file of this.files.named(/_test\.go$/)) {
+        const parent = posix.dirname(file);
+        if (!this.testFiles.get(parent)?.push(file)) this.testFiles.set(parent, [file]);
+      }
+    }
+    return this.testFiles.get(folder) ?? [];
+  }
+}

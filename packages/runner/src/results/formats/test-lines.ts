@@ -1,0 +1,36 @@
+/** The hub's own format, which the reporters in `test-runners/support` write: a line of JSON for each test. */
+
+import * as z from 'zod';
+import { linesOf, ReportError, type ReportFormat } from '../test-result.ts';
+
+/** It comes first, and again where another process adds to the file. Alone, it says that no test ran. */
+const HEADER = '{"repohub_tests":1}';
+
+const text = z.string().nullish();
+const testSchema = z.object({
+  name: z.string(),
+  outcome: z.enum(['passed', 'failed', 'skipped']),
+  file: text,
+  message: text,
+  detail: text,
+});
+
+export const testLines: ReportFormat = {
+  recognises: (sample) => sample.startsWith(HEADER),
+  read: (report, files) =>
+    [...linesOf(report)]
+      .filter((line) => line !== HEADER)
+      .map((line) => {
+        const { name, outcome, file, message, detail } = testIn(line);
+        const path = file ? files.find(file) : undefined;
+        return { name, file: path, outcome, message: message || undefined, detail: detail ?? '' };
+      }),
+};
+
+function testIn(line: string): z.output<typeof testSchema> {
+  try {
+    return testSchema.parse(JSON.parse(line));
+  } catch {
+    throw new ReportError(`a line is no test: ${line.slice(0, 100)}`);
+  }
+}

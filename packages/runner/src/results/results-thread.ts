@@ -1,0 +1,102 @@
+/** The thread that reads a run's reports, which can be large, so that no other call has to wait. */
+
+import { stripVTControlCharacters } from 'node:util';
+import { jsonBytes, messageOf, preview } from '@repohub/core';
+import { serveJobs } from '@repohub/core/threads';
+import { maskText } from '../processes/masker.ts';
+import type { Receipt, ResultsPage, TestSummary } from '../runs/replies.ts';
+import { compareWithEarlier, type EarlierRun } from './compare-runs.ts';
+import { summariseFailures } from './failures.ts';
+import { ProjectFiles } from './project-files.ts';
+import { ReportReader, type Reports } from './report-reader.ts';
+import { loadResults, type StoredResults, storeResults } from './stored-results.ts';
+import type { ReportedTest, TestOutcome, TestResult } from './test-result.ts';
+
+const MAX_STORED_NAME_LENGTH = 1000;
+const MAX_SHOWN_NAME_LENGTH = 200;
+/** A filter that matches so few was meant to name them, so the reply says which it did match. */
+const MAX_NAMED_PASSES = 3;
+const WORST_FIRST: TestOutcome[] = ['failed', 'skipped', 'passed'];
+
+export interface ResultsJob {
+  root: string;
+  /** Where the command ran, from the project's top. */
+  folder: string;
+  /** The list of the run's snapshot. */
+  inputs: string;
+  runFolder: string;
+  reports: Reports;
+  earlier: EarlierRun[];
+  secrets: string[];
+}
+
+function readResults(
+  job: ResultsJob,
+): Pick<Receipt, 'tests' | 'coverage'> & { problems: string[] } {
+  const files = new ProjectFiles(job.root, job.folder, job.inputs);
+  const reader = new ReportReader(files);
+  const reported = reader.readAll(job.reports);
+  const shown = (text: string, length: number): string => {
+    const plain = stripVTControlCharacters(text);
+    const hasSecret = job.secrets.some((secret) => plain.includes(secret));
+    return preview(hasSecret ? maskText(plain, job.secrets) : plain, length);
+  };
+  const problems = reader.problems.map((problem) => shown(problem, 500));
+  const store: typeof storeResults = (folder, kind, items) => {
+    try {
+      storeResults(folder, kind, items);
+    } catch (error) {
+      problems.push(`Its ${kind} could not be stored: ${messageOf(error)}`);
+    }
+  };
+
+  const coverage = reader.coverage?.totals();
+  if (reader.coverage) store(job.runFolder, 'coverage', reader.coverage.byFile());
+  if (!reported) return { coverage, problems };
+
+  const withOutcome = (wanted: TestOutcome): ReportedTest[] =>
+    reported.filter(({ outcome }) => outcome === wanted);
+  const [failed = [], skipped = [], passed = []] = WORST_FIRST.map(withOutcome);
+  const results = [failed, skipped, passed].flat().map(({ name, file, outcome }): TestResult => {
+    return { name: shown(name, MAX_STORED_NAME_LENGTH), file, outcome };
+  });
+  store(job.runFolder, 'tests', results);
+
+  const { newly_failing, newly_passing } = compareWithEarlier(results, job.earlier);
+  const shortened = (name: string): string => shown(name, MAX_SHOWN_NAME_LENGTH);
+  const isFew = failed.length === 0 && passed.length > 0 && passed.length <= MAX_NAMED_PASSES;
+  const tests: TestSummary = {
+    passed: passed.length,
+    failed: failed.length,
+    skipped: skipped.length,
+    ...summariseFailures(failed, files, shown),
+    passes: isFew ? passed.map(({ name }) => shortened(name)) : undefined,
+    newly_failing: newly_failing && { ...newly_failing, first: newly_failing.first.map(shortened) },
+    newly_passing: newly_passing && { ...newly_passing, first: newly_passing.first.map(shortened) },
+  };
+  return { tests, coverage, problems };
+}
+
+interface PageJob {
+  runFolder: string;
+  kind: keyof StoredResults;
+  offset: number;
+  byteLimit: number;
+}
+
+function readPage({ runFolder, kind, offset, byteLimit }: PageJob): ResultsPage | undefined {
+  const all = loadResults(runFolder, kind);
+  if (!all) return undefined;
+  let end = offset;
+  for (let bytes = 0; end < all.length; end++) {
+    bytes += jsonBytes(all[end]) + 1;
+    if (bytes > byteLimit && end > offset) break;
+  }
+  const next_offset = end < all.length ? end : undefined;
+  return { items: all.slice(offset, end), total: all.length, next_offset };
+}
+
+const jobs = { readResults, readPage };
+
+export type ResultsJobs = typeof jobs;
+export default serveJobs(jobs);
