@@ -9,6 +9,7 @@ import {
   PYTEST_REPORT,
   VITEST_REPORT,
 } from '../support/reports.ts';
+import { entry, Runs } from '../support/runs.ts';
 import { Sandbox, WITHOUT_SEARCH, writeFiles } from '../support/sandbox.ts';
 
 const sandbox = new Sandbox(WITHOUT_SEARCH);
@@ -97,6 +98,7 @@ describe('formats', () => {
 
   it.each([
     ['a BOM and CRLF', (text) => `\uFEFF${text.replaceAll('\n', '\r\n')}`],
+    ['CR alone', (text) => text.replaceAll('\n', '\r')],
     ['UTF-16', (text) => Buffer.from(`\uFEFF${text}`, 'utf16le')],
     ['blank lines first', (text) => `\n\n${text}`],
   ])('reads files saved with %s', async (_name, save) => {
@@ -152,6 +154,18 @@ describe('formats', () => {
     });
   });
 
+  it.each([
+    ['numbers in quotes', 'revision: 1', 'revision: "1"'],
+    ['yes for true', 'required: true', 'required: Yes'],
+    ['a key with no value', 'required: true', 'required:'],
+    ['an id of digits', 'id: unit', 'id: 2024'],
+    ['an alias', /: 1$/gm, (_one, at) => (at < 100 ? ': &one 1' : ': *one')],
+  ])('reads a checklist typed with %s', async (_what, from, to) => {
+    writeFiles(records.root, { 'checks/unit.yaml': CHECKLIST.replace(from, to) });
+    const { record } = await importReport(PASSING);
+    expect(record.payload).toMatchObject({ outcome: 'passed', checklist_revision: 1 });
+  });
+
   it('refuses a checklist that is untracked, misspelt or for other configurations', async () => {
     writeFiles(records.root, { 'new.yaml': CHECKLIST, 'out/report': PASSING });
     await expect(importFile({ checklist_path: 'new.yaml' })).rejects.toThrow(/tracked by Git/);
@@ -162,7 +176,8 @@ describe('formats', () => {
     for (const [from, to, message] of [
       ['required: true', 'requierd: true', /Unknown key "requierd". The nearest is "required"/],
       ['src/**', '../**', /applies_to.paths\[0\].*leads out/],
-      ['package.json]', 'package.json', /unit.yaml cannot be used: .* at line \d/],
+      ['package.json]', 'package.json', /unit.yaml cannot be used: line \d: /],
+      ['revision: 1', 'revision: one', /line 3: revision/],
     ]) {
       writeFiles(records.root, { 'checks/unit.yaml': CHECKLIST.replace(from, to) });
       await expect(importFile()).rejects.toThrow(message);
@@ -310,17 +325,26 @@ describe('validity', () => {
 });
 
 it.each([
-  ['app/[slug]/**', 'app/[slug]/page.tsx', 'app/other/page.tsx'],
-  ['app/[ab].ts', 'app/a.ts', 'app/c.ts'],
-  ['app, "!app/*.md"', 'app/a.ts', 'app/notes.md'],
-])('reads the glob %s in applies_to', async (globs, covered, uncovered) => {
-  const quoted = globs.replace(/^[^,]+/, '"$&"');
-  const checklist = CHECKLIST.replace('src/**, package.json', quoted);
-  writeFiles(records.root, { 'checks/unit.yaml': checklist, [covered]: '1', [uncovered]: '1' });
+  [['app/[slug]/**'], 'app/[slug]/page.tsx', 'app/other/page.tsx'],
+  [['app/[user-id]/[[...rest]]'], 'app/[user-id]/[[...rest]]/page.tsx', 'app/other/page.tsx'],
+  [['app/*.[ch]'], 'app/a.h', 'app/a.o'],
+  [['./app/{a,b}.ts'], 'app/b.ts', 'app/c.ts'],
+  [['app', '!app/*.md'], 'app/a.ts', 'app/notes.md'],
+])('gives %j one meaning in applies_to and in inputs', async (globs, covered, uncovered) => {
+  writeFiles(records.root, {
+    'checks/unit.yaml': CHECKLIST.replace('[src/**, package.json]', JSON.stringify(globs)),
+    ...entry('unit', ['true'], { inputs: globs }),
+    [covered]: '1',
+    [uncovered]: '1',
+  });
   await waitUntilFilesSettle();
   const { record } = await importReport(PASSING);
+  const runs = new Runs(client, records.root);
+  const fingerprint = async () => (await runs.prepare('unit')).plan.execution_fingerprint;
+  const first = await fingerprint();
   writeFiles(records.root, { [uncovered]: '2' });
-  expect(await validityOf(record.id)).toBe('current');
+  expect([await validityOf(record.id), await fingerprint()]).toEqual(['current', first]);
   writeFiles(records.root, { [covered]: '2' });
   expect(await validityOf(record.id)).toBe('stale');
+  expect(await fingerprint()).not.toBe(first);
 });

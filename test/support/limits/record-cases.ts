@@ -80,6 +80,9 @@ export const recordCases: LimitCases = {
   'Nesting of a checklist': importing((levels) => ({ checklist: '- '.repeat(levels) }), {
     isOnlyRefused: true,
   }),
+  'Uses of YAML aliases in a checklist': importing((count) => ({
+    checklist: CHECKLIST.replace('src/**', `&all src/**${', *all'.repeat(count)}`),
+  })),
   'Files that a checklist covers': importing(
     (count, site) => {
       fillWithFiles(`${site.root}/data/many`, count);

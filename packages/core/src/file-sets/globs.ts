@@ -15,7 +15,7 @@ export class PathGlob {
   /** The most names that a match can have. */
   private readonly depth: number;
 
-  /** Throws `GlobError`. Brackets stand for themselves, as in `app/[id]`, and `hasClasses` adds their other meaning. */
+  /** Throws `GlobError`. Brackets stand for themselves, as in `app/[id]`, and with `hasClasses` for a choice of characters too. */
   constructor(
     readonly source: string,
     hasClasses = false,
@@ -29,8 +29,8 @@ export class PathGlob {
     this.composedBase = this.base.normalize();
     this.depth = names.some((name) => name.includes('**')) ? Infinity : names.length;
     const composed = names.join('/').normalize();
-    const readings = new Set([composed.replaceAll('[', '[[]'), ...(hasClasses ? [composed] : [])]);
-    this.matchers = [...readings].map((reading) => compileGlob(reading, true, true));
+    const literal = compileGlob(composed.replaceAll('[', '[[]'), true, true);
+    this.matchers = [literal, ...(hasClasses ? asClasses(composed) : [])];
   }
 
   /** Unlike `covers`, this does not look at the folders above the path. */
@@ -63,15 +63,25 @@ export class PathGlob {
   }
 }
 
+/** A name such as `[user-id]` is no valid class, and then stands only for itself. */
+function asClasses(glob: string): GlobMatcher[] {
+  try {
+    return glob.includes('[') ? [compileGlob(glob, true, true)] : [];
+  } catch (error) {
+    if (error instanceof GlobError) return [];
+    throw error;
+  }
+}
+
 /** The globs of `inputs`, `outputs` or `applies_to`. One that starts with `!` takes files away from the others. */
 export class Globs {
   readonly included: PathGlob[] = [];
   private readonly excluded: PathGlob[] = [];
 
   /** Throws `GlobError`. */
-  constructor(globs: string[], hasClasses = false) {
+  constructor(globs: string[]) {
     for (const glob of globs) {
-      if (!glob.startsWith('!')) this.included.push(new PathGlob(glob, hasClasses));
+      if (!glob.startsWith('!')) this.included.push(new PathGlob(glob, true));
       // Without its last stars it matches the folder itself, which then need not be entered.
       else this.excluded.push(new PathGlob(glob.slice(1).replace(/(.)\/\*\*$/, '$1')));
     }

@@ -16,8 +16,6 @@ export interface FileSet {
   omitsIgnored?: boolean;
   /** With `omitsIgnored`: a submodule's ignored files count all the same. */
   takesSubmodulesWhole?: boolean;
-  /** `[ab]` then matches `a` and `b` too. */
-  hasClasses?: boolean;
 }
 
 /** The paths of a file set, with the folders and rule files whose stamps show that it is still complete. */

@@ -59,7 +59,7 @@ export async function listFiles(
   set: FileSet,
   deadline: number,
 ): Promise<{ listing: Listing; paths: string[] }> {
-  const globs = new Globs(set.globs, set.hasClasses);
+  const globs = new Globs(set.globs);
   const listing = new Listing();
   const walk = { set, globs, listing, pacer: new Pacer(), deadline };
   const matched = set.omitsIgnored ? await listUnignored(walk) : undefined;
@@ -68,7 +68,7 @@ export async function listFiles(
     if (!matched?.has(glob) && !(await walkGlob(walk, glob)))
       listing.unmatchedGlobs.push(glob.source);
   }
-  const except = new Globs(set.except ?? [], set.hasClasses);
+  const except = new Globs(set.except ?? []);
   return { listing, paths: [...listing.paths].filter((path) => !except.covers(path)).sort() };
 }
 

@@ -15,7 +15,7 @@ it('matches with any glob, or refuses it when it is read', async () => {
 });
 
 it("does the same with a manifest's or a checklist's pattern", async () => {
-  const match = ([glob, path]) => new PathGlob(glob).covers(path);
+  const match = ([glob, path]) => new PathGlob(glob, true).covers(path);
   await assertReadsOrRefuses(fc.tuple(globs, paths), match, GlobError);
 });
 

@@ -1,22 +1,17 @@
 import { type Boundary, HubError, messageOf, printable, sha256Of } from '@repohub/core';
 import { readProjectFile } from '@repohub/core/contents';
+import { DeclarationError, declarationParser } from '@repohub/core/declaration';
 import { Globs } from '@repohub/core/file-sets';
 import type { Checkout } from '@repohub/core/git';
-import { yamlExcess } from '@repohub/core/yaml';
-import { parse as parseYaml } from 'yaml';
 import * as z from 'zod';
-import { conforming, unusable } from './report.ts';
+import { unusable } from './report.ts';
 
 export const MAX_CHECKLIST_BYTES = 64 * 1024;
 
-/** In YAML, a configuration such as `20` is a number. */
-const name = z.preprocess(
-  (value) => (typeof value === 'number' ? String(value) : value),
-  z.string().min(1).max(128),
-);
+const name = z.string().min(1).max(128);
 
 const checklistSchema = z.strictObject({
-  schema_version: z.literal('verification-check.v1'),
+  schema_version: z.enum(['verification-check.v1']),
   id: z.string().regex(/^[a-z0-9][a-z0-9._-]{0,127}$/),
   revision: z.int().min(1),
   applies_to: z.strictObject({ paths: z.array(z.string().min(1).max(1024)).min(1).max(128) }),
@@ -29,6 +24,12 @@ const checklistSchema = z.strictObject({
   }),
 });
 
+const parseDeclaration = declarationParser({
+  schema: checklistSchema,
+  expectation: 'It is empty, or no mapping with schema_version, id and applies_to.',
+  maxAliases: 100,
+});
+
 export type Checklist = z.output<typeof checklistSchema> & { path: string; hash: string };
 
 export async function readChecklist(
@@ -37,22 +38,10 @@ export async function readChecklist(
   given: string,
 ): Promise<Checklist> {
   const { path, bytes } = readProjectFile(boundary, given, 'checklist_path', MAX_CHECKLIST_BYTES);
-  const text = bytes.toString();
-  const excess = yamlExcess(text);
-  if (excess) throw unusable(path, `it ${excess.cause}`);
-  let document: unknown;
-  try {
-    // JSON is YAML too.
-    document = parseYaml(text, { logLevel: 'error', prettyErrors: true });
-  } catch (error) {
-    throw unusable(path, messageOf(error).split(/:?\n/)[0] as string);
-  }
-
-  if (document === null) throw unusable(path, 'it is empty');
-  const checklist = conforming(checklistSchema, document, path);
+  const checklist = parseChecklist(bytes.toString(), path);
   checklist.applies_to.paths.forEach((glob, index) => {
     try {
-      new Globs([glob], true);
+      new Globs([glob]);
     } catch (error) {
       throw unusable(
         path,
@@ -62,6 +51,15 @@ export async function readChecklist(
   });
   await requireTracked(checkout, path);
   return { ...checklist, path, hash: sha256Of(bytes) };
+}
+
+function parseChecklist(text: string, path: string): z.output<typeof checklistSchema> {
+  try {
+    return parseDeclaration(text).value;
+  } catch (error) {
+    if (!(error instanceof DeclarationError)) throw error;
+    throw unusable(path, `line ${error.line}: ${error.message}`);
+  }
 }
 
 async function requireTracked(checkout: Checkout, path: string): Promise<void> {

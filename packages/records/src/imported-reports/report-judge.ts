@@ -61,8 +61,8 @@ export class ReportJudge {
         `It ran on commit ${commit}, which cannot be compared with this worktree. ${this.checkout.problem ?? ''}`.trim();
       return { validity: head && head !== commit ? 'stale' : 'unknown', reason };
     }
-    const globs = new Globs(set.globs, set.hasClasses);
-    const report = new Globs(set.except ?? [], set.hasClasses);
+    const globs = new Globs(set.globs);
+    const report = new Globs(set.except ?? []);
     const matters = (path: string): boolean =>
       !report.covers(path) &&
       // Git names a submodule, and not the files that differ in it.
@@ -122,7 +122,6 @@ export function fileSetOf(root: string, fields: Fields<'verification'>): FileSet
     followsLinks: false,
     omitsIgnored: true,
     takesSubmodulesWhole: true,
-    hasClasses: true,
   };
 }
 

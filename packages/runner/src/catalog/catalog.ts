@@ -10,6 +10,7 @@ import {
   sha256Of,
 } from '@repohub/core';
 import { filesAt, readProjectFile } from '@repohub/core/contents';
+import { DeclarationError } from '@repohub/core/declaration';
 import {
   type FileStamp,
   isSettled,
@@ -20,7 +21,7 @@ import {
 } from '@repohub/core/files';
 import type { RunnerProject } from '../settings.ts';
 import type { Entry } from './manifest.ts';
-import { ManifestError, parseManifest } from './parse-manifest.ts';
+import { parseManifest } from './parse-manifest.ts';
 
 const MAX_MANIFEST_BYTES = 1024 * 1024;
 const MANIFEST_NAME = /\.(?:ya?ml|json|md)$/i;
@@ -128,14 +129,14 @@ function addTo(byId: Map<string, Entry[]>, entry: Entry): void {
 function readEntry({ boundary, path, name: file }: Source): Outcome {
   try {
     const { bytes } = readProjectFile({ root: boundary }, path, 'The manifest', MAX_MANIFEST_BYTES);
-    if (!isUtf8(bytes)) throw new ManifestError('It is not UTF-8. Save it again as that.');
+    if (!isUtf8(bytes)) throw new DeclarationError('It is not UTF-8. Save it again as that.');
     const text = bytes.toString().replace(/\r\n?/g, '\n');
     if (README_NAME.test(path) && !text.startsWith('---')) return undefined;
     const manifest = parseManifest(text, /\.md$/i.test(path));
     const declaration = sha256Of(text);
     return { manifest, declaration, text, file };
   } catch (error) {
-    if (error instanceof ManifestError) {
+    if (error instanceof DeclarationError) {
       return { code: 'invalid_manifest', file, line: error.line, message: error.message };
     }
     if (!(error instanceof HubError)) throw error;

@@ -1,3 +1,4 @@
+import { DeclarationError } from '@repohub/core/declaration';
 import fc from 'fast-check';
 import { it } from 'vitest';
 import { stringify } from 'yaml';
@@ -8,7 +9,7 @@ import {
   jumbleOf,
 } from '../../../../test/support/fuzzing.ts';
 import { cached, entry } from '../../../../test/support/runs.ts';
-import { ManifestError, parseManifest } from './parse-manifest.ts';
+import { parseManifest } from './parse-manifest.ts';
 
 const [json] = Object.values(
   entry('unit', ['true', '--filter={filter}', '{count}'], {
@@ -28,5 +29,5 @@ it.for([
   ['Markdown', damagedText(`---\n${yaml}---\nNotes\n`)],
 ])('reads a damaged manifest in %s, or says what is wrong', async ([format, texts]) => {
   const read = (text) => parseManifest(text, format === 'Markdown');
-  await assertReadsOrRefuses(texts, read, ManifestError, 20);
+  await assertReadsOrRefuses(texts, read, DeclarationError, 20);
 });
