@@ -1,11 +1,21 @@
-import { readdirSync, readFileSync, rmSync, statSync, symlinkSync, writeFileSync } from 'node:fs';
+import {
+  chmodSync,
+  lstatSync,
+  mkdirSync,
+  readdirSync,
+  readFileSync,
+  rmSync,
+  statSync,
+  symlinkSync,
+  writeFileSync,
+} from 'node:fs';
 import path from 'node:path';
 import { beforeAll, describe, expect, it } from 'vitest';
 import { cached, entry, Runs, shell } from '../support/runs.ts';
 import { Sandbox, TEXT_INDEX_ONLY, writeFiles } from '../support/sandbox.ts';
 
 const sandbox = new Sandbox(TEXT_INDEX_ONLY);
-const trusted = Array.from({ length: 30 }, () => sandbox.newPath());
+const trusted = Array.from({ length: 45 }, () => sandbox.newPath());
 const COPY = 'mkdir -p out; cat src/* > out/all; chmod +x out/all';
 let hub;
 let used = 0;
@@ -143,6 +153,64 @@ describe('a verified entry', () => {
   });
 });
 
+describe('a hit leaves what a run would', () => {
+  const REBUILD = 'rm -rf out; mkdir out; cp src/* out/';
+  const ISOLATED = { restore_policy: 'replace_isolated_root', isolated_root: 'out' };
+  const treeOf = (runs) =>
+    ['', ...readdirSync(runs.file('out'), { recursive: true }).sort()].map(
+      (name) => `${name} ${lstatSync(runs.file(`out/${name}`)).mode.toString(8)}`,
+    );
+
+  it.each([
+    ['a file of another build', (runs) => writeFiles(runs.root, { 'out/debug.js': '' })],
+    ['an empty folder', (runs) => mkdirSync(runs.file('out/old'))],
+    ['a link', (runs) => symlinkSync('nowhere', runs.file('out/link'))],
+    ['a repository', (runs) => mkdirSync(runs.file('out/.git'))],
+    ['a file with another mode', (runs) => chmodSync(runs.file('out/a'), 0o604)],
+    ['a folder with another mode', (runs) => chmodSync(runs.file('out'), 0o701)],
+  ])('so the command runs where it finds %s', async (_what, disturb) => {
+    const runs = await project({ script: REBUILD });
+    await runs.run('build');
+    const built = treeOf(runs);
+    disturb(runs);
+    expect((await runs.decision()).reason).toBe('output_conflict');
+    expect((await runs.run('build')).state).toBe('completed');
+    expect(treeOf(runs)).toEqual(built);
+    expect((await runs.run('build')).state).toBe('reused');
+  });
+
+  it.each([
+    ['among the outputs', {}, ['out/**']],
+    ['in an isolated root', ISOLATED, ['out/**']],
+    ['named one by one', {}, ['out/a', 'out/logs/**', 'out/private']],
+  ])('with empty folders and modes %s', async (_where, cache, outputs) => {
+    const script = `${REBUILD}; mkdir -p out/logs out/private/new; chmod 640 out/a; chmod 700 out out/private`;
+    const runs = await project({ script, cache, fields: { outputs } });
+    await runs.run('build');
+    const built = treeOf(runs);
+    runs.clean();
+    expect((await runs.run('build')).state).toBe('reused');
+    expect(treeOf(runs)).toEqual(built);
+  });
+
+  it('and learns nothing from what a command that does not clean up was left with', async () => {
+    const runs = await project({ script: 'mkdir -p out; cat src/a > out/a; chmod -R u+r out' });
+    await runs.run('build');
+    const built = treeOf(runs);
+    for (const disturb of [
+      () => mkdirSync(runs.file('out/old')),
+      () => writeFiles(runs.root, { 'out/stray': '' }),
+      () => chmodSync(runs.file('out/a'), 0o604),
+    ]) {
+      disturb();
+      expect((await runs.run('build')).cache.reason).toBe('outputs_left_over');
+      runs.clean();
+      expect((await runs.run('build')).state).toBe('reused');
+      expect(treeOf(runs)).toEqual(built);
+    }
+  });
+});
+
 describe('quarantine', () => {
   it.each([
     ['other outputs', 'mkdir -p out; echo $$ > out/all', 'output_mismatch'],
@@ -216,6 +284,11 @@ describe('what is never reused', () => {
     [
       'a run whose output is a link',
       { script: `${COPY}; ln -sf all out/link` },
+      'outputs_not_captured',
+    ],
+    [
+      'a run whose outputs are hard links to each other',
+      { script: `${COPY}; ln -f out/all out/twin` },
       'outputs_not_captured',
     ],
     [

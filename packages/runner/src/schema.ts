@@ -29,6 +29,15 @@ export interface CachedOutput {
   identity: string;
   size: number;
   isExecutable: boolean;
+  /** Its permission bits. An entry of 0.1.0 has none. */
+  mode?: number;
+}
+
+export interface CachedFolder {
+  path: string;
+  mode: number;
+  /** False for one that only lies on the way to an output. Its mode counts only when it is made. */
+  isOutput: boolean;
 }
 
 /** Every run that this hub started. Its receipt is a record with the same id. */
@@ -104,6 +113,8 @@ export const cacheEntries = sqliteTable(
     /** With the answers of the key checks among its tools. */
     basis: text('basis', { mode: 'json' }).$type<Basis>().notNull(),
     outputs: text('outputs', { mode: 'json' }).$type<CachedOutput[]>().notNull(),
+    /** Null in an entry of 0.1.0. */
+    folders: text('folders', { mode: 'json' }).$type<CachedFolder[]>(),
   },
   (table) => [
     primaryKey({ columns: [table.repositoryId, table.key] }),

@@ -16,9 +16,13 @@ import {
   type VersionedSnapshot,
 } from './snapshot-taker.ts';
 
+type Stamps = Map<string, FileStamp & { mode: number; birthtimeMs: number; isFile: boolean }>;
+
 /** The files of a set with their stamps, for when their contents do not matter yet. */
 export interface StampedFiles extends Pick<Snapshot, 'unseen' | 'unmatchedGlobs'> {
-  files: Map<string, FileStamp & { mode: number; isFile: boolean }>;
+  files: Stamps;
+  /** Only for a set that `listsFolders`. */
+  folders: Stamps;
 }
 
 const taker = new SnapshotTaker();
@@ -34,14 +38,25 @@ const jobs = {
 
   async stamps({ set, deadline }: { set: FileSet; deadline: number }): Promise<StampedFiles> {
     const { listing, paths } = await listFiles(set, deadline);
-    const files: StampedFiles['files'] = new Map();
     const pacer = new Pacer();
-    for (const path of paths) {
-      const stats = lstatSync(`${set.root}/${path}`, { throwIfNoEntry: false });
-      if (stats) files.set(path, { ...stampOf(stats), mode: stats.mode, isFile: stats.isFile() });
-      if (pacer.isDue()) await pacer.rest();
-    }
-    return { files, unseen: listing.unseen, unmatchedGlobs: listing.unmatchedGlobs };
+    const stampAll = async (listed: Iterable<string>): Promise<Stamps> => {
+      const stamps: Stamps = new Map();
+      for (const path of listed) {
+        const stats = lstatSync(`${set.root}/${path}`, { throwIfNoEntry: false });
+        if (!stats) continue;
+        const { mode, birthtimeMs } = stats;
+        stamps.set(path, { ...stampOf(stats), mode, birthtimeMs, isFile: stats.isFile() });
+        if (pacer.isDue()) await pacer.rest();
+      }
+      return stamps;
+    };
+    const { unseen, unmatchedGlobs } = listing;
+    return {
+      files: await stampAll(paths),
+      folders: await stampAll(listing.folders),
+      unseen,
+      unmatchedGlobs,
+    };
   },
 
   async contentHash({

@@ -52,7 +52,8 @@ export class FileView {
   }
 
   async stampsOf(set: FileSet): Promise<StampedFiles> {
-    if (set.globs.length === 0) return { files: new Map(), unseen: [], unmatchedGlobs: [] };
+    if (set.globs.length === 0)
+      return { files: new Map(), folders: new Map(), unseen: [], unmatchedGlobs: [] };
     return this.hasher.run('stamps', { set, deadline: this.deadline });
   }
 

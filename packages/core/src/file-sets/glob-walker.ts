@@ -70,7 +70,7 @@ class GlobWalker {
   private async visitFolder(folder: string, isCovered: boolean): Promise<void> {
     if (!isCovered && folder !== '' && !this.glob.mayMatchBelow(folder)) return;
     const {
-      set: { root },
+      set: { root, listsFolders },
       globs,
       pacer,
       deadline,
@@ -79,10 +79,19 @@ class GlobWalker {
     if (pacer.isDue()) await pacer.rest();
 
     this.listing.dependOn(`${root}/${folder}`);
+    const isListed = listsFolders && folder !== '' && (isCovered || this.glob.matchesAllIn(folder));
+    if (isListed) {
+      this.hasMatched = true;
+      this.listing.folders.add(folder);
+    }
     const list = (): Dirent[] => readdirSync(`${root}/${folder}`, { withFileTypes: true });
     for (const child of unlessMissing(folder, list) ?? []) {
       const path = folder === '' ? child.name : `${folder}/${child.name}`;
-      if (METADATA_FOLDERS.has(child.name) || globs.excludesName(path)) continue;
+      if (globs.excludesName(path)) continue;
+      if (METADATA_FOLDERS.has(child.name)) {
+        if (isListed) this.listing.unseen.push(path);
+        continue;
+      }
       const isMatch = isCovered || this.glob.matches(path);
       if (!child.isFile()) await this.visit(path, child, isMatch);
       else if (isMatch) this.add(path);

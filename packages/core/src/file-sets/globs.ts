@@ -49,6 +49,11 @@ export class PathGlob {
     return false;
   }
 
+  /** Whether it matches anything that the folder could hold, as `dist/**` does. No real name is a NUL. */
+  matchesAllIn(folder: string): boolean {
+    return this.matches(`${folder}/\0`);
+  }
+
   mayMatchBelow(folder: string): boolean {
     return folder.split('/').length < this.depth;
   }

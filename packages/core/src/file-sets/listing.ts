@@ -16,11 +16,14 @@ export interface FileSet {
   omitsIgnored?: boolean;
   /** With `omitsIgnored`: a submodule's ignored files count all the same. */
   takesSubmodulesWhole?: boolean;
+  /** Without `omitsIgnored`: the folders that are covered whole are listed too, even empty ones. */
+  listsFolders?: boolean;
 }
 
 /** The paths of a file set, with the folders and rule files whose stamps show that it is still complete. */
 export class Listing {
   readonly paths = new Set<string>();
+  readonly folders = new Set<string>();
   /** Files whose content cannot be seen: links out of the project, and names that are not UTF-8. */
   readonly unseen: string[] = [];
   /** The globs that match nothing, as a mistyped one does. */

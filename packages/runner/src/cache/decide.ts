@@ -8,7 +8,8 @@ import { type Preflight, probeName } from '../prepare/preflight.ts';
 import { judgeProof } from '../proof/judge-proof.ts';
 import type { CacheReport } from '../runs/replies.ts';
 import type { CacheEntry } from './cache-store.ts';
-import { conflictsWith, isolationProblem } from './restore.ts';
+import { conflictsWith } from './conflicts.ts';
+import { isolationProblem } from './restore.ts';
 
 export interface CacheDecision {
   report: CacheReport;
@@ -108,9 +109,9 @@ async function judgeEntry(
   for (const { identity } of entry.outputs) {
     if (!(await context.blobs.isIntact(view, identity))) return quarantine('artifact_unavailable');
   }
-  const conflicts = await conflictsWith(view, resolved.entry.manifest, entry.outputs);
+  const conflicts = await conflictsWith(view, resolved.entry.manifest, entry);
   if (conflicts.length > 0) {
-    const detail = `A restore would overwrite ${nameSome(conflicts)}, which missing_or_matching forbids.`;
+    const detail = `A restore would have to change or remove ${nameSome(conflicts)}, which missing_or_matching forbids.`;
     return { status: 'miss', reason: 'output_conflict', detail };
   }
   return { status: 'hit', reason: 'verified_entry', source_run_ref: refTo(entry.sourceRunId) };

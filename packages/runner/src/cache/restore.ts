@@ -9,17 +9,19 @@ import {
   renameSync,
   rmSync,
 } from 'node:fs';
-import { copyFile, rm } from 'node:fs/promises';
+import { copyFile, rm, rmdir } from 'node:fs/promises';
 import path from 'node:path';
 import { checkDeadline, HubError, isInside, nameSome, printable } from '@repohub/core';
 import { filesIn, Globs } from '@repohub/core/file-sets';
 import { isPlainPath, statIfPresent } from '@repohub/core/files';
 import { Checkout } from '@repohub/core/git';
-import { isolatedRootOf, type Manifest } from '../catalog/manifest.ts';
+import { isolatedRootOf } from '../catalog/manifest.ts';
 import type { Resolved } from '../checks/resolve.ts';
 import type { WorktreeView } from '../checks/worktree-view.ts';
 import type { CachedOutput } from '../schema.ts';
 import type { Blobs } from './blobs.ts';
+import type { CacheEntry } from './cache-store.ts';
+import { standingOf, standingOfFolder } from './conflicts.ts';
 
 /** Why the entry's isolated root may not be replaced, if it has one and may not. */
 export async function isolationProblem(
@@ -47,53 +49,31 @@ export async function isolationProblem(
   return isTracked ? `${name} holds tracked files.` : `Git cannot say whether ${name} is tracked.`;
 }
 
-/** The outputs whose place is taken by something else. */
-export async function conflictsWith(
-  view: WorktreeView,
-  manifest: Manifest,
-  outputs: CachedOutput[],
-): Promise<string[]> {
-  if (isolatedRootOf(manifest) !== undefined) return [];
-  const conflicts: string[] = [];
-  for (const output of outputs) {
-    if ((await standingOf(view, output)) === 'taken') conflicts.push(output.path);
-  }
-  return conflicts;
-}
-
-async function standingOf(
-  view: WorktreeView,
-  output: CachedOutput,
-): Promise<'free' | 'same' | 'taken'> {
-  const { root } = view.project;
-  const file = path.join(root, output.path);
-  if (!isPlainPath(root, output.path)) return 'taken';
-  const stats = statIfPresent(file);
-  if (!stats) return 'free';
-  const isSame =
-    stats.size === output.size &&
-    Boolean(stats.mode & constants.S_IXUSR) === output.isExecutable &&
-    (await view.contentHashOf(file)) === output.identity;
-  return isSame ? 'same' : 'taken';
-}
-
-interface Restore {
+interface Restore extends Pick<CacheEntry, 'outputs' | 'folders'> {
   view: WorktreeView;
   blobs: Blobs;
   runId: string;
-  outputs: CachedOutput[];
 }
 
-/** If it fails, it takes away the files that it made. */
+/** If it fails, it takes away what it made. */
 export async function restoreMissing(job: Restore): Promise<void> {
   const { view, outputs, runId } = job;
+  const { root } = view.project;
   const made: string[] = [];
+  const madeFolders: string[] = [];
   try {
+    for (const folder of job.folders ?? []) {
+      const standing = standingOfFolder(root, folder);
+      if (standing === 'same') continue;
+      if (standing === 'taken') throw failure(`${nameSome([folder.path])} is in the way.`);
+      makeFolder(path.join(root, folder.path), folder.mode);
+      madeFolders.unshift(path.join(root, folder.path));
+    }
     for (const output of outputs) {
       const standing = await standingOf(view, output);
       if (standing === 'same') continue;
       if (standing === 'taken') throw failure(`${nameSome([output.path])} is in the way.`);
-      const file = path.join(view.project.root, output.path);
+      const file = path.join(root, output.path);
       const copy = path.join(path.dirname(file), `.repohub-${runId}`);
       made.push(copy);
       await place(job, output, copy);
@@ -102,6 +82,7 @@ export async function restoreMissing(job: Restore): Promise<void> {
     }
   } catch (error) {
     for (const file of made) await rm(file, { force: true }).catch(() => undefined);
+    for (const folder of madeFolders) await rmdir(folder).catch(() => undefined);
     throw error;
   }
 }
@@ -109,11 +90,16 @@ export async function restoreMissing(job: Restore): Promise<void> {
 /** Builds the new folder beside the old one, and swaps them. */
 export async function replaceFolder(job: Restore, folder: string): Promise<void> {
   const { staged, retired } = siblingsOf(folder, job.runId);
+  const { root } = job.view.project;
+  const stagedAt = (file: string): string => path.join(staged, path.relative(folder, file));
   try {
-    for (const output of job.outputs) {
-      const within = path.relative(folder, path.join(job.view.project.root, output.path));
-      await place(job, output, path.join(staged, within));
+    for (const each of job.folders ?? []) {
+      const target = path.join(root, each.path);
+      if (isInside(folder, target)) makeFolder(stagedAt(target), each.mode);
+      else if (!existsSync(target)) makeFolder(target, each.mode);
     }
+    for (const output of job.outputs)
+      await place(job, output, stagedAt(path.join(root, output.path)));
     if (lstatSync(folder, { throwIfNoEntry: false })) renameSync(folder, retired);
     renameSync(staged, folder);
   } finally {
@@ -133,12 +119,18 @@ function siblingsOf(folder: string, runId: string): { staged: string; retired: s
   return { staged: `${stem}-new`, retired: `${stem}-old` };
 }
 
+/** `mkdir` would pass the mode through the umask. */
+function makeFolder(folder: string, mode: number): void {
+  mkdirSync(folder, { recursive: true });
+  chmodSync(folder, mode);
+}
+
 async function place({ view, blobs }: Restore, output: CachedOutput, file: string): Promise<void> {
   checkDeadline(view.deadline);
   mkdirSync(path.dirname(file), { recursive: true });
   const flags = constants.COPYFILE_EXCL | constants.COPYFILE_FICLONE;
   await copyFile(blobs.fileOf(output.identity), file, flags);
-  chmodSync(file, output.isExecutable ? 0o755 : 0o644);
+  chmodSync(file, output.mode ?? (output.isExecutable ? 0o755 : 0o644));
   if ((await view.contentHashOf(file)) === output.identity) return;
   throw failure(`The stored copy of ${printable(output.path)} is damaged.`);
 }

@@ -1,5 +1,11 @@
 import { createHmac, randomBytes } from 'node:crypto';
-import { type FileHasher, type FileSet, FileView, type Snapshot } from '@repohub/core/file-sets';
+import {
+  type FileHasher,
+  type FileSet,
+  FileView,
+  type Snapshot,
+  type StampedFiles,
+} from '@repohub/core/file-sets';
 import { readIfPresent } from '@repohub/core/files';
 import writeFileAtomic from 'write-file-atomic';
 import type { Catalog, CatalogContents } from '../catalog/catalog.ts';
@@ -49,6 +55,17 @@ export class WorktreeView extends FileView {
   catalog(): Promise<CatalogContents> {
     this.contents ??= this.openCatalog.read(this.project, this.deadline);
     return this.contents;
+  }
+
+  /** Only the cache needs the folders. */
+  outputsOf({ outputs, cache }: Manifest): Promise<StampedFiles> {
+    const { root } = this.project;
+    return this.stampsOf({
+      root,
+      globs: outputs,
+      followsLinks: false,
+      listsFolders: Boolean(cache),
+    });
   }
 
   /** An entry that declares no inputs depends on all that Git does not ignore, but for its outputs. */

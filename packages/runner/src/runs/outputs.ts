@@ -4,7 +4,7 @@ import { constants } from 'node:fs';
 import { checkDeadline, newId, refTo } from '@repohub/core';
 import type { StampedFiles } from '@repohub/core/file-sets';
 import { sameStamp } from '@repohub/core/files';
-import type { Manifest } from '../catalog/manifest.ts';
+import { type OutputTree, outputTreeOf, permissionsOf } from '../cache/output-tree.ts';
 import type { WorktreeView } from '../checks/worktree-view.ts';
 import type { Observation, RunnerContext } from '../context.ts';
 import type { PreparedRun } from '../prepare/prepared-run.ts';
@@ -32,12 +32,10 @@ export interface Outputs {
   artifacts: Artifact[];
   /** For a run that may be cached: every output, if every one could be stored. */
   stored: CachedOutput[] | undefined;
+  /** For a run that may be cached. */
+  tree: OutputTree | undefined;
   unmatchedGlobs: string[];
   isPartial: boolean;
-}
-
-export function listOutputs(view: WorktreeView, { outputs }: Manifest): Promise<StampedFiles> {
-  return view.stampsOf({ root: view.project.root, globs: outputs, followsLinks: false });
 }
 
 export function writtenSince(before: StampedFiles, after: StampedFiles) {
@@ -55,11 +53,11 @@ export async function collectOutputs(
   isForCache: boolean,
 ): Promise<Outputs> {
   const { manifest } = resolved.entry;
-  const after = await listOutputs(view, manifest);
+  const after = await view.outputsOf(manifest);
   const { files, unmatchedGlobs, unseen } = after;
   const hasUnseen = unseen.length > 0;
   const written = writtenSince(before, after);
-  const isWhole = isForCache && files.size <= MAX_CACHED_FILES;
+  const isWhole = isForCache && files.size + after.folders.size <= MAX_CACHED_FILES;
   const wanted = isWhole ? [...files] : written.slice(0, MAX_ARTIFACTS);
 
   const artifacts: Artifact[] = [];
@@ -84,7 +82,7 @@ export async function collectOutputs(
     }
     const output = { path, identity, size, isExecutable: Boolean(mode & constants.S_IXUSR) };
     if (storage === 'stored') {
-      stored.push(output);
+      stored.push({ ...output, mode: permissionsOf({ mode }) });
       room -= size;
     }
     if (artifacts.length < MAX_ARTIFACTS) {
@@ -97,6 +95,7 @@ export async function collectOutputs(
     written: paths,
     artifacts,
     stored: isStored ? stored : undefined,
+    tree: isWhole ? outputTreeOf(view.project.root, before, after) : undefined,
     unmatchedGlobs,
     isPartial,
   };

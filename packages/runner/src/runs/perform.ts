@@ -19,7 +19,6 @@ import { hubFoldersOf, makeHubFolders, removeRawReports } from './hub-folders.ts
 import {
   type Artifact,
   collectOutputs,
-  listOutputs,
   type Outputs,
   reusedArtifacts,
   writtenSince,
@@ -54,11 +53,17 @@ export function perform(context: RunnerContext, run: Run): Promise<Outcome> {
 }
 
 async function reuse(context: RunnerContext, run: Run, stored: CacheEntry): Promise<Outcome> {
-  const { outputs } = stored;
+  const { outputs, folders } = stored;
   const { receipt, plan } = run;
   const { project, entry } = plan.resolved;
   receipt.state = 'materializing';
-  const job = { view: freshView(context, run), blobs: context.blobs, runId: run.id, outputs };
+  const job = {
+    view: freshView(context, run),
+    blobs: context.blobs,
+    runId: run.id,
+    outputs,
+    folders,
+  };
   const isolated = isolatedRootOf(entry.manifest);
   try {
     if (isolated === undefined) {
@@ -87,7 +92,7 @@ async function reuse(context: RunnerContext, run: Run, stored: CacheEntry): Prom
 async function execute(context: RunnerContext, run: Run): Promise<Outcome> {
   const { receipt, plan } = run;
   const atStart = freshView(context, run);
-  const before = await listOutputs(atStart, plan.resolved.entry.manifest);
+  const before = await atStart.outputsOf(plan.resolved.entry.manifest);
   const reportsBefore = await listRunnerReports(atStart, plan);
   const ending = await runCommand(context, run);
   if (ending.reason === 'start_failed')
