@@ -4,8 +4,8 @@ import { defineConfig } from 'vitest/config';
 export default defineConfig({
   test: {
     include: ['{apps,packages,test}/**/*.test.ts'],
-    // These have lanes of their own, since they need the real hosts and a browser.
-    exclude: ['**/node_modules/**', 'test/hosts/**', 'test/browser/**'],
+    // These have lanes of their own, since they need the real hosts, a browser and test runners.
+    exclude: ['**/node_modules/**', 'test/hosts/**', 'test/browser/**', 'test/runners/**'],
     globalSetup: 'test/support/sandbox-sweep.ts',
     tags: [{ name: 'stress', description: 'Faults, floods and generated input: its own lane' }],
     // The test provider warns at each start that it is not fit for production.

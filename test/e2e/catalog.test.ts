@@ -1,4 +1,4 @@
-import { readdirSync, readFileSync, rmSync, statSync, symlinkSync, utimesSync } from 'node:fs';
+import { rmSync, statSync, symlinkSync, utimesSync } from 'node:fs';
 import path from 'node:path';
 import { beforeAll, describe, expect, it } from 'vitest';
 import { parse as parseYaml } from 'yaml';
@@ -249,88 +249,23 @@ describe('catalog_query', () => {
 });
 
 describe('repohub catalog init', () => {
-  const draftsIn = (root) =>
-    Object.fromEntries(
-      readdirSync(path.join(root, 'catalog')).map((name) => {
-        const { id, execution, inputs } = parseYaml(
-          readFileSync(path.join(root, 'catalog', name), 'utf8'),
-        );
-        return [
-          id,
-          { command: [execution.executable_ref, ...execution.argv_template].join(' '), inputs },
-        ];
-      }),
-    );
-
-  it('drafts entries that run, and whose proof a change to the docs leaves alone', async () => {
-    const scripts = {
-      'test:unit': 'node src/a.js',
-      'pretest:unit': 'true',
-      start: 'node .',
-      tdd: 'jest --watch',
-      'build:watch': 'x',
-    };
+  it('drafts entries that run, and replaces none', async () => {
+    const scripts = { test: 'node src/a.js', pretest: 'true', start: 'node .' };
     const runs = await project({
       'package.json': `\uFEFF${JSON.stringify({ scripts })}`,
       'src/a.js': 'console.log("fine")',
-      'docs/a.md': '',
-      'fixtures/a.json': '',
     });
     expect((await hub.run(['catalog', 'init'], runs.root)).stdout).toBe(
-      'Wrote catalog/test.unit.yaml\n',
+      'Wrote catalog/test.yaml: npm run test\n',
     );
-    await hub.run(['approve', 'test.unit', '--once'], runs.root);
-    expect((await runs.run('test.unit')).stdout_tail).toContain('fine');
-
-    writeFiles(runs.root, { 'docs/a.md': 'more', 'src/node_modules/b.js': '' });
-    expect((await runs.proof('test.unit')).standing).toBe('passed');
-    writeFiles(runs.root, { 'src/deep/b.js': '', 'fixtures/b.json': '' });
-    expect((await runs.proof('test.unit')).changed_files).toEqual([
-      'fixtures/b.json',
-      'src/deep/b.js',
-    ]);
+    await hub.run(['approve', 'test', '--once'], runs.root);
+    expect((await runs.run('test')).stdout_tail).toContain('fine');
 
     const again = await hub.run(['catalog', 'init'], runs.root);
     expect([again.stdout, again.stderr]).toEqual([
       'Nothing to draft.\n',
-      'Kept the entry test.unit as it is.\n',
+      'Kept the entry test as it is.\n',
     ]);
-  });
-
-  it.each([
-    [
-      { 'Cargo.toml': '', 'src/lib.rs': '' },
-      'test',
-      'cargo test --workspace',
-      ['**/*.rs', '**/Cargo.{toml,lock}', 'Cargo.toml', '!**/target/**'],
-    ],
-    [
-      { 'go.mod': '', 'main.go': '', 'README.md': '' },
-      'lint',
-      'go vet ./...',
-      ['**/*.go', '**/go.{mod,sum,work}', 'go.mod'],
-    ],
-    [
-      { 'pyproject.toml': '[tool.ruff]\r\n', 'uv.lock': '', 'app/a.py': '' },
-      'lint',
-      'uv run ruff check',
-      expect.arrayContaining(['**/*.{py,pyi}', 'pyproject.toml', 'uv.lock', '!**/.venv/**']),
-    ],
-    [
-      {
-        Makefile: 'CC := cc\r\n.PHONY: lint \\\r\n clean\r\ncheck: a.o\r\nclean:\r\na.o:\r\n',
-        'a.c': '',
-      },
-      'check',
-      'make check',
-      expect.arrayContaining(['Makefile', '*.c']),
-    ],
-  ])('reads %j', async (files, id, command, inputs) => {
-    const root = sandbox.folder(files);
-    await hub.run(['catalog', 'init', root]);
-    expect(draftsIn(root)[id]).toEqual({ command, inputs });
-    expect(Object.keys(draftsIn(root))).not.toContain('clean');
-    expect(await issuesOf(new Runs(client, await hub.add(root)))).toEqual([]);
   });
 
   it('names a build file that it cannot read', async () => {

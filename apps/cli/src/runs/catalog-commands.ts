@@ -1,5 +1,6 @@
 import { printable, resolveLinks } from '@repohub/core';
 import type { CatalogReply } from '@repohub/runner';
+import type { Draft } from '@repohub/runner/drafts';
 import { type CliCommand, projectName } from '../command-parts.ts';
 import { HubClient } from '../hub-client.ts';
 import { printResult, remark } from '../output.ts';
@@ -8,6 +9,11 @@ const QUERIES = {
   list: "show a project's entries",
   audit: 'show what is wrong with its manifests; the status is 1 if one cannot be read',
 } as const;
+
+interface InitOptions {
+  all?: boolean;
+  print?: boolean;
+}
 
 export function addCatalogCommands(program: CliCommand): void {
   const catalog = program
@@ -36,24 +42,29 @@ export function addCatalogCommands(program: CliCommand): void {
 
 function addInitCommand(catalog: CliCommand): void {
   catalog
-    .subcommand(
-      'init [folder]',
-      'draft entries in catalog/ from package.json, a Makefile, Cargo.toml, go.mod or pyproject.toml',
-    )
+    .subcommand('init [folder]', "draft entries in catalog/ from the project's build files")
     .example('catalog init ~/code/api')
+    .option(
+      '--all',
+      'draft every script and target that looks like a check, not only the main ones',
+    )
     .option('--print', 'show the drafts, and write nothing')
     .jsonOption()
-    .onRun<{ print?: boolean }, [string | undefined]>(async (options, folder = '.') => {
+    .onRun<InitOptions, [string | undefined]>(async (options, folder = '.') => {
       const { draftCatalog, writeDrafts } = await import('@repohub/runner/drafts');
       const root = resolveLinks(folder);
-      const { drafts, notes } = await draftCatalog(root);
+      const { drafts, notes } = await draftCatalog(root, { wantsAll: options.all === true });
       if (!options.print) writeDrafts(root, drafts);
-      const lines = drafts.map(({ file, text }) =>
-        options.print ? `# ${file}\n${text}` : `Wrote ${printable(file)}`,
+      const lines = drafts.map(({ file, text, command }) =>
+        options.print ? `# ${file}\n${text}` : `Wrote ${printable(file)}: ${printable(command)}`,
       );
       printResult(options, { drafts, notes }, lines.join('\n') || 'Nothing to draft.');
       for (const note of notes) remark(note);
-      if (drafts.length > 0 && !options.print)
-        remark(`Check their inputs, then try: repohub run ${drafts[0]?.id}`);
+      if (drafts[0] && !options.print) remark(nextStep(drafts[0]));
     });
+}
+
+function nextStep({ id, test_runner }: Draft): string {
+  const oneTest = test_runner ? `, or for one test: repohub run ${id} target=FILE filter=NAME` : '';
+  return `Next: repohub run ${id}${oneTest}`;
 }

@@ -111,6 +111,11 @@ export class Checkout {
     return listed === undefined ? undefined : listed !== '';
   }
 
+  async trackedFiles(): Promise<string[] | undefined> {
+    const listed = await this.ask(['ls-files', '-z', '--cached']);
+    return listed === undefined ? undefined : splitOutput(listed);
+  }
+
   /** All that is tracked or not ignored. A submodule or a nested repository is one entry. */
   async entries(): Promise<string[] | undefined> {
     const listed = await this.ask(['ls-files', '-z', '--cached', '--others', '--exclude-standard']);

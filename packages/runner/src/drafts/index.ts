@@ -1,68 +1,60 @@
 /** Drafts catalog entries from a project's build files. It runs nothing, and replaces nothing. */
 
 import { existsSync, mkdirSync, writeFileSync } from 'node:fs';
-import path, { posix } from 'node:path';
-import { HubError, messageOf, preview } from '@repohub/core';
-import { readProjectFile } from '@repohub/core/contents';
-import { listFiles } from '@repohub/core/file-sets';
+import path from 'node:path';
+import { HubError, messageOf, nameSome, printable } from '@repohub/core';
 import { isPlainPath, statIfPresent } from '@repohub/core/files';
-import { Checkout } from '@repohub/core/git';
 import { Document, isSeq } from 'yaml';
 import { Catalog } from '../catalog/catalog.ts';
-import { ECOSYSTEMS, type Ecosystem, type Proposal } from './ecosystems.ts';
+import { findProgram } from '../checks/programs.ts';
+import { type Choice, chooseEntries } from './choose.ts';
+import { ECOSYSTEMS } from './ecosystems/ecosystems.ts';
+import { draftInputs } from './inputs.ts';
+import { type Survey, surveyProject } from './survey.ts';
 
 const CATALOG = 'catalog';
 const TIME_LIMIT_MS = 60_000;
-const MAX_BUILD_FILE_BYTES = 1024 * 1024;
 const MAX_DRAFTS = 50;
 const TIMEOUT_SECONDS = 900;
-
-const PROSE = /\.(?:md|mdx|rst|adoc)$|^(?:licen[sc]e|copying|notice|authors|changelog|readme)\b/i;
-/** Folders at the top that checks seldom read, unless they hold code. */
-const ASIDE = /^(?:\..*|docs?|documentation|catalog)$/i;
-const ANY_CODE = /\.(?:[cm]?[jt]sx?|go|rs|py|java|rb|c|cc|cpp|h)$/;
-const PLAIN_EXTENSION = /^\w{1,16}$/;
-const MAX_GLOBS = 100;
-const MAX_BARE_NAMES = 3;
 
 export interface Draft {
   id: string;
   file: string;
   text: string;
+  /** As people read it. */
+  command: string;
+  test_runner?: string;
 }
 
-export async function draftCatalog(root: string): Promise<{ drafts: Draft[]; notes: string[] }> {
+export async function draftCatalog(
+  root: string,
+  { wantsAll }: { wantsAll: boolean },
+): Promise<{ drafts: Draft[]; notes: string[] }> {
   if (!statIfPresent(root)?.isDirectory())
     throw new HubError('source_not_found', `${root} is not a folder.`);
   const deadline = Date.now() + TIME_LIMIT_MS;
-  const paths = (await filesOf(root, deadline)).filter((file) => !file.startsWith(`${CATALOG}/`));
+  const survey = await surveyProject(root, deadline);
   const { entries } = await new Catalog().read({ root, catalogRoots: [CATALOG] }, deadline);
-  const found = ECOSYSTEMS.filter(({ files }) => files.some((file) => paths.includes(file)));
-  const notes =
-    found.length > 0
-      ? []
-      : [`${root} has none of ${ECOSYSTEMS.map(({ files }) => files.at(-1)).join(', ')}.`];
+  const exists = ({ id }: Choice): boolean =>
+    entries.has(id) || existsSync(path.join(root, fileOf(id)));
 
-  const drafts: Draft[] = [];
-  const proposed = new Set<string>();
-  for (const ecosystem of found) {
-    const inputs = narrowInputs(ecosystem, paths);
-    for (const proposal of proposalsOf(root, ecosystem, paths, notes)) {
-      const name = proposal.name
-        .toLowerCase()
-        .replace(/[^a-z0-9._-]+/g, '.')
-        .replace(/^[._-]+/, '')
-        .slice(0, 100);
-      const id = proposed.has(name) ? `${ecosystem.name}.${name}` : name;
-      if (id === '' || proposed.has(id)) continue;
-      proposed.add(id);
-      const file = `${CATALOG}/${id}.yaml`;
-      if (entries.has(id) || existsSync(path.join(root, file)))
-        notes.push(`Kept the entry ${id} as it is.`);
-      else drafts.push({ id, file, text: manifestText(id, proposal, inputs) });
-    }
-  }
-  return { drafts, notes };
+  const choices = chooseEntries(survey);
+  // A project whose tasks all have other names would otherwise get nothing.
+  const takesAll = wantsAll || !choices.some(({ isMain }) => isMain);
+  const wanted = choices.filter(({ isMain }) => isMain || takesAll);
+  const fresh = wanted.filter((choice) => !exists(choice)).slice(0, MAX_DRAFTS);
+  const left = choices.filter((choice) => !exists(choice) && !fresh.includes(choice));
+  const notes = [
+    ...survey.notes,
+    ...(choices.length === 0 && survey.notes.length === 0 ? [whyNothing(root, survey)] : []),
+    ...wanted.filter(exists).map(({ id }) => `Kept the entry ${id} as it is.`),
+    ...fresh.flatMap(notesOn),
+    ...(left.length > 0
+      ? [`catalog init --all drafts ${nameSome(left.map(({ id }) => id))}.`]
+      : []),
+  ];
+  const inputs = draftInputs(survey);
+  return { drafts: fresh.map((choice) => draftOf(choice, inputs)), notes: [...new Set(notes)] };
 }
 
 export function writeDrafts(root: string, drafts: Draft[]): void {
@@ -81,110 +73,56 @@ export function writeDrafts(root: string, drafts: Draft[]): void {
   }
 }
 
-async function filesOf(root: string, deadline: number): Promise<string[]> {
-  const listed = await new Checkout(root, deadline).entries();
-  if (listed?.length) return listed.sort();
-  const generated = ECOSYSTEMS.flatMap((ecosystem) => ecosystem.generated).concat('.*/*');
-  const globs = ['**', ...generated.map((name) => `!**/${name}`)];
-  return (await listFiles({ root, globs, followsLinks: false }, deadline)).paths;
+function fileOf(id: string): string {
+  return `${CATALOG}/${id}.yaml`;
 }
 
-function proposalsOf(
-  root: string,
-  ecosystem: Ecosystem,
-  paths: string[],
-  notes: string[],
-): Proposal[] {
-  const file = ecosystem.files.find((name) => paths.includes(name)) as string;
-  try {
-    const { bytes } = readProjectFile({ root }, file, 'The file', MAX_BUILD_FILE_BYTES);
-    const proposals = ecosystem.propose(bytes.toString().replace(/\r\n?/g, '\n'), paths, root);
-    if (proposals.length === 0)
-      notes.push(`${file} has no command that looks like a check or a build.`);
-    if (proposals.length > MAX_DRAFTS)
-      notes.push(`Only the first ${MAX_DRAFTS} commands of ${file} were drafted.`);
-    return proposals.slice(0, MAX_DRAFTS);
-  } catch (error) {
-    notes.push(`${file} cannot be read: ${preview(messageOf(error), 200)}`);
-    return [];
+function whyNothing(root: string, { builds }: Survey): string {
+  const found = builds.map(({ folder }) => path.join(folder.path, folder.buildFile));
+  if (found.length > 0) return `No command in ${nameSome(found)} looks like a check or a build.`;
+  return `${root} has none of ${ECOSYSTEMS.map(({ buildFiles }) => buildFiles[0]).join(', ')}.`;
+}
+
+function notesOn({ id, build: { folder }, proposal }: Choice): string[] {
+  const notes = [...(proposal.notes ?? [])];
+  const ref = folder.programRef(proposal.command[0]);
+  const program = findProgram(ref, folder.root, process.env.PATH ?? '');
+  if ('problem' in program) {
+    const isOnPath = !ref.includes('/');
+    notes.unshift(
+      isOnPath ? `${printable(ref)} is not on your PATH. Install it.` : program.problem,
+    );
   }
+  if (proposal.name === 'test' && !proposal.testRunner) {
+    notes.push(
+      `No test runner that the hub knows is behind ${id}, so it gives only an exit status, and takes no target or filter.`,
+    );
+  }
+  return notes;
 }
 
-function manifestText(id: string, { summary, command, env }: Proposal, inputs: string[]): string {
+function draftOf({ id, build: { folder }, proposal }: Choice, inputs: string[]): Draft {
+  const { summary, command, env, testRunner: test_runner } = proposal;
   const [program, ...argv] = command;
+  const cwd = folder.path === '.' ? undefined : folder.path;
   const execution = {
     kind: 'cli',
-    executable_ref: program,
+    executable_ref: folder.programRef(program),
     argv_template: argv,
+    // A manifest's `repository` means the project's top.
+    cwd: cwd === 'repository' ? './repository' : cwd,
+    test_runner,
     trusted_for_run: true,
     timeout_sec: TIMEOUT_SECONDS,
-    env,
+    env: env?.length ? env : undefined,
   };
-  const document = new Document({ id, revision: 1, summary, execution, inputs });
+  const place = cwd ? ` (in ${cwd})` : '';
+  const document = new Document({ id, revision: 1, summary: summary + place, execution, inputs });
   const template = document.getIn(['execution', 'argv_template']);
   if (isSeq(template)) template.flow = true;
   const listed = document.get('inputs');
-  if (isSeq(listed) && inputs.length > 0) {
-    listed.commentBefore =
-      ' A pass stays proof until one of these changes. Add whatever else the command reads.';
-  }
-  return document.toString({ lineWidth: 0, flowCollectionPadding: false });
-}
-
-/**
- * Globs for an ecosystem's code, and for the kinds of file that lie beside it now. Prose, the code
- * of other ecosystems and what builds leave among the sources then outdate no proof.
- */
-function narrowInputs(ecosystem: Ecosystem, paths: string[]): string[] {
-  const isOwn = (path: string): boolean => ecosystem.extensions.includes(extensionOf(path));
-  const byFolder = new Map<string, string[]>();
-  for (const path of paths) {
-    const top = path.slice(0, Math.max(0, path.indexOf('/')));
-    if (!byFolder.has(top)) byFolder.set(top, []);
-    byFolder.get(top)?.push(path);
-  }
-
-  const { anywhere, generated } = ecosystem;
-  const isListed = (path: string): boolean => !(anywhere && isOwn(path));
-  const globs = anywhere ? [...anywhere] : [];
-  for (const [folder, files] of byFolder) {
-    if (folder === '') {
-      globs.push(...files.filter((file) => !PROSE.test(file) && !ANY_CODE.test(file)));
-      globs.push(...globFor('*', files.filter(isOwn).filter(isListed)));
-      continue;
-    }
-    const isForeign = ASIDE.test(folder) || files.some((file) => ANY_CODE.test(file));
-    if (isForeign && !files.some(isOwn)) continue;
-    const data = files.filter((file) => isListed(file) && !/(?:^|\/)readme[^/]*$/i.test(file));
-    globs.push(...globsBelow(folder, data));
-  }
-
-  const isUnlisted = (name: string): boolean =>
-    !paths.some((path) => path.split('/').includes(name));
-  const exclusions = generated.filter(isUnlisted).map((name) => `!**/${name}/**`);
-  // With none declared, every file counts, which is at least never too few.
-  const isUsable = globs.length <= MAX_GLOBS && !globs.some((glob) => /^!|\\/.test(glob));
-  return isUsable ? [...globs, ...exclusions] : [];
-}
-
-function globsBelow(folder: string, files: string[]): string[] {
-  // Fixtures and scripts often have no extension.
-  const bare = new Set(
-    files.filter((path) => !extensionOf(path)).map((path) => posix.basename(path)),
-  );
-  if (bare.size > MAX_BARE_NAMES) return [`${folder}/**`];
-  return [...globFor(`${folder}/**/*`, files), ...[...bare].map((name) => `${folder}/**/${name}`)];
-}
-
-function globFor(stem: string, files: string[]): string[] {
-  const extensions = [...new Set(files.map(extensionOf).filter(Boolean))].sort();
-  if (extensions.length === 0) return [];
-  return [
-    extensions.length === 1 ? `${stem}.${extensions[0]}` : `${stem}.{${extensions.join(',')}}`,
-  ];
-}
-
-function extensionOf(path: string): string {
-  const extension = posix.extname(path).slice(1);
-  return PLAIN_EXTENSION.test(extension) ? extension : '';
+  if (isSeq(listed) && inputs.length > 0)
+    listed.commentBefore = ' Every file that Git does not ignore is an input, but for these.';
+  const text = document.toString({ lineWidth: 0, flowCollectionPadding: false });
+  return { id, file: fileOf(id), text, command: command.join(' ') + place, test_runner };
 }

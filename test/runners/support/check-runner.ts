@@ -1,0 +1,74 @@
+/** What every drafted `test` entry promises, whatever its runner. */
+
+import { beforeAll, expect, it } from 'vitest';
+import type { RunReply } from '../../../packages/runner/src/index.ts';
+import { writeFiles } from '../../support/sandbox.ts';
+import type { DraftedProject } from './drafted-project.ts';
+
+type Counts = [passed: number, failed: number, skipped: number];
+
+/** The project needs a test that fails, and one that passes in a file or folder of its own. */
+export interface Expected {
+  counts: Counts;
+  /** Every file that has tests, from the project's top. */
+  files: string[];
+  /** Part of the failing test's name, part of its message, and its `path:line`. */
+  failure: { name: string; message: string; location: string };
+  /** It matches one test, which passes. */
+  filter: string;
+  /** Files and folders, each with the counts that it gives. */
+  targets: Record<string, Counts>;
+}
+
+/** A failed expectation then shows what the runner printed. */
+export function expectCounts(reply: RunReply, counts: Counts): void {
+  const { passed, failed, skipped } = reply.tests ?? {};
+  expect([passed, failed, skipped], JSON.stringify(reply, null, 1)).toEqual(counts);
+}
+
+/** Declares the tests. Call it inside a `describe`. */
+export function checkRunner(makeProject: () => Promise<DraftedProject>, expected: Expected): void {
+  let project: DraftedProject;
+  beforeAll(async () => {
+    project = await makeProject();
+  });
+
+  it("runs the suite, and gives each test's file and where one failed", async () => {
+    const reply = await project.run();
+    expectCounts(reply, expected.counts);
+    expect([reply.state, reply.warnings]).toEqual(['failed', []]);
+    const { name, message, location } = expected.failure;
+    expect(reply.tests?.failures).toContainEqual(
+      expect.objectContaining({
+        name: expect.stringContaining(name),
+        message: expect.stringContaining(message),
+        location,
+      }),
+    );
+    expect(JSON.stringify(reply)).not.toContain('\\u001b');
+    const files = new Set((await project.testsOf(reply)).map(({ file }) => file));
+    expect([...files].sort()).toEqual(expected.files.toSorted());
+    expect(await project.standingOf()).toBe('failed');
+  });
+
+  it.each(Object.entries(expected.targets))('runs only %s', async (target, counts) => {
+    expectCounts(await project.run({ target }), counts);
+  });
+
+  it('proves nothing by a filter that matches no test', async () => {
+    const selection = { filter: 'no such test' };
+    expectCounts(await project.run(selection), [0, 0, 0]);
+    expect(await project.standingOf(selection)).not.toBe('passed');
+  });
+
+  it('runs one test by its name, leaves nothing behind, and is proof until a file is added', async () => {
+    const selection = { filter: expected.filter };
+    const reply = await project.run(selection);
+    expectCounts(reply, [1, 0, 0]);
+    expect(reply.state).toBe('completed');
+    expect(project.leftovers()).toEqual([]);
+    expect(await project.standingOf(selection)).toBe('passed');
+    writeFiles(project.root, { 'new/build/notes.txt': '' });
+    expect(await project.standingOf(selection)).toBe('outdated');
+  });
+}
