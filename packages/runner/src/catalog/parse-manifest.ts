@@ -34,7 +34,8 @@ export function parseManifest(text: string, isMarkdown: boolean): Manifest {
   const { value, lineOf } = parseDeclaration(isMarkdown ? frontMatterOf(text) : text);
   const [fault] = faultsOf(value);
   if (fault) throw new DeclarationError(fault.message, lineOf(fault.path));
-  return value;
+  if (!value.execution?.test_runner) return value;
+  return { ...value, arguments: { ...TEST_ARGUMENTS, ...value.arguments } };
 }
 
 /** The opening line stays, so that line numbers are those of the file. */
