@@ -2,7 +2,7 @@
 import assert from 'node:assert/strict';
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { mkdirSync, mkdtempSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import path from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
@@ -68,7 +68,7 @@ async function withHub(
 }
 
 async function expectState(runs: Runs, id: string, state: string): Promise<void> {
-  assert.equal((await runs.run(id)).state, state);
+  assert.equal((await runs.check(id)).state, state);
 }
 
 async function measureOverhead(): Promise<void> {
@@ -78,18 +78,29 @@ async function measureOverhead(): Promise<void> {
   };
   await withHub(makeRepository('small', 500, catalog), async (runs) => {
     const rows: (string | number)[][] = [
-      ['Inputs', 'Spawn, ms', 'Prepare and execute, ms', 'Added, ms', 'Added at p95, ms'],
+      [
+        'Inputs',
+        'Spawn, ms',
+        'Two calls add, ms',
+        'One call adds, ms',
+        'Ratio',
+        'One call adds at p95, ms',
+      ],
     ];
     for (const [id, label] of [
       ['narrow', '50 declared files'],
       ['whole', 'None declared: 500 files'],
     ] as const) {
-      const bare = (): Promise<unknown> => once(spawn('true'), 'close');
-      const [direct = [], gated = []] = await inTurns(TRIVIAL_RUNS, bare, () =>
-        expectState(runs, id, 'completed'),
+      const [direct = [], twoCalls = [], oneCall = []] = await inTurns(
+        TRIVIAL_RUNS,
+        () => once(spawn('true'), 'close'),
+        async () => assert.equal((await runs.run(id)).state, 'completed'),
+        () => expectState(runs, id, 'completed'),
       );
-      const added = (share: number): number => percentile(gated, share) - percentile(direct, share);
-      rows.push([label, median(direct), median(gated), added(0.5), added(0.95)]);
+      const added = (times: number[], share = 0.5): number =>
+        percentile(times, share) - percentile(direct, share);
+      const [two, one] = [added(twoCalls), added(oneCall)];
+      rows.push([label, median(direct), two, one, one / two, added(oneCall, 0.95)]);
     }
     printTable(rows);
   });
@@ -196,12 +207,69 @@ async function measureManyInputs(): Promise<void> {
   );
 }
 
+const MANY_TESTS = {
+  'JUnit XML': (names: string[]): string =>
+    `<testsuite>${names.map((name) => `<testcase classname="tests.test_cart" name="${name}" time="0.001"/>\n`).join('')}</testsuite>`,
+  "Go's events": (names: string[]): string =>
+    names
+      .flatMap((Test) => [
+        { Action: 'run', Test },
+        { Action: 'output', Test, Output: `=== RUN   ${Test}\n` },
+        { Action: 'output', Test, Output: `--- PASS: ${Test} (0.00s)\n` },
+        { Action: 'pass', Test },
+      ])
+      .map(
+        (event) =>
+          `${JSON.stringify({ Time: new Date(), Package: 'example.com/cart', ...event })}\n`,
+      )
+      .join(''),
+  "Cargo's output": (names: string[]): string =>
+    `running ${names.length} tests\n${names.map((name) => `test cart::${name} ... ok\n`).join('')}test result: ok. ${names.length} passed; 0 failed; 0 ignored\n`,
+  TAP: (names: string[]): string =>
+    `TAP version 13\n${names.map((name, at) => `ok ${at + 1} - ${name}\n  ---\n  duration_ms: 0.1\n  ...\n`).join('')}1..${names.length}\n`,
+};
+
+async function measureManyTests(): Promise<void> {
+  const rows: (string | number)[][] = [
+    ['Report', 'Tests', 'Run, ms', 'Peak memory added, MB', 'Results on disk, kB'],
+  ];
+  for (const [format, reportOf] of Object.entries(MANY_TESTS)) {
+    const isPrinted = format !== 'JUnit XML';
+    const sample = path.join(scratch, 'sample');
+    const catalog = isPrinted
+      ? entry('unit', ['cat', sample])
+      : entry('unit', ['cp', sample, 'out.xml'], { outputs: ['out.xml'] });
+    await withHub(makeRepository(`tests${rows.length}`, 10, catalog), async (runs, hub) => {
+      let before = 0;
+      for (const count of [10, 10_000, 100_000]) {
+        writeFileSync(
+          sample,
+          reportOf(Array.from({ length: count }, (_, at) => `test_case_${at}`)),
+        );
+        let runId = '';
+        const ms = await timed(async () => {
+          const { run_id, tests } = await runs.check('unit');
+          assert.equal(tests?.passed, count);
+          runId = run_id;
+        });
+        const { size } = statSync(`${hub.options.stateDirectory}/runs/${runId}/tests.json.gz`);
+        const { peak } = residentMemory(hub.pid);
+        // The first run only starts the threads.
+        if (count === 10) before = peak;
+        else rows.push([format, count, ms, peak - before, size / 1000]);
+      }
+    });
+  }
+  printTable(rows);
+}
+
 try {
   console.log(`${describeMachine()}\n`);
   await measureOverhead();
   await measureCacheHit();
   await measureFlood();
   await measureManyInputs();
+  await measureManyTests();
 } finally {
   rmSync(scratch, { recursive: true, force: true });
 }

@@ -108,6 +108,11 @@ export class Runs {
     return this.execute(await this.prepare(id, input));
   }
 
+  /** In one call. */
+  check(id: string, input: object = {}): Promise<RunReply> {
+    return this.call('run_execute', { capability_id: id, ...input });
+  }
+
   /** Gives the run's id without waiting for its end. */
   async start(id: string, input: object = {}): Promise<string> {
     return (await this.execute(await this.prepare(id, input), 0)).run_id;

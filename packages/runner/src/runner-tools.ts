@@ -74,7 +74,8 @@ function executeTool(service: RunnerService): Tool {
       'run tests, lint or a build in one call. A pass is proof only for the bytes that it ran on, so edit nothing meanwhile.',
     input: executeInput,
     scope: 'hub.run',
-    annotations: { readOnlyHint: false },
+    // This was released, and holds for a plan. With capability_id it holds only while the run goes.
+    annotations: { readOnlyHint: false, idempotentHint: true },
     timeLimitMs: TIME_LIMIT_MS,
     waitLimitMs: MAX_CHECK_WAIT_MS,
     render: renderRun,

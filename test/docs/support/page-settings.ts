@@ -190,6 +190,7 @@ export const PAGE_SETTINGS: Record<string, PageSetting> = {
   'docs/workplan.md': {
     before: {
       workplan_create: (reader) => writeFiles(reader.folder, UNIT_CHECK),
+      '"run":true': (reader) => succeeds(reader.type('repohub approve unit --always')),
       '(1 stale)': proveThenEdit,
       PLAN_NOT_FOUND: (reader) => {
         reader.session = 'after-a-restart';

@@ -1,5 +1,5 @@
 import { once } from 'node:events';
-import { HubError, hasCode, renderWarnings } from '@repohub/core';
+import { HubError, hasCode } from '@repohub/core';
 import type { PrepareReply, RunReply } from '@repohub/runner';
 import { renderRun } from '@repohub/runner/rendering';
 import { type CliCommand, projectName } from '../command-parts.ts';
@@ -42,8 +42,6 @@ export function addRunCommand(program: CliCommand): void {
       });
       const run_id = prepared.plan.id;
       await start(client, run_id);
-      const warnings = prepared.warnings.filter(({ code }) => code !== 'preflight_unknown');
-      for (const line of renderWarnings(warnings)) remark(line);
 
       const cancel = (): void => {
         client.call('run_inspect', { run_id, action: 'cancel', wait_ms: 0 }).catch(() => undefined);
@@ -56,6 +54,7 @@ export function addRunCommand(program: CliCommand): void {
         ...reply,
         stdout_tail: undefined,
         stderr_tail: undefined,
+        output_tail: undefined,
         proof: undefined,
       };
       if (options.json) print(JSON.stringify(reply, null, 2));

@@ -15,7 +15,7 @@ import {
 } from '../dispatch/tool-result.ts';
 import { advertise, type ListedTool, type Surface } from './surface.ts';
 
-const MAY_ASK_A_PERSON = ['run_execute', 'runtime_access'];
+const MAY_ASK_A_PERSON = ['run_execute', 'runtime_access', 'workplan_complete'];
 const CATEGORIES = {
   read: 'Search and read code, data, records, the catalog and the plan.',
   write: 'Save memos and checkpoints, and change the work plan.',

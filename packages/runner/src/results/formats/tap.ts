@@ -10,6 +10,7 @@ import type { ReportedTest, ReportFormat } from '../test-result.ts';
 const NO_TESTS_OR_VERSION = /^(?:TAP version \d+\r?$|1\.\.0\b)/m;
 const PLAN = /^1\.\.\d+/m;
 const TEST_POINT = /^(?:not )?ok\b/m;
+const NODE_TIMING = /^ {2}duration_ms: /m;
 
 export const tap: ReportFormat = {
   recognises: (sample) => TAP_LINE.test(sample),
@@ -21,7 +22,7 @@ export const tap: ReportFormat = {
       if (!TAP_LINE.test(stream)) return [];
       const tests: ReportedTest[] = [];
       const parser = new Parser({ passes: false });
-      collect(parser, [], tests, files);
+      collect(parser, [], { tests, files, countsParents: NODE_TIMING.test(stream) });
       parser.on('complete', (results: FinalResults) => tests.push(...brokenOff(results)));
       parser.end(stream.replaceAll('\r\n', '\n'));
       return tests;
@@ -29,17 +30,20 @@ export const tap: ReportFormat = {
   },
 };
 
-function collect(
-  parser: Parser,
-  parents: string[],
-  tests: ReportedTest[],
-  files: ProjectFiles,
-): void {
+interface Reading {
+  tests: ReportedTest[];
+  files: ProjectFiles;
+  /** Node counts a test that has subtests. Other runners count only those. */
+  countsParents: boolean;
+}
+
+function collect(parser: Parser, parents: string[], reading: Reading): void {
+  const { tests, files, countsParents } = reading;
   let subtestsFrom: number | undefined;
   let lastFailure: ReportedTest | undefined;
   parser.on('child', (child: Parser) => {
     subtestsFrom = tests.length;
-    collect(child, [...parents, child.name], tests, files);
+    collect(child, [...parents, child.name], reading);
   });
   // Bats and Perl explain a failure in the comments after it.
   parser.on('comment', (comment: string) => {
@@ -51,9 +55,7 @@ function collect(
     lastFailure = undefined;
     const test = testOf(result, parents, files);
     const cause = subtests.find(({ outcome }) => outcome === 'failed');
-    // Node, which times each test, counts one that has subtests. Other runners count only those.
-    const { type, duration_ms } = result.diag ?? {};
-    const isSuite = type === 'suite' || (subtests.length > 0 && duration_ms === undefined);
+    const isSuite = result.diag?.type === 'suite' || (subtests.length > 0 && !countsParents);
     if (!isSuite) {
       tests.push(cause ? { ...test, message: cause.message, detail: cause.detail } : test);
       if (test.outcome === 'failed' && !result.diag) lastFailure = test;
