@@ -34,6 +34,7 @@ export const runner: Capability<RunnerService, RunnerNeeds, Runner, typeof schem
       },
     },
     approvals: { archive: STAYS_WITH_ITS_HUB, adoption: STAYS_WITH_ITS_HUB },
+    approvedScripts: { archive: STAYS_WITH_ITS_HUB, adoption: STAYS_WITH_ITS_HUB },
     cacheEntries: { archive: STAYS_WITH_ITS_HUB, adoption: STAYS_WITH_ITS_HUB },
   },
 };

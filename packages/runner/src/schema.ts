@@ -11,6 +11,7 @@ import {
   text,
   uniqueIndex,
 } from 'drizzle-orm/sqlite-core';
+import type { HashedScript } from './approvals/entry-scripts.ts';
 import type { Basis } from './checks/basis.ts';
 import type { GroupMark } from './processes/process-group.ts';
 import type { Receipt } from './runs/replies.ts';
@@ -95,6 +96,19 @@ export const approvals = sqliteTable(
       table.declaration,
     ),
   ],
+);
+
+/** The scripts behind a declaration when a person last allowed it, for however long. */
+export const approvedScripts = sqliteTable(
+  'approved_scripts',
+  {
+    repositoryId: text('repository_id').notNull(),
+    capabilityId: text('capability_id').notNull(),
+    declaration: text('declaration').notNull(),
+    scripts: text('scripts', { mode: 'json' }).$type<HashedScript[]>().notNull(),
+    approvedAt: text('approved_at').notNull(),
+  },
+  (table) => [primaryKey({ columns: [table.repositoryId, table.capabilityId, table.declaration] })],
 );
 
 export const cacheEntries = sqliteTable(

@@ -165,6 +165,15 @@ export class Checkout {
     return Boolean(await this.ask(['ls-tree', '-z', '--name-only', 'HEAD', '--', file]));
   }
 
+  /** `commit` is a hash. Undefined too if it has no such file. No filter is applied. */
+  textAt(commit: string, file: string): Promise<string | undefined> {
+    return this.ask(['cat-file', 'blob', `${commit}:./${file}`]);
+  }
+
+  async lastCommitOf(file: string): Promise<string | undefined> {
+    return (await this.ask(['rev-list', '-1', 'HEAD', '--', file]))?.trim() || undefined;
+  }
+
   /** For a file that HEAD lacks: how it left, if a commit after `since` took it away. */
   async removalOf(file: string, since: string): Promise<Removal | undefined> {
     if (!COMMIT_SHAPE.test(since)) return undefined;

@@ -11,6 +11,7 @@ import {
 import { requireRunnable } from '../catalog/catalogs.ts';
 import type { RunnerContext } from '../context.ts';
 import type { ProjectJob, RunnerProject } from '../settings.ts';
+import { changedScripts, scriptsBehind } from './entry-scripts.ts';
 import type { Subject } from './grants.ts';
 import { promptFor } from './prompt.ts';
 import { topicsOf } from './run-requests.ts';
@@ -28,31 +29,31 @@ export class Approvals {
 
   /** Asking again gives the same request. What a refusal covers gives the request that was refused. */
   open({ project, entry, argv }: Subject, caller: Caller | undefined): ApprovalRequest {
-    const { requests } = this.context;
+    const { requests, grants } = this.context;
     const subject = { project, entry, argv };
     const refused = caller && requests.refusedRun(subject, caller);
     if (refused) return refused;
-    const key = digestOf(
-      project.id,
-      entry.declaration,
-      argv,
-      caller?.owner,
-      caller?.session,
-      caller?.isAtTerminal,
-    );
+    const scripts = scriptsBehind(project.root, entry.manifest, entry.manifest.execution);
+    const asker = caller ? [caller.owner, caller.session, caller.isAtTerminal] : scripts;
+    const key = digestOf(project.id, entry.declaration, argv, asker);
     const known = requests.allWaiting().find((candidate) => candidate.key === key);
     if (known) return known.request;
 
+    const approvedScripts = grants.scriptsApprovedFor(project, entry);
+    const changes = {
+      approvedText: grants.lastApprovedText(subject),
+      scripts: approvedScripts ? changedScripts(approvedScripts, scripts) : [],
+    };
     const request: ApprovalRequest = {
       id: newRequestId(),
       project: project.alias,
       capability_id: entry.manifest.id,
       requested_by: caller?.tokenName,
       requested_at: new Date().toISOString(),
-      ...promptFor(subject, caller?.tokenName, this.context.grants.lastApprovedText(subject)),
+      ...promptFor(subject, caller?.tokenName, changes),
       durations: caller?.session ? ['once', 'session', 'until_changed'] : ['once', 'until_changed'],
     };
-    requests.add({ key, subject, caller, request, topics: topicsOf(subject) });
+    requests.add({ key, subject, scripts, caller, request, topics: topicsOf(subject) });
     return request;
   }
 
@@ -98,7 +99,10 @@ export class Approvals {
       // Someone else may have decided meanwhile.
       if (requests.require(id) !== pending)
         throw new HubError('record_not_found', `${id} has just been decided.`);
-      if (decision !== 'deny') grants.grant(subject, caller, decision, through);
+      if (decision !== 'deny') {
+        grants.grant(subject, caller, decision, through);
+        grants.noteScripts(subject, pending.scripts);
+      }
       writer.afterCommit(() => requests.settle(pending, job));
     });
     return request;

@@ -3,9 +3,10 @@ import type { Authority, Caller, Duration, Grant } from '@repohub/core/approvals
 import type { Database } from '@repohub/core/database';
 import { and, desc, eq, sql } from 'drizzle-orm';
 import { LRUCache } from 'lru-cache';
-import type { RunnableEntry } from '../catalog/manifest.ts';
-import { approvals } from '../schema.ts';
+import type { Entry, RunnableEntry } from '../catalog/manifest.ts';
+import { approvals, approvedScripts } from '../schema.ts';
 import type { RunnerProject } from '../settings.ts';
+import type { HashedScript } from './entry-scripts.ts';
 
 const MAX_BRIEF_GRANTS = 10_000;
 const MAX_LAST_TEXTS = 200;
@@ -80,6 +81,35 @@ export class Grants {
       .values({ ...row, approvedThrough: through })
       .onConflictDoNothing()
       .run();
+  }
+
+  /** Call it in the transaction of the grant. */
+  noteScripts(subject: Subject, scripts: HashedScript[]): void {
+    const { repositoryId, capabilityId, declaration } = approvedScripts;
+    const set = { scripts, approvedAt: new Date().toISOString() };
+    this.database
+      .insert(approvedScripts)
+      .values({ ...keyOf(subject), ...set })
+      .onConflictDoUpdate({ target: [repositoryId, capabilityId, declaration], set })
+      .run();
+  }
+
+  /**
+   * Where a person must approve each manifest, one that still waits for that is held to the scripts
+   * of the last. Undefined too for an approval that 0.1.0 stored.
+   */
+  scriptsApprovedFor(project: RunnerProject, entry: Entry): HashedScript[] | undefined {
+    const isSameEntry = and(
+      eq(approvedScripts.repositoryId, project.repositoryId),
+      eq(approvedScripts.capabilityId, entry.manifest.id),
+    );
+    const isSameText = eq(approvedScripts.declaration, entry.declaration);
+    return this.database
+      .select({ scripts: approvedScripts.scripts })
+      .from(approvedScripts)
+      .where(project.isTrusted ? and(isSameEntry, isSameText) : isSameEntry)
+      .orderBy(desc(isSameText), desc(approvedScripts.approvedAt))
+      .get()?.scripts;
   }
 
   lastApprovedText({ project, entry }: Subject): string | undefined {

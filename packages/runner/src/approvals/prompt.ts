@@ -14,14 +14,21 @@ import type { Subject } from './grants.ts';
 const MAX_CHANGED_LINES = 20;
 const MAX_DIFF_LINES = 500;
 
-/** `approvedText` is the text of the manifest that was last approved under the entry's id. */
+interface SinceApproval {
+  /** The text of the manifest that was last approved under the entry's id. */
+  approvedText: string | undefined;
+  /** The names of the scripts that have changed. */
+  scripts: string[];
+}
+
 export function promptFor(
   subject: Subject,
   tokenName: string | undefined,
-  approvedText: string | undefined,
+  { approvedText, scripts }: SinceApproval,
 ): Pick<ApprovalRequest, 'prompt' | 'facts' | 'diff'> {
   const { project, entry } = subject;
   const facts = factsOf(subject);
+  for (const name of scripts) facts.push(['Changed', `the script ${quoted(name)}`]);
   const changes = approvedText === undefined ? [] : changedLines(approvedText, entry.text);
   const rows = [...facts, ...changes.map((line) => ['Changed', line])];
   const asker = tokenName ? `An agent with the token ${tokenName} asks to run` : 'Allow runs of';

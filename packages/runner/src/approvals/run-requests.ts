@@ -7,12 +7,15 @@ import {
   type Refusal,
 } from '@repohub/core/approvals';
 import { folderOf } from '../catalog/manifest.ts';
+import type { HashedScript } from './entry-scripts.ts';
 import type { Grants, Subject } from './grants.ts';
 
 interface PendingRun extends Asked {
   /** The same for the same question. */
   key: string;
   subject: Subject;
+  /** As they were when it was asked, which is what the person is told of. */
+  scripts: HashedScript[];
 }
 
 /** The runs that wait for a person, and those that a person has refused. */

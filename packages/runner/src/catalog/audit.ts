@@ -1,6 +1,6 @@
 /** What is doubtful about valid manifests, and which scripts have none. */
 import path from 'node:path';
-import { checkDeadline, digestOf, isInside, resolveLinks } from '@repohub/core';
+import { checkDeadline, isInside, resolveLinks } from '@repohub/core';
 import { Pacer, statIfPresent } from '@repohub/core/files';
 import { placeholdersIn } from '../checks/command-line.ts';
 import { looksLikeScript, projectPathOf, scriptsOf } from '../checks/programs.ts';
@@ -26,7 +26,6 @@ export async function auditCatalog(view: WorktreeView): Promise<Issue[]> {
     const scripts = [...(isThere ? [own] : []), ...scriptsOf(root, execution)];
     for (const script of scripts) registered.add(resolveLinks(path.join(root, script)));
     issues.push(...missingSources(root, entry, execution), ...doubtfulWords(entry, execution));
-    issues.push(...(await unreviewedScripts(view, entry, scripts)));
     if (pacer.isDue()) await pacer.rest();
     checkDeadline(view.deadline);
   }
@@ -36,7 +35,7 @@ export async function auditCatalog(view: WorktreeView): Promise<Issue[]> {
     const message = 'This looks like a script, and no entry runs it.';
     issues.push({ code: 'unregistered_candidate', file: source.name, message });
   }
-  return issues.sort((left, right) => left.file.localeCompare(right.file, 'en'));
+  return issues;
 }
 
 function isInProject(root: string, relative: string): boolean {
@@ -79,19 +78,4 @@ function doubtfulWords(entry: Entry, { executable_ref, argv_template }: Executio
   return [...new Set(messages)].map((message) =>
     issueAt(entry, 'needs_review', 'argv_template', message),
   );
-}
-
-async function unreviewedScripts(
-  view: WorktreeView,
-  entry: Entry,
-  scripts: string[],
-): Promise<Issue[]> {
-  const { id, revision } = entry.manifest;
-  const hashes = scripts.map((script) => view.contentHashOf(path.join(view.project.root, script)));
-  const now = { revision, scripts: digestOf(await Promise.all(hashes)) };
-  const { reviewed } = view.openCatalog;
-  if (reviewed.get(id)?.revision !== revision) reviewed.set(id, now);
-  if (reviewed.get(id)?.scripts === now.scripts) return [];
-  const message = `A script of ${id} has changed, and its revision has not.`;
-  return [issueAt(entry, 'needs_review', 'revision', message)];
 }

@@ -66,8 +66,6 @@ export interface Issue {
 
 /** One worktree's manifests. Each read looks at the disk, and parses only what has changed. */
 export class Catalog {
-  /** For each entry, its revision and scripts when that revision was first seen. */
-  readonly reviewed = new Map<string, { revision: number; scripts: string }>();
   private parsed = new Map<string, { stamp: FileStamp; outcome: Outcome }>();
 
   async read(

@@ -18,6 +18,7 @@ import { judgeProof } from '../proof/judge-proof.ts';
 import type { ProjectJob, RunnerProject } from '../settings.ts';
 import type { CatalogInput } from '../tool-arguments.ts';
 import { auditCatalog } from './audit.ts';
+import { auditScripts } from './audit-scripts.ts';
 import { type Issue, rootName } from './catalog.ts';
 import { requireEntry } from './catalogs.ts';
 import { type Entry, isRunnable, type Manifest, sourceRefOf } from './manifest.ts';
@@ -44,7 +45,7 @@ export async function queryCatalog(
   const { input, project } = job;
   const mode = input.mode ?? (input.id ? 'get' : input.query ? 'search' : 'list');
   const view = context.view(job);
-  const issues = mode === 'get' ? [] : await auditCatalog(view);
+  const issues = await issuesFor(context, view, mode);
   const items = await itemsFor(context, view, job, mode, issues);
 
   const warnings = mode === 'get' ? [] : unconfiguredRoots(project);
@@ -67,6 +68,18 @@ export async function queryCatalog(
     bytes: items.length * BYTES_PER_ITEM,
     read: async (offset, count) => items.slice(offset, offset + count),
   };
+}
+
+/** Comparing scripts may search Git's history, which a listing should not wait for. */
+async function issuesFor(
+  { grants }: RunnerContext,
+  view: WorktreeView,
+  mode: CatalogMode,
+): Promise<Issue[]> {
+  if (mode === 'get') return [];
+  const issues = await auditCatalog(view);
+  if (mode === 'audit' || mode === 'status') issues.push(...(await auditScripts(grants, view)));
+  return issues.sort((left, right) => left.file.localeCompare(right.file, 'en'));
 }
 
 async function itemsFor(

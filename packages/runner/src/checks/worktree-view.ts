@@ -8,7 +8,7 @@ import {
 } from '@repohub/core/file-sets';
 import { readIfPresent } from '@repohub/core/files';
 import writeFileAtomic from 'write-file-atomic';
-import type { Catalog, CatalogContents } from '../catalog/catalog.ts';
+import type { CatalogContents } from '../catalog/catalog.ts';
 import { Catalogs } from '../catalog/catalogs.ts';
 import type { Manifest } from '../catalog/manifest.ts';
 import type { RunnerProject } from '../settings.ts';
@@ -48,12 +48,8 @@ export class WorktreeView extends FileView {
     super(worktrees.hasher, deadline);
   }
 
-  get openCatalog(): Catalog {
-    return this.worktrees.catalogs.of(this.project);
-  }
-
   catalog(): Promise<CatalogContents> {
-    this.contents ??= this.openCatalog.read(this.project, this.deadline);
+    this.contents ??= this.worktrees.catalogs.of(this.project).read(this.project, this.deadline);
     return this.contents;
   }
 
