@@ -54,6 +54,7 @@ it('tells the agent no and why, however it asks again, and leaves the person alo
   writeFiles(root, { ...entry('say', ['printf', 'hi']), ...entry('copy', ['echo', 'hi']) });
   const attempts = [
     () => runs.call('runtime_access', { action: 'grant', capability_id: 'say' }),
+    () => runs.call('run_execute', { capability_id: 'say' }),
     () => runs.run('copy'),
     () => new Runs(client, worktree).run('say', { arguments: { word: 'other' } }),
     () => new Runs(client, root, { session: 'made-up' }).run('say'),

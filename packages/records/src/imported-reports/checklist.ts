@@ -12,7 +12,12 @@ const name = z.string().min(1).max(128);
 
 const checklistSchema = z.strictObject({
   schema_version: z.enum(['verification-check.v1']),
-  id: z.string().regex(/^[a-z0-9][a-z0-9._-]{0,127}$/),
+  id: z
+    .string()
+    .regex(
+      /^[a-z0-9][a-z0-9._-]{0,127}$/,
+      'must be lower-case letters, digits, dots, dashes and underscores, up to 128',
+    ),
   revision: z.int().min(1),
   applies_to: z.strictObject({ paths: z.array(z.string().min(1).max(1024)).min(1).max(128) }),
   required: z.boolean().default(false),
