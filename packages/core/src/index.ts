@@ -15,4 +15,5 @@ export * from './proof.ts';
 export * from './reply.ts';
 export * from './safe-paths.ts';
 export * from './scopes.ts';
+export * from './test-changes.ts';
 export * from './tool.ts';

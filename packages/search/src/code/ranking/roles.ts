@@ -1,4 +1,5 @@
 /** What a passage is for. Most questions are about the code that does the work. */
+import { isTestPath } from '@repohub/core';
 import { extensionOf, languageOf } from '../languages/languages.ts';
 import type { Chunk, ChunkKind, Outline } from '../symbols/outline.ts';
 import type { SourceText } from '../symbols/source-text.ts';
@@ -18,10 +19,6 @@ export const ROLES = [
 
 export type Role = (typeof ROLES)[number];
 
-const TEST_FOLDER =
-  /(?:^|\/)(?:_*tests?_*|test[-_]?(?:suite|data|utils?)|[\w.]+[-_.]tests?|specs?|e2e|_*fixtures?_*|_*mocks?_*|selftests)\//i;
-const TEST_FILE = /(?:^|\/)(?:test_[^/]+|tests?\.\w+)$|[-_.](?:tests?|spec)\.\w+$/i;
-const TEST_CLASS_FILE = /[a-z](?:Tests?|IT)\.\w+$/;
 const EXAMPLE_PATH = /(?:^|\/)_?(?:examples?|samples?|demos?|bench(?:es|marks?)?)\//i;
 const DOCS_NAME = /(?:^|\/)(?:LICEN[CS]E|COPYING|NOTICE|AUTHORS|MAINTAINERS|CHANGELOG|README)$/i;
 const DOCS_EXTENSIONS = new Set('rst txt adoc org tex'.split(' '));
@@ -40,8 +37,7 @@ export function roleOfPath(path: string): Role {
   const extension = extensionOf(path);
   const own = languageOf(path)?.roles;
   if (GENERATED_NAME.test(path) || own?.generated?.test(path)) return 'generated';
-  if (TEST_FOLDER.test(path) || TEST_FILE.test(path) || TEST_CLASS_FILE.test(path)) return 'test';
-  if (own?.test?.test(path)) return 'test';
+  if (isTestPath(path) || own?.test?.test(path)) return 'test';
   if (EXAMPLE_PATH.test(path)) return 'example';
   if (DOCS_EXTENSIONS.has(extension) || DOCS_NAME.test(path) || own?.docs?.test(path))
     return 'docs';
