@@ -7,6 +7,8 @@ const SUITES: ReadonlySet<string> = new Set(['testsuites', 'testsuite']);
 const FAILURES: ReadonlySet<string> = new Set(['failure', 'error']);
 /** Attempts of a test that passed in the end. Maven counts them among the suite's failures. */
 const FLAKES: ReadonlySet<string> = new Set(['flakyFailure', 'flakyError']);
+/** PHPUnit 9 reports a risky test as an error, but passes it, as later versions do. */
+const RISKY = /^PHPUnit\\Framework\\(?:RiskyTest|Output|UnintentionallyCoveredCode)Error$/;
 
 /** What GoogleTest, CTest and others put in a case's `status` or `result`. */
 const NOT_RUN = /^(?:not_?run|disabled|suppressed|skip(?:ped)?|ignored|pending|todo|untested)$/i;
@@ -115,10 +117,10 @@ class JunitReader {
       throw new OtherXmlError(`its root is <${tag.slice(0, 60)}>, not <testsuites> or <testsuite>`);
     } else if (tag === 'testcase') {
       this.openCase(attributes);
+    } else if (FLAKES.has(tag) || RISKY.test(attributes.type ?? '')) {
+      this.failures++;
     } else if (FAILURES.has(tag)) {
       this.openFailure(current?.test ?? this.failSuite(), attributes);
-    } else if (FLAKES.has(tag)) {
-      this.failures++;
     } else if (tag === 'skipped' && current) {
       current.skip = attributes;
     } else if (tag.startsWith('system-') && current) {

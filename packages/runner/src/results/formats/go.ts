@@ -12,6 +12,7 @@ const OUTCOMES = new Map<string, TestOutcome>([
   ['skip', 'skipped'],
 ]);
 const VERDICT_LINE = /^\s*(?:--- FAIL: |FAIL\b|exit status \d|# )/;
+const NO_TESTS = /^ok .*\[no tests to run\]$/m;
 const TEST_FUNCTION = /^func ((?:Test|Example|Fuzz)\w*)\(/gm;
 
 export const go: ReportFormat = {
@@ -22,7 +23,9 @@ export const go: ReportFormat = {
       const event = goEventIn(line);
       if (event) reader.take(event);
     }
-    return reader.hasPackage ? reader.tests : undefined;
+    return reader.hasPackage
+      ? reader.tests.filter((test) => !reader.unmatched.has(test))
+      : undefined;
   },
 };
 
@@ -33,10 +36,13 @@ interface OpenPackage {
   /** What each test's first failed subtest printed. */
   fromSubtests: Map<string, string>;
   lastFailure?: ReportedTest;
+  /** Its tests that have ended. */
+  ended: ReportedTest[];
 }
 
 class GoReader {
   readonly tests: ReportedTest[] = [];
+  readonly unmatched = new Set<ReportedTest>();
   hasPackage = false;
   private readonly open = new Map<string, OpenPackage>();
   private readonly buildOutputs = new Map<string, string>();
@@ -52,6 +58,7 @@ class GoReader {
       output: '',
       running: new Map(),
       fromSubtests: new Map(),
+      ended: [],
     };
     this.open.set(Package, open);
 
@@ -63,6 +70,8 @@ class GoReader {
     else {
       open.output += this.buildOutputs.get(FailedBuild) ?? '';
       if (outcome === 'failed') this.failPackage(Package, open);
+      // Go runs a test to look for the subtests that were asked for, and passes it if it has none of them.
+      else if (NO_TESTS.test(open.output)) for (const test of open.ended) this.unmatched.add(test);
       this.open.delete(Package);
     }
   }
@@ -71,6 +80,7 @@ class GoReader {
     const file = this.packages.fileOfTest(owner, name);
     const test: ReportedTest = { name: `${owner}::${name}`, file, outcome };
     this.tests.push(test);
+    open.ended.push(test);
     if (outcome === 'failed') {
       // A test that fails only through a subtest has that one's cause.
       test.detail = open.running.get(name) || open.fromSubtests.get(name) || '';

@@ -6,14 +6,15 @@ const CLASS_FILE_ENDINGS = ['py', 'java', 'kt', 'scala', 'groovy', 'cs', 'php', 
 const MAX_CLASS_PARTS = 32;
 /** These say nothing, and the reason is then in the text. */
 const EMPTY_MESSAGE = /^(?:failed|collection failure|null)?$/i;
-const EXCEPTION_TYPE = /(?<!Assertion\w{0,8})(?:Error|Exception)$/;
+const EXCEPTION_TYPE = /(?<!(?:Assertion|Expectation)\w{0,8})(?:Error|Exception)$/;
 
 export const junit: ReportFormat = {
   recognises: (sample) => /^\s*</.test(sample) && sample.includes('<testsuite'),
   read(text, files) {
     const filesByClass = new Map<string, string | undefined>();
     const fileOf = ({ file, className, id }: TestCase): string | undefined => {
-      const named = file && files.find(file);
+      // Pest puts the test's name after its file.
+      const named = file && files.find(file.replace(/::.*/, ''));
       // A file that pytest cannot collect has no class, and its module for a name.
       const owner = className || id;
       if (!named && !filesByClass.has(owner)) filesByClass.set(owner, fileOfClass(owner, files));
@@ -28,14 +29,28 @@ export const junit: ReportFormat = {
   },
 };
 
-function reported({ id, status, failure }: TestCase, file: string | undefined): ReportedTest {
-  if (!failure) return { name: id, file, outcome: status };
-  const { type = '', message = '', text } = failure;
+function reported(test: TestCase, file: string | undefined): ReportedTest {
+  const { id, className, status, failure } = test;
+  // CTest gives a test's name as its class too.
+  const name = className && id === `${className}::${className}` ? className : id;
+  if (!failure) return { name, file, outcome: status };
+  const { type = '', text, message = phpunitMessageIn(text, id) } = failure;
   const exception = type.slice(type.lastIndexOf('.') + 1);
   const lacksType = EXCEPTION_TYPE.test(exception) && !message.includes(exception);
   const whole = lacksType ? `${exception}: ${message}` : message;
   const reason = EMPTY_MESSAGE.test(message) ? undefined : whole;
-  return { name: id, file, outcome: status, message: reason, detail: text };
+  return { name, file, outcome: status, message: reason, detail: text };
+}
+
+/** PHPUnit puts it between a line with the test's name and the trace. */
+function phpunitMessageIn(text: string, id: string): string {
+  const [first = '', ...lines] = text.trim().split('\n');
+  const method = /::\w+/.exec(id)?.[0];
+  if (!method || !first.includes(method) || !text.includes('.php:')) return '';
+  return lines
+    .filter((line) => !/^\S.*\.php:\d+$/.test(line))
+    .join('\n')
+    .trim();
 }
 
 /** A class is a path itself, or a dotted name that starts with that of its file. */

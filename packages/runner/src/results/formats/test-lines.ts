@@ -2,6 +2,7 @@
 
 import * as z from 'zod';
 import { linesOf, ReportError, type ReportFormat } from '../test-result.ts';
+import { fileOfClass } from './junit.ts';
 
 /** It comes first, and again where another process adds to the file. Alone, it says that no test ran. */
 const HEADER = '{"repohub_tests":1}';
@@ -11,6 +12,8 @@ const testSchema = z.object({
   name: z.string(),
   outcome: z.enum(['passed', 'failed', 'skipped']),
   file: text,
+  /** It leads to the file where a runner knows none. */
+  class: text,
   message: text,
   detail: text,
 });
@@ -21,8 +24,8 @@ export const testLines: ReportFormat = {
     [...linesOf(report)]
       .filter((line) => line !== HEADER)
       .map((line) => {
-        const { name, outcome, file, message, detail } = testIn(line);
-        const path = file ? files.find(file) : undefined;
+        const { name, outcome, file, class: owner, message, detail } = testIn(line);
+        const path = file ? files.find(file) : owner ? fileOfClass(owner, files) : undefined;
         return { name, file: path, outcome, message: message || undefined, detail: detail ?? '' };
       }),
 };
