@@ -107,6 +107,12 @@ const threads = [
   'apps/daemon/src/state/helper-process.ts',
 ];
 await build({ ...common, entryPoints: threads });
+await build({
+  ...standalone,
+  entryPoints: ['packages/runner/src/test-runners/ctest-process.ts'],
+  outdir: path.join(dist, 'test-runners'),
+  outExtension: { '.js': '.mjs' },
+});
 // These two load a capability's parts only when they are needed.
 for (const thread of ['state/state', 'backup/backup']) {
   const entryPoints = [`apps/daemon/src/${thread}-thread.ts`];

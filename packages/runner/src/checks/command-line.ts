@@ -111,9 +111,10 @@ function matchesWhole(pattern: string, text: string): boolean {
   return compileRegex(`\\A(?:${pattern})\\z`).isMatch(text);
 }
 
-/** `${NAME}` is left for the program, unless the entry declares such an argument. */
+/** `${NAME}` is left for the program, and `{builds}` for a test runner, unless they are arguments. */
 function isPlaceholder(dollar: string | undefined, name: string, manifest: Manifest): boolean {
-  return dollar === '' || Object.hasOwn(manifest.arguments, name);
+  const isHubFolder = name === 'builds' && manifest.execution?.test_runner !== undefined;
+  return (dollar === '' && !isHubFolder) || Object.hasOwn(manifest.arguments, name);
 }
 
 export function placeholdersIn(word: string, manifest: Manifest): string[] {

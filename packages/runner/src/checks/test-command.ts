@@ -47,7 +47,11 @@ export function testCommandOf(
   const target = named === undefined ? undefined : findTarget(named, request.folder, runner);
   if (named !== undefined && !target) return { runner, invoke: undefined };
   const filter = values.filter?.toString();
-  return { runner, invoke: (folders) => runner.invoke({ ...request, target, filter, folders }) };
+  const invoke: TestCommand['invoke'] = (folders) => {
+    const argv = request.argv.map((word) => word.split(FOLDER_NAMES.builds).join(folders.builds));
+    return runner.invoke({ ...request, argv, target, filter, folders });
+  };
+  return { runner, invoke };
 }
 
 function findTarget(named: string, folder: string, runner: TestRunner): Target | undefined {

@@ -23,6 +23,7 @@ import {
   reusedArtifacts,
   writtenSince,
 } from './outputs.ts';
+import { readSlice } from './read-slice.ts';
 import { noteProblem } from './receipt.ts';
 import type { CacheReport, Receipt, RunState } from './replies.ts';
 import type { Run } from './run.ts';
@@ -31,6 +32,7 @@ import { listRunnerReports, readResults, reuseResults } from './test-results.ts'
 /** For reading inputs and outputs around a run, when no caller's limit applies. */
 const READING_TIME_MS = 10 * 60_000;
 const MAX_NAMED_INPUTS = 10;
+const LAST_WORDS_BYTES = 4096;
 
 export type Outcome = Required<Pick<Receipt, 'state' | 'termination_reason'>>;
 
@@ -173,7 +175,11 @@ async function runCommand(context: RunnerContext, run: Run): Promise<Ending> {
     .run(job, run.stop.signal, (mark) => run.noteLeftovers({ mark }).catch(context.logFailure))
     .finally(removeUnwritten);
   noteStreams(run.receipt, streams);
-  return ending;
+  const admission = test?.runner.admitsFailure;
+  if (!admission || ending.reason !== 'completed' || ending.code !== 0) return ending;
+  // Output that was not stored may have had the admission.
+  const end = readSlice(`${job.folder}/stdout.log`, -LAST_WORDS_BYTES, LAST_WORDS_BYTES).bytes;
+  return streams.stdout.failure || admission.test(end.toString()) ? { ...ending, code: 1 } : ending;
 }
 
 function noteStreams(receipt: Receipt, streams: Streams): void {

@@ -43,6 +43,8 @@ export interface TestRunner {
   reportGlobs?: string[];
   /** Two of its runs in one worktree would build over each other. */
   takesTurns?: boolean;
+  /** For a runner that goes on after a failure only if it also exits with 0: its last words then. */
+  admitsFailure?: RegExp;
   /** Its output is the events of `go test -json`, which the hub turns back into text. */
   printsGoEvents?: boolean;
 }

@@ -1,5 +1,12 @@
+import { cargo } from './cargo.ts';
+import { ctest } from './ctest.ts';
+import { dotnet } from './dotnet.ts';
 import { go } from './go.ts';
+import { gradle } from './gradle.ts';
+import { maven } from './maven.ts';
+import { phpunit } from './phpunit.ts';
 import { pytest } from './pytest.ts';
+import { minitest, rspec } from './ruby.ts';
 import type { TestRunner } from './test-runner.ts';
 
 /** By the names that a manifest's `test_runner` takes. */
@@ -7,6 +14,15 @@ export const TEST_RUNNERS = {
   pytest,
 
   go,
+  cargo,
+  maven,
+  gradle,
+  ctest,
+  rspec,
+  minitest,
+  'test-unit': minitest,
+  phpunit,
+  dotnet,
 } satisfies Record<string, TestRunner>;
 
 export type TestRunnerName = keyof typeof TEST_RUNNERS;
