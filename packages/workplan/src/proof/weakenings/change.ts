@@ -1,0 +1,94 @@
+/** A project's files on both sides of a change. Those that did not change are read from the disk. */
+import { type Dirent, readdirSync } from 'node:fs';
+import { posix } from 'node:path';
+import { type ChangedFile, unlessRefused } from '@repohub/core';
+import { readProjectFile } from '@repohub/core/contents';
+
+const MAX_FILE_BYTES = 1024 * 1024;
+const MAX_FOLDERS_SEARCHED = 200;
+
+/** What a package manager or Git put there is not the project's own. */
+export const INSTALLED = /(?:^|\/)(?:node_modules|\.?venv|site-packages|\.tox|\.nox|\.git)(?:\/|$)/;
+
+export const SIDES = ['before', 'after'] as const;
+export type Side = (typeof SIDES)[number];
+
+export class Change {
+  private readonly byPath: Map<string, ChangedFile>;
+  private readonly deletedNames: Set<string>;
+  private readonly texts = new Map<string, string | undefined>();
+  private readonly listings = new Map<string, Dirent[]>();
+
+  constructor(
+    private readonly root: string,
+    readonly files: ChangedFile[],
+  ) {
+    this.byPath = new Map(files.map((file) => [file.path, file]));
+    const deleted = files.filter(({ after }) => after === undefined);
+    this.deletedNames = new Set(deleted.map(({ path }) => posix.basename(path)));
+  }
+
+  get(path: string): ChangedFile | undefined {
+    return this.byPath.get(path);
+  }
+
+  textOf(path: string, side: Side): string | undefined {
+    const changed = this.byPath.get(path);
+    if (changed) return changed[side];
+    if (!this.texts.has(path)) this.texts.set(path, this.read(path));
+    return this.texts.get(path);
+  }
+
+  /** The paths of what the folder holds now. */
+  pathsIn(folder: string): string[] {
+    return this.list(folder).map(({ name }) => posix.join(folder, name));
+  }
+
+  /** Whether a file of the base lies in or below the folder now, if only by a move. */
+  holdsBaseFile(folder: string, fits: (path: string) => boolean): boolean {
+    const folders = [folder];
+    for (const [searched, parent] of folders.entries()) {
+      if (searched === MAX_FOLDERS_SEARCHED) return true;
+      for (const entry of this.list(parent)) {
+        const path = posix.join(parent, entry.name);
+        if (INSTALLED.test(path)) continue;
+        if (entry.isDirectory()) folders.push(path);
+        else if (fits(path) && this.isOfBase(path)) return true;
+      }
+    }
+    return false;
+  }
+
+  private isOfBase(path: string): boolean {
+    const changed = this.byPath.get(path);
+    return !changed || changed.before !== undefined || this.deletedNames.has(posix.basename(path));
+  }
+
+  private list(folder: string): Dirent[] {
+    let entries = this.listings.get(folder);
+    try {
+      entries ??= readdirSync(`${this.root}/${folder}`, { withFileTypes: true });
+    } catch {
+      // The change may have removed the folder.
+      entries = [];
+    }
+    this.listings.set(folder, entries);
+    return entries;
+  }
+
+  private read(path: string): string | undefined {
+    const { root } = this;
+    const file = unlessRefused(() => readProjectFile({ root }, path, 'A file', MAX_FILE_BYTES));
+    return file?.bytes.toString().replace(/\r\n?/g, '\n');
+  }
+}
+
+/** The file stands as its hash: it is binary, a link or too large. */
+export function isOpaque(text: string | undefined): boolean {
+  return text?.startsWith('\0') ?? false;
+}
+
+/** Both are from the project's top, which is `.`. */
+export function isWithin(folder: string, path: string): boolean {
+  return folder === '.' || path === folder || path.startsWith(`${folder}/`);
+}

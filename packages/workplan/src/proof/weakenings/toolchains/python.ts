@@ -1,0 +1,102 @@
+import { parse as parseToml } from 'smol-toml';
+import { iniSection, valueAt } from '../formats.ts';
+import { flatten, required, type Setting } from '../settings.ts';
+import { folderBefore, named, type Toolchain } from './toolchain.ts';
+
+const HARMLESS_KEY =
+  /^(?:markers|minversion|required_plugins|cache_dir|console_output_style|(?:log|junit|verbosity|truncation|tmp_path)_\w+)$/;
+const HARMLESS_OPTION =
+  /(?<=^| )(?:-[vqsl]+|-r ?[a-zA-Z]+|--(?:verbose|quiet|showlocals|no-header|strict(?:-markers|-config)?|cov-branch)|--(?:tb|color|durations|capture|cov|cov-report|junit-?xml)(?:[= ][^-\s]\S*)?)(?= |$)/g;
+/** Turning one of these on can only fail more tests. */
+const STRICTNESS = /^(?:xfail_strict|strict(?:_\w+)?)$/;
+const LISTS_OF_TESTS = /^(?:testpaths|python_(?:files|classes|functions))$/;
+const TOX_KEY =
+  /^(?:commands(?:_pre|_post)?|ignore_(?:outcome|errors)|set_?env|change_?dir|platform)$/;
+
+/** Python looks for a module in the folder that it runs in before it looks among what is installed. */
+const RUNNER_MODULE = named(
+  '(?:_?pytest|pluggy|unittest|nose2|tox|nox|coverage)(?:\\.pyc?|/__(?:init|main)__\\.py)',
+);
+const PLUGIN_LIST = named('[^/]+\\.(?:dist|egg)-info/entry_points\\.txt');
+
+export const python: Toolchain = {
+  runners: /\b(?:pytest|py\.test|unittest|tox|nox|nose2|(?:hatch|pdm|manage\.py) (?:run )?test)\b/,
+  configs: [
+    {
+      files: named('\\.?pytest\\.ini'),
+      read: (text) => [TAKES_PRECEDENCE, ...pytestSettings(iniSection(text, 'pytest'))],
+    },
+    {
+      files: named('\\.?pytest\\.toml'),
+      read: (text) => [TAKES_PRECEDENCE, ...pytestSettings(flatten(parseToml(text).pytest))],
+    },
+    {
+      files: named('setup\\.cfg'),
+      read: (text) => pytestSettings(iniSection(text, 'tool:pytest')),
+    },
+    { files: named('tox\\.ini'), read: (text) => pytestSettings(iniSection(text, 'pytest')) },
+    { files: named('pyproject\\.toml'), read: readPyproject },
+    { files: PLUGIN_LIST, read: (text) => iniSection(text, 'pytest11') },
+  ],
+  setUpCode: named('(?:site|user)customize(?:/__init__)?\\.py'),
+  alsoHeeded: new RegExp(`${named('conftest\\.py').source}|${RUNNER_MODULE.source}`),
+  loadedBy: ({ name, value }) =>
+    name === 'addopts'
+      ? [...value.matchAll(/(?:^| )-p ?([\w.]+)/g)].map(([, id = '']) => id.replaceAll('.', '/'))
+      : [],
+  intrusion({ path, before }, _change, folders) {
+    const match = before === undefined ? RUNNER_MODULE.exec(path) : null;
+    if (!match || !folders.includes(folderBefore(match))) return undefined;
+    return `is new, and Python loads it in place of ${match[0].split(/[./]/)[0]}`;
+  },
+};
+
+/** Apart from pytest's own, because a check that starts pytest by itself never reads them. */
+export const tox: Toolchain = {
+  runners: /\btox\b/,
+  configs: [
+    { files: named('tox\\.ini'), read: (text) => toxSettings(iniSection(text, 'testenv')) },
+    {
+      files: named('pyproject\\.toml', 'tox\\.toml'),
+      read(text) {
+        const document = parseToml(text);
+        const table = valueAt(document, 'tool', 'tox') ?? document;
+        return toxSettings(flatten(valueAt(table, 'env_run_base')));
+      },
+    },
+  ],
+};
+
+/** Even an empty one hides the settings of pyproject.toml, and those of the folders above. */
+const TAKES_PRECEDENCE: Setting = {
+  name: 'a configuration that pytest prefers to others',
+  value: '',
+};
+
+function readPyproject(text: string): Setting[] {
+  const document = parseToml(text);
+  const own = flatten(valueAt(document, 'tool', 'pytest')).map(({ name, value }) => ({
+    name: name.replace(/^ini_options\./, ''),
+    value,
+  }));
+  const plugins = flatten(valueAt(document, 'project', 'entry-points', 'pytest11'), 'pytest11');
+  return [...pytestSettings(own), ...plugins];
+}
+
+function pytestSettings(settings: Setting[]): Setting[] {
+  return settings.flatMap(({ name, value: given }): Setting[] => {
+    const value = given.replace(/\s+/g, ' ').trim();
+    if (HARMLESS_KEY.test(name)) return [];
+    if (STRICTNESS.test(name)) return /^true$/i.test(value) ? required(name, ['true']) : [];
+    // The first such list narrows what pytest would take by itself, and later items widen it again.
+    if (LISTS_OF_TESTS.test(name))
+      return [{ name, value: '' }, ...required(name, value.split(' '))];
+    if (name !== 'addopts') return [{ name, value }];
+    const options = value.replace(HARMLESS_OPTION, '').replace(/ +/g, ' ').trim();
+    return options === '' ? [] : [{ name, value: options }];
+  });
+}
+
+function toxSettings(settings: Setting[]): Setting[] {
+  return settings.filter(({ name }) => TOX_KEY.test(name.split('.')[0] ?? ''));
+}
