@@ -1,4 +1,4 @@
-/** Fetches other versions of Node and npm, once. */
+/** Fetches other versions of Node and npm, and programs of conda-forge, once. */
 import { execFileSync, spawnSync } from 'node:child_process';
 import { existsSync } from 'node:fs';
 import path from 'node:path';
@@ -9,13 +9,17 @@ const TOOLS = fileURLToPath(new URL('../node_modules/.cache/toolchains', import.
 /** The folder of that Node's program. Undefined if it is another than this one, and cannot be fetched. */
 export function nodeFolder(major: string): string | undefined {
   if (process.versions.node.startsWith(`${major}.`)) return path.dirname(process.execPath);
-  const prefix = path.join(TOOLS, `node-${major}`);
-  if (!existsSync(path.join(prefix, 'bin/node'))) {
-    const create = ['create', '--quiet', '--yes', '--prefix', prefix, '--channel', 'conda-forge'];
-    if (spawnSync('micromamba', [...create, `nodejs=${major}`], { stdio: 'inherit' }).status !== 0)
-      return undefined;
-  }
-  return path.join(prefix, 'bin');
+  const prefix = condaPrefix(`node-${major}`, [`nodejs=${major}`], 'bin/node');
+  return prefix && path.join(prefix, 'bin');
+}
+
+/** The folder that has these packages of conda-forge, and `file` among them. Undefined if they cannot be fetched. */
+export function condaPrefix(name: string, packages: string[], file: string): string | undefined {
+  const prefix = path.join(TOOLS, name);
+  if (existsSync(path.join(prefix, file))) return prefix;
+  const create = ['create', '--quiet', '--yes', '--prefix', prefix, '--channel', 'conda-forge'];
+  const { status } = spawnSync('micromamba', [...create, ...packages], { stdio: 'inherit' });
+  return status === 0 ? prefix : undefined;
 }
 
 export function npmFolder(major: string): string {

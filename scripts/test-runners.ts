@@ -1,0 +1,68 @@
+/** Installs the test runners that this machine lacks, and tries the drafted checks with them. */
+import { spawnSync } from 'node:child_process';
+import { existsSync, mkdirSync, rmSync, symlinkSync } from 'node:fs';
+import path from 'node:path';
+import { fileURLToPath } from 'node:url';
+import { reportNotRun } from './not-run.ts';
+import { condaPrefix } from './toolchains.ts';
+
+const root = fileURLToPath(new URL('..', import.meta.url));
+const links = path.join(root, 'node_modules/.cache/toolchains/runners');
+const env = { ...process.env, PATH: `${process.env.PATH}:${links}` };
+
+/** For each program, the Debian packages that bring it and what its tests load. */
+const FROM_DEBIAN: Record<string, string[]> = {
+  go: ['golang-go'],
+  cargo: ['cargo'],
+  javac: ['default-jdk-headless'],
+  mvn: ['maven'],
+  cc: ['gcc', 'libc6-dev'],
+  make: ['make'],
+  cmake: ['cmake'],
+  rake: ['rake', 'ruby-minitest', 'ruby-test-unit'],
+  bundle: ['ruby-bundler'],
+  rspec: ['ruby-rspec'],
+  phpunit: ['phpunit'],
+};
+
+/** For each program, what to ask conda-forge for, and where the program then lies. */
+const FROM_CONDA: Record<string, { packages: string[]; file: string }> = {
+  // It runs on the machine's own Java.
+  gradle: { packages: ['gradle=9', '--no-deps'], file: 'bin/gradle' },
+  dotnet: { packages: ['dotnet-sdk=10'], file: 'lib/dotnet/dotnet' },
+};
+
+function isMissing(program: string): boolean {
+  return !env.PATH.split(':').some((folder) => existsSync(path.join(folder, program)));
+}
+
+/** Only root can, without a password. */
+function installFromDebian(): void {
+  const packages = Object.entries(FROM_DEBIAN).flatMap(([program, names]) =>
+    isMissing(program) ? names : [],
+  );
+  if (packages.length === 0 || process.getuid?.() !== 0) return;
+  for (const argv of [['update'], ['install', '--yes', '--no-install-recommends', ...packages]])
+    spawnSync('apt-get', argv, { stdio: ['ignore', 'ignore', 'inherit'] });
+}
+
+/** Only the program is put on the PATH, since its folder has others that would hide the machine's. */
+function installFromConda(): void {
+  mkdirSync(links, { recursive: true });
+  for (const [program, { packages, file }] of Object.entries(FROM_CONDA)) {
+    const prefix = isMissing(program) && condaPrefix(program, packages, file);
+    if (!prefix) continue;
+    rmSync(path.join(links, program), { force: true });
+    symlinkSync(path.join(prefix, file), path.join(links, program));
+  }
+}
+
+installFromDebian();
+installFromConda();
+const vitest = ['run', '--config', 'test/runners/vitest.config.ts', ...process.argv.slice(2)];
+const options = { cwd: root, env, stdio: 'inherit' } as const;
+const { status } = spawnSync('node_modules/.bin/vitest', vitest, options);
+
+const missing = Object.keys({ ...FROM_DEBIAN, ...FROM_CONDA }).filter(isMissing);
+if (missing.length > 0) reportNotRun('The tests of some runners', missing.join(', '));
+if (status !== 0) process.exitCode = 1;
