@@ -55,10 +55,10 @@ export function checkRunner(makeProject: () => Promise<DraftedProject>, expected
     expectCounts(await project.run({ target }), counts);
   });
 
-  it('proves nothing by a filter that matches no test', async () => {
-    const selection = { filter: 'no such test' };
-    expectCounts(await project.run(selection), [0, 0, 0]);
-    expect(await project.standingOf(selection)).not.toBe('passed');
+  it('says that no test ran where a filter matches none', async () => {
+    const reply = await project.run({ filter: 'no such test' });
+    expectCounts(reply, [0, 0, 0]);
+    expect(reply.warnings.map(({ code }) => code)).toEqual(['no_tests_ran']);
   });
 
   it('runs one test by its name, leaves nothing behind, and is proof until a file is added', async () => {

@@ -91,7 +91,7 @@ class GitLister {
     if (mayBeMisnamed(path)) this.listing.unseen.push(path);
     const stats = lstatSync(file, { throwIfNoEntry: false });
     if (!stats) return;
-    if (stats.isSymbolicLink()) this.links.push(path);
+    if (stats.isSymbolicLink() && !this.walk.globs.excludes(path)) this.links.push(path);
     if (!stats.isDirectory()) return this.addIfCovered(path);
     if (this.walk.set.takesSubmodulesWhole) return this.addAllBelow(path);
     const inner = this.enter(path) && gitLayoutAt(file);

@@ -7,6 +7,7 @@ import { statIfPresent } from '@repohub/core/files';
 import { type Execution, folderOf } from '../catalog/manifest.ts';
 
 const SCRIPT_NAME = /\.(?:sh|bash|zsh|py|[cm]?[jt]s|rb|pl|php|lua|ps1|bat|cmd|exe)$/i;
+const INTERPRETER = /^(?:python|pypy)[\d.]*[dmt]?$/i;
 const EXECUTABLE_BITS = 0o111;
 
 /** Where a program is, or a sentence on why it cannot be run. */
@@ -18,12 +19,24 @@ export function findProgram(ref: string, root: string, searchPath: string): Prog
 
   const file = path.resolve(root, own);
   const name = printable(ref);
-  if (!isInside(root, file) || !isInside(root, resolveLinks(file))) {
+  if (!isInside(root, file) || !(isInside(root, resolveLinks(file)) || isOfVenv(root, file))) {
     return { problem: `${name} leads out of the project.` };
   }
   if (!statIfPresent(file)?.isFile()) return { problem: `${name} is not a file of the project.` };
   if (isExecutable(file)) return { file };
   return { problem: `${name} is not executable. Run chmod +x on it, or name its interpreter.` };
+}
+
+/** A virtual environment's interpreter is a link to the machine's, and worktrees often share one environment by a link. */
+function isOfVenv(root: string, file: string): boolean {
+  const venv = path.resolve(file, '../..');
+  const isVenv =
+    path.basename(path.dirname(file)) === 'bin' &&
+    isInside(root, resolveLinks(venv === root ? venv : path.dirname(venv))) &&
+    statIfPresent(`${venv}/pyvenv.cfg`)?.isFile() === true;
+  const real = resolveLinks(file);
+  const isInterpreter = [file, real].every((name) => INTERPRETER.test(path.basename(name)));
+  return isVenv && (isInterpreter || isInside(resolveLinks(venv), real));
 }
 
 export function findOnPath(name: string, searchPath: string): Program {

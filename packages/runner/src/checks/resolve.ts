@@ -77,10 +77,11 @@ export async function resolveCheck(view: WorktreeView, check: Check): Promise<Re
   };
   const identity = 'file' in program ? await view.contentHashOf(program.file) : undefined;
   const relativeFolder = path.relative(project.root, folder) || '.';
+  const shown = test?.invoke?.(FOLDER_NAMES);
   return {
     project,
     entry,
-    argv: test?.invoke?.(FOLDER_NAMES).argv ?? argv,
+    argv: shown ? [...shown.argv, ...(shown.selection ?? [])] : argv,
     test,
     folder,
     relativeFolder,

@@ -37,7 +37,7 @@ export function testArguments(given: ArgumentValues, { root, folder }: Place): A
 }
 
 export function testCommandOf(
-  { test_runner }: Execution,
+  { test_runner, executable_ref: program }: Execution,
   values: ArgumentValues,
   request: Pick<TestRequest, 'argv' | 'env'> & Place,
 ): TestCommand | undefined {
@@ -49,7 +49,7 @@ export function testCommandOf(
   const filter = values.filter?.toString();
   const invoke: TestCommand['invoke'] = (folders) => {
     const argv = request.argv.map((word) => word.split(FOLDER_NAMES.builds).join(folders.builds));
-    return runner.invoke({ ...request, argv, target, filter, folders });
+    return runner.invoke({ ...request, program, argv, target, filter, folders });
   };
   return { runner, invoke };
 }

@@ -6,6 +6,8 @@ import type { Survey } from './survey.ts';
 
 /** A manifest has room for 128, and the user may want some. */
 const MAX_EXCLUSIONS = 100;
+/** Git tracks these only by accident. A rule such as `.venv/` does not ignore a link. */
+const INSTALLED = /(?:^|\/)(?:\.venv(?:\/|$)|(?:venv|node_modules)$|__pycache__\/)/;
 const GLOB_SIGN = /[*?{}\\]/;
 
 /** They are the same for every entry, so that one check's leavings outdate no other's proof. */
@@ -17,9 +19,10 @@ export function draftInputs({ builds, tracked }: Survey): string[] {
         (glob) => (glob.startsWith('**/') ? glob : posix.join(folder.path, glob)),
       ),
     );
+  const sources = tracked.filter((path) => !INSTALLED.test(path));
   const hidesNothing = (exclusion: string): boolean => {
     const globs = new Globs([exclusion]);
-    return !tracked.some((path) => globs.excludes(path));
+    return !sources.some((path) => globs.excludes(path));
   };
   return [...new Set(generated)]
     .slice(0, MAX_EXCLUSIONS)

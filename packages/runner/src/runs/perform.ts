@@ -1,6 +1,6 @@
 /** Carries out a run that has passed its gates: by its command, or from the cache. */
 
-import { mkdirSync } from 'node:fs';
+import { mkdirSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { HubError, messageOf, refTo } from '@repohub/core';
 import { type StampedFiles, writtenPaths } from '@repohub/core/file-sets';
@@ -154,6 +154,7 @@ async function runCommand(context: RunnerContext, run: Run): Promise<Ending> {
   const folders = test && hubFoldersOf(context, run.plan);
   if (folders) makeHubFolders(folders);
   const invocation = folders && test.invoke?.(folders);
+  for (const [file, text] of Object.entries(invocation?.files ?? {})) writeFileSync(file, text);
   const command = {
     file: program.file,
     argv: invocation?.argv ?? argv,

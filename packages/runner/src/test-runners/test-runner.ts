@@ -18,7 +18,8 @@ export interface Target {
 }
 
 export interface TestRequest {
-  /** The manifest's words and variables. */
+  /** The manifest's program, words and variables. */
+  program: string;
   argv: string[];
   env: Record<string, string>;
   /** The project's top, and the folder that the command runs in. */
@@ -30,13 +31,22 @@ export interface TestRequest {
   folders: HubFolders;
 }
 
+export interface Invocation {
+  argv: string[];
+  env?: Record<string, string>;
+  /** Texts by their paths in the hub's folders, which are written before the command starts. */
+  files?: Record<string, string>;
+  /** Where only variables select the tests: words that say so, which approvals and receipts show after `argv`. */
+  selection?: string[];
+}
+
 /** How one test runner is told which tests to run, and where to report on them. */
 export interface TestRunner {
   /**
    * Gives all the words, and the variables to add. It is also called to judge a proof, with names in
    * place of the hub's folders, so it writes nothing and reads little.
    */
-  invoke(request: TestRequest): { argv: string[]; env?: Record<string, string> };
+  invoke(request: TestRequest): Invocation;
   /** The runner's own way to name a test after a path, such as `::name`. */
   selector?: RegExp;
   /** For a runner that can write its reports only into the worktree: globs from the folder that it runs in. */
