@@ -83,6 +83,9 @@ importers:
       jose:
         specifier: 6.3.1
         version: 6.3.1
+      js-tokens:
+        specifier: ^10.0.3
+        version: 10.0.3
       jsonc-parser:
         specifier: 3.3.1
         version: 3.3.1
@@ -2056,6 +2059,9 @@ packages:
 
   jose@6.3.1:
     resolution: {integrity: sha512-mk93iX+xGxYGLrE4ClUZQ7ejfBIr6BO8ZZJ0/sFHlMAA1lJJRkVTN1eOOf+OWHvX6d0yEAixxyPOE7P6oZhOEg==}
+
+  js-tokens@10.0.3:
+    resolution: {integrity: sha512-hnxC4JqFGFv1VxK/R5b7j+0IrrwQlaGkMk/QDe6Ft3J58/5EPrsIMuvjwoxGwtemG98IKH0XtgE1nBOxfImggA==}
 
   json-schema-ref-resolver@3.0.1:
     resolution: {integrity: sha512-w+HwgljXpVwZ3IidoUR1qPZxSOQ+NRQWuVe6a5pe8XbHsNZE4UAwVPUvzZagn7yBKbJtt6UJnRFYbNTRPZI45Q==}
@@ -4149,6 +4155,8 @@ snapshots:
       '@sideway/pinpoint': 2.0.0
 
   jose@6.3.1: {}
+
+  js-tokens@10.0.3: {}
 
   json-schema-ref-resolver@3.0.1:
     dependencies:

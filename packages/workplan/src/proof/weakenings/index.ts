@@ -1,48 +1,88 @@
 /** Finds the ways in which a change may have made a pass easier. It reads files, and runs nothing. */
-import type { ChangedFile, Finding, TestSyntax, WrittenTest } from '@repohub/core';
-import { INSTALLED } from './change.ts';
-import { compareSettings, compareWholeText } from './settings.ts';
-import { TOOLCHAINS } from './toolchains/toolchains.ts';
+import { type ChangedFile, checkDeadline, type TestSyntax, type WrittenTest } from '@repohub/core';
+import { Pacer } from '@repohub/core/files';
+import { Change, INSTALLED } from './change.ts';
+import type { CheckSetUp, Weakening } from './check-set-up.ts';
+import { isCode, isExpectation, isTestMaterial } from './file-kinds.ts';
+import { SetUp } from './set-up.ts';
+import { compareWholeText } from './settings.ts';
+import { TestTexts } from './test-texts.ts';
+import { isConfig, TOOLCHAINS } from './toolchains/toolchains.ts';
 
-/** A plan's check: where it runs, its command line, and the scripts behind it. */
-export interface CheckSetUp {
-  ref: string;
-  folder: string;
-  words: string[];
-  scripts: { file: string; key?: string }[];
-}
+export type { CheckSetUp } from './check-set-up.ts';
+
+/** Go's tools never compile what lies there. */
+const ONLY_DATA = /(?:^|\/)testdata\//;
 
 export async function findWeakenings(
-  change: { root: string; files: ChangedFile[] },
+  { root, files: all }: { root: string; files: ChangedFile[] },
   checks: CheckSetUp[],
   syntax: TestSyntax,
   deadline: number,
-): Promise<{ findings: (Finding & { checks?: string[] })[]; added: WrittenTest[] }> {
-  const { findings, added } = await syntax.compareTests(
-    { files: change.files, setUp: [] },
-    deadline,
-  );
-  const kinds = TOOLCHAINS.flatMap(({ configs }) => configs);
-  const ofSetUp = change.files.flatMap((file) => {
-    const started = checks.filter(({ scripts }) =>
-      scripts.some((script) => script.file === file.path && script.key === undefined),
-    );
-    const refs = started.map(({ ref }) => ref);
-    if (refs.length > 0) return compareWholeText(file).map((one) => ({ ...one, checks: refs }));
-    return kinds
-      .filter(({ files }) => files.test(file.path))
-      .flatMap(({ read }) => compareSettings(file, read));
+): Promise<{ findings: Weakening[]; added: WrittenTest[] }> {
+  const files = all.filter(({ path, before, after }) => before !== after && !INSTALLED.test(path));
+  const pacer = new Pacer();
+  const paced = async <Item>(items: Item[], work: (item: Item) => void): Promise<void> => {
+    for (const item of items) {
+      if (pacer.isDue()) await pacer.rest();
+      checkDeadline(deadline);
+      work(item);
+    }
+  };
+
+  const findings: Weakening[] = [];
+  const setUp = new SetUp(new Change(root, files));
+  const loaded = new Map<string, string[]>();
+  await paced(checks, (check) => setUp.add(check));
+  await paced(files, (file) => {
+    findings.push(...setUp.findingsIn(file));
+    const refs = setUp.checksLoading(file);
+    if (refs.length > 0) loaded.set(file.path, refs);
   });
-  return { findings: [...findings, ...ofSetUp], added };
+
+  const rest = files.filter(({ path }) => !setUp.hasSettings(path));
+  const forSyntax = rest.filter(
+    ({ path }) => isCode(path) && !isExpectation(path) && !ONLY_DATA.test(path),
+  );
+  const setUpCode = forSyntax.map(({ path }) => path).filter((path) => loaded.has(path));
+  const compared = await syntax.compareTests({ files: forSyntax, setUp: setUpCode }, deadline);
+  for (const finding of compared.findings) {
+    const refs = finding.code === 'check_changed' ? loaded.get(finding.file) : undefined;
+    findings.push(refs ? { ...finding, checks: refs } : finding);
+  }
+
+  const parsed = new Set(forSyntax.map(({ path }) => path));
+  for (const path of compared.unparsed) parsed.delete(path);
+  const unread = rest.filter(({ path }) => !parsed.has(path));
+  const material = unread.filter(({ path }) => !loaded.has(path) && isTestMaterial(path));
+  const texts = new TestTexts();
+  await paced(unread, (file) => {
+    const refs = loaded.get(file.path);
+    if (refs) findings.push(...compareWholeText(file).map((one) => ({ ...one, checks: refs })));
+  });
+  await paced(material, (file) => texts.note(file));
+  await paced(material, (file) => findings.push(...texts.compare(file)));
+  return { findings: merged(findings), added: compared.added };
 }
 
 /** Whether a file may configure a test runner, by its name alone. */
 export function mayBeSetUp(path: string): boolean {
   if (INSTALLED.test(path)) return false;
+  if (isConfig(path) || /(?:^|\/)GNUmakefile$/.test(path)) return true;
   return TOOLCHAINS.some(
-    ({ configs, setUpCode, alsoHeeded }) =>
-      configs.some(({ files }) => files.test(path)) ||
-      setUpCode?.test(path) ||
-      alsoHeeded?.test(path),
+    ({ setUpCode, alsoHeeded }) => setUpCode?.test(path) || alsoHeeded?.test(path),
   );
+}
+
+/** Several checks may share a script, and its change is still one doubt. */
+function merged(findings: Weakening[]): Weakening[] {
+  const byContent = new Map<string, Weakening>();
+  for (const finding of findings) {
+    const key = JSON.stringify([finding.code, finding.file, finding.test, finding.content]);
+    const earlier = byContent.get(key);
+    if (!earlier) byContent.set(key, finding);
+    else if (earlier.checks)
+      earlier.checks = finding.checks && [...new Set([...earlier.checks, ...finding.checks])];
+  }
+  return [...byContent.values()];
 }

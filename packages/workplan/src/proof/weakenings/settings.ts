@@ -8,6 +8,8 @@ export interface Setting {
   name: string;
   /** It is empty where the name says it all. */
   value: string;
+  /** The value as the file has it, where less than that is compared. */
+  shown?: string;
   /** For what cannot make a pass easier by coming, such as one more member of a workspace. */
   mayBeAdded?: boolean;
   /** For what cannot make a pass easier by going, such as an exclusion. */
@@ -19,8 +21,8 @@ export type SettingsReader = (text: string, path: string) => Setting[];
 
 interface Difference {
   name: string;
-  before: string | undefined;
-  after: string | undefined;
+  before: Setting | undefined;
+  after: Setting | undefined;
 }
 
 /** A setting for each value in nested tables, under its dotted name. A list is one value. */
@@ -48,18 +50,18 @@ export function compareSettings(file: ChangedFile, read: SettingsReader): Findin
   return before && after ? findingsFor(file.path, before, after) : compareWholeText(file);
 }
 
-export function findingsFor(file: string, before: Setting[], after: Setting[]): Finding[] {
+function findingsFor(file: string, before: Setting[], after: Setting[]): Finding[] {
   const [old, now] = [byName(before), byName(after)];
   const differences = [...new Set([...now.keys(), ...old.keys()])].flatMap((name): Difference[] => {
     const [was, is] = [old.get(name), now.get(name)];
     if (was?.value === is?.value || (!was && is?.mayBeAdded) || (!is && was?.mayBeRemoved))
       return [];
-    return [{ name, before: was?.value, after: is?.value }];
+    return [{ name, before: was, after: is }];
   });
   const [first] = differences;
   if (!first) return [];
   const why = withMore(describe(first), differences.length);
-  const content = digestOf(differences.map(({ name, after }) => `${name}=${after}`).sort());
+  const content = digestOf(differences.map(({ name, after }) => `${name}=${after?.value}`).sort());
   return [{ code: 'check_changed', file, why, content }];
 }
 
@@ -94,19 +96,25 @@ export function tryToRead(
 function byName(settings: Setting[]): Map<string, Setting> {
   const named = new Map<string, Setting>();
   for (const setting of settings) {
-    const earlier = named.get(setting.name)?.value;
-    const value = earlier ? `${earlier}; ${setting.value}` : setting.value;
-    named.set(setting.name, { ...setting, value });
+    const earlier = named.get(setting.name);
+    if (!earlier?.value) named.set(setting.name, setting);
+    else {
+      const shown = `${shownOf(earlier)}; ${shownOf(setting)}`;
+      named.set(setting.name, { ...setting, value: `${earlier.value}; ${setting.value}`, shown });
+    }
   }
   return named;
 }
 
 function describe({ name, before, after }: Difference): string {
-  if (before !== undefined && after !== undefined)
-    return `${quoted(name)}: ${became(before, after)}`;
-  const value = before ?? after;
+  if (before && after) return `${quoted(name)}: ${became(shownOf(before), shownOf(after))}`;
+  const value = shownOf(before ?? after);
   const setting = value ? `${quoted(name)} = ${quoted(value)}` : quoted(name);
-  return `${after === undefined ? 'lost' : 'gained'}: ${setting}`;
+  return `${after ? 'gained' : 'lost'}: ${setting}`;
+}
+
+function shownOf(setting: Setting | undefined): string {
+  return setting?.shown ?? setting?.value ?? '';
 }
 
 function spelled(value: unknown): string {

@@ -51,9 +51,11 @@ export const python: Toolchain = {
   },
 };
 
-/** Apart from pytest's own, because a check that starts pytest by itself never reads them. */
+/** These stand apart from pytest's own, because a check that starts pytest by itself never reads them. */
 export const tox: Toolchain = {
-  runners: /\btox\b/,
+  runners: /\b[tn]ox\b/,
+  wrapsOthers: true,
+  setUpCode: named('noxfile\\.py'),
   configs: [
     { files: named('tox\\.ini'), read: (text) => toxSettings(iniSection(text, 'testenv')) },
     {

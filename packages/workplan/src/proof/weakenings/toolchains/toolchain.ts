@@ -1,18 +1,20 @@
 import type { ChangedFile } from '@repohub/core';
 import type { Change } from '../change.ts';
-import type { Setting, SettingsReader } from '../settings.ts';
+import type { Setting } from '../settings.ts';
 
 export interface ConfigKind {
   /** It matches the end of a path. What precedes the match is the folder that the file governs. */
   files: RegExp;
   /** Gives only what bears on which tests run, and on how they are judged. */
-  read: SettingsReader;
+  read(text: string, path: string, change: Change): Setting[];
 }
 
 /** What decides how the tests of one language are run. */
 export interface Toolchain {
   /** It matches a command line that starts one of its test runners. */
   runners: RegExp;
+  /** It only starts other runners, so it says nothing of which ones. */
+  wrapsOthers?: boolean;
   configs: ConfigKind[];
   /** Code that a runner loads because of its name. */
   setUpCode?: RegExp;
