@@ -24,6 +24,9 @@ const FRAMES = [
 ];
 const MAX_FRAME_LENGTH = 1000;
 const NOISE_LINE = /^\s*(?:at |❯ |note: run with|stack backtrace:|thread '.*panicked at .*:$)/;
+/** What a program of GoogleTest prints around a failure, which is all that CTest has of it. */
+const GOOGLE_TEST_LINE =
+  /^(?:Running main\(\) from |Note: Google Test |\[[ =A-Z-]{10}\]| *\d+ FAILED TESTS?$|.*:\d+: Failure$)/;
 const ASSERTION = /assert|expect|should|want|equal|match|\bgot\b|==/i;
 const EXCEPTION =
   /^(?:failed on \w+ with ")?(?:panic: |[\w.:]*(?<!Assertion\w{0,8})(?:Error|Exception)\b)/;
@@ -118,7 +121,7 @@ function reasonIn(trace: string[]): string {
   const marked = trace.filter((line) => line.startsWith('E  ')).map((line) => line.slice(1));
   const end = trace.findIndex((line) => /^goroutine \d+ /.test(line));
   const lines = marked.length > 0 ? marked : trace.slice(0, end < 0 ? undefined : end);
-  return lines.filter((line) => !NOISE_LINE.test(line)).join('\n');
+  return lines.filter((line) => !NOISE_LINE.test(line) && !GOOGLE_TEST_LINE.test(line)).join('\n');
 }
 
 /** The innermost frame in the project's own files. Python lists it last, and the others first. */

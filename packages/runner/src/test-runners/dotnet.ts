@@ -50,10 +50,10 @@ function selectionOf(
   };
 }
 
-/** xUnit has a test's arguments in its `DisplayName`, and MSTest and NUnit in its `Name`. */
+/** Only `FullyQualifiedName` is known to every framework, and most leave a test's arguments out of it. */
 function conditionFor(filter: string): string {
   // Arguments pass through MSBuild, which gives commas, semicolons and quotes a meaning.
   const name = filter.replace(/(?<=\w) ?\(.*/, '').replace(/[\\()&|=!~]/g, '\\$&');
   const value = name.replace(/[%,;"]/g, (sign) => `%${sign.charCodeAt(0).toString(16)}`);
-  return ['FullyQualifiedName', 'DisplayName', 'Name'].map((key) => `${key}~${value}`).join('|');
+  return `FullyQualifiedName~${value}`;
 }

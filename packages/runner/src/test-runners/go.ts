@@ -23,12 +23,17 @@ export const go: TestRunner = {
   },
 };
 
+/** The folders that a `go.work` uses. */
+export function goWorkspaceMembers(text: string): string[] {
+  return [...text.matchAll(WORKSPACE_MEMBER)].map(([, member = '']) => posix.join(member, '.'));
+}
+
 /** `./...` stops at another module, so each module of a workspace is named. */
 function packagesOf({ path, isFolder }: Target, sources: Sources): string[] {
   if (!isFolder) return [`./${posix.dirname(path)}`];
-  const members = [...sources.textOf('go.work').matchAll(WORKSPACE_MEMBER)]
-    .map(([, member = '']) => posix.join(member, '.'))
-    .filter((member) => !posix.relative(path, member).startsWith('..'));
+  const members = goWorkspaceMembers(sources.textOf('go.work')).filter(
+    (member) => !posix.relative(path, member).startsWith('..'),
+  );
   const isInModule = sources.nearest({ path, isFolder }, /^go\.mod$/) !== undefined;
   const folders = new Set([...(isInModule || members.length === 0 ? [path] : []), ...members]);
   return [...folders].map((folder) => `./${posix.join(folder, '...')}`);

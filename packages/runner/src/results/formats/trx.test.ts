@@ -17,11 +17,14 @@ const runError = (text) => `<RunInfo outcome="Error"><Text>${text}</Text></RunIn
 describe('TRX', () => {
   it('names a test with its class once, whether or not its framework did', () => {
     const tests = read(
-      result('Shop.CartTests.Adds(a: 1)', 'Passed') + result('Adds', 'NotExecuted'),
+      result('Shop.CartTests.Adds(a: 1)', 'Passed') +
+        result('Adds', 'NotExecuted') +
+        result('Two and two', 'Passed'),
     );
     expect(tests).toMatchObject([
       { name: 'Shop.CartTests.Adds(a: 1)', outcome: 'passed' },
       { name: 'Shop.CartTests.Adds', outcome: 'skipped' },
+      { name: 'Shop.CartTests.Adds (Two and two)' },
     ]);
   });
 

@@ -21,18 +21,27 @@ interface Result extends Required<Omit<ReportedTest, 'file'>> {
   hasRows: boolean;
 }
 
+interface Method {
+  owner: string;
+  name: string;
+}
+
 export const trx: ReportFormat = {
   recognises: (sample) => /^\s*(?:<\?xml[^>]*>\s*)?<TestRun\s/.test(sample),
   read(text, files) {
-    const { results, classes, runError } = parse(text);
+    const { results, methods, runError } = parse(text);
     const tests = results
       .filter(({ hasRows }) => !hasRows)
       .map(({ testId, name, outcome, message, detail }): ReportedTest => {
-        const owner = classes.get(testId);
-        // xUnit names a test with its class, and MSTest and NUnit without.
-        const whole = !owner || name.startsWith(`${owner}.`) ? name : `${owner}.${name}`;
-        const file = owner && fileOfClass(owner, files);
-        return { name: whole, file, outcome, message: message || undefined, detail };
+        const method = methods.get(testId);
+        const file = method && fileOfClass(method.owner, files);
+        return {
+          name: method ? wholeName(name, method) : name,
+          file,
+          outcome,
+          message: message || undefined,
+          detail,
+        };
       });
     // A test host that crashes leaves only the tests that had passed by then.
     if (runError && !tests.some(({ outcome }) => outcome === 'failed'))
@@ -41,13 +50,21 @@ export const trx: ReportFormat = {
   },
 };
 
+/** xUnit shows a test with its class, and MSTest and NUnit without. A filter knows only the method's name. */
+function wholeName(shown: string, { owner, name }: Method): string {
+  const withoutClass = (text: string): string =>
+    text.startsWith(`${owner}.`) ? text.slice(owner.length + 1) : text;
+  const [title, method] = [withoutClass(shown), withoutClass(name)];
+  return `${owner}.${title.startsWith(method) ? title : `${method} (${title})`}`;
+}
+
 function parse(text: string): {
   results: Result[];
-  classes: Map<string, string>;
+  methods: Map<string, Method>;
   runError: string;
 } {
   const [results, open]: [Result[], Result[]] = [[], []];
-  const classes = new Map<string, string>();
+  const methods = new Map<string, Method>();
   let [tag, definedId, runError, isRunError] = ['', '', '', false];
   const parser = sax.parser(true);
   parser.onopentag = ({ name, attributes }) => {
@@ -61,7 +78,11 @@ function parse(text: string): {
     tag = name;
     if (name === 'UnitTest') definedId = id;
     // Its assembly may follow.
-    if (name === 'TestMethod') classes.set(definedId, className.replace(/, .*/, ''));
+    if (name === 'TestMethod')
+      methods.set(definedId, {
+        owner: className.replace(/, .*/, ''),
+        name: String(attributes.name ?? ''),
+      });
     if (name === 'RunInfo') isRunError = outcome === 'Error';
     if (name !== 'UnitTestResult') return;
     for (const parent of open) parent.hasRows = true;
@@ -91,7 +112,7 @@ function parse(text: string): {
   };
   // Tests print control codes, to which XML allows no reference.
   parser.write(text.replace(/&#x(?:1[\dA-F]|[0-8BCEF]);/g, '')).close();
-  return { results, classes, runError };
+  return { results, methods, runError };
 }
 
 function outcomeOf(outcome: string): TestOutcome {

@@ -16,7 +16,8 @@ class RepohubRspec
   end
 
   def outside_examples(error, context)
-    @report.add(name: "#{context.chomp('.')} (outside any test)", outcome: 'failed', **explain(error))
+    place = context[/loading (.+?)\.(?: -|$)/, 1] || context.lines.first.strip.chomp('.')
+    @report.add(name: "#{place} (outside any test)", outcome: 'failed', **explain(error))
   end
 
   private
