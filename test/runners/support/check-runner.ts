@@ -18,6 +18,12 @@ export interface Expected {
   filter: string;
   /** Files and folders, each with the counts that it gives. */
   targets: Record<string, Counts>;
+  /** More filters, each with the counts that it gives. */
+  filters?: Record<string, Counts>;
+  /** What the runner cannot be kept from writing, and `catalog init` therefore names. */
+  leftovers?: string[];
+  /** A file that does not compile, and what the reply must then show. */
+  broken?: { file: string; text: string; shows: string };
 }
 
 /** A failed expectation then shows what the runner printed. */
@@ -55,6 +61,13 @@ export function checkRunner(makeProject: () => Promise<DraftedProject>, expected
     expectCounts(await project.run({ target }), counts);
   });
 
+  it.each(Object.entries(expected.filters ?? {}))(
+    'runs only what %s names',
+    async (filter, counts) => {
+      expectCounts(await project.run({ filter }), counts);
+    },
+  );
+
   it('says that no test ran where a filter matches none', async () => {
     const reply = await project.run({ filter: 'no such test' });
     expectCounts(reply, [0, 0, 0]);
@@ -66,9 +79,20 @@ export function checkRunner(makeProject: () => Promise<DraftedProject>, expected
     const reply = await project.run(selection);
     expectCounts(reply, [1, 0, 0]);
     expect(reply.state).toBe('completed');
-    expect(project.leftovers()).toEqual([]);
+    const { leftovers = [] } = expected;
+    expect(project.leftovers()).toEqual(leftovers.map((path) => `?? ${path}`));
+    for (const path of leftovers) expect(project.initOutput).toContain(path);
     expect(await project.standingOf(selection)).toBe('passed');
     writeFiles(project.root, { 'new/build/notes.txt': '' });
     expect(await project.standingOf(selection)).toBe('outdated');
+  });
+
+  const { broken } = expected;
+  if (!broken) return;
+  it('shows where the code does not compile', async () => {
+    writeFiles(project.root, { [broken.file]: broken.text });
+    const reply = await project.run();
+    expect(reply.state).toBe('failed');
+    expect(JSON.stringify(reply)).toContain(broken.shows);
   });
 }

@@ -88,6 +88,14 @@ export class Checkout {
     return source && pattern ? { source, line: Number(line), pattern } : undefined;
   }
 
+  /** Those of the paths that Git ignores. They need not exist, and a final slash marks a folder. */
+  async ignoredAmong(files: string[]): Promise<string[]> {
+    const input = files.map((file) => `./${file}\0`).join('');
+    const args = ['check-ignore', '-z', '--stdin'];
+    const output = this.place && (await runGit(this.place, args, { input }));
+    return splitOutput(output ?? '').map((file) => file.slice('./'.length));
+  }
+
   /**
    * Gives the cause if Git failed. The caller must switch off what would run a diff's programs.
    * `excluded` are folders to leave out, for a command that ends with `--` and its paths.

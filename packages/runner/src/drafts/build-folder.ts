@@ -2,6 +2,7 @@ import { posix } from 'node:path';
 import { unlessRefused } from '@repohub/core';
 import { readProjectFile } from '@repohub/core/contents';
 import { statIfPresent } from '@repohub/core/files';
+import type { Checkout } from '@repohub/core/git';
 import { findProgram } from '../checks/programs.ts';
 
 const MAX_FILE_BYTES = 1024 * 1024;
@@ -16,6 +17,7 @@ export class BuildFolder {
     readonly path: string,
     readonly buildFile: string,
     private readonly projectPaths: string[],
+    private readonly checkout: Checkout,
   ) {}
 
   /** The files in and below it that Git does not ignore. */
@@ -53,6 +55,13 @@ export class BuildFolder {
   /** The nearest file or folder of that name, here or above, such as `../gradlew`. */
   findUp(name: string): string | undefined {
     return this.upwards.map((folder) => `${folder}/${name}`).find((file) => this.has(file));
+  }
+
+  /** Those that Git would show if they were written. A final slash marks a folder. */
+  async unignored(files: string[]): Promise<string[]> {
+    const fromTop = (file: string): string => posix.join(this.path, file);
+    const ignored = new Set(await this.checkout.ignoredAmong(files.map(fromTop)));
+    return files.filter((file) => !ignored.has(fromTop(file)));
   }
 
   pathTo(other: BuildFolder): string {

@@ -31,7 +31,7 @@ export interface Ecosystem {
   /** Globs, from each build file's folder, for what only its tools write. One that covers a tracked file is dropped. */
   generated: string[];
   /** Throws where the build file cannot be read. It runs nothing. */
-  propose(folder: BuildFolder): Proposal[];
+  propose(folder: BuildFolder): Proposal[] | Promise<Proposal[]>;
   /** Whether the commands of `outer` take in a folder below it, as a workspace does its members. */
   covers?(outer: BuildFolder, inner: BuildFolder): boolean;
   /** Its tasks mostly call other tools, so those tools' own entries come first. */

@@ -36,7 +36,7 @@ export async function surveyProject(root: string, deadline: number): Promise<Sur
   const paths = entries?.length ? entries.sort() : await filesOutsideGit(root, deadline);
   const survey: Survey = { builds: [], paths, tracked, notes: [] };
   const found = ECOSYSTEMS.flatMap((ecosystem) =>
-    foldersOf(ecosystem, root, paths).map((folder) => ({ ecosystem, folder })),
+    foldersOf(ecosystem, checkout, paths).map((folder) => ({ ecosystem, folder })),
   );
   const isTracked = new Set(tracked);
   for (const { ecosystem, folder } of found.sort((a, b) => depthOf(a.folder) - depthOf(b.folder))) {
@@ -44,7 +44,7 @@ export async function surveyProject(root: string, deadline: number): Promise<Sur
     const above = survey.builds.filter((outer) => isAbove(outer.folder, folder));
     if (!isTracked.has(file) && above.some((outer) => hasGenerated(outer, folder))) continue;
     try {
-      const proposals = ecosystem.propose(folder);
+      const proposals = await ecosystem.propose(folder);
       const coveredBy = above.filter(
         (outer) => outer.ecosystem === ecosystem && ecosystem.covers?.(outer.folder, folder),
       );
@@ -65,14 +65,14 @@ async function filesOutsideGit(root: string, deadline: number): Promise<string[]
   return (await listFiles({ root, globs, followsLinks: false }, deadline)).paths;
 }
 
-function foldersOf({ buildFiles }: Ecosystem, root: string, paths: string[]): BuildFolder[] {
+function foldersOf({ buildFiles }: Ecosystem, checkout: Checkout, paths: string[]): BuildFolder[] {
   const folders = new Map<string, BuildFolder>();
   for (const pattern of buildFiles) {
     const ending = pattern.startsWith('*') ? pattern.slice(1) : `/${pattern}`;
     for (const file of paths.filter((path) => `/${path}`.endsWith(ending))) {
       const { dir, base } = posix.parse(file);
       if (folders.has(dir) || NOT_OWN_CODE.test(file)) continue;
-      const folder = new BuildFolder(root, dir || '.', base, paths);
+      const folder = new BuildFolder(checkout.root, dir || '.', base, paths, checkout);
       // Git still lists a file that has been removed.
       if (folder.has(base)) folders.set(dir, folder);
     }
@@ -84,6 +84,7 @@ function isAbove(outer: BuildFolder, inner: BuildFolder): boolean {
   return outer.path === '.' ? inner.path !== '.' : inner.path.startsWith(`${outer.path}/`);
 }
 
-function hasGenerated({ ecosystem, folder }: Build, inner: BuildFolder): boolean {
-  return new Globs(ecosystem.generated).covers(folder.pathTo(inner));
+function hasGenerated({ ecosystem, folder, proposals }: Build, inner: BuildFolder): boolean {
+  const written = proposals.flatMap(({ generated = [] }) => generated);
+  return new Globs([...ecosystem.generated, ...written]).covers(folder.pathTo(inner));
 }
