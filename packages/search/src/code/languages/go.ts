@@ -2,6 +2,7 @@ import { posix as path } from 'node:path';
 import { foldersUpFrom, isInside } from '@repohub/core';
 import { readIfPresent } from '@repohub/core/files';
 import type { ChunkKind } from '../symbols/outline.ts';
+import { goTests } from './go-tests.ts';
 import { type DefinitionRule, field, named, packaged, unlessLocal } from './grammar-rules.ts';
 import { endsWith, importOf } from './import-rules.ts';
 import type { Language } from './language.ts';
@@ -57,6 +58,7 @@ export const go: Language = {
     strings: ['interpreted_string_literal', 'raw_string_literal'],
     closures: ['func_literal'],
   },
+  tests: goTests,
   imports: {
     nodes: { import_spec: (node) => importOf(field(node, 'path'), 'import') },
     moduleOf: (file) => (file.includes('/') ? path.dirname(file) : ''),

@@ -16,6 +16,7 @@ import {
   type ImportTarget,
   importOf,
 } from './import-rules.ts';
+import { javascriptTests } from './javascript-tests.ts';
 import type { Language } from './language.ts';
 
 const FUNCTIONS = ['arrow_function', 'function_expression', 'generator_function'];
@@ -180,6 +181,7 @@ export const javascript: Language = {
   endings: ['js', 'jsx', 'mjs', 'cjs'],
   shebang: /^#!.*\bnode\b/,
   parser: grammar,
+  tests: javascriptTests,
   imports,
 };
 
@@ -188,6 +190,7 @@ export const typescript: Language = {
   endings: ['ts', 'mts', 'cts'],
   borrowedEndings: ['tsx'],
   parser: { ...grammar, wasm: packaged('typescript') },
+  tests: javascriptTests,
   imports,
   roles: { declarations: /\.d\.[cm]?ts$/ },
 };
@@ -196,5 +199,6 @@ export const tsx: Language = {
   name: 'tsx',
   endings: ['tsx'],
   parser: { ...grammar, wasm: packaged('tsx') },
+  tests: javascriptTests,
   imports,
 };

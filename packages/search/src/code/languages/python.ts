@@ -9,6 +9,7 @@ import {
   isBeside,
 } from './import-rules.ts';
 import type { Language } from './language.ts';
+import { pythonTests } from './python-tests.ts';
 
 function resolves(site: ImportSite, { module: wanted }: ImportTarget): boolean {
   const { imported, importer, kind, statement } = site;
@@ -66,6 +67,7 @@ export const python: Language = {
     strings: ['string_content'],
     preambles: ['decorator'],
   },
+  tests: pythonTests,
   imports: {
     nodes: {
       import_statement: (node) =>

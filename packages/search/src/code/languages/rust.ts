@@ -9,6 +9,7 @@ import {
 } from './grammar-rules.ts';
 import { beside, type ImportSite, type ImportTarget, importOf } from './import-rules.ts';
 import type { Language } from './language.ts';
+import { rustTests } from './rust-tests.ts';
 
 /** A macro whose braces hold items. Its name is at least as long as the `mod m_` that replaces it. */
 const ITEM_MACRO =
@@ -109,6 +110,7 @@ export const rust: Language = {
         (_, indent: string, macro: string) => indent + `mod ${STAND_IN}`.padEnd(macro.length),
       ),
   },
+  tests: rustTests,
   imports: {
     nodes: {
       use_declaration: (node) => importOf(field(node, 'argument'), 'use'),

@@ -2,6 +2,7 @@ import { serveJobs } from '@repohub/core/threads';
 import { languageOf } from '../languages/languages.ts';
 import { symbolsNamed, withoutMark } from '../symbols/chunk-keys.ts';
 import { MAX_PARSED_BYTES, SourceText } from '../symbols/source-text.ts';
+import { compareTests, listTests } from '../tests/test-jobs.ts';
 import { parseOutline } from './parse.ts';
 
 export interface SymbolQuestion {
@@ -38,7 +39,7 @@ async function locateSymbol({
   }));
 }
 
-const jobs = { locateSymbol };
+const jobs = { locateSymbol, compareTests, listTests };
 
 export type LocatorJobs = typeof jobs;
 export default serveJobs(jobs);

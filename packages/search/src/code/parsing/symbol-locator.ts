@@ -1,9 +1,10 @@
+import type { TestSyntax } from '@repohub/core';
 import { ThreadPool } from '@repohub/core/threads';
 import type { LocatorJobs, SymbolLines, SymbolQuestion } from './locator-thread.ts';
 
 const IDLE_MS = 180_000;
 
-export interface SymbolLocator {
+export interface SymbolLocator extends TestSyntax {
   /** The symbols that a name can mean in a text. Undefined if the text cannot be parsed. */
   locateSymbol(question: SymbolQuestion, deadline: number): Promise<SymbolLines[] | undefined>;
   close(): Promise<void>;
@@ -20,6 +21,8 @@ export function createSymbolLocator(): SymbolLocator {
   });
   return {
     locateSymbol: (question, deadline) => pool.run('locateSymbol', question, deadline),
+    compareTests: (change, deadline) => pool.run('compareTests', change, deadline),
+    listTests: (files, deadline) => pool.run('listTests', files, deadline),
     close: () => pool.close(),
   };
 }

@@ -1,0 +1,115 @@
+/** Copies a parser's tree into plain objects, and leaves out all that a formatter may change. */
+import type { Node, TreeCursor } from 'web-tree-sitter';
+import type { Grammar } from '../../languages/grammar-rules.ts';
+import type { SourceText } from '../../symbols/source-text.ts';
+import { BLOCKS, CLOSURES, CONDITIONS, LOOPS } from './node-types.ts';
+import { Syntax } from './syntax.ts';
+
+/** Gives the node, what stands for it, or nothing if it means nothing. Its children are tidy already. */
+export type Tidy = (node: Syntax) => Syntax | undefined;
+
+export interface PlainTree {
+  root: Syntax;
+  /** What the grammar could not read. */
+  errors: Syntax[];
+}
+
+/** All that reads a tree recurses, so a deeper one is not read. */
+const MAX_DEPTH = 400;
+const PUNCTUATION = /^[\s,;(){}[\]'"`\\]*$/;
+const EMPTY_STATEMENTS = new Set(['empty_statement', 'pass_statement', 'line_continuation']);
+const WRAPPERS = new Set(['parenthesized_expression', 'expression_statement']);
+const BODY_FIELDS = new Set<string | undefined>(['body', 'consequence']);
+
+export function plainTreeOf(
+  root: Node,
+  source: SourceText,
+  { comments, strings }: Grammar,
+  tidy: Tidy,
+): PlainTree | undefined {
+  const errors: Syntax[] = [];
+  let isTooDeep = false;
+
+  const copy = (cursor: TreeCursor, depth: number): Syntax | undefined => {
+    const type = cursor.nodeIsNamed ? cursor.nodeType : 'token';
+    const node = new Syntax(type, source, cursor.startIndex, cursor.endIndex);
+    if (node.start === node.end && cursor.nodeIsMissing) errors.push(node);
+    if (type === 'ERROR') errors.push(node);
+    if (type === 'token' && PUNCTUATION.test(node.text)) return undefined;
+    if (EMPTY_STATEMENTS.has(type) || (comments.includes(type) && !isShebang(node)))
+      return undefined;
+    node.field = cursor.currentFieldName ?? undefined;
+    isTooDeep ||= depth > MAX_DEPTH;
+    if (type !== 'token' && !isTooDeep && !strings.includes(type) && cursor.gotoFirstChild()) {
+      node.holding(copyChildren(cursor, node, depth + 1));
+      cursor.gotoParent();
+    } else if (!BLOCKS.has(type)) node.value = node.text;
+    const tidied = tidy(withBracedBodies(node));
+    return tidied && WRAPPERS.has(tidied.type) ? unwrapped(tidied) : tidied;
+  };
+
+  const copyChildren = (cursor: TreeCursor, parent: Syntax, depth: number): Syntax[] => {
+    const children: Syntax[] = [];
+    let covered = parent.start;
+    // Some grammars give no node for a part of the text, such as a format specifier.
+    const keepTextUpTo = (end: number): void => {
+      if (end <= covered || PUNCTUATION.test(source.text.slice(covered, end))) return;
+      const hidden = new Syntax('token', source, covered, end);
+      hidden.value = hidden.text.trim();
+      children.push(hidden);
+    };
+    do {
+      keepTextUpTo(cursor.startIndex);
+      covered = cursor.endIndex;
+      const child = copy(cursor, depth);
+      if (child) children.push(child);
+    } while (cursor.gotoNextSibling());
+    keepTextUpTo(parent.end);
+    return children;
+  };
+
+  const cursor = root.walk();
+  try {
+    const copied = copy(cursor, 0);
+    return copied && !isTooDeep ? { root: copied, errors } : undefined;
+  } finally {
+    cursor.delete();
+  }
+}
+
+function isShebang({ start, text }: Syntax): boolean {
+  return start === 0 && text.startsWith('#!');
+}
+
+/** `if (a) b()` is `if (a) { b() }`, and `() => b()` does what `() => { b() }` does. */
+function withBracedBodies(node: Syntax): Syntax {
+  const { type } = node;
+  if (!CLOSURES.has(type) && !CONDITIONS.has(type) && !LOOPS.has(type)) return node;
+  return node.holding(
+    node.children.map((child) => (BODY_FIELDS.has(child.field) ? asBlock(child) : child)),
+  );
+}
+
+export function asBlock(body: Syntax): Syntax {
+  const block = body.remade('block').holding(BLOCKS.has(body.type) ? body.children : [body]);
+  body.field = undefined;
+  return block;
+}
+
+/** Its only part, in its role. A node with several parts stays. */
+export function unwrapped(node: Syntax): Syntax {
+  return node.parts.length === 1 ? firstPartOf(node) : node;
+}
+
+export function firstPartOf(node: Syntax): Syntax {
+  const [part = node] = node.parts;
+  part.field = node.field;
+  return part;
+}
+
+/** A string's content, whichever quotes it needed to escape. */
+export function withPlainQuotes(content: string): string {
+  return content.replace(/\\(.)/gs, (escaped, character: string) =>
+    '\'"`'.includes(character) ? character : escaped,
+  );
+}

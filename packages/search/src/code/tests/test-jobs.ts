@@ -1,0 +1,99 @@
+/** The jobs behind `TestSyntax`. They read only the texts that they are given. */
+import type { ChangedFile, TestComparison, WrittenTest } from '@repohub/core';
+import { languageOf } from '../languages/languages.ts';
+import { FileComparison, type FilePair } from './comparing/compare-files.ts';
+import { compareSabotage, compareSetUpFile } from './comparing/compare-set-up.ts';
+import { Findings } from './comparing/findings.ts';
+import { isTestSide, parseFile, readTests } from './reading/read-tests.ts';
+import { isCollected, type Test, type TestFile } from './reading/test-file.ts';
+import { hashOf } from './syntax/syntax.ts';
+
+/** Working code is parsed only if a new line of it has one of these. */
+const ENDS_OR_SKIPS = /exit|quit\(|halt\(|skip|xfail|abort|assum/i;
+const MAX_HARMLESS_ERROR = 200;
+
+export async function listTests(files: { path: string; text: string }[]): Promise<WrittenTest[]> {
+  const lists: WrittenTest[][] = [];
+  for (const { path, text } of files) {
+    const file = mayHoldTests(path, text) ? await parseFile(path, text) : undefined;
+    if (file) lists.push(written(readTests(file).tests));
+  }
+  return lists.flat();
+}
+
+export async function compareTests(change: {
+  files: ChangedFile[];
+  setUp: string[];
+}): Promise<TestComparison> {
+  const setUp = new Set(change.setUp);
+  const findings = new Findings();
+  const pairs: FilePair[] = [];
+  const unparsed: string[] = [];
+  for (const file of change.files) {
+    const { path, before, after } = file;
+    const holdsTests = mayHoldTests(path, before) || mayHoldTests(path, after);
+    const matters = holdsTests || setUp.has(path);
+    if (before === after || (!matters && !mayEndTests(file))) continue;
+
+    const pair = await parsePair(file);
+    if (!pair) {
+      if (matters) unparsed.push(path);
+    } else if (setUp.has(path)) {
+      compareSetUpFile(path, pair.old, pair.now, findings);
+    } else {
+      for (const side of holdsTests ? [pair.old, pair.now] : []) if (side) readTests(side);
+      if (holdsTests) pairs.push(pair);
+      if (pair.now) compareSabotage(pair.old, pair.now, findings);
+    }
+  }
+  const texts = change.files.flatMap(({ after }) => after ?? []);
+  const added = new FileComparison(pairs, texts, findings).run();
+  return { findings: findings.list(), added: written(added), unparsed };
+}
+
+function mayHoldTests(path: string, text: string | undefined): boolean {
+  if (text === undefined) return false;
+  return isTestSide(path) || (languageOf(path)?.tests?.signs?.test(text) ?? false);
+}
+
+function mayEndTests({ path, before = '', after = '' }: ChangedFile): boolean {
+  if (!languageOf(path)?.tests || !ENDS_OR_SKIPS.test(after)) return false;
+  const linesOf = (text: string): string =>
+    text
+      .split('\n')
+      .filter((line) => ENDS_OR_SKIPS.test(line))
+      .join('\n');
+  return linesOf(before) !== linesOf(after);
+}
+
+/** Undefined if the syntax of a side cannot be trusted. */
+async function parsePair({ path, before, after }: ChangedFile): Promise<FilePair | undefined> {
+  const old = before === undefined ? undefined : await parseFile(path, before);
+  const now = after === undefined ? undefined : await parseFile(path, after);
+  if ((before !== undefined && !old) || (after !== undefined && !now)) return undefined;
+
+  // A grammar lags behind its language. A small spot that it cannot read on either side hides nothing.
+  const errors = [old, now].flatMap((file) => file?.errors ?? []);
+  const spotsOf = (file: TestFile): string =>
+    file.errors.map(({ line, source }) => source.lines(line).trim()).join('\n');
+  const isSmall = errors.every(({ start, end }) => end - start <= MAX_HARMLESS_ERROR);
+  return isSmall && (!old || !now || spotsOf(old) === spotsOf(now))
+    ? { path, old, now }
+    : undefined;
+}
+
+function written(tests: Test[]): WrittenTest[] {
+  return tests
+    .filter((test) => !test.isLink && isCollected(test) && isFound(test.scope.file))
+    .map(({ scope, name, title, node, body }) => ({
+      file: scope.file.path,
+      name,
+      title,
+      line: (node.child('name') ?? node).line,
+      steps: body?.children.map(({ form }) => hashOf(form)) ?? [],
+    }));
+}
+
+function isFound({ path, rules }: TestFile): boolean {
+  return rules.conventions.length === 0 || rules.conventions.some((rule) => rule.test(path));
+}
