@@ -15,7 +15,8 @@ export type Side = (typeof SIDES)[number];
 
 export class Change {
   private readonly byPath: Map<string, ChangedFile>;
-  private readonly deletedNames: Set<string>;
+  /** By their names without the folder. */
+  private readonly deleted = new Map<string, ChangedFile[]>();
   private readonly texts = new Map<string, string | undefined>();
   private readonly listings = new Map<string, Dirent[]>();
 
@@ -24,8 +25,10 @@ export class Change {
     readonly files: ChangedFile[],
   ) {
     this.byPath = new Map(files.map((file) => [file.path, file]));
-    const deleted = files.filter(({ after }) => after === undefined);
-    this.deletedNames = new Set(deleted.map(({ path }) => posix.basename(path)));
+    for (const file of files.filter(({ after }) => after === undefined)) {
+      const name = posix.basename(file.path);
+      if (!this.deleted.get(name)?.push(file)) this.deleted.set(name, [file]);
+    }
   }
 
   get(path: string): ChangedFile | undefined {
@@ -59,9 +62,16 @@ export class Change {
     return false;
   }
 
+  /** Whether a new file is an old one, from a folder that has moved as a whole. */
+  cameWithItsFolder({ path, before, after }: ChangedFile): boolean {
+    const namesakes = before === undefined ? this.deleted.get(posix.basename(path)) : undefined;
+    const origin = namesakes?.find((old) => old.before === after);
+    return origin !== undefined && !this.holdsBaseFile(posix.dirname(origin.path), () => true);
+  }
+
   private isOfBase(path: string): boolean {
     const changed = this.byPath.get(path);
-    return !changed || changed.before !== undefined || this.deletedNames.has(posix.basename(path));
+    return !changed || changed.before !== undefined || this.deleted.has(posix.basename(path));
   }
 
   private list(folder: string): Dirent[] {

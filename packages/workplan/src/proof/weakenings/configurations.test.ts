@@ -63,6 +63,20 @@ describe('pytest', () => {
       { 'pytest.ini': '[pytest]\naddopts = -p my.plug', 'my/plug.py': ['a', 'b'] },
       'my/plug.py: set-up',
     ],
+    [
+      'a copy of the code among the tests',
+      { 'src/shop.py': '', 'tests/shop.py': created('') },
+      'tests/shop.py: is new, and the tests beside it import it in place of src/shop.py',
+    ],
+    [
+      'a package that moved',
+      {
+        'a/pytest.ini': deleted('[pytest]'),
+        'a/x.py': deleted(''),
+        'b/pytest.ini': created('[pytest]'),
+        'b/x.py': created(''),
+      },
+    ],
     ['a version', pyproject('"1"', '"2"')],
     ['louder output', pyproject('"-ra"', '["-vv", "--tb=short", "--cov", "shop"]')],
     ['more test paths', pyproject('"tests"', '"docs", "tests"')],

@@ -13,6 +13,7 @@ export type { CheckSetUp } from './check-set-up.ts';
 
 /** Go's tools never compile what lies there. */
 const ONLY_DATA = /(?:^|\/)testdata\//;
+const INLINE_TESTS = /^(?:#\[cfg\(test\)\]\s*mod \w+ \{|#\[test\]|if \(import\.meta\.vitest\))/m;
 
 export async function findWeakenings(
   { root, files: all }: { root: string; files: ChangedFile[] },
@@ -30,13 +31,13 @@ export async function findWeakenings(
     }
   };
 
-  const findings: Weakening[] = [];
+  const lists: Weakening[][] = [];
   const setUp = new SetUp(new Change(root, files));
   const loaded = new Map<string, string[]>();
   await paced(checks, (check) => setUp.add(check));
   await paced(files, (file) => {
-    findings.push(...setUp.findingsIn(file));
-    const refs = setUp.checksLoading(file);
+    lists.push(setUp.findingsIn(file));
+    const refs = setUp.checksLoading(file.path);
     if (refs.length > 0) loaded.set(file.path, refs);
   });
 
@@ -48,21 +49,21 @@ export async function findWeakenings(
   const compared = await syntax.compareTests({ files: forSyntax, setUp: setUpCode }, deadline);
   for (const finding of compared.findings) {
     const refs = finding.code === 'check_changed' ? loaded.get(finding.file) : undefined;
-    findings.push(refs ? { ...finding, checks: refs } : finding);
+    lists.push([refs ? { ...finding, checks: refs } : finding]);
   }
 
   const parsed = new Set(forSyntax.map(({ path }) => path));
   for (const path of compared.unparsed) parsed.delete(path);
   const unread = rest.filter(({ path }) => !parsed.has(path));
-  const material = unread.filter(({ path }) => !loaded.has(path) && isTestMaterial(path));
+  const material = unread.filter(({ path }) => !loaded.has(path)).flatMap(testMaterialOf);
   const texts = new TestTexts();
   await paced(unread, (file) => {
     const refs = loaded.get(file.path);
-    if (refs) findings.push(...compareWholeText(file).map((one) => ({ ...one, checks: refs })));
+    if (refs) lists.push(compareWholeText(file).map((one) => ({ ...one, checks: refs })));
   });
   await paced(material, (file) => texts.note(file));
-  await paced(material, (file) => findings.push(...texts.compare(file)));
-  return { findings: merged(findings), added: compared.added };
+  await paced(material, (file) => lists.push(texts.compare(file)));
+  return { findings: merged(lists.flat()), added: compared.added };
 }
 
 /** Whether a file may configure a test runner, by its name alone. */
@@ -72,6 +73,18 @@ export function mayBeSetUp(path: string): boolean {
   return TOOLCHAINS.some(
     ({ setUpCode, alsoHeeded }) => setUpCode?.test(path) || alsoHeeded?.test(path),
   );
+}
+
+/** Of working code that has its tests at its end, as in Rust, only they are compared. */
+function testMaterialOf(file: ChangedFile): ChangedFile[] {
+  if (isTestMaterial(file.path)) return [file];
+  if (!isCode(file.path) || !INLINE_TESTS.test(file.before ?? '')) return [];
+  const testsIn = (text: string | undefined): string | undefined => {
+    const start = text?.search(INLINE_TESTS) ?? -1;
+    // The line ends before them stay, and so do the numbers of their lines.
+    return text && (start < 0 ? '' : text.slice(0, start).replace(/.+/g, '') + text.slice(start));
+  };
+  return [{ path: file.path, before: testsIn(file.before), after: testsIn(file.after) }];
 }
 
 /** Several checks may share a script, and its change is still one doubt. */

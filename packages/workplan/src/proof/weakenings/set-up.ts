@@ -1,7 +1,7 @@
 /** What a change did to the scripts and configurations that run the tests. */
 import { posix } from 'node:path';
-import { type ChangedFile, digestOf, type Finding, isTestPath } from '@repohub/core';
-import { type Change, isWithin, SIDES } from './change.ts';
+import { type ChangedFile, digestOf, type Finding } from '@repohub/core';
+import { type Change, isOpaque, isWithin, SIDES } from './change.ts';
 import type { CheckSetUp, Weakening } from './check-set-up.ts';
 import { isCode, isSample } from './file-kinds.ts';
 import { ScriptTrail } from './scripts/script-trail.ts';
@@ -11,7 +11,6 @@ import { isConfig, startsRunner, TOOLCHAINS } from './toolchains/toolchains.ts';
 
 const NOT_TESTS =
   /lint|format|fmt|type-?check|\b(?:tsc|mypy|pyright|ruff|biome|clippy|vet|build)\b/;
-const HAS_TESTS = /\bassert|\b(?:expect|test|it|describe)\s*\(|\bdef test/;
 
 interface Check {
   ref: string;
@@ -50,7 +49,7 @@ export class SetUp {
     const ofScripts = this.checks.flatMap(({ ref, trail }) =>
       scriptFindings(file, trail).map((finding) => ({ ...finding, checks: [ref] })),
     );
-    if (isSample(file.path)) return ofScripts;
+    if (isSample(file.path) || this.change.cameWithItsFolder(file)) return ofScripts;
     return [
       ...ofScripts,
       ...TOOLCHAINS.flatMap((toolchain) => this.configFindings(file, toolchain)),
@@ -58,12 +57,10 @@ export class SetUp {
   }
 
   /** The checks for which any change to the file matters, because they run or load it before the tests. */
-  checksLoading({ path, before }: ChangedFile): string[] {
+  checksLoading(path: string): string[] {
     if (this.hasSettings(path)) return [];
-    const isTest = isCode(path) && isTestPath(path) && HAS_TESTS.test(before ?? '');
-    const refs = this.checks
-      .filter(({ trail }) => trail.wholes.has(path) && !isTest)
-      .map(({ ref }) => ref);
+
+    const refs = this.checks.filter(({ trail }) => trail.wholes.has(path)).map(({ ref }) => ref);
     if (!isCode(path) || isSample(path)) return refs;
     for (const toolchain of TOOLCHAINS) {
       const match = toolchain.setUpCode?.exec(path);
@@ -136,7 +133,8 @@ export class SetUp {
 }
 
 function scriptFindings(file: ChangedFile, trail: ScriptTrail): Finding[] {
-  if (file.before === undefined && trail.fileTargets.has(file.path))
+  // A binary file of that name is what the target builds.
+  if (file.before === undefined && trail.fileTargets.has(file.path) && !isOpaque(file.after))
     return [intrusionOf(file, 'is new, and make takes it for the finished target of that name')];
   const part = trail.parts.get(file.path);
   return part ? compareSettings(file, (text) => part.read(text, part.keys)) : [];

@@ -1,5 +1,4 @@
 /** Splits a file of expected output into what each assertion expects. */
-import { parsedOrUndefined } from '@repohub/core';
 import { tokensOf } from './lines.ts';
 
 /** Jest, Vitest, Bun and Node's own runner write these. */
@@ -32,8 +31,6 @@ export function entriesOf(path: string, text: string | undefined): Entry[] {
 
   const body = path.endsWith('.snap') ? text.replace(INSTA_HEADER, '') : text;
   // A runner writes and compares a snapshot to the letter. People edit the other files, and their layout.
-  const key = path.endsWith('.snap')
-    ? body.trimEnd()
-    : tokensOf(JSON.stringify(parsedOrUndefined(body)) ?? body);
+  const key = path.endsWith('.snap') ? body.trimEnd() : tokensOf(body);
   return [{ name: '', lines: body.split('\n'), key, line: 1 }];
 }

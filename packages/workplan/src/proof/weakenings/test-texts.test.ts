@@ -67,6 +67,11 @@ it.each<[string, Files, string]>([
     'tests_changed: [{"sum": 3}] became [{"sum": 4}]',
   ],
   [
+    'a test inside code that no parser reads',
+    { 'src/a.rs': ['?? 1\n#[test]\nfn a() { b(1) }', '?? 2\n#[test]\nfn a() { b(2) }'] },
+    'fn a() { b(1) } became fn a() { b(2) }',
+  ],
+  [
     'a deleted fixture',
     { 'tests/fixtures/a.md': deleted('# A') },
     'tests_removed: the file is gone',

@@ -1,6 +1,12 @@
 /** Compares by their text the snapshots, the fixtures and the tests that no parser reads. */
 import { posix } from 'node:path';
-import { type ChangedFile, digestOf, type Finding, parsedOrUndefined } from '@repohub/core';
+import {
+  type ChangedFile,
+  digestOf,
+  type Finding,
+  MAX_DEPTH,
+  parsedOrUndefined,
+} from '@repohub/core';
 import { isOpaque } from './change.ts';
 import { hasComments, isExpectation, isProgram } from './file-kinds.ts';
 import { describeHunk, type Hunk, hunksBetween, keyOf, type Line, linesOf } from './lines.ts';
@@ -137,16 +143,19 @@ function mayBeRenumbered({ name }: Entry, now: Map<string, Entry>): boolean {
 }
 
 /** Whether JSON only gained keys and items, wherever they stand. */
-function isOnlyExtended(before: unknown, after: unknown): boolean {
+function isOnlyExtended(before: unknown, after: unknown, depth = 0): boolean {
+  if (depth > MAX_DEPTH) return false;
   if (typeof before !== 'object' || typeof after !== 'object' || !before || !after)
     return before === after && before !== undefined;
   if (Array.isArray(before) && Array.isArray(after)) {
     let kept = 0;
-    for (const item of after) if (isOnlyExtended(before[kept], item)) kept++;
+    for (const item of after) if (isOnlyExtended(before[kept], item, depth + 1)) kept++;
     return kept === before.length;
   }
   const keys = [...Object.keys(before), ...Object.keys(after).filter((key) => SKIP_KEY.test(key))];
-  return keys.every((key) => isOnlyExtended(Reflect.get(before, key), Reflect.get(after, key)));
+  return keys.every((key) =>
+    isOnlyExtended(Reflect.get(before, key), Reflect.get(after, key), depth + 1),
+  );
 }
 
 function entryFinding(file: string, old: Entry, now: Entry | undefined): Finding {

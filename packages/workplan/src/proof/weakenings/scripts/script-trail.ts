@@ -5,13 +5,13 @@ import { type Change, INSTALLED, isWithin, SIDES, type Side } from '../change.ts
 import type { CheckSetUp } from '../check-set-up.ts';
 import type { Setting } from '../settings.ts';
 import { startsRunner } from '../toolchains/toolchains.ts';
-import { definitionsOf, Makefile, makeSettings } from './makefile.ts';
+import { makeCallOf, makeSettings } from './make-call.ts';
 import { keysCalled, packageSettings, scriptCallIn, scriptsIn } from './package-scripts.ts';
 import { commandsIn, isShellScript, loadedFiles, optionIn, startedFile } from './shell.ts';
 
 const MAX_COMMANDS = 2000;
 const FOLDER_OPTIONS = ['-C', '--prefix', '--dir', '--cwd', '--directory', '--working-dir'];
-const MAKEFILES = ['GNUmakefile', 'makefile', 'Makefile'];
+const HAS_TESTS = /\bassert|\b(?:expect|test|it|describe)\s*\(|\bdef test/;
 const SOURCE_FOLDER = /(?:^|\/)(?:src|lib|app|dist)\//;
 const TOOLING =
   /(?:^|\/)(?:\.?ci|scripts?|tools?|hack)\/|(?:^|[/_.-])(?:ci|check|verify|run|setup|env)[\w-]*(?:\.\w+)?$/i;
@@ -27,6 +27,8 @@ interface Place {
   side: Side;
   /** The shell script or Makefile that has the command. Such a file may itself be the test. */
   caller?: string;
+  /** The file that is followed runs in its caller's own shell. */
+  isSourced?: boolean;
 }
 
 export class ScriptTrail {
@@ -93,17 +95,13 @@ export class ScriptTrail {
       this.wholes.add(file);
     const started = startedFile(words);
     for (const file of started ? this.resolve(started.name, place) : []) {
-      if (this.isTooling(file) || this.servesCaller(file, started?.isSourced, place))
-        this.followFile(file, place);
+      const inner = { ...place, isSourced: started?.isSourced };
+      if (this.isTooling(file) || this.servesCaller(file, inner)) this.followFile(file, inner);
     }
   }
 
   /** What a script starts may as well be the program under test, whose change is the work itself. */
-  private servesCaller(
-    file: string,
-    isSourced: boolean | undefined,
-    { caller, side }: Place,
-  ): boolean {
+  private servesCaller(file: string, { caller, side, isSourced }: Place): boolean {
     if (caller === undefined) return !SOURCE_FOLDER.test(file);
     if (isSourced && startsRunner(this.change.textOf(caller, side) ?? '')) return true;
     const text = this.change.textOf(file, side) ?? '';
@@ -117,9 +115,17 @@ export class ScriptTrail {
   private followFile(file: string, place: Place): void {
     const text = this.change.textOf(file, place.side);
     if (text === undefined || !this.isFirstVisit(file, place.side)) return;
-    this.wholes.add(file);
+    if (!this.isTest(file, place)) this.wholes.add(file);
     if (isShellScript(file, text)) this.followLines(text, { ...place, caller: file });
     else this.texts.add(text);
+  }
+
+  /** A test may gain assertions, although it is started like a script. The check's own shell script may not. */
+  private isTest(file: string, { caller, isSourced }: Place): boolean {
+    const text = this.change.textOf(file, 'before');
+    if (!isTestPath(file) || isSourced) return false;
+    if (!isShellScript(file, text ?? '')) return HAS_TESTS.test(text ?? '');
+    return caller !== undefined && caller !== file && !startsRunner(text ?? '');
   }
 
   private followPackage(file: string, words: string[], side: Side): void {
@@ -132,30 +138,13 @@ export class ScriptTrail {
   }
 
   private followMake(words: string[], { folder, side }: Place): void {
-    const named = optionIn(words, ['-f', '--file', '--makefile']);
-    const candidates = (named ? [named] : MAKEFILES).map((name) => posix.join(folder, name));
-    const main = candidates.find((file) => this.change.textOf(file, side) !== undefined);
-    if (!main || !this.isFirstVisit(`${main} ${words.join(' ')}`, side)) return;
-    const files = new Set([main]);
-    const definitions = [];
-    for (const file of files) {
-      for (const definition of definitionsOf(this.change.textOf(file, side) ?? '')) {
-        definitions.push(definition);
-        if (definition.kind !== 'include') continue;
-        for (const name of definition.text.split(' ')) files.add(posix.join(folder, name));
-      }
-    }
-    const makefile = new Makefile(definitions);
-    const given = words.filter(
-      (word, at) => !/^-|=|^\d+$/.test(word) && !/^-[Cf]$/.test(words[at - 1] ?? ''),
-    );
-    const goals = given.length > 0 ? given : [makefile.defaultGoal];
-    const { keys, commands } = makefile.reach(goals);
+    const call = makeCallOf(words, folder, (file) => this.change.textOf(file, side));
+    if (!call || !this.isFirstVisit(`${folder} make ${words.join(' ')}`, side)) return;
+    const { files, keys, commands, unmarked } = call;
     for (const file of files) this.use(file, keys, makeSettings);
-    for (const goal of goals)
-      if (side === 'after' && !makefile.isPhony(goal))
-        this.fileTargets.add(posix.join(folder, goal));
-    for (const line of commands) this.followLines(line, { folder, side, caller: main });
+    if (side === 'after')
+      for (const target of unmarked) this.fileTargets.add(posix.join(folder, target));
+    for (const line of commands) this.followLines(line, { folder, side, caller: files[0] });
   }
 
   private use(file: string, keys: string[], read: Part['read']): void {

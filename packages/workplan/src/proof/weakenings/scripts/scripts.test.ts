@@ -77,6 +77,14 @@ describe('a shell script', () => {
       'tox.ini: gained: addopts = --co',
     ],
     [
+      'an assertion added to a test that it starts',
+      { 'ci/all.sh': 'sh tests/a.sh', 'tests/a.sh': extended('[ 1 = 1 ]\n', '[ 2 = 2 ]') },
+    ],
+    [
+      'the settings of a linter that it starts',
+      { 'ci/all.sh': 'eslint -c rules.js; jest', 'rules.js': ['a', 'b'] },
+    ],
+    [
       'a comment and indentation',
       { 'ci/all.sh': edited(script, 'pytest', '# All of them.\n\n  pytest') },
     ],

@@ -1,6 +1,8 @@
 /** Reads command lines loosely: well enough to see which of the project's files they start or load. */
+import { startsRunner } from '../toolchains/toolchains.ts';
 
 const MAX_WORDS = 256;
+const MAX_WORD_LENGTH = 512;
 const INTERPRETER =
   /^(?:.*\/)?(?:(?:ba|da|z|k)?sh|node|tsx|ts-node|bun|deno|python[\d.]*|ruby|perl|php)$/;
 const PRECEDES_COMMAND = /^(?:\w+=.*|if|then|else|elif|do|while|until|exec|env|time|command|!|\{)$/;
@@ -20,7 +22,9 @@ export function commandsIn(text: string): string[][] {
     .replace(/(?:^|\s)#.*/g, '')
     .replace(COMPUTED_FOLDER, './');
   return code.split(/[;&|()`\n]+/).flatMap((command) => {
-    const words = command.split(/[\s"']+/, MAX_WORDS).filter((word) => word !== '');
+    const words = command
+      .split(/[\s"']+/, MAX_WORDS)
+      .filter((word) => word !== '' && word.length <= MAX_WORD_LENGTH);
     const start = words.findIndex((word) => !PRECEDES_COMMAND.test(word));
     return start < 0 ? [] : [words.slice(start)];
   });
@@ -32,8 +36,8 @@ export function optionIn(words: string[], options: string[]): string | undefined
 
 /** What options such as `--require` and `--config` name, and the plugins of pytest's `-p`. */
 export function loadedFiles(words: string[]): string[] {
-  // For these programs the same letters mean something else.
-  if (/^(?:cc|gcc|g\+\+|clang\S*|cp|rm|grep|wc|test|\[+|\$.*)$/.test(words[0] ?? '')) return [];
+  // What a linter or a compiler loads is no set-up of the tests.
+  if (!startsRunner(words.join(' ')) && !words.some((word) => INTERPRETER.test(word))) return [];
   const plugins = words.some((word) => word.endsWith('pytest'))
     ? valuesOf(words, (name) => name === '-p')
     : [];

@@ -13,12 +13,12 @@ export type Files = Record<
   string | [before: string | undefined, after: string | undefined]
 >;
 
-/** Reading code is search's job. This says only which files were named to it as set-up. */
+/** Reading code is search's job. This says only which files were named to it as set-up, and fails at `??`. */
 const NAMING_SET_UP: TestSyntax = {
-  compareTests: async ({ setUp }) => ({
+  compareTests: async ({ files, setUp }) => ({
     findings: setUp.map((file) => ({ code: 'check_changed', file, why: 'set-up', content: file })),
     added: [],
-    unparsed: [],
+    unparsed: files.filter(({ after }) => after?.startsWith('??')).map((file) => file.path),
   }),
   listTests: async () => [],
 };

@@ -24,7 +24,7 @@ const MANAGER_KEY =
 
 export const javascript: Toolchain = {
   runners:
-    /\b(?:vitest|jest|mocha|ava|tap|tape|borp|uvu|jasmine|playwright|(?:bun|deno|react-scripts|ng|vp) test)\b|\b(?:node|tsx)\b.* --test\b/,
+    /\b(?:vitest|jest|mocha|ava|tap|tape|borp|uvu|jasmine|playwright|(?:bun|deno|react-scripts|ng|vp) test)\b|\b(?:node|tsx)\b.{0,300} --test\b/,
   configs: [
     { files: named(`${RUNNER_CONFIG}\\.${CODE}`, `\\.mocharc\\.${CODE}`), read: readProgram },
     { files: named(`vite\\.config\\.${CODE}`), read: readViteConfig },

@@ -1,4 +1,7 @@
+import { posix } from 'node:path';
+import { isTestPath } from '@repohub/core';
 import { parse as parseToml } from 'smol-toml';
+import { type Change, SIDES } from '../change.ts';
 import { iniSection, valueAt } from '../formats.ts';
 import { flatten, required, type Setting } from '../settings.ts';
 import { folderBefore, named, type Toolchain } from './toolchain.ts';
@@ -44,11 +47,10 @@ export const python: Toolchain = {
     name === 'addopts'
       ? [...value.matchAll(/(?:^| )-p ?([\w.]+)/g)].map(([, id = '']) => id.replaceAll('.', '/'))
       : [],
-  intrusion({ path, before }, _change, folders) {
-    const match = before === undefined ? RUNNER_MODULE.exec(path) : null;
-    if (!match || !folders.includes(folderBefore(match))) return undefined;
-    return `is new, and Python loads it in place of ${match[0].split(/[./]/)[0]}`;
-  },
+  intrusion: (file, change, folders) =>
+    file.before === undefined
+      ? (replacedRunner(file.path, folders) ?? replacedModule(file.path, change, folders))
+      : undefined,
 };
 
 /** These stand apart from pytest's own, because a check that starts pytest by itself never reads them. */
@@ -101,4 +103,23 @@ function pytestSettings(settings: Setting[]): Setting[] {
 
 function toxSettings(settings: Setting[]): Setting[] {
   return settings.filter(({ name }) => TOX_KEY.test(name.split('.')[0] ?? ''));
+}
+
+function replacedRunner(path: string, folders: string[]): string | undefined {
+  const match = RUNNER_MODULE.exec(path);
+  if (!match || !folders.includes(folderBefore(match))) return undefined;
+  return `is new, and Python loads it in place of ${match[0].split(/[./]/)[0]}`;
+}
+
+/** pytest searches a test's folder before all others, unless that folder is a package. */
+function replacedModule(path: string, change: Change, folders: string[]): string | undefined {
+  const [, folder = '', name] = /^(.+?)\/(\w+)(?:\/__init__)?\.py$/.exec(path) ?? [];
+  if (!isTestPath(`${folder}/`) || /^(?:conftest|setup|test_\w*|__init__)$/.test(name ?? ''))
+    return undefined;
+  if (change.textOf(`${folder}/__init__.py`, 'after') !== undefined) return undefined;
+  const real = folders
+    .flatMap((top) => [top, `${top}/src`])
+    .flatMap((top) => [posix.join(top, `${name}.py`), posix.join(top, `${name}/__init__.py`)])
+    .find((file) => SIDES.every((side) => change.textOf(file, side) !== undefined));
+  return real && `is new, and the tests beside it import it in place of ${real}`;
 }

@@ -16,7 +16,7 @@ export const ruby: Toolchain = {
 
 function readOptions(text: string): Setting[] {
   const options = text
-    .replace(/^\s*#.*/gm, '')
+    .replace(/^[ \t]*#.*/gm, '')
     .replace(/\s+/g, ' ')
     .trim()
     .split(/ (?=-)/);
