@@ -1,10 +1,12 @@
 /** Measures a large plan against a small one, and a briefing against ripgrep. See docs/benchmarks.md. */
+
 import assert from 'node:assert/strict';
-import { mkdtempSync, readFileSync, rmSync } from 'node:fs';
+import { appendFileSync, mkdtempSync, readFileSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import path from 'node:path';
 import { Command } from 'commander';
-import { HubProcess, waitUntilRanked } from '../support/hub-process.ts';
+import { waitUntilFilesSettle } from '../support/clock.ts';
+import { HubProcess, PROGRAM, waitUntilRanked } from '../support/hub-process.ts';
 import { numberedTasks, Plans } from '../support/plans.ts';
 import { Records } from '../support/records.ts';
 import { entry, Runs } from '../support/runs.ts';
@@ -16,6 +18,7 @@ import {
   median,
   percentile,
   printTable,
+  timed,
   timeRipgrep,
 } from './measure.ts';
 
@@ -24,8 +27,18 @@ const SMALL = { tasks: 10, events: 10 };
 const CALLS = 300;
 const BRIEFINGS = 30;
 const MEMOS = 50;
+const CHANGED_FILES = 20;
+const JUDGEMENTS = 60;
 
-const [corpus = ''] = new Command('npm run bench:workplan --').argument('<corpus>').parse().args;
+const command = new Command('npm run bench:workplan --')
+  .argument('<corpus>')
+  .option(
+    '--other <program>',
+    "another build's dist/repohub.js, to compare the judging of a plan with",
+  )
+  .parse();
+const [corpus = ''] = command.args;
+const { other } = command.opts<{ other?: string }>();
 const scratch = mkdtempSync(path.join(tmpdir(), 'repohub-bench-'));
 const root = path.join(scratch, 'project');
 const files = copyEveryTenthFile(corpus, root);
@@ -122,16 +135,68 @@ async function measureBriefing(hub: HubProcess): Promise<void> {
   printTable(rows);
 }
 
-const hub = await HubProcess.start({
-  stateDirectory: path.join(scratch, 'state'),
-  args: ['--workspace', root, '--enable-runner'],
-});
+/** A read of a plan with a proven task, by each hub in turn. */
+async function measureJudging(hubs: HubProcess[]): Promise<void> {
+  const clients = await Promise.all(hubs.map((hub) => hub.connect()));
+  const tests = files.filter((file) => /selftests\/.*\.c$/.test(file)).slice(0, CHANGED_FILES / 4);
+  const changed = [...tests, ...files.filter((file) => file.endsWith('.c'))].slice(
+    0,
+    CHANGED_FILES,
+  );
+  const rows: (string | number)[][] = [
+    ['Inputs', 'Read', 'Other build, ms', 'This build, ms', 'Ratio'],
+  ];
+  for (const check of ['whole', 'narrow']) {
+    const agents = await Promise.all(hubs.map(async (hub) => new Plans(await hub.connect(), root)));
+    for (const plans of agents) await plans.create(numberedTasks(10, { checks: [check] }));
+    const editAndPass = async (some: string[]): Promise<void> => {
+      for (const file of some) appendFileSync(path.join(root, file), '// More\n');
+      await waitUntilFilesSettle();
+      for (const client of clients) await new Runs(client, root).run(check);
+    };
+    await editAndPass(changed);
+    for (const plans of agents) await plans.complete('T-001');
+
+    const reads = agents.map(
+      (plans) => async () => assert.equal((await plans.read()).evidence?.proven, 1),
+    );
+    const repeated = await inTurns(JUDGEMENTS, ...reads);
+    const first: number[][] = reads.map(() => []);
+    for (const file of changed) {
+      await editAndPass([file]);
+      for (const [at, read] of reads.entries()) first[at]?.push(await timed(read));
+    }
+    for (const [label, [ours = [], theirs = []]] of Object.entries({
+      Repeated: repeated,
+      'First after an edit and a pass': first,
+    })) {
+      rows.push([check, label, median(theirs), median(ours), median(ours) / median(theirs)]);
+    }
+    commitAll(root);
+  }
+  printTable(rows);
+}
+
+const programs = [PROGRAM, ...(other ? [other] : [])];
+const hubs = await Promise.all(
+  programs.map((program, at) =>
+    HubProcess.start({
+      stateDirectory: path.join(scratch, `state${at}`),
+      command: [process.execPath, program],
+      args: ['--workspace', root, '--enable-runner', '--embeddings', 'off'],
+    }),
+  ),
+);
 try {
-  const { total_files } = await waitUntilRanked(await hub.connect());
+  const [{ total_files } = {}] = await Promise.all(
+    hubs.map(async (hub) => waitUntilRanked(await hub.connect())),
+  );
   console.log(`${describeMachine()}; ${total_files} files\n`);
-  await measureBriefing(hub);
-  await measurePlans(hub);
+  await measureJudging(hubs);
+  await hubs[1]?.stop();
+  await measureBriefing(hubs[0] as HubProcess);
+  await measurePlans(hubs[0] as HubProcess);
 } finally {
-  await hub.stop();
+  await Promise.all(hubs.map((hub) => hub.stop()));
   rmSync(scratch, { recursive: true, force: true });
 }

@@ -1,12 +1,14 @@
 // @module-tag stress
+
 import { spawn, spawnSync } from 'node:child_process';
 import { once } from 'node:events';
-import { appendFileSync, readFileSync, rmSync } from 'node:fs';
+import { appendFileSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { expect, it, onTestFinished } from 'vitest';
 import { Code } from '../support/code.ts';
 import { PROGRAM } from '../support/hub-process.ts';
 import { Plans, tasksNamed } from '../support/plans.ts';
-import { Records } from '../support/records.ts';
+import { lineIn, waitAt } from '../support/processes.ts';
+import { codesOf, Records } from '../support/records.ts';
 import { places, searchAll } from '../support/ripgrep-oracle.ts';
 import { entry, Runs, shell } from '../support/runs.ts';
 import { Sandbox, writeFiles } from '../support/sandbox.ts';
@@ -116,3 +118,32 @@ it.runIf(canMount)('starts on a full disk, again and again, and serves reads', a
   expect(await new Records(client, root).save('after')).toMatch(/^memo_/);
   expect(hub.stderr).not.toContain('unexpected failure');
 });
+
+it.runIf(canMount)(
+  'remembers a failure whose receipt found no room, also after a crash',
+  async () => {
+    const { state, start, fill } = await lastingSmallDisk();
+    const gate = sandbox.newPath('gate');
+    const root = sandbox.repository(
+      entry('unit', shell(`test ! -e ${gate}.armed || { ${waitAt(gate)}; exit 1; }`)),
+    );
+    const args = ['--workspace', root, '--enable-runner'];
+    const { hub, client } = await start(args);
+    const runs = new Runs(client, root);
+    await runs.check('unit');
+    writeFileSync(`${gate}.armed`, '');
+    const run_id = await runs.start('unit');
+    await lineIn(`${gate}.reached`);
+    fill();
+    writeFileSync(gate, '');
+    expect(codesOf(await runs.end(run_id))).toContain('receipt_unsaved');
+    expect(await runs.proof('unit')).toMatchObject({ standing: 'failed', run_id });
+
+    await hub.stop('SIGKILL');
+    rmSync(`${state}/filler`);
+    expect(await new Runs((await start(args)).client, root).proof('unit')).toMatchObject({
+      standing: 'failed',
+      run_id,
+    });
+  },
+);

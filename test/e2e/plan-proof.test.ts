@@ -183,7 +183,7 @@ it('needs a reason to remove a check, and goes on showing it', async () => {
   await expect(plans.update('T-001', { checks: [] })).rejects.toThrow(/reason/);
   await plans.update('T-001', { checks: [], reason: 'too slow' });
   expect((await plans.complete('T-001')).task).toMatchObject({
-    evidence: 'claimed',
+    evidence: 'doubtful',
     amendments: [{ kind: 'check_removed', check: 'unit', reason: 'too slow' }],
   });
   expect((await plans.read()).amended).toEqual(['T-001']);

@@ -55,7 +55,7 @@ describe('proof', () => {
     expect(await runs.proof('unit')).toMatchObject({ standing: 'passed', run_id });
   });
 
-  it('is decided by the latest run with the same arguments, configuration and worktree', async () => {
+  it('is decided by the latest run with the same arguments and configuration', async () => {
     const flag = sandbox.newPath('flag');
     const fields = { arguments: { name: { type: 'string', default: 'a' } } };
     const runs = await project(entry('flaky', shell(`test ! -e ${flag}`, '{name}'), fields));
@@ -66,9 +66,6 @@ describe('proof', () => {
     expect((await runs.prepare('flaky', { arguments: { name: 'a' } })).plan.proof.standing).toBe(
       'passed',
     );
-    const worktree = sandbox.newPath();
-    sandbox.git(runs.root, 'worktree', 'add', worktree);
-    expect((await new Runs(runs.client, worktree).proof('flaky')).standing).toBe('missing');
 
     const failure = await runs.run('flaky');
     expect(await runs.proof('flaky')).toMatchObject({ standing: 'failed', run_id: failure.run_id });

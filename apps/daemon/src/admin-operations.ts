@@ -6,6 +6,7 @@ import type { Principal } from './auth/principal.ts';
 import { tokenOperations } from './auth/token-operations.ts';
 import { backupOperations } from './backup/backup-operations.ts';
 import { defineOperation, type OperationSet } from './define-operation.ts';
+import { planOperations } from './plan-operations.ts';
 import { adoptionOperations } from './projects/adoption-operations.ts';
 import { projectOperations } from './projects/project-operations.ts';
 import type { Services } from './services.ts';
@@ -24,6 +25,7 @@ export const adminApi = {
     ...backupOperations,
     ...adoptionOperations,
     ...approvalOperations,
+    ...planOperations,
     'dashboard.link': defineOperation({
       input: z.strictObject({}),
       isAudited: true,

@@ -16,7 +16,7 @@ interface Parent {
 
 const TONES: Record<string, string[]> = {
   good: ['proven', 'passed', 'reused', 'fresh', 'ready', 'completed', 'unchanged', 'moved'],
-  doubtful: ['claimed', 'building', 'queued', 'cancelled', 'interrupted', 'outdated'],
+  doubtful: ['claimed', 'doubtful', 'building', 'queued', 'cancelled', 'interrupted', 'outdated'],
   bad: ['stale', 'failed', 'timed_out', 'error', 'blocked', 'changed', 'missing'],
   active: ['running', 'in_progress', 'active', 'materializing'],
 };

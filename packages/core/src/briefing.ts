@@ -8,6 +8,7 @@ export const SECTION_NAMES = [
   'checkpoint',
   'changes',
   'failing',
+  'doubts',
   'stale',
   'memos',
 ] as const;
@@ -39,6 +40,8 @@ export interface BriefingPart {
 export interface BriefingHints {
   /** The work in hand, in words. */
   topic?: string;
+  /** The worktree's last plans that have ended, with the times of their first and last changes. */
+  endedPlans?: { planID: string; from: string; to: string }[];
 }
 
 export interface BriefingRequest {

@@ -63,3 +63,17 @@ export interface TestSyntax {
   ): Promise<TestComparison>;
   listTests(files: { path: string; text: string }[], deadline: number): Promise<WrittenTest[]>;
 }
+
+/** Whether a runner's name for a test can mean that test of the code. A title may have placeholders. */
+export function isSameTest(
+  written: Pick<WrittenTest, 'file' | 'title'>,
+  reported: { name: string; title: string; file?: string },
+): boolean {
+  if ((reported.file ?? written.file) !== written.file) return false;
+  // Go and Rails write a title's spaces as underscores.
+  const spaced = (text: string): string => text.replace(/[\s_]+/g, ' ');
+  const [start = '', ...rest] = spaced(written.title).split(/%\w|\$\{?\w|\{\w*\}/);
+  return rest.length > 0
+    ? spaced(reported.name).includes(start)
+    : spaced(reported.title).endsWith(start);
+}

@@ -51,7 +51,10 @@ export class RecordService implements BriefingSource {
         time,
         Date.now() + LISTING_WAIT_MS,
       );
-      return this.run('briefCheckpoint', { ...job, input: written });
+      return this.run('briefCheckpoint', {
+        ...job,
+        input: { written, endedPlans: hints.endedPlans },
+      });
     };
     const sections = await Promise.all([
       briefCheckpoint(),

@@ -10,14 +10,13 @@ import {
   type PageReader,
   Pager,
   type Project,
-  type WrittenFiles,
 } from '@repohub/core';
 import type { StateResources } from '@repohub/core/capability';
 import { gitThrough } from '@repohub/core/git';
 import { ThreadPool } from '@repohub/core/threads';
 import { AnchorMemory } from './anchors/judge.ts';
 import { SymbolFinder, type SymbolLocator } from './anchors/symbols.ts';
-import { briefCheckpoint, lastCheckpoint } from './briefing/checkpoint.ts';
+import { briefCheckpoint, type CheckpointNews, lastCheckpoint } from './briefing/checkpoint.ts';
 import { briefMemos } from './briefing/memos.ts';
 import { importReport } from './imported-reports/import-report.ts';
 import { type CitingMemo, citingMemos, type FileHits } from './memos/citing-memos.ts';
@@ -102,7 +101,7 @@ export function openRecords({ writer, hasher, helper }: StateResources, { symbol
       const checkpoint = lastCheckpoint(store, project);
       return checkpoint && Date.parse(checkpoint.updatedAt);
     },
-    briefCheckpoint: (job: RecordJob<WrittenFiles | undefined>): Promise<BriefingSection[]> =>
+    briefCheckpoint: (job: RecordJob<CheckpointNews>): Promise<BriefingSection[]> =>
       briefCheckpoint(callFor(job), job.input),
     briefMemos: (job: RecordJob<string | undefined>): Promise<BriefingSection[]> =>
       briefMemos(callFor(job, MISSING_HOLDS_FOR_SEARCH_MS), job.input),

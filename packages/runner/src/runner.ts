@@ -3,22 +3,15 @@
  * its deadline and gives way every few milliseconds, so other calls are served meanwhile.
  */
 
-import {
-  type BriefingPart,
-  type Check,
-  type JudgedProof,
-  type PageReader,
-  Pager,
-} from '@repohub/core';
+import { type BriefingPart, type PageReader, Pager } from '@repohub/core';
 import type { ApprovalRequest, Decision, Gated } from '@repohub/core/approvals';
 import type { StateResources } from '@repohub/core/capability';
 import { Approvals } from './approvals/approvals.ts';
 import { queryCatalog } from './catalog/query.ts';
 import type { CatalogItem, CatalogReply } from './catalog/replies.ts';
-import { commandFor } from './checks/resolve.ts';
 import { contextOf, type RunnerNeeds } from './context.ts';
 import { Preparer, stalePlan } from './prepare/preparer.ts';
-import { judgeProofs } from './proof/judge-proof.ts';
+import { CheckJudge } from './proof/check-judge.ts';
 import { briefRuns } from './runs/briefing.ts';
 import { Executor } from './runs/executor.ts';
 import { cancelRun, inspectRun } from './runs/inspect.ts';
@@ -117,20 +110,7 @@ export async function openRunner(resources: StateResources, needs: RunnerNeeds) 
   return {
     jobs,
     runs: context.runs,
-    /** For each check: has it passed on its inputs as they are now? */
-    judgeProofs(project: RunnerProject, checks: Check[], deadline: number): Promise<JudgedProof[]> {
-      const view = context.view({ project, deadline });
-      return judgeProofs(context, view, checks, (check) => executor.twinOf(check)?.id);
-    },
-    /** The hash of each check's manifest. It refuses a check that could not run. */
-    async declarationsOf(
-      project: RunnerProject,
-      checks: Check[],
-      deadline: number,
-    ): Promise<string[]> {
-      const catalog = await context.view({ project, deadline }).catalog();
-      return checks.map((check) => commandFor(project, catalog, check).entry.declaration);
-    },
+    checks: new CheckJudge(context, executor),
     async close(): Promise<void> {
       await executor.stopAll();
       await Promise.all([retention.close(), context.results.close()]);

@@ -2,6 +2,7 @@
  * The runner's tables. None is exported: trust and proof stay with the hub that saw them.
  * After a change here, `npm run migration` writes the next migration.
  */
+import type { CheckScript } from '@repohub/core';
 import { isNotNull, sql } from 'drizzle-orm';
 import {
   index,
@@ -11,8 +12,7 @@ import {
   text,
   uniqueIndex,
 } from 'drizzle-orm/sqlite-core';
-import type { HashedScript } from './approvals/entry-scripts.ts';
-import type { Basis } from './checks/basis.ts';
+import type { Basis, Tools } from './checks/basis.ts';
 import type { GroupMark } from './processes/process-group.ts';
 import type { Receipt } from './runs/replies.ts';
 
@@ -62,12 +62,19 @@ export const runs = sqliteTable(
     /** The hashes of the outputs that it wrote, joined. */
     outputHashes: text('output_hashes'),
     finishedAt: integer('finished_at'),
+    /** Its place in the order in which runs ended, which a clock that steps back cannot change. */
+    sequence: integer('sequence'),
+    /** The alias of its worktree then. */
+    worktree: text('worktree'),
+    /** What it used beyond its basis, as it was at its end. It compares only within one worktree. */
+    surroundings: text('surroundings', { mode: 'json' }).$type<Tools>(),
     unfinished: text('unfinished', { mode: 'json' }).$type<Unfinished>(),
     hasFiles: integer('has_files', { mode: 'boolean' }).notNull(),
   },
   (table) => [
-    index('runs_by_proof').on(table.projectId, table.proofKey, table.finishedAt),
-    index('runs_by_check').on(table.projectId, table.checkKey, table.verdict, table.finishedAt),
+    index('runs_by_proof').on(table.repositoryId, table.proofKey, table.sequence),
+    index('runs_by_check').on(table.projectId, table.checkKey, table.verdict, table.sequence),
+    index('runs_in_order').on(table.projectId, table.sequence),
     index('runs_unfinished').on(table.key).where(isNotNull(table.unfinished)),
     index('runs_with_files')
       .on(table.projectId, table.finishedAt)
@@ -105,7 +112,7 @@ export const approvedScripts = sqliteTable(
     repositoryId: text('repository_id').notNull(),
     capabilityId: text('capability_id').notNull(),
     declaration: text('declaration').notNull(),
-    scripts: text('scripts', { mode: 'json' }).$type<HashedScript[]>().notNull(),
+    scripts: text('scripts', { mode: 'json' }).$type<CheckScript[]>().notNull(),
     approvedAt: text('approved_at').notNull(),
   },
   (table) => [primaryKey({ columns: [table.repositoryId, table.capabilityId, table.declaration] })],

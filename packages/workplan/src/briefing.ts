@@ -1,5 +1,6 @@
 /** The plan's part of a briefing. */
 import {
+  type BriefingHints,
   type BriefingLine,
   type BriefingPart,
   type BriefingSection,
@@ -10,20 +11,28 @@ import {
 } from '@repohub/core';
 import { LRUCache } from 'lru-cache';
 import { transferNotice } from './attachments.ts';
-import { otherWorktreeWarnings, type PlanCall } from './call.ts';
+import { otherWorktreeWarnings, type PlanCall, venueOf } from './call.ts';
 import type { WorkplanContext } from './context.ts';
-import { checkLine, progressLine, staleLine } from './rendering/index.ts';
-import { resumeCall } from './rules/decide.ts';
-import { currentTask, isReady, type Plan, statusOf, type Task } from './rules/plan.ts';
 import {
+  changeViewOf,
   checkViewOf,
   countEvidence,
-  doubtsAbout,
-  evidenceOf,
-  headOf,
-  nameOf,
-  type Proofs,
-} from './views.ts';
+  factsAbout,
+  warningsAbout,
+} from './proof/evidence-views.ts';
+import type { Judgement } from './proof/judgement.ts';
+import {
+  changeLine,
+  checkLine,
+  doubtLines,
+  dueCount,
+  progressLine,
+  provenLine,
+  staleLine,
+} from './rendering/index.ts';
+import { resumeCall } from './rules/decide.ts';
+import { currentTask, isReady, type Plan, statusOf, type Task } from './rules/plan.ts';
+import { headOf, nameOf } from './views.ts';
 
 const MAX_LISTED = 8;
 const MAX_OFFERED = 3;
@@ -51,8 +60,17 @@ export interface Reminder {
   isActive: boolean;
 }
 
+export function hintsOf(context: WorkplanContext, call: Call): BriefingHints {
+  const listed = call.project ? context.attachments.listed(call, call.project) : [];
+  const endedPlans = listed
+    .filter(({ resumable }) => !resumable)
+    .slice(0, MAX_LISTED)
+    .map(({ planID, createdAt, updatedAt }) => ({ planID, from: createdAt, to: updatedAt }));
+  return { topic: topicOf(context, call), endedPlans };
+}
+
 /** What the agent is working on, in words that memos can be searched for. */
-export function topicOf({ attachments }: WorkplanContext, call: Call): string | undefined {
+function topicOf({ attachments }: WorkplanContext, call: Call): string | undefined {
   const plan = attachments.attached(call);
   if (!plan || statusOf(plan) !== 'active') return undefined;
   const task = currentTask(plan) ?? plan.tasks.find((candidate) => isReady(plan, candidate));
@@ -63,17 +81,25 @@ export async function briefPlan(context: WorkplanContext, call: Call): Promise<B
   const plan = context.attachments.attached(call);
   if (!plan) return { sections: [{ name: 'plan', lines: offers(context, call, true) }] };
   const live = plan.tasks.filter(({ status }) => status !== 'cancelled');
-  return describePlan(context, call, plan, await context.judge(plan, live, call));
+  return describePlan(
+    context,
+    call,
+    plan,
+    await context.judge.judge(plan, live, venueOf(plan, call)),
+  );
 }
 
-/** Without `proofs`, it says nothing of evidence. */
+/** Without a judgement, it says nothing of evidence. */
 function describePlan(
   context: WorkplanContext,
   call: Call,
   plan: Plan,
-  proofs: Proofs | undefined,
+  judgement: Judgement | undefined,
 ): BriefingPart {
   const head = headOf(plan);
+  const provenAt = judgement && context.judge.provenAtOf(judgement);
+  // Once all of a finished plan has held, later work is not its concern.
+  const evidence = judgement && !provenAt ? countEvidence(judgement) : undefined;
   const current = currentTask(plan);
   const ready = head.ready
     .slice(0, MAX_LISTED)
@@ -90,7 +116,7 @@ function describePlan(
 
   const lines: BriefingLine[] = [
     {
-      text: progressLine({ ...head, evidence: proofs && countEvidence(plan, proofs) }),
+      text: progressLine({ ...head, evidence }),
       importance: IMPORTANCE.essential,
     },
     ...otherWorktreeWarnings(plan, call).map(({ message }) => ({
@@ -102,7 +128,9 @@ function describePlan(
       text: `Constraint: ${preview(text, 200)}`,
       importance: IMPORTANCE.normal,
     })),
-    ...(current ? currentLines(current, proofs) : []),
+    ...provenLine({ provenAt }).map((text) => ({ text, importance: IMPORTANCE.high })),
+    ...(current ? currentLines(current, judgement) : []),
+    ...(judgement && !provenAt ? groundLines(judgement) : []),
     ...listed('Ready', ready),
     ...listed('Blocked', blocked),
     ...(head.status === 'active' ? [] : offers(context, call, false)),
@@ -110,11 +138,14 @@ function describePlan(
   const omitted = head.readyCount - ready.length + Math.max(0, blocked.length - MAX_LISTED);
   return {
     facts: { planID: plan.planID, revision: plan.revision },
-    sections: [{ name: 'plan', lines, omitted }, ...(proofs ? [doubtSection(plan, proofs)] : [])],
+    sections: [
+      { name: 'plan', lines, omitted },
+      ...(judgement && !provenAt ? warningSections(judgement) : []),
+    ],
   };
 }
 
-function currentLines(task: Task, proofs: Proofs | undefined): BriefingLine[] {
+function currentLines(task: Task, judgement: Judgement | undefined): BriefingLine[] {
   const detail = (label: string, text: string): BriefingLine[] =>
     text
       ? [{ text: `${task.id} ${label}: ${preview(text, 400)}`, importance: IMPORTANCE.normal }]
@@ -125,26 +156,59 @@ function currentLines(task: Task, proofs: Proofs | undefined): BriefingLine[] {
     ...detail('notes', task.notes),
     ...detail('must verify', task.verification.join('; ')),
     ...task.checks.flatMap((check) =>
-      detail('check', proofs ? checkLine(checkViewOf(check, proofs)) : check.ref),
+      detail('check', judgement ? checkLine(checkViewOf(task, check, judgement)) : check.ref),
     ),
   ];
 }
 
-function doubtSection(plan: Plan, proofs: Proofs): BriefingSection {
+/** Why the completed tasks are believed: each check once, and the change. */
+function groundLines(judgement: Judgement): BriefingLine[] {
+  const believed = judgement.plan.tasks.filter((task) =>
+    ['proven', 'doubtful'].includes(judgement.evidenceOf(task)),
+  );
+  const byRef = new Map(
+    believed.flatMap((task) => task.checks.map((check) => [check.ref, { task, check }])),
+  );
+  const change = changeViewOf(judgement);
+  const texts = [
+    ...[...byRef.values()]
+      .slice(0, MAX_OFFERED)
+      .map(({ task, check }) => checkLine(checkViewOf(task, check, judgement))),
+    ...(change?.fileCount ? [changeLine(change)] : []),
+    ...factsAbout(believed, judgement).slice(0, MAX_LISTED),
+  ];
+  return texts.map((text) => ({ text: preview(text, 400), importance: IMPORTANCE.low }));
+}
+
+function warningSections(judgement: Judgement): BriefingSection[] {
+  const warnings = warningsAbout(judgement);
   const {
     staleChecks = [],
     staleCheckCount = 0,
+    doubts,
+    doubtfulTasks = [],
     amended,
     amendedCount,
-  } = doubtsAbout(plan, proofs);
-  const texts = staleChecks.map(staleLine);
-  if (amended)
-    texts.push(`${nameSome(amended, amendedCount)}: a check was removed, or its manifest changed.`);
-  const lines = texts.map((text, at) => ({
-    text,
-    importance: at === 0 ? IMPORTANCE.urgent : IMPORTANCE.high,
-  }));
-  return { name: 'stale', lines, omitted: staleCheckCount - staleChecks.length };
+  } = warnings;
+  const ranked = (texts: string[]): BriefingLine[] =>
+    texts.map((text, at) => ({ text, importance: at === 0 ? IMPORTANCE.urgent : IMPORTANCE.high }));
+  const [first, ...others] = doubtLines(doubts);
+  const doubtTexts = [
+    ...(first
+      ? [`${nameSome(doubtfulTasks, countEvidence(judgement).doubtful)}: ${first}`, ...others]
+      : []),
+    ...(amended
+      ? [`${nameSome(amended, amendedCount)}: a check was removed, or its manifest changed.`]
+      : []),
+  ];
+  return [
+    { name: 'doubts', lines: ranked(doubtTexts) },
+    {
+      name: 'stale',
+      lines: ranked(staleChecks.map(staleLine)),
+      omitted: staleCheckCount - staleChecks.length,
+    },
+  ];
 }
 
 function offers(context: WorkplanContext, call: Call, saysNone: boolean): BriefingLine[] {
@@ -154,7 +218,7 @@ function offers(context: WorkplanContext, call: Call, saysNone: boolean): Briefi
   const taken = context.attachments.takenFrom(call);
   const offered = resumable.filter((plan) => plan.planID !== taken?.planID);
   const lines = offered.slice(0, MAX_OFFERED).map((plan, at) => ({
-    text: `To go on with ${JSON.stringify(preview(plan.objective, 100))} (${plan.progress.completed} of ${plan.progress.total} completed): ${resumeCall(plan)}`,
+    text: `To go on with ${JSON.stringify(preview(plan.objective, 100))} (${plan.progress.completed} of ${dueCount(plan.progress)} completed): ${resumeCall(plan)}`,
     importance: at === 0 ? IMPORTANCE.essential : IMPORTANCE.normal,
   }));
   if (offered.length > MAX_OFFERED) {
@@ -181,11 +245,12 @@ export async function remind(
     return { part: { sections: [{ name: 'plan', lines: [none, ...lines] }] }, isActive: false };
   }
 
-  const proofs = await judgeQuickly(context, plan, call);
-  const part = describePlan(context, call, plan, proofs);
+  const judgement = await judgeQuickly(context, plan, call);
+  const part = describePlan(context, call, plan, judgement);
+  const isSettled = judgement && context.judge.provenAtOf(judgement);
   const lines = [
-    ...recentLines(plan, call.input.recentCompleted, proofs),
-    ...(proofs ? [] : [UNJUDGED]),
+    ...recentLines(plan, call.input.recentCompleted, isSettled ? undefined : judgement),
+    ...(judgement ? [] : [UNJUDGED]),
   ];
   part.sections.push({ name: 'plan', lines });
   return { part, isActive: statusOf(plan) === 'active' };
@@ -195,26 +260,30 @@ async function judgeQuickly(
   context: WorkplanContext,
   plan: Plan,
   call: Call,
-): Promise<Proofs | undefined> {
+): Promise<Judgement | undefined> {
   const timesLate = lateness.get(plan.planID) ?? 0;
   if (timesLate >= MAX_TIMES_LATE) return undefined;
   const current = currentTask(plan);
   const shown = plan.tasks.filter((task) => task === current || task.status === 'completed');
-  const proofs = await untilDeadline(
-    context.judge(plan, shown, call),
+  const judgement = await untilDeadline(
+    context.judge.judge(plan, shown, venueOf(plan, call)),
     Date.now() + EVIDENCE_WAIT_MS,
   );
-  lateness.set(plan.planID, proofs ? 0 : timesLate + 1);
-  return proofs;
+  lateness.set(plan.planID, judgement ? 0 : timesLate + 1);
+  return judgement;
 }
 
-function recentLines({ tasks }: Plan, count: number, proofs: Proofs | undefined): BriefingLine[] {
+function recentLines(
+  { tasks }: Plan,
+  count: number,
+  judgement: Judgement | undefined,
+): BriefingLine[] {
   return tasks
     .filter(({ status }) => status === 'completed')
     .sort((left, right) => (right.completion?.at ?? '').localeCompare(left.completion?.at ?? ''))
     .slice(0, count)
     .map((task) => {
-      const evidence = proofs ? ` (${evidenceOf(task, proofs)})` : '';
+      const evidence = judgement ? ` (${judgement.evidenceOf(task)})` : '';
       return {
         text: `Completed ${task.id}${evidence} ${nameOf(task).title}`,
         importance: IMPORTANCE.low,

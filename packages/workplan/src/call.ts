@@ -21,6 +21,14 @@ export function homeOf({ worktree }: Plan, { projects }: PlanCall<unknown>): Pro
   return projects.find((project) => project.id === worktree.id);
 }
 
+/** A plan is judged on the files of its own worktree, wherever the call comes from. */
+export function venueOf(
+  plan: Plan,
+  call: PlanCall<unknown>,
+): { project: Project | undefined; deadline: number } {
+  return { project: homeOf(plan, call), deadline: call.deadline };
+}
+
 /** A reader in another worktree must not take the evidence for that of its own files. */
 export function otherWorktreeWarnings(plan: Plan, call: PlanCall<unknown>): Warning[] {
   const home = homeOf(plan, call);

@@ -2,11 +2,16 @@
  * The calls that change a plan. Each first waits for what it needs to know of the checks, and then
  * decides and appends in one transaction.
  */
-import { type Project, preview, type UnmetCheck } from '@repohub/core';
+
+import { HubError, nameSome, type Project, preview, type UnmetCheck } from '@repohub/core';
 import { undecided } from './attachments.ts';
-import { homeOf, type PlanCall } from './call.ts';
+import { homeOf, type PlanCall, venueOf } from './call.ts';
 import type { WorkplanContext } from './context.ts';
 import type { Change, Saved } from './ledger/ledger.ts';
+import { changeViewOf, countEvidence, warningsAbout } from './proof/evidence-views.ts';
+import { refsOf } from './proof/judge.ts';
+import { Judgement } from './proof/judgement.ts';
+import { changeLine, evidenceLines } from './rendering/index.ts';
 import type { ChangeReply, TaskView } from './replies.ts';
 import { parseCheck } from './rules/check-refs.ts';
 import { completeTask, isUnmet, taskToComplete } from './rules/complete-task.ts';
@@ -18,8 +23,15 @@ import {
   requireRevision,
   resumePlan,
 } from './rules/decide.ts';
-import { newPlanId, type PlanEvent, type TaskCheck, type TaskFields } from './rules/events.ts';
-import { currentTask, isReady, type Plan, requireTask, statusOf } from './rules/plan.ts';
+import {
+  type EventOf,
+  newPlanId,
+  type PlanEvent,
+  type TaskCheck,
+  type TaskFields,
+} from './rules/events.ts';
+import { evolve } from './rules/evolve.ts';
+import { currentTask, isReady, type Plan, requireTask, statusOf, type Task } from './rules/plan.ts';
 import { updateTask } from './rules/update-task.ts';
 import type {
   AddInput,
@@ -29,15 +41,7 @@ import type {
   ResumeInput,
   UpdateInput,
 } from './tool-arguments.ts';
-import {
-  abridged,
-  countEvidence,
-  doubtsAbout,
-  headOf,
-  nameOf,
-  type Proofs,
-  taskViewOf,
-} from './views.ts';
+import { abridged, headOf, nameOf, taskViewOf } from './views.ts';
 
 const MAX_NAMED_TASKS = 20;
 const MAX_NEXT_DESCRIPTION = 400;
@@ -46,15 +50,18 @@ export class Changes {
   constructor(private readonly context: WorkplanContext) {}
 
   async create(call: PlanCall<CreateInput>): Promise<ChangeReply> {
-    const { attachments, ledger, settings } = this.context;
+    const { attachments, ledger, judge, settings } = this.context;
     const { input, project } = call;
     const session = attachments.ownerFor(call, 'SUBAGENT_CREATE_FORBIDDEN');
     if (!project) throw undecided(call);
-    const tasks = await this.fieldsOf(input.tasks ?? [], project, call.deadline);
+    const [tasks, base] = await Promise.all([
+      this.fieldsOf(input.tasks ?? [], project, call.deadline),
+      judge.baseFor(project, call.deadline, attachments.attached(call)),
+    ]);
 
     const { objective, constraints = [] } = input;
     const { autoStart } = settings;
-    const command = { planID: newPlanId(), objective, constraints, tasks, autoStart };
+    const command = { planID: newPlanId(), objective, constraints, tasks, autoStart, base };
     const { plan, warnings } = await ledger.transaction(() => {
       const actor = actorOf(session, project);
       const own = attachments.attached(call);
@@ -67,9 +74,11 @@ export class Changes {
 
   async add(call: PlanCall<AddInput>): Promise<ChangeReply> {
     const { autoStart } = this.context.settings;
-    const tasks = await this.fieldsOf(call.input.tasks, this.target(call).project, call.deadline);
+    const { plan: seen, project } = this.target(call);
+    const tasks = await this.fieldsOf(call.input.tasks, project, call.deadline);
+    const base = seen.base ? undefined : await this.context.judge.baseFor(project, call.deadline);
     const { plan, warnings } = await this.change(call, (before) =>
-      addTasks(before, { tasks, autoStart }, now()),
+      addTasks(before, { tasks, autoStart, base }, now()),
     );
     return { ...headOf(plan, warnings), ...addedTo(plan, plan.tasks.length - tasks.length) };
   }
@@ -90,7 +99,7 @@ export class Changes {
       updateTask(plan, { taskID, fields, status, reason }, now()),
     );
     const { event } = changed;
-    const reply = await this.show(call, changed, new Map());
+    const reply = await this.show(call, changed, new Judgement(changed.plan));
     if (event?.paused)
       reply.warnings.push({ code: 'task_paused', message: `${event.paused} is pending again.` });
     if (!event)
@@ -104,24 +113,32 @@ export class Changes {
   ): Promise<{ project: Project; checks: UnmetCheck[] }> {
     const { plan, project } = this.target(call);
     const task = taskToComplete(plan, call.input.taskID);
-    const checks = [...(await this.context.judge(plan, [task], call))]
+    const judgement = await this.context.judge.judge(plan, [task], venueOf(plan, call));
+    const checks = task.checks
+      .map(({ ref }) => ({ ref, proof: judgement.proofOf(task, ref) }))
       .filter(
-        ([, proof]) => proof.standing !== 'unknown' && isUnmet(task, proof, call.input.allowStale),
+        ({ proof }) => proof.standing !== 'unknown' && isUnmet(task, proof, call.input.allowStale),
       )
-      .map(([ref, { standing, run_id }]) => ({
+      .map(({ ref, proof }) => ({
         check: parseCheck(ref),
-        failedRun: standing === 'failed' ? run_id : undefined,
+        failedRun: proof.standing === 'failed' ? proof.run_id : undefined,
       }));
     return { project, checks };
   }
 
   async complete(call: PlanCall<CompleteInput>): Promise<ChangeReply> {
-    const { plan: seen } = this.target(call);
-    const proofs = await this.context.judge(seen, [taskToComplete(seen, call.input.taskID)], call);
-    const changed = await this.change(call, (plan) =>
-      completeTask(plan, call.input, proofs, now()),
-    );
-    return this.show(call, changed, proofs);
+    const { judge } = this.context;
+    const { plan: seen, project } = this.target(call);
+    const task = taskToComplete(seen, call.input.taskID);
+    const isThorough = judge.store.protectedIn(project.repositoryId).length > 0;
+    const judgement = await judge.judge(seen, [task], { ...venueOf(seen, call), isThorough });
+    refuseProtectedChanges(task, judgement);
+
+    const proofs = new Map(task.checks.map(({ ref }) => [ref, judgement.proofOf(task, ref)]));
+    const completed = (plan: Plan, grounds?: string[]): EventOf<'task.completed'> =>
+      completeTask(plan, { ...call.input, grounds }, proofs, now());
+    const grounds = groundsOf(task.id, judgement.of(evolve(seen, completed(seen))));
+    return this.show(call, await this.change(call, (plan) => completed(plan, grounds)), judgement);
   }
 
   async resume(call: PlanCall<ResumeInput>): Promise<ChangeReply> {
@@ -174,7 +191,7 @@ export class Changes {
     project: Project,
     deadline: number,
   ): Promise<TaskFields[]> {
-    const declared = await this.context.declare(
+    const declared = await this.context.judge.declare(
       project,
       tasks.flatMap((task) => task.checks ?? []),
       deadline,
@@ -196,7 +213,7 @@ export class Changes {
     if (!refs) return undefined;
     const { plan, project } = this.target(call);
     const kept = new Map(requireTask(plan, taskID).checks.map((check) => [check.ref, check]));
-    const declared = await this.context.declare(
+    const declared = await this.context.judge.declare(
       project,
       refs.filter((ref) => !kept.has(ref)),
       call.deadline,
@@ -207,21 +224,52 @@ export class Changes {
   private async show(
     call: PlanCall<{ taskID: string }>,
     { plan, warnings, event }: Saved & { event: PlanEvent | undefined },
-    known: Proofs,
+    known: Judgement,
   ): Promise<ChangeReply> {
     const task = requireTask(plan, call.input.taskID);
     // The reply that calls a plan completed also says how much of it is proven.
     const isOver = statusOf(plan) === 'completed';
     const shown = (isOver ? plan.tasks : [task]).filter(({ status }) => status === 'completed');
-    const isKnown = shown.every(({ checks }) => checks.every(({ ref }) => known.has(ref)));
-    const proofs = isKnown ? known : await this.context.judge(plan, shown, call);
+    const { judge } = this.context;
+    const isKnown = refsOf(shown).every((ref) => known.findings.proofs.has(ref));
+    const judgement = isKnown
+      ? known.of(plan)
+      : await judge.judge(plan, shown, venueOf(plan, call));
+    const isCompletion = event?.type === 'task.completed';
+    const provenAt = judge.provenAtOf(judgement);
+    const {
+      amended: _amended,
+      amendedCount: _count,
+      ...atEnd
+    } = isOver ? warningsAbout(judgement) : {};
     return {
       ...headOf(plan, warnings),
-      task: abridged(taskViewOf(plan, task, proofs)),
-      nextTask: event?.type === 'task.completed' ? nextTaskOf(plan) : undefined,
-      ...(isOver && evidenceSummaryOf(plan, proofs)),
+      task: abridged(taskViewOf(task, judgement)),
+      change: isCompletion ? changeViewOf(judgement) : undefined,
+      nextTask: isCompletion ? nextTaskOf(plan) : undefined,
+      ...(isOver && { evidence: countEvidence(judgement), provenAt, ...atEnd }),
     };
   }
+}
+
+function refuseProtectedChanges(task: Task, { findings, plan }: Judgement): void {
+  const { protectedChanges: files = [] } = findings;
+  if (files.length === 0) return;
+  const message =
+    `${task.id} is not complete. The person has protected ${nameSome(files)}, which no plan may change. ` +
+    `Restore what ${plan.base?.commit?.slice(0, 12)} has there, and change the code instead.`;
+  throw new HubError('VERIFICATION_REQUIRED', message, {
+    protected_files: files.slice(0, MAX_NAMED_TASKS),
+  });
+}
+
+/** Evidence changes with the files, so the mirrors can only say what it was at the completion. */
+function groundsOf(taskID: string, judgement: Judgement): string[] | undefined {
+  const task = requireTask(judgement.plan, taskID);
+  if (!judgement.scrutinyFor(task) || task.checks.length === 0) return undefined;
+  const view = taskViewOf(task, judgement);
+  const change = changeViewOf(judgement);
+  return [view.evidence, ...evidenceLines(view), ...(change ? [changeLine(change)] : [])];
 }
 
 /** With what it must verify and pass, so that the agent can start on it without a read. */
@@ -230,13 +278,8 @@ function nextTaskOf(plan: Plan): TaskView | undefined {
   if (!task) return undefined;
   const description = preview(task.description, MAX_NEXT_DESCRIPTION) || undefined;
   const isCut = task.description.length > MAX_NEXT_DESCRIPTION;
-  const view = abridged(taskViewOf(plan, task, new Map()));
+  const view = abridged(taskViewOf(task, new Judgement(plan)));
   return { ...view, description, truncated: isCut || view.truncated };
-}
-
-function evidenceSummaryOf(plan: Plan, proofs: Proofs): Partial<ChangeReply> {
-  const { staleChecks, staleCheckCount } = doubtsAbout(plan, proofs);
-  return { evidence: countEvidence(plan, proofs), staleChecks, staleCheckCount };
 }
 
 function actorOf(session: string, { id, repositoryId }: Project): Actor {

@@ -10,10 +10,13 @@ import type * as schema from './ledger/schema.ts';
 import type { Workplan } from './workplan.ts';
 import type { WorkplanService } from './workplan-service.ts';
 
-export type { CheckJudge } from './context.ts';
 export type { Recovered } from './ledger/recover.ts';
 export type * from './replies.ts';
 export { WorkplanService } from './workplan-service.ts';
+
+const STAYS_WITH_ITS_HUB =
+  'Anyone can write an archive, so none carries proof or what a person decided.';
+const FOLLOWS_ITS_PLAN = 'It names its plan, and no project.';
 
 export const workplan: Capability<WorkplanService, WorkplanNeeds, Workplan, typeof schema> = {
   tools: async (service) => (await import('./workplan-tools.ts')).workplanTools(service),
@@ -29,6 +32,18 @@ export const workplan: Capability<WorkplanService, WorkplanNeeds, Workplan, type
       },
     },
     planEvents: { partOf: 'plans' },
+    acceptances: { archive: STAYS_WITH_ITS_HUB, adoption: FOLLOWS_ITS_PLAN },
+    provenPlans: { archive: STAYS_WITH_ITS_HUB, adoption: FOLLOWS_ITS_PLAN },
+    protectedGlobs: {
+      archive: STAYS_WITH_ITS_HUB,
+      adoption: {
+        count: () => ({}),
+        move(state, from, to) {
+          state.proofs.copyProtections(from.repositoryId, to.repositoryId);
+          return {};
+        },
+      },
+    },
     planSessions: {
       archive: 'An agent session does not outlast its hub.',
       adoption: 'An adopted plan has no owner until a session resumes it.',

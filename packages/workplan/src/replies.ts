@@ -1,10 +1,44 @@
 /** What the plan's tools answer. */
-import type { JudgedProof, Warning } from '@repohub/core';
+import type { Finding, JudgedProof, TestCounts, Warning } from '@repohub/core';
 import type { VerificationResult } from './rules/events.ts';
 import type { Amendment, PlanStatus, Progress, TaskStatus } from './rules/plan.ts';
 
-/** `claimed` rests on the agent's word, and `proven` on passes that hold for the files as they are. */
-export type Evidence = 'none' | 'claimed' | 'proven' | 'stale';
+/**
+ * `claimed` rests on the agent's word, and `proven` on passes that hold for the files as they are.
+ * A `doubtful` task has such passes too, but something may have made them easier.
+ */
+export type Evidence = 'none' | 'claimed' | 'proven' | 'doubtful' | 'stale';
+export type DoubtCode =
+  Finding['code'] | 'check_removed' | 'still_failing' | 'flaky' | 'inputs_blind';
+
+export interface Doubt {
+  code: DoubtCode;
+  /** How many tests, files or checks it is about. The lists have the first few. */
+  count: number;
+  tests?: string[];
+  files?: string[];
+  detail: string;
+  /** What would clear it. */
+  remedy: string;
+}
+
+export interface AcceptedDoubt extends Omit<Doubt, 'remedy'> {
+  by: string;
+  at: string;
+  reason?: string;
+}
+
+/** All that differs from the plan's base. */
+export interface ChangeView {
+  base: string;
+  fileCount: number;
+  /** The first few. */
+  files: string[];
+  newTestCount: number;
+  /** The files in which pulls, merges and rebases brought changes that do not count. */
+  broughtInCount?: number;
+}
+
 export type View = 'summary' | 'active' | 'task' | 'full' | 'history';
 
 export interface TaskName {
@@ -18,6 +52,14 @@ export interface CheckView {
   check: string;
   standing: JudgedProof['standing'];
   runID?: string;
+  /** The worktree of its pass, where that is another one. */
+  ranIn?: string;
+  tests?: TestCounts;
+  /** The first few tests that failed during the plan, and pass now. */
+  fixed?: string[];
+  fixedCount?: number;
+  /** How many of the tests that passed are not in the base. */
+  newTestCount?: number;
   /** What has changed since its last pass, or why it cannot be judged. */
   detail?: string;
   /** Its manifest is not the one that the task was given. */
@@ -38,6 +80,10 @@ export interface TaskView {
   checks: string[];
   checkResults?: CheckView[];
   amendments?: Amendment[];
+  doubts?: Doubt[];
+  accepted?: AcceptedDoubt[];
+  /** What is no doubt, and yet bounds what its passes mean. */
+  facts?: string[];
   reason?: string;
   notes?: string;
   completedAt?: string;
@@ -72,7 +118,12 @@ export interface PlanHead extends PlanSummary {
   warnings: Warning[];
 }
 
-export interface ChangeReply extends PlanHead, Pick<ReadReply, 'staleChecks' | 'staleCheckCount'> {
+export interface ChangeReply
+  extends PlanHead,
+    Pick<
+      ReadReply,
+      'staleChecks' | 'staleCheckCount' | 'doubts' | 'doubtfulTasks' | 'change' | 'provenAt'
+    > {
   /** The first few of the tasks that the call made, whose ids follow each other. */
   added?: TaskName[];
   addedCount?: number;
@@ -83,7 +134,7 @@ export interface ChangeReply extends PlanHead, Pick<ReadReply, 'staleChecks' | '
   evidence?: EvidenceCounts;
 }
 
-export type EvidenceCounts = Record<Exclude<Evidence, 'none'>, number>;
+export type EvidenceCounts = Record<'proven' | 'claimed' | 'stale', number> & { doubtful?: number };
 
 export interface ReadReply extends PlanHead {
   view: View;
@@ -99,6 +150,11 @@ export interface ReadReply extends PlanHead {
   blocked?: TaskName[];
   staleChecks?: (CheckView & { tasks: string[]; taskCount: number })[];
   staleCheckCount?: number;
+  doubts?: Doubt[];
+  doubtfulTasks?: string[];
+  change?: ChangeView;
+  /** For a finished plan: the commit, or the uncommitted state, on which all of its checks held. */
+  provenAt?: string;
   /** Tasks that lost a check, or whose check's manifest changed. */
   amended?: string[];
   amendedCount?: number;
@@ -128,4 +184,29 @@ export interface PlansReply {
   total: number;
   next_cursor: string | null;
   warnings?: Warning[];
+}
+
+/** One thing that a doubt is about, as a person reads and accepts it. */
+export interface ReportedConcern {
+  key: string;
+  code: DoubtCode;
+  text: string;
+  tasks: string[];
+  accepted?: Pick<AcceptedDoubt, 'by' | 'at' | 'reason'>;
+  /** It is about a protected file. */
+  cannotBeAccepted?: true;
+}
+
+/** A plan as its reviewer sees it. */
+export interface PlanReport extends PlanSummary, Pick<ReadReply, 'change' | 'provenAt'> {
+  objective: string;
+  /** Every task that was not cancelled is proven, and nothing else stands in the way. */
+  isProven: boolean;
+  /** Each reason why it is not, in a sentence. */
+  obstacles: string[];
+  evidence: EvidenceCounts;
+  doubts: Doubt[];
+  concerns: ReportedConcern[];
+  facts: string[];
+  tasks: TaskView[];
 }

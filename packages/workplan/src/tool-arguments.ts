@@ -36,7 +36,9 @@ const taskFields = {
     .array(z.string().trim().min(1).max(512))
     .max(16)
     .optional()
-    .describe('Catalog entries that the hub must see pass: `unit`, `unit?filter=auth`.'),
+    .describe(
+      'Catalog entries that the hub must see pass: `unit`, `unit?filter=auth`. With `fails:` before one, it must fail on new tests.',
+    ),
 };
 const newTask = z.strictObject(taskFields);
 const newTasks = z

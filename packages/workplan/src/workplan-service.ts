@@ -23,6 +23,7 @@ import type { CompleteInput } from './tool-arguments.ts';
 import type { WorkplanJobs } from './workplan.ts';
 
 const SHOWN_BYTES = 1_048_576;
+const PERSON_TIME_LIMIT_MS = 120_000;
 
 interface WorkplanServiceNeeds {
   stateDirectory: string;
@@ -52,6 +53,29 @@ export class WorkplanService implements BriefingSource {
     return { input, owner, session, parentSession, project, projects, unavailable, deadline };
   }
 
+  /** For what a person does, who has no agent session. `projects` are those that they may reach. */
+  personCall<Input>(
+    input: Input,
+    named: Project | undefined,
+    projects: Project[],
+  ): PlanCall<Input> {
+    const { withPolicy } = this.needs;
+    const caller = {
+      owner: 'person',
+      session: undefined,
+      parentSession: undefined,
+      unavailable: [],
+    };
+    const deadline = Date.now() + PERSON_TIME_LIMIT_MS;
+    return {
+      input,
+      ...caller,
+      project: named && withPolicy(named),
+      projects: projects.map(withPolicy),
+      deadline,
+    };
+  }
+
   /** With `run`, it first runs what is missing, and a refusal then says how those runs went. */
   async complete(job: PlanCall<CompleteInput>, call: ToolCall): Promise<ChangeReply> {
     if (!job.input.run) return this.run('complete', job);
@@ -77,9 +101,7 @@ export class WorkplanService implements BriefingSource {
   }
 
   async briefingHints({ call, project }: BriefingRequest): Promise<BriefingHints> {
-    return this.hasPlans()
-      ? { topic: await this.run('topic', this.callOf(null, call, project)) }
-      : {};
+    return this.hasPlans() ? this.run('hints', this.callOf(null, call, project)) : {};
   }
 
   async brief({ call, project, deadline }: BriefingRequest): Promise<BriefingPart> {

@@ -10,7 +10,7 @@ import {
   type ToolCall,
 } from '@repohub/core';
 import type { PlanCall } from './call.ts';
-import { field, nextLines, progressLine, staleLines, taskLines } from './rendering/index.ts';
+import { field, nextLines, planEvidenceLines, progressLine, taskLines } from './rendering/index.ts';
 import type { ChangeReply, EventView, ListedPlan, PlansReply, ReadReply } from './replies.ts';
 import { taskIdAt } from './rules/plan.ts';
 import {
@@ -49,7 +49,7 @@ export function workplanTools(service: WorkplanService): Tool[] {
       ...CHANGES,
       name: 'workplan_create',
       description:
-        'Start a plan. Tasks get ids T-001, T-002… checks are catalog ids that must pass for a task to complete.',
+        'Start a plan. Tasks get ids T-001, T-002… checks are catalog ids that must pass; fails:ID must fail on new tests.',
       whenToUse:
         'before work of several steps, write its tasks down, with the checks that will prove them.',
       input: createInput,
@@ -59,7 +59,7 @@ export function workplanTools(service: WorkplanService): Tool[] {
       ...READS,
       name: 'workplan_read',
       description:
-        'Read the plan: what is ready, and whether done work is proven, claimed or stale.',
+        'Read the plan: what is ready, and whether done work is proven, doubtful, claimed or stale.',
       whenToUse: 'see what is ready or stale. A subagent first reads its own task.',
       input: readInput,
       render: renderRead,
@@ -138,26 +138,30 @@ function renderChange(reply: ChangeReply): string {
     progressLine(reply),
     ...added.map(({ id, title }) => `${id} ${id === current?.id ? '[in_progress] ' : ''}${title}`),
     ...more,
-    ...shown.flatMap(taskLines),
-    ...staleLines(reply),
+    ...shown.flatMap((each) => taskLines(each, !reply.doubts)),
+    ...planEvidenceLines(reply),
     ...nextLines({ ...reply, current: isCurrentShown ? undefined : current, ready }),
   ].join('\n');
 }
 
 function renderRead(reply: ReadReply): string {
   const { objective, constraints = [], task, tasks = [], events = [], next_cursor } = reply;
-  const doubts = staleLines(reply);
+  const evidence = planEvidenceLines(reply);
   if (reply.amended)
-    doubts.push(`Checks removed or redeclared: ${nameSome(reply.amended, reply.amendedCount, 10)}`);
+    evidence.push(
+      `Checks removed or redeclared: ${nameSome(reply.amended, reply.amendedCount, 10)}`,
+    );
   return [
     progressLine(reply),
     ...field('Objective', objective, ''),
     ...field('Replaced', reply.abandonedBecause, ''),
     ...constraints.flatMap((constraint) => field('Constraint', constraint, '')),
-    ...(task ? [task] : tasks).flatMap(taskLines),
+    ...(task ? [task] : tasks).flatMap((each) =>
+      taskLines(each, !reply.doubts || each.evidence !== 'doubtful'),
+    ),
     ...events.map(eventLine),
     ...(reply.blocked ?? []).map(({ id, title, reason }) => `Blocked ${id} ${title}: ${reason}`),
-    ...doubts,
+    ...evidence,
     ...nextLines(reply, reply.next),
     ...(next_cursor ? [`More: cursor=${next_cursor}`] : []),
   ].join('\n');

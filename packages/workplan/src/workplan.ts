@@ -1,22 +1,28 @@
 /** The workplan's half in the state thread. It is the only writer of the ledgers and their mirrors. */
+
 import type { Owners } from '@repohub/core';
 import type { StateResources } from '@repohub/core/capability';
-import { briefPlan, type ReminderInput, remind, topicOf } from './briefing.ts';
+import { Attachments } from './attachments.ts';
+import { briefPlan, hintsOf, type ReminderInput, remind } from './briefing.ts';
 import type { PlanCall } from './call.ts';
 import { Changes } from './changes.ts';
-import { WorkplanContext, type WorkplanNeeds } from './context.ts';
+import type { WorkplanNeeds } from './context.ts';
 import { Ledger } from './ledger/ledger.ts';
 import { mirrorsIn } from './ledger/mirrored-ids.ts';
 import { recoverPlans } from './ledger/recover.ts';
+import { Judge } from './proof/judge.ts';
+import { Reviews } from './proof/reviews.ts';
 import { Reads } from './reading/reads.ts';
 
 export type Workplan = ReturnType<typeof openWorkplan>;
 export type WorkplanJobs = Workplan['jobs'];
 
-export function openWorkplan(resources: StateResources, { settings, checks }: WorkplanNeeds) {
+export function openWorkplan(resources: StateResources, needs: WorkplanNeeds) {
   const { writer, stateDirectory, logFailure } = resources;
   const ledger = new Ledger(writer, mirrorsIn(stateDirectory), logFailure);
-  const context = new WorkplanContext(settings, ledger, checks);
+  const judge = new Judge(resources, needs);
+  const context = { settings: needs.settings, ledger, attachments: new Attachments(ledger), judge };
+  const reviews = new Reviews(context);
   const changes = new Changes(context);
   const reads = new Reads(context);
   const watching = ledger.mirrors.watch(ledger.store.ids()).catch(logFailure);
@@ -30,7 +36,10 @@ export function openWorkplan(resources: StateResources, { settings, checks }: Wo
     resume: changes.resume.bind(changes),
     read: reads.read.bind(reads),
     list: reads.list.bind(reads),
-    topic: (call: PlanCall<null>) => topicOf(context, call),
+    report: reviews.report.bind(reviews),
+    accept: reviews.accept.bind(reviews),
+    protect: reviews.protect.bind(reviews),
+    hints: (call: PlanCall<null>) => hintsOf(context, call),
     brief: (call: PlanCall<null>) => briefPlan(context, call),
     remind: (call: PlanCall<ReminderInput>) => remind(context, call),
 
@@ -44,6 +53,7 @@ export function openWorkplan(resources: StateResources, { settings, checks }: Wo
 
   return {
     jobs,
+    proofs: judge.store,
     adopt: (from: Owners, to: Owners): number => ledger.adopt(from, to),
     close: (): Promise<void> => ledger.mirrors.close(),
   };

@@ -7,6 +7,7 @@ import { Option } from 'commander';
 import { type CliCommand, type CommonOptions, projectName } from '../command-parts.ts';
 import { type Answer, HubClient, withHub } from '../hub-client.ts';
 import { printResult } from '../output.ts';
+import { addReviewCommands } from './review-commands.ts';
 
 /** An edit can make evidence stale without changing the plan, so the plan is polled. */
 const WATCH_INTERVAL_MS = 1000;
@@ -33,6 +34,7 @@ export function addPlanCommands(program: CliCommand): void {
     process.stdout.write(`${await describePlan(client, options, id)}\n`);
   });
 
+  addReviewCommands(plan);
   plan
     .subcommand(
       'recover [id]',

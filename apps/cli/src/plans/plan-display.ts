@@ -1,7 +1,13 @@
 import { styleText } from 'node:util';
 import { preview } from '@repohub/core';
 import type { ReadReply, TaskView } from '@repohub/workplan';
-import { checkLine, countsText } from '@repohub/workplan/rendering';
+import {
+  changeLines,
+  checkLine,
+  countsText,
+  dueCount,
+  evidenceLines,
+} from '@repohub/workplan/rendering';
 
 const BAR_WIDTH = 24;
 type Colour = Parameters<typeof styleText>[0];
@@ -9,6 +15,7 @@ type Colour = Parameters<typeof styleText>[0];
 const LOOKS: Record<string, [mark: string, colour: Colour]> = {
   proven: ['✓', 'green'],
   claimed: ['✓', 'yellow'],
+  doubtful: ['?', 'yellow'],
   stale: ['!', 'red'],
   'in progress': ['▶', 'cyan'],
   ready: ['○', 'reset'],
@@ -30,7 +37,7 @@ export function displayPlan(plan: ReadReply, { hasColour, columns, rows }: Scree
     hasColour ? styleText(colour, text) : text;
   const cut = (text: string, used: number): string =>
     preview(text, Math.max(10, Math.min(columns - used, 10_000)));
-  const due = progress.total - progress.cancelled;
+  const due = dueCount(progress);
   const filled = due === 0 ? 0 : Math.floor((progress.completed / due) * BAR_WIDTH);
   const counts = countsText({
     ...evidence,
@@ -41,7 +48,8 @@ export function displayPlan(plan: ReadReply, { hasColour, columns, rows }: Scree
   const head = [
     paint('bold', cut(objective, 0)),
     `${planID}, ${status}, revision ${revision}`,
-    `${bar} ${progress.completed}/${progress.total} ${counts}`.trimEnd(),
+    `${bar} ${progress.completed}/${due} ${counts}`.trimEnd(),
+    ...changeLines(plan).map((line) => cut(line, 0)),
     '',
   ];
 
@@ -75,14 +83,12 @@ function labelOf({ status, evidence, ready }: TaskView): string {
 
 function notesOn(task: TaskView): string[] {
   const { status, reason, waitingFor, checkResults = [], amendments = [] } = task;
-  const isDoubtful = (check: (typeof checkResults)[number]): boolean =>
-    check.declarationChanged ||
-    status === 'in_progress' ||
-    (status === 'completed' && check.standing !== 'passed');
+  const redeclared = checkResults.filter(({ declarationChanged }) => declarationChanged);
+  const isWorkedOn = status === 'in_progress' || status === 'completed';
   return [
     ...(reason ? [reason] : []),
     ...(waitingFor ? [`waits for ${waitingFor.join(', ')}`] : []),
-    ...checkResults.filter(isDoubtful).map(checkLine),
+    ...(isWorkedOn ? evidenceLines(task) : redeclared.map(checkLine)),
     ...amendments.map(
       ({ kind, check, reason }) =>
         `${kind.replace('_', ' ')}: ${check}${reason ? ` (${reason})` : ''}`,

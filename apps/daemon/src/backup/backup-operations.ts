@@ -1,6 +1,5 @@
 import { limitField } from '@repohub/core';
 import * as z from 'zod';
-import { required } from '../capabilities.ts';
 import { absolutePathField, defineOperation, nameField } from '../define-operation.ts';
 import { findProject, findServedProject } from '../projects/project-operations.ts';
 import { toProject } from '../projects/project-registry.ts';
@@ -40,11 +39,5 @@ export const backupOperations = {
       await services.capabilities.workplan?.mirrorAll();
       return { ...restored, project: project.alias };
     },
-  }),
-  'plan.recover': defineOperation({
-    input: z.strictObject({ plan: nameField.optional() }),
-    isAudited: true,
-    handler: (input, { capabilities }: Services) =>
-      required(capabilities, 'workplan').run('recover', input.plan),
   }),
 };

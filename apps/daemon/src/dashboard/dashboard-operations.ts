@@ -6,12 +6,14 @@ import type { RecordsReply } from '@repohub/records';
 import type { InspectReply } from '@repohub/runner';
 import type { ProjectsReport, RankedReply, SearchReply } from '@repohub/search/tools';
 import type { ListedPlan, PlansReply, ReadReply } from '@repohub/workplan';
+import { changeLines, evidenceLines, testsText } from '@repohub/workplan/rendering';
 import * as z from 'zod';
 import { hasAnyScope, mayReach } from '../auth/principal.ts';
 import { required } from '../capabilities.ts';
 import { defineOperation, type OperationSet } from '../define-operation.ts';
 import type { Dispatcher } from '../dispatch/dispatcher.ts';
 import type { Caller } from '../dispatch/tool-call.ts';
+import { acceptanceFields } from '../plan-operations.ts';
 import { TargetResolver } from '../projects/target-resolver.ts';
 import type { Services } from '../services.ts';
 import { VERSION } from '../version.ts';
@@ -23,7 +25,7 @@ const RUNNING: Scope[] = ['hub.run', 'hub.admin'];
 /** A person sees the runs of every agent in their projects. */
 const OVERSEER = { owner: 'dashboard', tokenName: 'dashboard', session: undefined, isAdmin: true };
 
-type PlanCard = ListedPlan & Pick<ReadReply, 'evidence'> & { project: string };
+type PlanCard = ListedPlan & Pick<ReadReply, 'evidence' | 'provenAt'> & { project: string };
 
 interface PageContext {
   services: Services;
@@ -116,14 +118,39 @@ const operations = {
       );
     },
   }),
+  doubts: defineOperation({
+    input: z.strictObject({ planID: text }),
+    async handler(input, context: PageContext) {
+      const workplan = required(context.services.capabilities, 'workplan');
+      return (
+        await workplan.run('report', workplan.personCall(input, undefined, projectsOf(context)))
+      ).concerns;
+    },
+  }),
+  accept: defineOperation({
+    input: z.strictObject({ planID: text, ...acceptanceFields }),
+    scopes: APPROVING,
+    isAudited: true,
+    async handler(input, context: PageContext) {
+      const workplan = required(context.services.capabilities, 'workplan');
+      const acceptance = { ...input, by: context.caller.principal.name };
+      await workplan.run('accept', workplan.personCall(acceptance, undefined, projectsOf(context)));
+      return {};
+    },
+  }),
   plan: defineOperation({
     input: z.strictObject({ project: text, planID: text }),
-    handler: (input, context: PageContext) =>
-      callTool<ReadReply>(context, 'workplan_read', {
-        ...input,
-        view: 'full',
-        byte_limit: PAGE_BYTES,
-      }),
+    async handler(input, context: PageContext) {
+      const read = { ...input, view: 'full', byte_limit: PAGE_BYTES };
+      const plan = await callTool<ReadReply>(context, 'workplan_read', read);
+      // The page words evidence as the terminal does. It links each check to its run itself.
+      const tasks = plan.tasks?.map((task) => ({
+        ...task,
+        grounds: evidenceLines({ ...task, checkResults: [] }),
+        testCounts: task.checkResults?.map(testsText),
+      }));
+      return { ...plan, tasks, grounds: changeLines(plan) };
+    },
   }),
 
   runs: defineOperation({
@@ -238,11 +265,12 @@ function callTool<Reply>(
 }
 
 async function withEvidence(context: PageContext, plan: PlanCard): Promise<PlanCard> {
-  const { evidence } = await callTool<ReadReply>(context, 'workplan_read', {
+  const { evidence, provenAt } = await callTool<ReadReply>(context, 'workplan_read', {
     project: plan.project,
     planID: plan.planID,
   });
-  return { ...plan, evidence };
+  // Once all of a finished plan has held, later work does not bring it into a list as stale.
+  return { ...plan, provenAt, evidence: provenAt && evidence?.stale ? undefined : evidence };
 }
 
 function whereTo(project: string | undefined): object {

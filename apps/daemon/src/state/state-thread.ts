@@ -14,9 +14,8 @@ import { HelperProcess } from '@repohub/core/helper';
 import { stateFiles } from '@repohub/core/hub';
 import type { JobRequest } from '@repohub/core/threads';
 import { attempt, callParent, type JobRunner, serveJobs, valueIn } from '@repohub/core/threads';
-import type { RunnerProject, RunnerSettings } from '@repohub/runner';
+import type { RunnerSettings } from '@repohub/runner';
 import { createSymbolLocator } from '@repohub/search/symbol-locator';
-import type { CheckJudge } from '@repohub/workplan';
 import { workerData } from 'piscina';
 import { adoptions, CAPABILITIES, type StateName, type StateOf } from '../capabilities.ts';
 
@@ -48,16 +47,9 @@ const resources: StateResources = {
   ]),
   logFailure: (error) => void notify('logFailure', error).catch(() => undefined),
 };
-const symbols = settings.hasSearch ? createSymbolLocator() : undefined;
+const locator = createSymbolLocator();
+const symbols = settings.hasSearch ? locator : undefined;
 const executeGit = gitThrough(resources.helper);
-
-// The workplan's service has added the runner's policy to each project.
-const checks: CheckJudge = {
-  declarationsOf: async (project, ...rest) =>
-    (await runnerForChecks()).declarationsOf(project as RunnerProject, ...rest),
-  judgeProofs: async (project, ...rest) =>
-    (await runnerForChecks()).judgeProofs(project as RunnerProject, ...rest),
-};
 
 /** How each capability gets what it needs from the others. */
 const openers: { [Name in StateName]: () => Promise<StateOf<Name>> } = {
@@ -69,7 +61,11 @@ const openers: { [Name in StateName]: () => Promise<StateOf<Name>> } = {
       onRunEnd: (state) => void notify('runEnded', state).catch(resources.logFailure),
     }),
   workplan: () =>
-    CAPABILITIES.workplan.openState(resources, { settings: settings.workplan, checks }),
+    CAPABILITIES.workplan.openState(resources, {
+      settings: settings.workplan,
+      checks: checkJudge,
+      syntax: locator,
+    }),
 };
 const opened = new Map<StateName, Promise<StateOf<StateName>>>();
 
@@ -83,8 +79,8 @@ function stateOf<Name extends StateName>(name: Name): Promise<StateOf<Name>> {
   return opened.get(name) as Promise<StateOf<Name>>;
 }
 
-function runnerForChecks(): Promise<StateOf<'runner'>> {
-  if (settings.hasRunner) return stateOf('runner');
+async function checkJudge(): Promise<StateOf<'runner'>['checks']> {
+  if (settings.hasRunner) return (await stateOf('runner')).checks;
   const message = "The hub's profile switches the runner off, so it has no checks.";
   throw new HubError('unsupported_operation', message);
 }
@@ -112,7 +108,7 @@ const jobs = {
 
   async close(_: null): Promise<void> {
     await Promise.all([...opened.values()].map(async (state) => (await state).close()));
-    await Promise.all([resources.hasher.close(), symbols?.close()]);
+    await Promise.all([resources.hasher.close(), locator.close()]);
     resources.helper.close();
     database.$client.close();
   },

@@ -1,6 +1,6 @@
-import type { ReadReply, TaskView } from '@repohub/workplan';
+import type { ReadReply } from '@repohub/workplan';
 import type { JSX } from 'preact';
-import { useLive } from '../hub.ts';
+import { type Reply, useLive } from '../hub.ts';
 import {
   Badge,
   Empty,
@@ -13,10 +13,12 @@ import {
   When,
 } from '../parts.tsx';
 import { linkTo } from '../route.ts';
+import { PlanDoubts } from './plan-doubts.tsx';
 import { stateOf, TaskGraph } from './task-graph.tsx';
 
-export function PlansPage({ params: { project, plan } }: PageProps): JSX.Element {
-  if (project && plan) return <PlanPage project={project} planID={plan} />;
+export function PlansPage({ params: { project, plan }, session }: PageProps): JSX.Element {
+  if (project && plan)
+    return <PlanPage project={project} planID={plan} mayAccept={session.may_approve} />;
   return (
     <>
       <Heading title="Plans">
@@ -35,7 +37,17 @@ export function PlanList({ isOnlyActive }: { isOnlyActive?: boolean }): JSX.Elem
         if (plans.length === 0)
           return <Empty>No agent has {isOnlyActive ? 'an active' : 'made a'} plan.</Empty>;
         return plans.map(
-          ({ planID, project, objective, status, progress, current, updatedAt, evidence }) => (
+          ({
+            planID,
+            project,
+            objective,
+            status,
+            progress,
+            current,
+            updatedAt,
+            evidence,
+            provenAt,
+          }) => (
             <a key={planID} class="card plan" href={linkTo('plans', { project, plan: planID })}>
               <header>
                 <strong>{objective}</strong>
@@ -44,7 +56,8 @@ export function PlanList({ isOnlyActive }: { isOnlyActive?: boolean }): JSX.Elem
               <Completion progress={progress} evidence={evidence} />
               <span class="muted">
                 {project} · {current && `${current.id} ${current.title} · `}
-                <When time={updatedAt} />
+                <When time={updatedAt} />{' '}
+                {provenAt && `· all its checks held at ${provenAt.replace(/^(\w{12})\w+/, '$1')}`}
               </span>
             </a>
           ),
@@ -75,7 +88,14 @@ function Completion({ progress, evidence }: Pick<ReadReply, 'progress' | 'eviden
   );
 }
 
-function PlanPage(input: { project: string; planID: string }): JSX.Element {
+function PlanPage({
+  mayAccept,
+  ...input
+}: {
+  project: string;
+  planID: string;
+  mayAccept: boolean;
+}): JSX.Element {
   const live = useLive('plan', input);
   return (
     <>
@@ -87,12 +107,15 @@ function PlanPage(input: { project: string; planID: string }): JSX.Element {
           </>
         )}
       </Heading>
+      {live.data?.tasks?.some(({ doubts }) => doubts) && (
+        <PlanDoubts planID={input.planID} mayAccept={mayAccept} />
+      )}
       <Loaded live={live}>{(plan) => <PlanDetails plan={plan} />}</Loaded>
     </>
   );
 }
 
-function PlanDetails({ plan }: { plan: ReadReply }): JSX.Element {
+function PlanDetails({ plan }: { plan: Reply<'plan'> }): JSX.Element {
   const { tasks = [], progress, evidence, constraints = [], warnings, next_cursor } = plan;
   return (
     <>
@@ -113,6 +136,11 @@ function PlanDetails({ plan }: { plan: ReadReply }): JSX.Element {
           Constraint: {constraint}
         </p>
       ))}
+      {plan.grounds.map((line) => (
+        <p key={line} class="muted">
+          {line}
+        </p>
+      ))}
       <TaskGraph tasks={tasks} />
       <ol class="card rows">
         {tasks.map((task) => (
@@ -129,7 +157,7 @@ function PlanDetails({ plan }: { plan: ReadReply }): JSX.Element {
   );
 }
 
-function Task({ task }: { task: TaskView }): JSX.Element {
+function Task({ task }: { task: NonNullable<Reply<'plan'>['tasks']>[number] }): JSX.Element {
   const { id, title, dependsOn, waitingFor = [], checkResults = [], amendments = [] } = task;
   const notes = [
     task.description,
@@ -137,6 +165,7 @@ function Task({ task }: { task: TaskView }): JSX.Element {
       `Depends on ${dependsOn.map((other) => (waitingFor.includes(other) ? `${other} (open)` : other)).join(', ')}`,
     task.reason,
     task.summary,
+    ...task.grounds,
     ...amendments.map(({ kind, check }) => `Amended: ${kind.replaceAll('_', ' ')}, ${check}`),
   ];
   return (
@@ -149,7 +178,7 @@ function Task({ task }: { task: TaskView }): JSX.Element {
             {note}
           </p>
         ))}
-        {checkResults.map(({ check, standing, runID, detail, declarationChanged }) => (
+        {checkResults.map(({ check, standing, runID, detail, declarationChanged, ranIn }, at) => (
           <p key={check} class="muted">
             Check <code>{check}</code>:{' '}
             {runID ? (
@@ -159,7 +188,7 @@ function Task({ task }: { task: TaskView }): JSX.Element {
             ) : (
               standing
             )}
-            . {detail}
+            {ranIn && `, in the worktree ${ranIn}`}. {task.testCounts?.[at]} {detail}
             {declarationChanged && ' Its manifest changed after the task was given it.'}
           </p>
         ))}

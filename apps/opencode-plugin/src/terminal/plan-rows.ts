@@ -1,7 +1,7 @@
 /** The sidebar and the overlay as rows of text. A plan's own words are each on one line, without control characters. */
 import { preview } from '@repohub/core';
 import type { ReadReply, TaskView } from '@repohub/workplan';
-import { checkLine, countsText } from '@repohub/workplan/rendering';
+import { changeLines, countsText, dueCount, evidenceLines } from '@repohub/workplan/rendering';
 import type { PlanNews } from './plan-feed.ts';
 
 const BAR_WIDTH = 12;
@@ -15,8 +15,19 @@ export interface Row {
   indent?: number;
 }
 
-const MARKS: Record<string, string> = { in_progress: '▶', blocked: '✗', pending: '○', stale: '!' };
-const EVIDENCE_TONES: Record<string, Tone> = { proven: 'good', claimed: 'doubtful', stale: 'bad' };
+const MARKS: Record<string, string> = {
+  in_progress: '▶',
+  blocked: '✗',
+  pending: '○',
+  doubtful: '?',
+  stale: '!',
+};
+const EVIDENCE_TONES: Record<string, Tone> = {
+  proven: 'good',
+  claimed: 'doubtful',
+  doubtful: 'doubtful',
+  stale: 'bad',
+};
 
 /** Nothing for a session without a plan. */
 export function sidebarRows({ plan, trouble }: PlanNews): Row[] {
@@ -41,8 +52,8 @@ export function overlayRows({ plan, trouble }: PlanNews, recentLimit: number): R
   const completed = having('completed').sort((left, right) =>
     (right.completedAt ?? '').localeCompare(left.completedAt ?? ''),
   );
-  const stale = completed.filter((task) => task.evidence === 'stale');
-  const sound = completed.filter((task) => task.evidence !== 'stale');
+  const withEvidence = (...wanted: string[]): TaskView[] =>
+    completed.filter((task) => wanted.includes(task.evidence));
   const counts = countsText({
     ...plan.evidence,
     blocked: progress.blocked,
@@ -56,11 +67,13 @@ export function overlayRows({ plan, trouble }: PlanNews, recentLimit: number): R
       text: `${planID}, ${status}, revision ${revision}, updated ${localTime(updatedAt)}`,
       tone: 'muted',
     },
+    ...changeLines(plan).map((line): Row => ({ text: preview(line, MAX_TEXT), tone: 'muted' })),
     ...section('Current', having('in_progress')),
     ...section('Blocked', having('blocked')),
-    ...section('Completed, but stale', stale),
+    ...section('Completed, but doubtful', withEvidence('doubtful')),
+    ...section('Completed, but stale', withEvidence('stale')),
     ...section('Pending', having('pending')),
-    ...section('Completed last', sound.slice(0, recentLimit)),
+    ...section('Completed last', withEvidence('proven', 'claimed').slice(0, recentLimit)),
     ...(unshown > 0
       ? [{ text: `${unshown} more tasks; repohub plan shows all.`, tone: 'muted' as const }]
       : []),
@@ -68,7 +81,7 @@ export function overlayRows({ plan, trouble }: PlanNews, recentLimit: number): R
 }
 
 function progressRow({ progress }: ReadReply): Row {
-  const due = progress.total - progress.cancelled;
+  const due = dueCount(progress);
   const share = due === 0 ? 0 : progress.completed / due;
   const filled = Math.floor(share * BAR_WIDTH);
   const bar = '█'.repeat(filled) + '░'.repeat(BAR_WIDTH - filled);
@@ -85,13 +98,12 @@ function section(title: string, tasks: TaskView[]): Row[] {
 }
 
 function taskRows(task: TaskView): Row[] {
-  const { id, title, status, evidence, reason, waitingFor, checkResults = [] } = task;
+  const { id, title, status, evidence, reason, waitingFor } = task;
   const isDone = status === 'completed';
-  const showsChecks = status === 'in_progress' || evidence === 'stale';
   const notes = [
     ...(reason ? [reason] : []),
     ...(waitingFor ? [`waits for ${waitingFor.join(', ')}`] : []),
-    ...(showsChecks ? checkResults.map(checkLine) : []),
+    ...(isDone || status === 'in_progress' ? evidenceLines(task) : []),
   ];
   const mark = markOf(isDone ? evidence : status);
   const basis = isDone ? ` (${evidence})` : '';

@@ -1,6 +1,6 @@
 import path from 'node:path';
 import { findGitLayout } from '../files/git-layout.ts';
-import { type ExecuteGit, executeGit } from './execute-git.ts';
+import { type ExecuteGit, executeGit, type GitJob } from './execute-git.ts';
 import {
   type GitOutput,
   type GitPlace,
@@ -154,19 +154,56 @@ export class Checkout {
   /** What was committed since, and what is uncommitted. Undefined for an unknown commit too. */
   async differencesFrom(commit: string): Promise<Difference[] | undefined> {
     if (!COMMIT_SHAPE.test(commit)) return undefined;
-    const options = ['-r', '-z', '--relative', '--no-renames', '--name-status'];
-    const [output, uncommitted] = await Promise.all([
-      this.ask(['diff-tree', ...options, commit, 'HEAD', '--']),
+    const [committed, uncommitted] = await Promise.all([
+      this.differencesBetween(commit, 'HEAD'),
       this.uncommitted(),
     ]);
-    if (output === undefined || !uncommitted) return undefined;
+    return uncommitted && committed?.concat(uncommitted);
+  }
+
+  /** Both are hashes, or `HEAD`. */
+  async differencesBetween(from: string, to: string): Promise<Difference[] | undefined> {
+    const options = ['-r', '-z', '--relative', '--no-renames', '--name-status'];
+    const output = await this.ask(['diff-tree', ...options, from, to, '--']);
+    if (output === undefined) return undefined;
 
     const fields = splitOutput(output);
-    const committed: Difference[] = [];
+    const differences: Difference[] = [];
     for (let at = 0; at < fields.length; at += 2) {
-      committed.push({ path: fields[at + 1] as string, isNew: fields[at] === 'A' });
+      differences.push({ path: fields[at + 1] as string, isNew: fields[at] === 'A' });
     }
-    return committed.concat(uncommitted);
+    return differences;
+  }
+
+  /** The tracked files whose edits Git has been told to overlook. */
+  async overlookedFiles(): Promise<string[] | undefined> {
+    const listed = await this.ask(['ls-files', '-z', '-v']);
+    const flagged =
+      listed === undefined
+        ? undefined
+        : splitOutput(listed).filter((line) => /^[a-zS] /.test(line));
+    return flagged?.map((line) => line.slice('S '.length));
+  }
+
+  /** The ignored files that lie outside every ignored folder. */
+  async ignoredFiles(): Promise<string[]> {
+    const listed = await this.ask([
+      'ls-files',
+      '-z',
+      '--others',
+      '--ignored',
+      '--exclude-standard',
+      '--directory',
+    ]);
+    return splitOutput(listed ?? '').filter((entry) => !entry.endsWith('/'));
+  }
+
+  /** For the questions of `Commits`, whose commands read no file of the worktree. */
+  askOfCommits(
+    args: string[],
+    options?: Pick<GitJob, 'input' | 'encoding'>,
+  ): Promise<string | undefined> {
+    return options && this.place ? runGit(this.place, args, options) : this.ask(args);
   }
 
   async isInHead(file: string): Promise<boolean> {
@@ -205,7 +242,7 @@ export class Checkout {
     return { parent, renamedTo: from < 0 ? undefined : fields[from + 1] };
   }
 
-  private async uncommitted(within = '.'): Promise<Difference[] | undefined> {
+  async uncommitted(within = '.'): Promise<Difference[] | undefined> {
     const { place } = this;
     // Looking inside a submodule would run Git under that one's configuration.
     const options = ['--no-renames', '--untracked-files=all', '--ignore-submodules=dirty'];

@@ -13,6 +13,8 @@ export interface GitJob {
   args: string[];
   env: NodeJS.ProcessEnv;
   input: string | undefined;
+  /** `latin1` keeps every byte as one character. */
+  encoding?: 'utf8' | 'latin1';
   deadline: number;
 }
 
@@ -26,9 +28,10 @@ export interface GitOutcome {
 
 export type ExecuteGit = (job: GitJob) => Promise<GitOutcome>;
 
-export function executeGit({ args, env, input, deadline }: GitJob): Promise<GitOutcome> {
+export function executeGit({ args, env, input, encoding, deadline }: GitJob): Promise<GitOutcome> {
   const options = {
     env,
+    encoding: encoding ?? 'utf8',
     maxBuffer: MAX_OUTPUT_BYTES,
     timeout: Math.max(1, deadline - Date.now()),
     killSignal: 'SIGKILL' as const,
@@ -42,7 +45,7 @@ export function executeGit({ args, env, input, deadline }: GitJob): Promise<GitO
         timedOut: error?.killed === true,
       });
     });
-    git.stdin?.on('error', () => undefined).end(input);
+    git.stdin?.on('error', () => undefined).end(input, 'utf8');
   });
 }
 

@@ -1,3 +1,4 @@
 export * from './checkout.ts';
+export * from './commits.ts';
 export { type ExecuteGit, executeGit, gitThrough } from './execute-git.ts';
 export type * from './history.ts';

@@ -1,6 +1,6 @@
 import { spawn } from 'node:child_process';
 import { HubError } from '../errors.ts';
-import { type ExecuteGit, problemIn } from './execute-git.ts';
+import { type ExecuteGit, type GitJob, problemIn } from './execute-git.ts';
 
 const KEPT_STDERR_LENGTH = 4096;
 /** The operator's own choices of configuration. Other variables could point Git at another repository. */
@@ -28,11 +28,15 @@ export interface GitPlace {
 export async function runGit(
   { top, folder, deadline, execute }: GitPlace,
   args: string[],
-  { settings = [], input }: { settings?: GitSettings; input?: string } = {},
+  {
+    settings = [],
+    input,
+    encoding,
+  }: { settings?: GitSettings } & Partial<Pick<GitJob, 'input' | 'encoding'>> = {},
 ): Promise<string | undefined> {
   // The one command that reads paths from its input refuses to be told that they are literal.
   const env = { ...environmentFor(top, settings), ...(input && { GIT_LITERAL_PATHSPECS: '0' }) };
-  const job = { args: ['-C', folder, ...args], env, input, deadline };
+  const job = { args: ['-C', folder, ...args], env, input, encoding, deadline };
   const { output, timedOut } = await execute(job);
   if (timedOut) throw new HubError('deadline_exceeded', 'Git took too long. Raise time_limit_ms.');
   return output;

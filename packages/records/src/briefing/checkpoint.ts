@@ -1,5 +1,6 @@
 import path from 'node:path';
 import {
+  type BriefingHints,
   type BriefingLine,
   type BriefingSection,
   foldersUpFrom,
@@ -32,20 +33,31 @@ export function lastCheckpoint(
   return last;
 }
 
+/** What has happened since a checkpoint. */
+export interface CheckpointNews extends Pick<BriefingHints, 'endedPlans'> {
+  written: WrittenFiles | undefined;
+}
+
 export async function briefCheckpoint(
   call: RecordCall,
-  written: WrittenFiles | undefined,
+  { written, endedPlans = [] }: CheckpointNews,
 ): Promise<BriefingSection[]> {
   const checkpoint = lastCheckpoint(call.store, call.project);
   if (!checkpoint) return [];
   const { id, fields, updatedAt } = checkpoint;
   const line = (label: string, text: string, importance: number): BriefingLine[] =>
     text.trim() ? [{ text: `${label}: ${preview(text, 400)}`, importance }] : [];
+  const ended = endedPlans.find(({ from, to }) => from <= updatedAt && updatedAt < to);
+  const overtaken =
+    ended &&
+    `It was written during ${ended.planID}, which has since ended. Its next steps are left out.`;
   const lines = [
     ...line(`${id} of ${updatedAt}`, fields.goal, IMPORTANCE.high),
-    ...line('Next', fields.next_action, IMPORTANCE.high),
+    ...(overtaken
+      ? [{ text: overtaken, importance: IMPORTANCE.high }]
+      : line('Next', fields.next_action, IMPORTANCE.high)),
     ...line('Done', fields.change_summary, IMPORTANCE.normal),
-    ...line('Still to check', fields.remaining_checks.join('; '), IMPORTANCE.normal),
+    ...line('Still to check', ended ? '' : fields.remaining_checks.join('; '), IMPORTANCE.normal),
     ...line('Risks', fields.risks.join('; '), IMPORTANCE.low),
   ];
   const changes = await changesSince(call, checkpoint, written);

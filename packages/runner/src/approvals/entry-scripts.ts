@@ -1,6 +1,13 @@
 /** The project's own scripts behind an entry's command, found by reading it. Nothing is run. */
 import path from 'node:path';
-import { digestOf, isInside, isRecord, resolveLinks, unlessRefused } from '@repohub/core';
+import {
+  type CheckScript,
+  digestOf,
+  isInside,
+  isRecord,
+  resolveLinks,
+  unlessRefused,
+} from '@repohub/core';
 import { readProjectFile } from '@repohub/core/contents';
 import { Globs } from '@repohub/core/file-sets';
 import { type Execution, folderOf, type Manifest } from '../catalog/manifest.ts';
@@ -34,16 +41,7 @@ const RECIPE_FILES = new Map([
   ['rake', ['Rakefile', 'rakefile']],
 ]);
 
-export interface Script {
-  /** From the project's top. */
-  file: string;
-  /** For a package file: the one of its `scripts` that is meant, with the hooks around it. */
-  key?: string;
-}
-
-export interface HashedScript extends Script {
-  hash: string;
-}
+type Script = Omit<CheckScript, 'hash'>;
 
 export function nameOf({ file, key }: Script): string {
   return key === undefined ? file : `${file}#${key}`;
@@ -57,8 +55,8 @@ export function hashOf({ key }: Script, text: string): string {
 }
 
 /** The names of those that differ, or that only one side has. */
-export function changedScripts(earlier: HashedScript[], now: HashedScript[]): string[] {
-  const lacks = (others: HashedScript[]) => (script: HashedScript) =>
+export function changedScripts(earlier: CheckScript[], now: CheckScript[]): string[] {
+  const lacks = (others: CheckScript[]) => (script: CheckScript) =>
     !others.some((other) => nameOf(other) === nameOf(script) && other.hash === script.hash);
   return [...new Set([...now.filter(lacks(earlier)), ...earlier.filter(lacks(now))].map(nameOf))];
 }
@@ -67,7 +65,7 @@ export function scriptsBehind(
   root: string,
   manifest: Manifest,
   execution: Execution,
-): HashedScript[] {
+): CheckScript[] {
   const finder = new ScriptFinder(root, new Globs(manifest.outputs));
   const own = projectPathOf(execution.executable_ref);
   for (const file of [...(own ? [own] : []), ...scriptsOf(root, execution)]) finder.add(file);
@@ -77,7 +75,7 @@ export function scriptsBehind(
 }
 
 class ScriptFinder {
-  readonly found = new Map<string, HashedScript>();
+  readonly found = new Map<string, CheckScript>();
   private commands = 0;
 
   constructor(

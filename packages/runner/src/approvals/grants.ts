@@ -1,3 +1,4 @@
+import type { CheckScript } from '@repohub/core';
 import { newId } from '@repohub/core';
 import type { Authority, Caller, Duration, Grant } from '@repohub/core/approvals';
 import type { Database } from '@repohub/core/database';
@@ -6,7 +7,6 @@ import { LRUCache } from 'lru-cache';
 import type { Entry, RunnableEntry } from '../catalog/manifest.ts';
 import { approvals, approvedScripts } from '../schema.ts';
 import type { RunnerProject } from '../settings.ts';
-import type { HashedScript } from './entry-scripts.ts';
 
 const MAX_BRIEF_GRANTS = 10_000;
 const MAX_LAST_TEXTS = 200;
@@ -84,7 +84,7 @@ export class Grants {
   }
 
   /** Call it in the transaction of the grant. */
-  noteScripts(subject: Subject, scripts: HashedScript[]): void {
+  noteScripts(subject: Subject, scripts: CheckScript[]): void {
     const { repositoryId, capabilityId, declaration } = approvedScripts;
     const set = { scripts, approvedAt: new Date().toISOString() };
     this.database
@@ -98,7 +98,7 @@ export class Grants {
    * Where a person must approve each manifest, one that still waits for that is held to the scripts
    * of the last. Undefined too for an approval that 0.1.0 stored.
    */
-  scriptsApprovedFor(project: RunnerProject, entry: Entry): HashedScript[] | undefined {
+  scriptsApprovedFor(project: RunnerProject, entry: Entry): CheckScript[] | undefined {
     const isSameEntry = and(
       eq(approvedScripts.repositoryId, project.repositoryId),
       eq(approvedScripts.capabilityId, entry.manifest.id),
@@ -110,6 +110,18 @@ export class Grants {
       .where(project.isTrusted ? and(isSameEntry, isSameText) : isSameEntry)
       .orderBy(desc(isSameText), desc(approvedScripts.approvedAt))
       .get()?.scripts;
+  }
+
+  /** Whether a person has ever allowed this very manifest, for however long. */
+  hasApproved(subject: Subject): boolean {
+    const { repositoryId, capabilityId, declaration } = keyOf(subject);
+    const isIt = and(
+      eq(approvedScripts.repositoryId, repositoryId),
+      eq(approvedScripts.capabilityId, capabilityId),
+      eq(approvedScripts.declaration, declaration),
+    );
+    const query = this.database.select({ at: approvedScripts.approvedAt }).from(approvedScripts);
+    return Boolean(query.where(isIt).get() ?? this.findLasting.get(keyOf(subject)));
   }
 
   lastApprovedText({ project, entry }: Subject): string | undefined {

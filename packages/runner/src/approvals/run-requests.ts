@@ -1,3 +1,4 @@
+import type { CheckScript } from '@repohub/core';
 import {
   type ApprovalRequest,
   type Asked,
@@ -7,7 +8,6 @@ import {
   type Refusal,
 } from '@repohub/core/approvals';
 import { folderOf } from '../catalog/manifest.ts';
-import type { HashedScript } from './entry-scripts.ts';
 import type { Grants, Subject } from './grants.ts';
 
 interface PendingRun extends Asked {
@@ -15,7 +15,7 @@ interface PendingRun extends Asked {
   key: string;
   subject: Subject;
   /** As they were when it was asked, which is what the person is told of. */
-  scripts: HashedScript[];
+  scripts: CheckScript[];
 }
 
 /** The runs that wait for a person, and those that a person has refused. */

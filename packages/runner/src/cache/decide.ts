@@ -97,8 +97,18 @@ async function judgeEntry(
     return quarantined({ ...entry, quarantine: reason });
   };
   // A run that failed while the cache was not in play could not say so itself.
-  const last = context.runs.lastVerdict(view.project.id, proofKeyOf(resolved.basis));
+  const { id, repositoryId } = view.project;
+  const last = context.runs
+    .onBytes(repositoryId, proofKeyOf(resolved.basis))
+    .find((row) => row.projectId === id);
   if (last?.verdict === 'failed') return quarantine('outcome_mismatch');
+  if (last?.verdict === 'unsteady_failure') {
+    return {
+      status: 'miss',
+      reason: 'failed_since',
+      detail: `${last.id} started on these inputs, and failed.`,
+    };
+  }
   if (resolved.entry.manifest.cache_policy === 'observe') {
     return { status: 'miss', reason: 'observe_only', detail: 'cache_policy observe never reuses.' };
   }
@@ -167,7 +177,7 @@ async function byEntry(
 ): Promise<Voucher> {
   try {
     const check = await resolveCheck(view, { capabilityId, configuration: basis.configuration });
-    const { standing, run_id, detail = '' } = await judgeProof(context, check);
+    const { standing, run_id, detail = '' } = await judgeProof(context, view, check);
     if (standing === 'passed' && run_id) return { runId: run_id, key: proofKeyOf(check.basis) };
     const state = standing === 'failed' ? 'failed on' : 'has not passed on';
     return { lack: `${capabilityId} ${state} its present inputs; run it first. ${detail}`.trim() };

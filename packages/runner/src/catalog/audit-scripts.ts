@@ -1,15 +1,10 @@
 /** Which entries run scripts that are no longer those that were approved, or else committed. */
+import type { CheckScript } from '@repohub/core';
 import { checkDeadline, nameSome } from '@repohub/core';
 import { DeclarationError } from '@repohub/core/declaration';
 import { Pacer } from '@repohub/core/files';
 import { Checkout } from '@repohub/core/git';
-import {
-  changedScripts,
-  type HashedScript,
-  hashOf,
-  nameOf,
-  scriptsBehind,
-} from '../approvals/entry-scripts.ts';
+import { changedScripts, hashOf, nameOf, scriptsBehind } from '../approvals/entry-scripts.ts';
 import type { Grants } from '../approvals/grants.ts';
 import type { WorktreeView } from '../checks/worktree-view.ts';
 import { type Issue, issueAt } from './catalog.ts';
@@ -51,7 +46,7 @@ export async function auditScripts(grants: Grants, view: WorktreeView): Promise<
 async function changedSinceCommit(
   checkout: Checkout,
   entry: Entry,
-  scripts: HashedScript[],
+  scripts: CheckScript[],
 ): Promise<string[]> {
   const head = scripts.length > 0 ? await checkout.head() : undefined;
   if (!head) return [];

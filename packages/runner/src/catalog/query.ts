@@ -144,7 +144,7 @@ async function proofByDefault(
 ): Promise<Proof | undefined> {
   const view = context.view({ project, deadline: Math.min(deadline, Date.now() + PROOF_TIME_MS) });
   return resolveCheck(view, { capabilityId: entry.manifest.id })
-    .then((check) => judgeProof(context, check))
+    .then((check) => judgeProof(context, view, check))
     .catch(ignoreHubError);
 }
 

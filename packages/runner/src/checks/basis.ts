@@ -36,12 +36,18 @@ export function fingerprintOf(basis: Basis, probes: Tools): string {
   return proofKeyOf(withProbes(basis, probes));
 }
 
-export function describeChanges(earlier: Basis, now: Basis, files: string[] | undefined): Changes {
+export function describeChanges(
+  earlier: Basis,
+  now: Basis,
+  files: string[] | undefined,
+  surroundings: string[] = [],
+): Changes {
   const others = [
     ...(earlier.declaration === now.declaration ? [] : ['the manifest']),
     ...(earlier.configuration === now.configuration ? [] : ['the configuration']),
     ...differingKeys(earlier.arguments, now.arguments).map((name) => `argument ${name}`),
     ...differingKeys(earlier.tools, now.tools),
+    ...surroundings,
   ].map(shortName);
   const named = files?.slice(0, MAX_NAMED_CHANGES);
   const parts = [

@@ -66,7 +66,8 @@ export class Preparer {
 
   async prepare(job: ProjectJob<PrepareInput>): Promise<PrepareReply> {
     const { context } = this;
-    const plan = await this.plan(context.view(job), job);
+    const view = context.view(job);
+    const plan = await this.plan(view, job);
     const { caller } = job;
     const { resolved } = plan;
     const receipt = receiptFor(plan);
@@ -91,7 +92,7 @@ export class Preparer {
         prepared_at: receipt.prepared_at,
         expires_at: new Date(plan.preparedAt + context.settings.planLifetimeMs).toISOString(),
         cache: receipt.cache,
-        proof: await judgeProof(context, resolved),
+        proof: await judgeProof(context, view, resolved),
       },
       checks: plan.preflight.checks,
       warnings: warningsAbout(plan),

@@ -3,28 +3,49 @@ import { checkKeyOf, describeChanges, proofKeyOf } from '../checks/basis.ts';
 import { type Resolved, resolveCheck } from '../checks/resolve.ts';
 import type { WorktreeView } from '../checks/worktree-view.ts';
 import type { RunnerContext } from '../context.ts';
-import type { RunRow } from '../runs/run-store.ts';
+import { hasFailed, newestFirst, type RunRow } from '../runs/run-store.ts';
+import { changedSurroundings } from './surroundings.ts';
 
 /**
- * Whether a check has passed on its inputs as they are now. The last run on those bytes decides.
- * Only runs that this hub started have a row, so a restored receipt proves nothing.
+ * Whether a check has passed on its inputs as they are now. The worktree's last run on those bytes
+ * decides, and without one, a pass in another worktree does. Only runs that this hub started have a
+ * row, so a restored receipt proves nothing.
  */
 export async function judgeProof(
+  context: RunnerContext,
+  view: WorktreeView,
+  resolved: Resolved,
+): Promise<Proof> {
+  const { project, basis, inputs } = resolved;
+  const decidedBy = (row: RunRow): Proof => ({
+    standing: row.verdict === 'passed' ? 'passed' : 'failed',
+    ...citing(row),
+    ran_in: row.projectId === project.id ? undefined : (row.worktree ?? 'another worktree'),
+    declaration: basis.declaration,
+    detail: inputs.count === 0 ? 'Its inputs match no file, so no edit outdates it.' : undefined,
+  });
+
+  const rows = context.runs.onBytes(project.repositoryId, proofKeyOf(basis));
+  const own = rows.filter((row) => row.projectId === project.id);
+  let displaced: { pass: RunRow; changed: string[] } | undefined;
+  for (const row of own) {
+    const changed = await changedSurroundings(view, resolved, row.surroundings ?? {});
+    if (changed.length === 0) return decidedBy(row);
+    if (row.verdict === 'passed') displaced ??= { pass: row, changed };
+  }
+  if (own.length === 0 && rows[0]?.verdict === 'passed') return decidedBy(rows[0]);
+  return withoutVerdict(context, resolved, displaced);
+}
+
+/** `displaced` is a pass on the present bytes whose surroundings have changed. */
+async function withoutVerdict(
   { runs, inputLists }: RunnerContext,
   { project, basis, inputs }: Resolved,
+  displaced: { pass: RunRow; changed: string[] } | undefined,
 ): Promise<Proof> {
-  const { declaration } = basis;
-  const deciding = runs.lastVerdict(project.id, proofKeyOf(basis));
-  if (deciding) {
-    const standing = deciding.verdict === 'passed' ? 'passed' : 'failed';
-    const detail =
-      inputs.count === 0 ? 'Its inputs match no file, so no edit outdates it.' : undefined;
-    return { standing, ...citing(deciding), declaration, detail };
-  }
-
   const lastWith = (verdict: RunRow['verdict']): RunRow | undefined =>
     runs.lastWith(verdict, project.id, checkKeyOf(basis));
-  const pass = lastWith('passed');
+  const pass = displaced?.pass ?? lastWith('passed');
   const [latest] = [
     lastWith('failed'),
     lastWith('unsteady_failure'),
@@ -32,16 +53,18 @@ export async function judgeProof(
     lastWith('unsteady_pass'),
   ]
     .filter((row) => row !== undefined)
-    .sort((left, right) => (right.finishedAt ?? 0) - (left.finishedAt ?? 0));
+    .sort(newestFirst);
   const isUnsteadyPass =
     latest?.verdict === 'unsteady_pass' && !describeChanges(latest.basis, basis, []).other_changes;
   const common = {
     last_failure: latest && hasFailed(latest) ? latest.id : undefined,
     unsteady_pass: isUnsteadyPass ? citing(latest) : undefined,
-    declaration,
+    declaration: basis.declaration,
   };
   if (!pass) return { standing: 'missing', ...common };
-  const changes = await inputLists.changesSince(pass.basis, basis, inputs);
+  const changes = displaced
+    ? describeChanges(basis, basis, [], displaced.changed)
+    : await inputLists.changesSince(pass.basis, basis, inputs);
   return { standing: 'outdated', ...citing(pass), ...changes, ...common };
 }
 
@@ -50,24 +73,21 @@ export async function judgeProofs(
   context: RunnerContext,
   view: WorktreeView,
   checks: Check[],
-  runningOn?: (check: Resolved) => string | undefined,
+  moreOf?: (check: Resolved, proof: Proof) => Pick<JudgedProof, 'running' | 'facts'>,
 ): Promise<JudgedProof[]> {
   const proofs: JudgedProof[] = [];
   for (const check of checks) {
     try {
       checkDeadline(view.deadline);
       const resolved = await resolveCheck(view, check);
-      proofs.push({ ...(await judgeProof(context, resolved)), running: runningOn?.(resolved) });
+      const proof = await judgeProof(context, view, resolved);
+      proofs.push({ ...proof, ...moreOf?.(resolved, proof) });
     } catch (error) {
       if (!(error instanceof HubError)) throw error;
       proofs.push({ standing: 'unknown', detail: error.message });
     }
   }
   return proofs;
-}
-
-export function hasFailed({ verdict }: RunRow): boolean {
-  return verdict === 'failed' || verdict === 'unsteady_failure';
 }
 
 function citing({ id, finishedAt }: RunRow): Pick<Proof, 'run_id' | 'finished_at'> {

@@ -1,6 +1,7 @@
 /** Reads which lines ran from LCOV, Cobertura and Go's profiles. */
 
 import { posix } from 'node:path';
+import type { FileCoverage } from '@repohub/core';
 import sax from 'sax';
 import { GoPackages } from './formats/go.ts';
 import type { ProjectFiles } from './project-files.ts';
@@ -8,13 +9,6 @@ import { linesOf, ReportError } from './test-result.ts';
 
 const MAX_LINE = 1_000_000;
 const GO_BLOCK = /^(.+):(\d+)\.\d+,(\d+)\.\d+ \d+ (\d+)$/;
-
-/** Both lists are ranges of lines, such as `1-4,9`. A line with no code is in neither. */
-export interface FileCoverage {
-  file: string;
-  covered: string;
-  missed: string;
-}
 
 type Reader = (text: string, coverage: Coverage, files: ProjectFiles) => void;
 

@@ -1,7 +1,14 @@
 /** The thread that reads a run's reports, which can be large, so that no other call has to wait. */
 
 import { stripVTControlCharacters } from 'node:util';
-import { jsonBytes, messageOf, preview } from '@repohub/core';
+import {
+  type FileCoverage,
+  isSameTest,
+  jsonBytes,
+  messageOf,
+  preview,
+  type WrittenTest,
+} from '@repohub/core';
 import { serveJobs } from '@repohub/core/threads';
 import { maskText } from '../processes/masker.ts';
 import type { Receipt, ResultsPage, TestSummary } from '../runs/replies.ts';
@@ -11,6 +18,7 @@ import { ProjectFiles } from './project-files.ts';
 import { ReportReader, type Reports } from './report-reader.ts';
 import { loadResults, type StoredResults, storeResults } from './stored-results.ts';
 import type { ReportedTest, TestOutcome, TestResult } from './test-result.ts';
+import { named, traceTests } from './trace-tests.ts';
 
 const MAX_STORED_NAME_LENGTH = 1000;
 const MAX_SHOWN_NAME_LENGTH = 200;
@@ -18,7 +26,7 @@ const MAX_SHOWN_NAME_LENGTH = 200;
 const MAX_NAMED_PASSES = 3;
 const WORST_FIRST: TestOutcome[] = ['failed', 'skipped', 'passed'];
 
-export interface ResultsJob {
+interface ResultsJob {
   root: string;
   /** Where the command ran, from the project's top. */
   folder: string;
@@ -32,7 +40,7 @@ export interface ResultsJob {
 
 function readResults(
   job: ResultsJob,
-): Pick<Receipt, 'tests' | 'coverage'> & { problems: string[] } {
+): Pick<Receipt, 'tests' | 'coverage'> & { problems: string[]; uncovered: string[] } {
   const files = new ProjectFiles(job.root, job.folder, job.inputs);
   const reader = new ReportReader(files);
   const reported = reader.readAll(job.reports);
@@ -52,7 +60,7 @@ function readResults(
 
   const coverage = reader.coverage?.totals();
   if (reader.coverage) store(job.runFolder, 'coverage', reader.coverage.byFile());
-  if (!reported) return { coverage, problems };
+  if (!reported) return { coverage, problems, uncovered: [] };
 
   const withOutcome = (wanted: TestOutcome): ReportedTest[] =>
     reported.filter(({ outcome }) => outcome === wanted);
@@ -74,7 +82,9 @@ function readResults(
     newly_failing: newly_failing && { ...newly_failing, first: newly_failing.first.map(shortened) },
     newly_passing: newly_passing && { ...newly_passing, first: newly_passing.first.map(shortened) },
   };
-  return { tests, coverage, problems };
+  const testFiles = new Set(results.flatMap(({ file }) => file ?? []));
+  const uncovered = [...testFiles].filter((file) => !files.endingWith(file).includes(file));
+  return { tests, coverage, problems, uncovered };
 }
 
 interface PageJob {
@@ -96,7 +106,29 @@ function readPage({ runFolder, kind, offset, byteLimit }: PageJob): ResultsPage 
   return { items: all.slice(offset, end), total: all.length, next_offset };
 }
 
-const jobs = { readResults, readPage };
+/** For each test of the code: whether it passed in the run, with none of its cases failing. */
+function havePassed(job: { runFolder: string; tests: WrittenTest[] }): boolean[] {
+  const results = loadResults(job.runFolder, 'tests') ?? [];
+  const byFile = new Map<string | undefined, TestResult[]>();
+  for (const result of results) {
+    if (!byFile.get(result.file)?.push(result)) byFile.set(result.file, [result]);
+  }
+  return job.tests.map((test) => {
+    const candidates = byFile.get(test.file) ?? byFile.get(undefined) ?? [];
+    const outcomes = candidates
+      .filter((result) => isSameTest(test, named(result)))
+      .map(({ outcome }) => outcome);
+    return outcomes.includes('passed') && !outcomes.includes('failed');
+  });
+}
+
+const jobs = {
+  readResults,
+  readPage,
+  traceTests,
+  coverageOf: (runFolder: string): FileCoverage[] => loadResults(runFolder, 'coverage') ?? [],
+  havePassed,
+};
 
 export type ResultsJobs = typeof jobs;
 export default serveJobs(jobs);

@@ -2,8 +2,8 @@
 
 import { existsSync, readFileSync } from 'node:fs';
 import { constants, gunzipSync, gzipSync } from 'node:zlib';
+import type { FileCoverage } from '@repohub/core';
 import writeFileAtomic from 'write-file-atomic';
-import type { FileCoverage } from './coverage.ts';
 import type { TestResult } from './test-result.ts';
 
 /** One from an archive could unpack to any size. */

@@ -2,9 +2,10 @@ import { type BriefingPart, IMPORTANCE, type JudgedProof, preview } from '@repoh
 import type { Basis } from '../checks/basis.ts';
 import type { WorktreeView } from '../checks/worktree-view.ts';
 import type { RunnerContext } from '../context.ts';
-import { hasFailed, judgeProofs } from '../proof/judge-proof.ts';
+import { judgeProofs } from '../proof/judge-proof.ts';
 import type { Executor } from './executor.ts';
 import { isFinished } from './replies.ts';
+import { hasFailed } from './run-store.ts';
 
 const MAX_LISTED = 5;
 

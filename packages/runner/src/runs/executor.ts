@@ -9,6 +9,7 @@ import type { RunnerContext } from '../context.ts';
 import { unmetChecks } from '../prepare/preflight.ts';
 import type { PreparedRun } from '../prepare/prepared-run.ts';
 import { type Preparer, stalePlan } from '../prepare/preparer.ts';
+import { surroundingsOf } from '../proof/surroundings.ts';
 import type { ProjectJob } from '../settings.ts';
 import type { PrepareInput } from '../tool-arguments.ts';
 import { CANCELLED, freshView, type Outcome, perform } from './perform.ts';
@@ -144,11 +145,17 @@ export class Executor {
     if (outcome.state === 'cancelled' && run.stop.signal.reason === SHUTDOWN) {
       outcome = INTERRUPTED;
     }
+    const surroundings = await surroundingsOf(
+      freshView(this.context, run),
+      run.plan.resolved,
+      run.uncoveredTests,
+    ).catch((error: unknown) => void this.context.logFailure(error));
     Object.assign(run.receipt, outcome, { finished_at: new Date().toISOString() });
 
     if (verdictOf(run.receipt) === 'passed') {
       await this.context.inputLists.save(run.plan.resolved.inputs).catch(this.context.logFailure);
     }
+    run.end(surroundings);
     await this.save(run);
     if (hasEntered) this.queue.leave(lane);
     if (run.isUnsaved) void this.saveLater(run);

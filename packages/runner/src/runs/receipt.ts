@@ -9,11 +9,13 @@ import type { RunRow } from './run-store.ts';
 const MAX_RECEIPT_BYTES = 60 * 1024;
 const MAX_WARNINGS = 8;
 
-export function verdictOf({ state, is_conclusive, moved_input_count }: Receipt): RunRow['verdict'] {
+export function verdictOf(receipt: Receipt): RunRow['verdict'] {
+  const { state, is_conclusive, moved_input_count, termination_reason } = receipt;
   const hasPassed = state === 'completed' || state === 'reused';
   if (is_conclusive) return hasPassed ? 'passed' : 'failed';
-  if (!moved_input_count || state === 'cancelled' || state === 'interrupted') return null;
-  return hasPassed ? 'unsteady_pass' : 'unsteady_failure';
+  if (hasPassed) return moved_input_count ? 'unsteady_pass' : null;
+  const hasRun = termination_reason === 'completed' || termination_reason === 'timeout';
+  return hasRun ? 'unsteady_failure' : null;
 }
 
 export function receiptFor(plan: PreparedRun): Receipt {

@@ -33,7 +33,8 @@ export function renderProof(proof: Proof | undefined, tellsMissing: boolean): st
   const { standing, run_id, detail } = proof;
   if (standing === 'missing') return tellsMissing ? ['It has no pass in this worktree.'] : [];
   if (standing === 'outdated') return [`Its last pass, ${run_id}, is outdated. ${detail}`];
-  return [`It ${standing} on the inputs as they are now, in ${run_id}.`];
+  const place = proof.ran_in ? `, which ran in ${proof.ran_in}` : '';
+  return [`It ${standing} on the inputs as they are now, in ${run_id}${place}.`];
 }
 
 function renderCache(cache: CacheReport | undefined): string[] {

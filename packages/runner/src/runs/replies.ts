@@ -1,10 +1,9 @@
 /** What the tools about runs answer. Field names are RepoPlane's where it has them. */
 
-import type { Changes, Proof, Warning } from '@repohub/core';
+import type { Changes, FileCoverage, Proof, TestCounts, Warning } from '@repohub/core';
 import type { Authority, Refusal } from '@repohub/core/approvals';
 import type { Manifest } from '../catalog/manifest.ts';
 import type { ArgumentValues } from '../checks/command-line.ts';
-import type { FileCoverage } from '../results/coverage.ts';
 import type { TestResult } from '../results/test-result.ts';
 
 const UNFINISHED = ['prepared', 'queued', 'running', 'materializing'] as const;
@@ -156,10 +155,7 @@ export interface SomeTests {
   first: string[];
 }
 
-export interface TestSummary {
-  passed: number;
-  failed: number;
-  skipped: number;
+export interface TestSummary extends TestCounts {
   /** The first few, by cause. */
   failures: TestFailure[];
   failures_omitted?: number;

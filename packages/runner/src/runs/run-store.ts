@@ -1,42 +1,68 @@
 import type { Owners } from '@repohub/core';
 import type { Database } from '@repohub/core/database';
-import { and, desc, eq, inArray, isNotNull, type SQL, sql } from 'drizzle-orm';
+import { and, desc, eq, gt, inArray, isNotNull, max, sql } from 'drizzle-orm';
 import { runs } from '../schema.ts';
 
 const given = sql.placeholder;
-const NEWEST_FIRST = [desc(runs.finishedAt), desc(runs.key)];
+const NEWEST_FIRST = [desc(runs.sequence)];
 const HAS_FILES = sql`${runs.hasFiles} = 1`;
-const IS_CONCLUSIVE = sql`${runs.verdict} in ('passed', 'failed')`;
+/** A pass counts only if its bytes held still. A failure counts for the bytes that it started on. */
+const DECIDES = sql`${runs.verdict} in ('passed', 'failed', 'unsteady_failure')`;
+const MAX_RUNS_ON_SAME_BYTES = 50;
 const RECENT_RUNS = 100;
 const MAX_CHECKS_WITH_LISTS = 500;
 
 export type RunRow = typeof runs.$inferSelect;
 
 function prepare(database: Database) {
-  const lastWhere = (...conditions: SQL[]) =>
-    database
-      .select()
-      .from(runs)
-      .where(and(eq(runs.projectId, given('projectId')), ...conditions))
-      .orderBy(...NEWEST_FIRST)
-      .limit(1)
-      .prepare();
   return {
     byId: database
       .select()
       .from(runs)
       .where(eq(runs.id, given('id')))
       .prepare(),
-    lastVerdict: lastWhere(eq(runs.proofKey, given('key')), IS_CONCLUSIVE),
-    lastWith: lastWhere(eq(runs.checkKey, given('key')), eq(runs.verdict, given('verdict'))),
+    onBytes: database
+      .select()
+      .from(runs)
+      .where(
+        and(eq(runs.repositoryId, given('repositoryId')), eq(runs.proofKey, given('key')), DECIDES),
+      )
+      .orderBy(...NEWEST_FIRST)
+      .limit(MAX_RUNS_ON_SAME_BYTES)
+      .prepare(),
+    lastWith: database
+      .select()
+      .from(runs)
+      .where(
+        and(
+          eq(runs.projectId, given('projectId')),
+          eq(runs.checkKey, given('key')),
+          eq(runs.verdict, given('verdict')),
+        ),
+      )
+      .orderBy(...NEWEST_FIRST)
+      .limit(1)
+      .prepare(),
   };
 }
 
 export class RunStore {
+  /** Failures that could not be saved yet. They count all the same, where a pass would have to wait. */
+  readonly unsavedFailures = new Map<string, RunRow>();
   private readonly statements: ReturnType<typeof prepare>;
+  private lastSequence: number;
 
   constructor(private readonly database: Database) {
     this.statements = prepare(database);
+    this.lastSequence =
+      database
+        .select({ last: max(runs.sequence) })
+        .from(runs)
+        .get()?.last ?? 0;
+  }
+
+  nextSequence(): number {
+    return ++this.lastSequence;
   }
 
   add(row: typeof runs.$inferInsert): void {
@@ -51,8 +77,35 @@ export class RunStore {
     return this.statements.byId.get({ id });
   }
 
-  lastVerdict(projectId: string, proofKey: string): RunRow | undefined {
-    return this.statements.lastVerdict.get({ projectId, key: proofKey });
+  /** The latest runs that speak for those bytes, in any worktree of the repository. Newest first. */
+  onBytes(repositoryId: string, proofKey: string): RunRow[] {
+    const unsaved = [...this.unsavedFailures.values()].filter(
+      (row) => row.repositoryId === repositoryId && row.proofKey === proofKey,
+    );
+    return [...unsaved, ...this.statements.onBytes.all({ repositoryId, key: proofKey })].sort(
+      newestFirst,
+    );
+  }
+
+  lastEnded(projectId: string): RunRow | undefined {
+    const hasEnded = and(eq(runs.projectId, projectId), isNotNull(runs.sequence));
+    return this.database
+      .select()
+      .from(runs)
+      .where(hasEnded)
+      .orderBy(...NEWEST_FIRST)
+      .limit(1)
+      .get();
+  }
+
+  /** The worktree's later runs that have a verdict and their files. Oldest first. */
+  endedAfter(projectId: string, sequence: number): RunRow[] {
+    const isLater = and(eq(runs.projectId, projectId), gt(runs.sequence, sequence));
+    const query = this.database
+      .select()
+      .from(runs)
+      .where(and(isLater, isNotNull(runs.verdict), HAS_FILES));
+    return query.orderBy(runs.sequence).all();
   }
 
   lastWith(verdict: RunRow['verdict'], projectId: string, checkKey: string): RunRow | undefined {
@@ -123,7 +176,7 @@ export class RunStore {
     return this.database.all(sql`
       select project_id as id, repository_id as repositoryId, id as runId from (
         select project_id, repository_id, id, finished_at,
-          row_number() over (partition by project_id order by finished_at desc, key desc) as place
+          row_number() over (partition by project_id order by sequence desc) as place
         from ${runs} where ${HAS_FILES} and finished_at is not null
       ) where place > ${keptPerProject} and finished_at < ${before}`);
   }
@@ -131,7 +184,7 @@ export class RunStore {
   /** The inputs of each check's last pass, for the checks that passed most recently. */
   inputsOfLastPasses(): string[] {
     const rows = this.database.all<{ inputs: string }>(sql`
-      select basis ->> 'inputs' as inputs, max(finished_at) as at from ${runs}
+      select basis ->> 'inputs' as inputs, max(sequence) as at from ${runs}
       where verdict = 'passed' group by project_id, check_key
       order by at desc limit ${MAX_CHECKS_WITH_LISTS}`);
     return rows.map((row) => row.inputs);
@@ -141,4 +194,12 @@ export class RunStore {
     const owners = { projectId: to.id, repositoryId: to.repositoryId };
     this.database.update(runs).set(owners).where(eq(runs.projectId, from.id)).run();
   }
+}
+
+export function newestFirst(left: RunRow, right: RunRow): number {
+  return (right.sequence ?? 0) - (left.sequence ?? 0);
+}
+
+export function hasFailed({ verdict }: RunRow): boolean {
+  return verdict === 'failed' || verdict === 'unsteady_failure';
 }

@@ -1,8 +1,9 @@
+import { existsSync, writeFileSync } from 'node:fs';
 import type { Caller } from '@repohub/core/approvals';
 import { statIfPresent } from '@repohub/core/files';
 import { tidyReplacement } from '../cache/restore.ts';
 import { sourceRefOf } from '../catalog/manifest.ts';
-import { checkKeyOf, proofKeyOf } from '../checks/basis.ts';
+import { checkKeyOf, proofKeyOf, type Tools } from '../checks/basis.ts';
 import type { RunnerContext } from '../context.ts';
 import type { PreparedRun } from '../prepare/prepared-run.ts';
 import { endFamily, isSameGroup } from '../processes/process-group.ts';
@@ -11,11 +12,12 @@ import { removeRawReports } from './hub-folders.ts';
 import type { Artifact } from './outputs.ts';
 import { fitted, receiptFor, verdictOf } from './receipt.ts';
 import { isFinished, type Receipt, type RunState } from './replies.ts';
-import type { RunRow } from './run-store.ts';
+import { hasFailed, type RunRow } from './run-store.ts';
 import { streamSize } from './streams.ts';
 
 /** Every job waits for the recovery, so it does not outwait a restore. */
 const LOCK_WAIT_MS = 1000;
+const LOST_RECEIPT = 'The hub stopped before it could save more of this run than that it failed.';
 
 /** A run from its admission until its receipt is saved. */
 export class Run {
@@ -27,6 +29,9 @@ export class Run {
   ended: Promise<void> = Promise.resolve();
   /** Its result could not be saved yet, so it is not proof yet. */
   isUnsaved = false;
+  /** The files of its tests that its inputs do not cover. */
+  uncoveredTests: string[] = [];
+  private ending: Partial<RunRow> = {};
   private savedState: RunState | undefined;
 
   constructor(
@@ -45,6 +50,7 @@ export class Run {
       id: this.id,
       projectId: project.id,
       repositoryId: project.repositoryId,
+      worktree: project.alias,
       owner: this.plan.owner,
       capabilityId: basis.capabilityId,
       checkKey: checkKeyOf(basis),
@@ -70,19 +76,41 @@ export class Run {
     });
   }
 
-  /** The receipt and the verdict are one transaction, so no proof lacks its receipt. */
-  saveResult(): Promise<void> {
+  /** Settles its verdict and its place among the runs, however long saving them then takes. */
+  end(surroundings: Tools | undefined): void {
     const { state, finished_at } = this.receipt;
     const hashes = this.artifacts.map(({ payload }) => payload.content_hash);
-    return this.context.writer.transaction(() => {
-      this.keepReceipt(this.artifacts);
-      this.context.runs.update(this.id, {
-        verdict: verdictOf(this.receipt),
-        outputHashes: state === 'completed' ? hashes.join(' ') : null,
-        finishedAt: Date.parse(finished_at ?? ''),
-        unfinished: null,
+    this.ending = {
+      verdict: verdictOf(this.receipt),
+      outputHashes: state === 'completed' ? hashes.join(' ') : null,
+      finishedAt: Date.parse(finished_at ?? ''),
+      sequence: this.context.runs.nextSequence(),
+      surroundings,
+      unfinished: null,
+    };
+  }
+
+  /** The receipt and the verdict are one transaction, so no proof lacks its receipt. */
+  async saveResult(): Promise<void> {
+    const { writer, runs } = this.context;
+    try {
+      await writer.transaction(() => {
+        this.keepReceipt(this.artifacts);
+        runs.update(this.id, this.ending);
       });
-    });
+      runs.unsavedFailures.delete(this.id);
+    } catch (error) {
+      this.holdFailure();
+      throw error;
+    }
+  }
+
+  /** An empty file still fits on a full disk, and tells the next hub. */
+  private holdFailure(): void {
+    const row = { ...this.context.runs.find(this.id), ...this.ending } as RunRow;
+    if (!hasFailed(row)) return;
+    this.context.runs.unsavedFailures.set(this.id, row);
+    writeFileSync(failureMarkOf(this.context, this.id), '');
   }
 
   private keepReceipt(artifacts: Artifact[]): void {
@@ -114,6 +142,10 @@ export async function recoverRuns(context: RunnerContext): Promise<void> {
   // Processes first: they must go even if the disk is too full to say so.
   await Promise.all(rows.map((row) => removeLeftovers(context, row).catch(context.logFailure)));
   for (const row of rows) {
+    if (existsSync(failureMarkOf(context, row.id))) {
+      const sequence = context.runs.nextSequence();
+      context.runs.unsavedFailures.set(row.id, { ...row, verdict: 'failed', sequence });
+    }
     const deadline = Date.now() + LOCK_WAIT_MS;
     await context.writer
       .transaction(() => close(context, row), { deadline })
@@ -141,14 +173,21 @@ function close(context: RunnerContext, row: RunRow): void {
     context.records.keep(owners, [{ id, kind: 'run', payload: receipt, evidenceRefs }]);
   }
   const finishedAt = Date.parse(receipt.finished_at ?? '');
-  context.runs.update(id, { verdict: verdictOf(receipt), finishedAt, unfinished: null });
+  const sequence = context.runs.nextSequence();
+  context.runs.update(id, { verdict: verdictOf(receipt), finishedAt, sequence, unfinished: null });
+  context.writer.afterCommit(() => context.runs.unsavedFailures.delete(id));
+}
+
+function failureMarkOf(context: RunnerContext, runId: string): string {
+  return `${context.folderOf(runId)}/failed`;
 }
 
 function interrupted(context: RunnerContext, id: string, last: Receipt): Receipt {
   return {
     ...last,
-    state: 'interrupted',
-    termination_reason: 'server_restart',
+    ...(context.runs.unsavedFailures.has(id)
+      ? { state: 'failed', termination_reason: 'completed', problems: [LOST_RECEIPT] }
+      : { state: 'interrupted', termination_reason: 'server_restart' }),
     finished_at: new Date().toISOString(),
     stdout_bytes: streamSize(context, id, 'stdout'),
     stderr_bytes: streamSize(context, id, 'stderr'),

@@ -149,11 +149,17 @@ export async function standingOf(
 ): Promise<Pick<RunReply, 'proof'>> {
   if (row?.verdict !== 'passed' && row?.verdict !== 'failed') return {};
   try {
-    const now = await resolveCheck(context.view({ project, deadline }), row.basis);
-    const proof = await judgeProof(context, now);
+    const view = context.view({ project, deadline });
+    const now = await resolveCheck(view, row.basis);
+    const proof = await judgeProof(context, view, now);
     if (proofKeyOf(now.basis) !== row.proofKey) {
       const { detail } = await context.inputLists.changesSince(row.basis, now.basis, now.inputs);
       warnings.push({ code: 'run_outdated', message: `This run was on other bytes. ${detail}` });
+    } else if (proof.standing === 'outdated' || proof.standing === 'missing') {
+      warnings.push({
+        code: 'run_outdated',
+        message: `This run had other surroundings. ${proof.detail ?? ''}`.trim(),
+      });
     } else if (proof.run_id !== id) {
       const message = `A later run on the same bytes decides: ${proof.run_id}, which ${proof.standing}.`;
       warnings.push({ code: 'run_superseded', message });

@@ -10,6 +10,7 @@ import type { RunnerContext } from '../context.ts';
 import type { PreparedRun } from '../prepare/prepared-run.ts';
 import { secretsIn } from '../processes/environment.ts';
 import { WHOLE_STDOUT } from '../processes/messages.ts';
+import { receiptOf } from '../proof/check-facts.ts';
 import type { EarlierRun } from '../results/compare-runs.ts';
 import { printsTests } from '../results/printed-tests.ts';
 import type { Reports } from '../results/report-reader.ts';
@@ -40,10 +41,11 @@ export function listRunnerReports(view: WorktreeView, plan: PreparedRun): Promis
 /** Adds the tests and the coverage to the receipt. Both lists are of files that this run wrote. */
 export async function readResults(
   context: RunnerContext,
-  { id, plan, receipt }: Run,
+  run: Run,
   written: { outputs: string[]; runnerReports: string[] },
   deadline: number,
 ): Promise<void> {
+  const { id, plan, receipt } = run;
   const { project, relativeFolder: folder, inputs, env, test } = plan.resolved;
   const [root, runFolder, reportsFolder] = [
     project.root,
@@ -70,9 +72,14 @@ export async function readResults(
       earlier,
       secrets: secretsIn(env),
     };
-    const { problems, ...results } = await context.results.run('readResults', job, deadline);
+    const { problems, uncovered, ...results } = await context.results.run(
+      'readResults',
+      job,
+      deadline,
+    );
     for (const problem of problems) noteProblem(receipt, problem);
     Object.assign(receipt, results);
+    run.uncoveredTests = uncovered;
   }
   // A runner that was asked for a report, and ended well without one, was never let at its tests.
   if (test && receipt.exit_code === 0 && !receipt.problems) {
@@ -106,10 +113,7 @@ function earlierRuns(context: RunnerContext, { resolved }: PreparedRun): Earlier
 
 /** A cache hit stands for the run that was stored, so it has that one's results. */
 export function reuseResults(context: RunnerContext, { id, receipt }: Run, sourceId: string): void {
-  const source = context.runs.find(sourceId);
-  const owners = source ? [{ id: source.projectId, repositoryId: source.repositoryId }] : [];
-  const { tests, coverage } = (context.records.read(owners, sourceId)?.payload ??
-    {}) as Partial<Receipt>;
+  const { tests, coverage } = receiptOf(context, context.runs.find(sourceId));
   receipt.tests = tests && { ...tests, newly_failing: undefined, newly_passing: undefined };
   receipt.coverage = coverage;
   for (const kind of RESULT_KINDS) {

@@ -40,3 +40,37 @@ export const planSessions = sqliteTable(
   },
   (table) => [primaryKey({ columns: [table.session, table.repositoryId] })],
 );
+
+/** The doubts that a person has cleared. Like approvals, they stay with this hub. */
+export const acceptances = sqliteTable(
+  'acceptances',
+  {
+    planId: text('plan_id')
+      .notNull()
+      .references(() => plans.id),
+    /** It covers what was doubted and its content then. */
+    key: text('key').notNull(),
+    /** The name of the person, or of the token whose terminal asked them. */
+    acceptedBy: text('accepted_by').notNull(),
+    acceptedAt: text('accepted_at').notNull(),
+    reason: text('reason'),
+  },
+  (table) => [primaryKey({ columns: [table.planId, table.key] })],
+);
+
+/** What no plan of the repository may change. */
+export const protectedGlobs = sqliteTable(
+  'protected_globs',
+  { repositoryId: text('repository_id').notNull(), glob: text('glob').notNull() },
+  (table) => [primaryKey({ columns: [table.repositoryId, table.glob] })],
+);
+
+/** Where all checks of a finished plan held. It counts while the plan has no task that is newer. */
+export const provenPlans = sqliteTable('proven_plans', {
+  planId: text('plan_id')
+    .primaryKey()
+    .references(() => plans.id),
+  /** When the plan's last task was completed. */
+  finishedAt: text('finished_at').notNull(),
+  provenAt: text('proven_at').notNull(),
+});

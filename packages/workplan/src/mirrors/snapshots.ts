@@ -1,4 +1,5 @@
 /** The two mirrors that show a plan's present state. */
+import { plain } from '../rendering/markdown.ts';
 import { type Plan, progressOf, statusOf, type Task } from '../rules/plan.ts';
 import { STATE_FILE, TASKS_FILE } from './mirror-files.ts';
 
@@ -49,7 +50,8 @@ function taskLines(task: Task): string[] {
     ['Depends on', task.dependsOn.join(', ')],
     ['To verify', task.verification.join('; ')],
     ['Checks', checks.map((check) => check.ref).join(', ')],
-    ['Passed then', passes?.join('; ')],
+    ['Passed then', completion?.grounds ? undefined : passes?.join('; ')],
+    ...groundsOf(completion?.grounds ?? []),
     ['Evidence', completion && checks.length === 0 ? 'claimed' : undefined],
     ...task.amendments.map(({ kind, check, reason }): [string, string] => [
       kind === 'check_removed' ? 'Check removed' : 'Declaration changed',
@@ -65,9 +67,6 @@ function taskLines(task: Task): string[] {
   ];
 }
 
-/** Text on one line, that no Markdown reader takes for markup or a link. */
-function plain(text: string): string {
-  return text
-    .replace(/[\s\p{Cc}]+/gu, ' ')
-    .replace(/[\\`*[\]<>&~|$@]|(?<![^\W_])_|_(?![^\W_])|:(?=\/\/)|(?<=www)\./gi, '\\$&');
+function groundsOf([evidence, ...lines]: string[]): [string, string | undefined][] {
+  return [['Evidence then', evidence], ...lines.map((line): [string, string] => ['Then', line])];
 }

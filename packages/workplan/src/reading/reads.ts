@@ -1,21 +1,14 @@
 import { HubError, jsonBytes, preview } from '@repohub/core';
 import { undecided } from '../attachments.ts';
-import { homeOf, otherWorktreeWarnings, type PlanCall } from '../call.ts';
+import { homeOf, otherWorktreeWarnings, type PlanCall, venueOf } from '../call.ts';
 import type { WorkplanContext } from '../context.ts';
+import { changeViewOf, countEvidence, warningsAbout } from '../proof/evidence-views.ts';
+import type { Judgement } from '../proof/judgement.ts';
 import type { PlansReply, ReadReply, TaskView, View } from '../replies.ts';
 import type { PlanEvent } from '../rules/events.ts';
 import { isClosed, type Plan, requireTask, type Task } from '../rules/plan.ts';
 import type { ListInput, ReadInput } from '../tool-arguments.ts';
-import {
-  countEvidence,
-  doubtsAbout,
-  eventViewOf,
-  headOf,
-  nameOf,
-  type Proofs,
-  shortened,
-  taskViewOf,
-} from '../views.ts';
+import { eventViewOf, headOf, nameOf, shortened, taskViewOf } from '../views.ts';
 import {
   type Cursor,
   DEFAULT_PAGE_BYTES,
@@ -54,13 +47,14 @@ export class Reads {
     if (view === 'task') return this.task(call, plan, head);
     if (view !== 'summary' && from) return this.tasks(call, plan, head, from.position);
     const live = plan.tasks.filter(({ status }) => status !== 'cancelled');
-    const proofs = await this.context.judge(plan, live, call);
-    const summary = { ...head, ...summaryOf(plan, head, proofs) };
+    const { judge } = this.context;
+    const judgement = await judge.judge(plan, live, venueOf(plan, call));
+    const summary = { ...head, ...summaryOf(head, judgement, judge.provenAtOf(judgement)) };
     const limit = call.input.byte_limit || DEFAULT_PAGE_BYTES;
     if (view === 'summary') return within(limit, summary);
     // The tasks themselves follow, and should have most of the page.
     const short = cutDown(limit / 2, { ...summary, next: undefined, blocked: undefined });
-    return this.tasks(call, plan, short, 0, proofs);
+    return this.tasks(call, plan, short, 0, judgement);
   }
 
   list(call: PlanCall<ListInput>): PlansReply {
@@ -96,8 +90,15 @@ export class Reads {
     if (!id)
       throw new HubError('invalid_argument', 'taskID is required, since no task is in progress.');
     const task = requireTask(plan, id);
-    const view = taskViewOf(plan, task, await this.context.judge(plan, [task], call));
-    const reply = { ...head, objective: plan.objective, constraints: plan.constraints, task: view };
+    const judgement = await this.context.judge.judge(plan, [task], venueOf(plan, call));
+    const { objective, constraints } = plan;
+    const reply = {
+      ...head,
+      objective,
+      constraints,
+      task: taskViewOf(task, judgement),
+      change: changeViewOf(judgement),
+    };
     // A subagent starts from this view, so it is whole or refused.
     const needed = jsonBytes(reply);
     if (needed > (call.input.byte_limit || WHOLE_TASK_BYTES)) throw tooSmall(needed);
@@ -109,15 +110,15 @@ export class Reads {
     plan: Plan,
     head: ReadReply,
     start: number,
-    known?: Proofs,
+    known?: Judgement,
   ): Promise<ReadReply> {
     const isShown = (task: Task): boolean => head.view === 'full' || !isClosed(task);
     const remaining = plan.tasks.slice(start).filter(isShown);
     const candidates = remaining.slice(0, MAX_PAGE_ITEMS);
     const live = candidates.filter(({ status }) => status !== 'cancelled');
-    const proofs = known ?? (await this.context.judge(plan, live, call));
+    const judgement = known ?? (await this.context.judge.judge(plan, live, venueOf(plan, call)));
     function* views(): Generator<TaskView> {
-      for (const task of candidates) yield taskViewOf(plan, task, proofs);
+      for (const task of candidates) yield taskViewOf(task, judgement);
     }
     const limit = call.input.byte_limit || DEFAULT_PAGE_BYTES;
     const tasks = fitting(views(), { ...head, tasks: [] }, limit, shortened);
@@ -163,15 +164,22 @@ export class Reads {
   }
 }
 
-function summaryOf(plan: Plan, { ready }: ReadReply, proofs: Proofs): Partial<ReadReply> {
+function summaryOf(
+  { ready }: ReadReply,
+  judgement: Judgement,
+  provenAt: string | undefined,
+): Partial<ReadReply> {
+  const { plan } = judgement;
   const blocked = plan.tasks.filter((task) => task.status === 'blocked');
   return {
     objective: plan.objective,
     constraints: plan.constraints,
-    evidence: countEvidence(plan, proofs),
+    evidence: countEvidence(judgement),
+    provenAt,
+    change: changeViewOf(judgement),
     next: ready.slice(0, MAX_NAMED).map((id) => nameOf(requireTask(plan, id))),
     blocked: blocked.slice(0, MAX_NAMED).map(nameOf),
-    ...doubtsAbout(plan, proofs),
+    ...warningsAbout(judgement),
   };
 }
 
@@ -183,14 +191,25 @@ function within(limit: number, summary: ReadReply): ReadReply {
 
 /** Drops texts and names until the reply fits, the least needed first. The counts always stay. */
 function cutDown(limit: number, summary: ReadReply): ReadReply {
-  const { objective = '', constraints = [], staleChecks } = summary;
+  const { objective = '', constraints = [], staleChecks, doubts } = summary;
   const cuts: Partial<ReadReply>[] = [
     {
       objective: preview(objective, 500),
       constraints: constraints.slice(0, 10).map((text) => preview(text, 200)),
     },
-    { next: undefined, blocked: undefined, staleChecks: staleChecks?.slice(0, 1) },
-    { objective: preview(objective, 80), constraints: undefined, staleChecks: undefined },
+    {
+      next: undefined,
+      blocked: undefined,
+      change: undefined,
+      staleChecks: staleChecks?.slice(0, 1),
+      doubts: doubts?.slice(0, 1),
+    },
+    {
+      objective: preview(objective, 80),
+      constraints: undefined,
+      staleChecks: undefined,
+      doubts: undefined,
+    },
   ];
   const message = 'Texts were cut to fit. Raise byte_limit.';
   let reply = summary;

@@ -1,16 +1,19 @@
 /** The lines that the plan's texts share. A user's text is indented, so it cannot pass for the hub's. */
 
-import { nameSome, preview, printable, renderWarnings } from '@repohub/core';
+import { nameSome, plural, preview, printable, renderWarnings } from '@repohub/core';
 import type {
+  AcceptedDoubt,
   ChangeReply,
+  ChangeView,
   CheckView,
+  Doubt,
   EvidenceCounts,
   PlanHead,
   PlanSummary,
   ReadReply,
   TaskView,
 } from '../replies.ts';
-import { runCall } from '../rules/check-refs.ts';
+import { mustFail, runCall } from '../rules/check-refs.ts';
 
 const WHOLE = Number.MAX_SAFE_INTEGER;
 
@@ -20,21 +23,96 @@ export function countsText(counts: Record<string, number>): string {
   return named.map(([name, count]) => `${count} ${name}`).join(', ');
 }
 
+/** A cancelled task is not work to be done, so no count of progress has it. */
+export function dueCount({ total, cancelled }: PlanSummary['progress']): number {
+  return total - cancelled;
+}
+
 export function progressLine(plan: PlanSummary & { evidence?: EvidenceCounts }): string {
-  const { total, completed, blocked, cancelled } = plan.progress;
+  const { completed, blocked, cancelled } = plan.progress;
   const evidence = countsText(plan.evidence ?? {});
-  const done = `${completed} of ${total} completed${evidence && ` (${evidence})`}`;
+  const done = `${completed} of ${dueCount(plan.progress)} completed${evidence && ` (${evidence})`}`;
   const parts = [done, countsText({ blocked, cancelled })].filter(Boolean);
   return `${plan.planID} revision ${plan.revision}, ${plan.status}: ${parts.join(', ')}`;
 }
 
 export function checkLine(view: CheckView): string {
-  const { check, standing, runID, detail, declarationChanged } = view;
-  const state = `${printable(check)} ${standing === 'missing' ? 'has no pass' : standing}`;
+  const { check, standing, runID, ranIn, detail, declarationChanged } = view;
+  const words = {
+    missing: 'has no pass',
+    passed: mustFail(check) ? 'failed, as it had to,' : 'passed',
+  };
+  const state = words[standing as keyof typeof words] ?? standing;
+  const run = runID && standing !== 'outdated' ? ` in ${runID}` : '';
+  const place = ranIn ? `, in the worktree ${printable(ranIn)}` : '';
   const note = declarationChanged && 'Its manifest changed after the task was given it.';
-  return [`${state}${runID && standing !== 'outdated' ? ` in ${runID}` : ''}.`, detail, note]
+  return [`${printable(check)} ${state}${run}${place}.`, testsText(view), detail, note]
     .filter(Boolean)
     .join(' ');
+}
+
+export function testsText({
+  tests,
+  newTestCount,
+  fixed,
+  fixedCount,
+}: CheckView): string | undefined {
+  if (!tests) return undefined;
+  const { passed, ...others } = tests;
+  const counts = [
+    `${plural(passed, 'test')} passed${newTestCount ? ` (${newTestCount} new)` : ''}`,
+    countsText(others),
+  ];
+  return `${counts.filter(Boolean).join(', ')}.${fixed ? ` From failing to passing: ${nameSome(fixed, fixedCount)}.` : ''}`;
+}
+
+export function changeLine({ base, fileCount, files, newTestCount }: ChangeView): string {
+  const tests = newTestCount > 0 ? `, with ${plural(newTestCount, 'new test')}` : '';
+  const names = fileCount > 0 ? `: ${nameSome(files, fileCount, files.length)}` : '';
+  return `${plural(fileCount, 'file')} changed since ${base.slice(0, 7)}${tests}${names}`;
+}
+
+export function doubtLine({ code, detail }: Doubt): string {
+  return `Doubt ${code}: ${detail}`;
+}
+
+function acceptedLine({ code, detail, by, reason }: AcceptedDoubt): string {
+  return `Accepted by ${printable(by)}${reason ? ` (${preview(reason, 200)})` : ''}, ${code}: ${detail}`;
+}
+
+/** All that a task's evidence rests on, a line each, for a person. */
+export function evidenceLines({
+  checkResults = [],
+  doubts = [],
+  accepted = [],
+  facts = [],
+}: TaskView): string[] {
+  return [
+    ...doubts.map(doubtLine),
+    ...checkResults.map(checkLine),
+    ...accepted.map(acceptedLine),
+    ...facts,
+  ];
+}
+
+/** For an agent, who can mend a doubt or explain it, and cannot clear it. */
+export function doubtLines(doubts: Doubt[] = []): string[] {
+  if (doubts.length === 0) return [];
+  return [
+    ...doubts.map((doubt) => `${doubtLine(doubt)}. To clear it: ${doubt.remedy}`),
+    'If that is all meant, say why in the notes of the task, and tell the person. Only they can accept a doubt, with repohub plan accept.',
+  ];
+}
+
+export function provenLine({
+  provenAt,
+  evidence,
+}: Pick<ReadReply, 'provenAt' | 'evidence'>): string[] {
+  if (!provenAt) return [];
+  const hasMoved = evidence?.stale || evidence?.doubtful;
+  return [
+    `All its checks held at ${provenAt.replace(/^(\w{12})\w+/, '$1')}.${hasMoved ? ' Later work has changed the files.' : ''}`,
+  ];
 }
 
 export function staleLine(check: CheckView & { tasks: string[]; taskCount: number }): string {
@@ -42,7 +120,23 @@ export function staleLine(check: CheckView & { tasks: string[]; taskCount: numbe
   return `${nameSome(check.tasks, check.taskCount)}: ${checkLine(check)}${call}`;
 }
 
-export function staleLines(reply: ChangeReply | ReadReply): string[] {
+export function changeLines(reply: Pick<ReadReply, 'change' | 'provenAt' | 'evidence'>): string[] {
+  return [...(reply.change?.fileCount ? [changeLine(reply.change)] : []), ...provenLine(reply)];
+}
+
+/** What a reply says of the plan's evidence as a whole. */
+export function planEvidenceLines(reply: ChangeReply | ReadReply): string[] {
+  const { doubts, doubtfulTasks = [], evidence } = reply;
+  return [
+    ...changeLines(reply),
+    ...(doubts
+      ? [`Doubtful: ${nameSome(doubtfulTasks, evidence?.doubtful)}`, ...doubtLines(doubts)]
+      : []),
+    ...staleLines(reply),
+  ];
+}
+
+function staleLines(reply: ChangeReply | ReadReply): string[] {
   const { staleChecks = [], staleCheckCount = 0 } = reply;
   const lines = staleChecks.map((check) => `Stale ${staleLine(check)}`);
   const omitted = staleCheckCount - staleChecks.length;
@@ -65,7 +159,8 @@ export function nextLines(
   ];
 }
 
-export function taskLines(task: TaskView): string[] {
+/** With `hasDoubts` false, they stand once for the whole plan. */
+export function taskLines(task: TaskView, hasDoubts = true): string[] {
   const notes = [
     task.status,
     task.evidence !== 'none' && task.evidence,
@@ -87,6 +182,9 @@ export function taskLines(task: TaskView): string[] {
       ...field('result', resultOf(text)),
     ]),
     ...checks.map((line) => `  check: ${line}`),
+    ...(hasDoubts ? doubtLines(task.doubts) : []).map((line) => `  ${line}`),
+    ...(task.accepted ?? []).map((accepted) => `  ${acceptedLine(accepted)}`),
+    ...field('note', task.facts?.join(' ')),
     ...(task.amendments ?? []).flatMap(({ kind, check, revision, reason }) =>
       field(kind, `${check}, at revision ${revision}${reason ? `: ${reason}` : ''}`),
     ),

@@ -1,11 +1,25 @@
-import { HubError, type JudgedProof, nameSome, preview, printable } from '@repohub/core';
+import {
+  HubError,
+  type JudgedProof,
+  nameSome,
+  preview,
+  printable,
+  type WrittenTest,
+} from '@repohub/core';
 import type { CompleteInput } from '../tool-arguments.ts';
 import { runCall } from './check-refs.ts';
 import { headerAfter, requireReason } from './decide.ts';
-import type { EventOf, VerificationResult } from './events.ts';
-import { type Plan, requireDependenciesMet, requireTask, type Task } from './plan.ts';
+import type { Completion, EventOf, VerificationResult } from './events.ts';
+import { hasBase, type Plan, requireDependenciesMet, requireTask, type Task } from './plan.ts';
 
-type Complete = Omit<CompleteInput, 'expectedRevision'>;
+type Complete = Omit<CompleteInput, 'expectedRevision'> & Pick<Completion, 'grounds'>;
+
+/** A check's proof as one task needs it. */
+export type TaskProof = JudgedProof & {
+  /** Why the run that decides is not what the task asks for, and what to do. */
+  shortfall?: string;
+  failingTests?: WrittenTest[];
+};
 
 export function taskToComplete(plan: Plan, taskID: string): Task {
   const task = requireTask(plan, taskID);
@@ -22,12 +36,12 @@ export function taskToComplete(plan: Plan, taskID: string): Task {
 export function completeTask(
   plan: Plan,
   command: Complete,
-  proofs: ReadonlyMap<string, JudgedProof>,
+  proofs: ReadonlyMap<string, TaskProof>,
   at: string,
 ): EventOf<'task.completed'> {
-  const { results = [], summary, allowStale, reason } = command;
+  const { results = [], summary, allowStale, reason, grounds } = command;
   const task = taskToComplete(plan, command.taskID);
-  const judged = task.checks.map(({ ref }) => ({ ref, ...(proofs.get(ref) as JudgedProof) }));
+  const judged = task.checks.map(({ ref }) => ({ ref, ...(proofs.get(ref) as TaskProof) }));
   const unmet = judged.filter((check) => isUnmet(task, check, allowStale));
   const faults = [
     ...resultFaults(task, results),
@@ -51,14 +65,16 @@ export function completeTask(
     );
   }
 
-  const passes = judged.map(({ ref, declaration = '', run_id = '', unsteady_pass, standing }) => ({
-    ref,
-    declaration,
-    runID: unsteady_pass?.run_id ?? run_id,
-    wasOutdated: standing !== 'passed',
+  const passes = judged.map((proof) => ({
+    ref: proof.ref,
+    declaration: proof.declaration ?? '',
+    runID: proof.unsteady_pass?.run_id ?? proof.run_id ?? '',
+    wasOutdated: proof.standing !== 'passed',
+    isApproved: (hasBase(plan, task) && proof.facts?.isApproved) || undefined,
+    failingTests: proof.failingTests,
   }));
   if (passes.some((pass) => pass.wasOutdated)) requireReason(reason, 'With allowStale');
-  const completion = { summary, results, passes, reason };
+  const completion = { summary, results, passes, grounds, reason };
   return { ...headerAfter(plan, at), type: 'task.completed', taskID: task.id, completion };
 }
 
@@ -66,8 +82,8 @@ export function isUnmet(task: Task, proof: JudgedProof, allowStale = false): boo
   return proof.standing !== 'passed' && !(allowStale && mayBeStale(task, proof));
 }
 
-function isRunnable({ standing, running }: JudgedProof): boolean {
-  return (standing === 'missing' || standing === 'outdated') && !running;
+function isRunnable({ standing, running, shortfall }: TaskProof): boolean {
+  return (standing === 'missing' || standing === 'outdated') && !running && !shortfall;
 }
 
 /** It passed during the task, has not failed since, and only files have changed. */
@@ -96,7 +112,7 @@ function resultFaults({ verification }: Task, results: VerificationResult[]): st
   ].filter((fault) => fault !== false);
 }
 
-function checkFault(task: Task, ref: string, proof: JudgedProof): string {
+function checkFault(task: Task, ref: string, proof: TaskProof): string {
   const { standing, run_id, detail = '', last_failure, unsteady_pass } = proof;
   const name = `The check ${printable(ref)}`;
   const run = runCall(ref);
@@ -104,6 +120,7 @@ function checkFault(task: Task, ref: string, proof: JudgedProof): string {
   if (proof.running) {
     return `${name} is already running on the present files (${proof.running}). Wait for it, and start no other: repeat this call with run: true, or call run_inspect with wait_ms.`;
   }
+  if (proof.shortfall) return `${name} ${proof.shortfall}`;
   if (standing === 'failed')
     return `${name} failed on the present files (${run_id}). Fix the cause, and call ${run}.`;
   if (last_failure)

@@ -1,6 +1,7 @@
 /** The rules for a plan as a whole: pure functions from its state and a command to an event. */
 import { HubError } from '@repohub/core';
 import {
+  type Base,
   type EventHeader,
   type EventOf,
   SCHEMA_VERSION,
@@ -22,6 +23,7 @@ interface NewTasks {
   tasks: TaskFields[];
   /** Whether a plan's first task that waits for nothing starts by itself. */
   autoStart: boolean;
+  base?: Base;
 }
 
 export function headerAfter(
@@ -55,7 +57,7 @@ export function addTasks(plan: Plan, command: NewTasks, at: string): EventOf<'ta
 function allocate(
   count: number,
   command: NewTasks,
-): Pick<EventOf<'tasks.added'>, 'tasks' | 'started'> {
+): Pick<EventOf<'tasks.added'>, 'tasks' | 'started' | 'base'> {
   const total = count + command.tasks.length;
   if (total > MAX_TASKS) {
     throw new HubError(
@@ -75,7 +77,7 @@ function allocate(
     command.autoStart && count === 0
       ? tasks.find((task) => task.dependsOn.length === 0)
       : undefined;
-  return { tasks, started: first?.id };
+  return { base: command.base, tasks, started: first?.id };
 }
 
 /** Makes way for a session's next plan. Undefined if the one that it has is not active. */

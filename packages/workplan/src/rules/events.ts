@@ -23,6 +23,30 @@ const check = z.strictObject({
   ref: text,
   /** The hash of its manifest when the task was given it. */
   declaration: text,
+  /** The hashes of the scripts behind it then, by their names. */
+  scripts: z.record(text, text).optional(),
+});
+
+/** What a plan's change is measured from. Plans of 0.1.0 have none. */
+const base = z.strictObject({
+  /** Null outside Git, and before the first commit. */
+  commit: text.nullable(),
+  branch: text.optional(),
+  /** What other local branches had then, which is therefore not this plan's work. */
+  otherTips: texts,
+  /** The worktree's last run then. */
+  lastRun: text.optional(),
+  at: z.iso.datetime(),
+  /** The checks of the plans that this one replaced. */
+  earlierChecks: texts.optional(),
+});
+
+const writtenTest = z.strictObject({
+  file: text,
+  name: text,
+  title: text,
+  line: z.int(),
+  steps: texts,
 });
 
 const taskFields = z.strictObject({
@@ -45,7 +69,18 @@ const completion = z.strictObject({
   summary: text.optional(),
   results: z.array(result),
   /** The pass that each check had, and its manifest then. */
-  passes: z.array(check.extend({ runID: text, wasOutdated: z.boolean() })),
+  passes: z.array(
+    check.extend({
+      runID: text,
+      wasOutdated: z.boolean(),
+      /** A person had approved that manifest. */
+      isApproved: z.boolean().optional(),
+      /** For a check that had to fail: the new tests that did. */
+      failingTests: z.array(writtenTest).optional(),
+    }),
+  ),
+  /** Why it was believed or doubted then, in sentences. Only the mirrors show them. */
+  grounds: texts.optional(),
   reason: text.optional(),
 });
 
@@ -64,12 +99,15 @@ export const eventSchema = z.discriminatedUnion('type', [
     constraints: texts,
     worktree,
     owner,
+    base: base.optional(),
     tasks: newTasks,
     started: text.optional(),
   }),
   z.strictObject({
     ...header,
     type: z.literal('tasks.added'),
+    /** For a plan that had none. It holds for these tasks and later ones. */
+    base: base.optional(),
     tasks: newTasks,
     started: text.optional(),
   }),
@@ -92,6 +130,7 @@ export type PlanEvent = z.output<typeof eventSchema>;
 export type EventOf<Type extends PlanEvent['type']> = Extract<PlanEvent, { type: Type }>;
 export type EventHeader = Pick<PlanEvent, keyof typeof header>;
 export type Worktree = z.output<typeof worktree>;
+export type Base = z.output<typeof base>;
 export type TaskCheck = z.output<typeof check>;
 export type TaskFields = z.output<typeof taskFields>;
 export type OpenStatus = z.output<typeof openStatus>;

@@ -79,8 +79,9 @@ function emptyPlan(event: EventOf<'plan.created'>): Plan {
 
 function addTasks(
   draft: Plan,
-  { tasks, started, at }: EventOf<'plan.created' | 'tasks.added'>,
+  { tasks, started, base, at }: EventOf<'plan.created' | 'tasks.added'>,
 ): void {
+  if (base) draft.base ??= { ...base, firstTask: draft.tasks.length };
   for (const { id, title, description, dependsOn, verification, checks } of tasks) {
     if (id !== taskIdAt(draft.tasks.length)) throw new Error(`task ${id} is out of order`);
     const fields = { title, description, dependsOn, verification, checks };
@@ -122,7 +123,7 @@ function completed(task: Task, { completion, revision, at }: EventOf<'task.compl
   const wasGiven = (ref: string, declaration: string): boolean =>
     task.checks.some((check) => check.ref === ref && check.declaration === declaration);
   const changes = passes
-    .filter(({ ref, declaration }) => !wasGiven(ref, declaration))
+    .filter(({ ref, declaration, isApproved }) => !isApproved && !wasGiven(ref, declaration))
     .map(({ ref }): Amendment => ({ kind: 'declaration_changed', check: ref, revision, reason }));
   const amendments = [...task.amendments, ...changes];
   return {

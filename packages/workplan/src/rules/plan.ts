@@ -1,6 +1,6 @@
 /** A plan's state, and what can be read from it. No function here changes anything. */
 import { HubError, nameSome } from '@repohub/core';
-import type { Completion, OpenStatus, TaskFields, Worktree } from './events.ts';
+import type { Base, Completion, OpenStatus, TaskFields, Worktree } from './events.ts';
 
 const MAX_NAMED = 30;
 
@@ -37,6 +37,8 @@ export interface Plan {
   constraints: string[];
   worktree: Worktree;
   owner: string | null;
+  /** The tasks before `firstTask` were stored before bases existed, and are judged as they were then. */
+  base?: Base & { firstTask: number };
   /** Set for good when another plan replaces it. */
   abandonedBecause?: string;
   /** The revision that last gave it another owner. */
@@ -67,6 +69,10 @@ export function requireTask({ tasks }: Pick<Plan, 'tasks'>, id: string): Task {
 function noSuchTask(id: string, count: number): HubError {
   const known = count > 0 ? `The ids go from T-001 to ${taskIdAt(count - 1)}.` : 'It has none yet.';
   return new HubError('TASK_NOT_FOUND', `The plan has no task ${JSON.stringify(id)}. ${known}`);
+}
+
+export function hasBase({ base }: Plan, task: Task): boolean {
+  return base !== undefined && (base.firstTask === 0 || indexOfTask(task.id) >= base.firstTask);
 }
 
 export function isClosed({ status }: Pick<Task, 'status'>): boolean {

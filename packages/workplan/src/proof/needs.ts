@@ -1,0 +1,39 @@
+import type {
+  Check,
+  CheckScript,
+  FileCoverage,
+  JudgedProof,
+  PlanStart,
+  Project,
+  TestHistory,
+  TestSyntax,
+  WrittenTest,
+} from '@repohub/core';
+
+/** What a plan needs from whoever runs checks. Answers are in the order of the questions. */
+export interface CheckJudge {
+  /** The hash of each one's manifest, and its scripts. It refuses a check that could never run. */
+  declare(
+    project: Project,
+    checks: Check[],
+    deadline: number,
+  ): Promise<{ declaration: string; scripts: CheckScript[] }[]>;
+  judgeProofs(project: Project, checks: Check[], deadline: number): Promise<JudgedProof[]>;
+  lastRunOf(project: Project): string | undefined;
+  /** Whether this hub made that run. A restored plan names runs that it did not. */
+  hasSeen(runId: string): boolean;
+  testsSince(
+    start: PlanStart,
+    project: Project,
+    runIds: string[],
+    deadline: number,
+  ): Promise<TestHistory>;
+  havePassed(runId: string, tests: WrittenTest[], deadline: number): Promise<boolean[]>;
+  coverageOf(runId: string, deadline: number): Promise<FileCoverage[]>;
+}
+
+export interface ProofNeeds {
+  /** It refuses if the runner is switched off. */
+  checks(): Promise<CheckJudge>;
+  syntax: TestSyntax;
+}

@@ -1,0 +1,85 @@
+/** What the runs of a plan show to be amiss, whatever the code says. */
+
+import {
+  type CheckFacts,
+  type Finding,
+  type NamedTest,
+  type TestHistory,
+  type TracedRun,
+  unlessRefused,
+} from '@repohub/core';
+import { readProjectFile } from '@repohub/core/contents';
+import type { DoubtCode } from '../replies.ts';
+import type { Change } from './change.ts';
+import { type Concern, concern } from './doubts.ts';
+
+const MAX_TEST_FILE_BYTES = 2 * 1024 * 1024;
+
+/** Without a change, as outside Git, every test that a run has reported counts as one of the base. */
+export class RunConcerns {
+  private readonly changed: Map<string, Change['files'][number]>;
+  /** The files whose code shows a skip or a removal. A person should have to accept that only once. */
+  private readonly doubtedByCode: Set<string>;
+  private readonly texts = new Map<string, string>();
+
+  constructor(
+    private readonly root: string,
+    private readonly change: Change | undefined,
+    findings: Finding[],
+  ) {
+    const silenced = findings.filter(
+      ({ code }) => code === 'tests_skipped' || code === 'tests_removed',
+    );
+    this.doubtedByCode = new Set(silenced.map(({ file }) => file));
+    this.changed = new Map(change?.files.map((file) => [file.path, file]));
+  }
+
+  /** The code shows whether a test of the base was renamed or replaced. Without it, that is not known. */
+  stillFailing({ stillFailing }: TestHistory): Concern[] {
+    const wasTakenAway = (test: NamedTest): boolean =>
+      this.wasBroughtIn(test) && !this.isWritten(test);
+    return stillFailing
+      .filter((test) => !(this.change && test.isReplaced) && !wasTakenAway(test))
+      .map((test) =>
+        about(test, 'still_failing', 'failed during the plan, and has not passed since'),
+      );
+  }
+
+  ofPass({ flaky, vanished, skipped }: TracedRun, { inputs }: CheckFacts): Concern[] {
+    return [
+      ...flaky.map((test) =>
+        about(test, 'flaky', 'both failed and passed on these bytes', inputs.digest),
+      ),
+      ...vanished
+        .filter((test) => this.isOfBaseAndStillThere(test))
+        .map((test) => about(test, 'tests_removed', 'ran earlier in the plan, and no longer runs')),
+      ...skipped
+        .filter((test) => !test.file || this.isOfBaseAndStillThere(test))
+        .map((test) => about(test, 'tests_skipped', 'ran earlier in the plan, and is now skipped')),
+    ];
+  }
+
+  /** A test that is gone from the code is judged by the code. */
+  private isOfBaseAndStillThere(test: NamedTest): boolean {
+    if (!this.change) return true;
+    if (!test.file || this.doubtedByCode.has(test.file)) return false;
+    if (this.wasBroughtIn(test) || !this.isWritten(test)) return false;
+    const changed = this.changed.get(test.file);
+    return !changed || (changed.before?.includes(test.title) ?? false);
+  }
+
+  private wasBroughtIn({ file = '' }: NamedTest): boolean {
+    return this.change?.broughtIn.has(file) ?? false;
+  }
+
+  private isWritten({ file = '', title }: NamedTest): boolean {
+    const read = (): string =>
+      readProjectFile({ root: this.root }, file, 'The test', MAX_TEST_FILE_BYTES).bytes.toString();
+    if (!this.texts.has(file)) this.texts.set(file, unlessRefused(read) ?? '');
+    return this.texts.get(file)?.includes(title) ?? false;
+  }
+}
+
+function about({ name, file }: NamedTest, code: DoubtCode, why: string, content = ''): Concern {
+  return concern({ code, file, test: name, why, content });
+}
