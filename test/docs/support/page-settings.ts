@@ -126,6 +126,17 @@ export const PAGE_SETTINGS: Record<string, PageSetting> = {
       },
     },
   },
+  'docs/drafts.md': {
+    check: (reader, text) => isValidEntry(reader, { 'catalog/unit.yaml': text }),
+    before: {
+      'catalog init': (reader) =>
+        writeFiles(reader.folder, {
+          'package.json': JSON.stringify({ scripts: { test: 'node --test' } }),
+          'test/net.test.js': "require('node:test')('retries', () => {});\n",
+        }),
+      run_execute: (reader) => succeeds(reader.type('repohub approve test --always')),
+    },
+  },
   'docs/evidence.md': {
     check(reader, text) {
       // The import that follows reads it.

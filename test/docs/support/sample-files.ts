@@ -3,7 +3,7 @@ import { cached, entry } from '../../support/runs.ts';
 /** The project `api`, with every file and word that an example looks for. */
 export const SAMPLE_FILES = {
   'README.md': '# Sample\n\nTODO: say more\n',
-  'package.json': JSON.stringify({ name: 'sample', scripts: { test: 'exit 0' } }),
+  'package.json': JSON.stringify({ name: 'sample', scripts: { test: 'true' } }),
   '.npmrc': 'update-notifier=false\n',
   '.gitignore': 'out\n*.log\n!app.log\n',
   'src/net.ts': `import { send } from './send';
