@@ -128,6 +128,7 @@ function marksOfFile(root: Syntax, path: string): Mark[] {
 export const goTests: TestRules = {
   tidy,
   caseOf,
+  declarers: /\.Run\(/g,
   supportOf,
   marksOfFile,
   conventions: [/^(?!(?:.*\/)?[_.]).*_test\.go$/],

@@ -195,6 +195,7 @@ function supportOf(node: Syntax, { path }: Place): Support[] | undefined {
 export const javascriptTests: TestRules = {
   tidy,
   caseOf,
+  declarers: /\b[xf]?(?:it|test|specify|describe|suite|context)\s?[(.[<]/g,
   supportOf,
   conventions: [
     /\.(?:test|spec)\.[cm]?[jt]sx?$/,

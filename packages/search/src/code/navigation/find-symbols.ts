@@ -5,6 +5,8 @@ import { rankOf, type Selection } from '../../files/selector.ts';
 import type { CodeIndex } from '../index/code-index.ts';
 import { mayHaveSymbols } from '../languages/languages.ts';
 import type { RankedSegment, SegmentView } from '../ranking/segment.ts';
+import { asTestName } from '../ranking/terms.ts';
+import { wordsOfName } from '../symbols/test-names.ts';
 import {
   filesMatching,
   type Gathered,
@@ -42,7 +44,7 @@ export async function findSymbols(
   if (indexed?.others.size === 0) return { hits: known, filesLeft: 0, unparsed: [], isWhole: true };
   const isWanted = (path: string): boolean =>
     (indexed?.others.has(path) ?? mayHaveSymbols(path)) && matcher.wantsFile(path);
-  const parsed = await parseMentions(context, query, isWanted);
+  const parsed = await parseMentions(context, matcher, isWanted);
   return { ...parsed, hits: known.concat(parsed.hits) };
 }
 
@@ -83,7 +85,7 @@ async function lookUp(
     }
   };
 
-  const names = [text, lastNameIn(text)];
+  const names = [text, lastNameIn(text), asTestName(wordsOfName(text))];
   await collect(true, (segment) => new Set(names.flatMap((name) => segment.chunksDefining(name))));
   if (allowsPart) await collect(false, (segment) => segment.chunksWithNamePart(text.toLowerCase()));
   return hits;
@@ -91,11 +93,10 @@ async function lookUp(
 
 async function parseMentions(
   context: QueryContext,
-  query: SymbolQuery,
+  { query, mention }: SymbolMatcher,
   isWanted: (path: string) => boolean,
 ): Promise<Gathered<SymbolHit>> {
-  const { caseSensitive } = query;
-  const name = lastNameIn(query.text);
+  const { text: name, caseSensitive } = mention;
   const plain = { text: name, isRegex: false, caseSensitive };
   const { paths: found, isWhole } = await filesMatching(context, plain);
   const paths = sourceFirst(found.filter(isWanted));

@@ -4,7 +4,7 @@ import { HubError, nameSome, type Project, plural } from '@repohub/core';
 import { statIfPresent } from '@repohub/core/files';
 import { languageOf } from '../languages/languages.ts';
 import type { CodeFile, CodeFiles } from '../parsing/code-file.ts';
-import { keyEndsWith, nameParts, withoutMark } from '../symbols/chunk-keys.ts';
+import { isTestNamed, keyEndsWith, nameParts, withoutMark } from '../symbols/chunk-keys.ts';
 import {
   type Chunk,
   type CodeSymbol,
@@ -54,15 +54,24 @@ export async function readOutline(
   const outline = await files.outlineOf(file);
   const { symbols, imports, problem } = outline;
   const depths: number[] = [];
-  for (const { parent } of symbols) depths.push((depths[parent] ?? -1) + 1);
+  for (const { parent } of symbols)
+    depths.push((depths[parent] ?? -1) + (isTestMacro(symbols, parent) ? 0 : 1));
   const chunks = symbols.length > 0 ? symbols : cutIntoPassages(file.source, outline).chunks;
   return {
     path: file.path,
     hasParser: languageOf(file.path, file.source.text) !== undefined,
     problem,
-    chunks: chunks.map((chunk, at) => ({ ...chunkOf(chunk), depth: depths[at] ?? 0 })),
+    chunks: chunks
+      .map((chunk, at) => ({ ...chunkOf(chunk), depth: depths[at] ?? 0 }))
+      .filter((_, at) => !isTestMacro(symbols, at)),
     imports,
   };
+}
+
+/** `TEST(Cart, Adds)` is also a function `TEST`, whose id still works but says nothing. */
+function isTestMacro(symbols: CodeSymbol[], at: number): boolean {
+  const [symbol, next] = [symbols[at], symbols[at + 1]];
+  return symbol?.kind === 'Function' && next?.kind === 'Test' && next.nameAt === symbol.nameAt;
 }
 
 /** An id with no `#` stands for the whole file only where `allowsFile` says so. */
@@ -138,8 +147,13 @@ function splitId(root: string, id: string): { file: string; key?: string; line?:
 
 function findChunk(source: SourceText, outline: Outline, key: string): Chunk | undefined {
   const symbol = outline.symbols.find((each) => each.key === key);
-  if (symbol || !key.startsWith('@')) return symbol;
-  return cutIntoPassages(source, outline).chunks.find((each) => each.key === key);
+  if (symbol) return symbol;
+  const blockOf = (withTests: boolean): Chunk | undefined =>
+    cutIntoPassages(source, outline, withTests).chunks.find((each) => each.key === key);
+  if (key.startsWith('@')) return blockOf(true) ?? blockOf(false);
+  // A key with spaces or slashes is a test's name as a runner writes it. Any other may be lost code's.
+  const tests = /[ /]/.test(key) ? outline.symbols.filter((each) => isTestNamed(each, key)) : [];
+  return tests.length === 1 ? tests[0] : undefined;
 }
 
 /** The innermost chunk that search would rank, so that a local variable stands for its function. */
@@ -164,7 +178,7 @@ function noSuchChunk(file: string, { symbols }: Outline, key: string): HubError 
   }
   const parts = nameParts(withoutMark(key)).slice(-1);
   const ids = symbols
-    .filter((each) => keyEndsWith(each.key, parts))
+    .filter((each) => keyEndsWith(each.key, parts) || isTestNamed(each, withoutMark(key)))
     .map((each) => `${file}#${each.key}`);
   const advice =
     ids.length > 0

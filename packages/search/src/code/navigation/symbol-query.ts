@@ -1,6 +1,7 @@
 import { extensionOf } from '../languages/languages.ts';
-import { keyEndsWith, nameParts } from '../symbols/chunk-keys.ts';
+import { isTestNamed, keyEndsWith, nameParts } from '../symbols/chunk-keys.ts';
 import { type Chunk, definesName } from '../symbols/outline.ts';
+import { wordsOfName } from '../symbols/test-names.ts';
 
 export const CHANNELS = ['exact', 'prefix', 'substring'] as const;
 
@@ -37,7 +38,6 @@ const KIND_NAMES = new Map(
   }),
 );
 
-/** Every file that defines a match must hold this name. */
 export function lastNameIn(text: string): string {
   return nameParts(text).at(-1) ?? text;
 }
@@ -49,6 +49,19 @@ export class SymbolMatcher {
   constructor(readonly query: SymbolQuery) {
     this.text = this.fold(query.text);
     this.parts = nameParts(this.text);
+  }
+
+  /** Every file that has a match holds this text. */
+  get mention(): { text: string; caseSensitive: boolean } {
+    const { text, caseSensitive } = this.query;
+    if (!this.asksForTests) return { text: lastNameIn(text), caseSensitive };
+    const words = wordsOfName(text).split(' ');
+    const [longest = text] = words.sort((left, right) => right.length - left.length);
+    return { text: longest, caseSensitive: false };
+  }
+
+  private get asksForTests(): boolean {
+    return this.query.kind !== undefined && this.wantsKind('Test');
   }
 
   wantsFile(path: string): boolean {
@@ -67,10 +80,20 @@ export class SymbolMatcher {
   }
 
   channelOf(chunk: Chunk): Channel | undefined {
+    if (chunk.kind === 'Test') return this.channelOfTest(chunk);
     if (!definesName(chunk) || !this.wantsKind(chunk.kind)) return undefined;
     const isMeant =
       this.fold(chunk.name) === this.parts.at(-1) && keyEndsWith(this.fold(chunk.key), this.parts);
     return isMeant ? 'exact' : this.channelOfName(chunk.name);
+  }
+
+  /** A title defines nothing, so a query for a definition gets a test only if it asks for one. */
+  private channelOfTest(test: Chunk): Channel | undefined {
+    if (this.asksForTests)
+      return isTestNamed(test, this.text) ? 'exact' : this.channelOfName(test.name);
+    return this.query.allowsPart && this.wantsKind(test.kind)
+      ? this.channelOfName(test.name)
+      : undefined;
   }
 
   private fold(text: string): string {

@@ -19,25 +19,33 @@ import {
   type Outline,
 } from '../symbols/outline.ts';
 import type { SourceText } from '../symbols/source-text.ts';
+import { mayHoldTests } from '../tests/reading/read-tests.ts';
+import { type TitledTest, titledTestsIn } from '../tests/reading/titled-tests.ts';
 import { withTree } from './trees.ts';
 
 const MAX_NESTING = 24;
 const MAX_NAME_LENGTH = 200;
 /** Keywords such as `export const` stand before a node on its line, but no further than this. */
 const MAX_LEAD = 60;
+const CALLBACK_HEAD = /, (?:async )?(?:(?:func|function) ?)?\([^()]*\)$/;
 const ANNOTATION_LINE = /^\s*(?:@|#?\[)/;
 
 /** A file in no known language has an empty outline. One with syntax errors has what can be read. */
 export async function parseOutline(path: string, source: SourceText): Promise<Outline> {
   const language = languageOf(path, source.text);
   if (!language) return emptyOutline();
-  const { parser, imports } = language;
+  const { parser, imports, tests: rules } = language;
   const outline =
     typeof parser === 'function'
       ? parser(source)
-      : await withTree(parser, source, (root) =>
-          new TreeReader(parser, imports, source).read(root),
-        );
+      : await withTree(parser, source, (root) => {
+          const hasTests = rules?.declarers && mayHoldTests(path, source.text);
+          const tests = hasTests
+            ? titledTestsIn(root, source, { path, grammar: parser, rules })
+            : [];
+          const read = new TreeReader(parser, imports, source, tests ?? []).read(root);
+          return tests ? read : { ...read, problem: 'syntax_errors' as const };
+        });
   if (!outline) return emptyOutline('not_parsed');
   assignKeys(outline.symbols, source);
   return outline;
@@ -49,6 +57,8 @@ interface Scope extends Surroundings {
   /** The qualifier of the names in this scope, such as `Cart.`. */
   prefix: string;
   mark?: string;
+  /** How many symbols and functions are around it, not counting tests with titles. */
+  depth: number;
 }
 
 /** Reads one tree's symbols, imports, comments and strings in a single pass. */
@@ -60,13 +70,15 @@ class TreeReader {
   private readonly commentStarts = new Map<number, number>();
   private readonly preambleStarts = new Map<number, number>();
   private readonly scopes: Scope[] = [
-    { end: Infinity, symbol: NO_PARENT, prefix: '', inside: undefined, isLocal: false },
+    { end: Infinity, symbol: NO_PARENT, prefix: '', inside: undefined, isLocal: false, depth: 0 },
   ];
+  private nextTest = 0;
 
   constructor(
     private readonly grammar: Grammar,
     private readonly importRules: ImportRules | null,
     private readonly source: SourceText,
+    private readonly tests: TitledTest[],
   ) {}
 
   read(root: Node): Outline {
@@ -74,7 +86,8 @@ class TreeReader {
     const ruled = [...Object.keys(definitions), ...Object.keys(this.importRules?.nodes ?? {})];
     const types = new Set([...ruled, ...comments, ...strings, ...closures, ...preambles]);
     for (const node of root.descendantsOfType([...types])) {
-      while (node.startIndex >= this.scope.end) this.scopes.pop();
+      this.addTestsBefore(node.startIndex);
+      this.moveTo(node.startIndex);
       const { type } = node;
       if (strings.includes(type)) this.addProse(node);
       else if (comments.includes(type)) this.addComment(node);
@@ -82,6 +95,7 @@ class TreeReader {
       else if (closures.includes(type)) this.enterClosure(node);
       else this.applyRules(node, type);
     }
+    this.addTestsBefore(Infinity);
     this.addImportCalls();
     return {
       symbols: this.symbols,
@@ -95,12 +109,16 @@ class TreeReader {
     return this.scopes.at(-1) as Scope;
   }
 
+  private moveTo(offset: number): void {
+    while (offset >= this.scope.end) this.scopes.pop();
+  }
+
   private applyRules(node: Node, type: string): void {
     for (const found of this.importRules?.nodes?.[type]?.(node) ?? []) {
       this.imports.push({ ...found, line: lineOf(node), endLine: this.lastLine(node) });
     }
     const { scope } = this;
-    if (this.scopes.length > MAX_NESTING) return;
+    if (scope.depth >= MAX_NESTING) return;
     const found = this.grammar.definitions[type]?.(node, scope);
     if (Array.isArray(found)) for (const each of found) this.addSymbol(each.node ?? node, each);
     else if (found && this.addSymbol(node, found)) this.enterSymbol(node, found);
@@ -141,11 +159,43 @@ class TreeReader {
       mark: memberMark ?? this.scope.mark,
       inside: kind,
       isLocal: kind === 'Function' || kind === 'Method',
+      depth: this.scope.depth + 1,
     });
   }
 
   private enterClosure(node: Node): void {
-    if (!this.scope.isLocal) this.scopes.push({ ...this.scope, end: node.endIndex, isLocal: true });
+    const { scope } = this;
+    if (!scope.isLocal)
+      this.scopes.push({ ...scope, end: node.endIndex, isLocal: true, depth: scope.depth + 1 });
+  }
+
+  /** A test holds the symbols in it, but is no part of their names. */
+  private addTestsBefore(offset: number): void {
+    const { source, tests } = this;
+    for (
+      let test = tests[this.nextTest];
+      test && test.start < offset;
+      test = tests[++this.nextTest]
+    ) {
+      const { title, name, start, bodyStart, end } = test;
+      this.moveTo(start);
+      const line = source.lineAt(start);
+      this.symbols.push({
+        key: name,
+        name: title,
+        qualifiedName: name,
+        kind: 'Test',
+        signature: this.signatureBetween(start, bodyStart).replace(CALLBACK_HEAD, ')'),
+        nameAt: start,
+        line,
+        startLine: line,
+        endLine: source.lineAt(end - 1),
+        docLine: this.docLineAbove(line),
+        isDeclaration: false,
+        parent: this.scope.symbol,
+      });
+      this.scopes.push({ ...this.scope, end, symbol: this.symbols.length - 1 });
+    }
   }
 
   private signatureOf(node: Node, name: Node, definition: Definition): string {
@@ -157,8 +207,14 @@ class TreeReader {
     const isCrowded = first === lineOf(node) && node.startPosition.column > MAX_LEAD;
     const start = isCrowded ? node.startIndex : source.startOf(first);
 
-    const end = signatureEnd(node, definition) ?? source.startOf(nameLine + 1);
-    const text = source.text.slice(start, Math.min(end, start + MAX_SIGNATURE_LENGTH * 8));
+    return this.signatureBetween(
+      start,
+      signatureEnd(node, definition) ?? source.startOf(nameLine + 1),
+    );
+  }
+
+  private signatureBetween(start: number, end: number): string {
+    const text = this.source.text.slice(start, Math.min(end, start + MAX_SIGNATURE_LENGTH * 8));
     return preview(text, MAX_SIGNATURE_LENGTH).replace(/ ?(?:[{:;,]|=>)$/, '');
   }
 

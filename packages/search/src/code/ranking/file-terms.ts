@@ -3,8 +3,17 @@ import path from 'node:path';
 import { CHUNK_KINDS, type Chunk, definesName, type Outline } from '../symbols/outline.ts';
 import { cutIntoPassages, type Passage } from '../symbols/passages.ts';
 import type { SourceText } from '../symbols/source-text.ts';
+import { namesOfTest } from '../symbols/test-names.ts';
 import { PassageRoles, ROLES } from './roles.ts';
-import { definitionTerm, FIELD, type Field, identifiersIn, termOf, wordsOf } from './terms.ts';
+import {
+  asTestName,
+  definitionTerm,
+  FIELD,
+  type Field,
+  identifiersIn,
+  termOf,
+  wordsOf,
+} from './terms.ts';
 
 /** The numbers of each chunk. `passage` is the one in which its name stands. */
 export const CHUNK = { kind: 0, isDeclaration: 1, line: 2, startLine: 3, endLine: 4, passage: 5 };
@@ -75,13 +84,15 @@ export function termsOfFile(file: string, source: SourceText, outline: Outline):
   chunks.forEach((chunk, index) => {
     chunkRows.set(rowOf(chunk, passageOfLine[chunk.line] ?? 0), index * CHUNK_WIDTH);
     if (definesName(chunk)) list.add(definitionTerm(chunk.name), index, 0);
+    for (const name of chunk.kind === 'Test' ? namesOfTest(chunk.key) : [])
+      list.add(definitionTerm(asTestName(name)), index, 0);
   });
   const { title, folders } = titleOf(file);
   list.addName(title, folders, FIELD.path, 0);
 
   return {
     chunks: chunkRows,
-    names: chunks.map((chunk) => (definesName(chunk) ? chunk.name : '')),
+    names: chunks.map((chunk) => (definesName(chunk) || chunk.kind === 'Test' ? chunk.name : '')),
     labels: chunks.map(labelOf),
     passages: passageRows,
     terms: Uint32Array.from(list.terms),

@@ -68,7 +68,7 @@ export class PassageRoles {
     const isInTest = this.testModules.some(
       ({ startLine, endLine }) => startLine <= first && first <= endLine,
     );
-    if (isInTest) return 'test';
+    if (isInTest || symbol?.kind === 'Test') return 'test';
     if (symbol)
       return symbol.isDeclaration || SIGNATURE_KINDS.has(symbol.kind) ? 'signature' : 'source';
     const imported = lines.filter((line) => this.importLines.has(line)).length;

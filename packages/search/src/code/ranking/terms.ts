@@ -43,6 +43,11 @@ export function definitionTerm(name: string): number {
   return termOf(name.toLowerCase(), FIELD.defines);
 }
 
+/** The index keeps tests' names apart, so that ranking never takes a title for a definition. */
+export function asTestName(words: string): string {
+  return `\0${words}`;
+}
+
 export function identifiersIn(text: string): string[] {
   return text.match(IDENTIFIER) ?? [];
 }

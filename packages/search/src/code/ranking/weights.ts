@@ -55,5 +55,6 @@ export const DEFINITION_WEIGHTS: Record<ChunkKind, number> = {
   Block: 0.7,
   Field: 0.4,
   Section: 0.3,
+  Test: 0.2,
   Impl: 0,
 };

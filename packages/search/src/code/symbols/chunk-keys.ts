@@ -3,8 +3,9 @@
  * nothing. Symbols of one name are told apart by what they say, not by their order.
  */
 import { createHash } from 'node:crypto';
-import { type CodeSymbol, definesName } from './outline.ts';
+import { type Chunk, type CodeSymbol, definesName, ownerOf } from './outline.ts';
 import type { SourceText } from './source-text.ts';
+import { namesOfTest, wordsOfName } from './test-names.ts';
 
 const MARK_LENGTH = 6;
 const MAX_MARKED_LENGTH = 65_536;
@@ -21,8 +22,10 @@ export function assignKeys(symbols: CodeSymbol[], source: SourceText): void {
     return `${around?.kind === 'Impl' ? around.signature : ''}\n${signature}`;
   };
   for (const namesakes of sharing(symbols, (symbol) => symbol.key)) {
-    const bodies = namesakes.filter((symbol) => !symbol.isDeclaration);
-    const marked = bodies.length === 1 ? namesakes.filter((s) => s.isDeclaration) : namesakes;
+    // A test that is titled after a function leaves that function its plain key.
+    const inCode = namesakes.filter(({ kind }) => kind !== 'Test');
+    const bodies = inCode.length === 1 ? inCode : inCode.filter((each) => !each.isDeclaration);
+    const marked = namesakes.filter((each) => bodies.length !== 1 || each !== bodies[0]);
     const twins = new Set(sharing(marked, heading).flat());
     for (const symbol of marked) {
       const text = twins.has(symbol) ? source.lines(symbol.startLine, symbol.endLine) : '';
@@ -66,13 +69,18 @@ export function keyEndsWith(key: string, parts: string[]): boolean {
   return parts.length > 0 && parts.every((part, at) => own.at(at - parts.length) === part);
 }
 
-/** Finds the symbol with that key, or else the outermost definitions whose keys end in the name. */
+/** Finds the symbol with that key, or else the outermost definitions whose keys end in the name, or else tests. */
 export function symbolsNamed(symbols: CodeSymbol[], given: string): CodeSymbol[] {
   const exact = symbols.filter(({ key }) => key === given);
   if (exact.length > 0) return exact;
   const parts = nameParts(given);
   const named = symbols.filter((symbol) => definesName(symbol) && keyEndsWith(symbol.key, parts));
-  const outermost = named.filter((symbol) => symbols[symbol.parent]?.name !== symbol.name);
+  const outermost = named.filter((symbol) => ownerOf(symbol, symbols)?.name !== symbol.name);
   const bodies = outermost.filter((symbol) => !symbol.isDeclaration);
+  if (outermost.length === 0) return symbols.filter((symbol) => isTestNamed(symbol, given));
   return bodies.length > 0 ? bodies : outermost;
+}
+
+export function isTestNamed({ kind, key }: Chunk, given: string): boolean {
+  return kind === 'Test' && namesOfTest(key).includes(wordsOfName(given));
 }

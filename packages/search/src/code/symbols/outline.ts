@@ -1,6 +1,6 @@
 import { firstAbove } from './source-text.ts';
 
-/** `Impl` and `Block` hold code, but define no name. */
+/** `Impl`, `Block` and `Test`, which is a test or group with a title, define no name in code. */
 export const CHUNK_KINDS = [
   'Function',
   'Method',
@@ -18,6 +18,7 @@ export const CHUNK_KINDS = [
   'Section',
   'Impl',
   'Block',
+  'Test',
 ] as const;
 
 export type ChunkKind = (typeof CHUNK_KINDS)[number];
@@ -86,7 +87,13 @@ export function namelessBlock(startLine: number, endLine: number): Chunk {
 }
 
 export function definesName({ kind }: Pick<Chunk, 'kind'>): boolean {
-  return kind !== 'Impl' && kind !== 'Block';
+  return kind !== 'Impl' && kind !== 'Block' && kind !== 'Test';
+}
+
+/** The nearest symbol around one that is no `Test`. */
+export function ownerOf({ parent }: CodeSymbol, symbols: CodeSymbol[]): CodeSymbol | undefined {
+  const around = symbols[parent];
+  return around?.kind === 'Test' ? ownerOf(around, symbols) : around;
 }
 
 export function isInProse(prose: ArrayLike<number>, offset: number): boolean {

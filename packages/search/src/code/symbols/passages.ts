@@ -8,6 +8,7 @@ import {
   NO_PARENT,
   namelessBlock,
   type Outline,
+  ownerOf,
 } from './outline.ts';
 import type { SourceText } from './source-text.ts';
 
@@ -33,10 +34,16 @@ export interface FileChunks {
   passages: Passage[];
 }
 
-export function cutIntoPassages(source: SourceText, { symbols }: Outline): FileChunks {
+/** `withTests` is false for the blocks that a file had before its tests were symbols. */
+export function cutIntoPassages(
+  source: SourceText,
+  { symbols }: Outline,
+  withTests = true,
+): FileChunks {
   const owners = new Int32Array(source.lineCount + 1).fill(NO_PARENT);
   symbols.forEach((symbol, index) => {
-    if (standsAlone(symbol, symbols)) owners.fill(index, symbol.docLine, symbol.endLine + 1);
+    const isOwner = symbol.kind === 'Test' ? withTests : standsAlone(symbol, symbols);
+    if (isOwner) owners.fill(index, symbol.docLine, symbol.endLine + 1);
   });
 
   const passages: Passage[] = [];
@@ -75,7 +82,7 @@ export function cutIntoPassages(source: SourceText, { symbols }: Outline): FileC
 
 /** A short constant, a bare prototype or a small helper in a function is ranked with its neighbours. */
 function standsAlone(symbol: CodeSymbol, symbols: CodeSymbol[]): boolean {
-  const around = symbols[symbol.parent]?.kind;
+  const around = ownerOf(symbol, symbols)?.kind;
   const isSmall =
     SMALL_KINDS.has(symbol.kind) ||
     symbol.isDeclaration ||

@@ -4,7 +4,7 @@ import { languageOf } from '../languages/languages.ts';
 import { FileComparison, type FilePair } from './comparing/compare-files.ts';
 import { compareSabotage, compareSetUpFile } from './comparing/compare-set-up.ts';
 import { Findings } from './comparing/findings.ts';
-import { isTestSide, parseFile, readTests } from './reading/read-tests.ts';
+import { mayHoldTests, parseFile, readTests } from './reading/read-tests.ts';
 import { isCollected, type Test, type TestFile } from './reading/test-file.ts';
 import { hashOf } from './syntax/syntax.ts';
 
@@ -49,11 +49,6 @@ export async function compareTests(change: {
   const texts = change.files.flatMap(({ after }) => after ?? []);
   const added = new FileComparison(pairs, texts, findings).run();
   return { findings: findings.list(), added: written(added), unparsed };
-}
-
-function mayHoldTests(path: string, text: string | undefined): boolean {
-  if (text === undefined) return false;
-  return isTestSide(path) || (languageOf(path)?.tests?.signs?.test(text) ?? false);
 }
 
 function mayEndTests({ path, before = '', after = '' }: ChangedFile): boolean {

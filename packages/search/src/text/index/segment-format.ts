@@ -7,7 +7,7 @@ import { crc32 } from 'node:zlib';
 import type { SignatureTable } from './signatures.ts';
 
 /** Change this with the layout, the hash or the way files are read: old segments are rebuilt. */
-const FORMAT_MARK = 'rhtext02';
+const FORMAT_MARK = 'rhtext03';
 const CHECKSUM_AT = 8;
 const WORD_COUNT_AT = 12;
 const WORDS_AT = 16;

@@ -58,6 +58,7 @@ const input = z.strictObject({
 });
 
 type FindInput = z.output<typeof input>;
+type Definitions = AllHits<SymbolHit> & { loosening?: string };
 
 export function findTool(service: SearchService): Tool {
   return defineTool({
@@ -92,7 +93,7 @@ export class Finder {
 
   async definition(): Promise<FindReply> {
     const { target, limit } = this;
-    const { hits: all, warnings, loosening } = await this.nearestDefinitions();
+    const { hits: all, warnings, loosening } = await this.definitionsOrTests();
     // A heading that names a symbol is about it, and does not define it.
     const inCode = all.filter(({ chunk }) => chunk.kind !== 'Section');
     const hits = likeliestFirst(inCode.length > 0 ? inCode : all);
@@ -187,8 +188,26 @@ export class Finder {
     return this.reply(results, notes, warnings);
   }
 
+  /** A name with spaces or slashes is most likely a test's. A plain name means one if no code has it. */
+  private async definitionsOrTests(): Promise<Definitions> {
+    const { symbol, definition_kind: kind } = this.input;
+    const tests = (): Promise<Definitions> => this.definitionsOf(symbol, true, 'Test');
+    const code = (): Promise<Definitions> => this.nearestDefinitions();
+    if (kind) return kind === 'Test' ? tests() : code();
+    const isTitle = /[ /]/.test(symbol);
+    const first = await (isTitle ? tests() : code());
+    if (first.hits.length > 0) return first;
+    if (isTitle) return code();
+    // Code that could not be searched may still define it.
+    if (first.warnings.length > 0) return first;
+    return {
+      ...(await tests()),
+      loosening: 'No code defines it; these tests have it as their title.',
+    };
+  }
+
   /** Packages and namespaces are not part of a symbol's name, so a qualifier may have to go. */
-  private async nearestDefinitions(): Promise<AllHits<SymbolHit> & { loosening?: string }> {
+  private async nearestDefinitions(): Promise<Definitions> {
     const { symbol } = this.input;
     let found = await this.definitionsOf(symbol, true);
     const names = new Set([
@@ -207,8 +226,12 @@ export class Finder {
     return { ...(await this.definitionsOf(symbol, false)), loosening };
   }
 
-  private definitionsOf(text: string, caseSensitive: boolean): Promise<AllHits<SymbolHit>> {
-    const query = { text, kind: this.input.definition_kind, caseSensitive, allowsPart: false };
+  private definitionsOf(
+    text: string,
+    caseSensitive: boolean,
+    kind = this.input.definition_kind,
+  ): Promise<Definitions> {
+    const query = { text, kind, caseSensitive, allowsPart: false };
     return gatherHits(this.target, this.roots(), MAX_DEFINITIONS, (root, enough) =>
       this.service.run('symbols', { ...this.jobFor(root, enough), query }),
     );

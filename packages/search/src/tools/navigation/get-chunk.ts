@@ -16,6 +16,8 @@ import { Finder } from './find.ts';
 
 const MAX_CONTEXT_LINES = 20;
 const NAME = /^[\w$]+(?:(?:\.|::)[\w$]+)*$/;
+/** Words with spaces, which are neither `path#name` nor `path:line`. */
+const TITLE = /^(?!.*(?:#|:\d+$)).* /;
 
 const input = z.strictObject({
   chunk_id: pathField
@@ -47,7 +49,10 @@ export function getChunkTool(service: SearchService): Tool {
     async handler(given, call): Promise<ChunkReply> {
       const givenId = given.chunk_id ?? given.chunk_ref;
       if (givenId === undefined) throw new HubError('invalid_argument', 'chunk_id is required.');
-      const fullId = NAME.test(givenId) ? await idOfName(service, givenId, call) : givenId;
+      const fullId =
+        NAME.test(givenId) || TITLE.test(givenId)
+          ? await idOfName(service, givenId, call)
+          : givenId;
       const { project, id, target } = await resolveChunkId(fullId, 'chunk_id', call);
       const asked = given.context_lines ?? 0;
       const contextLines = Math.min(asked, MAX_CONTEXT_LINES);

@@ -3,6 +3,7 @@ import { isTestPath } from '@repohub/core';
 import { languageOf } from '../../languages/languages.ts';
 import { withTree } from '../../parsing/trees.ts';
 import { MAX_PARSED_BYTES, SourceText } from '../../symbols/source-text.ts';
+import { TITLE_SEPARATOR } from '../../symbols/test-names.ts';
 import { isQuiet, skipIn } from '../syntax/effects.ts';
 import { declaredAfter, nameAt, withCutTests } from '../syntax/names.ts';
 import { BLOCKS } from '../syntax/node-types.ts';
@@ -13,11 +14,14 @@ import { markTables } from './tables.ts';
 import type { Scope, Test, TestFile } from './test-file.ts';
 import { type Case, type Mark, neverCollected, type Support } from './test-rules.ts';
 
-const SEPARATOR = ' > ';
-
 /** Whether all of a file is test code, by its path. */
 export function isTestSide(path: string): boolean {
   return isTestPath(path) || (languageOf(path)?.roles?.test?.test(path) ?? false);
+}
+
+export function mayHoldTests(path: string, text: string | undefined): boolean {
+  if (text === undefined) return false;
+  return isTestSide(path) || (languageOf(path)?.tests?.signs?.test(text) ?? false);
 }
 
 /** A file with its tree alone. Undefined where there is no parser, or it gives up. */
@@ -26,8 +30,9 @@ export async function parseFile(path: string, text: string): Promise<TestFile | 
   const isText = text.length <= MAX_PARSED_BYTES && !text.includes('\0');
   if (!rules || typeof parser !== 'object' || !isText) return undefined;
   const source = new SourceText(text.replace(/^\uFEFF/, ''));
-  const tidy = rules.tidy ?? ((node: Syntax): Syntax => node);
-  const tree = await withTree(parser, source, (root) => plainTreeOf(root, source, parser, tidy));
+  const tree = await withTree(parser, source, (root) =>
+    plainTreeOf(root, source, parser, rules.tidy),
+  );
   return tree && { ...tree, path, rules, tests: [], scopes: [] };
 }
 
@@ -130,7 +135,7 @@ class TestReader {
       const own = this.addScope(scope, [...scope.titles, title], found.marks);
       inner = { ...context, scope: own, around: found };
     } else {
-      const name = [...(parent ? [parent.name] : scope.titles), title].join(SEPARATOR);
+      const name = [...(parent ? [parent.name] : scope.titles), title].join(TITLE_SEPARATOR);
       const test = { ...found, name, node, scope, parent, carriers };
       this.file.tests.push(test);
       inner = { ...context, parent: test, around: found };

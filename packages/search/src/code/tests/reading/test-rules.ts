@@ -65,6 +65,8 @@ export interface Place {
 export interface TestRules {
   tidy?: Tidy;
   caseOf(node: Syntax, place: Place): Case | undefined;
+  /** Matches within each call or macro that declares a test by a title, and is global. */
+  declarers?: RegExp;
   /** Undefined for a statement that is read as in any language, and empty for one with no bearing. */
   supportOf?(statement: Syntax, place: Place): Support[] | undefined;
   /** The marks that a statement puts on the class, group or file in which it stands. */

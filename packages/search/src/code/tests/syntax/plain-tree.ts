@@ -21,26 +21,35 @@ const EMPTY_STATEMENTS = new Set(['empty_statement', 'pass_statement', 'line_con
 const WRAPPERS = new Set(['parenthesized_expression', 'expression_statement']);
 const BODY_FIELDS = new Set<string | undefined>(['body', 'consequence']);
 
+/** With `isWanted`, it leaves out the other statements, and all that other blocks hold. */
 export function plainTreeOf(
   root: Node,
   source: SourceText,
   { comments, strings }: Grammar,
-  tidy: Tidy,
+  tidy: Tidy = (node) => node,
+  isWanted: (start: number, end: number) => boolean = () => true,
 ): PlainTree | undefined {
   const errors: Syntax[] = [];
   let isTooDeep = false;
 
-  const copy = (cursor: TreeCursor, depth: number): Syntax | undefined => {
+  const copy = (
+    cursor: TreeCursor,
+    start: number,
+    end: number,
+    depth: number,
+  ): Syntax | undefined => {
     const type = cursor.nodeIsNamed ? cursor.nodeType : 'token';
-    const node = new Syntax(type, source, cursor.startIndex, cursor.endIndex);
-    if (node.start === node.end && cursor.nodeIsMissing) errors.push(node);
+    const node = new Syntax(type, source, start, end);
+    if (start === end && cursor.nodeIsMissing) errors.push(node);
     if (type === 'ERROR') errors.push(node);
     if (type === 'token' && PUNCTUATION.test(node.text)) return undefined;
     if (EMPTY_STATEMENTS.has(type) || (comments.includes(type) && !isShebang(node)))
       return undefined;
     node.field = cursor.currentFieldName ?? undefined;
     isTooDeep ||= depth > MAX_DEPTH;
-    if (type !== 'token' && !isTooDeep && !strings.includes(type) && cursor.gotoFirstChild()) {
+    const isLeaf =
+      type === 'token' || strings.includes(type) || (BLOCKS.has(type) && !isWanted(start, end));
+    if (!isLeaf && !isTooDeep && cursor.gotoFirstChild()) {
       node.holding(copyChildren(cursor, node, depth + 1));
       cursor.gotoParent();
     } else if (!BLOCKS.has(type)) node.value = node.text;
@@ -58,10 +67,13 @@ export function plainTreeOf(
       hidden.value = hidden.text.trim();
       children.push(hidden);
     };
+    const isBlock = BLOCKS.has(parent.type) || parent.type === 'statement_list';
     do {
-      keepTextUpTo(cursor.startIndex);
+      const start = cursor.startIndex;
+      keepTextUpTo(start);
       covered = cursor.endIndex;
-      const child = copy(cursor, depth);
+      if (isBlock && !isWanted(start, covered)) continue;
+      const child = copy(cursor, start, covered, depth);
       if (child) children.push(child);
     } while (cursor.gotoNextSibling());
     keepTextUpTo(parent.end);
@@ -70,7 +82,7 @@ export function plainTreeOf(
 
   const cursor = root.walk();
   try {
-    const copied = copy(cursor, 0);
+    const copied = copy(cursor, root.startIndex, root.endIndex, 0);
     return copied && !isTooDeep ? { root: copied, errors } : undefined;
   } finally {
     cursor.delete();
