@@ -16,6 +16,8 @@ interface Check {
   ref: string;
   folder: string;
   trail: ScriptTrail;
+  /** It starts a test runner that the hub knows. */
+  runsTests: boolean;
   toolchains: Toolchain[];
 }
 
@@ -28,14 +30,15 @@ export class SetUp {
   add(check: CheckSetUp): void {
     const trail = new ScriptTrail(this.change, check);
     const text = [...trail.texts].join('\n');
+    const runsTests = startsRunner(text);
     const line = check.words.join(' ');
     // A check that shows no test runner may start any, unless it is plainly something else.
-    const mayRunAny = !startsRunner(text) && (/test/.test(line) || !NOT_TESTS.test(line));
+    const mayRunAny = !runsTests && (/test/.test(line) || !NOT_TESTS.test(line));
     const toolchains = TOOLCHAINS.filter(
       ({ runners, wrapsOthers }) => runners.test(text) || (mayRunAny && !wrapsOthers),
     );
     const folder = posix.join(check.folder, '.').replace(/\/$/, '');
-    this.checks.push({ ref: check.ref, folder, trail, toolchains });
+    this.checks.push({ ref: check.ref, folder, trail, runsTests, toolchains });
   }
 
   /** Whether the file is compared by its settings, so that its other lines do not matter. */
@@ -46,8 +49,8 @@ export class SetUp {
   }
 
   findingsIn(file: ChangedFile): Weakening[] {
-    const ofScripts = this.checks.flatMap(({ ref, trail }) =>
-      scriptFindings(file, trail).map((finding) => ({ ...finding, checks: [ref] })),
+    const ofScripts = this.checks.flatMap((check) =>
+      concerning(scriptFindings(file, check), [check.ref]),
     );
     if (isSample(file.path) || this.change.cameWithItsFolder(file)) return ofScripts;
     return [
@@ -132,12 +135,12 @@ export class SetUp {
   }
 }
 
-function scriptFindings(file: ChangedFile, trail: ScriptTrail): Finding[] {
+function scriptFindings(file: ChangedFile, { trail, runsTests }: Check): Finding[] {
   // A binary file of that name is what the target builds.
   if (file.before === undefined && trail.fileTargets.has(file.path) && !isOpaque(file.after))
     return [intrusionOf(file, 'is new, and make takes it for the finished target of that name')];
   const part = trail.parts.get(file.path);
-  return part ? compareSettings(file, (text) => part.read(text, part.keys)) : [];
+  return part ? compareSettings(file, (text) => part.read(text, part.keys, runsTests)) : [];
 }
 
 function intrusionOf({ path, after }: ChangedFile, why: string): Finding {

@@ -47,12 +47,20 @@ export function makeCallOf(
   return { files: [...files], ...new Definitions(definitions).reach(goals) };
 }
 
-export function makeSettings(source: string, keys: ReadonlySet<string>): Setting[] {
+export function makeSettings(
+  source: string,
+  keys: ReadonlySet<string>,
+  runsTests: boolean,
+): Setting[] {
   return definitionsOf(source).flatMap(({ kind, names, text, recipe, conditions }) => {
     const key = names.map((name) => `${kind} ${name}`).find((one) => keys.has(one));
     if (key === undefined) return [];
     const label = conditions === '' ? key : `${conditions}: ${key}`;
-    return commandSettings(label, [text, ...recipe].filter((part) => part !== '').join(' ; '));
+    return commandSettings(
+      label,
+      [text, ...recipe].filter((part) => part !== '').join(' && '),
+      runsTests,
+    );
   });
 }
 

@@ -46,8 +46,12 @@ export function keysCalled(words: string[], scripts: Map<string, string>): strin
   return called.flatMap((key) => [`pre${key}`, key, `post${key}`]);
 }
 
-export function packageSettings(text: string, keys: ReadonlySet<string>): Setting[] {
+export function packageSettings(
+  text: string,
+  keys: ReadonlySet<string>,
+  runsTests: boolean,
+): Setting[] {
   return [...scriptsIn(text)]
     .filter(([key]) => keys.has(key))
-    .flatMap(([key, line]) => commandSettings(`scripts.${key}`, line));
+    .flatMap(([key, line]) => commandSettings(`scripts.${key}`, line, runsTests));
 }

@@ -19,7 +19,7 @@ const TOOLING =
 /** A file of which a check uses only some scripts, targets or variables. */
 interface Part {
   keys: Set<string>;
-  read(text: string, keys: ReadonlySet<string>): Setting[];
+  read(text: string, keys: ReadonlySet<string>, runsTests: boolean): Setting[];
 }
 
 interface Place {

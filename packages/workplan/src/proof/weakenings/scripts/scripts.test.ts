@@ -40,11 +40,19 @@ describe('a package script', () => {
       { 'package.json': manifest, 'boot.js': ['a', 'b'] },
       'boot.js: set-up',
     ],
+    ['a linter before the tests', edit('node src', 'eslint --cache . && node src')],
     ['another script', edit('typedoc', 'exit 0')],
     ['one more test file', edit('b.test.js', 'b.test.js c.test.js')],
     [
       'source that it starts, and a test that it names',
       { 'package.json': manifest, 'src/gen.js': ['a', 'b'], 'a.test.js': ['test()', 'b'] },
+    ],
+  ]);
+  checkCases('npm run lint', [
+    [
+      "a linter's options, where it is the check",
+      { 'package.json': edited('{"scripts":{"lint":"eslint ."}}', '.', 'a.js') },
+      'package.json: scripts.lint: eslint . became eslint a.js',
     ],
   ]);
   checkCases('pnpm -r test', [
@@ -112,7 +120,7 @@ docs:
     [
       "a prerequisite's ignored failure",
       edit('@$', '-$'),
-      'Makefile: target unit: $(OBJECTS) ; $(RUN) ./... became $(OBJECTS) ; -$(RUN) ./...',
+      'Makefile: target unit: $(OBJECTS) && $(RUN) ./... became $(OBJECTS) && -$(RUN) ./...',
     ],
     [
       'a lost prerequisite',
