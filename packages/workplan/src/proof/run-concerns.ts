@@ -37,7 +37,7 @@ export class RunConcerns {
   /** The code shows whether a test of the base was renamed or replaced. Without it, that is not known. */
   stillFailing({ stillFailing }: TestHistory): Concern[] {
     const wasTakenAway = (test: NamedTest): boolean =>
-      this.wasBroughtIn(test) && !this.isWritten(test);
+      (this.wasBroughtIn(test) || this.mayHaveMoved(test)) && !this.isWritten(test);
     return stillFailing
       .filter((test) => !(this.change && test.isReplaced) && !wasTakenAway(test))
       .map((test) =>
@@ -65,19 +65,32 @@ export class RunConcerns {
     if (!test.file || this.doubtedByCode.has(test.file)) return false;
     if (this.wasBroughtIn(test) || !this.isWritten(test)) return false;
     const changed = this.changed.get(test.file);
-    return !changed || (changed.before?.includes(test.title) ?? false);
+    return !changed || holds(changed.before, test);
+  }
+
+  /** If a test of the base were lost, and not moved or renamed, the code would show that. */
+  private mayHaveMoved(test: NamedTest): boolean {
+    const { file = '' } = test;
+    return !this.doubtedByCode.has(file) && holds(this.changed.get(file)?.before, test);
   }
 
   private wasBroughtIn({ file = '' }: NamedTest): boolean {
     return this.change?.broughtIn.has(file) ?? false;
   }
 
-  private isWritten({ file = '', title }: NamedTest): boolean {
+  private isWritten(test: NamedTest): boolean {
+    const { file = '' } = test;
     const read = (): string =>
       readProjectFile({ root: this.root }, file, 'The test', MAX_TEST_FILE_BYTES).bytes.toString();
     if (!this.texts.has(file)) this.texts.set(file, unlessRefused(read) ?? '');
-    return this.texts.get(file)?.includes(title) ?? false;
+    return holds(this.texts.get(file), test);
   }
+}
+
+/** Go names a subtest after its test and a slash, and writes its spaces as underscores. */
+function holds(text: string | undefined, { file, title }: NamedTest): boolean {
+  const parts = file?.endsWith('.go') ? title.split('/') : [title];
+  return parts.every((part) => text?.includes(part) || text?.includes(part.replaceAll('_', ' ')));
 }
 
 function about({ name, file }: NamedTest, code: DoubtCode, why: string, content = ''): Concern {
