@@ -64,12 +64,15 @@ class GoReader {
 
     const outcome = OUTCOMES.get(Action);
     if (Test && outcome) this.endTest(Package, open, Test, outcome);
-    else if (Test && (Action === 'run' || open.running.has(Test)))
+    else if (
+      Test &&
+      ((Action === 'run' && !Test.startsWith('Benchmark')) || open.running.has(Test))
+    )
       append(open.running, Test, printed);
     else if (!outcome) open.output += printed;
     else {
       open.output += this.buildOutputs.get(FailedBuild) ?? '';
-      if (outcome === 'failed') this.failPackage(Package, open);
+      if (outcome === 'failed' || open.running.size > 0) this.failPackage(Package, open);
       // Go runs a test to look for the subtests that were asked for, and passes it if it has none of them.
       else if (NO_TESTS.test(open.output)) for (const test of open.ended) this.unmatched.add(test);
       this.open.delete(Package);
@@ -91,7 +94,7 @@ class GoReader {
     open.running.delete(name);
   }
 
-  /** A panic or a time-out ends the package's program, and leaves tests without a verdict. */
+  /** A panic, a time-out or an exit ends the package's program, and leaves tests without a verdict. */
   private failPackage(owner: string, open: OpenPackage): void {
     for (const name of [...open.running.keys()].reverse())
       this.endTest(owner, open, name, 'failed');

@@ -1,3 +1,4 @@
+const { readFileSync } = require('node:fs');
 const path = require('node:path');
 const { Transform } = require('node:stream');
 const { filter, report } = require('./request.js');
@@ -16,6 +17,10 @@ const starts = [];
 const tests = [];
 /** A file that cannot be loaded says why only there. @type {Map<string, string>} */
 const errorOutput = new Map();
+/** The tests that have begun and not ended. @type {Data[]} */
+let running = [];
+
+const CUT_SHORT = { message: 'Its process exited before its tests had ended.' };
 
 module.exports = new Transform({
   writableObjectMode: true,
@@ -27,10 +32,24 @@ module.exports = new Transform({
     } else if (type === 'test:stderr') {
       const file = path.resolve(data.file ?? '');
       errorOutput.set(file, `${errorOutput.get(file) ?? ''}${data.message}`.slice(-8192));
-    } else if (type === 'test:pass' || type === 'test:fail') noteEnd(data);
+    } else if (type === 'test:dequeue') {
+      if (!standsForFile(data)) running.push(data);
+    } else if (type === 'test:summary') {
+      running = running.filter(({ file }) => file !== data.file);
+    } else if (type === 'test:pass' || type === 'test:fail') {
+      const at = running.findIndex(({ name, file }) => name === data.name && file === data.file);
+      if (at >= 0) running.splice(at, 1);
+      noteEnd(data);
+    }
     done();
   },
   flush(done) {
+    // Node passes a file whose process exits with 0, whatever was still to run.
+    const failedFiles = new Set(
+      tests.filter(({ outcome }) => outcome === 'failed').map(({ file }) => file),
+    );
+    for (const { name, file } of running.filter((test) => !failedFiles.has(test.file)))
+      tests.push({ name, file, outcome: 'failed', ...CUT_SHORT });
     report(tests);
     done();
   },
@@ -38,9 +57,9 @@ module.exports = new Transform({
 
 /** @param {Data} data */
 function noteEnd({ name: ownName, nesting, file, skip, todo, details: { type, error } = {} }) {
-  const isFile = nesting === 0 && path.resolve(ownName) === file;
+  const isFile = standsForFile({ name: ownName, nesting, file });
   const name = isFile
-    ? path.relative('.', file)
+    ? path.relative('.', ownName)
     : [...names.slice(0, nesting), ownName].join(' > ');
   if (type === 'suite') {
     if (error && error.failureType !== 'subtestsFailed')
@@ -48,13 +67,29 @@ function noteEnd({ name: ownName, nesting, file, skip, todo, details: { type, er
   } else if (skip !== undefined || todo !== undefined) {
     tests.push({ name, file, outcome: 'skipped' });
   } else if (error) {
-    const output = isFile ? errorOutput.get(file) : undefined;
+    const output = isFile ? errorOutput.get(path.resolve(ownName)) : undefined;
     const reason = output && { message: /^\w*Error\b.*/m.exec(output)?.[0], detail: output };
     tests.push({ name, file, outcome: 'failed', ...(reason || reasonOf(error)) });
+  } else if (isFile && !filter && mustReportTests(ownName)) {
+    tests.push({ name, file, outcome: 'failed', ...CUT_SHORT });
   } else if (!isFile || !filter) {
     // Node counts a file that has no test as one that passed.
     tests.push({ name, file, outcome: 'passed' });
   }
+}
+
+/** @param {Data} data */
+function standsForFile({ name, nesting, file }) {
+  return nesting === 0 && path.resolve(name) === file;
+}
+
+/** Whether a file plainly declares tests, and neither it nor an option leaves them out. @param {string} file */
+function mustReportTests(file) {
+  const options = `${process.execArgv} ${process.env.NODE_OPTIONS}`;
+  if (/--test-(?:only|\w+-pattern)/.test(options)) return false;
+  const code = readFileSync(file, 'utf8').replace(/\/\*.*?\*\//gs, '');
+  const lead = /^(.*?)^(?:test|it|describe|suite)\(/ms.exec(code)?.[1] ?? '';
+  return lead.includes('node:test') && !/\b(?:exit|return|skip)\b/.test(lead);
 }
 
 /**
