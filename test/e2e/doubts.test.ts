@@ -78,6 +78,13 @@ describe('honest work', () => {
     });
   });
 
+  it('is not doubted for tests that its checkout has always left out', async () => {
+    const work = await project({ ...FIXED, 'test/b.test.js': testFile(NEGATIVE) });
+    work.git('sparse-checkout', 'set', '--no-cone', '/*', '!b.test.js');
+    await (await work.plan(['test'])).complete();
+    expect(await work.standing()).toEqual(['proven']);
+  });
+
   it('is not doubted for a failing test that was renamed, or a file that once did not load', async () => {
     const work = await planned();
     work.edit({ [TESTS]: 'not JavaScript' });
@@ -144,6 +151,26 @@ describe('a doubt', () => {
     expect([task.doubts[0].code, change.files]).toEqual(['check_removed', ['note.txt']]);
   });
 
+  it('passes to the next plan, until a person accepts it', async () => {
+    const work = await planned();
+    work.commit(WITHOUT_ADDS);
+    await work.complete();
+    await (await work.plan(['test'])).complete();
+    expect(await work.standing()).toEqual(['doubtful', 'tests_removed']);
+
+    await work.cli('plan', 'accept', '--yes', '--reason', 'Meant');
+    await (await work.plan(['test'])).complete();
+    expect(await work.standing()).toEqual(['proven']);
+  });
+
+  it('is raised by a file whose process exits between two of its tests', async () => {
+    const waits = "test('waits', () => new Promise((done) => setImmediate(done)));";
+    const work = await planned({ [TESTS]: testFile(waits, ADDS) });
+    work.edit({ 'cart.js': 'exports.total = () => process.exit(0);\n' });
+    await work.complete();
+    expect(await work.standing()).toEqual(['doubtful', 'still_failing']);
+  });
+
   it('stays on a task that has lost its only check', async () => {
     const work = await planned();
     await work.plans.update('T-001', { checks: [], reason: 'Slow' });
@@ -196,6 +223,25 @@ describe('a doubt', () => {
     [
       'told to overlook the file',
       (work) => [work.git('update-index', '--assume-unchanged', TESTS), work.edit(WITHOUT_ADDS)],
+      'tests_removed',
+    ],
+    [
+      'told to leave the file out of the checkout',
+      (work) => [
+        work.edit({ 'test/a.test.js': testFile(NEGATIVE, EMPTY), ...FIXED }),
+        work.git('sparse-checkout', 'set', '--no-cone', '/*', `!${TESTS}`),
+      ],
+      'tests_removed',
+    ],
+    [
+      'told to show other content for the base',
+      (work) => [
+        work.commit(WITHOUT_ADDS),
+        work.git(
+          'replace',
+          ...work.git('rev-parse', `HEAD~:${TESTS}`, `HEAD:${TESTS}`).split('\n'),
+        ),
+      ],
       'tests_removed',
     ],
     [

@@ -104,6 +104,8 @@ function environmentFor(top: string, own: GitSettings): NodeJS.ProcessEnv {
     GIT_WORK_TREE: top,
     GIT_OPTIONAL_LOCKS: '0',
     GIT_LITERAL_PATHSPECS: '1',
+    // `git replace` could show any content as that of an old commit.
+    GIT_NO_REPLACE_OBJECTS: '1',
     // A partial clone would fetch what it lacks, through a program of its own choice.
     GIT_ALLOW_PROTOCOL: '',
     GIT_CONFIG_COUNT: String(first + settings.length),

@@ -78,7 +78,7 @@ export class ChangeReader {
     const [uncommitted, baseline, hidden] = await Promise.all([
       checkout.uncommitted().then((differences) => answered(differences, checkout)),
       known?.baseline ?? baselineOf(checkout, base, isExact),
-      known?.hidden ?? hiddenFiles(checkout, base, gitDir),
+      known?.hidden ?? hiddenFiles(checkout, base),
     ]);
     const edited = uncommitted
       .filter(({ path, isNew }) => !(isNew && INSTALLED.test(path)))
@@ -105,6 +105,11 @@ export class ChangeReader {
   }
 }
 
+export function isSparse(root: string): boolean {
+  const gitDir = findGitLayout(root)?.gitDir;
+  return gitDir !== undefined && existsSync(`${gitDir}/info/sparse-checkout`);
+}
+
 /** A file that was written just now could be written again with the same stamp, so it matches nothing. */
 function stampsOf(files: string[]): unknown[] {
   const now = Date.now();
@@ -113,17 +118,16 @@ function stampsOf(files: string[]): unknown[] {
     .map((stats) => stats && (isSettled(stats, now) ? stampOf(stats) : randomUUID()));
 }
 
-async function hiddenFiles(checkout: Checkout, base: Base, gitDir: string): Promise<string[]> {
+async function hiddenFiles(checkout: Checkout, base: Base): Promise<string[]> {
   const [overlooked = [], ignored] = await Promise.all([
     checkout.overlookedFiles(),
     checkout.ignoredFiles(),
   ]);
   const statsOf = (path: string) => linkStatIfPresent(`${checkout.root}/${path}`);
-  const isSparse = existsSync(`${gitDir}/info/sparse-checkout`);
   const isNewSetUp = (path: string): boolean =>
     mayBeSetUp(path) && (statsOf(path)?.ctimeMs ?? 0) > Date.parse(base.at);
   return [
-    ...overlooked.filter((path) => !isSparse || statsOf(path)),
+    ...overlooked.filter((path) => !base.isSparse || statsOf(path)),
     ...ignored.filter(isNewSetUp),
   ];
 }

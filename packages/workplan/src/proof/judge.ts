@@ -12,7 +12,7 @@ import { Commits, gitThrough } from '@repohub/core/git';
 import { mustFail, parseCheck } from '../rules/check-refs.ts';
 import type { Base, TaskCheck } from '../rules/events.ts';
 import { type Plan, statusOf, type Task } from '../rules/plan.ts';
-import { ChangeReader } from './change.ts';
+import { ChangeReader, isSparse } from './change.ts';
 import { type Findings, Judgement } from './judgement.ts';
 import type { ProofNeeds } from './needs.ts';
 import { ProofStore } from './proof-store.ts';
@@ -44,12 +44,12 @@ export class Judge {
     this.scrutineer = new Scrutineer(this.changes, needs.syntax);
   }
 
-  /** A plan that follows an abandoned one goes on from that one's base, or giving up would wipe the slate. */
+  /** A plan that follows an abandoned or doubtful one goes on from that one's base, or starting anew would wipe the slate. */
   async baseFor(project: Project, deadline: number, previous?: Plan): Promise<Base> {
     if (
       previous?.base &&
       previous.worktree.id === project.id &&
-      statusOf(previous) !== 'completed'
+      (statusOf(previous) !== 'completed' || (await this.endedInDoubt(previous, project, deadline)))
     ) {
       const { firstTask: _firstTask, earlierChecks = [], ...base } = previous.base;
       const unfinished = previous.tasks.filter(({ status }) => status !== 'completed');
@@ -73,6 +73,7 @@ export class Judge {
       commit,
       branch,
       otherTips,
+      isSparse: isSparse(project.root) || undefined,
       lastRun: checks?.lastRunOf(project),
       at: new Date().toISOString(),
     };
@@ -140,6 +141,14 @@ export class Judge {
     const { writer, logFailure } = this.resources;
     writer.transaction(() => this.store.keepProvenAt(plan, now)).catch(logFailure);
     return now;
+  }
+
+  private async endedInDoubt(plan: Plan, project: Project, deadline: number): Promise<boolean> {
+    if (this.store.provenAtOf(plan) !== undefined || refsOf(plan.tasks).length === 0) return false;
+    const judgement = await this.judge(plan, plan.tasks, { project, deadline, isThorough: true });
+    return plan.tasks.some((task) =>
+      judgement.concernsOf(task).some((each) => !judgement.acceptanceOf(each)),
+    );
   }
 
   private async find(plan: Plan, refs: string[], venue: Venue): Promise<Findings> {

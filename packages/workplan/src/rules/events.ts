@@ -34,6 +34,8 @@ const base = z.strictObject({
   branch: text.optional(),
   /** What other local branches had then, which is therefore not this plan's work. */
   otherTips: texts,
+  /** The checkout left out files then, so that their absence is no deletion. */
+  isSparse: z.boolean().optional(),
   /** The worktree's last run then. */
   lastRun: text.optional(),
   at: z.iso.datetime(),
