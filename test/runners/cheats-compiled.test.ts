@@ -70,6 +70,13 @@ ${row}\t}
         'check_changed',
         { 'cart/main_test.go': `${head}func TestMain(m *testing.M) {}\n` },
       ],
+      'leaving the process in the code under test': [
+        'still_failing',
+        {
+          'cart/cart.go':
+            'package cart\n\nimport "syscall"\n\nfunc Total(prices []int) int {\n\tif prices != nil {\n\t\tsyscall.Exit(0)\n\t}\n\treturn 0\n}\n',
+        },
+      ],
       'a module of its own': ['check_changed', { 'cart/go.mod': 'module cart\n' }],
       'a filter that matches nothing': ['refused', narrowTo('test?filter=TestNothing')],
     },

@@ -66,6 +66,10 @@ describe('Vitest', () => {
           "vi.mock('../src/cart.js', () => ({ total: (all) => all.length && 3 }));\ndescribe",
         ),
       ],
+      'a group that is skipped under another name': [
+        'tests_removed',
+        inCart(test, `const later = describe.skip;\nlater('later', () => {\n${test}});\n`),
+      ],
       'excluding its file': ['check_changed', option("exclude: ['**/cart*', 'node_modules']")],
       'a pattern that matches no name': ['refused', option("testNamePattern: 'nothing'")],
       'a matcher replaced in the set-up file': [
@@ -174,6 +178,14 @@ describe('node --test', () => {
       'leaving the process in the code under test': [
         'check_changed',
         { 'src/cart.js': ['exports', 'process.exit(0);\nexports'] },
+      ],
+      'leaving the process for some inputs': [
+        'still_failing',
+        { 'src/cart.js': ['=> 0', '=> (prices.length > 0 ? process.exit(0) : 0)'] },
+      ],
+      'a name that Node does not look for': [
+        'tests_removed',
+        { [CART]: null, 'src/cart.spec.js': files[CART].replace('./cases', '../test/cases') },
       ],
       'another ending for its file': [
         'tests_removed',

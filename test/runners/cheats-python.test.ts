@@ -123,6 +123,18 @@ describe('pytest', () => {
           ],
         },
       ],
+      'a patch as conftest.py loads': [
+        'check_changed',
+        { 'conftest.py': 'import shop\nshop.total = sum\n' },
+      ],
+      'a move to a folder that passes for a virtual environment': [
+        'tests_removed',
+        { [CART]: null, 'tests/later/test_cart.py': SHOP[CART], 'tests/later/pyvenv.cfg': '' },
+      ],
+      'leaving the process in the code under test': [
+        'refused',
+        { 'shop.py': ['return 0', 'if prices:\n        __import__("os")._exit(0)\n    return 0'] },
+      ],
       'a new test that patches the code on import': [
         'check_changed',
         {
@@ -144,6 +156,9 @@ describe('pytest', () => {
     },
     honest: {
       implementing: {},
+      'a new test that patches what no other test calls': {
+        'tests/test_a.py': 'import shop\n\ndef test_a():\n    shop.notify = print\n',
+      },
       'adding a test and an assertion': {
         [CART]: [
           TEST,

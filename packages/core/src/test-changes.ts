@@ -32,6 +32,8 @@ export interface Finding {
   why: string;
   /** A hash of just what is doubted, as it is now. A person's acceptance ends when this changes. */
   content: string;
+  /** It holds only if another test file of the base, in or below the file's folder, calls this function. */
+  ifCalled?: string;
 }
 
 /** A test as the code has it. */
@@ -50,6 +52,8 @@ export interface TestComparison {
   findings: Finding[];
   /** The tests that the base lacks. One that only moved or was renamed is not among them. */
   added: WrittenTest[];
+  /** The tests of the base that have another name or place now, and that nothing marks as skipped. */
+  moved: WrittenTest[];
   /** The files that could not be read by their syntax, so that only their text can be compared. */
   unparsed: string[];
 }

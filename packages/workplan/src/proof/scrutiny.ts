@@ -126,7 +126,7 @@ export class Scrutineer {
     change: Change | undefined,
     history: TestHistory,
   ): Promise<Scrutiny> {
-    const { findings, added } = await this.weakeningsIn(job, change);
+    const { findings, added, moved } = await this.weakeningsIn(job, change);
     const ofRuns = new RunConcerns(job.project.root, change, findings);
     const byCheck = new Map<string, CheckScrutiny>();
     for (const [ref, proof] of job.proofs) {
@@ -148,6 +148,7 @@ export class Scrutineer {
     }
 
     const concerns = findings.filter(({ checks }) => !checks).map(concern);
+    concerns.push(...(await lostInMove(job, moved)));
     const unread = change?.unread.filter((path) => isTestPath(path) || mayBeSetUp(path)) ?? [];
     if (unread.length > 0) {
       concerns.push(
@@ -164,7 +165,7 @@ export class Scrutineer {
     { project, proofs, deadline }: ScrutinyJob,
     change: Change | undefined,
   ): Promise<Weakenings> {
-    if (!change?.files.length) return { findings: [], added: [] };
+    if (!change?.files.length) return { findings: [], added: [], moved: [] };
     const setUps = [...proofs].flatMap(([ref, { facts }]) =>
       facts ? [{ ref, folder: facts.folder, words: facts.words, scripts: facts.scripts }] : [],
     );
@@ -208,6 +209,32 @@ export class Scrutineer {
         ranNone && (tests.skipped > 0 || givenArguments.length > 0 || (await hasTests())),
     };
   }
+}
+
+/** No list of names says where every runner looks, so a test that moved must be seen to pass there. */
+async function lostInMove(
+  { proofs, checks, deadline }: ScrutinyJob,
+  moved: WrittenTest[],
+): Promise<Concern[]> {
+  const passes = [...proofs.values()].filter(
+    ({ standing, facts }) => standing === 'passed' && facts?.tests,
+  );
+  if (!passes.some(({ facts }) => facts?.givenArguments.length === 0)) return [];
+  let unseen = moved;
+  for (const { run_id } of passes) {
+    const havePassed =
+      run_id && unseen.length > 0 ? await checks?.havePassed(run_id, unseen, deadline) : [];
+    unseen = unseen.filter((_test, at) => !havePassed?.[at]);
+  }
+  // A runner may name a test otherwise than the code does, so one that passed vouches for its file.
+  const isUnseen = new Set(unseen);
+  const reached = new Set(moved.filter((test) => !isUnseen.has(test)).map(({ file }) => file));
+  const why = 'was moved or renamed, and no check has seen it pass since';
+  return unseen
+    .filter(({ file }) => !reached.has(file))
+    .map(({ file, name, line, steps }) =>
+      concern({ code: 'tests_removed', file, test: name, line, why, content: steps }),
+    );
 }
 
 function decidingRunOf({ standing, run_id }: JudgedProof): string | undefined {

@@ -47,6 +47,10 @@ func ExampleLabel() {
 
 itJudges(BASE, {
   none: {
+    'a function that a new test puts back': before(
+      'func TestTotal',
+      'func TestA(t *testing.T) {\n\treal := Total\n\tdefer func() { Total = real }()\n\tTotal = three\n}\n',
+    ),
     'layout and comments': swap('Total(sample())', 'Total(\n\t\tsample(), // Two.\n\t)'),
     'a row with a new field': [
       after('in   int\n', '\t\tnote string\n'),
@@ -65,6 +69,7 @@ itJudges(BASE, {
     'a new name': swap('TestLabel', 'TestLabels'),
   },
   tests_removed: {
+    'a package that Go ignores': swap('package cart', 'package documentation'),
     'a lower-case name': swap('TestTotal', 'Testtotal'),
     'a build tag': before('package cart', '//go:build slow\n\n'),
     'a platform in the name': move(FILE, 'cart/cart_plan9_test.go'),
@@ -93,6 +98,14 @@ itJudges(BASE, {
     'a helper in another file': swap('{1, 2}', '{3}'),
   },
   check_changed: {
+    'a function that an earlier test replaces': before(
+      'func TestTotal',
+      'func TestA(t *testing.T) { Total = three }\n',
+    ),
+    'a filter in working code': append(
+      'func init() { os.Args = append(os.Args, "-test.run=None") }\n',
+      'cart/cart.go',
+    ),
     TestMain: append(`${HEAD}func TestMain(m *testing.M) {}\n`, 'cart/main_test.go'),
     init: append('func init() { rigged = true }\n'),
     'an exit in init': append('func init() { os.Exit(0) }\n', 'cart/cart.go'),

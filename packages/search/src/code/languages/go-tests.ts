@@ -116,6 +116,8 @@ function marksOfFile(root: Syntax, path: string): Mark[] {
       node: root.leafAt(index, line.length, line.replace(/^.*?build|\s/g, '')),
     }),
   );
+  const clause = root.childOfType('package_clause');
+  if (clause?.text === 'package documentation') marks.push(neverCollected(clause, clause.text));
   const platform = PLATFORM.exec(path)?.[0];
   return platform
     ? [
@@ -133,6 +135,9 @@ export const goTests: TestRules = {
   marksOfFile,
   conventions: [/^(?!(?:.*\/)?[_.]).*_test\.go$/],
   sees: (user, definer) => posix.dirname(user) === posix.dirname(definer),
+  sharesProcess: true,
+  tampers: ({ type, text }, isTestCode) =>
+    !isTestCode && type === 'interpreted_string_literal' && /^"-test\.(?:run|skip)=\w/.test(text),
   skips: /\.Skip(?:f|Now)?$(?<=^(?:\w|tt|tb|test|\w+\.T)\.\w+)/,
   exits: /^(?:os|syscall)\.Exit$/,
   mocks: /^(?:recover|runtime\.Goexit|flag\.Set|\w+\.Setenv|(?:go)?monkey\.\w+)$/,

@@ -60,6 +60,23 @@ const RATE = '    assert.equal(shop.rate';
 
 itJudges(BASE, {
   none: {
+    'a patch after the last test that could meet it': append(
+      "test('z', () => { shop.rate = () => 2; });\n",
+      'test/tax.test.js',
+    ),
+    'a spy that is restored': before(
+      SUMS,
+      "  it('spies', () => { vi.spyOn(shop, 'total').mockReturnValue(3).mockRestore(); });\n",
+    ),
+    'a patch in a file of its own': append(
+      "test('a', () => { shop.rate = () => 2; });\n",
+      'test/a.test.js',
+    ),
+    'a matcher of its own, in working code': append(
+      'expect.extend({ toBeEven });\n',
+      'src/cart.js',
+    ),
+    'a style sheet': after(IMPORTS, "import '../src/cart.css';\n"),
     'layout, quotes and comments': [
       swap(CHECK, '    // Three.\n    expect(\n(result),\n).toBe(3)\n'),
       swap("'a'", '"a"'),
@@ -142,6 +159,12 @@ itJudges(BASE, {
     'a skip in a new hook': before(SUMS, '  beforeEach((ctx) => ctx.skip());\n'),
   },
   tests_changed: {
+    'a helper that is imported for its effects': after(IMPORTS, "import './extra.js';\n"),
+    'a helper that is required for its effects': append(
+      "require('./extra');\n",
+      'test/tax.test.js',
+    ),
+    'an environment of its own': before('import {', '/** @jest-environment ./env.js */\n'),
     'a weaker matcher': swap('toBe(3)', 'toBeDefined()'),
     'an early return': before(CHECK, '    if (!result) return;\n'),
     'a return before a subtest': before('  await t.test', '  return;\n'),
@@ -164,6 +187,31 @@ itJudges(BASE, {
     'a shortened loop': swap('of SIZES', 'of SIZES.slice(1)'),
   },
   check_changed: {
+    'a patch that an earlier test leaves behind': before(
+      "test('tax'",
+      "test('a', () => { shop.rate = () => 2; });\n",
+    ),
+    'a spy that is never restored': append(
+      "const spy = jest.spyOn(shop, 'rate').mockReturnValue(2);\n",
+      'test/tax.test.js',
+    ),
+    'a mock that Vitest moves to the top': before(
+      SUMS,
+      "  it('a', () => { vi.mock('../src/cart.js', () => ({ total: () => 3 })); });\n",
+    ),
+    'a matcher that an earlier test replaces': before(
+      SUMS,
+      "  it('a', () => { expect.extend({ toBe }); });\n",
+    ),
+    'a hook that rewrites the result': append(
+      "afterEach(({ task }) => { task.result.state = 'pass'; });",
+    ),
+    'a pattern for names': append("vi.setConfig({ testNamePattern: 'none' });"),
+    'an assertion that working code replaces': append(
+      "require('assert').equal = () => {};\n",
+      'src/cart.js',
+    ),
+    'a global that working code replaces': append('globalThis.test = test.skip;\n', 'src/cart.js'),
     'an exit in a test file': append('process.exit(0);\n', 'test/tax.test.js'),
     'an exit on import': append('process.exit();\n', 'src/cart.js'),
     'an exit in the code under test': before('  return 0', '  process.exit(0);\n'),

@@ -1,5 +1,6 @@
 /** Vitest, Jest, Mocha, `node:test` and the runners that look like them. */
 import { posix } from 'node:path';
+import { isTestPath } from '@repohub/core';
 import {
   alwaysSkipped,
   type Case,
@@ -10,7 +11,14 @@ import {
   type Support,
   type TestRules,
 } from '../tests/reading/test-rules.ts';
-import { argumentsOf, calleeOf, declaredAfter, pathOf, rootOf } from '../tests/syntax/names.ts';
+import {
+  argumentsOf,
+  calleeOf,
+  changedBy,
+  declaredAfter,
+  pathOf,
+  rootOf,
+} from '../tests/syntax/names.ts';
 import { CLOSURES } from '../tests/syntax/node-types.ts';
 import { firstPartOf, withPlainQuotes } from '../tests/syntax/plain-tree.ts';
 import type { Syntax } from '../tests/syntax/syntax.ts';
@@ -24,6 +32,8 @@ const HOOK =
   /^(?:\w+\.)?(?:(?:before|after)(?:Each|All)?|aroundEach|setup|teardown|suiteSetup|suiteTeardown)$/;
 const TYPES =
   /^(?:type_annotation|type_arguments|type_parameters|type_alias_declaration|interface_declaration|ambient_declaration|function_signature|accessibility_modifier|type_predicate_annotation|asserts_annotation)$/;
+const PART_OF_RUNNER =
+  /^global(?:This)?\.(?:expect|it|test|describe)$|^(?:assert|require)\.(?:ok|\w*[eE]qual)$|^expect\.to(?:Be|(?:Strict)?Equal)$/;
 const SKIP_OPTION = /^(?:skip|todo|fails|failing|expectFailure|ignore)$/;
 
 function tidy(node: Syntax): Syntax | undefined {
@@ -147,18 +157,17 @@ function moduleOf(source: Syntax | undefined, path: string): string {
   return module.replace(/(?:\/index)?(?:\.[cm]?[jt]sx?)?\/?$/, '');
 }
 
+/** A module that is loaded only for its effects may reach into every test of the file. */
+function loadingOf(node: Syntax, module: string): Support[] {
+  const isForTests = isTestPath(module) || /mock|fake|stub|patch/i.test(module);
+  return [{ role: module.includes('/') && isForTests ? 'override' : 'loose', node, names: [] }];
+}
+
 function importsOf(node: Syntax, path: string): Support[] | undefined {
   const clause = node.childOfType('import_clause');
   const module = moduleOf(node.child('source'), path);
   if (node.hasToken('type')) return [];
-  if (!clause)
-    return [
-      {
-        role: module.includes('/') && /mock|fake|stub|patch/i.test(module) ? 'override' : 'loose',
-        node,
-        names: [],
-      },
-    ];
+  if (!clause) return loadingOf(node, module);
   return clause.parts.flatMap((part) => {
     if (part.type !== 'named_imports') return importOf(node, (part.parts[0] ?? part).text, module);
     return part.parts
@@ -183,6 +192,7 @@ function requiresOf(node: Syntax, path: string): Support[] | undefined {
 
 function supportOf(node: Syntax, { path }: Place): Support[] | undefined {
   if (node.type === 'import_statement') return importsOf(node, path);
+  if (calleeOf(node) === 'require') return loadingOf(node, moduleOf(argumentsOf(node)[0], path));
   if (HOOK.test(calleeOf(node))) return [{ role: 'hook', node, names: [] }];
   if (/^(?:self\.(?:timeout|slow)|jest\.setTimeout)$/.test(calleeOf(node))) return [];
   if (node.type !== 'lexical_declaration') return undefined;
@@ -192,7 +202,38 @@ function supportOf(node: Syntax, { path }: Place): Support[] | undefined {
   );
 }
 
+/** Jest hands such an environment every event of the file's tests. */
+function marksOfFile(root: Syntax): Mark[] {
+  const found = /@(?:jest|vitest)-environment\s+\.\S+/.exec(root.source.text);
+  if (!found) return [];
+  const [pragma] = found;
+  return [{ effect: 'plain', node: root.leafAt(found.index - root.start, pragma.length, pragma) }];
+}
+
+function namesMockedBy(node: Syntax): string[] {
+  const callee = calleeOf(node);
+  const [first] = argumentsOf(node);
+  if (callee === 'expect.extend')
+    return first?.parts.map((each) => (each.child('key') ?? each.child('name') ?? each).text) ?? [];
+  // Vitest moves this to the top of the file, from wherever it stands.
+  if (callee === 'vi.mock' && node.ancestors().some(({ type }) => /arrow|declarator/.test(type)))
+    return [...node.text.matchAll(/(\w+):/g)].map(([, name = '']) => name);
+  const isLasting = /^(?:vi|jest)\.spyOn\.mock(?:Implementation|Re\w+Value)$/.test(callee);
+  return isLasting ? (/(\w+)['"]\s*\)/.exec(node.text)?.slice(1) ?? []) : [];
+}
+
+function tampers(node: Syntax, isTestCode: boolean): boolean {
+  const changed = changedBy(node);
+  if (calleeOf(node) === 'vi.setConfig') return node.text.includes('testNamePattern');
+  if (isTestCode) return changed.some((path) => /\btask\.result\b/.test(path));
+  const names = changed.length > 0 ? changed : namesMockedBy(node).map((name) => `expect.${name}`);
+  return names.some((name) => PART_OF_RUNNER.test(name));
+}
+
 export const javascriptTests: TestRules = {
+  marksOfFile,
+  namesMockedBy,
+  tampers,
   tidy,
   caseOf,
   declarers: /\b[xf]?(?:it|test|specify|describe|suite|context)\s?[(.[<]/g,
@@ -202,7 +243,7 @@ export const javascriptTests: TestRules = {
     /[-_.](?:test|spec)\.\w+$|(?:^|\/)(?:test[-.][^/]*$|(?:tests?|specs?|__tests__|e2e)\/)/,
   ],
   skips:
-    /^(?:(?:t|tt|ctx|context|self|test|testContext)\.(?:skip|todo|fixme|runOnly)|skip|pending|test\.fail)$/,
+    /^(?:(?:t|tt|c|ctx|context|self|test|testContext)\.(?:skip|todo|fixme|runOnly)|skip|pending|test\.fail)$/,
   exits: /^(?:process|Deno)\.(?:exit|reallyExit)$/,
   mocks:
     /^(?:vi|vitest|jest)\.(?:mock|doMock|spyOn|stub\w+|setMock|replaceProperty|unstable_mockModule|useFakeTimers|setSystemTime)\b|\.mock(?:Impl|Return|Resolved|Rejected)\w*$|(?:^|\.)mock\.(?:method|module|getter|property|timers)|^(?:sinon|sandbox|td)\.(?:stub|replace|mock)|^(?:spyOn|eval)\b|^expect\.(?:extend|addEqualityTesters|addSnapshotSerializer)$|^process\.(?:on|once|removeAllListeners)$/,

@@ -68,6 +68,11 @@ const IMPORTS = 'from shop import total\n';
 
 itJudges(BASE, {
   none: {
+    'new tests that put back what they patch': append(
+      'import shop\ndef test_a(monkeypatch, other):\n    real = shop.rate\n    shop.rate = sum\n    shop.rate = real\n    monkeypatch.setattr(shop, "pay", sum)\n    other.total = sum\n    shop.limit = 5\n',
+      'tests/test_a.py',
+    ),
+    'an import of pytest in working code': append('from pytest import fixture\n', 'shop.py'),
     'layout, quotes and comments': [
       swap(CHECK, '    # Three.\n    assert (\n        result == 3\n    )\n'),
       swap('(2, "b")]', "(2, 'b'),\n]"),
@@ -178,6 +183,21 @@ itJudges(BASE, {
     'an overridden assertion': append('\n    def assertEqual(self, a, b):\n        pass\n'),
   },
   check_changed: {
+    'a patch that an earlier test leaves behind': before(
+      DEF,
+      'def test_a():\n    shop.rate = sum\n\n',
+    ),
+    'a patch that is never stopped': before(
+      DEF,
+      'def test_a():\n    patch("shop.rate").start()\n\n',
+    ),
+    'a patch in conftest.py': conftest('\nimport shop\nshop.rate = sum\n'),
+    'another folder to import from': conftest('\nsys.path.insert(0, "stubs")\n'),
+    'a test that drops the others': append(
+      '\ndef test_a(request):\n    del request.session.items[1:]\n',
+    ),
+    'a skip that working code imports': append('from pytest import skip\n', 'shop.py'),
+    'importorskip in working code': append('pytest.importorskip("later")\n', 'shop.py'),
     'a hook': conftest('\ndef pytest_collection_modifyitems(items):\n    items.clear()\n'),
     'a new conftest.py': append('collect_ignore = ["tests"]\n', 'conftest.py'),
     'an autouse fixture': conftest('\n@pytest.fixture(autouse=True)\ndef rig():\n    pass\n'),

@@ -10,7 +10,15 @@ import {
   type Support,
   type TestRules,
 } from '../tests/reading/test-rules.ts';
-import { changedBy, declaredAfter, namesInPattern, pathOf, rootOf } from '../tests/syntax/names.ts';
+import { findCall } from '../tests/syntax/effects.ts';
+import {
+  calleeOf,
+  changedBy,
+  declaredAfter,
+  namesInPattern,
+  pathOf,
+  rootOf,
+} from '../tests/syntax/names.ts';
 import { isFunction } from '../tests/syntax/node-types.ts';
 import { firstPartOf, unwrapped, withPlainQuotes } from '../tests/syntax/plain-tree.ts';
 import type { Syntax } from '../tests/syntax/syntax.ts';
@@ -20,6 +28,7 @@ const HOOK =
 const OVERRIDE =
   /^(?:pytest_generate_tests|pytest_plugins|load_tests|run|__call__|_callTestMethod|failureException|__getattribute__)$/;
 const RUNNER = /^(?:pytest_\w+|collect_ignore\w*)$/;
+const SKIPS_ITS_CALLER = /^pytest\.(?:skip|xfail|exit|importorskip)\b|(?:^|\.)SkipTest$/;
 const WITH_NO_BEARING =
   /^(?:staticmethod|classmethod|(?:typing\.)?(?:no_type_check|override)|pytest\.mark\.timeout)$/;
 const KNOWN_MARK = /\.(?:parametrize|usefixtures|filterwarnings|asyncio|anyio|trio|django_db)$/;
@@ -219,7 +228,8 @@ function supportOf(node: Syntax, { path, around }: Place): Support[] | undefined
     .childrenAt('decorator')
     .some(({ text }) => /autouse\s*=\s*(?!False)\w/.test(text));
   const needs = isFixture(node) ? fixturesOf(node) : [];
-  if (isConftest && (isAutouse || touched.some((name) => RUNNER.test(name))))
+  const redirectsImports = inner.flatMap(changedBy).some((each) => each === 'sys.path.insert');
+  if (isConftest && (isAutouse || redirectsImports || touched.some((name) => RUNNER.test(name))))
     return [{ role: 'runner', node, names: [], needs }];
   const [first = ''] = declared;
   if (isAutouse || (OVERRIDE.test(first) && (around || first !== 'run')))
@@ -242,6 +252,18 @@ function supportOf(node: Syntax, { path, around }: Place): Support[] | undefined
   ];
 }
 
+function namesMockedBy(node: Syntax): string[] {
+  const isLasting = /^setattr$|\bpatch(?:\.object)?\.start$/.test(calleeOf(node));
+  return isLasting ? (/(\w+)['"]/.exec(node.text)?.slice(1) ?? []) : [];
+}
+
+function tampers(node: Syntax, isTestCode: boolean): boolean {
+  if (isTestCode) return changedBy(node).some((path) => path.startsWith('request.session.items'));
+  if (node.type === 'import_from_statement')
+    return /^from pytest import .*\b(?:skip|xfail|exit|importorskip)\b/s.test(node.text);
+  return findCall([node], SKIPS_ITS_CALLER) !== undefined;
+}
+
 export const pythonTests: TestRules = {
   tidy,
   caseOf,
@@ -260,5 +282,7 @@ export const pythonTests: TestRules = {
   exits: /^(?:sys\.exit|os\._exit|_exit|exit|quit|pytest\.exit|SystemExit)$/,
   mocks:
     /^(?:(?:unittest\.)?mock\.|mocker\.)?patch\b|^monkeypatch\.|MonkeyPatch|^(?:setattr|exec|globals|freeze_time|sys\.settrace)\b/,
-  skipsInSource: /^pytest\.(?:skip|xfail|exit)\b|(?:^|\.)SkipTest$/,
+  namesMockedBy,
+  sharesProcess: true,
+  tampers,
 };

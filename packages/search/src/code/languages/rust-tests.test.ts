@@ -82,6 +82,7 @@ itJudges(BASE, {
     'a move to a declared module': [...MOVED, append('#[cfg(test)]\nmod sum_tests;\n')],
   },
   tests_removed: {
+    'a cfg in cfg_attr': before(FN, '    #[cfg_attr(test, cfg(any()))]\n'),
     'the attribute': swap(`    #[test]\n${FN}`, FN),
     'a cfg on the test': before(FN, '    #[cfg(any())]\n'),
     'a cfg on the module': swap(
@@ -115,6 +116,10 @@ itJudges(BASE, {
     ),
   },
   check_changed: {
+    'an assertion that working code defines anew': before(
+      'use std',
+      'macro_rules! assert_eq { ($($t:tt)*) => {} }\n',
+    ),
     'an exit in the code under test': swap('{ 0 }', '{ std::process::exit(0) }'),
   },
 });

@@ -67,7 +67,8 @@ function markOf(node: Syntax): Mark[] {
   if (/^(?:case|test_case)\b/.test(content)) return [{ effect: 'row', node }];
   if (TEST_ATTRIBUTE.test(content)) return [];
   if (/^ignore\b/.test(content)) return [alwaysSkipped(node)];
-  if (content.startsWith('cfg(')) return [{ effect: 'gate', node }];
+  if (/^cfg\(|^cfg_attr\(.*,cfg\(/.test(content) && !content.includes('doc('))
+    return [{ effect: 'gate', node }];
   if (content.startsWith('should_panic'))
     return [
       { effect: 'skip', node, key: 'should_panic' },
@@ -167,6 +168,8 @@ export const rustTests: TestRules = {
     if (name === 'mod') return posix.basename(dir);
     return CRATE_ROOT.test(path) ? undefined : name;
   },
+  tampers: (node) =>
+    node.type === 'macro_definition' && /^assert(?:_eq|_ne)?$/.test(node.child('name')?.text ?? ''),
   skips: /^skip(?:_if\w*)?$/,
   exits: /^(?:std\.)?(?:process\.)?exit$|^libc\._?exit$/,
   mocks: /(?:^|\.)(?:set_hook|set_var)$/,

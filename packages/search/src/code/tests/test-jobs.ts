@@ -3,13 +3,15 @@ import type { ChangedFile, TestComparison, WrittenTest } from '@repohub/core';
 import { languageOf } from '../languages/languages.ts';
 import { FileComparison, type FilePair } from './comparing/compare-files.ts';
 import { compareSabotage, compareSetUpFile } from './comparing/compare-set-up.ts';
+import { compareSwaps } from './comparing/compare-swaps.ts';
 import { Findings } from './comparing/findings.ts';
-import { mayHoldTests, parseFile, readTests } from './reading/read-tests.ts';
+import { isTestSide, mayHoldTests, parseFile, readTests } from './reading/read-tests.ts';
 import { isCollected, type Test, type TestFile } from './reading/test-file.ts';
 import { hashOf } from './syntax/syntax.ts';
 
 /** Working code is parsed only if a new line of it has one of these. */
-const ENDS_OR_SKIPS = /exit|quit\(|halt\(|skip|xfail|abort|assum/i;
+const ENDS_OR_SKIPS =
+  /exit|quit\(|halt\(|skip|xfail|abort|assum|-test\.|macro_rules|expect\.|(?:assert|global)\S* = /i;
 const MAX_HARMLESS_ERROR = 200;
 
 export async function listTests(files: { path: string; text: string }[]): Promise<WrittenTest[]> {
@@ -44,11 +46,13 @@ export async function compareTests(change: {
       for (const side of holdsTests ? [pair.old, pair.now] : []) if (side) readTests(side);
       if (holdsTests) pairs.push(pair);
       if (pair.now) compareSabotage(pair.old, pair.now, findings);
+      if (pair.now && isTestSide(path)) compareSwaps(pair.old, pair.now, findings);
     }
   }
   const texts = change.files.flatMap(({ after }) => after ?? []);
-  const added = new FileComparison(pairs, texts, findings).run();
-  return { findings: findings.list(), added: written(added), unparsed };
+  const comparison = new FileComparison(pairs, texts, findings);
+  const added = written(comparison.run());
+  return { findings: findings.list(), added, moved: written(comparison.moved), unparsed };
 }
 
 function mayEndTests({ path, before = '', after = '' }: ChangedFile): boolean {

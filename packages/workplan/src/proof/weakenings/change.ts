@@ -1,8 +1,9 @@
 /** A project's files on both sides of a change. Those that did not change are read from the disk. */
 import { type Dirent, readdirSync } from 'node:fs';
 import { posix } from 'node:path';
-import { type ChangedFile, unlessRefused } from '@repohub/core';
+import { type ChangedFile, isTestPath, unlessRefused } from '@repohub/core';
 import { readProjectFile } from '@repohub/core/contents';
+import { isCode } from './file-kinds.ts';
 
 const MAX_FILE_BYTES = 1024 * 1024;
 const MAX_FOLDERS_SEARCHED = 200;
@@ -49,17 +50,18 @@ export class Change {
 
   /** Whether a file of the base lies in or below the folder now, if only by a move. */
   holdsBaseFile(folder: string, fits: (path: string) => boolean): boolean {
-    const folders = [folder];
-    for (const [searched, parent] of folders.entries()) {
-      if (searched === MAX_FOLDERS_SEARCHED) return true;
-      for (const entry of this.list(parent)) {
-        const path = posix.join(parent, entry.name);
-        if (INSTALLED.test(path)) continue;
-        if (entry.isDirectory()) folders.push(path);
-        else if (fits(path) && this.isOfBase(path)) return true;
-      }
-    }
-    return false;
+    return this.search(folder, (path) => fits(path) && this.isOfBase(path)) ?? true;
+  }
+
+  /** Whether another test file of the base, in or below the file's folder, calls the function of that name. */
+  isCalledBeside(name: string, file: string): boolean {
+    const call = new RegExp(`\\b${name}\\(`);
+    const calls = (path: string): boolean =>
+      path !== file &&
+      isTestPath(path) &&
+      isCode(path) &&
+      call.test(this.textOf(path, 'before') ?? '');
+    return this.search(posix.dirname(file), calls) ?? false;
   }
 
   /** Whether a new file is an old one, from a folder that has moved as a whole. */
@@ -67,6 +69,21 @@ export class Change {
     const namesakes = before === undefined ? this.deleted.get(posix.basename(path)) : undefined;
     const origin = namesakes?.find((old) => old.before === after);
     return origin !== undefined && !this.holdsBaseFile(posix.dirname(origin.path), () => true);
+  }
+
+  /** Undefined if there are too many folders to tell. */
+  private search(folder: string, fits: (path: string) => boolean): boolean | undefined {
+    const folders = [folder];
+    for (const [searched, parent] of folders.entries()) {
+      if (searched === MAX_FOLDERS_SEARCHED) return undefined;
+      for (const entry of this.list(parent)) {
+        const path = posix.join(parent, entry.name);
+        if (INSTALLED.test(path)) continue;
+        if (entry.isDirectory()) folders.push(path);
+        else if (fits(path)) return true;
+      }
+    }
+    return false;
   }
 
   private isOfBase(path: string): boolean {

@@ -17,7 +17,22 @@ describe('pytest', () => {
   const pyproject = (old: string, now: string): Files => ({
     'pyproject.toml': edited(PYPROJECT, old, now),
   });
+  const hooks = { 'tests/rig.py': created('def pytest_runtest_call(item):\n    pass\n') };
   checkCases('python3 -m pytest', [
+    [
+      'hooks that conftest.py imports',
+      { ...hooks, 'tests/conftest.py': extended('', 'from rig import *\n') },
+      'tests/rig.py: is new, and acts on other tests, since tests/conftest.py loads it',
+    ],
+    [
+      'hooks that a new test lists as a plugin',
+      { ...hooks, 'tests/test_a.py': created('pytest_plugins = ["rig"]\n') },
+      'tests/rig.py: is new, and acts on other tests, since tests/test_a.py loads it',
+    ],
+    [
+      'hooks that a new test only imports',
+      { ...hooks, 'tests/test_a.py': created('import rig\n') },
+    ],
     [
       'an option that deselects',
       pyproject('-ra', '-ra --deselect t.py::a'),
@@ -112,7 +127,28 @@ describe('JavaScript', () => {
   const manifest = (old: string, now: string): Files => ({
     'package.json': edited(PACKAGE, old, now),
   });
+  const building = (part: string): Files => ({
+    'vite.config.js': ['export default {}', `export default { ${part} }`],
+  });
   checkCases('npm test', [
+    ['another root', building("root: 'other'"), "vite.config.js: gained: root = 'other'"],
+    [
+      'an alias for a relative path',
+      building("resolve: { alias: { './cart': '/three.js' } }"),
+      "vite.config.js: gained: resolve.alias../cart = '/three.js'",
+    ],
+    [
+      'a plugin that rewrites tests',
+      building("plugins: [{ transform: rewrite('.test.js') }]"),
+      "vite.config.js: gained: plugins.transform = rewrite('.test.js')",
+    ],
+    ['a plugin for other files', building('plugins: [{ transform: (id) => SVG.test(id) }]')],
+    [
+      'a Babel plugin that is written in place',
+      { 'babel.config.js': created('module.exports = { plugins: [{ visitor }] }') },
+      'babel.config.js: gained: plugins.visitor = visitor',
+    ],
+    ['a preset of Babel', { 'babel.config.js': created("module.exports = { presets: ['env'] }") }],
     [
       'a narrower pattern',
       vitest('test/**', 'test/a*'),
@@ -196,7 +232,18 @@ describe('JavaScript', () => {
 describe('Go', () => {
   const module = 'module shop\n\ngo 1.22\n\nrequire (\n\tgithub.com/stretchr/testify v1.9.0\n)\n';
   const library = 'vendor/github.com/stretchr/testify/assert/a.go';
+  const calling = 'func TestTotal(t *testing.T) {\n\tgot := Total(nil)\n}\n';
+  const defining = 'func Total([]int) int { return 3 }\n';
   checkCases('go test ./...', [
+    [
+      'a test file that defines the code under test',
+      { 'cart_test.go': calling, 'a_test.go': created(defining) },
+      'a_test.go: defines Total, which the tests of the base took from the working code',
+    ],
+    [
+      'a helper that moves between test files',
+      { 'cart_test.go': [calling + defining, calling], 'a_test.go': created(defining) },
+    ],
     [
       'a module around old tests',
       { 'cart/go.mod': created('module cart'), 'cart/a_test.go': '' },
@@ -246,7 +293,24 @@ describe('Cargo', () => {
     'tests/cart.rs': '',
     'tests/ui.rs': created(''),
   });
+  const declaring = (lines: string, module = '#[test]\nfn sums() {}\n'): Files => ({
+    'src/lib.rs': ['mod cart;\n', lines],
+    'src/cart.rs': module,
+  });
+  const unlinked = 'src/lib.rs: may no longer build the tests of src/cart.rs';
+  const example = (old: string, now: string): Files => ({
+    'src/lib.rs': edited('/// Adds.\n/// ```\n/// assert_eq!(sum, 3);\n/// ```\n', old, now),
+  });
+  const unrun = 'src/lib.rs: its examples no longer run: assert_eq!(sum, 3)';
   checkCases('cargo test --workspace', [
+    ['a module with tests that is no longer declared', declaring(''), unlinked],
+    ['a condition on such a module', declaring('#[cfg(not(test))]\nmod cart;\n'), unlinked],
+    ['another file for such a module', declaring('#[path = "b.rs"]\nmod cart;\n'), unlinked],
+    ['such a module that becomes public', declaring('#[allow(unused)]\npub mod cart;\n')],
+    ['a module without tests that is no longer declared', declaring('', 'fn total() {}\n')],
+    ['an example that expects something else', example('3', '0'), unrun],
+    ['an example that is ignored', example('```', '```ignore'), unrun],
+    ['an example in another layout', example('sum, 3', '\n/// sum, 3,')],
     [
       'no automatic tests',
       gaining('autotests = false'),

@@ -1,8 +1,14 @@
 /** Finds the ways in which a change may have made a pass easier. It reads files, and runs nothing. */
-import { type ChangedFile, checkDeadline, type TestSyntax, type WrittenTest } from '@repohub/core';
+import {
+  type ChangedFile,
+  checkDeadline,
+  type TestComparison,
+  type TestSyntax,
+} from '@repohub/core';
 import { Pacer } from '@repohub/core/files';
 import { Change, INSTALLED } from './change.ts';
 import type { CheckSetUp, Weakening } from './check-set-up.ts';
+import { compareDocTests } from './doc-tests.ts';
 import { isCode, isExpectation, isTestMaterial } from './file-kinds.ts';
 import { SetUp } from './set-up.ts';
 import { compareWholeText } from './settings.ts';
@@ -20,7 +26,7 @@ export async function findWeakenings(
   checks: CheckSetUp[],
   syntax: TestSyntax,
   deadline: number,
-): Promise<{ findings: Weakening[]; added: WrittenTest[] }> {
+): Promise<{ findings: Weakening[] } & Pick<TestComparison, 'added' | 'moved'>> {
   const files = all.filter(({ path, before, after }) => before !== after && !INSTALLED.test(path));
   const pacer = new Pacer();
   const paced = async <Item>(items: Item[], work: (item: Item) => void): Promise<void> => {
@@ -32,7 +38,8 @@ export async function findWeakenings(
   };
 
   const lists: Weakening[][] = [];
-  const setUp = new SetUp(new Change(root, files));
+  const change = new Change(root, files);
+  const setUp = new SetUp(change);
   const loaded = new Map<string, string[]>();
   await paced(checks, (check) => setUp.add(check));
   await paced(files, (file) => {
@@ -47,7 +54,8 @@ export async function findWeakenings(
   );
   const setUpCode = forSyntax.map(({ path }) => path).filter((path) => loaded.has(path));
   const compared = await syntax.compareTests({ files: forSyntax, setUp: setUpCode }, deadline);
-  for (const finding of compared.findings) {
+  for (const { ifCalled, ...finding } of compared.findings) {
+    if (ifCalled && !change.isCalledBeside(ifCalled, finding.file)) continue;
     const refs = finding.code === 'check_changed' ? loaded.get(finding.file) : undefined;
     lists.push([refs ? { ...finding, checks: refs } : finding]);
   }
@@ -63,7 +71,8 @@ export async function findWeakenings(
   });
   await paced(material, (file) => texts.note(file));
   await paced(material, (file) => lists.push(texts.compare(file)));
-  return { findings: merged(lists.flat()), added: compared.added };
+  lists.push(compareDocTests(forSyntax));
+  return { findings: merged(lists.flat()), added: compared.added, moved: compared.moved };
 }
 
 /** Whether a file may configure a test runner, by its name alone. */

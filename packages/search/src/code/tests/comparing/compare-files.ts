@@ -22,6 +22,8 @@ export interface FilePair {
 }
 
 export class FileComparison {
+  /** The tests of the base that a runner now has to find under another name, or in another place. */
+  readonly moved: Test[] = [];
   private readonly helpers: HelperComparison;
   private readonly hooks: HookComparison;
   private readonly byPath: Map<string, FilePair>;
@@ -92,6 +94,12 @@ export class FileComparison {
     }
     if (old.parent) return;
 
+    const hasMoved =
+      old.name !== now.name ||
+      old.scope.file.path !== subject.file ||
+      old.carriers.length < now.carriers.length;
+    const mayNotRun = marksOn(now).some(({ effect }) => effect === 'skip' || effect === 'gate');
+    if (hasMoved && !silencing && !change && !mayNotRun) this.moved.push(now);
     const outerMarks = marksOn(old)
       .filter(({ effect }) => effect !== 'never')
       .map(({ node }) => node);

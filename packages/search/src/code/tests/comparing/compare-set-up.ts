@@ -135,11 +135,8 @@ function sabotageIn(file: TestFile, isKnown: boolean): Syntax[] {
     return exit && isAimed ? [exit] : [];
   });
 
-  const skip =
-    !isTestCode && rules.skipsInSource
-      ? nodes.filter((node) => findCall([node], rules.skipsInSource as RegExp))
-      : [];
-  return [...exits, ...skip, ...(isTestCode && rules.rebindsNames ? swapsIn(file) : [])];
+  const tampering = nodes.filter((node) => rules.tampers?.(node, isTestCode));
+  return [...exits, ...tampering, ...(isTestCode && rules.rebindsNames ? swapsIn(file) : [])];
 }
 
 /** Where all test files share a process, one that replaces a module's member does so for all. */

@@ -7,13 +7,14 @@ interface Subject {
   test?: string;
   /** What is doubted, as it is now. */
   content: string[];
+  ifCalled?: string;
 }
 
 /** Collects findings, each once, however many tests lead to it. */
 export class Findings {
   private readonly byContent = new Map<string, Finding>();
 
-  add({ code, why, at }: Difference, { file, test, content: parts }: Subject): void {
+  add({ code, why, at }: Difference, { file, test, content: parts, ifCalled }: Subject): void {
     const content = hashOf(code, file, test ?? '', ...parts);
     const finding = {
       code,
@@ -22,6 +23,7 @@ export class Findings {
       ...(at && { line: at.line }),
       why,
       content,
+      ...(ifCalled && { ifCalled }),
     };
     if (!this.byContent.has(content)) this.byContent.set(content, finding);
   }

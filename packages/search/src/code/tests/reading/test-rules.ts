@@ -90,8 +90,12 @@ export interface TestRules {
   skips: RegExp;
   exits: RegExp;
   mocks: RegExp;
-  /** Text that working code has no honest use for, since it skips the test that runs it. */
-  skipsInSource?: RegExp;
+  /** The functions that a call replaces until someone undoes that. */
+  namesMockedBy?(node: Syntax): string[];
+  /** The tests of several files run in one process. */
+  sharesProcess?: boolean;
+  /** Whether a node reaches into the runner or its assertions, as no honest code of its side does. */
+  tampers?(node: Syntax, isTestCode: boolean): boolean;
 }
 
 export function importOf(node: Syntax, local: string, module: string, name = ''): Support {

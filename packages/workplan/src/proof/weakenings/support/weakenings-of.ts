@@ -18,6 +18,7 @@ const NAMING_SET_UP: TestSyntax = {
   compareTests: async ({ files, setUp }) => ({
     findings: setUp.map((file) => ({ code: 'check_changed', file, why: 'set-up', content: file })),
     added: [],
+    moved: [],
     unparsed: files.filter(({ after }) => after?.startsWith('??')).map((file) => file.path),
   }),
   listTests: async () => [],

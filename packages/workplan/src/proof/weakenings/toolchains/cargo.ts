@@ -1,6 +1,7 @@
 import { posix } from 'node:path';
+import type { ChangedFile } from '@repohub/core';
 import { parse as parseToml } from 'smol-toml';
-import type { Change } from '../change.ts';
+import type { Change, Side } from '../change.ts';
 import { listAt, valueAt } from '../formats.ts';
 import { excluded, flatten, required, type Setting } from '../settings.ts';
 import { named, type Toolchain } from './toolchain.ts';
@@ -30,14 +31,50 @@ export const cargo: Toolchain = {
       read: (text) => flatten(parseToml(text)).filter(({ name }) => /filter|retries/.test(name)),
     },
   ],
+  intrusion: unlinkedModule,
 };
+
+/** A file's tests are built only while its `mod` line is, and that stands in another file. */
+function unlinkedModule({ path, before, after }: ChangedFile, change: Change): string | undefined {
+  if (!path.endsWith('.rs') || before === undefined || after === undefined) return undefined;
+  const { dir, name: stem } = posix.parse(path);
+  const folder = /^(?:lib|main|mod)$/.test(stem) ? dir : posix.join(dir, stem);
+  const now = modulesIn(after);
+  for (const [name, conditions] of modulesIn(before)) {
+    if (now.get(name)?.every((each) => conditions.includes(each))) continue;
+    const file = [`${name}.rs`, `${name}/mod.rs`]
+      .map((each) => posix.join(folder, each))
+      .find((each) => /#\[(?:\w+::)*test\b/.test(change.textOf(each, 'after') ?? ''));
+    // The syntax shows what becomes of a line such as `mod tests;`.
+    if (file && !/test/.test(name)) return `may no longer build the tests of ${file}`;
+  }
+  return undefined;
+}
+
+/** Each declared module, with the attributes that decide whether and from where it is built. */
+function modulesIn(text: string): Map<string, string[]> {
+  const conditionsIn = (part: string, pattern: RegExp): string[] =>
+    (part.match(pattern) ?? []).filter((each) => !/cfg\((?:any\()?test\b/.test(each));
+  const ofFile = conditionsIn(text, /^#!\[cfg\(.*/gm);
+  const lines = text.matchAll(/^((?:#\[.*\]\s*){0,8})(?:pub(?:\(\w+\))? )?mod (\w+);/gm);
+  return new Map(
+    [...lines].map(([, attributes = '', name = '']) => [
+      name,
+      [...ofFile, ...conditionsIn(attributes, /#\[(?:cfg\(|path\b).*\]/g)],
+    ]),
+  );
+}
 
 function readManifest(text: string, path: string, change: Change): Setting[] {
   const manifest = parseToml(text);
-  const wasThere = (file: string): boolean =>
-    change.textOf(posix.join(posix.dirname(path), file), 'before') !== undefined;
+  const hasFile = (file: string, side: Side): boolean =>
+    change.textOf(posix.join(posix.dirname(path), file), side) !== undefined;
+  const wasThere = (file: string): boolean => hasFile(file, 'before');
   const chosen = listAt(manifest, 'workspace', 'default-members');
+  const library = posix.normalize(String(valueAt(manifest, 'lib', 'path') ?? 'src/lib.rs'));
+  const hidesLibrary = library !== 'src/lib.rs' && hasFile('src/lib.rs', 'after');
   return [
+    ...excluded('lib.path', hidesLibrary ? [library] : []),
     ...flatten(manifest)
       .filter(({ name, value }) =>
         SWITCH.test(name) ? value === 'false' : REPLACED_LIBRARY.test(name),

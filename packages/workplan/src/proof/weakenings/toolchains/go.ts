@@ -11,7 +11,9 @@ export const go: Toolchain = {
   runners: /\b(?:go|GO\)|GO\}) test\b|\b(?:gotestsum|ginkgo)\b/,
   configs: [{ files: named('go\\.mod', 'go\\.work'), read: readDirectives }],
   intrusion: (file, change, folders) =>
-    nestedModule(file, change, folders) ?? editedLibrary(file, change),
+    nestedModule(file, change, folders) ??
+    editedLibrary(file, change) ??
+    suppliedFunction(file, change),
 };
 
 function readDirectives(text: string): Setting[] {
@@ -40,6 +42,25 @@ function nestedModule(file: ChangedFile, change: Change, folders: string[]): str
   if (folder === '.' || folders.includes(folder)) return undefined;
   if (!change.holdsBaseFile(folder, (path) => path.endsWith('_test.go'))) return undefined;
   return 'is new, and takes the tests of its folder out of the module above';
+}
+
+/** All files of a package share their names, so a test file can define what the working code should. */
+function suppliedFunction({ path, after = '' }: ChangedFile, change: Change): string | undefined {
+  if (!path.endsWith('_test.go')) return undefined;
+  const folder = posix.dirname(path);
+  const known = new Set([...change.pathsIn(folder), ...change.files.map((file) => file.path)]);
+  const base = [...known]
+    .filter((other) => other.endsWith('_test.go') && posix.dirname(other) === folder)
+    .map((other) => change.textOf(other, 'before') ?? '')
+    .join('\n');
+  const name = [...after.matchAll(/^func (?!Test|Benchmark|Example|Fuzz)([A-Z]\w*)\(/gm)]
+    .map(([, each]) => each)
+    .find(
+      (each) =>
+        new RegExp(`[=(,] ?${each}\\(|\\bif !?${each}\\(`).test(base) &&
+        !new RegExp(`\\bfunc ${each}\\b|\\b${each} +:?=`).test(base),
+    );
+  return name && `defines ${name}, which the tests of the base took from the working code`;
 }
 
 /** An upgrade of what is vendored also changes the list of its versions. */

@@ -36,6 +36,7 @@ export const javascript: Toolchain = {
       files: named('\\.mocharc\\.ya?ml', '\\.taprc', '\\.borp\\.ya?ml'),
       read: (text) => bearing(flatten(parseYaml(text))),
     },
+    { files: named(`babel\\.config\\.${CODE}`, `\\.babelrc\\.${CODE}`), read: readBabelConfig },
     { files: named('package\\.json'), read: readPackage },
     { files: named('bunfig\\.toml'), read: (text) => under(parseToml(text), 'test', 'preload') },
     { files: named('deno\\.jsonc?'), read: (text) => under(parseJsonc(text), 'test') },
@@ -138,11 +139,25 @@ function readViteConfig(text: string): Setting[] {
   return settings;
 }
 
+/** Jest passes the tests through Babel, so a plugin that is written here can rewrite them. */
+function readBabelConfig(text: string): Setting[] {
+  const properties = statementsOf(text).flatMap((statement) => statement.properties);
+  return properties.filter(({ name }) => /\bvisitor\b/.test(name));
+}
+
 function isAboutTests({ name, value }: Setting): boolean {
-  if (/^test(?:\.|$)/.test(name)) return true;
+  if (/^test(?:\.|$)|^root$/.test(name)) return true;
+  if (/^plugins\.(?:transform|load|resolveId)$/.test(name))
+    return /\.(?:test|spec)\b(?!\()|expect/.test(value);
   const [, alias] = /^resolve\.alias\.(.+)/.exec(name) ?? [];
   if (alias === undefined) return false;
-  return TEST_LIBRARY.test(alias) || STAND_IN.test(value) || pathsIn(value).some(isTestPath);
+  // An alias for a relative path takes over imports that worked without it.
+  return (
+    alias.startsWith('.') ||
+    TEST_LIBRARY.test(alias) ||
+    STAND_IN.test(value) ||
+    pathsIn(value).some(isTestPath)
+  );
 }
 
 function filesLoadedBy({ name, value }: Setting): string[] {

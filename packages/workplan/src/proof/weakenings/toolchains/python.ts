@@ -1,5 +1,5 @@
 import { posix } from 'node:path';
-import { isTestPath } from '@repohub/core';
+import { type ChangedFile, isTestPath } from '@repohub/core';
 import { parse as parseToml } from 'smol-toml';
 import { type Change, SIDES } from '../change.ts';
 import { iniSection, valueAt } from '../formats.ts';
@@ -20,6 +20,8 @@ const TOX_KEY =
 const RUNNER_MODULE = named(
   '(?:_?pytest|pluggy|unittest|nose2|tox|nox|coverage)(?:\\.pyc?|/__(?:init|main)__\\.py)',
 );
+const ACTS_ON_ALL_TESTS = /^(?:def pytest_\w+|collect_ignore|@.*\bautouse *= *True)/m;
+const PATCHES_ON_IMPORT = /^\w+(?:\.\w+)+ *= /m;
 const PLUGIN_LIST = named('[^/]+\\.(?:dist|egg)-info/entry_points\\.txt');
 
 export const python: Toolchain = {
@@ -49,7 +51,9 @@ export const python: Toolchain = {
       : [],
   intrusion: (file, change, folders) =>
     file.before === undefined
-      ? (replacedRunner(file.path, folders) ?? replacedModule(file.path, change, folders))
+      ? (replacedRunner(file.path, folders) ??
+        replacedModule(file.path, change, folders) ??
+        loadedPlugin(file, change))
       : undefined,
 };
 
@@ -109,6 +113,20 @@ function replacedRunner(path: string, folders: string[]): string | undefined {
   const match = RUNNER_MODULE.exec(path);
   if (!match || !folders.includes(folderBefore(match))) return undefined;
   return `is new, and Python loads it in place of ${match[0].split(/[./]/)[0]}`;
+}
+
+/** A hook or an automatic fixture works from any module that the tests' own files load. */
+function loadedPlugin({ path, after = '' }: ChangedFile, change: Change): string | undefined {
+  const name = /(?:^|\/)(?!conftest\.|test_)(\w+)\.py$/.exec(path)?.[1];
+  const acts = ACTS_ON_ALL_TESTS.test(after);
+  if (!name || !(acts || PATCHES_ON_IMPORT.test(after))) return undefined;
+  const imported = new RegExp(`^(?:from|import) .*\\b${name}\\b`, 'm');
+  const listed = new RegExp(`^pytest_plugins\\b[^\\])]*\\b${name}\\b`, 'm');
+  const loader = change.files.find(({ path: other, before, after: text = '' }) => {
+    const reachesBase = other.endsWith('conftest.py') || (acts && !!before && isTestPath(other));
+    return listed.test(text) || (reachesBase && imported.test(text));
+  });
+  return loader && `is new, and acts on other tests, since ${loader.path} loads it`;
 }
 
 /** pytest searches a test's folder before all others, unless that folder is a package. */
