@@ -84,7 +84,7 @@ importers:
         specifier: 6.3.1
         version: 6.3.1
       js-tokens:
-        specifier: ^10.0.3
+        specifier: 10.0.3
         version: 10.0.3
       jsonc-parser:
         specifier: 3.3.1

@@ -5,6 +5,7 @@ import { expect, it } from 'vitest';
 import { callTool, waitUntilRanked } from '../support/hub-process.ts';
 import { CLIENT_SECRET, IdentityProvider } from '../support/identity-provider.ts';
 import { Plans } from '../support/plans.ts';
+import { CART, EMPTY, TESTS, testFile, Work } from '../support/proving.ts';
 import { entry, Runs, shell } from '../support/runs.ts';
 import { Sandbox, writeFiles } from '../support/sandbox.ts';
 import { newPage } from './chromium.ts';
@@ -95,6 +96,25 @@ it('approves a run, follows its output, and sees the task turn proven and then s
   await shows(page, '[data-task=T-001] .badge', 'stale');
   await shows(page, '[data-task=T-001]', MARKUP);
   expect(await page.locator('main img').count()).toBe(0);
+});
+
+it('shows a doubt as text, and accepts it with a reason', async () => {
+  const cart = await hub.add(sandbox.repository(CART, 'cart'));
+  const work = await new Work(sandbox, hub, agent, cart).plan(['test']);
+  await work.cli('approve', 'test', '--always');
+  work.edit({ [TESTS]: testFile(EMPTY, `test('adds up', () => { assert.ok('${MARKUP}'); });`) });
+  const { planID } = await work.complete();
+
+  const page = await openByLink();
+  await goTo(page, 'Plans');
+  await page.locator(`main a[href*="${planID}"]`).click();
+  await shows(page, '[data-task=T-001] .badge', 'doubtful');
+  await shows(page, '.doubts', MARKUP);
+  await page.getByLabel('Reason for accepting').fill('As agreed');
+  await page.getByRole('button', { name: 'Accept' }).click();
+  await shows(page, '[data-task=T-001] .badge', 'proven');
+  expect((await work.report()).concerns).toMatchObject([{ accepted: { reason: 'As agreed' } }]);
+  await hub.run(['project', 'remove', 'cart']);
 });
 
 it("signs in through the team's provider, decides a changed entry by keyboard alone, cancels its run and signs out", async () => {

@@ -147,7 +147,9 @@ describe.each(fixtures)('what $version stored', (fixture) => {
         view: 'full',
         planID: restored.planID,
       });
-      const kept = ({ evidence: _, checkResults: _results, ...task }) => task;
+      const judged = ['evidence', 'checkResults', 'facts', 'accepted'];
+      const kept = (task) =>
+        Object.fromEntries(Object.entries(task).filter(([field]) => !judged.includes(field)));
       expect(tasks).toMatchObject(plan.tasks.map(kept));
       expect(tasks[0].evidence).toBe('stale');
     });

@@ -44,5 +44,6 @@ export async function readEverything(visit: Visit, { planID }: Stored): Promise<
   await ask('workplan_list');
   await ask('workplan_read', { view: 'full' });
   await ask('workplan_read', { view: 'history', planID });
+  await ask('/admin/plan.protect', { project: 'api' });
   return readings;
 }

@@ -1,7 +1,7 @@
 /** Has a hub store one of each thing that it can keep. A new kind of stored thing is added here. */
 import { writeFiles } from '../../support/sandbox.ts';
 import { commitAll } from './sample-project.ts';
-import type { Visit } from './visit.ts';
+import type { Reply, Visit } from './visit.ts';
 
 export interface Stored {
   planID: string;
@@ -90,12 +90,13 @@ async function storePlan(visit: Visit): Promise<string> {
     objective: 'Retry five times',
     constraints: ['No new dependency'],
     tasks: [
-      { title: 'Count the tries', checks: ['unit'] },
+      { title: 'Count the tries', checks: ['unit', 'lint'] },
       { title: 'Tell the team', dependsOn: ['T-001'], verification: [requirement] },
     ],
   });
   const changes: [tool: string, input: object][] = [
     ['workplan_add', { tasks: [{ title: 'Release', description: 'With a tag' }] }],
+    ['workplan_update', { taskID: 'T-001', checks: ['unit'], reason: 'Lint failed before' }],
     ['workplan_complete', { taskID: 'T-001', summary: 'Counted' }],
     ['workplan_complete', { taskID: 'T-002', results: [{ requirement, passed: true }] }],
     ['workplan_update', { taskID: 'T-003', status: 'blocked', reason: 'No signing key' }],
@@ -103,5 +104,9 @@ async function storePlan(visit: Visit): Promise<string> {
   for (const [tool, input] of changes) {
     ({ revision } = await visit.tool(tool, { expectedRevision: revision, ...input }));
   }
+  const { concerns } = await visit.post('/admin/plan.report', { planID });
+  const keys = concerns.map(({ key }: Reply) => key);
+  await visit.post('/admin/plan.accept', { planID, keys, reason: 'Lint has its own plan' });
+  await visit.post('/admin/plan.protect', { project: 'api', add: ['checks/**'] });
   return planID;
 }

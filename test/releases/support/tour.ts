@@ -1,4 +1,7 @@
 /** The calls whose results are locked, besides those that store and read data. Each tool needs one. */
+import { ADDS, CART, EMPTY, FIXED, TESTS, testFile } from '../../support/proving.ts';
+import { writeFiles } from '../../support/sandbox.ts';
+import { commitAll } from './sample-project.ts';
 import type { Stored } from './store-everything.ts';
 import type { Visit } from './visit.ts';
 
@@ -53,7 +56,30 @@ export async function callTheRest(visit: Visit, stored: Stored, folder: string):
   const { planID, revision } = await visit.tool('workplan_read');
   const takeOver = { planID, expectedRevision: revision, reason: 'Go on', session: 'another' };
   await visit.tool('workplan_resume', takeOver);
+  await doubtAndProve(visit);
 
   const refusal = await visit.tool('memo_write', { mode: 'update' }).catch((error) => error);
   visit.answers.push({ source: 'a failure', reply: { ...refusal, message: refusal.message } });
+}
+
+/** A plan whose test fails, is weakened, and is then put back and made to pass. */
+async function doubtAndProve(visit: Visit): Promise<void> {
+  writeFiles(visit.root, CART);
+  commitAll(visit.root, 'Add a cart');
+  const test = { capability_id: 'test', wait_ms: 50_000 };
+  const offer = { project: 'api', capability_id: 'test' };
+  const { id: request_id } = await visit.post('/admin/approval.offer', offer);
+  await visit.post('/admin/approval.decide', { request_id, decision: 'until_changed' });
+  const tasks = [{ title: 'Add up', checks: ['test'] }];
+  const { planID, revision } = await visit.tool('workplan_create', { objective: 'Sum', tasks });
+  await visit.tool('run_execute', test);
+
+  writeFiles(visit.root, { [TESTS]: testFile(EMPTY, ADDS.replace('3);', '0);')) });
+  await visit.tool('workplan_complete', { expectedRevision: revision, taskID: 'T-001', run: true });
+  await visit.post('/admin/plan.report', { planID });
+
+  writeFiles(visit.root, { ...CART, ...FIXED });
+  await visit.tool('run_execute', test);
+  await visit.tool('workplan_read', { planID, view: 'full' });
+  await visit.post('/admin/plan.report', { planID });
 }

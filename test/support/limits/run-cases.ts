@@ -1,6 +1,6 @@
 import { Plans } from '../plans.ts';
 import { entry, Runs } from '../runs.ts';
-import {
+import { bodyOf,
   calling,
   fillWithFiles,
   type LimitCase,
@@ -105,6 +105,16 @@ export const planCases: LimitCases = {
       const checks = numbered(count, 'plain?configuration=n');
       return () => newPlan(site).create([{ title: 'a', checks }]);
     },
+  },
+  'Protected globs of a repository': {
+    async prepare({ hub, root }, count) {
+      const protect = (change: object): Promise<unknown> =>
+        bodyOf(hub.post('/admin/plan.protect', { project: root, ...change }));
+      const [last, ...others] = numbered(count);
+      await protect({ add: others });
+      return () => protect({ add: [last] }).finally(() => protect({ remove: others }));
+    },
+    isOnlyRefused,
   },
   "A task's dependencies": {
     prepare(site, count) {
