@@ -102,7 +102,7 @@ describe('workplan_complete with run', () => {
   it('runs only what lacks a pass, says why that failed, and completes once it passes', async () => {
     const starts = sandbox.newPath('starts');
     const tap =
-      'grep -q two a || { printf "not ok 1 - reads a\\n# a lacks two\\n1..1\\n"; exit 1; }';
+      'grep -q two a || { printf "not ok 1 - reads a\\n# a lacks two\\n1..1\\n"; exit 1; }; printf "ok 1 - reads a\\n1..1\\n"';
     const runs = await project(
       {
         ...entry('lint', shell(`echo >> ${starts}`), { inputs: ['catalog'] }),

@@ -7,7 +7,7 @@ import type { Syntax } from '../syntax/syntax.ts';
 import { weakeningOf } from './added-statements.ts';
 import { needsOf } from './bindings.ts';
 import type { HelperComparison } from './compare-helpers.ts';
-import { type Difference, lost, outlineOf } from './differences.ts';
+import { type Difference, lostOrAltered, outlineOf } from './differences.ts';
 import type { Findings } from './findings.ts';
 import { pairUp } from './pool.ts';
 
@@ -55,11 +55,14 @@ export class HookComparison {
       if (found) this.report(after, label ? { ...found, why: `in ${label}, ${found.why}` } : found);
     }
     const stays = chainOf(now);
+    const newcomers = come.map(({ node }) => node);
     for (const hook of gone) {
       // A test that moved away needs only the hooks that served it.
       const matters = stays.some((scope) => isSamePlace(hook.scope, scope)) || serves(hook, read);
-      const subject = { file: hook.scope.file.path, content: ['lost', hook.node.form] };
-      if (matters) this.findings.add(lost(hook.node), subject);
+      if (!matters) continue;
+      const found = lostOrAltered(hook.node, newcomers);
+      const content = ['lost', hook.node.form, found.at?.form ?? ''];
+      this.findings.add(found, { file: (found.at ? now : hook.scope).file.path, content });
     }
     for (const hook of come) {
       const found = interferenceOf(hook, read, given.readAfterwards);

@@ -1,6 +1,7 @@
 /** Compares two versions of some code, where statements and rows of tables may have been added. */
 import { type Finding, preview } from '@repohub/core';
 import { diffArrays } from 'diff';
+import { distance } from 'fastest-levenshtein';
 import type { TestRules } from '../reading/test-rules.ts';
 import { asserts, skipIn } from '../syntax/effects.ts';
 import { BLOCKS } from '../syntax/node-types.ts';
@@ -33,18 +34,20 @@ export function outlineOf(node: Syntax): string {
   return outline;
 }
 
-export function lost(old: Syntax, at?: Syntax): Difference {
-  return { code: 'tests_changed', why: `lost: ${old.quote}`, at };
+/** One of the new statements may be what the old one has become. */
+export function lostOrAltered(old: Syntax, come: Syntax[], at?: Syntax): Difference {
+  const successor = come.find((now) => resembles(old, now));
+  return successor
+    ? altered(old, successor)
+    : { code: 'tests_changed', why: `lost: ${old.quote}`, at };
 }
 
 /** Quotes both versions, from a little before the first place where they differ. */
 export function altered(old: Syntax, now: Syntax): Difference {
   const isLong = Math.max(old.text.length, now.text.length) > QUOTE_LENGTH;
-  const at = old.children.findIndex((child, index) => child.form !== now.children[index]?.form);
-  const [oldPart, newPart] = [old.children[at], now.children[at]];
-  const isAligned = old.type === now.type && old.children.length === now.children.length;
+  const [oldPart, newPart] = onlyDifference(old, now) ?? [];
   const isTelling = (oldPart?.text.length ?? 0) > LEAD_OF_QUOTE;
-  if (isLong && isAligned && oldPart && newPart && isTelling) return altered(oldPart, newPart);
+  if (isLong && oldPart && newPart && isTelling) return altered(oldPart, newPart);
 
   const [before, after] = [old, now].map(({ text }) => text.replace(/\s+/g, ' ')) as [
     string,
@@ -56,6 +59,15 @@ export function altered(old: Syntax, now: Syntax): Difference {
   const quote = (text: string): string =>
     (from > 0 ? '…' : '') + preview(text.slice(from), QUOTE_LENGTH);
   return { code: 'tests_changed', why: `was: ${quote(before)}; now: ${quote(after)}`, at: now };
+}
+
+/** The children in which two nodes differ, if they are alike in all the others. */
+function onlyDifference(old: Syntax, now: Syntax): [Syntax, Syntax] | undefined {
+  if (old.type !== now.type || old.children.length !== now.children.length) return undefined;
+  const differing = old.children
+    .map((child, at): [Syntax, Syntax] => [child, now.children[at] as Syntax])
+    .filter(([before, after]) => before.form !== after.form);
+  return differing.length === 1 ? differing[0] : undefined;
 }
 
 export class CodeDiff {
@@ -106,11 +118,7 @@ export class CodeDiff {
     if (holder) return { code: 'tests_changed', why: `now inside: ${holder.quote}`, at: holder };
     const skip = others.find((other) => skipIn(other, this.rules));
     if (skip) return { code: 'tests_skipped', why: `added: ${skip.quote}`, at: skip };
-    const lead = statement.text.slice(0, 6);
-    const alike = others.filter(
-      ({ type, text }) => type === statement.type && text.startsWith(lead),
-    );
-    return alike[0] ? altered(statement, alike[0]) : lost(statement, others[0]);
+    return lostOrAltered(statement, others, others[0]);
   }
 
   /** A subtest is compared by itself. To lose a skip, or an import that is needed, hides nothing. */
@@ -136,6 +144,12 @@ export class CodeDiff {
     this.hasNewRows ||= successors.left().length > 0;
     return undefined;
   }
+}
+
+function resembles(old: Syntax, now: Syntax): boolean {
+  if (old.type !== now.type) return false;
+  const startsAlike = now.text.startsWith(old.text.slice(0, 6));
+  return startsAlike || distance(old.quote, now.quote) < old.quote.length / 2;
 }
 
 function isOwnAssertion(node: Syntax): boolean {
