@@ -1,6 +1,7 @@
 import { Plans } from '../plans.ts';
 import { entry, Runs } from '../runs.ts';
-import { bodyOf,
+import {
+  bodyOf,
   calling,
   fillWithFiles,
   type LimitCase,

@@ -170,6 +170,14 @@ describe('JavaScript', () => {
       'boot.ts: set-up',
     ],
     [
+      'a test that one of its projects names',
+      project({
+        'vitest.config.ts':
+          "export default { test: { projects: [{ test: { include: ['a.test.ts'] } }] } }",
+        'a.test.ts': ['a', 'b'],
+      }),
+    ],
+    [
       "a list that Vite's tests use",
       vite("['a']", "['a', 'b']"),
       "vite.config.js: code: const slow = ['a'] became const slow = ['a', 'b']",

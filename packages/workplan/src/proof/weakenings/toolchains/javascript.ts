@@ -15,6 +15,8 @@ const HARMLESS_KEY =
   /(?:^|\.)(?:\$schema|(?:collect)?[cC]overage\w*|reporters?|reporter-?[oO]ptions?|outputFile|verbose|silent|colors?|diff|slow\w*|notify|displayName|watch[\w-]*|cache\w*|m(?:ax|in)(?:Workers|Concurrency)|workers|jobs)(?:\.|$)/;
 const LOADING_KEY =
   /(?:^|\.)(?:code|setupFiles\w*|global(?:Setup|Teardown)|(?:test)?(?:[eE]nvironment|[rR]unner)|preset|reporters?|testSequencer|testResultsProcessor|snapshot(?:Serializers|Resolver)|filter|transform|resolver|require|file|preload|import|extends|projects|node-?[oO]ptions?)(?:\.|$)/;
+/** Even inside `projects`, these name tests and source, not set-up. */
+const SELECTING_KEY = /(?:^|\.)(?:include\w*|exclude|testMatch|\w+IgnorePatterns)$/;
 const OWN_FILE = /(?:^|[\s'[])(?:\.\.?|<rootDir>)\//;
 const TEST_LIBRARY = /^(?:node:)?(?:vitest|jest|mocha|ava|tap|chai|expect|assert|test)$/;
 const STAND_IN = /mock|stub|fake/i;
@@ -161,7 +163,7 @@ function isAboutTests({ name, value }: Setting): boolean {
 }
 
 function filesLoadedBy({ name, value }: Setting): string[] {
-  return LOADING_KEY.test(name) ? pathsIn(value) : [];
+  return LOADING_KEY.test(name) && !SELECTING_KEY.test(name) ? pathsIn(value) : [];
 }
 
 function pathsIn(value: string): string[] {
