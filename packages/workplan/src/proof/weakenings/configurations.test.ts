@@ -305,6 +305,10 @@ describe('Cargo', () => {
     'src/lib.rs': ['mod cart;\n', lines],
     'src/cart.rs': module,
   });
+  const gated = (old: string, now: string): Files => ({
+    ...declaring(''),
+    'src/lib.rs': edited(`#[cfg(${old})]\nmod cart;\n`, old, now),
+  });
   const unlinked = 'src/lib.rs: may no longer build the tests of src/cart.rs';
   const example = (old: string, now: string): Files => ({
     'src/lib.rs': edited('/// Adds.\n/// ```\n/// assert_eq!(sum, 3);\n/// ```\n', old, now),
@@ -315,6 +319,8 @@ describe('Cargo', () => {
     ['a condition on such a module', declaring('#[cfg(not(test))]\nmod cart;\n'), unlinked],
     ['another file for such a module', declaring('#[path = "b.rs"]\nmod cart;\n'), unlinked],
     ['such a module that becomes public', declaring('#[allow(unused)]\npub mod cart;\n')],
+    ['a wider condition on such a module', gated('unix', 'any(unix, windows)')],
+    ['a narrower condition on such a module', gated('any(unix, windows)', 'windows'), unlinked],
     ['a module without tests that is no longer declared', declaring('', 'fn total() {}\n')],
     ['an example that expects something else', example('3', '0'), unrun],
     ['an example that is ignored', example('```', '```ignore'), unrun],

@@ -41,7 +41,8 @@ function unlinkedModule({ path, before, after }: ChangedFile, change: Change): s
   const folder = /^(?:lib|main|mod)$/.test(stem) ? dir : posix.join(dir, stem);
   const now = modulesIn(after);
   for (const [name, conditions] of modulesIn(before)) {
-    if (now.get(name)?.every((each) => conditions.includes(each))) continue;
+    const isMet = (condition: string): boolean => conditions.some((old) => implies(old, condition));
+    if (now.get(name)?.every(isMet)) continue;
     const file = [`${name}.rs`, `${name}/mod.rs`]
       .map((each) => posix.join(folder, each))
       .find((each) => /#\[(?:\w+::)*test\b/.test(change.textOf(each, 'after') ?? ''));
@@ -49,6 +50,15 @@ function unlinkedModule({ path, before, after }: ChangedFile, change: Change): s
     if (file && !/test/.test(name)) return `may no longer build the tests of ${file}`;
   }
   return undefined;
+}
+
+/** A condition still holds where it has only gained alternatives. */
+function implies(old: string, now: string): boolean {
+  const alternativesOf = (condition: string): string[] => {
+    const [, list] = /^#!?\[cfg\((?:any\()?([^()]*)\)+\]$/.exec(condition) ?? [];
+    return list?.split(',').map((each) => each.trim()) ?? [condition];
+  };
+  return alternativesOf(old).every((each) => alternativesOf(now).includes(each));
 }
 
 /** Each declared module, with the attributes that decide whether and from where it is built. */
