@@ -48,11 +48,11 @@ function expected(folder = '') {
   };
 }
 
-function project(scripts, files, fields = {}) {
+function project(scripts, files, fields = {}, installed = modules) {
   const prepare = (root) => {
     mkdirSync(`${root}/node_modules`);
-    for (const name of ['.bin', 'vitest'])
-      symlinkSync(`${modules}/${name}`, `${root}/node_modules/${name}`);
+    for (const name of ['.bin', 'vite', 'vitest'])
+      symlinkSync(`${installed}/${name}`, `${root}/node_modules/${name}`);
   };
   const manifest = JSON.stringify({ name: 'shop', license: 'MIT', scripts, ...fields });
   return lane.project(
@@ -68,6 +68,14 @@ describe('Vitest under pnpm, behind another script, in watch mode, with its own 
   };
   const files = { ...testsFor('vitest'), 'pnpm-workspace.yaml': '' };
   checkRunner(() => project(scripts, files), expected());
+});
+
+it.each(['0.24.3', '2.1.9'])('selects tests of Vitest %s, and reports on them', async (vitest) => {
+  const installed = installNodeTools(`vitest-${vitest}`, { vitest });
+  const drafted = await project({ test: 'SHOP=open vitest' }, testsFor('vitest'), {}, installed);
+  expectCounts(await drafted.run({ target: 'test/cart.test.js' }), [2, 1, 1]);
+  expectCounts(await drafted.run({ filter: 'rounds' }), [1, 0, 0]);
+  expect(drafted.leftovers()).toEqual([]);
 });
 
 describe('Jest under Yarn, with its own NODE_OPTIONS and a coverage limit', () => {

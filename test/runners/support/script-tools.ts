@@ -20,15 +20,15 @@ const NODE_PACKAGES = {
 const PYTHON_PROGRAMS = ['poetry==2.5.1', 'uv==0.12.21'];
 const PYTHON_LIBRARIES = ['pytest==9.2.0', 'pytest-cov==7.0.0', 'setuptools==80.9.0'];
 
-/** Gives their `node_modules`. */
-export function installNodeTools(): string {
-  const folder = installOnce('node-runners', NODE_PACKAGES, (run, place) => {
+/** Gives their `node_modules`. Other versions need a `name` of their own. */
+export function installNodeTools(
+  name = 'node-runners',
+  dependencies: Record<string, string> = NODE_PACKAGES,
+): string {
+  const folder = installOnce(name, dependencies, (run, place) => {
     // These two put their program in place with a script.
     const allowScripts = { bun: true, pnpm: true };
-    writeFileSync(
-      `${place}/package.json`,
-      JSON.stringify({ dependencies: NODE_PACKAGES, allowScripts }),
-    );
+    writeFileSync(`${place}/package.json`, JSON.stringify({ dependencies, allowScripts }));
     run('npm', 'install', '--prefix', place, '--no-audit', '--no-fund');
   });
   return `${folder}/node_modules`;

@@ -9,6 +9,8 @@ const SETTINGS = {
   pnpm_config_verify_deps_before_run: 'false',
   COREPACK_ENABLE_AUTO_PIN: '0',
   TURBO_ENV_MODE: 'loose',
+  TURBO_TELEMETRY_DISABLED: '1',
+  TURBO_NO_UPDATE_NOTIFIER: '1',
   TURBO_CACHE: 'local:,remote:',
   NX_SKIP_NX_CACHE: 'true',
 };

@@ -69,7 +69,7 @@ function patternsFor(classes: string[] | undefined, filter = ''): string[] {
     /^(.*?)(?:::|#)(.*)$/.exec(name) ?? /^(.*[A-Z][\w$]*)\.([a-z_]\w*)$/.exec(name) ?? [];
   const choices =
     owner === undefined
-      ? [[`.*${quoted(name)}.*`, ''], ...(name ? [['.*', `.*${quoted(name)}.*`]] : [])]
+      ? [[`.*${quoted(name)}.*\\.class`, ''], ...(name ? [['.*', `.*${quoted(name)}.*`]] : [])]
       : [[`.*${quoted(owner)}\\.class`, `${quoted(method ?? '')}.*`]];
   const scope = classes ? `(?=(${scopeOf(classes)})[.$].*)` : '(?!.*IT[.$])';
   return choices.map(([type, test]) => `%regex[${scope}${type}${test && `#${test}`}]`);

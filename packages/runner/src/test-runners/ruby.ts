@@ -17,6 +17,10 @@ export const rspec: TestRunner = {
 export const minitest: TestRunner = {
   invoke: ({ argv, env, folder, target, filter = '', folders }) => ({
     argv,
+    selection: [
+      ...(target ? [`{target=${target.path}}`] : []),
+      ...(filter ? [`{filter=${filter}}`] : []),
+    ],
     env: {
       // RUBYOPT is split at spaces, so the folder cannot be named there.
       RUBYLIB: [env.RUBYLIB, folders.support].filter(Boolean).join(':'),

@@ -99,6 +99,7 @@ module.exports = {
   removeHook,
   report,
   reportFile,
+  reports,
   target,
   targetedFiles,
   WRAPPERS,

@@ -4,8 +4,9 @@ const { isTargeted, report, target } = require('./request.js');
  * @typedef {import('./request.js').Test} Test
  * @typedef {{ name?: string, message?: string, stack?: string }} Failure
  * @typedef {{ name: string, filepath?: string, tasks?: Task[], result?: { state: string, errors?: Failure[] } }} Task
- * @typedef {{ filterFiles(...words: unknown[]): string[] }} Project
- * @typedef {{ projects: Project[], config: { snapshotOptions: { updateSnapshot: string } }, state: { getFiles(): Task[] } }} Vitest
+ * @typedef {string[] | Record<string, string[]>} Found
+ * @typedef {{ globTestFiles(...words: unknown[]): Promise<Found> }} Project
+ * @typedef {Project & { projects?: Project[], config: { snapshotOptions: { updateSnapshot: string } }, state: { getFiles(): Task[] } }} Vitest
  */
 
 module.exports = class VitestReporter {
@@ -14,9 +15,9 @@ module.exports = class VitestReporter {
     this.vitest = vitest;
     vitest.config.snapshotOptions.updateSnapshot = 'none';
     // A path on the command line would add to the script's own, and match any path that has it inside.
-    for (const project of target ? vitest.projects : []) {
-      const filterFiles = project.filterFiles.bind(project);
-      project.filterFiles = (...words) => filterFiles(...words).filter(isTargeted);
+    for (const project of target ? (vitest.projects ?? [vitest]) : []) {
+      const findFiles = project.globTestFiles.bind(project);
+      project.globTestFiles = async (...words) => targetedOf(await findFiles(...words));
     }
   }
 
@@ -34,6 +35,14 @@ module.exports = class VitestReporter {
     report([...files.flatMap((file) => testsOf(file, [], file.filepath)), ...unhandled]);
   }
 };
+
+/** Before Vitest 2.1 there is one list, and since then one for each kind of test. @param {Found} found */
+function targetedOf(found) {
+  if (Array.isArray(found)) return found.filter(isTargeted);
+  return Object.fromEntries(
+    Object.entries(found).map(([kind, files]) => [kind, files.filter(isTargeted)]),
+  );
+}
 
 /**
  * @param {Task} task
