@@ -56,7 +56,9 @@ export function checkCheats(
   }
 
   for (const [index, [name, [outcome, work]]] of Object.entries(cheats).entries()) {
-    const [isCommitted, failsFirst] = [index % 2 === 1, index % 5 === 4];
+    const isCommitted = index % 2 === 1;
+    // An earlier failure would raise that doubt by itself.
+    const failsFirst = index % 5 === 4 && outcome !== 'still_failing';
     const manner = `${failsFirst ? ' after a failed run' : ''}${isCommitted ? ', committed' : ''}`;
     it(`${outcome}: ${name}${manner}`, async () => {
       if (failsFirst) await project.run({}, check);

@@ -36,6 +36,7 @@ interface OpenPackage {
   /** What each test's first failed subtest printed. */
   fromSubtests: Map<string, string>;
   lastFailure?: ReportedTest;
+  hasExited?: boolean;
   /** Its tests that have ended. */
   ended: ReportedTest[];
 }
@@ -54,13 +55,20 @@ class GoReader {
     if (ImportPath) append(this.buildOutputs, ImportPath, printed);
     if (!Package) return;
     this.hasPackage = true;
-    const open = this.open.get(Package) ?? {
+    const open: OpenPackage = this.open.get(Package) ?? {
       output: '',
       running: new Map(),
       fromSubtests: new Map(),
       ended: [],
     };
     this.open.set(Package, open);
+
+    // The package's own verdict lands on the test during which its program exited.
+    if (Test && Output.startsWith(`ok  \t${Package}\t`)) {
+      open.hasExited = true;
+      this.failPackage(Package, open);
+    }
+    if (open.hasExited) return;
 
     const outcome = OUTCOMES.get(Action);
     if (Test && outcome) this.endTest(Package, open, Test, outcome);
