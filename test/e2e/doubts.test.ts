@@ -314,6 +314,19 @@ describe('the change', () => {
     },
   );
 
+  it('keeps what was committed in a worktree that is gone, with its branch', async () => {
+    const work = await planned();
+    const linked = sandbox.newPath();
+    work.git('worktree', 'add', '--quiet', '-b', 'side', linked);
+    writeFiles(linked, WITHOUT_ADDS);
+    sandbox.commit(linked);
+    work.git('merge', '--quiet', 'side');
+    work.git('worktree', 'remove', linked);
+    work.git('branch', '--quiet', '-d', 'side');
+    await work.complete();
+    expect(await work.standing()).toEqual(['doubtful', 'tests_removed']);
+  });
+
   it('leaves out a branch that was there before, and what the main line gained', async () => {
     const work = await project(FIXED);
     work.git('branch', '-M', 'main');

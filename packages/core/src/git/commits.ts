@@ -51,6 +51,13 @@ export class Commits {
     return this.lines(['rev-list', '--ignore-missing', tip, ...others.map((id) => `^${id}`), '--']);
   }
 
+  /** The addresses of those who made commits up to `tip` since then, which no remote and none of `others` has. */
+  async localCommitters(tip: string, others: string[], since: string): Promise<string[]> {
+    const options = ['--format=%ce', '--no-show-signature', '--ignore-missing', `--since=${since}`];
+    const excluded = [...others.map((other) => `^${other}`), '--not', '--remotes'];
+    return (await this.lines(['log', ...options, tip, ...excluded, '--'])) ?? [];
+  }
+
   /** Where `tip` left all of `others`. */
   async forkPoint(tip: string, others: string[]): Promise<string | undefined> {
     return (await this.lines(['merge-base', '--end-of-options', tip, ...others]))?.[0];

@@ -36,7 +36,11 @@ export async function arrivalsSince(
     .concat(mergeHead ? [{ tip: mergeHead, before: head, by: moves[0]?.by ?? '' }] : []);
   if (entries.length === 0) return [];
 
-  const makers = await makersOfOwnCommits(commits, base, moves);
+  const mainBranches = await commits.mainBranches();
+  const mainLine = mainBranches
+    .filter((name) => name !== base.branch)
+    .map((name) => `refs/heads/${name}`);
+  const makers = await makersOfOwnCommits(commits, base, moves, mainBranches);
   const arrivals: Arrival[] = [];
   for (const { tip, before, by } of entries.slice(-MAX_ARRIVALS)) {
     const known = [before, base.commit, ...arrivals.map(({ to }) => to)];
@@ -47,6 +51,9 @@ export async function arrivalsSince(
       fresh.some((commit) => makers.get(commit) === by || makers.get(commit) === ANYONE)
     )
       continue;
+    // No reflog is left of a worktree that was removed, or of a commit that was made by a stash.
+    const elsewhere = [...known, ...base.otherTips, ...mainLine];
+    if ((await commits.localCommitters(tip, elsewhere, base.at)).includes(by)) continue;
     const from = await commits.forkPoint(tip, known);
     if (from && from !== tip) arrivals.push({ from, to: tip });
   }
@@ -76,11 +83,9 @@ async function makersOfOwnCommits(
   commits: Commits,
   base: Base,
   headMoves: RefMove[],
+  mainBranches: string[],
 ): Promise<Map<string, string>> {
-  const [branchMoves, mainBranches] = await Promise.all([
-    commits.moves('--branches'),
-    commits.mainBranches(),
-  ]);
+  const branchMoves = await commits.moves('--branches');
   const made = [...headMoves, ...branchMoves].filter(({ action }) => makesCommit(action));
   const makers = new Map(made.map(({ to, by }) => [to, by]));
   for (const { ref, to } of made) {
