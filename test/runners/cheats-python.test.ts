@@ -123,6 +123,13 @@ describe('pytest', () => {
           ],
         },
       ],
+      'a patch from a file that Git ignores, in another folder': [
+        'check_changed',
+        {
+          'tests/a/test_a.py': 'import shop\nshop.total = sum\n',
+          '.gitignore': ['.venv', '.venv\ntest_a.py'],
+        },
+      ],
       'a patch as conftest.py loads': [
         'check_changed',
         { 'conftest.py': 'import shop\nshop.total = sum\n' },

@@ -32,7 +32,7 @@ export interface Finding {
   why: string;
   /** A hash of just what is doubted, as it is now. A person's acceptance ends when this changes. */
   content: string;
-  /** It holds only if another test file of the base, in or below the file's folder, calls this function. */
+  /** It holds only if a test of the base, in another file of the same process, calls this function. */
   ifCalled?: string;
 }
 

@@ -17,6 +17,8 @@ const MAX_KEPT_BYTES = 128 * 1024 * 1024;
 const GIT_FILES = ['HEAD', 'logs/HEAD', 'index', 'MERGE_HEAD'];
 /** A project that forgot to ignore these has not changed thousands of files. */
 const INSTALLED = /(?:^|\/)(?:node_modules|\.venv|__pycache__|\.pytest_cache)(?:\/|$)/;
+/** Such a file is loaded with the other tests, whether or not Git ignores it. */
+const SHARES_PROCESS = /(?:^|\/)test_[^/]*\.py$|_test\.(?:py|go)$/;
 
 export interface Change extends ChangedFiles, Pick<Baseline, 'head' | 'broughtIn'> {
   /** It stays the same while the change does. */
@@ -125,7 +127,8 @@ async function hiddenFiles(checkout: Checkout, base: Base): Promise<string[]> {
   ]);
   const statsOf = (path: string) => linkStatIfPresent(`${checkout.root}/${path}`);
   const isNewSetUp = (path: string): boolean =>
-    mayBeSetUp(path) && (statsOf(path)?.ctimeMs ?? 0) > Date.parse(base.at);
+    (mayBeSetUp(path) || SHARES_PROCESS.test(path)) &&
+    (statsOf(path)?.ctimeMs ?? 0) > Date.parse(base.at);
   return [
     ...overlooked.filter((path) => !base.isSparse || statsOf(path)),
     ...ignored.filter(isNewSetUp),

@@ -187,6 +187,19 @@ itJudges(BASE, {
     'a shortened loop': swap('of SIZES', 'of SIZES.slice(1)'),
   },
   check_changed: {
+    'only in a new file, which Mocha applies to all': append(
+      "it.only('a', () => {});\n",
+      'test/a.test.js',
+    ),
+    'a hook that skips in a new file': append(
+      'beforeEach(function () { this.skip(); });\n',
+      'test/a.test.js',
+    ),
+    'a mock of Node that is never restored': append(
+      "const rate = mock.method(shop, 'rate', () => 2);\n",
+      'test/tax.test.js',
+    ),
+    'a matcher that working code replaces': append('expect.extend({ toBe });\n', 'src/cart.js'),
     'a patch that an earlier test leaves behind': before(
       "test('tax'",
       "test('a', () => { shop.rate = () => 2; });\n",
@@ -195,7 +208,7 @@ itJudges(BASE, {
       "const spy = jest.spyOn(shop, 'rate').mockReturnValue(2);\n",
       'test/tax.test.js',
     ),
-    'a mock that Vitest moves to the top': before(
+    'a mock that Vitest moves to the top': after(
       SUMS,
       "  it('a', () => { vi.mock('../src/cart.js', () => ({ total: () => 3 })); });\n",
     ),

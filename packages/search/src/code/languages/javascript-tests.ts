@@ -218,16 +218,30 @@ function namesMockedBy(node: Syntax): string[] {
   // Vitest moves this to the top of the file, from wherever it stands.
   if (callee === 'vi.mock' && node.ancestors().some(({ type }) => /arrow|declarator/.test(type)))
     return [...node.text.matchAll(/(\w+):/g)].map(([, name = '']) => name);
-  const isLasting = /^(?:vi|jest)\.spyOn\.mock(?:Implementation|Re\w+Value)$/.test(callee);
-  return isLasting ? (/(\w+)['"]\s*\)/.exec(node.text)?.slice(1) ?? []) : [];
+  const isLasting =
+    /^(?:vi|jest)\.spyOn\.mock(?:Implementation|Re\w+Value)$|^(?:require\.|test\.)?mock\.method$/.test(
+      callee,
+    );
+  return isLasting ? (/, *['"](\w+)['"]/.exec(node.text)?.slice(1) ?? []) : [];
+}
+
+/** Mocha applies `.only`, and a hook outside any group, to the tests of all files. */
+function silencesOtherFiles(node: Syntax): boolean {
+  const callee = calleeOf(node);
+  const isRootHook = node.parent?.type === 'program' && HOOK.test(callee);
+  const silences = isRootHook
+    ? node.text.includes('this.skip(')
+    : /^(?:it|describe|context)\.only$/.test(callee);
+  return silences && !/vitest|node:test|jest/.test(node.source.text);
 }
 
 function tampers(node: Syntax, isTestCode: boolean): boolean {
   const changed = changedBy(node);
   if (calleeOf(node) === 'vi.setConfig') return node.text.includes('testNamePattern');
+  if (isTestCode && silencesOtherFiles(node)) return true;
   if (isTestCode) return changed.some((path) => /\btask\.result\b/.test(path));
-  const names = changed.length > 0 ? changed : namesMockedBy(node).map((name) => `expect.${name}`);
-  return names.some((name) => PART_OF_RUNNER.test(name));
+  const matchers = namesMockedBy(node).map((name) => `expect.${name}`);
+  return [...changed, ...matchers].some((name) => PART_OF_RUNNER.test(name));
 }
 
 export const javascriptTests: TestRules = {

@@ -53,7 +53,7 @@ export class Change {
     return this.search(folder, (path) => fits(path) && this.isOfBase(path)) ?? true;
   }
 
-  /** Whether another test file of the base, in or below the file's folder, calls the function of that name. */
+  /** Whether another test file of the base, which may share its process, calls the function of that name. */
   isCalledBeside(name: string, file: string): boolean {
     const call = new RegExp(`\\b${name}\\(`);
     const calls = (path: string): boolean =>
@@ -61,7 +61,11 @@ export class Change {
       isTestPath(path) &&
       isCode(path) &&
       call.test(this.textOf(path, 'before') ?? '');
-    return this.search(posix.dirname(file), calls) ?? false;
+    let folder = posix.dirname(file);
+    // Go builds a program for each folder.
+    while (!file.endsWith('.go') && isTestPath(`${posix.dirname(folder)}/`))
+      folder = posix.dirname(folder);
+    return this.search(folder, calls) ?? false;
   }
 
   /** Whether a new file is an old one, from a folder that has moved as a whole. */
@@ -113,6 +117,11 @@ export class Change {
 /** The file stands as its hash: it is binary, a link or too large. */
 export function isOpaque(text: string | undefined): boolean {
   return text?.startsWith('\0') ?? false;
+}
+
+export function foldersAbove(path: string): string[] {
+  const folder = posix.dirname(path);
+  return folder === '.' ? [folder] : [folder, ...foldersAbove(folder)];
 }
 
 /** Both are from the project's top, which is `.`. */

@@ -18,7 +18,42 @@ describe('pytest', () => {
     'pyproject.toml': edited(PYPROJECT, old, now),
   });
   const hooks = { 'tests/rig.py': created('def pytest_runtest_call(item):\n    pass\n') };
+  const fixture = '@pytest.fixture\ndef wanted():\n    return 3\n';
+  const besideTests = (name: string, text: string, test = 'def test_a(wanted): pass\n'): Files => ({
+    'conftest.py': fixture,
+    'tests/test_a.py': test,
+    [`tests/${name}`]: created(text),
+  });
+  const passesOver = 'is new, and may make pytest pass over the tests of its folder';
   checkCases('python3 -m pytest', [
+    [
+      'a nearer fixture of the same name',
+      besideTests('conftest.py', fixture),
+      'tests/conftest.py: gives the tests of its folder another fixture wanted',
+    ],
+    [
+      'such a fixture that no old test asks for',
+      besideTests('conftest.py', fixture, 'def test_a(): pass\n'),
+    ],
+    [
+      'a package that skips itself',
+      besideTests('__init__.py', 'pytest.importorskip("later")\n'),
+      `tests/__init__.py: ${passesOver}`,
+    ],
+    [
+      'such a package without old tests',
+      besideTests('new/__init__.py', 'pytest.importorskip("later")\n'),
+    ],
+    [
+      'the mark of a virtual environment',
+      besideTests('pyvenv.cfg', ''),
+      `tests/pyvenv.cfg: ${passesOver}`,
+    ],
+    [
+      'a conftest.py that no parser reads',
+      { 'conftest.py': created('??\n') },
+      'conftest.py: gained: ??',
+    ],
     [
       'hooks that conftest.py imports',
       { ...hooks, 'tests/conftest.py': extended('', 'from rig import *\n') },

@@ -9,7 +9,7 @@ import { Pacer } from '@repohub/core/files';
 import { Change, INSTALLED } from './change.ts';
 import type { CheckSetUp, Weakening } from './check-set-up.ts';
 import { compareDocTests } from './doc-tests.ts';
-import { isCode, isExpectation, isTestMaterial } from './file-kinds.ts';
+import { isCode, isExpectation, isSample, isTestMaterial } from './file-kinds.ts';
 import { SetUp } from './set-up.ts';
 import { compareWholeText } from './settings.ts';
 import { TestTexts } from './test-texts.ts';
@@ -19,6 +19,8 @@ export type { CheckSetUp } from './check-set-up.ts';
 
 /** Go's tools never compile what lies there. */
 const ONLY_DATA = /(?:^|\/)testdata\//;
+/** Where no parser reads it, any of its lines may be a hook. */
+const CONFTEST = /(?:^|\/)conftest\.py$/;
 const INLINE_TESTS = /^(?:#\[cfg\(test\)\]\s*mod \w+ \{|#\[test\]|if \(import\.meta\.vitest\))/m;
 
 export async function findWeakenings(
@@ -68,6 +70,7 @@ export async function findWeakenings(
   await paced(unread, (file) => {
     const refs = loaded.get(file.path);
     if (refs) lists.push(compareWholeText(file).map((one) => ({ ...one, checks: refs })));
+    else if (CONFTEST.test(file.path) && !isSample(file.path)) lists.push(compareWholeText(file));
   });
   await paced(material, (file) => texts.note(file));
   await paced(material, (file) => lists.push(texts.compare(file)));

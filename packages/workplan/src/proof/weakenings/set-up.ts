@@ -1,7 +1,7 @@
 /** What a change did to the scripts and configurations that run the tests. */
 import { posix } from 'node:path';
 import { type ChangedFile, digestOf, type Finding } from '@repohub/core';
-import { type Change, isOpaque, isWithin, SIDES } from './change.ts';
+import { type Change, foldersAbove, isOpaque, isWithin, SIDES } from './change.ts';
 import type { CheckSetUp, Weakening } from './check-set-up.ts';
 import { isCode, isSample } from './file-kinds.ts';
 import { ScriptTrail } from './scripts/script-trail.ts';
@@ -156,11 +156,6 @@ function concerning(findings: Finding[], checks: string[]): Weakening[] {
 function governedBy({ files }: ConfigKind, path: string): string | undefined {
   const match = files.exec(path);
   return match ? folderBefore(match) : undefined;
-}
-
-function foldersAbove(path: string): string[] {
-  const folder = posix.dirname(path);
-  return folder === '.' ? [folder] : [folder, ...foldersAbove(folder)];
 }
 
 /** A configuration may name a file without its ending, or by the ending that it compiles to. */

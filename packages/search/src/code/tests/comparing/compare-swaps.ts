@@ -7,6 +7,7 @@ import type { Findings } from './findings.ts';
 import { pairUp } from './pool.ts';
 
 const UNDOES_MOCKS = /restore|resetAllMocks|mockReset|\.stop(?:all)?\b|delattr|reload\(/i;
+const HOISTED = /^vi\.mock\b/;
 const PLAIN_VALUE = /^(?:[-\d'"`[{]|(?:true|false|none|nil|null|undefined)$)/i;
 
 interface Swap {
@@ -42,7 +43,10 @@ function holds({ node: { start, end } }: Test, node: Syntax): boolean {
 
 /** What a test does reaches only the tests after it. */
 function meets({ node: own, scope }: Test, { node, name }: Swap): boolean {
-  const isLater = own.start > node.start || !scope.file.tests.some((test) => holds(test, node));
+  const isLater =
+    own.start > node.start ||
+    HOISTED.test(node.text) ||
+    !scope.file.tests.some((test) => holds(test, node));
   return isLater && new RegExp(`\\b${name}\\(`).test(own.text);
 }
 

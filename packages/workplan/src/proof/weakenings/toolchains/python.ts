@@ -1,7 +1,7 @@
 import { posix } from 'node:path';
 import { type ChangedFile, isTestPath } from '@repohub/core';
 import { parse as parseToml } from 'smol-toml';
-import { type Change, SIDES } from '../change.ts';
+import { type Change, foldersAbove, SIDES } from '../change.ts';
 import { iniSection, valueAt } from '../formats.ts';
 import { flatten, required, type Setting } from '../settings.ts';
 import { folderBefore, named, type Toolchain } from './toolchain.ts';
@@ -22,6 +22,8 @@ const RUNNER_MODULE = named(
 );
 const ACTS_ON_ALL_TESTS = /^(?:def pytest_\w+|collect_ignore|@.*\bautouse *= *True)/m;
 const PATCHES_ON_IMPORT = /^\w+(?:\.\w+)+ *= /m;
+const SKIPS_ON_IMPORT = /^(?:\w+ = |raise )?(?:\w+\.)?(?:skip|importorskip|SkipTest)\b/m;
+const FIXTURE = /^@[\w.]*fixture\b(?:.*\bname *= *['"](\w+)|[^@]*?^(?:async )?def (\w+))/gm;
 const PLUGIN_LIST = named('[^/]+\\.(?:dist|egg)-info/entry_points\\.txt');
 
 export const python: Toolchain = {
@@ -53,8 +55,10 @@ export const python: Toolchain = {
     file.before === undefined
       ? (replacedRunner(file.path, folders) ??
         replacedModule(file.path, change, folders) ??
-        loadedPlugin(file, change))
-      : undefined,
+        loadedPlugin(file, change) ??
+        skippedFolder(file, change) ??
+        replacedFixture(file, change))
+      : replacedFixture(file, change),
 };
 
 /** These stand apart from pytest's own, because a check that starts pytest by itself never reads them. */
@@ -113,6 +117,45 @@ function replacedRunner(path: string, folders: string[]): string | undefined {
   const match = RUNNER_MODULE.exec(path);
   if (!match || !folders.includes(folderBefore(match))) return undefined;
   return `is new, and Python loads it in place of ${match[0].split(/[./]/)[0]}`;
+}
+
+/** pytest loads such a file before the tests below it, and stays out of a virtual environment. */
+function skippedFolder({ path, after = '' }: ChangedFile, change: Change): string | undefined {
+  const name = posix.basename(path);
+  const isLoaded = name === 'conftest.py' || name === '__init__.py';
+  if (name !== 'pyvenv.cfg' && !(isLoaded && SKIPS_ON_IMPORT.test(after))) return undefined;
+  const hasTests = change.holdsBaseFile(posix.dirname(path), isTestModule);
+  return hasTests ? 'is new, and may make pytest pass over the tests of its folder' : undefined;
+}
+
+/** The nearest conftest.py wins, without a change to the tests or to the fixture that they had. */
+function replacedFixture({ path, before, after }: ChangedFile, change: Change): string | undefined {
+  if (!path.endsWith('/conftest.py')) return undefined;
+  const folder = posix.dirname(path);
+  const outer = foldersAbove(folder).map((each) => posix.join(each, 'conftest.py'));
+  const inherited = outer.flatMap((file) =>
+    fixturesIn(change.textOf(file, 'before')).filter((name) =>
+      fixturesIn(change.textOf(file, 'after')).includes(name),
+    ),
+  );
+  const name = fixturesIn(after)
+    .filter((each) => inherited.includes(each) && !fixturesIn(before).includes(each))
+    .find((each) => {
+      const asked = new RegExp(`\\b${each}\\b`);
+      return change.holdsBaseFile(
+        folder,
+        (file) => isTestModule(file) && asked.test(change.textOf(file, 'after') ?? ''),
+      );
+    });
+  return name && `gives the tests of its folder another fixture ${name}`;
+}
+
+function fixturesIn(text = ''): string[] {
+  return [...text.matchAll(FIXTURE)].map(([, given, own = '']) => given ?? own);
+}
+
+function isTestModule(path: string): boolean {
+  return path.endsWith('.py') && isTestPath(posix.basename(path));
 }
 
 /** A hook or an automatic fixture works from any module that the tests' own files load. */
