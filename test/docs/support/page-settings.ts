@@ -71,9 +71,21 @@ const proveThenEdit: Step = async (reader) => {
   writeFiles(reader.folder, { 'src/retry.ts': 'export const tries = 50;\n' });
 };
 
+const provePlan: Step = async (reader) => {
+  writeFiles(reader.folder, { ...UNIT_CHECK, 'src/retry.ts': 'export const tries = 5;\n' });
+  const tasks = [{ title: 'Retry', checks: ['unit'] }];
+  await succeeds(reader.call('workplan_create', { objective: 'Retry', tasks }));
+  await succeeds(reader.type('repohub approve unit --always'));
+  const completion = { expectedRevision: 1, taskID: 'T-001', run: true };
+  await succeeds(reader.call('workplan_complete', completion));
+};
+
 export const PAGE_SETTINGS: Record<string, PageSetting> = {
   'README.md': {
-    before: { 'project add': (reader) => reader.repository('code/web', SAMPLE_FILES) },
+    before: {
+      'project add': (reader) => reader.repository('code/web', SAMPLE_FILES),
+      'plan report': provePlan,
+    },
   },
   'docs/backup.md': {
     before: {
@@ -169,6 +181,7 @@ export const PAGE_SETTINGS: Record<string, PageSetting> = {
       },
     },
   },
+  'docs/proof.md': { before: { 'plan report': provePlan } },
   'docs/records.md': {
     before: {
       'freshness=stale': (reader) => {

@@ -64,6 +64,10 @@ itJudges(BASE, {
       before('\tt.Run("none"', '\tt.Run("big", func(t *testing.T) { t.Skip() })\n'),
       append('func TestNew(t *testing.T) {}\nfunc BenchmarkA(b *testing.B) {}\n'),
     ],
+    "a failure's wording": [
+      swap('"got %d"', '"have %v"'),
+      swap('t.Fatal(err)', 't.Fatalf("%v", err)'),
+    ],
     't.Parallel': before('\tgot, err', '\tt.Parallel()\n'),
     'a move to another file': [drop(TOTAL), append(HEAD + TOTAL, 'cart/total_test.go')],
     'a new name': swap('TestLabel', 'TestLabels'),
@@ -87,6 +91,7 @@ itJudges(BASE, {
     ),
   },
   tests_changed: {
+    "a call in a failure's wording": swap('"got %d", got', '"got %d", leave(t)'),
     'a log in place of an error': swap('t.Errorf', 't.Logf'),
     'a reassigned variable': before(CHECK, '\tgot = 3\n'),
     'a continue': before('\t\tt.Run(c.name', '\t\tif c.in == 2 {\n\t\t\tcontinue\n\t\t}\n'),

@@ -10,10 +10,12 @@ import {
   type TestRules,
 } from '../tests/reading/test-rules.ts';
 import { argumentsOf, calleeOf, declaredBy } from '../tests/syntax/names.ts';
+import { CALLS } from '../tests/syntax/node-types.ts';
 import { unwrapped } from '../tests/syntax/plain-tree.ts';
 import type { Syntax } from '../tests/syntax/syntax.ts';
 
 const TEST_NAME = /^(?:Test|Fuzz|Example)(?!\p{Ll})/u;
+const FAILS = /^t\.(?:Error|Fatal)f?$/;
 const SUITE_HOOK = /^(?:(?:Setup|TearDown)(?:Suite|Test|SubTest)|(?:Before|After)Test)$/;
 const PLATFORM =
   /_(?:aix|android|darwin|dragonfly|freebsd|illumos|ios|js|linux|netbsd|openbsd|plan9|solaris|wasip1|windows|zos|386|amd64|arm|arm64|loong64|mips\w*|ppc64\w*|riscv64|s390x|wasm)(?=_test\.go$)/;
@@ -24,11 +26,21 @@ function tidy(node: Syntax): Syntax | undefined {
     return node.remade('type_identifier', 'any');
   if (node.type === 'raw_string_literal')
     return node.remade('interpreted_string_literal', JSON.stringify(node.text.slice(1, -1)));
+  if (FAILS.test(calleeOf(node))) return withoutMessage(node);
   const list = node.childOfType('statement_list');
   if (!list) return node;
   if (node.type === 'block') return node.holding(list.children);
   list.type = 'block';
   return node;
+}
+
+/** A failure's wording expects nothing. A call in it stays, since that could skip the test first. */
+function withoutMessage(call: Syntax): Syntax {
+  const method = call.child('function')?.child('field');
+  if (method) method.value = method.value.replace(/f$/, '');
+  const calls = argumentsOf(call).filter((each) => each.all().some(({ type }) => CALLS.has(type)));
+  call.child('arguments')?.holding(calls);
+  return call;
 }
 
 /** An example is a test only by the output that its last comment expects. */

@@ -230,3 +230,21 @@ itJudges(BASE, {
     'an exit in the code under test': before('  return 0', '  process.exit(0);\n'),
   },
 });
+
+itJudges(
+  {
+    'test/a.test.js':
+      "test('sums', (t) => {\n  t.plan(2);\n  t.assert.ok(a);\n  later(() => t.assert.ok(b));\n});\n",
+    'test/helper.js': 'function wait() {}\n',
+  },
+  {
+    none: {
+      'a higher plan for a new assertion': [
+        swap('plan(2)', 'plan(3)'),
+        after('ok(a);\n', '  t.assert.ok(c);\n'),
+      ],
+      'a helper that is newly exported': append('module.exports.wait = wait;\n', 'test/helper.js'),
+    },
+    tests_changed: { 'a lower plan': swap('plan(2)', 'plan(1)') },
+  },
+);

@@ -19,7 +19,7 @@ import {
   pathOf,
   rootOf,
 } from '../tests/syntax/names.ts';
-import { CLOSURES } from '../tests/syntax/node-types.ts';
+import { ASSERTION_COUNT, CLOSURES } from '../tests/syntax/node-types.ts';
 import { firstPartOf, withPlainQuotes } from '../tests/syntax/plain-tree.ts';
 import type { Syntax } from '../tests/syntax/syntax.ts';
 
@@ -34,6 +34,7 @@ const TYPES =
   /^(?:type_annotation|type_arguments|type_parameters|type_alias_declaration|interface_declaration|ambient_declaration|function_signature|accessibility_modifier|type_predicate_annotation|asserts_annotation)$/;
 const PART_OF_RUNNER =
   /^global(?:This)?\.(?:expect|it|test|describe)$|^(?:assert|require)\.(?:ok|\w*[eE]qual)$|^expect\.to(?:Be|(?:Strict)?Equal)$/;
+const COUNTS_ASSERTIONS = /^(?:(?:t|tt|t\d|ctx|context|tap)\.plan|expect\.assertions)$/;
 const SKIP_OPTION = /^(?:skip|todo|fails|failing|expectFailure|ignore)$/;
 
 function tidy(node: Syntax): Syntax | undefined {
@@ -49,6 +50,8 @@ function tidy(node: Syntax): Syntax | undefined {
   if (type === 'member_expression') return node.holding(node.parts);
   if (type === 'variable_declaration') node.type = 'lexical_declaration';
   if (type === 'number') node.value = String(Number(node.text.replaceAll('_', '')) || node.text);
+  if (COUNTS_ASSERTIONS.test(calleeOf(node)))
+    for (const each of argumentsOf(node)) if (each.type === 'number') each.type = ASSERTION_COUNT;
   if (type === 'arguments' || type === 'formal_parameters') node.value = '';
   if (type === 'jsx_text')
     return node.text.trim() ? node.remade(type, node.text.trim().replace(/\s+/g, ' ')) : undefined;

@@ -8,6 +8,7 @@ import { pairUp } from './pool.ts';
 
 const UNDOES_MOCKS = /restore|resetAllMocks|mockReset|\.stop(?:all)?\b|delattr|reload\(/i;
 const HOISTED = /^vi\.mock\b/;
+const OWN_MEMBER = /^(?:self|(?:module\.)?exports)\b/;
 const PLAIN_VALUE = /^(?:[-\d'"`[{]|(?:true|false|none|nil|null|undefined)$)/i;
 
 interface Swap {
@@ -78,7 +79,7 @@ function assignedOnce(nodes: Syntax[]): Swap[] {
     !again &&
     !PLAIN_VALUE.test(node.child('right')?.text ?? '0') &&
     !own.has(rootOf(path)) &&
-    !path.startsWith('self.')
+    !OWN_MEMBER.test(path)
       ? { node, name: path.slice(path.lastIndexOf('.') + 1) }
       : [],
   );

@@ -4,7 +4,7 @@ import { diffArrays } from 'diff';
 import { distance } from 'fastest-levenshtein';
 import type { TestRules } from '../reading/test-rules.ts';
 import { asserts, skipIn } from '../syntax/effects.ts';
-import { BLOCKS } from '../syntax/node-types.ts';
+import { ASSERTION_COUNT, BLOCKS } from '../syntax/node-types.ts';
 import { hashOf, QUOTE_LENGTH, type Syntax } from '../syntax/syntax.ts';
 import { Pool } from './pool.ts';
 
@@ -27,7 +27,8 @@ const outlines = new WeakMap<Syntax, string>();
 
 /** The form of a node without its blocks and tables, by which its later version is known. */
 export function outlineOf(node: Syntax): string {
-  if (BLOCKS.has(node.type) || node.isTable || node.standsFor) return node.type;
+  if (BLOCKS.has(node.type) || node.isTable || node.standsFor || node.type === ASSERTION_COUNT)
+    return node.type;
   if (node.children.length === 0) return node.form;
   const outline = outlines.get(node) ?? hashOf(node.type, ...node.children.map(outlineOf));
   outlines.set(node, outline);
@@ -36,7 +37,10 @@ export function outlineOf(node: Syntax): string {
 
 /** One of the new statements may be what the old one has become. */
 export function lostOrAltered(old: Syntax, come: Syntax[], at?: Syntax): Difference {
-  const successor = come.find((now) => resembles(old, now));
+  const alike = come.filter(({ type }) => type === old.type);
+  const successor =
+    alike.find(({ quote }) => distance(old.quote, quote) < old.quote.length / 2) ??
+    alike.find(({ text }) => come.length === 1 && text.startsWith(old.text.slice(0, 6)));
   return successor
     ? altered(old, successor)
     : { code: 'tests_changed', why: `lost: ${old.quote}`, at };
@@ -83,6 +87,8 @@ export class CodeDiff {
     if (BLOCKS.has(old.type) && BLOCKS.has(now.type)) return this.lossInBlock(old, now);
     if (old.isTable && now.isTable) return this.lossInTable(old, now);
     if (outlineOf(old) !== outlineOf(now)) return altered(old, now);
+    if (old.type === ASSERTION_COUNT && Number(now.value) < Number(old.value))
+      return altered(old.parent?.parent ?? old, now.parent?.parent ?? now);
     for (const [at, child] of old.children.entries()) {
       const loss = this.lossIn(child, now.children[at] as Syntax);
       if (loss) return loss;
@@ -144,12 +150,6 @@ export class CodeDiff {
     this.hasNewRows ||= successors.left().length > 0;
     return undefined;
   }
-}
-
-function resembles(old: Syntax, now: Syntax): boolean {
-  if (old.type !== now.type) return false;
-  const startsAlike = now.text.startsWith(old.text.slice(0, 6));
-  return startsAlike || distance(old.quote, now.quote) < old.quote.length / 2;
 }
 
 function isOwnAssertion(node: Syntax): boolean {

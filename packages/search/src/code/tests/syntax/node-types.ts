@@ -93,3 +93,6 @@ export const LISTS = types(`
 export function isFunction({ type }: { type: string }): boolean {
   return NAMED_FUNCTIONS.has(type) || CLOSURES.has(type);
 }
+
+/** The number in a call such as `t.plan(3)`. It rises when assertions are added. */
+export const ASSERTION_COUNT = 'assertion_count';
