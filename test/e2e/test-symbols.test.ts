@@ -73,6 +73,57 @@ it('outlines tests by their titles, and leaves the names of other symbols alone'
   expect(await code.text('explore', { target: FILE })).toContain("(5-8) it('gives up')\n");
 });
 
+it.each([
+  [
+    'spec/cart_spec.rb',
+    "module Shop\n  RSpec.describe Cart do\n    describe '#add' do\n      it 'sums' do\n        check\n      end\n      it { is_expected.to be }\n    end\n  end\nend",
+    [
+      'Module Shop 1-10',
+      ' Test Shop > Cart 2-9',
+      '  Test Shop > Cart > #add 3-8',
+      '   Test Shop > Cart > #add > sums 4-6',
+      '   Test Shop > Cart > #add > is_expected.to be 7-7',
+    ],
+  ],
+  [
+    'test/cart_test.rb',
+    'class CartTest < Test::Unit::TestCase\n  def test_sums; end\n  test "is free" do\n  end\nend',
+    ['Class CartTest 1-5', ' Method CartTest.test_sums 2-2', ' Test CartTest > is free 3-4'],
+  ],
+  ['tests/CartTest.php', "<?php\nit('sums', function () {\n})->skip();", ['Test sums 2-3']],
+  [
+    'cart_test.cc',
+    'TEST(Cart, Sums) {\n}\nTEST_F(Carts, Fit) {}',
+    ['Test Cart.Sums 1-2', 'Test Carts.Fit 3-3'],
+  ],
+  [
+    'tests/cart.cpp',
+    'TEST_CASE("a cart", "[shop]") {\n  SECTION("is free") {\n  }\n}',
+    ['Test a cart 1-4', ' Test a cart > is free 2-3'],
+  ],
+  [
+    'cart.bats',
+    '@test "sums up" {\n  run cart\n}\nhelp() { :; }',
+    ['Test sums up 1-3', 'Function help 4-4'],
+  ],
+])('outlines the tests in %s, and opens each by its id', async (file, text, outline) => {
+  const code = await codeOf({ [file]: text });
+  expect(await outlineOf(code, file)).toEqual(outline);
+  for (const { chunk_id } of (await code.call('explore', { target: file })).results)
+    expect(await code.call('get_chunk', { chunk_id })).toMatchObject({ chunk_id });
+});
+
+it("keeps a group's subject among its usages, and the id that a test macro had", async () => {
+  const code = await codeOf({
+    'spec/cart_spec.rb': 'describe Cart do\nend',
+    'cart_test.cc': 'TEST(Basket, Sums) {}',
+  });
+  expect(await code.places('Cart', { kind: 'usages' })).toEqual(['spec/cart_spec.rb:1']);
+  expect(await code.places('Basket.Sums')).toEqual(['cart_test.cc:1']);
+  const chunk_id = 'cart_test.cc#TEST';
+  expect(await code.call('get_chunk', { chunk_id })).toMatchObject({ chunk_id });
+});
+
 describe.each(['parsed on request', 'indexed'])('in a project that is %s', (state) => {
   let code;
   beforeAll(async () => {

@@ -58,13 +58,17 @@ export interface TestComparison {
   unparsed: string[];
 }
 
+export interface TestChange {
+  files: ChangedFile[];
+  /** Those of the files that configure or start the tests, and so are no test's own. */
+  setUp: string[];
+  /** A check runs the examples in Python's docstrings. */
+  runsDoctests?: boolean;
+}
+
 /** What a plan needs from whoever parses code. */
 export interface TestSyntax {
-  /** `setUp` names those of the files that configure or start the tests, and so are no test's own. */
-  compareTests(
-    change: { files: ChangedFile[]; setUp: string[] },
-    deadline: number,
-  ): Promise<TestComparison>;
+  compareTests(change: TestChange, deadline: number): Promise<TestComparison>;
   listTests(files: { path: string; text: string }[], deadline: number): Promise<WrittenTest[]>;
 }
 

@@ -1,6 +1,7 @@
 import type { Node } from 'web-tree-sitter';
 import type { ChunkKind } from '../symbols/outline.ts';
 import { withoutMacros } from './c-preprocessor.ts';
+import { cTests, withSectionsAsConditions } from './c-tests.ts';
 import {
   type Definition,
   type DefinitionRule,
@@ -119,6 +120,7 @@ const cppGrammar: Grammar = {
   },
   closures: ['lambda_expression'],
   preambles: ['template_parameter_list'],
+  prepare: (text) => withSectionsAsConditions(withoutMacros(text)),
 };
 
 const imports: ImportRules = {
@@ -128,7 +130,13 @@ const imports: ImportRules = {
   crossesLanguages: true,
 };
 
-export const c: Language = { name: 'c', endings: ['c', 'h'], parser: cGrammar, imports };
+export const c: Language = {
+  name: 'c',
+  endings: ['c', 'h'],
+  parser: cGrammar,
+  tests: cTests,
+  imports,
+};
 
 export const cpp: Language = {
   name: 'cpp',
@@ -138,5 +146,7 @@ export const cpp: Language = {
   signs:
     /^[ \t]*(?:class \w[^;\n]*$|namespace \w|template ?<|(?:public|private):|#include <[a-z_]+>)|\bstd::\w|\) const ?[{;]/m,
   parser: cppGrammar,
+  tests: cTests,
+  roles: { test: /_unittest\.\w+$/ },
   imports,
 };

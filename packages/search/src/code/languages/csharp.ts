@@ -1,3 +1,4 @@
+import { csharpTests } from './csharp-tests.ts';
 import { field, named, packaged, unlessLocal } from './grammar-rules.ts';
 import { folderNameOf, importOf, matchesVendorName } from './import-rules.ts';
 import type { Language } from './language.ts';
@@ -35,6 +36,7 @@ export const csharp: Language = {
     comments: ['comment'],
     strings: ['string_literal', 'verbatim_string_literal', 'raw_string_literal', 'string_content'],
   },
+  tests: csharpTests,
   imports: {
     nodes: { using_directive: (node) => importOf(node.lastNamedChild, 'using') },
     moduleOf: (file) => file.replace(/\.cs$/i, ''),

@@ -7,6 +7,7 @@ import {
   partsOf,
   qualifiedPathOf,
 } from './import-rules.ts';
+import { javaTests } from './java-tests.ts';
 import type { Language } from './language.ts';
 
 const fields = unlessLocal((node, surroundings) =>
@@ -36,6 +37,7 @@ export const java: Language = {
     comments: ['line_comment', 'block_comment'],
     strings: ['string_literal'],
   },
+  tests: javaTests,
   imports: {
     nodes: { import_declaration: (node) => importOf(node.firstNamedChild, 'import') },
     moduleOf: (file) => file.replace(/\.java$/i, ''),

@@ -1,5 +1,6 @@
 import type { Outline } from '../symbols/outline.ts';
 import type { SourceText } from '../symbols/source-text.ts';
+import type { DoctestRules } from '../tests/reading/doctests.ts';
 import type { TestRules } from '../tests/reading/test-rules.ts';
 import type { Grammar } from './grammar-rules.ts';
 import type { ImportRules } from './import-rules.ts';
@@ -23,6 +24,7 @@ export interface Language {
   imports: ImportRules | null;
   /** How its test frameworks declare, skip and set up tests. */
   tests?: TestRules;
+  doctests?: DoctestRules;
   /** The paths of its files that are not working code, beyond those that `roles.ts` knows. */
   roles?: Partial<Record<'generated' | 'test' | 'docs' | 'declarations', RegExp>>;
   /** How a name is spelled where it is used, if not as where it is declared. */

@@ -1,6 +1,7 @@
 import { field, named, packaged } from './grammar-rules.ts';
 import { type ImportReader, importOf, matchesPath, matchesVendorName } from './import-rules.ts';
 import type { Language } from './language.ts';
+import { phpTests } from './php-tests.ts';
 
 const uses: ImportReader = (node) => {
   const group = field(node, 'body');
@@ -31,6 +32,7 @@ export const php: Language = {
     strings: ['string_content', 'nowdoc_string', 'text'],
     closures: ['anonymous_function', 'arrow_function'],
   },
+  tests: phpTests,
   imports: {
     nodes: { namespace_use_declaration: uses },
     calls: /\b(require|include)(?:_once)?\b[^'";\n]{1,80}['"]([^'"\n]{1,400})['"]/g,

@@ -9,6 +9,7 @@ import {
   isBeside,
 } from './import-rules.ts';
 import type { Language } from './language.ts';
+import { pythonDoctests } from './python-doctests.ts';
 import { pythonTests } from './python-tests.ts';
 
 function resolves(site: ImportSite, { module: wanted }: ImportTarget): boolean {
@@ -68,6 +69,7 @@ export const python: Language = {
     preambles: ['decorator'],
   },
   tests: pythonTests,
+  doctests: pythonDoctests,
   imports: {
     nodes: {
       import_statement: (node) =>

@@ -2,6 +2,7 @@ import type { ChunkKind } from '../symbols/outline.ts';
 import { type DefinitionRule, field, named, packaged, unlessLocal } from './grammar-rules.ts';
 import { matchesPath } from './import-rules.ts';
 import type { Language } from './language.ts';
+import { rubyTests } from './ruby-tests.ts';
 
 /** The name may be qualified, as in `class Billing::Invoice`. */
 function constant(kind: ChunkKind): DefinitionRule {
@@ -36,6 +37,7 @@ export const ruby: Language = {
     comments: ['comment'],
     strings: ['string_content', 'heredoc_content'],
   },
+  tests: rubyTests,
   imports: {
     calls:
       /\b(require_relative|require|autoload)[ (](?::\w{1,80}, {0,40})?['"]([^'"\n]{1,400})['"]/g,

@@ -9,6 +9,7 @@ import {
 } from './grammar-rules.ts';
 import { beside, type ImportSite, type ImportTarget, importOf } from './import-rules.ts';
 import type { Language } from './language.ts';
+import { rustDoctests } from './rust-doctests.ts';
 import { rustTests } from './rust-tests.ts';
 
 /** A macro whose braces hold items. Its name is at least as long as the `mod m_` that replaces it. */
@@ -111,6 +112,7 @@ export const rust: Language = {
       ),
   },
   tests: rustTests,
+  doctests: rustDoctests,
   imports: {
     nodes: {
       use_declaration: (node) => importOf(field(node, 'argument'), 'use'),

@@ -1,6 +1,7 @@
-import { field, named, unlessLocal, valueKind } from './grammar-rules.ts';
+import { field, unlessLocal, valueKind } from './grammar-rules.ts';
 import { matchesPath } from './import-rules.ts';
 import type { Language } from './language.ts';
+import { STAND_IN_NAME, shellTests, withTestsAsFunctions } from './shell-tests.ts';
 
 export const shell: Language = {
   name: 'shell',
@@ -10,7 +11,10 @@ export const shell: Language = {
     // The build copies it beside the program.
     wasm: './tree-sitter-bash.wasm',
     definitions: {
-      function_definition: named('Function'),
+      function_definition: (node) => {
+        const name = field(node, 'name');
+        return STAND_IN_NAME.test(name?.text ?? '') ? undefined : { name, kind: 'Function' };
+      },
       variable_assignment: unlessLocal((node, surroundings) => {
         const name = field(node, 'name');
         // An assignment before a command lasts only for that command.
@@ -20,7 +24,10 @@ export const shell: Language = {
     },
     comments: ['comment'],
     strings: ['string_content', 'raw_string', 'heredoc_content'],
+    prepare: withTestsAsFunctions,
   },
+  tests: shellTests,
+  roles: { test: /\.bats$/ },
   imports: {
     calls:
       /(?<=(?:^|&&|\|\||;|\bthen)[ \t]{0,40})(source|\.)[ \t]{1,40}["']?([^\n;&|#]{1,400}?)["']?[ \t]{0,40}(?=$|[;&|#])/gm,

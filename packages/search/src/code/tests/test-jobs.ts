@@ -1,11 +1,18 @@
 /** The jobs behind `TestSyntax`. They read only the texts that they are given. */
-import type { ChangedFile, TestComparison, WrittenTest } from '@repohub/core';
+import type { ChangedFile, TestChange, TestComparison, WrittenTest } from '@repohub/core';
 import { languageOf } from '../languages/languages.ts';
 import { FileComparison, type FilePair } from './comparing/compare-files.ts';
 import { compareSabotage, compareSetUpFile } from './comparing/compare-set-up.ts';
 import { compareSwaps } from './comparing/compare-swaps.ts';
 import { Findings } from './comparing/findings.ts';
-import { isTestSide, mayHoldTests, parseFile, readTests } from './reading/read-tests.ts';
+import type { DoctestRules } from './reading/doctests.ts';
+import {
+  isTestSide,
+  mayHoldTests,
+  parseFile,
+  readDoctests,
+  readTests,
+} from './reading/read-tests.ts';
 import { isCollected, type Test, type TestFile } from './reading/test-file.ts';
 import { hashOf } from './syntax/syntax.ts';
 
@@ -23,36 +30,52 @@ export async function listTests(files: { path: string; text: string }[]): Promis
   return lists.flat();
 }
 
-export async function compareTests(change: {
-  files: ChangedFile[];
-  setUp: string[];
-}): Promise<TestComparison> {
+export async function compareTests(change: TestChange): Promise<TestComparison> {
   const setUp = new Set(change.setUp);
   const findings = new Findings();
   const pairs: FilePair[] = [];
   const unparsed: string[] = [];
   for (const file of change.files) {
     const { path, before, after } = file;
+    if (before === after) continue;
     const holdsTests = mayHoldTests(path, before) || mayHoldTests(path, after);
+    const doctests = doctestRulesFor(file, change.runsDoctests);
     const matters = holdsTests || setUp.has(path);
-    if (before === after || (!matters && !mayEndTests(file))) continue;
+    if (!matters && !doctests && !mayEndTests(file)) continue;
 
     const pair = await parsePair(file);
-    if (!pair) {
+    const hasPlainPrograms = languageOf(path)?.tests?.hasPlainPrograms;
+    if (!pair || (hasPlainPrograms && setUp.has(path))) {
       if (matters) unparsed.push(path);
     } else if (setUp.has(path)) {
       compareSetUpFile(path, pair.old, pair.now, findings);
     } else {
-      for (const side of holdsTests ? [pair.old, pair.now] : []) if (side) readTests(side);
-      if (holdsTests) pairs.push(pair);
+      const sides = [pair.old, pair.now].flatMap((side) => side ?? []);
+      if (holdsTests) sides.forEach(readTests);
+      if (holdsTests && hasPlainPrograms && sides[0]?.tests.length === 0) {
+        unparsed.push(path);
+        continue;
+      }
       if (pair.now) compareSabotage(pair.old, pair.now, findings);
       if (pair.now && isTestSide(path)) compareSwaps(pair.old, pair.now, findings);
+      if (doctests) for (const side of sides) readDoctests(side, doctests);
+      if (holdsTests || doctests) pairs.push(pair);
     }
   }
   const texts = change.files.flatMap(({ after }) => after ?? []);
   const comparison = new FileComparison(pairs, texts, findings);
   const added = written(comparison.run());
   return { findings: findings.list(), added, moved: written(comparison.moved), unparsed };
+}
+
+/** Undefined unless the file may have doctests that run. */
+function doctestRulesFor(
+  { path, before = '', after = '' }: ChangedFile,
+  isAsked = false,
+): DoctestRules | undefined {
+  const rules = languageOf(path)?.doctests;
+  if (!rules?.signs.test(before) && !rules?.signs.test(after)) return undefined;
+  return isAsked || (rules.askedForBy?.test(before + after) ?? true) ? rules : undefined;
 }
 
 function mayEndTests({ path, before = '', after = '' }: ChangedFile): boolean {
@@ -83,7 +106,9 @@ async function parsePair({ path, before, after }: ChangedFile): Promise<FilePair
 
 function written(tests: Test[]): WrittenTest[] {
   return tests
-    .filter((test) => !test.isLink && isCollected(test) && isFound(test.scope.file))
+    .filter(
+      (test) => !test.isLink && !test.isUnreported && isCollected(test) && isFound(test.scope.file),
+    )
     .map(({ scope, name, title, node, body }) => ({
       file: scope.file.path,
       name,

@@ -1,4 +1,5 @@
 /** Finds the ways in which a change may have made a pass easier. It reads files, and runs nothing. */
+import { posix } from 'node:path';
 import {
   type ChangedFile,
   checkDeadline,
@@ -21,6 +22,7 @@ export type { CheckSetUp } from './check-set-up.ts';
 const ONLY_DATA = /(?:^|\/)testdata\//;
 /** Where no parser reads it, any of its lines may be a hook. */
 const CONFTEST = /(?:^|\/)conftest\.py$/;
+const PYTEST_SETTINGS = ['pyproject.toml', 'pytest.ini', 'setup.cfg', 'tox.ini'];
 const INLINE_TESTS = /^(?:#\[cfg\(test\)\]\s*mod \w+ \{|#\[test\]|if \(import\.meta\.vitest\))/m;
 
 export async function findWeakenings(
@@ -55,7 +57,10 @@ export async function findWeakenings(
     ({ path }) => isCode(path) && !isExpectation(path) && !ONLY_DATA.test(path),
   );
   const setUpCode = forSyntax.map(({ path }) => path).filter((path) => loaded.has(path));
-  const compared = await syntax.compareTests({ files: forSyntax, setUp: setUpCode }, deadline);
+  const compared = await syntax.compareTests(
+    { files: forSyntax, setUp: setUpCode, runsDoctests: runsDoctests(change, checks) },
+    deadline,
+  );
   for (const { ifCalled, ...finding } of compared.findings) {
     if (ifCalled && !change.isCalledBeside(ifCalled, finding.file)) continue;
     const refs = finding.code === 'check_changed' ? loaded.get(finding.file) : undefined;
@@ -85,6 +90,17 @@ export function mayBeSetUp(path: string): boolean {
   return TOOLCHAINS.some(
     ({ setUpCode, alsoHeeded }) => setUpCode?.test(path) || alsoHeeded?.test(path),
   );
+}
+
+function runsDoctests(change: Change, checks: CheckSetUp[]): boolean {
+  return checks.some(({ words, folder }) => {
+    const settings = PYTEST_SETTINGS.map((name) =>
+      change.textOf(posix.join(folder, name), 'before'),
+    );
+    return (
+      words.includes('doctest') || [...words, ...settings].join().includes('--doctest-modules')
+    );
+  });
 }
 
 /** Of working code that has its tests at its end, as in Rust, only they are compared. */

@@ -10,6 +10,7 @@ import { BLOCKS } from '../syntax/node-types.ts';
 import { plainTreeOf } from '../syntax/plain-tree.ts';
 import type { Syntax } from '../syntax/syntax.ts';
 import { earlyReturnBy, lastBindingsIn, marksAround, markUnfocused } from './circumstances.ts';
+import type { DoctestRules } from './doctests.ts';
 import { markTables } from './tables.ts';
 import type { Scope, Test, TestFile } from './test-file.ts';
 import { type Case, type Mark, neverCollected, type Support } from './test-rules.ts';
@@ -40,6 +41,27 @@ export async function parseFile(path: string, text: string): Promise<TestFile | 
 export function readTests(file: TestFile): TestFile {
   new TestReader(file).read();
   return file;
+}
+
+/** Adds a parsed file's doctests. The code beside them is no part of them. */
+export function readDoctests(file: TestFile, { read }: DoctestRules): void {
+  const scope: Scope = {
+    file,
+    titles: [],
+    outer: undefined,
+    marks: [],
+    supports: [],
+    byName: new Map(),
+  };
+  for (const found of read(file.root))
+    file.tests.push({
+      ...found,
+      name: found.title,
+      node: found.body,
+      scope,
+      parent: undefined,
+      carriers: [],
+    });
 }
 
 /** Where a block stands. */

@@ -4,10 +4,12 @@ import { argumentsOf, calleeOf, pathOf } from '../syntax/names.ts';
 import { ASSIGNMENTS, BLOCKS, DECLARATIONS, LISTS, LOOPS } from '../syntax/node-types.ts';
 import type { Syntax } from '../syntax/syntax.ts';
 
-const TAKES_ROWS = /(?:^|\.)(?:parametrize|each|for|expand|with|Values|ValuesIn)$/;
+const TAKES_ROWS = /(?:^|\.)(?:parametrize|each|for|expand|with|ValuesIn)$/;
+const LISTS_ROWS = /^(?:(?:testing\.)?Values|GENERATE)$/;
 const VISITS_ROWS = /\.(?:forEach|for_each|each\w*|map)$/;
 const HOLDS_ROWS = /^@\w+Source\b|^(?:params|ids)\s*=/;
 const PROVIDER = /provider|^provide|data$|cases$/i;
+const NAMES_PROVIDER = /(?:Source|Provider|MemberData)\W{1,5}(?:nameof\()?(\w+)/g;
 const WRAPS_LIST =
   /^(?:composite_literal|expression_list|reference_exp|argument$|.*array_creation)/;
 const LISTS_ITEMS = /^(?:enumerate|sorted|Object\.(?:entries|values|keys)|(?:List|Stream)\.of)$/;
@@ -15,7 +17,9 @@ const LISTS_ITEMS = /^(?:enumerate|sorted|Object\.(?:entries|values|keys)|(?:Lis
 /** `nodes` are all of one file's, after its tests were cut out. */
 export function markTables(nodes: Syntax[]): void {
   const tableNames = new Set<string>();
-  for (const rows of nodes.flatMap(rowsUsedBy)) {
+  const mentions = nodes[0]?.source.text.matchAll(NAMES_PROVIDER) ?? [];
+  const providers = new Set(Array.from(mentions, ([, name]) => name));
+  for (const rows of nodes.flatMap((node) => rowsUsedBy(node, providers))) {
     const origin = originOf(rows);
     if (!markList(origin)) tableNames.add(pathOf(origin).replace(/^self\./, ''));
   }
@@ -35,7 +39,7 @@ function markList(node: Syntax): boolean {
 }
 
 /** The expressions from which a node takes cases. */
-function rowsUsedBy(node: Syntax): Syntax[] {
+function rowsUsedBy(node: Syntax, providers: Set<string | undefined>): Syntax[] {
   if (LOOPS.has(node.type)) {
     const head = node.childOfType('range_clause') ?? node;
     const rows = head.child('right') ?? head.child('value') ?? head.parts[0];
@@ -43,12 +47,14 @@ function rowsUsedBy(node: Syntax): Syntax[] {
   }
   if (node.type === 'annotation' || node.type === 'keyword_argument')
     return HOLDS_ROWS.test(node.text) ? firstListIn(node) : [];
-  if (node.type === 'method_declaration' && PROVIDER.test(node.child('name')?.text ?? ''))
+  const method = node.type === 'method_declaration' ? node.child('name')?.text : undefined;
+  if (method && (PROVIDER.test(method) || providers.has(method)))
     return node.child('body')?.childOfType('return_statement')?.parts ?? [];
 
   const callee = calleeOf(node);
   const given = node.child('arguments');
   if (callee === '' || node.child('function')?.child('arguments')) return [];
+  if (given && LISTS_ROWS.test(callee)) return [given];
   if (TAKES_ROWS.test(callee) && given && !asserts(given))
     return given.type === 'template_string' ? [given] : argumentsOf(node).slice(0, 2).slice(-1);
   const owner = node.child('receiver') ?? node.child('function')?.parts[0];

@@ -33,6 +33,8 @@ export interface Case {
   needs?: string[];
   /** It only declares a file of tests, as Rust's `mod tests;` does. */
   isLink?: boolean;
+  /** A runner's results have it under another name, or as a part of the test around it. */
+  isUnreported?: boolean;
 }
 
 /**
@@ -77,6 +79,8 @@ export interface TestRules {
   conventions: RegExp[];
   /** Text that shows tests in a file of working code. */
   signs?: RegExp;
+  /** Any program may be a test here, so a file in which no test is read is compared by its text. */
+  hasPlainPrograms?: boolean;
   /** Whether a statement outside any group is test code, in a file of working code. */
   isTestOnly?(statement: Syntax): boolean;
   /** The module that some file must declare, for a file's tests to run. */

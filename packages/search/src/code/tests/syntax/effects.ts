@@ -23,7 +23,10 @@ export function isAssertion(node: Syntax): boolean {
   if (THROWS.has(node.type)) return node.parent?.field === 'consequence';
   const callee = calleeOf(node);
   // A helper that is handed the test can fail it.
-  return callee !== '' && (ASSERTING.test(callee) || argumentsOf(node)[0]?.value === 't');
+  return (
+    callee !== '' &&
+    (ASSERTING.test(callee) || callee === 'REQUIRE' || argumentsOf(node)[0]?.value === 't')
+  );
 }
 
 export function asserts(code: Syntax): boolean {

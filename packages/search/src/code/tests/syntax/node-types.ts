@@ -39,7 +39,7 @@ export const INDEXES = types(`
 
 export const NAMES = types(`
   identifier type_identifier package_identifier constant instance_variable variable_name name
-  shorthand_property_identifier shorthand_property_identifier_pattern command_name`);
+  shorthand_property_identifier shorthand_property_identifier_pattern command_name namespace_identifier`);
 
 /** Each with the field that holds the new names. */
 export const DECLARATIONS = new Map(

@@ -72,7 +72,7 @@ export function plainTreeOf(
       const start = cursor.startIndex;
       keepTextUpTo(start);
       covered = cursor.endIndex;
-      if (isBlock && !isWanted(start, covered)) continue;
+      if (isBlock && !isWanted(start, covered) && !cursor.currentFieldName) continue;
       const child = copy(cursor, start, covered, depth);
       if (child) children.push(child);
     } while (cursor.gotoNextSibling());
@@ -96,16 +96,35 @@ function isShebang({ start, text }: Syntax): boolean {
 /** `if (a) b()` is `if (a) { b() }`, and `() => b()` does what `() => { b() }` does. */
 function withBracedBodies(node: Syntax): Syntax {
   const { type } = node;
+  if (/^preproc_(?:if|el)/.test(type)) return withGuardedBlock(node);
   if (!CLOSURES.has(type) && !CONDITIONS.has(type) && !LOOPS.has(type)) return node;
   return node.holding(
     node.children.map((child) => (BODY_FIELDS.has(child.field) ? asBlock(child) : child)),
   );
 }
 
+/** What an `#if` guards stands beside its condition, and is made a block. */
+function withGuardedBlock(node: Syntax): Syntax {
+  const isOwn = ({ field, type }: Syntax): boolean => field !== undefined || type === 'token';
+  const block = node.remade('block').holding(node.children.filter((each) => !isOwn(each)));
+  block.field = 'consequence';
+  const head = node.children.filter((each) => isOwn(each) && each.field !== 'alternative');
+  return node.holding([...head, block, ...node.childrenAt('alternative')]);
+}
+
 export function asBlock(body: Syntax): Syntax {
   const block = body.remade('block').holding(BLOCKS.has(body.type) ? body.children : [body]);
   body.field = undefined;
   return block;
+}
+
+/** Puts a namespace's members in its place, so that they are read like the rest of the file. */
+export function withoutNamespaces(block: Syntax): Syntax {
+  const membersOf = (node: Syntax): Syntax[] =>
+    /^namespace_de(?:finition|claration)$/.test(node.type)
+      ? (node.child('body')?.children ?? [])
+      : [node];
+  return BLOCKS.has(block.type) ? block.holding(block.children.flatMap(membersOf)) : block;
 }
 
 /** Its only part, in its role. A node with several parts stays. */
