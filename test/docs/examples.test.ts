@@ -15,6 +15,8 @@ import { SAMPLE_FILES } from './support/sample-files.ts';
 const sandbox = new Sandbox();
 /** These would reach the person's own services and browser, so programs that do nothing stand in. */
 const STUBS = ['systemctl', 'launchctl', 'open'];
+/** It says that no service is running, or an install would wait for that one to stop. */
+const STUB = '#!/bin/sh\ncase "$*" in *is-active* | print*) exit 3 ;; esac\n';
 const SHOWN_REFUSAL = /^→ ([A-Z_]+):/;
 const SHOWN_WARNING = /^warning \w+/gm;
 const NOTHING_FOUND = /^(No match|No result|0 \w+)/m;
@@ -24,7 +26,7 @@ let program;
 beforeAll(async () => {
   // Few pages search by rank, so the others' projects need not be parsed.
   hub = await sandbox.start(sandbox.profile('search: { eager_files: 0 }'));
-  const stubs = sandbox.folder(Object.fromEntries(STUBS.map((name) => [name, '#!/bin/sh\n'])));
+  const stubs = sandbox.folder(Object.fromEntries(STUBS.map((name) => [name, STUB])));
   for (const name of STUBS) chmodSync(path.join(stubs, name), 0o755);
   program = new WarmProgram({
     ...sandbox.env,
