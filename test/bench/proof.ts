@@ -1,9 +1,17 @@
 /** Replays real commits as tasks, and counts the doubts that honest work gets. See docs/benchmarks.md. */
 import assert from 'node:assert/strict';
 import { execFileSync } from 'node:child_process';
-import { appendFileSync, existsSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import {
+  appendFileSync,
+  existsSync,
+  mkdtempSync,
+  readFileSync,
+  rmSync,
+  writeFileSync,
+} from 'node:fs';
 import { tmpdir } from 'node:os';
 import path from 'node:path';
+import { isDeepStrictEqual } from 'node:util';
 import { Command } from 'commander';
 import type { TaskView } from '../../packages/workplan/src/index.ts';
 import { HubProcess } from '../support/hub-process.ts';
@@ -25,6 +33,7 @@ const command = new Command('npm run bench:proof --')
 const options = command.opts<{ commits: string; doubts?: string }>();
 const fromCaller = (given: string): string => path.resolve(process.env.INIT_CWD ?? '.', given);
 const doubtsFile = options.doubts && fromCaller(options.doubts);
+let installed: unknown;
 
 function git(root: string, ...words: string[]): string {
   const output = execFileSync('git', words, { cwd: root, encoding: 'utf8', maxBuffer: 2 ** 30 });
@@ -62,6 +71,7 @@ async function replay(root: string, commit: string): Promise<Replay> {
   await plans.create([{ title: 'Make the change', checks: ['test'] }]);
   // Checking the commit out would look like a pull, which is no part of a plan's change.
   git(root, 'read-tree', '-u', '--reset', commit);
+  installPackages(root);
   const reach = reachOf((...words) => git(root, ...words), commit);
   const heading = `${path.basename(root)} ${git(root, 'log', '-1', '--format=%h %s', commit)}`;
   try {
@@ -72,6 +82,15 @@ async function replay(root: string, commit: string): Promise<Replay> {
     record(`${heading} [not completed]`, String(error).slice(0, 600));
     return { reach, codes: undefined };
   }
+}
+
+/** A commit's tests may need the very packages that it names. */
+function installPackages(root: string): void {
+  const manifest = `${root}/package.json`;
+  const wanted = existsSync(manifest) && JSON.parse(readFileSync(manifest, 'utf8')).dependencies;
+  if (!wanted || isDeepStrictEqual(wanted, installed)) return;
+  execFileSync('npm', ['install', '--no-package-lock', '--no-audit'], { cwd: root });
+  installed = wanted;
 }
 
 /** A person approves a changed script again, and a long run is waited for. */
