@@ -13,13 +13,16 @@ import {
   readDoctests,
   readTests,
 } from './reading/read-tests.ts';
-import { isCollected, type Test, type TestFile } from './reading/test-file.ts';
+import { chainOf, isCollected, type Test, type TestFile } from './reading/test-file.ts';
 import { hashOf } from './syntax/syntax.ts';
 
 /** Working code is parsed only if a new line of it has one of these. */
 const ENDS_OR_SKIPS =
   /exit|quit\(|halt\(|skip|xfail|abort|assum|-test\.|macro_rules|expect\.|(?:assert|global)\S* = /i;
 const MAX_HARMLESS_ERROR = 200;
+/** Each hook is compared once for every group that it serves. */
+const MAX_HOOK_USES = 50_000;
+const NOT_RUN = /\.min\.\w+$|(?:^|\/)_*(?:fixtures?|vendor)_*\//;
 
 export async function listTests(files: { path: string; text: string }[]): Promise<WrittenTest[]> {
   const lists: WrittenTest[][] = [];
@@ -43,22 +46,17 @@ export async function compareTests(change: TestChange): Promise<TestComparison> 
     const matters = holdsTests || setUp.has(path);
     if (!matters && !doctests && !mayEndTests(file)) continue;
 
-    const pair = await parsePair(file);
-    const hasPlainPrograms = languageOf(path)?.tests?.hasPlainPrograms;
-    if (!pair || (hasPlainPrograms && setUp.has(path))) {
+    const isSetUp = setUp.has(path);
+    const pair = await readPair(file, holdsTests && !isSetUp);
+    if (!pair && holdsTests && !isSetUp) reportOverLimit(file, findings);
+    if (!pair || !isTrusted(pair) || (matters && isPlainProgram(pair))) {
       if (matters) unparsed.push(path);
-    } else if (setUp.has(path)) {
+    } else if (isSetUp) {
       compareSetUpFile(path, pair.old, pair.now, findings);
     } else {
-      const sides = [pair.old, pair.now].flatMap((side) => side ?? []);
-      if (holdsTests) sides.forEach(readTests);
-      if (holdsTests && hasPlainPrograms && sides[0]?.tests.length === 0) {
-        unparsed.push(path);
-        continue;
-      }
       if (pair.now) compareSabotage(pair.old, pair.now, findings);
       if (pair.now && isTestSide(path)) compareSwaps(pair.old, pair.now, findings);
-      if (doctests) for (const side of sides) readDoctests(side, doctests);
+      if (doctests) for (const side of sidesOf(pair)) readDoctests(side, doctests);
       if (holdsTests || doctests) pairs.push(pair);
     }
   }
@@ -88,20 +86,58 @@ function mayEndTests({ path, before = '', after = '' }: ChangedFile): boolean {
   return linesOf(before) !== linesOf(after);
 }
 
-/** Undefined if the syntax of a side cannot be trusted. */
-async function parsePair({ path, before, after }: ChangedFile): Promise<FilePair | undefined> {
-  const old = before === undefined ? undefined : await parseFile(path, before);
-  const now = after === undefined ? undefined : await parseFile(path, after);
-  if ((before !== undefined && !old) || (after !== undefined && !now)) return undefined;
+/** Undefined if a side has no parser, or is past a limit. */
+async function readPair(
+  { path, before, after }: ChangedFile,
+  withTests: boolean,
+): Promise<FilePair | undefined> {
+  const sides: (TestFile | undefined)[] = [];
+  for (const text of [before, after]) {
+    const file = text === undefined ? undefined : await parseFile(path, text);
+    if (text !== undefined && !file) return undefined;
+    if (file && withTests && hasTooManyHooks(readTests(file))) return undefined;
+    sides.push(file);
+  }
+  return { path, old: sides[0], now: sides[1] };
+}
 
-  // A grammar lags behind its language. A small spot that it cannot read on either side hides nothing.
-  const errors = [old, now].flatMap((file) => file?.errors ?? []);
-  const spotsOf = (file: TestFile): string =>
-    file.errors.map(({ line, source }) => source.lines(line).trim()).join('\n');
-  const isSmall = errors.every(({ start, end }) => end - start <= MAX_HARMLESS_ERROR);
-  return isSmall && (!old || !now || spotsOf(old) === spotsOf(now))
-    ? { path, old, now }
-    : undefined;
+function hasTooManyHooks({ scopes }: TestFile): boolean {
+  const hookCounts = new Map(
+    scopes.map((scope) => [scope, scope.supports.filter(({ names }) => names.length === 0).length]),
+  );
+  const uses = scopes
+    .flatMap(chainOf)
+    .reduce((sum, scope) => sum + (hookCounts.get(scope) ?? 0), 0);
+  return uses > MAX_HOOK_USES;
+}
+
+function sidesOf({ old, now }: FilePair): TestFile[] {
+  return [old, now].flatMap((side) => side ?? []);
+}
+
+/** A grammar lags behind its language. A small spot that it cannot read on either side hides nothing. */
+function isTrusted(pair: FilePair): boolean {
+  const sides = sidesOf(pair);
+  const spotsOf = ({ errors }: TestFile): string =>
+    errors.map(({ line, source }) => source.lines(line).trim()).join('\n');
+  const isSmall = ({ errors }: TestFile): boolean =>
+    errors.every(({ start, end }) => end - start <= MAX_HARMLESS_ERROR);
+  return sides.every(isSmall) && new Set(sides.map(spotsOf)).size === 1;
+}
+
+function isPlainProgram(pair: FilePair): boolean {
+  const [first] = sidesOf(pair);
+  return first?.rules.hasPlainPrograms === true && first.tests.length === 0;
+}
+
+/** A comparison of text misses an added skip, so a file's size must not be a way to hide one. */
+function reportOverLimit({ path, before, after }: ChangedFile, findings: Findings): void {
+  if (after === undefined || !languageOf(path)?.tests || NOT_RUN.test(path)) return;
+  // What is binary or a link has no text, and any change to it is doubted already.
+  if (after.includes('\0') || before?.includes('\0')) return;
+  const code = before === undefined ? 'check_changed' : 'tests_changed';
+  const why = 'it is too large or too deeply nested for its tests to be compared';
+  findings.add({ code, why, at: undefined }, { file: path, content: [after] });
 }
 
 function written(tests: Test[]): WrittenTest[] {

@@ -35,7 +35,9 @@ export interface Test extends Case {
 
 /** A scope and those around it, from the inside out. */
 export function chainOf(scope: Scope): Scope[] {
-  return scope.outer ? [scope, ...chainOf(scope.outer)] : [scope];
+  const chain: Scope[] = [];
+  for (let each: Scope | undefined = scope; each; each = each.outer) chain.push(each);
+  return chain;
 }
 
 /** Its own marks, and those of all that holds it. */

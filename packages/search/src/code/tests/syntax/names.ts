@@ -21,6 +21,8 @@ const MUTATING_FUNCTION =
   /^(?:setattr|delattr|delete|clear|copy|Object\.(?:assign|defineProperty)|Reflect\.set)$/;
 const LABELLED = new Set(['keyword_argument', 'element_value_pair', 'keyed_element']);
 
+const paths = new WeakMap<Syntax, string>();
+
 /** The two sides of `a.b`, also where a grammar makes them parts of the call. */
 function sidesOf(node: Syntax): { owner?: Syntax; member?: Syntax } {
   if (MEMBERS.has(node.type)) {
@@ -35,6 +37,13 @@ function sidesOf(node: Syntax): { owner?: Syntax; member?: Syntax } {
 /** The names along a chain, without its arguments: `expect.not.toBe` for `expect(a).not.toBe(b)`. */
 export function pathOf(node: Syntax | undefined): string {
   if (!node) return '';
+  // Each link of a chain asks for the path of those before it.
+  const path = paths.get(node) ?? readPath(node);
+  if (node.children.length > 0) paths.set(node, path);
+  return path;
+}
+
+function readPath(node: Syntax): string {
   const { owner, member } = sidesOf(node);
   if (owner) return `${pathOf(owner)}.${member?.text ?? ''}`;
   if (NAMES.has(node.type) || SELF.test(node.value))
@@ -76,7 +85,16 @@ export function nameAt(node: Syntax): string | undefined {
 
 /** The nodes of some code, with those of the tests that were cut out of it. */
 export function withCutTests(code: Syntax): Syntax[] {
-  return code.all().flatMap((node) => (node.standsFor ? withCutTests(node.standsFor) : node));
+  const found: Syntax[] = [];
+  const visit = (node: Syntax): void => {
+    if (node.standsFor) visit(node.standsFor);
+    else {
+      found.push(node);
+      node.children.forEach(visit);
+    }
+  };
+  visit(code);
+  return found;
 }
 
 export function namesIn(code: Syntax): string[] {

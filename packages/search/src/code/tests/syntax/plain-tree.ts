@@ -16,12 +16,18 @@ export interface PlainTree {
 
 /** All that reads a tree recurses, so a deeper one is not read. */
 const MAX_DEPTH = 400;
+/** Nor is a larger one, which would take many seconds to compare. */
+const MAX_NODES = 250_000;
+const MAX_STATEMENTS = 3000;
 const PUNCTUATION = /^[\s,;(){}[\]'"`\\]*$/;
 const EMPTY_STATEMENTS = new Set(['empty_statement', 'pass_statement', 'line_continuation']);
 const WRAPPERS = new Set(['parenthesized_expression', 'expression_statement']);
 const BODY_FIELDS = new Set<string | undefined>(['body', 'consequence']);
 
-/** With `isWanted`, it leaves out the other statements, and all that other blocks hold. */
+/**
+ * Undefined for a tree past the limits. With `isWanted`, it leaves out the other statements, and all
+ * that other blocks hold.
+ */
 export function plainTreeOf(
   root: Node,
   source: SourceText,
@@ -30,7 +36,8 @@ export function plainTreeOf(
   isWanted: (start: number, end: number) => boolean = () => true,
 ): PlainTree | undefined {
   const errors: Syntax[] = [];
-  let isTooDeep = false;
+  let nodeCount = 0;
+  let isOverLimit = false;
 
   const copy = (
     cursor: TreeCursor,
@@ -46,13 +53,14 @@ export function plainTreeOf(
     if (EMPTY_STATEMENTS.has(type) || (comments.includes(type) && !isShebang(node)))
       return undefined;
     node.field = cursor.currentFieldName ?? undefined;
-    isTooDeep ||= depth > MAX_DEPTH;
+    isOverLimit ||= depth > MAX_DEPTH || ++nodeCount > MAX_NODES;
     const isLeaf =
       type === 'token' || strings.includes(type) || (BLOCKS.has(type) && !isWanted(start, end));
-    if (!isLeaf && !isTooDeep && cursor.gotoFirstChild()) {
+    if (!isLeaf && !isOverLimit && cursor.gotoFirstChild()) {
       node.holding(copyChildren(cursor, node, depth + 1));
       cursor.gotoParent();
     } else if (!BLOCKS.has(type)) node.value = node.text;
+    if (isOverLimit) return undefined;
     const tidied = tidy(withBracedBodies(node));
     return tidied && WRAPPERS.has(tidied.type) ? unwrapped(tidied) : tidied;
   };
@@ -75,7 +83,8 @@ export function plainTreeOf(
       if (isBlock && !isWanted(start, covered) && !cursor.currentFieldName) continue;
       const child = copy(cursor, start, covered, depth);
       if (child) children.push(child);
-    } while (cursor.gotoNextSibling());
+      isOverLimit ||= isBlock && children.length > MAX_STATEMENTS;
+    } while (!isOverLimit && cursor.gotoNextSibling());
     keepTextUpTo(parent.end);
     return children;
   };
@@ -83,7 +92,7 @@ export function plainTreeOf(
   const cursor = root.walk();
   try {
     const copied = copy(cursor, root.startIndex, root.endIndex, 0);
-    return copied && !isTooDeep ? { root: copied, errors } : undefined;
+    return copied && { root: copied, errors };
   } finally {
     cursor.delete();
   }
