@@ -12,7 +12,7 @@ import type * as schema from './schema.ts';
 export type * from './catalog/replies.ts';
 export { RunnerService } from './runner-service.ts';
 export type * from './runs/replies.ts';
-export type { ProjectPolicy, RunnerProject, RunnerSettings } from './settings.ts';
+export type { ProjectPolicy, RunnerSettings } from './settings.ts';
 
 const STAYS_WITH_ITS_HUB = 'It speaks only for the hub and the repository that it was made for.';
 
