@@ -107,12 +107,13 @@ describe('the other entries', () => {
       ),
       'packages/api/package.json': packageWith(usual),
       'test/e2e/shop/package.json': packageWith({ test: 'node --test' }),
+      'benchmarks/package.json': packageWith({ test: 'node bench.js' }),
       'examples/shop/package.json': packageWith(usual),
     });
     const { commands, notes } = await draft(root, ['npm']);
     expect(Object.keys(commands)).toEqual(['test', 'lint', 'typecheck', 'build']);
     expect(notes).toEqual([expect.stringContaining('catalog init --all drafts api.test')]);
-    expect(Object.keys((await draft(root, ['npm'], '--all')).commands)).toHaveLength(29);
+    expect(Object.keys((await draft(root, ['npm'], '--all')).commands)).toHaveLength(30);
   });
 });
 

@@ -8,8 +8,8 @@ import { type Build, depthOf, type Survey } from './survey.ts';
 /** Past this many entries, only tests are drafted without `--all`. */
 const FEW = 8;
 const MAX_ID_PART_LENGTH = 40;
-/** `test/unit` may be a suite of its own, but a build further down is mostly a test's data. */
-const DEEP_IN_TESTS = /(?:^|\/)(?:tests?|__tests__|spec)\/[^/]+\//;
+/** Benchmarks and the data of tests. A folder such as `test/unit` may still be a suite of its own. */
+const SIDE_FOLDER = /(?:^|\/)(?:(?:tests?|__tests__|spec)\/[^/]+\/|bench(?:marks?)?(?:\/|$))/;
 
 interface Candidate {
   build: Build;
@@ -33,7 +33,7 @@ export function chooseEntries({ builds, paths }: Survey): Choice[] {
     if (!id) continue;
     const { name } = candidate.proposal;
     const hasRoom = name === 'test' || (MAIN_NAMES.includes(name) && mainCount < FEW);
-    const isOwn = !DEEP_IN_TESTS.test(candidate.build.folder.path);
+    const isOwn = !SIDE_FOLDER.test(candidate.build.folder.path);
     const isMain = isMainTest || (hasRoom && isOwn && !isRedundant(candidate, builds));
     if (isMain) mainCount++;
     choices.set(id, { ...candidate, id, isMain });
@@ -51,7 +51,7 @@ function byImportance(builds: Build[], paths: string[]): Candidate[] {
       const place = MAIN_NAMES.indexOf(proposal.name);
       const givesResults = proposal.testRunner !== undefined;
       const ranks = [
-        DEEP_IN_TESTS.test(folder.path),
+        SIDE_FOLDER.test(folder.path),
         proposal.name !== 'test',
         place < 0,
         !(givesResults && isCentral),
