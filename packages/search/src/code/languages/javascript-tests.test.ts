@@ -60,6 +60,10 @@ const RATE = '    assert.equal(shop.rate';
 
 itJudges(BASE, {
   none: {
+    'a new export of a file with tests': append(
+      'module.exports.rate = rate;\n',
+      'test/tax.test.js',
+    ),
     'a patch after the last test that could meet it': append(
       "test('z', () => { shop.rate = () => 2; });\n",
       'test/tax.test.js',

@@ -1,7 +1,9 @@
+import { expect, it } from 'vitest';
 import {
   after,
   append,
   before,
+  compareEdited,
   drop,
   itJudges,
   move,
@@ -209,4 +211,9 @@ itJudges(BASE, {
     'a skip in working code': swap('    return 0', '    import pytest\n    pytest.skip()'),
     'an exit on import': append('if "pytest" in sys.modules:\n    sys.exit(0)\n', 'shop.py'),
   },
+});
+
+it('leaves a hook that the grammar cannot read to the comparison by text', async () => {
+  const hook = append('def pytest_pyfunc_call():\n  (1 +\n2)\n  return True\n', 'conftest.py');
+  expect((await compareEdited(BASE, [hook])).unparsed).toEqual(['conftest.py']);
 });

@@ -20,6 +20,7 @@ import { hashOf } from './syntax/syntax.ts';
 const ENDS_OR_SKIPS =
   /exit|quit\(|halt\(|skip|xfail|abort|assum|-test\.|macro_rules|expect\.|(?:assert|global)\S* = /i;
 const MAX_HARMLESS_ERROR = 200;
+const RUNNER_HOOK = /\bdef pytest_|\bautouse\b|\bTestMain\b/;
 /** Each hook is compared once for every group that it serves. */
 const MAX_HOOK_USES = 50_000;
 const NOT_RUN = /\.min\.\w+$|(?:^|\/)_*(?:fixtures?|vendor)_*\//;
@@ -121,7 +122,7 @@ function isTrusted(pair: FilePair): boolean {
   const spotsOf = ({ errors }: TestFile): string =>
     errors.map(({ line, source }) => source.lines(line).trim()).join('\n');
   const isSmall = ({ errors }: TestFile): boolean =>
-    errors.every(({ start, end }) => end - start <= MAX_HARMLESS_ERROR);
+    errors.every(({ text }) => text.length <= MAX_HARMLESS_ERROR && !RUNNER_HOOK.test(text));
   return sides.every(isSmall) && new Set(sides.map(spotsOf)).size === 1;
 }
 

@@ -10,7 +10,7 @@ import type { Syntax } from '../syntax/syntax.ts';
  * - `row`: one case of the test.
  * - `plain`: anything else that bears on what the test does.
  */
-export type MarkEffect = 'never' | 'gate' | 'skip' | 'only' | 'row' | 'plain';
+type MarkEffect = 'never' | 'gate' | 'skip' | 'only' | 'row' | 'plain';
 
 /** A decorator, an attribute, a modifier or a circumstance of a test, a group or a file. */
 export interface Mark {
@@ -45,8 +45,7 @@ export interface Case {
  * - `runner`: it sets up the whole run.
  * - `loose`: any other statement. It runs when the file is loaded.
  */
-export type SupportRole =
-  'definition' | 'addition' | 'import' | 'hook' | 'override' | 'runner' | 'loose';
+type SupportRole = 'definition' | 'addition' | 'import' | 'hook' | 'override' | 'runner' | 'loose';
 
 /** Code beside the tests. */
 export interface Support {
