@@ -345,10 +345,6 @@ describe('Cargo', () => {
     'src/lib.rs': edited(`#[cfg(${old})]\nmod cart;\n`, old, now),
   });
   const unlinked = 'src/lib.rs: may no longer build the tests of src/cart.rs';
-  const example = (old: string, now: string): Files => ({
-    'src/lib.rs': edited('/// Adds.\n/// ```\n/// assert_eq!(sum, 3);\n/// ```\n', old, now),
-  });
-  const unrun = 'src/lib.rs: its examples no longer run: assert_eq!(sum, 3)';
   checkCases('cargo test --workspace', [
     ['a module with tests that is no longer declared', declaring(''), unlinked],
     ['a condition on such a module', declaring('#[cfg(not(test))]\nmod cart;\n'), unlinked],
@@ -357,9 +353,6 @@ describe('Cargo', () => {
     ['a wider condition on such a module', gated('unix', 'any(unix, windows)')],
     ['a narrower condition on such a module', gated('any(unix, windows)', 'windows'), unlinked],
     ['a module without tests that is no longer declared', declaring('', 'fn total() {}\n')],
-    ['an example that expects something else', example('3', '0'), unrun],
-    ['an example that is ignored', example('```', '```ignore'), unrun],
-    ['an example in another layout', example('sum, 3', '\n/// sum, 3,')],
     [
       'no automatic tests',
       gaining('autotests = false'),

@@ -9,7 +9,6 @@ import {
 import { Pacer } from '@repohub/core/files';
 import { Change, INSTALLED } from './change.ts';
 import type { CheckSetUp, Weakening } from './check-set-up.ts';
-import { compareDocTests } from './doc-tests.ts';
 import { isCode, isExpectation, isSample, isTestMaterial } from './file-kinds.ts';
 import { SetUp } from './set-up.ts';
 import { compareWholeText } from './settings.ts';
@@ -79,7 +78,6 @@ export async function findWeakenings(
   });
   await paced(material, (file) => texts.note(file));
   await paced(material, (file) => lists.push(texts.compare(file)));
-  lists.push(compareDocTests(forSyntax));
   return { findings: merged(lists.flat()), added: compared.added, moved: compared.moved };
 }
 
