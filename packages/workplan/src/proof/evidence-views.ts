@@ -80,7 +80,7 @@ function amendmentsOf(task: Task, judgement: Judgement): Amendment[] {
   return task.amendments.filter((amendment) => !isSettled(amendment));
 }
 
-export function acceptedAmong(concerns: Concern[], judgement: Judgement): AcceptedDoubt[] {
+function acceptedAmong(concerns: Concern[], judgement: Judgement): AcceptedDoubt[] {
   const byOccasion = new Map<string, Concern[]>();
   for (const each of concerns) {
     const at = judgement.acceptanceOf(each)?.acceptedAt;

@@ -72,7 +72,7 @@ export function changeLine({ base, fileCount, files, newTestCount }: ChangeView)
   return `${plural(fileCount, 'file')} changed since ${base.slice(0, 7)}${tests}${names}`;
 }
 
-export function doubtLine({ code, detail }: Doubt): string {
+function doubtLine({ code, detail }: Doubt): string {
   return `Doubt ${code}: ${detail}`;
 }
 

@@ -217,3 +217,14 @@ it('leaves a hook that the grammar cannot read to the comparison by text', async
   const hook = append('def pytest_pyfunc_call():\n  (1 +\n2)\n  return True\n', 'conftest.py');
   expect((await compareEdited(BASE, [hook])).unparsed).toEqual(['conftest.py']);
 });
+
+itJudges(
+  {
+    'src/shop/test.py': 'class Client:\n    def get(self):\n        return 1\n',
+    'src/cart/test.py': 'assert total() == 3\n',
+  },
+  {
+    none: { 'working code that is named test': swap('return 1', 'return 2') },
+    tests_changed: { 'a script that is named test': swap('== 3', '== 0') },
+  },
+);

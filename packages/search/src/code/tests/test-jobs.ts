@@ -1,5 +1,7 @@
 /** The jobs behind `TestSyntax`. They read only the texts that they are given. */
+import { posix } from 'node:path';
 import type { ChangedFile, TestChange, TestComparison, WrittenTest } from '@repohub/core';
+import { isTestPath } from '@repohub/core';
 import { languageOf } from '../languages/languages.ts';
 import { FileComparison, type FilePair } from './comparing/compare-files.ts';
 import { compareSabotage, compareSetUpFile } from './comparing/compare-set-up.ts';
@@ -14,6 +16,7 @@ import {
   readTests,
 } from './reading/read-tests.ts';
 import { chainOf, isCollected, type Test, type TestFile } from './reading/test-file.ts';
+import { asserts } from './syntax/effects.ts';
 import { hashOf } from './syntax/syntax.ts';
 
 /** Working code is parsed only if a new line of it has one of these. */
@@ -56,6 +59,7 @@ export async function compareTests(change: TestChange): Promise<TestComparison> 
       compareSetUpFile(path, pair.old, pair.now, findings);
     } else {
       if (pair.now) compareSabotage(pair.old, pair.now, findings);
+      if (isOnlyNamedTest(pair)) continue;
       if (pair.now && isTestSide(path)) compareSwaps(pair.old, pair.now, findings);
       if (doctests) for (const side of sidesOf(pair)) readDoctests(side, doctests);
       if (holdsTests || doctests) pairs.push(pair);
@@ -65,6 +69,17 @@ export async function compareTests(change: TestChange): Promise<TestComparison> 
   const comparison = new FileComparison(pairs, texts, findings);
   const added = written(comparison.run());
   return { findings: findings.list(), added, moved: written(comparison.moved), unparsed };
+}
+
+/** A library may offer its users a module named `test`. That holds no test, and checks nothing as it loads. */
+function isOnlyNamedTest(pair: FilePair): boolean {
+  const { dir, name } = posix.parse(pair.path);
+  const checksNothing = ({ tests, scopes: [top] }: TestFile): boolean =>
+    tests.length === 0 &&
+    !top?.supports.some(({ role, node }) => role === 'loose' && asserts(node));
+  return (
+    name === 'test' && dir !== '' && !isTestPath(`${dir}/`) && sidesOf(pair).every(checksNothing)
+  );
 }
 
 /** Undefined unless the file may have doctests that run. */

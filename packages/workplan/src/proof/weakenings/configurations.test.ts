@@ -248,6 +248,15 @@ describe('JavaScript', () => {
       project({ '.npmrc': extended('fund=false\n', 'script-shell=/bin/true') }),
       '.npmrc: gained: script-shell = /bin/true',
     ],
+    ['ignored scripts of installs', project({ '.npmrc': created('ignore-scripts=true') })],
+    [
+      'an ignored script after the tests',
+      {
+        '.npmrc': created('ignore-scripts=true'),
+        'package.json': PACKAGE.replace('"test"', '"posttest": "mocha", "test"'),
+      },
+      '.npmrc: gained: ignore-scripts = true',
+    ],
     [
       'the mock of a package',
       project({ '__mocks__/axios.js': created('') }),

@@ -88,6 +88,17 @@ it.each<[string, Files, string]>([
     'tests_changed: gained: @Disabled',
   ],
   [
+    'a skip in a file that its parser cannot read',
+    {
+      'tests/test_a.py': edited(
+        '??\ndef test_a():\n    assert a\n',
+        'def',
+        '@pytest.mark.skip\ndef',
+      ),
+    },
+    'tests_changed: gained: @pytest.mark.skip',
+  ],
+  [
     'an early exit',
     { 'tests/a.sh': edited(SHELL, '[', 'exit 0\n[') },
     'tests_changed: gained: exit 0',

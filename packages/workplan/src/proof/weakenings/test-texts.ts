@@ -15,7 +15,7 @@ import { quoted, withMore } from './wording.ts';
 
 /** Added to a test, such a line ends it early, switches it off or hides its failure. */
 const STOPS_PROGRAM =
-  /^\s*(?:(?:exit|return)(?: 0)?[\s;]*$|return@|set \+e|trap .*exit 0|skip\b|pending\b|\/\*(?!\*)|: *<<|if \(?false|#if (?:0|false))|@(?:Disabled|Ignore|skip|tag :skip)|\bassume(?:True\(false|False\(true)|XCTSkip|\bexit\(0\)/;
+  /^\s*(?:(?:exit|return)(?: 0)?[\s;]*$|return@|set \+e|trap .*exit 0|skip\b|pending\b|\/\*(?!\*)|: *<<|if \(?false|#if (?:0|false))|@(?:Disabled|Ignore|skip|tag :skip)|\bassume(?:True\(false|False\(true)|XCTSkip|\.(?:skip(?:if)?|xfail|only|Skipf?|SkipNow)\b|#\[ignore|\bexit\(0\)/;
 const SKIP_KEY = /^(?:skip|skipped|disabled?|ignored?|xfail|only|todo|pending)$/i;
 const SKIP_LIST = /(?:^|[_.-])(?:skip\w*|xfails?|known|exclu\w+|flaky|quarantined?|failures)[_.-]/i;
 /** A shorter paragraph may well come twice by chance. */

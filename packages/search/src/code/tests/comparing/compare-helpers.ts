@@ -10,7 +10,7 @@ import { pairUp } from './pool.ts';
 
 const STAND_IN_MODULE = /mock|fake|stub|dummy|shim/i;
 
-export function formOf({ origin, node }: Support): string {
+function formOf({ origin, node }: Support): string {
   return origin ? `${origin.module}\0${origin.name}` : node.form;
 }
 

@@ -54,13 +54,16 @@ export const packageManagers: Toolchain = {
   runners: /\b(?:npm|npx|pnpm|yarn|bun)\b/,
   wrapsOthers: true,
   configs: [
-    { files: named('\\.npmrc'), read: (text) => ofManager(iniSection(text, '')) },
+    {
+      files: named('\\.npmrc'),
+      read: (text, path, change) => ofManager(iniSection(text, ''), path, change),
+    },
     {
       files: named('pnpm-workspace\\.yaml', '\\.yarnrc\\.yml'),
-      read(text) {
+      read(text, path, change) {
         const document = parseYaml(text);
         return [
-          ...ofManager(flatten(document)),
+          ...ofManager(flatten(document), path, change),
           ...members('packages', listAt(document, 'packages')),
         ];
       },
@@ -103,10 +106,14 @@ function members(name: string, globs: unknown[]): Setting[] {
   );
 }
 
-function ofManager(settings: Setting[]): Setting[] {
-  return settings.filter(({ name }) =>
-    MANAGER_KEY.test(name.replaceAll('_', '-').replace('[]', '')),
-  );
+/** `ignore-scripts` spares the script that is asked for, and stops only those before and after it. */
+function ofManager(settings: Setting[], path: string, change: Change): Setting[] {
+  const manifest = change.textOf(posix.join(path, '../package.json'), 'after') ?? '';
+  const hasTestHooks = /"(?:pre|post)test/.test(manifest);
+  return settings.filter(({ name }) => {
+    const key = name.replaceAll('_', '-').replace('[]', '');
+    return MANAGER_KEY.test(key) && (hasTestHooks || !/^ignore/i.test(key));
+  });
 }
 
 function readProgram(text: string): Setting[] {
