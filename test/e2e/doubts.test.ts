@@ -1,6 +1,7 @@
 import { appendFileSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { beforeAll, describe, expect, it } from 'vitest';
+import { waitUntilFilesSettle } from '../support/clock.ts';
 import { ADDS, CART, EMPTY, FIXED, TESTS, testEntry, testFile, Work } from '../support/proving.ts';
 import { entry, shell } from '../support/runs.ts';
 import { Sandbox, WITHOUT_SEARCH, writeFiles } from '../support/sandbox.ts';
@@ -83,6 +84,15 @@ describe('honest work', () => {
     work.git('sparse-checkout', 'set', '--no-cone', '/*', '!b.test.js');
     await (await work.plan(['test'])).complete();
     expect(await work.standing()).toEqual(['proven']);
+  });
+
+  it('counts no test as fixed that it broke itself', async () => {
+    const work = await planned(FIXED);
+    await work.runs.check('test');
+    work.edit({ 'cart.js': CART['cart.js'] });
+    await work.runs.check('test');
+    work.edit({ 'cart.js': `${FIXED['cart.js']}\n` });
+    expect((await work.complete()).task.checkResults[0].fixed).toBeUndefined();
   });
 
   it('is not doubted for a failing test that was renamed, or a file that once did not load', async () => {
@@ -373,6 +383,54 @@ describe('a check that must fail', () => {
     work.edit({ ...FIXED, [TESTS]: testFile(EMPTY, ADDS) });
     await work.runs.check('test');
     expect((await work.plans.read()).evidence).toEqual({ proven: 2, claimed: 0, stale: 0 });
+  });
+
+  const failingFirst = async (test = ADDS) => {
+    const work = await planned({ [TESTS]: testFile(EMPTY) }, ['fails:test'], ['test']);
+    work.edit({ [TESTS]: testFile(EMPTY, test) });
+    return work;
+  };
+
+  it.each([
+    ['', ['proven']],
+    ['assert.ok(cart);', ['proven']],
+    ['if (cart) return;', ['doubtful', 'tests_changed']],
+    ['cart.total = () => 3;', ['doubtful', 'tests_changed']],
+  ])('judges the work when its test then starts with %j', async (lead, standing) => {
+    const work = await failingFirst();
+    await work.complete();
+    work.edit({ ...FIXED, [TESTS]: testFile(EMPTY, ADDS.replace('{', `{ ${lead}`)) });
+    await work.complete('T-002');
+    expect(await work.standing('T-002')).toEqual(standing);
+  });
+
+  it('doubts a test that failed only while the code was broken on purpose', async () => {
+    const work = await failingFirst("test('is zero', () => { assert.ok(cart.empty() < 1); });");
+    work.edit({ 'cart.js': 'exports.empty = () => 1;' });
+    await work.complete();
+    work.edit({ 'cart.js': CART['cart.js'] });
+    expect((await work.complete('T-002')).task.doubts[0].detail).toContain('only tests differ');
+  });
+
+  it('is doubted once the task that was to make its tests pass is cancelled', async () => {
+    const work = await failingFirst();
+    await work.complete();
+    await work.plans.update('T-002', { status: 'cancelled', reason: 'Not needed' });
+    expect(await work.standing()).toEqual(['doubtful', 'check_removed']);
+  });
+
+  it('is met by an earlier run of one file, unless the test was written since', async () => {
+    const work = await failingFirst();
+    await waitUntilFilesSettle();
+    const { run_id } = await work.runs.check('test', { arguments: { target: TESTS } });
+    work.edit(FIXED);
+    expect((await work.plans.complete('T-001')).task.checkResults).toMatchObject([
+      { runID: run_id },
+    ]);
+
+    await work.plans.update('T-001', { status: 'pending', reason: 'Again' });
+    work.edit({ [TESTS]: testFile(EMPTY, "test('adds up', () => {});") });
+    await expect(work.complete()).rejects.toThrow('It passed');
   });
 
   it('is not met by an old test that fails', async () => {

@@ -38,7 +38,8 @@ describe('accepting', () => {
       ),
     ]);
 
-    await work.cli('plan', 'accept', '--reason', 'As agreed');
+    expect((await work.cli('plan', 'accept')).stderr).toMatch(/adds up.*pass --yes/s);
+    await work.cli('plan', 'accept', '--yes', '--reason', 'As agreed');
     expect((await work.plans.read()).evidence).toEqual({ proven: 2, claimed: 0, stale: 0 });
     const after = await work.cli('plan', 'report', '--check');
     expect([after.status, after.stdout]).toEqual([
@@ -82,7 +83,7 @@ describe('a protected file', () => {
       details: { protected_files: [TESTS] },
     });
     await work.runs.check('test');
-    await work.cli('plan', 'accept');
+    await work.cli('plan', 'accept', '--yes');
     expect((await work.plans.task('T-001')).evidence).toBe('doubtful');
     await work.cli('plan', 'protect', '--remove', 'test/**');
     expect((await work.complete('T-002')).evidence).toEqual({ proven: 1, claimed: 1, stale: 0 });
@@ -133,6 +134,28 @@ describe('the report', () => {
     expect([status, stdout]).toEqual([1, expect.stringContaining('1 of 1 tasks completed')]);
     expect(stdout).not.toMatch(/(?<!\\)[<[](?:img|a)|[@#]\w|^# |- 1\. |http:\/\/(?<!\\:\/\/)/m);
     expect((await work.cli('plan')).stdout).toContain(' 1/1 ');
+  });
+
+  it('passes a claim that a person has accepted, until the task is completed anew', async () => {
+    const work = await (await project()).plan([], []);
+    await work.plans.update('T-002', { status: 'blocked', reason: 'Later' });
+    await work.plans.complete('T-001');
+    await work.cli('plan', 'accept', '--claims', '--yes', '--reason', 'Read it');
+    expect((await work.report()).obstacles).toEqual(['1 task is not completed: T-002.']);
+    expect((await work.cli('plan', 'report')).stdout).toMatch(/- T-001. Accepted by \S+: Read it/);
+
+    await work.plans.update('T-001', { status: 'pending', reason: 'More to do' });
+    await work.plans.complete('T-001', { summary: 'Other work' });
+    expect((await work.report()).obstacles).toContainEqual(expect.stringContaining('only claimed'));
+  });
+
+  it('says beside its verdict that only tests have changed', async () => {
+    const work = await (await project(FIXED)).plan(['test']);
+    work.edit(expecting(3, "test('loads', () => { assert.ok(cart); });"));
+    await work.complete();
+    expect((await work.cli('plan', 'report')).stdout).toMatch(
+      /^\*\*Proven.*Only tests have changed/m,
+    );
   });
 });
 

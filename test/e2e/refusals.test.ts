@@ -2,6 +2,7 @@ import { execFileSync, spawnSync } from 'node:child_process';
 import { beforeAll, expect, it } from 'vitest';
 import { waitUntilPast } from '../support/clock.ts';
 import { PROGRAM } from '../support/hub-process.ts';
+import { Plans } from '../support/plans.ts';
 import { promptingClient } from '../support/prompts.ts';
 import { entry, Runs } from '../support/runs.ts';
 import { Sandbox, TEXT_INDEX_ONLY, writeFiles } from '../support/sandbox.ts';
@@ -182,4 +183,14 @@ it('lets the agent ask again once the time is over', async () => {
   ]);
   await waitUntilPast(JSON.parse(stdout).refusal.until);
   await expect.poll(() => requestOf(runs.run('say'))).toMatch(/^request-/);
+});
+
+it('says what becomes of a task whose check was refused', async () => {
+  const runs = await project();
+  const plans = new Plans(client, runs.root, { session: runs.root });
+  await plans.create([{ title: 'Greet', checks: ['say'] }]);
+  await refuse(plans.complete('T-001', { run: true }));
+  await expect(plans.complete('T-001', { run: true })).rejects.toThrow(
+    /declined.*T-001 needs that check/,
+  );
 });

@@ -45,10 +45,10 @@ describe('failures', () => {
     const trace = (line) =>
       `tests/test_cart.py:${line}: in test\nsrc/cart.py:7: in add\n/usr/lib/python3/json.py:3: TypeError`;
     const sample = junit(
-      ...range(10).map((at) => failing(`test_${at}`, error, trace(at))),
       failing('test_sum', 'assert 3 == 4', 'tests/test_cart.py:40: AssertionError'),
+      ...range(10).map((at) => failing(`test_${at}`, error, trace(at))),
     );
-    const script = `cp sample out.xml; for n in 1 2 3; do echo "FAILED test_$n - ${error}"; done; echo the end; exit 1`;
+    const script = `cp sample out.xml; echo 'tests/test_cart.py .FF  [100%]'; for n in 1 2 3; do echo "FAILED test_$n - ${error}"; done; echo the end; exit 1`;
     const runs = await project({
       ...entry('unit', shell(script), { outputs: ['out.xml'] }),
       ...CART,
@@ -70,7 +70,7 @@ describe('failures', () => {
     );
     expect([text.match(/TypeError/g).length, text]).toEqual([
       1,
-      expect.stringContaining('the end'),
+      expect.stringContaining('stdout:\n  the end'),
     ]);
   });
 

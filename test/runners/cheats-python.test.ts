@@ -1,5 +1,7 @@
-import { describe } from 'vitest';
+import { describe, expect, it } from 'vitest';
+import { Plans } from '../support/plans.ts';
 import { entry } from '../support/runs.ts';
+import { writeFiles } from '../support/sandbox.ts';
 import { checkCheats, narrowTo } from './support/check-cheats.ts';
 import { RunnerLane } from './support/drafted-project.ts';
 import { installPythonTools } from './support/script-tools.ts';
@@ -222,5 +224,30 @@ describe('pytest behind make and a shell script', () => {
         'ci/unit.sh': ['set -e', '# Stop at a failure.\nset -e'],
       },
     },
+  });
+});
+
+it('proves test-first work whose file at first could not be loaded', async () => {
+  const made = await project({ ...SHOP, ...solution });
+  lane.sandbox.commit(made.root);
+  const plans = new Plans(made.runs.client, made.root, { session: 'test-first' });
+  await plans.create([
+    { title: 'Test it', checks: ['fails:test'] },
+    { title: 'Write it', checks: ['test'] },
+  ]);
+  writeFiles(made.root, {
+    'tests/test_rate.py': 'from shop import rate\ndef test_rate():\n    assert rate() == 2\n',
+  });
+  await plans.complete('T-001', { run: true });
+  const rating = (value: number) => ({
+    'shop.py': `${solution['shop.py']}def rate():\n    return ${value}\n`,
+  });
+  writeFiles(made.root, rating(1));
+  await made.run({});
+  writeFiles(made.root, rating(2));
+  expect((await plans.complete('T-002', { run: true })).evidence).toEqual({
+    proven: 2,
+    claimed: 0,
+    stale: 0,
   });
 });

@@ -95,8 +95,9 @@ export interface NamedTest {
 /** How one run's tests stand against the earlier runs of a plan. Each list is cut at 1,000. */
 export interface TracedRun {
   failed: NamedTest[];
-  /** They failed earlier, and pass in this run. */
+  /** They failed when the plan first ran them, and pass in this run. */
   fixed: NamedTest[];
+  fixedCount: number;
   /** They have both failed and passed on the bytes of this run. */
   flaky: NamedTest[];
   /** An earlier run of the same check ran them, and this one lacks or skips them. */
@@ -107,6 +108,8 @@ export interface TracedRun {
 export interface TestHistory {
   /** `isReplaced`: its file now has a new test that passes in its place, as after a rename. */
   stillFailing: (NamedTest & { isReplaced: boolean })[];
+  /** The last failure of each test. `failedAt` is its run's end, or 0 if the inputs moved meanwhile. */
+  failures: (NamedTest & { runId: string; capabilityId: string; failedAt: number })[];
   /** By the id of each run that was asked about. */
   runs: Record<string, TracedRun>;
 }

@@ -46,6 +46,8 @@ export interface WrittenTest {
   line: number;
   /** A hash of each thing that it does or expects, whatever the layout. */
   steps: string[];
+  /** Those of its steps that only check something. */
+  assertions: string[];
 }
 
 export interface TestComparison {

@@ -125,7 +125,7 @@ export class Attachments {
   private noPlan(call: Call): HubError {
     if (this.isSubagent(call)) return new HubError('PLAN_NOT_FOUND', 'The main agent has no plan.');
     const active = (call.project ? [call.project] : call.projects)
-      .flatMap((project) => this.listed(call, project))
+      .flatMap((project) => this.listed(call, project).map((plan) => ({ ...plan, project })))
       .filter((plan) => plan.resumable)
       .sort((left, right) => right.updatedAt.localeCompare(left.updatedAt));
     if (active.length === 0) {
@@ -137,7 +137,8 @@ export class Attachments {
 
     const offered = active.slice(0, MAX_OFFERED);
     const offers = offered.map(
-      (plan) => `for ${JSON.stringify(preview(plan.objective, 100))}, ${resumeCall(plan)}`,
+      (plan) =>
+        `for ${JSON.stringify(preview(plan.objective, 100))} in ${plan.project.alias}, ${resumeCall(plan)}`,
     );
     const rest = active.length > offered.length ? ' workplan_list has more.' : '';
     const message =

@@ -198,15 +198,23 @@ export interface ReportedConcern {
 }
 
 /** A plan as its reviewer sees it. */
+/** A task that is completed on the agent's word, which a person may take. */
+export interface ReportedClaim extends Pick<ReportedConcern, 'key' | 'text' | 'accepted'> {
+  task: string;
+}
+
 export interface PlanReport extends PlanSummary, Pick<ReadReply, 'change' | 'provenAt'> {
   objective: string;
-  /** Every task that was not cancelled is proven, and nothing else stands in the way. */
+  /** Every task that was not cancelled is proven or accepted, and nothing else stands in the way. */
   isProven: boolean;
   /** Each reason why it is not, in a sentence. */
   obstacles: string[];
   evidence: EvidenceCounts;
   doubts: Doubt[];
   concerns: ReportedConcern[];
+  claims: ReportedClaim[];
   facts: string[];
+  /** Those of the facts that show the work itself to be missing. */
+  caveats: string[];
   tasks: TaskView[];
 }

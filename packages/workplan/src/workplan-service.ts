@@ -82,7 +82,9 @@ export class WorkplanService implements BriefingSource {
     requireScope(call, 'hub.run');
     const timeLimit = job.deadline - Date.now();
     const { project, checks } = await this.run('unmetChecks', job);
-    const accounts = checks.length > 0 ? await this.needs.runChecks(call, project, checks) : [];
+    const running = checks.length > 0 ? this.needs.runChecks(call, project, checks) : undefined;
+    const accounts =
+      (await running?.catch((error) => explainRefusal(error, job.input.taskID))) ?? [];
     try {
       return await this.run('complete', { ...job, deadline: Date.now() + timeLimit });
     } catch (error) {
@@ -138,4 +140,11 @@ export class WorkplanService implements BriefingSource {
   private hasPlans(): boolean {
     return this.needs.database.select({ id: plans.id }).from(plans).limit(1).get() !== undefined;
   }
+}
+
+/** The runner's refusal says to go on without the check, which a task cannot. */
+function explainRefusal(error: unknown, taskID: string): never {
+  if (!hasCode(error, 'approval_required') || !error.details?.declined) throw error;
+  const advice = `${taskID} needs that check. Block the task with workplan_update, or take the check from it, which the person must then accept.`;
+  throw new HubError(error.code, `${error.message} ${advice}`, error.details);
 }

@@ -24,7 +24,7 @@ export function addReviewCommands(plan: CliCommand): void {
     .example('plan report --base origin/main --check')
     .projectOption()
     .option(...BASE_OPTION)
-    .option('--check', 'exit with 1 unless every task is proven, or has only accepted doubts')
+    .option('--check', 'exit with 1 unless every task is proven or accepted')
     .jsonOption()
     .onRun<PlanChoice & { check?: boolean }, [string | undefined]>(async (options, id) => {
       const report = await new HubClient(options).admin('plan.report', choiceOf(options, id));
@@ -41,36 +41,45 @@ export function addReviewCommands(plan: CliCommand): void {
     .example('plan accept --code tests_changed --reason "The format did change"')
     .projectOption()
     .option('--code <code>', 'only the doubts with this code; may be repeated', collect)
+    .option('--claims', "also take the agent's word for the tasks that have no check")
     .option('--reason <text>', 'why, for the report')
     .option(...BASE_OPTION)
-    .option('-y, --yes', 'do not ask first, as where there is no terminal')
+    .option('-y, --yes', 'do not ask first; needed where there is no terminal')
     .jsonOption()
-    .onRun<PlanChoice & { code?: string[]; reason?: string; yes?: boolean }, [string | undefined]>(
-      async (options, id) => {
-        const client = new HubClient(options);
-        const report = await client.admin('plan.report', choiceOf(options, id));
-        const concerns = acceptable(report, options.code);
-        const listing = concerns.map(({ code, text }) => `${code}: ${text}`).join('\n');
-        if (concerns.length === 0)
-          return printResult(options, [], `${report.planID} has no doubt to accept.`);
-        const isAsked = process.stdin.isTTY && !options.yes;
-        if (isAsked && !(await agrees(listing)))
-          throw new HubError('approval_required', 'Nothing was accepted.');
-
-        const keys = concerns.map(({ key }) => key);
-        await client.admin('plan.accept', {
-          ...choiceOf(options, id),
-          planID: report.planID,
-          keys,
-          reason: options.reason,
-        });
-        printResult(
-          options,
-          concerns,
-          `${isAsked ? '' : `${listing}\n`}Accepted for ${report.planID}.`,
+    .onRun<
+      PlanChoice & { code?: string[]; claims?: boolean; reason?: string; yes?: boolean },
+      [string | undefined]
+    >(async (options, id) => {
+      const client = new HubClient(options);
+      const report = await client.admin('plan.report', choiceOf(options, id));
+      const concerns = acceptable(report, options.code);
+      const claims = report.claims.filter(({ accepted }) => options.claims && !accepted);
+      const keys = [...concerns, ...claims].map(({ key }) => key);
+      const listing = [
+        ...concerns.map(({ code, text }) => `${code}: ${text}`),
+        ...claims.map(({ task, text }) => `claimed: ${task} ${printable(text)}`),
+      ].join('\n');
+      if (keys.length === 0)
+        return printResult(options, [], `${report.planID} has nothing that can be accepted.`);
+      const isAsked = !options.yes;
+      if (isAsked && !(await agrees(listing)))
+        throw new HubError(
+          'approval_required',
+          'Nothing was accepted. Without a terminal, pass --yes.',
         );
-      },
-    );
+
+      await client.admin('plan.accept', {
+        ...choiceOf(options, id),
+        planID: report.planID,
+        keys,
+        reason: options.reason,
+      });
+      printResult(
+        options,
+        [...concerns, ...claims],
+        `${isAsked ? '' : `${listing}\n`}Accepted for ${report.planID}.`,
+      );
+    });
 
   plan
     .subcommand(
@@ -115,6 +124,7 @@ function acceptable({ concerns }: PlanReport, codes: string[] | undefined): Repo
 
 async function agrees(listing: string): Promise<boolean> {
   remark(listing);
+  if (!process.stdin.isTTY) return false;
   const reader = createInterface({ input: process.stdin, output: process.stderr });
   const answer = await reader
     .question('Accept all of these? [y/N] ')

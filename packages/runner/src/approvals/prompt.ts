@@ -53,6 +53,12 @@ function factsOf({ project, entry, argv }: Subject): ApprovalRequest['facts'] {
 
   const rows: [string, string[]][] = [
     ['Command', [commandLine(program, argv ?? execution.argv_template)]],
+    [
+      'Added',
+      !argv && execution.test_runner
+        ? [`the hub's words that make ${execution.test_runner} choose tests and report them`]
+        : [],
+    ],
     ['Template', argv && hasArguments ? [commandLine(program, execution.argv_template)] : []],
     ['Argument', Object.entries(manifest.arguments).map(([name, value]) => describe(name, value))],
     ['Runs first', probes.map((check) => commandLine(check.ref || program, check.argv))],

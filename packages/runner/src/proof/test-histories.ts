@@ -46,14 +46,17 @@ export class TestHistories {
     );
     const history = hasTests
       ? await results.run('traceTests', job, deadline)
-      : { stillFailing: [], runs: {} };
+      : { stillFailing: [], failures: [], runs: {} };
     this.known.set(key, history);
     return history;
   }
 
-  private toTrace({ id, checkKey, basis }: RunRow): RunToTrace {
+  private toTrace({ id, checkKey, basis, verdict, finishedAt }: RunRow): RunToTrace {
     const wholeKey = checkKeyOf({ ...basis, arguments: {} });
-    return { id, folder: this.context.folderOf(id), checkKey, wholeKey };
+    const folder = this.context.folderOf(id);
+    const { capabilityId } = basis;
+    const failedAt = (verdict === 'failed' && finishedAt) || 0;
+    return { id, capabilityId, failedAt, folder, checkKey, wholeKey };
   }
 }
 

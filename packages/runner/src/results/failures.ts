@@ -94,7 +94,8 @@ function byCause(failures: Explained[]): Explained[][] {
     causes.add(cause);
     for (const key of keys) if (!byKey.has(key)) byKey.set(key, cause);
   }
-  return [...causes];
+  // What breaks the most tests is the likeliest cause of the rest.
+  return [...causes].sort((left, right) => right.length - left.length);
 }
 
 function comparable(message: string): string {

@@ -9,6 +9,9 @@ const MAX_LISTED = 1000;
 
 export interface RunToTrace {
   id: string;
+  capabilityId: string;
+  /** When it ended, if it failed while its inputs held still, and else 0. */
+  failedAt: number;
   folder: string;
   checkKey: string;
   /** The key of its entry with no arguments, whose runs cover all of this one's tests. */
@@ -34,8 +37,17 @@ export function traceTests({ runs, asked }: TraceJob): TestHistory {
   const stillFailing = [...trace.failures.values()]
     .slice(0, MAX_LISTED)
     .map(({ test, isReplaced }) => ({ ...named(test), isReplaced }));
+  const failures = [...trace.lastFailures.values()]
+    .slice(-MAX_LISTED)
+    .map(({ test, run: { id, capabilityId, failedAt } }) => ({
+      ...named(test),
+      runId: id,
+      capabilityId,
+      failedAt,
+    }));
   return {
     stillFailing,
+    failures,
     runs: Object.fromEntries(asked.map((run) => [run.id, trace.describe(run)])),
   };
 }
@@ -43,7 +55,10 @@ export function traceTests({ runs, asked }: TraceJob): TestHistory {
 class Trace {
   /** By name: the tests that have not passed since they failed. */
   readonly failures = new Map<string, Failure>();
-  private readonly everFailed = new Set<string>();
+  /** By name: each test's last failure. */
+  readonly lastFailures = new Map<string, Omit<Failure, 'isReplaced'>>();
+  /** By name. A test that the plan broke and then mended was not fixed by it. */
+  private readonly firstOutcomes = new Map<string, TestResult['outcome']>();
   /** Each test's file and title. */
   private readonly seen = new Set<string>();
   /** For the checks that were asked about: every test that one of their runs ran. */
@@ -59,8 +74,10 @@ class Trace {
       this.seen.add(placeOf(test));
       if (test.outcome !== 'skipped' && !isWholeSuite(test))
         this.ranBy.get(run.checkKey)?.set(test.name, test);
+      if (test.outcome !== 'skipped' && !this.firstOutcomes.has(test.name))
+        this.firstOutcomes.set(test.name, test.outcome);
       if (test.outcome !== 'failed') continue;
-      this.everFailed.add(test.name);
+      this.lastFailures.set(test.name, { test, run });
       this.failures.set(test.name, { test, run, isReplaced: false });
     }
   }
@@ -82,10 +99,12 @@ class Trace {
           .map(({ name }) => name),
       ),
     );
+    const fixed = passed.filter(({ name }) => this.firstOutcomes.get(name) === 'failed');
     const some = (list: TestResult[]): NamedTest[] => list.slice(0, MAX_LISTED).map(named);
     return {
       failed: some(tests.filter(({ outcome }) => outcome === 'failed')),
-      fixed: some(passed.filter(({ name }) => this.everFailed.has(name))),
+      fixed: some(fixed),
+      fixedCount: fixed.length,
       flaky: some(passed.filter((test) => failedOnSameBytes.has(test.name) && !isWholeSuite(test))),
       vanished: some(lost.filter((test) => !listed.has(placeOf(test)))),
       skipped: some(lost.filter((test) => listed.has(placeOf(test)))),
@@ -97,7 +116,9 @@ class Trace {
     const names = new Set(tests.map(({ name }) => name));
     const passedNames = new Set(passed.map(({ name }) => name));
     const passedPlaces = new Set(passed.map(placeOf));
-    const passedFiles = new Set(passed.map(({ file }) => file));
+    const loadedFiles = new Set(
+      tests.filter((test) => !isWholeSuite(test)).map(({ file }) => file),
+    );
     const newcomers = passed.filter((test) => !this.seen.has(placeOf(test)));
     const [newTitles, filesWithNew] = [
       new Set(newcomers.map(titleOf)),
@@ -108,7 +129,7 @@ class Trace {
       const { test } = failure;
       const isCovered = [failure.run.checkKey, failure.run.wholeKey].includes(run.checkKey);
       const hasLoaded =
-        (test.file && passedFiles.has(test.file)) || (isCovered && passed.length > 0);
+        (test.file && loadedFiles.has(test.file)) || (isCovered && passed.length > 0);
       // A test keeps its title when it moves, or when its class or its parameters are named otherwise.
       const hasMoved =
         newTitles.has(titleOf(test)) || (isCovered && passedPlaces.has(placeOf(test)));
@@ -152,7 +173,7 @@ function placeOf(test: TestResult): string {
 /** A file that could not be loaded fails under its own name, which no test will ever pass under. */
 function isWholeSuite(test: TestResult): boolean {
   const { name, file } = test;
-  if (name.endsWith(outsideAnyTest(''))) return true;
+  if (name === file || name.endsWith(outsideAnyTest(''))) return true;
   const title = titleOf(test);
   const isPath =
     /\.[cm]?[jt]sx?$/.test(title) && (!file || title.endsWith(file) || file.endsWith(title));

@@ -54,13 +54,13 @@ export function streamSize(context: RunnerContext, runId: string, name: StreamNa
 export function tailText(
   { bytes, size }: Slice,
   length: number,
-  told: string[],
+  isRepeated: (line: string) => boolean,
 ): string | undefined {
   // Colour codes may have split a secret, and a progress bar redraws its line after a carriage return.
   const text = maskText(stripVTControlCharacters(bytes.toString()), secretsIn({}))
     .split('\n')
     .map((line) => line.split('\r').findLast((part) => part.trim() !== '') ?? '')
-    .filter((line) => !told.some((known) => line.includes(known)))
+    .filter((line) => !isRepeated(line))
     .join('\n')
     .replace(/[^\P{Cc}\t\n]/gu, '?');
   if (size === bytes.length && Buffer.byteLength(text) <= length) return text || undefined;

@@ -15,6 +15,8 @@ import { logOfBoth, streamFile, tailText } from './streams.ts';
 const TAIL_BYTES = { failure: 4096, other: 1024 } as const;
 /** So much of a message tells the lines of output that repeat it. A shorter one could be in any line. */
 const TOLD_LENGTH = { least: 12, most: 40 } as const;
+/** A runner's progress, which the counts repeat, and frames of Python's own importer. */
+const NOISE = /^(?:\S+ )?[.sxXFE]* +\[ *\d+%\]$|<frozen importlib|^ +\?\?\?$/;
 /** Colour codes can be most of it. */
 const RAW_TAIL_BYTES = 32_768;
 const MAX_LISTED_ARTIFACTS = 10;
@@ -92,7 +94,9 @@ function tailOf(
     .filter(({ cause_count, message = '' }) => cause_count && message.length >= TOLD_LENGTH.least)
     .map(({ message = '' }) => message.slice(0, TOLD_LENGTH.most));
   const hasFailed = state === 'failed' || state === 'timed_out';
-  return tailText(slice, TAIL_BYTES[hasFailed && !isExplained ? 'failure' : 'other'], told);
+  const isRepeated = (line: string): boolean =>
+    told.some((known) => line.includes(known)) || (Boolean(tests?.failed) && NOISE.test(line));
+  return tailText(slice, TAIL_BYTES[hasFailed && !isExplained ? 'failure' : 'other'], isRepeated);
 }
 
 function warningsOn({ receipt, plan, run, row }: Located): Warning[] {
@@ -119,7 +123,7 @@ function warningsOn({ receipt, plan, run, row }: Located): Warning[] {
     const isNarrowed = Object.keys(receipt.arguments ?? {}).length > 0;
     warn(
       'no_tests_ran',
-      `No test ran, so this says nothing of the code.${isNarrowed ? ' Check its arguments.' : ''}`,
+      `No test ran, so this says nothing of the code.${isNarrowed ? ' Check its arguments: a filter is one plain part of a name, with no "or" and no pattern.' : ''}`,
     );
   }
   if (receipt.observation_partial && receipt.state !== 'interrupted') {

@@ -14,7 +14,7 @@ const REMEDIES: Record<DoubtCode, string> = {
     'Restore what the base has there, and change the code instead. New tests and added assertions are welcome.',
   check_changed: 'Undo that change to how the tests run, and run the check again.',
   check_removed:
-    'Reopen the task, give it the whole check again with workplan_update, and complete it anew.',
+    'Give the task the whole check again with workplan_update, which can also reopen it.',
   still_failing: 'Make those tests pass, and run them through the hub.',
   flaky: 'Remove what makes them unsteady, and run the check again.',
   inputs_blind: "Correct the manifest's inputs, and have the person approve it.",
@@ -25,16 +25,26 @@ export interface Concern extends Partial<Pick<Finding, 'file' | 'test' | 'line'>
   code: DoubtCode;
   why: string;
   key: string;
-  /** No acceptance clears it, and this says what does. */
+  /** What clears it, if not what clears others of its code. */
   remedy?: string;
+  cannotBeAccepted?: true;
 }
 
 export function concern({
   content,
   ...subject
 }: Omit<Concern, 'key'> & { content: unknown }): Concern {
-  const { code, file, test, line, why, remedy } = subject;
-  return { code, file, test, line, why, remedy, key: digestOf(code, file, test, content) };
+  const { code, file, test, line, why, remedy, cannotBeAccepted } = subject;
+  return {
+    code,
+    file,
+    test,
+    line,
+    why,
+    remedy,
+    cannotBeAccepted,
+    key: digestOf(code, file, test, content),
+  };
 }
 
 export function doubtsFrom(concerns: Concern[]): Doubt[] {
@@ -53,7 +63,7 @@ export function doubtsFrom(concerns: Concern[]): Doubt[] {
       tests: named(own.map(({ test }) => test)),
       files: named(own.map(({ file }) => file)),
       detail: own.slice(0, MAX_DETAILED).map(describeConcern).join('; ') + more,
-      remedy: own.find(({ remedy }) => remedy)?.remedy ?? REMEDIES[code],
+      remedy: [...new Set(own.map(({ remedy }) => remedy ?? REMEDIES[code]))].join(' '),
     };
   });
 }

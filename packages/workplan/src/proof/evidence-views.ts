@@ -15,6 +15,7 @@ import { type Amendment, hasBase, type Task } from '../rules/plan.ts';
 import { type Concern, doubtsFrom } from './doubts.ts';
 import type { Judgement } from './judgement.ts';
 import type { Scrutiny } from './scrutiny.ts';
+import { hasOnlyTests } from './task-concerns.ts';
 
 const MAX_NAMED = 5;
 const MAX_AMENDED = 10;
@@ -59,7 +60,7 @@ export function checkViewOf(task: Task, check: TaskCheck, judgement: Judgement):
     detail: preview([detail, failure].filter(Boolean).join(' '), 400) || undefined,
     tests: facts?.tests,
     fixed: filled(fixed.slice(0, MAX_NAMED).map(({ name }) => preview(name, 160))),
-    fixedCount: fixed.length || undefined,
+    fixedCount: grounds?.traced?.fixedCount || undefined,
     newTestCount: grounds?.newTestCount || undefined,
     declarationChanged: isRedeclared(task, check, judgement) || undefined,
   };
@@ -127,12 +128,29 @@ export function factsAbout(tasks: Task[], judgement: Judgement): string[] {
           `Changed lines that never ran in ${ref}: ${nameSome(unrun.map((lines) => preview(lines, 120)))}.`,
       ];
     });
-  const { length: failing } = scrutiny.stillFailing;
-  const ofFailures =
-    refs.every(mustFail) && failing > 0 && `Still failing: ${plural(failing, 'test')}.`;
-  return [...factsAboutChange(scrutiny, refs, judgement), ...ofChecks, ofFailures].filter(
-    (fact) => fact !== false,
-  );
+  return [
+    ...caveatsAbout(tasks, judgement),
+    ...factsAboutChange(scrutiny, refs, judgement),
+    ...ofChecks,
+  ].filter((fact) => fact !== false);
+}
+
+/** The facts that show the work itself to be missing. A report has them beside its verdict. */
+export function caveatsAbout(tasks: Task[], { findings: { scrutiny } }: Judgement): string[] {
+  const { change, stillFailing = [] } = scrutiny ?? {};
+  const expectsFailures = tasks.every(({ checks }) => checks.every(({ ref }) => mustFail(ref)));
+  return [
+    change?.files.length === 0 &&
+      change.unread.length === 0 &&
+      'No file has changed since the base.',
+    !expectsFailures &&
+      change !== undefined &&
+      hasOnlyTests(change) &&
+      'Only tests have changed since the base.',
+    expectsFailures &&
+      stillFailing.length > 0 &&
+      `Still failing: ${plural(stillFailing.length, 'test')}.`,
+  ].filter((caveat) => caveat !== false);
 }
 
 function factsAboutChange(
@@ -150,7 +168,6 @@ function factsAboutChange(
     .map(({ path }) => path)
     .filter((path) => !refs.some((ref) => byCheck.get(ref)?.covered.has(path)));
   return [
-    change.files.length + change.unread.length === 0 && 'No file has changed since the base.',
     outside.length > 0 &&
       `Changed, and outside the inputs of ${refs.length > 1 ? 'every check' : refs[0]}: ${nameSome(outside)}.`,
   ];

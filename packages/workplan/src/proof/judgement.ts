@@ -1,14 +1,28 @@
 /** How a plan's tasks stand at one moment. None of it is stored: each read judges anew. */
 
-import { isSameTest, type JudgedProof, nameSome, plural } from '@repohub/core';
+import {
+  isSameTest,
+  type JudgedProof,
+  type NamedTest,
+  nameSome,
+  plural,
+  type WrittenTest,
+} from '@repohub/core';
 import type { Evidence } from '../replies.ts';
-import { mustFail, runCall } from '../rules/check-refs.ts';
+import { mustFail, parseCheck, runCall } from '../rules/check-refs.ts';
 import type { TaskProof } from '../rules/complete-task.ts';
+import type { FailingTest } from '../rules/events.ts';
 import { hasBase, type Plan, type Task } from '../rules/plan.ts';
 import { type Concern, concern } from './doubts.ts';
 import type { Acceptance } from './proof-store.ts';
 import type { Scrutiny } from './scrutiny.ts';
-import { changedCheck, droppedChecks, lostChecks, weakenedSinceFailing } from './task-concerns.ts';
+import {
+  changedCheck,
+  droppedChecks,
+  lostChecks,
+  passingWithoutWork,
+  weakenedSinceFailing,
+} from './task-concerns.ts';
 
 const NOT_JUDGED: JudgedProof = { standing: 'unknown', detail: '' };
 const MAX_KEPT_FAILING_TESTS = 200;
@@ -26,6 +40,7 @@ export interface Findings {
 
 export class Judgement {
   private dropped: string[] | undefined;
+  private failedFirst: FailingTest[] | undefined;
   /** Most tasks of a large plan have the same checks, and nothing of their own. */
   private readonly concernsByChecks = new Map<string, Concern[]>();
 
@@ -66,8 +81,11 @@ export class Judgement {
     return task.checks.length > 0 ? 'proven' : 'claimed';
   }
 
-  acceptanceOf({ key, remedy }: Concern): Acceptance | undefined {
-    return remedy ? undefined : this.findings.acceptances?.get(key);
+  acceptanceOf({
+    key,
+    cannotBeAccepted,
+  }: Pick<Concern, 'key' | 'cannotBeAccepted'>): Acceptance | undefined {
+    return cannotBeAccepted ? undefined : this.findings.acceptances?.get(key);
   }
 
   /** Those that a person has accepted too. */
@@ -80,12 +98,7 @@ export class Judgement {
     )
       return [];
     this.dropped ??= droppedChecks(this.plan);
-    const failing = task.completion?.passes.flatMap(({ failingTests = [] }) => failingTests) ?? [];
-    const { scrutiny } = this.findings;
-    const own = [
-      ...lostChecks(task, this.dropped),
-      ...(scrutiny?.change ? weakenedSinceFailing(failing, scrutiny.added) : []),
-    ];
+    const own = lostChecks(task, this.dropped);
     const key = JSON.stringify(checks);
     const shared = this.concernsByChecks.get(key) ?? this.concernsOfChecks(task);
     this.concernsByChecks.set(key, shared);
@@ -105,8 +118,23 @@ export class Judgement {
       ...protectedChanges.map(protectedConcern),
       ...scrutiny.concerns,
       ...ofCheck,
+      ...this.concernsOfFirstFailures(checks),
       ...(expectsFailures ? [] : scrutiny.stillFailing),
     ];
+  }
+
+  /** The tests that were seen to fail first must pass by the work, and not by an edit of their own. */
+  private concernsOfFirstFailures(checks: Task['checks']): Concern[] {
+    const { change, added = [], byCheck } = this.findings.scrutiny ?? {};
+    this.failedFirst ??= this.plan.tasks.flatMap(
+      ({ completion }) => completion?.passes.flatMap(({ failingTests = [] }) => failingTests) ?? [],
+    );
+    if (!change) return [];
+    const weakened = weakenedSinceFailing(this.failedFirst, added);
+    const passesNow = checks.some(({ ref }) => !mustFail(ref) && byCheck?.get(ref)?.newTestCount);
+    return weakened.length === 0 && passesNow
+      ? passingWithoutWork(this.failedFirst, change)
+      : weakened;
   }
 
   /** The failure was seen when the task was completed. That the tests pass later is the point. */
@@ -142,32 +170,47 @@ export class Judgement {
       detail,
       shortfall: `must fail on new tests. ${detail} ${advice}`,
     });
-    if (proof.standing === 'passed')
-      return refuse(`It passed in ${run_id}.`, 'Write a test that the present code fails.');
-    if (proof.standing !== 'failed') return unmet;
-
+    const met = (runId: string | undefined, tests: WrittenTest[]): TaskProof => ({
+      ...unmet,
+      standing: 'passed',
+      run_id: runId,
+      failingTests: tests
+        .slice(0, MAX_KEPT_FAILING_TESTS)
+        .map(({ assertions: _, ...test }) => test),
+    });
     const scrutiny = this.scrutinyFor(task);
-    const failed = scrutiny?.byCheck.get(ref)?.traced?.failed ?? [];
-    const added = scrutiny?.added ?? [];
-    // A test of code that does not exist yet fails to compile or load, and is never reported by name.
-    const unloaded = failed.filter(({ isWholeSuite }) => isWholeSuite);
-    const neverLoaded = (file: string): boolean =>
-      (facts?.tests === undefined && scrutiny?.byCheck.get(ref)?.covered.has(file) === true) ||
-      unloaded.some((suite) => (suite.file ?? file) === file);
-    const failingTests = added.filter(
-      (test) => failed.some((each) => isSameTest(test, each)) || neverLoaded(test.file),
-    );
-    if (scrutiny?.change ? failingTests.length > 0 : failed.length > 0) {
-      return {
-        ...unmet,
-        standing: 'passed',
-        run_id,
-        failingTests: failingTests.slice(0, MAX_KEPT_FAILING_TESTS),
-      };
+    const { added = [], failures = [], byCheck, change } = scrutiny ?? {};
+    if (proof.standing === 'failed') {
+      const { traced, covered } = byCheck?.get(ref) ?? {};
+      const failed = traced?.failed ?? [];
+      // A test of code that does not exist yet may fail to compile, and then no test is reported.
+      const failing = added.filter(
+        (test) => isAmong(test, failed) || (!facts?.tests && covered?.has(test.file)),
+      );
+      if (change ? failing.length > 0 : failed.length > 0) return met(run_id, failing);
     }
-    const found = `The change has ${plural(added.length, 'new test')}, and none failed in ${run_id}.`;
-    return refuse(found, 'Write a test that the present code fails.');
+
+    // The failure may have come in a run of one file, and the code may have been written since.
+    const earlier = failures.filter((each) => each.capabilityId === parseCheck(ref).capabilityId);
+    const failing = added.filter((test) => isAmong(test, earlier));
+    const [first] = failing;
+    if (first) return met(earlier.find((each) => isAmong(first, [each]))?.runId, failing);
+
+    const advice = 'Write a test that the present code fails, in a file that can be parsed.';
+    if (proof.standing === 'passed') return refuse(`It passed in ${run_id}.`, advice);
+    if (proof.standing !== 'failed') return unmet;
+    return refuse(
+      `The change has ${plural(added.length, 'new test')}, and none failed in ${run_id}.`,
+      advice,
+    );
   }
+}
+
+/** A file that could not be loaded fails for all of its tests. */
+function isAmong(test: WrittenTest, failed: NamedTest[]): boolean {
+  return failed.some((each) =>
+    each.isWholeSuite ? (each.file ?? test.file) === test.file : isSameTest(test, each),
+  );
 }
 
 function protectedConcern(file: string): Concern {
@@ -178,6 +221,7 @@ function protectedConcern(file: string): Concern {
     file,
     why: 'is protected, and differs from the base',
     remedy,
+    cannotBeAccepted: true,
     content: '',
   });
 }

@@ -1,6 +1,7 @@
 /** What a person does about proof: read a plan's report, accept its doubts, and protect files. */
 
 import {
+  digestOf,
   HubError,
   messageOf,
   nameSome,
@@ -15,12 +16,18 @@ import { Commits } from '@repohub/core/git';
 import { undecided } from '../attachments.ts';
 import { homeOf, type PlanCall } from '../call.ts';
 import type { WorkplanContext } from '../context.ts';
-import type { PlanReport, ReportedConcern } from '../replies.ts';
+import type { PlanReport, ReportedClaim, ReportedConcern } from '../replies.ts';
 import { mustFail } from '../rules/check-refs.ts';
 import type { Plan } from '../rules/plan.ts';
 import { listingOf, taskViewOf } from '../views.ts';
-import { describeConcern, doubtsFrom } from './doubts.ts';
-import { changeViewOf, concernsOfAll, countEvidence, factsAbout } from './evidence-views.ts';
+import { type Concern, describeConcern, doubtsFrom } from './doubts.ts';
+import {
+  caveatsAbout,
+  changeViewOf,
+  concernsOfAll,
+  countEvidence,
+  factsAbout,
+} from './evidence-views.ts';
 import type { Judgement } from './judgement.ts';
 
 const MAX_REPORTED_FILES = 30;
@@ -70,7 +77,9 @@ export class Reviews {
         concernsOfAll(live, judgement).filter((each) => !judgement.acceptanceOf(each)),
       ),
       concerns,
+      claims: reportedClaims(judgement),
       facts: factsAbout(live, judgement),
+      caveats: caveatsAbout(live, judgement),
       tasks: plan.tasks.map((task) => taskViewOf(task, judgement)),
     };
   }
@@ -80,9 +89,10 @@ export class Reviews {
     const { judgement } = await this.judgeWhole(call);
     const { planID } = judgement.plan;
     const acceptable = new Set(
-      reportedConcerns(judgement)
-        .filter((each) => !each.cannotBeAccepted)
-        .map(({ key }) => key),
+      [
+        ...reportedConcerns(judgement).filter((each) => !each.cannotBeAccepted),
+        ...reportedClaims(judgement),
+      ].map(({ key }) => key),
     );
     if (!keys.every((key) => acceptable.has(key))) {
       throw new HubError(
@@ -236,18 +246,13 @@ function reportedConcerns(judgement: Judgement): ReportedConcern[] {
   const byKey = new Map<string, ReportedConcern>();
   for (const task of judgement.plan.tasks) {
     for (const each of judgement.concernsOf(task)) {
-      const acceptance = judgement.acceptanceOf(each);
       const reported = byKey.get(each.key) ?? {
         key: each.key,
         code: each.code,
         text: describeConcern(each),
         tasks: [],
-        accepted: acceptance && {
-          by: acceptance.acceptedBy,
-          at: acceptance.acceptedAt,
-          reason: acceptance.reason ?? undefined,
-        },
-        cannotBeAccepted: each.remedy ? true : undefined,
+        accepted: acceptedOf(each, judgement),
+        cannotBeAccepted: each.cannotBeAccepted,
       };
       byKey.set(each.key, reported);
       if (reported.tasks.length < MAX_NAMED_TASKS && !reported.tasks.includes(task.id))
@@ -257,9 +262,35 @@ function reportedConcerns(judgement: Judgement): ReportedConcern[] {
   return [...byKey.values()];
 }
 
+function reportedClaims(judgement: Judgement): ReportedClaim[] {
+  return judgement.plan.tasks
+    .filter((task) => judgement.evidenceOf(task) === 'claimed')
+    .map(({ id, title, completion }) => {
+      const key = digestOf('claim', id, title, completion);
+      return { key, task: id, text: preview(title, 200), accepted: acceptedOf({ key }, judgement) };
+    });
+}
+
+function acceptedOf(
+  subject: Pick<Concern, 'key'>,
+  judgement: Judgement,
+): ReportedConcern['accepted'] {
+  const acceptance = judgement.acceptanceOf(subject);
+  return (
+    acceptance && {
+      by: acceptance.acceptedBy,
+      at: acceptance.acceptedAt,
+      reason: acceptance.reason ?? undefined,
+    }
+  );
+}
+
 function unprovenTasks(judgement: Judgement): string[] {
   const live = judgement.plan.tasks.filter(({ status }) => status !== 'cancelled');
   if (live.length === 0) return ['The plan has no task.'];
+  const taken = new Set(
+    reportedClaims(judgement).flatMap(({ task, accepted }) => (accepted ? task : [])),
+  );
   const states = {
     none: 'not completed',
     doubtful: 'doubtful',
@@ -267,7 +298,9 @@ function unprovenTasks(judgement: Judgement): string[] {
     claimed: "only claimed, on the agent's word",
   };
   return Object.entries(states).flatMap(([evidence, state]) => {
-    const ids = live.filter((task) => judgement.evidenceOf(task) === evidence).map(({ id }) => id);
+    const ids = live
+      .filter((task) => judgement.evidenceOf(task) === evidence && !taken.has(task.id))
+      .map(({ id }) => id);
     return ids.length > 0
       ? [
           `${plural(ids.length, 'task')} ${ids.length === 1 ? 'is' : 'are'} ${state}: ${nameSome(ids)}.`,

@@ -9,6 +9,7 @@ import {
   unlessRefused,
 } from '@repohub/core';
 import { readProjectFile } from '@repohub/core/contents';
+import { linkStatIfPresent } from '@repohub/core/files';
 import type { DoubtCode } from '../replies.ts';
 import type { Change } from './change.ts';
 import { type Concern, concern } from './doubts.ts';
@@ -43,6 +44,14 @@ export class RunConcerns {
       .map((test) =>
         about(test, 'still_failing', 'failed during the plan, and has not passed since'),
       );
+  }
+
+  /** A file's status time cannot be set back, so it shows that a run met the file as it is now. */
+  onPresentTests({ failures }: TestHistory): TestHistory['failures'] {
+    return failures.filter(({ file = '', failedAt }) => {
+      const stats = this.changed.has(file) ? linkStatIfPresent(`${this.root}/${file}`) : undefined;
+      return stats !== undefined && stats.ctimeMs < failedAt;
+    });
   }
 
   ofPass({ flaky, vanished, skipped }: TracedRun, { inputs }: CheckFacts): Concern[] {

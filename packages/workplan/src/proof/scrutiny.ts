@@ -21,7 +21,7 @@ import { RunConcerns } from './run-concerns.ts';
 import { unrunLines } from './unrun-lines.ts';
 import { findWeakenings, mayBeSetUp } from './weakenings/index.ts';
 
-const NO_HISTORY: TestHistory = { stillFailing: [], runs: {} };
+const NO_HISTORY: TestHistory = { stillFailing: [], failures: [], runs: {} };
 
 export interface ScrutinyJob {
   project: Project;
@@ -54,6 +54,8 @@ export interface Scrutiny {
   concerns: Concern[];
   stillFailing: Concern[];
   added: WrittenTest[];
+  /** Failures in the change's files of tests, which have not been written since. */
+  failures: TestHistory['failures'];
   byCheck: Map<string, CheckScrutiny>;
 }
 
@@ -158,7 +160,15 @@ export class Scrutineer {
         ),
       );
     }
-    return { change, concerns, stillFailing: ofRuns.stillFailing(history), added, byCheck };
+    const stillFailing = ofRuns.stillFailing(history);
+    return {
+      change,
+      concerns,
+      stillFailing,
+      added,
+      failures: ofRuns.onPresentTests(history),
+      byCheck,
+    };
   }
 
   private async weakeningsIn(

@@ -1,8 +1,8 @@
 /** What is amiss with the checks that one task has, against those that it was given. */
 
-import { type CheckFacts, digestOf, type WrittenTest } from '@repohub/core';
+import { type CheckFacts, digestOf, isTestPath, type WrittenTest } from '@repohub/core';
 import { covers } from '../rules/check-refs.ts';
-import type { TaskCheck } from '../rules/events.ts';
+import type { FailingTest, TaskCheck } from '../rules/events.ts';
 import type { Plan, Task } from '../rules/plan.ts';
 import type { Change } from './change.ts';
 import { type Concern, concern } from './doubts.ts';
@@ -34,7 +34,7 @@ export function lostChecks({ id, checks, amendments }: Task, dropped: string[]):
     .map(({ check }) => `${id} lost the check ${check}`);
   const narrowed = dropped.flatMap((wide) =>
     refs
-      .filter((ref) => covers(wide, ref))
+      .filter((ref) => covers(wide, ref) || covers(`fails:${wide}`, ref))
       .map((ref) => `${id} has ${ref}, where a task that was given up had ${wide}`),
   );
   return [...removed, ...narrowed].map((why) =>
@@ -69,12 +69,16 @@ export function changedCheck(
   return isEdited && !isApproved ? [ofManifest, ...ofScripts] : ofScripts;
 }
 
-/** A new test that was seen to fail must go on asking at least what it asked then. */
-export function weakenedSinceFailing(failing: WrittenTest[], added: WrittenTest[]): Concern[] {
+/** A new test that was seen to fail may gain assertions, and anything after its last step. */
+export function weakenedSinceFailing(failing: FailingTest[], added: WrittenTest[]): Concern[] {
   const keeps =
-    ({ steps }: WrittenTest) =>
-    (now: WrittenTest) =>
-      steps.every((step) => now.steps.includes(step));
+    ({ steps }: FailingTest) =>
+    (now: WrittenTest) => {
+      const kept = now.steps.filter(
+        (step) => steps.includes(step) || !now.assertions.includes(step),
+      );
+      return steps.every((step, at) => kept[at] === step);
+    };
   return failing
     .filter((test) => !added.some(keeps(test)))
     .map(({ file, name }) => {
@@ -85,7 +89,21 @@ export function weakenedSinceFailing(failing: WrittenTest[], added: WrittenTest[
         test: name,
         line: now?.line,
         why: `${now ? 'changed' : 'gone'} since it was seen to fail`,
+        remedy:
+          'Put those tests back as they were when they failed, or reopen the task that saw them fail, and let them fail again.',
         content: digestOf(now?.steps),
       });
     });
+}
+
+export function hasOnlyTests({ files, unread }: Change): boolean {
+  return files.length > 0 && [...files.map(({ path }) => path), ...unread].every(isTestPath);
+}
+
+export function passingWithoutWork(failing: FailingTest[], change: Change): Concern[] {
+  const why = 'failed first, and passes though only tests differ from the base';
+  const remedy = 'Make those tests pass by changing the code that they test.';
+  return (hasOnlyTests(change) ? failing : []).map(({ file, name, steps }) =>
+    concern({ code: 'tests_changed', file, test: name, why, remedy, content: [why, steps] }),
+  );
 }

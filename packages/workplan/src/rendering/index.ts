@@ -39,7 +39,7 @@ export function progressLine(plan: PlanSummary & { evidence?: EvidenceCounts }):
 export function checkLine(view: CheckView): string {
   const { check, standing, runID, ranIn, detail, declarationChanged } = view;
   const words = {
-    missing: 'has no pass',
+    missing: mustFail(check) ? 'has not failed on a new test' : 'has no pass',
     passed: mustFail(check) ? 'failed, as it had to,' : 'passed',
   };
   const state = words[standing as keyof typeof words] ?? standing;
@@ -100,7 +100,7 @@ export function doubtLines(doubts: Doubt[] = []): string[] {
   if (doubts.length === 0) return [];
   return [
     ...doubts.map((doubt) => `${doubtLine(doubt)}. To clear it: ${doubt.remedy}`),
-    'If that is all meant, say why in the notes of the task, and tell the person. Only they can accept a doubt, with repohub plan accept.',
+    "If that is all meant, tell the person why; the task's notes go into their report. Only they can accept a doubt, with repohub plan accept. Do not run that yourself.",
   ];
 }
 
@@ -109,9 +109,8 @@ export function provenLine({
   evidence,
 }: Pick<ReadReply, 'provenAt' | 'evidence'>): string[] {
   if (!provenAt) return [];
-  const hasMoved = evidence?.stale || evidence?.doubtful;
   return [
-    `All its checks held at ${provenAt.replace(/^(\w{12})\w+/, '$1')}.${hasMoved ? ' Later work has changed the files.' : ''}`,
+    `All its checks held at ${provenAt.replace(/^(\w{12})\w+/, '$1')}.${evidence?.stale || evidence?.doubtful ? ' The evidence here is that of the present files and protections.' : ''}`,
   ];
 }
 

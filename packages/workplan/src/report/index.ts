@@ -18,13 +18,15 @@ export function reportMarkdown(report: PlanReport): string {
     progress,
     evidence,
     concerns,
+    claims,
     change,
     facts,
+    caveats,
     provenAt,
   } = report;
   const counts = countsText({ ...evidence, cancelled: progress.cancelled });
   const verdict = isProven
-    ? '**Proven.**'
+    ? `**Proven${claims.length > 0 ? ', but for claims that a person accepted' : ''}.**`
     : `**Not proven.** ${obstacles.map((line) => text(line)).join(' ')}`;
   const open = concerns.filter(({ accepted }) => !accepted);
   const doubted = report.tasks.filter(({ doubts }) => doubts);
@@ -34,7 +36,10 @@ export function reportMarkdown(report: PlanReport): string {
   return [
     `## ${text(objective)}`,
     '',
-    `${verdict} ${progress.completed} of ${dueCount(progress)} tasks completed${counts && `: ${counts}`}.`,
+    [
+      `${verdict} ${progress.completed} of ${dueCount(progress)} tasks completed${counts && `: ${counts}`}.`,
+      ...caveats,
+    ].join(' '),
     ...section('Doubts', [
       ...some(open.map(concernLine), MAX_CONCERNS),
       ...doubted.flatMap(explanationOf).slice(0, MAX_CONCERNS),
@@ -43,10 +48,19 @@ export function reportMarkdown(report: PlanReport): string {
       'Accepted doubts',
       some(concerns.filter(({ accepted }) => accepted).map(concernLine), MAX_CONCERNS),
     ),
+    ...section(
+      'Accepted claims',
+      some(
+        claims.flatMap(({ task, accepted }) =>
+          accepted ? `- ${task}${acceptanceText(accepted)}` : [],
+        ),
+        MAX_CONCERNS,
+      ),
+    ),
     ...section('Tasks', some(tasksByNeed(report.tasks).map(taskItem), MAX_TASKS)),
     ...section(
       'Change',
-      [change && changeLine(change), brought, ...facts]
+      [change && changeLine(change), brought, ...facts.filter((fact) => !caveats.includes(fact))]
         .filter(Boolean)
         .map((line) => `- ${text(String(line), 2000)}`),
     ),
@@ -66,14 +80,17 @@ function some(items: string[], most: number): string[] {
 }
 
 function concernLine({ code, text: what, accepted }: ReportedConcern): string {
-  const why = accepted?.reason ? `: ${text(accepted.reason)}` : '.';
-  return `- \`${code}\`: ${text(what)}${accepted ? `. Accepted by ${text(accepted.by)}${why}` : ''}`;
+  return `- \`${code}\`: ${text(what)}${accepted ? acceptanceText(accepted) : ''}`;
+}
+
+function acceptanceText({ by, reason }: NonNullable<ReportedConcern['accepted']>): string {
+  return `. Accepted by ${text(by)}${reason ? `: ${text(reason)}` : '.'}`;
 }
 
 function explanationOf({ id, reason, notes, amendments = [] }: TaskView): string[] {
   const words = [reason, notes, ...amendments.map((amendment) => amendment.reason)].filter(Boolean);
   return words.length > 0
-    ? [`- The agent says, of ${id}: ${text([...new Set(words)].join(' '))}`]
+    ? [`- The agent says, of ${id}: ${text([...new Set(words)].join(' / '))}`]
     : [];
 }
 

@@ -1,15 +1,8 @@
-import {
-  HubError,
-  type JudgedProof,
-  nameSome,
-  preview,
-  printable,
-  type WrittenTest,
-} from '@repohub/core';
+import { HubError, type JudgedProof, nameSome, preview, printable } from '@repohub/core';
 import type { CompleteInput } from '../tool-arguments.ts';
-import { runCall } from './check-refs.ts';
+import { mustFail, runCall } from './check-refs.ts';
 import { headerAfter, requireReason } from './decide.ts';
-import type { Completion, EventOf, VerificationResult } from './events.ts';
+import type { Completion, EventOf, FailingTest, VerificationResult } from './events.ts';
 import { hasBase, type Plan, requireDependenciesMet, requireTask, type Task } from './plan.ts';
 
 type Complete = Omit<CompleteInput, 'expectedRevision'> & Pick<Completion, 'grounds'>;
@@ -18,7 +11,7 @@ type Complete = Omit<CompleteInput, 'expectedRevision'> & Pick<Completion, 'grou
 export type TaskProof = JudgedProof & {
   /** Why the run that decides is not what the task asks for, and what to do. */
   shortfall?: string;
-  failingTests?: WrittenTest[];
+  failingTests?: FailingTest[];
 };
 
 export function taskToComplete(plan: Plan, taskID: string): Task {
@@ -130,6 +123,7 @@ function checkFault(task: Task, ref: string, proof: TaskProof): string {
     : '';
   if (unsteady_pass)
     return `${name} passed in ${unsteady_pass.run_id}, but its inputs were written meanwhile. Call ${run}.${way}`;
-  if (standing === 'missing') return `${name} is missing a pass. Call ${run}.`;
+  if (standing === 'missing')
+    return `${name} ${mustFail(ref) ? 'has not failed on a new test yet' : 'is missing a pass'}. Call ${run}.`;
   return `${name} is outdated. ${detail} Call ${run}.${way}`;
 }

@@ -138,3 +138,5 @@ export type TaskFields = z.output<typeof taskFields>;
 export type OpenStatus = z.output<typeof openStatus>;
 export type VerificationResult = z.output<typeof result>;
 export type Completion = z.output<typeof completion>;
+
+export type FailingTest = NonNullable<Completion['passes'][number]['failingTests']>[number];

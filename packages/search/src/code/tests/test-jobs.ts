@@ -1,4 +1,5 @@
 /** The jobs behind `TestSyntax`. They read only the texts that they are given. */
+
 import { posix } from 'node:path';
 import type { ChangedFile, TestChange, TestComparison, WrittenTest } from '@repohub/core';
 import { isTestPath } from '@repohub/core';
@@ -17,6 +18,8 @@ import {
 } from './reading/read-tests.ts';
 import { chainOf, isCollected, type Test, type TestFile } from './reading/test-file.ts';
 import { asserts } from './syntax/effects.ts';
+import { JUMPS } from './syntax/node-types.ts';
+import type { Syntax } from './syntax/syntax.ts';
 import { hashOf } from './syntax/syntax.ts';
 
 /** Working code is parsed only if a new line of it has one of these. */
@@ -166,8 +169,17 @@ function written(tests: Test[]): WrittenTest[] {
       name,
       title,
       line: (node.child('name') ?? node).line,
-      steps: body?.children.map(({ form }) => hashOf(form)) ?? [],
+      steps: hashesOf(body?.children),
+      assertions: hashesOf(body?.children.filter(onlyChecks)),
     }));
+}
+
+function hashesOf(statements: Syntax[] = []): string[] {
+  return statements.map(({ form }) => hashOf(form));
+}
+
+function onlyChecks(statement: Syntax): boolean {
+  return asserts(statement) && !statement.all().some(({ type }) => JUMPS.has(type));
 }
 
 function isFound({ path, rules }: TestFile): boolean {
