@@ -60,7 +60,7 @@ describe('find', () => {
     expect(await code.places('addTax')).toEqual([]);
   });
 
-  it('lists usages by line, working code first, and says that they go by name', async () => {
+  it('lists usages by line, working code first, and says which definitions they are for', async () => {
     const code = await codeOf(SHOP);
     const kind = 'usages';
     expect(await code.places('add', { kind })).toEqual([
@@ -72,7 +72,7 @@ describe('find', () => {
     expect(await code.call('find', { symbol: 'add', kind, limit: 2 })).toMatchObject({
       results: [{}, { chunk_id: 'src/order.ts#addTax', text: 'return add(sum, add(1, 2));' }],
       has_more: true,
-      note: expect.stringMatching(/Matched by name/),
+      note: expect.stringMatching(/all 2 definitions: src\/cart.ts#add, src\/cart.ts#Cart.add/),
     });
   });
 
@@ -107,7 +107,7 @@ describe('find', () => {
       {
         'net/src/lib.rs': 'mod tcp;',
         'net/src/udp.rs': 'use crate::{io, tcp::Stream};',
-        'app/src/main.rs': 'use net::tcp;',
+        'app/src/main.rs': 'use net::tcp::Stream;',
       },
       { 'app/src/x.rs': 'use crate::tcp;' },
     ],

@@ -8,6 +8,7 @@ import { statusTool } from './tools/status.ts';
 import { workspaceSearchTool } from './tools/workspace-search/workspace-search.ts';
 
 export type { RankedReply, RankedResult } from './tools/common/code-replies.ts';
+export type { ReferenceReply } from './tools/navigation/references.ts';
 export type { IndexReport, ProjectsReport, StatusReply } from './tools/status.ts';
 export type { SearchItem, SearchReply } from './tools/workspace-search/reply.ts';
 

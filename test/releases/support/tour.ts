@@ -18,6 +18,7 @@ const CALLS: [tool: string, input: object][] = [
   ['search', { query: 'retryLimit', mode: 'literal' }],
   ['find', { symbol: 'send' }],
   ['find', { symbol: 'send', kind: 'usages' }],
+  ['find', { symbol: 'send', kind: 'callers' }],
   ['find', { symbol: 'src/net.ts', kind: 'imports' }],
   ['find', { symbol: 'src/send.ts', kind: 'dependents' }],
   ['explore', { target: 'src/net.ts' }],

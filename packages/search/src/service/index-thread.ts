@@ -3,6 +3,7 @@
  * question must read, and leaves all but the smallest reads to other threads. Each job names its
  * project in full, so a replacement for a crashed thread needs nothing handed over.
  */
+
 import type { Project } from '@repohub/core';
 import type { PathAnswer, PathQuestion } from '@repohub/core/files';
 import { Checkout } from '@repohub/core/git';
@@ -10,11 +11,14 @@ import { callParent, handOver, type JobRunner, serveJobs } from '@repohub/core/t
 import { workerData } from 'piscina';
 import type { CodeJobs } from '../code/code-thread.ts';
 import { type Ranking, type RankJob, rankCode } from '../code/index/rank-code.ts';
-import { findDependents, findUsages } from '../code/navigation/find-references.ts';
+import { findDependents, findReferences } from '../code/navigation/find-references.ts';
 import { findSymbols } from '../code/navigation/find-symbols.ts';
+import { findTests } from '../code/navigation/find-tests.ts';
 import type { QueryContext } from '../code/navigation/mentions.ts';
 import type { SymbolQuery } from '../code/navigation/symbol-query.ts';
 import type { TagFindings } from '../code/navigation/tag-files.ts';
+import type { ReferenceJob } from '../code/references/reference-job.ts';
+import type { Subject } from '../code/references/referent.ts';
 import { MAX_RANKED_BYTES } from '../code/symbols/source-text.ts';
 import { type Filters, filtersFor } from '../files/filters.ts';
 import { viewsOf } from '../text/scan/match-batch.ts';
@@ -74,7 +78,9 @@ const jobs = {
   rank: (job: RankJob): Promise<Ranking> =>
     rankCode(job, (project) => indexes.get(project).code, indexes.model),
   symbols: (job: NavigationJob & { query: SymbolQuery }) => findSymbols(contextOf(job), job.query),
-  usages: (job: NavigationJob & { name: string }) => findUsages(contextOf(job), job.name),
+  references: (job: NavigationJob & { kind: ReferenceJob['kind']; subject: Subject }) =>
+    findReferences(contextOf(job), job.kind, [job.subject]),
+  tests: (job: NavigationJob & { subject: Subject }) => findTests(contextOf(job), job.subject),
   dependents: (job: NavigationJob & { name: string; isOnePerFile: boolean }) =>
     findDependents(contextOf(job), job.name, job.isOnePerFile),
 

@@ -1,3 +1,4 @@
+import { csharpScopes } from './csharp-scopes.ts';
 import { csharpTests } from './csharp-tests.ts';
 import { field, named, packaged, unlessLocal } from './grammar-rules.ts';
 import { folderNameOf, importOf, matchesVendorName } from './import-rules.ts';
@@ -36,6 +37,7 @@ export const csharp: Language = {
     comments: ['comment'],
     strings: ['string_literal', 'verbatim_string_literal', 'raw_string_literal', 'string_content'],
   },
+  scopes: csharpScopes,
   tests: csharpTests,
   imports: {
     nodes: { using_directive: (node) => importOf(node.lastNamedChild, 'using') },

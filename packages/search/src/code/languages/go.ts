@@ -1,10 +1,10 @@
 import { posix as path } from 'node:path';
-import { foldersUpFrom, isInside } from '@repohub/core';
-import { readIfPresent } from '@repohub/core/files';
+import { statIfPresent } from '@repohub/core/files';
 import type { ChunkKind } from '../symbols/outline.ts';
+import { goScopes } from './go-scopes.ts';
 import { goTests } from './go-tests.ts';
 import { type DefinitionRule, field, named, packaged, unlessLocal } from './grammar-rules.ts';
-import { endsWith, importOf } from './import-rules.ts';
+import { importOf, packageNameOf } from './import-rules.ts';
 import type { Language } from './language.ts';
 
 const TYPE_KINDS: Record<string, ChunkKind> = {
@@ -19,17 +19,6 @@ function everyName(kind: ChunkKind): DefinitionRule {
       .filter((name) => name.isNamed && name.text !== '_')
       .map((name) => ({ name, kind })),
   );
-}
-
-function packageNameOf(root: string, file: string): string | undefined {
-  const folder = path.dirname(path.join(root, file));
-  for (const above of foldersUpFrom(folder).filter((each) => isInside(root, each))) {
-    const module = /^module\s+"?([^\s"]+)/m.exec(
-      readIfPresent(path.join(above, 'go.mod')) ?? '',
-    )?.[1];
-    if (module) return path.join(module, path.relative(above, folder));
-  }
-  return undefined;
 }
 
 export const go: Language = {
@@ -58,12 +47,14 @@ export const go: Language = {
     strings: ['interpreted_string_literal', 'raw_string_literal'],
     closures: ['func_literal'],
   },
+  scopes: goScopes,
   tests: goTests,
   imports: {
     nodes: { import_spec: (node) => importOf(field(node, 'path'), 'import') },
     moduleOf: (file) => (file.includes('/') ? path.dirname(file) : ''),
-    // A standard package, such as `net/http`, has no host name at its start.
-    resolves: ({ imported }, { module }) => imported !== module && endsWith(imported, module),
-    packageNameOf,
+    otherNamesOf: ({ file, module }, root) =>
+      module === '' || statIfPresent(path.join(root, module, 'go.mod'))
+        ? packageNameOf(root, file, 'go.mod', /^module\s+"?([^\s"]+)/m)
+        : [],
   },
 };

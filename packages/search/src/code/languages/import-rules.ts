@@ -1,6 +1,7 @@
-/** Imports are resolved by paths and conventions alone. No build tool's settings are read. */
+/** How imports are listed, and how paths and conventions resolve them where scopes do not. */
 import { posix as path } from 'node:path';
-import { statIfPresent } from '@repohub/core/files';
+import { foldersUpFrom, isInside } from '@repohub/core';
+import { readIfPresent, statIfPresent } from '@repohub/core/files';
 import type { Node } from 'web-tree-sitter';
 import type { Import } from '../symbols/outline.ts';
 
@@ -17,7 +18,6 @@ export interface ImportTarget {
   file: string;
   language: string | undefined;
   module: string;
-  packageName: string | undefined;
 }
 
 export type ImportReader = (node: Node) => Pick<Import, 'imported' | 'kind'>[];
@@ -30,15 +30,13 @@ export interface ImportRules {
   calls?: RegExp;
   /** The path by which code names a file of this language, such as `a/b` for `a/b/index.ts`. */
   moduleOf(file: string): string;
-  /** Whether an import in a file of this language means the target. */
-  resolves(site: ImportSite, target: ImportTarget): boolean;
+  /** Whether an import in a file of this language means the target. Without it, its scopes say. */
+  resolves?(site: ImportSite, target: ImportTarget): boolean;
   /** Without this, `resolves` is asked only about other files of the same language. */
   crossesLanguages?: boolean;
-  /** The one name by which the file is imported, where a manifest such as `go.mod` gives it. */
-  packageNameOf?(root: string, file: string): string | undefined;
 
   // Only files that hold the module's last name are parsed. The rest widens that text search.
-  otherNamesOf?(target: ImportTarget): string[];
+  otherNamesOf?(target: ImportTarget, root: string): string[];
   /** A Rust regex for imports of a folder's own module that do not name it, such as `from .`. */
   namelessImport?: string;
   ignoresCase?: boolean;
@@ -85,14 +83,29 @@ export function folderNameOf({ file }: ImportTarget): string[] {
   return [path.basename(path.dirname(file))];
 }
 
-export function beside(importer: string, relative: string): string {
+function beside(importer: string, relative: string): string {
   return path.join(path.dirname(importer), relative).replace(/\/$|^\.\/?$/, '');
 }
 
-export function isBeside({ root, importer }: ImportSite, relative: string): boolean {
+function isBeside({ root, importer }: ImportSite, relative: string): boolean {
   return statIfPresent(path.join(root, beside(importer, relative))) !== undefined;
 }
 
 export function endsWith(whole: string, end: string): boolean {
   return end !== '' && (whole === end || whole.endsWith(`/${end}`));
+}
+
+/** What the nearest manifest above a file calls its package. */
+export function packageNameOf(
+  root: string,
+  file: string,
+  manifest: string,
+  name: RegExp,
+): string[] {
+  const folders = foldersUpFrom(path.dirname(path.join(root, file))).filter((each) =>
+    isInside(root, each),
+  );
+  return folders
+    .flatMap((folder) => name.exec(readIfPresent(path.join(folder, manifest)) ?? '')?.[1] ?? [])
+    .slice(0, 1);
 }

@@ -7,6 +7,7 @@ import {
   partsOf,
   qualifiedPathOf,
 } from './import-rules.ts';
+import { javaScopes } from './java-scopes.ts';
 import { javaTests } from './java-tests.ts';
 import type { Language } from './language.ts';
 
@@ -37,6 +38,7 @@ export const java: Language = {
     comments: ['line_comment', 'block_comment'],
     strings: ['string_literal'],
   },
+  scopes: javaScopes,
   tests: javaTests,
   imports: {
     nodes: { import_declaration: (node) => importOf(node.firstNamedChild, 'import') },

@@ -8,14 +8,8 @@ import {
   packaged,
   unlessLocal,
 } from './grammar-rules.ts';
-import {
-  beside,
-  endsWith,
-  type ImportRules,
-  type ImportSite,
-  type ImportTarget,
-  importOf,
-} from './import-rules.ts';
+import { type ImportRules, importOf, packageNameOf } from './import-rules.ts';
+import { javascriptScopes } from './javascript-scopes.ts';
 import { javascriptTests } from './javascript-tests.ts';
 import type { Language } from './language.ts';
 
@@ -153,14 +147,9 @@ function moduleOf(file: string): string {
   return file.replace(FOLDER_ENTRY.test(file) ? FOLDER_ENTRY : ENDING, '');
 }
 
-function resolves({ imported, importer }: ImportSite, { file, module }: ImportTarget): boolean {
-  if (imported.startsWith('.')) {
-    const given = beside(importer, imported);
-    return given === file || (ENDING.test(file) && moduleOf(given) === module);
-  }
-  const isPackage = !imported.includes('/') || /^@\w[^/]*\/[^/]+$/.test(imported);
-  const withoutAlias = imported.replace(/^[@~#$]\w*\//, '');
-  return !isPackage && endsWith(module, moduleOf(withoutAlias));
+/** `$close` is not `close`. */
+function isPartOfLongerName(text: string, start: number, end: number): boolean {
+  return text[start - 1] === '$' || (text[end] === '$' && text[end + 1] !== '{');
 }
 
 const imports: ImportRules = {
@@ -170,9 +159,7 @@ const imports: ImportRules = {
   },
   calls: /\b(require|import)\(\s{0,80}(?:\/\*[^*]{0,200}\*\/\s{0,80})?['"]([^'"\n]{1,400})['"]/g,
   moduleOf,
-  resolves,
-  // Bundlers let code import styles, data and images too.
-  crossesLanguages: true,
+  otherNamesOf: ({ file }, root) => packageNameOf(root, file, 'package.json', /"name": ?"(.+?)"/),
   namelessImport: `['"][./]+(?:index[.a-z]*)?['"]`,
 };
 
@@ -181,7 +168,9 @@ export const javascript: Language = {
   endings: ['js', 'jsx', 'mjs', 'cjs'],
   shebang: /^#!.*\bnode\b/,
   parser: grammar,
+  scopes: javascriptScopes,
   tests: javascriptTests,
+  isPartOfLongerName,
   imports,
 };
 
@@ -190,7 +179,9 @@ export const typescript: Language = {
   endings: ['ts', 'mts', 'cts'],
   borrowedEndings: ['tsx'],
   parser: { ...grammar, wasm: packaged('typescript') },
+  scopes: javascriptScopes,
   tests: javascriptTests,
+  isPartOfLongerName,
   imports,
   roles: { declarations: /\.d\.[cm]?ts$/ },
 };
@@ -199,6 +190,8 @@ export const tsx: Language = {
   name: 'tsx',
   endings: ['tsx'],
   parser: { ...grammar, wasm: packaged('tsx') },
+  scopes: javascriptScopes,
   tests: javascriptTests,
+  isPartOfLongerName,
   imports,
 };

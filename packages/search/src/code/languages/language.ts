@@ -1,3 +1,4 @@
+import type { ScopeRules } from '../references/scope-rules.ts';
 import type { Outline } from '../symbols/outline.ts';
 import type { SourceText } from '../symbols/source-text.ts';
 import type { DoctestRules } from '../tests/reading/doctests.ts';
@@ -22,6 +23,8 @@ export interface Language {
   parser: Grammar | ((source: SourceText) => Outline);
   /** It is required, so a language without imports must say so with null. */
   imports: ImportRules | null;
+  /** Without these, its names are matched by their spelling alone. */
+  scopes?: ScopeRules;
   /** How its test frameworks declare, skip and set up tests. */
   tests?: TestRules;
   doctests?: DoctestRules;

@@ -34,6 +34,7 @@ const LANGUAGES: Language[] = [
 const BY_ENDING = new Map(
   LANGUAGES.flatMap((language) => language.endings.map((ending) => [ending, language])),
 );
+const MANIFESTS = new Set(LANGUAGES.flatMap(({ scopes }) => scopes?.manifests ?? []));
 const WITH_SIGNS = LANGUAGES.filter(({ signs }) => signs);
 
 /** Languages with no parser, whose names differ from their endings. */
@@ -75,10 +76,14 @@ export function extensionsOfLanguage(given: string): string[] {
   return [...language.endings, ...(language.borrowedEndings ?? [])];
 }
 
-export function importTargetOf(root: string, file: string): ImportTarget {
+/** Whether resolving a name may need to know of a file. */
+export function isInLayout(name: string): boolean {
+  return MANIFESTS.has(name) || languageOf(name)?.scopes !== undefined;
+}
+
+export function importTargetOf(file: string): ImportTarget {
   const { name, imports } = languageOf(file) ?? {};
-  const packageName = imports?.packageNameOf?.(root, file);
-  return { file, language: name, module: imports?.moduleOf(file) ?? file, packageName };
+  return { file, language: name, module: imports?.moduleOf(file) ?? file };
 }
 
 /** `language` is the importer's. */
@@ -87,9 +92,6 @@ export function importsTarget(
   site: ImportSite,
   target: ImportTarget,
 ): boolean {
-  const isSameLanguage = name === target.language;
-  if (target.packageName) return isSameLanguage && site.imported === target.packageName;
-  if (!imports) return false;
-  const mayImport = imports.crossesLanguages || (isSameLanguage && site.importer !== target.file);
-  return mayImport && imports.resolves(site, target);
+  const isOther = name === target.language && site.importer !== target.file;
+  return (imports?.crossesLanguages || isOther) && (imports?.resolves?.(site, target) ?? false);
 }

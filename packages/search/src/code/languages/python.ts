@@ -1,43 +1,9 @@
-import { posix as path } from 'node:path';
 import { field, functionKind, named, packaged, unlessLocal, valueKind } from './grammar-rules.ts';
-import {
-  beside,
-  endsWith,
-  type ImportSite,
-  type ImportTarget,
-  importOf,
-  isBeside,
-} from './import-rules.ts';
+import { importOf } from './import-rules.ts';
 import type { Language } from './language.ts';
 import { pythonDoctests } from './python-doctests.ts';
+import { pythonScopes } from './python-scopes.ts';
 import { pythonTests } from './python-tests.ts';
-
-function resolves(site: ImportSite, { module: wanted }: ImportTarget): boolean {
-  const { imported, importer, kind, statement } = site;
-  const dotted = imported.replace(/^\.+/, '');
-  const levels = imported.length - dotted.length;
-  const base = dotted.replaceAll('.', '/');
-  const names =
-    kind === 'from' ? statement.replace(/^.*?\bimport\b/s, '').replace(/#.*|\bas\s+\w+/g, '') : '';
-  const modules = [
-    base,
-    ...(names.match(/[\p{L}\p{N}_]+/gu) ?? []).map((name) => path.join(base, name)),
-  ];
-  if (levels > 0)
-    return modules.some((each) => beside(importer, '../'.repeat(levels - 1) + each) === wanted);
-  // `import json` means a json.py only at the top of a source folder, or beside a script.
-  const tops = [
-    '.',
-    'src',
-    'lib',
-    ...(isBeside(site, '__init__.py') ? [] : [path.dirname(importer)]),
-  ];
-  return modules.some((each) =>
-    base.includes('/')
-      ? endsWith(wanted, each)
-      : tops.some((top) => path.join(top, each) === wanted),
-  );
-}
 
 export const python: Language = {
   name: 'python',
@@ -68,6 +34,7 @@ export const python: Language = {
     strings: ['string_content'],
     preambles: ['decorator'],
   },
+  scopes: pythonScopes,
   tests: pythonTests,
   doctests: pythonDoctests,
   imports: {
@@ -79,7 +46,6 @@ export const python: Language = {
       import_from_statement: (node) => importOf(field(node, 'module_name'), 'from'),
     },
     moduleOf: (file) => file.replace(/(?:^|\/)__init__\.pyi?$|\.pyi?$/i, ''),
-    resolves,
     namelessImport: String.raw`^\s*from \.+ import`,
   },
   roles: { generated: /_pb2\.py$/i, test: /(?:^|\/)conftest\.py$/i, declarations: /\.pyi$/ },

@@ -7,16 +7,15 @@ import {
   packaged,
   unlessLocal,
 } from './grammar-rules.ts';
-import { beside, type ImportSite, type ImportTarget, importOf } from './import-rules.ts';
+import { importOf, packageNameOf } from './import-rules.ts';
 import type { Language } from './language.ts';
 import { rustDoctests } from './rust-doctests.ts';
+import { MACRO_STAND_IN, rustScopes } from './rust-scopes.ts';
 import { rustTests } from './rust-tests.ts';
 
 /** A macro whose braces hold items. Its name is at least as long as the `mod m_` that replaces it. */
 const ITEM_MACRO =
   /^( {0,4})(?!quote)([\w:]{5,80}!)(?= ?\{\s{1,200}(?:#!?\[|\/\/|(?:pub|fn|impl|struct|enum|mod|use|trait|const|static|type|unsafe)\b))/gm;
-const STAND_IN = 'm_';
-const MAX_USE_TOKENS = 500;
 
 const implementation: DefinitionRule = (node) => {
   const type = field(node, 'type');
@@ -28,51 +27,6 @@ const implementation: DefinitionRule = (node) => {
 
 function moduleOf(file: string): string {
   return file.replace(/(?:^|\/)(?:mod|lib)\.rs$|\.rs$/i, '');
-}
-
-function resolves({ imported, importer, kind }: ImportSite, { file }: ImportTarget): boolean {
-  const treePathOf = (name: string): string => moduleOf(name).replace(/(^|\/)src\/main$/, '$1src');
-  const wanted = treePathOf(file);
-  const own = treePathOf(importer);
-  if (kind === 'mod')
-    return [path.join(own, imported), beside(importer, imported)].includes(wanted);
-
-  const sourceFolderOf = (name: string): string => /^(?:.*\/)?src(?=\/)/.exec(name)?.[0] ?? '.';
-  const crateName = path.basename(path.dirname(sourceFolderOf(file))).replaceAll('-', '_');
-  return usePaths(imported).some(([first = '', ...rest]) => {
-    const starts = new Map([
-      [crateName, sourceFolderOf(file)],
-      ['crate', sourceFolderOf(importer)],
-      ['super', path.dirname(own)],
-      ['self', own],
-    ]);
-    let reached = starts.get(first) ?? path.join(own, first);
-    // Every path passes through its crate's root, so only one that ends just below it counts.
-    if (reached === wanted && (!starts.has(first) || rest.length <= 1)) return true;
-    return rest.some((name) => {
-      reached = name === 'super' ? path.dirname(reached) : path.join(reached, name);
-      return reached === wanted;
-    });
-  });
-}
-
-/** Expands a `use` tree: `a::{b, c::d}` has two paths. */
-function usePaths(argument: string): string[][] {
-  const paths: string[][] = [];
-  const prefixes: string[][] = [[]];
-  let current: string[] = [];
-  const tokens = argument.replace(/\bas \w+/g, '').match(/\w+|[{},]/g) ?? [];
-  for (const token of [...tokens.slice(0, MAX_USE_TOKENS), ',']) {
-    const prefix = prefixes.at(-1) ?? [];
-    if (token === '{') prefixes.push([...prefix, ...current]);
-    else if (token !== ',' && token !== '}') {
-      current.push(token);
-      continue;
-    } else if (current.length > 0) paths.push([...prefix, ...current]);
-    if (token === '}') prefixes.pop();
-    current = [];
-  }
-  return paths;
 }
 
 export const rust: Language = {
@@ -94,7 +48,7 @@ export const rust: Language = {
         inside === 'Impl' ? undefined : { name: field(node, 'name'), kind: 'TypeAlias' },
       mod_item: (node) => {
         const name = field(node, 'name');
-        const isReal = name?.text !== STAND_IN && field(node, 'body') !== null;
+        const isReal = name?.text !== MACRO_STAND_IN && field(node, 'body') !== null;
         return isReal ? { name, kind: 'Module' } : undefined;
       },
       const_item: unlessLocal(named('Const')),
@@ -108,9 +62,10 @@ export const rust: Language = {
     prepare: (text) =>
       text.replace(
         ITEM_MACRO,
-        (_, indent: string, macro: string) => indent + `mod ${STAND_IN}`.padEnd(macro.length),
+        (_, indent: string, macro: string) => indent + `mod ${MACRO_STAND_IN}`.padEnd(macro.length),
       ),
   },
+  scopes: rustScopes,
   tests: rustTests,
   doctests: rustDoctests,
   imports: {
@@ -120,11 +75,11 @@ export const rust: Language = {
       mod_item: (node) => (field(node, 'body') ? [] : importOf(field(node, 'name'), 'mod')),
     },
     moduleOf,
-    resolves,
-    // A crate is named after the folder that holds its `src`.
-    otherNamesOf: ({ module }) =>
+    otherNamesOf: ({ file, module }, root) =>
       path.basename(module) === 'src'
-        ? [path.basename(path.dirname(module)).replaceAll('-', '_')]
+        ? packageNameOf(root, file, 'Cargo.toml', /^name ?= ?"(.+)"/m).map((name) =>
+            name.replaceAll('-', '_'),
+          )
         : [],
     namelessImport: 'use (?:super|crate)::',
   },

@@ -1,34 +1,69 @@
+/** The text index names the files that may refer to something, and a code thread judges those. */
 import path from 'node:path';
 import { resolveInProject } from '@repohub/core';
 import { statIfPresent } from '@repohub/core/files';
 import { escapeRegex, type TextPattern } from '@repohub/core/regex';
-import type { ImportTarget } from '../languages/import-rules.ts';
-import { importTargetOf, languageOf, mayHaveSymbols } from '../languages/languages.ts';
+import { DEFAULT_FILTERS, filtersFor } from '../../files/filters.ts';
+import type { Selection } from '../../files/selector.ts';
+import { importTargetOf, isInLayout, languageOf, mayHaveSymbols } from '../languages/languages.ts';
 import { type Role, roleOfPath } from '../ranking/roles.ts';
+import type { Dependent, ImportSubject } from '../references/dependent-job.ts';
+import type { Reference, ReferenceJob, References } from '../references/reference-job.ts';
+import type { Subject } from '../references/referent.ts';
 import {
   filesMatching,
   type Gathered,
-  gather,
+  type Mentions,
   type QueryContext,
   sourceFirst,
 } from './mentions.ts';
-import type { Dependent, ImportSubject, Usage } from './scan-files.ts';
 
 const LONG_NAME = 12;
 const NOT_CODE: Role[] = ['docs', 'data', 'generated'];
+/** Each round follows the names that the one before has found, such as those of re-exports. */
+const MAX_ROUNDS = 6;
+const MAX_NAMES = 400;
+/** A default export has whatever name each importer gives it. */
+const NAMELESS = /^(?:default|module\.exports)$/;
 
-export async function findUsages(context: QueryContext, name: string): Promise<Gathered<Usage>> {
-  const mentions = await filesMatching(context, wholeWord(name.replace(/^\$(?=.)/, '')));
+const layouts = new WeakMap<Selection, string[]>();
 
-  const all = sourceFirst(mentions.paths.filter((file) => !NOT_CODE.includes(roleOfName(file))));
-  // A file in no known language may well be prose.
-  const paths = [
-    ...all.filter((file) => languageOf(file)),
-    ...all.filter((file) => !languageOf(file)),
-  ];
-  return gather(context, { ...mentions, paths }, (job) =>
-    context.parsers.run('usagesIn', { ...job, name }, job.deadline),
-  );
+export type FoundReferences = Gathered<Reference> & Pick<References, 'totals' | 'subjects'>;
+
+export async function findReferences(
+  context: QueryContext,
+  kind: ReferenceJob['kind'],
+  given: Subject[],
+): Promise<FoundReferences> {
+  const { project, enough, deadline } = context;
+  const layout = await layoutOf(context);
+  const trail = new Trail(context);
+  const subjects = given.map((subject) => ({ ...subject, names: [subject.name] }));
+  trail.add(subjects.map(({ name }) => ({ name: name.replace(/^\$(?=.)/, ''), path: '' })));
+  // A subject's own file may export it under another name, though it lies outside the filters.
+  const homes = given
+    .flatMap(({ definitions }) => definitions)
+    .filter(({ name }) => NAMELESS.test(name));
+  trail.add(homes);
+
+  for (let round = 1; ; round++) {
+    const { paths: all, isWhole } = await trail.mentions();
+    const code = sourceFirst(all.filter((file) => !NOT_CODE.includes(roleOfName(file))));
+    // A file in no known language may well be prose.
+    const paths = [
+      ...code.filter((file) => languageOf(file)),
+      ...code.filter((file) => !languageOf(file)),
+    ];
+    const job = { project, layout, kind, subjects, paths, enough, deadline };
+    const found = await context.parsers.run('referencesIn', job, deadline);
+    const further = found.subjects.flatMap(({ furtherNames }, at) => {
+      subjects[at]?.names.push(...furtherNames.map(({ name }) => name));
+      return furtherNames;
+    });
+    const hasMore = trail.add(further);
+    if (!hasMore || found.filesLeft > 0 || round === MAX_ROUNDS)
+      return { ...found, isWhole: isWhole && !hasMore };
+  }
 }
 
 export async function findDependents(
@@ -36,19 +71,100 @@ export async function findDependents(
   given: string,
   isOnePerFile: boolean,
 ): Promise<Gathered<Dependent> & { subject: ImportSubject }> {
-  const { root } = context.project;
-  const isFile = statIfPresent(path.resolve(root, given))?.isFile();
-  const file = isFile ? resolveInProject(context.project, given, 'symbol') : undefined;
-  const subject = file ? importTargetOf(root, file) : { name: given };
-  const pattern = 'file' in subject ? patternForImporters(subject) : wholeWord(given);
-  const mentions = await filesMatching(context, pattern);
-  const mayImport = (file: string): boolean =>
-    mayHaveSymbols(file) && languageOf(file)?.imports !== null;
-  const paths = sourceFirst(mentions.paths.filter(mayImport));
-  const gathered = await gather(context, { ...mentions, paths }, (job) =>
-    context.parsers.run('dependentsIn', { ...job, subject, isOnePerFile }, job.deadline),
-  );
-  return { ...gathered, subject };
+  const { project, enough, deadline } = context;
+  const isFile = statIfPresent(path.resolve(project.root, given))?.isFile();
+  const file = isFile ? resolveInProject(project, given, 'symbol') : undefined;
+  const subject = file ? importTargetOf(file) : { name: given };
+  const layout = file ? await layoutOf(context) : [];
+  const trail = new Trail(context);
+  trail.add([{ name: file ? 'default' : given, path: file ?? '' }]);
+  const mayImport = (each: string): boolean =>
+    mayHaveSymbols(each) && languageOf(each)?.imports !== null;
+
+  const ask = (paths: string[]) => {
+    const job = {
+      project,
+      layout,
+      subject,
+      paths,
+      names: trail.names,
+      isOnePerFile,
+      enough,
+      deadline,
+    };
+    return context.parsers.run('dependentsIn', job, deadline);
+  };
+  if (file && languageOf(file)?.scopes) trail.add((await ask([])).furtherNames);
+  for (let round = 1; ; round++) {
+    const { paths, isWhole } = await trail.mentions();
+    const found = await ask(sourceFirst(paths.filter(mayImport)));
+    const hasMore = trail.add(found.furtherNames) && found.hits.length < enough;
+    if (!hasMore || found.filesLeft > 0 || round === MAX_ROUNDS)
+      return { ...found, subject, isWhole: isWhole && !hasMore };
+  }
+}
+
+/** The names and modules by which something is known, and the files that mention any of them. */
+class Trail {
+  private readonly words = new Set<string>();
+  private readonly modules = new Set<string>();
+
+  constructor(private readonly context: QueryContext) {}
+
+  get names(): string[] {
+    return [...this.words, ...(this.modules.size > 0 ? ['default', 'module.exports'] : [])];
+  }
+
+  /** Says whether any of them is new. */
+  add(names: { name: string; path: string }[]): boolean {
+    const before = this.words.size + this.modules.size;
+    for (const { name, path: file } of names) {
+      if (file && NAMELESS.test(name)) this.modules.add(file);
+      else this.words.add(name);
+    }
+    return this.words.size + this.modules.size > before;
+  }
+
+  async mentions(): Promise<Mentions> {
+    const words = [...this.words];
+    const patterns = [...this.modules].map((file) => this.importersOf(file));
+    for (let at = 0; at < words.length; at += MAX_NAMES)
+      patterns.push(anyWord(words.slice(at, at + MAX_NAMES)));
+    const all = await Promise.all(patterns.map((pattern) => filesMatching(this.context, pattern)));
+    const paths = [...new Set(all.flatMap((each) => each.paths))];
+    return {
+      paths: all.length > 1 ? paths.sort() : paths,
+      isWhole: all.every(({ isWhole }) => isWhole),
+    };
+  }
+
+  /** Matches some line of every file that may import this one. */
+  private importersOf(file: string): TextPattern {
+    const target = importTargetOf(file);
+    const { module } = target;
+    const rules = languageOf(file)?.imports;
+    const others = rules?.otherNamesOf?.(target, this.context.project.root) ?? [];
+    const choices = [path.basename(module), ...others]
+      .filter((name) => name !== '' && name !== '.')
+      .map((name) => escapeRegex(name));
+    const standsForFolder = module === path.dirname(file) || module === '';
+    if (standsForFolder && rules?.namelessImport) choices.push(rules.namelessImport);
+    const text = choices.join('|') || escapeRegex(path.basename(file));
+    return { text, isRegex: true, caseSensitive: !rules?.ignoresCase };
+  }
+}
+
+/** It covers the whole project, since a name in one folder may lead through any other. */
+async function layoutOf({ project, index, deadline }: QueryContext): Promise<string[]> {
+  const filters = filtersFor(project, DEFAULT_FILTERS, 'project');
+  const layout = await index.files.withSelection(filters, deadline, (selection) => {
+    const paths =
+      layouts.get(selection) ??
+      selection.files.filter(({ name }) => isInLayout(name)).map((file) => file.path);
+    layouts.set(selection, paths);
+    return paths;
+  });
+  return layout ?? [];
 }
 
 /** Judges by the ending alone, since a JSON file among tests is still data. */
@@ -56,27 +172,12 @@ function roleOfName(file: string): Role {
   return roleOfPath(path.basename(file).replace(/^.*?(?=(?:\.min|[-_.]lock)?\.\w+$)/, 'a'));
 }
 
-function wholeWord(name: string): TextPattern {
+function anyWord(names: string[]): TextPattern {
+  const [first = ''] = names;
   // Plain text is searched far more cheaply, and a long name is seldom part of another.
-  if (name.length >= LONG_NAME) return { text: name, isRegex: false, caseSensitive: true };
+  if (names.length === 1 && first.length >= LONG_NAME)
+    return { text: first, isRegex: false, caseSensitive: true };
   const edge = '[^A-Za-z0-9_]';
-  return {
-    text: `(?:^|${edge})${escapeRegex(name)}(?:${edge}|$)`,
-    isRegex: true,
-    caseSensitive: true,
-  };
-}
-
-/** Matches some line of every file that may import the target. */
-function patternForImporters(target: ImportTarget): TextPattern {
-  const { file, module, packageName } = target;
-  if (packageName) return wholeWord(packageName);
-  const rules = languageOf(file)?.imports;
-  const choices = [path.basename(module), ...(rules?.otherNamesOf?.(target) ?? [])]
-    .filter((name) => name !== '' && name !== '.')
-    .map((name) => escapeRegex(name));
-  const standsForFolder = module === path.dirname(file) || module === '';
-  if (standsForFolder && rules?.namelessImport) choices.push(rules.namelessImport);
-  const text = choices.join('|') || escapeRegex(path.basename(file));
-  return { text, isRegex: true, caseSensitive: !rules?.ignoresCase };
+  const choices = names.map((name) => escapeRegex(name)).join('|');
+  return { text: `(?:^|${edge})(?:${choices})(?:${edge}|$)`, isRegex: true, caseSensitive: true };
 }

@@ -11,29 +11,40 @@ const parsers = new Map<Grammar, Promise<Parser>>();
 let runtime: Promise<void> | undefined;
 
 /** The tree lasts only while `read` runs. Undefined for a text that is minified or takes too long. */
+export type TreeParser = <Result>(
+  source: SourceText,
+  read: (root: Node) => Result,
+) => Result | undefined;
+
+export async function treeParserFor(grammar: Grammar): Promise<TreeParser> {
+  const loading = parsers.get(grammar) ?? loadParser(grammar);
+  parsers.set(grammar, loading);
+  const parser = await loading;
+
+  return (source, read) => {
+    if (source.isMinified) return undefined;
+    const giveUpAt = Date.now() + MAX_PARSE_MS;
+    const tree = parser.parse(grammar.prepare?.(source.text) ?? source.text, null, {
+      progressCallback: () => Date.now() > giveUpAt,
+    });
+    if (!tree) {
+      parser.reset();
+      return undefined;
+    }
+    try {
+      return read(tree.rootNode);
+    } finally {
+      tree.delete();
+    }
+  };
+}
+
 export async function withTree<Result>(
   grammar: Grammar,
   source: SourceText,
   read: (root: Node) => Result,
 ): Promise<Result | undefined> {
-  if (source.isMinified) return undefined;
-  const loading = parsers.get(grammar) ?? loadParser(grammar);
-  parsers.set(grammar, loading);
-  const parser = await loading;
-
-  const giveUpAt = Date.now() + MAX_PARSE_MS;
-  const tree = parser.parse(grammar.prepare?.(source.text) ?? source.text, null, {
-    progressCallback: () => Date.now() > giveUpAt,
-  });
-  if (!tree) {
-    parser.reset();
-    return undefined;
-  }
-  try {
-    return read(tree.rootNode);
-  } finally {
-    tree.delete();
-  }
+  return (await treeParserFor(grammar))(source, read);
 }
 
 async function loadParser({ wasm }: Grammar): Promise<Parser> {

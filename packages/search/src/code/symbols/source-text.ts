@@ -2,6 +2,7 @@
 export const MAX_RANKED_BYTES = 1024 * 1024;
 export const MAX_PARSED_BYTES = 4 * 1024 * 1024;
 const MINIFIED_LINE_LENGTH = 1000;
+const NAME_CHARACTER = /[\p{L}\p{N}_]/u;
 
 /** A file's text with line feeds for line ends, and the place of each line. Lines count from 1. */
 export class SourceText {
@@ -48,4 +49,12 @@ export function firstAbove(sorted: ArrayLike<number>, value: number): number {
     else high = middle;
   }
   return low;
+}
+
+/** The offsets at which a word stands, but for those inside a longer name. */
+export function* wholeWords(text: string, word: string): Generator<number> {
+  for (let at = text.indexOf(word); at >= 0; at = text.indexOf(word, at + word.length)) {
+    const around = text.charAt(at - 1) + text.charAt(at + word.length);
+    if (!NAME_CHARACTER.test(around)) yield at;
+  }
 }

@@ -30,13 +30,10 @@ export interface LiteralResult extends Located {
   memos?: MemoNote[];
 }
 
-/** For a usage, the id, kind and signature are those of the symbol around it. */
 export interface FoundSymbol extends Located, ChunkFacts {
   chunk_id?: string;
   line: number;
   score: number;
-  /** The line of a usage. */
-  text?: string;
   memos?: MemoNote[];
 }
 
@@ -49,6 +46,8 @@ interface FoundImport {
 interface FoundDependent extends Located {
   line: number;
   import_statement: string;
+  /** It reaches the file through a re-export or its own package, and this is its first use. */
+  indirect?: true;
 }
 
 interface OutlineItem extends ChunkFacts {
@@ -160,7 +159,6 @@ function renderResult(result: AnyResult): string {
   if ('snippet' in result) return `${path}:${result.start_line}:${result.snippet}`;
 
   const id = result.chunk_id ? printable(result.chunk_id) : path;
-  if ('line' in result && result.text !== undefined) return `${id} (${result.line}) ${result.text}`;
   const heading = `${id} (${spanOf(result)})`;
   if ('line' in result || result.content === undefined) return `${heading} ${result.signature}`;
   const cut = result.content_cut_at_line ? `\n… cut at line ${result.content_cut_at_line}` : '';

@@ -1,16 +1,18 @@
 import {
   defineTool,
+  HubError,
   limitField,
   noteMemos,
   pathField,
   type Target,
   type Tool,
+  type ToolCall,
   targetFields,
 } from '@repohub/core';
 import * as z from 'zod';
 import { lastNameIn, type SymbolHit } from '../../code/navigation/symbol-query.ts';
 import { DEFINITION_WEIGHTS } from '../../code/ranking/weights.ts';
-import { CHUNK_KINDS } from '../../code/symbols/outline.ts';
+import { CHUNK_KINDS, definesName } from '../../code/symbols/outline.ts';
 import { DEFAULT_FILTERS } from '../../files/filters.ts';
 import type { NavigationJob } from '../../service/index-thread.ts';
 import type { SearchService } from '../../service/search-service.ts';
@@ -23,11 +25,27 @@ import {
   renderResults,
 } from '../common/code-replies.ts';
 import { type AllHits, gatherHits, likeliestFirst } from '../common/gathered-hits.ts';
-import { chunkIdOf, locate, oneRootOf, rootsOf, type SearchRoot } from '../common/roots.ts';
+import {
+  chunkIdOf,
+  locate,
+  oneRootOf,
+  resolveChunkId,
+  rootsOf,
+  type SearchRoot,
+} from '../common/roots.ts';
+import {
+  findReferences,
+  type ReferenceKind,
+  type ReferenceReply,
+  renderReferences,
+} from './references.ts';
+import { type NamedSubject, subjectNamed, subjectOfDefinitions } from './subject.ts';
 
 const DEFAULT_LIMIT = 20;
 const DEFAULT_IMPORTS = 200;
 const MAX_DEFINITIONS = 5000;
+/** A file's path with a symbol's key, or with a line. */
+const CHUNK_ID = /^[^#]*(?:\/[^#]*|\.[a-z]+)#.|:\d+$/;
 const ELSEWHERE =
   'It may be in a dependency, made or hidden by a macro, or in a language with no parser: try workspace_search.';
 const FIRST_ONLY = "Only each file's first import is shown; a higher limit gives all.";
@@ -41,10 +59,10 @@ const input = z.strictObject({
     .max(1024)
     .refine((text) => !/[\0\n]/.test(text), 'must be on one line, with no NUL')
     .describe(
-      'A name such as `add` or `Cart.add`. For imports a file; for dependents a file, module or name.',
+      'A name such as `add` or `Cart.add`; to follow one of several, its chunk id. For imports a file; for dependents a file, module or name.',
     ),
   kind: z
-    .enum(['definition', 'usages', 'imports', 'dependents'])
+    .enum(['definition', 'usages', 'imports', 'dependents', 'callers', 'implementations', 'tests'])
     .default('definition')
     .describe('What to find.'),
   limit: limitField(200).describe('The most results; 20 if not given, and 200 for imports.'),
@@ -64,16 +82,21 @@ export function findTool(service: SearchService): Tool {
   return defineTool({
     name: 'find',
     description:
-      "A symbol's definition (Name or Type.name) or usages (code only, matched by name); a file's " +
-      'imports; the dependents that import a file or module.',
-    whenToUse: 'go to a definition, list usages with their enclosing symbols, or follow imports.',
+      "A symbol's (Name, Type.name) definition, or its usages, callers, implementations or tests, " +
+      "told from namesakes; a file's imports or dependents.",
+    whenToUse:
+      'go to a definition, see what uses, implements or tests a symbol, or follow imports.',
     input,
     scope: 'hub.read',
     annotations: { readOnlyHint: true },
-    render: renderResults,
+    render: (reply: FindReply | ReferenceReply): string =>
+      'totals' in reply ? renderReferences(reply) : renderResults(reply),
 
-    async handler(given, call): Promise<FindReply> {
-      return new Finder(service, await call.target(), given, call.deadline)[given.kind]();
+    async handler(given, call): Promise<FindReply | ReferenceReply> {
+      const finder = new Finder(service, await call.target(), given, call.deadline);
+      const { kind } = given;
+      const isOwn = kind === 'definition' || kind === 'imports' || kind === 'dependents';
+      return isOwn ? finder[kind]() : finder.references(kind, call);
     },
   });
 }
@@ -118,30 +141,11 @@ export class Finder {
     return this.reply(results, notes, warnings);
   }
 
-  async usages(): Promise<FindReply> {
-    const { target, service, limit } = this;
-    const name = lastNameIn(this.input.symbol);
-    const { hits, warnings } = await gatherHits(target, this.roots(), limit + 1, (root, enough) =>
-      service.run('usages', { ...this.jobFor(root, enough), name }),
-    );
-    const results = hits.map(
-      ({ project, path, line, text, enclosing }): FoundSymbol => ({
-        chunk_id: enclosing.key ? chunkIdOf(target, project, path, enclosing) : undefined,
-        ...locate(target, project, path),
-        line,
-        text,
-        ...factsOf(enclosing),
-        score: 1,
-      }),
-    );
-    const notes = [
-      hits.length === 0
-        ? 'No usage in code. workspace_search also finds comments, strings and documents.'
-        : `Matched by name, not by type: any ${JSON.stringify(name)} in code counts.`,
-      hits.some(({ isParsed }) => !isParsed) &&
-        'In files with no parser, comments and strings count too.',
-    ];
-    return this.reply(results, notes, warnings);
+  async references(kind: ReferenceKind, call: ToolCall): Promise<ReferenceReply> {
+    const { service, target, limit } = this;
+    const subject = await this.subject(call);
+    const jobFor = this.jobFor.bind(this);
+    return findReferences(service, { target, kind, subject, roots: this.roots(), limit, jobFor });
   }
 
   async imports(): Promise<FindReply> {
@@ -171,10 +175,11 @@ export class Finder {
       isFile ||= 'file' in found.subject;
       return found;
     });
-    const results = hits.map(({ project, path, line, statement }) => ({
+    const results = hits.map(({ project, path, line, statement, isIndirect }) => ({
       ...locate(target, project, path),
       line,
       import_statement: statement,
+      indirect: isIndirect || undefined,
     }));
     // One file's many imports must not crowd the other importers off the page.
     const isCrowded =
@@ -182,10 +187,32 @@ export class Finder {
     if (isCrowded && !isOnePerFile) return this.dependents(true);
 
     const method = isFile
-      ? 'Imports are matched by path; build aliases, re-exports, files of the same package and files with no parser are not followed.'
+      ? hits.length === 0 && 'Computed imports, and files with no parser, are not seen.'
       : 'No file has that path, so import statements were matched by name.';
     const notes = [hits.length === 0 && 'Nothing imports it.', method, isOnePerFile && FIRST_ONLY];
     return this.reply(results, notes, warnings);
+  }
+
+  /** Its definitions may lie outside `filter_path`. */
+  private async subject(call: ToolCall): Promise<NamedSubject> {
+    const { target, deadline } = this;
+    const { symbol, definition_kind: kind } = this.input;
+    if (!CHUNK_ID.test(symbol)) {
+      const everywhere = rootsOf(target, undefined, 'filter_path');
+      return subjectNamed(target, symbol, (name) =>
+        this.definitionsOf(name, true, kind, everywhere),
+      );
+    }
+    const { project, id } = await resolveChunkId(symbol, 'symbol', call);
+    const job = { project, id, field: 'symbol', contextLines: 0, deadline };
+    const { path, chunk } = await this.service.run('readChunk', job);
+    const definition = { project, path, chunk, channel: 'exact' } as const;
+    if (definesName(chunk))
+      return { ...subjectOfDefinitions(target, chunk.name, [definition]), warnings: [] };
+    throw new HubError(
+      'invalid_argument',
+      `${JSON.stringify(symbol)} defines no name that code could use.`,
+    );
   }
 
   /** A name with spaces or slashes is most likely a test's. A plain name means one if no code has it. */
@@ -230,9 +257,10 @@ export class Finder {
     text: string,
     caseSensitive: boolean,
     kind = this.input.definition_kind,
+    roots = this.roots(),
   ): Promise<Definitions> {
     const query = { text, kind, caseSensitive, allowsPart: false };
-    return gatherHits(this.target, this.roots(), MAX_DEFINITIONS, (root, enough) =>
+    return gatherHits(this.target, roots, MAX_DEFINITIONS, (root, enough) =>
       this.service.run('symbols', { ...this.jobFor(root, enough), query }),
     );
   }

@@ -1,0 +1,145 @@
+/** Where in one file a subject is used or implemented. */
+import type { Language } from '../languages/language.ts';
+import type { CodeFile } from '../parsing/code-file.ts';
+import { definesName, isInProse, type Outline } from '../symbols/outline.ts';
+import { wholeWords } from '../symbols/source-text.ts';
+import { type Analysis, labelOf, type Referent, type Verdict } from './referent.ts';
+import { type Declaration, declared, type Expression, type FileScopes, NOWHERE } from './scopes.ts';
+
+const CALL_FOLLOWS = /^[?!]?\s?(?:<[\w\s,:<>]*>)?\(/;
+const TYPE_KINDS = new Set(['Class', 'Struct', 'Interface']);
+
+export interface Mark {
+  path: string;
+  at: number;
+  basis: Verdict['basis'];
+  /** The name of what it leads to. */
+  label?: string;
+}
+
+export interface Marks {
+  marks: Mark[];
+  /** The names by which other files may reach the subject through this one. */
+  furtherNames: string[];
+}
+
+export interface MarkedFile {
+  file: CodeFile;
+  language: Language | undefined;
+  scopes: FileScopes | undefined;
+  /** Scopes say most of what an outline does, so it is loaded only when they do not. */
+  outline(): Promise<Outline>;
+}
+
+/** `names` are those under which the subject is known so far. */
+export async function usesIn(
+  { file, language, scopes, outline }: MarkedFile,
+  referent: Referent,
+  names: ReadonlySet<string>,
+  isOnlyCalls: boolean,
+): Promise<Marks> {
+  const { path, source } = file;
+  const { name: given } = referent.subject;
+  const ownName = language?.usedAs?.(given) ?? given;
+  const aliases = (scopes?.aliases ?? []).filter(
+    (alias) =>
+      alias.name !== ownName &&
+      namesIn(alias.value).some((name) => names.has(name)) &&
+      referent.judge(declared(alias)).basis === 'resolved',
+  );
+
+  const marks: Mark[] = [];
+  for (const name of new Set([ownName, ...names, ...aliases.map((alias) => alias.name)])) {
+    for (const at of wholeWords(source.text, name)) {
+      const end = at + name.length;
+      if (language?.isPartOfLongerName?.(source.text, at, end)) continue;
+      const declaration = scopes?.declarations.get(at);
+      const site =
+        scopes?.sites.get(at) ??
+        (declaration?.kind === 'import' ? declared(declaration) : undefined);
+      if (
+        isOnlyCalls &&
+        !(site ? scopes?.calls.has(at) : CALL_FOLLOWS.test(source.text.substr(end, 80)))
+      )
+        continue;
+      if (site) {
+        const verdict = referent.judge(site);
+        const label = verdict.basis === 'resolved' ? labelOf(verdict.declaration) : undefined;
+        if (name === ownName || label) marks.push({ path, at, basis: verdict.basis, label });
+      } else if (name === ownName && !declaration) {
+        if (isInCode(await outline(), at, end)) marks.push({ path, at, basis: 'name' });
+      }
+    }
+  }
+  const exported = aliases.filter((alias) =>
+    scopes?.exports.names.get(alias.name)?.includes(alias),
+  );
+  return { marks, furtherNames: exported.map(({ name }) => name) };
+}
+
+const definitionEnds = new WeakMap<Outline, Set<number>>();
+
+/** It is in no comment or string, and is not the name of a definition. */
+function isInCode(outline: Outline, start: number, end: number): boolean {
+  const ends =
+    definitionEnds.get(outline) ??
+    new Set(outline.symbols.filter(definesName).map(({ nameAt, name }) => nameAt + name.length));
+  definitionEnds.set(outline, ends);
+  return !ends.has(end) && !isInProse(outline.prose, start);
+}
+
+function namesIn(value: Expression): string[] {
+  if (value?.op === 'either') return value.of.flatMap(namesIn);
+  if (value?.op === 'declared') return [value.declaration.name];
+  return value?.op === 'name' || value?.op === 'member' ? [value.name] : [];
+}
+
+export async function implementationsIn(
+  marked: MarkedFile,
+  { declarations: wanted, subject }: Referent,
+  { hierarchy }: Analysis,
+): Promise<Marks> {
+  const { scopes } = marked;
+  if (!scopes || wanted.length === 0)
+    return { marks: await byName(marked, subject.name), furtherNames: [] };
+  const markOf = (found: Declaration): Mark[] => {
+    const at = found.at === NOWHERE ? placeOf(found) : found.at;
+    return at === undefined ? [] : [{ path: found.path, at, basis: 'resolved' }];
+  };
+  const types = wanted.filter(({ kind }) => kind === 'type');
+  const shapes = types.filter(({ isInterface }) => isInterface === 'byShape');
+  const extended =
+    shapes.length > 0
+      ? scopes.extensions.flatMap((each) => hierarchy.objectOf(each)?.declaration ?? [])
+      : [];
+  const heirs = [...scopes.heirs, ...extended].filter((heir) =>
+    types.some((type) => hierarchy.isSubtype(heir, type)),
+  );
+  const overriding = [...scopes.declarations.values()].filter((member) =>
+    wanted.some((own) => own !== member && hierarchy.overrides(member, own)),
+  );
+  // What has an interface's shape need not name it, but has each of its members.
+  const required = shapes.flatMap((shape) => hierarchy.requiredBy(shape).slice(0, 1));
+  return {
+    marks: [...heirs, ...overriding].flatMap(markOf),
+    furtherNames: [...heirs.map(({ name }) => name), ...required].filter(Boolean),
+  };
+}
+
+/** An extension or an object has no name, and stands where its type or its first member is named. */
+function placeOf({ value, members }: Declaration): number | undefined {
+  const type = value?.op === 'instance' ? value.of : undefined;
+  if (type?.op === 'name' || type?.op === 'member') return type.at;
+  return [...(members?.names.values() ?? [])].flat().find(({ at }) => at !== NOWHERE)?.at;
+}
+
+/** Types whose heads hold the name, and methods that have it. */
+async function byName({ file, outline }: MarkedFile, wanted: string): Promise<Mark[]> {
+  return (await outline()).symbols
+    .filter(({ kind, name, signature }) =>
+      name === wanted
+        ? kind === 'Method'
+        : TYPE_KINDS.has(kind) && !wholeWords(signature, wanted).next().done,
+    )
+    .map(({ nameAt }) => ({ path: file.path, at: nameAt, basis: 'name' }));
+}

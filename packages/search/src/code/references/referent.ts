@@ -1,0 +1,119 @@
+import type { Evaluator } from './evaluator.ts';
+import type { Hierarchy } from './hierarchy.ts';
+import { type Declaration, type Expression, fieldKey } from './scopes.ts';
+import type { Sources } from './sources.ts';
+import { isOwn, type Value } from './values.ts';
+
+/** A symbol's name, and the line on which that stands. */
+export interface Place {
+  path: string;
+  name: string;
+  line: number;
+}
+
+/** What references are wanted for. */
+export interface Subject {
+  name: string;
+  definitions: Place[];
+  /** Types that have a member of that name with no symbol of its own, such as an inherited one. */
+  owners?: Place[];
+  /** The name came with no qualifier, and so means every member that has it too. */
+  isBare?: boolean;
+}
+
+export interface Analysis {
+  sources: Sources;
+  evaluator: Evaluator;
+  hierarchy: Hierarchy;
+}
+
+/** `name` means that it cannot be told. */
+export type Verdict =
+  { basis: 'resolved'; declaration: Declaration } | { basis: 'name' | 'namesake' };
+
+/** The declarations that a subject stands for. It says of a name in the code whether that means them. */
+export class Referent {
+  readonly declarations: Declaration[];
+  /** Each definition is in a language with scopes, so what leads elsewhere does not mean it. */
+  private readonly isWhollyKnown: boolean;
+
+  constructor(
+    readonly subject: Subject,
+    private readonly analysis: Analysis,
+    /** Methods that override the same one count too, as they do for a rename. */
+    private readonly withSiblings: boolean,
+  ) {
+    const { name, definitions, owners = [] } = subject;
+    const { evaluator, hierarchy, sources } = analysis;
+    const defined = definitions.map((place) => declarationsAt(place, sources));
+    const members = owners
+      .flatMap((place) => declarationsAt(place, sources))
+      .flatMap((type) => hierarchy.objectOf(type) ?? [])
+      .flatMap((object) => [name, fieldKey(name)].flatMap((key) => evaluator.member(object, key)))
+      .filter(isOwn);
+    this.declarations = [...defined.flat(), ...members.map(({ declaration }) => declaration)];
+    this.isWhollyKnown = this.declarations.length > 0 && defined.every(({ length }) => length > 0);
+  }
+
+  judge(site: Expression): Verdict {
+    const meanings = this.analysis.evaluator.meaningOf(site);
+    const meant = meanings.filter(isOwn).find(({ declaration }) => this.isMeantBy(declaration));
+    if (meant) return { basis: 'resolved', declaration: meant.declaration };
+    const isElsewhere = meanings.length > 0 && meanings.every((each) => this.isOther(each, site));
+    return { basis: this.isWhollyKnown && isElsewhere ? 'namesake' : 'name' };
+  }
+
+  /** A call of a method may reach one that overrides it, and a change to either concerns both. */
+  private isMeantBy(found: Declaration): boolean {
+    const { hierarchy } = this.analysis;
+    const { isBare, name } = this.subject;
+    if (isBare && found.name === name && found.owner?.name) return true;
+    const isSibling = (own: Declaration): boolean =>
+      this.withSiblings && own.owner?.kind === 'type' && hierarchy.areSiblings(own, found);
+    // A call through a trait names none of its implementations.
+    const isOverriding = (own: Declaration): boolean =>
+      !(own.owner?.kind === 'extension' && own.owner.bases?.length) &&
+      hierarchy.overrides(own, found);
+    return this.declarations.some(
+      (own) =>
+        own === found || isOverriding(own) || hierarchy.overrides(found, own) || isSibling(own),
+    );
+  }
+
+  private isOther(meaning: Value, site: Expression): boolean {
+    if (meaning.is === 'module') return true;
+    const isOpen = ({ owner }: Declaration): boolean =>
+      !!owner && (!!owner.isInterface || owner.name === '');
+    if (meaning.is !== 'library') {
+      const found = meaning.declaration;
+      // Where types fit by their shape, an interface's member may be anyone's.
+      const mayStandIn = (own: Declaration): boolean =>
+        !!own.owner && !!found.owner && (isOpen(own) || isOpen(found));
+      const { hierarchy } = this.analysis;
+      return !this.declarations.some((own) => mayStandIn(own) || hierarchy.areSiblings(own, found));
+    }
+    const { receiver } = meaning;
+    if (!receiver) return site?.op === 'name' && this.declarations.every(({ owner }) => owner);
+    if (receiver.is !== 'library' || !receiver.isInstance || receiver.isImported) return false;
+    // Through an interface, a project can give methods to one of the language's own types.
+    return this.declarations.every(
+      (own) => !isOpen(own) && !(own.owner?.kind === 'extension' && own.owner.bases?.length),
+    );
+  }
+}
+
+function declarationsAt({ path, name, line }: Place, sources: Sources): Declaration[] {
+  const scopes = sources.scopesOf(path);
+  const source = sources.fileAt(path)?.source;
+  if (!scopes || !source) return [];
+  const [start, end] = [source.startOf(line), source.startOf(line + 1)];
+  const isThere = ({ at }: Declaration): boolean => start <= at && at < end;
+  const [first] = [...scopes.declarations.values()]
+    .filter((each) => each.name === name && isThere(each))
+    .sort((left, right) => Number(left.isLocal) - Number(right.isLocal) || left.at - right.at);
+  return first ? [first] : [];
+}
+
+export function labelOf({ name, owner }: Declaration): string {
+  return owner?.name ? `${owner.name}.${name}` : name;
+}

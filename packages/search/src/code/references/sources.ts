@@ -1,0 +1,165 @@
+import { posix } from 'node:path';
+import { checkDeadline, type Project } from '@repohub/core';
+import { LRUCache } from 'lru-cache';
+import type { Language } from '../languages/language.ts';
+import { extensionOf, languageOf } from '../languages/languages.ts';
+import type { CodeFile, CodeFiles } from '../parsing/code-file.ts';
+import { type TreeParser, treeParserFor } from '../parsing/trees.ts';
+import { ScopeReader } from './scope-reader.ts';
+import type { Layout, Module, ModuleFinder, ScopeRules } from './scope-rules.ts';
+import type { Declaration, FileScopes } from './scopes.ts';
+
+/** A file's scopes take about ten times the memory of its text. */
+const REMEMBERED_TEXT_LENGTH = 4 * 1024 * 1024;
+
+const recentScopes = new LRUCache<string, FileScopes>({ maxSize: REMEMBERED_TEXT_LENGTH });
+
+export interface SourcesJob {
+  project: Project;
+  /** The project's files in languages that have scopes, and their manifests. */
+  layout: string[];
+  deadline: number;
+}
+
+/** A project's files for one question. Each is read from the disk once, when it is first needed. */
+export class Sources implements Layout {
+  /** Files that may extend a type, wherever they lie. */
+  readonly extenders = new Set<string>();
+  private readonly parsers = new Map<Language, TreeParser>();
+  private readonly paths: Set<string>;
+  private readonly byFolder = new Map<string, string[]>();
+  private readonly byName = new Map<string, string[]>();
+  private readonly below = new Map<string, string[]>();
+  private readonly read = new Map<string, CodeFile | undefined>();
+  private readonly scopes = new Map<string, FileScopes | undefined>();
+  private readonly finders = new Map<ScopeRules, ModuleFinder>();
+  private readonly modules = new Map<string, Module | undefined>();
+  /** For each group of files, those whose extensions name a word. */
+  private readonly extendersByWord = new Map<string[], Map<string, string[]>>();
+  private readonly extensions = new Map<Declaration, Declaration[]>();
+
+  private constructor(
+    readonly root: string,
+    readonly files: CodeFiles,
+    paths: string[],
+    private readonly deadline: number,
+  ) {
+    this.paths = new Set(paths);
+    for (const path of paths) {
+      append(this.byFolder, posix.dirname(path), path);
+      append(this.byName, posix.basename(path), path);
+    }
+  }
+
+  /** Evaluating cannot wait, so this loads the grammars of all that the `wanted` files may import. */
+  static async open(files: CodeFiles, job: SourcesJob, wanted: string[]): Promise<Sources> {
+    const { project, layout, deadline } = job;
+    const sources = new Sources(project.root, files, layout, deadline);
+    const own = wanted.map((path) => sources.languageAt(path));
+    const rules = new Set(own.map((language) => language?.scopes));
+    for (const language of new Set([...own, ...layout.map((path) => languageOf(path))])) {
+      if (language?.scopes && rules.has(language.scopes) && typeof language.parser !== 'function')
+        sources.parsers.set(language, await treeParserFor(language.parser));
+    }
+    return sources;
+  }
+
+  languageAt(path: string): Language | undefined {
+    return extensionOf(path) === '' ? languageOf(path, this.textOf(path)) : languageOf(path);
+  }
+
+  has(path: string): boolean {
+    return this.paths.has(path);
+  }
+
+  filesIn(folder: string): string[] {
+    return this.byFolder.get(folder) ?? [];
+  }
+
+  filesBelow(folder: string): string[] {
+    const isBelow = (path: string): boolean => folder === '.' || path.startsWith(`${folder}/`);
+    return remembered(this.below, folder, () => [...this.paths].filter(isBelow));
+  }
+
+  filesNamed(name: string): string[] {
+    return this.byName.get(name) ?? [];
+  }
+
+  fileAt(path: string): CodeFile | undefined {
+    return remembered(this.read, path, () => this.files.readIfAble(path));
+  }
+
+  textOf(path: string): string {
+    return this.fileAt(path)?.source.text ?? '';
+  }
+
+  scopesOf(path: string): FileScopes | undefined {
+    return remembered(this.scopes, path, () => {
+      checkDeadline(this.deadline);
+      const language = this.languageAt(path);
+      const withTree = language && this.parsers.get(language);
+      const file = withTree && this.fileAt(path);
+      if (!file) return undefined;
+      const { cache } = this.files;
+      const parse = (): FileScopes | undefined =>
+        withTree(file.source, (root) => {
+          const reader = new ScopeReader(path, language.scopes?.nodes ?? {});
+          reader.read(root);
+          return cache.put(file, 'scopes', reader.file);
+        });
+      const scopes =
+        recentScopes.get(file.hash) ?? cache.get<FileScopes>(file, 'scopes') ?? parse();
+      if (scopes) recentScopes.set(file.hash, scopes, { size: file.source.text.length + 1024 });
+      return scopes;
+    });
+  }
+
+  moduleOf(specifier: string, importer: string): Module | undefined {
+    const rules = this.languageAt(importer)?.scopes;
+    if (!rules) return undefined;
+    const find = remembered(this.finders, rules, () => rules.modules(this));
+    return remembered(this.modules, `${importer}\0${specifier}`, () => find(specifier, importer));
+  }
+
+  /** The extensions of a type are among these. */
+  extensionsNaming(type: Declaration): Declaration[] {
+    if (type.name === '') return [];
+    return remembered(this.extensions, type, () => {
+      const paths = new Set([type.path, ...this.extendersOf(type)]);
+      return [...paths]
+        .flatMap((path) => this.scopesOf(path)?.extensions ?? [])
+        .filter(({ name }) => name === type.name);
+    });
+  }
+
+  /** Those of the `extenders` that declare a member. */
+  extensionsWith(member: string): Declaration[] {
+    return [...this.extenders]
+      .flatMap((path) => this.scopesOf(path)?.extensions ?? [])
+      .filter(({ members }) => members?.names.has(member));
+  }
+
+  private extendersOf({ path, name }: Declaration): string[] {
+    const rules = languageOf(path)?.scopes?.extensions;
+    if (!rules) return [];
+    const group = rules.groupOf(path, this);
+    const byWord = remembered(this.extendersByWord, group, () => {
+      const files = new Map<string, string[]>();
+      for (const each of group) {
+        const heads = this.textOf(each).match(rules.heads)?.join(' ');
+        for (const word of new Set(heads?.match(/[\p{L}\p{N}_]+/gu))) append(files, word, each);
+      }
+      return files;
+    });
+    return [...(byWord.get(name) ?? []), ...this.extenders];
+  }
+}
+
+function append<Item>(lists: Map<string, Item[]>, key: string, item: Item): void {
+  if (!lists.get(key)?.push(item)) lists.set(key, [item]);
+}
+
+function remembered<Key, Item>(known: Map<Key, Item>, key: Key, make: () => Item): Item {
+  if (!known.has(key)) known.set(key, make());
+  return known.get(key) as Item;
+}
