@@ -308,6 +308,11 @@ it.each([
     'export const { useCard } = api;\nexport default memo(function Card() {\n  const send = useCallback(() => 1);\n});',
     ['Const useCard 1-1', 'Function Card 2-4', 'Function Card.send 3-3'],
   ],
+  [
+    'route.ts',
+    'interface Route {\n  <A>(a: A): Box<A>\n\n  // Two\n  <\n    A,\n  >(a: A, b: A): Box<A>\n}\ntype Path = string',
+    ['Interface Route 1-8', 'TypeAlias Path 9-9'],
+  ],
   ['pair.py', 'LOW, HIGH = 1, 2', ['Const LOW 1-1', 'Const HIGH 1-1']],
 ])('reads the idioms in %s', async (file, text, outline) => {
   expect(await outlineOf(await codeOf({ [file]: text }), file)).toEqual(outline);

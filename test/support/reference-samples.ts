@@ -21,7 +21,10 @@ export class Shelf<T> {
   }
 }`,
   'use.ts': `import { Cart, Shelf, type Sink, Tally } from './cart.js';
-interface Route { (path: string, ...handlers: ((cart: Cart) => void)[]): void }
+interface Route {
+  <T>(only: T): Promise<T>
+  <T>(path: string, ...handlers: ((cart: Cart) => T)[]): void
+}
 async function use(sink: Sink, shelf: Shelf<Cart>, { cart }: { cart: Cart }, get: Route, other) {
   sink.add(1); // yes
   shelf.first.add(1); // yes
@@ -46,7 +49,7 @@ const python = {
 
 class Cart(Sink):  # implements
     def add(self, n):  # overrides
-        super().add(n)  # yes
+        super().add(n)  # maybe
 
     @classmethod
     def empty(cls):
@@ -83,7 +86,7 @@ type Tally struct{ Carts map[string]*Cart }
 func New() (*Cart, error) { return nil, nil }`,
   'cart/methods.go': `package cart
 func (c *Cart) Add(n int) {} // overrides
-func (t Tally) add() {}`,
+func (t Tally) Add() {}`,
   'main.go': `package main
 import "example.test/shop/cart"
 type Big struct{ *cart.Cart }
@@ -93,6 +96,7 @@ func use(sink cart.Sink, tally cart.Tally, big Big, other http.Header) {
 	made.Add(1) // yes
 	for _, each := range tally.Carts { each.Add(1) } // yes
 	big.Add(1) // yes
+	tally.Add() // no
 	other.Add(1) // maybe
 	Add := func() {}
 	Add() // no
@@ -123,6 +127,7 @@ fn run<S: Sink>(sink: S, tally: Arc<Tally>, maybe: Option<&Cart>) {
     let cart = tally;
     cart.add(); // no
     sink.add(); // maybe
+    (1, 2).add(); // maybe
 }`,
 };
 

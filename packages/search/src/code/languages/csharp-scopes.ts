@@ -143,4 +143,9 @@ const nodes: Record<string, ScopeRule> = {
   return_statement: (node, reader) => reader.returned(partsOf(node)[0]),
 };
 
-export const csharpScopes: ScopeRules = { nodes, manifests: [], modules: namespaceModules('cs') };
+export const csharpScopes: ScopeRules = {
+  nodes,
+  manifests: [],
+  relatives: 'siblings',
+  modules: namespaceModules('cs'),
+};

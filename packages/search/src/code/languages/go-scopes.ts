@@ -292,6 +292,7 @@ const nodes: Record<string, ScopeRule> = {
 export const goScopes: ScopeRules = {
   nodes,
   manifests: ['go.mod'],
+  relatives: 'overridden',
   modules,
   extensions: {
     heads: /^func ?\([^)]*/gm,

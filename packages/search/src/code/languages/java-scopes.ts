@@ -86,4 +86,9 @@ const nodes: Record<string, ScopeRule> = {
   array_type: (node, reader) => builtin('Array', reader.field(node, 'element')),
 };
 
-export const javaScopes: ScopeRules = { nodes, manifests: [], modules: namespaceModules('java') };
+export const javaScopes: ScopeRules = {
+  nodes,
+  manifests: [],
+  relatives: 'siblings',
+  modules: namespaceModules('java'),
+};

@@ -454,5 +454,6 @@ const nodes: Record<string, ScopeRule> = {
 export const javascriptScopes: ScopeRules = {
   nodes,
   manifests: ['package.json'],
+  relatives: 'siblings',
   modules: javascriptModules,
 };

@@ -17,6 +17,9 @@ const FUNCTIONS = ['arrow_function', 'function_expression', 'generator_function'
 const LITERAL_PARTS = ['object', 'pair', 'arguments', 'call_expression'];
 const FOLDER_ENTRY = /(?:^|\/)index(?:\.d)?(?:\.[cm]?[jt]sx?)?$/;
 const ENDING = /(?:\.d)?\.[cm]?[jt]sx?$/i;
+/** Without a semicolon, the grammar takes a signature's `<T>` for part of the type on the line before. */
+const BEFORE_GENERIC_SIGNATURE =
+  /^((?![ \t]*(?:\/\/|\/?\*)).*(?:[\w\]}]|(?<!=)>)\n(?:[ \t]*(?:\/\/.*|\/?\*.*)?\n){0,40}[ \t]*)[ \t](?=<[\nA-Z])/gm;
 const MAX_KEYS = 6;
 const MAX_KEY_LENGTH = 60;
 const EXPORT_OBJECT = /^(?:module\.exports|module|exports|this)(?:\.|$)|\.prototype$/g;
@@ -178,7 +181,11 @@ export const typescript: Language = {
   name: 'typescript',
   endings: ['ts', 'mts', 'cts'],
   borrowedEndings: ['tsx'],
-  parser: { ...grammar, wasm: packaged('typescript') },
+  parser: {
+    ...grammar,
+    wasm: packaged('typescript'),
+    prepare: (text) => text.replace(BEFORE_GENERIC_SIGNATURE, '$1;'),
+  },
   scopes: javascriptScopes,
   tests: javascriptTests,
   isPartOfLongerName,

@@ -247,10 +247,8 @@ export class Evaluator implements Operations {
     const { receiver } = value;
     const isConstant = receiver?.is === 'library' && /^[A-Z_]+$/.test(value.name);
     const typeName = isConstant ? receiver.name : value.name;
-    return this.sources.extensionsWith(name).flatMap(({ value: type, members }) => {
-      const fits = this.valuesOf(type).some(
-        (each) => each.is === 'library' && each.name === typeName,
-      );
+    return this.sources.extensionsWith(name).flatMap(({ name: own, value: type, members }) => {
+      const fits = own === typeName && this.valuesOf(type).some(({ is }) => is === 'library');
       return fits ? this.found(members?.names.get(name) ?? [], NO_TYPE_ARGUMENTS) : [];
     });
   }

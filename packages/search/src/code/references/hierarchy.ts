@@ -21,16 +21,17 @@ export class Hierarchy {
     if (this.ancestorsOf(type).has(ancestor)) return true;
     const object = ancestor.isInterface === 'byShape' && this.objectOf(type);
     if (!object || object.declaration === ancestor) return false;
-    const names = this.requiredBy(ancestor);
-    const has = (name: string): boolean => this.evaluator.member(object, name).some(isOwn);
-    return names.length > 0 && names.every(has);
+    const required = this.requiredBy(ancestor);
+    const has = ({ name, parameters }: Declaration): boolean =>
+      this.evaluator
+        .member(object, name)
+        .some((own) => isOwn(own) && own.declaration.parameters?.length === parameters?.length);
+    return required.length > 0 && required.every(has);
   }
 
-  /** The names of an interface's members, with those that it inherits. */
-  requiredBy(type: Declaration): string[] {
-    return [type, ...this.ancestorsOf(type)].flatMap(({ members }) => [
-      ...(members?.names.keys() ?? []),
-    ]);
+  /** An interface's members, with those that it inherits. */
+  requiredBy(type: Declaration): Declaration[] {
+    return [type, ...this.ancestorsOf(type)].flatMap(({ members }) => [...(members?.names.values() ?? [])].flat());
   }
 
   overrides(member: Declaration, other: Declaration): boolean {

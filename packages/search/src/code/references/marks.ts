@@ -122,7 +122,7 @@ export async function implementationsIn(
   const required = shapes.flatMap((shape) => hierarchy.requiredBy(shape).slice(0, 1));
   return {
     marks: [...heirs, ...overriding].flatMap(markOf),
-    furtherNames: [...heirs.map(({ name }) => name), ...required].filter(Boolean),
+    furtherNames: [...heirs, ...required].map(({ name }) => name).filter(Boolean),
   };
 }
 

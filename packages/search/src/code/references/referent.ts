@@ -63,21 +63,16 @@ export class Referent {
     return { basis: this.isWhollyKnown && isElsewhere ? 'namesake' : 'name' };
   }
 
-  /** A call of a method may reach one that overrides it, and a change to either concerns both. */
   private isMeantBy(found: Declaration): boolean {
-    const { hierarchy } = this.analysis;
+    const { hierarchy, sources } = this.analysis;
     const { isBare, name } = this.subject;
     if (isBare && found.name === name && found.owner?.name) return true;
-    const isSibling = (own: Declaration): boolean =>
-      this.withSiblings && own.owner?.kind === 'type' && hierarchy.areSiblings(own, found);
-    // A call through a trait names none of its implementations.
-    const isOverriding = (own: Declaration): boolean =>
-      !(own.owner?.kind === 'extension' && own.owner.bases?.length) &&
-      hierarchy.overrides(own, found);
-    return this.declarations.some(
-      (own) =>
-        own === found || isOverriding(own) || hierarchy.overrides(found, own) || isSibling(own),
-    );
+    return this.declarations.some((own) => {
+      const { relatives } = sources.languageAt(own.path)?.scopes ?? {};
+      if (own === found || hierarchy.overrides(found, own)) return true;
+      if (relatives && hierarchy.overrides(own, found)) return true;
+      return relatives === 'siblings' && this.withSiblings && hierarchy.areSiblings(own, found);
+    });
   }
 
   private isOther(meaning: Value, site: Expression): boolean {
@@ -90,7 +85,10 @@ export class Referent {
       const mayStandIn = (own: Declaration): boolean =>
         !!own.owner && !!found.owner && (isOpen(own) || isOpen(found));
       const { hierarchy } = this.analysis;
-      return !this.declarations.some((own) => mayStandIn(own) || hierarchy.areSiblings(own, found));
+      return !this.declarations.some(
+        (own) =>
+          mayStandIn(own) || hierarchy.overrides(own, found) || hierarchy.areSiblings(own, found),
+      );
     }
     const { receiver } = meaning;
     if (!receiver) return site?.op === 'name' && this.declarations.every(({ owner }) => owner);

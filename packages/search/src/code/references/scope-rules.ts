@@ -30,6 +30,11 @@ export interface ScopeRules {
   manifests: string[];
   /** The finder lasts for one question, and may remember what it reads. */
   modules(layout: Layout): ModuleFinder;
+  /**
+   * Whose uses count as a method's own, as the language's tools have it: those of the methods that it
+   * overrides, or also of their other overrides. Uses of the methods that override it always do.
+   */
+  relatives?: 'overridden' | 'siblings';
   /** For a language in which other files can give a type its methods. */
   extensions?: {
     /** Matches each line that may do so, with the type's name, and is global. */
