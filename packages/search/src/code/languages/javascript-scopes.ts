@@ -1,4 +1,5 @@
 /** The names of JavaScript and TypeScript, with ES and CommonJS modules. */
+
 import type { Node } from 'web-tree-sitter';
 import {
   anyChild,
@@ -27,20 +28,19 @@ import {
   parameterOf,
 } from '../references/scopes.ts';
 import { field } from './grammar-rules.ts';
+import {
+  exportAs,
+  exportStatement,
+  hasToken,
+  importStatement,
+  specifierOf,
+} from './javascript-exports.ts';
 import { javascriptModules } from './javascript-modules.ts';
 
 const FUNCTION_VALUE = /^(?:arrow_function|function_expression|generator_function)$/;
 const METHOD = /^(?:method_definition|method_signature|abstract_method_signature)$/;
 const FIELD = /^(?:(?:public_)?field_definition|property_signature)$/;
 const EXPORTS = /^(?:module\.)?exports$/;
-
-function hasToken(node: Node, ...tokens: string[]): boolean {
-  return node.children.some(({ type }) => tokens.includes(type));
-}
-
-function specifierOf(node: Node | null | undefined): string | undefined {
-  return node?.type === 'string' ? node.text.slice(1, -1) : undefined;
-}
 
 function isImported(value: Expression): boolean {
   if (value?.op === 'member') return isImported(value.of);
@@ -209,10 +209,6 @@ const construction: ScopeRule = (node, reader) => {
   return instanceOf(type, typeArgs);
 };
 
-function exportAs(reader: ScopeReader, name: Node | string | null, value: Expression): void {
-  addTo(reader.file.exports, reader.create('import', name, { value }));
-}
-
 const assignment: ScopeRule = (node, reader) => {
   const [target, right] = [field(node, 'left'), field(node, 'right')];
   const [holder, name] = [field(target, 'object'), field(target, 'property')];
@@ -258,57 +254,6 @@ function addAssignedField(reader: ScopeReader, name: Node, value: Expression): v
   if (known?.kind === 'value') known.value ??= value;
   else if (!known) reader.declareMember(owner, 'value', name, { value });
 }
-
-const importStatement: ScopeRule = (node, reader) => {
-  const required = partsOf(node).find(({ type }) => type === 'import_require_clause');
-  const module = reader.module(specifierOf(field(required ?? node, 'source')) ?? '');
-  reader.imported(node, module);
-  const clause = required ?? partsOf(node).find(({ type }) => type === 'import_clause');
-  for (const part of partsOf(clause)) {
-    if (part.type === 'namespace_import')
-      reader.declare('import', part.firstNamedChild, { value: module });
-    if (part.type === 'identifier') {
-      const value = reader.imported(node, either(memberOf(module, 'default'), module));
-      reader.declare('import', part, { value });
-    }
-    for (const each of part.type === 'named_imports' ? partsOf(part) : []) {
-      const value = reader.imported(node, reader.member(module, field(each, 'name')));
-      reader.declare('import', field(each, 'alias') ?? field(each, 'name'), { value });
-    }
-  }
-  return undefined;
-};
-
-const exportStatement: ScopeRule = (node, reader) => {
-  const { exports } = reader.file;
-  const specifier = specifierOf(field(node, 'source'));
-  const module =
-    specifier === undefined ? undefined : reader.imported(node, reader.module(specifier));
-  const isDefault = hasToken(node, 'default', '=');
-  const isAtTop = reader.scope === reader.top;
-  if (module && hasToken(node, '*')) exports.wildcards.push(module);
-  for (const part of partsOf(node)) {
-    if (part.type === 'namespace_export') exportAs(reader, part.firstNamedChild, module);
-    else if (part.type === 'export_clause') {
-      for (const each of partsOf(part)) {
-        const name = field(each, 'name') as Node;
-        const value = module
-          ? reader.imported(node, reader.member(module, name))
-          : reader.name(name);
-        exportAs(reader, field(each, 'alias') ?? name, value);
-      }
-    } else if (part.type !== 'string') {
-      let value: Expression;
-      const added = reader.declaredBy(() => {
-        value = reader.read(part);
-      });
-      if (!isAtTop || part.type === 'decorator') continue;
-      if (isDefault) exportAs(reader, 'default', value);
-      else for (const declaration of added) addTo(exports, declaration);
-    }
-  }
-  return undefined;
-};
 
 const condition: ScopeRule = (node, reader, expected) => {
   const test = field(node, 'condition');

@@ -1,4 +1,3 @@
-import { posix as path } from 'node:path';
 import type { Node } from 'web-tree-sitter';
 import {
   anyChild,
@@ -8,7 +7,7 @@ import {
   type ScopeRule,
   sameFor,
 } from '../references/scope-reader.ts';
-import type { Layout, Module, ModuleFinder, ScopeRules } from '../references/scope-rules.ts';
+import type { ScopeRules } from '../references/scope-rules.ts';
 import {
   builtin,
   type Declaration,
@@ -24,38 +23,10 @@ import {
   resultOf,
 } from '../references/scopes.ts';
 import { field } from './grammar-rules.ts';
+import { MANIFESTS, pythonModules } from './python-modules.ts';
 
-const MANIFESTS = ['pyproject.toml', 'setup.py', 'setup.cfg'];
 const SEQUENCE = /^(?:pattern_list|tuple_pattern|list_pattern|tuple|list|expression_list)$/;
 const PROPERTY = /^@(?:[\w.]*property|\w+\.(?:setter|deleter))$/;
-
-function modules(layout: Layout): ModuleFinder {
-  const moduleAt = (stem: string): Module | undefined => {
-    const names = [`${stem}/__init__.py`, `${stem}.py`, `${stem}/__init__.pyi`, `${stem}.pyi`];
-    const file = names.map(path.normalize).find((name) => layout.has(name));
-    const isFolder = layout.filesIn(stem).length > 0;
-    if (!file && !isFolder) return undefined;
-    return { files: file ? [file] : [], child: (name) => moduleAt(path.join(stem, name)) };
-  };
-  const projects = MANIFESTS.flatMap((name) => layout.filesNamed(name)).map(path.dirname);
-  const shared = ['.', ...projects].flatMap((folder) =>
-    ['src', '.', 'lib'].map((below) => path.join(folder, below)),
-  );
-
-  return (specifier, importer) => {
-    const dotted = specifier.replace(/^\.+/, '');
-    const levels = specifier.length - dotted.length;
-    const relative = dotted.replaceAll('.', '/');
-    if (levels > 0)
-      return moduleAt(path.join(importer, '../'.repeat(levels), relative, '.').replace(/\/$/, ''));
-    // Python looks in the folder above the importer's outermost package, and in what is installed.
-    const above: string[] = [];
-    for (let folder = path.dirname(importer); folder !== '.'; folder = path.dirname(folder))
-      if (!layout.has(`${folder}/__init__.py`)) above.push(folder);
-    const found = [...above, ...shared].flatMap((top) => moduleAt(path.join(top, relative)) ?? []);
-    return found.find(({ files }) => files.length > 0) ?? found[0];
-  };
-}
 
 /** An annotation is an expression, but stands for the values of what it names. */
 function readType(node: Node | null | undefined, reader: ScopeReader): Expression {
@@ -371,4 +342,4 @@ const nodes: Record<string, ScopeRule> = {
   },
 };
 
-export const pythonScopes: ScopeRules = { nodes, manifests: MANIFESTS, modules };
+export const pythonScopes: ScopeRules = { nodes, manifests: MANIFESTS, modules: pythonModules };

@@ -10,7 +10,8 @@ import {
 import { importOf, packageNameOf } from './import-rules.ts';
 import type { Language } from './language.ts';
 import { rustDoctests } from './rust-doctests.ts';
-import { MACRO_STAND_IN, rustScopes } from './rust-scopes.ts';
+import { MACRO_STAND_IN } from './rust-paths.ts';
+import { rustScopes } from './rust-scopes.ts';
 import { rustTests } from './rust-tests.ts';
 
 /** A macro whose braces hold items. Its name is at least as long as the `mod m_` that replaces it. */

@@ -8,7 +8,8 @@ import type { Selection } from '../../files/selector.ts';
 import { importTargetOf, isInLayout, languageOf, mayHaveSymbols } from '../languages/languages.ts';
 import { type Role, roleOfPath } from '../ranking/roles.ts';
 import type { Dependent, ImportSubject } from '../references/dependent-job.ts';
-import type { Reference, ReferenceJob, References } from '../references/reference-job.ts';
+import type { Reference } from '../references/describer.ts';
+import type { ReferenceJob, References } from '../references/reference-job.ts';
 import type { Subject } from '../references/referent.ts';
 import {
   filesMatching,

@@ -1,5 +1,5 @@
 /** Follows a symbol's users, and theirs, until they are tests. */
-import type { Basis, Reference } from '../references/reference-job.ts';
+import type { Basis, Reference } from '../references/describer.ts';
 import type { Subject } from '../references/referent.ts';
 import type { Chunk } from '../symbols/outline.ts';
 import { type FoundReferences, findReferences } from './find-references.ts';

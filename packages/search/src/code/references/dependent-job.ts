@@ -5,8 +5,7 @@ import { importsTarget } from '../languages/languages.ts';
 import type { CodeFile, CodeFiles } from '../parsing/code-file.ts';
 import type { Import } from '../symbols/outline.ts';
 import { wholeWords } from '../symbols/source-text.ts';
-import { analysisOf, forEachInTime } from './reference-job.ts';
-import type { Analysis } from './referent.ts';
+import { type Analysis, analysisOf } from './analysis.ts';
 import { declared, type Expression, type FileScopes } from './scopes.ts';
 import type { SourcesJob } from './sources.ts';
 
@@ -50,15 +49,17 @@ export async function dependentsIn(files: CodeFiles, job: DependentJob): Promise
   const hits: Dependent[] = [];
   const unparsed: string[] = [];
 
-  const filesLeft = await forEachInTime(paths, async (path) => {
-    if (hits.length >= enough) return;
+  let filesLeft = 0;
+  for (const [at, path] of paths.entries()) {
+    if (sources.isLate) filesLeft = paths.length - at;
+    if (hits.length >= enough || filesLeft > 0) break;
     const scopes = finder && sources.scopesOf(path);
     const file = sources.fileAt(path);
     const language = sources.languageAt(path);
     const isByRule = !finder || !scopes || language?.imports?.resolves !== undefined;
     const outline = file && isByRule ? await files.outlineOf(file) : undefined;
     if (!file || outline?.problem === 'not_parsed') unparsed.push(path);
-    if (!file || !language) return;
+    if (!file || !language) continue;
 
     const { source } = file;
     const statementOf = ({ line, endLine }: Import): string =>
@@ -81,7 +82,7 @@ export async function dependentsIn(files: CodeFiles, job: DependentJob): Promise
     if (found.length === 0 && use) found.push({ ...use, isIndirect: true });
     for (const { line, text, isIndirect } of found.slice(0, isOnePerFile ? 1 : undefined))
       hits.push({ path, line, isIndirect, statement: preview(text, MAX_LINE_LENGTH) });
-  });
+  }
   return { hits, filesLeft, unparsed, furtherNames: finder?.furtherNames ?? [] };
 }
 

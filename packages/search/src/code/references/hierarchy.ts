@@ -31,7 +31,9 @@ export class Hierarchy {
 
   /** An interface's members, with those that it inherits. */
   requiredBy(type: Declaration): Declaration[] {
-    return [type, ...this.ancestorsOf(type)].flatMap(({ members }) => [...(members?.names.values() ?? [])].flat());
+    return [type, ...this.ancestorsOf(type)].flatMap(({ members }) =>
+      [...(members?.names.values() ?? [])].flat(),
+    );
   }
 
   overrides(member: Declaration, other: Declaration): boolean {

@@ -1,9 +1,11 @@
 /** Where in one file a subject is used or implemented. */
+
 import type { Language } from '../languages/language.ts';
 import type { CodeFile } from '../parsing/code-file.ts';
 import { definesName, isInProse, type Outline } from '../symbols/outline.ts';
 import { wholeWords } from '../symbols/source-text.ts';
-import { type Analysis, labelOf, type Referent, type Verdict } from './referent.ts';
+import type { Analysis } from './analysis.ts';
+import { labelOf, type Referent, type Verdict } from './referent.ts';
 import { type Declaration, declared, type Expression, type FileScopes, NOWHERE } from './scopes.ts';
 
 const CALL_FOLLOWS = /^[?!]?\s?(?:<[\w\s,:<>]*>)?\(/;

@@ -1,5 +1,4 @@
-import type { Evaluator } from './evaluator.ts';
-import type { Hierarchy } from './hierarchy.ts';
+import type { Analysis } from './analysis.ts';
 import { type Declaration, type Expression, fieldKey } from './scopes.ts';
 import type { Sources } from './sources.ts';
 import { isOwn, type Value } from './values.ts';
@@ -19,12 +18,6 @@ export interface Subject {
   owners?: Place[];
   /** The name came with no qualifier, and so means every member that has it too. */
   isBare?: boolean;
-}
-
-export interface Analysis {
-  sources: Sources;
-  evaluator: Evaluator;
-  hierarchy: Hierarchy;
 }
 
 /** `name` means that it cannot be told. */
@@ -60,7 +53,10 @@ export class Referent {
     const meant = meanings.filter(isOwn).find(({ declaration }) => this.isMeantBy(declaration));
     if (meant) return { basis: 'resolved', declaration: meant.declaration };
     const isElsewhere = meanings.length > 0 && meanings.every((each) => this.isOther(each, site));
-    return { basis: this.isWhollyKnown && isElsewhere ? 'namesake' : 'name' };
+    return {
+      basis:
+        this.isWhollyKnown && isElsewhere && !this.analysis.sources.isLate ? 'namesake' : 'name',
+    };
   }
 
   private isMeantBy(found: Declaration): boolean {

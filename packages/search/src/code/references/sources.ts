@@ -1,5 +1,5 @@
 import { posix } from 'node:path';
-import { checkDeadline, type Project } from '@repohub/core';
+import type { Project } from '@repohub/core';
 import { LRUCache } from 'lru-cache';
 import type { Language } from '../languages/language.ts';
 import { extensionOf, languageOf } from '../languages/languages.ts';
@@ -64,6 +64,11 @@ export class Sources implements Layout {
     return sources;
   }
 
+  /** From then on no further file has scopes, and its names go by their spelling. */
+  get isLate(): boolean {
+    return Date.now() > this.deadline;
+  }
+
   languageAt(path: string): Language | undefined {
     return extensionOf(path) === '' ? languageOf(path, this.textOf(path)) : languageOf(path);
   }
@@ -95,7 +100,7 @@ export class Sources implements Layout {
 
   scopesOf(path: string): FileScopes | undefined {
     return remembered(this.scopes, path, () => {
-      checkDeadline(this.deadline);
+      if (this.isLate) return undefined;
       const language = this.languageAt(path);
       const withTree = language && this.parsers.get(language);
       const file = withTree && this.fileAt(path);

@@ -10,6 +10,7 @@ import {
   targetFields,
 } from '@repohub/core';
 import * as z from 'zod';
+import { RESOLVED_ENDINGS } from '../../code/languages/languages.ts';
 import { lastNameIn, type SymbolHit } from '../../code/navigation/symbol-query.ts';
 import { DEFINITION_WEIGHTS } from '../../code/ranking/weights.ts';
 import { CHUNK_KINDS, definesName } from '../../code/symbols/outline.ts';
@@ -198,10 +199,19 @@ export class Finder {
     const { target, deadline } = this;
     const { symbol, definition_kind: kind } = this.input;
     if (!CHUNK_ID.test(symbol)) {
-      const everywhere = rootsOf(target, undefined, 'filter_path');
-      return subjectNamed(target, symbol, (name) =>
-        this.definitionsOf(name, true, kind, everywhere),
-      );
+      // Definitions in other languages would tell nothing of a bare name's uses.
+      const extensions = lastNameIn(symbol) === symbol ? RESOLVED_ENDINGS : undefined;
+      const halfway = (Date.now() + deadline) / 2;
+      return subjectNamed(target, symbol, (text) => {
+        const query = { text, kind, extensions, caseSensitive: true, allowsPart: false };
+        return gatherHits(
+          target,
+          rootsOf(target, undefined, 'symbol'),
+          MAX_DEFINITIONS,
+          (root, enough) =>
+            this.service.run('symbols', { ...this.jobFor(root, enough), deadline: halfway, query }),
+        );
+      });
     }
     const { project, id } = await resolveChunkId(symbol, 'symbol', call);
     const job = { project, id, field: 'symbol', contextLines: 0, deadline };
@@ -257,10 +267,9 @@ export class Finder {
     text: string,
     caseSensitive: boolean,
     kind = this.input.definition_kind,
-    roots = this.roots(),
   ): Promise<Definitions> {
     const query = { text, kind, caseSensitive, allowsPart: false };
-    return gatherHits(this.target, roots, MAX_DEFINITIONS, (root, enough) =>
+    return gatherHits(this.target, this.roots(), MAX_DEFINITIONS, (root, enough) =>
       this.service.run('symbols', { ...this.jobFor(root, enough), query }),
     );
   }

@@ -2,7 +2,8 @@
 
 import { nameSome, plural, printable, type Target } from '@repohub/core';
 import type { findTests } from '../../code/navigation/find-tests.ts';
-import type { Basis, Reference, Totals } from '../../code/references/reference-job.ts';
+import type { Basis, Reference } from '../../code/references/describer.ts';
+import type { Totals } from '../../code/references/reference-job.ts';
 import type { NavigationJob } from '../../service/index-thread.ts';
 import type { SearchService } from '../../service/search-service.ts';
 import {
@@ -19,7 +20,7 @@ import type { NamedSubject } from './subject.ts';
 export type ReferenceKind = 'usages' | 'callers' | 'implementations' | 'tests';
 
 /** The id, kind and signature are those of the symbol around it. */
-export interface FoundReference extends FoundSymbol {
+interface FoundReference extends FoundSymbol {
   text: string;
   basis: Basis;
   /** What it leads to, where the hits lead to several things. */

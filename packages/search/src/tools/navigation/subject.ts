@@ -72,7 +72,7 @@ export async function subjectNamed(
     ids.length > 0
       ? `Give one of: ${nameSome(ids)}.`
       : `For a dependency's member, ask for ${JSON.stringify(name)} alone.`;
-  const message = `No type or module ${JSON.stringify(qualifier.join('.'))} with ${JSON.stringify(name)} was found. ${advice}`;
+  const message = `No type or module ${JSON.stringify(qualifier.join('.'))} with ${JSON.stringify(name)} was found${warnings.length > 0 ? ' in the files that could be searched' : ''}. ${advice}`;
   throw new HubError('source_not_found', message, { candidates: ids.slice(0, 20) });
 }
 
