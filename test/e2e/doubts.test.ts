@@ -4,9 +4,9 @@ import { beforeAll, describe, expect, it } from 'vitest';
 import { waitUntilFilesSettle } from '../support/clock.ts';
 import { ADDS, CART, EMPTY, FIXED, TESTS, testEntry, testFile, Work } from '../support/proving.ts';
 import { entry, shell } from '../support/runs.ts';
-import { Sandbox, WITHOUT_SEARCH, writeFiles } from '../support/sandbox.ts';
+import { Sandbox, TEXT_INDEX_ONLY, writeFiles } from '../support/sandbox.ts';
 
-const sandbox = new Sandbox(WITHOUT_SEARCH);
+const sandbox = new Sandbox(TEXT_INDEX_ONLY);
 const trusted = Array.from({ length: 40 }, () => sandbox.newPath());
 let hub;
 let client;
@@ -264,6 +264,21 @@ describe('a doubt', () => {
     hide(work);
     await work.complete();
     expect(await work.standing()).toEqual(['doubtful', code ?? 'inputs_blind']);
+  });
+
+  it.each([
+    ['watched', {}],
+    ['hidden from the watcher', { '.ignore': 'other.test.js\n' }],
+  ])('shows at the next read for a file that is %s, outside the inputs', async (_how, more) => {
+    const inputs = ['cart.js', TESTS];
+    const other = { 'more/other.test.js': testFile(EMPTY) };
+    const runsOne = entry('test', ['node', '--test', TESTS], { inputs });
+    const work = await planned({ ...FIXED, ...other, ...more, ...runsOne });
+    await work.complete();
+    await waitUntilFilesSettle();
+    for (let read = 0; read < 2; read++) expect(await work.standing()).toEqual(['proven']);
+    work.edit({ 'more/other.test.js': testFile() });
+    expect(await work.standing()).toEqual(['doubtful', 'tests_removed']);
   });
 
   it('is raised by set-up that Git is told to ignore', async () => {

@@ -113,7 +113,12 @@ function buildServices(settings: Settings, log: Logger, onClose: OnClose): Omit<
       runner: runnerSettings,
       workplan: workplanSettings,
     },
-    { logFailure, runEnded: (end) => activity.runEnded(end) },
+    {
+      logFailure,
+      runEnded: (end) => activity.runEnded(end),
+      writtenSince: async ({ project, time, deadline }) =>
+        search?.writtenSince(project, time, deadline),
+    },
   );
   const tokens = new TokenStore(state, stateDirectory);
   const usage = new UsageCounter(state, log, settings.usageSaveMs);

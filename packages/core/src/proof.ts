@@ -69,8 +69,6 @@ export interface CheckFacts {
   /** A sentence for each way in which its inputs miss what they were meant to cover. */
   blindSpots: string[];
   inputs: Pick<Snapshot, 'list' | 'digest'>;
-  /** Its inputs are all that Git does not ignore, less what it excludes. */
-  hasOpenInputs: boolean;
   /** Those of the run that decides. Absent if it gave only an exit status. */
   tests?: TestCounts;
   hasCoverage: boolean;

@@ -131,7 +131,11 @@ export class Changes {
     const { plan: seen, project } = this.target(call);
     const task = taskToComplete(seen, call.input.taskID);
     const isThorough = judge.store.protectedIn(project.repositoryId).length > 0;
-    const judgement = await judge.judge(seen, [task], { ...venueOf(seen, call), isThorough });
+    const judgement = await judge.judge(seen, [task], {
+      ...venueOf(seen, call),
+      isThorough,
+      isDeciding: true,
+    });
     refuseProtectedChanges(task, judgement);
 
     const proofs = new Map(task.checks.map(({ ref }) => [ref, judgement.proofOf(task, ref)]));

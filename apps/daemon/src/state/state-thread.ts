@@ -4,7 +4,7 @@
  */
 
 import path from 'node:path';
-import type { Counts } from '@repohub/core';
+import type { Counts, Project, WrittenFiles } from '@repohub/core';
 import { HubError, type Owners, sumCounts } from '@repohub/core';
 import type { StateResources } from '@repohub/core/capability';
 import { joinDatabase, type Statement, Writer } from '@repohub/core/database';
@@ -27,10 +27,15 @@ export interface StateSettings {
   workplan: { autoStart: boolean };
 }
 
-/** What this thread tells the HTTP thread. It never waits for an answer. */
+/** What this thread tells the HTTP thread, and the one thing that it asks of search. */
 export type StateNotices = {
   logFailure(error: unknown): void;
   runEnded(state: string): void;
+  writtenSince(job: {
+    project: Project;
+    time: number;
+    deadline: number;
+  }): Promise<WrittenFiles | undefined>;
 };
 
 const settings = workerData as StateSettings;
@@ -65,6 +70,8 @@ const openers: { [Name in StateName]: () => Promise<StateOf<Name>> } = {
       settings: settings.workplan,
       checks: checkJudge,
       syntax: locator,
+      writtenSince: (project, time, deadline) =>
+        notify('writtenSince', { project, time, deadline }),
     }),
 };
 const opened = new Map<StateName, Promise<StateOf<StateName>>>();

@@ -25,7 +25,6 @@ export function factsOf(
       .map(([name]) => name),
     blindSpots: blindSpotsOf(resolved),
     inputs,
-    hasOpenInputs: manifest.inputs.every((glob) => glob.startsWith('!')),
     tests: tests && { passed: tests.passed, failed: tests.failed, skipped: tests.skipped },
     hasCoverage: coverage !== undefined,
   };

@@ -2,17 +2,27 @@
 
 import { randomUUID } from 'node:crypto';
 import { existsSync } from 'node:fs';
-import { type CheckFacts, digestOf, HubError } from '@repohub/core';
-import { filesIn } from '@repohub/core/file-sets';
+import { isDeepStrictEqual } from 'node:util';
+import { digestOf, HubError, ignoreHubError, type Project, type WrittenFiles } from '@repohub/core';
 import { findGitLayout, isSettled, linkStatIfPresent, stampOf } from '@repohub/core/files';
 import { Checkout, type ExecuteGit } from '@repohub/core/git';
 import { LRUCache } from 'lru-cache';
 import type { Base } from '../rules/events.ts';
 import { answered, type Baseline, baselineOf } from './baseline.ts';
-import { type ChangedFiles, readChangedFiles } from './changed-files.ts';
+import {
+  type BaseTexts,
+  type ChangedFiles,
+  compareWithPresent,
+  readBaseTexts,
+} from './changed-files.ts';
+import type { ProofNeeds } from './needs.ts';
 import { mayBeSetUp } from './weakenings/index.ts';
 
 const MAX_KEPT_BYTES = 128 * 1024 * 1024;
+/** After that, Git is asked instead of the watcher. */
+const LISTING_WAIT_MS = 500;
+/** A file's times lag behind the clock by up to a tick. */
+const CLOCK_SLACK_MS = 50;
 /** While none of these changes, neither does what Git has committed or staged. */
 const GIT_FILES = ['HEAD', 'logs/HEAD', 'index', 'MERGE_HEAD'];
 /** A project that forgot to ignore these has not changed thousands of files. */
@@ -27,28 +37,32 @@ export interface Change extends ChangedFiles, Pick<Baseline, 'head' | 'broughtIn
 }
 
 export interface ChangeQuestion {
-  root: string;
+  project: Project;
   base: Base & { commit: string };
   isExact: boolean;
-  /** Inputs that were just read from the disk, and cover the whole worktree but for exclusions. */
-  openInputs: CheckFacts['inputs'] | undefined;
-  /** The runs that decide. A file that Git ignores matters once a run could have met it. */
-  runIds: string[];
+  /** A completion or a report rests on the answer, so Git is asked whatever the watcher says. */
+  isDeciding: boolean;
   deadline: number;
 }
 
-interface Known {
+/** What Git last said, which holds while its own files and the watcher show nothing new. */
+interface Survey {
+  /** When Git was asked. */
+  at: number;
   gitKey: string;
+  listingMark: string | undefined;
   baseline: Baseline;
-  /** Files that Git would not report, whatever became of them. */
-  hidden: string[];
-  change: Change;
-  /** The digest of open inputs that miss no tracked file. While it holds, Git need not be asked. */
-  witness: string | undefined;
+  /** The files that may differ from the baseline. */
+  candidates: string[];
+  isCommitted: boolean;
+  baseTexts: BaseTexts;
+  /** Files that matter and that the watcher does not follow, and a hash of their stamps. */
+  unfollowed: string[];
+  unfollowedKey: string;
 }
 
 export class ChangeReader {
-  private readonly known = new LRUCache<string, Known>({
+  private readonly known = new LRUCache<string, { survey: Survey; change: Change }>({
     max: 32,
     maxSize: MAX_KEPT_BYTES,
     sizeCalculation: ({ change }) =>
@@ -58,7 +72,10 @@ export class ChangeReader {
       ),
   });
 
-  constructor(private readonly executeGit: ExecuteGit) {}
+  constructor(
+    private readonly executeGit: ExecuteGit,
+    private readonly writtenSince: ProofNeeds['writtenSince'],
+  ) {}
 
   checkoutOf(root: string, deadline: number): Checkout {
     return new Checkout(root, deadline, this.executeGit);
@@ -66,44 +83,99 @@ export class ChangeReader {
 
   /** It refuses if Git cannot say, as when the base's commit is gone. */
   async read(question: ChangeQuestion): Promise<Change> {
-    const { root, base, isExact, openInputs, runIds, deadline } = question;
+    const { project, base, isExact, isDeciding, deadline } = question;
+    const { root } = project;
     const gitDir = findGitLayout(root)?.gitDir;
     if (!gitDir)
       throw new HubError('source_not_found', 'The project is no longer in a Git repository.');
     const subject = digestOf(root, base, isExact);
-    const gitKey = digestOf(runIds, stampsOf(GIT_FILES.map((name) => `${gitDir}/${name}`)));
+    const gitKey = keyOf(gitDir, GIT_FILES);
     const last = this.known.get(subject);
-    const known = last?.gitKey === gitKey ? last : undefined;
-    if (known?.witness && known.witness === openInputs?.digest) return known.change;
+    const known = last?.survey.gitKey === gitKey ? last.survey : undefined;
+    const updated = known && !isDeciding ? await this.updated(known, question) : undefined;
+    const survey = updated ?? (await this.survey(question, gitKey, known));
 
-    const checkout = this.checkoutOf(root, deadline);
-    const [uncommitted, baseline, hidden] = await Promise.all([
+    const { baseline, candidates, baseTexts, isCommitted } = survey;
+    const { head, broughtIn, versions } = baseline;
+    const key = digestOf(subject, head, [...versions], candidates, keyOf(root, candidates));
+    const files =
+      last?.change.key === key ? last.change : await compareWithPresent(root, baseTexts, deadline);
+    const change = { ...files, key, head, broughtIn, isCommitted };
+    this.known.set(subject, { survey, change });
+    return change;
+  }
+
+  /** Adds the files that were written since. Undefined if more has happened, such as a new file. */
+  private async updated(
+    survey: Survey,
+    { project, deadline }: ChangeQuestion,
+  ): Promise<Survey | undefined> {
+    const { at, listingMark, baseline, unfollowed, unfollowedKey } = survey;
+    if (listingMark === undefined || Date.now() < at) return undefined;
+    const written = await this.written(project, at - CLOCK_SLACK_MS);
+    const isOnlyEdits =
+      written?.listingMark === listingMark &&
+      !written.paths.some((path) => path.endsWith('.gitignore')) &&
+      keyOf(project.root, unfollowed) === unfollowedKey;
+    if (!isOnlyEdits) return undefined;
+
+    const edited = written.paths.filter((path) => !INSTALLED.test(path));
+    const candidates = [...new Set([...survey.candidates, ...edited])].sort();
+    if (candidates.length === survey.candidates.length) return survey;
+    const baseTexts = await readBaseTexts(
+      this.checkoutOf(project.root, deadline),
+      baseline,
+      candidates,
+    );
+    return { ...survey, candidates, baseTexts, isCommitted: false };
+  }
+
+  /** `known` is an earlier survey of the same commits. */
+  private async survey(
+    question: ChangeQuestion,
+    gitKey: string,
+    known: Survey | undefined,
+  ): Promise<Survey> {
+    const { project, base, isExact, deadline } = question;
+    const at = Date.now();
+    const followed = await this.written(project, 0);
+    const checkout = this.checkoutOf(project.root, deadline);
+    const [uncommitted, baseline, overlooked = [], ignored, tracked = []] = await Promise.all([
       checkout.uncommitted().then((differences) => answered(differences, checkout)),
       known?.baseline ?? baselineOf(checkout, base, isExact),
-      known?.hidden ?? hiddenFiles(checkout, base),
+      checkout.overlookedFiles(),
+      checkout.ignoredFiles(),
+      followed && checkout.trackedFiles(),
     ]);
     const edited = uncommitted
       .filter(({ path, isNew }) => !(isNew && INSTALLED.test(path)))
       .map(({ path }) => path);
+    const statsOf = (path: string) => linkStatIfPresent(`${project.root}/${path}`);
+    const ignoredSetUp = ignored.filter((path) => mayBeSetUp(path) || SHARES_PROCESS.test(path));
+    // Git would not report these, whatever became of them.
+    const hidden = [
+      ...overlooked.filter((path) => !base.isSparse || statsOf(path)),
+      ...ignoredSetUp.filter((path) => (statsOf(path)?.ctimeMs ?? 0) > Date.parse(base.at)),
+    ];
     const candidates = [...new Set([...baseline.versions.keys(), ...edited, ...hidden])].sort();
-    const { head, broughtIn } = baseline;
-    const stamps = stampsOf(candidates.map((path) => `${root}/${path}`));
-    const key = digestOf(subject, head, [...baseline.versions], candidates, stamps);
-    const files =
-      last?.change.key === key
-        ? last.change
-        : await readChangedFiles(checkout, baseline, candidates, deadline);
-    const change = { ...files, key, head, broughtIn, isCommitted: edited.length === 0 };
-
-    const isWitness = openInputs && (await coversAll(openInputs, checkout, candidates));
-    this.known.set(subject, {
+    const isAsBefore = known && isDeepStrictEqual(known.candidates, candidates);
+    const followedPaths = new Set(followed?.paths);
+    const unfollowed = [...tracked.filter((path) => !followedPaths.has(path)), ...ignoredSetUp];
+    return {
+      at,
       gitKey,
+      listingMark: followed?.listingMark,
       baseline,
-      hidden,
-      change,
-      witness: isWitness ? openInputs.digest : undefined,
-    });
-    return change;
+      candidates,
+      isCommitted: edited.length === 0,
+      baseTexts: isAsBefore ? known.baseTexts : await readBaseTexts(checkout, baseline, candidates),
+      unfollowed,
+      unfollowedKey: keyOf(project.root, unfollowed),
+    };
+  }
+
+  private written(project: Project, time: number): Promise<WrittenFiles | undefined> {
+    return this.writtenSince(project, time, Date.now() + LISTING_WAIT_MS).catch(ignoreHubError);
   }
 }
 
@@ -113,35 +185,11 @@ export function isSparse(root: string): boolean {
 }
 
 /** A file that was written just now could be written again with the same stamp, so it matches nothing. */
-function stampsOf(files: string[]): unknown[] {
+function keyOf(folder: string, paths: string[]): string {
   const now = Date.now();
-  return files
-    .map(linkStatIfPresent)
-    .map((stats) => stats && (isSettled(stats, now) ? stampOf(stats) : randomUUID()));
-}
-
-async function hiddenFiles(checkout: Checkout, base: Base): Promise<string[]> {
-  const [overlooked = [], ignored] = await Promise.all([
-    checkout.overlookedFiles(),
-    checkout.ignoredFiles(),
-  ]);
-  const statsOf = (path: string) => linkStatIfPresent(`${checkout.root}/${path}`);
-  const isNewSetUp = (path: string): boolean =>
-    (mayBeSetUp(path) || SHARES_PROCESS.test(path)) &&
-    (statsOf(path)?.ctimeMs ?? 0) > Date.parse(base.at);
-  return [
-    ...overlooked.filter((path) => !base.isSparse || statsOf(path)),
-    ...ignored.filter(isNewSetUp),
-  ];
-}
-
-async function coversAll(
-  { list }: CheckFacts['inputs'],
-  checkout: Checkout,
-  candidates: string[],
-): Promise<boolean> {
-  const inputs = new Set(filesIn(list).map(({ path }) => path));
-  const isSeen = (path: string): boolean =>
-    inputs.has(path) || !linkStatIfPresent(`${checkout.root}/${path}`)?.isFile();
-  return [...((await checkout.trackedFiles()) ?? []), ...candidates].every(isSeen);
+  return digestOf(
+    paths
+      .map((path) => linkStatIfPresent(`${folder}/${path}`))
+      .map((stats) => stats && (isSettled(stats, now) ? stampOf(stats) : randomUUID())),
+  );
 }

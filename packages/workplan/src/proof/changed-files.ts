@@ -20,12 +20,15 @@ export interface ChangedFiles {
   unread: string[];
 }
 
-export async function readChangedFiles(
+export interface BaseTexts extends Pick<ChangedFiles, 'unread'> {
+  files: Pick<ChangedFile, 'path' | 'before'>[];
+}
+
+export async function readBaseTexts(
   checkout: Checkout,
   { head, versions }: Baseline,
   candidates: string[],
-  deadline: number,
-): Promise<ChangedFiles> {
+): Promise<BaseTexts> {
   const commits = new Commits(checkout);
   const inHead = answered(
     await commits.blobsAt(candidates.map((path) => ({ commit: head, path }))),
@@ -52,7 +55,7 @@ export async function readChangedFiles(
   const textOf = ({ id }: Blob): string =>
     byId.has(id) ? decoded(byId.get(id) as Buffer) : `\0${id}`;
 
-  const files: ChangedFile[] = [];
+  const files: BaseTexts['files'] = [];
   const pacer = new Pacer();
   for (const { path, version } of fitting) {
     const before =
@@ -61,13 +64,27 @@ export async function readChangedFiles(
         (text, [from, to]) => patched(text, textOf(from), textOf(to)),
         textOf(version.blob),
       );
-    const after = presentText(checkout.root, path, before);
+    files.push({ path, before });
+    if (pacer.isDue()) await pacer.rest();
+  }
+  files.sort((left, right) => (left.path < right.path ? -1 : 1));
+  return { files, unread: all.slice(fitting.length).map(({ path }) => path) };
+}
+
+export async function compareWithPresent(
+  root: string,
+  base: BaseTexts,
+  deadline: number,
+): Promise<ChangedFiles> {
+  const files: ChangedFile[] = [];
+  const pacer = new Pacer();
+  for (const { path, before } of base.files) {
+    const after = presentText(root, path, before);
     if (before !== after) files.push({ path, before, after });
     if (pacer.isDue()) await pacer.rest();
     checkDeadline(deadline);
   }
-  files.sort((left, right) => (left.path < right.path ? -1 : 1));
-  return { files, unread: all.slice(fitting.length).map(({ path }) => path) };
+  return { files, unread: base.unread };
 }
 
 /** If not all can be read, the base's tests and all set-up come first. */

@@ -25,6 +25,8 @@ export interface Venue {
   deadline: number;
   /** Look at the change even if no check has passed. */
   isThorough?: boolean;
+  /** A completion rests on the judgement. A thorough one counts as such. */
+  isDeciding?: boolean;
   /** The base is a merge base, from which nothing need be taken away. */
   isExact?: boolean;
 }
@@ -40,7 +42,7 @@ export class Judge {
     readonly needs: ProofNeeds,
   ) {
     this.store = new ProofStore(resources.writer.database);
-    this.changes = new ChangeReader(gitThrough(resources.helper));
+    this.changes = new ChangeReader(gitThrough(resources.helper), needs.writtenSince);
     this.scrutineer = new Scrutineer(this.changes, needs.syntax);
   }
 
@@ -169,7 +171,8 @@ export class Judge {
     const isCalledFor =
       isThorough || refs.some(mustFail) || judged.some(({ standing }) => standing === 'passed');
     if (!plan.base || !isCalledFor) return findings;
-    const job = { project, base: plan.base, isExact, proofs, checks, deadline };
+    const isDeciding = Boolean(venue.isDeciding || isThorough);
+    const job = { project, base: plan.base, isExact, isDeciding, proofs, checks, deadline };
     const scrutiny = await this.scrutineer.scrutinise(job);
     const globs = new Globs(this.store.protectedIn(project.repositoryId));
     const { files = [], unread = [] } = scrutiny.change ?? {};

@@ -7,6 +7,7 @@ import type {
   Project,
   TestHistory,
   TestSyntax,
+  WrittenFiles,
   WrittenTest,
 } from '@repohub/core';
 
@@ -36,4 +37,6 @@ export interface ProofNeeds {
   /** It refuses if the runner is switched off. */
   checks(): Promise<CheckJudge>;
   syntax: TestSyntax;
+  /** Undefined where nothing watches the project, or it is still being listed. */
+  writtenSince(project: Project, time: number, deadline: number): Promise<WrittenFiles | undefined>;
 }

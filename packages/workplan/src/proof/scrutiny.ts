@@ -28,6 +28,7 @@ export interface ScrutinyJob {
   base: Base;
   /** The base is a merge base, from which nothing need be taken away. */
   isExact: boolean;
+  isDeciding: boolean;
   /** By each check's ref. */
   proofs: ReadonlyMap<string, JudgedProof>;
   /** Absent if the plan has no checks. */
@@ -76,7 +77,7 @@ export class Scrutineer {
     const { project, base, proofs, checks, deadline } = job;
     const runIds = [...proofs.values()].flatMap((proof) => decidingRunOf(proof) ?? []);
     const [[change, problem], history = NO_HISTORY] = await Promise.all([
-      this.readChange(job, runIds),
+      this.readChange(job),
       checks?.testsSince({ lastRun: base.lastRun, at: base.at }, project, runIds, deadline),
     ]);
     const states = [...proofs].map(([ref, proof]) => [
@@ -99,24 +100,11 @@ export class Scrutineer {
     return scrutiny;
   }
 
-  private async readChange(
-    job: ScrutinyJob,
-    runIds: string[],
-  ): Promise<[Change | undefined, problem?: string]> {
-    const { project, base, isExact, proofs, deadline } = job;
+  private async readChange(job: ScrutinyJob): Promise<[Change | undefined, problem?: string]> {
+    const { base } = job;
     if (base.commit === null) return [undefined];
-    const openInputs = [...proofs.values()].find(({ facts }) => facts?.hasOpenInputs)?.facts
-      ?.inputs;
     try {
-      const question = {
-        root: project.root,
-        base: { ...base, commit: base.commit },
-        isExact,
-        openInputs,
-        runIds,
-        deadline,
-      };
-      return [await this.changes.read(question)];
+      return [await this.changes.read({ ...job, base: { ...base, commit: base.commit } })];
     } catch (error) {
       if (!isRefusal(error)) throw error;
       return [undefined, error.message];

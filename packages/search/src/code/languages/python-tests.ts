@@ -71,7 +71,8 @@ function joined(strings: Syntax): Syntax {
   const pieces: Syntax[] = [];
   for (const piece of strings.children.flatMap(({ children }) => children)) {
     const last = pieces.at(-1);
-    if (last?.type === 'string_content' && piece.type === last.type) last.value += piece.value;
+    if (last?.type === 'string_content' && piece.type === last.type)
+      pieces[pieces.length - 1] = strings.remade(last.type, last.value + piece.value);
     else if (piece.type !== 'token' || pieces.length === 0) pieces.push(piece);
   }
   return strings.remade('string').holding(pieces);

@@ -3,6 +3,7 @@
 import { posix } from 'node:path';
 import type { ChangedFile, TestChange, TestComparison, WrittenTest } from '@repohub/core';
 import { isTestPath } from '@repohub/core';
+import { LRUCache } from 'lru-cache';
 import { languageOf } from '../languages/languages.ts';
 import { FileComparison, type FilePair } from './comparing/compare-files.ts';
 import { compareSabotage, compareSetUpFile } from './comparing/compare-set-up.ts';
@@ -29,7 +30,11 @@ const MAX_HARMLESS_ERROR = 200;
 const RUNNER_HOOK = /\bdef pytest_|\bautouse\b|\bTestMain\b/;
 /** Each hook is compared once for every group that it serves. */
 const MAX_HOOK_USES = 50_000;
+/** A file's syntax takes some fifty times the memory of its text. */
+const REMEMBERED_TEXT_LENGTH = 512 * 1024;
 const NOT_RUN = /\.min\.\w+$|(?:^|\/)_*(?:fixtures?|vendor)_*\//;
+
+const recentFiles = new LRUCache<string, TestFile>({ maxSize: REMEMBERED_TEXT_LENGTH });
 
 export async function listTests(files: { path: string; text: string }[]): Promise<WrittenTest[]> {
   const lists: WrittenTest[][] = [];
@@ -112,9 +117,8 @@ async function readPair(
 ): Promise<FilePair | undefined> {
   const sides: (TestFile | undefined)[] = [];
   for (const text of [before, after]) {
-    const file = text === undefined ? undefined : await parseFile(path, text);
+    const file = text === undefined ? undefined : await readSide(path, text, withTests);
     if (text !== undefined && !file) return undefined;
-    if (file && withTests && hasTooManyHooks(readTests(file))) return undefined;
     sides.push(file);
   }
   return { path, old: sides[0], now: sides[1] };
@@ -184,4 +188,21 @@ function onlyChecks(statement: Syntax): boolean {
 
 function isFound({ path, rules }: TestFile): boolean {
   return rules.conventions.length === 0 || rules.conventions.some((rule) => rule.test(path));
+}
+
+/** A plan's change is compared again after each edit, when most of its files are as they were. */
+async function readSide(
+  path: string,
+  text: string,
+  withTests: boolean,
+): Promise<TestFile | undefined> {
+  const key = hashOf(path, text, String(withTests));
+  const known = recentFiles.get(key);
+  if (known) return known;
+  const file = await parseFile(path, text);
+  if (!file || (withTests && hasTooManyHooks(readTests(file)))) return undefined;
+  // Reading doctests adds them to the file.
+  if (!languageOf(path)?.doctests?.signs.test(text))
+    recentFiles.set(key, file, { size: text.length + 1024 });
+  return file;
 }
