@@ -81,6 +81,45 @@ describe('a name', () => {
     ]);
   });
 
+  it('is called through call, a renamed export and a variable that was given it', async () => {
+    const files = {
+      'a.js':
+        'function addItem() {}\naddItem.call(this); // yes\nmodule.exports = { add: addItem };',
+      'b.js':
+        "const shop = require('./a');\nshop.add(); // yes\nfunction use({ addItem }) {\n  addItem(); // maybe\n}",
+    };
+    const reply = await (await codeOf(files)).call('find', { symbol: 'addItem', kind: 'callers' });
+    expect([placesOf(reply, 'resolved'), placesOf(reply, 'name')]).toEqual([
+      marked(files, 'yes'),
+      marked(files, 'maybe'),
+    ]);
+  });
+
+  it('stands for all its overloads, whichever id is given', async () => {
+    const code = await codeOf({
+      'a.py':
+        'class A:\n    def run(self, a): ...\n    def run(self): ...\n    def run(self, *a):\n        pass\nclass B(A): pass\nB().run()\n',
+    });
+    for (const { chunk_id: symbol } of (await code.call('find', { symbol: 'A.run' })).results) {
+      expect(await code.places(symbol, { kind: 'usages' })).toEqual(['a.py:7']);
+      expect((await code.call('find', { symbol })).results).toMatchObject([{ chunk_id: symbol }]);
+    }
+    expect((await code.call('find', { symbol: 'A.run', kind: 'usages' })).note).toBeUndefined();
+    expect((await code.call('find', { symbol: 'A.ran', kind: 'usages' })).note).toContain(
+      'spelling',
+    );
+  });
+
+  it("includes its declaration where that is only an object's key", async () => {
+    const code = await codeOf({
+      'codes.js': 'module.exports = {\n  NOT_FOUND: make(),\n};',
+      'a.js': "const { NOT_FOUND } = require('./codes');",
+    });
+    expect(
+      placesOf(await code.call('find', { symbol: 'NOT_FOUND', kind: 'usages' }), 'resolved'),
+    ).toEqual(['a.js:1', 'codes.js:2']);
+  });
+
   it('may have a module, an heir or a chunk id before it, and no unknown qualifier', async () => {
     const code = await codeOf({
       'shop/cart.ts': `${CART}export class Basket extends Cart {\n  constructor(readonly size: number) { super(); }\n}`,
@@ -97,7 +136,7 @@ describe('a name', () => {
       expect(await usages(symbol)).toEqual(['a.ts:2']);
     expect([await usages('cart.total'), await usages('Basket.size')]).toEqual([
       ['a.ts:1'],
-      ['a.ts:3'],
+      ['a.ts:3', 'shop/cart.ts:6'],
     ]);
     await expect(usages('Trolley.add')).rejects.toMatchObject({
       code: 'source_not_found',

@@ -156,7 +156,7 @@ export class ClassRules {
     reader.call(type?.op === 'instance' ? type.of : type, field(node, 'arguments'));
     const body = partsOf(node).find((part) => part.type === 'class_body');
     if (body) {
-      const anonymous = reader.create('type', '');
+      const anonymous = reader.create('type', '', { value: type });
       reader.inherit(anonymous, [type]);
       this.readBody(anonymous, body, reader);
     }

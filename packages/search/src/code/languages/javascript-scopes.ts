@@ -127,10 +127,15 @@ function readMember(
     const method = reader.declareMember(owner, kind, name);
     readFunction(node, reader, method, { expected: wanted, receiver });
   } else if (FIELD.test(node.type) || node.type === 'pair') {
-    const member = reader.declareMember(owner, 'value', name);
     const type = reader.field(node, 'type');
     const value = reader.field(node, 'value', type ?? wanted);
-    member.value = type ?? value;
+    // As in `module.exports = { add: addItem }`.
+    const isAlias =
+      node.type === 'pair' &&
+      !reader.isInFunction &&
+      !expected &&
+      field(node, 'value')?.type === 'identifier';
+    reader.declareMember(owner, isAlias ? 'import' : 'value', name, { value: type ?? value });
     // The key of a typed object is a use of that type's member, unless it implements a method.
     if (expected && node.type === 'pair' && value?.op !== 'declared') reader.member(expected, name);
   } else if (node.type === 'shorthand_property_identifier') {
@@ -195,8 +200,12 @@ const call: ScopeRule = (node, reader) => {
   const list = field(node, 'arguments');
   const isImport = callee?.type === 'import' || callee?.text === 'require';
   const specifier = isImport ? specifierOf(list?.firstNamedChild) : undefined;
-  if (specifier === undefined)
-    return reader.call(reader.read(callee), list, reader.parts(field(node, 'type_arguments')));
+  if (specifier === undefined) {
+    const called = reader.read(callee);
+    if (called?.op === 'member' && /^(?:call|apply)$/.test(called.name))
+      reader.call(called.of, null);
+    return reader.call(called, list, reader.parts(field(node, 'type_arguments')));
+  }
   const module = reader.imported(node, reader.module(specifier));
   // What CommonJS assigns to `module.exports` is kept as its default.
   return callee?.type === 'import' ? module : either(memberOf(module, 'module.exports'), module);

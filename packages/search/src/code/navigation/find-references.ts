@@ -23,6 +23,8 @@ const LONG_NAME = 12;
 const NOT_CODE: Role[] = ['docs', 'data', 'generated'];
 /** Each round follows the names that the one before has found, such as those of re-exports. */
 const MAX_ROUNDS = 6;
+/** A job stops this long before its thread would be stopped, so that what it has found is not lost. */
+const REPLY_MS = 600;
 const MAX_NAMES = 400;
 /** A default export has whatever name each importer gives it. */
 const NAMELESS = /^(?:default|module\.exports)$/;
@@ -55,14 +57,14 @@ export async function findReferences(
       ...code.filter((file) => languageOf(file)),
       ...code.filter((file) => !languageOf(file)),
     ];
-    const job = { project, layout, kind, subjects, paths, enough, deadline };
+    const job = { project, layout, kind, subjects, paths, enough, deadline: deadline - REPLY_MS };
     const found = await context.parsers.run('referencesIn', job, deadline);
     const further = found.subjects.flatMap(({ furtherNames }, at) => {
       subjects[at]?.names.push(...furtherNames.map(({ name }) => name));
       return furtherNames;
     });
     const hasMore = trail.add(further);
-    if (!hasMore || found.filesLeft > 0 || round === MAX_ROUNDS)
+    if (!hasMore || found.filesLeft > 0 || round === MAX_ROUNDS || isShortOfTime(context))
       return { ...found, isWhole: isWhole && !hasMore };
   }
 }
@@ -103,6 +105,10 @@ export async function findDependents(
     if (!hasMore || found.filesLeft > 0 || round === MAX_ROUNDS)
       return { ...found, subject, isWhole: isWhole && !hasMore };
   }
+}
+
+export function isShortOfTime({ deadline }: QueryContext): boolean {
+  return Date.now() > deadline - 2 * REPLY_MS;
 }
 
 /** The names and modules by which something is known, and the files that mention any of them. */

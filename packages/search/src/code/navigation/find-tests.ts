@@ -2,7 +2,7 @@
 import type { Basis, Reference } from '../references/describer.ts';
 import type { Subject } from '../references/referent.ts';
 import type { Chunk } from '../symbols/outline.ts';
-import { type FoundReferences, findReferences } from './find-references.ts';
+import { type FoundReferences, findReferences, isShortOfTime } from './find-references.ts';
 import type { Gathered, QueryContext } from './mentions.ts';
 
 const MAX_DISTANCE = 4;
@@ -50,7 +50,10 @@ export async function findTests(
           through: [chunk.key, ...from.through],
         });
     }
-    if (found.filesLeft > 0) break;
+    if (found.filesLeft > 0 || isShortOfTime(context)) {
+      isWhole &&= next.length === 0;
+      break;
+    }
     isWhole &&= next.length <= MAX_SYMBOLS_AT_ONCE && found.hits.length < MAX_USES_AT_ONCE;
     steps = next.slice(0, MAX_SYMBOLS_AT_ONCE);
   }

@@ -50,9 +50,11 @@ export async function dependentsIn(files: CodeFiles, job: DependentJob): Promise
   const unparsed: string[] = [];
 
   let filesLeft = 0;
+  let directCount = 0;
   for (const [at, path] of paths.entries()) {
     if (sources.isLate) filesLeft = paths.length - at;
-    if (hits.length >= enough || filesLeft > 0) break;
+    // Those that import the file itself come first, so only they can be enough.
+    if (directCount >= enough || filesLeft > 0) break;
     const scopes = finder && sources.scopesOf(path);
     const file = sources.fileAt(path);
     const language = sources.languageAt(path);
@@ -77,13 +79,21 @@ export async function dependentsIn(files: CodeFiles, job: DependentJob): Promise
     const direct = new Map(byRule?.map((each) => [each.line, statementOf(each)]));
     for (const { at, end } of scopes && !isByRule ? finder.importsIn(scopes) : [])
       direct.set(source.lineAt(at), source.text.slice(at, end));
-    const use = scopes && path !== target && finder.firstUseIn(file, scopes);
+    directCount += isOnePerFile ? Math.min(1, direct.size) : direct.size;
+    const use =
+      scopes && path !== target && hits.length < enough && finder.firstUseIn(file, scopes);
     const found = [...direct].map(([line, text]) => ({ line, text, isIndirect: false }));
     if (found.length === 0 && use) found.push({ ...use, isIndirect: true });
     for (const { line, text, isIndirect } of found.slice(0, isOnePerFile ? 1 : undefined))
       hits.push({ path, line, isIndirect, statement: preview(text, MAX_LINE_LENGTH) });
   }
-  return { hits, filesLeft, unparsed, furtherNames: finder?.furtherNames ?? [] };
+  hits.sort((left, right) => Number(left.isIndirect) - Number(right.isIndirect));
+  return {
+    hits: hits.slice(0, enough),
+    filesLeft,
+    unparsed,
+    furtherNames: finder?.furtherNames ?? [],
+  };
 }
 
 class DependencyFinder {

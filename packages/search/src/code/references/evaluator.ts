@@ -236,8 +236,10 @@ export class Evaluator implements Operations {
       }
       const inherited = (base: Value, self: Value): Value[] =>
         isOwn(base) && base.is === 'instance' ? this.inType(base, name, self) : [];
-      const ofBases = this.basesOf(type).flatMap((base) => inherited(base, receiver));
-      if (ofBases.length > 0) return ofBases.slice(0, 1);
+      for (const base of this.basesOf(type)) {
+        const found = inherited(base, receiver);
+        if (found.length > 0) return found;
+      }
       return this.partsOf(type).flatMap((part) => inherited(part, part));
     });
   }

@@ -21,6 +21,7 @@ const UNWRAPPING = words(`unwrap expect ok ok_or ok_or_else map_err context with
   borrow borrow_mut lock read write take deref upgrade get_mut into_inner orElse orElseThrow catch
   finally bind ConfigureAwait`);
 
+const LISTS = words('List ArrayList LinkedList Set HashSet BTreeSet VecDeque Collection Sequence');
 const MAPS = words(`Map ReadonlyMap WeakMap HashMap BTreeMap IndexMap TreeMap LinkedHashMap
   ConcurrentHashMap Dictionary IDictionary IReadOnlyDictionary`);
 /** A loop over one of these gives its first type argument. */
@@ -52,7 +53,8 @@ export function libraryInstance(
   const [first = nothing] = typeArgs;
   if (WRAPPERS.has(name)) return first();
   if (name === 'ReturnType') return first().flatMap((each) => call(each, []));
-  const isImported = receiver !== undefined && !MAPS.has(name) && !KEYED.has(name);
+  const isImported =
+    receiver !== undefined && ![LISTS, MAPS, KEYED].some((known) => known.has(name));
   return [{ ...libraryObject(name, ...typeArgs), isImported }];
 }
 

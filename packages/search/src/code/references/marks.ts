@@ -65,16 +65,20 @@ export async function usesIn(
       )
         continue;
       if (site) {
-        const verdict = referent.judge(site);
+        const verdict = referent.judge(site, scopes?.calls.has(at));
         const label = verdict.basis === 'resolved' ? labelOf(verdict.declaration) : undefined;
         if (name === ownName || label) marks.push({ path, at, basis: verdict.basis, label });
-      } else if (name === ownName && !declaration) {
-        if (isInCode(await outline(), at, end)) marks.push({ path, at, basis: 'name' });
+      } else if (name === ownName) {
+        // A member with no symbol of its own has no definition to find, so its declaration counts here.
+        const isMember =
+          declaration?.owner && referent.judge(declared(declaration)).basis === 'resolved';
+        if ((!declaration || isMember) && isInCode(await outline(), at, end))
+          marks.push({ path, at, basis: isMember ? 'resolved' : 'name' });
       }
     }
   }
-  const exported = aliases.filter((alias) =>
-    scopes?.exports.names.get(alias.name)?.includes(alias),
+  const exported = aliases.filter(
+    (alias) => alias.owner || scopes?.exports.names.get(alias.name)?.includes(alias),
   );
   return { marks, furtherNames: exported.map(({ name }) => name) };
 }

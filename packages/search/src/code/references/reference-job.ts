@@ -94,8 +94,12 @@ export async function referencesIn(files: CodeFiles, job: ReferenceJob): Promise
   ) as [LineMark[], LineMark[], LineMark[]];
   const describer = new Describer(files, sources, kind === 'holders');
   const hits: Reference[] = [];
-  for (const mark of [...resolved, ...name].slice(0, enough))
+  const wanted = [...resolved, ...name].slice(0, enough);
+  for (const mark of wanted) {
+    if (Date.now() > job.deadline && hits.length > 0) break;
     hits.push(await describer.describe(mark));
+  }
+  filesLeft += new Set(wanted.slice(hits.length).map(({ path }) => path)).size;
   return {
     hits,
     totals: { resolved: resolved.length, name: name.length, namesake: namesake.length, isExact },

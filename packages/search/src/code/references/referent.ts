@@ -44,15 +44,19 @@ export class Referent {
       .flatMap((type) => hierarchy.objectOf(type) ?? [])
       .flatMap((object) => [name, fieldKey(name)].flatMap((key) => evaluator.member(object, key)))
       .filter(isOwn);
-    this.declarations = [...defined.flat(), ...members.map(({ declaration }) => declaration)];
+    this.declarations = [
+      ...defined.flat().flatMap(withOverloads),
+      ...members.map(({ declaration }) => declaration),
+    ];
     this.isWhollyKnown = this.declarations.length > 0 && defined.every(({ length }) => length > 0);
   }
 
-  judge(site: Expression): Verdict {
+  judge(site: Expression, isCalled = false): Verdict {
     const meanings = this.analysis.evaluator.meaningOf(site);
     const meant = meanings.filter(isOwn).find(({ declaration }) => this.isMeantBy(declaration));
     if (meant) return { basis: 'resolved', declaration: meant.declaration };
-    const isElsewhere = meanings.length > 0 && meanings.every((each) => this.isOther(each, site));
+    const isElsewhere =
+      meanings.length > 0 && meanings.every((each) => this.isOther(each, site, isCalled));
     return {
       basis:
         this.isWhollyKnown && isElsewhere && !this.analysis.sources.isLate ? 'namesake' : 'name',
@@ -62,7 +66,7 @@ export class Referent {
   private isMeantBy(found: Declaration): boolean {
     const { hierarchy, sources } = this.analysis;
     const { isBare, name } = this.subject;
-    if (isBare && found.name === name && found.owner?.name) return true;
+    if (isBare && found.name === name && found.owner && !found.owner.isLocal) return true;
     return this.declarations.some((own) => {
       const { relatives } = sources.languageAt(own.path)?.scopes ?? {};
       if (own === found || hierarchy.overrides(found, own)) return true;
@@ -71,12 +75,24 @@ export class Referent {
     });
   }
 
-  private isOther(meaning: Value, site: Expression): boolean {
+  /** A variable of a function's name may have been given that very function. */
+  private mayHoldIt(site: Expression, isCalled: boolean): boolean {
+    const contents = this.analysis.evaluator.valuesOf(site);
+    if (contents.length > 0)
+      return contents.some((each) => isOwn(each) && this.declarations.includes(each.declaration));
+    return (
+      isCalled &&
+      this.declarations.some(({ kind, value }) => kind === 'function' || value?.op === 'declared')
+    );
+  }
+
+  private isOther(meaning: Value, site: Expression, isCalled: boolean): boolean {
     if (meaning.is === 'module') return true;
     const isOpen = ({ owner }: Declaration): boolean =>
       !!owner && (!!owner.isInterface || owner.name === '');
     if (meaning.is !== 'library') {
       const found = meaning.declaration;
+      if (found.kind === 'value' && !found.owner && this.mayHoldIt(site, isCalled)) return false;
       // Where types fit by their shape, an interface's member may be anyone's.
       const mayStandIn = (own: Declaration): boolean =>
         !!own.owner && !!found.owner && (isOpen(own) || isOpen(found));
@@ -110,4 +126,9 @@ function declarationsAt({ path, name, line }: Place, sources: Sources): Declarat
 
 export function labelOf({ name, owner }: Declaration): string {
   return owner?.name ? `${owner.name}.${name}` : name;
+}
+
+function withOverloads(declaration: Declaration): Declaration[] {
+  const namesakes = declaration.owner?.members?.names.get(declaration.name) ?? [];
+  return namesakes.includes(declaration) ? namesakes : [declaration];
 }

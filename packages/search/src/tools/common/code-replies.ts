@@ -155,7 +155,8 @@ export function renderRemarks({ note, warnings = [] }: Results<unknown>): string
 function renderResult(result: AnyResult): string {
   if ('imported' in result) return `${result.line}: ${result.kind} ${printable(result.imported)}`;
   const path = printable(result.path);
-  if ('import_statement' in result) return `${path}:${result.line}:${result.import_statement}`;
+  if ('import_statement' in result)
+    return `${path}:${result.line}:${result.import_statement}${result.indirect ? ' (indirect)' : ''}`;
   if ('snippet' in result) return `${path}:${result.start_line}:${result.snippet}`;
 
   const id = result.chunk_id ? printable(result.chunk_id) : path;
@@ -173,4 +174,10 @@ export function outlineNote({ hasParser, problem }: FileOutline): string | undef
   if (!hasParser) return 'There is no parser for this kind of file.';
   if (problem === 'not_parsed') return 'The file is minified, or too hard to parse.';
   return problem && 'The parser could not read all of the file, so something may be missing.';
+}
+
+export const MAX_FOUND = 200;
+
+export function moreAdvice(limit: number): string {
+  return `There are more: ${limit < MAX_FOUND ? 'raise limit, or ' : ''}pass filter_path.`;
 }

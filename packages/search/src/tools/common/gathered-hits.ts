@@ -36,7 +36,7 @@ export async function gatherHits<Hit>(
     }
     if (hits.length >= enough) break;
     if (filesLeft > 0) {
-      const message = `${project.alias} has ${plural(filesLeft, 'more file')} with the name, not parsed yet. Narrow the call to a folder to cover it whole.`;
+      const message = `${project.alias} has ${plural(filesLeft, 'more file')} with the name, not parsed yet. Repeat the call, which goes on from there, or narrow it to a folder.`;
       warnings.push({ code: 'files_not_parsed', message });
     }
     if (!isWhole) {

@@ -1,6 +1,7 @@
 import {
   defineTool,
   HubError,
+  ignoreHubError,
   limitField,
   noteMemos,
   pathField,
@@ -21,6 +22,8 @@ import {
   type FindReply,
   type FoundSymbol,
   factsOf,
+  MAX_FOUND,
+  moreAdvice,
   outlineNote,
   remarksOf,
   renderResults,
@@ -50,7 +53,6 @@ const CHUNK_ID = /^[^#]*(?:\/[^#]*|\.[a-z]+)#.|:\d+$/;
 const ELSEWHERE =
   'It may be in a dependency, made or hidden by a macro, or in a language with no parser: try workspace_search.';
 const FIRST_ONLY = "Only each file's first import is shown; a higher limit gives all.";
-const MORE = 'There are more: raise limit, or pass filter_path.';
 
 const input = z.strictObject({
   symbol: z
@@ -66,7 +68,7 @@ const input = z.strictObject({
     .enum(['definition', 'usages', 'imports', 'dependents', 'callers', 'implementations', 'tests'])
     .default('definition')
     .describe('What to find.'),
-  limit: limitField(200).describe('The most results; 20 if not given, and 200 for imports.'),
+  limit: limitField(MAX_FOUND).describe('The most results; 20 if not given, and 200 for imports.'),
   definition_kind: z
     .enum(CHUNK_KINDS)
     .exclude(['Impl', 'Block'])
@@ -96,8 +98,10 @@ export function findTool(service: SearchService): Tool {
     async handler(given, call): Promise<FindReply | ReferenceReply> {
       const finder = new Finder(service, await call.target(), given, call.deadline);
       const { kind } = given;
-      const isOwn = kind === 'definition' || kind === 'imports' || kind === 'dependents';
-      return isOwn ? finder[kind]() : finder.references(kind, call);
+      if (kind === 'definition') return finder.definition(call);
+      return kind === 'imports' || kind === 'dependents'
+        ? finder[kind]()
+        : finder.references(kind, call);
     },
   });
 }
@@ -115,9 +119,14 @@ export class Finder {
     this.limit = input.limit || (input.kind === 'imports' ? DEFAULT_IMPORTS : DEFAULT_LIMIT);
   }
 
-  async definition(): Promise<FindReply> {
+  async definition(call: ToolCall): Promise<FindReply> {
     const { target, limit } = this;
-    const { hits: all, warnings, loosening } = await this.definitionsOrTests();
+    const byId =
+      CHUNK_ID.test(this.input.symbol) && (await this.definitionWithId(call).catch(ignoreHubError));
+    const found: Definitions = byId
+      ? { hits: [byId], warnings: [] }
+      : await this.definitionsOrTests();
+    const { hits: all, warnings, loosening } = found;
     // A heading that names a symbol is about it, and does not define it.
     const inCode = all.filter(({ chunk }) => chunk.kind !== 'Section');
     const hits = likeliestFirst(inCode.length > 0 ? inCode : all);
@@ -213,16 +222,21 @@ export class Finder {
         );
       });
     }
-    const { project, id } = await resolveChunkId(symbol, 'symbol', call);
-    const job = { project, id, field: 'symbol', contextLines: 0, deadline };
-    const { path, chunk } = await this.service.run('readChunk', job);
-    const definition = { project, path, chunk, channel: 'exact' } as const;
+    const definition = await this.definitionWithId(call);
+    const { chunk } = definition;
     if (definesName(chunk))
       return { ...subjectOfDefinitions(target, chunk.name, [definition]), warnings: [] };
     throw new HubError(
       'invalid_argument',
       `${JSON.stringify(symbol)} defines no name that code could use.`,
     );
+  }
+
+  private async definitionWithId(call: ToolCall): Promise<Definitions['hits'][number]> {
+    const { project, id } = await resolveChunkId(this.input.symbol, 'symbol', call);
+    const job = { project, id, field: 'symbol', contextLines: 0, deadline: this.deadline };
+    const { path, chunk } = await this.service.run('readChunk', job);
+    return { project, path, chunk, channel: 'exact' };
   }
 
   /** A name with spaces or slashes is most likely a test's. A plain name means one if no code has it. */
@@ -298,7 +312,7 @@ export class Finder {
     return {
       results: results.slice(0, this.limit),
       has_more: hasMore || undefined,
-      ...remarksOf([...notes, hasMore && MORE], warnings),
+      ...remarksOf([...notes, hasMore && moreAdvice(this.limit)], warnings),
     };
   }
 }

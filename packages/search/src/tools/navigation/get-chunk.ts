@@ -84,7 +84,9 @@ export function getChunkTool(service: SearchService): Tool {
 /** Finds the id of a name that is defined once. A near match comes back to be refused. */
 async function idOfName(service: SearchService, name: string, call: ToolCall): Promise<string> {
   const query = { symbol: name, kind: 'definition' } as const;
-  const found = await new Finder(service, await call.target(), query, call.deadline).definition();
+  const found = await new Finder(service, await call.target(), query, call.deadline).definition(
+    call,
+  );
   const ids = (found.results as FoundSymbol[]).flatMap(({ chunk_id }) => chunk_id ?? []);
   const [only] = ids;
   if (!only || (found.note && !found.has_more)) return name;

@@ -9,6 +9,7 @@ import type { SearchService } from '../../service/search-service.ts';
 import {
   type FoundSymbol,
   factsOf,
+  moreAdvice,
   type Results,
   remarksOf,
   renderRemarks,
@@ -53,7 +54,6 @@ const NOTHING: Record<ReferenceKind, string> = {
   tests:
     'No test reaches it by name within four calls. Tests that start a program, or go through a framework, are not seen.',
 };
-const MORE = 'There are more: raise limit, or pass filter_path.';
 
 export async function findReferences(
   service: SearchService,
@@ -87,11 +87,12 @@ export async function findReferences(
     ids.length > 1 &&
       `These are for all ${ids.length} definitions: ${nameSome(ids)}. Give one of them as symbol to narrow it.`,
     !isDefined &&
-      hits.length > 0 &&
-      'Matched by name, not by type: it is defined in a dependency, or in a language whose names are not resolved.',
+      subject.isOnlyByType &&
+      'No declaration of that member was found in the type: check its spelling.',
+    sums.resolved === 0 && hits.length > 0 && 'Matched by name, not by type.',
     shown.some(({ isParsed }) => isParsed === false) &&
       'In files with no parser, comments and strings count too.',
-    hasMore && MORE,
+    hasMore && moreAdvice(limit),
   ];
   return {
     results: shown.map((hit) => resultOf(target, hit, labels.size > 1)),
@@ -105,7 +106,7 @@ export async function findReferences(
     ...remarksOf(
       notes,
       [...subject.warnings, ...found.warnings].filter(
-        (each, at, all) => all.findIndex(({ message }) => message === each.message) === at,
+        (each, at, all) => all.findLastIndex(({ code }) => code === each.code) === at,
       ),
     ),
   };

@@ -7,8 +7,10 @@ import { nameParts } from '../../code/symbols/chunk-keys.ts';
 import { type AllHits, likeliestFirst, type Owned } from '../common/gathered-hits.ts';
 import { chunkIdOf } from '../common/roots.ts';
 
-/** These start a path in the code, and name no folder. */
-const RELATIVE = /^(?:crate|self|super)$/;
+/** These stand in a qualified name, and name no folder or type. */
+const RELATIVE = /^(?:crate|self|super|prototype)$/;
+/** What tells one overload's id from another's. */
+const OVERLOAD_MARK = /~[0-9a-f]{6}$/;
 
 type Definitions = Owned<SymbolHit>[];
 
@@ -16,6 +18,8 @@ export interface NamedSubject {
   inProject(project: Project): Subject;
   /** The ids of its definitions. */
   ids: string[];
+  /** Its type was found, and no symbol for the member. */
+  isOnlyByType: boolean;
   warnings: Warning[];
 }
 
@@ -29,6 +33,10 @@ export function subjectOfDefinitions(
     hits
       .filter((hit) => hit.project.id === project.id)
       .map(({ path: file, chunk }) => ({ path: file, name: chunk.name, line: chunk.line }));
+  const ids = likeliestFirst(definitions).map((hit) =>
+    chunkIdOf(target, hit.project, hit.path, hit.chunk),
+  );
+  const plainIds = ids.map((id) => id.replace(OVERLOAD_MARK, ''));
   return {
     inProject: (project) => ({
       name,
@@ -36,9 +44,8 @@ export function subjectOfDefinitions(
       owners: placesIn(project, more.types ?? []),
       isBare: more.isBare,
     }),
-    ids: likeliestFirst(definitions).map((hit) =>
-      chunkIdOf(target, hit.project, hit.path, hit.chunk),
-    ),
+    ids: ids.filter((id, at) => plainIds.indexOf(id.replace(OVERLOAD_MARK, '')) === at),
+    isOnlyByType: Boolean(more.types?.length),
   };
 }
 
@@ -48,6 +55,11 @@ export async function subjectNamed(
   given: string,
   definitionsOf: (name: string) => Promise<AllHits<SymbolHit>>,
 ): Promise<NamedSubject> {
+  if (/\w\/[\w/.-]+\.\w+$/.test(given))
+    throw new HubError(
+      'invalid_argument',
+      'That looks like a file. Use kind dependents, or add #name.',
+    );
   const name = lastNameIn(given);
   const parts = nameParts(given).filter((part) => !RELATIVE.test(part));
   const inCode = async (text: string): Promise<AllHits<SymbolHit>> => {
