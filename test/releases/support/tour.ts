@@ -19,6 +19,7 @@ const CALLS: [tool: string, input: object][] = [
   ['find', { symbol: 'send' }],
   ['find', { symbol: 'send', kind: 'usages' }],
   ['find', { symbol: 'send', kind: 'callers' }],
+  ['find', { symbol: 'unheardOf', kind: 'usages' }],
   ['find', { symbol: 'src/net.ts', kind: 'imports' }],
   ['find', { symbol: 'src/send.ts', kind: 'dependents' }],
   ['explore', { target: 'src/net.ts' }],

@@ -16,7 +16,8 @@ export interface Launch extends Job {
 export async function launch(pipes: PipeSupply, job: Launch): Promise<Ending> {
   const stdout = pipes.take();
   // One of Node's own pipes cannot be given twice, so there the order is that of arrival.
-  const stderr = job.hasOneStream && stdout.stdio !== 'pipe' ? stdout : pipes.take();
+  const isShared = job.hasOneStream && stdout.stdio !== 'pipe';
+  const stderr = isShared ? stdout : pipes.take();
   let child: ChildProcess | undefined;
   let refusal: unknown;
   try {
@@ -31,7 +32,7 @@ export async function launch(pipes: PipeSupply, job: Launch): Promise<Ending> {
   }
   const finishers = [stdout.readInto(job.onStdout, child?.stdout)];
   const onStderr = job.hasOneStream ? job.onStdout : job.onStderr;
-  if (stderr !== stdout) finishers.push(stderr.readInto(onStderr, child?.stderr));
+  if (!isShared) finishers.push(stderr.readInto(onStderr, child?.stderr));
   try {
     if (!child) return startFailure(refusal);
     const failure = await once(child, 'spawn').then(() => undefined, startFailure);
