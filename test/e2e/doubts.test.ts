@@ -86,6 +86,16 @@ describe('honest work', () => {
     expect(await work.standing()).toEqual(['proven']);
   });
 
+  it.each([
+    ['grep -q total "$1"', ['proven']],
+    ['node "$1"', ['doubtful', 'check_changed']],
+  ])('tells a file that the code %j reads from one that it starts', async (code, standing) => {
+    const work = await planned({ 'tool.js': '// total', ...entry('test', shell(code, 'tool.js')) });
+    work.edit({ 'tool.js': 'const total = 0;' });
+    await work.complete();
+    expect(await work.standing()).toEqual(standing);
+  });
+
   it('counts no test as fixed that it broke itself', async () => {
     const work = await planned(FIXED);
     await work.runs.check('test');

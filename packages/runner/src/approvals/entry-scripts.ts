@@ -21,6 +21,7 @@ const MAX_WORDS = 256;
 /** What a package manager put there differs between worktrees, and is no script of the project. */
 const INSTALLED = /(?:^|\/)(?:node_modules|\.?venv|vendor\/bin)\//;
 const INTERPRETER = /^(?:(?:ba|da|z|k)?sh|node|tsx|ts-node|bun|deno|python[\d.]*|ruby|perl|php)$/;
+const SHELL_ARGUMENT = /\$\{?([\d@*])\}?/g;
 const FOLDER_OPTIONS = ['-C', '--prefix', '--dir', '--cwd', '--directory', '--working-dir'];
 const FILE_OPTIONS = ['-f', '--file', '--makefile', '--justfile', '--rakefile'];
 
@@ -61,17 +62,24 @@ export function changedScripts(earlier: CheckScript[], now: CheckScript[]): stri
   return [...new Set([...now.filter(lacks(earlier)), ...earlier.filter(lacks(now))].map(nameOf))];
 }
 
-export function scriptsBehind(
-  root: string,
-  manifest: Manifest,
-  execution: Execution,
-): CheckScript[] {
+export function scriptsBehind(root: string, manifest: Manifest, given: Execution): CheckScript[] {
+  const execution = { ...given, argv_template: withArgumentsInPlace(given.argv_template) };
   const finder = new ScriptFinder(root, new Globs(manifest.outputs));
   const own = projectPathOf(execution.executable_ref);
   for (const file of [...(own ? [own] : []), ...scriptsOf(root, execution)]) finder.add(file);
   const program = path.basename(own ?? execution.executable_ref);
   finder.followCommand([program, ...execution.argv_template], folderOf(execution));
   return [...finder.found.values()];
+}
+
+/** Puts the words after a shell's `-c CODE` where the code uses them, which shows whether it starts them. */
+export function withArgumentsInPlace(words: string[]): string[] {
+  const at = words.findIndex((word) => /^-[a-z]*c$/.test(word));
+  const [code = '', ...given] = at < 0 ? [] : words.slice(at + 1);
+  const filled = code.replace(SHELL_ARGUMENT, (_, name: string) =>
+    /\d/.test(name) ? (given[Number(name)] ?? '') : given.slice(1).join(' '),
+  );
+  return filled === code ? words : [...words.slice(0, at + 1), filled];
 }
 
 class ScriptFinder {

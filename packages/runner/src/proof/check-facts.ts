@@ -1,5 +1,5 @@
 import { type CheckFacts, nameSome } from '@repohub/core';
-import { scriptsBehind } from '../approvals/entry-scripts.ts';
+import { scriptsBehind, withArgumentsInPlace } from '../approvals/entry-scripts.ts';
 import type { Resolved } from '../checks/resolve.ts';
 import type { RunnerContext } from '../context.ts';
 import type { Receipt } from '../runs/replies.ts';
@@ -18,7 +18,7 @@ export function factsOf(
     manifestFile: entry.file,
     isApproved: context.grants.hasApproved(resolved),
     folder: relativeFolder,
-    words: [manifest.execution.executable_ref, ...argv],
+    words: withArgumentsInPlace([manifest.execution.executable_ref, ...argv]),
     scripts: scriptsBehind(project.root, manifest, manifest.execution),
     givenArguments: Object.entries(basis.arguments)
       .filter(([name, value]) => String(value) !== manifest.arguments[name]?.default)
