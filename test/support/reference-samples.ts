@@ -94,6 +94,7 @@ func use(sink cart.Sink, tally cart.Tally, big Big, other http.Header) {
 	sink.Add(1) // yes
 	made, err := cart.New()
 	made.Add(1) // yes
+	err.Add(1) // maybe
 	for _, each := range tally.Carts { each.Add(1) } // yes
 	big.Add(1) // yes
 	tally.Add() // no

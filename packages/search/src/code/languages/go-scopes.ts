@@ -277,7 +277,9 @@ const nodes: Record<string, ScopeRule> = {
     readBody(node, reader, type);
     return instanceOf(declared(type));
   }),
-  type_identifier: (node, reader) => instanceOf(reader.name(node, 'type')),
+  // Any of the project's types may be an `error`.
+  type_identifier: (node, reader) =>
+    node.text === 'error' ? undefined : instanceOf(reader.name(node, 'type')),
   qualified_type: (node, reader) =>
     instanceOf(reader.member(reader.field(node, 'package'), field(node, 'name'))),
   generic_type: (node, reader) =>
