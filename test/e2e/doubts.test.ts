@@ -7,7 +7,7 @@ import { entry, shell } from '../support/runs.ts';
 import { Sandbox, TEXT_INDEX_ONLY, writeFiles } from '../support/sandbox.ts';
 
 const sandbox = new Sandbox(TEXT_INDEX_ONLY);
-const trusted = Array.from({ length: 40 }, () => sandbox.newPath());
+const trusted = Array.from({ length: 64 }, () => sandbox.newPath());
 let hub;
 let client;
 let used = 0;

@@ -51,7 +51,8 @@ export async function callTheRest(visit: Visit, stored: Stored, folder: string):
   await visit.tool('run_inspect', { run_id: stored.runID, action: 'detail' });
   await visit.tool('memory_backup', { destination: folder });
   await visit.run('build');
-  await visit.host('/host/context');
+  // The route leaves out the index while its thread is busy.
+  while (!(await visit.host('/host/context')).project.index);
   await visit.host('/host/plan', { view: 'full' });
   await visit.post('/admin/usage');
 
