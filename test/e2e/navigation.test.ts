@@ -254,6 +254,38 @@ describe('get_chunk', () => {
     },
   );
 
+  it('reads several ids in one call, each chunk once, and a bad one loses no other', async () => {
+    const code = await codeOf(SHOP);
+    const chunk_ids = ['addTax', 'src/cart.ts#gone', 'src/cart.ts:4', 'Cart.add', '../a.ts#b'];
+    expect((await code.call('get_chunk', { chunk_ids })).results).toMatchObject([
+      { chunk_id: 'src/order.ts#addTax', content: expect.stringContaining('add(sum') },
+      { chunk_id: 'src/cart.ts#gone', error: { code: 'source_not_found' } },
+      { chunk_id: 'src/cart.ts#Cart.add', start_line: 3 },
+      { chunk_id: '../a.ts#b', error: { code: 'workspace_escape' } },
+    ]);
+    expect(await code.text('get_chunk', { chunk_ids })).toMatch(
+      /add\(sum.*\n\nsrc\/cart.ts#gone: source_not_found: .*has no "gone".*return item/s,
+    );
+    await expect(code.call('get_chunk', { chunk_ids, project: 'none' })).rejects.toThrow(/none/);
+  });
+
+  it('shares one budget among several chunks, and cuts only the long ones', async () => {
+    const long = (name) => `def ${name}():\n${'    say("größe")\n'.repeat(900)}`;
+    const code = await codeOf({ 'a.py': `${long('one')}${long('two')}def three(): pass\n` });
+    const read = (byte_limit) =>
+      code.call('get_chunk', { chunk_ids: ['one', 'two', 'three'], byte_limit });
+    for (const byte_limit of [1000, 2501, 30_000]) {
+      const reply = await read(byte_limit);
+      const bytes = Buffer.byteLength(JSON.stringify(reply));
+      expect([bytes <= byte_limit, bytes > byte_limit - 100]).toEqual([true, true]);
+      const [one, two, three] = reply.results.map(({ content }) => content.split('\n'));
+      expect(Math.abs(one.length - two.length)).toBeLessThan(3);
+      expect(reply.results[0].note).toContain(`from line ${one.length + 1} is left out`);
+      expect(three).toEqual(['def three(): pass']);
+    }
+    await expect(read(100)).rejects.toThrow(/need a byte_limit of \d+/);
+  });
+
   it('cuts a very long symbol, and says where', async () => {
     const code = await codeOf({ 'a.py': `def long():\n${'    step()\n'.repeat(9000)}` });
     const { content, note, end_line } = await code.call('get_chunk', { chunk_id: 'a.py#long' });
@@ -276,6 +308,17 @@ describe('get_chunk', () => {
     symlinkSync(`${outside}/outside.ts`, `${own.root}/link.ts`);
     await expect(own.call('get_chunk', { chunk_id })).rejects.toMatchObject({ code });
   });
+});
+
+it('gives an outline down to a depth, and counts what lies deeper', async () => {
+  const code = await codeOf({ 'a.py': 'class A:\n  class B:\n    def c(): pass\ndef d(): pass\n' });
+  const outline = async (target, depth) => {
+    const { results, note } = await code.call('explore', { target, depth });
+    return [results.map((result) => result.chunk_id.slice('a.py#'.length)).join(' '), note];
+  };
+  expect(await outline('a.py', 1)).toEqual(['A d', 'Left out: 2 deeper symbols.']);
+  expect(await outline('a.py', 3)).toEqual(['A A.B A.B.c d', undefined]);
+  expect(await outline('a.py#A', 1)).toEqual(['A A.B', 'Left out: 1 deeper symbol.']);
 });
 
 it('drops the innermost symbols from an outline that is too long, and opens one by its id', async () => {

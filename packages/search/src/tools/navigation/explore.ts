@@ -2,6 +2,7 @@ import {
   defineTool,
   limitField,
   pathField,
+  plural,
   type Tool,
   type ToolCall,
   targetFields,
@@ -35,6 +36,7 @@ const input = z.strictObject({
   limit: limitField(1000).describe(
     'The most results; 200 if not given. For `similar` 5, and at most 100.',
   ),
+  depth: limitField(100).describe('The levels of an outline: 1 for the outermost symbols alone.'),
   ...targetFields,
 });
 
@@ -67,9 +69,13 @@ async function outline(
     : undefined;
   const file = await service.run('readOutline', { ...subject, path: outer?.path ?? id });
   const { startLine = 0, endLine = Number.POSITIVE_INFINITY } = outer?.chunk ?? {};
-  const chunks = file.chunks.filter(
+  const inside = file.chunks.filter(
     (chunk) => startLine <= chunk.startLine && chunk.endLine <= endLine,
   );
+  // The levels of a chunk's outline start at its members.
+  const firstLevel = (file.chunks.find(({ key }) => key === outer?.chunk.key)?.depth ?? -1) + 1;
+  const chunks = inside.filter(({ depth }) => !given.depth || depth < firstLevel + given.depth);
+  const deeperCount = inside.length - chunks.length;
 
   // The innermost symbols go first when there are too many.
   const limit = given.limit || DEFAULT_OUTLINE_LIMIT;
@@ -85,11 +91,12 @@ async function outline(
   const notes = [
     outlineNote(file) ?? (results.length === 0 && 'There are no symbols in it.'),
     hasMore && `These are ${limit} of ${chunks.length}. Raise limit, or give a chunk id as target.`,
+    deeperCount > 0 && `Left out: ${plural(deeperCount, 'deeper symbol')}.`,
   ];
   return {
     ...locate(target, project, file.path),
     results,
-    has_more: hasMore || undefined,
+    has_more: hasMore || deeperCount > 0 || undefined,
     ...remarksOf(notes, []),
   };
 }

@@ -1,8 +1,10 @@
 import {
   defineTool,
   HubError,
+  limitField,
   nameSome,
   noteMemos,
+  type Project,
   pathField,
   type Tool,
   type ToolCall,
@@ -12,9 +14,12 @@ import * as z from 'zod';
 import type { SearchService } from '../../service/search-service.ts';
 import { type ChunkReply, type FoundSymbol, factsOf, renderChunk } from '../common/code-replies.ts';
 import { chunkIdOf, locate, resolveChunkId } from '../common/roots.ts';
+import { type ChunkList, type Failure, fitChunks, renderChunks } from './chunk-list.ts';
 import { Finder } from './find.ts';
 
 const MAX_CONTEXT_LINES = 20;
+const MAX_IDS = 20;
+const DEFAULT_BYTE_LIMIT = 40_000;
 const NAME = /^[\w$]+(?:(?:\.|::)[\w$]+)*$/;
 /** Words with spaces, which are neither `path#name` nor `path:line`. */
 const TITLE = /^(?!.*(?:#|:\d+$)).* /;
@@ -26,6 +31,14 @@ const input = z.strictObject({
       '`path#name`, as `search`, `find` and `explore` give it; `path:line`; or a name that is defined once.',
     ),
   chunk_ref: pathField.optional().describe('Another name for `chunk_id`.'),
+  chunk_ids: z
+    .array(pathField.min(1))
+    .max(MAX_IDS)
+    .optional()
+    .describe('Several ids, in any of those forms. The reply then has `results`.'),
+  byte_limit: limitField(1_048_576).describe(
+    'The most bytes of JSON for `chunk_ids`; 40,000 if not given. The longest texts are cut.',
+  ),
   context_lines: z
     .int()
     .min(0)
@@ -34,51 +47,102 @@ const input = z.strictObject({
   ...targetFields,
 });
 
+type ChunkInput = z.output<typeof input>;
+
+/** A chunk's reply, and the file that it comes from. */
+interface Reading {
+  project: Project;
+  path: string;
+  reply: ChunkReply;
+}
+
 export function getChunkTool(service: SearchService): Tool {
   return defineTool({
     name: 'get_chunk',
     description:
-      'The present text of one symbol. chunk_id: path#name (it outlasts edits), path:line, or a unique name.',
+      'The present text of a symbol. chunk_id: path#name (it outlasts edits), path:line, or a unique name. chunk_ids reads several.',
     whenToUse:
-      'read one function or type rather than its whole file, as at a line of a stack trace.',
+      'read functions or types rather than their whole files, as at the lines of a stack trace.',
     input,
     scope: 'hub.read',
     annotations: { readOnlyHint: true },
-    render: renderChunk,
+    render: (reply: ChunkReply | ChunkList) =>
+      'results' in reply ? renderChunks(reply) : renderChunk(reply),
 
-    async handler(given, call): Promise<ChunkReply> {
-      const givenId = given.chunk_id ?? given.chunk_ref;
-      if (givenId === undefined) throw new HubError('invalid_argument', 'chunk_id is required.');
-      const fullId =
-        NAME.test(givenId) || TITLE.test(givenId)
-          ? await idOfName(service, givenId, call)
-          : givenId;
-      const { project, id, target } = await resolveChunkId(fullId, 'chunk_id', call);
-      const asked = given.context_lines ?? 0;
-      const contextLines = Math.min(asked, MAX_CONTEXT_LINES);
-      const job = { project, id, field: 'chunk_id', contextLines, deadline: call.deadline };
-      const { path, chunk, content, docComment, before, after } = await service.run(
-        'readChunk',
-        job,
-      );
-
-      const reply: ChunkReply = {
-        chunk_id: chunkIdOf(target, project, path, chunk),
-        ...locate(target, project, path),
-        ...factsOf(chunk),
-        content: content.text,
-        doc_comment: docComment || undefined,
-        context_before: before || undefined,
-        context_after: after || undefined,
-        context_lines_clamped: asked > contextLines || undefined,
-      };
-      if (content.cutAtLine) {
-        reply.note = `The text is cut at line ${content.cutAtLine}. explore lists the symbols in it.`;
-      }
-      await noteMemos(service.needs.memos, [{ project, path, items: [reply] }]);
-      return reply;
+    async handler(given, call): Promise<ChunkReply | ChunkList> {
+      const id = given.chunk_id ?? given.chunk_ref;
+      if (given.chunk_ids?.length)
+        return readSeveral(service, [...(id ? [id] : []), ...given.chunk_ids], given, call);
+      if (id === undefined)
+        throw new HubError('invalid_argument', 'chunk_id or chunk_ids is required.');
+      const reading = await readOne(service, id, given, call);
+      await addMemos(service, [reading]);
+      return reading.reply;
     },
   });
+}
+
+async function readSeveral(
+  service: SearchService,
+  ids: string[],
+  given: ChunkInput,
+  call: ToolCall,
+): Promise<ChunkList> {
+  const readings: Reading[] = [];
+  const errors: HubError[] = [];
+  const results: (ChunkReply | Failure)[] = [];
+  for (const id of new Set(ids)) {
+    try {
+      const reading = await readOne(service, id, given, call);
+      // Several lines of a stack trace may lie in one function.
+      if (readings.some(({ reply }) => reply.chunk_id === reading.reply.chunk_id)) continue;
+      readings.push(reading);
+      results.push(reading.reply);
+    } catch (error) {
+      if (!(error instanceof HubError)) throw error;
+      errors.push(error);
+      results.push({ chunk_id: id, error: { code: error.code, message: error.message } });
+    }
+  }
+  // What every id fails with is a fault of the call, such as an unknown project.
+  if (readings.length === 0 && errors.every(({ message }) => message === errors[0]?.message))
+    throw errors[0];
+  await addMemos(service, readings);
+  return fitChunks(results, given.byte_limit || DEFAULT_BYTE_LIMIT);
+}
+
+async function readOne(
+  service: SearchService,
+  givenId: string,
+  { context_lines: asked = 0 }: ChunkInput,
+  call: ToolCall,
+): Promise<Reading> {
+  const fullId =
+    NAME.test(givenId) || TITLE.test(givenId) ? await idOfName(service, givenId, call) : givenId;
+  const { project, id, target } = await resolveChunkId(fullId, 'chunk_id', call);
+  const contextLines = Math.min(asked, MAX_CONTEXT_LINES);
+  const job = { project, id, field: 'chunk_id', contextLines, deadline: call.deadline };
+  const { path, chunk, content, docComment, before, after } = await service.run('readChunk', job);
+
+  const reply: ChunkReply = {
+    chunk_id: chunkIdOf(target, project, path, chunk),
+    ...locate(target, project, path),
+    ...factsOf(chunk),
+    content: content.text,
+    doc_comment: docComment || undefined,
+    context_before: before || undefined,
+    context_after: after || undefined,
+    context_lines_clamped: asked > contextLines || undefined,
+  };
+  if (content.cutAtLine) {
+    reply.note = `The text is cut at line ${content.cutAtLine}. explore lists the symbols in it.`;
+  }
+  return { project, path, reply };
+}
+
+function addMemos(service: SearchService, readings: Reading[]): Promise<void> {
+  const files = readings.map(({ project, path, reply }) => ({ project, path, items: [reply] }));
+  return noteMemos(service.needs.memos, files);
 }
 
 /** Finds the id of a name that is defined once. A near match comes back to be refused. */
