@@ -52,6 +52,7 @@ export const go: Language = {
   imports: {
     nodes: { import_spec: (node) => importOf(field(node, 'path'), 'import') },
     moduleOf: (file) => (file.includes('/') ? path.dirname(file) : ''),
+    reach: 'folder',
     otherNamesOf: ({ file, module }, root) =>
       module === '' || statIfPresent(path.join(root, module, 'go.mod'))
         ? packageNameOf(root, file, 'go.mod', /^module\s+"?([^\s"]+)/m)

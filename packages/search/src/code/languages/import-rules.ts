@@ -34,6 +34,8 @@ export interface ImportRules {
   resolves?(site: ImportSite, target: ImportTarget): boolean;
   /** Without this, `resolves` is asked only about other files of the same language. */
   crossesLanguages?: boolean;
+  /** Whose names a file can use: those it imports, or its folder's too. Without this, any file's. */
+  reach?: 'imports' | 'folder';
 
   // Only files that hold the module's last name are parsed. The rest widens that text search.
   otherNamesOf?(target: ImportTarget, root: string): string[];

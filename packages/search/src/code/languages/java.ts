@@ -49,6 +49,7 @@ export const java: Language = {
       // The last part may be a static member or a nested class.
       return parts.length > 2 && endsWith(qualifiedPathOf(target), parts.slice(0, -1).join('/'));
     },
+    reach: 'folder',
     otherNamesOf: folderNameOf,
   },
 };

@@ -162,6 +162,7 @@ const imports: ImportRules = {
   },
   calls: /\b(require|import)\(\s{0,80}(?:\/\*[^*]{0,200}\*\/\s{0,80})?['"]([^'"\n]{1,400})['"]/g,
   moduleOf,
+  reach: 'imports',
   otherNamesOf: ({ file }, root) => packageNameOf(root, file, 'package.json', /"name": ?"(.+?)"/),
   namelessImport: `['"][./]+(?:index[.a-z]*)?['"]`,
 };

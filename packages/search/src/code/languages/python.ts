@@ -46,6 +46,7 @@ export const python: Language = {
       import_from_statement: (node) => importOf(field(node, 'module_name'), 'from'),
     },
     moduleOf: (file) => file.replace(/(?:^|\/)__init__\.pyi?$|\.pyi?$/i, ''),
+    reach: 'imports',
     namelessImport: String.raw`^\s*from \.+ import`,
   },
   roles: { generated: /_pb2\.py$/i, test: /(?:^|\/)conftest\.py$/i, declarations: /\.pyi$/ },

@@ -76,6 +76,7 @@ export const rust: Language = {
       mod_item: (node) => (field(node, 'body') ? [] : importOf(field(node, 'name'), 'mod')),
     },
     moduleOf,
+    reach: 'imports',
     otherNamesOf: ({ file, module }, root) =>
       path.basename(module) === 'src'
         ? packageNameOf(root, file, 'Cargo.toml', /^name ?= ?"(.+)"/m).map((name) =>
