@@ -55,6 +55,7 @@ it('says where the work stands, in either channel', async () => {
   );
   expect([dropped, revision]).toEqual([undefined, 4]);
   expect(text.project).toContain(root);
+  expect([sections.checks, sections.map]).toEqual([undefined, undefined]);
   expect(text.plan).toMatch(
     /1 stale.*Current T-002.*Ready T-003.*Blocked T-004 Release: No signing key/s,
   );
@@ -95,9 +96,42 @@ it('offers a session with no plan the call that resumes one', async () => {
   expect(text).toContain(`workplan_resume {"planID":"${plans.planID}","expectedRevision":4`);
 });
 
+it('tells a session with no plan the branch, what is uncommitted, the checks and a map', async () => {
+  const own = sandbox.repository({
+    'src/cart.ts': 'export class Cart {}\n',
+    'src/main.ts': "import { Cart } from './cart.ts';\n",
+    ...entry('unit', ['true']),
+  });
+  const git = (...args) => sandbox.git(own, ...args);
+  git('checkout', '-qb', 'socks');
+  const fresh = new Plans(await hub.connect(), await hub.add(own));
+  /** A briefing that has not waited for Git or for the map says so. */
+  const brief = async () => {
+    for (;;) {
+      const text = await fresh.text('briefing');
+      if (!/not yet|not ready|may lack|in only/.test(text)) return text;
+    }
+  };
+  expect(await brief()).toMatch(
+    /On branch socks, with nothing uncommitted.*checks:.*capability_id: unit\..*map:.*src\/cart.ts is used by 1: Cart/s,
+  );
+  writeFiles(own, { 'src/till.ts': "import { Cart } from './cart.ts';\n" });
+  expect(await brief()).toMatch(/1 uncommitted file: src\/till.ts.*used by 2/s);
+  git('add', '.');
+  git('commit', '-qm', 'Add a till');
+  expect(await brief()).toContain('nothing uncommitted');
+  git('reset', '-q', '--soft', 'HEAD^');
+  expect(await brief()).toContain('1 uncommitted file');
+  git('checkout', '-q', '--detach');
+  expect(await brief()).toMatch(/Detached at \w{10}, with 1/);
+
+  const { sections } = await fresh.call('briefing', { budget_chars: 450 });
+  expect(Object.keys(sections)).toEqual(['project', 'plan', 'checks']);
+});
+
 it('has only the sections of the capabilities that are on', async () => {
   const profile = sandbox.profile('capabilities: {workplan: false, records: false}');
   const bare = await sandbox.start(['--workspace', root, ...profile]);
   const { sections } = await new Plans(await bare.connect(), root).call('briefing');
-  expect(Object.keys(sections)).toEqual(['project']);
+  expect(Object.keys(sections)).toEqual(['project', 'checks', 'map']);
 });

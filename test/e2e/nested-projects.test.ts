@@ -48,6 +48,7 @@ it.each([
   ['find', { symbol: 'shared', kind: 'usages' }],
   ['find', { symbol: 'open.ts', kind: 'dependents' }],
   ['explore', { target: 'open.ts#shared', kind: 'similar' }],
+  ['explore', {}],
   ['data_query', { ref: 'git:HEAD', mode: 'log', pattern: '.ts' }],
 ])('leaves a nested project out of %s %j', async (tool, input) => {
   const ask = (client) => textOf(client, tool, { project: 'outer', ...input });
@@ -61,6 +62,7 @@ it.each([
   ['search', { query: 'salary', filter_path: INNER }],
   ['find', { symbol: file, kind: 'imports' }],
   ['explore', { target: file }],
+  ['explore', { target: INNER }],
   ['get_chunk', { chunk_id: `${file}#sharedSalary` }],
   ['data_query', { path: file }],
   ['data_query', { path: 'link.ts' }],
@@ -95,9 +97,9 @@ it("keeps the nested project's changed files out of the briefing", async () => {
       return textOf(unlimited, 'briefing', { project: 'outer' });
     })
     .toMatch(/salary\.ts.*later\.ts/);
-  expect(await textOf(limited, 'briefing', {})).toMatch(
-    /1 file written since the checkpoint: later/,
-  );
+  const briefing = await textOf(limited, 'briefing', {});
+  expect(briefing).toMatch(/1 file written since the checkpoint: later/);
+  expect(briefing).not.toContain(INNER);
 });
 
 it('keeps it out of reach in another worktree of the outer project', async () => {

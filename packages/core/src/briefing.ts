@@ -11,11 +11,20 @@ export const SECTION_NAMES = [
   'doubts',
   'stale',
   'memos',
+  'checks',
+  'map',
 ] as const;
 export type SectionName = (typeof SECTION_NAMES)[number];
 
 /** A briefing that is over its budget drops the lowest first. */
-export const IMPORTANCE = { low: 0, normal: 1, high: 2, urgent: 3, essential: 4 } as const;
+export const IMPORTANCE = {
+  background: -1,
+  low: 0,
+  normal: 1,
+  high: 2,
+  urgent: 3,
+  essential: 4,
+} as const;
 
 export interface BriefingLine {
   /** One line that is enough to act on. */
@@ -38,6 +47,8 @@ export interface BriefingPart {
 
 /** What one capability knows that helps another to choose its lines. */
 export interface BriefingHints {
+  /** The session has an active plan. An agent without one is told more of the project. */
+  hasPlan?: boolean;
   /** The work in hand, in words. */
   topic?: string;
   /** The worktree's last plans that have ended, with the times of their first and last changes. */

@@ -116,13 +116,17 @@ export class RunnerService implements BriefingSource {
     return withRuns.length > 0 ? this.run('recentRuns', withRuns) : [];
   }
 
-  async brief({ project, deadline }: BriefingRequest): Promise<BriefingPart> {
+  async brief({ project, deadline, hints }: BriefingRequest): Promise<BriefingPart> {
     const job = { project: this.withPolicy(project), deadline };
     const hasRuns = this.hasRun(eq(runs.projectId, project.id));
     const { sections } = hasRuns ? await this.run('brief', job) : { sections: [] };
-    if (!lacksCatalog(job.project)) return { sections };
-    const advice = { text: NO_CATALOG, importance: IMPORTANCE.normal };
-    return { sections: [...sections, { name: 'project', lines: [advice] }] };
+    if (lacksCatalog(job.project)) {
+      const advice = { text: NO_CATALOG, importance: IMPORTANCE.normal };
+      return { sections: [...sections, { name: 'project', lines: [advice] }] };
+    }
+    return {
+      sections: hints.hasPlan ? sections : [...sections, await this.run('briefChecks', job)],
+    };
   }
 
   /** Ends every run, which also answers the calls that wait for one. */

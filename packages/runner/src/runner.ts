@@ -3,7 +3,7 @@
  * its deadline and gives way every few milliseconds, so other calls are served meanwhile.
  */
 
-import { type BriefingPart, type PageReader, Pager } from '@repohub/core';
+import { type BriefingPart, type BriefingSection, type PageReader, Pager } from '@repohub/core';
 import type { ApprovalRequest, Decision, Gated } from '@repohub/core/approvals';
 import type { StateResources } from '@repohub/core/capability';
 import { Approvals } from './approvals/approvals.ts';
@@ -12,7 +12,7 @@ import type { CatalogItem, CatalogReply } from './catalog/replies.ts';
 import { contextOf, type RunnerNeeds } from './context.ts';
 import { Preparer, stalePlan } from './prepare/preparer.ts';
 import { CheckJudge } from './proof/check-judge.ts';
-import { briefRuns } from './runs/briefing.ts';
+import { briefChecks, briefRuns } from './runs/briefing.ts';
 import { Executor } from './runs/executor.ts';
 import { cancelRun, inspectRun } from './runs/inspect.ts';
 import { type RunJob, RunLocator } from './runs/locate.ts';
@@ -91,6 +91,8 @@ export async function openRunner(resources: StateResources, needs: RunnerNeeds) 
 
     brief: (job: Pick<ProjectJob<null>, 'project' | 'deadline'>): Promise<BriefingPart> =>
       briefRuns(context, executor, context.view(job)),
+    briefChecks: (job: Pick<ProjectJob<null>, 'project' | 'deadline'>): Promise<BriefingSection> =>
+      briefChecks(context.view(job)),
 
     listGrants: approvals.status.bind(approvals),
     requestGrant: approvals.request.bind(approvals),

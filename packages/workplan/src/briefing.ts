@@ -66,7 +66,8 @@ export function hintsOf(context: WorkplanContext, call: Call): BriefingHints {
     .filter(({ resumable }) => !resumable)
     .slice(0, MAX_LISTED)
     .map(({ planID, createdAt, updatedAt }) => ({ planID, from: createdAt, to: updatedAt }));
-  return { topic: topicOf(context, call), endedPlans };
+  const topic = topicOf(context, call);
+  return { hasPlan: topic !== undefined, topic, endedPlans };
 }
 
 /** What the agent is working on, in words that memos can be searched for. */

@@ -26,6 +26,8 @@ const CALLS: [tool: string, input: object][] = [
   ['get_chunk', { chunk_id: 'src/net.ts#upload', context_lines: 1 }],
   ['get_chunk', { chunk_ids: ['src/net.ts#upload', 'src/net.ts#gone'], byte_limit: 2000 }],
   ['explore', { target: 'src/net.ts', depth: 1 }],
+  ['explore', {}],
+  ['explore', { target: 'src', byte_limit: 1000, limit: 1 }],
   ['path_explain', { path: 'src/net.ts' }],
   ['path_explain', { path: 'out/junit.xml' }],
   ['data_query', { path: 'src/net.ts', line_start: 3, line_end: 4 }],

@@ -34,7 +34,7 @@ export function briefingTool(sources: Record<string, BriefingSource | undefined>
   return defineTool({
     name: 'briefing',
     description:
-      'Where the work stands: plan, last checkpoint, changed files, failing checks, and what has gone stale.',
+      'Where the work stands: plan, last checkpoint, changed files, failing checks, and what has gone stale. With no plan: branch, checks and a map.',
     whenToUse: 'call it first, when you start and after your context was compacted.',
     input: briefingInput,
     scope: 'hub.read',

@@ -49,6 +49,12 @@ export class Checkout {
     return (await this.ask(['rev-parse', '--verify', '--quiet', 'HEAD']))?.trim();
   }
 
+  /** Also undefined if HEAD is detached. */
+  async branch(): Promise<string | undefined> {
+    const ref = await this.ask(['symbolic-ref', '--quiet', 'HEAD']);
+    return ref?.trim().replace(/^refs\/heads\//, '');
+  }
+
   get isAtTop(): boolean {
     return this.place?.top === this.root;
   }

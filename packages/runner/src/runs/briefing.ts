@@ -1,4 +1,13 @@
-import { type BriefingPart, IMPORTANCE, type JudgedProof, preview } from '@repohub/core';
+import {
+  type BriefingPart,
+  type BriefingSection,
+  IMPORTANCE,
+  type JudgedProof,
+  nameSome,
+  plural,
+  preview,
+} from '@repohub/core';
+import { isRunnable } from '../catalog/manifest.ts';
 import type { Basis } from '../checks/basis.ts';
 import type { WorktreeView } from '../checks/worktree-view.ts';
 import type { RunnerContext } from '../context.ts';
@@ -8,6 +17,7 @@ import { isFinished } from './replies.ts';
 import { hasFailed } from './run-store.ts';
 
 const MAX_LISTED = 5;
+const MAX_NAMED_CHECKS = 20;
 
 /** The checks whose last run failed, unless they have passed on the present files, and the runs still going. */
 export async function briefRuns(
@@ -44,6 +54,32 @@ export async function briefRuns(
       { name: 'project', lines: going },
     ],
   };
+}
+
+/** The catalog's entries that can be run. Those that run tests come first. */
+export async function briefChecks(view: WorktreeView): Promise<BriefingSection> {
+  const { entries, issues } = await view.catalog();
+  const all = [...entries.values()].filter(isRunnable).map(({ manifest }) => manifest);
+  const runsTests = ({ execution }: (typeof all)[number]): number =>
+    Number(Boolean(execution.test_runner));
+  const checks = all.sort((left, right) => runsTests(right) - runsTests(left));
+  const ids = checks.map(({ id }) => id);
+  const heading = [
+    ids.length > 0
+      ? `run_execute runs these, by capability_id: ${nameSome(ids, ids.length, MAX_NAMED_CHECKS)}.`
+      : 'The catalog has no entry that can be run.',
+    issues.length > 0 && `catalog_query with mode audit shows ${plural(issues.length, 'issue')}.`,
+  ];
+  const details = checks.slice(0, MAX_LISTED).map((check) => {
+    const names = Object.keys(check.arguments);
+    const takes = names.length > 0 ? ` (arguments: ${nameSome(names)})` : '';
+    return {
+      text: `${check.id}${takes}: ${preview(check.summary, 100)}`,
+      importance: IMPORTANCE.background,
+    };
+  });
+  const first = { text: heading.filter(Boolean).join(' '), importance: IMPORTANCE.normal };
+  return { name: 'checks', lines: [first, ...details] };
 }
 
 function nameOf({ capabilityId, arguments: values, configuration }: Basis): string {

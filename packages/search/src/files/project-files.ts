@@ -31,6 +31,8 @@ export class ProjectFiles {
   readonly tree: FileTree;
   /** False until the first listing is done, which takes a second or two on a very large tree. */
   isListed = false;
+  /** It rises whenever a file changes, comes or goes. */
+  changeCount = 0;
   private readonly removals = new RemovalLog();
   /** Tells this tree's revisions from those of an earlier one. */
   private readonly mark = randomUUID();
@@ -39,10 +41,12 @@ export class ProjectFiles {
   constructor(root: string, watcher: WatcherSettings, listener: FileListener) {
     this.tree = new FileTree(root, createWatcher(root, watcher), {
       changed: (file) => {
+        this.changeCount++;
         this.removals.noteChange(file);
         listener.changed(file);
       },
       removed: (file) => {
+        this.changeCount++;
         this.removals.noteRemoval(file);
         listener.removed(file);
       },

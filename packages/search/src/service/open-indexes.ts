@@ -23,6 +23,7 @@ import { TextIndex } from '../text/index/text-index.ts';
 import { type Builders, TextIndexer } from '../text/index/text-indexer.ts';
 import type { TextProject } from '../text/search/search-text.ts';
 import { TextWorkers } from '../text/search/text-workers.ts';
+import { Orientation } from './orientation.ts';
 
 const MAX_BACKGROUND_THREADS = 4;
 /** They yield to the text index's builders, which every search needs. */
@@ -157,6 +158,7 @@ class ProjectIndex implements TextProject {
   readonly files: ProjectFiles;
   readonly text: TextIndex;
   readonly code: CodeIndexer;
+  readonly orientation: Orientation;
   readonly listing: Promise<void>;
   readonly hasStoredIndex: boolean;
   private readonly indexer: TextIndexer;
@@ -183,6 +185,9 @@ class ProjectIndex implements TextProject {
     const hasTextBacklog = (): boolean =>
       this.text.pending.size > TEXT_BACKLOG && !this.indexer.buildProblem;
     this.code = new CodeIndexer(project, this.files, resources.code, hasTextBacklog);
+    this.orientation = new Orientation(this.files, this.code.map);
+    // A session's first briefing does not wait for a map, so one is made beforehand.
+    void this.code.firstBuild.then(() => this.orientation.prepare(project));
 
     this.hasStoredIndex = existsSync(folder);
     const stored = loadSegments(folder, project.encoding);

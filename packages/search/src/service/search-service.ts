@@ -79,9 +79,13 @@ export class SearchService implements BriefingSource {
     return this.thread.run('lookUpPath', question);
   }
 
-  async brief({ project }: BriefingRequest): Promise<BriefingPart> {
-    const text = `Index ${describeIndex(await this.thread.run('currentStatus', project))}`;
-    return { sections: [{ name: 'project', lines: [{ text, importance: IMPORTANCE.normal }] }] };
+  async brief({ project, hints }: BriefingRequest): Promise<BriefingPart> {
+    const [status, orientation] = await Promise.all([
+      this.thread.run('currentStatus', project),
+      hints.hasPlan ? [] : this.thread.run('orient', project),
+    ]);
+    const index = { text: `Index ${describeIndex(status)}`, importance: IMPORTANCE.normal };
+    return { sections: [{ name: 'project', lines: [index] }, ...orientation] };
   }
 
   close(): Promise<void> {

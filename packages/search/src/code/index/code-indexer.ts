@@ -7,6 +7,8 @@ import type { FileEntry } from '../../files/entries.ts';
 import { DEFAULT_FILTERS } from '../../files/filters.ts';
 import type { ProjectFiles } from '../../files/project-files.ts';
 import type { EmbeddingModel, ModelStatus } from '../embeddings/embedding-model.ts';
+import type { FileUses } from '../map/file-uses.ts';
+import { ProjectMap } from '../map/project-map.ts';
 import { RankedSegment } from '../ranking/segment.ts';
 import { type CodeCounts, CodeIndex, LiveSegment, weightOf } from './code-index.ts';
 import type { segmentJobs } from './segment-jobs.ts';
@@ -55,10 +57,13 @@ export interface CodeResources {
 /** Keeps a project's code index current: in the background, and at once when a question needs it. */
 export class CodeIndexer {
   readonly index = new CodeIndex();
+  readonly map: ProjectMap;
   /** Why the last pass failed. */
   problem: string | undefined;
   private saveProblem: string | undefined;
   private readonly events = new EventEmitter().setMaxListeners(0);
+  /** It resolves once the index has held every file. */
+  readonly firstBuild: Promise<unknown> = once(this.events, 'built');
   private mode: 'starting' | 'idle' | 'active' | 'closed' = 'starting';
   private timer: NodeJS.Timeout | undefined;
   private isPassRunning = false;
@@ -73,7 +78,9 @@ export class CodeIndexer {
     private readonly resources: CodeResources,
     /** Parsing waits while this is true, since every search needs the text index. */
     private readonly hasTextBacklog: () => boolean,
-  ) {}
+  ) {
+    this.map = new ProjectMap(files, resources.prompt);
+  }
 
   noteChange(file: FileEntry): void {
     this.index.noteChange(file);
@@ -198,6 +205,7 @@ export class CodeIndexer {
     await (areEdits ? this.buildPromptly(due) : this.buildInBackground(due));
     const isFirst = !this.hasCaughtUp;
     this.hasCaughtUp = true;
+    if (isFirst && this.mode === 'active') this.events.emit('built');
     this.events.emit('passed');
 
     const outdated = segmentsToRebuild(index.segments, model.ready !== undefined);
@@ -241,6 +249,7 @@ export class CodeIndexer {
       if (!stamp || stamp !== stampsBefore[slot]) return;
       if (stampAsRead && sameStamp(stamp, stampAsRead)) {
         index.place(file, live, slot);
+        this.map.noteUses(stamp, built.uses[slot] as FileUses);
         if (isSettled(stamp, startedAt)) index.pending.delete(file);
         return;
       }

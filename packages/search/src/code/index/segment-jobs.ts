@@ -1,16 +1,18 @@
 /** What the code threads do for the code index. */
+
 import { createHash } from 'node:crypto';
 import { messageOf, type Project } from '@repohub/core';
 import type { FileStamp } from '@repohub/core/files';
 import { handOver } from '@repohub/core/threads';
 import { encoderFor, type Model } from '../embeddings/embedding-model.ts';
 import { retryTimeOf } from '../embeddings/remote-encoder.ts';
+import { type FileUses, isCode, NO_USES, usesOfFile } from '../map/file-uses.ts';
 import { type CodeFile, type CodeFiles, withFiles } from '../parsing/code-file.ts';
 import type { ParseCache } from '../parsing/parse-cache.ts';
 import { type FileTerms, NO_TERMS, termsOfFile, titleOf } from '../ranking/file-terms.ts';
 import { packSegment, type SegmentData } from '../ranking/segment.ts';
 import { copyRows, emptyVectors, type Vectors } from '../ranking/vectors.ts';
-import type { Outline } from '../symbols/outline.ts';
+import { emptyOutline, type Outline } from '../symbols/outline.ts';
 import { cutIntoPassages } from '../symbols/passages.ts';
 import type { SourceText } from '../symbols/source-text.ts';
 
@@ -29,6 +31,7 @@ export interface BuiltSegment {
   data: SegmentData;
   /** The stamp of each file as it was read, or undefined if it could not be read. */
   stamps: (FileStamp | undefined)[];
+  uses: FileUses[];
   vectors?: Vectors;
   /** Why there are no vectors although a model was given. */
   vectorProblem?: string;
@@ -42,11 +45,13 @@ async function buildSegment(files: CodeFiles, job: SegmentJob): Promise<BuiltSeg
   const vectors = job.model && new BatchVectors(job.model, cache);
   const stamps: BuiltSegment['stamps'] = [];
   const terms: FileTerms[] = [];
+  const uses: FileUses[] = [];
   for (const path of job.paths) {
     const file = files.readIfAble(path);
     stamps.push(file?.stamp);
     if (!file || file.isBinary) {
       terms.push(NO_TERMS);
+      uses.push(NO_USES);
       continue;
     }
     let loading: Promise<Outline> | undefined;
@@ -55,10 +60,11 @@ async function buildSegment(files: CodeFiles, job: SegmentJob): Promise<BuiltSeg
     terms.push(
       kept ?? cache.put(file, TERMS_PART, termsOfFile(path, file.source, await outline())),
     );
+    uses.push(await usesOf(cache, file, outline));
     await vectors?.add(file, outline);
   }
 
-  const built: BuiltSegment = { data: packSegment(terms), stamps };
+  const built: BuiltSegment = { data: packSegment(terms), stamps, uses };
   try {
     built.vectors = await vectors?.finish();
   } catch (error) {
@@ -73,7 +79,32 @@ async function buildSegment(files: CodeFiles, job: SegmentJob): Promise<BuiltSeg
   ]);
 }
 
+async function usesOf(
+  cache: ParseCache,
+  file: CodeFile,
+  outline: () => Promise<Outline>,
+): Promise<FileUses> {
+  if (!isCode(file.path)) return usesOfFile(file, emptyOutline());
+  const kept = cache.get<FileUses>(file, 'uses');
+  return kept ?? cache.put(file, 'uses', usesOfFile(file, await outline()));
+}
+
+/** For a map of files that the index does not hold. */
+async function readUses(
+  files: CodeFiles,
+  job: { project: Project; paths: string[] },
+): Promise<{ stamp: FileStamp | undefined; uses: FileUses }[]> {
+  const read = [];
+  for (const path of job.paths) {
+    const file = files.readIfAble(path);
+    const uses = file ? await usesOf(files.cache, file, () => files.loadOutline(file)) : NO_USES;
+    read.push({ stamp: file?.stamp, uses });
+  }
+  return read;
+}
+
 export const segmentJobs = {
+  readUses: withFiles(readUses),
   buildSegment: withFiles(buildSegment),
   prune: withFiles(async ({ cache }, job: { project: Project; paths: string[] }) =>
     cache.prune(job.paths),

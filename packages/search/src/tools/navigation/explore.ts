@@ -1,12 +1,16 @@
+import { resolve } from 'node:path';
 import {
   defineTool,
+  HubError,
   limitField,
   pathField,
   plural,
+  resolveInProject,
   type Tool,
   type ToolCall,
   targetFields,
 } from '@repohub/core';
+import { statIfPresent } from '@repohub/core/files';
 import * as z from 'zod';
 import type { SearchService } from '../../service/search-service.ts';
 import {
@@ -19,8 +23,11 @@ import {
 } from '../common/code-replies.ts';
 import { rankingWarnings, resultOf } from '../common/ranked-results.ts';
 import { chunkIdOf, locate, resolveChunkId } from '../common/roots.ts';
+import { fitMap, type MapReply, renderMap } from './map-reply.ts';
 
 const DEFAULT_OUTLINE_LIMIT = 200;
+const DEFAULT_MAP_BYTES = 4000;
+const MAX_PARSED_FOR_MAP = 4 * 1024 * 1024;
 const DEFAULT_SIMILAR_LIMIT = 5;
 const MAX_SIMILAR = 100;
 /** The chunk itself and its members rank first and are dropped, so this many more are asked for. */
@@ -28,32 +35,49 @@ const ROOM_FOR_ITSELF = 30;
 const COMPARED_LENGTH = 4000;
 
 const input = z.strictObject({
-  target: pathField.min(1).describe('A file, or a chunk id.'),
+  target: pathField
+    .optional()
+    .describe("A folder, a file or a chunk id; the project's top if not given."),
   kind: z
     .enum(['outline', 'similar'])
     .default('outline')
-    .describe('The symbols in it, or other code like it.'),
+    .describe("A folder's map or a file's symbols; or other code like it."),
   limit: limitField(1000).describe(
-    'The most results; 200 if not given. For `similar` 5, and at most 100.',
+    'The most results; 200 if not given, and for a map all that fit. For `similar` 5, and at most 100.',
   ),
-  depth: limitField(100).describe('The levels of an outline: 1 for the outermost symbols alone.'),
+  depth: limitField(100).describe(
+    "The levels of an outline, or of a map's folders: 1 for the outermost alone.",
+  ),
+  byte_limit: limitField(65_536).describe(
+    'The most bytes of a map, of text and of JSON each; 4,000 if not given.',
+  ),
   ...targetFields,
 });
 
-type ExploreInput = z.output<typeof input>;
+type ExploreInput = z.output<typeof input> & { target: string };
+type Exploration = OutlineReply | RankedReply | MapReply;
 
 export function exploreTool(service: SearchService): Tool {
   return defineTool({
     name: 'explore',
     description:
-      "A file's outline (symbols, lines, chunk ids), or with kind=similar code like a chunk.",
-    whenToUse: 'see what a file holds before reading it, or find code like a given chunk.',
+      "A folder's map (layout, entry points, most used files and symbols; no target: the project's), a file's outline (symbols, lines, chunk ids), or with kind=similar code like a chunk.",
+    whenToUse:
+      'get to know a repository or folder, see what a file holds, or find code like a chunk.',
     input,
     scope: 'hub.read',
     annotations: { readOnlyHint: true },
-    render: renderExploration,
-    handler: (given, call): Promise<OutlineReply | RankedReply> =>
-      (given.kind === 'similar' ? findSimilar : outline)(service, given, call),
+    render: (reply: Exploration) =>
+      'folders' in reply ? renderMap(reply) : renderExploration(reply),
+    handler(given, call): Promise<Exploration> {
+      if (given.kind === 'similar' && !given.target)
+        throw new HubError(
+          'invalid_argument',
+          'kind=similar needs a file or a chunk id as target.',
+        );
+      const explore = given.kind === 'similar' ? findSimilar : outline;
+      return explore(service, { ...given, target: given.target || '.' }, call);
+    },
   });
 }
 
@@ -61,8 +85,24 @@ async function outline(
   service: SearchService,
   given: ExploreInput,
   call: ToolCall,
-): Promise<OutlineReply> {
+): Promise<OutlineReply | MapReply> {
   const { project, id, target } = await resolveChunkId(given.target, 'target', call);
+  if (statIfPresent(resolve(project.root, id))?.isDirectory()) {
+    const folder = resolveInProject(project, id || '.', 'target');
+    const job = { project, folder, maxBytes: MAX_PARSED_FOR_MAP, deadline: call.deadline };
+    const map = await service.run('map', job);
+    if (!map)
+      throw new HubError(
+        'deadline_exceeded',
+        'The project is still being listed. Try again shortly.',
+      );
+    const limits = {
+      bytes: given.byte_limit || DEFAULT_MAP_BYTES,
+      files: given.limit,
+      depth: given.depth,
+    };
+    return fitMap(map, limits, (each) => locate(target, project, each).path.replace(/\/$/, ''));
+  }
   const subject = { project, field: 'target', deadline: call.deadline };
   const outer = id.includes('#')
     ? await service.run('readChunk', { ...subject, id, contextLines: 0, allowsFile: true })

@@ -1,0 +1,49 @@
+import type { FileEntry } from '../../files/entries.ts';
+import { extensionOf, languageOf } from '../languages/languages.ts';
+import { type Role, roleOfPath } from '../ranking/roles.ts';
+import { describesFolder, type FileUses, isCode } from './file-uses.ts';
+
+/** Searches cover these, since some projects keep code of their own there. */
+const VENDORED_PATH =
+  /(?:^|\/)(?:(?:third|3rd)[-_]?party|vendored|_vendor)\/|^(?:deps|extern(?:als?)?)\//i;
+const DOCS_PATH = /^(?:docs?|documentation)\//i;
+
+export type MapRole = Role | 'vendored';
+
+/** What a file's path tells. */
+export interface PathFacts {
+  path: string;
+  role: MapRole;
+  /** Its language, or else its ending. */
+  type: string;
+  isCode: boolean;
+  /** Whether a map has any use for its text. */
+  isWanted: boolean;
+}
+
+export interface MapFile extends PathFacts {
+  size: number;
+  /** Undefined until the file has been read as it is now. */
+  uses: FileUses | undefined;
+}
+
+const known = new WeakMap<FileEntry, PathFacts>();
+
+export function pathFactsOf(file: FileEntry): PathFacts {
+  let facts = known.get(file);
+  if (!facts) {
+    const { path, name } = file;
+    const type = languageOf(name)?.name ?? extensionOf(name);
+    const isWanted = isCode(name) || describesFolder(name);
+    facts = { path, role: roleOf(path), type, isCode: isCode(name), isWanted };
+    known.set(file, facts);
+  }
+  return facts;
+}
+
+function roleOf(path: string): MapRole {
+  if (VENDORED_PATH.test(path)) return 'vendored';
+  if (DOCS_PATH.test(path)) return 'docs';
+  const role = roleOfPath(path);
+  return role === 'declarations' ? 'source' : role;
+}
