@@ -125,13 +125,14 @@ it('tells a session with no plan the branch, what is uncommitted, the checks and
   git('checkout', '-q', '--detach');
   expect(await brief()).toMatch(/Detached at \w{10}, with 1/);
 
-  const { sections } = await fresh.call('briefing', { budget_chars: 450 });
-  expect(Object.keys(sections)).toEqual(['project', 'plan', 'checks']);
+  const budget_chars = JSON.stringify(await fresh.call('briefing')).length - 1;
+  const { dropped } = await fresh.call('briefing', { budget_chars });
+  expect(Object.keys(dropped)).toEqual(['map']);
 });
 
 it('has only the sections of the capabilities that are on', async () => {
   const profile = sandbox.profile('capabilities: {workplan: false, records: false}');
   const bare = await sandbox.start(['--workspace', root, ...profile]);
   const { sections } = await new Plans(await bare.connect(), root).call('briefing');
-  expect(Object.keys(sections)).toEqual(['project', 'checks', 'map']);
+  expect(Object.keys(sections)).toEqual(['project', 'map']);
 });

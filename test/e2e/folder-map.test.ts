@@ -160,7 +160,7 @@ it('has every edit made before it was asked', async () => {
 });
 
 it('keeps to its budget and depth, and counts a sample of a project that is too large to parse', async () => {
-  const filler = `/*${' '.repeat(40_000)}*/\n`;
+  const filler = `/*${' * A long comment.\n'.repeat(2000)}*/\n`;
   const files = Array.from({ length: 300 }, (_, at) => [
     `p${at % 10}/q${at % 3}/größe${at}.c`,
     `#include "base.h"\n${filler}`,

@@ -173,12 +173,13 @@ class TakenNames {
 
   private readCode(text: string, { symbols, prose }: Outline): void {
     const own = new Set(symbols.filter((each) => !each.isDeclaration).map(({ name }) => name));
+    const declarations = new Set(symbols.map(({ nameAt }) => nameAt));
     const takesUnimported = this.language.imports?.reach !== 'imports' || this.wildcards.length > 0;
     /** The module that the name before this one stands for, and where that name ends. */
     let qualifier: string | undefined;
     let end = 0;
     for (const { 0: name, index } of text.matchAll(IDENTIFIER)) {
-      if (isInProse(prose, index)) continue;
+      if (isInProse(prose, index) || declarations.has(index)) continue;
       const before = text.slice(Math.max(0, index - 2), index);
       const isMember = before === '::' || before === '->' || (before[1] === '.' && before !== '..');
       const inherited = index - end <= 2 ? qualifier : undefined;
