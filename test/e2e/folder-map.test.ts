@@ -64,9 +64,9 @@ it('maps a project, with working code before tests and what is generated or vend
       { path: 'test', mostly: 'test' },
       { path: 'third_party', mostly: 'vendored' },
     ],
-    note: 'Not counted: what is vendored.',
+    note: expect.stringMatching(/^Left out: 4 of 9 files of code.*what is vendored.$/),
   });
-  expect(map.results.slice(0, 5)).toEqual([
+  expect(map.results).toEqual([
     { path: 'src/cart.ts', used_by: 2, symbols: ['total', 'Cart'] },
     { path: 'src/tax/rates.ts', used_by: 1, symbols: ['rateOf'] },
     { path: 'src/main.ts', used_by: 0 },
@@ -148,6 +148,13 @@ it.each([
   ]);
   for (const each of [files, Object.fromEntries(saved)])
     expect(await usesIn(await codeOf(each))).toEqual(expected);
+});
+
+it('lists code that it cannot parse by size, and gives it no count', async () => {
+  const code = await codeOf({ 'lib/a.ex': 'a', 'lib/b.ex': 'longer', 'logo.png': '' });
+  const { mostly, results, note } = await mapOf(code);
+  expect([mostly, results]).toEqual(['ex', [{ path: 'lib/b.ex' }, { path: 'lib/a.ex' }]]);
+  expect(note).toContain('end in ex, which have no parser');
 });
 
 it('has every edit made before it was asked', async () => {

@@ -11,6 +11,7 @@ import { callParent, handOver, type JobRunner, serveJobs } from '@repohub/core/t
 import { workerData } from 'piscina';
 import type { CodeJobs } from '../code/code-thread.ts';
 import { type Ranking, type RankJob, rankCode } from '../code/index/rank-code.ts';
+import { shortened } from '../code/map/folder-map.ts';
 import type { MapJob } from '../code/map/project-map.ts';
 import { findDependents, findReferences } from '../code/navigation/find-references.ts';
 import { findSymbols } from '../code/navigation/find-symbols.ts';
@@ -76,7 +77,10 @@ const jobs = {
     return handOver(result, result.batches.flatMap(viewsOf));
   },
 
-  map: (job: MapJob) => indexes.get(job.project).code.map.of(job),
+  async map(job: MapJob & { maxItems: number }) {
+    const map = await indexes.get(job.project).code.map.of(job);
+    return map && shortened(map, job.maxItems);
+  },
   orient: (project: Project) => indexes.get(project).orientation.brief(project),
   rank: (job: RankJob): Promise<Ranking> =>
     rankCode(job, (project) => indexes.get(project).code, indexes.model),

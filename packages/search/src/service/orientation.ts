@@ -27,7 +27,7 @@ const MAX_PARSED_BYTES = 256 * 1024;
 /** The file tree does not follow a file that Git tracks in spite of an ignore rule. */
 const GIT_ANSWER_LIFETIME_MS = 60_000;
 const MAX_LINE_LENGTH = 400;
-const SHOWN = { uncommitted: 8, folders: 8, programs: 3, files: 5, symbols: 4 };
+const SHOWN = { uncommitted: 8, folders: 8, files: 5, symbols: 4 };
 
 interface GitState {
   branch?: string;
@@ -170,13 +170,13 @@ function describeMap(map: CountedMap, isCurrent: boolean): BriefingLine[] {
   const isTelling = unread * 2 < codeFiles;
   const used = map.ranked
     .slice(0, isTelling ? SHOWN.files : 0)
-    .filter(({ users, role }) => users > 0 && !role);
+    .filter(({ users = 0, role }) => users > 0 && !role);
   const texts = [
     heading.filter(Boolean).join(' '),
     top.about && `It says of itself: ${top.about}`,
     folders.length > 0 &&
       `Main folders: ${folders.map(({ path, files }) => `${printable(path)}/ (${files})`).join(', ')}`,
-    map.programs.length > 0 && `Entry points: ${nameSome(map.programs, undefined, SHOWN.programs)}`,
+    map.programs.length > 0 && `Entry points: ${nameSome(map.programs)}`,
     ...used.map(({ path, users, symbols }) => {
       const named = symbols.slice(0, SHOWN.symbols).join(', ');
       return `${printable(path)} is used by ${users}${named && `: ${named}`}`;

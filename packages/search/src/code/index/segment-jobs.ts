@@ -6,7 +6,7 @@ import type { FileStamp } from '@repohub/core/files';
 import { handOver } from '@repohub/core/threads';
 import { encoderFor, type Model } from '../embeddings/embedding-model.ts';
 import { retryTimeOf } from '../embeddings/remote-encoder.ts';
-import { type FileUses, isCode, NO_USES, usesOfFile } from '../map/file-uses.ts';
+import { type FileUses, isParsed, NO_USES, usesOfFile } from '../map/file-uses.ts';
 import { type CodeFile, type CodeFiles, withFiles } from '../parsing/code-file.ts';
 import type { ParseCache } from '../parsing/parse-cache.ts';
 import { type FileTerms, NO_TERMS, termsOfFile, titleOf } from '../ranking/file-terms.ts';
@@ -84,7 +84,7 @@ async function usesOf(
   file: CodeFile,
   outline: () => Promise<Outline>,
 ): Promise<FileUses> {
-  if (!isCode(file.path)) return usesOfFile(file, emptyOutline());
+  if (!isParsed(file.path)) return usesOfFile(file, emptyOutline());
   const kept = cache.get<FileUses>(file, 'uses');
   return kept ?? cache.put(file, 'uses', usesOfFile(file, await outline()));
 }

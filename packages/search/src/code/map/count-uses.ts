@@ -10,7 +10,7 @@ import { Pacer } from '@repohub/core/files';
 import { endsWith } from '../languages/import-rules.ts';
 import type { Language } from '../languages/language.ts';
 import { languageOf } from '../languages/languages.ts';
-import { type FileUses, hashOf, isCode, UNIMPORTED } from './file-uses.ts';
+import { type FileUses, hashOf, isParsed, UNIMPORTED } from './file-uses.ts';
 import type { MapFile } from './map-file.ts';
 
 /** Of a name that more files offer, only those in the likeliest folders are compared. */
@@ -85,7 +85,7 @@ class UseCounter {
     const folder = path.slice(0, Math.max(0, path.lastIndexOf('/')));
     if (uses?.packageName) this.packageNames.set(folder, uses.packageName);
     const language = languageOf(path);
-    if (!language || !isCode(path)) return;
+    if (!language || !isParsed(path)) return;
 
     const module = language.imports?.moduleOf(path) ?? path;
     const node: Node = { file, language, folder, depth: path.split('/').length, module };
@@ -162,6 +162,7 @@ class UseCounter {
     if (node.module === node.file.path) return endsWith(node.module, text) ? words.length + 1 : 0;
     const own = this.wordsOf(node);
     const matched = words.reduce((sum, word) => sum + Number(own.has(word)), 0);
+    if (matched === 0 && node.file.role !== 'source') return 0;
     const packageOf = (each: Node): string => this.packageWordsOf(each).join();
     if (isRelative) return packageOf(node) === packageOf(origin.importer) ? matched + 1 : 0;
     // One word of a long name may be that of a vendor, or of a folder that is built.

@@ -64,7 +64,7 @@ export function hashOf(name: string): number {
   return termOf(name, FIELD.body) >>> 2;
 }
 
-export function isCode(path: string): boolean {
+export function isParsed(path: string): boolean {
   const language = languageOf(path);
   return language !== undefined && language.name !== 'markdown';
 }
@@ -82,12 +82,19 @@ export function usesOfFile({ path, source }: CodeFile, outline: Outline): FileUs
     return { ...NO_USES, packageName: PACKAGE_NAME.exec(head)?.[1], about };
   }
   const language = languageOf(path);
-  if (!language || !isCode(path)) return NO_USES;
+  if (!language || !isParsed(path)) return NO_USES;
   if (new PassageRoles(path, source, outline).ofFile === 'generated')
     return { ...NO_USES, isGenerated: true };
 
+  // A module that has methods, as in Ruby, is more than a namespace.
+  const withMethods = new Set(
+    outline.symbols
+      .filter(({ kind }) => kind === 'Method')
+      .map(({ parent }) => outline.symbols[parent])
+      .filter((around) => around?.kind === 'Module' && around.signature.startsWith('module')),
+  );
   const offered = outline.symbols
-    .filter((symbol) => isOffered(symbol, outline.symbols))
+    .filter((symbol) => isOffered(symbol, outline.symbols) || withMethods.has(symbol))
     .filter(({ kind }) => !COMPILED_ALONE.test(name) || kind === 'Function' || kind === 'Variable')
     .slice(0, MAX_OFFERED);
   const taken = new TakenNames(path, language, source, outline);

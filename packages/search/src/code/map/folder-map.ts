@@ -6,6 +6,9 @@ import type { MapFile, MapRole } from './map-file.ts';
 
 const MAX_FOLDERS = 400;
 const MAX_FILES = 1000;
+/** Of tests, examples and the like, beside working code. */
+const MAX_FILES_ASIDE = 3;
+const MAX_PROGRAMS = 4;
 const MAX_SYMBOLS = 12;
 /** A folder with fewer files of code than this is not opened. */
 const MIN_FILES_TO_OPEN = 8;
@@ -36,7 +39,8 @@ export interface MappedFolder {
 
 export interface MappedFile {
   path: string;
-  users: number;
+  /** Undefined if its language is not parsed. */
+  users: number | undefined;
   /** Keys of chunk ids, the most used first. */
   symbols: string[];
   /** Undefined for working code. */
@@ -54,6 +58,8 @@ export interface FolderMap {
   ranked: MappedFile[];
   /** The files of code in it, whatever their role. */
   rankedCount: number;
+  /** The endings of those that cannot be parsed. */
+  unparsedTypes: string[];
 }
 
 interface Folder {
@@ -64,6 +70,8 @@ interface Folder {
   codeFiles: number;
   /** Counts of files by what `mostly` could say. */
   kinds: Map<string, number>;
+  /** The same of its working code alone. */
+  types: Map<string, number>;
 }
 
 export async function mapOf(
@@ -83,33 +91,31 @@ export async function mapOf(
       const weight = file.uses?.keys.length === 0 ? users * WEIGHT_OF_INDEX : users;
       return { file, isMain: isMain(file), users, weight };
     })
-    .sort(
-      (left, right) =>
-        Number(right.isMain) - Number(left.isMain) ||
-        right.weight - left.weight ||
-        right.file.size - left.file.size,
-    );
+    .sort((left, right) => right.weight - left.weight || right.file.size - left.file.size);
   const programs = ranked
     .filter(({ file }) => isMain(file) && file.uses?.isProgram && !NO_PRODUCT.test(file.path))
     .map(({ file }) => file)
     .sort((left, right) => reachOf(right) - reachOf(left));
-  const others = top.own.filter((file) => !file.isCode);
+  const main = ranked.filter((each) => each.isMain);
+  const others = ranked.filter((each) => !each.isMain && each.users > 1).slice(0, MAX_FILES_ASIDE);
+  const notCode = top.own.filter((file) => !file.isCode);
   return {
     top: describe(top, -1),
     folders: foldersBelow(top),
-    names: others
+    names: notCode
       .toSorted((left, right) => rankOfName(left) - rankOfName(right))
       .slice(0, MAX_FILES)
       .map(nameOf),
-    nameCount: others.length,
-    programs: programs.slice(0, MAX_FILES).map(({ path }) => path),
-    ranked: ranked.slice(0, MAX_FILES).map(({ file, users }) => ({
+    nameCount: notCode.length,
+    programs: programs.slice(0, MAX_PROGRAMS).map(({ path }) => path),
+    ranked: [...main, ...others].slice(0, MAX_FILES).map(({ file, users }) => ({
       path: file.path,
-      users,
+      users: file.isWanted ? users : undefined,
       symbols: symbolsOf(file, counts.get(file.path)),
       role: file.role === 'source' ? undefined : file.role,
     })),
     rankedCount: code.length,
+    unparsedTypes: [...new Set(code.filter((file) => !file.isWanted).map(({ type }) => type))],
   };
 }
 
@@ -149,6 +155,7 @@ async function treeOf(
     files: 0,
     codeFiles: 0,
     kinds: new Map(),
+    types: new Map(),
   });
   const top = newFolder(root);
   const pacer = new Pacer();
@@ -162,6 +169,7 @@ async function treeOf(
       folder.codeFiles += Number(isCode);
       // A package is known by its code, though most of its files may be tests or data.
       folder.kinds.set(kind, (folder.kinds.get(kind) ?? 0) + (isCode ? 10 : 1));
+      if (isCode) folder.types.set(kind, (folder.types.get(kind) ?? 0) + 1);
       if (at === names.length - 1) break;
       const child =
         folder.children.get(name) ?? newFolder(folder.path ? `${folder.path}/${name}` : name);
@@ -189,6 +197,7 @@ function foldersBelow(top: Folder): MappedFolder[] {
     const next = waiting.shift();
     if (!next) break;
     const { folder, parent, level } = next;
+    if (level > 0 && weightOf(folder) < 1) continue;
     listed.push({ ...describe(folder, level), parent: parent.path });
     if (folder.codeFiles >= MIN_FILES_TO_OPEN)
       waiting = waiting.concat(entriesOf(folder, level + 1));
@@ -205,8 +214,8 @@ function partsOf(parent: Folder, isTop: boolean, isInSource = false): Folder[] {
   return [...parent.children].flatMap(([name, child]) => {
     const folder = withoutLoneParents(child);
     const holdsMost = folder.codeFiles > parent.codeFiles * MOST;
-    const isPassage =
-      holdsMost && (SOURCE_FOLDER.test(name) || (isInSource && parent.own.length <= 1));
+    const isOnTheWay = isInSource && folder.own.length < MIN_FILES_TO_OPEN;
+    const isPassage = holdsMost && (SOURCE_FOLDER.test(name) || isOnTheWay);
     return isPassage && !isTop ? partsOf(folder, false, true) : [folder];
   });
 }
@@ -219,8 +228,10 @@ function withoutLoneParents(folder: Folder): Folder {
 }
 
 function describe(folder: Folder, level: number): MappedFolder {
-  const { path, files, codeFiles, kinds, own } = folder;
-  const [mostly = ''] = [...kinds].sort((left, right) => right[1] - left[1])[0] ?? [];
+  const { path, files, codeFiles, kinds, types, own } = folder;
+  const isTopOfCode = level < 0 && codeFiles > 0;
+  const [mostly = ''] =
+    [...(isTopOfCode ? types : kinds)].sort((left, right) => right[1] - left[1])[0] ?? [];
   // A manifest's description is written to stand alone, and a README's opening may not be.
   const abouts = own.flatMap(({ uses }) =>
     uses?.about && (codeFiles > 0 || level < 0) ? [uses] : [],
@@ -234,5 +245,16 @@ function describe(folder: Folder, level: number): MappedFolder {
     weight: weightOf(folder),
     mostly,
     about,
+  };
+}
+
+/** Leaves out what a reply of so many items could not hold, which is most of a map. */
+export function shortened<Whole extends FolderMap>(map: Whole, most: number): Whole {
+  const { folders, names, ranked } = map;
+  return {
+    ...map,
+    folders: folders.slice(0, most),
+    names: names.slice(0, most),
+    ranked: ranked.slice(0, most),
   };
 }

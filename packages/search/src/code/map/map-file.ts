@@ -1,11 +1,14 @@
 import type { FileEntry } from '../../files/entries.ts';
 import { extensionOf, languageOf } from '../languages/languages.ts';
 import { type Role, roleOfPath } from '../ranking/roles.ts';
-import { describesFolder, type FileUses, isCode } from './file-uses.ts';
+import { describesFolder, type FileUses, isParsed } from './file-uses.ts';
 
 /** Searches cover these, since some projects keep code of their own there. */
 const VENDORED_PATH =
   /(?:^|\/)(?:(?:third|3rd)[-_]?party|vendored|_vendor)\/|^(?:deps|extern(?:als?)?)\//i;
+/** Languages with no parser, whose files still show where the code lies. */
+const OTHER_CODE =
+  /\.(?:kt|swift|dart|vue|svelte|exs?|erl|scala|groovy|clj|lua|hs|ml|fs|vb|zig|nim|jl|r|p[lm]|mm?|elm|sol|tf|f90|astro)$/i;
 const DOCS_PATH = /^(?:docs?|documentation)\//i;
 
 export type MapRole = Role | 'vendored';
@@ -34,8 +37,14 @@ export function pathFactsOf(file: FileEntry): PathFacts {
   if (!facts) {
     const { path, name } = file;
     const type = languageOf(name)?.name ?? extensionOf(name);
-    const isWanted = isCode(name) || describesFolder(name);
-    facts = { path, role: roleOf(path), type, isCode: isCode(name), isWanted };
+    const isWanted = isParsed(name) || describesFolder(name);
+    facts = {
+      path,
+      role: roleOf(path),
+      type,
+      isCode: isParsed(name) || OTHER_CODE.test(name),
+      isWanted,
+    };
     known.set(file, facts);
   }
   return facts;

@@ -122,6 +122,7 @@ export class ProjectMap {
   }
 
   private usesOf(file: FileEntry): FileUses | undefined {
+    if (!pathFactsOf(file).isWanted) return NO_USES;
     // What is too large to rank is nearly always generated.
     if ((file.stamp?.size ?? 0) > MAX_RANKED_BYTES) return { ...NO_USES, isGenerated: true };
     return this.uses.get(file.stamp ?? file);
@@ -131,7 +132,7 @@ export class ProjectMap {
     const unread: FileEntry[] = [];
     const pacer = new Pacer();
     for (const file of files) {
-      if (pathFactsOf(file).isWanted && !this.usesOf(file)) unread.push(file);
+      if (!this.usesOf(file)) unread.push(file);
       if (pacer.isDue()) await pacer.rest();
     }
     return unread;

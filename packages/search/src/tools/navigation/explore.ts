@@ -3,9 +3,11 @@ import {
   defineTool,
   HubError,
   limitField,
+  type Project,
   pathField,
   plural,
   resolveInProject,
+  type Target,
   type Tool,
   type ToolCall,
   targetFields,
@@ -23,7 +25,7 @@ import {
 } from '../common/code-replies.ts';
 import { rankingWarnings, resultOf } from '../common/ranked-results.ts';
 import { chunkIdOf, locate, resolveChunkId } from '../common/roots.ts';
-import { fitMap, type MapReply, renderMap } from './map-reply.ts';
+import { fitMap, type MapReply, MIN_ITEM_BYTES, renderMap } from './map-reply.ts';
 
 const DEFAULT_OUTLINE_LIMIT = 200;
 const DEFAULT_MAP_BYTES = 4000;
@@ -87,22 +89,8 @@ async function outline(
   call: ToolCall,
 ): Promise<OutlineReply | MapReply> {
   const { project, id, target } = await resolveChunkId(given.target, 'target', call);
-  if (statIfPresent(resolve(project.root, id))?.isDirectory()) {
-    const folder = resolveInProject(project, id || '.', 'target');
-    const job = { project, folder, maxBytes: MAX_PARSED_FOR_MAP, deadline: call.deadline };
-    const map = await service.run('map', job);
-    if (!map)
-      throw new HubError(
-        'deadline_exceeded',
-        'The project is still being listed. Try again shortly.',
-      );
-    const limits = {
-      bytes: given.byte_limit || DEFAULT_MAP_BYTES,
-      files: given.limit,
-      depth: given.depth,
-    };
-    return fitMap(map, limits, (each) => locate(target, project, each).path.replace(/\/$/, ''));
-  }
+  if (statIfPresent(resolve(project.root, id))?.isDirectory())
+    return mapFolder(service, given, call, { project, id, target });
   const subject = { project, field: 'target', deadline: call.deadline };
   const outer = id.includes('#')
     ? await service.run('readChunk', { ...subject, id, contextLines: 0, allowsFile: true })
@@ -139,6 +127,29 @@ async function outline(
     has_more: hasMore || deeperCount > 0 || undefined,
     ...remarksOf(notes, []),
   };
+}
+
+async function mapFolder(
+  service: SearchService,
+  given: ExploreInput,
+  { deadline }: ToolCall,
+  { project, id, target }: { project: Project; id: string; target: Target },
+): Promise<MapReply> {
+  const bytes = given.byte_limit || DEFAULT_MAP_BYTES;
+  const map = await service.run('map', {
+    project,
+    folder: resolveInProject(project, id || '.', 'target'),
+    maxBytes: MAX_PARSED_FOR_MAP,
+    maxItems: Math.ceil(bytes / MIN_ITEM_BYTES),
+    deadline,
+  });
+  if (!map)
+    throw new HubError(
+      'deadline_exceeded',
+      'The project is still being listed. Try again shortly.',
+    );
+  const limits = { bytes, files: given.limit, depth: given.depth };
+  return fitMap(map, limits, (path) => locate(target, project, path).path.replace(/\/$/, ''));
 }
 
 async function findSimilar(

@@ -6,9 +6,8 @@ import { type Results, remarksOf, renderRemarks } from '../common/code-replies.t
 
 /** The most that each part may take of the budget, before the files have had their turn. */
 const SHARE = { names: 0.06, programs: 0.05, folders: 0.38 };
-const MAX_PROGRAMS = 4;
-/** No item takes less, which bounds the search for how many fit. */
-const MIN_ITEM_BYTES = 25;
+/** Hardly an item takes less, which bounds how many are worth fetching. */
+export const MIN_ITEM_BYTES = 25;
 const SYMBOLS_OF_A_FILE = 5;
 
 interface FolderItem {
@@ -22,8 +21,8 @@ interface FolderItem {
 
 interface FileItem {
   path: string;
-  /** An estimate of how many other files use it. */
-  used_by: number;
+  /** An estimate of how many other files use it, if its language is parsed. */
+  used_by?: number;
   /** Each makes a chunk id with the path and a `#`. */
   symbols?: string[];
   role?: string;
@@ -55,9 +54,11 @@ export function fitMap(
   const shown = { names: 0, programs: 0, folders: 0, files: 0, symbols: SYMBOLS_OF_A_FILE };
 
   const assemble = (): MapReply => {
-    const listed = folders.slice(0, shown.folders);
+    const listed = new Map<string | undefined, MappedFolder[]>();
+    for (const folder of folders.slice(0, shown.folders))
+      if (!listed.get(folder.parent)?.push(folder)) listed.set(folder.parent, [folder]);
     const itemOf = (folder: MappedFolder): FolderItem => {
-      const children = listed.filter(({ parent }) => parent === folder.path).length;
+      const children = listed.get(folder.path)?.length ?? 0;
       const isTop = folder === map.top;
       return {
         path: locate(folder.path) || '.',
@@ -69,9 +70,7 @@ export function fitMap(
       };
     };
     const below = (path: string): FolderItem[] =>
-      listed
-        .filter(({ parent }) => parent === path)
-        .flatMap((folder) => [itemOf(folder), ...below(folder.path)]);
+      (listed.get(path) ?? []).flatMap((folder) => [itemOf(folder), ...below(folder.path)]);
     const fileOf = ({ path, users, symbols, role }: MappedFile): FileItem => ({
       path: locate(path),
       used_by: users,
@@ -97,7 +96,7 @@ export function fitMap(
   /** Shows as much more of one part as keeps the reply within `bytes`. */
   const grow = (part: keyof typeof shown, most: number, bytes = limits.bytes): void => {
     let low = shown[part];
-    for (let high = Math.min(most, Math.floor(bytes / MIN_ITEM_BYTES)); low < high; ) {
+    for (let high = most; low < high; ) {
       shown[part] = Math.ceil((low + high) / 2);
       if (size() <= Math.min(bytes, limits.bytes)) low = shown[part];
       else high = shown[part] - 1;
@@ -111,9 +110,9 @@ export function fitMap(
   const room = limits.bytes - least;
   grow('folders', folders.length, least + room * SHARE.folders);
   grow('names', map.names.length, size() + room * SHARE.names);
-  grow('programs', Math.min(map.programs.length, MAX_PROGRAMS), size() + room * SHARE.programs);
+  grow('programs', map.programs.length, size() + room * SHARE.programs);
   // Tests and the like get only what the working code and the folders leave.
-  grow('files', ranked.filter(({ role }) => role === ranked[0]?.role).length);
+  grow('files', ranked.filter(({ role }) => !role || ranked[0]?.role).length);
   grow('folders', folders.length);
   grow('names', map.names.length);
   grow('symbols', Math.max(0, ...ranked.map(({ symbols }) => symbols.length)));
@@ -121,10 +120,15 @@ export function fitMap(
   return assemble();
 }
 
-function notesOf({ rankedCount, skipped }: CountedMap, leftOut: number): (string | false)[] {
+function notesOf(
+  { rankedCount, skipped, unparsedTypes }: CountedMap,
+  leftOut: number,
+): (string | false)[] {
   const kinds = Object.keys(skipped).filter((kind) => /ignored|hidden|generated|vendor/.test(kind));
   return [
-    rankedCount === 0 && 'No file here is code that the hub can parse.',
+    rankedCount === 0 && 'No file here is in a language that the hub knows.',
+    unparsedTypes.length > 0 &&
+      `Uses are not counted in files that end in ${nameSome(unparsedTypes)}, which have no parser.`,
     leftOut > 0 &&
       `Left out: ${leftOut} of ${plural(rankedCount, 'file')} of code. Explore a folder, or raise byte_limit.`,
     kinds.length > 0 && `Not counted: what is ${kinds.join(', ').replace('vendor', 'vendored')}.`,
@@ -160,11 +164,14 @@ export function renderMap(reply: MapReply): string {
       `Other files here: ${nameSome(names, names.length + (more_names ?? 0), names.length)}`,
     );
   if (entry_points) lines.push(`Entry points: ${entry_points.map(printable).join(', ')}`);
-  if (results.length > 0)
+  if (results.some(({ used_by }) => used_by !== undefined))
     lines.push('Most used, as path (files that use it) symbols. A chunk id is path#symbol.');
+  else if (results.length > 0) lines.push('The largest files of code:');
   for (const { path: file, used_by, symbols = [], role } of results) {
-    const facts = role ? `${used_by}, ${role}` : used_by;
-    lines.push([printable(file), `(${facts})`, ...symbols.map(printable)].join(' '));
+    const facts = [used_by, role].filter((fact) => fact !== undefined).join(', ');
+    lines.push(
+      [printable(file), ...(facts ? [`(${facts})`] : []), ...symbols.map(printable)].join(' '),
+    );
   }
   return [...lines, ...renderRemarks(reply)].join('\n');
 }
