@@ -8,3 +8,7 @@ onlyBuiltDependencies:
 
 ignoredBuiltDependencies:
   - esbuild
+
+# The build only copies this package's WASM file, which needs none of its dependencies.
+overrides:
+  '@tree-sitter-grammars/tree-sitter-kotlin>npm-check-updates': '-'
