@@ -154,15 +154,26 @@ for (const source of ['text/scan/kernel.wat', 'code/ranking/dot.wat']) {
   writeFileSync(target, kernel.toBinary({}).buffer);
 }
 
-// Only this grammar is wanted from a pack of 22 MB, so users get a copy and not the pack.
-const pack = path.join(root, 'node_modules/@vscode/tree-sitter-wasm');
-const bash = 'tree-sitter-bash';
-cpSync(path.join(pack, `wasm/${bash}.wasm`), path.join(dist, `${bash}.wasm`));
-const licences = [path.join(root, `packages/search/${bash}.LICENSE`), path.join(pack, 'LICENSE')];
-writeFileSync(
-  path.join(dist, `${bash}.LICENSE`),
-  licences.map((file) => readFileSync(file, 'utf8')).join('\n'),
-);
+// Each of these packages has over 20 MB, so users get a copy of its one grammar and not the package.
+const grammars = [
+  {
+    file: '@vscode/tree-sitter-wasm/wasm/tree-sitter-bash.wasm',
+    licences: [
+      'packages/search/tree-sitter-bash.LICENSE',
+      'node_modules/@vscode/tree-sitter-wasm/LICENSE',
+    ],
+  },
+  {
+    file: '@tree-sitter-grammars/tree-sitter-kotlin/tree-sitter-kotlin.wasm',
+    licences: ['node_modules/@tree-sitter-grammars/tree-sitter-kotlin/LICENSE'],
+  },
+];
+for (const { file, licences } of grammars) {
+  const copy = path.join(dist, path.basename(file, '.wasm'));
+  cpSync(path.join(root, 'node_modules', file), `${copy}.wasm`);
+  const texts = licences.map((each) => readFileSync(path.join(root, each), 'utf8'));
+  writeFileSync(`${copy}.LICENSE`, texts.join('\n'));
+}
 
 cpSync(path.join(root, 'apps/daemon/migrations'), path.join(dist, 'migrations'), {
   recursive: true,

@@ -94,12 +94,12 @@ describe('a memo that cites a symbol', () => {
   it('refuses a name that fits several symbols, or a file with no parser', async () => {
     writeFiles(records.root, {
       'a.py': 'class A:\n  def run(): 1\nclass B:\n  def run(): 2\n',
-      'a.kt': 'fun run() {}',
+      'a.scala': 'def run() = {}',
     });
     await expect(records.save('x', { anchors: ['a.py#run'] })).rejects.toThrow(
       /a.py#A.run, a.py#B.run/,
     );
-    await expect(records.save('x', { anchors: ['a.kt#run'] })).rejects.toMatchObject({
+    await expect(records.save('x', { anchors: ['a.scala#run'] })).rejects.toMatchObject({
       code: 'unsupported_operation',
     });
   });

@@ -218,6 +218,120 @@ function checkout { echo "$(total)"; }`,
     outline: ['Function total 3-5', 'Function checkout 6-6'],
     imports: ['./item.sh'],
   },
+  {
+    file: 'Cart.kt',
+    text: `import shop.Item
+class Cart(val items: List<Item>, size: Int) {
+  constructor() : this(listOf(), 0)
+  // total
+  @Deprecated("total")
+  fun total(): Int = 1
+  companion object {
+    const val LIMIT = 3
+  }
+}
+enum class State { OPEN }
+object Shop
+fun Cart.checkout() = "\${total()}"`,
+    outline: [
+      'Class Cart 2-10',
+      'Field Cart.items 2-2',
+      'Method Cart.constructor 3-3',
+      'Method Cart.total 5-6',
+      'Class Cart.Companion 7-9',
+      'Const Cart.LIMIT 8-8',
+      'Enum State 11-11',
+      'Const State.OPEN 11-11',
+      'Class Shop 12-12',
+      'Function Cart.checkout 13-13',
+    ],
+    imports: ['shop.Item'],
+  },
+  {
+    file: 'Cart.swift',
+    text: `import Foundation
+protocol Priced { var price: Int { get } }
+struct Cart {
+  init() {}
+  #if os(iOS)
+  /// total
+  func total() -> String { "total" }
+  #endif
+}
+enum State { case open, paid }
+extension Cart: Priced {
+  func checkout() { if #available(iOS 15, *) { print(total(), #fileID) } }
+}`,
+    outline: [
+      'Interface Priced 2-2',
+      'Field Priced.price 2-2',
+      'Struct Cart 3-9',
+      'Method Cart.init 4-4',
+      'Method Cart.total 7-7',
+      'Enum State 10-10',
+      'Const State.open 10-10',
+      'Const State.paid 10-10',
+      'Impl extension Cart 11-13',
+      'Method Cart.checkout 12-12',
+    ],
+    imports: ['Foundation'],
+  },
+  {
+    file: 'cart.dart',
+    text: `import 'package:shop/item.dart';
+mixin Priced {}
+class Cart with Priced {
+  final int size;
+  Cart.empty() : size = 0;
+  /// total
+  @override
+  String get total {
+    return 'total';
+  }
+}
+extension Paying on Cart {
+  String checkout() => 'is $total';
+}
+const limit = 3;`,
+    outline: [
+      'Trait Priced 2-2',
+      'Class Cart 3-11',
+      'Field Cart.size 4-4',
+      'Method Cart.empty 5-5',
+      'Method Cart.total 7-10',
+      'Class Paying 12-14',
+      'Method Paying.checkout 13-13',
+      'Const limit 15-15',
+    ],
+    imports: ['package:shop/item.dart'],
+  },
+  {
+    file: 'Cart.vue',
+    text: `<template><p title="total">total</p></template>
+<!-- <script>function total() {}</script> -->
+<script>import './a'</script>
+<script setup lang="ts" generic="T extends Array<string>">
+import Item from './Item.vue';
+function total(): string { return 'total'; }
+const checkout = () => total();
+</script>
+<style>.total { color: red }</style>`,
+    outline: ['Function total 6-6', 'Function checkout 7-7'],
+    imports: ['./a', './Item.vue'],
+  },
+  {
+    file: 'Cart.svelte',
+    text: `<script module>export function total() {}</script>
+<script lang="ts">
+  import Item from './Item.svelte';
+  export let size: number;
+  const checkout = () => total();
+</script>
+<svelte:head><script type="application/ld+json">{"total": 1}</script></svelte:head>
+{#if size < 3}<p class="total {size}">total</p>{/if}`,
+    outline: ['Function total 1-1', 'Variable size 4-4', 'Function checkout 5-5'],
+    imports: ['./Item.svelte'],
+  },
 ];
 
 let hub;
@@ -313,6 +427,62 @@ it.each([
     'interface Route {\n  <A>(a: A): Box<A>\n\n  // Two\n  <\n    A,\n  >(a: A, b: A): Box<A>\n}\ntype Path = string',
     ['Interface Route 1-8', 'TypeAlias Path 9-9'],
   ],
+  [
+    'order.rb',
+    'class Order\n  attr_accessor :coupon\n  attr_reader :id, "size"\n  alias_method :code, :coupon\n  alias :key :id\n  define_method(:paid?) do\n  end\n  Line = Struct.new(:item) do\n    def cost; end\n  end\n  def a = scope(:b)\nend',
+    [
+      'Class Order 1-12',
+      'Method Order.coupon 2-2',
+      'Method Order.coupon= 2-2',
+      'Method Order.id 3-3',
+      'Method Order.size 3-3',
+      'Method Order.code 4-4',
+      'Method Order.key 5-5',
+      'Method Order.paid? 6-7',
+      'Struct Order.Line 8-10',
+      'Field Order.Line.item 8-8',
+      'Method Order.Line.cost 9-9',
+      'Method Order.a 11-11',
+    ],
+  ],
+  [
+    'branches.rs',
+    "cfg_if::cfg_if! {\n  if #[cfg(unix)] {\n    fn a<'x>(b: &'x u8) { if b { '}' } else { \"}\" } }\n  } else if #[cfg(windows)] {\n    cfg_if! { if #[cfg(x)] { struct B; } }\n  } else {\n    mod c { fn d() {} }\n  }\n}\nfn e() {}",
+    ['Function a 3-3', 'Struct B 5-5', 'Module c 7-7', 'Function c.d 7-7', 'Function e 10-10'],
+  ],
+  [
+    'statics.rs',
+    'lazy_static! {\n  static ref A: u8 = 1;\n}\nthread_local!(static B: u8 = 2);\nbitflags! {\n  pub struct Mode: u32 {\n    const READ = 1;\n  }\n}\nfn c() {}',
+    ['Variable A 2-2', 'Variable B 4-4', 'Struct Mode 6-6', 'Const READ 7-7', 'Function c 10-10'],
+  ],
+  [
+    'Branches.cs',
+    'class A {\n  enum E {\n    X,\n#if N\n    Y,\n#endif\n  }\n#if N\n  void B(int a)\n#else\n  void B(long a)\n#endif\n  {}\n#if N\n  void C() {\n#else\n  async void C() {\n#endif\n  }\n  void D() {}\n}',
+    [
+      'Class A 1-21',
+      'Enum A.E 2-7',
+      'Const A.E.X 3-3',
+      'Const A.E.Y 5-5',
+      'Method A.B 9-13',
+      'Method A.C 15-19',
+      'Method A.D 20-20',
+    ],
+  ],
+  [
+    'actor.hpp',
+    'UCLASS(Blueprintable)\nclass GAME_API Hero : public Actor {\n  GENERATED_BODY()\n  Q_PROPERTY(int size READ size)\npublic slots:\n  UPROPERTY(EditAnywhere,\n    meta = (Min = "0"))\n  float health;\n  int level GUARDED_BY(lock);\n  UFUNCTION() void heal();\nsignals:\n  Q_INVOKABLE void died();\n  Q_DISABLE_COPY(Hero);\n};\nLIB_API(int) count(void);',
+    ['Class Hero 2-14', 'Method Hero.heal 10-10', 'Method Hero.died 12-12', 'Function count 15-15'],
+  ],
+  [
+    'provider.ts',
+    'interface Provider {\n  close: () => void;\n  size: number;\n}',
+    ['Interface Provider 1-4', 'Method Provider.close 2-2'],
+  ],
+  [
+    'Idioms.kt',
+    'class A\n@Inject\nconstructor(val b: B) {\n  fun c() = list {\n    inline = $$"$d"\n  }\n  object E { val f = 1 }\n}',
+    ['Class A 1-8', 'Field A.b 3-3', 'Method A.c 4-6', 'Class A.E 7-7', 'Field A.E.f 7-7'],
+  ],
   ['pair.py', 'LOW, HIGH = 1, 2', ['Const LOW 1-1', 'Const HIGH 1-1']],
 ])('reads the idioms in %s', async (file, text, outline) => {
   expect(await outlineOf(await codeOf({ [file]: text }), file)).toEqual(outline);
@@ -335,16 +505,16 @@ it('gives what can be read of a file with syntax errors, and says so', async () 
 
 it('chunks and ranks a file in a language with no parser', async () => {
   const code = await codeOf({
-    'Cart.kt': 'class Cart {\n  fun applyCoupon() = 1\n}\n',
+    'Cart.scala': 'class Cart {\n  def applyCoupon() = 1\n}\n',
     'b.kt': 'val a = 1',
   });
   const [chunk_id] = await code.ids('apply a coupon');
   expect(await code.call('get_chunk', { chunk_id })).toMatchObject({
-    path: 'Cart.kt',
+    path: 'Cart.scala',
     kind: 'Block',
     end_line: 3,
   });
-  expect((await code.call('explore', { target: 'Cart.kt' })).note).toMatch(/no parser/);
+  expect((await code.call('explore', { target: 'Cart.scala' })).note).toMatch(/no parser/);
 });
 
 it("reads files in the project's encoding", async () => {
@@ -355,4 +525,162 @@ it("reads files in the project's encoding", async () => {
   const code = new Code(client, root);
   expect(await code.ids('größe')).toEqual(['a.py#größe']);
   expect((await code.call('get_chunk', { chunk_id: 'a.py#größe' })).content).toContain('"é"');
+});
+
+it("takes an assignment for a use of Ruby's writer, and a read for none", async () => {
+  const code = await codeOf({
+    'order.rb': 'class Order\n  attr_writer :size\n  def note=(text); end\nend',
+    'use.rb': 'order.note = 1\norder.note == 1\nnote = 2\norder.note ||= 3\nsend(:note=, 4)',
+  });
+  expect(await code.places('Order#size=')).toEqual(['order.rb:2']);
+  expect(await code.places('note=', { kind: 'usages' })).toEqual([
+    'use.rb:1',
+    'use.rb:4',
+    'use.rb:5',
+  ]);
+});
+
+it('follows the modules that the branches of a Rust macro declare', async () => {
+  const code = await codeOf({
+    'Cargo.toml': '[package]\nname = "a"',
+    'src/lib.rs':
+      'cfg_if! {\n  if #[cfg(unix)] {\n    mod unix;\n  } else {\n    mod other;\n  }\n}',
+    'src/other.rs': 'pub fn run() {}',
+  });
+  expect(await code.places('src/other.rs', { kind: 'dependents' })).toEqual(['src/lib.rs:5']);
+});
+
+it.each([
+  [
+    'app/lib/src/cart.dart',
+    {
+      'app/pubspec.yaml': 'name: shop',
+      'app/lib/shop.dart': "export 'src/cart.dart';",
+      'app/test/a_test.dart':
+        "import 'package:other/src/cart.dart';\nimport 'package:shop/src/cart.dart';",
+    },
+    '',
+    ['app/lib/shop.dart:1', 'app/test/a_test.dart:2'],
+  ],
+  [
+    'Sources/Shop/Cart.swift',
+    {
+      'Sources/Shop/Till.swift': 'struct Till {\n  let cart: Cart\n}',
+      'Sources/Golf/Bag.swift': 'struct Cart {}\nlet cart = Cart()',
+      'Tests/ShopTests/A.swift': '@testable import Shop\nlet cart = Cart()',
+    },
+    'struct Cart {}',
+    ['Sources/Shop/Till.swift:2', 'Tests/ShopTests/A.swift:2'],
+  ],
+  [
+    'src/shop/Carts.kt',
+    {
+      'src/shop/Till.kt': 'package shop\nval cart = Cart()',
+      'src/web/Page.kt': 'package web\nimport shop.empty',
+      'src/golf/Bag.kt': 'package golf\nclass Cart\nval cart = Cart()',
+    },
+    'package shop\nclass Cart\nfun empty() = Cart()',
+    ['src/shop/Till.kt:2', 'src/web/Page.kt:2'],
+  ],
+])('finds the files that depend on %s', async (file, others, text, expected) => {
+  const code = await codeOf({ [file]: text, ...others });
+  expect((await code.places(file, { kind: 'dependents' })).sort()).toEqual(expected);
+});
+
+it("tells a Kotlin method's callers from those of its namesakes, and keeps what it cannot tell", async () => {
+  const code = await codeOf({
+    'shop/Cart.kt': `package shop
+class Cart {
+  fun close() {}
+  companion object {
+    fun of(): Cart = Cart()
+  }
+}
+class Door {
+  fun close() {}
+}
+fun Cart.reopen() = close()`,
+    'web/Page.kt': `package web
+import shop.*
+class Page(private val cart: Cart, val door: Door, val all: List<Cart>) {
+  fun leave() {
+    cart.close()
+    door.close()
+    Cart.of().also { it.close() }.reopen()
+    door.apply { close() }
+    all.forEach { each -> each.close() }
+    unknown { close() }
+  }
+}`,
+    'shop/Till.java': 'package shop;\nclass Till { void end(Cart cart) { cart.close(); } }',
+  });
+  const usesOf = async (symbol) => {
+    const { results } = await code.call('find', { symbol, kind: 'usages' });
+    return results.map(({ path, line, basis }) => `${basis} ${path}:${line}`);
+  };
+  expect(await usesOf('Cart.close')).toEqual([
+    'resolved shop/Cart.kt:11',
+    'resolved shop/Till.java:2',
+    'resolved web/Page.kt:5',
+    'resolved web/Page.kt:7',
+    'resolved web/Page.kt:9',
+    'name web/Page.kt:10',
+  ]);
+  expect(await usesOf('Cart.reopen')).toEqual(['resolved web/Page.kt:7']);
+});
+
+it.each([
+  [
+    'src/test/CartTest.kt',
+    'class CartTest : FunSpec({\n  context("cart") {\n    test("adds up") {\n    }\n  }\n})',
+    'cart > adds up',
+    3,
+  ],
+  [
+    'src/test/TaxTest.kt',
+    'class TaxTest {\n  @Test\n  fun `rounds down`() {\n  }\n}',
+    'rounds down',
+    3,
+  ],
+  [
+    'test/cart_test.dart',
+    "void main() {\n  group('cart', () {\n    testWidgets('adds up', (t) async {});\n  });\n}",
+    'cart adds up',
+    3,
+  ],
+])('finds a test of %s by its title', async (file, text, title, line) => {
+  expect(await (await codeOf({ [file]: text })).places(title)).toEqual([`${file}:${line}`]);
+});
+
+it('finds the source that Git tracks, whatever its folder is called and whichever rule ignores it', async () => {
+  const definitions = (names) =>
+    Object.fromEntries(names.map((name) => [name, 'export function plan() {}']));
+  const tracked = [
+    '.storybook/main.ts',
+    'app/vendor/a.ts',
+    'late/a.ts',
+    'local.ts',
+    'tools/build/a.ts',
+  ];
+  const root = sandbox.repository(
+    definitions([...tracked, 'dist/a.js', 'vendor/a.ts', 'unsearched/a.ts']),
+  );
+  const code = new Code(client, await hub.add(root));
+  code.write({
+    '.gitignore': 'late/\nlocal.ts\n',
+    '.ignore': 'unsearched/\n',
+    ...definitions(['late/output.ts', 'build/output.ts', 'src/commands/build/new.ts']),
+  });
+  const sources = [...tracked, 'src/commands/build/new.ts'].sort();
+  const pathsOf = ({ results }) => results.map(({ path }) => path);
+  const found = async () => pathsOf(await code.call('find', { symbol: 'plan' }));
+  expect(await found()).toEqual([...sources, 'dist/a.js']);
+  expect(pathsOf(await code.search('plan')).sort()).toEqual([...sources, 'dist/a.js'].sort());
+
+  code.write({ 'late/a.ts': 'export function renamed() {}' });
+  expect(await code.places('renamed')).toEqual(['late/a.ts:1']);
+  sandbox.git(root, 'add', '--force', 'late/output.ts');
+  sandbox.git(root, 'rm', '--cached', 'local.ts');
+  expect(await found()).toContain('late/output.ts');
+  expect(await found()).not.toContain('local.ts');
 });

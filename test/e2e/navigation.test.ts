@@ -387,31 +387,31 @@ describe('mode symbol', () => {
   it('reads symbol indexes, and calls a tag current only at its commit in a clean tree', async () => {
     const code = await codeOf({
       '.gitignore': 'tags*',
-      'cart.kt': 'class Cart',
+      'cart.scala': 'class Cart',
       'cart.py': 'class Cart: 1',
     });
     const source_revision = sandbox.git(code.root, 'rev-parse', 'HEAD').trim();
     const lines = [
       { _type: 'ptag', name: 'CartHeader', path: 'x' },
-      { name: 'Cart', path: 'cart.kt', line: '1', kind: 'class', source_revision },
+      { name: 'Cart', path: 'cart.scala', line: '1', kind: 'class', source_revision },
       { name: 'Cart', path: 'cart.py', line: 1 },
       { name: 'Cart', path: '../outside.kt', line: 1 },
     ].map((tag) => JSON.stringify(tag));
     code.write({
       'tags.jsonl': `\uFEFF${lines.join('\r\n\r\n')}`,
-      'build/tags': '!_TAG_FILE_FORMAT\t2\nCartTotal\t../cart.kt\t/^fun x$/;"\tf\tline:7\n',
+      'build/tags': '!_TAG_FILE_FORMAT\t2\nCartTotal\t../cart.scala\t/^fun x$/;"\tf\tline:7\n',
     });
     expect(await symbols(code, 'cart')).toMatchObject({
       status: 'ok',
       items: [
         { path: 'cart.py', basis: 'observed', validity: 'current' },
-        { path: 'cart.kt', basis: 'generated_index', line: 1, validity: 'current' },
-        { path: 'cart.kt', name: 'CartTotal', kind: 'function', line: 7, validity: 'unknown' },
+        { path: 'cart.scala', basis: 'generated_index', line: 1, validity: 'current' },
+        { path: 'cart.scala', name: 'CartTotal', kind: 'function', line: 7, validity: 'unknown' },
       ],
     });
 
-    code.write({ 'cart.kt': '\nclass Cart', 'build/tags': 'Symbols of the shop\n' });
-    expect(await symbols(code, 'cart', { language: 'kotlin' })).toMatchObject({
+    code.write({ 'cart.scala': '\nclass Cart', 'build/tags': 'Symbols of the shop\n' });
+    expect(await symbols(code, 'cart', { language: 'scala' })).toMatchObject({
       items: [{ validity: 'stale' }],
       metadata: { validity: 'stale' },
       warnings: [

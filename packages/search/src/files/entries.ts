@@ -8,6 +8,10 @@ interface BaseEntry {
   /** Relative to the project; empty for the project's own folder. */
   readonly path: string;
   readonly ignoreState: IgnoreState;
+  /** The path of the nearest ignored folder around it. */
+  readonly ignoredAbove?: string;
+  /** Its name or a rule of Git would leave it out, but it is the project's source, or holds some. */
+  readonly isSource?: boolean;
 }
 
 /** The `id` of a file whose changes the tree does not follow. */
@@ -40,6 +44,15 @@ export type TreeEntry = FileEntry | FolderEntry | OtherEntry;
 
 export function absolutePath(root: string, entry: TreeEntry): string {
   return entry.path === '' ? root : `${root}/${entry.path}`;
+}
+
+export function pathIn(folder: FolderEntry, name: string): string {
+  return folder.path === '' ? name : `${folder.path}/${name}`;
+}
+
+/** The `ignoredAbove` of a folder's entries. */
+export function ignoredAround(folder: FolderEntry): string | undefined {
+  return folder.ignoreState === 'ignored' ? folder.path : folder.ignoredAbove;
 }
 
 export function byName(left: TreeEntry, right: TreeEntry): number {
@@ -86,15 +99,29 @@ export function createEntry(
   name: string,
   ignoreState: IgnoreState,
   rules: IgnoreRules,
+  isSource = false,
 ): TreeEntry {
-  const path = parent.path === '' ? name : `${parent.path}/${name}`;
-  if (kind === 'file') return { kind, name, path, ignoreState, id: UNTRACKED, stamp: undefined };
-  if (kind !== 'folder') return { kind, name, path, ignoreState };
+  const path = pathIn(parent, name);
+  const ignoredAbove = ignoredAround(parent);
+  if (kind === 'file')
+    return {
+      kind,
+      name,
+      path,
+      ignoreState,
+      ignoredAbove,
+      isSource,
+      id: UNTRACKED,
+      stamp: undefined,
+    };
+  if (kind !== 'folder') return { kind, name, path, ignoreState, ignoredAbove, isSource };
   return {
     kind,
     name,
     path,
     ignoreState,
+    ignoredAbove,
+    isSource,
     children: undefined,
     inheritedRules: rules,
     problem: undefined,

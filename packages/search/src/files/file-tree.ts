@@ -2,9 +2,12 @@
  * A project's files, as ripgrep would list them, kept true while they change.
  * Watcher events only say where to look; every entry comes from the disk.
  */
+
 import path from 'node:path';
 import { Pacer, statIfPresent } from '@repohub/core/files';
 import { absolutePath, type FileEntry, type FolderEntry, findChild } from './entries.ts';
+import { isSkippedByName } from './filters.ts';
+import { GitSources } from './git-sources.ts';
 import { IgnoreRules } from './ignore-rules.ts';
 import { type FileListener, TrackedFiles } from './tracked-files.ts';
 import { TreeWalker } from './tree-walker.ts';
@@ -17,6 +20,7 @@ const AUDIT_INTERVAL_MS = 60_000;
 export class FileTree {
   readonly top: FolderEntry;
   private readonly files: TrackedFiles;
+  private readonly sources: GitSources;
   private readonly walker: TreeWalker;
   private reported = new Map<FolderEntry, Set<string>>();
   private queue: Promise<unknown> = Promise.resolve();
@@ -34,7 +38,8 @@ export class FileTree {
     listener: FileListener,
   ) {
     this.files = new TrackedFiles(listener);
-    this.walker = new TreeWalker(root, this.files, (folder) => {
+    this.sources = new GitSources(root);
+    this.walker = new TreeWalker(root, this.files, this.sources, (folder) => {
       if (this.isClosed) return undefined;
       return watcher.watch(absolutePath(root, folder), (name) => this.report(folder, name));
     });
@@ -64,12 +69,13 @@ export class FileTree {
     return { files: this.files.count, folders: folderCount, unwatchedFolders: unwatched.size };
   }
 
-  /** Catches up with the disk, then runs `use` while nothing changes the entries. */
-  read<Result>(use: () => Result | Promise<Result>): Promise<Result> {
+  /** Catches up with the disk, then runs `use` while nothing changes the entries. `isSource` is current only `withGit`. */
+  read<Result>(use: () => Result | Promise<Result>, withGit = false): Promise<Result> {
     const catchUpsWhenAsked = this.catchUps;
     return this.exclusively(async () => {
       // Callers that queued together share the catch-up that began after they all asked.
       if (this.catchUps === catchUpsWhenAsked || this.needsSweep) await this.catchUp();
+      if (withGit) await this.followGit();
       this.auditIfDue();
       return use();
     });
@@ -134,6 +140,26 @@ export class FileTree {
       this.needsSweep = true;
       throw error;
     }
+  }
+
+  /** Looks again at each entry that may have become source, or ceased to be. */
+  private async followGit(): Promise<void> {
+    const stale = new Map<FolderEntry, Set<string>>();
+    for (const changed of await this.sources.update()) {
+      let folder = this.top;
+      for (const name of changed.split('/')) {
+        const entry = findChild(folder.children ?? [], name);
+        const isSkipped =
+          entry?.ignoreState === 'ignored' ||
+          entry?.ignoredAbove ||
+          isSkippedByName(name, entry?.kind === 'folder');
+        if (isSkipped) stale.set(folder, (stale.get(folder) ?? new Set<string>()).add(name));
+        if (entry?.kind !== 'folder') break;
+        folder = entry;
+      }
+    }
+    for (const [folder, names] of stale)
+      await this.walker.reconcile(folder, names, false, undefined);
   }
 
   /** No watch covers the folders above the project, or the user's own ignore file. */

@@ -26,10 +26,13 @@ export interface Filters {
   ignored: boolean;
   generated: boolean;
   vendor: boolean;
+  /** The project's source is included wherever it lies, though ripgrep would pass over it. */
+  allSource?: boolean;
   /** Folders of other projects, which none of the switches includes. */
   offLimits?: string[];
 }
 
+/** What the code tools cover. */
 export const DEFAULT_FILTERS: Filters = {
   root: '',
   include: [],
@@ -38,7 +41,15 @@ export const DEFAULT_FILTERS: Filters = {
   ignored: false,
   generated: false,
   vendor: false,
+  allSource: true,
 };
+
+/** Whether a search leaves out an entry for its name alone, unless it is asked not to. */
+export function isSkippedByName(name: string, isFolder: boolean): boolean {
+  return (
+    name.startsWith('.') || (isFolder && (GENERATED_FOLDERS.has(name) || VENDOR_FOLDERS.has(name)))
+  );
+}
 
 /** Resolves `root`, and leaves out what the caller's token may not reach. */
 export function filtersFor(project: Project, filters: Filters, rootField: string): Filters {
@@ -73,7 +84,7 @@ export class EntryFilter {
   }
 
   judge(
-    entry: Pick<TreeEntry, 'kind' | 'name' | 'path' | 'ignoreState'>,
+    entry: Pick<TreeEntry, 'kind' | 'name' | 'path' | 'ignoreState' | 'ignoredAbove' | 'isSource'>,
   ): 'keep' | 'filtered' | SkipReason {
     const { filters } = this;
     const isFolder = entry.kind === 'folder';
@@ -81,6 +92,10 @@ export class EntryFilter {
     const glob = this.globs.judge(entry.path, entry.name, isFolder);
     if (glob === 'filtered') return glob;
 
+    if (filters.allSource && entry.isSource) return 'keep';
+    // An ignored folder is entered for the source in it, and for nothing else.
+    if (filters.allSource && (entry.ignoredAbove?.length ?? 0) > filters.root.length)
+      return 'ignored';
     if (isFolder && !filters.generated && GENERATED_FOLDERS.has(entry.name)) return 'generated';
     if (isFolder && !filters.vendor && VENDOR_FOLDERS.has(entry.name)) return 'vendor';
 

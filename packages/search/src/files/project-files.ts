@@ -73,7 +73,7 @@ export class ProjectFiles {
     const reading = this.tree.read(async () => {
       if (Date.now() > deadline) return undefined;
       return use(await selector.select(deadline));
-    });
+    }, filters.allSource);
     return untilDeadline(reading, deadline);
   }
 
@@ -89,7 +89,7 @@ export class ProjectFiles {
     const name = path.basename(file).toLowerCase();
     const filters = filtersFor(
       project,
-      { ...DEFAULT_FILTERS, hidden: name.startsWith('.') },
+      { ...DEFAULT_FILTERS, allSource: false, hidden: name.startsWith('.') },
       'path',
     );
     const answer = await this.withSelection(filters, deadline, ({ files: all, timedOut }) => {

@@ -27,6 +27,8 @@ export interface Selection {
   ranksById: Int32Array;
   /** The ranks of files that the tree does not track, and so the index does not hold. */
   untracked: number[];
+  /** It holds source that ripgrep would pass over. */
+  hasSkippedSource: boolean;
   /** Kept by `roughBytesOf`. */
   bytes?: number;
   skipped: SkipCounts;
@@ -49,6 +51,7 @@ type Step = FileGroup | Exclude<TreeEntry, FileEntry>;
 interface Judged {
   steps: Step[];
   skipped: SkipReason[];
+  hasSkippedSource: boolean;
 }
 
 export function rankOf(selection: Selection, file: FileEntry): number {
@@ -94,6 +97,7 @@ export class Selector {
       files: this.files,
       ranksById: this.clearRanks(),
       untracked: [],
+      hasSkippedSource: false,
       skipped: {},
       unreadable: [],
       timedOut: false,
@@ -155,7 +159,8 @@ export class Selector {
   private enter(folder: FolderEntry, selection: Selection): readonly Step[] {
     const { children = [], problem } = this.listed(folder);
     if (problem) selection.unreadable.push(`${folder.path || '.'}/ (${problem})`);
-    const { steps, skipped } = this.judged.get(children) ?? this.judge(children);
+    const { steps, skipped, hasSkippedSource } = this.judged.get(children) ?? this.judge(children);
+    selection.hasSkippedSource ||= hasSkippedSource;
     for (const reason of skipped) selection.skipped[reason] = (selection.skipped[reason] ?? 0) + 1;
     return steps;
   }
@@ -168,7 +173,8 @@ export class Selector {
       if (outcome === 'keep') kept.push(child);
       else if (outcome !== 'filtered') skipped.push(outcome);
     }
-    const judged = { steps: stepsOf(kept), skipped };
+    const hasSkippedSource = !!this.filters.allSource && kept.some(({ isSource }) => isSource);
+    const judged = { steps: stepsOf(kept), skipped, hasSkippedSource };
     this.judged.set(children, judged);
     return judged;
   }

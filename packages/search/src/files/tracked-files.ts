@@ -24,9 +24,9 @@ export class TrackedFiles {
     return this.idLimit - this.freeIds.length;
   }
 
-  add({ name, path, ignoreState }: FileEntry, stats: Stats): FileEntry {
+  add(entry: FileEntry, stats: Stats): FileEntry {
     const id = this.freeIds.pop() ?? this.idLimit++;
-    const file: FileEntry = { kind: 'file', name, path, ignoreState, id, stamp: undefined };
+    const file: FileEntry = { ...entry, id };
     this.update(file, stats, true);
     return file;
   }

@@ -14,16 +14,25 @@ import {
   createEntry,
   type FolderEntry,
   findChild,
+  ignoredAround,
   kindOf,
   listingProblem,
+  pathIn,
   type TreeEntry,
   UNTRACKED,
 } from './entries.ts';
-import { type IgnoreRules, RULE_SOURCES } from './ignore-rules.ts';
+import { isSkippedByName } from './filters.ts';
+import type { GitSources } from './git-sources.ts';
+import { type IgnoreRules, type IgnoreState, RULE_SOURCES } from './ignore-rules.ts';
 import type { TrackedFiles } from './tracked-files.ts';
 
 /** Even where no rule ignores it, this folder is too large and too rarely searched to follow. */
 const UNFOLLOWED_FOLDER = 'node_modules';
+
+/** No build writes there, so such a folder is source before Git tracks anything in it. */
+const BUILD_IN_SOURCE = /(?:^|\/)src\/(?:.+\/)?build$/;
+/** These files are written to keep something out of searches, whether or not Git tracks it. */
+const SEARCH_RULES = /\/\.(?:rg)?ignore$/;
 
 interface FolderState {
   rules?: IgnoreRules;
@@ -50,6 +59,7 @@ export class TreeWalker {
   constructor(
     private readonly root: string,
     private readonly files: TrackedFiles,
+    private readonly sources: GitSources,
     private readonly watchFolder: WatchFolder,
   ) {}
 
@@ -169,7 +179,7 @@ export class TreeWalker {
     return folder.inheritedRules.descend(absolutePath(this.root, folder), mayHave, state.rules);
   }
 
-  private async reconcile(
+  async reconcile(
     folder: FolderEntry,
     names: Iterable<string>,
     deep: boolean,
@@ -226,17 +236,36 @@ export class TreeWalker {
       this.withOutsideRules.add(folder);
     }
     const ignoreState = rules.judge(absolute, name, kind === 'folder');
-    if (known?.kind === kind && known.ignoreState === ignoreState) {
+    const isSource = this.isSource(folder, name, kind, ignoreState, rules);
+    if (known?.kind === kind && known.ignoreState === ignoreState && known.isSource === isSource) {
       const isTracked = known.kind === 'file' && known.id !== UNTRACKED;
       if (isTracked && stats) this.files.update(known, stats, hadEvent);
       return known;
     }
 
-    const entry = createEntry(kind, folder, name, ignoreState, rules);
-    if (ignoreState === 'ignored' || !stats) return entry;
+    const entry = createEntry(kind, folder, name, ignoreState, rules, isSource);
+    const isIgnored = ignoreState === 'ignored' || entry.ignoredAbove !== undefined;
+    if ((isIgnored && !isSource) || !stats) return entry;
     if (entry.kind === 'file') return this.files.add(entry, stats);
     if (entry.kind === 'folder' && name !== UNFOLLOWED_FOLDER) this.follow(entry);
     return entry;
+  }
+
+  private isSource(
+    folder: FolderEntry,
+    name: string,
+    kind: TreeEntry['kind'],
+    ignoreState: IgnoreState,
+    rules: IgnoreRules,
+  ): boolean {
+    const isFolder = kind === 'folder';
+    const isIgnored = ignoreState === 'ignored' || ignoredAround(folder) !== undefined;
+    if ((!isFolder && kind !== 'file') || !(isIgnored || isSkippedByName(name, isFolder)))
+      return false;
+    const path = pathIn(folder, name);
+    if (!isIgnored && BUILD_IN_SOURCE.test(path)) return true;
+    const ruleFile = rules.rulingOn(`${this.root}/${path}`, name, isFolder)?.file ?? '';
+    return this.sources.has(path) && !(ignoreState === 'ignored' && SEARCH_RULES.test(ruleFile));
   }
 
   private noteProblem(folder: FolderEntry, state: FolderState, error: unknown): void {

@@ -13,6 +13,7 @@ import type { CodeJobs } from '../code/code-thread.ts';
 import { type Ranking, type RankJob, rankCode } from '../code/index/rank-code.ts';
 import { shortened } from '../code/map/folder-map.ts';
 import type { MapJob } from '../code/map/project-map.ts';
+import { maxBytesOf } from '../code/languages/languages.ts';
 import { findDependents, findReferences } from '../code/navigation/find-references.ts';
 import { findSymbols } from '../code/navigation/find-symbols.ts';
 import { findTests } from '../code/navigation/find-tests.ts';
@@ -21,7 +22,6 @@ import type { SymbolQuery } from '../code/navigation/symbol-query.ts';
 import type { TagFindings } from '../code/navigation/tag-files.ts';
 import type { ReferenceJob } from '../code/references/reference-job.ts';
 import type { Subject } from '../code/references/referent.ts';
-import { MAX_RANKED_BYTES } from '../code/symbols/source-text.ts';
 import { type Filters, filtersFor } from '../files/filters.ts';
 import { viewsOf } from '../text/scan/match-batch.ts';
 import type { RipgrepStatus } from '../text/scan/ripgrep.ts';
@@ -69,7 +69,7 @@ const jobs = {
 
   async lookUpPath(question: PathQuestion): Promise<PathAnswer> {
     const answer = await indexes.get(question.project).files.lookUpPath(question);
-    return { ...answer, maxRankedBytes: MAX_RANKED_BYTES };
+    return { ...answer, maxRankedBytes: maxBytesOf(question.file, 'ranked') };
   },
 
   async searchText(request: SearchRequest): Promise<SearchResult> {

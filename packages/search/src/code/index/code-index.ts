@@ -1,7 +1,7 @@
 import type { FileEntry } from '../../files/entries.ts';
 import { rankOf, type Selection } from '../../files/selector.ts';
+import { maxBytesOf } from '../languages/languages.ts';
 import type { RankedSegment, SegmentView } from '../ranking/segment.ts';
-import { MAX_RANKED_BYTES } from '../symbols/source-text.ts';
 
 /** A file counts for this much beside its bytes, so that empty files add up too. */
 const FILE_WEIGHT = 512;
@@ -139,7 +139,7 @@ export class CodeIndex {
 
   private want(file: FileEntry): void {
     if (this.unranked.has(file)) return;
-    const fits = file.stamp !== undefined && file.stamp.size <= MAX_RANKED_BYTES;
+    const fits = file.stamp !== undefined && file.stamp.size <= maxBytesOf(file.name, 'ranked');
     (fits ? this.pending : this.unranked).add(file);
   }
 

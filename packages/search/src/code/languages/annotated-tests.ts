@@ -55,7 +55,7 @@ function marksOf(member: Syntax, annotations: Annotations): Mark[] {
 }
 
 export function annotatedCase(node: Syntax, annotations: Annotations): Case | undefined {
-  const title = node.child('name')?.text;
+  const title = node.child('name')?.text.replaceAll('`', '');
   const body = node.child('body');
   if (!title) return undefined;
   if (node.type === 'class_declaration') {
@@ -87,7 +87,10 @@ export function annotatedCase(node: Syntax, annotations: Annotations): Case | un
 }
 
 /** A member of a test class. Tests reach it with or without `this`. */
-export function annotatedSupport(node: Syntax, annotations: Annotations): Support[] {
+export function annotatedSupport(
+  node: Syntax,
+  annotations: Pick<Annotations, 'of' | 'hook'>,
+): Support[] {
   const isHook =
     node.type === 'constructor_declaration' ||
     HOOK_NAME.test(node.child('name')?.text ?? '') ||

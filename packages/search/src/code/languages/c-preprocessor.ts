@@ -1,11 +1,24 @@
 /** Blanks out the uses of the preprocessor that most often derail the grammar. No character moves. */
 
+import { withoutConditionals } from './conditionals.ts';
+import { blanks, closingBracket } from './grammar-rules.ts';
+
 /** Macros that stand for an attribute, as in `class LIB_API Name` and `int __cold name()`. */
 const EXPORT_MACRO = /(?<=\b(?:class|struct) )[A-Z][A-Z0-9_]+(?= (?!final\b)\w+\s{0,8}[:{f])/g;
 const ATTRIBUTE_MACRO =
   /\b(?<!(?:struct|union|enum|class|define|ifdef|ifndef|namespace)[ \t])__[a-z_]{2,40}(?<!_t)(?:\([\d, ]{1,20}\))?(?=[ \t\n][A-Za-z_*])/g;
 /** Matches a macro that stands alone on its line, such as `Q_OBJECT`. */
 const LONE_MACRO = /^[ \t]*_*[A-Z][A-Z0-9]*_[A-Z0-9_]+[ \t]*$/;
+/** A macro with arguments that starts a line, as `UPROPERTY(…)` does, or one that annotates a declaration. */
+const ANNOTATION =
+  /^[ \t]*[A-Z][A-Z0-9_]{3,80} ?\(|(?<=[\w)(,] ?)\b(?:UMETA|UPARAM|\w{0,40}(?:GUARDED_BY|LOCKS_REQUIRED|LOCKS_EXCLUDED))\(/gm;
+/** What follows such a macro is no `;` and no body. */
+const AFTER_ANNOTATION = /^(?:\s|\/\/.*\n)*(?!try\b|const\b ?[{;])[}~A-Za-z_]/;
+/** Before a function's bare name, the macro stands for the type of the result. */
+const FUNCTION_NAME = /^\s*[\w:]*[a-z][\w:]* ?\(/;
+const QT_WORDS =
+  /(?<=\b(?:public|protected|private) )(?:slots|Q_SLOTS)(?= ?:)|^[ \t]*(?:(?:signals|Q_SIGNALS) ?:|Q_(?:INVOKABLE|SLOT|SIGNAL)\b)/gm;
+const MAX_ANNOTATION_LENGTH = 1000;
 const CONDITIONAL = /^[ \t]*#[ \t]*(if|el|endif)/;
 const OPENS_FUNCTION = /^(?:\{|\S.*\) ?\{)[ \t]*$/;
 const OPENS_ENUM = /\benum\b[^;()}]{0,100}$/;
@@ -13,10 +26,33 @@ const GOES_ON = /[,(=|&+\\][ \t]*$/;
 const MAX_LINE_LENGTH = 400;
 
 export function withoutMacros(text: string): string {
-  const lines = text.replace(EXPORT_MACRO, blanks).replace(ATTRIBUTE_MACRO, blanks).split('\n');
+  const plain = [EXPORT_MACRO, ATTRIBUTE_MACRO, QT_WORDS].reduce(
+    (each, macro) => each.replace(macro, blanks),
+    text,
+  );
+  const lines = withoutAnnotations(plain).split('\n');
   blankLoneMacros(lines);
   flattenConditionals(lines);
-  return lines.join('\n');
+  return withoutConditionals(lines.join('\n'), 'broken');
+}
+
+function withoutAnnotations(text: string): string {
+  let result = '';
+  for (const { 0: head, index } of text.matchAll(ANNOTATION)) {
+    if (index < result.length) continue;
+    const end = closingBracket(text, index + head.length - 1, MAX_ANNOTATION_LENGTH) + 1;
+    const before = text.slice(Math.max(0, index - MAX_LINE_LENGTH), index);
+    const after = text.substr(end, MAX_LINE_LENGTH);
+    const startsLine = /(?:^|\n)$/.test(before);
+    const isAnnotation = startsLine
+      ? !GOES_ON.test(before.trimEnd()) && AFTER_ANNOTATION.test(after)
+      : !/#[ \t]*define $/.test(before);
+    if (!isAnnotation || end > text.length) continue;
+    const isType = startsLine && !/^\s/.test(head) && FUNCTION_NAME.test(after);
+    const start = isType ? index + head.length - 1 : index;
+    result += text.slice(result.length, start) + blanks(text.slice(start, end));
+  }
+  return result + text.slice(result.length);
 }
 
 function blankLoneMacros(lines: string[]): void {
@@ -57,8 +93,4 @@ function flattenConditionals(lines: string[]): void {
       lines[at] = line.replace(/[{}]/g, ' ');
     }
   });
-}
-
-function blanks(text: string): string {
-  return ' '.repeat(text.length);
 }

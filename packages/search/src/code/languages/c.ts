@@ -16,6 +16,8 @@ import {
 import { type ImportRules, importOf, matchesPath } from './import-rules.ts';
 import type { Language } from './language.ts';
 
+const MACRO_NAME = /^[A-Z][A-Z0-9]*_[A-Z0-9_]+$|^[A-Z]{6,}$/;
+
 interface Declared {
   name: Node | null;
   owner: string | undefined;
@@ -57,6 +59,8 @@ const functionDefinition: DefinitionRule = (node, surroundings) => {
 function declarations(node: Node, surroundings: Surroundings): Definition[] {
   return node.childrenForFieldName('declarator').flatMap((declarator): Definition[] => {
     const { name, owner, isFunction } = declaredBy(declarator);
+    // A declaration with no type is a constructor's, or a macro such as `DISALLOW_COPY(Cart);`.
+    if (isFunction && !field(node, 'type') && MACRO_NAME.test(name?.text ?? '')) return [];
     if (isFunction) return [{ name, owner, kind: functionKind(surroundings), isDeclaration: true }];
     if (node.type === 'field_declaration')
       return node.firstChild?.text === 'static' ? [{ name, kind: 'Field' }] : [];

@@ -1,4 +1,4 @@
-/** What Java and C# share: everything lies in a class, and a class in a namespace. */
+/** What Java, Kotlin and C# share: code lies in classes, and a class in a namespace. */
 import { posix as path } from 'node:path';
 import type { Node } from 'web-tree-sitter';
 import { partsOf, type ScopeReader, type ScopeRule } from '../references/scope-reader.ts';
@@ -18,10 +18,11 @@ const TYPE_WORDS = ['class', 'interface', 'struct', 'record', 'enum'];
 const NAMESPACE = /^\uFEFF?\s*(?:package|namespace)\s+([\w.]+)/m;
 
 /** A type is looked for in the files that have its name, whatever their folder, and beside the importer. */
-export function namespaceModules(ending: string): (layout: Layout) => ModuleFinder {
+export function namespaceModules(...endings: string[]): (layout: Layout) => ModuleFinder {
   return (layout) => (namespace, importer) => {
     const isInNamespace = (file: string): boolean =>
-      file.endsWith(`.${ending}`) && (NAMESPACE.exec(layout.textOf(file))?.[1] ?? '') === namespace;
+      endings.includes(path.extname(file).slice(1)) &&
+      namespaceIn(layout.textOf(file)) === namespace;
     const beside = isInNamespace(importer) ? layout.filesIn(path.dirname(importer)) : [];
     return {
       files: [],
@@ -29,13 +30,33 @@ export function namespaceModules(ending: string): (layout: Layout) => ModuleFind
         const heads = TYPE_WORDS.map((word) => `${word} ${name}`);
         const declares = (file: string): boolean =>
           heads.some((head) => layout.textOf(file).includes(head));
-        const named = layout.filesNamed(`${name}.${ending}`).filter(isInNamespace);
+        const named = endings
+          .flatMap((ending) => layout.filesNamed(`${name}.${ending}`))
+          .filter(isInNamespace);
         return named.length > 0 || !/^[A-Z]/.test(name)
           ? named
           : beside.filter(declares).filter(isInNamespace);
       },
     };
   };
+}
+
+export function namespaceIn(text: string): string {
+  return NAMESPACE.exec(text)?.[1] ?? '';
+}
+
+/** Gives the files that may declare a name, by a global pattern whose last group is such a name. */
+export function declarersAmong(
+  files: string[],
+  heads: RegExp,
+  layout: Layout,
+): (name: string) => string[] {
+  const byName = new Map<string | undefined, string[]>();
+  for (const file of files) {
+    const names = Array.from(layout.textOf(file).matchAll(heads), (head) => head.at(-1));
+    for (const name of new Set(names)) if (!byName.get(name)?.push(file)) byName.set(name, [file]);
+  }
+  return (name) => byName.get(name) ?? [];
 }
 
 /** Reads `a.b.Type.Inner`, whose namespace ends before the first capital. */
@@ -56,7 +77,7 @@ export function qualifiedName(
     .reduce((of: Expression, name) => reader.member(of, name), reader.module(namespace));
 }
 
-function readTypeParameters(node: Node, reader: ScopeReader): Expression[] {
+export function readTypeParameters(node: Node, reader: ScopeReader): Expression[] {
   const list = partsOf(node).find(({ type }) => /^type_parameter(?:s|_list)$/.test(type));
   return partsOf(list).map((each) => {
     const parts = partsOf(each);
@@ -64,7 +85,12 @@ function readTypeParameters(node: Node, reader: ScopeReader): Expression[] {
       'typeParameter',
       parts.find(({ type }) => type.endsWith('identifier')),
     );
-    parameter.value = reader.parts(parts.find(({ type }) => type === 'type_bound'))[0];
+    const bounds = partsOf(parts.find(({ type }) => type === 'type_bound'));
+    const stated = [
+      ...bounds,
+      ...parts.filter(({ type }) => /^(?:user|nullable)_type$/.test(type)),
+    ];
+    parameter.value = stated.map((bound) => reader.read(bound))[0];
     return declared(parameter);
   });
 }

@@ -1,3 +1,4 @@
+import { withoutConditionals } from './conditionals.ts';
 import { csharpScopes } from './csharp-scopes.ts';
 import { csharpTests } from './csharp-tests.ts';
 import { field, named, packaged, unlessLocal } from './grammar-rules.ts';
@@ -36,6 +37,7 @@ export const csharp: Language = {
     },
     comments: ['comment'],
     strings: ['string_literal', 'verbatim_string_literal', 'raw_string_literal', 'string_content'],
+    prepare: (text) => withoutConditionals(text, 'broken'),
   },
   scopes: csharpScopes,
   tests: csharpTests,

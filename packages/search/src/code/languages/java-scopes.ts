@@ -90,5 +90,5 @@ export const javaScopes: ScopeRules = {
   nodes,
   manifests: [],
   relatives: 'siblings',
-  modules: namespaceModules('java'),
+  modules: namespaceModules('java', 'kt'),
 };

@@ -11,13 +11,17 @@ import {
 
 const ABORTS_TEST = /^(?:org\.junit\.[\w.]*)?(?:Assumptions|Assume)\./;
 
-const annotations: Annotations = {
-  of: (member) => member.childOfType('modifiers')?.parts ?? [],
+export const junit = {
   test: /^(?:Test|ParameterizedTest|RepeatedTest|TestFactory|TestTemplate|Theory)$/,
   row: /^(?:Null|Empty|NullAndEmpty)Source$/,
   hook: /^(?:Before|After)(?:Each|All|Class|Method|Test|Suite)?$|^(?:Class)?Rule$|^RegisterExtension$/,
   skip: /^(?:Disabled|Enabled)\w+$|^(?:Tag|Category)$/,
   withNoBearing: /^(?:DisplayName|Timeout|Nested|Order)$/,
+};
+
+const annotations: Annotations = {
+  of: (member) => member.childOfType('modifiers')?.parts ?? [],
+  ...junit,
   isTestByName(method) {
     const owner = method.parent?.parent;
     if (!owner || !hasModifier(method, /^public$/)) return false;

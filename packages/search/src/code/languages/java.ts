@@ -2,6 +2,7 @@ import { field, named, packaged, unlessLocal, valueKind } from './grammar-rules.
 import {
   endsWith,
   folderNameOf,
+  type ImportRules,
   importOf,
   matchesName,
   partsOf,
@@ -17,6 +18,22 @@ const fields = unlessLocal((node, surroundings) =>
     return name ? [{ name, kind: valueKind(name, surroundings) }] : [];
   }),
 );
+
+/** Java and Kotlin import each other's classes. */
+export const jvmImports: ImportRules = {
+  moduleOf: (file) => file.replace(/\.(?:java|kts?)$/i, ''),
+  resolves(site, target) {
+    if (!/^(?:java|kotlin)$/.test(target.language ?? '') || site.importer === target.file)
+      return false;
+    const parts = partsOf(site);
+    if (matchesName(parts, target)) return true;
+    // The last part may be a static member or a nested class.
+    return parts.length > 2 && endsWith(qualifiedPathOf(target), parts.slice(0, -1).join('/'));
+  },
+  otherNamesOf: folderNameOf,
+  crossesLanguages: true,
+  reach: 'folder',
+};
 
 export const java: Language = {
   name: 'java',
@@ -41,15 +58,7 @@ export const java: Language = {
   scopes: javaScopes,
   tests: javaTests,
   imports: {
+    ...jvmImports,
     nodes: { import_declaration: (node) => importOf(node.firstNamedChild, 'import') },
-    moduleOf: (file) => file.replace(/\.java$/i, ''),
-    resolves(site, target) {
-      const parts = partsOf(site);
-      if (matchesName(parts, target)) return true;
-      // The last part may be a static member or a nested class.
-      return parts.length > 2 && endsWith(qualifiedPathOf(target), parts.slice(0, -1).join('/'));
-    },
-    reach: 'folder',
-    otherNamesOf: folderNameOf,
   },
 };

@@ -6,7 +6,7 @@ import type { Layout, ModuleFinder } from '../references/scope-rules.ts';
 
 const ENDINGS = ['.ts', '.tsx', '.js', '.jsx', '.mts', '.mjs', '.cts', '.cjs', '.d.ts', '.json'];
 const OPTIONS = {
-  extensions: ENDINGS,
+  extensions: [...ENDINGS, '.vue'],
   extensionAlias: {
     '.js': ['.ts', '.tsx', '.js', '.jsx', '.d.ts'],
     '.jsx': ['.tsx', '.jsx'],
@@ -53,11 +53,12 @@ export function javascriptModules(layout: Layout): ModuleFinder {
 
   /** A bundler's configuration is a program, so only the aliases that most of them set are known. */
   const byUsualAlias = (specifier: string, importer: string): string | undefined => {
-    const [, rest] = /^[@~]\/(.+)/.exec(specifier) ?? [];
+    // SvelteKit's `$lib` is `src/lib`.
+    const [, rest] = /^(?:(?:@@?|~~?)\/|\$(?=lib(?:\/|$)))(.+)/.exec(specifier) ?? [];
     if (!rest) return undefined;
     let folder = path.dirname(importer);
     while (folder !== '.' && !layout.has(`${folder}/package.json`)) folder = path.dirname(folder);
-    return [`./src/${rest}`, `./${rest}`]
+    return [`./src/${rest}`, `./${rest}`, `./app/${rest}`]
       .map((each) => inProject(plain.sync(`${root}/${folder}`, each)))
       .find(isSource);
   };

@@ -15,8 +15,8 @@ import type { Language } from './language.ts';
 
 const FUNCTIONS = ['arrow_function', 'function_expression', 'generator_function'];
 const LITERAL_PARTS = ['object', 'pair', 'arguments', 'call_expression'];
-const FOLDER_ENTRY = /(?:^|\/)index(?:\.d)?(?:\.[cm]?[jt]sx?)?$/;
-const ENDING = /(?:\.d)?\.[cm]?[jt]sx?$/i;
+const FOLDER_ENTRY = /(?:^|\/)index(?:\.d)?(?:\.[cm]?[jt]sx?|\.vue)?$/;
+const ENDING = /(?:\.d)?\.[cm]?[jt]sx?$|\.vue$/i;
 /** Without a semicolon, the grammar takes a signature's `<T>` for part of the type on the line before. */
 const BEFORE_GENERIC_SIGNATURE =
   /^((?![ \t]*(?:\/\/|\/?\*)).*(?:[\w\]}]|(?<!=)>)\n(?:[ \t]*(?:\/\/.*|\/?\*.*)?\n){0,40}[ \t]*)[ \t](?=<[\nA-Z])/gm;
@@ -125,6 +125,11 @@ const grammar: Grammar = {
       kind: 'Method',
       isDeclaration: inside === 'Class',
     })),
+    property_signature: unlessLocal((node, { inside }) => {
+      const isMethod = field(node, 'type')?.firstNamedChild?.type === 'function_type';
+      const isMember = inside === 'Interface' || inside === 'TypeAlias';
+      return isMethod && isMember ? [{ name: field(node, 'name'), kind: 'Method' }] : undefined;
+    }),
     field_definition: (node) => member(field(node, 'property'), field(node, 'value')),
     public_field_definition: (node) => member(field(node, 'name'), field(node, 'value')),
     interface_declaration: named('Interface'),

@@ -1,6 +1,6 @@
 import type { ScopeRules } from '../references/scope-rules.ts';
 import type { Outline } from '../symbols/outline.ts';
-import type { SourceText } from '../symbols/source-text.ts';
+import type { Embedded, SourceText } from '../symbols/source-text.ts';
 import type { DoctestRules } from '../tests/reading/doctests.ts';
 import type { TestRules } from '../tests/reading/test-rules.ts';
 import type { Grammar } from './grammar-rules.ts';
@@ -19,6 +19,10 @@ export interface Language {
   signs?: RegExp;
   /** Recognises a script with no ending by its first line. */
   shebang?: RegExp;
+  /** For a format that holds code among other text: where that lies. */
+  embedded?(text: string): Embedded;
+  /** Its files may be this many times as large as others before they are passed over. */
+  sizeFactor?: number;
   /** A grammar, or a function for a language that needs none. */
   parser: Grammar | ((source: SourceText) => Outline);
   /** It is required, so a language without imports must say so with null. */
@@ -33,5 +37,5 @@ export interface Language {
   /** How a name is spelled where it is used, if not as where it is declared. */
   usedAs?(name: string): string;
   /** For names that may hold punctuation: whether the word at these offsets is only part of one. */
-  isPartOfLongerName?(text: string, start: number, end: number): boolean;
+  isPartOfLongerName?(text: string, start: number, end: number, wanted: string): boolean;
 }

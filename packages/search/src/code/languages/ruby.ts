@@ -1,5 +1,12 @@
+import type { Node } from 'web-tree-sitter';
 import type { ChunkKind } from '../symbols/outline.ts';
-import { type DefinitionRule, field, named, packaged, unlessLocal } from './grammar-rules.ts';
+import {
+  type Definition,
+  type DefinitionRule,
+  field,
+  packaged,
+  unlessLocal,
+} from './grammar-rules.ts';
 import { matchesPath } from './import-rules.ts';
 import type { Language } from './language.ts';
 import { rubyTests } from './ruby-tests.ts';
@@ -11,6 +18,71 @@ function constant(kind: ChunkKind): DefinitionRule {
     const owner = field(name, 'scope')?.text.replaceAll('::', '.');
     return { name: field(name, 'name') ?? name, kind, owner, body: null };
   };
+}
+
+/** The calls that define a method for each name given, and the endings of those methods. */
+const DEFINING_EACH: [RegExp, string[]][] = [
+  [/^(?:[cm]?attr_accessor|class_attribute)$/, ['', '=']],
+  [/^[cm]?attr_writer$/, ['=']],
+  [/^(?:[cm]?attr_reader|attr|delegate|def_delegators)$/, ['']],
+];
+/** These define the method that their first argument names. The later ones are those of Rails. */
+const DEFINING_FIRST =
+  /^(?:define_method|define_singleton_method|alias_method|alias_attribute|scope|attribute|belongs_to|has_one|has_many|has_and_belongs_to_many)$/;
+const TYPE_MAKERS: Record<string, ChunkKind> = {
+  'Struct.new': 'Struct',
+  'Data.define': 'Struct',
+  'Class.new': 'Class',
+  'Module.new': 'Module',
+};
+const LITERAL_NAME = /^(?::?["']|:)?(\w+[?!=]?)["']?$/;
+const ASSIGNS = /^ *(?:\|\||&&|[-+*/%|&^]|<<)?=(?![=~>])/;
+
+function methodNamed(name: Node | null | undefined, ending = ''): Definition[] {
+  const spelling = LITERAL_NAME.exec(name?.text ?? '')?.[1];
+  return spelling ? [{ name, spelling: spelling + ending, kind: 'Method', body: null }] : [];
+}
+
+function makerOf(call: Node | null): ChunkKind | undefined {
+  return TYPE_MAKERS[
+    `${field(call, 'receiver')?.text.replace(/^::/, '')}.${field(call, 'method')?.text}`
+  ];
+}
+
+const definingCall: DefinitionRule = (node, { inside, isLocal }) => {
+  const callee = field(node, 'method')?.text ?? '';
+  const endings = DEFINING_EACH.find(([callees]) => callees.test(callee))?.[1];
+  const isMaker = /^(?:new|define)$/.test(callee) && makerOf(node) === 'Struct';
+  if (!endings && !isMaker && !DEFINING_FIRST.test(callee) && callee !== 'def_delegator')
+    return undefined;
+  const given = field(node, 'arguments')?.namedChildren ?? [];
+  const names = given.filter(({ type }) =>
+    /^(?:simple_symbol|delimited_symbol|string)$/.test(type),
+  );
+  if (isMaker) {
+    const members = isLocal || !inside ? [] : names.filter(({ type }) => type !== 'string');
+    return members
+      .flatMap((name) => methodNamed(name))
+      .map((each) => ({ ...each, kind: 'Field', node: each.name as Node }));
+  }
+  const isOwn = (field(node, 'receiver')?.text ?? 'self') === 'self';
+  if (!isOwn || (!callee.startsWith('define_') && (isLocal || !inside))) return undefined;
+  // `def_delegator` and `def_delegators` first name what they delegate to.
+  if (callee === 'def_delegator') return methodNamed(names.at(-1));
+  if (!endings) return names[0]?.id === given[0]?.id ? methodNamed(names[0])[0] : undefined;
+  const own = names.filter(({ id }) => callee !== 'def_delegators' || id !== given[0]?.id);
+  return own.flatMap((name) => endings.flatMap((ending) => methodNamed(name, ending)));
+};
+
+/** `save!` is not `save`, and `note=` is used only where something is assigned to `.note`. */
+function isPartOfLongerName(text: string, start: number, end: number, wanted: string): boolean {
+  const [before, after] = [text.slice(Math.max(0, start - 9), start), text.substr(end, 40)];
+  const isSetter = /\bdef (?:self\.)?$/.test(before) && after.startsWith('=');
+  if (!/\w=$/.test(wanted)) return isSetter || /^[!?](?!=)/.test(after);
+  return (
+    isSetter ||
+    !(before.endsWith('.') ? ASSIGNS.test(after) : before.endsWith(':') && /^=(?!>)/.test(after))
+  );
 }
 
 export const ruby: Language = {
@@ -28,10 +100,12 @@ export const ruby: Language = {
         body: null,
       }),
       singleton_method: (node) => ({ name: field(node, 'name'), kind: 'Method', body: null }),
-      alias: named('Method'),
+      alias: (node) => methodNamed(field(node, 'name')),
+      call: definingCall,
       assignment: unlessLocal((node) => {
         const name = field(node, 'left');
-        return name?.type === 'constant' ? { name, kind: 'Const' } : undefined;
+        if (name?.type !== 'constant') return undefined;
+        return { name, kind: makerOf(field(node, 'right')) ?? 'Const' };
       }),
     },
     comments: ['comment'],
@@ -50,6 +124,6 @@ export const ruby: Language = {
     },
     crossesLanguages: true,
   },
-  // `save!` is not `save`.
-  isPartOfLongerName: (text, _start, end) => /^[!?](?!=)/.test(text.slice(end, end + 2)),
+  usedAs: (name) => name.replace(/(?<=\w)=$/, ''),
+  isPartOfLongerName,
 };

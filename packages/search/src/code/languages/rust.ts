@@ -10,13 +10,10 @@ import {
 import { importOf, packageNameOf } from './import-rules.ts';
 import type { Language } from './language.ts';
 import { rustDoctests } from './rust-doctests.ts';
+import { withMacrosAsItems } from './rust-macros.ts';
 import { MACRO_STAND_IN } from './rust-paths.ts';
 import { rustScopes } from './rust-scopes.ts';
 import { rustTests } from './rust-tests.ts';
-
-/** A macro whose braces hold items. Its name is at least as long as the `mod m_` that replaces it. */
-const ITEM_MACRO =
-  /^( {0,4})(?!quote)([\w:]{5,80}!)(?= ?\{\s{1,200}(?:#!?\[|\/\/|(?:pub|fn|impl|struct|enum|mod|use|trait|const|static|type|unsafe)\b))/gm;
 
 const implementation: DefinitionRule = (node) => {
   const type = field(node, 'type');
@@ -59,12 +56,7 @@ export const rust: Language = {
     comments: ['line_comment', 'block_comment'],
     strings: ['string_literal', 'raw_string_literal'],
     preambles: ['attribute_item'],
-    // The grammar sees only tokens in a macro's braces, but items in a module's.
-    prepare: (text) =>
-      text.replace(
-        ITEM_MACRO,
-        (_, indent: string, macro: string) => indent + `mod ${MACRO_STAND_IN}`.padEnd(macro.length),
-      ),
+    prepare: withMacrosAsItems,
   },
   scopes: rustScopes,
   tests: rustTests,

@@ -42,7 +42,9 @@ export async function findReferences(
   const layout = await layoutOf(context);
   const trail = new Trail(context);
   const subjects = given.map((subject) => ({ ...subject, names: [subject.name] }));
-  trail.add(subjects.map(({ name }) => ({ name: name.replace(/^\$(?=.)/, ''), path: '' })));
+  trail.add(
+    subjects.map(({ name }) => ({ name: name.replace(/^\$(?=.)|(?<=\w)=$/, ''), path: '' })),
+  );
   // A subject's own file may export it under another name, though it lies outside the filters.
   const homes = given
     .flatMap(({ definitions }) => definitions)
@@ -185,6 +187,12 @@ function anyWord(names: string[]): TextPattern {
   if (names.length === 1 && first.length >= LONG_NAME)
     return { text: first, isRegex: false, caseSensitive: true };
   const edge = '[^A-Za-z0-9_]';
+  // A notebook's line feeds and tabs are escaped.
+  const escaped = String.raw`\\[nt]`;
   const choices = names.map((name) => escapeRegex(name)).join('|');
-  return { text: `(?:^|${edge})(?:${choices})(?:${edge}|$)`, isRegex: true, caseSensitive: true };
+  return {
+    text: `(?:^|${edge}|${escaped})(?:${choices})(?:${edge}|$)`,
+    isRegex: true,
+    caseSensitive: true,
+  };
 }

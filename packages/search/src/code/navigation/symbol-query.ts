@@ -54,7 +54,9 @@ export class SymbolMatcher {
   /** Every file that has a match holds this text. */
   get mention(): { text: string; caseSensitive: boolean } {
     const { text, caseSensitive } = this.query;
-    if (!this.asksForTests) return { text: lastNameIn(text), caseSensitive };
+    // Ruby's `attr_writer :note` defines `note=`.
+    if (!this.asksForTests)
+      return { text: lastNameIn(text).replace(/(?<=\w)=$/, ''), caseSensitive };
     const words = wordsOfName(text).split(' ');
     const [longest = text] = words.sort((left, right) => right.length - left.length);
     return { text: longest, caseSensitive: false };

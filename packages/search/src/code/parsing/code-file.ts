@@ -6,9 +6,9 @@ import { readProjectFile } from '@repohub/core/contents';
 import { type FileStamp, stampOf } from '@repohub/core/files';
 import { LRUCache } from 'lru-cache';
 import { workerData } from 'piscina';
-import { mayHaveSymbols } from '../languages/languages.ts';
+import { maxBytesOf, mayHaveSymbols, sourceOf } from '../languages/languages.ts';
 import { emptyOutline, type Outline } from '../symbols/outline.ts';
-import { MAX_PARSED_BYTES, SourceText } from '../symbols/source-text.ts';
+import type { SourceText } from '../symbols/source-text.ts';
 import { parseOutline } from './parse.ts';
 import { ParseCache } from './parse-cache.ts';
 
@@ -47,13 +47,13 @@ export class CodeFiles {
       project,
       given,
       field,
-      MAX_PARSED_BYTES,
+      maxBytesOf(given, 'parsed'),
       project.encoding,
     );
     const isBinary = bytes.includes(0);
     return {
       path,
-      source: new SourceText(isBinary ? '' : bytes.toString()),
+      source: sourceOf(path, isBinary ? '' : bytes.toString()),
       isBinary,
       stamp: stampOf(stats),
       hash: createHash('sha1').update(programHash).update(`${path}\0`).update(bytes).digest('hex'),

@@ -1,7 +1,6 @@
 import { serveJobs } from '@repohub/core/threads';
-import { languageOf } from '../languages/languages.ts';
+import { languageOfCode, maxBytesOf, sourceOf } from '../languages/languages.ts';
 import { symbolsNamed, withoutMark } from '../symbols/chunk-keys.ts';
-import { MAX_PARSED_BYTES, SourceText } from '../symbols/source-text.ts';
 import { compareTests, listTests } from '../tests/test-jobs.ts';
 import { parseOutline } from './parse.ts';
 
@@ -24,9 +23,10 @@ async function locateSymbol({
   text,
   name,
 }: SymbolQuestion): Promise<SymbolLines[] | undefined> {
-  if (text.length > MAX_PARSED_BYTES) return undefined;
-  const { symbols, problem } = await parseOutline(path, new SourceText(text));
-  if (!languageOf(path, text) || problem === 'not_parsed') return undefined;
+  if (text.length > maxBytesOf(path, 'parsed')) return undefined;
+  const source = sourceOf(path, text);
+  const { symbols, problem } = await parseOutline(path, source);
+  if (!languageOfCode(path, source) || problem === 'not_parsed') return undefined;
   const bare = withoutMark(name);
   const asGiven = symbolsNamed(symbols, name);
   // A key's mark changes with the signature and vanishes with the last overload, so try without it.

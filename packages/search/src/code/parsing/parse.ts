@@ -7,7 +7,7 @@ import {
   type Surroundings,
 } from '../languages/grammar-rules.ts';
 import type { ImportRules } from '../languages/import-rules.ts';
-import { languageOf } from '../languages/languages.ts';
+import { languageOfCode } from '../languages/languages.ts';
 import { assignKeys } from '../symbols/chunk-keys.ts';
 import {
   type CodeSymbol,
@@ -32,7 +32,7 @@ const ANNOTATION_LINE = /^\s*(?:@|#?\[)/;
 
 /** A file in no known language has an empty outline. One with syntax errors has what can be read. */
 export async function parseOutline(path: string, source: SourceText): Promise<Outline> {
-  const language = languageOf(path, source.text);
+  const language = languageOfCode(path, source);
   if (!language) return emptyOutline();
   const { parser, imports, tests: rules } = language;
   const outline =
@@ -89,18 +89,19 @@ class TreeReader {
       this.addTestsBefore(node.startIndex);
       this.moveTo(node.startIndex);
       const { type } = node;
-      if (strings.includes(type)) this.addProse(node);
+      if (strings.includes(type)) this.addString(node);
       else if (comments.includes(type)) this.addComment(node);
-      else if (preambles.includes(type)) this.preambleStarts.set(this.lastLine(node), lineOf(node));
+      else if (preambles.includes(type)) this.addPreamble(node);
       else if (closures.includes(type)) this.enterClosure(node);
       else this.applyRules(node, type);
     }
     this.addTestsBefore(Infinity);
-    this.addImportCalls();
+    const prose = withFormatAsProse(this.prose, this.source);
+    this.addImportCalls(prose);
     return {
       symbols: this.symbols,
       imports: this.imports.sort((left, right) => left.line - right.line),
-      prose: Uint32Array.from(this.prose),
+      prose: Uint32Array.from(prose),
       problem: root.hasError ? 'syntax_errors' : undefined,
     };
   }
@@ -115,7 +116,7 @@ class TreeReader {
 
   private applyRules(node: Node, type: string): void {
     for (const found of this.importRules?.nodes?.[type]?.(node) ?? []) {
-      this.imports.push({ ...found, line: lineOf(node), endLine: this.lastLine(node) });
+      this.imports.push({ ...found, line: this.lineOf(node), endLine: this.lastLine(node) });
     }
     const { scope } = this;
     if (scope.depth >= MAX_NESTING) return;
@@ -126,12 +127,12 @@ class TreeReader {
 
   private addSymbol(node: Node, definition: Definition): boolean {
     const { name: nameNode, kind, owner, title, isDeclaration = false } = definition;
-    const name = nameNode?.text.replace(/\s+/g, ' ');
+    const name = (definition.spelling ?? nameNode?.text)?.replace(/\s+/g, ' ');
     if (!nameNode || !name || name.length > MAX_NAME_LENGTH) return false;
 
     const { prefix, mark, symbol: parent } = this.scope;
     const qualifiedName = `${prefix}${owner ? `${owner}.` : ''}${name}`;
-    const startLine = this.climb(lineOf(node), this.preambleStarts);
+    const startLine = this.climb(this.lineOf(node), this.preambleStarts);
     const key = title ? prefix + title.replace(/\s+/g, ' ') : qualifiedName;
     this.symbols.push({
       key: mark ? `${key}~${mark}` : key,
@@ -139,10 +140,10 @@ class TreeReader {
       qualifiedName,
       kind,
       signature: this.signatureOf(node, nameNode, definition),
-      nameAt: nameNode.startIndex,
-      line: lineOf(nameNode),
+      nameAt: nameNode.startIndex + (definition.spelling ? nameNode.text.search(/[^:`'"]|$/) : 0),
+      line: this.lineOf(nameNode),
       startLine,
-      endLine: this.lastLine(node),
+      endLine: this.lastLine(definition.last ?? node),
       docLine: this.docLineAbove(startLine),
       isDeclaration,
       parent,
@@ -150,12 +151,12 @@ class TreeReader {
     return true;
   }
 
-  private enterSymbol(node: Node, { memberMark }: Definition): void {
+  private enterSymbol(node: Node, { memberMark, last = node, isUnspoken }: Definition): void {
     const { kind, qualifiedName } = this.symbols.at(-1) as CodeSymbol;
     this.scopes.push({
-      end: node.endIndex,
+      end: last.endIndex,
       symbol: this.symbols.length - 1,
-      prefix: `${qualifiedName}.`,
+      prefix: isUnspoken ? this.scope.prefix : `${qualifiedName}.`,
       mark: memberMark ?? this.scope.mark,
       inside: kind,
       isLocal: kind === 'Function' || kind === 'Method',
@@ -200,12 +201,15 @@ class TreeReader {
 
   private signatureOf(node: Node, name: Node, definition: Definition): string {
     const { source } = this;
-    const nameLine = lineOf(name);
-    let first = lineOf(node);
+    const nameLine = this.lineOf(name);
+    let first = this.lineOf(node);
     const startOfLine = (): string => source.text.substr(source.startOf(first), MAX_LEAD);
     if (first < nameLine && ANNOTATION_LINE.test(startOfLine())) first = nameLine;
-    const isCrowded = first === lineOf(node) && node.startPosition.column > MAX_LEAD;
-    const start = isCrowded ? node.startIndex : source.startOf(first);
+    const isCrowded = first === this.lineOf(node) && node.startPosition.column > MAX_LEAD;
+    const lineStart = source.startOf(first);
+    // Embedded code may begin within a line.
+    const isLed = source.embedded && /[>\n]/.test(source.text.slice(lineStart, node.startIndex));
+    const start = isCrowded || isLed ? node.startIndex : lineStart;
 
     return this.signatureBetween(
       start,
@@ -243,27 +247,49 @@ class TreeReader {
   }
 
   private addComment(node: Node): void {
-    this.addProse(node);
-    const line = lineOf(node);
+    this.addProse(node.startIndex, node.endIndex);
+    const line = this.lineOf(node);
     if (node.startPosition.column > MAX_LEAD) return;
     const before = this.source.text.slice(this.source.startOf(line), node.startIndex);
     if (before.trim() === '') this.commentStarts.set(this.lastLine(node), line);
   }
 
-  private addProse(node: Node): void {
-    if (node.startIndex >= (this.prose.at(-1) ?? 0))
-      this.prose.push(node.startIndex, node.endIndex);
+  /** One that shares its line with its definition is no part of the next. */
+  private addPreamble(node: Node): void {
+    const last = this.lastLine(node);
+    const rest = this.source.text.substr(node.endIndex, MAX_LEAD).split('\n', 1)[0] ?? '';
+    if (!/^\s*\w/.test(rest)) this.preambleStarts.set(last, this.lineOf(node));
   }
 
-  private addImportCalls(): void {
+  private addString({ startIndex, endIndex }: Node): void {
+    const { interpolation } = this.grammar;
+    const holes =
+      interpolation && this.source.text.slice(startIndex, endIndex).matchAll(interpolation);
+    let start = startIndex;
+    for (const { 0: code, index } of holes ?? []) {
+      this.addProse(start, startIndex + index);
+      start = startIndex + index + code.length;
+    }
+    this.addProse(start, endIndex);
+  }
+
+  private addProse(start: number, end: number): void {
+    if (start >= (this.prose.at(-1) ?? 0)) this.prose.push(start, end);
+  }
+
+  private addImportCalls(prose: number[]): void {
     const calls = this.importRules?.calls;
     if (!calls) return;
     for (const match of this.source.text.matchAll(calls)) {
-      if (isInProse(this.prose, match.index)) continue;
+      if (isInProse(prose, match.index)) continue;
       const [, word = '', imported = ''] = match;
       const line = this.source.lineAt(match.index);
       this.imports.push({ imported, kind: word === '.' ? 'source' : word, line, endLine: line });
     }
+  }
+
+  private lineOf(node: Node): number {
+    return this.source.lineAt(node.startIndex);
   }
 
   /** Some nodes take in the line feed that ends them. */
@@ -272,8 +298,13 @@ class TreeReader {
   }
 }
 
-function lineOf(node: Node): number {
-  return node.startPosition.row + 1;
+/** The text around embedded code is prose too. */
+function withFormatAsProse(prose: number[], { text, embedded }: SourceText): number[] {
+  if (!embedded) return prose;
+  const { code, expressions = [] } = embedded;
+  const edges = [...code, ...expressions].flatMap(({ start, end }) => [start, end]);
+  // Each edge opens or closes prose, since no comment or string of the code lies outside it.
+  return [0, ...edges, ...prose, text.length].sort((left, right) => left - right);
 }
 
 /** Undefined where the signature is the rest of the line. */

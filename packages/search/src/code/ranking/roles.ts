@@ -27,6 +27,7 @@ const DATA_EXTENSIONS = new Set(
 );
 const GENERATED_NAME =
   /\.(?:min\.\w+|map|lock|sum|snap|svg|stderr|log|po|pb\.\w+)$|[-_.]lock\.\w+$/i;
+const GENERATED_FOLDER = /(?:^|\/)(?:dist|generated)\//;
 const GENERATED_MARK = /@generated|\bgenerated\b.{0,80}\bdo not (?:edit|modify)/i;
 
 const LICENCE = /\bcopyright\b|SPDX-License|\bthe above copyright\b|\bwithout warrant/i;
@@ -37,6 +38,7 @@ export function roleOfPath(path: string): Role {
   const extension = extensionOf(path);
   const own = languageOf(path)?.roles;
   if (GENERATED_NAME.test(path) || own?.generated?.test(path)) return 'generated';
+  if (GENERATED_FOLDER.test(path)) return 'generated';
   if (isTestPath(path) || own?.test?.test(path)) return 'test';
   if (EXAMPLE_PATH.test(path)) return 'example';
   if (DOCS_EXTENSIONS.has(extension) || DOCS_NAME.test(path) || own?.docs?.test(path))

@@ -159,7 +159,10 @@ export class Evaluator implements Operations {
   }
 
   /** A name that no scope has is taken for the language's own. */
-  private lookUp({ name, scope: innermost, at, wanted }: Name, typeArgs: TypeArguments): Value[] {
+  private lookUp(
+    { name, scope: innermost, at, wanted, isOpen }: Name,
+    typeArgs: TypeArguments,
+  ): Value[] {
     for (let scope: Scope | undefined = innermost; scope; scope = scope.outer) {
       const visible = (scope.names.get(name) ?? []).filter(
         ({ kind, visibleFrom = NOWHERE }) =>
@@ -172,7 +175,7 @@ export class Evaluator implements Operations {
       const inherited = this.inWildcards(scope, name, typeArgs);
       if (inherited.length > 0) return inherited;
     }
-    return [{ is: 'library', name, typeArgs: [] }];
+    return isOpen ? [] : [{ is: 'library', name, typeArgs: [] }];
   }
 
   private found(declarations: Declaration[], typeArgs: TypeArguments): Value[] {

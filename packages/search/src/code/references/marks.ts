@@ -54,7 +54,7 @@ export async function usesIn(
   for (const name of new Set([ownName, ...names, ...aliases.map((alias) => alias.name)])) {
     for (const at of wholeWords(source.text, name)) {
       const end = at + name.length;
-      if (language?.isPartOfLongerName?.(source.text, at, end)) continue;
+      if (language?.isPartOfLongerName?.(source.text, at, end, given)) continue;
       const declaration = scopes?.declarations.get(at);
       const site =
         scopes?.sites.get(at) ??

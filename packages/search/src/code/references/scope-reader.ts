@@ -110,6 +110,12 @@ export class ScopeReader {
     return this.site(at, { op: 'name', name, scope: this.scope, at, wanted });
   }
 
+  /** A name that may come from somewhere unseen, so it is not the language's own if no scope has it. */
+  openName(node: Node, wanted?: 'type' | 'callee'): Expression {
+    const { text: name, startIndex: at } = node;
+    return this.site(at, { op: 'name', name, scope: this.scope, at, wanted, isOpen: true });
+  }
+
   member(of: Expression, node: Child, name = node?.text ?? ''): Expression {
     if (!node) return undefined;
     const at = node.startIndex;

@@ -6,7 +6,14 @@
 /** How to get a value. A type stands for any value of that type. Undefined is whatever cannot be told. */
 export type Expression =
   /** Where only a `type`, which may be a module, or a `callee` can stand, no variable hides it. */
-  | { op: 'name'; name: string; scope: Scope; at: number; wanted?: 'type' | 'callee' }
+  | {
+      op: 'name';
+      name: string;
+      scope: Scope;
+      at: number;
+      wanted?: 'type' | 'callee';
+      isOpen?: boolean;
+    }
   | { op: 'member'; of: Expression; name: string; at: number }
   | { op: 'module'; specifier: string; importer: string }
   | { op: 'declared'; declaration: Declaration }

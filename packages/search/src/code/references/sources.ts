@@ -2,9 +2,10 @@ import { posix } from 'node:path';
 import type { Project } from '@repohub/core';
 import { LRUCache } from 'lru-cache';
 import type { Language } from '../languages/language.ts';
-import { extensionOf, languageOf } from '../languages/languages.ts';
+import { extensionOf, languageOf, languageOfCode } from '../languages/languages.ts';
 import type { CodeFile, CodeFiles } from '../parsing/code-file.ts';
 import { type TreeParser, treeParserFor } from '../parsing/trees.ts';
+import { readMarkup } from './markup.ts';
 import { ScopeReader } from './scope-reader.ts';
 import type { Layout, Module, ModuleFinder, ScopeRules } from './scope-rules.ts';
 import type { Declaration, FileScopes } from './scopes.ts';
@@ -70,6 +71,8 @@ export class Sources implements Layout {
   }
 
   languageAt(path: string): Language | undefined {
+    const source = languageOf(path)?.embedded && this.fileAt(path)?.source;
+    if (source) return languageOfCode(path, source);
     return extensionOf(path) === '' ? languageOf(path, this.textOf(path)) : languageOf(path);
   }
 
@@ -110,6 +113,7 @@ export class Sources implements Layout {
         withTree(file.source, (root) => {
           const reader = new ScopeReader(path, language.scopes?.nodes ?? {});
           reader.read(root);
+          readMarkup(file.source, reader);
           return cache.put(file, 'scopes', reader.file);
         });
       const scopes =

@@ -181,7 +181,8 @@ async function chooseRoute(
 ): Promise<Route | undefined> {
   const { filters, deadline } = request;
   const route = (selection: Selection): Route => routeFor(text, selection, request);
-  if (files.isListed || !request.mayUseRipgrep)
+  // Only the listing knows the source that ripgrep would pass over.
+  if (files.isListed || !request.mayUseRipgrep || filters.allSource)
     return files.withSelection(filters, deadline, route);
   // A stored index is worth waiting for: a walk would take as long, and slow the listing.
   const patience = hasStoredIndex ? (deadline - Date.now()) / 2 : LISTING_PATIENCE_MS;
@@ -198,11 +199,12 @@ function routeFor(text: TextIndex, selection: Selection, request: RouteRequest):
   const summary = summariseSelection(selection);
   const finder = new CandidateFinder(text, selection, encoding);
   finder.noteKnownTraits(summary.notes, traitsWorthMentioning(strategy));
-  if (mayUseRipgrep && isWalkFaster(text, selection, strategy)) return walk(filters, summary);
+  const mayWalk = mayUseRipgrep && !selection.hasSkippedSource;
+  if (mayWalk && isWalkFaster(text, selection, strategy)) return walk(filters, summary);
 
   const query = finder.trustsIndex ? gramQuery(strategy.requirement) : undefined;
   const list = query ? finder.narrowedBy(query, strategy.pattern.multiline) : finder.everyFile();
-  if (mayUseRipgrep && isBarelyNarrowed(strategy, list, selection)) return walk(filters, summary);
+  if (mayWalk && isBarelyNarrowed(strategy, list, selection)) return walk(filters, summary);
   const reader = chooseEngine(strategy, list, mayUseRipgrep);
   const nativeEngine = query ? 'index' : 'scan';
   const engine = reader === 'native' ? nativeEngine : reader;

@@ -51,7 +51,7 @@ const MAX_DEFINITIONS = 5000;
 /** A file's path with a symbol's key, or with a line. */
 const CHUNK_ID = /^[^#]*(?:\/[^#]*|\.[a-z]+)#.|:\d+$/;
 const ELSEWHERE =
-  'It may be in a dependency, made or hidden by a macro, or in a language with no parser: try workspace_search.';
+  'It may be in a dependency or an ignored file, made or hidden by a macro, or in a language with no parser: try workspace_search.';
 const FIRST_ONLY = "Only each file's first import is shown; a higher limit gives all.";
 
 const input = z.strictObject({

@@ -47,7 +47,7 @@ export function titledTestsIn(
     const { body } = found;
     const title = preview(found.title, MAX_TITLE_LENGTH) || node.quote;
     const titles = [...outerTitles, title];
-    if (!declaredBy(node).includes(found.title)) {
+    if (!declaredBy(node).some((name) => name.replaceAll('`', '') === found.title)) {
       const { start, end } = node;
       const name = titles.join(TITLE_SEPARATOR);
       tests.push({ title, name, start, bodyStart: body?.start ?? end, end });

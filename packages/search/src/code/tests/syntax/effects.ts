@@ -5,7 +5,7 @@ import { CALLS, isFunction, THROWS } from './node-types.ts';
 import type { Syntax } from './syntax.ts';
 
 const ASSERTING =
-  /assert|expect|should|verify|(?:^|\.)(?:check|must|refute|require[._]|raises|warns|fail|flunk|panic|unreachable|(?:not)?(?:deep|strict)*equals?$|ok$|throws|rejects)|^t\.(?:Error|Fatal|is|not|true|false|truthy|falsy|same|strict|match|like|type|has|error|snapshot)/i;
+  /assert|expect|should|verify|(?:^|\.)(?:check|must|refute|require[._]|raises|warns|fail|flunk|panic|XCT(?:Fail|Unwrap)|Issue\.record|require$|unreachable|(?:not)?(?:deep|strict)*equals?$|ok$|throws|rejects)|^t\.(?:Error|Fatal|is|not|true|false|truthy|falsy|same|strict|match|like|type|has|error|snapshot)/i;
 const QUIET =
   /^(?:e?print(?:ln|f)?|dbg|puts|pp?|echo|var_dump|(?:console|log|logger|fmt|System\.(?:out|err)|Console)\.(?:log|debug|info|warn|error|print|write)\w*|\w\.(?:Logf?|Helper|Parallel|diagnostic))$/i;
 

@@ -1,0 +1,139 @@
+/** Vue and Svelte files: scripts, among markup that holds expressions. */
+import type { Embedded, Stretch } from '../symbols/source-text.ts';
+import { closingBracket } from './grammar-rules.ts';
+import { typescript } from './javascript.ts';
+import type { Language } from './language.ts';
+
+/** A comment, a brace, or the name in an opening tag. */
+const MARKUP = /<!--[\s\S]*?(?:-->|$)|\{|<([A-Za-z][\w.:-]*)/g;
+/** Within a tag: its end, a brace, or an attribute with its quoted value. */
+const IN_TAG = /\/?>|\{|([^\s=>{}"'/]+)(?:\s*=\s*("[^"]*"|'[^']*'))?/g;
+const SCRIPT_LANGUAGE = /^(?:[jt]sx?|(?:java|type)script)$/;
+const SCRIPT_TYPE = /^(?:module|(?:text|application)\/(?:babel|(?:java|type)script))$/;
+const VUE_DIRECTIVE = /^(?:v-|[:@#])|^slot-scope$/;
+const SVELTE_DIRECTIVE = /^(?:use|transition|in|out|animate|bind|class):(?=[\w$]+(?:\||$))/;
+const SVELTE_KEYWORD = /^\s*[#:/@]\w+(?: if\b)?/;
+/** The parts of a template that declare names: loops, slots, snippets and the parameters of arrows. */
+const BINDINGS =
+  /v-for=["'][^"']{1,200}? (?:in|of) |(?:\s#|v-slot|slot-scope)[\w:.[\]-]{0,80}="[^"]{1,200}"|\{#each [^\n]{1,200}? as ([^\n(]{1,200}\})|\{(?::then|:catch|#snippet|@const) [^=\n]{1,200}|\slet:[^\s>]{1,80}|(?:\([^()]{0,200}\)|\b\w{1,80}) ?=>/g;
+
+const MAX_EXPRESSION_LENGTH = 4000;
+
+type Flavour = 'vue' | 'svelte';
+
+/** Reads a component's markup once, from its start. */
+class ComponentReader {
+  private readonly code: Stretch[] = [];
+  private readonly expressions: Stretch[] = [];
+  private hasJsx = false;
+  private at = 0;
+
+  constructor(
+    private readonly text: string,
+    private readonly flavour: Flavour,
+  ) {}
+
+  read(): Embedded {
+    const { text, code, expressions } = this;
+    for (let found = this.next(MARKUP); found; found = this.next(MARKUP)) {
+      if (found[1]) this.readTag(found[1]);
+      else if (found[0] === '{') this.readBraces(found.index);
+    }
+    const isInMarkup = ({ index }: RegExpExecArray): boolean =>
+      !code.some(({ start, end }) => start <= index && index < end);
+    const bindings = [...text.matchAll(BINDINGS)].filter(isInMarkup);
+    const ownNames = bindings.flatMap(([all, names = all]) => names.match(/[\w$]+/g) ?? []);
+    return { code, expressions, ownNames, language: this.hasJsx ? 'tsx' : undefined };
+  }
+
+  private next(pattern: RegExp): RegExpExecArray | null {
+    pattern.lastIndex = this.at;
+    const found = pattern.exec(this.text);
+    this.at = found ? pattern.lastIndex : this.text.length;
+    return found;
+  }
+
+  private readTag(name: string): void {
+    if (/^[A-Z]/.test(name)) this.expressions.push({ start: this.at - name.length, end: this.at });
+    const attributes = new Map<string, string>();
+    let found = this.next(IN_TAG);
+    for (; found && !/^\/?>$/.test(found[0]); found = this.next(IN_TAG)) {
+      const [, key, quoted = ''] = found;
+      if (key === undefined) this.readBraces(found.index);
+      else {
+        attributes.set(key, quoted.slice(1, -1));
+        this.readAttribute(key, found.index, this.at - quoted.length);
+      }
+    }
+    // The template of Vue may be in another language, such as Pug, whose words all count.
+    const isRaw = name === 'template' && (attributes.get('lang') ?? 'html') !== 'html';
+    if (found?.[0] !== '>' || (name !== 'script' && name !== 'style' && !isRaw)) return;
+
+    const start = this.at;
+    const end = this.next(new RegExp(`</${name}\\s*>`, 'g'))?.index ?? this.text.length;
+    const language = attributes.get('lang') ?? 'js';
+    const isCode =
+      SCRIPT_LANGUAGE.test(language) && SCRIPT_TYPE.test(attributes.get('type') ?? 'module');
+    if (isRaw) this.expressions.push({ start, end });
+    if (name !== 'script' || !isCode) return;
+    this.code.push({ start, end });
+    this.hasJsx ||= language.endsWith('sx');
+  }
+
+  /** The value runs from `valueStart` to the present place, with its quotes. */
+  private readAttribute(key: string, start: number, valueStart: number): void {
+    const end = this.at;
+    if (this.flavour === 'vue') {
+      // `:price` alone stands for `:price="price"`.
+      if (valueStart === end && key.startsWith(':')) this.expressions.push({ start, end });
+      else if (valueStart < end && (VUE_DIRECTIVE.test(key) || key === 'ref'))
+        this.expressions.push({ start: valueStart + 1, end: end - 1 });
+      return;
+    }
+    const prefix = SVELTE_DIRECTIVE.exec(key)?.[0];
+    const isShorthand =
+      prefix && (this.text[start + key.length] !== '=' || !/^(?:bind|class)/.test(key));
+    if (isShorthand)
+      this.expressions.push({ start: start + prefix.length, end: start + key.length });
+    // An expression in a value may hold that value's quote, so the braces decide where it ends.
+    const brace = this.text.slice(valueStart, end).indexOf('{');
+    if (brace < 0) return;
+    this.at = valueStart + brace;
+    const stop = new RegExp(`[{${this.text[valueStart]}]`, 'g');
+    for (let found = this.next(stop); found?.[0] === '{'; found = this.next(stop))
+      this.readBraces(found.index);
+  }
+
+  private readBraces(open: number): void {
+    const { text } = this;
+    if (this.flavour === 'vue' && text[open + 1] !== '{') return;
+    const end = closingBracket(text, open, MAX_EXPRESSION_LENGTH);
+    // A brace that nothing closes is being typed. Only its line is lost.
+    if (end < text.length) this.at = end + 1;
+    else this.next(/\n/g);
+    const keyword = SVELTE_KEYWORD.exec(text.slice(open + 1, Math.min(end, open + 40)))?.[0] ?? '';
+    this.expressions.push({ start: open + 1 + keyword.length, end: Math.min(end, this.at) });
+  }
+}
+
+function component(flavour: Flavour): Language {
+  const { parser, scopes, imports, isPartOfLongerName } = typescript;
+  return {
+    name: flavour,
+    endings: [flavour],
+    embedded: (text) => new ComponentReader(text, flavour).read(),
+    parser,
+    scopes,
+    imports,
+    isPartOfLongerName,
+  };
+}
+
+export const vue = component('vue');
+
+export const svelte: Language = {
+  ...component('svelte'),
+  // `$cart` is the value of the store `cart`.
+  isPartOfLongerName: (text, start, end) =>
+    text[end] === '$' || /[\w$.]\$$/.test(text.slice(Math.max(0, start - 2), start)),
+};
