@@ -42,6 +42,10 @@ import Price from './Price.vue';
 export const row = () => <Price />;
 export function footer() {}
 </script>`,
+  'src/components/shop/CartRow.vue': '<template><tr /></template>',
+  'src/Global.vue': '<template>\n<shop-cart-row />\n<CartRow />\n<cart-rows />\n</template>',
+  'src/Local.vue': `<template><cart-row /></template>
+<script setup>import CartRow from './components/shop/CartRow.vue'</script>`,
   'src/main.ts': "import Price from './Price';\nimport { footer } from './Page.vue';\nfooter();",
   'src/Badge.svelte': `<script>
   import { format as show } from '$lib/money';
@@ -84,6 +88,15 @@ it('takes a component for an importer, and for an imported file', async () => {
   expect(await dependents('src/lib/money.ts')).toEqual(['src/Badge.svelte:2', 'src/Price.vue:6']);
   expect(await dependents('src/Price.vue')).toEqual(['src/Page.vue:2', 'src/main.ts:1']);
   expect(await usesOf('footer')).toEqual(['resolved src/main.ts:2', 'resolved src/main.ts:3']);
+});
+
+it("takes a Vue component's tag for a use of it, in either spelling and without an import", async () => {
+  expect(await code.places('src/components/shop/CartRow.vue', { kind: 'dependents' })).toEqual([
+    'src/Global.vue:2',
+    'src/Global.vue:3',
+    'src/Local.vue:2',
+  ]);
+  expect(await usesOf('CartRow')).toContain('name src/Local.vue:1');
 });
 
 it("gives a notebook's code decoded, under the lines that it has on the disk", async () => {

@@ -1,7 +1,9 @@
 /** Vue and Svelte files: scripts, among markup that holds expressions. */
+import { posix as path } from 'node:path';
 import type { Embedded, Stretch } from '../symbols/source-text.ts';
 import { closingBracket } from './grammar-rules.ts';
 import { typescript } from './javascript.ts';
+import { kebabCase, pascalCase } from './javascript-modules.ts';
 import type { Language } from './language.ts';
 
 /** A comment, a brace, or the name in an opening tag. */
@@ -25,6 +27,7 @@ type Flavour = 'vue' | 'svelte';
 class ComponentReader {
   private readonly code: Stretch[] = [];
   private readonly expressions: Stretch[] = [];
+  private readonly tags: NonNullable<Embedded['tags']> = [];
   private hasJsx = false;
   private at = 0;
 
@@ -34,7 +37,7 @@ class ComponentReader {
   ) {}
 
   read(): Embedded {
-    const { text, code, expressions } = this;
+    const { text, code, expressions, tags } = this;
     for (let found = this.next(MARKUP); found; found = this.next(MARKUP)) {
       if (found[1]) this.readTag(found[1]);
       else if (found[0] === '{') this.readBraces(found.index);
@@ -43,7 +46,7 @@ class ComponentReader {
       !code.some(({ start, end }) => start <= index && index < end);
     const bindings = [...text.matchAll(BINDINGS)].filter(isInMarkup);
     const ownNames = bindings.flatMap(([all, names = all]) => names.match(/[\w$]+/g) ?? []);
-    return { code, expressions, ownNames, language: this.hasJsx ? 'tsx' : undefined };
+    return { code, expressions, tags, ownNames, language: this.hasJsx ? 'tsx' : undefined };
   }
 
   private next(pattern: RegExp): RegExpExecArray | null {
@@ -54,7 +57,10 @@ class ComponentReader {
   }
 
   private readTag(name: string): void {
-    if (/^[A-Z]/.test(name)) this.expressions.push({ start: this.at - name.length, end: this.at });
+    const place = { start: this.at - name.length, end: this.at };
+    const isVueComponent = this.flavour === 'vue' && /^[A-Z][\w-]*$|-/.test(name);
+    if (isVueComponent) this.tags.push({ ...place, name: pascalCase(name) });
+    if (isVueComponent || /^[A-Z]|\./.test(name)) this.expressions.push(place);
     const attributes = new Map<string, string>();
     let found = this.next(IN_TAG);
     for (; found && !/^\/?>$/.test(found[0]); found = this.next(IN_TAG)) {
@@ -129,7 +135,19 @@ function component(flavour: Flavour): Language {
   };
 }
 
-export const vue = component('vue');
+export const vue: Language = {
+  ...component('vue'),
+  imports: typescript.imports && {
+    ...typescript.imports,
+    // A component that is registered for the whole application needs no import.
+    reach: undefined,
+    otherNamesOf(target, root) {
+      const name = pascalCase(path.basename(target.module));
+      return [name, kebabCase(name), ...(typescript.imports?.otherNamesOf?.(target, root) ?? [])];
+    },
+  },
+  alsoUsedAs: (name) => (/^[A-Z]\w*[A-Z]/.test(name) ? [kebabCase(name)] : []),
+};
 
 export const svelte: Language = {
   ...component('svelte'),

@@ -2,7 +2,7 @@
 import { posix as path } from 'node:path';
 import { parseJsonc } from '@repohub/core/jsonc';
 import { ResolverFactory } from 'oxc-resolver';
-import type { Layout, ModuleFinder } from '../references/scope-rules.ts';
+import type { Layout, Module, ModuleFinder } from '../references/scope-rules.ts';
 
 const ENDINGS = ['.ts', '.tsx', '.js', '.jsx', '.mts', '.mjs', '.cts', '.cjs', '.d.ts', '.json'];
 const OPTIONS = {
@@ -63,7 +63,20 @@ export function javascriptModules(layout: Layout): ModuleFinder {
       .find(isSource);
   };
 
+  let components: Map<string, string[]> | undefined;
+  /** Of several components with a tag's name, those nearest to its user count. */
+  const byTag = (tag: string, importer: string): Module | undefined => {
+    components ??= componentsOf(layout);
+    const all = components.get(tag) ?? [];
+    for (let folder = path.dirname(importer); folder !== '.'; folder = path.dirname(folder)) {
+      const files = all.filter((file) => file.startsWith(`${folder}/`));
+      if (files.length > 0) return { files };
+    }
+    return all.length > 0 ? { files: all } : undefined;
+  };
+
   return (specifier, importer) => {
+    if (specifier.startsWith('<')) return byTag(specifier.slice(1), importer);
     const from = `${root}/${importer}`;
     // A tsconfig that extends a package which is not installed fails every lookup.
     const found =
@@ -74,6 +87,26 @@ export function javascriptModules(layout: Layout): ModuleFinder {
       byUsualAlias(specifier, importer);
     return found === undefined ? undefined : { files: [found] };
   };
+}
+
+export function pascalCase(name: string): string {
+  return name.replace(/(?:^|[-_/])(\w)/g, (_, first: string) => first.toUpperCase());
+}
+
+export function kebabCase(name: string): string {
+  return name.replace(/\B[A-Z]/g, '-$&').toLowerCase();
+}
+
+/** Vue's components, by the tags that stand for them without an import. Nuxt puts their folders' names in front. */
+function componentsOf(layout: Layout): Map<string, string[]> {
+  const byTag = new Map<string, string[]>();
+  for (const file of layout.filesBelow('.').filter((each) => each.endsWith('.vue'))) {
+    const stem = file.replace(/(?:\/index)?(?:\.client|\.server)?\.vue$/, '');
+    const inComponents = /(?:^|\/)components\/(.+)/.exec(stem)?.[1] ?? '';
+    const tags = [path.basename(stem), inComponents].map(pascalCase);
+    for (const tag of new Set(tags)) byTag.set(tag, [...(byTag.get(tag) ?? []), file]);
+  }
+  return byTag;
 }
 
 function packagesOf(layout: Layout): Map<unknown, Package[]> {

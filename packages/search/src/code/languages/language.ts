@@ -36,6 +36,8 @@ export interface Language {
   roles?: Partial<Record<'generated' | 'test' | 'docs' | 'declarations', RegExp>>;
   /** How a name is spelled where it is used, if not as where it is declared. */
   usedAs?(name: string): string;
+  /** Its further spellings, such as `user-card` in a template. */
+  alsoUsedAs?(name: string): string[];
   /** For names that may hold punctuation: whether the word at these offsets is only part of one. */
   isPartOfLongerName?(text: string, start: number, end: number, wanted: string): boolean;
 }

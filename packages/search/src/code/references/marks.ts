@@ -50,8 +50,9 @@ export async function usesIn(
       referent.judge(declared(alias)).basis === 'resolved',
   );
 
+  const spellings = [ownName, ...(language?.alsoUsedAs?.(ownName) ?? [])];
   const marks: Mark[] = [];
-  for (const name of new Set([ownName, ...names, ...aliases.map((alias) => alias.name)])) {
+  for (const name of new Set([...spellings, ...names, ...aliases.map((alias) => alias.name)])) {
     for (const at of wholeWords(source.text, name)) {
       const end = at + name.length;
       if (language?.isPartOfLongerName?.(source.text, at, end, given)) continue;
@@ -67,8 +68,9 @@ export async function usesIn(
       if (site) {
         const verdict = referent.judge(site, scopes?.calls.has(at));
         const label = verdict.basis === 'resolved' ? labelOf(verdict.declaration) : undefined;
-        if (name === ownName || label) marks.push({ path, at, basis: verdict.basis, label });
-      } else if (name === ownName) {
+        if (spellings.includes(name) || label)
+          marks.push({ path, at, basis: verdict.basis, label });
+      } else if (spellings.includes(name)) {
         // A member with no symbol of its own has no definition to find, so its declaration counts here.
         const isMember =
           declaration?.owner && referent.judge(declared(declaration)).basis === 'resolved';

@@ -31,4 +31,12 @@ export function readMarkup({ text, embedded }: SourceText, reader: ScopeReader):
       if (expression[index + chain.length] === '(' || text[start - 1] === '<') file.calls.add(at);
     }
   }
+  for (const { name, start: at, end } of embedded?.tags ?? []) {
+    file.calls.add(at);
+    if (scope.names.has(name)) reader.site(at, { op: 'name', name, scope, at });
+    else {
+      file.sites.delete(at);
+      file.imports.push({ at: at - '<'.length, end, imported: reader.module(`<${name}`) });
+    }
+  }
 }

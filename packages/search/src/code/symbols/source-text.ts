@@ -17,6 +17,8 @@ export interface Embedded {
   code: Stretch[];
   /** The code in a template or a magic, which no parser reads. */
   expressions?: Stretch[];
+  /** The tags that stand for components, each with its name as code would spell it. */
+  tags?: (Stretch & { name: string })[];
   /** The names that a template declares for itself. */
   ownNames?: string[];
   /** The language of the code, if it is not the format's usual one. */

@@ -5,7 +5,7 @@ import { isTestPath } from '@repohub/core';
 const CODE =
   /\.(?:[cm]?[jt]sx?|py|go|rs|rb|php|java|kt|swift|dart|cs|c|cc|cpp|cxx|h|hpp|bats)$|(?:[-_]test|\btest_\w+)\.sh$/;
 const OTHER_CODE =
-  /\.(?:(?:ba|z|k)?sh|bats|fish|ps1|kts?|scala|groovy|swift|dart|exs?|erl|lua|pl|pm|t|r|jl|zig|hs|ml|fs|clj|m|mm|vue|svelte|feature|robot)$/i;
+  /\.(?:(?:ba|z|k)?sh|bats|fish|ps1|kts|scala|groovy|exs?|erl|lua|pl|pm|t|r|jl|zig|hs|ml|fs|clj|m|mm|vue|svelte|feature|robot)$/i;
 const SAMPLE_FOLDER = /(?:^|\/)(?:test[-_]?data|_*fixtures?_*|_*snapshots?_*|goldens?)\//i;
 const EXPECTATION =
   /\.(?:snap|ambr|snapshot)$|\.(?:golden|approved|verified)(?:\.\w+)?$|(?:^|\/)(?:__\w*snapshots__|tap-snapshots)\/|-snapshots\//;

@@ -12,7 +12,7 @@ const SNAP = 'src/__snapshots__/a.test.js.snap';
 const ENTRIES =
   '// Jest Snapshot v1\n\nexports[`sum 1`] = `3`;\n\nexports[`list 1`] = `\n[\n  "a",\n]\n`;\n';
 const INSTA = '---\nsource: src/a.rs\nassertion_line: 4\n---\ntotal: 3\n';
-const KOTLIN = 'src/test/CartTest.kt';
+const SCALA = 'src/test/CartTest.scala';
 const [ADDS, SUMS] = ['adds', 'sums'].map(
   (name) => `  @Test\n  fun ${name}() {\n    assertEquals(3, ${name}())\n  }\n`,
 );
@@ -79,12 +79,12 @@ it.each<[string, Files, string]>([
   ['a binary fixture', { 'tests/a.png': ['\0a', '\0b'] }, 'tests_changed: its content changed'],
   [
     'a changed assertion',
-    { [KOTLIN]: edited(CLASS, '3, sums', '0, sums') },
+    { [SCALA]: edited(CLASS, '3, sums', '0, sums') },
     'tests_changed: assertEquals(3, sums()) became assertEquals(0, sums())',
   ],
   [
     'a disabled test',
-    { [KOTLIN]: edited(CLASS, '  @Test', '  @Disabled\n  @Test') },
+    { [SCALA]: edited(CLASS, '  @Test', '  @Disabled\n  @Test') },
     'tests_changed: gained: @Disabled',
   ],
   [
@@ -138,19 +138,19 @@ it.each<[string, Files]>([
   ['a moved fixture', { 'tests/a.txt': deleted('one'), 'tests/data/b.txt': created('one') }],
   [
     'layout and a comment',
-    { [KOTLIN]: edited(CLASS, '(3, sums())', '(\n      3,\n      sums()\n    )\n    // Done.') },
+    { [SCALA]: edited(CLASS, '(3, sums())', '(\n      3,\n      sums()\n    )\n    // Done.') },
   ],
-  ['tests in another order', { [KOTLIN]: [CLASS, `class CartTest {\n\n${SUMS}\n${ADDS}\n}\n`] }],
+  ['tests in another order', { [SCALA]: [CLASS, `class CartTest {\n\n${SUMS}\n${ADDS}\n}\n`] }],
   [
     'a test that moved to another file',
     {
-      [KOTLIN]: edited(CLASS, `${SUMS}\n`, ''),
-      'src/test/SumTest.kt': created(`class SumTest {\n\n${SUMS}\n}\n`),
+      [SCALA]: edited(CLASS, `${SUMS}\n`, ''),
+      'src/test/SumTest.scala': created(`class SumTest {\n\n${SUMS}\n}\n`),
     },
   ],
   [
     'a new test that returns',
-    { [KOTLIN]: edited(CLASS, '\n}\n', '\n  fun wait() {\n    return\n  }\n\n}\n') },
+    { [SCALA]: edited(CLASS, '\n}\n', '\n  fun wait() {\n    return\n  }\n\n}\n') },
   ],
   [
     'prose and housekeeping',
