@@ -11,9 +11,9 @@ import { callParent, handOver, type JobRunner, serveJobs } from '@repohub/core/t
 import { workerData } from 'piscina';
 import type { CodeJobs } from '../code/code-thread.ts';
 import { type Ranking, type RankJob, rankCode } from '../code/index/rank-code.ts';
+import { maxBytesOf } from '../code/languages/languages.ts';
 import { shortened } from '../code/map/folder-map.ts';
 import type { MapJob } from '../code/map/project-map.ts';
-import { maxBytesOf } from '../code/languages/languages.ts';
 import { findDependents, findReferences } from '../code/navigation/find-references.ts';
 import { findSymbols } from '../code/navigation/find-symbols.ts';
 import { findTests } from '../code/navigation/find-tests.ts';

@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
-import { setFlagsFromString } from 'node:v8';
 import { createRequire } from 'node:module';
+import { setFlagsFromString } from 'node:v8';
 import { type Node, Parser, Language as TreeSitterLanguage } from 'web-tree-sitter';
 import { blanks, type Grammar } from '../languages/grammar-rules.ts';
 import type { SourceText } from '../symbols/source-text.ts';

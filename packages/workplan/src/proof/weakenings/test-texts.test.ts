@@ -14,7 +14,7 @@ const ENTRIES =
 const INSTA = '---\nsource: src/a.rs\nassertion_line: 4\n---\ntotal: 3\n';
 const SCALA = 'src/test/CartTest.scala';
 const [ADDS, SUMS] = ['adds', 'sums'].map(
-  (name) => `  @Test\n  fun ${name}() {\n    assertEquals(3, ${name}())\n  }\n`,
+  (name) => `  @Test\n  def ${name}() {\n    assertEquals(3, ${name}())\n  }\n`,
 );
 const CLASS = `class CartTest {\n\n${ADDS}\n${SUMS}\n}\n`;
 const SHELL = 'set -e\n[ "$(total)" = 3 ]\n';
