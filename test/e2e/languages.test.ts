@@ -684,3 +684,21 @@ it('finds the source that Git tracks, whatever its folder is called and whicheve
   expect(await found()).toContain('late/output.ts');
   expect(await found()).not.toContain('local.ts');
 });
+
+it('gives the member that a type inherits, or has as a plain field, and not its namesakes', async () => {
+  const code = await codeOf({
+    'closable.ts': 'export interface Closable {\n  close(): void;\n  port: number;\n}',
+    'provider.ts':
+      "import type { Closable } from './closable';\nexport interface Provider extends Closable {}",
+    'door.ts': 'class Door {\n  port = 1;\n  close() {}\n}',
+    'server.go': 'package a\ntype Server struct {\n\tport int\n}',
+    'client.py': 'class Client:\n    def __init__(self):\n        self.port = 1',
+  });
+  const asked = ['Provider.close', 'Provider.port', 'Server.port', 'Client.port'];
+  expect(await Promise.all(asked.map((name) => code.places(name)))).toEqual([
+    ['closable.ts:2'],
+    ['closable.ts:3'],
+    ['server.go:3'],
+    ['client.py:3'],
+  ]);
+});

@@ -14,12 +14,13 @@ import { type Ranking, type RankJob, rankCode } from '../code/index/rank-code.ts
 import { maxBytesOf } from '../code/languages/languages.ts';
 import { shortened } from '../code/map/folder-map.ts';
 import type { MapJob } from '../code/map/project-map.ts';
-import { findDependents, findReferences } from '../code/navigation/find-references.ts';
+import { findDependents, findMembers, findReferences } from '../code/navigation/find-references.ts';
 import { findSymbols } from '../code/navigation/find-symbols.ts';
 import { findTests } from '../code/navigation/find-tests.ts';
 import type { QueryContext } from '../code/navigation/mentions.ts';
 import type { SymbolQuery } from '../code/navigation/symbol-query.ts';
 import type { TagFindings } from '../code/navigation/tag-files.ts';
+import type { MemberQuestion } from '../code/references/member-job.ts';
 import type { ReferenceJob } from '../code/references/reference-job.ts';
 import type { Subject } from '../code/references/referent.ts';
 import { type Filters, filtersFor } from '../files/filters.ts';
@@ -87,6 +88,8 @@ const jobs = {
   symbols: (job: NavigationJob & { query: SymbolQuery }) => findSymbols(contextOf(job), job.query),
   references: (job: NavigationJob & { kind: ReferenceJob['kind']; subject: Subject }) =>
     findReferences(contextOf(job), job.kind, [job.subject]),
+  members: (job: NavigationJob & { question: MemberQuestion }) =>
+    findMembers(contextOf(job), job.question),
   tests: (job: NavigationJob & { subject: Subject }) => findTests(contextOf(job), job.subject),
   dependents: (job: NavigationJob & { name: string; isOnePerFile: boolean }) =>
     findDependents(contextOf(job), job.name, job.isOnePerFile),

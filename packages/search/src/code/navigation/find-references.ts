@@ -1,4 +1,5 @@
 /** The text index names the files that may refer to something, and a code thread judges those. */
+
 import path from 'node:path';
 import { resolveInProject } from '@repohub/core';
 import { statIfPresent } from '@repohub/core/files';
@@ -9,6 +10,7 @@ import { importTargetOf, isInLayout, languageOf, mayHaveSymbols } from '../langu
 import { type Role, roleOfPath } from '../ranking/roles.ts';
 import type { Dependent, ImportSubject } from '../references/dependent-job.ts';
 import type { Reference } from '../references/describer.ts';
+import type { MemberQuestion } from '../references/member-job.ts';
 import type { ReferenceJob, References } from '../references/reference-job.ts';
 import type { Subject } from '../references/referent.ts';
 import {
@@ -18,6 +20,7 @@ import {
   type QueryContext,
   sourceFirst,
 } from './mentions.ts';
+import type { SymbolHit } from './symbol-query.ts';
 
 const LONG_NAME = 12;
 const NOT_CODE: Role[] = ['docs', 'data', 'generated'];
@@ -107,6 +110,20 @@ export async function findDependents(
     if (!hasMore || found.filesLeft > 0 || round === MAX_ROUNDS)
       return { ...found, subject, isWhole: isWhole && !hasMore };
   }
+}
+
+export async function findMembers(
+  context: QueryContext,
+  question: MemberQuestion,
+): Promise<SymbolHit[]> {
+  const { project, deadline, parsers } = context;
+  const job = {
+    ...question,
+    project,
+    layout: await layoutOf(context),
+    deadline: deadline - REPLY_MS,
+  };
+  return parsers.run('membersOf', job, deadline);
 }
 
 export function isShortOfTime({ deadline }: QueryContext): boolean {

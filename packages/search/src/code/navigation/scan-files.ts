@@ -1,7 +1,9 @@
 /** Questions about the files that a text search has picked, answered in a code thread. */
+
 import type { Project } from '@repohub/core';
 import { type CodeFile, type CodeFiles, withFiles } from '../parsing/code-file.ts';
 import { dependentsIn } from '../references/dependent-job.ts';
+import { membersOf } from '../references/member-job.ts';
 import { referencesIn } from '../references/reference-job.ts';
 import { chunkOf, type Outline } from '../symbols/outline.ts';
 import { type SymbolHit, SymbolMatcher, type SymbolQuery } from './symbol-query.ts';
@@ -26,6 +28,7 @@ export const fileScanJobs = {
   symbolsIn: withFiles(symbolsIn),
   referencesIn: withFiles(referencesIn),
   dependentsIn: withFiles(dependentsIn),
+  membersOf: withFiles(membersOf),
 };
 
 function symbolsIn(

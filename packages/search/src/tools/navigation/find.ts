@@ -14,6 +14,7 @@ import * as z from 'zod';
 import { RESOLVED_ENDINGS } from '../../code/languages/languages.ts';
 import { lastNameIn, type SymbolHit } from '../../code/navigation/symbol-query.ts';
 import { DEFINITION_WEIGHTS } from '../../code/ranking/weights.ts';
+import { nameParts } from '../../code/symbols/chunk-keys.ts';
 import { CHUNK_KINDS, definesName } from '../../code/symbols/outline.ts';
 import { DEFAULT_FILTERS } from '../../files/filters.ts';
 import type { NavigationJob } from '../../service/index-thread.ts';
@@ -261,6 +262,7 @@ export class Finder {
   private async nearestDefinitions(): Promise<Definitions> {
     const { symbol } = this.input;
     let found = await this.definitionsOf(symbol, true);
+    if (found.hits.length === 0) found = (await this.members()) ?? found;
     const names = new Set([
       lastNameIn(symbol),
       symbol.replace(/^.*\./, ''),
@@ -275,6 +277,28 @@ export class Finder {
     if (found.hits.length > 0 || found.warnings.length > 0) return found;
     const loosening = 'Nothing has that very name; these differ in letter case.';
     return { ...(await this.definitionsOf(symbol, false)), loosening };
+  }
+
+  /** A type may inherit the member, or have it as a field that is no symbol. */
+  private async members(): Promise<Definitions | undefined> {
+    const { symbol, definition_kind: kind } = this.input;
+    const qualifier = nameParts(symbol).slice(0, -1).join('.');
+    if (qualifier === '' || kind) return undefined;
+    const { hits: types, warnings } = await this.definitionsOf(qualifier, true);
+    const hits: Definitions['hits'] = [];
+    for (const root of this.roots()) {
+      const { project } = root;
+      const owners = types
+        .filter((type) => type.project.id === project.id)
+        .map(({ path, chunk }) => ({ path, name: chunk.name, line: chunk.line }));
+      if (owners.length === 0) continue;
+      const job = {
+        ...this.jobFor(root, MAX_DEFINITIONS),
+        question: { name: lastNameIn(symbol), owners },
+      };
+      hits.push(...(await this.service.run('members', job)).map((hit) => ({ ...hit, project })));
+    }
+    return hits.length > 0 ? { hits, warnings } : undefined;
   }
 
   private definitionsOf(
