@@ -6,11 +6,18 @@
 import assert from 'node:assert/strict';
 import { execFileSync } from 'node:child_process';
 import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
-import { tmpdir } from 'node:os';
+import { rm } from 'node:fs/promises';
+import { availableParallelism, tmpdir } from 'node:os';
 import path from 'node:path';
 import { fileURLToPath, pathToFileURL } from 'node:url';
+import pLimit from 'p-limit';
 import { Code } from '../test/support/code.ts';
-import { HubProcess, waitUntilIndexed, waitUntilRanked } from '../test/support/hub-process.ts';
+import {
+  HubProcess,
+  runCommand,
+  waitUntilIndexed,
+  waitUntilRanked,
+} from '../test/support/hub-process.ts';
 import { tinyModel } from '../test/support/models.ts';
 import { Plans } from '../test/support/plans.ts';
 import { Records } from '../test/support/records.ts';
@@ -51,10 +58,12 @@ class Machine {
     mkdirSync(path.join(home, 'global/lib'), { recursive: true });
   }
 
-  type(command: string, cwd = this.home): string {
-    return execFileSync('sh', ['-c', command], { cwd, env: this.env, stdio: 'pipe' })
-      .toString()
-      .trim();
+  /** An install has no deadline, so it gives way to the hubs, which have. */
+  async type(command: string, cwd = this.home): Promise<string> {
+    const options = { cwd, env: this.env };
+    const { status, stdout, stderr } = await runCommand(['nice', 'sh', '-c', command], options);
+    assert.equal(status, 0, `In ${cwd}, ${command} failed:\n${stdout}${stderr}`);
+    return stdout.trim();
   }
 }
 
@@ -68,6 +77,7 @@ async function checkFirstUse(machine: Machine, command: string[], cwd: string): 
     const client = await hub.connect();
     const found = await searchAll(client, { pattern: '^# repohub$', mode: 'regex' });
     assert.ok(places(found).includes('README.md:1'));
+    await waitUntilRanked(client);
     assert.ok((await new Code(client, clone).ids('connectSqlite')).length > 0);
     const records = new Records(client, clone);
     const id = await records.save('Why the README is short.', { anchors: ['README.md:1'] });
@@ -141,13 +151,13 @@ async function checkCapabilities(machine: Machine, program: string): Promise<voi
 async function checkInstalls(machine: Machine, npm: string): Promise<void> {
   const clone = path.join(machine.home, 'clone');
   execFileSync('git', ['clone', '--quiet', root, clone]);
-  machine.type('npm run build', clone);
+  await machine.type('npm run build', clone);
   // `npm start` passes its arguments on to `serve`, which the helper names itself.
   const start = ['sh', '-c', 'shift && exec npm start --silent -- "$@"', 'sh'];
   await checkFirstUse(machine, start, clone);
 
-  machine.type('npm install --global "$(npm pack --silent)"', clone);
-  const fromTarball = machine.type('command -v repohub');
+  await machine.type('npm install --global "$(npm pack --silent)"', clone);
+  const fromTarball = await machine.type('command -v repohub');
   assert.equal(fromTarball, path.join(machine.home, 'global/bin/repohub'));
   await checkFirstUse(machine, [fromTarball], machine.home);
   await checkCapabilities(machine, fromTarball);
@@ -156,28 +166,38 @@ async function checkInstalls(machine: Machine, npm: string): Promise<void> {
   mkdirSync(fromGit);
   writeFileSync(path.join(fromGit, 'package.json'), '{"private":true}');
   const allowGit = npm === '11' ? '' : '--allow-git=root';
-  machine.type(`npm install ${allowGit} "git+${pathToFileURL(path.resolve(root))}"`, fromGit);
+  await machine.type(`npm install ${allowGit} "git+${pathToFileURL(path.resolve(root))}"`, fromGit);
   await checkCapabilities(machine, path.join(fromGit, 'node_modules/.bin/repohub'));
+}
+
+async function checkPair(node: string, npm: string, folders: string[]): Promise<void> {
+  const home = path.join(scratch, `node-${node}-npm-${npm}`);
+  const machine = new Machine(home, folders, node === '20');
+  const versions = await machine.type('echo Node $(node --version) and npm $(npm --version)');
+  assert.match(versions, new RegExp(`^Node v${node}\\.\\S+ and npm ${npm}\\.`));
+  await checkInstalls(machine, npm);
+  console.log(`On ${versions}, a clone, its tarball and its Git URL each give a working hub.`);
+  await rm(home, { recursive: true });
 }
 
 try {
   const asked = process.argv.slice(2);
-  for (const node of asked.length > 0 ? asked : Object.keys(NPMS_BY_NODE)) {
+  const pairs = (asked.length > 0 ? asked : Object.keys(NPMS_BY_NODE)).flatMap((node) => {
     const folder = nodeFolder(node);
     if (!folder) {
       reportNotRun(`The installs on Node ${node}`, 'that Node, or micromamba to fetch it');
-      continue;
+      return [];
     }
-    for (const npm of NPMS_BY_NODE[node] ?? []) {
-      const home = path.join(scratch, `node-${node}-npm-${npm}`);
-      const machine = new Machine(home, [npmFolder(npm), folder], node === '20');
-      const versions = machine.type('echo Node $(node --version) and npm $(npm --version)');
-      assert.match(versions, new RegExp(`^Node v${node}\\.\\S+ and npm ${npm}\\.`));
-      await checkInstalls(machine, npm);
-      console.log(`On ${versions}, a clone, its tarball and its Git URL each give a working hub.`);
-      rmSync(home, { recursive: true });
-    }
-  }
+    const npms = NPMS_BY_NODE[node] ?? [];
+    return npms.map((npm) => ({ node, npm, folders: [npmFolder(npm), folder] }));
+  });
+  // An install keeps at most one processor busy.
+  await pLimit(availableParallelism()).map(pairs, ({ node, npm, folders }) =>
+    checkPair(node, npm, folders).catch((error) => {
+      console.error(`On Node ${node} and npm ${npm}:`, error);
+      process.exitCode = 1;
+    }),
+  );
 } finally {
   rmSync(scratch, { recursive: true, force: true });
 }

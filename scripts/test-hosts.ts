@@ -1,6 +1,7 @@
 /**
  * Installs the real Claude Code, Codex and OpenCode, and the packed package, then runs `test/hosts` against them
  * with an empty environment and only a loopback network. Arguments go to Vitest.
+ * With `--install` it only installs the hosts, and needs none of the workspace's packages.
  */
 
 import { execFileSync, spawnSync } from 'node:child_process';
@@ -16,7 +17,6 @@ import {
 import { tmpdir } from 'node:os';
 import path from 'node:path';
 import { fileURLToPath } from 'node:url';
-import { rgPath } from '@vscode/ripgrep';
 import { HOST_PACKAGES } from '../test/hosts/support/host-packages.ts';
 import { reportNotRun } from './not-run.ts';
 
@@ -71,9 +71,12 @@ if (spawnSync('unshare', [...ISOLATE, 'tmux', '-V'], { env: { PATH: SYSTEM_PATH 
   process.exit();
 }
 
+installHosts();
+if (process.argv.includes('--install')) process.exit();
+
+const { rgPath } = await import('@vscode/ripgrep');
 const scratch = mkdtempSync(path.join(tmpdir(), 'repohub-hosts-'));
 try {
-  installHosts();
   const env = {
     // OpenCode would download a ripgrep for its own grep, if it found none.
     PATH: `${SYSTEM_PATH}:${path.dirname(rgPath)}`,

@@ -1,8 +1,12 @@
-/** Installs the test runners that this machine lacks, and tries the drafted checks with them. */
+/**
+ * Installs the test runners that this machine lacks, and tries the drafted checks with them.
+ * With `--install` it only installs, and needs none of the workspace's packages.
+ */
 import { spawnSync } from 'node:child_process';
 import { existsSync, mkdirSync, rmSync, symlinkSync } from 'node:fs';
 import path from 'node:path';
 import { fileURLToPath } from 'node:url';
+import { installNodeTools, installPythonTools } from '../test/runners/support/script-tools.ts';
 import { reportNotRun } from './not-run.ts';
 import { condaPrefix } from './toolchains.ts';
 
@@ -59,6 +63,11 @@ function installFromConda(): void {
 
 installFromDebian();
 installFromConda();
+// Two test files share each of these, and would otherwise install it over each other.
+installNodeTools();
+installPythonTools();
+if (process.argv.includes('--install')) process.exit();
+
 const vitest = ['run', '--config', 'test/runners/vitest.config.ts', ...process.argv.slice(2)];
 const options = { cwd: root, env, stdio: 'inherit' } as const;
 const { status } = spawnSync('node_modules/.bin/vitest', vitest, options);
