@@ -1,4 +1,4 @@
-import { hasCode, type Project } from '@repohub/core';
+import { type Project, untilDeadline } from '@repohub/core';
 import { type FileStamp, Pacer, sameStamp } from '@repohub/core/files';
 import type { ThreadPool } from '@repohub/core/threads';
 import { cutIntoBatches } from '../../files/batches.ts';
@@ -46,6 +46,14 @@ interface Remembered<Value> {
   value: Promise<Value>;
 }
 
+interface MadeMap {
+  map: CountedMap;
+  version: number;
+  maxBytes: number;
+  /** How long it took, once the files were read. */
+  countingMs: number;
+}
+
 /**
  * Maps a project's folders. What a file uses is kept under its stamp, so an edit drops it. The code
  * index supplies most of that, and a question reads a bounded amount of the rest.
@@ -54,10 +62,8 @@ export class ProjectMap {
   private readonly uses = new WeakMap<FileStamp | FileEntry, FileUses>();
   private readCount = 0;
   private readonly counts = new WeakMap<Selection, Remembered<Map<string, UseCount>>>();
-  private readonly maps = new WeakMap<
-    Selection,
-    { version: number; maxBytes: number; map: CountedMap }
-  >();
+  private readonly maps = new WeakMap<Selection, MadeMap>();
+  private readonly making = new WeakMap<Selection, Promise<unknown>>();
 
   constructor(
     private readonly files: ProjectFiles,
@@ -76,11 +82,24 @@ export class ProjectMap {
 
   /** Undefined if the project is still being listed. */
   async of(job: MapJob): Promise<CountedMap | undefined> {
-    const { folder, maxBytes } = job;
-    const own = await this.select(job, folder);
+    const own = await this.select(job, job.folder);
     if (!own) return undefined;
+    // Questions about one folder take turns, since the later can often have the same answer.
+    const work = Promise.resolve(this.making.get(own)).then(() => this.make(job, own));
+    this.making.set(
+      own,
+      work.catch(() => undefined),
+    );
+    return work;
+  }
+
+  private async make(job: MapJob, own: Selection): Promise<CountedMap> {
+    const { folder, maxBytes, deadline } = job;
     const known = this.maps.get(own);
-    if (known?.version === this.version && known.maxBytes >= maxBytes) return known.map;
+    if (known?.version === this.version) {
+      const hasTimeForMore = known.countingMs < (deadline - Date.now()) * SHARE_OF_TIME_TO_READ;
+      if (known.maxBytes >= maxBytes || !hasTimeForMore) return known.map;
+    }
 
     // Users elsewhere count only if the rest of the project is within reach.
     const whole = folder === '' ? own : await this.select(job, '');
@@ -90,9 +109,12 @@ export class ProjectMap {
     const isDone = await this.read(job, scope);
 
     const { version } = this;
+    const startedAt = Date.now();
     const all = this.mapFilesOf(scope);
     const inside = scope === own ? all : this.mapFilesOf(own);
-    const code = all.filter((file) => file.isCode);
+    const code = all.filter(
+      ({ isCode, isWanted, role }) => isCode && isWanted && role !== 'generated',
+    );
     const map: CountedMap = {
       ...(await mapOf(folder, inside, await this.countsOf(scope, all))),
       countsOutside: scope === whole,
@@ -101,7 +123,7 @@ export class ProjectMap {
       skipped: own.skipped,
       unreadable: own.unreadable,
     };
-    if (isDone) this.maps.set(own, { version, maxBytes, map });
+    if (isDone) this.maps.set(own, { map, version, maxBytes, countingMs: Date.now() - startedAt });
     return map;
   }
 
@@ -146,21 +168,17 @@ export class ProjectMap {
     const isSample = costOf(scope, unread) > maxBytes;
     const due = isSample ? sampleOf(scope, job).filter((file) => !this.usesOf(file)) : unread;
     for (const batch of cutIntoBatches(due, BATCH_BYTES, (file) => costOf(scope, [file]))) {
-      // A sample that is cut short is still a sample.
-      if (Date.now() > until) return isSample;
       const stamps = batch.map((file) => file.stamp);
-      const paths = batch.map((file) => file.path);
-      try {
-        const read = await this.parsers.run('readUses', { project, paths }, deadline);
-        read.forEach(({ stamp, uses }, at) => {
-          const before = stamps[at];
-          if (!before || !stamp || sameStamp(before, stamp))
-            this.noteUses(before ?? (batch[at] as FileEntry), uses);
-        });
-      } catch (error) {
-        if (hasCode(error, 'deadline_exceeded')) return false;
-        throw error;
-      }
+      const job = { project, paths: batch.map((file) => file.path) };
+      const read =
+        Date.now() < until && (await untilDeadline(this.parsers.run('readUses', job), until));
+      // A sample that is cut short is still a sample.
+      if (!read) return isSample;
+      read.forEach(({ stamp, uses }, at) => {
+        const before = stamps[at];
+        if (!before || !stamp || sameStamp(before, stamp))
+          this.noteUses(before ?? (batch[at] as FileEntry), uses);
+      });
     }
     return true;
   }

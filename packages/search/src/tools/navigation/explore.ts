@@ -11,6 +11,7 @@ import {
   type Tool,
   type ToolCall,
   targetFields,
+  untilDeadline,
 } from '@repohub/core';
 import { statIfPresent } from '@repohub/core/files';
 import * as z from 'zod';
@@ -136,18 +137,19 @@ async function mapFolder(
   { project, id, target }: { project: Project; id: string; target: Target },
 ): Promise<MapReply> {
   const bytes = given.byte_limit || DEFAULT_MAP_BYTES;
-  const map = await service.run('map', {
+  const making = service.run('map', {
     project,
     folder: resolveInProject(project, id || '.', 'target'),
     maxBytes: MAX_PARSED_FOR_MAP,
     maxItems: Math.ceil(bytes / MIN_ITEM_BYTES),
     deadline,
   });
-  if (!map)
-    throw new HubError(
-      'deadline_exceeded',
-      'The project is still being listed. Try again shortly.',
-    );
+  const map = await untilDeadline(making, deadline);
+  if (!map) {
+    const message =
+      'The project is large, and its map is still being made. Ask again in a few seconds.';
+    throw new HubError('deadline_exceeded', message);
+  }
   const limits = { bytes, files: given.limit, depth: given.depth };
   return fitMap(map, limits, (path) => locate(target, project, path).path.replace(/\/$/, ''));
 }
