@@ -326,10 +326,17 @@ const checkout = () => total();
   import Item from './Item.svelte';
   export let size: number;
   const checkout = () => total();
+  $: size = 1;
+  $: double = size * 2;
 </script>
 <svelte:head><script type="application/ld+json">{"total": 1}</script></svelte:head>
 {#if size < 3}<p class="total {size}">total</p>{/if}`,
-    outline: ['Function total 1-1', 'Variable size 4-4', 'Function checkout 5-5'],
+    outline: [
+      'Function total 1-1',
+      'Variable size 4-4',
+      'Function checkout 5-5',
+      'Variable double 7-7',
+    ],
     imports: ['./Item.svelte'],
   },
 ];
@@ -482,6 +489,11 @@ it.each([
     'Idioms.kt',
     'class A\n@Inject\nconstructor(val b: B) {\n  fun c() = list {\n    inline = $$"$d"\n  }\n  object E { val f = 1 }\n}',
     ['Class A 1-8', 'Field A.b 3-3', 'Method A.c 4-6', 'Class A.E 7-7', 'Field A.E.f 7-7'],
+  ],
+  [
+    'Clauses.cs',
+    'class A {\n  void B() {\n    if (a) { }\n#if N\n    else if (b) { }\n#endif\n    else if (c) { }\n  }\n}',
+    ['Class A 1-9', 'Method A.B 2-8'],
   ],
   ['pair.py', 'LOW, HIGH = 1, 2', ['Const LOW 1-1', 'Const HIGH 1-1']],
 ])('reads the idioms in %s', async (file, text, outline) => {

@@ -31,10 +31,10 @@ export class GitSources {
     const layout = findGitLayout(this.root);
     const stats = layout && statIfPresent(`${layout.gitDir}/index`);
     if (stats && this.stamp && sameStamp(this.stamp, stats)) return [];
-    const listed = stats
-      ? await new Checkout(this.root, Date.now() + GIT_TIMEOUT_MS).trackedFiles()
-      : [];
-    this.stamp = stats && stampOf(stats);
+    const deadline = Date.now() + GIT_TIMEOUT_MS;
+    const listed = stats ? await new Checkout(this.root, deadline).trackedFiles() : [];
+    // Git is asked again if it was only too slow.
+    if (listed || Date.now() < deadline) this.stamp = stats && stampOf(stats);
     const [before, now] = [new Set(this.paths), new Set(ownAmong(listed ?? this.paths))];
     this.paths = [...now].sort();
     return [

@@ -1,7 +1,7 @@
 /** Vue and Svelte files: scripts, among markup that holds expressions. */
 import { posix as path } from 'node:path';
-import type { Embedded, Stretch } from '../symbols/source-text.ts';
-import { closingBracket } from './grammar-rules.ts';
+import { type Embedded, firstAbove, type Stretch } from '../symbols/source-text.ts';
+import { closingBracket, field, type Grammar, unlessLocal } from './grammar-rules.ts';
 import { typescript } from './javascript.ts';
 import { kebabCase, pascalCase } from './javascript-modules.ts';
 import type { Language } from './language.ts';
@@ -20,6 +20,8 @@ const BINDINGS =
   /v-for=["'][^"']{1,200}? (?:in|of) |(?:\s#|v-slot|slot-scope)[\w:.[\]-]{0,80}="[^"]{1,200}"|\{#each [^\n]{1,200}? as ([^\n(]{1,200}\})|\{(?::then|:catch|#snippet|@const) [^=\n]{1,200}|\slet:[^\s>]{1,80}|(?:\([^()]{0,200}\)|\b\w{1,80}) ?=>/g;
 
 const MAX_EXPRESSION_LENGTH = 4000;
+/** Each costs a search for its end, so after this many no further brace is read. */
+const MAX_UNCLOSED = 100;
 
 type Flavour = 'vue' | 'svelte';
 
@@ -28,6 +30,7 @@ class ComponentReader {
   private readonly code: Stretch[] = [];
   private readonly expressions: Stretch[] = [];
   private readonly tags: NonNullable<Embedded['tags']> = [];
+  private unclosedCount = 0;
   private hasJsx = false;
   private at = 0;
 
@@ -42,8 +45,8 @@ class ComponentReader {
       if (found[1]) this.readTag(found[1]);
       else if (found[0] === '{') this.readBraces(found.index);
     }
-    const isInMarkup = ({ index }: RegExpExecArray): boolean =>
-      !code.some(({ start, end }) => start <= index && index < end);
+    const edges = code.flatMap(({ start, end }) => [start, end]);
+    const isInMarkup = ({ index }: RegExpExecArray): boolean => firstAbove(edges, index) % 2 === 0;
     const bindings = [...text.matchAll(BINDINGS)].filter(isInMarkup);
     const ownNames = bindings.flatMap(([all, names = all]) => names.match(/[\w$]+/g) ?? []);
     return { code, expressions, tags, ownNames, language: this.hasJsx ? 'tsx' : undefined };
@@ -113,10 +116,14 @@ class ComponentReader {
   private readBraces(open: number): void {
     const { text } = this;
     if (this.flavour === 'vue' && text[open + 1] !== '{') return;
+    if (this.unclosedCount > MAX_UNCLOSED) return;
     const end = closingBracket(text, open, MAX_EXPRESSION_LENGTH);
     // A brace that nothing closes is being typed. Only its line is lost.
     if (end < text.length) this.at = end + 1;
-    else this.next(/\n/g);
+    else {
+      this.unclosedCount++;
+      this.next(/\n/g);
+    }
     const keyword = SVELTE_KEYWORD.exec(text.slice(open + 1, Math.min(end, open + 40)))?.[0] ?? '';
     this.expressions.push({ start: open + 1 + keyword.length, end: Math.min(end, this.at) });
   }
@@ -149,8 +156,27 @@ export const vue: Language = {
   alsoUsedAs: (name) => (/^[A-Z]\w*[A-Z]/.test(name) ? [kebabCase(name)] : []),
 };
 
+/** `$: total = …` declares a variable, unless a `let` has done so. */
+const reactiveVariable = unlessLocal((node) => {
+  const name = field(field(node, 'body')?.firstNamedChild, 'left');
+  if (field(node, 'label')?.text !== '$' || name?.type !== 'identifier') return undefined;
+  const earlier = node.parent?.descendantsOfType(
+    'variable_declarator',
+    undefined,
+    node.startPosition,
+  );
+  const isDeclared = earlier?.some((each) => field(each, 'name')?.text === name.text);
+  return isDeclared ? undefined : { name, kind: 'Variable', body: null };
+});
+
+const script = typescript.parser as Grammar;
+
 export const svelte: Language = {
   ...component('svelte'),
+  parser: {
+    ...script,
+    definitions: { ...script.definitions, labeled_statement: reactiveVariable },
+  },
   // `$cart` is the value of the store `cart`.
   isPartOfLongerName: (text, start, end) =>
     text[end] === '$' || /[\w$.]\$$/.test(text.slice(Math.max(0, start - 2), start)),

@@ -8,6 +8,9 @@ const NOT_CODE =
 const ENDS_WHOLE = /^[;}\]]?$/;
 const STARTS_WHOLE = /^[;{}\]:)]?$/;
 const STARTS_DECLARATION = /^[\w[@]?$/;
+/** These go on with the statement before them. */
+const CLAUSE = /^(?:else|catch|finally|case)\b/;
+const MAX_GAP = 2000;
 const MAX_NESTING = 32;
 
 interface Directive {
@@ -28,11 +31,14 @@ export function withoutConditionals(text: string, which: 'all' | 'broken'): stri
       .map(({ start }, at) => code.slice(directives[at]?.end, start).trim());
     const isBalanced = branches.every(hasBalancedBrackets);
     const isWhole = isBalanced && branches.every((branch) => ENDS_WHOLE.test(branch.slice(-1)));
+    const before = code.slice(Math.max(0, first.start - MAX_GAP), first.start).trimEnd();
+    const after = code.substr(last.end, MAX_GAP).trimStart();
     const areBodies = branches[0]?.startsWith('{') ?? false;
-    const startsWhole = !areBodies && STARTS_WHOLE.test(nearestIn(code, first.start - 1, -1));
-    if (which === 'broken' && isWhole && startsWhole) return [];
+    const startsWhole = !areBodies && STARTS_WHOLE.test(before.slice(-1));
+    const isClause = [branches[0] ?? '', after].some((each) => CLAUSE.test(each));
+    if (which === 'broken' && isWhole && startsWhole && !isClause) return [];
     // Two heads of one method, or two forms of one expression, cannot both be read.
-    const next = nearestIn(code, last.end, 1);
+    const next = after.charAt(0);
     const goesOn = next === '{' || (which === 'broken' && !STARTS_DECLARATION.test(next));
     const isList = branches.every((branch) => branch.endsWith(','));
     const areRivals = !isBalanced || areBodies || (!isWhole && !isList && goesOn);
@@ -65,11 +71,4 @@ function hasBalancedBrackets(code: string): boolean {
   let depth = 0;
   for (const [bracket] of code.matchAll(/[{(})]/g)) depth += '{('.includes(bracket) ? 1 : -1;
   return depth === 0;
-}
-
-/** The first character that is no space, from an offset on in one direction. */
-function nearestIn(code: string, from: number, step: 1 | -1): string {
-  let at = from;
-  while (/\s/.test(code.charAt(at))) at += step;
-  return code.charAt(at);
 }

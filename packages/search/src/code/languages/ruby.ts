@@ -100,7 +100,10 @@ export const ruby: Language = {
         body: null,
       }),
       singleton_method: (node) => ({ name: field(node, 'name'), kind: 'Method', body: null }),
-      alias: (node) => methodNamed(field(node, 'name')),
+      alias(node) {
+        const name = field(node, 'name');
+        return { name, spelling: name?.text.replace(/^:/, ''), kind: 'Method' };
+      },
       call: definingCall,
       assignment: unlessLocal((node) => {
         const name = field(node, 'left');

@@ -2,11 +2,18 @@
 import { blanks, closingBracket } from './grammar-rules.ts';
 import { MACRO_STAND_IN } from './rust-paths.ts';
 
+const ITEM_WORD = String.raw`(?:pub|fn|impl|struct|enum|mod|use|trait|const|static|type|unsafe|async|extern|macro_rules)\b`;
+const GAP = String.raw`(?:\s|//.*\n){0,400}`;
 /** A macro whose braces hold items. Its name is at least as long as the `mod m_` that replaces it. */
-const ITEM_MACRO =
-  /^( {0,4})(?!quote)([\w:]{5,80}!)(?= ?\{\s{1,200}(?:#!?\[|\/\/|(?:pub|fn|impl|struct|enum|mod|use|trait|const|static|type|unsafe|async|extern)\b))/gm;
-/** A macro such as `cfg_if!`, up to the brace of its first branch. */
-const BRANCHING_MACRO = /^[ \t]*[\w:]{1,80}! ?\{(?:\s|\/\/.*\n){0,400}if #\[cfg[^{}]{1,1000}\{/gm;
+const ITEM_MACRO = new RegExp(
+  String.raw`^( {0,4})(?!quote)([\w:]{5,80}!)(?= ?\{\s{1,200}(?:#!?\[|//|${ITEM_WORD}))`,
+  'gm',
+);
+/** A macro such as `cfg_if!`, up to the brace of its first branch. That holds items, and not statements. */
+const BRANCHING_MACRO = new RegExp(
+  String.raw`^[ \t]*[\w:]{1,80}! ?\{${GAP}if #\[cfg[^{}]{1,1000}\{(?=${GAP}(?:\}|#\[|\w+! ?\{|${ITEM_WORD}))`,
+  'gm',
+);
 const NEXT_BRANCH = /\}(?:\s|\/\/.*\n){0,400}(?:else(?: if #\[cfg[^{}]{1,1000}|\s{0,80})\{|\};?)/y;
 /** `thread_local!(static …);` */
 const STATIC_IN_BRACKETS = /^([ \t]*[\w:]{1,80}!\()((?:pub\S* )?static [^;]{1,1000}?)(?:; ?)?\);/gm;
@@ -19,23 +26,25 @@ const MAX_BRANCHING_MACROS = 200;
 /** No character moves. */
 export function withMacrosAsItems(text: string): string {
   return withoutBranches(text)
-    .replace(STATIC_IN_BRACKETS, (all, head: string, item: string) =>
-      `${blanks(head)}${item}`.padEnd(all.length - 1).concat(';'),
-    )
+    .replace(STATIC_IN_BRACKETS, asStatic)
     .replace(STATIC_REF, blanks)
-    .replace(
-      FLAGS,
-      (_, head: string, body: string) =>
-        ';'.padEnd(head.length) +
-        body
-          .slice(0, -1)
-          .replace(/(?<=\bconst \w+) = [^;\n]+/g, (value) => ':_'.padEnd(value.length))
-          .concat(' '),
-    )
+    .replace(FLAGS, asConstants)
     .replace(
       ITEM_MACRO,
       (_, indent: string, macro: string) => indent + `mod ${MACRO_STAND_IN}`.padEnd(macro.length),
     );
+}
+
+function asStatic(call: string, head: string, item: string): string {
+  return `${(blanks(head) + item).padEnd(call.length - 1)};`;
+}
+
+/** The struct ends at its name, and each flag follows it as `const READ:_;`. */
+function asConstants(_: string, head: string, body: string): string {
+  const flags = body
+    .slice(0, -1)
+    .replace(/(?<=\bconst \w+) = [^;\n]+/g, (value) => ':_'.padEnd(value.length));
+  return `${';'.padEnd(head.length)}${flags} `;
 }
 
 /** The items of all branches stay, as if they stood in the macro's place. */

@@ -2,8 +2,8 @@ import fc from 'fast-check';
 import { expect, it } from 'vitest';
 import { damagedText, jumbleOf, runs } from '../../../../../test/support/fuzzing.ts';
 import { withoutMacros } from '../languages/c-preprocessor.ts';
+import { sourceOf } from '../languages/languages.ts';
 import { termsOfFile } from '../ranking/file-terms.ts';
-import { SourceText } from '../symbols/source-text.ts';
 import { parseOutline } from './parse.ts';
 
 const C = `#include "a.h"
@@ -30,13 +30,29 @@ export const { d } = require('e'), f = { g() {} };\nmodule.exports.h = function 
   'a.py':
     'from . import a as b\n@c\nclass D(E):\n    """Doc"""\n    f = 1\n    def g(self): pass\n',
   'a.go': 'package a\nimport (b "c/d")\ntype E[T any] struct{ f, g int }\nfunc (e *E[T]) H() {}\n',
+  'a.vue': `<template><a-b :c="d" @e="(f) => g">{{ h }}</a-b></template>
+<script setup lang="ts">\nconst d = 1;\nfunction g() {}\nclass H { i() {} }\n</script>\n`,
+  'a.ipynb': JSON.stringify(
+    {
+      cells: [
+        {
+          cell_type: 'code',
+          source: ['%a\n', 'b = "c"\n', 'class D:\n  def e(): pass\n', 'f = 1'],
+        },
+      ],
+    },
+    null,
+    1,
+  ),
+  'a.dart':
+    "import 'a.dart';\nclass B {\n  final c = '$d';\n  @e\n  B.f() {}\n  int get g => 1;\n}\n",
   'a.rs': 'use a::{b, c::*};\nmod d;\nimpl<T> E<T> for &F { fn g() {} }\nenum H { I(u8) }\n',
 };
 
 it.for(Object.keys(SAMPLES))('gives a sound outline and digest of a damaged %s', async (file) => {
   let symbolCount = 0;
   const property = fc.asyncProperty(damagedText(SAMPLES[file]), async (text) => {
-    const source = new SourceText(text);
+    const source = sourceOf(file, text);
     const outline = await parseOutline(file, source);
     const { symbols } = outline;
     symbols.forEach(({ docLine, startLine, line, endLine, parent }, index) => {
