@@ -97,6 +97,15 @@ search:
   # Names of files with rules for agents, which path_explain lists besides AGENTS.md.
   rule_files: []
 
+language_servers:
+  # For all servers together. If not given: a quarter of the machine's memory, and at most 4,000.
+  # memory_mb: 4000
+  idle_seconds: 600
+  # A server that leaves a request unanswered for so long is stopped.
+  request_seconds: 120
+  # Changes to typescript, python, go, rust or c, and further servers. See docs/language-servers.md.
+  servers: {}
+
 runner:
   # Where manifests are, and where the audit looks for scripts that have none. These paths start at
   # each project's top. One that is absolute, or starts with ~, is a private folder outside it.

@@ -1,8 +1,10 @@
 /** Compares `find` with a language server, on a seeded sample of methods and files. See docs/benchmarks.md. */
+
 import { execFileSync } from 'node:child_process';
 import { appendFileSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import path from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { Command } from 'commander';
 import { sha256Hex } from '../../packages/core/src/index.ts';
 import { roleOfPath } from '../../packages/search/src/code/ranking/roles.ts';
@@ -44,9 +46,15 @@ const command = new Command('npm run bench:references --')
   .argument('<repositories...>', 'checkouts with their dependencies installed')
   .option('--methods <count>', 'how many methods of each to ask about', '70')
   .option('--files <count>', 'how many files of each to ask about', '15')
+  .option('--with-server', 'let the hub use language servers of its own')
   .option('--mistakes <file>', 'write each disagreement there')
   .parse();
-const options = command.opts<{ methods: string; files: string; mistakes?: string }>();
+const options = command.opts<{
+  methods: string;
+  files: string;
+  withServer?: true;
+  mistakes?: string;
+}>();
 const fromCaller = (given: string): string => path.resolve(process.env.INIT_CWD ?? '.', given);
 const mistakesFile = options.mistakes && fromCaller(options.mistakes);
 
@@ -61,6 +69,7 @@ class Comparison {
     methods: 0,
     usages: 0,
     resolved: 0,
+    compiler: 0,
     resolvedUsages: 0,
     right: 0,
     unjudged: 0,
@@ -109,10 +118,11 @@ class Comparison {
     for (const place of usages) {
       const basis = ours.get(place)?.basis;
       if (basis) counts.found++;
-      if (basis !== 'resolved') this.note(basis ?? 'missed', own.id, place);
+      if (!basis || basis === 'name') this.note(basis ?? 'missed', own.id, place);
     }
     for (const [place, { basis, path: file, line }] of ours) {
-      if (basis !== 'resolved') continue;
+      if (basis === 'name') continue;
+      if (basis === 'compiler') counts.compiler++;
       counts.resolved++;
       if (usages.includes(place)) counts.resolvedUsages++;
       // A server lists references only within one build, but can follow a name from outside it.
@@ -148,14 +158,18 @@ class Comparison {
     }
   }
 
-  /** Parsing a repository for the first time can outlast a call. */
+  /** Parsing or loading a repository for the first time can outlast a call. */
   private async ask<Reply>(input: object): Promise<Reply> {
     for (;;) {
       const reply = await this.code.call<Reply & Pick<ReferenceReply, 'warnings'>>('find', {
         ...input,
         limit: LIMIT,
       });
-      if (!reply.warnings?.some(({ code }) => code === 'files_not_parsed')) return reply;
+      if (
+        !/files_not_parsed|still loading|not answered in time/.test(JSON.stringify(reply.warnings))
+      )
+        return reply;
+      await sleep(200);
     }
   }
 
@@ -220,6 +234,7 @@ async function rowOf(root: string, hub: HubProcess): Promise<(string | number)[]
     right / (resolved - unjudged),
     unjudged,
     comparison.counts.resolvedUsages / usages,
+    comparison.counts.compiler / resolved,
     found / usages,
     `${foundImporters} of ${importers}`,
     median(comparison.times),
@@ -227,9 +242,10 @@ async function rowOf(root: string, hub: HubProcess): Promise<(string | number)[]
 }
 
 const scratch = mkdtempSync(path.join(tmpdir(), 'repohub-bench-'));
+const workspaces = command.args.flatMap((root) => ['--workspace', fromCaller(root)]);
 const hub = await HubProcess.start({
   stateDirectory: path.join(scratch, 'state'),
-  args: ['--embeddings', 'off'],
+  args: ['--embeddings', 'off', ...(options.withServer ? ['--enable-runner', ...workspaces] : [])],
 });
 try {
   if (mistakesFile) writeFileSync(mistakesFile, '');
@@ -240,6 +256,7 @@ try {
       'Precision of resolved',
       'Resolved where the server knows nothing',
       'Share resolved',
+      'Of those, from the compiler',
       'Share found',
       'Importers found',
       'Warm call, ms',

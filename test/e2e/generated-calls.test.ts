@@ -123,6 +123,7 @@ const ownCalls = {
     item_limit: 1,
   })),
   search: [{ query: 'add a price' }, { query: 'cart', mode: 'literal' }],
+  find_impact: [{}, { symbol_name: 'Cart' }, { symbol_name: 'Cart', rename_to: 'Basket' }],
   find: [{ symbol: 'Cart' }, { symbol: 'src/shop.ts', kind: 'imports' }],
   explore: [{ target: 'src/cart.ts' }, { target: chunks[0] }],
   get_chunk: [{ chunk_id: chunks[1] }],

@@ -76,6 +76,7 @@ const ROWS: Record<string, Row> = {
   ],
   search: ['hub.read', { query: 'quota' }],
   find: ['hub.read', { symbol: 'quota' }],
+  find_impact: ['hub.read', {}],
   explore: ['hub.read', { target: 'a.ts' }, { target: 'hidden:confidential.ts' }],
   get_chunk: ['hub.read', { chunk_id: 'a.ts#quota' }, { chunk_id: 'hidden:confidential.ts#quota' }],
   status: ['hub.read', {}, { kind: 'projects' }],

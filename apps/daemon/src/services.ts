@@ -1,6 +1,6 @@
 import path from 'node:path';
 import { fileURLToPath } from 'node:url';
-import { type MemoSource, untilDeadline } from '@repohub/core';
+import { isInside, type MemoSource, untilDeadline } from '@repohub/core';
 import { openDatabase } from '@repohub/core/database';
 import { stateFiles } from '@repohub/core/hub';
 import { InspectService } from '@repohub/inspect';
@@ -89,7 +89,19 @@ function buildServices(settings: Settings, log: Logger, onClose: OnClose): Omit<
     settings.search &&
     new SearchService(settings.search, {
       notice: ({ level, message }) => log[level](message),
+      permissionFor({ project, programId }) {
+        if (!runner) return 'barred';
+        return runner.mayStart(project, programId) ? 'allowed' : 'unapproved';
+      },
+      isForeign: (file) =>
+        [stateDirectory, ...registry.store.active.map(({ root }) => root)].every(
+          (folder) => !isInside(folder, file),
+        ),
       memos,
+      checks: {
+        outdatedChecks: async (...question) => (await runner?.outdatedChecks(...question)) ?? [],
+        callsFor: async (...question) => runner?.callsFor(...question),
+      },
       searchHistory: (query, deadline) =>
         (inspect as InspectService).searchHistory(query, deadline),
       symbolIndexesOf: (project) => sources.of(project).symbolIndexes,
@@ -133,7 +145,7 @@ function buildServices(settings: Settings, log: Logger, onClose: OnClose): Omit<
   const signIns = new SignIns();
   tokens.on('revoked', (id) => signIns.closeAllOf(id));
 
-  const registry = new ProjectRegistry(new ProjectStore(state), stateDirectory);
+  const registry: ProjectRegistry = new ProjectRegistry(new ProjectStore(state), stateDirectory);
   const locator = new PathLocator(registry, settings.autoRegister);
   const sources = new ProjectSources(settings, registry.store);
   const projects: ProjectServices = {
@@ -153,7 +165,7 @@ function buildServices(settings: Settings, log: Logger, onClose: OnClose): Omit<
     ? new RecordService(database, state.jobsOf('records'), search)
     : undefined;
 
-  const runner = hasRunner
+  const runner: RunnerService | undefined = hasRunner
     ? new RunnerService({
         settings: runnerSettings,
         database,

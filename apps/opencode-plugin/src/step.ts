@@ -95,6 +95,7 @@ function guidanceFor({ settings, tools }: Plugin): string {
       `- exact text, a regex or a file name: ${name('workspace_search')}`,
       `- code by what it does: ${name('search')}, then ${name('get_chunk')} for a result's text`,
       `- a symbol's definition or usages: ${name('find')}`,
+      `- after edits, what broke and which tests to run: ${name('find_impact')}`,
       `- a map of a folder, or what a file holds, before you read it: ${name('explore')}`,
     ].join('\n')
   );

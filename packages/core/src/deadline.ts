@@ -1,9 +1,11 @@
 import { HubError } from './errors.ts';
 
+export const OUT_OF_TIME = 'Time ran out. Repeat the call, or narrow it.';
+
 /** For long work that stops by itself. */
 export function checkDeadline(deadline: number): void {
   if (Date.now() <= deadline) return;
-  throw new HubError('deadline_exceeded', 'Time ran out. Narrow the call or raise time_limit_ms.');
+  throw new HubError('deadline_exceeded', OUT_OF_TIME);
 }
 
 /** Waits for `work` until `deadline` (epoch ms), then gives undefined. The work itself goes on. */

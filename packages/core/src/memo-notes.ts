@@ -14,12 +14,16 @@ export interface MemoNote {
   freshness: string;
 }
 
+/** The few that are nearest to the hits, or all whose cited code is no longer as it was. */
+export type MemoChoice = 'nearest' | 'outdated';
+
 /** Finds the memos that cite some files. */
 export interface MemoSource {
   memosCiting(
     project: Project,
     hits: { path: string; lines: number[] }[],
     deadline: number,
+    choice?: MemoChoice,
   ): Promise<(MemoNote & { path: string })[]>;
 }
 

@@ -131,3 +131,16 @@ export interface PlanStart {
   lastRun?: string;
   at: string;
 }
+
+/** A check whose last run in a worktree is no pass on the present bytes. */
+export interface OutdatedCheck {
+  /** As a plan names it, such as `test?filter=auth`. */
+  check: string;
+  standing: 'outdated' | 'failed';
+}
+
+/** The arguments of `run_execute` that run one file of tests. */
+export interface TestCall {
+  capability_id: string;
+  arguments: { target: string };
+}

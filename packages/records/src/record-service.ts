@@ -2,6 +2,7 @@ import type {
   BriefingPart,
   BriefingRequest,
   BriefingSource,
+  MemoChoice,
   Project,
   WrittenFiles,
 } from '@repohub/core';
@@ -34,10 +35,15 @@ export class RecordService implements BriefingSource {
   }
 
   /** Most searches hit no cited file, and pay only for one look-up. */
-  async memosCiting(project: Project, hits: FileHits[], deadline: number): Promise<CitingMemo[]> {
+  async memosCiting(
+    project: Project,
+    hits: FileHits[],
+    deadline: number,
+    choice: MemoChoice = 'nearest',
+  ): Promise<CitingMemo[]> {
     const paths = hits.map((hit) => hit.path);
     if (!this.citations.hasAny(project.repositoryId, paths)) return [];
-    return this.run('citingMemos', { input: hits, project, deadline });
+    return this.run('citingMemos', { input: { hits, choice }, project, deadline });
   }
 
   async brief({ project, deadline, hints }: BriefingRequest): Promise<BriefingPart> {

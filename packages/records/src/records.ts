@@ -19,7 +19,7 @@ import { SymbolFinder, type SymbolLocator } from './anchors/symbols.ts';
 import { briefCheckpoint, type CheckpointNews, lastCheckpoint } from './briefing/checkpoint.ts';
 import { briefMemos } from './briefing/memos.ts';
 import { importReport } from './imported-reports/import-report.ts';
-import { type CitingMemo, citingMemos, type FileHits } from './memos/citing-memos.ts';
+import { type CitingMemo, citingMemos, type MemoQuestion } from './memos/citing-memos.ts';
 import { writeMemo } from './memos/write-memo.ts';
 import { ObservationKeeper } from './observations.ts';
 import type { QueryInput, RecordsMetadata, RecordsReply } from './query/query-input.ts';
@@ -94,7 +94,7 @@ export function openRecords({ writer, hasher, helper }: StateResources, { symbol
     },
     nextPage: (job: { input: QueryInput } & PageReader): Promise<RecordsReply> =>
       pager.nextPage(job.input.cursor as string, job.input, job),
-    citingMemos: (job: RecordJob<FileHits[]>): Promise<CitingMemo[]> =>
+    citingMemos: (job: RecordJob<MemoQuestion>): Promise<CitingMemo[]> =>
       citingMemos(callFor(job, MISSING_HOLDS_FOR_SEARCH_MS), job.input),
 
     lastCheckpointTime(project: Project): number | undefined {

@@ -5,8 +5,10 @@ import {
   IMPORTANCE,
   idIn,
   MAX_CHECK_WAIT_MS,
+  type OutdatedCheck,
   type Project,
   projectOf,
+  type TestCall,
   type ToolCall,
   type UnmetCheck,
   untilDeadline,
@@ -16,12 +18,13 @@ import type { Database } from '@repohub/core/database';
 import type { JobRunner } from '@repohub/core/threads';
 import { and, eq, isNotNull, lt, type SQL, sql } from 'drizzle-orm';
 import { LRUCache } from 'lru-cache';
+import { declarationOf } from './approvals/shared-programs.ts';
 import { CACHE_LIFETIME_MS } from './cache/cache-store.ts';
 import { lacksCatalog, NO_CATALOG } from './catalog/missing-catalog.ts';
 import type { RunnerJobs } from './runner.ts';
 import { renderRun } from './runs/render-runs.ts';
 import { isFinished, type ListedRun } from './runs/replies.ts';
-import { cacheEntries, runs } from './schema.ts';
+import { approvals, cacheEntries, runs } from './schema.ts';
 import type { ProjectJob, ProjectPolicy, RunnerProject, RunnerSettings } from './settings.ts';
 import { Waiter } from './waiting.ts';
 
@@ -68,6 +71,19 @@ export class RunnerService implements BriefingSource {
     return { ...project, isTrusted, catalogRoots, candidateRoots };
   }
 
+  /** Whether a shared program may run for this project. */
+  mayStart(project: Project, programId: string): boolean {
+    const program = this.settings.sharedPrograms.find(({ id }) => id === programId);
+    if (!program) return false;
+    const isIt = and(
+      eq(approvals.repositoryId, project.repositoryId),
+      eq(approvals.capabilityId, programId),
+      eq(approvals.declaration, declarationOf(program)),
+    );
+    const query = this.needs.database.select({ id: approvals.id }).from(approvals).where(isIt);
+    return this.needs.policyOf(project).isTrusted || query.get() !== undefined;
+  }
+
   async jobFor<Input>(input: Input, call: ToolCall): Promise<ProjectJob<Input>> {
     const project = this.withPolicy(await projectOf(call));
     return { input, project, caller: callerOf(call), deadline: call.deadline };
@@ -100,6 +116,22 @@ export class RunnerService implements BriefingSource {
       if (!hasPassed || reply.warnings.length > 0) accounts.push(renderRun(reply));
     }
     return accounts;
+  }
+
+  async outdatedChecks(project: Project, deadline: number): Promise<OutdatedCheck[]> {
+    if (!this.hasRun(eq(runs.projectId, project.id))) return [];
+    return this.run('outdatedChecks', { project: this.withPolicy(project), deadline });
+  }
+
+  async callsFor(
+    given: Project,
+    files: string[],
+    deadline: number,
+  ): Promise<(TestCall | undefined)[]> {
+    const project = this.withPolicy(given);
+    return files.length === 0 || lacksCatalog(project)
+      ? []
+      : this.run('callsFor', { project, files, deadline });
   }
 
   /** Undefined for a prepared run that has not been started. */

@@ -12,6 +12,7 @@ import type { CatalogItem, CatalogReply } from './catalog/replies.ts';
 import { contextOf, type RunnerNeeds } from './context.ts';
 import { Preparer, stalePlan } from './prepare/preparer.ts';
 import { CheckJudge } from './proof/check-judge.ts';
+import { callsFor, outdatedChecks } from './proof/what-to-run.ts';
 import { briefChecks, briefRuns } from './runs/briefing.ts';
 import { Executor } from './runs/executor.ts';
 import { cancelRun, inspectRun } from './runs/inspect.ts';
@@ -93,6 +94,11 @@ export async function openRunner(resources: StateResources, needs: RunnerNeeds) 
       briefRuns(context, executor, context.view(job)),
     briefChecks: (job: Pick<ProjectJob<null>, 'project' | 'deadline'>): Promise<BriefingSection> =>
       briefChecks(context.view(job)),
+
+    outdatedChecks: (job: Pick<ProjectJob<null>, 'project' | 'deadline'>) =>
+      outdatedChecks(context, context.view(job)),
+    callsFor: (job: Pick<ProjectJob<null>, 'project' | 'deadline'> & { files: string[] }) =>
+      callsFor(context.view(job), job.files),
 
     listGrants: approvals.status.bind(approvals),
     requestGrant: approvals.request.bind(approvals),

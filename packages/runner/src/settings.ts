@@ -1,5 +1,6 @@
 import type { Project } from '@repohub/core';
 import type { Caller } from '@repohub/core/approvals';
+import type { SharedProgram } from '@repohub/core/toolchains';
 
 /** In the state directory, and in an archive. */
 export const RUNS_FOLDER = 'runs';
@@ -24,6 +25,8 @@ export interface RunnerSettings {
   graceMs: number;
   keepRuns: number;
   keepMs: number;
+  /** Others start these, and the runner keeps their approvals. */
+  sharedPrograms: SharedProgram[];
 }
 
 /** One call about one project. */

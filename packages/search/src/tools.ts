@@ -1,5 +1,6 @@
 import type { Tool } from '@repohub/core';
 import type { SearchService } from './service/search-service.ts';
+import { impactTool } from './tools/impact/find-impact.ts';
 import { exploreTool } from './tools/navigation/explore.ts';
 import { findTool } from './tools/navigation/find.ts';
 import { getChunkTool } from './tools/navigation/get-chunk.ts';
@@ -8,6 +9,7 @@ import { statusTool } from './tools/status.ts';
 import { workspaceSearchTool } from './tools/workspace-search/workspace-search.ts';
 
 export type { RankedReply, RankedResult } from './tools/common/code-replies.ts';
+export type { ImpactReply } from './tools/impact/impact-reply.ts';
 export type { ReferenceReply } from './tools/navigation/references.ts';
 export type { IndexReport, ProjectsReport, StatusReply } from './tools/status.ts';
 export type { SearchItem, SearchReply } from './tools/workspace-search/reply.ts';
@@ -17,6 +19,7 @@ export function searchTools(service: SearchService): Tool[] {
     workspaceSearchTool,
     rankedSearchTool,
     findTool,
+    impactTool,
     exploreTool,
     getChunkTool,
     statusTool,

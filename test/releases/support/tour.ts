@@ -22,6 +22,8 @@ const CALLS: [tool: string, input: object][] = [
   ['find', { symbol: 'unheardOf', kind: 'usages' }],
   ['find', { symbol: 'src/net.ts', kind: 'imports' }],
   ['find', { symbol: 'src/send.ts', kind: 'dependents' }],
+  ['find_impact', { symbol_name: 'send' }],
+  ['find_impact', { symbol_name: 'send', rename_to: 'post' }],
   ['explore', { target: 'src/net.ts' }],
   ['get_chunk', { chunk_id: 'src/net.ts#upload', context_lines: 1 }],
   ['get_chunk', { chunk_ids: ['src/net.ts#upload', 'src/net.ts#gone'], byte_limit: 2000 }],

@@ -9,6 +9,7 @@ import type { ServeOptions } from '../serve/run-hub.ts';
 import { type CheckContext, type Finding, fail } from './check.ts';
 import { checkHosts } from './host-checks.ts';
 import * as machine from './machine-checks.ts';
+import { checkLanguageServers } from './server-checks.ts';
 import * as state from './state-checks.ts';
 
 const HUB_TIME_MS = 5000;
@@ -29,6 +30,7 @@ const CHECKS: Record<string, Examination> = {
   projects: state.checkProjects,
   consent: machine.checkConsent,
   model: state.checkModel,
+  servers: checkLanguageServers,
   hosts: checkHosts,
 };
 

@@ -4,6 +4,7 @@ import {
   type ErrorCode,
   HubError,
   jsonBytes,
+  OUT_OF_TIME,
   renderWarnings,
   type Tool,
   untilDeadline,
@@ -96,6 +97,8 @@ export class Dispatcher {
       answer = answerOf(entry.tool, value, warnings, caller, envelope);
     } catch (error) {
       failure = toFailure(error, this.log);
+      if (failure.message === OUT_OF_TIME && tool?.input.shape.time_limit_ms)
+        failure.message += ' Or raise time_limit_ms.';
       if (NOT_FOUND_CODES.includes(failure.code)) {
         for (const { message } of this.adoptionWarnings(reached, principal))
           failure.message += ` ${message}`;
@@ -179,10 +182,7 @@ export class Dispatcher {
     const giveUpAt = call.deadline + (tool.waitLimitMs ?? 0) + DEADLINE_GRACE_MS;
     const value = await untilDeadline(tool.handler(input, call), giveUpAt);
     if (value) return value;
-    throw new HubError(
-      'deadline_exceeded',
-      'Time ran out. Narrow the call or raise time_limit_ms.',
-    );
+    throw new HubError('deadline_exceeded', OUT_OF_TIME);
   }
 
   /** A write waits here before its time limit starts, so that a long restore does not make it fail. */

@@ -4,6 +4,7 @@ import path from 'node:path';
 import { expandHome, HubError, messageOf } from '@repohub/core';
 import { isLoopback } from '@repohub/core/hub';
 import { describeIssues, jsonSchemaOf, normalise } from '@repohub/core/schemas';
+import { KNOWN_SERVER_NAMES } from '@repohub/search/known-servers';
 import * as z from 'zod';
 import { LOG_LEVELS, RESULT_MODES, TOOL_SURFACES, WATCHERS } from './choices.ts';
 import { parseProfileYaml } from './profile-yaml.ts';
@@ -81,6 +82,14 @@ export function profileSchema(folder: string) {
           embeddings_model: text,
         })
         .partial(),
+      language_servers: z
+        .strictObject({
+          memory_mb: count,
+          idle_seconds: seconds.max(86_400),
+          request_seconds: seconds.max(3600),
+          servers: declaredServers(location),
+        })
+        .partial(),
       usage: z.strictObject({ save_seconds: seconds.max(3600) }).partial(),
       workplan: z.strictObject({ auto_start: z.boolean() }).partial(),
       runner: z
@@ -105,6 +114,37 @@ export function profileSchema(folder: string) {
         .partial(),
     })
     .partial();
+}
+
+function declaredServers(location: z.ZodType<string, string>) {
+  const options = z.record(z.string(), z.unknown());
+  const server = z
+    .strictObject({
+      enabled: z.boolean(),
+      command: names
+        .min(1)
+        .transform(([program = '', ...args]) => [
+          program.startsWith('~') ? location.parse(program) : program,
+          ...args,
+        ]),
+      extensions: z
+        .array(text.transform((given) => given.toLowerCase().replace(/^\*?\./, '')))
+        .min(1)
+        .max(64),
+      language_id: text,
+      initialization_options: options,
+      settings: options,
+    })
+    .partial();
+  return z
+    .record(z.string().regex(/^[a-z][a-z0-9_-]{0,63}$/), server)
+    .superRefine((servers, context) => {
+      for (const [name, { command, extensions }] of Object.entries(servers)) {
+        if (KNOWN_SERVER_NAMES.includes(name) || (command && extensions)) continue;
+        const message = `needs command and extensions, since the hub knows only ${KNOWN_SERVER_NAMES.join(', ')}`;
+        context.addIssue({ code: 'custom', path: [name], message });
+      }
+    });
 }
 
 export type Profile = z.output<ReturnType<typeof profileSchema>>;

@@ -11,8 +11,13 @@ export interface Policies {
   special: (Partial<ProjectPolicy> & { root: string })[];
 }
 
-export function resolveRunner(overrides: Overrides, { runner = {} }: Profile): RunnerSettings {
+export function resolveRunner(
+  overrides: Overrides,
+  { runner = {} }: Profile,
+  sharedPrograms: RunnerSettings['sharedPrograms'],
+): RunnerSettings {
   return {
+    sharedPrograms,
     isCacheEnabled: overrides.enableCache ?? runner.cache ?? false,
     maxConcurrent: runner.max_concurrent ?? 4,
     maxQueued: runner.max_queued ?? 64,

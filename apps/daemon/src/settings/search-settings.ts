@@ -1,5 +1,5 @@
 import { existsSync } from 'node:fs';
-import { availableParallelism } from 'node:os';
+import { availableParallelism, totalmem } from 'node:os';
 import path from 'node:path';
 import { HubError } from '@repohub/core';
 import type { ModelSource, SearchSettings } from '@repohub/search';
@@ -8,6 +8,7 @@ import type { Profile } from './profile.ts';
 
 const MAX_DEFAULT_THREADS = 12;
 const DEFAULT_EAGER_FILES = 20_000;
+const MAX_DEFAULT_SERVER_BYTES = 4e9;
 const DEFAULT_MODEL = 'minishlab/potion-code-16M-v2';
 const DEFAULT_MODEL_REVISION = 'e9d2a44ca6a05ac6685f3b23709ea57eb7352d5b';
 const HUGGING_FACE = 'https://huggingface.co';
@@ -15,7 +16,7 @@ const MODEL_NAME = /^\w[\w.-]*\/\w[\w.-]*$/;
 
 export function resolveSearch(
   overrides: Overrides,
-  { search = {}, capabilities }: Profile,
+  { search = {}, language_servers: servers = {}, capabilities }: Profile,
   stateDirectory: string,
 ): SearchSettings | undefined {
   if (capabilities?.search === false) return undefined;
@@ -31,6 +32,14 @@ export function resolveSearch(
     ripgrepPath: search.ripgrep_path,
     eagerFiles: search.eager_files ?? DEFAULT_EAGER_FILES,
     embeddings: modelSourceOf(embeddings, remoteName, stateDirectory),
+    servers: {
+      memoryBytes: servers.memory_mb
+        ? servers.memory_mb * 1e6
+        : Math.min(MAX_DEFAULT_SERVER_BYTES, totalmem() / 4),
+      idleMs: (servers.idle_seconds ?? 600) * 1000,
+      requestMs: (servers.request_seconds ?? 120) * 1000,
+      declared: servers.servers ?? {},
+    },
   };
 }
 

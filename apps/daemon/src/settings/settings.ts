@@ -1,5 +1,6 @@
 import { resolveLinks } from '@repohub/core';
 import { defaultStateDirectory } from '@repohub/core/hub';
+import { programOf, serversOf } from '@repohub/search/known-servers';
 import type { Overrides } from './choices.ts';
 import { isExposed, resolveNetwork } from './network-settings.ts';
 import type { Profile } from './profile.ts';
@@ -21,6 +22,8 @@ export function resolveSettings(overrides: Overrides, profile: Profile) {
     overrides.stateDir || profile.state_dir || defaultStateDirectory(),
   );
   const { limits = {}, capabilities = {} } = profile;
+  const search = resolveSearch(overrides, profile, stateDirectory);
+  const sharedPrograms = search ? serversOf(search.servers).map(programOf) : [];
 
   return {
     network,
@@ -52,13 +55,13 @@ export function resolveSettings(overrides: Overrides, profile: Profile) {
       shutdownMs: (limits.shutdown_seconds ?? 30) * 1000,
     },
     /** Undefined when the profile switches the capability off. */
-    search: resolveSearch(overrides, profile, stateDirectory),
+    search,
     searchSources: resolveSearchSources(overrides, profile),
     hasRecords: capabilities.records !== false,
     // Receipts are records, so the runner goes off with those.
     hasRunner: capabilities.runner !== false && capabilities.records !== false,
     hasWorkplan: capabilities.workplan !== false,
-    runner: resolveRunner(overrides, profile),
+    runner: resolveRunner(overrides, profile, sharedPrograms),
     approvalWaitMs: (profile.runner?.approval_wait_seconds ?? 20) * 1000,
     refusalMs: (profile.runner?.refusal_seconds ?? 1800) * 1000,
     policies: resolvePolicies(overrides, profile),

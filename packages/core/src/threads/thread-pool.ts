@@ -1,4 +1,5 @@
 import { Piscina } from 'piscina';
+import { OUT_OF_TIME } from '../deadline.ts';
 import { HubError } from '../errors.ts';
 import { answerParentCall, type ParentCall } from './parent-calls.ts';
 import { type JobOutcome, type Jobs, valueIn } from './serve-jobs.ts';
@@ -94,7 +95,7 @@ export class ThreadPool<Served extends Jobs> {
       return await this.submit(request, overdue.signal);
     } catch (error) {
       if (!overdue.signal.aborted) throw error;
-      throw new HubError('deadline_exceeded', 'Time ran out. Narrow it or raise time_limit_ms.');
+      throw new HubError('deadline_exceeded', OUT_OF_TIME);
     } finally {
       clearTimeout(timer);
     }

@@ -1,12 +1,12 @@
-import type { MemoNote } from '@repohub/core';
+import type { MemoChoice, MemoNote } from '@repohub/core';
 import { type AnchorFreshness, freshnessOf } from '../anchors/anchor.ts';
 import type { RecordCall } from '../record-call.ts';
 import { headlineOf } from '../views/view-record.ts';
 
 const MAX_NAMED = 3;
 /** These limits bound the work, since judging a memo reads its files. */
-const MAX_PER_FILE = 12;
-const MAX_CONSIDERED = 24;
+const MAX_PER_FILE = { nearest: 12, outdated: 100 };
+const MAX_CONSIDERED = { nearest: 24, outdated: 200 };
 
 /** The lines that a search found in one file; none if it found only the file. */
 export interface FileHits {
@@ -14,19 +14,26 @@ export interface FileHits {
   lines: number[];
 }
 
+export interface MemoQuestion {
+  hits: FileHits[];
+  choice: MemoChoice;
+}
+
 /** A current memo that cites a file. */
 export type CitingMemo = MemoNote & { path: string };
 
-/** The few current memos that are most relevant to these hits. */
-export async function citingMemos(call: RecordCall, hits: FileHits[]): Promise<CitingMemo[]> {
+export async function citingMemos(
+  call: RecordCall,
+  { hits, choice }: MemoQuestion,
+): Promise<CitingMemo[]> {
   const { store, project } = call;
   const keys = hits.flatMap(({ path }) =>
-    store.citations.of(project.repositoryId, path, MAX_PER_FILE),
+    store.citations.of(project.repositoryId, path, MAX_PER_FILE[choice]),
   );
   const linesByPath = new Map(hits.map(({ path, lines }) => [path, lines]));
 
   const ranked: { memo: CitingMemo; relevance: number }[] = [];
-  for (const key of [...new Set(keys)].slice(0, MAX_CONSIDERED)) {
+  for (const key of [...new Set(keys)].slice(0, MAX_CONSIDERED[choice])) {
     const record = store.read(key);
     const judged = await call.judgeAnchors(record);
     const [closest] = judged
@@ -40,6 +47,8 @@ export async function citingMemos(call: RecordCall, hits: FileHits[]): Promise<C
     const memo = { id: record.id, title: headlineOf(record), freshness: freshnessOf(judged) };
     ranked.push({ memo: { path: closest.path, ...memo }, relevance: closest.relevance });
   }
+  if (choice === 'outdated')
+    return ranked.map(({ memo }) => memo).filter(({ freshness }) => freshness === 'stale');
   ranked.sort((left, right) => right.relevance - left.relevance);
   return ranked.slice(0, MAX_NAMED).map(({ memo }) => memo);
 }

@@ -3,18 +3,21 @@ import {
   type AccessReply,
   type ApprovalRequest,
   type Caller,
+  type Duration,
   type Grant,
   newRequestId,
   type Ruling,
   refusalsIn,
 } from '@repohub/core/approvals';
 import { requireRunnable } from '../catalog/catalogs.ts';
+import type { RunnableEntry } from '../catalog/manifest.ts';
 import type { RunnerContext } from '../context.ts';
 import type { ProjectJob, RunnerProject } from '../settings.ts';
 import { changedScripts, scriptsBehind } from './entry-scripts.ts';
 import type { Subject } from './grants.ts';
 import { promptFor } from './prompt.ts';
 import { topicsOf } from './run-requests.ts';
+import { sharedEntryOf } from './shared-programs.ts';
 
 const READING_TIME_MS = 5000;
 
@@ -51,7 +54,7 @@ export class Approvals {
       requested_by: caller?.tokenName,
       requested_at: new Date().toISOString(),
       ...promptFor(subject, caller?.tokenName, changes),
-      durations: caller?.session ? ['once', 'session', 'until_changed'] : ['once', 'until_changed'],
+      durations: durationsFor(entry, caller),
     };
     requests.add({ key, subject, scripts, caller, request, topics: topicsOf(subject) });
     return request;
@@ -85,8 +88,9 @@ export class Approvals {
     const { subject, caller, request } = pending;
     if (decision !== 'deny') {
       if (!request.durations.includes(decision)) {
-        const message =
-          'No agent session asked for this, so it can be allowed only once or until it changes.';
+        const message = subject.entry.isShared
+          ? 'All agents share this program, so it can be allowed only until it changes: pass --always.'
+          : 'No agent session asked for this, so it can be allowed only once or until it changes.';
         throw new HubError('invalid_argument', message);
       }
       if (!(await this.isCurrent(subject))) {
@@ -114,7 +118,7 @@ export class Approvals {
     id: string;
     deadline: number;
   }): Promise<ApprovalRequest> {
-    const entry = requireRunnable(await this.context.view(job).catalog(), job.id);
+    const entry = await this.requireEntry(job, job.id);
     return this.open({ project: job.project, entry }, undefined);
   }
 
@@ -136,7 +140,7 @@ export class Approvals {
   /** The grants that let the caller run the entry, or else the request that a person must decide. */
   async request(job: ProjectJob<string>): Promise<AccessReply | { request: ApprovalRequest }> {
     const { input: id, project, caller } = job;
-    const entry = requireRunnable(await this.context.view(job).catalog(), id);
+    const entry = await this.requireEntry(job, id);
     const authority = this.context.grants.authorityFor({ project, entry }, caller);
     if (!authority) return { request: this.open({ project, entry }, caller) };
     const isIt = (grant: Grant): boolean =>
@@ -179,15 +183,32 @@ export class Approvals {
         (kind): Grant => ({ id: `operator:${kind}`, kind, revocable: false, duration: 'operator' }),
       ),
       ...this.context.grants.list(project, caller).map(({ declaration, ...grant }): Grant => {
-        const isCurrent = entries.get(grant.capability_id ?? '')?.declaration === declaration;
-        return isCurrent ? grant : { ...grant, outdated: true };
+        const id = grant.capability_id ?? '';
+        const entry = sharedEntryOf(this.context.settings, id) ?? entries.get(id);
+        return entry?.declaration === declaration ? grant : { ...grant, outdated: true };
       }),
     ];
   }
 
+  private async requireEntry(
+    job: { project: RunnerProject; deadline: number },
+    id: string,
+  ): Promise<RunnableEntry> {
+    const { context } = this;
+    return (
+      sharedEntryOf(context.settings, id) ?? requireRunnable(await context.view(job).catalog(), id)
+    );
+  }
+
   private async isCurrent({ project, entry }: Subject): Promise<boolean> {
+    if (entry.isShared) return true;
     const view = this.context.view({ project, deadline: Date.now() + READING_TIME_MS });
     const { entries } = await view.catalog();
     return entries.get(entry.manifest.id)?.declaration === entry.declaration;
   }
+}
+
+function durationsFor({ isShared }: RunnableEntry, caller: Caller | undefined): Duration[] {
+  if (isShared) return ['until_changed'];
+  return caller?.session ? ['once', 'session', 'until_changed'] : ['once', 'until_changed'];
 }

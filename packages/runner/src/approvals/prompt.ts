@@ -27,7 +27,7 @@ export function promptFor(
   { approvedText, scripts }: SinceApproval,
 ): Pick<ApprovalRequest, 'prompt' | 'facts' | 'diff'> {
   const { project, entry } = subject;
-  const facts = factsOf(subject);
+  const facts = entry.isShared ? sharedFactsOf(subject) : factsOf(subject);
   for (const name of scripts) facts.push(['Changed', `the script ${quoted(name)}`]);
   const changes = approvedText === undefined ? [] : changedLines(approvedText, entry.text);
   const rows = [...facts, ...changes.map((line) => ['Changed', line])];
@@ -70,6 +70,20 @@ function factsOf({ project, entry, argv }: Subject): ApprovalRequest['facts'] {
     ['Manifest', [`${quoted(entry.file)}, which says ${quoted(preview(manifest.summary, 120))}`]],
   ];
   return rows.flatMap(([label, values]) => values.map((value): [string, string] => [label, value]));
+}
+
+function sharedFactsOf({ project, entry }: Subject): ApprovalRequest['facts'] {
+  return [
+    ['Program', `${entry.manifest.summary}, which all agents share until it is idle`],
+    ...entry.text
+      .split('\n')
+      .map((command, at): [string, string] => [at === 0 ? 'Command' : 'Or else', command]),
+    ['Folder', `${quoted(project.root)}, and the repository's other worktrees`],
+    [
+      'Limits',
+      "No sandbox. It may run the repository's own code, such as plugins and build scripts",
+    ],
+  ];
 }
 
 function wholeDiff(before: string, after: string): string[] {

@@ -118,6 +118,8 @@ export interface Entry {
   text: string;
   /** From the project's top, or `private:` and the name within a private root. */
   file: string;
+  /** It stands for a shared program, and its text has that program's commands. */
+  isShared?: true;
 }
 
 export type RunnableEntry = Entry & { manifest: { execution: Execution } };

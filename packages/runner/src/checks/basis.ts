@@ -72,3 +72,10 @@ function differingKeys(left: Record<string, unknown>, right: Record<string, unkn
   const keys = new Set([...Object.keys(left), ...Object.keys(right)]);
   return [...keys].filter((key) => left[key] !== right[key]);
 }
+
+/** As a plan names it, such as `test?filter=auth`. */
+export function nameOfCheck({ capabilityId, arguments: values, configuration }: Basis): string {
+  const named = Object.entries(configuration === 'default' ? values : { ...values, configuration });
+  const query = named.map(([name, value]) => `${name}=${value}`).join('&');
+  return preview(query ? `${capabilityId}?${query}` : capabilityId, 160);
+}

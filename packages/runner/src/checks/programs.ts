@@ -1,9 +1,9 @@
 /** The programs, and the project's own scripts, that an entry runs. */
 
-import { accessSync, constants } from 'node:fs';
 import path from 'node:path';
 import { isInside, printable, resolveLinks } from '@repohub/core';
 import { statIfPresent } from '@repohub/core/files';
+import { isProgram, programsOnPath } from '@repohub/core/toolchains';
 import { type Execution, folderOf } from '../catalog/manifest.ts';
 
 const SCRIPT_NAME = /\.(?:sh|bash|zsh|py|[cm]?[jt]s|rb|pl|php|lua|ps1|bat|cmd|exe)$/i;
@@ -23,7 +23,7 @@ export function findProgram(ref: string, root: string, searchPath: string): Prog
     return { problem: `${name} leads out of the project.` };
   }
   if (!statIfPresent(file)?.isFile()) return { problem: `${name} is not a file of the project.` };
-  if (isExecutable(file)) return { file };
+  if (isProgram(file)) return { file };
   return { problem: `${name} is not executable. Run chmod +x on it, or name its interpreter.` };
 }
 
@@ -40,26 +40,13 @@ function isOfVenv(root: string, file: string): boolean {
 }
 
 export function findOnPath(name: string, searchPath: string): Program {
-  const file = searchPath
-    .split(':')
-    .filter((folder) => path.isAbsolute(folder))
-    .map((folder) => path.join(folder, name))
-    .find((candidate) => statIfPresent(candidate)?.isFile() && isExecutable(candidate));
+  const [file] = programsOnPath(name, searchPath);
   if (file) return { file };
   return {
     problem:
       `${printable(name)} is not on the hub's PATH, which is ${printable(searchPath)}. ` +
       'Install it, or start the hub with a PATH that has it.',
   };
-}
-
-function isExecutable(file: string): boolean {
-  try {
-    accessSync(file, constants.X_OK);
-    return true;
-  } catch {
-    return false;
-  }
 }
 
 export function looksLikeScript(file: string): boolean {

@@ -4,6 +4,7 @@ import path from 'node:path';
 import { type Check, HubError, isInside, resolveLinks } from '@repohub/core';
 import { filesIn, Globs, type Snapshot } from '@repohub/core/file-sets';
 import { statIfPresent } from '@repohub/core/files';
+import type { Environment } from '@repohub/core/toolchains';
 import type { CatalogContents } from '../catalog/catalog.ts';
 import { requireRunnable } from '../catalog/catalogs.ts';
 import {
@@ -12,7 +13,7 @@ import {
   type Manifest,
   type RunnableEntry,
 } from '../catalog/manifest.ts';
-import { type Environment, environmentFor, namedVariables } from '../processes/environment.ts';
+import { environmentFor, namedVariables } from '../processes/environment.ts';
 import type { RunnerProject } from '../settings.ts';
 import type { Basis, Tools } from './basis.ts';
 import { type ArgumentValues, confinePaths, fillTemplate, readArguments } from './command-line.ts';

@@ -1,19 +1,7 @@
 /** What a run sees of the hub's environment, and which values must not be shown. */
+import { type Environment, environmentWith } from '@repohub/core/toolchains';
 import type { Execution } from '../catalog/manifest.ts';
 
-const FALLBACK_PATH = '/usr/bin:/bin';
-/** Who the user is, their locale, and where their toolchains are. */
-const ALLOWED = new RegExp(
-  '^(?:PATH|HOME|USER|LOGNAME|SHELL|TMPDIR|TZ|LANG|LANGUAGE|LC_[A-Z]+|' +
-    'XDG_(?:CACHE|CONFIG|DATA|STATE)_HOME|SSL_CERT_(?:FILE|DIR)|NODE_EXTRA_CA_CERTS|' +
-    'JAVA_HOME|GOROOT|GOPATH|GOCACHE|GOMODCACHE|CARGO_HOME|RUSTUP_HOME|' +
-    'GOENV|GOPROXY|GOPRIVATE|GOSUMDB|GOTOOLCHAIN|RUSTUP_TOOLCHAIN|CARGO_TARGET_DIR|' +
-    'M2_HOME|MAVEN_(?:USER_)?HOME|GRADLE_(?:USER_)?HOME|ANDROID_(?:HOME|SDK_ROOT)|' +
-    'CC|CXX|CMAKE_(?:PREFIX_PATH|TOOLCHAIN_FILE|GENERATOR)|PKG_CONFIG_PATH|VCPKG_ROOT|' +
-    'GEM_(?:HOME|PATH)|BUNDLE_PATH|RBENV_ROOT|COMPOSER_HOME|PHPRC|PHP_INI_SCAN_DIR|' +
-    'DOTNET_(?:ROOT|CLI_HOME|CLI_TELEMETRY_OPTOUT)|NUGET_PACKAGES|' +
-    'PYENV_ROOT|VIRTUAL_ENV|NVM_DIR|VOLTA_HOME|PNPM_HOME|ASDF_DATA_DIR|SDKROOT|DEVELOPER_DIR)$',
-);
 const SECRET_NAME =
   /SECRET|PASSW(?:OR)?D|PASSPHRASE|CREDENTIAL|PRIVATE|(?:TOKEN|KEY)S?(?:_|$)|(?:^|_)(?:PASS|PAT|AUTH|AUTHORIZATION|COOKIE|DSN)(?:_|$)|_PWD$/i;
 /** Such a variable says where a secret is, and is not one. */
@@ -24,11 +12,8 @@ const MIN_SECRET_LENGTH = 4;
 
 /** Reading `process.env` is slow, and it does not change. */
 const HUB_VARIABLES = new Map(Object.entries(process.env as Environment));
-const INHERITED = [...HUB_VARIABLES].filter(([name]) => ALLOWED.test(name));
 /** They are masked even where a run is not given them, since it may come by them in another way. */
 const HUB_SECRETS = [...HUB_VARIABLES].flatMap(([name, value]) => secretsOf(name, value));
-
-export type Environment = Record<string, string>;
 
 /** The variables that an entry names in `env` and in preflight, with their values. */
 export function namedVariables({ env, preflight }: Execution): Map<string, string | undefined> {
@@ -42,11 +27,7 @@ export function namedVariables({ env, preflight }: Execution): Map<string, strin
 }
 
 export function environmentFor(execution: Execution): Environment & { PATH: string } {
-  const variables = [...INHERITED, ...namedVariables(execution)];
-  const environment = Object.fromEntries(variables.filter(([, value]) => value !== undefined));
-  // A relative folder would let the repository supply any program.
-  const folders = environment.PATH?.split(':').filter((folder) => folder.startsWith('/'));
-  return { ...environment, PATH: folders?.join(':') || FALLBACK_PATH };
+  return environmentWith(namedVariables(execution));
 }
 
 export function secretsIn(environment: Environment): string[] {

@@ -1,5 +1,5 @@
 /** What the hub and the launcher's half in the helper process say to each other. */
-import type { Environment } from './environment.ts';
+import type { Environment } from '@repohub/core/toolchains';
 
 export const STREAM_NAMES = ['stdout', 'stderr'] as const;
 export type StreamName = (typeof STREAM_NAMES)[number];

@@ -8,7 +8,7 @@ import {
   preview,
 } from '@repohub/core';
 import { isRunnable } from '../catalog/manifest.ts';
-import type { Basis } from '../checks/basis.ts';
+import { nameOfCheck } from '../checks/basis.ts';
 import type { WorktreeView } from '../checks/worktree-view.ts';
 import type { RunnerContext } from '../context.ts';
 import { judgeProofs } from '../proof/judge-proof.ts';
@@ -36,7 +36,7 @@ export async function briefRuns(
   const failing = listed.flatMap(({ id, basis }, at) => {
     const { standing } = proofs[at] as JudgedProof;
     const files = standing === 'failed' ? 'on the present files' : 'before the latest edits';
-    const text = `${nameOf(basis)} failed in its last run, ${id}, ${files}.`;
+    const text = `${nameOfCheck(basis)} failed in its last run, ${id}, ${files}.`;
     return standing === 'passed' ? [] : [{ text, importance: IMPORTANCE.urgent }];
   });
   const going = [...executor.active.values()]
@@ -45,7 +45,7 @@ export async function briefRuns(
     )
     .slice(0, MAX_LISTED)
     .map(({ id, plan, receipt }) => ({
-      text: `${nameOf(plan.resolved.basis)} is ${receipt.state}: ${id}.`,
+      text: `${nameOfCheck(plan.resolved.basis)} is ${receipt.state}: ${id}.`,
       importance: IMPORTANCE.normal,
     }));
   return {
@@ -80,10 +80,4 @@ export async function briefChecks(view: WorktreeView): Promise<BriefingSection> 
   });
   const first = { text: heading.filter(Boolean).join(' '), importance: IMPORTANCE.normal };
   return { name: 'checks', lines: [first, ...details] };
-}
-
-function nameOf({ capabilityId, arguments: values, configuration }: Basis): string {
-  const named = Object.entries(configuration === 'default' ? values : { ...values, configuration });
-  const query = named.map(([name, value]) => `${name}=${value}`).join('&');
-  return preview(query ? `${capabilityId}?${query}` : capabilityId, 160);
 }

@@ -1,7 +1,11 @@
 /** The threads that parse. Every job reads its files from the disk as they are now. */
+
 import { serveJobs } from '@repohub/core/threads';
 import { encoderFor } from './embeddings/embedding-model.ts';
 import { loadStaticTable, type StaticTable } from './embeddings/static-table.ts';
+import { changesIn } from './impact/changed-symbols.ts';
+import { diffOfEdits } from './impact/edit-diff.ts';
+import { testFilesAmong } from './impact/test-files.ts';
 import { segmentJobs } from './index/segment-jobs.ts';
 import { readChunk, readContents, readOutline } from './navigation/one-file.ts';
 import { fileScanJobs } from './navigation/scan-files.ts';
@@ -20,6 +24,9 @@ const jobs = {
   readChunk: withFiles(readChunk),
   readContents: withFiles(readContents),
   ...fileScanJobs,
+  changesIn: withFiles(changesIn),
+  testFilesAmong: withFiles(testFilesAmong),
+  diffOfEdits,
   readTags,
 };
 

@@ -40,10 +40,10 @@ export class ProjectFiles {
 
   constructor(root: string, watcher: WatcherSettings, listener: FileListener) {
     this.tree = new FileTree(root, createWatcher(root, watcher), {
-      changed: (file) => {
+      changed: (file, isNew) => {
         this.changeCount++;
         this.removals.noteChange(file);
-        listener.changed(file);
+        listener.changed(file, isNew);
       },
       removed: (file) => {
         this.changeCount++;

@@ -4,7 +4,7 @@ import type { FileEntry } from './entries.ts';
 
 export interface FileListener {
   /** The file is new, or its bytes may differ from before. */
-  changed(file: FileEntry): void;
+  changed(file: FileEntry, isNew: boolean): void;
   removed(file: FileEntry): void;
 }
 
@@ -34,6 +34,7 @@ export class TrackedFiles {
   /** An event is a change even with the same stamp, since a long write sets its times first. */
   update(file: FileEntry, stats: Stats, hadEvent: boolean): void {
     if (!hadEvent && file.stamp && sameStamp(file.stamp, stats)) return;
+    const isNew = !file.stamp;
     file.stamp = stampOf(stats);
     if (stats.nlink > 1) {
       this.hasNewHardLink ||= !this.hardLinked.has(file);
@@ -41,7 +42,7 @@ export class TrackedFiles {
     } else {
       this.hardLinked.delete(file);
     }
-    this.listener.changed(file);
+    this.listener.changed(file, isNew);
   }
 
   remove(file: FileEntry): void {

@@ -10,6 +10,12 @@ import { Checkout } from '@repohub/core/git';
 import { callParent, handOver, type JobRunner, serveJobs } from '@repohub/core/threads';
 import { workerData } from 'piscina';
 import type { CodeJobs } from '../code/code-thread.ts';
+import {
+  impactOfChange,
+  impactOfSymbols,
+  type SymbolToFollow,
+} from '../code/impact/find-impact.ts';
+import { findRename } from '../code/impact/find-rename.ts';
 import { type Ranking, type RankJob, rankCode } from '../code/index/rank-code.ts';
 import { maxBytesOf } from '../code/languages/languages.ts';
 import { shortened } from '../code/map/folder-map.ts';
@@ -24,6 +30,8 @@ import type { MemberQuestion } from '../code/references/member-job.ts';
 import type { ReferenceJob } from '../code/references/reference-job.ts';
 import type { Subject } from '../code/references/referent.ts';
 import { type Filters, filtersFor } from '../files/filters.ts';
+import { Dependencies } from '../servers/dependencies.ts';
+import type { Permission } from '../servers/server-pool.ts';
 import { viewsOf } from '../text/scan/match-batch.ts';
 import type { RipgrepStatus } from '../text/scan/ripgrep.ts';
 import type { ContextJob } from '../text/scan/scan-thread.ts';
@@ -42,20 +50,26 @@ export interface NavigationJob {
 /** What this thread asks of the daemon. */
 export type IndexParent = {
   notice(notice: { level: 'info' | 'warn'; message: string }): void;
+  permissionFor(question: { project: Project; programId: string }): Permission;
+  /** Whether a file belongs to no project, nor to the hub. */
+  isForeign(file: string): boolean;
 };
 
 type CodeJob<Name extends keyof CodeJobs> = Parameters<CodeJobs[Name]>[0] & { deadline: number };
 
 const askParent: JobRunner<IndexParent> = callParent;
-const indexes = new OpenIndexes(workerData as SearchSettings, (level, message) => {
-  void askParent('notice', { level, message });
-});
-const { textWorkers, parsers } = indexes;
+const indexes = new OpenIndexes(
+  workerData as SearchSettings,
+  (level, message) => void askParent('notice', { level, message }),
+  (project, programId) => askParent('permissionFor', { project, programId }),
+);
+const { textWorkers, parsers, servers } = indexes;
+const dependencies = new Dependencies((file) => askParent('isForeign', file));
 
 function contextOf({ project, filters: given, rootField, ...limits }: NavigationJob): QueryContext {
   const index = indexes.get(project);
   const filters = filtersFor(project, given, rootField);
-  return { ...limits, project, index, workers: textWorkers, parsers, filters };
+  return { ...limits, project, index, workers: textWorkers, parsers, servers, filters };
 }
 
 const jobs = {
@@ -86,11 +100,23 @@ const jobs = {
   rank: (job: RankJob): Promise<Ranking> =>
     rankCode(job, (project) => indexes.get(project).code, indexes.model),
   symbols: (job: NavigationJob & { query: SymbolQuery }) => findSymbols(contextOf(job), job.query),
+  definitionsInDependencies: (job: NavigationJob & { symbol: string }) =>
+    dependencies.findDefinitions(contextOf(job), job.symbol),
   references: (job: NavigationJob & { kind: ReferenceJob['kind']; subject: Subject }) =>
     findReferences(contextOf(job), job.kind, [job.subject]),
   members: (job: NavigationJob & { question: MemberQuestion }) =>
     findMembers(contextOf(job), job.question),
-  tests: (job: NavigationJob & { subject: Subject }) => findTests(contextOf(job), job.subject),
+  tests: (job: NavigationJob & { subject: Subject }) =>
+    findTests(contextOf(job), {
+      subjects: [job.subject],
+      hasEnough: (tests) => tests.filter(({ isTest }) => isTest).length >= job.enough,
+    }),
+  impactOfChange: (job: NavigationJob & { base: string | undefined }) =>
+    impactOfChange(contextOf(job), job.base),
+  impactOfSymbols: (job: NavigationJob & { symbols: SymbolToFollow[] }) =>
+    impactOfSymbols(contextOf(job), job.symbols),
+  rename: (job: NavigationJob & { subject: Subject; newName: string }) =>
+    findRename(contextOf(job), job.subject, job.newName),
   dependents: (job: NavigationJob & { name: string; isOnePerFile: boolean }) =>
     findDependents(contextOf(job), job.name, job.isOnePerFile),
 
@@ -111,7 +137,8 @@ const jobs = {
   // which is far cheaper than starting others and loading their grammars.
   readContext: (job: ContextJob) => textWorkers.readContext(job),
   readOutline: (job: CodeJob<'readOutline'>) => parsers.run('readOutline', job, job.deadline),
-  readChunk: (job: CodeJob<'readChunk'>) => parsers.run('readChunk', job, job.deadline),
+  readChunk: (job: CodeJob<'readChunk'>) =>
+    dependencies.readChunk(job, (each) => parsers.run('readChunk', each, job.deadline)),
   readContents: (job: CodeJob<'readContents'>) => parsers.run('readContents', job, job.deadline),
 };
 

@@ -18,6 +18,8 @@ import {
 import { discard } from '../files/batches.ts';
 import { ProjectFiles } from '../files/project-files.ts';
 import type { WatcherBackend, WatcherSettings } from '../files/watchers.ts';
+import type { ServerSettings } from '../servers/known-servers.ts';
+import { type PermissionSource, ServerPool, type ServerStatus } from '../servers/server-pool.ts';
 import { loadSegments } from '../text/index/segment.ts';
 import { TextIndex } from '../text/index/text-index.ts';
 import { type Builders, TextIndexer } from '../text/index/text-indexer.ts';
@@ -44,6 +46,7 @@ export interface SearchSettings {
   eagerFiles: number;
   /** Undefined when embeddings are off. */
   embeddings: ModelSource | undefined;
+  servers: ServerSettings;
 }
 
 /** Every project's indexes, and the threads and the model that they share. */
@@ -52,10 +55,15 @@ export class OpenIndexes {
   /** The code threads for what a caller is waiting for. */
   readonly parsers: ThreadPool<CodeJobs>;
   readonly model: EmbeddingModel;
+  readonly servers: ServerPool;
   private readonly resources: IndexResources;
   private readonly indexes = new Map<string, ProjectIndex>();
 
-  constructor(settings: SearchSettings, notice: ModelOwner['notice']) {
+  constructor(
+    settings: SearchSettings,
+    notice: ModelOwner['notice'],
+    permissionFor: PermissionSource,
+  ) {
     const { indexDirectory, watcher, threads, eagerFiles } = settings;
     this.textWorkers = new TextWorkers(threads, settings.ripgrepPath);
     this.parsers = codeThreads(indexDirectory, {
@@ -86,7 +94,15 @@ export class OpenIndexes {
       model: this.model,
       eagerFiles,
     };
-    this.resources = { indexDirectory, watcher, builders: this.textWorkers.builders, code };
+    const servers = new ServerPool(settings.servers, indexDirectory, permissionFor);
+    this.servers = servers;
+    this.resources = {
+      indexDirectory,
+      watcher,
+      builders: this.textWorkers.builders,
+      code,
+      servers,
+    };
   }
 
   /** Opens the project on first use, and again if it has moved or changed its encoding. */
@@ -144,6 +160,7 @@ export interface IndexStatus {
   buildProblem: string | undefined;
   saveProblem: string | undefined;
   code: CodeStatus;
+  servers: ServerStatus[];
 }
 
 interface IndexResources {
@@ -151,6 +168,7 @@ interface IndexResources {
   watcher: WatcherSettings;
   builders: Builders;
   code: CodeResources;
+  servers: ServerPool;
 }
 
 /** One project's live file tree, text index and code index. */
@@ -162,20 +180,24 @@ class ProjectIndex implements TextProject {
   readonly listing: Promise<void>;
   readonly hasStoredIndex: boolean;
   private readonly indexer: TextIndexer;
+  private readonly servers: ServerPool;
 
   constructor(
     readonly project: Omit<Project, 'offLimits'>,
     resources: IndexResources,
   ) {
     const folder = path.join(resources.indexDirectory, project.id, 'text');
+    this.servers = resources.servers;
     this.text = new TextIndex(project.encoding);
     this.files = new ProjectFiles(project.root, resources.watcher, {
-      changed: (file) => {
+      changed: (file, isNew) => {
+        this.servers.noteChange(project.id, file.path, isNew ? 'created' : 'changed');
         this.text.markPending(file);
         this.code.noteChange(file);
         this.indexer.schedule();
       },
       removed: (file) => {
+        this.servers.noteChange(project.id, file.path, 'removed');
         this.text.remove(file);
         this.code.noteRemoval(file);
         this.indexer.schedule();
@@ -223,10 +245,12 @@ class ProjectIndex implements TextProject {
       buildProblem: indexer.buildProblem,
       saveProblem: indexer.saveProblem,
       code: this.code.status(),
+      servers: this.servers.statusOf(this.project.id),
     };
   }
 
   async close(): Promise<void> {
+    this.servers.closeProject(this.project.id);
     this.code.close();
     await Promise.all([this.indexer.close(), this.files.tree.close()]);
   }

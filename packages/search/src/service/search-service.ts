@@ -4,8 +4,10 @@ import {
   type BriefingSource,
   IMPORTANCE,
   type MemoSource,
+  type OutdatedCheck,
   type Project,
   plural,
+  type TestCall,
   type WrittenFiles,
 } from '@repohub/core';
 import type { PathAnswer, PathQuestion } from '@repohub/core/files';
@@ -15,9 +17,17 @@ import type { SearchRequest, SearchResult } from '../text/search/search-text.ts'
 import type { IndexJobs, IndexParent } from './index-thread.ts';
 import type { IndexStatus, SearchSettings } from './open-indexes.ts';
 
-export interface SearchNeeds {
-  notice: IndexParent['notice'];
+export interface SearchNeeds extends IndexParent {
   memos: MemoSource;
+  checks: {
+    outdatedChecks(project: Project, deadline: number): Promise<OutdatedCheck[]>;
+    /** The call that runs each file of tests. Undefined as a whole where nothing can run. */
+    callsFor(
+      project: Project,
+      files: string[],
+      deadline: number,
+    ): Promise<(TestCall | undefined)[] | undefined>;
+  };
   /** `deadline` is that of the whole call, and may be later than the query's own. */
   searchHistory(query: HistoryQuery, deadline: number): Promise<HistoryResult>;
   /** Files of tags that other tools wrote, from the project's top. */
@@ -36,9 +46,9 @@ export class SearchService implements BriefingSource {
       ...residentThread(settings),
       resourceLimits: { maxYoungGenerationSizeMb: 16 },
     };
-    this.thread = new ThreadPool(new URL('./index-thread.js', import.meta.url), options, {
-      notice: needs.notice,
-    });
+    const { notice, permissionFor, isForeign } = needs;
+    const parent: IndexParent = { notice, permissionFor, isForeign };
+    this.thread = new ThreadPool(new URL('./index-thread.js', import.meta.url), options, parent);
   }
 
   readonly run: ThreadPool<IndexJobs>['run'] = (name, input) => this.thread.run(name, input);

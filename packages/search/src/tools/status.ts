@@ -14,6 +14,7 @@ import {
 } from '@repohub/core';
 import * as z from 'zod';
 import type { CodeStatus, LayerState } from '../code/index/code-indexer.ts';
+import type { ServerStatus } from '../servers/server-pool.ts';
 import type { IndexStatus } from '../service/open-indexes.ts';
 import { describeIndex, type SearchService } from '../service/search-service.ts';
 import type { RipgrepStatus } from '../text/scan/ripgrep.ts';
@@ -53,6 +54,8 @@ export interface IndexReport extends ProjectReport {
   watcher: { backend: string; folders: number; unwatched: number };
   /** Its version, or null if it cannot run. */
   ripgrep: string | null;
+  /** Those that run, or have failed. */
+  language_servers?: ServerStatus[];
   warnings: Warning[];
 }
 
@@ -93,6 +96,11 @@ function megabytes(bytes: number): string {
   return `${(bytes / 1e6).toFixed(1)} MB`;
 }
 
+function renderServer({ name, state, memory_bytes, problem }: ServerStatus): string {
+  const facts = [state, memory_bytes && megabytes(memory_bytes), problem && `it ${problem}`];
+  return `language server for ${name}: ${facts.filter(Boolean).join(', ')}`;
+}
+
 function renderIndex(report: IndexReport): string[] {
   const layers = Object.keys(report.layers).map((layer) => renderLayer(report, layer as Layer));
   const { backend, folders } = report.watcher;
@@ -102,6 +110,7 @@ function renderIndex(report: IndexReport): string[] {
     ...renderModel(report),
     `index ${megabytes(report.index.bytes + report.index.code_bytes)}; ${backend} watcher on ` +
       `${plural(folders, 'folder')}; encoding ${report.encoding}`,
+    ...(report.language_servers ?? []).map(renderServer),
     ...(report.groups.length > 0 ? [`groups: ${report.groups.join(', ')}`] : []),
   ];
 }
@@ -193,6 +202,7 @@ function reportIndex(
       unwatched: status.unwatchedFolders,
     },
     ripgrep: ripgrep.path ? ripgrep.version : null,
+    language_servers: status.servers.length > 0 ? status.servers : undefined,
     warnings,
   };
 }

@@ -47,7 +47,6 @@ const BY_ENDING = new Map(
   LANGUAGES.flatMap((language) => language.endings.map((ending) => [ending, language])),
 );
 const MANIFESTS = new Set(LANGUAGES.flatMap(({ scopes }) => scopes?.manifests ?? []));
-export const RESOLVED_ENDINGS = LANGUAGES.flatMap(({ scopes, endings }) => (scopes ? endings : []));
 const WITH_SIGNS = LANGUAGES.filter(({ signs }) => signs);
 
 /** Languages with no parser, whose names differ from their endings. */

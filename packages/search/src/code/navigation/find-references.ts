@@ -4,20 +4,23 @@ import path from 'node:path';
 import { resolveInProject } from '@repohub/core';
 import { statIfPresent } from '@repohub/core/files';
 import { escapeRegex, type TextPattern } from '@repohub/core/regex';
-import { DEFAULT_FILTERS, filtersFor } from '../../files/filters.ts';
-import type { Selection } from '../../files/selector.ts';
+import type { Consultation } from '../../servers/server-pool.ts';
+import { withServers } from '../../servers/with-servers.ts';
 import { importTargetOf, isInLayout, languageOf, mayHaveSymbols } from '../languages/languages.ts';
 import { type Role, roleOfPath } from '../ranking/roles.ts';
 import type { Dependent, ImportSubject } from '../references/dependent-job.ts';
-import type { Reference } from '../references/describer.ts';
+import { noTotals, type Reference, type Totals } from '../references/describer.ts';
 import type { MemberQuestion } from '../references/member-job.ts';
-import type { ReferenceJob, References } from '../references/reference-job.ts';
+import type { MarkedFiles, ReferenceJob } from '../references/reference-job.ts';
 import type { Subject } from '../references/referent.ts';
 import {
   filesMatching,
   type Gathered,
+  isShortOfTime,
   type Mentions,
+  pathsIn,
   type QueryContext,
+  REPLY_MS,
   sourceFirst,
 } from './mentions.ts';
 import type { SymbolHit } from './symbol-query.ts';
@@ -26,21 +29,48 @@ const LONG_NAME = 12;
 const NOT_CODE: Role[] = ['docs', 'data', 'generated'];
 /** Each round follows the names that the one before has found, such as those of re-exports. */
 const MAX_ROUNDS = 6;
-/** A job stops this long before its thread would be stopped, so that what it has found is not lost. */
-const REPLY_MS = 600;
 const MAX_NAMES = 400;
 /** A default export has whatever name each importer gives it. */
 const NAMELESS = /^(?:default|module\.exports)$/;
 
-const layouts = new WeakMap<Selection, string[]>();
+const layouts = new WeakMap<Set<string>, string[]>();
 
-export type FoundReferences = Gathered<Reference> & Pick<References, 'totals' | 'subjects'>;
+export interface FoundReferences
+  extends Gathered<Reference>,
+    Pick<MarkedFiles, 'subjects' | 'isExact'> {
+  /** For each subject. */
+  totals: Totals[];
+  /** What became of asking each language server. */
+  servers: Consultation<null>[];
+}
 
+/** `holders` are wanted for many symbols at once, too many for a language server. */
 export async function findReferences(
   context: QueryContext,
   kind: ReferenceJob['kind'],
-  given: Subject[],
+  subjects: Subject[],
+  asksServers = kind !== 'holders',
 ): Promise<FoundReferences> {
+  const { project, enough, deadline } = context;
+  const judged = asksServers
+    ? await withServers(context, kind, () => findMarks(context, kind, subjects))
+    : { ...(await findMarks(context, kind, subjects)), further: [], servers: [] };
+  const { marks, further, ...found } = judged;
+  const job = { project, kind, marks, further, enough, deadline: deadline - REPLY_MS };
+  const { hits, totals, filesLeft } = await context.parsers.run('describeMarks', job, deadline);
+  return {
+    ...found,
+    hits,
+    totals: subjects.map((_, at) => totals[at] ?? noTotals()),
+    filesLeft: found.filesLeft + filesLeft,
+  };
+}
+
+export async function findMarks(
+  context: QueryContext,
+  kind: ReferenceJob['kind'],
+  given: Subject[],
+): Promise<MarkedFiles & { isWhole: boolean }> {
   const { project, enough, deadline } = context;
   const layout = await layoutOf(context);
   const trail = new Trail(context);
@@ -63,7 +93,7 @@ export async function findReferences(
       ...code.filter((file) => !languageOf(file)),
     ];
     const job = { project, layout, kind, subjects, paths, enough, deadline: deadline - REPLY_MS };
-    const found = await context.parsers.run('referencesIn', job, deadline);
+    const found = await context.parsers.run('marksIn', job, deadline);
     const further = found.subjects.flatMap(({ furtherNames }, at) => {
       subjects[at]?.names.push(...furtherNames.map(({ name }) => name));
       return furtherNames;
@@ -126,10 +156,6 @@ export async function findMembers(
   return parsers.run('membersOf', job, deadline);
 }
 
-export function isShortOfTime({ deadline }: QueryContext): boolean {
-  return Date.now() > deadline - 2 * REPLY_MS;
-}
-
 /** The names and modules by which something is known, and the files that mention any of them. */
 class Trail {
   private readonly words = new Set<string>();
@@ -181,16 +207,11 @@ class Trail {
 }
 
 /** It covers the whole project, since a name in one folder may lead through any other. */
-async function layoutOf({ project, index, deadline }: QueryContext): Promise<string[]> {
-  const filters = filtersFor(project, DEFAULT_FILTERS, 'project');
-  const layout = await index.files.withSelection(filters, deadline, (selection) => {
-    const paths =
-      layouts.get(selection) ??
-      selection.files.filter(({ name }) => isInLayout(name)).map((file) => file.path);
-    layouts.set(selection, paths);
-    return paths;
-  });
-  return layout ?? [];
+async function layoutOf(context: QueryContext): Promise<string[]> {
+  const paths = await pathsIn(context, 'project');
+  const layout = layouts.get(paths) ?? [...paths].filter((file) => isInLayout(path.basename(file)));
+  layouts.set(paths, layout);
+  return layout;
 }
 
 /** Judges by the ending alone, since a JSON file among tests is still data. */

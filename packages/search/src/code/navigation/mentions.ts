@@ -1,15 +1,22 @@
 /** The text index finds the files that mention a name, and code threads parse only those. */
+
 import { hasCode, type Project } from '@repohub/core';
 import type { TextPattern } from '@repohub/core/regex';
 import type { ThreadPool } from '@repohub/core/threads';
 import type { Filters } from '../../files/filters.ts';
+import { DEFAULT_FILTERS, filtersFor } from '../../files/filters.ts';
+import type { Selection } from '../../files/selector.ts';
+import type { ServerPool } from '../../servers/server-pool.ts';
 import { filesIn } from '../../text/scan/match-batch.ts';
 import { searchText, type TextProject } from '../../text/search/search-text.ts';
 import type { TextWorkers } from '../../text/search/text-workers.ts';
+import type { CodeJobs } from '../code-thread.ts';
 import { type CodeIndexer, PROMPT_THREADS } from '../index/code-indexer.ts';
 import { ROLES, roleOfPath } from '../ranking/roles.ts';
-import type { FilesJob, Findings, fileScanJobs } from './scan-files.ts';
+import type { FilesJob, Findings } from './scan-files.ts';
 
+/** A job stops this long before its thread would be stopped, so that what it has found is not lost. */
+export const REPLY_MS = 600;
 const MAX_MATCHES = 1_000_000;
 const BATCH_FILES = { first: 4, shared: 32, most: 64 };
 
@@ -19,7 +26,8 @@ export interface QueryContext {
   project: Project;
   index: TextProject & { code: CodeIndexer };
   workers: TextWorkers;
-  parsers: Pick<ThreadPool<typeof fileScanJobs>, 'run'>;
+  parsers: Pick<ThreadPool<CodeJobs>, 'run'>;
+  servers: ServerPool;
   filters: Filters;
   /** The search ends once it has this many hits. */
   enough: number;
@@ -60,6 +68,28 @@ export async function filesMatching(
   const { batches, stoppedBy, notes } = await searchText(index, request, workers);
   const paths = batches.flatMap(filesIn).map((file) => file.path);
   return { paths, isWhole: !stoppedBy && !notes.unreadable };
+}
+
+export function isShortOfTime({ deadline }: QueryContext): boolean {
+  return Date.now() > deadline - 2 * REPLY_MS;
+}
+
+const selectedPaths = new WeakMap<Selection, Set<string>>();
+
+/** The files that the question is about, or all of the project's that its caller may see. */
+export async function pathsIn(
+  context: QueryContext,
+  extent: 'filters' | 'project',
+): Promise<Set<string>> {
+  const { project, index, deadline } = context;
+  const filters =
+    extent === 'filters' ? context.filters : filtersFor(project, DEFAULT_FILTERS, 'project');
+  const found = await index.files.withSelection(filters, deadline, (selection) => {
+    const paths = selectedPaths.get(selection) ?? new Set(selection.files.map(({ path }) => path));
+    selectedPaths.set(selection, paths);
+    return paths;
+  });
+  return found ?? new Set();
 }
 
 /** Working code before tests and examples. Within a role the order stays. */

@@ -9,6 +9,7 @@ import {
   type Chunk,
   type CodeSymbol,
   chunkOf,
+  definesName,
   type Import,
   namelessBlock,
   type Outline,
@@ -162,7 +163,10 @@ function chunkAt({ path: file, source }: CodeFile, outline: Outline, line: numbe
   const holds = (chunk: Chunk): boolean =>
     ((chunk as CodeSymbol).docLine ?? chunk.startLine) <= line && line <= chunk.endLine;
   const ranked = new Set(passages.map((passage) => passage.chunk));
-  const chunk = chunks.findLast((each, at) => ranked.has(at) && holds(each));
+  const namedThere = outline.symbols.findLast((each) => each.line === line && definesName(each));
+  const around = chunks.findLast((each, at) => ranked.has(at) && holds(each));
+  // A prototype or a one-line constant is ranked as part of a block.
+  const chunk = around?.kind === 'Block' ? (namedThere ?? around) : around;
   if (chunk) return chunk;
   const message = `${JSON.stringify(file)} has ${plural(source.lineCount, 'line')}, and no code at line ${line}. explore gives its outline.`;
   throw new HubError('source_not_found', message);

@@ -3,8 +3,9 @@
 import type { Project } from '@repohub/core';
 import { type CodeFile, type CodeFiles, withFiles } from '../parsing/code-file.ts';
 import { dependentsIn } from '../references/dependent-job.ts';
+import { describeMarks } from '../references/describer.ts';
 import { membersOf } from '../references/member-job.ts';
-import { referencesIn } from '../references/reference-job.ts';
+import { marksIn } from '../references/reference-job.ts';
 import { chunkOf, type Outline } from '../symbols/outline.ts';
 import { type SymbolHit, SymbolMatcher, type SymbolQuery } from './symbol-query.ts';
 
@@ -26,7 +27,8 @@ export interface Findings<Hit> {
 
 export const fileScanJobs = {
   symbolsIn: withFiles(symbolsIn),
-  referencesIn: withFiles(referencesIn),
+  marksIn: withFiles(marksIn),
+  describeMarks: withFiles(describeMarks),
   dependentsIn: withFiles(dependentsIn),
   membersOf: withFiles(membersOf),
 };

@@ -25,10 +25,11 @@ export interface CodeFile {
   path: string;
   source: SourceText;
   isBinary: boolean;
-  stamp: FileStamp;
   /** The hash of its path and text. */
   hash: string;
 }
+
+export type StampedFile = CodeFile & { stamp: FileStamp };
 
 /** Reads files from the disk for one job, and parses those whose text it has not met before. */
 export class CodeFiles {
@@ -41,7 +42,7 @@ export class CodeFiles {
   }
 
   /** `field` is how an error message refers to the file. */
-  read(given: string, field = 'The file'): CodeFile {
+  read(given: string, field = 'The file'): StampedFile {
     const { project } = this;
     const { path, bytes, stats } = readProjectFile(
       project,
@@ -50,18 +51,22 @@ export class CodeFiles {
       maxBytesOf(given, 'parsed'),
       project.encoding,
     );
+    return { ...this.withBytes(path, bytes), stamp: stampOf(stats) };
+  }
+
+  /** The file as it would be with these bytes, which are UTF-8. */
+  withBytes(path: string, bytes: Buffer): CodeFile {
     const isBinary = bytes.includes(0);
     return {
       path,
       source: sourceOf(path, isBinary ? '' : bytes.toString()),
       isBinary,
-      stamp: stampOf(stats),
       hash: createHash('sha1').update(programHash).update(`${path}\0`).update(bytes).digest('hex'),
     };
   }
 
   /** Gives undefined for a file that is gone, too large or unreadable. */
-  readIfAble(path: string): CodeFile | undefined {
+  readIfAble(path: string): StampedFile | undefined {
     return unlessRefused(() => this.read(path));
   }
 

@@ -11,18 +11,44 @@ import { type Declaration, declared, type Expression, type FileScopes, NOWHERE }
 const CALL_FOLLOWS = /^[?!]?\s?(?:<[\w\s,:<>]*>)?\(/;
 const TYPE_KINDS = new Set(['Class', 'Struct', 'Interface']);
 
-export interface Mark {
+export const BASES = ['compiler', 'resolved', 'name'] as const;
+export type Basis = (typeof BASES)[number];
+
+interface Mark {
   path: string;
   at: number;
   basis: Verdict['basis'];
   /** The name of what it leads to. */
   label?: string;
+  /** The file's scopes know it for a use of something. */
+  isSite?: boolean;
+  /** It is spelled with another name than the subject's own. */
+  isAlias?: boolean;
+}
+
+/** Lines count from 1, and columns from 0 in UTF-16 units. */
+export interface Position {
+  path: string;
+  line: number;
+  column: number;
+}
+
+export interface PlacedMark extends Position, Pick<Mark, 'label' | 'isSite' | 'isAlias'> {
+  basis: Basis | 'namesake';
+  /** The index of its subject. */
+  subject: number;
+}
+
+export function keyOf({ path, line, column }: Position): string {
+  return `${line}:${column}:${path}`;
 }
 
 export interface Marks {
   marks: Mark[];
   /** The names by which other files may reach the subject through this one. */
   furtherNames: string[];
+  /** The offsets of the declarations that the subject overrides, or that override it. */
+  relatives?: number[];
 }
 
 export interface MarkedFile {
@@ -52,6 +78,7 @@ export async function usesIn(
 
   const spellings = [ownName, ...(language?.alsoUsedAs?.(ownName) ?? [])];
   const marks: Mark[] = [];
+  const relatives: number[] = [];
   for (const name of new Set([...spellings, ...names, ...aliases.map((alias) => alias.name)])) {
     for (const at of wholeWords(source.text, name)) {
       const end = at + name.length;
@@ -60,16 +87,20 @@ export async function usesIn(
       const site =
         scopes?.sites.get(at) ??
         (declaration?.kind === 'import' ? declared(declaration) : undefined);
-      if (
-        isOnlyCalls &&
-        !(site ? scopes?.calls.has(at) : CALL_FOLLOWS.test(source.text.substr(end, 80)))
-      )
-        continue;
+      if (declaration?.owner && referent.isRelatedTo(declaration)) relatives.push(at);
+      if (isOnlyCalls && !(site ? scopes?.calls.has(at) : isCalledAt(source.text, end))) continue;
       if (site) {
         const verdict = referent.judge(site, scopes?.calls.has(at));
         const label = verdict.basis === 'resolved' ? labelOf(verdict.declaration) : undefined;
         if (spellings.includes(name) || label)
-          marks.push({ path, at, basis: verdict.basis, label });
+          marks.push({
+            path,
+            at,
+            basis: verdict.basis,
+            label,
+            isSite: true,
+            isAlias: !spellings.includes(name),
+          });
       } else if (spellings.includes(name)) {
         // A member with no symbol of its own has no definition to find, so its declaration counts here.
         const isMember =
@@ -82,18 +113,27 @@ export async function usesIn(
   const exported = aliases.filter(
     (alias) => alias.owner || scopes?.exports.names.get(alias.name)?.includes(alias),
   );
-  return { marks, furtherNames: exported.map(({ name }) => name) };
+  return { marks, relatives, furtherNames: exported.map(({ name }) => name) };
+}
+
+/** Judges by the text after a name, for a file with no scopes. */
+export function isCalledAt(text: string, nameEnd: number): boolean {
+  return CALL_FOLLOWS.test(text.slice(nameEnd, nameEnd + 80));
 }
 
 const definitionEnds = new WeakMap<Outline, Set<number>>();
 
 /** It is in no comment or string, and is not the name of a definition. */
 function isInCode(outline: Outline, start: number, end: number): boolean {
+  return !endsDefinition(outline, end) && !isInProse(outline.prose, start);
+}
+
+export function endsDefinition(outline: Outline, end: number): boolean {
   const ends =
     definitionEnds.get(outline) ??
     new Set(outline.symbols.filter(definesName).map(({ nameAt, name }) => nameAt + name.length));
   definitionEnds.set(outline, ends);
-  return !ends.has(end) && !isInProse(outline.prose, start);
+  return ends.has(end);
 }
 
 function namesIn(value: Expression): string[] {

@@ -2,40 +2,52 @@
 
 import { languageOf } from '../languages/languages.ts';
 import type { CodeFile, CodeFiles } from '../parsing/code-file.ts';
-import { analysisOf } from './analysis.ts';
-import { type Basis, Describer, type LineMark, type Reference } from './describer.ts';
-import { implementationsIn, type MarkedFile, usesIn } from './marks.ts';
-import { Referent, type Subject } from './referent.ts';
-import type { SourcesJob } from './sources.ts';
-
-/** Of several marks on one line, the lowest stays. */
-const RANKS = { resolved: 0, name: 1, namesake: 2 };
+import { wholeWords } from '../symbols/source-text.ts';
+import { type Analysis, analysisOf } from './analysis.ts';
+import {
+  implementationsIn,
+  type MarkedFile,
+  type PlacedMark,
+  type Position,
+  usesIn,
+} from './marks.ts';
+import { type Place, Referent, type Subject } from './referent.ts';
+import { NOWHERE } from './scopes.ts';
+import type { Sources, SourcesJob } from './sources.ts';
 
 export interface ReferenceJob extends SourcesJob {
-  /** For `holders`, each hit also says which test or outermost symbol holds it. */
+  /** `holders` are usages, for which the test or the outermost symbol around each is wanted. */
   kind: 'usages' | 'callers' | 'implementations' | 'holders';
   /** Each with the names under which it is known so far. */
   subjects: (Subject & { names: string[] })[];
   paths: string[];
-  /** How many hits are described. All are counted, but in files without scopes. */
+  /** Once there are this many hits, files without scopes are passed over. */
   enough: number;
 }
 
-export interface Totals extends Record<Basis | 'namesake', number> {
-  /** False if files were passed over, since there were hits enough. */
-  isExact: boolean;
+export interface MarkedSubject {
+  /** Where its names are declared. */
+  origins: Position[];
+  /** Its language has scopes, which know its declaration. */
+  isResolved: boolean;
+  /** For a member, its type. */
+  owner?: Place;
+  /** The declarations that it overrides, or that override it. */
+  relatives: Position[];
+  /** The further names that files export it by. */
+  furtherNames: { name: string; path: string }[];
 }
 
-export interface References {
-  hits: Reference[];
-  totals: Totals;
+export interface MarkedFiles {
+  marks: PlacedMark[];
+  subjects: MarkedSubject[];
+  /** False if files were passed over. */
+  isExact: boolean;
   filesLeft: number;
   unparsed: string[];
-  /** For each subject: how many declarations it stands for, and the further names that files export it by. */
-  subjects: { declarationCount: number; furtherNames: { name: string; path: string }[] }[];
 }
 
-export async function referencesIn(files: CodeFiles, job: ReferenceJob): Promise<References> {
+export async function marksIn(files: CodeFiles, job: ReferenceJob): Promise<MarkedFiles> {
   const { kind, subjects, paths, enough } = job;
   const homes = subjects
     .flatMap(({ definitions, owners = [] }) => [...definitions, ...owners])
@@ -43,28 +55,38 @@ export async function referencesIn(files: CodeFiles, job: ReferenceJob): Promise
   const analysis = await analysisOf(files, job, [...homes, ...paths]);
   const { sources } = analysis;
   for (const path of homes) sources.extenders.add(path);
-  const searches = subjects.map((subject) => ({
-    referent: new Referent(subject, analysis, kind === 'usages'),
-    names: new Set(subject.names),
-    furtherNames: [] as { name: string; path: string }[],
-  }));
+  const searches = subjects.map((subject) => {
+    const referent = new Referent(subject, analysis, kind === 'usages');
+    const found: MarkedSubject = {
+      origins: originsOf(referent, sources),
+      isResolved: referent.declarations.length > 0,
+      owner: ownerOf(referent, analysis),
+      relatives: [],
+      furtherNames: [],
+    };
+    return { referent, names: new Set(subject.names), found };
+  });
 
-  const byLine = new Map<string, LineMark>();
-  const unparsed: string[] = [];
-  let isExact = true;
+  const result: MarkedFiles = {
+    marks: [],
+    subjects: searches.map(({ found }) => found),
+    isExact: true,
+    filesLeft: 0,
+    unparsed: [],
+  };
   let hitCount = 0;
-  let filesLeft = 0;
   for (const path of paths) {
     const scopes = sources.scopesOf(path);
     const isOverdue = Date.now() > job.deadline;
-    if (isOverdue || (!scopes && sources.isLate && languageOf(path)?.scopes)) filesLeft++;
+    if (isOverdue || (!scopes && sources.isLate && languageOf(path)?.scopes)) result.filesLeft++;
     if (isOverdue || (!scopes && hitCount >= enough)) {
-      isExact = false;
+      result.isExact = false;
       continue;
     }
     const file = sources.fileAt(path);
     const outline = () => files.outlineOf(file as CodeFile);
-    if (!file || (!scopes && (await outline()).problem === 'not_parsed')) unparsed.push(path);
+    if (!file || (!scopes && (await outline()).problem === 'not_parsed'))
+      result.unparsed.push(path);
     if (!file) continue;
     const marked: MarkedFile = {
       file,
@@ -72,42 +94,49 @@ export async function referencesIn(files: CodeFiles, job: ReferenceJob): Promise
       outline,
       language: languageOf(path, file.source.text),
     };
-    for (const [subject, { referent, names, furtherNames }] of searches.entries()) {
-      const found = await (kind === 'implementations'
+    for (const [subject, { referent, names, found }] of searches.entries()) {
+      const {
+        marks,
+        furtherNames,
+        relatives = [],
+      } = await (kind === 'implementations'
         ? implementationsIn(marked, referent, analysis)
         : usesIn(marked, referent, names, kind === 'callers'));
-      furtherNames.push(...found.furtherNames.map((name) => ({ name, path })));
-      for (const mark of found.marks.sort((left, right) => left.at - right.at)) {
-        const line = sources.fileAt(mark.path)?.source.lineAt(mark.at) ?? 0;
-        const key = `${subject} ${line} ${mark.path}`;
-        const known = byLine.get(key);
-        if (!known && mark.basis !== 'namesake') hitCount++;
-        if (!known || RANKS[mark.basis] < RANKS[known.basis])
-          byLine.set(key, { ...mark, line, subject });
-      }
+      found.furtherNames.push(...furtherNames.map((name) => ({ name, path })));
+      found.relatives.push(...relatives.map((at) => positionOf(sources, { path, at })));
+      for (const { at, ...mark } of marks.sort((left, right) => left.at - right.at))
+        result.marks.push({ ...mark, ...positionOf(sources, { path: mark.path, at }), subject });
+      const hits = marks.filter(({ basis }) => basis !== 'namesake');
+      hitCount += new Set(hits.map(({ at }) => file.source.lineAt(at))).size;
     }
   }
+  return result;
+}
 
-  const all = [...byLine.values()];
-  const [resolved, name, namesake] = (['resolved', 'name', 'namesake'] as const).map((basis) =>
-    all.filter((mark) => mark.basis === basis),
-  ) as [LineMark[], LineMark[], LineMark[]];
-  const describer = new Describer(files, sources, kind === 'holders');
-  const hits: Reference[] = [];
-  const wanted = [...resolved, ...name].slice(0, enough);
-  for (const mark of wanted) {
-    if (Date.now() > job.deadline && hits.length > 0) break;
-    hits.push(await describer.describe(mark));
-  }
-  filesLeft += new Set(wanted.slice(hits.length).map(({ path }) => path)).size;
-  return {
-    hits,
-    totals: { resolved: resolved.length, name: name.length, namesake: namesake.length, isExact },
-    filesLeft,
-    unparsed,
-    subjects: searches.map(({ referent, furtherNames }) => ({
-      declarationCount: referent.declarations.length,
-      furtherNames,
-    })),
-  };
+function originsOf({ declarations, subject }: Referent, sources: Sources): Position[] {
+  const declared = declarations
+    .filter(({ at }) => at !== NOWHERE)
+    .map((each) => positionOf(sources, each));
+  const withoutScopes = subject.definitions
+    .filter(({ path, line }) => !declared.some((each) => each.path === path && each.line === line))
+    .flatMap(({ path, line, name }) => {
+      const [column] = wholeWords(sources.fileAt(path)?.source.lines(line) ?? '', name);
+      return column === undefined ? [] : { path, line, column };
+    });
+  return [...declared, ...withoutScopes];
+}
+
+function ownerOf(
+  { declarations: [first] }: Referent,
+  { hierarchy, sources }: Analysis,
+): Place | undefined {
+  const type = first?.owner && hierarchy.objectOf(first.owner)?.declaration;
+  if (!type?.name || type.at === NOWHERE) return undefined;
+  return { path: type.path, name: type.name, line: positionOf(sources, type).line };
+}
+
+function positionOf(sources: Sources, { path, at }: { path: string; at: number }): Position {
+  const source = sources.fileAt(path)?.source;
+  const line = source?.lineAt(at) ?? 0;
+  return { path, line, column: at - (source?.startOf(line) ?? 0) };
 }

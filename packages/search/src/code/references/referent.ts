@@ -1,7 +1,7 @@
 import type { Analysis } from './analysis.ts';
 import { type Declaration, type Expression, fieldKey } from './scopes.ts';
 import type { Sources } from './sources.ts';
-import { isOwn, type Value } from './values.ts';
+import { isOwn, type LibraryValue, type Value } from './values.ts';
 
 /** A symbol's name, and the line on which that stands. */
 export interface Place {
@@ -18,6 +18,8 @@ export interface Subject {
   owners?: Place[];
   /** The name came with no qualifier, and so means every member that has it too. */
   isBare?: boolean;
+  /** Its definition has been removed, so only a name that now leads nowhere can still mean it. */
+  gone?: 'member' | 'outermost';
 }
 
 /** `name` means that it cannot be told. */
@@ -27,7 +29,7 @@ export type Verdict =
 /** The declarations that a subject stands for. It says of a name in the code whether that means them. */
 export class Referent {
   readonly declarations: Declaration[];
-  /** Each definition is in a language with scopes, so what leads elsewhere does not mean it. */
+  /** Scopes know each definition that is in their languages, so what leads elsewhere does not mean it. */
   private readonly isWhollyKnown: boolean;
 
   constructor(
@@ -48,11 +50,14 @@ export class Referent {
       ...defined.flat().flatMap(withOverloads),
       ...members.map(({ declaration }) => declaration),
     ];
-    this.isWhollyKnown = this.declarations.length > 0 && defined.every(({ length }) => length > 0);
+    this.isWhollyKnown =
+      this.declarations.length > 0 &&
+      definitions.every(({ path }, at) => defined[at]?.length || !sources.languageAt(path)?.scopes);
   }
 
   judge(site: Expression, isCalled = false): Verdict {
     const meanings = this.analysis.evaluator.meaningOf(site);
+    if (this.subject.gone) return { basis: this.mayDangle(site, meanings) ? 'name' : 'namesake' };
     const meant = meanings.filter(isOwn).find(({ declaration }) => this.isMeantBy(declaration));
     if (meant) return { basis: 'resolved', declaration: meant.declaration };
     const isElsewhere =
@@ -61,6 +66,27 @@ export class Referent {
       basis:
         this.isWhollyKnown && isElsewhere && !this.analysis.sources.isLate ? 'namesake' : 'name',
     };
+  }
+
+  isRelatedTo(found: Declaration): boolean {
+    const { hierarchy } = this.analysis;
+    return (
+      this.isMeantBy(found) ||
+      this.declarations.some(
+        (own) => hierarchy.overrides(own, found) || hierarchy.areSiblings(own, found),
+      )
+    );
+  }
+
+  private mayDangle(site: Expression, meanings: Value[]): boolean {
+    const isMember = this.subject.gone === 'member';
+    const isOfLanguage = ({ receiver }: LibraryValue): boolean =>
+      receiver?.is === 'library' && Boolean(receiver.isInstance) && !receiver.isImported;
+    if (meanings.length === 0) return true;
+    // A missing global, and a member of a missing module, look like a library's.
+    return meanings.some(
+      (each) => each.is === 'library' && !isOfLanguage(each) && !(isMember && site?.op === 'name'),
+    );
   }
 
   private isMeantBy(found: Declaration): boolean {
@@ -96,11 +122,7 @@ export class Referent {
       // Where types fit by their shape, an interface's member may be anyone's.
       const mayStandIn = (own: Declaration): boolean =>
         !!own.owner && !!found.owner && (isOpen(own) || isOpen(found));
-      const { hierarchy } = this.analysis;
-      return !this.declarations.some(
-        (own) =>
-          mayStandIn(own) || hierarchy.overrides(own, found) || hierarchy.areSiblings(own, found),
-      );
+      return !this.declarations.some(mayStandIn) && !this.isRelatedTo(found);
     }
     const { receiver } = meaning;
     if (!receiver) return site?.op === 'name' && this.declarations.every(({ owner }) => owner);

@@ -25,26 +25,36 @@ export async function gatherHits<Hit>(
   for (const root of roots) {
     if (hits.length >= enough) break;
     const { project } = root;
-    const { hits: own, filesLeft, unparsed, isWhole } = await ask(root, enough - hits.length);
-    hits = hits.concat(own.map((hit) => ({ ...hit, project })));
-    if (unparsed.length > 0) {
-      const files = nameFiles(target, project, { count: unparsed.length, examples: unparsed });
-      warnings.push({
-        code: 'not_parsed',
-        message: `Too large, minified or unreadable, so not parsed: ${files}.`,
-      });
-    }
-    if (hits.length >= enough) break;
-    if (filesLeft > 0) {
-      const message = `${project.alias} has ${plural(filesLeft, 'more file')} with the name, not parsed yet. Repeat the call, which goes on from there, or narrow it to a folder.`;
-      warnings.push({ code: 'files_not_parsed', message });
-    }
-    if (!isWhole) {
-      const message = `Not all of ${project.alias} was searched: time ran out, or a folder is unreadable.`;
-      warnings.push({ code: 'search_incomplete', message });
-    }
+    const found = await ask(root, enough - hits.length);
+    hits = hits.concat(found.hits.map((hit) => ({ ...hit, project })));
+    const gaps = hits.length >= enough ? { ...found, filesLeft: 0, isWhole: true } : found;
+    warnings.push(...gapWarnings(target, project, gaps));
   }
   return { hits, warnings };
+}
+
+export function gapWarnings(
+  target: Target,
+  project: Project,
+  { filesLeft, unparsed, isWhole }: Omit<Gathered<never>, 'hits'>,
+): Warning[] {
+  const warnings: Warning[] = [];
+  if (unparsed.length > 0) {
+    const files = nameFiles(target, project, { count: unparsed.length, examples: unparsed });
+    warnings.push({
+      code: 'not_parsed',
+      message: `Too large, minified or unreadable, so not parsed: ${files}.`,
+    });
+  }
+  if (filesLeft > 0) {
+    const message = `${project.alias} has ${plural(filesLeft, 'more file')} with the name, not parsed yet. Repeat the call, which goes on from there, or narrow it to a folder.`;
+    warnings.push({ code: 'files_not_parsed', message });
+  }
+  if (!isWhole) {
+    const message = `Not all of ${project.alias} was searched: time ran out, or a folder is unreadable.`;
+    warnings.push({ code: 'search_incomplete', message });
+  }
+  return warnings;
 }
 
 /** Bodies before declarations, working code before tests, types before their namesakes. */

@@ -11,7 +11,6 @@ import {
   targetFields,
 } from '@repohub/core';
 import * as z from 'zod';
-import { RESOLVED_ENDINGS } from '../../code/languages/languages.ts';
 import { lastNameIn, type SymbolHit } from '../../code/navigation/symbol-query.ts';
 import { DEFINITION_WEIGHTS } from '../../code/ranking/weights.ts';
 import { nameParts } from '../../code/symbols/chunk-keys.ts';
@@ -38,6 +37,7 @@ import {
   rootsOf,
   type SearchRoot,
 } from '../common/roots.ts';
+import { serverRemarks } from '../common/server-remarks.ts';
 import {
   findReferences,
   type ReferenceKind,
@@ -46,11 +46,14 @@ import {
 } from './references.ts';
 import { type NamedSubject, subjectNamed, subjectOfDefinitions } from './subject.ts';
 
+/** A first question parses its files, and may then wait for a language server. */
+const TIME_LIMIT_MS = 10_000;
 const DEFAULT_LIMIT = 20;
 const DEFAULT_IMPORTS = 200;
 const MAX_DEFINITIONS = 5000;
 /** A file's path with a symbol's key, or with a line. */
 const CHUNK_ID = /^[^#]*(?:\/[^#]*|\.[a-z]+)#.|:\d+$/;
+export const NAME = /^[\w$]+(?:(?:\.|::)[\w$]+)*$/;
 const ELSEWHERE =
   'It may be in a dependency or an ignored file, made or hidden by a macro, or in a language with no parser: try workspace_search.';
 const FIRST_ONLY = "Only each file's first import is shown; a higher limit gives all.";
@@ -93,6 +96,7 @@ export function findTool(service: SearchService): Tool {
     input,
     scope: 'hub.read',
     annotations: { readOnlyHint: true },
+    timeLimitMs: TIME_LIMIT_MS,
     render: (reply: FindReply | ReferenceReply): string =>
       'totals' in reply ? renderReferences(reply) : renderResults(reply),
 
@@ -126,7 +130,7 @@ export class Finder {
       CHUNK_ID.test(this.input.symbol) && (await this.definitionWithId(call).catch(ignoreHubError));
     const found: Definitions = byId
       ? { hits: [byId], warnings: [] }
-      : await this.definitionsOrTests();
+      : await this.orInDependencies(await this.definitionsOrTests());
     const { hits: all, warnings, loosening } = found;
     // A heading that names a symbol is about it, and does not define it.
     const inCode = all.filter(({ chunk }) => chunk.kind !== 'Section');
@@ -205,15 +209,13 @@ export class Finder {
   }
 
   /** Its definitions may lie outside `filter_path`. */
-  private async subject(call: ToolCall): Promise<NamedSubject> {
+  async subject(call: ToolCall): Promise<NamedSubject> {
     const { target, deadline } = this;
     const { symbol, definition_kind: kind } = this.input;
     if (!CHUNK_ID.test(symbol)) {
-      // Definitions in other languages would tell nothing of a bare name's uses.
-      const extensions = lastNameIn(symbol) === symbol ? RESOLVED_ENDINGS : undefined;
       const halfway = (Date.now() + deadline) / 2;
       return subjectNamed(target, symbol, (text) => {
-        const query = { text, kind, extensions, caseSensitive: true, allowsPart: false };
+        const query = { text, kind, caseSensitive: true, allowsPart: false };
         return gatherHits(
           target,
           rootsOf(target, undefined, 'symbol'),
@@ -238,6 +240,24 @@ export class Finder {
     const job = { project, id, field: 'symbol', contextLines: 0, deadline: this.deadline };
     const { path, chunk } = await this.service.run('readChunk', job);
     return { project, path, chunk, channel: 'exact' };
+  }
+
+  /** A language server may know a name that the project does not define. */
+  private async orInDependencies(own: Definitions): Promise<Definitions> {
+    const { symbol, definition_kind, filter_path } = this.input;
+    const [root, another] = this.roots();
+    const isSettled = own.hits.length > 0 && !own.loosening;
+    if (isSettled || !root || another || definition_kind || filter_path || !NAME.test(symbol))
+      return own;
+    const job = { ...this.jobFor(root, this.limit), symbol };
+    const { hits, servers } = await this.service.run('definitionsInDependencies', job);
+    const { warnings } = serverRemarks(servers, 'so dependencies were not looked into');
+    if (hits.length === 0) return { ...own, warnings: [...own.warnings, ...warnings] };
+    return {
+      hits: hits.map((hit) => ({ ...hit, project: root.project })),
+      warnings: own.warnings,
+      loosening: "The project's uses of it lead to a dependency, which get_chunk can read.",
+    };
   }
 
   /** A name with spaces or slashes is most likely a test's. A plain name means one if no code has it. */

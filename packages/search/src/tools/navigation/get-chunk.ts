@@ -15,12 +15,11 @@ import type { SearchService } from '../../service/search-service.ts';
 import { type ChunkReply, type FoundSymbol, factsOf, renderChunk } from '../common/code-replies.ts';
 import { chunkIdOf, locate, resolveChunkId } from '../common/roots.ts';
 import { type ChunkList, type Failure, fitChunks, renderChunks } from './chunk-list.ts';
-import { Finder } from './find.ts';
+import { Finder, NAME } from './find.ts';
 
 const MAX_CONTEXT_LINES = 20;
 const MAX_IDS = 20;
 const DEFAULT_BYTE_LIMIT = 40_000;
-const NAME = /^[\w$]+(?:(?:\.|::)[\w$]+)*$/;
 /** Words with spaces, which are neither `path#name` nor `path:line`. */
 const TITLE = /^(?!.*(?:#|:\d+$)).* /;
 

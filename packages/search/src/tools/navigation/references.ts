@@ -1,9 +1,10 @@
 /** The kinds of `find` that follow a symbol: `usages`, `callers`, `implementations` and `tests`. */
 
 import { nameSome, plural, printable, type Target } from '@repohub/core';
+import type { FoundReferences } from '../../code/navigation/find-references.ts';
 import type { findTests } from '../../code/navigation/find-tests.ts';
-import type { Basis, Reference } from '../../code/references/describer.ts';
-import type { Totals } from '../../code/references/reference-job.ts';
+import { noTotals, type Reference } from '../../code/references/describer.ts';
+import { BASES, type Basis } from '../../code/references/marks.ts';
 import type { NavigationJob } from '../../service/index-thread.ts';
 import type { SearchService } from '../../service/search-service.ts';
 import {
@@ -16,6 +17,7 @@ import {
 } from '../common/code-replies.ts';
 import { gatherHits, type Owned } from '../common/gathered-hits.ts';
 import { chunkIdOf, locate, type SearchRoot } from '../common/roots.ts';
+import { serverRemarks } from '../common/server-remarks.ts';
 import type { NamedSubject } from './subject.ts';
 
 export type ReferenceKind = 'usages' | 'callers' | 'implementations' | 'tests';
@@ -32,7 +34,13 @@ interface FoundReference extends FoundSymbol {
 
 export interface ReferenceReply extends Results<FoundReference> {
   /** Lines by their basis. A namesake is known to mean something else, and is not listed. */
-  totals: { resolved: number; name: number; namesakes: number; relation: 'eq' | 'gte' };
+  totals: {
+    compiler?: number;
+    resolved: number;
+    name: number;
+    namesakes: number;
+    relation: 'eq' | 'gte';
+  };
 }
 
 export interface ReferenceQuestion {
@@ -52,7 +60,13 @@ const NOTHING: Record<ReferenceKind, string> = {
   callers: 'No call was found. It may be passed as a value: try usages.',
   implementations: 'Nothing extends, implements or overrides it.',
   tests:
-    'No test reaches it by name within four calls. Tests that start a program, or go through a framework, are not seen.',
+    'No test reaches it by name within six calls. Tests that start a program, or go through a framework, are not seen.',
+};
+
+const HEADINGS: Record<Basis, string> = {
+  compiler: 'From the compiler:',
+  resolved: 'Resolved by the hub, where the compiler could not tell:',
+  name: 'By name only, so these may mean something else:',
 };
 
 export async function findReferences(
@@ -60,7 +74,9 @@ export async function findReferences(
   question: ReferenceQuestion,
 ): Promise<ReferenceReply> {
   const { target, kind, subject, roots, limit, jobFor } = question;
-  const sums: Totals = { resolved: 0, name: 0, namesake: 0, isExact: true };
+  const sums = noTotals();
+  const servers: FoundReferences['servers'] = [];
+  let isExact = true;
   let isDefined = false;
   // Every project is asked, since a later one's resolved hits come before an earlier one's guesses.
   const found = await gatherHits<Hit>(target, roots, Number.POSITIVE_INFINITY, async (root) => {
@@ -69,19 +85,21 @@ export async function findReferences(
       kind === 'tests'
         ? testsAsReferences(await service.run('tests', job), limit)
         : await service.run('references', { ...job, kind });
-    for (const basis of ['resolved', 'name', 'namesake'] as const) sums[basis] += own.totals[basis];
-    sums.isExact &&= own.totals.isExact && own.isWhole && own.filesLeft === 0;
-    isDefined ||= Boolean(own.subjects[0]?.declarationCount);
+    for (const basis of [...BASES, 'namesake'] as const) sums[basis] += own.totals[0]?.[basis] ?? 0;
+    isExact &&= own.isExact && own.isWhole && own.filesLeft === 0;
+    isDefined ||= Boolean(own.subjects[0]?.origins.length);
+    servers.push(...own.servers);
     return own;
   });
 
   const hits = found.hits.toSorted(
-    (left, right) => Number(left.basis === 'name') - Number(right.basis === 'name'),
+    (left, right) => BASES.indexOf(left.basis) - BASES.indexOf(right.basis),
   );
   const shown = hits.slice(0, limit);
   const labels = new Set(hits.flatMap(({ label }) => label ?? []));
   const hasMore = hits.length > limit;
   const { ids } = subject;
+  const ofServers = serverRemarks(servers, "so this is the hub's own answer");
   const notes = [
     hits.length === 0 && NOTHING[kind],
     ids.length > 1 &&
@@ -89,7 +107,8 @@ export async function findReferences(
     !isDefined &&
       subject.isOnlyByType &&
       'No declaration of that member was found in the type: check its spelling.',
-    sums.resolved === 0 && hits.length > 0 && 'Matched by name, not by type.',
+    sums.compiler + sums.resolved === 0 && hits.length > 0 && 'Matched by name, not by type.',
+    sums.name > 0 && ofServers.offer,
     shown.some(({ isParsed }) => isParsed === false) &&
       'In files with no parser, comments and strings count too.',
     hasMore && moreAdvice(limit),
@@ -97,15 +116,16 @@ export async function findReferences(
   return {
     results: shown.map((hit) => resultOf(target, hit, labels.size > 1)),
     totals: {
+      compiler: ofServers.hasAnswered ? sums.compiler : undefined,
       resolved: sums.resolved,
       name: sums.name,
       namesakes: sums.namesake,
-      relation: sums.isExact ? 'eq' : 'gte',
+      relation: isExact ? 'eq' : 'gte',
     },
     has_more: hasMore || undefined,
     ...remarksOf(
       notes,
-      [...subject.warnings, ...found.warnings].filter(
+      [...subject.warnings, ...found.warnings, ...ofServers.warnings].filter(
         (each, at, all) => all.findLastIndex(({ code }) => code === each.code) === at,
       ),
     ),
@@ -113,12 +133,16 @@ export async function findReferences(
 }
 
 function testsAsReferences(found: Awaited<ReturnType<typeof findTests>>, limit: number) {
-  const hits = found.hits.map(({ chunk, ...hit }): Hit => ({ ...hit, enclosing: chunk }));
+  const hits = found.hits
+    .filter(({ isTest }) => isTest)
+    .map(({ chunk, ...hit }): Hit => ({ ...hit, enclosing: chunk }));
   const resolved = hits.filter(({ basis }) => basis === 'resolved').length;
   return {
     ...found,
     hits,
-    totals: { resolved, name: hits.length - resolved, namesake: 0, isExact: hits.length <= limit },
+    totals: [{ ...noTotals(), resolved, name: hits.length - resolved }],
+    isExact: hits.length <= limit,
+    servers: [],
   };
 }
 
@@ -143,9 +167,9 @@ export function renderReferences(reply: ReferenceReply): string {
   let last: FoundReference | undefined;
   for (const hit of reply.results) {
     const { path, chunk_id = '', kind, line, text, basis, refers_to, through } = hit;
-    const isNewBasis = basis !== (last?.basis ?? 'resolved');
+    const isNewBasis = basis !== last?.basis;
     const isNewFile = isNewBasis || path !== last?.path;
-    if (isNewBasis && last) lines.push('By name only, so these may mean something else:');
+    if (isNewBasis && last) lines.push(HEADINGS[basis]);
     if (isNewFile) lines.push(printable(path));
     const isNewSymbol = kind !== 'Block' && (isNewFile || chunk_id !== last?.chunk_id);
     const symbol = isNewSymbol ? ` ${printable(chunk_id.slice(chunk_id.indexOf('#')))}` : '';
@@ -158,10 +182,14 @@ export function renderReferences(reply: ReferenceReply): string {
   return [...lines, ...totalsLine(reply), ...renderRemarks(reply)].join('\n');
 }
 
-function totalsLine({ totals: { resolved, name, namesakes, relation } }: ReferenceReply): string[] {
-  if (resolved + name + namesakes === 0) return [];
-  const left = namesakes > 0 ? `; left out: ${plural(namesakes, 'line')} with a namesake` : '';
-  return [
-    `${relation === 'gte' ? 'At least ' : ''}${resolved} resolved, ${name} by name only${left}.`,
+function totalsLine({ totals }: ReferenceReply): string[] {
+  const { compiler, resolved, name, namesakes, relation } = totals;
+  if ((compiler ?? 0) + resolved + name + namesakes === 0) return [];
+  const counts = [
+    compiler !== undefined && `${compiler} from the compiler`,
+    (compiler === undefined || resolved > 0) && `${resolved} resolved`,
+    `${name} by name only`,
   ];
+  const left = namesakes > 0 ? `; left out: ${plural(namesakes, 'line')} with a namesake` : '';
+  return [`${relation === 'gte' ? 'At least ' : ''}${counts.filter(Boolean).join(', ')}${left}.`];
 }

@@ -16,6 +16,7 @@ type Definitions = Owned<SymbolHit>[];
 
 export interface NamedSubject {
   inProject(project: Project): Subject;
+  definitions: Definitions;
   /** The ids of its definitions. */
   ids: string[];
   /** Its type was found, and no symbol for the member. */
@@ -44,6 +45,7 @@ export function subjectOfDefinitions(
       owners: placesIn(project, more.types ?? []),
       isBare: more.isBare,
     }),
+    definitions,
     ids: ids.filter((id, at) => plainIds.indexOf(id.replace(OVERLOAD_MARK, '')) === at),
     isOnlyByType: Boolean(more.types?.length),
   };
@@ -79,6 +81,10 @@ export async function subjectNamed(
   if (definitions.length + types.length > 0)
     return { ...subjectOfDefinitions(target, name, definitions, { types }), warnings };
 
+  if (warnings.some(({ code }) => code === 'files_not_parsed' || code === 'search_incomplete')) {
+    const message = `No definition of ${JSON.stringify(given)} was found before time ran out. Repeat the call, which goes on from there.`;
+    throw new HubError('deadline_exceeded', message);
+  }
   const { ids } = subjectOfDefinitions(target, name, namesakes);
   const advice =
     ids.length > 0

@@ -1,0 +1,155 @@
+/** Cuts an impact down to the parts of a short reply. */
+import { plural, preview } from '@repohub/core';
+import type { ChangeImpact, Impact } from '../../code/impact/find-impact.ts';
+import type { NearTestFile } from '../../code/impact/nearest-tests.ts';
+import { roleOfPath } from '../../code/ranking/roles.ts';
+import type { Reference } from '../../code/references/describer.ts';
+import { describeAbsence } from '../common/server-remarks.ts';
+import type { ChangedItem, ImpactReference, ImpactReply, ImpactTest } from './impact-reply.ts';
+
+const MAX_ERRORS = 20;
+const MAX_TEST_NAMES = 2;
+const FILES_WITH_TEST_NAMES = 3;
+const MAX_NAME_LENGTH = 60;
+const MAX_TEXT_LENGTH = 120;
+/** More symbols than this in a new or deleted file are told as the file. */
+const MAX_SYMBOLS_OF_WHOLE_FILE = 3;
+
+type Followed = Impact['symbols'][number];
+
+/** By file, the most urgent first. A changed test is told among the tests. */
+export function changedItemsOf({ symbols, files, hits }: ChangeImpact): ChangedItem[] {
+  const changedItemOf = (symbol: Followed): ChangedItem => {
+    const at = symbols.indexOf(symbol);
+    return itemOf(
+      symbol,
+      hits.filter(({ subject, use }) => subject === at && use === 'import'),
+    );
+  };
+  const paths = new Set(
+    [
+      ...symbols.filter(({ path, isTest }) => !isTest && roleOfPath(path) === 'source'),
+      ...files,
+    ].map(({ path }) => path),
+  );
+  return [...paths].flatMap((file): ChangedItem[] => {
+    const own = symbols.filter(({ path }) => path === file);
+    const listed = own.filter(({ isTest }) => !isTest);
+    const change = files.find(({ path }) => path === file)?.change;
+    if (listed.length === 0) return [{ file, change: change ?? 'body' }];
+    if (!change || listed.length <= MAX_SYMBOLS_OF_WHOLE_FILE) return listed.map(changedItemOf);
+    const dangling = change === 'removed' ? listed.filter(({ totals }) => totals?.name) : [];
+    return [{ file, change }, ...dangling.map(changedItemOf)];
+  });
+}
+
+/** An import counts as a use only of what is gone. */
+function itemOf({ path, chunk, change, totals }: Followed, imports: Reference[]): ChangedItem {
+  return {
+    file: path,
+    symbol: chunk?.key,
+    change: change ?? 'other',
+    line: change === 'removed' ? undefined : chunk?.line,
+    uses:
+      totals &&
+      totals.compiler + totals.resolved - imports.filter(({ basis }) => basis !== 'name').length,
+    uses_by_name: totals?.name || undefined,
+  };
+}
+
+/**
+ * The users that a change may break come with their text. Those of a changed body are only named,
+ * once each, and its tests are left to their own list. Symbols take turns, so that each has some.
+ */
+export function referencesOfChange(
+  { symbols, hits }: Impact,
+  limit: number,
+): { references: ImpactReference[]; leftOut: number } {
+  const mayBreak = ({ subject }: Reference): boolean =>
+    /^(?:removed|signature)$/.test(symbols[subject]?.change ?? '');
+  const users = new Set<string>();
+  const isWanted = (hit: Reference): boolean => {
+    const { change } = symbols[hit.subject] as Followed;
+    if (hit.use === 'import' || change === 'added') return change === 'removed';
+    if (mayBreak(hit)) return true;
+    const user = `${hit.subject} ${hit.path}#${hit.holder?.chunk.key}`;
+    const isFirst = users.size < users.add(user).size;
+    return isFirst && !hit.holder?.isTest && roleOfPath(hit.path) !== 'test';
+  };
+  const turns = new Map<number, number>();
+  const queue = hits.filter(isWanted).map((hit, at) => {
+    const turn = turns.get(hit.subject) ?? 0;
+    turns.set(hit.subject, turn + 1);
+    return {
+      hit,
+      at,
+      rank: (mayBreak(hit) ? 1 : 3) * (turn + (hit.basis === 'name' && !mayBreak(hit) ? 5 : 1)),
+    };
+  });
+  const chosen = queue
+    .sort((left, right) => left.rank - right.rank)
+    .slice(0, limit)
+    .sort((left, right) => left.hit.subject - right.hit.subject || left.at - right.at);
+  const references = chosen.map(({ hit }) => {
+    const { path, chunk } = symbols[hit.subject] as Followed;
+    return { ...referenceOf(hit, mayBreak(hit)), uses: `${path}#${chunk?.key}` };
+  });
+  return { references, leftOut: queue.length - chosen.length };
+}
+
+export function referenceOf(
+  { path, line, use, basis, enclosing, text }: Reference,
+  withText: boolean,
+): ImpactReference {
+  return {
+    file: path,
+    start_line: line,
+    end_line: line,
+    kind: use,
+    basis,
+    within: enclosing.kind === 'Block' || enclosing.kind === 'Test' ? undefined : enclosing.key,
+    text: withText ? preview(text, MAX_TEXT_LENGTH) : undefined,
+  };
+}
+
+export function testOf({ path, reason, tests, through }: NearTestFile, rank: number): ImpactTest {
+  const isNamed = tests.length > 0 && rank < FILES_WITH_TEST_NAMES;
+  return {
+    file: path,
+    reason,
+    names: isNamed
+      ? [...new Set(tests.map(({ name }) => preview(name, MAX_NAME_LENGTH)))].slice(
+          0,
+          MAX_TEST_NAMES,
+        )
+      : undefined,
+    count: tests.length || undefined,
+    through: through.length > 0 ? through : undefined,
+  };
+}
+
+export function diagnosticsOf({
+  errors,
+}: ChangeImpact): Pick<ImpactReply, 'diagnostics' | 'diagnostics_scope'> {
+  const answers = errors.filter((each) => 'result' in each);
+  const all = answers.flatMap(({ result }) => result.errors);
+  const sentences = errors.map((each) => {
+    if ('reason' in each)
+      return `Not checked for errors: ${describeAbsence(each).replace(/^T/, 't')}.`;
+    const { errors: own, oldCount, checkedCount, uncheckedCount } = each.result;
+    const asides = [
+      oldCount > 0 && `${oldCount} older`,
+      uncheckedCount > 0 && `${plural(uncheckedCount, 'further file')} not checked`,
+    ].filter(Boolean);
+    const count = own.length > 0 ? plural(own.length, 'new error') : 'No new errors';
+    return `${count} from the ${each.server} server in ${plural(checkedCount, 'changed or using file')}${asides.length > 0 ? ` (${asides.join('; ')})` : ''}.`;
+  });
+  if (all.length > MAX_ERRORS) sentences.push(`The first ${MAX_ERRORS}:`);
+  const diagnostics = all
+    .slice(0, MAX_ERRORS)
+    .map(({ path, ...error }) => ({ file: path, ...error }));
+  return {
+    diagnostics: answers.length > 0 ? diagnostics : undefined,
+    diagnostics_scope: sentences.join(' ') || undefined,
+  };
+}

@@ -1,0 +1,196 @@
+/** What `find_impact` answers. The fields that codesearch has keep their names. */
+import {
+  type MemoNote,
+  nameSome,
+  type OutdatedCheck,
+  plural,
+  printable,
+  renderMemos,
+  type TestCall,
+  type Warning,
+} from '@repohub/core';
+import type { Change } from '../../code/impact/changed-symbols.ts';
+import type { TestReason } from '../../code/impact/nearest-tests.ts';
+import type { Reference } from '../../code/references/describer.ts';
+import type { Basis } from '../../code/references/marks.ts';
+import { renderRemarks } from '../common/code-replies.ts';
+
+export interface ChangedItem {
+  file: string;
+  /** Absent for what lies outside every symbol. */
+  symbol?: string;
+  /** `other`: only imports, comments or layout. */
+  change: Change | 'other';
+  line?: number;
+  /** Lines that use it, and those that only have its name. */
+  uses?: number;
+  uses_by_name?: number;
+}
+
+export interface ImpactReference {
+  file: string;
+  start_line: number;
+  end_line: number;
+  kind: Reference['use'];
+  basis: Basis;
+  /** The id of what it uses, where the answer is about several symbols. */
+  uses?: string;
+  /** The symbol around it. */
+  within?: string;
+  text?: string;
+}
+
+export interface ImpactTest {
+  file: string;
+  reason: TestReason;
+  /** The first few of its tests that reach the change. */
+  names?: string[];
+  count?: number;
+  through?: string[];
+  /** The arguments of `run_execute`. */
+  run?: TestCall;
+}
+
+export interface ImpactReply {
+  /** The commit that the worktree is compared with. */
+  base?: string;
+  resolved_symbol?: string;
+  ambiguous?: true;
+  candidates?: string[];
+  changed?: ChangedItem[];
+  references: ImpactReference[];
+  totals?: Record<Basis, number>;
+  /** Present only where a language server has looked. */
+  diagnostics?: { file: string; line: number; message: string }[];
+  /** What was and was not checked for errors. */
+  diagnostics_scope?: string;
+  tests?: ImpactTest[];
+  checks?: OutdatedCheck[];
+  memos?: (MemoNote & { path: string })[];
+  diff?: string;
+  note?: string;
+  warnings?: Warning[];
+}
+
+const CHANGES: Record<ChangedItem['change'], string> = {
+  added: 'added',
+  removed: 'removed',
+  signature: 'signature changed',
+  body: 'changed',
+  other: 'only imports, comments or layout changed',
+};
+const REASONS: Record<TestReason, string> = {
+  changed: 'changed',
+  uses: 'uses it',
+  namesake: 'by its name',
+  imports: 'imports it',
+  mentions: 'names the file',
+};
+
+export function renderImpact(reply: ImpactReply): string {
+  const { candidates = [], memos = [], diff } = reply;
+  return [
+    ...candidates.map(printable),
+    ...renderErrors(reply),
+    ...(reply.changed ? renderChanged(reply) : renderSymbol(reply)),
+    ...renderTests(reply.tests ?? []),
+    ...renderChecks(reply.checks ?? []),
+    ...renderMemos(memos.map((memo) => ({ path: memo.path, memos: [memo] }))),
+    ...renderRemarks({ ...reply, results: [] }),
+    ...(diff ? [diff] : []),
+  ].join('\n');
+}
+
+function renderErrors({ diagnostics = [], diagnostics_scope }: ImpactReply): string[] {
+  const errors = diagnostics.map(
+    ({ file, line, message }) => ` ${printable(file)}:${line}: ${message}`,
+  );
+  return diagnostics_scope ? [diagnostics_scope, ...errors] : [];
+}
+
+function renderChanged({ changed = [], references, base }: ImpactReply): string[] {
+  if (changed.length === 0) return [];
+  const lines = [`Changed${base ? ` since ${base}` : ''}:`];
+  for (const [at, item] of changed.entries()) {
+    const { file, symbol, change } = item;
+    const isAlone = changed.filter((other) => other.file === file).length === 1;
+    if (file !== changed[at - 1]?.file && !isAlone) lines.push(printable(file));
+    const start = isAlone ? printable(file) : ' ';
+    const name = symbol ? `#${printable(symbol)}` : isAlone ? '' : 'outside its symbols';
+    lines.push(`${start}${name}: ${CHANGES[change]}${usesOf(item)}`);
+    lines.push(
+      ...renderReferences(
+        references.filter(({ uses }) => uses === `${file}#${symbol}`),
+        '  ',
+      ),
+    );
+  }
+  return lines;
+}
+
+function usesOf({ uses, uses_by_name: byName, change }: ChangedItem): string {
+  if (uses === undefined) return '';
+  if (change === 'removed')
+    return byName ? `; ${plural(byName, 'line')} may still use it` : '; no use is left';
+  return `; ${plural(uses, 'use')}${byName ? `, ${byName} more by name` : ''}`;
+}
+
+function renderSymbol({ resolved_symbol: id, references, totals }: ImpactReply): string[] {
+  if (!id || !totals) return [];
+  const { compiler, resolved, name } = totals;
+  const counts = [
+    compiler > 0 && `${compiler} from the compiler`,
+    resolved > 0 && `${resolved} resolved`,
+    name > 0 && `${name} by name only`,
+  ];
+  return [
+    `${printable(id)}: ${counts.filter(Boolean).join(', ') || 'no use in code'}`,
+    ...renderReferences(references, ' '),
+  ];
+}
+
+/** Lines without their text share one line for each file. */
+function renderReferences(references: ImpactReference[], indent: string): string[] {
+  const lines: string[] = [];
+  for (const [at, { file, start_line, within, text, basis }] of references.entries()) {
+    const last = references[at - 1];
+    const isSameFile = file === last?.file;
+    const holder =
+      within && !(isSameFile && within === last.within) ? ` #${printable(within)}` : '';
+    const place = `${start_line}${holder}${basis === 'name' ? ' (by name)' : ''}`;
+    if (text !== undefined)
+      lines.push(`${indent}${isSameFile ? ' ' : `${printable(file)}:`}${place}: ${text}`);
+    else if (isSameFile) lines[lines.length - 1] += `, ${place}`;
+    else lines.push(`${indent}${printable(file)}:${place}`);
+  }
+  return lines;
+}
+
+/** The call is spelled out once for each entry. */
+function renderTests(tests: ImpactTest[]): string[] {
+  if (tests.length === 0) return [];
+  const firstCalls = tests.flatMap(({ run }, at) =>
+    run && tests.findIndex((other) => other.run?.capability_id === run.capability_id) === at
+      ? run
+      : [],
+  );
+  const lines = tests.map(({ file, reason, names, count, through, run }) => {
+    const way = through?.length ? `through ${printable(through.join(', '))}` : REASONS[reason];
+    const entry = firstCalls.length > 1 && run ? `; entry ${run.capability_id}` : '';
+    return ` ${printable(file)} (${way}${entry})${names ? `: ${nameSome(names, count)}` : ''}`;
+  });
+  const calls = firstCalls.map((call) => `Run one: run_execute ${JSON.stringify(call)}`);
+  return ['Nearest tests (only a whole check proves):', ...lines, ...calls];
+}
+
+function renderChecks(checks: OutdatedCheck[]): string[] {
+  const named = (wanted: OutdatedCheck['standing']): string[] =>
+    checks.filter(({ standing }) => standing === wanted).map(({ check }) => check);
+  const groups = {
+    'Failing on these files': named('failed'),
+    'Outdated checks': named('outdated'),
+  };
+  return Object.entries(groups).flatMap(([label, names]) =>
+    names.length > 0 ? `${label}: ${names.map(printable).join(', ')}` : [],
+  );
+}

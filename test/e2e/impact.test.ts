@@ -1,0 +1,283 @@
+import { readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { beforeAll, describe, expect, it } from 'vitest';
+import { Code } from '../support/code.ts';
+import { entry } from '../support/runs.ts';
+import { Sandbox, TEXT_INDEX_ONLY } from '../support/sandbox.ts';
+
+const sandbox = new Sandbox(TEXT_INDEX_ONLY);
+let hub;
+let client;
+beforeAll(async () => {
+  hub = await sandbox.start(
+    sandbox.profile(
+      'language_servers: {servers: {typescript: {enabled: false}, python: {enabled: false}}}',
+    ),
+  );
+  client = await hub.connect();
+});
+
+const testOf = (title, imports, body) => `import assert from 'node:assert';
+import { test } from 'node:test';
+${imports}
+test('${title}', () => {
+  assert.ok(${body});
+});
+`;
+
+const SHOP = {
+  'src/cart.mjs': `// The basket.
+export class Cart {
+  constructor() {
+    this.items = [];
+  }
+
+  add(item) {
+    const kept = item;
+    return this.items.push(kept);
+  }
+
+  toString() {
+    return 'cart';
+  }
+}
+
+export function discount(price) {
+  return price / 2;
+}
+`,
+  'src/order.mjs': `import { Cart, discount } from './cart.mjs';
+export function order(item) {
+  return new Cart().add(item) + discount(2);
+}
+`,
+  'src/shelf.mjs': `export class Shelf {
+  add(item) {
+    return item;
+  }
+}
+function discount() {}
+discount(new Shelf().add(1));
+`,
+  'test/basket.test.mjs': testOf(
+    'adds',
+    "import { Cart } from '../src/cart.mjs';",
+    'new Cart().add(1)',
+  ),
+  'test/order.test.mjs': testOf('orders', "import { order } from '../src/order.mjs';", 'order(1)'),
+  'test/shelf.test.mjs': testOf(
+    'shelves',
+    "import { Shelf } from '../src/shelf.mjs';",
+    "new Shelf().add('prices.json')",
+  ),
+  'prices.json': '{}\n',
+  ...entry('test', ['node', '--test'], { execution: { test_runner: 'node' } }),
+};
+
+async function codeOf(files = SHOP) {
+  const code = new Code(client, await hub.add(sandbox.repository(files)));
+  const textOf = (file) => readFileSync(`${code.root}/${file}`, 'utf8');
+  const edit = (file, from, to) => code.write({ [file]: textOf(file).replace(from, to) });
+  return Object.assign(code, {
+    textOf,
+    edit,
+    impact: (input = {}) => code.call('find_impact', input),
+  });
+}
+
+const changesOf = ({ changed }) =>
+  changed.map(({ file, symbol = '', change }) => `${file}#${symbol} ${change}`);
+const testsOf = ({ tests }) => tests.map(({ file }) => file);
+const placesOf = ({ references }) =>
+  references.map(({ file, start_line }) => `${file}:${start_line}`);
+
+describe("the impact of a worktree's changes", () => {
+  it('has the changed symbol, its users, the nearest tests, outdated checks and memos', async () => {
+    const code = await codeOf();
+    await hub.run(['approve', 'test', '--always'], code.root);
+    await code.call('run_execute', { capability_id: 'test', wait_ms: 50_000 });
+    const memoOn = (anchor) =>
+      code.call('memo_write', {
+        mode: 'create',
+        title: anchor,
+        content: 'Why.',
+        anchors: [anchor],
+      });
+    await memoOn('src/cart.mjs#Cart.add');
+    await memoOn('src/cart.mjs#discount');
+    expect(await code.text('find_impact', {})).toMatch(/^Nothing differs from HEAD/);
+
+    code.edit('src/cart.mjs', 'const kept = item', 'const held = item, kept = held');
+    const reply = await code.impact();
+    expect(reply).toMatchObject({
+      changed: [{ file: 'src/cart.mjs', symbol: 'Cart.add', change: 'body', uses: 2 }],
+      references: [
+        { file: 'src/order.mjs', start_line: 3, kind: 'call', basis: 'resolved', within: 'order' },
+      ],
+      tests: [
+        { file: 'test/basket.test.mjs', names: ['adds'] },
+        { file: 'test/order.test.mjs', through: ['order'] },
+      ],
+      checks: [{ check: 'test', standing: 'outdated' }],
+      memos: [{ title: 'src/cart.mjs#Cart.add', freshness: 'stale' }],
+    });
+
+    // Running the chosen tests proves nothing about the whole check.
+    const run = await code.call('run_execute', { ...reply.tests[0].run, wait_ms: 50_000 });
+    expect(run.tests).toMatchObject({ passed: 1, failed: 0 });
+    expect((await code.impact()).checks).toEqual([{ check: 'test', standing: 'outdated' }]);
+  });
+
+  it('shows the lines that a new signature or a removal may break, and no namesakes', async () => {
+    const code = await codeOf();
+    code.edit('src/cart.mjs', 'add(item)', 'add(item, count)');
+    code.edit('src/cart.mjs', /export function discount[^}]*}/, '');
+    const text = await code.text('find_impact', {});
+    expect(text).toContain('#discount: removed; 2 lines may still use it');
+    expect(text).toContain('#Cart.add: signature changed; 2 uses');
+    expect(text).toContain('src/order.mjs:3 #order: return new Cart().add(item) + discount(2);');
+    expect(text).not.toContain('shelf');
+  });
+
+  it('takes comments, imports and line ends for no change to a symbol', async () => {
+    const code = await codeOf();
+    code.edit('src/cart.mjs', 'return price / 2;', 'return price / 2; // Half.\n');
+    code.edit('src/order.mjs', /^/, "import 'node:os';\n");
+    code.write({ 'src/shelf.mjs': `\uFEFF${SHOP['src/shelf.mjs'].replaceAll('\n', '\r\n')}` });
+    expect(changesOf(await code.impact())).toEqual(['src/cart.mjs# other', 'src/order.mjs# other']);
+  });
+
+  it.each([
+    ['a constructor', 'src/cart.mjs', '= []', '= [0]', 'test/basket.test.mjs'],
+    [
+      'a method that the language calls',
+      'src/cart.mjs',
+      "'cart'",
+      "'basket'",
+      'test/basket.test.mjs',
+    ],
+    ['code outside every symbol', 'src/shelf.mjs', 'add(1)', 'add(2)', 'test/shelf.test.mjs'],
+    ['a data file', 'prices.json', '{}', '[]', 'test/shelf.test.mjs'],
+    ['a test', 'test/order.test.mjs', 'order(1)', 'order(2)', 'test/order.test.mjs'],
+  ])('finds the tests of %s', async (_kind, file, from, to, nearest) => {
+    const code = await codeOf();
+    code.edit(file, from, to);
+    expect(testsOf(await code.impact())[0]).toBe(nearest);
+  });
+
+  it('follows new and deleted files, and what was committed since a branch was left', async () => {
+    const code = await codeOf();
+    const git = (...words) => sandbox.git(code.root, ...words);
+    git('branch', 'work');
+    code.write({ 'src/later.mjs': 'export const later = 1;\n' });
+    sandbox.commit(code.root);
+    git('checkout', 'work');
+    rmSync(`${code.root}/src/order.mjs`);
+    sandbox.commit(code.root);
+    code.write({ 'src/tax.mjs': 'export function tax() {}\n' });
+
+    expect(changesOf(await code.impact())).toEqual(['src/tax.mjs#tax added']);
+    const reply = await code.impact({ base: 'main' });
+    expect(changesOf(reply)).toEqual(['src/order.mjs#order removed', 'src/tax.mjs#tax added']);
+    expect(placesOf(reply)).toEqual(['test/order.test.mjs:3', 'test/order.test.mjs:5']);
+    expect(testsOf(reply)).toEqual(['test/order.test.mjs']);
+  });
+
+  it('says what it leaves out of a large change', async () => {
+    const code = await codeOf();
+    code.write(
+      Object.fromEntries(
+        Array.from({ length: 110 }, (_, at) => [
+          `src/part${at}.mjs`,
+          `export const part${at} = 1;\n`,
+        ]),
+      ),
+    );
+    const { changed, note, warnings } = await code.impact();
+    expect(changed).toHaveLength(30);
+    expect(note).toContain('70 more changed symbols');
+    expect(warnings).toMatchObject([
+      { code: 'change_too_large', message: expect.stringContaining('10 files') },
+    ]);
+  });
+});
+
+describe('the impact of one symbol', () => {
+  let code;
+  beforeAll(async () => {
+    code = await codeOf();
+  });
+
+  it.each([
+    { symbol_name: 'Cart.add' },
+    { symbol_key: 'src/cart.mjs#Cart.add' },
+    { file: 'src/cart.mjs', line: 8 },
+    { symbol_name: 'add', file: 'src/cart.mjs', language: 'javascript' },
+  ])('is found from %j', async (input) => {
+    const reply = await code.impact(input);
+    expect(reply.resolved_symbol).toBe('src/cart.mjs#Cart.add');
+    expect(placesOf(reply)).toEqual(['src/order.mjs:3', 'test/basket.test.mjs:5']);
+    expect(testsOf(reply)).toEqual(['test/basket.test.mjs', 'test/order.test.mjs']);
+  });
+
+  it('lists the candidates of an ambiguous name, and covers a whole file', async () => {
+    expect(await code.impact({ symbol_name: 'add' })).toMatchObject({
+      ambiguous: true,
+      candidates: ['src/cart.mjs#Cart.add', 'src/shelf.mjs#Shelf.add'],
+    });
+    expect(placesOf(await code.impact({ file: 'src/order.mjs' }))).toEqual([
+      'test/order.test.mjs:3',
+      'test/order.test.mjs:5',
+    ]);
+  });
+
+  it.each([
+    [{ line: 3 }, 'line needs file'],
+    [{ rename_to: 'put' }, 'rename_to needs symbol_name'],
+    [{ symbol_name: 'Cart.add', rename_to: 'Cart.put' }, 'one name'],
+    [{ file: 'src/cart.mjs', rename_to: 'put' }, 'needs one symbol'],
+    [{ base: '--output=x' }, 'is no commit'],
+    [{ symbol_name: 'unheardOf' }, 'No definition'],
+    [{ file: '../outside.mjs' }, 'outside'],
+  ])('refuses %j', async (input, cause) => {
+    await expect(code.impact(input)).rejects.toThrow(cause);
+  });
+
+  it('needs Git only for changes', async () => {
+    const plain = new Code(client, await hub.add(sandbox.folder(SHOP)));
+    await expect(plain.call('find_impact', {})).rejects.toThrow('It is no repository');
+    expect((await plain.call('find_impact', { symbol_name: 'order' })).references).toHaveLength(2);
+  });
+});
+
+describe('a rename with no language server', () => {
+  it('keeps aliases, line ends and namesakes, and names the lines that it leaves', async () => {
+    const code = await codeOf({
+      ...SHOP,
+      'src/an alias.mjs':
+        "\uFEFFimport { discount as less } from './cart.mjs';\r\nless(1);\r\nexport const loose = (any) => any.discount;",
+    });
+    const { diff, note } = await code.impact({
+      symbol_name: 'src/cart.mjs#discount',
+      rename_to: 'rebate',
+    });
+    expect(note).toMatch(/^4 edits in 3 files, from the hub's own.*leaves 1 line.*an alias.mjs:3/);
+    expect(sandbox.git(code.root, 'status', '--porcelain')).toBe('');
+
+    const patch = sandbox.newPath('patch');
+    writeFileSync(patch, diff);
+    sandbox.git(code.root, 'apply', patch);
+    expect(code.textOf('src/an alias.mjs')).toMatch(
+      /^\uFEFFimport { rebate as less }.*\r\nless\(1\)/,
+    );
+    expect(code.textOf('src/shelf.mjs')).toBe(SHOP['src/shelf.mjs']);
+    const { order } = await import(`${code.root}/src/order.mjs`);
+    expect(order(1)).toBe(2);
+  });
+
+  it('is refused in a language whose names the hub cannot resolve', async () => {
+    const code = await codeOf({ 'cart.rb': 'def total\nend\ntotal\n' });
+    await expect(code.impact({ symbol_name: 'total', rename_to: 'sum' })).rejects.toThrow(
+      'needs a language server',
+    );
+  });
+});
