@@ -1,5 +1,5 @@
 /**
- * Installs the test runners that this machine lacks, and tries the drafted checks with them.
+ * Installs the test runners and language servers that this machine lacks, and tries the hub with them.
  * With `--install` it only installs, and needs none of the workspace's packages.
  */
 import { spawnSync } from 'node:child_process';
@@ -8,11 +8,16 @@ import path from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { installNodeTools, installPythonTools } from '../test/runners/support/script-tools.ts';
 import { reportNotRun } from './not-run.ts';
-import { condaPrefix } from './toolchains.ts';
+import { condaPrefix, npmPrograms } from './toolchains.ts';
 
 const root = fileURLToPath(new URL('..', import.meta.url));
 const links = path.join(root, 'node_modules/.cache/toolchains/runners');
-const env = { ...process.env, PATH: `${process.env.PATH}:${links}` };
+const servers = npmPrograms('language-servers', [
+  'pyright@1',
+  'typescript-language-server@6',
+  'typescript@6',
+]);
+const env = { ...process.env, PATH: `${process.env.PATH}:${links}:${servers}` };
 
 /** For each program, the Debian packages that bring it and what its tests load. */
 const FROM_DEBIAN: Record<string, string[]> = {
@@ -27,17 +32,26 @@ const FROM_DEBIAN: Record<string, string[]> = {
   bundle: ['ruby-bundler'],
   rspec: ['ruby-rspec'],
   phpunit: ['phpunit'],
+  clangd: ['clangd'],
+  'rust-analyzer': ['rust-web-analyzer'],
 };
 
 /** For each program, what to ask conda-forge for, and where the program then lies. */
 const FROM_CONDA: Record<string, { packages: string[]; file: string }> = {
   // It runs on the machine's own Java.
   gradle: { packages: ['gradle=9', '--no-deps'], file: 'bin/gradle' },
+  gopls: { packages: ['gopls', '--no-deps'], file: 'bin/gopls' },
   dotnet: { packages: ['dotnet-sdk=10'], file: 'lib/dotnet/dotnet' },
 };
 
 function isMissing(program: string): boolean {
-  return !env.PATH.split(':').some((folder) => existsSync(path.join(folder, program)));
+  const files = env.PATH.split(':')
+    .map((folder) => path.join(folder, program))
+    .filter(existsSync);
+  // rustup puts this name on PATH, whether or not it has the program.
+  if (program === 'rust-analyzer')
+    return files.every((file) => spawnSync(file, ['--version']).status !== 0);
+  return files.length === 0;
 }
 
 /** Only root can, without a password. */

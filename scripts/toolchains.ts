@@ -23,9 +23,14 @@ export function condaPrefix(name: string, packages: string[], file: string): str
 }
 
 export function npmFolder(major: string): string {
-  const prefix = path.join(TOOLS, `npm-${major}`);
+  return npmPrograms(`npm-${major}`, [`npm@${major}`]);
+}
+
+/** The folder that has the programs of these packages. */
+export function npmPrograms(name: string, packages: string[]): string {
+  const prefix = path.join(TOOLS, name);
   const folder = path.join(prefix, 'node_modules/.bin');
   if (!existsSync(folder))
-    execFileSync('npm', ['install', '--silent', '--prefix', prefix, `npm@${major}`]);
+    execFileSync('npm', ['install', '--silent', '--prefix', prefix, ...packages]);
   return folder;
 }

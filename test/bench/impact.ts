@@ -187,6 +187,9 @@ async function speedOf(subject: Subject, scratch: string): Promise<(string | num
       );
     }
     medians.push(median(times));
+    console.error(
+      `${subject.name}: first ${firsts.at(-1)?.toFixed()} ms, then ${median(times).toFixed()} ms`,
+    );
     subject.git('checkout', '.');
   }
   const scan = median(scans);

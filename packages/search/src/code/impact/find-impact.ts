@@ -1,10 +1,12 @@
 /** What uses some symbols, what a change has broken, and which tests are nearest. */
+
 import { findNewErrors, type NewErrors } from '../../servers/new-errors.ts';
 import type { Consultation } from '../../servers/server-pool.ts';
 import { byServer, consult } from '../../servers/with-servers.ts';
 import { type FoundReferences, findReferences } from '../navigation/find-references.ts';
 import { MAX_USES_AT_ONCE } from '../navigation/find-tests.ts';
 import { type Gathered, pathsIn, type QueryContext } from '../navigation/mentions.ts';
+import { sampleSizeFor } from '../navigation/nearest-mentions.ts';
 import type { Reference, Totals } from '../references/describer.ts';
 import type { Subject } from '../references/referent.ts';
 import { definesName } from '../symbols/outline.ts';
@@ -23,7 +25,7 @@ export type SymbolToFollow = Omit<ChangedSymbol, 'change'> & { change?: Change; 
 /** The hits are the users of `symbols`, and each names its symbol by its index there. */
 export interface Impact extends Gathered<Reference> {
   /** Those that were followed come first, and have totals. */
-  symbols: (Omit<SymbolToFollow, 'subject'> & { totals?: Totals })[];
+  symbols: (Omit<SymbolToFollow, 'subject'> & { totals?: Totals; isSampled?: boolean })[];
   tests: NearTestFile[];
   /** False if the search for tests was cut short. */
   hasAllTests: boolean;
@@ -92,7 +94,13 @@ interface UserSearch {
 
 async function findUsers(context: QueryContext, given: SymbolToFollow[]): Promise<UserSearch> {
   const symbols = given.toSorted((left, right) => Number(!left.subject) - Number(!right.subject));
-  const subjects = symbols.flatMap(({ subject }) => subject ?? []);
+  const followed = symbols.filter(({ subject }) => subject);
+  // Every user of a new signature matters. Of a new body's users, the nearest are enough.
+  const subjects = followed.map(({ subject, change }) => ({
+    ...(subject as Subject),
+    sampleSize:
+      change === 'body' || change === 'added' ? sampleSizeFor(followed.length) : undefined,
+  }));
   // Half of the time is kept for tests and errors.
   const deadline = (Date.now() + context.deadline) / 2;
   const users =
@@ -129,6 +137,7 @@ async function withTests(
     symbols: symbols.map(({ subject: _, ...symbol }, at) => ({
       ...symbol,
       totals: users?.totals[at],
+      isSampled: users?.isSampled[at],
     })),
     hits,
     tests: tests.files,

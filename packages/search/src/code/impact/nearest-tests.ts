@@ -59,7 +59,7 @@ export async function findNearestTests(
   const wanted = Math.max(LEAST_FILES_PER_SYMBOL, Math.ceil(limit / Math.max(1, subjects.length)));
   const hasEnough = (tests: ReachingTest[]): boolean =>
     new Set(tests.filter(({ basis }) => basis !== 'name').map(({ path }) => path)).size >= wanted;
-  const reaching = await findTests(context, { subjects, hasEnough, users });
+  const reaching = await findTests(context, { subjects, hasEnough, users, isQuick: true });
   const evidence: Evidence[] = [
     ...places
       .filter(({ path, isTest }) => isTest || roleOfPath(path) === 'test')

@@ -104,6 +104,7 @@ export const dart: Language = {
       part_of_directive: uris('part of'),
     },
     moduleOf: (file) => file,
+    reach: 'imports',
     resolves({ imported, importer, root }, { file }) {
       const [, name, inLibrary] = /^package:(\w+)\/(.+)/.exec(imported) ?? [];
       if (!name) return path.join(path.dirname(importer), imported) === file;

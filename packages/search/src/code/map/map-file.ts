@@ -8,7 +8,7 @@ const VENDORED_PATH =
   /(?:^|\/)(?:(?:third|3rd)[-_]?party|vendored|_vendor)\/|^(?:deps|extern(?:als?)?)\//i;
 /** Languages with no parser, whose files still show where the code lies. */
 const OTHER_CODE =
-  /\.(?:kt|swift|dart|vue|svelte|exs?|erl|scala|groovy|clj|lua|hs|ml|fs|vb|zig|nim|jl|r|p[lm]|mm?|elm|sol|tf|f90|astro)$/i;
+  /\.(?:exs?|erl|scala|groovy|clj|lua|hs|ml|fs|vb|zig|nim|jl|r|p[lm]|mm?|elm|sol|tf|f90|astro)$/i;
 const DOCS_PATH = /^(?:docs?|documentation)\//i;
 
 export type MapRole = Role | 'vendored';

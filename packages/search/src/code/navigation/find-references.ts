@@ -23,6 +23,7 @@ import {
   REPLY_MS,
   sourceFirst,
 } from './mentions.ts';
+import { nearestOf } from './nearest-mentions.ts';
 import type { SymbolHit } from './symbol-query.ts';
 
 const LONG_NAME = 12;
@@ -40,6 +41,8 @@ export interface FoundReferences
     Pick<MarkedFiles, 'subjects' | 'isExact'> {
   /** For each subject. */
   totals: Totals[];
+  /** For each subject, whether files that may use it were left out of its sample. */
+  isSampled: boolean[];
   /** What became of asking each language server. */
   servers: Consultation<null>[];
 }
@@ -70,16 +73,20 @@ export async function findMarks(
   context: QueryContext,
   kind: ReferenceJob['kind'],
   given: Subject[],
-): Promise<MarkedFiles & { isWhole: boolean }> {
+): Promise<MarkedFiles & Pick<FoundReferences, 'isWhole' | 'isSampled'>> {
   const { project, enough, deadline } = context;
   const layout = await layoutOf(context);
   const trail = new Trail(context);
-  const subjects = given.map((subject) => ({ ...subject, names: [subject.name] }));
-  trail.add(
-    subjects.map(({ name }) => ({ name: name.replace(/^\$(?=.)|(?<=\w)=$/, ''), path: '' })),
-  );
+  const samples = await Promise.all(given.map((subject) => sampleFor(context, subject)));
+  const subjects = given.map((subject, at) => ({
+    ...subject,
+    names: [subject.name],
+    paths: samples[at]?.paths,
+  }));
+  const followed = given.filter((_, at) => !samples[at]);
+  trail.add(followed.map(({ name }) => ({ name: wordOf(name), path: '' })));
   // A subject's own file may export it under another name, though it lies outside the filters.
-  const homes = given
+  const homes = followed
     .flatMap(({ definitions }) => definitions)
     .filter(({ name }) => NAMELESS.test(name));
   trail.add(homes);
@@ -89,19 +96,44 @@ export async function findMarks(
     const code = sourceFirst(all.filter((file) => !NOT_CODE.includes(roleOfName(file))));
     // A file in no known language may well be prose.
     const paths = [
-      ...code.filter((file) => languageOf(file)),
-      ...code.filter((file) => !languageOf(file)),
+      ...new Set([
+        ...code.filter((file) => languageOf(file)),
+        ...samples.flatMap((sample) => sample?.paths ?? []),
+        ...code.filter((file) => !languageOf(file)),
+      ]),
     ];
     const job = { project, layout, kind, subjects, paths, enough, deadline: deadline - REPLY_MS };
     const found = await context.parsers.run('marksIn', job, deadline);
     const further = found.subjects.flatMap(({ furtherNames }, at) => {
+      if (samples[at]) return [];
       subjects[at]?.names.push(...furtherNames.map(({ name }) => name));
       return furtherNames;
     });
     const hasMore = trail.add(further);
     if (!hasMore || found.filesLeft > 0 || round === MAX_ROUNDS || isShortOfTime(context))
-      return { ...found, isWhole: isWhole && !hasMore };
+      return {
+        ...found,
+        isWhole: isWhole && !hasMore,
+        isSampled: samples.map((sample, at) =>
+          Boolean(sample && (sample.isCut || found.subjects[at]?.furtherNames.length)),
+        ),
+      };
   }
+}
+
+async function sampleFor(
+  context: QueryContext,
+  { name, definitions: [home], sampleSize }: Subject,
+): Promise<{ paths: string[]; isCut: boolean } | undefined> {
+  if (!sampleSize || !home || NAMELESS.test(name)) return undefined;
+  const { paths: all, isWhole } = await filesMatching(context, anyWord([wordOf(name)]));
+  const { paths, isCut } = nearestOf(all, home, sampleSize);
+  return { paths, isCut: isCut || !isWhole };
+}
+
+/** What every use of a name spells, without PHP's `$` or the `=` of a Ruby setter. */
+function wordOf(name: string): string {
+  return name.replace(/^\$(?=.)|(?<=\w)=$/, '');
 }
 
 export async function findDependents(

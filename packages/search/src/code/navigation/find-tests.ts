@@ -1,4 +1,5 @@
 /** Follows the users of some symbols, and theirs, until they are tests. */
+
 import { roleOfPath } from '../ranking/roles.ts';
 import type { Reference } from '../references/describer.ts';
 import type { Basis } from '../references/marks.ts';
@@ -6,9 +7,10 @@ import type { Subject } from '../references/referent.ts';
 import type { Chunk } from '../symbols/outline.ts';
 import { type FoundReferences, findReferences } from './find-references.ts';
 import { type Gathered, isShortOfTime, type QueryContext } from './mentions.ts';
+import { sampleSizeFor } from './nearest-mentions.ts';
 
 const MAX_DISTANCE = 6;
-const MAX_SYMBOLS_AT_ONCE = 100;
+const MAX_SYMBOLS_AT_ONCE = { thorough: 100, quick: 12 };
 export const MAX_USES_AT_ONCE = 3000;
 
 export interface ReachingTest extends Pick<Reference, 'path' | 'line' | 'text'> {
@@ -27,6 +29,8 @@ export interface TestSearch {
   subjects: Subject[];
   /** Whether a subject has tests enough, so that no further ones need be looked for. */
   hasEnough(tests: ReachingTest[]): boolean;
+  /** Only the nearest users of each step are followed, and fewer steps at once. */
+  isQuick?: boolean;
   /** The subjects' own users, if they are known already. */
   users?: FoundReferences;
 }
@@ -36,7 +40,7 @@ type Step = Subject & Pick<ReachingTest, 'basis' | 'through' | 'subject'>;
 /** The nearest come first. */
 export async function findTests(
   context: QueryContext,
-  { subjects, hasEnough, users }: TestSearch,
+  { subjects, hasEnough, isQuick, users }: TestSearch,
 ): Promise<Gathered<ReachingTest> & Pick<FoundReferences, 'subjects'>> {
   const walk = new Walk();
   const rounds: FoundReferences[] = [];
@@ -58,8 +62,13 @@ export async function findTests(
       isWhole &&= next.length === 0;
       break;
     }
-    isWhole &&= next.length <= MAX_SYMBOLS_AT_ONCE && found.hits.length < MAX_USES_AT_ONCE;
-    steps = next.slice(0, MAX_SYMBOLS_AT_ONCE);
+    const most = MAX_SYMBOLS_AT_ONCE[isQuick ? 'quick' : 'thorough'];
+    isWhole &&= isQuick || (next.length <= most && found.hits.length < MAX_USES_AT_ONCE);
+    const chosen = inTurns(next).slice(0, most);
+    steps = chosen.map((step) => ({
+      ...step,
+      sampleSize: isQuick ? sampleSizeFor(2 * chosen.length) : undefined,
+    }));
   }
   return {
     hits: walk.tests.sort(sureFirst),
@@ -68,6 +77,18 @@ export async function findTests(
     isWhole: isWhole && rounds.every((round) => round.isWhole),
     subjects: rounds[0]?.subjects ?? [],
   };
+}
+
+/** Each subject's first step comes before any subject's second. */
+function inTurns(steps: Step[]): Step[] {
+  const counts = new Map<number, number>();
+  const turns = new Map(
+    steps.map((step) => [
+      step,
+      counts.set(step.subject, (counts.get(step.subject) ?? 0) + 1).get(step.subject) ?? 0,
+    ]),
+  );
+  return steps.toSorted((left, right) => (turns.get(left) ?? 0) - (turns.get(right) ?? 0));
 }
 
 function sureFirst(left: { basis: Basis }, right: { basis: Basis }): number {

@@ -101,7 +101,8 @@ export function noTotals(): Totals {
 interface Outlined {
   file: CodeFile;
   outline: Outline;
-  chunks: Chunk[];
+  /** Its symbols and blocks, which are cut only for a line outside every symbol. */
+  chunks?: Chunk[];
   testLines: Set<number>;
 }
 
@@ -147,7 +148,7 @@ class Describer {
       use: useAt(outlined, line, column),
       label,
       subject,
-      enclosing: chunkOf(chunkAround(outlined.chunks, line)),
+      enclosing: chunkOf(chunkAround(outlined, line)),
       holder:
         this.kind === 'holders'
           ? holderOf(outlined.outline.symbols, outlined.testLines, line)
@@ -165,7 +166,6 @@ class Describer {
     const outlined = outline && {
       file,
       outline,
-      chunks: cutIntoPassages(file.source, outline).chunks,
       testLines: new Set(this.kind === 'holders' ? await testLinesOf(files, file) : []),
     };
     this.known.set(path, outlined);
@@ -203,9 +203,12 @@ function around<Each extends Chunk>(chunks: Each[], line: number): Each[] {
 }
 
 /** The innermost symbol on the line, or else its block. A line with no words is in neither. */
-function chunkAround(chunks: Chunk[], line: number): Chunk {
-  const all = around(chunks, line);
-  return all.findLast(({ kind }) => kind !== 'Block') ?? all[0] ?? namelessBlock(line, line);
+function chunkAround(outlined: Outlined, line: number): Chunk {
+  const { file, outline } = outlined;
+  const symbol = around(outline.symbols, line).at(-1);
+  if (symbol) return symbol;
+  outlined.chunks ??= cutIntoPassages(file.source, outline).chunks;
+  return around(outlined.chunks, line)[0] ?? namelessBlock(line, line);
 }
 
 /** The innermost test, or else the symbol by whose name other code reaches the line. */

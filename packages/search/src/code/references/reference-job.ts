@@ -18,8 +18,8 @@ import type { Sources, SourcesJob } from './sources.ts';
 export interface ReferenceJob extends SourcesJob {
   /** `holders` are usages, for which the test or the outermost symbol around each is wanted. */
   kind: 'usages' | 'callers' | 'implementations' | 'holders';
-  /** Each with the names under which it is known so far. */
-  subjects: (Subject & { names: string[] })[];
+  /** Each with the names under which it is known so far, and its own files if it has only some. */
+  subjects: (Subject & { names: string[]; paths?: string[] })[];
   paths: string[];
   /** Once there are this many hits, files without scopes are passed over. */
   enough: number;
@@ -64,7 +64,7 @@ export async function marksIn(files: CodeFiles, job: ReferenceJob): Promise<Mark
       relatives: [],
       furtherNames: [],
     };
-    return { referent, names: new Set(subject.names), found };
+    return { referent, names: new Set(subject.names), own: subject.paths, found };
   });
 
   const result: MarkedFiles = {
@@ -94,7 +94,8 @@ export async function marksIn(files: CodeFiles, job: ReferenceJob): Promise<Mark
       outline,
       language: languageOf(path, file.source.text),
     };
-    for (const [subject, { referent, names, found }] of searches.entries()) {
+    for (const [subject, { referent, names, own, found }] of searches.entries()) {
+      if (own && !own.includes(path)) continue;
       const {
         marks,
         furtherNames,

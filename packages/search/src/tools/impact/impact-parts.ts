@@ -44,7 +44,10 @@ export function changedItemsOf({ symbols, files, hits }: ChangeImpact): ChangedI
 }
 
 /** An import counts as a use only of what is gone. */
-function itemOf({ path, chunk, change, totals }: Followed, imports: Reference[]): ChangedItem {
+function itemOf(
+  { path, chunk, change, totals, isSampled }: Followed,
+  imports: Reference[],
+): ChangedItem {
   return {
     file: path,
     symbol: chunk?.key,
@@ -54,6 +57,7 @@ function itemOf({ path, chunk, change, totals }: Followed, imports: Reference[])
       totals &&
       totals.compiler + totals.resolved - imports.filter(({ basis }) => basis !== 'name').length,
     uses_by_name: totals?.name || undefined,
+    may_have_more_uses: isSampled || undefined,
   };
 }
 

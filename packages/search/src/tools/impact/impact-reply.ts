@@ -25,6 +25,8 @@ export interface ChangedItem {
   /** Lines that use it, and those that only have its name. */
   uses?: number;
   uses_by_name?: number;
+  /** Only the nearest of the files that have its name were read. */
+  may_have_more_uses?: true;
 }
 
 export interface ImpactReference {
@@ -128,11 +130,11 @@ function renderChanged({ changed = [], references, base }: ImpactReply): string[
   return lines;
 }
 
-function usesOf({ uses, uses_by_name: byName, change }: ChangedItem): string {
+function usesOf({ uses, uses_by_name: byName, may_have_more_uses, change }: ChangedItem): string {
   if (uses === undefined) return '';
   if (change === 'removed')
     return byName ? `; ${plural(byName, 'line')} may still use it` : '; no use is left';
-  return `; ${plural(uses, 'use')}${byName ? `, ${byName} more by name` : ''}`;
+  return `; ${plural(uses, 'use')}${may_have_more_uses ? ' nearby' : ''}${byName ? `, ${byName} more by name` : ''}`;
 }
 
 function renderSymbol({ resolved_symbol: id, references, totals }: ImpactReply): string[] {
