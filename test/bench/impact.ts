@@ -134,7 +134,7 @@ async function recallOf(subject: Subject): Promise<(string | number)[]> {
     const reply = await subject.impact();
     const text = await subject.code.text('find_impact', {});
     const rank = await rankOfFailure(reply);
-    subject.git('checkout', '.');
+    subject.git('checkout', '--quiet', '.');
     if (rank !== null)
       outcomes.push({ rank, named: reply.tests?.length ?? 0, bytes: Buffer.byteLength(text) });
     if (rank === undefined && options.misses)
@@ -190,7 +190,7 @@ async function speedOf(subject: Subject, scratch: string): Promise<(string | num
     console.error(
       `${subject.name}: first ${firsts.at(-1)?.toFixed()} ms, then ${median(times).toFixed()} ms`,
     );
-    subject.git('checkout', '.');
+    subject.git('checkout', '--quiet', '.');
   }
   const scan = median(scans);
   return [

@@ -69,7 +69,7 @@ export class OpenIndexes {
     this.parsers = codeThreads(indexDirectory, {
       maxThreads: PROMPT_THREADS,
       idleTimeout: 300_000,
-      resourceLimits: { maxYoungGenerationSizeMb: 4 },
+      resourceLimits: { maxYoungGenerationSizeMb: 16 },
     });
     const backgroundCount = Math.min(threads, MAX_BACKGROUND_THREADS);
     const background = codeThreads(indexDirectory, {

@@ -1,4 +1,5 @@
 /** Chooses the files of tests that are likeliest to notice a change. */
+
 import { posix } from 'node:path';
 import { languageOf } from '../languages/languages.ts';
 import { type FoundReferences, findDependents } from '../navigation/find-references.ts';
@@ -9,6 +10,7 @@ import {
   pathsIn,
   type QueryContext,
 } from '../navigation/mentions.ts';
+import { nearestOf } from '../navigation/nearest-mentions.ts';
 import { roleOfPath } from '../ranking/roles.ts';
 import type { Subject } from '../references/referent.ts';
 import type { Chunk } from '../symbols/outline.ts';
@@ -18,7 +20,7 @@ const STEP_WEIGHT = 0.6;
 const WEIGHTS = { changed: 2, calls: 1, byName: 0.3, namesake: 0.6, imports: 0.1, mentions: 0.5 };
 const LEAST_FILES_PER_SYMBOL = 2;
 const MAX_FILES_FOLLOWED = 10;
-const MAX_IMPORTERS = 200;
+const MAX_IMPORTERS = 12;
 const TEST_AFFIX = /^test[-_]|[-_.](?:tests?|spec)$|(?<=[a-z])(?:Tests?|Spec)$/;
 const FOLDER_MODULE = /^(?:index|mod|lib|__init__|main)$/;
 
@@ -36,7 +38,7 @@ export interface NearTestFile {
 
 export interface TestQuestion {
   /** What was changed or asked about. Each of the first has the subject with its index. */
-  places: { path: string; chunk?: Chunk; isTest?: boolean }[];
+  places: { path: string; chunk?: Chunk; change?: string; isTest?: boolean }[];
   subjects: Subject[];
   users: FoundReferences | undefined;
   limit: number;
@@ -56,7 +58,7 @@ export async function findNearestTests(
   context: QueryContext,
   { places, subjects, users, limit }: TestQuestion,
 ): Promise<{ files: NearTestFile[]; isWhole: boolean }> {
-  const wanted = Math.max(LEAST_FILES_PER_SYMBOL, Math.ceil(limit / Math.max(1, subjects.length)));
+  const wanted = Math.ceil(limit / Math.max(1, subjects.length));
   const hasEnough = (tests: ReachingTest[]): boolean =>
     new Set(tests.filter(({ basis }) => basis !== 'name').map(({ path }) => path)).size >= wanted;
   const reaching = await findTests(context, { subjects, hasEnough, users, isQuick: true });
@@ -82,11 +84,18 @@ export async function findNearestTests(
 
   const sources = [...new Set(places.map(({ path }) => path))];
   evidence.push(...namesakesOf(sources, await pathsIn(context, 'project')));
+  // Finding a file's importers costs as much as all the rest, so it is a last resort.
+  const isCovered = (source: string): boolean => {
+    const own = evidence.filter((each) => each.source === source && each.path !== source);
+    return (
+      new Set(own.map(({ path }) => path)).size >= (sources.length > 1 ? 1 : LEAST_FILES_PER_SYMBOL)
+    );
+  };
   const lacking = sources.filter(
     (source) =>
-      places.some(({ path, chunk }) => path === source && !chunk) ||
-      new Set(evidence.filter((each) => each.source === source).map(({ path }) => path)).size <
-        LEAST_FILES_PER_SYMBOL,
+      roleOfPath(source) !== 'test' &&
+      (!isCovered(source) ||
+        places.some(({ path, chunk, change }) => path === source && change && !chunk)),
   );
   for (const source of lacking.slice(0, MAX_FILES_FOLLOWED))
     if (!isShortOfTime(context)) evidence.push(...(await usersOfFile(context, source)));
@@ -147,10 +156,16 @@ async function usersOfFile(context: QueryContext, source: string): Promise<Evide
   const isCode =
     Boolean(languageOf(source)?.imports) && (await pathsIn(context, 'project')).has(source);
   if (!isCode && roleOfPath(source) === 'docs') return [];
+  const nearestTests = (all: string[]): string[] =>
+    nearestOf(
+      all.filter((path) => roleOfPath(path) === 'test'),
+      { path: source },
+      MAX_IMPORTERS,
+    ).paths;
   const paths = isCode
-    ? (await findDependents({ ...context, enough: MAX_IMPORTERS }, source, true)).hits.map(
-        ({ path }) => path,
-      )
+    ? (
+        await findDependents({ ...context, enough: MAX_IMPORTERS }, source, true, nearestTests)
+      ).hits.map(({ path }) => path)
     : (
         await filesMatching(context, {
           text: posix.basename(source),

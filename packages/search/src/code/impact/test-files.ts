@@ -8,7 +8,7 @@ export async function testFilesAmong(
   { paths }: { project: Project; paths: string[] },
 ): Promise<string[]> {
   const found: string[] = [];
-  for (const file of paths.flatMap((path) => files.readIfAble(path) ?? []))
+  for (const file of paths.flatMap((path) => files.recall(path) ?? []))
     if ((await testLinesOf(files, file)).length > 0) found.push(file.path);
   return found;
 }

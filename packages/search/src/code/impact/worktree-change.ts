@@ -1,6 +1,8 @@
 /** Asks Git which files differ from a base, and a code thread which symbols do. */
+
 import { HubError } from '@repohub/core';
 import { type Blob, Checkout, Commits } from '@repohub/core/git';
+import { LRUCache } from 'lru-cache';
 import { mayHaveSymbols } from '../languages/languages.ts';
 import type { QueryContext } from '../navigation/mentions.ts';
 import { sourceFirst } from '../navigation/mentions.ts';
@@ -8,6 +10,10 @@ import { MAX_RANKED_BYTES } from '../symbols/source-text.ts';
 import type { ChangeJob, FileChange } from './changed-symbols.ts';
 
 const MAX_COMPARED_FILES = 100;
+
+type BaseFile = ChangeJob['files'][number];
+
+const recentBaseFiles = new LRUCache<string, BaseFile>({ maxSize: 4 * MAX_RANKED_BYTES });
 
 export interface WorktreeChange {
   /** Absent before the first commit. */
@@ -23,7 +29,6 @@ export async function readChange(
 ): Promise<WorktreeChange> {
   const { project, deadline } = context;
   const checkout = new Checkout(project.root, deadline);
-  const commits = new Commits(checkout);
   const [commit, uncommitted] = await Promise.all([
     commitOf(checkout, base),
     checkout.uncommitted(),
@@ -43,17 +48,40 @@ export async function readChange(
     ...all.filter((file) => !mayHaveSymbols(file)),
   ].slice(0, MAX_COMPARED_FILES);
 
-  const blobs = (commit && (await commits.blobsAt(paths.map((path) => ({ commit, path }))))) || [];
-  const readable = blobs.filter(
-    (blob): blob is Blob => blob !== undefined && blob.size <= MAX_RANKED_BYTES,
-  );
-  const contents = (await commits.contentsOf(readable)) ?? [];
-  const files: ChangeJob['files'] = paths.map((path, at) => {
-    const blob = blobs[at];
-    return { path, before: blob && (contents[readable.indexOf(blob)] ?? null) };
-  });
+  const files = commit
+    ? await baseFilesOf(checkout, commit, paths)
+    : paths.map((path) => ({ path }));
   const changes = await context.parsers.run('changesIn', { project, files }, deadline);
   return { commit, files: changes, unreadCount: all.length - paths.length };
+}
+
+/** An agent asks again and again about the same files, and each start of Git costs milliseconds. */
+async function baseFilesOf(
+  checkout: Checkout,
+  commit: string,
+  paths: string[],
+): Promise<BaseFile[]> {
+  const keyOf = (path: string): string => `${commit} ${checkout.root}/${path}`;
+  const known = new Map(paths.map((path) => [path, recentBaseFiles.get(keyOf(path))]));
+  const missing = paths.filter((path) => !known.get(path));
+  const commits = new Commits(checkout);
+  const blobs = await commits.blobsAt(missing.map((path) => ({ commit, path })));
+  const readable = (blobs ?? []).filter(
+    (blob): blob is Blob => blob !== undefined && blob.size <= MAX_RANKED_BYTES,
+  );
+  const contents = await commits.contentsOf(readable);
+  if (!blobs || !contents)
+    throw new HubError(
+      'backend_unavailable',
+      `The base could not be read. ${checkout.problem ?? ''}`,
+    );
+  for (const [at, path] of missing.entries()) {
+    const blob = blobs[at];
+    const file = { path, before: blob && (contents[readable.indexOf(blob)] ?? null) };
+    known.set(path, file);
+    recentBaseFiles.set(keyOf(path), file, { size: (file.before?.length ?? 0) + 1024 });
+  }
+  return [...known.values()] as BaseFile[];
 }
 
 /** What a branch has gained since this one left it is no change of this worktree. */

@@ -34,7 +34,7 @@ const MAX_NAMES = 400;
 /** A default export has whatever name each importer gives it. */
 const NAMELESS = /^(?:default|module\.exports)$/;
 
-const layouts = new WeakMap<Set<string>, string[]>();
+const layouts = new WeakMap<Set<string>, string>();
 
 export interface FoundReferences
   extends Gathered<Reference>,
@@ -140,12 +140,13 @@ export async function findDependents(
   context: QueryContext,
   given: string,
   isOnePerFile: boolean,
+  choose: (mentions: string[]) => string[] = sourceFirst,
 ): Promise<Gathered<Dependent> & { subject: ImportSubject }> {
   const { project, enough, deadline } = context;
   const isFile = statIfPresent(path.resolve(project.root, given))?.isFile();
   const file = isFile ? resolveInProject(project, given, 'symbol') : undefined;
   const subject = file ? importTargetOf(file) : { name: given };
-  const layout = file ? await layoutOf(context) : [];
+  const layout = file ? await layoutOf(context) : '';
   const trail = new Trail(context);
   trail.add([{ name: file ? 'default' : given, path: file ?? '' }]);
   const mayImport = (each: string): boolean =>
@@ -167,7 +168,7 @@ export async function findDependents(
   if (file && languageOf(file)?.scopes) trail.add((await ask([])).furtherNames);
   for (let round = 1; ; round++) {
     const { paths, isWhole } = await trail.mentions();
-    const found = await ask(sourceFirst(paths.filter(mayImport)));
+    const found = await ask(choose(paths.filter(mayImport)));
     const hasMore = trail.add(found.furtherNames) && found.hits.length < enough;
     if (!hasMore || found.filesLeft > 0 || round === MAX_ROUNDS)
       return { ...found, subject, isWhole: isWhole && !hasMore };
@@ -239,9 +240,10 @@ class Trail {
 }
 
 /** It covers the whole project, since a name in one folder may lead through any other. */
-async function layoutOf(context: QueryContext): Promise<string[]> {
+async function layoutOf(context: QueryContext): Promise<string> {
   const paths = await pathsIn(context, 'project');
-  const layout = layouts.get(paths) ?? [...paths].filter((file) => isInLayout(path.basename(file)));
+  const layout =
+    layouts.get(paths) ?? [...paths].filter((file) => isInLayout(path.basename(file))).join('\0');
   layouts.set(paths, layout);
   return layout;
 }

@@ -7,7 +7,7 @@ import type { Subject } from '../references/referent.ts';
 import type { Chunk } from '../symbols/outline.ts';
 import { type FoundReferences, findReferences } from './find-references.ts';
 import { type Gathered, isShortOfTime, type QueryContext } from './mentions.ts';
-import { sampleSizeFor } from './nearest-mentions.ts';
+import { inTurns, sampleSizeFor } from './nearest-mentions.ts';
 
 const MAX_DISTANCE = 6;
 const MAX_SYMBOLS_AT_ONCE = { thorough: 100, quick: 12 };
@@ -64,7 +64,9 @@ export async function findTests(
     }
     const most = MAX_SYMBOLS_AT_ONCE[isQuick ? 'quick' : 'thorough'];
     isWhole &&= isQuick || (next.length <= most && found.hits.length < MAX_USES_AT_ONCE);
-    const chosen = inTurns(next).slice(0, most);
+    const chosen = inTurns(
+      subjects.map((_, at) => next.filter(({ subject }) => subject === at)),
+    ).slice(0, most);
     steps = chosen.map((step) => ({
       ...step,
       sampleSize: isQuick ? sampleSizeFor(2 * chosen.length) : undefined,
@@ -77,18 +79,6 @@ export async function findTests(
     isWhole: isWhole && rounds.every((round) => round.isWhole),
     subjects: rounds[0]?.subjects ?? [],
   };
-}
-
-/** Each subject's first step comes before any subject's second. */
-function inTurns(steps: Step[]): Step[] {
-  const counts = new Map<number, number>();
-  const turns = new Map(
-    steps.map((step) => [
-      step,
-      counts.set(step.subject, (counts.get(step.subject) ?? 0) + 1).get(step.subject) ?? 0,
-    ]),
-  );
-  return steps.toSorted((left, right) => (turns.get(left) ?? 0) - (turns.get(right) ?? 0));
 }
 
 function sureFirst(left: { basis: Basis }, right: { basis: Basis }): number {

@@ -2,7 +2,6 @@
 import { posix } from 'node:path';
 import { languageOf } from '../languages/languages.ts';
 import { roleOfPath } from '../ranking/roles.ts';
-import type { Place } from '../references/referent.ts';
 
 /** All subjects of one question share this many files. */
 const SAMPLE = { ofAll: 120, least: 6, most: 80 };
@@ -14,7 +13,7 @@ export function sampleSizeFor(subjectCount: number): number {
 /** Half are tests, if there are so many. `paths` mention the name that `home` defines. */
 export function nearestOf(
   paths: string[],
-  home: Place,
+  home: { path: string },
   size: number,
 ): { paths: string[]; isCut: boolean } {
   const { scopes } = languageOf(home.path) ?? {};
@@ -52,4 +51,12 @@ function wordsIn(path: string): string[] {
     .split(/[^\p{L}\p{N}]+/u)
     .filter(Boolean)
     .map((word) => word.replace(/s$/, ''));
+}
+
+/** Each list's first item comes before any list's second. */
+export function inTurns<Item>(lists: Item[][]): Item[] {
+  return lists
+    .flatMap((list) => list.map((item, turn) => ({ item, turn })))
+    .sort((left, right) => left.turn - right.turn)
+    .map(({ item }) => item);
 }

@@ -3,7 +3,13 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { type Project, unlessRefused } from '@repohub/core';
 import { readProjectFile } from '@repohub/core/contents';
-import { type FileStamp, stampOf } from '@repohub/core/files';
+import {
+  type FileStamp,
+  isSettled,
+  linkStatIfPresent,
+  sameStamp,
+  stampOf,
+} from '@repohub/core/files';
 import { LRUCache } from 'lru-cache';
 import { workerData } from 'piscina';
 import { maxBytesOf, mayHaveSymbols, sourceOf } from '../languages/languages.ts';
@@ -12,13 +18,15 @@ import type { SourceText } from '../symbols/source-text.ts';
 import { parseOutline } from './parse.ts';
 import { ParseCache } from './parse-cache.ts';
 
-const REMEMBERED_TEXT_LENGTH = 2 * 1024 * 1024;
+const REMEMBERED_TEXT_LENGTH = 6 * 1024 * 1024;
 
 /** The program's hash is part of every file's, so what another version parsed is never trusted. */
 const programHash = createHash('sha1')
   .update(readFileSync(new URL(import.meta.url)))
   .digest();
 const recentOutlines = new LRUCache<string, Outline>({ maxSize: REMEMBERED_TEXT_LENGTH });
+
+const recentFiles = new LRUCache<string, StampedFile>({ maxSize: REMEMBERED_TEXT_LENGTH });
 
 /** A file as it was when read. A binary file has no text. */
 export interface CodeFile {
@@ -68,6 +76,20 @@ export class CodeFiles {
   /** Gives undefined for a file that is gone, too large or unreadable. */
   readIfAble(path: string): StampedFile | undefined {
     return unlessRefused(() => this.read(path));
+  }
+
+  /** Like `readIfAble`, for questions that come back to the same files. One whose stamp holds is not read again. */
+  recall(path: string): StampedFile | undefined {
+    const { root, encoding, offLimits } = this.project;
+    const key = `${root}\0${encoding}\0${offLimits}\0${path}`;
+    const known = recentFiles.get(key);
+    const stats = known && linkStatIfPresent(`${root}/${path}`);
+    if (stats && sameStamp(known.stamp, stats)) return known;
+    const readAt = Date.now();
+    const file = this.readIfAble(path);
+    if (file && isSettled(file.stamp, readAt))
+      recentFiles.set(key, file, { size: file.source.text.length + 1024 });
+    return file;
   }
 
   /** Also remembers the outline, since a caller often asks about the same file again. */

@@ -161,7 +161,7 @@ class Describer {
   private async outlined(path: string): Promise<Outlined | undefined> {
     if (this.known.has(path)) return this.known.get(path);
     const { files } = this;
-    const file = files.readIfAble(path);
+    const file = files.recall(path);
     const outline = file && (await files.outlineOf(file));
     const outlined = outline && {
       file,

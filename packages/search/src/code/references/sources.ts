@@ -11,15 +11,42 @@ import type { Layout, Module, ModuleFinder, ScopeRules } from './scope-rules.ts'
 import type { Declaration, FileScopes } from './scopes.ts';
 
 /** A file's scopes take about ten times the memory of its text. */
-const REMEMBERED_TEXT_LENGTH = 4 * 1024 * 1024;
+const REMEMBERED_TEXT_LENGTH = 8 * 1024 * 1024;
 
 const recentScopes = new LRUCache<string, FileScopes>({ maxSize: REMEMBERED_TEXT_LENGTH });
 
 export interface SourcesJob {
   project: Project;
-  /** The project's files in languages that have scopes, and their manifests. */
-  layout: string[];
+  /** The project's files in languages that have scopes, and their manifests. NULs part them, since one text is quick to send. */
+  layout: string;
   deadline: number;
+}
+
+interface IndexedLayout {
+  text: string;
+  paths: Set<string>;
+  byFolder: Map<string, string[]>;
+  byName: Map<string, string[]>;
+  languages: Set<Language | undefined>;
+}
+
+let lastLayout: IndexedLayout | undefined;
+
+function indexLayout(text: string): IndexedLayout {
+  const paths = new Set(text.split('\0').filter(Boolean));
+  const layout: IndexedLayout = {
+    text,
+    paths,
+    byFolder: new Map(),
+    byName: new Map(),
+    languages: new Set(),
+  };
+  for (const path of paths) {
+    append(layout.byFolder, posix.dirname(path), path);
+    append(layout.byName, posix.basename(path), path);
+    layout.languages.add(languageOf(path));
+  }
+  return layout;
 }
 
 /** A project's files for one question. Each is read from the disk once, when it is first needed. */
@@ -27,9 +54,6 @@ export class Sources implements Layout {
   /** Files that may extend a type, wherever they lie. */
   readonly extenders = new Set<string>();
   private readonly parsers = new Map<Language, TreeParser>();
-  private readonly paths: Set<string>;
-  private readonly byFolder = new Map<string, string[]>();
-  private readonly byName = new Map<string, string[]>();
   private readonly below = new Map<string, string[]>();
   private readonly read = new Map<string, CodeFile | undefined>();
   private readonly scopes = new Map<string, FileScopes | undefined>();
@@ -42,23 +66,19 @@ export class Sources implements Layout {
   private constructor(
     readonly root: string,
     readonly files: CodeFiles,
-    paths: string[],
+    private readonly layout: IndexedLayout,
     private readonly deadline: number,
-  ) {
-    this.paths = new Set(paths);
-    for (const path of paths) {
-      append(this.byFolder, posix.dirname(path), path);
-      append(this.byName, posix.basename(path), path);
-    }
-  }
+  ) {}
 
   /** Evaluating cannot wait, so this loads the grammars of all that the `wanted` files may import. */
   static async open(files: CodeFiles, job: SourcesJob, wanted: string[]): Promise<Sources> {
-    const { project, layout, deadline } = job;
+    const { project, deadline } = job;
+    if (lastLayout?.text !== job.layout) lastLayout = indexLayout(job.layout);
+    const layout = lastLayout;
     const sources = new Sources(project.root, files, layout, deadline);
     const own = wanted.map((path) => sources.languageAt(path));
     const rules = new Set(own.map((language) => language?.scopes));
-    for (const language of new Set([...own, ...layout.map((path) => languageOf(path))])) {
+    for (const language of new Set([...own, ...layout.languages])) {
       if (language?.scopes && rules.has(language.scopes) && typeof language.parser !== 'function')
         sources.parsers.set(language, await treeParserFor(language.parser));
     }
@@ -77,24 +97,24 @@ export class Sources implements Layout {
   }
 
   has(path: string): boolean {
-    return this.paths.has(path);
+    return this.layout.paths.has(path);
   }
 
   filesIn(folder: string): string[] {
-    return this.byFolder.get(folder) ?? [];
+    return this.layout.byFolder.get(folder) ?? [];
   }
 
   filesBelow(folder: string): string[] {
     const isBelow = (path: string): boolean => folder === '.' || path.startsWith(`${folder}/`);
-    return remembered(this.below, folder, () => [...this.paths].filter(isBelow));
+    return remembered(this.below, folder, () => [...this.layout.paths].filter(isBelow));
   }
 
   filesNamed(name: string): string[] {
-    return this.byName.get(name) ?? [];
+    return this.layout.byName.get(name) ?? [];
   }
 
   fileAt(path: string): CodeFile | undefined {
-    return remembered(this.read, path, () => this.files.readIfAble(path));
+    return remembered(this.read, path, () => this.files.recall(path));
   }
 
   textOf(path: string): string {

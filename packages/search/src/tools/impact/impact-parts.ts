@@ -1,7 +1,9 @@
 /** Cuts an impact down to the parts of a short reply. */
+
 import { plural, preview } from '@repohub/core';
 import type { ChangeImpact, Impact } from '../../code/impact/find-impact.ts';
 import type { NearTestFile } from '../../code/impact/nearest-tests.ts';
+import { inTurns } from '../../code/navigation/nearest-mentions.ts';
 import { roleOfPath } from '../../code/ranking/roles.ts';
 import type { Reference } from '../../code/references/describer.ts';
 import { describeAbsence } from '../common/server-remarks.ts';
@@ -11,6 +13,7 @@ const MAX_ERRORS = 20;
 const MAX_TEST_NAMES = 2;
 const FILES_WITH_TEST_NAMES = 3;
 const MAX_NAME_LENGTH = 60;
+const MAX_GUESSES = 2;
 const MAX_TEXT_LENGTH = 120;
 /** More symbols than this in a new or deleted file are told as the file. */
 const MAX_SYMBOLS_OF_WHOLE_FILE = 3;
@@ -62,43 +65,46 @@ function itemOf(
 }
 
 /**
- * The users that a change may break come with their text. Those of a changed body are only named,
- * once each, and its tests are left to their own list. Symbols take turns, so that each has some.
+ * The users that a change may break come with their text, and symbols take turns so that each has
+ * some. Of a changed body's users only a few are named, and its tests are left to their own list.
  */
 export function referencesOfChange(
   { symbols, hits }: Impact,
   limit: number,
 ): { references: ImpactReference[]; leftOut: number } {
-  const mayBreak = ({ subject }: Reference): boolean =>
-    /^(?:removed|signature)$/.test(symbols[subject]?.change ?? '');
-  const users = new Set<string>();
-  const isWanted = (hit: Reference): boolean => {
-    const { change } = symbols[hit.subject] as Followed;
-    if (hit.use === 'import' || change === 'added') return change === 'removed';
-    if (mayBreak(hit)) return true;
-    const user = `${hit.subject} ${hit.path}#${hit.holder?.chunk.key}`;
-    const isFirst = users.size < users.add(user).size;
-    return isFirst && !hit.holder?.isTest && roleOfPath(hit.path) !== 'test';
-  };
-  const turns = new Map<number, number>();
-  const queue = hits.filter(isWanted).map((hit, at) => {
-    const turn = turns.get(hit.subject) ?? 0;
-    turns.set(hit.subject, turn + 1);
-    return {
-      hit,
-      at,
-      rank: (mayBreak(hit) ? 1 : 3) * (turn + (hit.basis === 'name' && !mayBreak(hit) ? 5 : 1)),
-    };
-  });
-  const chosen = queue
-    .sort((left, right) => left.rank - right.rank)
-    .slice(0, limit)
-    .sort((left, right) => left.hit.subject - right.hit.subject || left.at - right.at);
-  const references = chosen.map(({ hit }) => {
-    const { path, chunk } = symbols[hit.subject] as Followed;
-    return { ...referenceOf(hit, mayBreak(hit)), uses: `${path}#${chunk?.key}` };
-  });
-  return { references, leftOut: queue.length - chosen.length };
+  const usersOf = (wanted: RegExp): Reference[][] =>
+    symbols.map(({ change = '' }, at) =>
+      wanted.test(change)
+        ? hits.filter(
+            ({ subject, use }) => subject === at && (use !== 'import' || change === 'removed'),
+          )
+        : [],
+    );
+  const breaking = inTurns(usersOf(/removed|signature/));
+  const others = inTurns(usersOf(/body/).map(oneForEachUser));
+  const room = Math.max(0, Math.min(limit / 2, limit - breaking.length));
+  const chosen = new Set([...breaking.slice(0, limit), ...others.slice(0, room)]);
+  const references = hits
+    .filter((hit) => chosen.has(hit))
+    .map((hit) => {
+      const { path, chunk, change } = symbols[hit.subject] as Followed;
+      return { ...referenceOf(hit, change !== 'body'), uses: `${path}#${chunk?.key}` };
+    });
+  return { references, leftOut: Math.max(0, breaking.length - limit) };
+}
+
+/** A guess by name is worth a line only where nothing better is known. */
+function oneForEachUser(hits: Reference[]): Reference[] {
+  const outsideTests = hits.filter(
+    ({ path, holder }) => !holder?.isTest && roleOfPath(path) !== 'test',
+  );
+  const sure = outsideTests.filter(({ basis }) => basis !== 'name');
+  const users = new Map<string, Reference>();
+  for (const hit of sure.length > 0 ? sure : outsideTests.slice(0, MAX_GUESSES)) {
+    const user = `${hit.path}#${hit.holder?.chunk.key}`;
+    if (!users.has(user)) users.set(user, hit);
+  }
+  return [...users.values()];
 }
 
 export function referenceOf(
