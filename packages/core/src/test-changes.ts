@@ -1,7 +1,7 @@
 /** How a change treats a project's tests. Search reads their syntax, and a plan's doubts rest on that. */
 
 const TEST_FOLDER =
-  /(?:^|\/)(?:_*tests?_*|test[-_]?(?:suite|data|utils?)|[\w.]+[-_.]tests?|specs?|e2e|_*fixtures?_*|_*mocks?_*|selftests)\//i;
+  /(?:^|\/)(?:_*tests?_*|test[-_]?(?:suite|data|utils?)|[\w.]+[-_.]tests?|specs?|e2e|_*fixtures?_*|_*mocks?_*|selftests)\/|^testing\//i;
 const TEST_FILE = /(?:^|\/)(?:test_[^/]+|tests?\.\w+)$|[-_.](?:tests?|spec)\.\w+$/i;
 const TEST_CLASS_FILE = /[a-z](?:Tests?|IT)\.\w+$/;
 

@@ -1,8 +1,10 @@
 /** Chooses what a map of one folder tells, the most telling first. */
+
 import { Pacer } from '@repohub/core/files';
+import type { Role } from '../ranking/roles.ts';
 import type { UseCount } from './count-uses.ts';
 import { describesFolder } from './file-uses.ts';
-import type { MapFile, MapRole } from './map-file.ts';
+import type { MapFile } from './map-file.ts';
 
 const MAX_FOLDERS = 400;
 const MAX_FILES = 1000;
@@ -44,7 +46,7 @@ export interface MappedFile {
   /** Keys of chunk ids, the most used first. */
   symbols: string[];
   /** Undefined for working code. */
-  role: MapRole | undefined;
+  role: Role | undefined;
 }
 
 export interface FolderMap {

@@ -3,20 +3,14 @@ import { extensionOf, languageOf } from '../languages/languages.ts';
 import { type Role, roleOfPath } from '../ranking/roles.ts';
 import { describesFolder, type FileUses, isParsed } from './file-uses.ts';
 
-/** Searches cover these, since some projects keep code of their own there. */
-const VENDORED_PATH =
-  /(?:^|\/)(?:(?:third|3rd)[-_]?party|vendored|_vendor)\/|^(?:deps|extern(?:als?)?)\//i;
 /** Languages with no parser, whose files still show where the code lies. */
 const OTHER_CODE =
   /\.(?:exs?|erl|scala|groovy|clj|lua|hs|ml|fs|vb|zig|nim|jl|r|p[lm]|mm?|elm|sol|tf|f90|astro)$/i;
-const DOCS_PATH = /^(?:docs?|documentation)\//i;
-
-export type MapRole = Role | 'vendored';
 
 /** What a file's path tells. */
 export interface PathFacts {
   path: string;
-  role: MapRole;
+  role: Role;
   /** Its language, or else its ending. */
   type: string;
   isCode: boolean;
@@ -50,9 +44,7 @@ export function pathFactsOf(file: FileEntry): PathFacts {
   return facts;
 }
 
-function roleOf(path: string): MapRole {
-  if (VENDORED_PATH.test(path)) return 'vendored';
-  if (DOCS_PATH.test(path)) return 'docs';
+function roleOf(path: string): Role {
   const role = roleOfPath(path);
   return role === 'declarations' ? 'source' : role;
 }

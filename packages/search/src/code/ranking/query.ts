@@ -1,16 +1,26 @@
 /** Turns a question into the terms to look up. */
+
 import { stemOf } from '@repohub/core/words';
 import { nameParts } from '../symbols/chunk-keys.ts';
+import { type Citation, type LongText, readLongText } from './long-text.ts';
 import type { Role } from './roles.ts';
 import { identifiersIn, wordsOf } from './terms.ts';
 import { WEIGHTS } from './weights.ts';
 
-/** Each word of a question gets one bit of a number that records which words a passage has. */
+/** Each word of a short question gets one bit of a number that records which words a passage has. */
 export const MAX_QUERY_WORDS = 32;
 
 const MIN_ABBREVIATION = 3;
 const MAX_ABBREVIATION = 7;
-const MAX_MENTIONS = 8;
+const MAX_MENTIONS = { short: 8, long: 64 };
+const MAX_MESSAGES = 8;
+const MAX_CITATIONS = 200;
+const LEAST_MESSAGE_WORDS = 3;
+/** In a longer question, only its first words can ask for tests or docs. */
+const ASKING_WORDS = { most: 10, first: 4 };
+/** A number, an address or a hash. */
+const NO_WORD = /^(?:.|\d+|0x\w+|[\da-f]{12,})$/i;
+const DOTTED_NAME = /[\p{L}_$][\p{L}\p{N}_$]*(?:(?:\.|::)[\p{L}_$][\p{L}\p{N}_$]*)*/gu;
 const NAME_SHAPE = /^[\p{L}_$][\p{L}\p{N}_$]*(?:(?:::|->|[.#\\])[\p{L}\p{N}_$]+)*[?!]?(?:\(\))?$/u;
 const CODE_SPELLING = /[\p{Ll}\p{N}]\p{Lu}|\p{Lu}{2}\p{Ll}|_|::|\w[.#]\w|\(\)/u;
 const KEYWORD_BEFORE_NAME = /^(?:class|struct|trait|interface|enum|type|def|fn|func|function) /;
@@ -81,19 +91,106 @@ export interface Query {
   /** The whole question is one name. */
   isName: boolean;
   wantedRoles: Role[];
+  /** It has several lines, or more words than a sentence. */
+  isLong: boolean;
+  citations: Citation[];
+  /** The words of each message that the code may hold. */
+  messages: string[][];
 }
 
 export function parseQuery(given: string): Query {
   const text = given.trim();
   const bare = text.replace(KEYWORD_BEFORE_NAME, '').replaceAll('`', '');
   const isName = NAME_SHAPE.test(bare);
-  const asked = ASKS_FOR.filter(([, words]) => words.test(text)).map(([role]) => role);
+  const words = text.split(/\s+/);
+  const asking =
+    words.length > ASKING_WORDS.most ? words.slice(0, ASKING_WORDS.first).join(' ') : text;
+  const asked = ASKS_FOR.filter(([, pattern]) => pattern.test(asking)).map(([role]) => role);
+  const read = readLongText(text);
+  const citations = isName ? [] : read.citations.slice(0, MAX_CITATIONS);
+  const wordCount = identifiersIn(text)
+    .flatMap((each) => wordsOf(each).parts)
+    .filter((word) => !STOP_WORDS.has(word)).length;
+  if (
+    !isName &&
+    (wordCount > MAX_QUERY_WORDS || (read.lines.length > 1 && words.length > ASKING_WORDS.most))
+  )
+    return { ...longQueryOf(read), citations, isName, isLong: true, wantedRoles: [] };
   return {
     terms: termsOf(isName ? bare : text),
     mentions: isName ? [{ parts: nameParts(bare), weight: 1 }] : mentionsIn(text),
     isName,
     wantedRoles: isName ? ['signature', ...asked] : asked,
+    isLong: false,
+    citations,
+    messages: [],
   };
+}
+
+/** Every word counts, by where it stands, and less for each repetition. */
+function longQueryOf({
+  lines,
+  messages,
+}: LongText): Pick<Query, 'terms' | 'mentions' | 'messages'> {
+  const words = new Tally();
+  const names = new Tally();
+  for (const { kind, text } of lines) {
+    const weight = WEIGHTS.long.lines[kind];
+    for (const identifier of identifiersIn(text).filter((each) => !NO_WORD.test(each))) {
+      const { parts, stems, whole } = wordsOf(identifier);
+      if (whole) words.add(whole, weight);
+      for (const [at, stem] of stems.entries())
+        if (!STOP_WORDS.has(parts[at] as string))
+          words.add(stem, weight * (whole ? WEIGHTS.query.partOfName : 1));
+    }
+    for (const { 0: name, index } of text.matchAll(DOTTED_NAME)) {
+      const isMarked =
+        text[index - 1] === '`' || text[index + name.length] === '(' || CODE_SPELLING.test(name);
+      const certainty = isMarked
+        ? 1
+        : kind === 'title' || /^\p{Lu}\p{Ll}/u.test(name)
+          ? WEIGHTS.query.capitalised
+          : 0;
+      if (certainty > 0 && name.length > 2 && !STOP_WORDS.has(name.toLowerCase()))
+        names.add(name, weight * certainty);
+    }
+  }
+  const mentions = names.heaviestFirst().slice(0, MAX_MENTIONS.long);
+  const wordsIn = (message: string): string[] => [
+    ...new Set(
+      identifiersIn(message)
+        .filter((each) => !NO_WORD.test(each))
+        .flatMap((each) => wordsOf(each).stems),
+    ),
+  ];
+  return {
+    terms: words
+      .heaviestFirst()
+      .map(([word, weight]) => ({ word, weight, covers: 0, isGuess: false })),
+    mentions: mentions.map(([name, weight]) => ({
+      parts: nameParts(name),
+      weight: weight / (mentions[0]?.[1] ?? 1),
+    })),
+    messages: [...new Set(messages)]
+      .map(wordsIn)
+      .filter(({ length }) => length >= LEAST_MESSAGE_WORDS)
+      .slice(-MAX_MESSAGES),
+  };
+}
+
+class Tally {
+  private readonly entries = new Map<string, { most: number; sum: number }>();
+
+  add(key: string, weight: number): void {
+    const { most = 0, sum = 0 } = this.entries.get(key) ?? {};
+    this.entries.set(key, { most: Math.max(most, weight), sum: sum + weight });
+  }
+
+  heaviestFirst(): [string, number][] {
+    return [...this.entries]
+      .map(([key, { most, sum }]): [string, number] => [key, most * (1 + Math.log(sum / most))])
+      .sort(([, left], [, right]) => right - left);
+  }
 }
 
 /** Makes a query of a piece of code, from its commonest words. */
@@ -109,7 +206,15 @@ export function queryLike(text: string): Query {
     .sort(([, left], [, right]) => right - left)
     .slice(0, MAX_QUERY_WORDS * 2)
     .map(([word, count]) => ({ word, weight: Math.log2(1 + count), covers: 0, isGuess: false }));
-  return { terms, mentions: [], isName: false, wantedRoles: [] };
+  return {
+    terms,
+    mentions: [],
+    isName: false,
+    wantedRoles: [],
+    isLong: false,
+    citations: [],
+    messages: [],
+  };
 }
 
 function termsOf(text: string): QueryTerm[] {
@@ -129,8 +234,7 @@ function termsOf(text: string): QueryTerm[] {
       neighbours = [];
       continue;
     }
-    if (count >= MAX_QUERY_WORDS) break;
-    const bits = stems.slice(0, MAX_QUERY_WORDS - count).map(() => 1 << count++);
+    const bits = stems.map(() => 1 << count++);
     bits.forEach((bit, at) => {
       add(stems[at] as string, whole ? WEIGHTS.query.partOfName : 1, bit);
     });
@@ -174,5 +278,5 @@ function mentionsIn(text: string): Mention[] {
     if (isCode) mentions.push({ parts: nameParts(name), weight: 1 });
     else if (isCapitalised) mentions.push({ parts: [name], weight: WEIGHTS.query.capitalised });
   });
-  return mentions.slice(0, MAX_MENTIONS);
+  return mentions.slice(0, MAX_MENTIONS.short);
 }

@@ -47,17 +47,22 @@ export async function rank(views: SegmentView[], request: RankRequest): Promise<
   if (vector) await addVectors(signals, vector, signalsUsed.includes('file'));
   const weights = weightsFor(request);
   const candidates = bestPassages(signals, request, weights);
-  const { mentioned, named, ...others } = weights;
+  const { mentioned, named, cited, citedSymbol, message, ...others } = weights;
+  const isPointedTo = signals.some(({ cited }) => cited.some(Boolean));
   const hasDefinition = signals.some(({ definitions }) => definitions.size > 0);
   const most = Object.values(others).reduce((sum, each) => sum + each, 0);
-  const ceiling = most + (hasDefinition ? mentioned + named : 0);
+  const ceiling =
+    most +
+    (hasDefinition ? mentioned + named : 0) +
+    (isPointedTo ? cited + citedSymbol : 0) +
+    (query.messages.length > 0 ? message : 0);
   const hits = pick(candidates, request.limit, ceiling, terms);
   for (const each of signals) each.release();
   return hits;
 }
 
 function weightsFor({ signalsUsed, query, vector }: RankRequest): Record<Signal, number> {
-  const weights = { ...WEIGHTS.signals };
+  const weights = { ...WEIGHTS.signals, ...(query.isLong && WEIGHTS.long.signals) };
   const unused: Signal[] = [query.isName ? 'mentioned' : 'named'];
   if (!vector) unused.push('passageVector', 'fileVector');
   for (const signal of Object.keys(weights) as Signal[]) {
@@ -81,8 +86,11 @@ function bestPassages(
   };
   const { ofPassage, ofFile } = vectorScales(all, weights);
   const priors = ROLES.map((role) =>
-    ignoresRoles || query.wantedRoles.includes(role) ? 1 : WEIGHTS.role[role],
+    ignoresRoles || query.wantedRoles.includes(role)
+      ? 1
+      : WEIGHTS.role[role] ** (query.isLong ? WEIGHTS.long.rolePower : 1),
   );
+  const { repeatedFile } = query.isLong ? WEIGHTS.long : WEIGHTS;
   const forDefining = weights.named + weights.mentioned;
 
   let candidates: Candidate[] = [];
@@ -95,6 +103,8 @@ function bestPassages(
       if (!isVisible[slot]) continue;
       let ofWholeFile = factors.file * (signals.file[slot] as number);
       ofWholeFile += factors.path * (signals.path[slot] as number);
+      ofWholeFile += weights.cited * (signals.cited[slot] as number);
+      const hasPointers = signals.hasPointers[slot] === 1;
       const isCompared = signals.isCompared[slot] === 1;
       if (isCompared) ofWholeFile += scaled(signals.fileVector[slot] as number, ofFile);
 
@@ -102,6 +112,7 @@ function bestPassages(
       let atMost = ofWholeFile + factors.passage * (signals.bestPassage[slot] as number);
       atMost += factors.name * (signals.bestName[slot] as number);
       atMost += forDefining * (signals.bestDefinition[slot] as number);
+      if (hasPointers) atMost += weights.citedSymbol + weights.message;
       if (isCompared) atMost += weights.passageVector;
       if (atMost < threshold - 1 / SCORE_STEPS) continue;
 
@@ -112,6 +123,9 @@ function bestPassages(
         sum += factors.name * (byName[passage] as number);
         if (isCompared) sum += scaled(passageVector[passage] as number, ofPassage);
         if (hasDefinitions) sum += forDefining * (definitions.get(passage)?.weight ?? 0);
+        const pointer = hasPointers && signals.pointers.get(passage);
+        if (pointer)
+          sum += weights.citedSymbol * pointer.citedSymbol + weights.message * pointer.message;
         // A passage with no signal of its own is no answer, unless the path of its file matches.
         if (sum === 0 && signals.path[slot] === 0) continue;
         if (sum + ofWholeFile < threshold - 1 / SCORE_STEPS) continue;
@@ -119,7 +133,7 @@ function bestPassages(
         const score = Math.round((sum + ofWholeFile) * prior * SCORE_STEPS) / SCORE_STEPS;
         if (score >= threshold) own.push({ signals, passage, slot, score });
       }
-      if (own.length > 0) candidates.push(...discountRepeats(own, threshold));
+      if (own.length > 0) candidates.push(...discountRepeats(own, threshold, repeatedFile));
       if (candidates.length < limit * 2) continue;
       candidates = candidates.sort(byScore).slice(0, limit);
       threshold = (candidates.at(-1) as Candidate).score;
@@ -129,13 +143,13 @@ function bestPassages(
 }
 
 /** Keeps each chunk's best passage, and lowers each further chunk of the file. */
-function discountRepeats(ofOneFile: Candidate[], threshold: number): Candidate[] {
+function discountRepeats(ofOneFile: Candidate[], threshold: number, power: number): Candidate[] {
   const kept: Candidate[] = [];
   const seen = new Set<number>();
   for (const candidate of ofOneFile.sort(byScore)) {
     const chunk = candidate.signals.view.segment.chunkOfPassage(candidate.passage);
     if (seen.has(chunk)) continue;
-    candidate.score *= (seen.size + 1) ** -WEIGHTS.repeatedFile;
+    candidate.score *= (seen.size + 1) ** -power;
     if (candidate.score < threshold) break;
     seen.add(chunk);
     kept.push(candidate);

@@ -15,12 +15,22 @@ export const ROLES = [
   'preamble',
   /** A prototype or a type, which says what code looks like and not what it does. */
   'signature',
+  /** A copy of another project's code. */
+  'vendored',
 ] as const;
 
 export type Role = (typeof ROLES)[number];
 
 const EXAMPLE_PATH = /(?:^|\/)_?(?:examples?|samples?|demos?|bench(?:es|marks?)?)\//i;
-const DOCS_NAME = /(?:^|\/)(?:LICEN[CS]E|COPYING|NOTICE|AUTHORS|MAINTAINERS|CHANGELOG|README)$/i;
+const DOCS_NAME =
+  /(?:^|\/)(?:LICEN[CS]E|COPYING|NOTICE|AUTHORS|MAINTAINERS|CHANGE(?:LOG|S)(?:\.old)?|HISTORY|NEWS|CONTRIBUT\w+|THANKS|README)$/i;
+const DOCS_FOLDER = /^(?:docs?|documentation|changelogs?(?:\.d)?)\//i;
+/** Searches cover these, since some projects keep code of their own there. */
+const VENDORED_PATH =
+  /(?:^|\/)(?:(?:third|3rd)[-_]?party|vendored|_vendor|extern)\/|^(?:deps|externals?)\/|-\d+\.\d+(?:\.\d+)?\.(?:js|css)$/i;
+/** A script for browsers keeps its name, version and licence in its first comment. */
+const LIBRARY_BANNER = /^\s*(?:\/\*!|\/\/)(?=.{0,200}\bv?\d+\.\d+\.\d+)(?=.*\blicen[cs]e)/is;
+const ASSET_PATH = /(?:^|\/)(?:_?static|assets|public|www|themes?)\/.*\.(?:js|css)$/;
 const DOCS_EXTENSIONS = new Set('rst txt adoc org tex'.split(' '));
 const DATA_EXTENSIONS = new Set(
   'json jsonc jsonl yaml yml toml ini cfg conf xml csv tsv properties mod plist'.split(' '),
@@ -40,11 +50,19 @@ export function roleOfPath(path: string): Role {
   if (GENERATED_NAME.test(path) || own?.generated?.test(path)) return 'generated';
   if (GENERATED_FOLDER.test(path)) return 'generated';
   if (isTestPath(path) || own?.test?.test(path)) return 'test';
+  if (VENDORED_PATH.test(path)) return 'vendored';
   if (EXAMPLE_PATH.test(path)) return 'example';
+  if (DOCS_FOLDER.test(path)) return 'docs';
   if (DOCS_EXTENSIONS.has(extension) || DOCS_NAME.test(path) || own?.docs?.test(path))
     return 'docs';
   if (DATA_EXTENSIONS.has(extension)) return 'data';
   return own?.declarations?.test(path) ? 'declarations' : 'source';
+}
+
+function roleOfFile(path: string, source: SourceText): Role {
+  const head = source.text.slice(0, HEAD_LENGTH);
+  if (source.isMinified || GENERATED_MARK.test(head)) return 'generated';
+  return ASSET_PATH.test(path) && LIBRARY_BANNER.test(head) ? 'vendored' : roleOfPath(path);
 }
 
 /** Tells the roles of one file's passages. */
@@ -54,8 +72,7 @@ export class PassageRoles {
   private readonly testModules: Outline['symbols'];
 
   constructor(path: string, source: SourceText, { imports, symbols }: Outline) {
-    const isGenerated = source.isMinified || GENERATED_MARK.test(source.text.slice(0, HEAD_LENGTH));
-    this.ofFile = isGenerated ? 'generated' : roleOfPath(path);
+    this.ofFile = roleOfFile(path, source);
     for (const { line, endLine } of imports) {
       for (let each = line; each <= endLine; each++) this.importLines.add(each);
     }

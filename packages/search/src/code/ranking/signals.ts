@@ -1,6 +1,8 @@
 /** Measures each signal for every passage and file in view. */
+
 import { Pacer } from '@repohub/core/files';
 import { keyEndsWith } from '../symbols/chunk-keys.ts';
+import { resolveCitations, slotsNamed } from './citations.ts';
 import {
   MAX_VALUE,
   PASSAGE,
@@ -9,6 +11,7 @@ import {
   titleOf,
   VALUE_BITS,
 } from './file-terms.ts';
+import type { Citation } from './long-text.ts';
 import type { Mention, Query, QueryTerm } from './query.ts';
 import type { RankedSegment, SegmentView } from './segment.ts';
 import { FIELD, termOf, wordsOf } from './terms.ts';
@@ -16,6 +19,9 @@ import { DEFINITION_WEIGHTS, WEIGHTS } from './weights.ts';
 
 /** A name that is defined more often than this says little, and would be slow to follow up. */
 const MAX_DEFINITIONS_IN_SEGMENT = 200;
+const MAX_LINES = 1_000_000;
+/** A message's other words are the values that were put into it. */
+const LEAST_MESSAGE_SHARE = 0.6;
 const OTHER_CASE = 0.6;
 const OTHER_OWNER = 0.5;
 const DECLARATION_ONLY = 0.6;
@@ -37,7 +43,11 @@ export class SegmentSignals {
   readonly passageVector: Float32Array;
   /** `chunk` is undefined where the name only occurs. */
   readonly definitions = new Map<number, { weight: number; chunk: number | undefined }>();
+  /** What stack frames and messages add to a passage, each from 0 to 1. */
+  readonly pointers = new Map<number, { citedSymbol: number; message: number }>();
   /** By slot. */
+  readonly cited: Float32Array;
+  readonly hasPointers: Uint8Array;
   readonly file: Float32Array;
   readonly path: Float32Array;
   readonly coveredByPath: Int32Array;
@@ -59,6 +69,8 @@ export class SegmentSignals {
     this.name = this.scratch.subarray(count, count * 2);
     this.passageVector = this.scratch.subarray(count * 2, count * 3);
     this.covered = new Int32Array(this.scratch.buffer, count * 3 * Float32Array.BYTES_PER_ELEMENT);
+    this.cited = new Float32Array(paths.length);
+    this.hasPointers = new Uint8Array(paths.length);
     this.file = new Float32Array(paths.length);
     this.path = new Float32Array(paths.length);
     this.coveredByPath = new Int32Array(paths.length);
@@ -125,7 +137,8 @@ export class SegmentSignals {
     }
   }
 
-  addDefinitions({ parts, weight: certainty }: Mention): void {
+  /** `worth` is lower for a name that says less. */
+  addDefinitions({ parts, weight: certainty }: Mention, worth = 1): void {
     const { segment, isVisible } = this.view;
     const name = parts.at(-1) ?? '';
     const chunks = segment.chunksDefining(name).filter((at) => isVisible[segment.slotOfChunk(at)]);
@@ -137,7 +150,7 @@ export class SegmentSignals {
 
       const isOtherCase = chunk.kind !== 'Block' && chunk.name !== name;
       if (isOtherCase && certainty < 1) continue;
-      let weight = certainty * DEFINITION_WEIGHTS[chunk.kind];
+      let weight = worth * certainty * DEFINITION_WEIGHTS[chunk.kind];
       if (isOtherCase) weight *= OTHER_CASE;
       if (parts.length > 1 && !keyEndsWith(chunk.key, parts)) weight *= OTHER_OWNER;
       if (chunk.isDeclaration) weight *= DECLARATION_ONLY;
@@ -148,6 +161,60 @@ export class SegmentSignals {
         raise(this.bestDefinition, slot, weight);
       }
     }
+  }
+
+  /** The function is found by its name where there is one, since lines move from version to version. */
+  addCitation(slot: number, { name, line }: Citation, weight: number): void {
+    const { segment } = this.view;
+    raise(this.cited, slot, weight);
+    const [first = 0, end = 0] = segment.data.chunkStarts.subarray(slot, slot + 2);
+    const named = name ? segment.chunksDefining(name).filter((at) => first <= at && at < end) : [];
+    const candidates =
+      named.length > 0 || !line
+        ? named
+        : Array.from({ length: end - first }, (_, at) => first + at);
+    const distanceOf = (at: number): number => {
+      const { startLine, endLine } = segment.chunkAt(at);
+      return line
+        ? Math.max(0, startLine - line, line - endLine) + (endLine - startLine) / MAX_LINES
+        : 0;
+    };
+    const [nearest] = candidates
+      .map((at) => ({ at, distance: distanceOf(at) }))
+      .sort((left, right) => left.distance - right.distance);
+    if (!nearest) return;
+    const [start = 0, stop = 0] = segment.data.passageStarts.subarray(slot, slot + 2);
+    for (let passage = start; passage < stop; passage++)
+      if (segment.chunkOfPassage(passage) === nearest.at)
+        this.point(passage, 'citedSymbol', weight);
+  }
+
+  /** The share of a message's words, weighed by rarity, that each passage has. */
+  sharesOf(words: WeighedTerm[]): Map<number, number> {
+    const { segment, isVisible } = this.view;
+    const total = words.reduce((sum, { passageIdf }) => sum + passageIdf, 0);
+    const shares = new Map<number, number>();
+    let left = 1;
+    for (const { word, passageIdf } of words.toSorted(
+      (one, other) => other.passageIdf - one.passageIdf,
+    )) {
+      for (const posting of segment.postingsOf(termOf(word, FIELD.body))) {
+        const passage = posting >>> VALUE_BITS;
+        const share = shares.get(passage);
+        const mayReach = share !== undefined || left >= LEAST_MESSAGE_SHARE;
+        if (mayReach && isVisible[segment.data.slots[passage] as number])
+          shares.set(passage, (share ?? 0) + passageIdf / total);
+      }
+      left -= passageIdf / total;
+    }
+    return shares;
+  }
+
+  point(passage: number, signal: 'citedSymbol' | 'message', value: number): void {
+    const values = this.pointers.get(passage) ?? { citedSymbol: 0, message: 0 };
+    values[signal] = Math.max(values[signal], value);
+    this.pointers.set(passage, values);
+    this.hasPointers[this.view.segment.data.slots[passage] as number] = 1;
   }
 
   /** A name may have no definition in view. Passages that hold it whole then rank higher. */
@@ -184,12 +251,63 @@ export async function gatherSignals(
     }
     if (pacer.isDue()) await pacer.rest();
   }
-  for (const each of signals) {
-    for (const mention of query.mentions) each.addDefinitions(mention);
-    if (query.isName) each.addOccurrences(query.mentions[0] as Mention);
+  for (const mention of query.mentions) {
+    const worth = query.isLong ? worthOfName(mention, views, totals) : 1;
+    for (const each of signals) {
+      each.addDefinitions(mention, worth);
+      if (query.isName) each.addOccurrences(mention);
+    }
+    if (pacer.isDue()) await pacer.rest();
+  }
+  const filesNamed = (stem: string) =>
+    signals.flatMap((each) => {
+      const { segment, isVisible } = each.view;
+      return slotsNamed(segment, stem)
+        .filter((slot) => isVisible[slot])
+        .map((slot) => ({ each, slot, path: segment.paths[slot] as string }));
+    });
+  for (const { found, weight, ...citation } of resolveCitations(query.citations, filesNamed))
+    found.each.addCitation(found.slot, citation, weight);
+  for (const words of query.messages) {
+    addMessage(
+      signals,
+      words.map((word) => weigh({ word, weight: 1, covers: 0, isGuess: false }, views, totals)),
+    );
     if (pacer.isDue()) await pacer.rest();
   }
   return { signals, terms };
+}
+
+/** A long text names much in passing. What few files use, and few define, is likelier to be meant. */
+function worthOfName({ parts }: Mention, views: SegmentView[], totals: Totals): number {
+  const name = parts.at(-1) ?? '';
+  const { whole, stems } = wordsOf(name);
+  const { fileIdf } = weigh(
+    { word: whole ?? stems[0] ?? '', weight: 1, covers: 0, isGuess: false },
+    views,
+    totals,
+  );
+  const definitions = views.flatMap(({ segment, isVisible }) =>
+    segment.chunksDefining(name).filter((at) => isVisible[segment.slotOfChunk(at)]),
+  );
+  const { rarity, namesakes } = WEIGHTS.long.mention;
+  return (
+    (fileIdf / idfOf(1, totals.files)) ** rarity * Math.max(1, definitions.length) ** -namesakes
+  );
+}
+
+/** Passages share a message's weight, so one that many could have printed adds little. */
+function addMessage(signals: SegmentSignals[], words: WeighedTerm[]): void {
+  const known = words.filter(({ isKnown }) => isKnown);
+  const holders = signals.flatMap((each) =>
+    [...each.sharesOf(known)]
+      .filter(([, share]) => share >= LEAST_MESSAGE_SHARE)
+      .map(([passage, share]) => ({ each, passage, share })),
+  );
+  const best = holders.reduce((most, { share }) => Math.max(most, share), 0);
+  const fullest = holders.filter(({ share }) => share >= best * 0.95);
+  for (const { each, passage, share } of fullest)
+    each.point(passage, 'message', share / Math.sqrt(fullest.length));
 }
 
 function raise(best: Float32Array, slot: number, value: number): void {
@@ -222,6 +340,8 @@ interface Totals {
 export interface WeighedTerm extends QueryTerm {
   passageIdf: number;
   fileIdf: number;
+  /** Some passage has it. */
+  isKnown: boolean;
 }
 
 function totalsOf(views: SegmentView[]): Totals {
@@ -256,6 +376,7 @@ function weigh(term: QueryTerm, views: SegmentView[], totals: Totals): WeighedTe
     ...term,
     passageIdf: idfOf(passages, totals.passages),
     fileIdf: idfOf(files, totals.files),
+    isKnown: passages > 0,
   };
 }
 

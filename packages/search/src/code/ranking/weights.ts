@@ -1,5 +1,7 @@
 /** The numbers that ranking is tuned by. `docs/search.md` explains them. */
+
 import type { ChunkKind } from '../symbols/outline.ts';
+import type { LineKind } from './long-text.ts';
 import type { Role } from './roles.ts';
 
 export const WEIGHTS = {
@@ -20,6 +22,9 @@ export const WEIGHTS = {
     fileVector: 0.2,
     mentioned: 0.5,
     named: 3,
+    cited: 1,
+    citedSymbol: 0.5,
+    message: 0,
   },
   role: {
     source: 1,
@@ -31,9 +36,34 @@ export const WEIGHTS = {
     declarations: 0.7,
     preamble: 0.7,
     signature: 0.75,
+    vendored: 0.4,
   } satisfies Record<Role, number>,
   /** The nth result from one file is divided by n to this power. */
   repeatedFile: 0.8,
+  citation: { module: 0.4, outerFrame: 0.7 },
+  /** What differs for a long question, such as an issue. */
+  long: {
+    /** What a word counts for, by the line that it stands on. */
+    lines: { title: 3, prose: 1, code: 0.7, trace: 0.3, error: 1, log: 0.1 } satisfies Record<
+      LineKind,
+      number
+    >,
+    signals: {
+      passage: 0.9,
+      file: 1,
+      name: 0.4,
+      path: 0.4,
+      mentioned: 0.5,
+      cited: 0.6,
+      citedSymbol: 0.4,
+      message: 0.3,
+    },
+    /** The powers by which a name loses for being used, and for being defined, in many places. */
+    mention: { rarity: 0.5, namesakes: 0.3 },
+    /** Its roles weigh as those of a short question, to this power. */
+    rolePower: 1.3,
+    repeatedFile: 0.3,
+  },
 };
 
 export type Signal = keyof typeof WEIGHTS.signals;
