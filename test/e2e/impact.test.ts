@@ -164,6 +164,19 @@ describe("the impact of a worktree's changes", () => {
     expect(testsOf(await code.impact())[0]).toBe(nearest);
   });
 
+  it('finds by its words a test that no name leads to', async () => {
+    const code = await codeOf({
+      ...SHOP,
+      'src/routes.mjs': "globalThis.route('refund', () => {\n  return 1;\n});\n",
+      'test/served.test.mjs': testOf('gives a refund', '', "fetch('/refund')"),
+    });
+    await code.search('refund');
+    code.edit('src/routes.mjs', '1', '2');
+    expect((await code.impact()).tests).toMatchObject([
+      { file: 'test/served.test.mjs', reason: 'words' },
+    ]);
+  });
+
   it('follows new and deleted files, and what was committed since a branch was left', async () => {
     const code = await codeOf();
     const git = (...words) => sandbox.git(code.root, ...words);
@@ -180,6 +193,40 @@ describe("the impact of a worktree's changes", () => {
     expect(changesOf(reply)).toEqual(['src/order.mjs#order removed', 'src/tax.mjs#tax added']);
     expect(placesOf(reply)).toEqual(['test/order.test.mjs:3', 'test/order.test.mjs:5']);
     expect(testsOf(reply)).toEqual(['test/order.test.mjs']);
+  });
+
+  it('takes a withdrawn re-export, and a removed override, for removals that leave users', async () => {
+    const code = await codeOf({
+      'index.mjs': "export { discount, Cart as Basket } from './src/cart.mjs';\n",
+      'src/cart.mjs': SHOP['src/cart.mjs'],
+      'use.mjs': "import { discount } from './index.mjs';\n",
+      'shop/__init__.py': 'from .doors import Door as Door, Gate as Gate\n',
+      'shop/doors.py':
+        'class Door:\n    def swing(self): ...\nclass Gate(Door):\n    size = 1\n    def swing(self): ...\n',
+      'use.py': 'import shop\nshop.Gate\nshop.Door().swing()\n',
+    });
+    code.edit('index.mjs', 'discount, ', '');
+    code.edit('shop/__init__.py', ', Gate as Gate', '');
+    code.edit('shop/doors.py', / {4}def swing.*\n$/, '');
+    const reply = await code.impact();
+    expect(changesOf(reply).sort()).toEqual([
+      'index.mjs#discount removed',
+      'shop/__init__.py#Gate removed',
+      'shop/doors.py#Gate.swing removed',
+    ]);
+    expect(placesOf(reply).sort()).toEqual(['use.mjs:1', 'use.py:2', 'use.py:3']);
+  });
+
+  it('tells a moved file by the imports to mend, and passes over an environment that is not ignored', async () => {
+    const code = await codeOf();
+    sandbox.git(code.root, 'mv', 'src/order.mjs', 'src/buy.mjs');
+    code.write({ '.venv/lib/site.py': 'def main(): ...\n' });
+    const reply = await code.impact();
+    expect(reply.changed).toMatchObject([
+      { symbol: 'order', moved_to: 'src/buy.mjs' },
+      { file: 'src/buy.mjs', change: 'added' },
+    ]);
+    expect(placesOf(reply)).toEqual(['test/order.test.mjs:3']);
   });
 
   it('says what it leaves out of a large change', async () => {
@@ -235,6 +282,7 @@ describe('the impact of one symbol', () => {
     [{ rename_to: 'put' }, 'rename_to needs symbol_name'],
     [{ symbol_name: 'Cart.add', rename_to: 'Cart.put' }, 'one name'],
     [{ file: 'src/cart.mjs', rename_to: 'put' }, 'needs one symbol'],
+    [{ symbol_name: 'Cart.add', rename_to: 'toString' }, 'exists already'],
     [{ base: '--output=x' }, 'is no commit'],
     [{ symbol_name: 'unheardOf' }, 'No definition'],
     [{ file: '../outside.mjs' }, 'outside'],
@@ -254,13 +302,15 @@ describe('a rename with no language server', () => {
     const code = await codeOf({
       ...SHOP,
       'src/an alias.mjs':
-        "\uFEFFimport { discount as less } from './cart.mjs';\r\nless(1);\r\nexport const loose = (any) => any.discount;",
+        "\uFEFFimport { discount as less } from './cart.mjs';\r\nless(1);\r\nexport const loose = (any) => any.discount ?? any['discount'];",
     });
     const { diff, note } = await code.impact({
       symbol_name: 'src/cart.mjs#discount',
       rename_to: 'rebate',
     });
-    expect(note).toMatch(/^4 edits in 3 files, from the hub's own.*leaves 1 line.*an alias.mjs:3/);
+    expect(note).toMatch(
+      /^4 edits in 3 files, from the hub's own.*in quotes.*leaves 1 line.*an alias.mjs:3/,
+    );
     expect(sandbox.git(code.root, 'status', '--porcelain')).toBe('');
 
     const patch = sandbox.newPath('patch');

@@ -147,7 +147,7 @@ describe.each(CASES)('with $needs.0', ({ server, profile = '{}' }) => {
       reply.diagnostics_scope,
     ).toEqual(marked('yes'));
     expect(reply.diagnostics_scope).toContain('1 older');
-    expect(reply.references).toMatchObject([{ basis: 'compiler', kind: 'call' }]);
+    expect(reply.changed[0]).toMatchObject({ change: 'signature', uses: 1 });
 
     git('checkout', home);
     expect((await answered('find_impact', {})).diagnostics).toEqual([]);

@@ -34,18 +34,15 @@ export class Dependencies {
   /** `isForeign` is true of a file that belongs to no project, nor to the hub. */
   constructor(private readonly isForeign: (file: string) => Promise<boolean>) {}
 
-  /** Asks where the project's own uses of a name lead. */
+  /** Asks where the project's own uses of a name lead. `text` is how they are taken to be spelled. */
   async findDefinitions(
     context: QueryContext,
     symbol: string,
+    text = symbol,
   ): Promise<{ hits: SymbolHit[]; servers: Consultation<unknown>[] }> {
     const { project, parsers, deadline } = context;
     const name = lastNameIn(symbol);
-    const search = (text: string) =>
-      filesMatching(context, { text, isRegex: false, caseSensitive: true });
-    const spelled = await search(symbol);
-    const text = spelled.paths.length > 0 ? symbol : name;
-    const { paths } = text === symbol ? spelled : await search(name);
+    const { paths } = await filesMatching(context, { text, isRegex: false, caseSensitive: true });
     const servers = await Promise.all(
       [
         ...byServer(
@@ -76,6 +73,7 @@ export class Dependencies {
           channel: 'exact',
         });
     }
+    if (hits.size === 0 && text !== name) return this.findDefinitions(context, symbol, name);
     // A qualifier that the code does not spell, such as a type, must be the definition's own.
     const qualifier = nameParts(symbol).at(-2) ?? '';
     const fits = (hit: SymbolHit): boolean =>

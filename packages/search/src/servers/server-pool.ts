@@ -118,7 +118,9 @@ export class ServerPool {
       if (answer) return { server: name, ...answer };
       return absent(
         'unavailable',
-        server.isLoaded ? 'has not answered in time' : 'is still loading',
+        server.isLoaded
+          ? 'has not answered in time (ask again shortly)'
+          : 'is still loading (ask again shortly)',
       );
     } catch (error) {
       const isLost = !isRefusal(error) && (await untilDeadline(server.process.ending, deadline));

@@ -12,11 +12,14 @@ import {
   type CodeSymbol,
   chunkOf,
   emptyOutline,
+  namelessBlock,
   type Outline,
   ownerOf,
 } from '../symbols/outline.ts';
 
 const COMMENT_START = /^\s*(?:\/[/*]|#(?![[!]))/;
+const IMPORT_KEYWORD = /^(?:import|export|type|default|as|pub|use|crate|super|self)$/;
+const MAX_HEADS_LENGTH = 300;
 const WHOLE_FILE = '';
 
 export type Change = 'added' | 'removed' | 'signature' | 'body';
@@ -29,7 +32,11 @@ export interface ChangedSymbol {
   isMember?: boolean;
   /** For a constructor: its class, by whose name it is used. */
   usedAs?: Chunk;
+  /** For a removed member: its type, which may inherit another of that name. */
+  owner?: Chunk;
   isTest?: boolean;
+  /** For code outside every symbol: the first lines of the statements that changed. */
+  heads?: string;
 }
 
 export interface FileChange {
@@ -94,11 +101,8 @@ async function compare(
     const key = withoutMark(symbol.key);
     const owner = ownerOf(symbol, outline.symbols);
     const isMember = symbol.kind === 'Method' || owner !== undefined;
-    const [type] =
-      (owner &&
-        CONSTRUCTOR.test(symbol.name) &&
-        after.byKey.get(withoutMark(owner.key))?.symbols) ||
-      [];
+    const [present] = (owner && after.byKey.get(withoutMark(owner.key))?.symbols) || [];
+    const type = present && chunkOf(present);
     if (changed.get(key)?.change === undefined || changed.get(key)?.change === 'body')
       changed.set(key, {
         path,
@@ -106,7 +110,8 @@ async function compare(
         change,
         isMember,
         isTest,
-        usedAs: type && chunkOf(type),
+        usedAs: CONSTRUCTOR.test(symbol.name) ? type : undefined,
+        owner: change === 'removed' ? type : undefined,
       });
   };
   /** What changes inside a function or a test is a change to that. */
@@ -161,9 +166,54 @@ async function compare(
   const hasOtherChange = before.byKey.get(WHOLE_FILE)?.text !== after.byKey.get(WHOLE_FILE)?.text;
   const isNewOrGone = !(beforeFile && afterFile);
   const other: ChangedSymbol[] = (isNewOrGone ? changed.size === 0 : hasOtherChange)
-    ? [{ path, change: !afterFile ? 'removed' : beforeFile ? 'body' : 'added' }]
+    ? [
+        {
+          path,
+          change: !afterFile ? 'removed' : beforeFile ? 'body' : 'added',
+          heads: changedHeads(before, after),
+        },
+      ]
     : [];
-  return [...changed.values(), ...other];
+  const kept = new Set([
+    ...passedOnBy(afterFile, after),
+    ...after.outline.symbols.map(({ name }) => name),
+  ]);
+  const withdrawn = [...passedOnBy(beforeFile, before)]
+    .filter((name) => !kept.has(name) && !changed.has(name))
+    .map(
+      (name): ChangedSymbol => ({
+        path,
+        change: 'removed',
+        chunk: { ...namelessBlock(1, 1), kind: 'Variable', key: name, name },
+      }),
+    );
+  return [...changed.values(), ...withdrawn, ...other];
+}
+
+function changedHeads(before: Version, after: Version): string {
+  const [old, present] = [before, after].map(
+    ({ byKey }) => byKey.get(WHOLE_FILE)?.text.split('\n') ?? [],
+  );
+  const known = new Set(old);
+  const heads = new Set<string>();
+  let head = '';
+  for (const line of present ?? []) {
+    if (/^\w/.test(line)) head = line;
+    if (!known.has(line)) heads.add(head);
+  }
+  return [...heads].join(' ').slice(0, MAX_HEADS_LENGTH);
+}
+
+/** The names that a file imports for others to use. */
+function passedOnBy(file: CodeFile | undefined, { outline }: Version): Set<string> {
+  const names = outline.imports.flatMap(({ line, endLine }) => {
+    const statement = file?.source.lines(line, endLine).replace(/\/\/.*|#.*/g, '') ?? '';
+    const isPassedOn = /^\s*(?:export|pub)\b/.test(statement) || file?.path.endsWith('__init__.py');
+    return isPassedOn
+      ? (statement.replace(/\bfrom\s+\S+|\w+\s+as\s|\w+::/g, ' ').match(/[\w$]+/g) ?? [])
+      : [];
+  });
+  return new Set(names.filter((name) => !IMPORT_KEYWORD.test(name)));
 }
 
 /** A change to such a member can break whatever implements, builds or matches the whole. */
@@ -202,7 +252,11 @@ async function versionOf(files: CodeFiles, file: CodeFile | undefined): Promise<
       holders[startLine - 1]?.filter((other) =>
         byKey
           .get(other)
-          ?.symbols.some((each) => each.startLine === startLine || each.endLine === startLine),
+          ?.symbols.some(
+            (each) =>
+              each.startLine === startLine ||
+              (each.endLine === startLine && each !== outline.symbols[symbol.parent]),
+          ),
       ) ?? [];
     holders.fill([key], startLine - 1, endLine);
     holders[startLine - 1] = [...new Set([...sharers, key])];

@@ -1,9 +1,14 @@
 /** What uses some symbols, what a change has broken, and which tests are nearest. */
 
+import type { LanguageServer } from '../../servers/language-server.ts';
 import { findNewErrors, type NewErrors } from '../../servers/new-errors.ts';
 import type { Consultation } from '../../servers/server-pool.ts';
 import { byServer, consult } from '../../servers/with-servers.ts';
-import { type FoundReferences, findReferences } from '../navigation/find-references.ts';
+import {
+  type FoundReferences,
+  findDependents,
+  findReferences,
+} from '../navigation/find-references.ts';
 import { MAX_USES_AT_ONCE } from '../navigation/find-tests.ts';
 import { type Gathered, pathsIn, type QueryContext } from '../navigation/mentions.ts';
 import { sampleSizeFor } from '../navigation/nearest-mentions.ts';
@@ -15,6 +20,7 @@ import { findNearestTests, type NearTestFile } from './nearest-tests.ts';
 import { readChange, type WorktreeChange } from './worktree-change.ts';
 
 const MAX_SYMBOLS_FOLLOWED = 60;
+const MAX_IMPORTED_FILES = 5;
 const MAX_CHECKED_FILES = 80;
 /** What can break a user comes first. */
 const URGENCY: Change[] = ['removed', 'signature', 'body', 'added'];
@@ -78,11 +84,17 @@ export function subjectOf({
   isMember,
   isTest,
   usedAs,
+  owner,
 }: Omit<SymbolToFollow, 'subject'>): Subject | undefined {
   if (!chunk || isTest || !definesName(chunk) || chunk.kind === 'Module') return undefined;
   const { name, line } = usedAs ?? chunk;
   if (change === 'removed' && !usedAs)
-    return { name, definitions: [], gone: isMember ? 'member' : 'outermost' };
+    return {
+      name,
+      definitions: [],
+      owners: owner && [{ path, name: owner.name, line: owner.line }],
+      gone: isMember ? 'member' : 'outermost',
+    };
   return { name, definitions: [{ path, name, line }] };
 }
 
@@ -159,25 +171,36 @@ async function errorsOf(
   const present = await pathsIn(context, 'project');
   const uses = (users?.hits ?? []).toSorted((left, right) => left.subject - right.subject);
   const relatives = users?.subjects.flatMap((each) => each.relatives) ?? [];
-  const paths = new Set([...files, ...relatives, ...uses].map(({ path }) => path));
-  const candidates = [...paths].filter((path) => present.has(path)).map((path) => ({ path }));
+  const candidates = [...files, ...relatives, ...uses].filter(({ path }) => present.has(path));
   const changed = files.flatMap(({ path, change, before }) =>
     before !== undefined || change === 'added' ? { path, before } : [],
   );
+  // What changed outside every symbol, such as an export, can break any importer.
+  const withoutSymbol = files.filter(
+    ({ path, symbols }) =>
+      present.has(path) && (symbols.length === 0 || symbols.some(({ chunk }) => !chunk)),
+  );
+  const check = async (server: LanguageServer, own: { path: string }[]) => {
+    const paths = new Set(own.map(({ path }) => path));
+    for (const { path } of withoutSymbol
+      .filter((file) => server.reads(file.path))
+      .slice(0, MAX_IMPORTED_FILES)) {
+      const { hits } = await findDependents(
+        { ...context, enough: 2 * MAX_CHECKED_FILES },
+        path,
+        true,
+      );
+      for (const hit of hits) if (server.reads(hit.path)) paths.add(hit.path);
+    }
+    const checked = [...paths].slice(0, MAX_CHECKED_FILES);
+    return {
+      ...(await findNewErrors(server, checked, changed)),
+      uncheckedCount: paths.size - checked.length,
+    };
+  };
   return Promise.all(
     [...byServer(context, candidates)].map(([definition, own]) =>
-      consult(
-        context,
-        definition,
-        async (server) => {
-          const checked = own.slice(0, MAX_CHECKED_FILES).map(({ path }) => path);
-          return {
-            ...(await findNewErrors(server, checked, changed)),
-            uncheckedCount: own.length - checked.length,
-          };
-        },
-        Number.POSITIVE_INFINITY,
-      ),
+      consult(context, definition, (server) => check(server, own), Number.POSITIVE_INFINITY),
     ),
   );
 }

@@ -1,13 +1,15 @@
 /** A rename as a diff: a language server's, or else the hub's own. */
 import { HubError, nameSome } from '@repohub/core';
+import { escapeRegex } from '@repohub/core/regex';
 import type { TextEdit, WorkspaceEdit } from 'vscode-languageserver-protocol';
 import { isRefusal } from '../../servers/connection.ts';
 import { openIfNeeded } from '../../servers/judge-marks.ts';
 import type { LanguageServer } from '../../servers/language-server.ts';
 import type { ServerAbsence } from '../../servers/server-pool.ts';
 import { consult, withServers } from '../../servers/with-servers.ts';
+import { languageOf } from '../languages/languages.ts';
 import { findMarks } from '../navigation/find-references.ts';
-import { pathsIn, type QueryContext } from '../navigation/mentions.ts';
+import { filesMatching, pathsIn, type QueryContext, sourceFirst } from '../navigation/mentions.ts';
 import { keyOf, type Position } from '../references/marks.ts';
 import type { MarkedFiles } from '../references/reference-job.ts';
 import type { Subject } from '../references/referent.ts';
@@ -22,6 +24,8 @@ export interface Rename {
   fileCount: number;
   /** Lines that may mean the symbol, and that the diff leaves alone. */
   left: { path: string; line: number }[];
+  /** Files of code that have the name as a string, by which it may be looked up. */
+  quoting: string[];
   absence?: ServerAbsence;
 }
 
@@ -83,15 +87,22 @@ export async function findRename(
   const editedLines = new Set(
     files.flatMap(({ path, edits }) => edits.map(({ range }) => `${range.start.line + 1} ${path}`)),
   );
-  const left = mentions.filter(
-    ({ path, line, isAlias }) => !isAlias && !editedLines.has(`${line} ${path}`),
-  );
+  const left = [
+    ...(found.subjects[0]?.relatives ?? []),
+    ...mentions.filter(({ isAlias }) => !isAlias),
+  ].filter(({ path, line }) => !editedLines.has(`${line} ${path}`));
+  const quoted = await filesMatching(context, {
+    text: `["']${escapeRegex(subject.name)}["']`,
+    isRegex: true,
+    caseSensitive: true,
+  });
   return {
     diff,
     basis: result ? 'compiler' : 'resolved',
     editCount: files.reduce((sum, { edits }) => sum + edits.length, 0),
     fileCount: files.length,
     left: [...new Map(left.map(({ path, line }) => [`${line} ${path}`, { path, line }])).values()],
+    quoting: sourceFirst(quoted.paths.filter((path) => languageOf(path)?.imports)),
     absence,
   };
 }

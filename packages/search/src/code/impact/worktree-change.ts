@@ -1,7 +1,7 @@
 /** Asks Git which files differ from a base, and a code thread which symbols do. */
 
 import { HubError } from '@repohub/core';
-import { type Blob, Checkout, Commits } from '@repohub/core/git';
+import { type Blob, Checkout, Commits, type Difference } from '@repohub/core/git';
 import { LRUCache } from 'lru-cache';
 import { mayHaveSymbols } from '../languages/languages.ts';
 import type { QueryContext } from '../navigation/mentions.ts';
@@ -10,6 +10,8 @@ import { MAX_RANKED_BYTES } from '../symbols/source-text.ts';
 import type { ChangeJob, FileChange } from './changed-symbols.ts';
 
 const MAX_COMPARED_FILES = 100;
+/** A project may have forgotten to ignore these. */
+const INSTALLED = /(?:^|\/)(?:\.?venv|\.tox|node_modules|site-packages|__pycache__)\//;
 
 type BaseFile = ChangeJob['files'][number];
 
@@ -40,13 +42,25 @@ export async function readChange(
   }
   const isAllowed = (file: string): boolean =>
     !project.offLimits?.some((folder) => `${file}/`.startsWith(`${folder}/`));
-  const all = sourceFirst(
-    [...new Set(differences.map(({ path }) => path))].filter(isAllowed).sort(),
+  const own = differences.filter(
+    ({ path, isNew }) => isAllowed(path) && !(isNew && INSTALLED.test(path)),
   );
-  const paths = [
-    ...all.filter(mayHaveSymbols),
-    ...all.filter((file) => !mayHaveSymbols(file)),
-  ].slice(0, MAX_COMPARED_FILES);
+  // If not all can be compared, edits come before new files, and code before the rest.
+  const urgencyOf = ({ path, isNew }: Difference): number =>
+    (mayHaveSymbols(path) ? 0 : 2) + Number(isNew);
+  const all = [
+    ...new Set(
+      [0, 1, 2, 3].flatMap((urgency) =>
+        sourceFirst(
+          own
+            .filter((each) => urgencyOf(each) === urgency)
+            .map(({ path }) => path)
+            .sort(),
+        ),
+      ),
+    ),
+  ];
+  const paths = all.slice(0, MAX_COMPARED_FILES);
 
   const files = commit
     ? await baseFilesOf(checkout, commit, paths)

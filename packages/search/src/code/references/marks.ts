@@ -151,8 +151,9 @@ export async function implementationsIn(
   if (!scopes || wanted.length === 0)
     return { marks: await byName(marked, subject.name), furtherNames: [] };
   const markOf = (found: Declaration): Mark[] => {
+    const label = found.name === '' ? 'an object literal' : undefined;
     const at = found.at === NOWHERE ? placeOf(found) : found.at;
-    return at === undefined ? [] : [{ path: found.path, at, basis: 'resolved' }];
+    return at === undefined ? [] : [{ path: found.path, at, basis: 'resolved', label }];
   };
   const types = wanted.filter(({ kind }) => kind === 'type');
   const shapes = types.filter(({ isInterface }) => isInterface === 'byShape');

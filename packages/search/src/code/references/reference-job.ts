@@ -115,6 +115,7 @@ export async function marksIn(files: CodeFiles, job: ReferenceJob): Promise<Mark
 }
 
 function originsOf({ declarations, subject }: Referent, sources: Sources): Position[] {
+  if (subject.gone) return [];
   const declared = declarations
     .filter(({ at }) => at !== NOWHERE)
     .map((each) => positionOf(sources, each));

@@ -84,7 +84,11 @@ export class Referent {
     const isMember = this.subject.gone === 'member';
     const isOfLanguage = ({ receiver }: LibraryValue): boolean =>
       receiver?.is === 'library' && Boolean(receiver.isInstance) && !receiver.isImported;
-    if (meanings.length === 0) return true;
+    // A call of a removed override now reaches what that overrode.
+    const isInherited = meanings
+      .filter(isOwn)
+      .some(({ declaration }) => this.declarations.includes(declaration));
+    if (meanings.length === 0 || isInherited) return true;
     // A missing global, and a member of a missing module, look like a library's.
     return meanings.some(
       (each) => each.is === 'library' && !isOfLanguage(each) && !(isMember && site?.op === 'name'),

@@ -13,9 +13,10 @@ import {
   type Warning,
 } from '@repohub/core';
 import * as z from 'zod';
-import type { Impact } from '../../code/impact/find-impact.ts';
+import type { Impact, SymbolToFollow } from '../../code/impact/find-impact.ts';
 import { noTotals } from '../../code/references/describer.ts';
 import { BASES } from '../../code/references/marks.ts';
+import { withoutMark } from '../../code/symbols/chunk-keys.ts';
 import { DEFAULT_FILTERS } from '../../files/filters.ts';
 import type { NavigationJob } from '../../service/index-thread.ts';
 import type { SearchService } from '../../service/search-service.ts';
@@ -63,7 +64,7 @@ const input = z.strictObject({
     .optional()
     .describe("The symbol's new name. The reply is then a diff, and no file is edited."),
   limit: limitField(MAX_FOUND).describe(
-    'The most references and changed symbols; 30 if not given. A third as many test files, and at least 10.',
+    'The most errors, references and changed symbols; 30 if not given. A third as many test files, and at least 10.',
   ),
   ...targetFields,
 });
@@ -158,7 +159,7 @@ class ImpactCall {
       base: commit?.slice(0, 10),
       changed: shown,
       references: references.filter(({ uses = '' }) => isShown.has(uses)),
-      ...diagnosticsOf(impact),
+      ...diagnosticsOf(impact, limit),
       ...shared,
       checks,
       ...remarksOf(
@@ -232,26 +233,49 @@ class ImpactCall {
       );
     if (subject.name === newName)
       throw new HubError('invalid_argument', `${id} has that name already.`);
-    const { diff, basis, editCount, fileCount, left, absence } = await this.service.run('rename', {
-      ...this.job,
-      subject,
-      newName,
-    });
+    await this.refuseClash(symbols[0] as SymbolToFollow, newName);
+    const { diff, basis, editCount, fileCount, left, quoting, absence } = await this.service.run(
+      'rename',
+      {
+        ...this.job,
+        subject,
+        newName,
+      },
+    );
     const source =
       basis === 'compiler'
         ? "the compiler's rename"
         : "the hub's own resolution, which no compiler has checked";
     const notes = [
-      `${plural(editCount, 'edit')} in ${plural(fileCount, 'file')}, from ${source}. Nothing was edited: give the diff to git apply, at the project's top.`,
+      `${plural(editCount, 'edit')} in ${plural(fileCount, 'file')}, from ${source}. Nothing was edited: give the diff to git apply, at the project's top, and then call find_impact to check it.`,
+      quoting.length > 0 && `The name also stands in quotes, and is left, in ${nameSome(quoting)}.`,
       absence && `${describeAbsence(absence)}.`,
       left.length > 0 &&
-        `It leaves ${plural(left.length, 'line')} that may mean the symbol too: ${nameSome(
+        `It leaves ${plural(left.length, 'line')} that may mean, override or be overridden by the symbol: ${nameSome(
           left.map(({ path, line }) => `${path}:${line}`),
           left.length,
           20,
         )}.`,
     ];
     return { resolved_symbol: id, references: [], diff, ...remarksOf(notes, []) };
+  }
+
+  /** No language server looks for this. */
+  private async refuseClash({ path, chunk }: SymbolToFollow, newName: string): Promise<void> {
+    const { project, deadline } = this.job;
+    const { chunks } = await this.service.run('readOutline', {
+      project,
+      path,
+      field: 'file',
+      deadline,
+    });
+    const wanted = withoutMark(chunk?.key ?? '').replace(/[^.]*$/, () => newName);
+    const taken = chunks.find(({ key }) => withoutMark(key) === wanted);
+    if (taken)
+      throw new HubError(
+        'invalid_argument',
+        `${path}#${taken.key} exists already, at line ${taken.line}. Choose another name.`,
+      );
   }
 
   private async testsAndMemos(

@@ -9,7 +9,6 @@ import type { Reference } from '../../code/references/describer.ts';
 import { describeAbsence } from '../common/server-remarks.ts';
 import type { ChangedItem, ImpactReference, ImpactReply, ImpactTest } from './impact-reply.ts';
 
-const MAX_ERRORS = 20;
 const MAX_TEST_NAMES = 2;
 const FILES_WITH_TEST_NAMES = 3;
 const MAX_NAME_LENGTH = 60;
@@ -24,10 +23,8 @@ type Followed = Impact['symbols'][number];
 export function changedItemsOf({ symbols, files, hits }: ChangeImpact): ChangedItem[] {
   const changedItemOf = (symbol: Followed): ChangedItem => {
     const at = symbols.indexOf(symbol);
-    return itemOf(
-      symbol,
-      hits.filter(({ subject, use }) => subject === at && use === 'import'),
-    );
+    const imports = hits.filter(({ subject, use }) => subject === at && use === 'import');
+    return { ...itemOf(symbol, imports), moved_to: counterpartOf(symbol, symbols)?.path };
   };
   const paths = new Set(
     [
@@ -37,13 +34,27 @@ export function changedItemsOf({ symbols, files, hits }: ChangeImpact): ChangedI
   );
   return [...paths].flatMap((file): ChangedItem[] => {
     const own = symbols.filter(({ path }) => path === file);
-    const listed = own.filter(({ isTest }) => !isTest);
+    const listed = own.filter(
+      (each) => !each.isTest && !(each.change === 'added' && counterpartOf(each, symbols)),
+    );
     const change = files.find(({ path }) => path === file)?.change;
     if (listed.length === 0) return [{ file, change: change ?? 'body' }];
     if (!change || listed.length <= MAX_SYMBOLS_OF_WHOLE_FILE) return listed.map(changedItemOf);
     const dangling = change === 'removed' ? listed.filter(({ totals }) => totals?.name) : [];
     return [{ file, change }, ...dangling.map(changedItemOf)];
   });
+}
+
+/** A symbol that was removed from one file and added to another has moved. */
+function counterpartOf(
+  { path, chunk, change }: Followed,
+  symbols: Followed[],
+): Followed | undefined {
+  const wanted = change === 'removed' ? 'added' : change === 'added' && 'removed';
+  return symbols.find(
+    (other) =>
+      other.change === wanted && other.path !== path && chunk && other.chunk?.key === chunk.key,
+  );
 }
 
 /** An import counts as a use only of what is gone. */
@@ -69,7 +80,7 @@ function itemOf(
  * some. Of a changed body's users only a few are named, and its tests are left to their own list.
  */
 export function referencesOfChange(
-  { symbols, hits }: Impact,
+  { symbols, hits, errors }: ChangeImpact,
   limit: number,
 ): { references: ImpactReference[]; leftOut: number } {
   const usersOf = (wanted: RegExp): Reference[][] =>
@@ -80,7 +91,18 @@ export function referencesOfChange(
           )
         : [],
     );
-  const breaking = inTurns(usersOf(/removed|signature/));
+  const faulty = new Set(
+    errors
+      .flatMap((each) => ('result' in each ? each.result.errors : []))
+      .map(({ path, line }) => `${line} ${path}`),
+  );
+  // What has moved needs only its imports mended, and a line with an error is told there.
+  const needsLook = (hit: Reference, _at: number, all: Reference[]): boolean =>
+    !faulty.has(`${hit.line} ${hit.path}`) &&
+    (hit.use === 'import' ||
+      !counterpartOf(symbols[hit.subject] as Followed, symbols) ||
+      !all.some(({ path, use }) => path === hit.path && use === 'import'));
+  const breaking = inTurns(usersOf(/removed|signature/).map((users) => users.filter(needsLook)));
   const others = inTurns(usersOf(/body/).map(oneForEachUser));
   const room = Math.max(0, Math.min(limit / 2, limit - breaking.length));
   const chosen = new Set([...breaking.slice(0, limit), ...others.slice(0, room)]);
@@ -122,7 +144,10 @@ export function referenceOf(
   };
 }
 
-export function testOf({ path, reason, tests, through }: NearTestFile, rank: number): ImpactTest {
+export function testOf(
+  { path, reason, tests, through, isGuess }: NearTestFile,
+  rank: number,
+): ImpactTest {
   const isNamed = tests.length > 0 && rank < FILES_WITH_TEST_NAMES;
   return {
     file: path,
@@ -134,13 +159,15 @@ export function testOf({ path, reason, tests, through }: NearTestFile, rank: num
         )
       : undefined,
     count: tests.length || undefined,
+    by_name: isGuess || undefined,
     through: through.length > 0 ? through : undefined,
   };
 }
 
-export function diagnosticsOf({
-  errors,
-}: ChangeImpact): Pick<ImpactReply, 'diagnostics' | 'diagnostics_scope'> {
+export function diagnosticsOf(
+  { errors }: ChangeImpact,
+  limit: number,
+): Pick<ImpactReply, 'diagnostics' | 'diagnostics_scope'> {
   const answers = errors.filter((each) => 'result' in each);
   const all = answers.flatMap(({ result }) => result.errors);
   const sentences = errors.map((each) => {
@@ -154,10 +181,8 @@ export function diagnosticsOf({
     const count = own.length > 0 ? plural(own.length, 'new error') : 'No new errors';
     return `${count} from the ${each.server} server in ${plural(checkedCount, 'changed or using file')}${asides.length > 0 ? ` (${asides.join('; ')})` : ''}.`;
   });
-  if (all.length > MAX_ERRORS) sentences.push(`The first ${MAX_ERRORS}:`);
-  const diagnostics = all
-    .slice(0, MAX_ERRORS)
-    .map(({ path, ...error }) => ({ file: path, ...error }));
+  if (all.length > limit) sentences.push(`The first ${limit}:`);
+  const diagnostics = all.slice(0, limit).map(({ path, ...error }) => ({ file: path, ...error }));
   return {
     diagnostics: answers.length > 0 ? diagnostics : undefined,
     diagnostics_scope: sentences.join(' ') || undefined,

@@ -22,6 +22,8 @@ export interface ChangedItem {
   /** `other`: only imports, comments or layout. */
   change: Change | 'other';
   line?: number;
+  /** For a removed symbol: the file that now has it. */
+  moved_to?: string;
   /** Lines that use it, and those that only have its name. */
   uses?: number;
   uses_by_name?: number;
@@ -49,6 +51,8 @@ export interface ImpactTest {
   names?: string[];
   count?: number;
   through?: string[];
+  /** A step on the way is known by its name alone, and may mean something else. */
+  by_name?: true;
   /** The arguments of `run_execute`. */
   run?: TestCall;
 }
@@ -84,9 +88,10 @@ const CHANGES: Record<ChangedItem['change'], string> = {
 const REASONS: Record<TestReason, string> = {
   changed: 'changed',
   uses: 'uses it',
-  namesake: 'by its name',
+  namesake: 'named after it',
   imports: 'imports it',
   mentions: 'names the file',
+  words: 'has its words',
 };
 
 export function renderImpact(reply: ImpactReply): string {
@@ -103,10 +108,16 @@ export function renderImpact(reply: ImpactReply): string {
   ].join('\n');
 }
 
+/** Each message is said once. */
 function renderErrors({ diagnostics = [], diagnostics_scope }: ImpactReply): string[] {
-  const errors = diagnostics.map(
-    ({ file, line, message }) => ` ${printable(file)}:${line}: ${message}`,
-  );
+  const places = new Map<string, string[]>();
+  for (const { file, line, message } of diagnostics) {
+    const known = places.get(message) ?? [];
+    const isSameFile =
+      diagnostics.find((each) => each.message === message && each.file === file)?.line !== line;
+    places.set(message, [...known, isSameFile ? String(line) : `${printable(file)}:${line}`]);
+  }
+  const errors = [...places].map(([message, own]) => ` ${own.join(', ')}: ${message}`);
   return diagnostics_scope ? [diagnostics_scope, ...errors] : [];
 }
 
@@ -119,7 +130,9 @@ function renderChanged({ changed = [], references, base }: ImpactReply): string[
     if (file !== changed[at - 1]?.file && !isAlone) lines.push(printable(file));
     const start = isAlone ? printable(file) : ' ';
     const name = symbol ? `#${printable(symbol)}` : isAlone ? '' : 'outside its symbols';
-    lines.push(`${start}${name}: ${CHANGES[change]}${usesOf(item)}`);
+    lines.push(
+      `${start}${name}: ${item.moved_to ? `moved to ${printable(item.moved_to)}` : CHANGES[change]}${usesOf(item)}`,
+    );
     lines.push(
       ...renderReferences(
         references.filter(({ uses }) => uses === `${file}#${symbol}`),
@@ -176,10 +189,10 @@ function renderTests(tests: ImpactTest[]): string[] {
       ? run
       : [],
   );
-  const lines = tests.map(({ file, reason, names, count, through, run }) => {
+  const lines = tests.map(({ file, reason, names, count, through, by_name, run }) => {
     const way = through?.length ? `through ${printable(through.join(', '))}` : REASONS[reason];
     const entry = firstCalls.length > 1 && run ? `; entry ${run.capability_id}` : '';
-    return ` ${printable(file)} (${way}${entry})${names ? `: ${nameSome(names, count)}` : ''}`;
+    return ` ${printable(file)} (${by_name ? 'perhaps ' : ''}${way}${entry})${names ? `: ${nameSome(names, count)}` : ''}`;
   });
   const calls = firstCalls.map((call) => `Run one: run_execute ${JSON.stringify(call)}`);
   return ['Nearest tests (only a whole check proves):', ...lines, ...calls];

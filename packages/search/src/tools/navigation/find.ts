@@ -83,7 +83,7 @@ const input = z.strictObject({
 });
 
 type FindInput = z.output<typeof input>;
-type Definitions = AllHits<SymbolHit> & { loosening?: string };
+type Definitions = AllHits<SymbolHit> & { loosening?: string; offer?: string };
 
 export function findTool(service: SearchService): Tool {
   return defineTool({
@@ -150,7 +150,7 @@ export class Finder {
     const notes = [
       hits.length === 0 &&
         `No ${this.input.definition_kind ?? 'definition'} of that name was found. ${ELSEWHERE}`,
-      hits.length > 0 && loosening,
+      hits.length > 0 ? loosening : found.offer,
     ];
     const results = cited.flatMap(({ items }) => items);
     return this.reply(results, notes, warnings);
@@ -251,8 +251,8 @@ export class Finder {
       return own;
     const job = { ...this.jobFor(root, this.limit), symbol };
     const { hits, servers } = await this.service.run('definitionsInDependencies', job);
-    const { warnings } = serverRemarks(servers, 'so dependencies were not looked into');
-    if (hits.length === 0) return { ...own, warnings: [...own.warnings, ...warnings] };
+    const { warnings, offer } = serverRemarks(servers, 'so dependencies were not looked into');
+    if (hits.length === 0) return { ...own, offer, warnings: [...own.warnings, ...warnings] };
     return {
       hits: hits.map((hit) => ({ ...hit, project: root.project })),
       warnings: own.warnings,

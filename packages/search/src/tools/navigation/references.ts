@@ -114,7 +114,9 @@ export async function findReferences(
     hasMore && moreAdvice(limit),
   ];
   return {
-    results: shown.map((hit) => resultOf(target, hit, labels.size > 1)),
+    results: shown.map((hit) =>
+      resultOf(target, hit, labels.size > 1 || kind === 'implementations'),
+    ),
     totals: {
       compiler: ofServers.hasAnswered ? sums.compiler : undefined,
       resolved: sums.resolved,
