@@ -98,7 +98,7 @@ const jobs = {
   },
   orient: (project: Project) => indexes.get(project).orientation.brief(project),
   rank: (job: RankJob): Promise<Ranking> =>
-    rankCode(job, (project) => indexes.get(project).code, indexes.model),
+    rankCode(job, (project) => indexes.get(project), indexes.model),
   symbols: (job: NavigationJob & { query: SymbolQuery }) => findSymbols(contextOf(job), job.query),
   definitionsInDependencies: (job: NavigationJob & { symbol: string }) =>
     dependencies.findDefinitions(contextOf(job), job.symbol),

@@ -1,6 +1,5 @@
 import { Tokenizer } from '@huggingface/tokenizers';
 import { LRUCache } from 'lru-cache';
-import { identifiersIn, wordsOf } from '../ranking/terms.ts';
 import { emptyVectors, storeDirection, strideOf, type Vectors } from '../ranking/vectors.ts';
 import type { StaticTable } from './static-table.ts';
 
@@ -12,6 +11,8 @@ const REMEMBERED_WORDS = 30_000;
 export class StaticEncoder {
   readonly batchSize = 1024;
   private readonly tokenizer: Tokenizer;
+  /** No token spans two of its matches. */
+  private readonly pieces: RegExp;
   private readonly unknownId: number | undefined;
   private readonly tokensByWord = new LRUCache<string, number[]>({ max: REMEMBERED_WORDS });
   /** How often each token occurs in the current text. All are zero between calls. */
@@ -21,20 +22,17 @@ export class StaticEncoder {
     const description = JSON.parse(Buffer.from(table.tokenizerJson).toString());
     const { unk_id, unk_token } = description.model;
     this.tokenizer = new Tokenizer(description, {});
+    const cutsAtPunctuation = description.pre_tokenizer?.type === 'BertPreTokenizer';
+    this.pieces = cutsAtPunctuation ? /[\w\u0080-\uffff]+|\S/g : /\S+/g;
     this.unknownId = unk_id ?? (unk_token ? this.tokenizer.token_to_id(unk_token) : undefined);
     this.counts = new Uint16Array(table.rows.scales.length);
   }
 
-  /** Identifiers are split first: the table knows `retry` and `limit` better than `retrylimit`. */
+  /** The text goes to the model as it is written, as in its training. Each piece is tokenized only once. */
   embed(texts: string[]): Vectors {
     const vectors = emptyVectors(texts.length, this.table.rows.dimensions);
-    texts.forEach((text, row) => {
-      const words: string[] = [];
-      for (const identifier of identifiersIn(text)) {
-        for (const word of wordsOf(identifier).parts) words.push(word);
-      }
-      storeDirection(vectors, row, this.sumOf(words));
-    });
+    for (const [row, text] of texts.entries())
+      storeDirection(vectors, row, this.sumOf(text.match(this.pieces) ?? []));
     return vectors;
   }
 

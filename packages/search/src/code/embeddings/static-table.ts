@@ -45,6 +45,7 @@ export function loadStaticTable(folder: string): StaticTable {
 
   const tokenizerJson = new Uint8Array(new SharedArrayBuffer(tokenizer.length));
   tokenizerJson.set(tokenizer);
-  const id = createHash('sha1').update(file).update(tokenizer).digest('hex');
+  // It names the way of feeding too, so that vectors made from split identifiers are not reused.
+  const id = createHash('sha1').update('as written').update(file).update(tokenizer).digest('hex');
   return { kind: 'static', id, dimensions, rows, tokenizerJson };
 }

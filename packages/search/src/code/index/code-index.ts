@@ -108,6 +108,21 @@ export class CodeIndex {
     this.segments.add(live);
   }
 
+  /** Makes the files of the oldest segments pending again, but for those that are needed now. */
+  keepWithin(maxWeight: number, needed: Set<FileEntry>): void {
+    let weight = weightOf(this.indexedFiles());
+    for (const live of this.segments) {
+      const files = live.liveFiles();
+      if (weight <= maxWeight) return;
+      if (files.some((file) => needed.has(file))) continue;
+      weight -= weightOf(files);
+      for (const file of files) {
+        this.unplace(file);
+        this.pending.add(file);
+      }
+    }
+  }
+
   /** The views are copies, so they hold still while a question takes turns with other work. */
   views(origin: number, isWanted?: (file: FileEntry) => boolean): SegmentView[] {
     return Array.from(this.segments, ({ segment, isLive, owners }) => {

@@ -15,10 +15,14 @@ import type { segmentJobs } from './segment-jobs.ts';
 
 const PASS_DELAY_MS = 400;
 const MAX_PASS_DELAY_MS = 30_000;
-/** A question parses up to this many bytes itself, and waits for the background pass for more. */
+/** The threads that stay alive parse this much at a time. */
 const PROMPT_WEIGHT = 1024 * 1024;
-/** With more than this left to parse, a question does not wait, since it would run out of time. */
+/** With more than this left to parse, a question could not wait for all, and parses only its likeliest files. */
 const HOPELESS_WEIGHT = 24 * 1024 * 1024;
+const LIKELIEST_WEIGHT = 3 * 1024 * 1024;
+/** The index of more code than this would take too much memory. It then holds only what questions have needed. */
+const MAX_WHOLE_WEIGHT = 256 * 1024 * 1024;
+const MAX_KEPT_WEIGHT = 48 * 1024 * 1024;
 /** A file that changes during every attempt is reported as lagging. */
 const MAX_ATTEMPTS = 3;
 
@@ -54,6 +58,12 @@ export interface CodeResources {
   eagerFiles: number;
 }
 
+interface CatchUp {
+  deadline: number;
+  isWanted(file: FileEntry): boolean;
+  choose(among: FileEntry[]): Promise<FileEntry[]>;
+}
+
 /** Keeps a project's code index current: in the background, and at once when a question needs it. */
 export class CodeIndexer {
   readonly index = new CodeIndex();
@@ -64,7 +74,8 @@ export class CodeIndexer {
   private readonly events = new EventEmitter().setMaxListeners(0);
   /** It resolves once the index has held every file. */
   readonly firstBuild: Promise<unknown> = once(this.events, 'built');
-  private mode: 'starting' | 'idle' | 'active' | 'closed' = 'starting';
+  /** `asked`: the project is too large to hold, and nothing is parsed in the background. */
+  private mode: 'starting' | 'idle' | 'asked' | 'active' | 'closed' = 'starting';
   private timer: NodeJS.Timeout | undefined;
   private isPassRunning = false;
   private isPassWanted = false;
@@ -75,7 +86,7 @@ export class CodeIndexer {
   constructor(
     private readonly project: Project,
     readonly files: ProjectFiles,
-    private readonly resources: CodeResources,
+    readonly resources: CodeResources,
     /** Parsing waits while this is true, since every search needs the text index. */
     private readonly hasTextBacklog: () => boolean,
   ) {
@@ -94,7 +105,7 @@ export class CodeIndexer {
 
   schedule(delay = PASS_DELAY_MS): void {
     this.isPassWanted = true;
-    if (this.mode === 'idle' || this.mode === 'closed' || this.isPassRunning) return;
+    if ((this.mode !== 'starting' && this.mode !== 'active') || this.isPassRunning) return;
     if (this.timer && delay > 0) return;
     clearTimeout(this.timer);
     this.timer = setTimeout(() => void this.runPass(), delay);
@@ -102,25 +113,41 @@ export class CodeIndexer {
 
   /**
    * Reads what was written before this call, as far as can be done until `deadline`, and gives the
-   * files that still lag. Undefined if the project is still being listed.
+   * files that still lag. Undefined if the project is still being listed. `choose` is asked for the
+   * likeliest of the wanted files if they are many.
    */
-  async catchUp(deadline: number): Promise<FileEntry[] | undefined> {
+  async catchUp({ deadline, isWanted, choose }: CatchUp): Promise<FileEntry[] | undefined> {
     const { index } = this;
-    const isFirstUse = this.mode === 'idle' || this.mode === 'starting';
-    if (isFirstUse) {
-      this.mode = 'active';
-      this.schedule(0);
-    }
+    const lagging = (): FileEntry[] => [...index.pending].filter(isWanted);
     for (let attempt = 0; ; attempt++) {
-      if (!(await this.follow(deadline))) return attempt > 0 ? [...index.pending] : undefined;
-      const due = [...index.pending].filter((file) => attempt === 0 || !index.isIndexed(file));
+      if (!(await this.follow(deadline, true))) return attempt > 0 ? lagging() : undefined;
+      const due = lagging().filter((file) => attempt === 0 || !index.isIndexed(file));
       if (due.length === 0 || attempt === MAX_ATTEMPTS) return due;
 
       const weight = weightOf(due);
-      if (weight > HOPELESS_WEIGHT && index.segments.size > 0) return due;
-      const work = weight <= PROMPT_WEIGHT ? this.buildPromptly(due) : this.nextPassEnd();
-      const done = work.then(() => true);
-      if (!(await untilDeadline(done, deadline))) return [...index.pending];
+      const likeliest =
+        weight > 2 * PROMPT_WEIGHT
+          ? await untilDeadline(
+              choose([...new Set([...due, ...index.indexedFiles().filter(isWanted)])]),
+              deadline,
+            )
+          : [];
+      const isHopeless = weight > HOPELESS_WEIGHT;
+      const [first = []] = cutIntoBatches(likeliest ?? [], LIKELIEST_WEIGHT, (file) =>
+        weightOf([file]),
+      );
+      if (this.mode === 'asked') index.keepWithin(MAX_KEPT_WEIGHT, new Set(first));
+      // The background threads have the lowest priority, so a question never waits for them.
+      const wanted = isHopeless ? first : [...new Set([...(likeliest ?? []), ...due.toReversed()])];
+      for (const slice of cutIntoBatches(
+        wanted.filter((file) => index.pending.has(file)),
+        PROMPT_WEIGHT,
+        (file) => weightOf([file]),
+      )) {
+        const done = this.buildPromptly(slice).then(() => true);
+        if (!(await untilDeadline(done, deadline))) return lagging();
+      }
+      if (isHopeless) return lagging();
     }
   }
 
@@ -130,7 +157,7 @@ export class CodeIndexer {
     const model = this.resources.model.status();
     let state: LayerState =
       this.hasCaughtUp && index.pending.size <= BACKLOG ? 'ready' : 'building';
-    if (this.mode === 'idle') state = 'idle';
+    if (this.mode === 'idle' || this.mode === 'asked') state = 'idle';
     if (problem) state = 'error';
     const lacksVectors = model.state === 'loading' || counts.embeddedFiles < counts.rankedFiles;
     let vectorState: LayerState = state === 'ready' && lacksVectors ? 'building' : state;
@@ -143,14 +170,18 @@ export class CodeIndexer {
     clearTimeout(this.timer);
   }
 
-  private async follow(deadline: number): Promise<boolean> {
+  private async follow(deadline: number, isAsked = false): Promise<boolean> {
     let hasFollowed = false;
     await this.files.withSelection(DEFAULT_FILTERS, deadline, (selection) => {
-      if (this.mode === 'starting') {
-        this.mode = selection.files.length > this.resources.eagerFiles ? 'idle' : 'active';
-      }
-      hasFollowed = this.mode === 'active' && !selection.timedOut;
-      if (hasFollowed) this.index.follow(selection);
+      const isLarge = selection.files.length > this.resources.eagerFiles;
+      if (this.mode === 'starting' && isLarge) this.mode = 'idle';
+      if (selection.timedOut || this.mode === 'closed' || (this.mode === 'idle' && !isAsked))
+        return;
+      hasFollowed = true;
+      this.index.follow(selection);
+      if (this.mode !== 'starting' && this.mode !== 'idle') return;
+      this.mode = isLarge && weightOf(this.index.pending) > MAX_WHOLE_WEIGHT ? 'asked' : 'active';
+      if (isAsked) this.schedule(0);
     });
     return hasFollowed;
   }
@@ -169,11 +200,6 @@ export class CodeIndexer {
     return work;
   }
 
-  private nextPassEnd(): Promise<unknown> {
-    this.schedule(0);
-    return once(this.events, 'passed');
-  }
-
   private async runPass(): Promise<void> {
     this.timer = undefined;
     if (this.hasTextBacklog()) return this.schedule();
@@ -189,7 +215,6 @@ export class CodeIndexer {
       this.problem = messageOf(error);
     }
     this.isPassRunning = false;
-    this.events.emit('passed');
     if (!this.isPassWanted && !this.problem && this.index.pending.size === 0) return;
     this.schedule(Math.min(PASS_DELAY_MS * 2 ** this.failures, MAX_PASS_DELAY_MS));
   }
@@ -202,11 +227,12 @@ export class CodeIndexer {
     // Edits go to the threads that stay alive, since starting a thread costs more than parsing
     // them.
     const areEdits = this.hasCaughtUp && weightOf(due) <= PROMPT_WEIGHT;
-    await (areEdits ? this.buildPromptly(due) : this.buildInBackground(due));
+    await (areEdits
+      ? this.buildPromptly(due)
+      : this.buildInBackground(due, (file) => index.pending.has(file)));
     const isFirst = !this.hasCaughtUp;
     this.hasCaughtUp = true;
     if (isFirst && this.mode === 'active') this.events.emit('built');
-    this.events.emit('passed');
 
     const outdated = segmentsToRebuild(index.segments, model.ready !== undefined);
     await this.buildInBackground(outdated.flatMap((live) => live.liveFiles()));
@@ -215,10 +241,13 @@ export class CodeIndexer {
     await background.run('prune', { project: this.project, paths });
   }
 
-  private async buildInBackground(files: FileEntry[]): Promise<void> {
+  private async buildInBackground(
+    files: FileEntry[],
+    isStillDue: (file: FileEntry) => boolean = () => true,
+  ): Promise<void> {
     const { background, backgroundCount } = this.resources;
     await inLanes(intoBatches(files, backgroundCount), backgroundCount, async (batch) => {
-      if (this.mode === 'active') await this.build(batch, background);
+      if (this.mode === 'active') await this.build(batch.filter(isStillDue), background);
     });
   }
 

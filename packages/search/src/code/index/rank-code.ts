@@ -3,15 +3,17 @@ import { messageOf, type Project, untilDeadline } from '@repohub/core';
 import type { FileEntry } from '../../files/entries.ts';
 import { DEFAULT_FILTERS, type Filters, filtersFor } from '../../files/filters.ts';
 import type { ProjectFiles } from '../../files/project-files.ts';
+import type { TextIndex } from '../../text/index/text-index.ts';
 import type { Tally } from '../../text/scan/traits.ts';
 import type { EmbeddingModel, ModelStatus } from '../embeddings/embedding-model.ts';
 import { extensionOf } from '../languages/languages.ts';
-import { parseQuery, queryLike } from '../ranking/query.ts';
+import { parseQuery, type Query, queryLike } from '../ranking/query.ts';
 import { type Hit, rank } from '../ranking/rank.ts';
 import type { SegmentView } from '../ranking/segment.ts';
 import type { Vectors } from '../ranking/vectors.ts';
 import { type Signal, WEIGHTS } from '../ranking/weights.ts';
 import type { CodeIndexer } from './code-indexer.ts';
+import { likeliestFiles } from './likely-files.ts';
 
 /** The share of a call's time that it may spend waiting for files to be parsed. */
 const PATIENCE = 0.7;
@@ -19,6 +21,7 @@ const MAX_EMBEDDING_MS = 2000;
 /** Until this share of files has vectors, none are used: those would crowd out the rest. */
 const MIN_EMBEDDED_SHARE = 0.9;
 const NAMED_FILES = 5;
+const RIVALS = { hits: 40, files: 5 };
 
 const ALL_SIGNALS = Object.keys(WEIGHTS.signals) as Signal[];
 const VECTOR_SIGNALS: Signal[] = ['passageVector', 'fileVector'];
@@ -48,6 +51,10 @@ export interface RankGaps {
   project: Project;
   isListed: boolean;
   lagging: Tally;
+  /** The files that were parsed were chosen for this question. */
+  isChosen: boolean;
+  /** The files that the text index had not read, and so could not choose. */
+  unreadCount: number;
   /** Too large, unreadable, or in a folder that is not ranked. */
   unranked: Tally;
   problem: string | undefined;
@@ -59,6 +66,10 @@ export interface Ranking {
   hits: RankedHit[];
   /** The mode that was used, which is `lexical` if there were no vectors. */
   mode: RankMode;
+  /** For a long question: the score of its fifth file, as a share of its first's. */
+  rivalShare: number | undefined;
+  /** How many files were ranked. */
+  fileCount: number;
   /** The question is a name, and nothing in view defines it. */
   isUndefinedName: boolean;
   gaps: RankGaps[];
@@ -68,15 +79,23 @@ export interface Ranking {
   questionProblem: string | undefined;
 }
 
+interface Indexes {
+  code: CodeIndexer;
+  text: TextIndex;
+}
+
 export async function rankCode(
   job: RankJob,
-  indexerOf: (project: Project) => CodeIndexer,
+  indexesOf: (project: Project) => Indexes,
   model: EmbeddingModel,
 ): Promise<Ranking> {
   const { text, isLikeness, limit } = job;
   const patience = Date.now() + (job.deadline - Date.now()) * PATIENCE;
+  const query = isLikeness ? queryLike(text) : parseQuery(text);
   const seen = await Promise.all(
-    job.scopes.map((scope, origin) => viewsOf(indexerOf(scope.project), scope, origin, patience)),
+    job.scopes.map((scope, origin) =>
+      viewsOf(indexesOf(scope.project), { scope, query, origin, deadline: patience }),
+    ),
   );
   const views = seen.flatMap((each) => each.views);
 
@@ -87,11 +106,22 @@ export async function rankCode(
   const mode = vector ? job.mode : 'lexical';
   const wanted = isLikeness ? LIKENESS_SIGNALS : ALL_SIGNALS;
   const signalsUsed = mode === 'semantic' ? VECTOR_SIGNALS : wanted;
-  const query = isLikeness ? queryLike(text) : parseQuery(text);
-  const hits = await rank(views, { query, vector, signalsUsed, limit, ignoresRoles: isLikeness });
+  const { shares } = seen.find((each) => each.gaps.isChosen) ?? {};
+  for (const term of query.terms) term.share = shares?.get(term.word);
+  const wantedCount = query.isLong ? Math.max(limit, RIVALS.hits) : limit;
+  const all = await rank(views, {
+    query,
+    vector,
+    signalsUsed,
+    limit: wantedCount,
+    ignoresRoles: isLikeness,
+  });
+  const hits = all.slice(0, limit);
   return {
     hits: hits.map((hit) => ({ ...hit, project: (job.scopes[hit.origin] as RankScope).project })),
     mode,
+    rivalShare: query.isLong ? rivalShareOf(all) : undefined,
+    fileCount: files,
     isUndefinedName: query.isName && !hits.some((hit) => hit.definesName),
     gaps: seen.map((each) => each.gaps),
     model: model.status(),
@@ -100,27 +130,55 @@ export async function rankCode(
   };
 }
 
+function rivalShareOf(hits: Hit[]): number {
+  const firsts = hits.filter(
+    (hit, at) =>
+      hits.findIndex(({ path, origin }) => path === hit.path && origin === hit.origin) === at,
+  );
+  return (firsts[RIVALS.files - 1]?.score ?? 0) / (firsts[0]?.score ?? 1);
+}
+
 async function viewsOf(
-  code: CodeIndexer,
-  scope: RankScope,
-  origin: number,
-  deadline: number,
-): Promise<{ views: SegmentView[]; gaps: RankGaps }> {
+  { code, text }: Indexes,
+  {
+    scope,
+    query,
+    origin,
+    deadline,
+  }: { scope: RankScope; query: Query; origin: number; deadline: number },
+): Promise<{ views: SegmentView[]; gaps: RankGaps; shares?: Map<string, number> }> {
   const given = scope.filters ?? (scope.project.offLimits && DEFAULT_FILTERS);
   const filters = given && filtersFor(scope.project, given, 'filter_path');
   const chosen = filters && (await filesIn(code.files, filters, scope.extensions, deadline));
-  const lagging = filters && !chosen ? undefined : await code.catchUp(deadline);
   const isWanted = chosen && ((file: FileEntry): boolean => chosen.has(file));
+  let shares: Map<string, number> | undefined;
+  const choose = async (among: FileEntry[]): Promise<FileEntry[]> => {
+    const likely = await likeliestFiles({
+      project: scope.project,
+      text,
+      parsers: code.resources.prompt,
+      query,
+      among,
+    });
+    shares = likely.shares;
+    return likely.files;
+  };
+  const lagging =
+    filters && !chosen
+      ? undefined
+      : await code.catchUp({ deadline, isWanted: isWanted ?? (() => true), choose });
   const isOutside = (file: FileEntry): boolean =>
     !code.index.isIndexed(file) && !code.index.pending.has(file);
   const gaps: RankGaps = {
     project: scope.project,
     isListed: lagging !== undefined,
-    lagging: someOf((isWanted ? lagging?.filter(isWanted) : lagging) ?? []),
+    lagging: someOf(lagging ?? []),
+    isChosen: shares !== undefined && Boolean(lagging?.length),
+    unreadCount: text.pending.size,
     unranked: someOf(chosen && lagging ? [...chosen].filter(isOutside) : [...code.index.unranked]),
     problem: code.problem,
   };
-  return { views: lagging ? code.index.views(origin, isWanted) : [], gaps };
+  return { views: lagging ? code.index.views(origin, isWanted) : [], gaps, shares };
 }
 
 function filesIn(

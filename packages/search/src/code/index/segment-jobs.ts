@@ -103,7 +103,23 @@ async function readUses(
   return read;
 }
 
+/** For each file, how often it has each word, in any letter case. */
+async function countWords(
+  files: CodeFiles,
+  job: { project: Project; paths: string[]; words: string[] },
+): Promise<number[][]> {
+  return job.paths.map((path) => {
+    const text = files.readIfAble(path)?.source.text.toLowerCase() ?? '';
+    return job.words.map((word) => {
+      let count = 0;
+      for (let at = text.indexOf(word); at >= 0; at = text.indexOf(word, at + word.length)) count++;
+      return count;
+    });
+  });
+}
+
 export const segmentJobs = {
+  countWords: withFiles(countWords),
   readUses: withFiles(readUses),
   buildSegment: withFiles(buildSegment),
   prune: withFiles(async ({ cache }, job: { project: Project; paths: string[] }) =>

@@ -76,6 +76,8 @@ export interface QueryTerm {
   covers: number;
   /** A guess at how code spells it, which counts only in the names of symbols and files. */
   isGuess: boolean;
+  /** The share of all files that have it, where only some files are in view. */
+  share?: number;
 }
 
 /** A name that may be defined somewhere. */

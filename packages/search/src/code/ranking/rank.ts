@@ -2,7 +2,7 @@
 import type { Chunk } from '../symbols/outline.ts';
 import { PASSAGE, PASSAGE_WIDTH } from './file-terms.ts';
 import { MAX_QUERY_WORDS, type Query } from './query.ts';
-import { ROLES } from './roles.ts';
+import { ROLES, type Role } from './roles.ts';
 import type { SegmentView } from './segment.ts';
 import { gatherSignals, type SegmentSignals, type WeighedTerm } from './signals.ts';
 import { addVectors, maximumOf, scaled, vectorScales } from './vector-signals.ts';
@@ -61,6 +61,12 @@ export async function rank(views: SegmentView[], request: RankRequest): Promise<
   return hits;
 }
 
+export function priorOf(role: Role, { wantedRoles, isLong }: Query): number {
+  return wantedRoles.includes(role)
+    ? 1
+    : WEIGHTS.role[role] ** (isLong ? WEIGHTS.long.rolePower : 1);
+}
+
 function weightsFor({ signalsUsed, query, vector }: RankRequest): Record<Signal, number> {
   const weights = { ...WEIGHTS.signals, ...(query.isLong && WEIGHTS.long.signals) };
   const unused: Signal[] = [query.isName ? 'mentioned' : 'named'];
@@ -85,11 +91,7 @@ function bestPassages(
     path: weights.path / unitOf('path'),
   };
   const { ofPassage, ofFile } = vectorScales(all, weights);
-  const priors = ROLES.map((role) =>
-    ignoresRoles || query.wantedRoles.includes(role)
-      ? 1
-      : WEIGHTS.role[role] ** (query.isLong ? WEIGHTS.long.rolePower : 1),
-  );
+  const priors = ROLES.map((role) => (ignoresRoles ? 1 : priorOf(role, query)));
   const { repeatedFile } = query.isLong ? WEIGHTS.long : WEIGHTS;
   const forDefining = weights.named + weights.mentioned;
 
@@ -130,7 +132,9 @@ function bestPassages(
         if (sum === 0 && signals.path[slot] === 0) continue;
         if (sum + ofWholeFile < threshold - 1 / SCORE_STEPS) continue;
         const prior = priors[passages[passage * PASSAGE_WIDTH + PASSAGE.role] as number] as number;
-        const score = Math.round((sum + ofWholeFile) * prior * SCORE_STEPS) / SCORE_STEPS;
+        const isRunnable = !query.isLong || segment.isInFunction(passage);
+        const share = prior * (isRunnable ? 1 : WEIGHTS.long.outsideFunctions);
+        const score = Math.round((sum + ofWholeFile) * share * SCORE_STEPS) / SCORE_STEPS;
         if (score >= threshold) own.push({ signals, passage, slot, score });
       }
       if (own.length > 0) candidates.push(...discountRepeats(own, threshold, repeatedFile));

@@ -36,7 +36,7 @@ const DATA_EXTENSIONS = new Set(
   'json jsonc jsonl yaml yml toml ini cfg conf xml csv tsv properties mod plist'.split(' '),
 );
 const GENERATED_NAME =
-  /\.(?:min\.\w+|map|lock|sum|snap|svg|stderr|log|po|pb\.\w+)$|[-_.]lock\.\w+$/i;
+  /\.(?:min\.\w+|map|lock|sum|snap|svg|stderr|log|pot?|pb\.\w+)$|[-_.]lock\.\w+$/i;
 const GENERATED_FOLDER = /(?:^|\/)(?:dist|generated)\//;
 const GENERATED_MARK = /@generated|\bgenerated\b.{0,80}\bdo not (?:edit|modify)/i;
 

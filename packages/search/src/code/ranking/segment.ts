@@ -202,6 +202,14 @@ export class RankedSegment {
     return this.data.passages[passage * PASSAGE_WIDTH + PASSAGE.chunk] as number;
   }
 
+  isInFunction(passage: number): boolean {
+    const kind =
+      CHUNK_KINDS[
+        this.data.chunks[this.chunkOfPassage(passage) * CHUNK_WIDTH + CHUNK.kind] as number
+      ];
+    return kind === 'Function' || kind === 'Method';
+  }
+
   passageOfChunk(chunk: number): number {
     return this.data.chunks[chunk * CHUNK_WIDTH + CHUNK.passage] as number;
   }

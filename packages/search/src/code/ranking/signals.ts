@@ -314,7 +314,7 @@ function raise(best: Float32Array, slot: number, value: number): void {
   if (value > (best[slot] as number)) best[slot] = value;
 }
 
-function saturate(
+export function saturate(
   count: number,
   relativeLength: number,
   { k1, b }: { k1: number; b: number },
@@ -372,10 +372,13 @@ function weigh(term: QueryTerm, views: SegmentView[], totals: Totals): WeighedTe
       lastSlot = slot;
     }
   }
+  const idfInView = idfOf(files, totals.files);
+  // Files that were parsed for this question all have its words, which would make those seem common.
+  const fileIdf = term.share === undefined ? idfInView : Math.max(idfInView, -Math.log(term.share));
   return {
     ...term,
-    passageIdf: idfOf(passages, totals.passages),
-    fileIdf: idfOf(files, totals.files),
+    passageIdf: idfOf(passages, totals.passages) + fileIdf - idfInView,
+    fileIdf,
     isKnown: passages > 0,
   };
 }
@@ -390,6 +393,6 @@ function countPaths(word: string, views: SegmentView[]): number {
   return count;
 }
 
-function idfOf(having: number, total: number): number {
+export function idfOf(having: number, total: number): number {
   return Math.log(1 + (total - having + 0.5) / (having + 0.5));
 }

@@ -60,9 +60,11 @@ export const WEIGHTS = {
     },
     /** The powers by which a name loses for being used, and for being defined, in many places. */
     mention: { rarity: 0.5, namesakes: 0.3 },
+    /** What goes wrong is mostly in a function. Any other chunk counts for this much. */
+    outsideFunctions: 0.85,
     /** Its roles weigh as those of a short question, to this power. */
     rolePower: 1.3,
-    repeatedFile: 0.3,
+    repeatedFile: 0.2,
   },
 };
 

@@ -4,6 +4,9 @@ import type { RankedHit, RankGaps, Ranking, RankMode } from '../../code/index/ra
 import { factsOf, type RankedResult } from './code-replies.ts';
 import { chunkIdOf, locate, nameFiles, unavailableWarnings } from './roots.ts';
 
+/** So few are edits, and no sign of an index that is still being built. */
+const FEW_FILES = 100;
+
 export function resultOf(target: Target, { project, path, chunk, score }: RankedHit): RankedResult {
   return {
     chunk_id: chunkIdOf(target, project, path, chunk),
@@ -29,6 +32,14 @@ function lagWarning(target: Target, gaps: RankGaps): Warning | undefined {
       message: `${project.alias} is still being listed, and was not ranked. ${remedy}`,
     };
   if (gaps.lagging.count === 0) return undefined;
+  if (gaps.isChosen && !gaps.problem) {
+    const unread =
+      gaps.unreadCount > FEW_FILES ? ` It has yet to read ${gaps.unreadCount} files.` : '';
+    return {
+      code,
+      message: `Not ranked: ${plural(gaps.lagging.count, 'file')} of ${project.alias}. The text index chose the likeliest for this query.${unread} filter_path narrows the choice.`,
+    };
+  }
   const cause = gaps.problem
     ? `Not ranked, because indexing failed (${gaps.problem})`
     : 'Not ranked yet';

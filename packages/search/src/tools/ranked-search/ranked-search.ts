@@ -4,6 +4,7 @@ import {
   limitField,
   noteMemos,
   pathField,
+  plural,
   type Target,
   type Tool,
   type ToolCall,
@@ -27,18 +28,20 @@ import { rankingWarnings, resultOf } from '../common/ranked-results.ts';
 import { nameFiles, rootsOf, type SearchRoot } from '../common/roots.ts';
 import { searchLiterally } from './literal-mode.ts';
 
+const MAX_QUERY_LENGTH = 32_000;
 const DEFAULT_LIMIT = 10;
 /** The share of the question's words, weighed by rarity, that one of the first results must have. */
 const CONFIDENT_SHARE = 0.4;
+const CLOSE_RIVAL_SHARE = 0.72;
 const RESULTS_THAT_DECIDE = 3;
 const CONTENT_LENGTH = { ofAll: 48_000, ofOne: 6000 };
 
 const input = z.strictObject({
   query: z
     .string()
-    .max(2000)
+    .max(MAX_QUERY_LENGTH)
     .refine((text) => text.trim() !== '' && !text.includes('\0'), 'must not be blank or hold a NUL')
-    .describe('A question, some words, or a name.'),
+    .describe('A question, some words or a name; or a whole issue, error or stack trace.'),
   mode: z
     .enum(['semantic', 'literal'])
     .default('semantic')
@@ -75,7 +78,7 @@ export function rankedSearchTool(service: SearchService): Tool {
   return defineTool({
     name: 'search',
     description:
-      'Ranked code search: ask in words or by name, get the best functions and types, with ids ' +
+      'Ranked code search: ask in words or by name, or paste an issue or stack trace; get the best functions and types, with ids ' +
       'for get_chunk. compact=false adds their text. mode=literal matches text or a regex.',
     whenToUse:
       'find code by what it does, when you do not know its name. low_confidence means: use other words.',
@@ -119,15 +122,15 @@ async function searchRanked(
     deadline,
   });
 
-  // Scores are relative to the best result, so they are lowered if even that lacks most of the
-  // words.
+  // Scores are relative to the best result, so they are lowered if even that is doubtful.
   const wordShare = Math.max(
     0,
     ...ranking.hits.slice(0, RESULTS_THAT_DECIDE).map((hit) => hit.wordShare),
   );
+  const certainty = ranking.rivalShare === undefined ? wordShare : 1 - ranking.rivalShare ** 2;
   const found = ranking.hits
     .map((hit): Found => {
-      const score = (hit.score * (1 + wordShare)) / 2;
+      const score = (hit.score * (1 + certainty)) / 2;
       return { hit, result: resultOf(target, { ...hit, score }) };
     })
     .filter(({ result }) => result.score >= (input.min_score ?? 0));
@@ -160,9 +163,21 @@ function scopeOf(
 }
 
 function doubtAbout(ranking: Ranking, count: number, wordShare: number): string | undefined {
-  if (count === 0)
-    return ranking.hits.length > 0 ? 'Every result is below min_score.' : 'Nothing matches.';
+  if (count === 0 && ranking.hits.length > 0) return 'Every result is below min_score.';
+  if (count === 0) {
+    if (ranking.gaps.every(({ isListed, lagging }) => isListed && lagging.count === 0))
+      return 'Nothing matches.';
+    return ranking.fileCount === 0
+      ? 'No file has been ranked yet.'
+      : `No result so far, from ${plural(ranking.fileCount, 'ranked file')}.`;
+  }
   if (ranking.isUndefinedName) return 'Low confidence: nothing here defines that name.';
+  // No passage has most of a long text's words, so what tells is whether a few files stand out.
+  if (ranking.rivalShare !== undefined) {
+    return ranking.rivalShare < CLOSE_RIVAL_SHARE
+      ? undefined
+      : 'Low confidence: many files fit about equally. Add a name, a path, or the error and its stack trace.';
+  }
   if (wordShare >= CONFIDENT_SHARE) return undefined;
   return "Low confidence: the best results lack the query's rarer words. Try the words that the code would use.";
 }

@@ -1,0 +1,99 @@
+import { beforeAll, describe, expect, it } from 'vitest';
+import { Code } from '../support/code.ts';
+import { waitUntilIndexed } from '../support/hub-process.ts';
+import { Sandbox, TEXT_INDEX_ONLY } from '../support/sandbox.ts';
+
+const sandbox = new Sandbox(TEXT_INDEX_ONLY);
+let hub;
+let client;
+beforeAll(async () => {
+  hub = await sandbox.start();
+  client = await hub.connect();
+});
+
+const FILLER = Array.from(
+  { length: 60 },
+  (_, at) => `word${String.fromCharCode(97 + (at % 26), 97 + (at >> 2))}x`,
+).join(' ');
+const stepOf = (name) => `def ${name}(order):\n    return order.total\n`;
+
+describe('a long question', () => {
+  let code;
+  beforeAll(async () => {
+    const refunding = 'def refund_order(order):\n    """Gives a refund for a cancelled order."""\n';
+    const root = sandbox.repository({
+      'src/shop/refunds.py': refunding,
+      'testing/helpers.py': `${refunding}    # A refund for a cancelled order.\n`,
+      CHANGES: 'Gives a refund for a cancelled order. A cancelled order gets its refund.\n',
+      'src/shop/static/money-3.5.1.js':
+        'function refundOrder(order) {} // Gives a refund for a cancelled order.\n',
+      'src/shop/gate.py':
+        'def admit(guest):\n    raise ValueError(f"turnstile is jammed for {guest}")\n',
+      ...Object.fromEntries(
+        ['north', 'south', 'east', 'west', 'up', 'down'].map((name) => [
+          `src/shop/${name}.py`,
+          stepOf('first') + stepOf('second'),
+        ]),
+      ),
+    });
+    code = new Code(client, await hub.add(root));
+  });
+
+  it('counts its last words, and takes 32,000 characters', async () => {
+    const query = `${`${FILLER} `.repeat(70).slice(0, 31_980)} turnstile`;
+    expect((await code.ids(query))[0]).toBe('src/shop/gate.py#admit');
+    await expect(code.search(query.padEnd(32_001, '.'))).rejects.toThrow('32000');
+  });
+
+  it('is not led to tests, a changelog or a copied library by stray words', async () => {
+    const reply = await code.search(
+      'A cancelled order gets no refund\nI wrote a test from the docs, and the example in the changelog fails too.',
+    );
+    expect(reply.results[0].chunk_id).toBe('src/shop/refunds.py#refund_order');
+    expect(reply.low_confidence).toBeUndefined();
+  });
+
+  it("goes to the innermost frame that is the project's own", async () => {
+    const ids = await code.ids(`The order total is wrong
+Traceback (most recent call last):
+  File "/venv/site-packages/shop/north.py", line 200, in first
+  File "/venv/site-packages/shop/west.py", line 400, in second
+  File "/venv/site-packages/other/east.py", line 1, in first`);
+    expect(ids[0]).toBe('src/shop/west.py#second');
+    expect(ids.indexOf('src/shop/north.py#first')).toBeLessThan(
+      ids.indexOf('src/shop/east.py#first'),
+    );
+  });
+
+  it('has low confidence where many files fit alike', async () => {
+    const reply = await code.search(`The first and second total are wrong\n${FILLER}`);
+    expect(reply).toMatchObject({
+      low_confidence: true,
+      note: expect.stringContaining('many files'),
+    });
+  });
+});
+
+describe('a project with more code than a question can wait for', () => {
+  it('ranks the files that the text index names, wherever they lie, and says what it has not ranked', async () => {
+    const prose = 'Nothing of interest is written on this line of the manual.\n'.repeat(15_000);
+    const root = sandbox.folder({
+      ...Object.fromEntries(
+        Array.from({ length: 34 }, (_, at) => [`Documentation/part${at}.txt`, prose]),
+      ),
+      'zone/net/window.c':
+        '/* Shrinks the congestion window after a loss. */\nint shrink_window(int size) { return size / 2; }\n',
+    });
+    const code = new Code(client, await hub.add(root));
+    await waitUntilIndexed(client, root);
+    const none = await code.call('search', { query: 'zqxjv wvkq' });
+    expect(none.note).not.toContain('Nothing matches');
+    expect(none.warnings).toContainEqual(expect.objectContaining({ code: 'index_lagging' }));
+
+    const first = async (input) =>
+      (await code.call('search', { query: 'congestion window after a loss', ...input })).results[0]
+        ?.chunk_id;
+    expect(await first({})).toBe('zone/net/window.c#shrink_window');
+    expect(await first({ filter_path: 'zone/net' })).toBe('zone/net/window.c#shrink_window');
+  });
+});
