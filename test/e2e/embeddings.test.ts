@@ -9,7 +9,7 @@ import { Sandbox } from '../support/sandbox.ts';
 
 const sandbox = new Sandbox();
 const FILES = {
-  'a.ts': 'function startAutomobile() {}\n\nfunction feedPuppy() {}\n',
+  'a.ts': 'function startAutomobile(automobile) {}\n\nfunction feedPuppy(puppy) {}\n',
   'b.py': 'def count_cash():\n    pass\n',
 };
 const PINNED = '/minishlab/potion-code-16M-v2/resolve/e9d2a44ca6a05ac6685f3b23709ea57eb7352d5b/';

@@ -1,7 +1,7 @@
 /** What a passage is for. Most questions are about the code that does the work. */
 import { isTestPath } from '@repohub/core';
 import { extensionOf, languageOf } from '../languages/languages.ts';
-import type { Chunk, ChunkKind, Outline } from '../symbols/outline.ts';
+import type { ChunkKind, CodeSymbol, Outline } from '../symbols/outline.ts';
 import type { SourceText } from '../symbols/source-text.ts';
 
 export const ROLES = [
@@ -69,6 +69,7 @@ function roleOfFile(path: string, source: SourceText): Role {
 export class PassageRoles {
   readonly ofFile: Role;
   private readonly importLines = new Set<number>();
+  private readonly symbols: CodeSymbol[];
   private readonly testModules: Outline['symbols'];
 
   constructor(path: string, source: SourceText, { imports, symbols }: Outline) {
@@ -76,20 +77,25 @@ export class PassageRoles {
     for (const { line, endLine } of imports) {
       for (let each = line; each <= endLine; each++) this.importLines.add(each);
     }
+    this.symbols = symbols;
     this.testModules = symbols.filter(
       ({ kind, name }) => kind === 'Module' && /^tests?$/.test(name),
     );
   }
 
-  of({ lines, text }: { lines: number[]; text: string }, symbol: Chunk | undefined): Role {
+  of({ lines, text }: { lines: number[]; text: string }, symbol: CodeSymbol | undefined): Role {
     if (this.ofFile !== 'source') return this.ofFile;
     const first = lines[0] as number;
     const isInTest = this.testModules.some(
       ({ startLine, endLine }) => startLine <= first && first <= endLine,
     );
     if (isInTest || symbol?.kind === 'Test') return 'test';
-    if (symbol)
-      return symbol.isDeclaration || SIGNATURE_KINDS.has(symbol.kind) ? 'signature' : 'source';
+    if (symbol) {
+      const kinds = [symbol.kind, this.symbols[symbol.parent]?.kind];
+      return symbol.isDeclaration || kinds.some((kind) => kind && SIGNATURE_KINDS.has(kind))
+        ? 'signature'
+        : 'source';
+    }
     const imported = lines.filter((line) => this.importLines.has(line)).length;
     return imported * 2 > lines.length || LICENCE.test(text) ? 'preamble' : 'source';
   }

@@ -44,10 +44,11 @@ export async function addVectors(
 function meritsOf(all: SegmentSignals[]): Float32Array[] {
   const forFile = WEIGHTS.signals.file / (maximumOf(all.map(({ file }) => file)) || 1);
   const forPath = WEIGHTS.signals.path / (maximumOf(all.map(({ path }) => path)) || 1);
-  return all.map(({ file, path, bestDefinition }) => {
+  return all.map(({ file, path, bestDefinition, cited }) => {
     const merits = new Float32Array(file.length);
     for (let slot = 0; slot < merits.length; slot++) {
       merits[slot] = (file[slot] as number) * forFile + (path[slot] as number) * forPath;
+      (merits[slot] as number) += (cited[slot] as number) * WEIGHTS.signals.cited;
       if (bestDefinition[slot] !== 0) (merits[slot] as number) += WEIGHTS.signals.mentioned;
     }
     return merits;
