@@ -33,7 +33,7 @@ it('finds by meaning what words alone miss, with a model from a folder', async (
   expect((await code.ids('dog'))[0]).toBe('a.ts#feedPuppy');
   expect((await code.ids('money', { semantic_mode: 'semantic' }))[0]).toBe('b.py#count_cash');
 
-  code.write({ 'c.go': 'package c\nfunc ParkVehicle() {}' });
+  code.write({ 'c.go': 'package c\nfunc ParkVehicle(vehicle int) {}' });
   expect(await code.search('car', { limit: 2 })).toMatchObject({ ranked_by: 'hybrid' });
   expect((await code.ids('car', { limit: 2 })).sort()).toEqual([
     'a.ts#startAutomobile',
