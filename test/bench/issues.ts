@@ -112,7 +112,6 @@ async function ask(code: Code, issue: Issue): Promise<Outcome> {
   git(code.root, 'checkout', '--quiet', '--force', issue.base_commit);
   const query = issue.query.slice(0, Number(options.mostCharacters));
   const input = { limit: RESULT_COUNT, semantic_mode: 'lexical' };
-  await code.ready();
   const { results, low_confidence }: RankedReply = await code.search(query, input);
   const files = [...new Set(results.map((each) => each.path))];
   const ranks = issue.files.map((file) =>
@@ -166,7 +165,9 @@ try {
       : commitsOf(repository);
     const root = path.join(scratch, path.basename(repository));
     git(scratch, 'clone', '--quiet', '--shared', '--no-checkout', repository, root);
+    git(root, 'checkout', '--quiet', '--force', issues[0]?.base_commit ?? 'HEAD');
     const code = new Code(client, await hub.add(root));
+    await code.ready();
     const outcomes: Outcome[] = [];
     for (const issue of issues) outcomes.push(await ask(code, issue));
     rows.push(rowOf(path.basename(repository), outcomes));
