@@ -119,7 +119,7 @@ class TargetJudge {
     // A declaration leads to itself, but so does an import that the server cannot follow.
     if (keyOf(target) === keyOf(mark)) return !mark.isSite;
     if (this.question.isSource(target.path)) return true;
-    // A build's output, or an installed copy of the project, may stand for the symbol itself.
-    return mark.basis === 'name' && (path.isAbsolute(target.path) || INSTALLED.test(target.path));
+    // An installed copy of the project, or a build's output, may stand for the symbol itself.
+    return INSTALLED.test(target.path) ? mark.basis === 'name' : path.isAbsolute(target.path);
   }
 }
