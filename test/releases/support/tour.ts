@@ -88,6 +88,7 @@ async function doubtAndProve(visit: Visit): Promise<void> {
   await visit.post('/admin/plan.report', { planID });
 
   writeFiles(visit.root, { ...CART, ...FIXED });
+  await visit.tool('find_impact');
   await visit.tool('run_execute', test);
   await visit.tool('workplan_read', { planID, view: 'full' });
   await visit.post('/admin/plan.report', { planID });

@@ -10,10 +10,11 @@ import { findBlocks } from '../../text/index/signatures.ts';
 import type { TextIndex } from '../../text/index/text-index.ts';
 import { foldText, literal } from '../../text/pattern/requirement.ts';
 import { resolveCitations, stemOfPath } from '../ranking/citations.ts';
+import { idfOf } from '../ranking/gather-signals.ts';
 import type { Query } from '../ranking/query.ts';
 import { priorOf } from '../ranking/rank.ts';
 import { roleOfPath } from '../ranking/roles.ts';
-import { idfOf, saturate } from '../ranking/signals.ts';
+import { saturate } from '../ranking/signals.ts';
 import { WEIGHTS } from '../ranking/weights.ts';
 import type { segmentJobs } from './segment-jobs.ts';
 

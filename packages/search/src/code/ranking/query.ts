@@ -2,7 +2,9 @@
 
 import { stemOf } from '@repohub/core/words';
 import { nameParts } from '../symbols/chunk-keys.ts';
-import { type Citation, type LongText, readLongText } from './long-text.ts';
+import { longQueryOf } from './long-query.ts';
+import { type Citation, readLongText } from './long-text.ts';
+import { CODE_SPELLING, type Mention, type QueryTerm, STOP_WORDS } from './query-words.ts';
 import type { Role } from './roles.ts';
 import { identifiersIn, wordsOf } from './terms.ts';
 import { WEIGHTS } from './weights.ts';
@@ -12,25 +14,12 @@ export const MAX_QUERY_WORDS = 32;
 
 const MIN_ABBREVIATION = 3;
 const MAX_ABBREVIATION = 7;
-const MAX_MENTIONS = { short: 8, long: 64 };
-const MAX_MESSAGES = 8;
+const MAX_MENTIONS = 8;
 const MAX_CITATIONS = 200;
-const LEAST_MESSAGE_WORDS = 3;
 /** In a longer question, only its first words can ask for tests or docs. */
 const ASKING_WORDS = { most: 10, first: 4 };
-/** A number, an address or a hash. */
-const NO_WORD = /^(?:.|\d+|0x\w+|[\da-f]{12,})$/i;
-const DOTTED_NAME = /[\p{L}_$][\p{L}\p{N}_$]*(?:(?:\.|::)[\p{L}_$][\p{L}\p{N}_$]*)*/gu;
 const NAME_SHAPE = /^[\p{L}_$][\p{L}\p{N}_$]*(?:(?:::|->|[.#\\])[\p{L}\p{N}_$]+)*[?!]?(?:\(\))?$/u;
-const CODE_SPELLING = /[\p{Ll}\p{N}]\p{Lu}|\p{Lu}{2}\p{Ll}|_|::|\w[.#]\w|\(\)/u;
 const KEYWORD_BEFORE_NAME = /^(?:class|struct|trait|interface|enum|type|def|fn|func|function) /;
-
-const STOP_WORDS = new Set(
-  `a about after all an and any are as at be been before between by can could do does each for from
-   had has have how i if in into is it its like me my of on or our should so such than that the
-   their them then there these they this those through to up use used uses using via was we were what
-   when where whether which while who why will with within work works would you your`.split(/\s+/),
-);
 
 /** Short forms in common use that are not simply the start of their word. */
 const CONTRACTIONS = new Map(
@@ -68,24 +57,6 @@ const ASKS_FOR: [Role, RegExp][] = [
   ['signature', /\b(?:types|interfaces?|definitions?|declarations?|signatures?|protocols?)\b/i],
   ['data', /\b(?:ya?ml|toml|manifest|dependencies)\b/i],
 ];
-
-export interface QueryTerm {
-  word: string;
-  weight: number;
-  /** The bits of the question's words that it stands for. */
-  covers: number;
-  /** A guess at how code spells it, which counts only in the names of symbols and files. */
-  isGuess: boolean;
-  /** The share of all files that have it, where only some files are in view. */
-  share?: number;
-}
-
-/** A name that may be defined somewhere. */
-export interface Mention {
-  /** The parts of a qualified name: `Cart::add` has two. */
-  parts: string[];
-  weight: number;
-}
 
 export interface Query {
   terms: QueryTerm[];
@@ -127,72 +98,6 @@ export function parseQuery(given: string): Query {
     citations,
     messages: [],
   };
-}
-
-/** Every word counts, by where it stands, and less for each repetition. */
-function longQueryOf({
-  lines,
-  messages,
-}: LongText): Pick<Query, 'terms' | 'mentions' | 'messages'> {
-  const words = new Tally();
-  const names = new Tally();
-  for (const { kind, text } of lines) {
-    const weight = WEIGHTS.long.lines[kind];
-    for (const identifier of identifiersIn(text).filter((each) => !NO_WORD.test(each))) {
-      const { parts, stems, whole } = wordsOf(identifier);
-      if (whole) words.add(whole, weight);
-      for (const [at, stem] of stems.entries())
-        if (!STOP_WORDS.has(parts[at] as string))
-          words.add(stem, weight * (whole ? WEIGHTS.query.partOfName : 1));
-    }
-    for (const { 0: name, index } of text.matchAll(DOTTED_NAME)) {
-      const isMarked =
-        text[index - 1] === '`' || text[index + name.length] === '(' || CODE_SPELLING.test(name);
-      const certainty = isMarked
-        ? 1
-        : kind === 'title' || /^\p{Lu}\p{Ll}/u.test(name)
-          ? WEIGHTS.query.capitalised
-          : 0;
-      if (certainty > 0 && name.length > 2 && !STOP_WORDS.has(name.toLowerCase()))
-        names.add(name, weight * certainty);
-    }
-  }
-  const mentions = names.heaviestFirst().slice(0, MAX_MENTIONS.long);
-  const wordsIn = (message: string): string[] => [
-    ...new Set(
-      identifiersIn(message)
-        .filter((each) => !NO_WORD.test(each))
-        .flatMap((each) => wordsOf(each).stems),
-    ),
-  ];
-  return {
-    terms: words
-      .heaviestFirst()
-      .map(([word, weight]) => ({ word, weight, covers: 0, isGuess: false })),
-    mentions: mentions.map(([name, weight]) => ({
-      parts: nameParts(name),
-      weight: weight / (mentions[0]?.[1] ?? 1),
-    })),
-    messages: [...new Set(messages)]
-      .map(wordsIn)
-      .filter(({ length }) => length >= LEAST_MESSAGE_WORDS)
-      .slice(-MAX_MESSAGES),
-  };
-}
-
-class Tally {
-  private readonly entries = new Map<string, { most: number; sum: number }>();
-
-  add(key: string, weight: number): void {
-    const { most = 0, sum = 0 } = this.entries.get(key) ?? {};
-    this.entries.set(key, { most: Math.max(most, weight), sum: sum + weight });
-  }
-
-  heaviestFirst(): [string, number][] {
-    return [...this.entries]
-      .map(([key, { most, sum }]): [string, number] => [key, most * (1 + Math.log(sum / most))])
-      .sort(([, left], [, right]) => right - left);
-  }
 }
 
 /** Makes a query of a piece of code, from its commonest words. */
@@ -280,5 +185,5 @@ function mentionsIn(text: string): Mention[] {
     if (isCode) mentions.push({ parts: nameParts(name), weight: 1 });
     else if (isCapitalised) mentions.push({ parts: [name], weight: WEIGHTS.query.capitalised });
   });
-  return mentions.slice(0, MAX_MENTIONS.short);
+  return mentions.slice(0, MAX_MENTIONS);
 }

@@ -1,10 +1,11 @@
 /** Fuses the signals into one score for each passage, and picks the results. */
 import type { Chunk } from '../symbols/outline.ts';
 import { PASSAGE, PASSAGE_WIDTH } from './file-terms.ts';
+import { gatherSignals } from './gather-signals.ts';
 import { MAX_QUERY_WORDS, type Query } from './query.ts';
 import { ROLES, type Role } from './roles.ts';
 import type { SegmentView } from './segment.ts';
-import { gatherSignals, type SegmentSignals, type WeighedTerm } from './signals.ts';
+import type { SegmentSignals, WeighedTerm } from './signals.ts';
 import { addVectors, maximumOf, scaled, vectorScales } from './vector-signals.ts';
 import type { Vectors } from './vectors.ts';
 import { type Signal, WEIGHTS } from './weights.ts';

@@ -1,8 +1,5 @@
-/** Measures each signal for every passage and file in view. */
-
-import { Pacer } from '@repohub/core/files';
+/** Measures each signal for every passage and file of one segment. */
 import { keyEndsWith } from '../symbols/chunk-keys.ts';
-import { resolveCitations, slotsNamed } from './citations.ts';
 import {
   MAX_VALUE,
   PASSAGE,
@@ -12,7 +9,7 @@ import {
   VALUE_BITS,
 } from './file-terms.ts';
 import type { Citation } from './long-text.ts';
-import type { Mention, Query, QueryTerm } from './query.ts';
+import type { Mention, QueryTerm } from './query-words.ts';
 import type { RankedSegment, SegmentView } from './segment.ts';
 import { FIELD, termOf, wordsOf } from './terms.ts';
 import { DEFINITION_WEIGHTS, WEIGHTS } from './weights.ts';
@@ -21,7 +18,7 @@ import { DEFINITION_WEIGHTS, WEIGHTS } from './weights.ts';
 const MAX_DEFINITIONS_IN_SEGMENT = 200;
 const MAX_LINES = 1_000_000;
 /** A message's other words are the values that were put into it. */
-const LEAST_MESSAGE_SHARE = 0.6;
+export const LEAST_MESSAGE_SHARE = 0.6;
 const OTHER_CASE = 0.6;
 const OTHER_OWNER = 0.5;
 const DECLARATION_ONLY = 0.6;
@@ -232,84 +229,6 @@ export class SegmentSignals {
   }
 }
 
-export async function gatherSignals(
-  views: SegmentView[],
-  query: Query,
-): Promise<{ signals: SegmentSignals[]; terms: WeighedTerm[] }> {
-  const pacer = new Pacer();
-  const totals = totalsOf(views);
-  const signals = views.map((view) => new SegmentSignals(view));
-  const terms: WeighedTerm[] = [];
-  for (const given of query.terms) {
-    const term = weigh(given, views, totals);
-    terms.push(term);
-    const pathIdf = idfOf(countPaths(given.word, views), totals.files);
-    for (const each of signals) {
-      if (!term.isGuess) each.addBody(term, totals);
-      each.addNames(term);
-      each.addPaths(term, Math.sqrt(pathIdf * term.passageIdf));
-    }
-    if (pacer.isDue()) await pacer.rest();
-  }
-  for (const mention of query.mentions) {
-    const worth = query.isLong ? worthOfName(mention, views, totals) : 1;
-    for (const each of signals) {
-      each.addDefinitions(mention, worth);
-      if (query.isName) each.addOccurrences(mention);
-    }
-    if (pacer.isDue()) await pacer.rest();
-  }
-  const filesNamed = (stem: string) =>
-    signals.flatMap((each) => {
-      const { segment, isVisible } = each.view;
-      return slotsNamed(segment, stem)
-        .filter((slot) => isVisible[slot])
-        .map((slot) => ({ each, slot, path: segment.paths[slot] as string }));
-    });
-  for (const { found, weight, ...citation } of resolveCitations(query.citations, filesNamed))
-    found.each.addCitation(found.slot, citation, weight);
-  for (const words of query.messages) {
-    addMessage(
-      signals,
-      words.map((word) => weigh({ word, weight: 1, covers: 0, isGuess: false }, views, totals)),
-    );
-    if (pacer.isDue()) await pacer.rest();
-  }
-  return { signals, terms };
-}
-
-/** A long text names much in passing. What few files use, and few define, is likelier to be meant. */
-function worthOfName({ parts }: Mention, views: SegmentView[], totals: Totals): number {
-  const name = parts.at(-1) ?? '';
-  const { whole, stems } = wordsOf(name);
-  const { fileIdf } = weigh(
-    { word: whole ?? stems[0] ?? '', weight: 1, covers: 0, isGuess: false },
-    views,
-    totals,
-  );
-  const definitions = views.flatMap(({ segment, isVisible }) =>
-    segment.chunksDefining(name).filter((at) => isVisible[segment.slotOfChunk(at)]),
-  );
-  const { rarity, namesakes } = WEIGHTS.long.mention;
-  return (
-    (fileIdf / idfOf(1, totals.files)) ** rarity * Math.max(1, definitions.length) ** -namesakes
-  );
-}
-
-/** Passages share a message's weight, so one that many could have printed adds little. */
-function addMessage(signals: SegmentSignals[], words: WeighedTerm[]): void {
-  const known = words.filter(({ isKnown }) => isKnown);
-  const holders = signals.flatMap((each) =>
-    [...each.sharesOf(known)]
-      .filter(([, share]) => share >= LEAST_MESSAGE_SHARE)
-      .map(([passage, share]) => ({ each, passage, share })),
-  );
-  const best = holders.reduce((most, { share }) => Math.max(most, share), 0);
-  const fullest = holders.filter(({ share }) => share >= best * 0.95);
-  for (const { each, passage, share } of fullest)
-    each.point(passage, 'message', share / Math.sqrt(fullest.length));
-}
-
 function raise(best: Float32Array, slot: number, value: number): void {
   if (value > (best[slot] as number)) best[slot] = value;
 }
@@ -331,7 +250,7 @@ function squeeze(name: string): string {
 }
 
 /** These count the files in view, so a score never depends on how they are cut into segments. */
-interface Totals {
+export interface Totals {
   passages: number;
   files: number;
   words: number;
@@ -342,57 +261,4 @@ export interface WeighedTerm extends QueryTerm {
   fileIdf: number;
   /** Some passage has it. */
   isKnown: boolean;
-}
-
-function totalsOf(views: SegmentView[]): Totals {
-  const totals = { passages: 0, files: 0, words: 1 };
-  for (const { segment, isVisible } of views) {
-    const starts = segment.data.passageStarts;
-    for (let slot = 0; slot < isVisible.length; slot++) {
-      if (!isVisible[slot]) continue;
-      totals.files++;
-      totals.passages += (starts[slot + 1] as number) - (starts[slot] as number);
-      totals.words += segment.fileLengths[slot] as number;
-    }
-  }
-  return totals;
-}
-
-function weigh(term: QueryTerm, views: SegmentView[], totals: Totals): WeighedTerm {
-  let passages = 0;
-  let files = 0;
-  for (const { segment, isVisible } of views) {
-    const postings = segment.postingsOf(termOf(term.word, FIELD.body));
-    const { slots } = segment.data;
-    for (let at = 0, lastSlot = -1; at < postings.length; at++) {
-      const slot = slots[(postings[at] as number) >>> VALUE_BITS] as number;
-      if (!isVisible[slot]) continue;
-      passages++;
-      if (slot !== lastSlot) files++;
-      lastSlot = slot;
-    }
-  }
-  const idfInView = idfOf(files, totals.files);
-  // Files that were parsed for this question all have its words, which would make those seem common.
-  const fileIdf = term.share === undefined ? idfInView : Math.max(idfInView, -Math.log(term.share));
-  return {
-    ...term,
-    passageIdf: idfOf(passages, totals.passages) + fileIdf - idfInView,
-    fileIdf,
-    isKnown: passages > 0,
-  };
-}
-
-function countPaths(word: string, views: SegmentView[]): number {
-  let count = 0;
-  for (const { segment, isVisible } of views) {
-    for (const posting of segment.postingsOf(termOf(word, FIELD.path))) {
-      count += isVisible[posting >>> VALUE_BITS] as number;
-    }
-  }
-  return count;
-}
-
-export function idfOf(having: number, total: number): number {
-  return Math.log(1 + (total - having + 0.5) / (having + 0.5));
 }
