@@ -229,6 +229,13 @@ describe("the impact of a worktree's changes", () => {
     expect(placesOf(reply)).toEqual(['test/order.test.mjs:3']);
   });
 
+  it('looks for the users of a static function of C in its own file alone', async () => {
+    const own = 'static int step(void) { return 1; }\nint run(void) { return step(); }\n';
+    const code = await codeOf({ 'a.c': own, 'b.c': own });
+    code.edit('a.c', 'return 1', 'return 2');
+    expect(placesOf(await code.impact())).toEqual(['a.c:2']);
+  });
+
   it('says what it leaves out of a large change', async () => {
     const code = await codeOf();
     code.write(

@@ -11,7 +11,7 @@ import {
 } from '../navigation/find-references.ts';
 import { MAX_USES_AT_ONCE } from '../navigation/find-tests.ts';
 import { type Gathered, pathsIn, type QueryContext } from '../navigation/mentions.ts';
-import { sampleSizeFor } from '../navigation/nearest-mentions.ts';
+import { sampleSizeFor, subjectAt } from '../navigation/nearest-mentions.ts';
 import type { Reference, Totals } from '../references/describer.ts';
 import type { Subject } from '../references/referent.ts';
 import { definesName } from '../symbols/outline.ts';
@@ -87,7 +87,7 @@ export function subjectOf({
   owner,
 }: Omit<SymbolToFollow, 'subject'>): Subject | undefined {
   if (!chunk || isTest || !definesName(chunk) || chunk.kind === 'Module') return undefined;
-  const { name, line } = usedAs ?? chunk;
+  const { name } = chunk;
   if (change === 'removed' && !usedAs)
     return {
       name,
@@ -95,7 +95,7 @@ export function subjectOf({
       owners: owner && [{ path, name: owner.name, line: owner.line }],
       gone: isMember ? 'member' : 'outermost',
     };
-  return { name, definitions: [{ path, name, line }] };
+  return subjectAt(path, usedAs ?? chunk);
 }
 
 interface UserSearch {

@@ -6,6 +6,7 @@ import type { ThreadPool } from '@repohub/core/threads';
 import { cutIntoBatches } from '../../files/batches.ts';
 import type { FileEntry } from '../../files/entries.ts';
 import { gramQuery } from '../../text/index/grams.ts';
+import type { Segment } from '../../text/index/segment.ts';
 import { findBlocks } from '../../text/index/signatures.ts';
 import type { TextIndex } from '../../text/index/text-index.ts';
 import { foldText, literal } from '../../text/pattern/requirement.ts';
@@ -19,7 +20,9 @@ import { WEIGHTS } from '../ranking/weights.ts';
 import type { segmentJobs } from './segment-jobs.ts';
 
 const MAX_WORDS = { asked: 48, counted: 16 };
-const SHORTLIST = { candidates: 3000, files: 400, bytes: 16 * 1024 * 1024 };
+const SHORTLIST = { candidates: 3000, files: 1000, bytes: 48 * 1024 * 1024 };
+/** What words add by standing close together, against what they add by filling a file. */
+const TOGETHER = 2;
 const BLOCK_BYTES = 16 * 1024;
 /** A word in a file's name, or in its folders, against one that fills its text. */
 const IN_PATH = { name: 0.8, folder: 0.4 };
@@ -57,20 +60,28 @@ export async function likeliestFiles({
   const pacer = new Pacer();
   const inScope = new Set(among);
   const scores = new Map<FileEntry, number>();
+  const blockScores = new Map<Segment, Float32Array>();
   const shares = new Map<string, number>();
   const needles: Needle[] = [];
   for (const { weight, ...needle } of needlesOf(query)) {
-    const counts = blocksWith(text, needle.text, inScope);
+    const { counts, blocks } = blocksWith(text, needle.text, inScope);
     if (counts.size === 0) continue;
     const worth = weight * idfOf(counts.size, among.length);
     for (const [file, count] of counts) {
       const gain = saturate(count, Math.max(1, sizeOf(file) / BLOCK_BYTES), { k1: 0.5, b: 0.5 });
       scores.set(file, (scores.get(file) ?? 0) + worth * gain);
     }
+    for (const [segment, found] of blocks) {
+      const sums = blockScores.get(segment) ?? new Float32Array(segment.data.blockSlots.length);
+      for (const block of found) (sums[block] as number) += worth;
+      blockScores.set(segment, sums);
+    }
     shares.set(needle.word, counts.size / among.length);
     needles.push({ ...needle, worth });
     if (pacer.isDue()) await pacer.rest();
   }
+  for (const [file, best] of bestBlocksOf(blockScores, inScope))
+    scores.set(file, (scores.get(file) ?? 0) + TOGETHER * best);
   const counted = needles
     .sort((left, right) => right.worth - left.worth)
     .slice(0, MAX_WORDS.counted);
@@ -93,20 +104,21 @@ export async function likeliestFiles({
   const job = {
     project,
     paths: shortlist.map(({ path }) => path),
-    words: counted.map((needle) => needle.text),
+    words: counted,
   };
   const counts = await parsers.run('countWords', job);
   const merits = new Map(
     shortlist.map((file, at) => {
       const length = sizeOf(file) / BLOCK_BYTES;
       const gains = counted.map(
-        ({ worth }, word) => worth * saturate(counts[at]?.[word] ?? 0, length, WEIGHTS.fileBm25),
+        ({ worth }, word) =>
+          worth * saturate(counts[at]?.ofWords[word] ?? 0, length, WEIGHTS.fileBm25),
       );
       return [
         file,
         merit(
           file,
-          gains.reduce((sum, gain) => sum + gain, 0),
+          gains.reduce((sum, gain) => sum + gain, TOGETHER * (counts[at]?.bestStretch ?? 0)),
         ),
       ];
     }),
@@ -141,20 +153,38 @@ function needlesOf({
     .slice(0, MAX_WORDS.asked);
 }
 
+/** The blocks of each segment that may have a text, and how many of them each file has. */
 function blocksWith(
   index: TextIndex,
   text: string,
   inScope: Set<FileEntry>,
-): Map<FileEntry, number> {
-  const counts = new Map<FileEntry, number>();
+): { counts: Map<FileEntry, number>; blocks: Map<Segment, Uint32Array> } {
   const query = gramQuery(literal(text));
-  for (const { data, owners } of query ? index.segments : []) {
-    for (const block of findBlocks(data, query as NonNullable<typeof query>)) {
+  const blocks = new Map(
+    query && Array.from(index.segments, (segment) => [segment, findBlocks(segment.data, query)]),
+  );
+  const counts = new Map<FileEntry, number>();
+  for (const [{ data, owners }, found] of blocks) {
+    for (const block of found) {
       const file = owners[data.blockSlots[block] as number];
       if (file && inScope.has(file)) counts.set(file, (counts.get(file) ?? 0) + 1);
     }
   }
-  return counts;
+  return { counts, blocks };
+}
+
+function bestBlocksOf(
+  blockScores: Map<Segment, Float32Array>,
+  inScope: Set<FileEntry>,
+): Map<FileEntry, number> {
+  const best = new Map<FileEntry, number>();
+  for (const [{ data, owners }, sums] of blockScores) {
+    sums.forEach((sum, block) => {
+      const file = owners[data.blockSlots[block] as number];
+      if (file && inScope.has(file) && sum > (best.get(file) ?? 0)) best.set(file, sum);
+    });
+  }
+  return best;
 }
 
 function pathScoreOf(path: string, needles: Needle[]): number {

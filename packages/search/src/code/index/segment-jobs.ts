@@ -20,6 +20,7 @@ import type { SourceText } from '../symbols/source-text.ts';
 const TERMS_PART = 'digest';
 
 const MAX_TEXT_LENGTH = 4000;
+const STRETCH_LENGTH = 300;
 
 interface SegmentJob {
   project: Project;
@@ -103,18 +104,27 @@ async function readUses(
   return read;
 }
 
-/** For each file, how often it has each word, in any letter case. */
+/** For each file: how often it has each word, in any letter case, and the most worth that one short stretch has. */
 async function countWords(
   files: CodeFiles,
-  job: { project: Project; paths: string[]; words: string[] },
-): Promise<number[][]> {
+  job: { project: Project; paths: string[]; words: { text: string; worth: number }[] },
+): Promise<{ ofWords: number[]; bestStretch: number }[]> {
   return job.paths.map((path) => {
     const text = files.readIfAble(path)?.source.text.toLowerCase() ?? '';
-    return job.words.map((word) => {
+    const stretches = new Float32Array(Math.ceil(text.length / STRETCH_LENGTH) + 1);
+    const ofWords = job.words.map(({ text: word, worth }) => {
       let count = 0;
-      for (let at = text.indexOf(word); at >= 0; at = text.indexOf(word, at + word.length)) count++;
+      // Each stretch overlaps the next, so that no sentence is cut in two.
+      let next = 0;
+      for (let at = text.indexOf(word); at >= 0; at = text.indexOf(word, at + word.length)) {
+        const stretch = Math.floor(at / STRETCH_LENGTH);
+        for (next = Math.max(next, stretch); next <= stretch + 1; next++)
+          (stretches[next] as number) += worth;
+        count++;
+      }
       return count;
     });
+    return { ofWords, bestStretch: stretches.reduce((most, each) => Math.max(most, each), 0) };
   });
 }
 

@@ -135,6 +135,8 @@ const imports: ImportRules = {
 };
 
 export const c: Language = {
+  // Other files include a header, and with it what is static there.
+  isFileLocal: (path, signature) => path.endsWith('.c') && /^static\b/.test(signature),
   name: 'c',
   endings: ['c', 'h'],
   parser: cGrammar,

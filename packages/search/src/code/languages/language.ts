@@ -34,6 +34,8 @@ export interface Language {
   doctests?: DoctestRules;
   /** The paths of its files that are not working code, beyond those that `roles.ts` knows. */
   roles?: Partial<Record<'generated' | 'test' | 'docs' | 'declarations', RegExp>>;
+  /** For a language without scopes: whether only its own file can name a symbol. */
+  isFileLocal?(path: string, signature: string): boolean;
   /** How a name is spelled where it is used, if not as where it is declared. */
   usedAs?(name: string): string;
   /** Its further spellings, such as `user-card` in a template. */

@@ -123,8 +123,9 @@ export async function findMarks(
 
 async function sampleFor(
   context: QueryContext,
-  { name, definitions: [home], sampleSize }: Subject,
+  { name, definitions: [home], sampleSize, isFileLocal }: Subject,
 ): Promise<{ paths: string[]; isCut: boolean } | undefined> {
+  if (home && isFileLocal) return { paths: [home.path], isCut: false };
   if (!sampleSize || !home || NAMELESS.test(name)) return undefined;
   const { paths: all, isWhole } = await filesMatching(context, anyWord([wordOf(name)]));
   const { paths, isCut } = nearestOf(all, home, sampleSize);

@@ -7,7 +7,7 @@ import type { Subject } from '../references/referent.ts';
 import type { Chunk } from '../symbols/outline.ts';
 import { type FoundReferences, findReferences } from './find-references.ts';
 import { type Gathered, isShortOfTime, type QueryContext } from './mentions.ts';
-import { inTurns, sampleSizeFor } from './nearest-mentions.ts';
+import { inTurns, sampleSizeFor, subjectAt } from './nearest-mentions.ts';
 
 const MAX_DISTANCE = 6;
 const MAX_SYMBOLS_AT_ONCE = { thorough: 100, quick: 12 };
@@ -95,14 +95,8 @@ class Walk {
     const next: Step[] = [];
     const add = (from: Step, path: string, chunk: Chunk, basis: Basis): void => {
       if (!this.isNew(`${path}#${chunk.key}`)) return;
-      const { name, line, key } = chunk;
-      next.push({
-        name,
-        definitions: [{ path, name, line }],
-        basis,
-        through: [key, ...from.through],
-        subject: from.subject,
-      });
+      const through = [chunk.key, ...from.through];
+      next.push({ ...subjectAt(path, chunk), basis, through, subject: from.subject });
     };
     for (const { path, line, text, holder, enclosing, use, ...hit } of found.hits) {
       const from = steps[hit.subject] as Step;

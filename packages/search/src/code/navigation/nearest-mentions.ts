@@ -1,10 +1,18 @@
 /** Chooses a few of the files that mention a name, where reading all would take too long for what it adds. */
+
 import { posix } from 'node:path';
 import { languageOf } from '../languages/languages.ts';
 import { roleOfPath } from '../ranking/roles.ts';
+import type { Subject } from '../references/referent.ts';
+import type { Chunk } from '../symbols/outline.ts';
 
 /** All subjects of one question share this many files. */
 const SAMPLE = { ofAll: 120, least: 6, most: 80 };
+
+export function subjectAt(path: string, { name, line, signature }: Chunk): Subject {
+  const isFileLocal = languageOf(path)?.isFileLocal?.(path, signature);
+  return { name, definitions: [{ path, name, line }], isFileLocal };
+}
 
 export function sampleSizeFor(subjectCount: number): number {
   return Math.max(SAMPLE.least, Math.min(SAMPLE.most, Math.floor(SAMPLE.ofAll / subjectCount)));

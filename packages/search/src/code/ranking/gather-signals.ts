@@ -9,6 +9,9 @@ import { LEAST_MESSAGE_SHARE, SegmentSignals, type Totals, type WeighedTerm } fr
 import { FIELD, termOf, wordsOf } from './terms.ts';
 import { WEIGHTS } from './weights.ts';
 
+/** A word that no passage has may still be in a file's name. */
+const ONLY_IN_PATHS = 0.2;
+
 export async function gatherSignals(
   views: SegmentView[],
   query: Query,
@@ -17,7 +20,7 @@ export async function gatherSignals(
   const totals = totalsOf(views);
   const signals = views.map((view) => new SegmentSignals(view));
   const terms: WeighedTerm[] = [];
-  for (const given of query.terms) {
+  for (const given of query.isLong ? mostTelling(query.terms, views, totals) : query.terms) {
     const term = weigh(given, views, totals);
     terms.push(term);
     const pathIdf = idfOf(countPaths(given.word, views), totals.files);
@@ -55,17 +58,38 @@ export async function gatherSignals(
   return { signals, terms };
 }
 
+/** Common words cost the most to score, and say the least. A count that takes in unseen files is near enough to choose by. */
+function mostTelling(terms: QueryTerm[], views: SegmentView[], totals: Totals): QueryTerm[] {
+  const worthOf = ({ word, weight }: QueryTerm): number => {
+    const count = views.reduce(
+      (sum, { segment }) => sum + segment.postingsOf(termOf(word, FIELD.body)).length,
+      0,
+    );
+    return (
+      weight *
+      idfOf(Math.min(count, totals.passages), totals.passages) *
+      (count > 0 ? 1 : ONLY_IN_PATHS)
+    );
+  };
+  return terms
+    .map((term) => ({ term, worth: worthOf(term) }))
+    .sort((left, right) => right.worth - left.worth)
+    .slice(0, WEIGHTS.long.mostWords)
+    .map(({ term }) => term);
+}
+
 /** A long text names much in passing. What few files use, and few define, is likelier to be meant. */
 function worthOfName({ parts }: Mention, views: SegmentView[], totals: Totals): number {
   const name = parts.at(-1) ?? '';
   const { whole, stems } = wordsOf(name);
+  const definitions = views.flatMap(({ segment, isVisible }) =>
+    segment.chunksDefining(name).filter((at) => isVisible[segment.slotOfChunk(at)]),
+  );
+  if (definitions.length === 0) return 0;
   const { fileIdf } = weigh(
     { word: whole ?? stems[0] ?? '', weight: 1, covers: 0, isGuess: false },
     views,
     totals,
-  );
-  const definitions = views.flatMap(({ segment, isVisible }) =>
-    segment.chunksDefining(name).filter((at) => isVisible[segment.slotOfChunk(at)]),
   );
   const { rarity, namesakes } = WEIGHTS.long.mention;
   return (

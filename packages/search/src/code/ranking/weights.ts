@@ -58,6 +58,8 @@ export const WEIGHTS = {
       citedSymbol: 0.4,
       message: 0.3,
     },
+    /** Only so many of its words are scored: those with the most weight and rarity. */
+    mostWords: 64,
     /** The powers by which a name loses for being used, and for being defined, in many places. */
     mention: { rarity: 0.5, namesakes: 0.3 },
     /** What goes wrong is mostly in a function. Any other chunk counts for this much. */

@@ -18,6 +18,8 @@ export interface Subject {
   owners?: Place[];
   /** The name came with no qualifier, and so means every member that has it too. */
   isBare?: boolean;
+  /** No other file can name it. */
+  isFileLocal?: boolean;
   /** Only so many of the files that mention it are read, the nearest first. */
   sampleSize?: number;
   /** Its definition has been removed, so only a name that now leads nowhere can still mean it. */
