@@ -18,7 +18,7 @@ import {
 } from './measure.ts';
 
 const QUESTIONS = 20;
-const COMMENT_LINE = /^\s*\* ([A-Z][a-z]+(?: [a-z]+){7,12})/m;
+const COMMENT_LINE = /^\s*\* ([A-Z][a-z]+(?: [a-z]+){7,12})/gm;
 
 process.chdir(process.env.INIT_CWD ?? '.');
 const command = new Command('npm run bench:large-tree --')
@@ -52,7 +52,10 @@ async function askWholeTree(files: string[], code: Code, hub: HubProcess): Promi
   const all = files
     .filter((file) => file.endsWith('.c'))
     .flatMap((file) => {
-      const words = COMMENT_LINE.exec(readFileSync(path.join(corpus, file), 'utf8'))?.[1];
+      // The first comment is often a licence, which thousands of files share.
+      const words = [...readFileSync(path.join(corpus, file), 'utf8').matchAll(COMMENT_LINE)]
+        .slice(2)
+        .at(-1)?.[1];
       return words ? { file, query: words.split(' ').reverse().join(' ') } : [];
     });
   await waitUntilIndexed(code.client);
