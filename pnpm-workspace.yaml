@@ -11,4 +11,4 @@ ignoredBuiltDependencies:
 
 # The build only copies this package's WASM file, which needs none of its dependencies.
 overrides:
-  '@tree-sitter-grammars/tree-sitter-kotlin>npm-check-updates': '-'
+  "@tree-sitter-grammars/tree-sitter-kotlin>npm-check-updates": "-"
