@@ -2,17 +2,13 @@ import { readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { beforeAll, describe, expect, it } from 'vitest';
 import { Code } from '../support/code.ts';
 import { entry } from '../support/runs.ts';
-import { Sandbox, TEXT_INDEX_ONLY } from '../support/sandbox.ts';
+import { Sandbox, TEXT_INDEX_ONLY, WITHOUT_SERVERS } from '../support/sandbox.ts';
 
-const sandbox = new Sandbox(TEXT_INDEX_ONLY);
+const sandbox = new Sandbox({ ...TEXT_INDEX_ONLY, ...WITHOUT_SERVERS });
 let hub;
 let client;
 beforeAll(async () => {
-  hub = await sandbox.start(
-    sandbox.profile(
-      'language_servers: {servers: {typescript: {enabled: false}, python: {enabled: false}}}',
-    ),
-  );
+  hub = await sandbox.start();
   client = await hub.connect();
 });
 

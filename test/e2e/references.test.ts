@@ -3,9 +3,9 @@ import { rmSync } from 'node:fs';
 import { beforeAll, describe, expect, it } from 'vitest';
 import { Code } from '../support/code.ts';
 import { REFERENCE_SAMPLES } from '../support/reference-samples.ts';
-import { Sandbox, TEXT_INDEX_ONLY } from '../support/sandbox.ts';
+import { Sandbox, TEXT_INDEX_ONLY, WITHOUT_SERVERS } from '../support/sandbox.ts';
 
-const sandbox = new Sandbox(TEXT_INDEX_ONLY);
+const sandbox = new Sandbox({ ...TEXT_INDEX_ONLY, ...WITHOUT_SERVERS });
 let hub;
 let client;
 beforeAll(async () => {

@@ -11,6 +11,7 @@ import { tmpdir } from 'node:os';
 import path from 'node:path';
 import { afterAll } from 'vitest';
 import { parse, stringify } from 'yaml';
+import { KNOWN_SERVER_NAMES } from '../../packages/search/src/servers/known-servers.ts';
 import { type HubOptions, HubProcess } from './hub-process.ts';
 import { HUB_IDS_FILE, SANDBOX_PREFIX } from './sandbox-sweep.ts';
 
@@ -21,6 +22,13 @@ type Profile = Record<string, object>;
 /** For tests of something else: the threads that these leave out are half of a hub's start. */
 export const WITHOUT_SEARCH: Profile = { capabilities: { search: false } };
 export const TEXT_INDEX_ONLY: Profile = { search: { eager_files: 0 } };
+
+/** For tests of the hub's own answers, which must not depend on what the machine has installed. */
+export const WITHOUT_SERVERS: Profile = {
+  language_servers: {
+    servers: Object.fromEntries(KNOWN_SERVER_NAMES.map((name) => [name, { enabled: false }])),
+  },
+};
 
 export function writeFiles(folder: string, files: Files): void {
   for (const [name, content] of Object.entries(files)) {
