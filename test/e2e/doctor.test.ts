@@ -39,7 +39,7 @@ it('finds nothing wrong with a connected hub, and then each thing that is broken
   const well = await doctor(state);
   expect([well.status, well.troubles]).toEqual([0, {}]);
   expect(well.findings.map(({ check }) => check).join(' ')).toBe(
-    'node git ripgrep watches state database port model hosts',
+    'node git ripgrep watches state database port model servers hosts',
   );
 
   await hub.run(['token', 'revoke', 'host-opencode']);

@@ -1,7 +1,9 @@
 /** What each page takes for granted, so that its examples can run as they are written. */
+
 import { mkdirSync, renameSync, rmSync } from 'node:fs';
 import { expect } from 'vitest';
 import { parse as parseYaml } from 'yaml';
+import { profileSchema } from '../../../apps/daemon/src/settings/profile.ts';
 import { settingsSchema } from '../../../apps/opencode-plugin/src/settings/schema.ts';
 import { promptingClient } from '../../support/prompts.ts';
 import { writeFiles } from '../../support/sandbox.ts';
@@ -157,6 +159,9 @@ export const PAGE_SETTINGS: Record<string, PageSetting> = {
     },
   },
   'docs/history.md': { tool: 'workspace_search' },
+  'docs/language-servers.md': {
+    check: (_reader, text) => profileSchema('/').parse(parseYaml(text)),
+  },
   'docs/opencode.md': {
     check: (_reader, text) => expect(JSON.parse(text)).toEqual(settingsSchema.parse({})),
   },
