@@ -1,10 +1,10 @@
 import { randomUUID } from 'node:crypto';
 import path from 'node:path';
 import { messageOf } from '@repohub/core';
-import { isSettled } from '@repohub/core/files';
 import { cutIntoBatches, discard, inLanes } from '../../files/batches.ts';
 import type { FileEntry } from '../../files/entries.ts';
 import type { FileTree } from '../../files/file-tree.ts';
+import { BackOff } from './back-off.ts';
 import type { BuildJob, BuiltSegment } from './build-thread.ts';
 import { type LoadedSegment, Segment, weightOf } from './segment.ts';
 import { decodeSegment } from './segment-format.ts';
@@ -12,8 +12,6 @@ import type { TextIndex } from './text-index.ts';
 
 const PASS_DELAY_MS = 150;
 const MAX_PASS_DELAY_MS = 30_000;
-/** A large file must rest for longer before it is indexed, or a growing log is read without end. */
-const BYTES_PER_RESTING_MS = 50_000;
 /** With more files than this waiting, the index is said to be building. */
 const BACKLOG = 200;
 const SEGMENT_WEIGHT = 64 * 1024 * 1024;
@@ -38,6 +36,7 @@ export class TextIndexer {
   private isPassWanted = false;
   /** Passes in a row that failed, or that read files and could keep none. Each doubles the delay. */
   private failedPasses = 0;
+  private readonly backOff = new BackOff();
 
   constructor(
     private readonly index: TextIndex,
@@ -98,7 +97,8 @@ export class TextIndexer {
   /** Resolves to true if there were files to index, and all are still waiting. */
   private async indexWaitingFiles(): Promise<boolean> {
     const now = Date.now();
-    const due = [...this.index.pending].filter((file) => hasRested(file, now));
+    const due = [...this.index.pending].filter((file) => this.backOff.hasRested(file, now));
+    for (const file of due) this.backOff.noteIndexing(file, now);
     const weight = due.reduce((sum, file) => sum + weightOf(file.stamp), 0);
     const outdated = segmentsToRebuild(this.index.segments, weight);
     const files = due.concat(outdated.flatMap((segment) => segment.liveFiles()));
@@ -144,11 +144,6 @@ export class TextIndexer {
       await discard(segment.file);
     }
   }
-}
-
-function hasRested({ stamp }: FileEntry, now: number): boolean {
-  if (!stamp || !isSettled(stamp, now)) return false;
-  return Math.abs(now - stamp.ctimeMs) > stamp.size / BYTES_PER_RESTING_MS;
 }
 
 /**
