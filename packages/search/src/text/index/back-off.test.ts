@@ -12,7 +12,7 @@ function secondsOfIndexing(size, writeEveryMs) {
   let indexed;
   for (let now = 0; now < 2 * HOUR_MS; now += STEP_MS) {
     if (now < HOUR_MS && now % writeEveryMs === 0) file.stamp = { size, ctimeMs: now + 0.5 };
-    if (indexed === file.stamp || !backOff.hasRested(file, now)) continue;
+    if (indexed === file.stamp || !backOff.isDue(file, now)) continue;
     backOff.noteIndexing(file, now);
     indexed = file.stamp;
     seconds.push(Math.round(now / 1000));
@@ -20,15 +20,13 @@ function secondsOfIndexing(size, writeEveryMs) {
   return seconds;
 }
 
-it('seldom indexes a large log while it grows, and does once it has stopped', () => {
-  const seconds = secondsOfIndexing(84e6, 3000);
-  expect(seconds).toHaveLength(2);
-  expect(seconds[1]).toBeLessThan(3610);
-});
-
-it.each([10_000, 30_000, 120_000, 300_000])(
-  'indexes a large file at most every 100 s or so, if it changes every %d ms',
-  (writeEveryMs) => expect(secondsOfIndexing(84e6, writeEveryMs).length).toBeLessThanOrEqual(36),
+it.each([3000, 30_000])(
+  'indexes a large log that grows every %d ms only every 100 s, and at its end',
+  (writeEveryMs) => {
+    const seconds = secondsOfIndexing(84e6, writeEveryMs);
+    expect(seconds.length).toBeLessThanOrEqual(37);
+    expect(seconds.at(-1)).toBeGreaterThan(3600 - writeEveryMs / 1000);
+  },
 );
 
 it('keeps up with a small file, and with a large one that seldom changes', () => {

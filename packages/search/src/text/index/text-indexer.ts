@@ -97,7 +97,7 @@ export class TextIndexer {
   /** Resolves to true if there were files to index, and all are still waiting. */
   private async indexWaitingFiles(): Promise<boolean> {
     const now = Date.now();
-    const due = [...this.index.pending].filter((file) => this.backOff.hasRested(file, now));
+    const due = [...this.index.pending].filter((file) => this.backOff.isDue(file, now));
     for (const file of due) this.backOff.noteIndexing(file, now);
     const weight = due.reduce((sum, file) => sum + weightOf(file.stamp), 0);
     const outdated = segmentsToRebuild(this.index.segments, weight);
