@@ -31,6 +31,7 @@ export interface ListReply<Item, Metadata> extends ListSummary<Metadata> {
 }
 
 const CONTROL_CHARACTER = /[\p{Cc}\u2028\u2029]/u;
+const LOW_SURROGATE = /[\udc00-\udfff]/;
 
 /** Quotes a name that could otherwise pass for several lines of a reply. */
 export function printable(name: string): string {
@@ -43,6 +44,20 @@ export function preview(text: string, length: number): string {
   const characters = [...start.replace(/[\s\p{Cc}]+/gu, ' ')];
   const isWhole = characters.length <= length && start.length === text.trim().length;
   return isWhole ? characters.join('') : `${characters.slice(0, length - 1).join('')}…`;
+}
+
+/** Where an excerpt starts, so that it holds the match at `matchAt` and a little of what leads to it. */
+export function excerptStart(line: string, length: number, matchAt: number): number {
+  if (line.length <= length || matchAt < length / 2) return 0;
+  const start = matchAt - Math.floor(length / 4);
+  return LOW_SURROGATE.test(line.charAt(start)) ? start - 1 : start;
+}
+
+/** A preview of a line that holds the match at `matchAt`. */
+export function previewAround(line: string, length: number, matchAt: number): string {
+  const start = excerptStart(line, length, matchAt);
+  const isWhole = start === 0 || line.trim().length <= length;
+  return isWhole ? preview(line, length) : `…${preview(line.slice(start), length - 1)}`;
 }
 
 export function plural(count: number, noun: string): string {

@@ -50,21 +50,27 @@ export class LineSplitter {
 }
 
 /** Matches one line at a time, for text that no index holds. */
-export function lineTest(
-  text: string,
-  isRegex: boolean,
-  caseSensitive: boolean,
-): (line: string) => boolean {
+export interface LineMatcher {
+  matches(line: string): boolean;
+  /** Where the first match in a matching line starts. */
+  locate(line: string): number;
+}
+
+export function lineMatcher(text: string, isRegex: boolean, caseSensitive: boolean): LineMatcher {
+  const compile = () => compilePattern({ text, isRegex, caseSensitive });
+  // The engine counts bytes.
+  const locate = (line: string): number =>
+    Buffer.from(line).toString('utf8', 0, compile().find(line)?.start ?? 0).length;
   if (!isRegex) {
     const lower = text.toLowerCase();
     return caseSensitive
-      ? (line) => line.includes(text)
-      : (line) => line.toLowerCase().includes(lower);
+      ? { matches: (line) => line.includes(text), locate }
+      : { matches: (line) => line.toLowerCase().includes(lower), locate };
   }
 
   try {
-    const regex = compilePattern({ text, isRegex, caseSensitive });
-    return (line) => regex.isMatch(line);
+    const regex = compile();
+    return { matches: (line) => regex.isMatch(line), locate };
   } catch (error) {
     throw new HubError('invalid_argument', invalidRegexMessage(text, messageOf(error)));
   }

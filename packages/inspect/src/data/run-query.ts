@@ -1,8 +1,8 @@
 import { isUtf8 } from 'node:buffer';
 import { closeSync, fstatSync, readSync } from 'node:fs';
-import { HubError, messageOf, type Warning } from '@repohub/core';
+import { excerptStart, HubError, messageOf, type Warning } from '@repohub/core';
 import { sameStamp, stampOf } from '@repohub/core/files';
-import { lineTest } from '../common/lines.ts';
+import { lineMatcher } from '../common/lines.ts';
 import { type DataJob, type DataResult, GROWN, hasGrown } from './data-job.ts';
 import { ItemWindow, STOPPED_UNFILTERED } from './item-window.ts';
 import { isObject, parseExactly } from './json-values.ts';
@@ -120,20 +120,24 @@ function readBytes(descriptor: number, size: number, job: DataJob): Reading {
 function readText(reader: SourceReader, job: DataJob, window: ItemWindow): Warning[] {
   const { mode, pattern, dialect, caseSensitive } = job;
   const kind = mode === 'log' ? 'log_line' : 'line';
-  const matches = pattern ? lineTest(pattern, dialect === 'regex', caseSensitive) : undefined;
+  const matcher = pattern ? lineMatcher(pattern, dialect === 'regex', caseSensitive) : undefined;
   // A character can take six bytes as JSON, but hardly any text is all of that kind.
   const maxLength = Math.floor(job.maxItemBytes / 4);
   const warnings: Warning[] = [];
   const lastLine = eachLine(reader, job, window, (text, line, isCut) => {
-    if (isCut && matches && warnings.length === 0) {
+    if (isCut && matcher && warnings.length === 0) {
       warnings.push({
         code: 'line_too_long',
         message: `Only the first 8 MiB of line ${line} were searched.`,
       });
     }
-    if (matches && !matches(text)) return;
+    if (matcher && !matcher.matches(text)) return;
     const clipped = text.length > maxLength || undefined;
-    window.add(() => ({ kind, line, text: text.slice(0, maxLength), clipped }));
+    window.add(() => {
+      const start = clipped && matcher ? excerptStart(text, maxLength, matcher.locate(text)) : 0;
+      const part = text.slice(start, start + maxLength);
+      return { kind, line, text: start > 0 ? `…${part}` : part, clipped };
+    });
   });
   if (job.firstLine > Math.max(1, lastLine) && !reader.isOverdue) {
     warnings.push({

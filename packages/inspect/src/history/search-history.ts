@@ -1,5 +1,5 @@
 /** Searches one project's history, in a thread. The pattern is matched here, and never reaches Git. */
-import { HubError, plural, preview, type Warning } from '@repohub/core';
+import { HubError, plural, preview, previewAround, type Warning } from '@repohub/core';
 import { GlobFilter } from '@repohub/core/files';
 import {
   Checkout,
@@ -9,7 +9,7 @@ import {
   type HistoryResult,
 } from '@repohub/core/git';
 import { pathAsWritten } from '../common/given-paths.ts';
-import { type LineBlock, LineSplitter, lineTest } from '../common/lines.ts';
+import { type LineBlock, type LineMatcher, LineSplitter, lineMatcher } from '../common/lines.ts';
 import {
   type ChangedLine,
   type Commit,
@@ -43,7 +43,7 @@ export async function searchHistory(job: HistoryQuery): Promise<HistoryResult> {
   const within = pathAsWritten(project, job.root, 'root');
   const matcher = new CommitMatcher(
     job.channels,
-    lineTest(job.pattern, job.isRegex, job.caseSensitive),
+    lineMatcher(job.pattern, job.isRegex, job.caseSensitive),
     job,
   );
   const dates = dateOptions(job);
@@ -185,7 +185,7 @@ class CommitMatcher implements LogListener {
 
   constructor(
     private readonly channels: HistoryChannel[],
-    private readonly matches: (text: string) => boolean,
+    private readonly matcher: LineMatcher,
     { include, exclude }: Pick<HistoryQuery, 'include' | 'exclude'>,
   ) {
     const hasGlobs = include.length + exclude.length > 0;
@@ -194,14 +194,15 @@ class CommitMatcher implements LogListener {
   }
 
   changedLine(line: ChangedLine): void {
-    if (!this.matches(line.text) || this.filter?.admits(line.path) === false) return;
+    if (!this.matcher.matches(line.text) || this.filter?.admits(line.path) === false) return;
     this.lines ??= { first: line, count: 0, paths: new Set() };
     this.lines.count++;
     this.lines.paths.add(line.path);
   }
 
   commit({ id, parent, date, author, message, files: all }: Commit): void {
-    const { channels, filter, lines, matches } = this;
+    const { channels, filter, lines } = this;
+    const { matches, locate } = this.matcher;
     this.lines = undefined;
     this.commitCount++;
     this.lastDate = date;
@@ -219,7 +220,11 @@ class CommitMatcher implements LogListener {
       const texts = {
         author,
         subject: preview(message[0] ?? '', MAX_TEXT_LENGTH),
-        text: preview(text, MAX_TEXT_LENGTH),
+        text: previewAround(
+          text,
+          MAX_TEXT_LENGTH,
+          text.length > MAX_TEXT_LENGTH ? locate(text) : 0,
+        ),
       };
       // A copy is kept, because a slice of the log's text would keep all of that text in memory.
       this.hits.push(

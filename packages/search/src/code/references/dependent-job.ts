@@ -1,5 +1,5 @@
 /** Says which of some files depend on one, in a code thread. */
-import { preview } from '@repohub/core';
+import { preview, previewAround } from '@repohub/core';
 import type { ImportTarget } from '../languages/import-rules.ts';
 import { importsTarget } from '../languages/languages.ts';
 import type { CodeFile, CodeFiles } from '../parsing/code-file.ts';
@@ -148,8 +148,10 @@ class DependencyFinder {
         text: source.text.slice(statement.at, statement.end),
       };
     const [at] = [...scopes.sites].find(([, site]) => isNamed(site) && this.leadsThere(site)) ?? [];
-    const line = at === undefined ? undefined : source.lineAt(at);
-    return line === undefined ? undefined : { line, text: source.lines(line) };
+    if (at === undefined) return undefined;
+    const line = source.lineAt(at);
+    const text = previewAround(source.lines(line), MAX_LINE_LENGTH, at - source.startOf(line));
+    return { line, text };
   }
 
   /** In JavaScript and Python, a method is reached through a value, and its file need not be imported. */

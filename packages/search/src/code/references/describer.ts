@@ -1,5 +1,5 @@
 /** Turns marks into the lines of an answer, in a code thread. */
-import { type Project, preview } from '@repohub/core';
+import { type Project, previewAround } from '@repohub/core';
 import { languageOf } from '../languages/languages.ts';
 import type { CodeFile, CodeFiles } from '../parsing/code-file.ts';
 import {
@@ -18,7 +18,6 @@ import { BASES, type Basis, endsDefinition, isCalledAt, type PlacedMark } from '
 import type { ReferenceJob } from './reference-job.ts';
 
 const MAX_LINE_LENGTH = 200;
-const LEAD_IN_LONG_LINE = 60;
 const NAME = /^[\p{L}\p{N}_$#]+/u;
 /** Of several marks on one line, the first in this order stays. */
 const VERDICTS = [...BASES, 'namesake'] as const;
@@ -138,12 +137,10 @@ class Describer {
     const outlined = await this.outlined(path);
     if (!outlined) return undefined;
     const { source } = outlined.file;
-    const start =
-      source.startOf(line) + (column > MAX_LINE_LENGTH * 0.75 ? column - LEAD_IN_LONG_LINE : 0);
     return {
       path,
       line,
-      text: preview(source.text.slice(start, source.startOf(line + 1)), MAX_LINE_LENGTH),
+      text: previewAround(source.lines(line), MAX_LINE_LENGTH, column),
       basis: basis as Basis,
       use: useAt(outlined, line, column),
       label,

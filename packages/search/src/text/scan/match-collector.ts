@@ -54,12 +54,19 @@ export class MatchCollector {
     return this.textLength > MAX_KEPT_BYTES;
   }
 
-  add(path: string, line: number, bytes: Buffer, start: number, end: number): void {
+  add(
+    path: string,
+    line: number,
+    bytes: Buffer,
+    start: number,
+    end: number,
+    matchAt?: number,
+  ): void {
     const file = this.files[this.files.length - 1];
     if (file?.path === path) file.count++;
     else this.files.push({ path, first: this.count, count: 1 });
     if (this.keepsLines && !this.isFull)
-      this.keepLine(line, bytes, start, textEnd(bytes, start, end));
+      this.keepLine(line, bytes, start, textEnd(bytes, start, end), matchAt);
     this.count++;
   }
 
@@ -106,11 +113,17 @@ export class MatchCollector {
     return batch;
   }
 
-  private keepLine(line: number, bytes: Buffer, start: number, end: number): void {
+  private keepLine(
+    line: number,
+    bytes: Buffer,
+    start: number,
+    end: number,
+    matchAt: number | undefined,
+  ): void {
     const isClipped = end - start > MAX_EXCERPT_BYTES;
     if (isClipped) {
       const whole = bytes.subarray(start, end);
-      this.appendText(excerpt(whole, this.locate(whole)));
+      this.appendText(excerpt(whole, matchAt ?? this.locate(whole)));
     } else {
       this.appendText(new Uint8Array(bytes.buffer, bytes.byteOffset + start, end - start));
     }

@@ -9,8 +9,15 @@ const BINARY_NOTICE =
   /^\n*\.\/(.*?): (?:binary file matches|WARNING: stopped searching binary file after match) \(found "\\0" byte around offset \d+\)\n/s;
 
 export interface OutputListener {
-  /** Returns false when no more is wanted. */
-  line(path: string, line: number, bytes: Buffer, start: number, end: number): boolean;
+  /** Returns false when no more is wanted. `matchAt` counts from `start`. */
+  line(
+    path: string,
+    line: number,
+    bytes: Buffer,
+    start: number,
+    end: number,
+    matchAt?: number,
+  ): boolean;
   binary(path: string, hadMatches: boolean): void;
 }
 
@@ -20,7 +27,10 @@ export class OutputParser {
   private path = '';
   private isInFile = false;
 
-  constructor(private readonly listener: OutputListener) {}
+  constructor(
+    private readonly listener: OutputListener,
+    private readonly hasColumns = false,
+  ) {}
 
   /** Returns false when the listener wants no more. */
   push(data: Buffer): boolean {
@@ -66,6 +76,9 @@ export class OutputParser {
     let line = 0;
     let at = start;
     for (; at < end && bytes[at] !== COLON; at++) line = line * 10 + (bytes[at] as number) - ZERO;
-    return this.listener.line(this.path, line, bytes, at + 1, end);
+    if (!this.hasColumns) return this.listener.line(this.path, line, bytes, at + 1, end);
+    const textStart = bytes.indexOf(COLON, at + 1) + 1;
+    const column = Number(bytes.toString('latin1', at + 1, textStart - 1));
+    return this.listener.line(this.path, line, bytes, textStart, end, column - 1);
   }
 }

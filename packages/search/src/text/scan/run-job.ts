@@ -8,13 +8,18 @@ import type { MatchBatch } from './match-batch.ts';
 import { MatchCollector } from './match-collector.ts';
 import { NativeScan } from './native-scan.ts';
 import { patternArguments } from './ripgrep.ts';
-import { OutputParser } from './ripgrep-output.ts';
+import { type OutputListener, OutputParser } from './ripgrep-output.ts';
 import { mustStop, type ScanJob } from './scan-job.ts';
 import { note } from './traits.ts';
 import { MAX_LINE_BYTES } from './window.ts';
 
 /** Once ripgrep is this far past the limit, it is cheaper to start again in path order. */
 const UNORDERED_SURPLUS = 50_000;
+
+/** ripgrep hands over this much of a line, in which the excerpt's match is looked for. */
+const MAX_PRINTED_LINE_BYTES = 128 * 1024 * 1024;
+/** The regex sees such a line in pieces, which overlap so that a match lies whole in one. */
+const PIECE_OVERLAP_BYTES = 65_536;
 
 const STOP_CHECK_MS = 10;
 /** In parallel, ripgrep writes each file's matches apart. A pause lets them gather for one read. */
@@ -33,7 +38,7 @@ const OUTPUT_ARGUMENTS = [
   '--null',
   '--line-number',
   '--color=never',
-  `--max-columns=${MAX_LINE_BYTES}`,
+  `--max-columns=${MAX_PRINTED_LINE_BYTES}`,
   '--max-columns-preview',
 ];
 
@@ -86,14 +91,17 @@ function collectorFor({ keepsLines, strategy }: ScanJob): MatchCollector {
 }
 
 function locateMatch(strategy: Strategy, line: Buffer): number {
-  if (strategy.needsRipgrep) return 0;
-  const text = line.toString();
-  const match = compilePattern(strategy.pattern).find(text);
+  for (let start = 0; start < line.length; start += MAX_LINE_BYTES - PIECE_OVERLAP_BYTES) {
+    const piece = line.subarray(start, start + MAX_LINE_BYTES);
+    const text = piece.toString();
+    const match = compilePattern(strategy.pattern).find(text);
+    if (!match) continue;
+    if (!text.includes('\uFFFD')) return start + match.start;
+    // Decoding widens invalid bytes, so the position is found again in the bytes themselves.
+    return start + Math.max(0, piece.indexOf(match.value.split('\uFFFD')[0] ?? ''));
+  }
   // A match that spans lines has only a part in this one.
-  if (!match) return firstLiteralIn(foldText(line.toString('latin1')), strategy.requirement);
-  if (!text.includes('\uFFFD')) return match.start;
-  // Decoding widens invalid bytes, so the position is found again in the bytes themselves.
-  return Math.max(0, line.indexOf(match.value.split('\uFFFD')[0] ?? ''));
+  return firstLiteralIn(foldText(line.toString('latin1')), strategy.requirement);
 }
 
 function firstLiteralIn(bytes: string, requirement: Requirement): number {
@@ -123,7 +131,7 @@ async function scanWithRipgrep(
     stdio: ['ignore', 'pipe', 'pipe'],
   });
 
-  const parser = createParser(pass, collector);
+  const parser = createParser(job, pass, collector);
   let complaints = '';
   let hasEnough = false;
   let timedOut = false;
@@ -163,6 +171,8 @@ function argumentsFor({ strategy, threads, walkOptions }: ScanJob, pass: Ripgrep
   const options = [
     ...OUTPUT_ARGUMENTS,
     pass.inOrder ? ordering : `--threads=${threads}`,
+    // Only ripgrep can say where such a pattern matches. For any other that would only slow it.
+    ...(strategy.needsRipgrep ? ['--column'] : []),
     ...(walkOptions ?? NAMED_FILE_OPTIONS),
     ...patternArguments(strategy.pattern),
     '--',
@@ -170,17 +180,18 @@ function argumentsFor({ strategy, threads, walkOptions }: ScanJob, pass: Ripgrep
   return options.concat(pass.paths.map((path) => `./${path}`));
 }
 
-function createParser(pass: RipgrepPass, collector: MatchCollector): OutputParser {
+function createParser(job: ScanJob, pass: RipgrepPass, collector: MatchCollector): OutputParser {
   const limit = collector.count + pass.limit;
-  return new OutputParser({
-    line(path, line, bytes, start, end) {
-      collector.add(path, line, bytes, start, end);
+  const listener: OutputListener = {
+    line(path, line, bytes, start, end, matchAt) {
+      collector.add(path, line, bytes, start, end, matchAt);
       return collector.count < limit && (pass.inOrder || !collector.isFull);
     },
     binary(path, hadMatches) {
       note(collector.notes, hadMatches ? 'binaryTail' : 'binary', path);
     },
-  });
+  };
+  return new OutputParser(listener, job.strategy.needsRipgrep);
 }
 
 /** Returns what else ripgrep complained of. */

@@ -13,7 +13,6 @@ const MAX_TEST_NAMES = 2;
 const FILES_WITH_TEST_NAMES = 3;
 const MAX_NAME_LENGTH = 60;
 const MAX_GUESSES = 2;
-const MAX_TEXT_LENGTH = 120;
 /** More symbols than this in a new or deleted file are told as the file. */
 const MAX_SYMBOLS_OF_WHOLE_FILE = 3;
 
@@ -140,7 +139,7 @@ export function referenceOf(
     kind: use,
     basis,
     within: enclosing.kind === 'Block' || enclosing.kind === 'Test' ? undefined : enclosing.key,
-    text: withText ? preview(text, MAX_TEXT_LENGTH) : undefined,
+    text: withText ? text : undefined,
   };
 }
 

@@ -1,12 +1,5 @@
 /** `search` in mode `literal`. */
-import {
-  type CitedFile,
-  hasCode,
-  noteMemos,
-  preview,
-  type Target,
-  type ToolCall,
-} from '@repohub/core';
+import { type CitedFile, hasCode, noteMemos, type Target, type ToolCall } from '@repohub/core';
 import { escapeRegex } from '@repohub/core/regex';
 import { extensionOf, extensionsOfLanguage } from '../../code/languages/languages.ts';
 import type { SearchService } from '../../service/search-service.ts';
@@ -17,7 +10,6 @@ import { searchInput } from '../workspace-search/input.ts';
 import { type ProjectResult, searchProjects, summarise } from '../workspace-search/text-modes.ts';
 
 const DEFAULT_LIMIT = 20;
-const SNIPPET_LENGTH = 200;
 const REGEX_SIGNS = /\\[bdsw.(]|\.[*+]|\w\|\w|^\^|\$$|\[[^\]]+\][*+?]/i;
 const MAX_WORDS_IN_ANY_ORDER = 3;
 
@@ -121,12 +113,11 @@ async function tryPattern(
         if (room === 0 || (sieve && !sieve.includes(extensionOf(path)))) continue;
         const items = Array.from({ length: Math.min(count, room) }, (_, at): LiteralResult => {
           const { line, text } = lineAt(batch, first + at);
-          const snippet = text.length > SNIPPET_LENGTH ? preview(text, SNIPPET_LENGTH) : text;
           return {
             ...locate(target, project, path),
             start_line: line,
             end_line: line,
-            snippet,
+            snippet: text,
             score: 1,
           };
         });
