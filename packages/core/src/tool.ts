@@ -58,11 +58,16 @@ export interface ToolAnnotations {
 /** One tool. MCP, `repohub call` and the tool reference are all made from this object. */
 export interface Tool<Input extends z.ZodObject = z.ZodObject, Result extends object = object> {
   name: string;
-  /** Sent in every prompt, so it is short. Field descriptions reach only the docs. */
+  /** Sent in every prompt, so it is short. */
   description: string;
   /** The line about this tool in the server's instructions. */
   whenToUse: string;
   input: Input;
+  /**
+   * Puts the tool in `core.v1`, with these arguments. That surface shows only the first sentence
+   * of `description`, of `whenToUse` and of each argument's description.
+   */
+  daily?: string[];
   scope: Scope;
   annotations: ToolAnnotations;
   /** For a tool whose work takes longer than the usual limit. */

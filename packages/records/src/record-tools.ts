@@ -28,11 +28,13 @@ export function recordTools(service: RecordService): Tool[] {
     defineTool({
       name: 'project_records',
       description:
-        "Saved memos, checkpoints and evidence. Search, then get by id. A stale memo's code changed.",
+        "Search or read saved memos and checkpoints; a stale memo's code has changed. It has " +
+        'evidence too. Search, then get by id.',
       whenToUse:
-        'before starting a task, search for what earlier agents learned, or resume their checkpoint. ' +
-        'Rely on a fresh memo; get a stale one to see the diff, then correct or reconfirm it.',
+        'before a task, see what earlier agents learned. You can resume their checkpoint. Rely on ' +
+        'a fresh memo; get a stale one to see the diff, then correct or reconfirm it.',
       input: queryInput,
+      daily: ['query', 'id'],
       scope: 'hub.read',
       annotations: { readOnlyHint: true },
       render: renderRecords,
@@ -47,11 +49,13 @@ export function recordTools(service: RecordService): Tool[] {
       ...WRITES,
       name: 'memo_write',
       description:
-        'Save knowledge. anchors (path, path:10-20, path#Name) tie it to code; reconfirm accepts a change.',
+        'Save what the code does not tell, for later agents. anchors (path, path:10-20, ' +
+        'path#Name) tie it to code; reconfirm accepts a change.',
       whenToUse:
-        'keep a decision, failed attempt or limitation that the code does not tell. Give a title, ' +
-        'and anchor it to the lines that it rests on.',
+        'keep a decision, failed attempt or limitation. Give a title, and anchor it to the lines ' +
+        'that it rests on.',
       input: memoInput,
+      daily: ['title', 'content', 'anchors', 'mode', 'id', 'expected_revision', 'reconfirm'],
       scope: 'hub.records.write',
       handler: async (input, call) => service.run('writeMemo', await jobFor(input, call)),
     }),

@@ -69,10 +69,13 @@ function executeTool(service: RunnerService): Tool {
   return defineTool({
     name: 'run_execute',
     description:
-      'Run a catalog entry and wait for its results. Entry test takes arguments target (file or folder) and filter (part of a test name).',
+      "Run one of the project's checks, and get its failures. It waits for the results. Entry " +
+      'test takes arguments target (file or folder) and filter (part of a test name).',
     whenToUse:
-      'run tests, lint or a build in one call. A pass is proof only for the bytes that it ran on, so edit nothing meanwhile.',
+      'run tests, lint or a build. A pass is proof only for the bytes that it ran on, so edit ' +
+      'nothing meanwhile.',
     input: executeInput,
+    daily: ['capability_id', 'arguments', 'wait_ms'],
     scope: 'hub.run',
     // This was released, and holds for a plan. With capability_id it holds only while the run goes.
     annotations: { readOnlyHint: false, idempotentHint: true },

@@ -12,16 +12,19 @@ import * as z from 'zod';
 const { project } = targetFields;
 const name = z.string().max(128);
 const runId = z.string().max(160);
-const waitMs = limitField(MAX_CHECK_WAIT_MS);
 const timeLimit = limitField(30_000).describe('The time for reading files; 30,000 if not given.');
 
 export const prepareInput = z.strictObject({
-  capability_id: name.describe("A catalog entry's id or alias."),
+  capability_id: name.describe(
+    "A check that `briefing` names, such as `test`. It is a catalog entry's id or alias.",
+  ),
   capability_revision: name.optional().describe('Refuse with `plan_stale` unless it is this one.'),
   arguments: z
     .record(z.string(), z.unknown())
     .optional()
-    .describe('Values, by the names that the entry declares.'),
+    .describe(
+      'For `test`: `target` (file or folder), `filter` (part of a name). Each entry declares its own.',
+    ),
   configuration: name
     .default('default')
     .describe('A label that keeps proofs and cache entries apart.'),
@@ -43,15 +46,15 @@ export const executeInput = z.strictObject({
   plan_id: runId
     .optional()
     .describe('In place of those four: `plan.id` from `run_prepare`. It becomes the run id.'),
-  wait_ms: waitMs.describe(
-    'How long to wait for the end; 50,000 if not given, or 15,000 with `plan_id`. The run goes on after that.',
+  wait_ms: limitField(MAX_CHECK_WAIT_MS, MAX_CHECK_WAIT_MS).describe(
+    'How long to wait. The run goes on after that. With `plan_id` the default is 15,000.',
   ),
   time_limit_ms: timeLimit,
   project,
 });
 
 export const inspectInput = z.strictObject({
-  run_id: runId,
+  run_id: runId.describe('The id that `run_execute` gave.'),
   action: z
     .enum([
       'status',
@@ -68,7 +71,7 @@ export const inspectInput = z.strictObject({
     .describe(
       '`detail` gives the whole receipt, `output` both streams in order, and `tests` each test.',
     ),
-  wait_ms: waitMs.describe(
+  wait_ms: limitField(MAX_CHECK_WAIT_MS).describe(
     'How long to wait for the end first. If not given, only `cancel` waits.',
   ),
   artifact_ref: pathField.optional().describe("An artifact's ref, or its path."),

@@ -5,8 +5,8 @@ import * as z from 'zod';
 import { MAX_TASKS } from './rules/decide.ts';
 
 const { project } = targetFields;
-const planID = z.string().max(64);
-const taskID = z.string().max(32);
+const planID = z.string().max(64).describe('As `briefing` or `workplan_list` gives it.');
+const taskID = z.string().max(32).describe('Such as `T-001`.');
 
 function filledText(length: number): z.ZodString {
   return z
@@ -15,13 +15,13 @@ function filledText(length: number): z.ZodString {
     .refine((text) => text.trim() !== '', 'must not be blank');
 }
 
-const expectedRevision = z.int().min(0).describe('The revision in the last reply.');
+const expectedRevision = z.int().min(0).describe('From the last reply.');
 const reason = z.string().max(2000).optional();
 const longText = clearableText.max(8000);
 
 const taskFields = {
-  title: filledText(500),
-  description: longText.optional(),
+  title: filledText(500).describe('The task, in one line.'),
+  description: longText.optional().describe('What whoever does it must know.'),
   dependsOn: z
     .array(taskID)
     .max(2000)
@@ -45,15 +45,19 @@ const newTasks = z
   .array(newTask)
   .max(MAX_TASKS)
   .describe(
-    'Each has `title`, and may have `description`, `dependsOn`, `verification` and `checks`.',
+    '`checks` are ids for `run_execute` that must pass, and `verification` is what you attest. Each task has `title`, and may have those, `description` and `dependsOn`.',
   );
 
 export const createInput = z.strictObject({
-  objective: filledText(4000),
-  constraints: z.array(filledText(1000)).max(32).optional(),
+  objective: filledText(4000).describe('The goal.'),
+  constraints: z
+    .array(filledText(1000))
+    .max(32)
+    .optional()
+    .describe('Rules that all tasks must keep.'),
   tasks: newTasks.optional(),
   replace: z.boolean().optional().describe("Abandon the session's active plan. It needs `reason`."),
-  reason,
+  reason: reason.describe('Why the active plan is replaced.'),
   project,
 });
 
@@ -62,8 +66,13 @@ export const addInput = z.strictObject({ expectedRevision, tasks: newTasks.min(1
 export const updateInput = z.strictObject({
   expectedRevision,
   taskID,
-  status: z.enum(['pending', 'in_progress', 'blocked', 'cancelled']).optional(),
-  reason: reason.describe('Needed to block, cancel, reopen or restore, and to remove a check.'),
+  status: z
+    .enum(['pending', 'in_progress', 'blocked', 'cancelled'])
+    .optional()
+    .describe('The new status.'),
+  reason: reason.describe(
+    'Needed to block, cancel or reopen. So it is to restore a task, and to remove a check.',
+  ),
   notes: longText.optional().describe('Replaces the notes.'),
   ...taskFields,
   title: taskFields.title.optional(),
@@ -85,14 +94,15 @@ export const completeInput = z.strictObject({
     .max(64)
     .optional()
     .describe(
-      'For each `verification` entry: `requirement` (its exact text), `passed`, and optionally `command` and `result`.',
+      'One for each `verification`, by its exact text. Each has `requirement` and `passed`, and may have `command` and `result`.',
     ),
-  summary: z.string().max(4000).optional(),
+  summary: z.string().max(4000).optional().describe('What was done.'),
   run: z
     .boolean()
     .optional()
+    .meta({ default: false })
     .describe(
-      'First run the checks that lack a pass, waiting up to 50 s. It needs the scope `hub.run`.',
+      'First run its checks. Those with a pass are left out, and it waits up to 50 s. It needs the scope `hub.run`.',
     ),
   allowStale: z
     .boolean()
@@ -100,14 +110,14 @@ export const completeInput = z.strictObject({
     .describe(
       'Accept a pass made during the task that later edits have outdated. It needs `reason`.',
     ),
-  reason,
+  reason: reason.describe('Why an outdated pass is enough.'),
   project,
 });
 
 export const resumeInput = z.strictObject({
   planID,
   expectedRevision,
-  reason: filledText(2000),
+  reason: filledText(2000).describe('Why this session takes the plan over.'),
   project,
 });
 
@@ -117,10 +127,13 @@ export const readInput = z.strictObject({
   view: z
     .enum(['summary', 'active', 'task', 'full', 'history'])
     .optional()
-    .describe('If not given: `task` with `taskID`, and else `summary`.'),
+    .meta({ default: 'summary' })
+    .describe('How much to read. With `taskID` the default is `task`.'),
   taskID: taskID
     .optional()
-    .describe('For view `task`, where the current one is the default, or `history`.'),
+    .describe(
+      'Reads that task. It is for view `task`, where the current one is the default, or `history`.',
+    ),
   planID: planID.optional().describe("Any plan, in place of the session's."),
   cursor,
   byte_limit: limitField(1_048_576).describe(

@@ -49,19 +49,24 @@ export function workplanTools(service: WorkplanService): Tool[] {
       ...CHANGES,
       name: 'workplan_create',
       description:
-        'Start a plan. Tasks get ids T-001, T-002… checks are catalog ids that must pass; fails:ID must fail on new tests.',
+        "Start a plan, whose tasks get the ids T-001, T-002 and so on. A task's checks are " +
+        'catalog ids that must pass; fails:ID must fail on new tests.',
       whenToUse:
-        'before work of several steps, write its tasks down, with the checks that will prove them.',
+        'before work of several steps. Write its tasks down, with the checks that will prove ' +
+        'them.',
       input: createInput,
+      daily: ['objective', 'tasks'],
       handler: async (input, call) => service.run('create', await jobFor(input, call)),
     }),
     defineTool({
       ...READS,
       name: 'workplan_read',
       description:
-        'Read the plan: what is ready, and whether done work is proven, doubtful, claimed or stale.',
+        'Read the plan: what is ready, and whether done work is proven or stale. It may also be ' +
+        'doubtful or claimed.',
       whenToUse: 'see what is ready or stale. A subagent first reads its own task.',
       input: readInput,
+      daily: ['view', 'taskID'],
       render: renderRead,
       handler: async (input, call) => service.run('read', await jobFor(input, call)),
     }),
@@ -77,18 +82,22 @@ export function workplanTools(service: WorkplanService): Tool[] {
       ...CHANGES,
       name: 'workplan_update',
       description:
-        'Start, block, cancel, reopen or edit one task. Only given fields change. It never completes one.',
-      whenToUse: 'start the next task, or block, cancel or reopen one with a reason.',
+        'Start, block, cancel, reopen or edit a task. Only given fields change. It never ' +
+        'completes one.',
+      whenToUse: 'start or block a task. To block, cancel or reopen one, give a reason.',
       input: updateInput,
+      daily: ['expectedRevision', 'taskID', 'status', 'reason'],
       handler: async (input, call) => service.run('update', await jobFor(input, call)),
     }),
     defineTool({
       ...CHANGES,
       name: 'workplan_complete',
       description:
-        'Complete a task. Its checks must have passed on the current files; run: true runs them. Each verification needs a result.',
-      whenToUse: 'after your last edit, complete the task with run: true.',
+        'Complete a task whose checks pass on the current files. With run: true it runs them. ' +
+        'Each verification needs a result.',
+      whenToUse: 'after your last edit, with run: true.',
       input: completeInput,
+      daily: ['expectedRevision', 'taskID', 'run', 'results'],
       waitLimitMs: MAX_CHECK_WAIT_MS,
       handler: async (input, call) => service.complete(await jobFor(input, call), call),
     }),

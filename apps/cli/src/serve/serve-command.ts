@@ -89,7 +89,7 @@ export function addHubOptions(command: CliCommand): void {
       collect,
     )
     .addOption(
-      new Option('--tool-surface <surface>', 'every tool, or five that reach them')
+      new Option('--tool-surface <surface>', 'every tool, five that reach them, or the daily ones')
         .choices(TOOL_SURFACES)
         .env('REPOHUB_TOOL_SURFACE'),
     )

@@ -34,9 +34,11 @@ export function briefingTool(sources: Record<string, BriefingSource | undefined>
   return defineTool({
     name: 'briefing',
     description:
-      'Where the work stands: plan, last checkpoint, changed files, failing checks, and what has gone stale. With no plan: branch, checks and a map.',
-    whenToUse: 'call it first, when you start and after your context was compacted.',
+      'Where the work stands: plan, changed files, failing checks, stale memos; with no plan, ' +
+      'the checks and a map. It also has the last checkpoint.',
+    whenToUse: 'call it first, and after compaction.',
     input: briefingInput,
+    daily: [],
     scope: 'hub.read',
     annotations: { readOnlyHint: true },
     render: renderBriefing,

@@ -15,6 +15,7 @@ import { Sessions } from '../mcp/sessions.ts';
 import type { Services } from '../services.ts';
 import type { AccessSettings } from '../settings/access-settings.ts';
 import type { Settings } from '../settings/settings.ts';
+import { CoreSurface } from '../surfaces/core-surface.ts';
 import { typedSurface } from '../surfaces/surface.ts';
 import { Toolbox } from '../surfaces/toolbox.ts';
 import { toolsOf } from '../tools.ts';
@@ -47,6 +48,7 @@ export async function startHttpServer(
   const dispatcher = new Dispatcher(await toolsOf(services, settings), services, log);
   const surfaces = {
     'typed.v1': withHookTool(typedSurface(dispatcher), dispatcher, log),
+    'core.v1': withHookTool(new CoreSurface(dispatcher, log), dispatcher, log),
     'toolbox.v1': withHookTool(new Toolbox(dispatcher, log), dispatcher, log),
   };
   const sessions = new Sessions(limits);

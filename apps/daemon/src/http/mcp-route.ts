@@ -87,11 +87,12 @@ function refuseBadJson(
     .send({ jsonrpc: '2.0', error: { code: -32_700, message }, id: null, ...fields });
 }
 
-/** The toolbox's tools name the real one as their operation. */
+/** The toolbox's tools, and `call_tool`, name the real one in an argument. */
 function toolCalledIn(body: unknown): unknown {
   const { method, params } = isRecord(body) ? body : {};
   if (method !== 'tools/call' || !isRecord(params)) return undefined;
-  return (isRecord(params.arguments) && params.arguments.operation) || params.name;
+  const { operation, tool } = isRecord(params.arguments) ? params.arguments : {};
+  return operation || tool || params.name;
 }
 
 function isStateless({ headers, body }: FastifyRequest): boolean {

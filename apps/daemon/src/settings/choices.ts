@@ -6,7 +6,7 @@ export type LogLevel = (typeof LOG_LEVELS)[number];
 
 export const WATCHERS = ['auto', 'native', 'chokidar', 'polling'] as const;
 
-export const TOOL_SURFACES = ['typed.v1', 'toolbox.v1'] as const;
+export const TOOL_SURFACES = ['typed.v1', 'toolbox.v1', 'core.v1'] as const;
 export type ToolSurface = (typeof TOOL_SURFACES)[number];
 
 /** What the command line and the environment say. Both beat the profile. */

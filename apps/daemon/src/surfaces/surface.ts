@@ -15,10 +15,14 @@ export interface ListedTool {
 /** One way of showing the tools to a client. It shows and runs only what the token may call. */
 export interface Surface {
   list(principal: Principal): ListedTool[];
-  /** Lines for the server's instructions, which say when to use each tool. */
+  /** Lines for the server's instructions, which say when to use each tool, and where it looks. */
   guide(principal: Principal): string[];
   call(name: string, given: unknown, caller: Caller): Promise<ToolResult>;
 }
+
+export const PROJECT_ADVICE =
+  'Pass project: your working directory as an absolute path (right in a worktree too), or an ' +
+  'alias. group searches several projects; "all" is every one.';
 
 export function typedSurface(dispatcher: Dispatcher): Surface {
   return {
@@ -29,8 +33,10 @@ export function typedSurface(dispatcher: Dispatcher): Surface {
         inputSchema: advertise(schema) as ListedTool['inputSchema'],
         annotations: tool.annotations,
       })),
-    guide: (principal) =>
-      dispatcher.toolsFor(principal).map(({ tool }) => `- ${tool.name}: ${tool.whenToUse}`),
+    guide: (principal) => [
+      ...dispatcher.toolsFor(principal).map(({ tool }) => `- ${tool.name}: ${tool.whenToUse}`),
+      PROJECT_ADVICE,
+    ],
     call: (name, given, caller) => dispatcher.call(name, given, caller),
   };
 }

@@ -13,7 +13,7 @@ import {
   type ToolResult,
   toFailure,
 } from '../dispatch/tool-result.ts';
-import { advertise, type ListedTool, type Surface } from './surface.ts';
+import { advertise, type ListedTool, PROJECT_ADVICE, type Surface } from './surface.ts';
 
 const MAY_ASK_A_PERSON = ['run_execute', 'runtime_access', 'workplan_complete'];
 const CATEGORIES = {
@@ -74,12 +74,13 @@ export class Toolbox implements Surface {
   }
 
   guide(principal: Principal): string[] {
-    return Object.keys(CATEGORIES).flatMap((category) => {
+    const operations = Object.keys(CATEGORIES).flatMap((category) => {
       const lines = this.operationsIn(category, principal).map(
         ({ name, whenToUse }) => `- ${name}: ${whenToUse}`,
       );
       return lines.length > 0 ? [`Operations of repohub_${category}:`, ...lines] : [];
     });
+    return [...operations, PROJECT_ADVICE];
   }
 
   async call(name: string, given: unknown, caller: Caller): Promise<ToolResult> {

@@ -1,4 +1,11 @@
-import { clearableText, type ListReply, pagingFields, targetFields } from '@repohub/core';
+import {
+  clearableText,
+  type ListReply,
+  limitField,
+  MAX_ITEM_LIMIT,
+  pagingFields,
+  targetFields,
+} from '@repohub/core';
 import * as z from 'zod';
 import { recordId, revisionNumber } from '../input-rules.ts';
 import { RECORD_KINDS, SOURCES, VALIDITIES } from '../record.ts';
@@ -12,18 +19,20 @@ export const queryInput = z.strictObject({
   query: z
     .string()
     .optional()
-    .describe('Up to 16 words in 512 bytes. No character is an operator.'),
-  id: recordId.describe('For `get` and `resume`.'),
+    .describe(
+      'Up to 16 words; with none, lists the newest. They may have 512 bytes. No character is an operator.',
+    ),
+  id: recordId.describe('Reads that record whole. It is for `get` and `resume`.'),
   revision: revisionNumber.describe('For `get`: an earlier revision.'),
-  kind: z.enum(RECORD_KINDS).optional(),
-  validity: z.enum(VALIDITIES).optional(),
+  kind: z.enum(RECORD_KINDS).optional().describe('Only records of this kind.'),
+  validity: z.enum(VALIDITIES).optional().describe('Only records that stand so.'),
   freshness: z
     .enum(['fresh', 'stale', 'unanchored'])
     .optional()
     .describe('Current memos, by how their anchors stand.'),
-  source: z.enum(SOURCES).optional(),
-  topic_key: z.string().optional(),
-  scope: z.string().optional(),
+  source: z.enum(SOURCES).optional().describe('Only records from this source.'),
+  topic_key: z.string().optional().describe("A memo's stable name."),
+  scope: z.string().optional().describe('The area that a memo is about.'),
   configuration: clearableText
     .optional()
     .describe('For `get_topic`, `""` chooses the memo that has none.'),
@@ -43,8 +52,8 @@ export const queryInput = z.strictObject({
     .optional()
     .describe('The only top-level payload fields to return.'),
   ...pagingFields,
-  item_limit: pagingFields.item_limit.describe('8 for `search` and `resume`, else 50.'),
-  byte_limit: pagingFields.byte_limit.describe(
+  item_limit: limitField(MAX_ITEM_LIMIT).describe('8 for `search` and `resume`, else 50.'),
+  byte_limit: limitField(1_048_576).describe(
     '8,192 for `search` and `resume`, 65,536 for `list`, else 1,048,576.',
   ),
   project: targetFields.project,

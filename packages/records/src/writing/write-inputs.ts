@@ -14,11 +14,14 @@ const writeView = z
 const writeFields = {
   mode: z
     .enum(['create', 'update', 'supersede'])
+    .default('create')
     .describe(
-      '`update` changes only the fields given. `supersede` retires, and writes no successor.',
+      '`supersede` retires. It writes no successor. `update` changes only the fields given.',
     ),
-  id: recordId.describe('The record to update or retire.'),
-  expected_revision: revisionNumber.describe('The present revision of `id`, or of `supersedes`.'),
+  id: recordId.describe('To update or retire.'),
+  expected_revision: revisionNumber.describe(
+    'The revision of `id`. With `supersedes`, that of the record which it names.',
+  ),
   supersedes: recordId.describe('With `create`: the record that this one replaces, in one step.'),
 };
 const lastWriteFields = {
@@ -49,13 +52,12 @@ export const memoInput = z.strictObject({
     .array(pathField)
     .max(32)
     .optional()
-    .describe(
-      'The code that it rests on: `src/a.ts`, `src/a.ts:10-20` or `src/a.ts#Name`. Replaces earlier ones.',
-    ),
+    .describe('Code that it rests on: `path`, `path:10-20` or `path#Name`. Replaces earlier ones.'),
   reconfirm: z
     .boolean()
     .optional()
-    .describe('With `update`: the memo holds for what its anchors show now.'),
+    .meta({ default: false })
+    .describe('With `update`: a stale memo still holds.'),
   title: text.describe('Up to 160 characters.'),
   summary: text.describe('Up to 240 characters.'),
   topic_key: z
@@ -96,10 +98,10 @@ export const checkpointInput = z.strictObject({
   goal: z.string().optional().describe('What the task is. `create` needs it.'),
   next_action: text.describe('What to do first on return.'),
   change_summary: text.describe('What has been done. It is never inferred from Git.'),
-  remaining_checks: textList,
-  risks: textList,
+  remaining_checks: textList.describe('What is still to be checked.'),
+  risks: textList.describe('What could go wrong.'),
   background_refs: textList.describe('Memos to read first, as `record:ID`.'),
-  run_refs: textList,
+  run_refs: textList.describe('The runs that matter.'),
   baseline_commit: text.describe('On `create`, HEAD if not given.'),
   dirty: z.boolean().optional().describe("On `create`, Git's answer if not given."),
   ...lastWriteFields,

@@ -47,7 +47,11 @@ const name = z
   .max(1024)
   .refine((text) => !/[\0\n]/.test(text), 'must be on one line, with no NUL');
 const input = z.strictObject({
-  symbol_name: name.optional().describe('A name such as `add` or `Cart.add`, or a chunk id.'),
+  symbol_name: name
+    .optional()
+    .describe(
+      'Ask about this symbol instead. It is a name such as `add` or `Cart.add`, or a chunk id.',
+    ),
   symbol_key: name.optional().describe('Another name for `symbol_name`.'),
   file: pathField
     .optional()
@@ -56,13 +60,11 @@ const input = z.strictObject({
     ),
   line: z.int().min(1).optional().describe('A line of `file`.'),
   language: z.string().max(64).optional().describe('Chooses among definitions of one name.'),
-  base: name
-    .optional()
-    .describe('The commit or branch to compare the worktree with; `HEAD` if not given.'),
+  base: name.optional().meta({ default: 'HEAD' }).describe('Commit or branch to compare with.'),
   rename_to: name
     .regex(IDENTIFIER, 'must be one name, with no qualifier')
     .optional()
-    .describe("The symbol's new name. The reply is then a diff, and no file is edited."),
+    .describe('Gives its rename as a diff for `git apply`. No file is edited.'),
   limit: limitField(MAX_FOUND).describe(
     'The most errors, references and changed symbols; 30 if not given. A third as many test files, and at least 10.',
   ),
@@ -75,10 +77,11 @@ export function impactTool(service: SearchService): Tool {
   return defineTool({
     name: 'find_impact',
     description:
-      'With no argument: the symbols you changed, their users, new compiler errors, the tests to run, outdated checks and memos. Or those of one symbol; rename_to gives its rename as a diff.',
-    whenToUse:
-      'after editing, see what broke and which tests to run; before, what a symbol affects.',
+      'With no argument, what your edits affect: users, new compiler errors, tests to run, ' +
+      'outdated checks and memos. Or those of one symbol; rename_to gives its rename as a diff.',
+    whenToUse: 'after editing, see what broke and what to test. Before, see what a symbol affects.',
     input,
+    daily: ['symbol_name', 'rename_to', 'base'],
     scope: 'hub.read',
     annotations: { readOnlyHint: true },
     timeLimitMs: TIME_LIMIT_MS,

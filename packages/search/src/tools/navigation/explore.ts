@@ -38,9 +38,7 @@ const ROOM_FOR_ITSELF = 30;
 const COMPARED_LENGTH = 4000;
 
 const input = z.strictObject({
-  target: pathField
-    .optional()
-    .describe("A folder, a file or a chunk id; the project's top if not given."),
+  target: pathField.optional().meta({ default: '.' }).describe('Folder, file or chunk id.'),
   kind: z
     .enum(['outline', 'similar'])
     .default('outline')
@@ -49,7 +47,7 @@ const input = z.strictObject({
     'The most results; 200 if not given, and for a map all that fit. For `similar` 5, and at most 100.',
   ),
   depth: limitField(100).describe(
-    "The levels of an outline, or of a map's folders: 1 for the outermost alone.",
+    "Levels to show, else all. They are an outline's or a map's, and 1 is the outermost alone.",
   ),
   byte_limit: limitField(65_536).describe(
     'The most bytes of a map, of text and of JSON each; 4,000 if not given.',
@@ -64,10 +62,11 @@ export function exploreTool(service: SearchService): Tool {
   return defineTool({
     name: 'explore',
     description:
-      "A folder's map (layout, entry points, most used files and symbols; no target: the project's), a file's outline (symbols, lines, chunk ids), or with kind=similar code like a chunk.",
-    whenToUse:
-      'get to know a repository or folder, see what a file holds, or find code like a chunk.',
+      "A folder's map (layout, entry points, most used symbols) or a file's outline. No target: " +
+      "the project's map. kind=similar gives code like a chunk.",
+    whenToUse: 'get to know a folder or file before you read it. It also finds code like a chunk.',
     input,
+    daily: ['target', 'depth'],
     scope: 'hub.read',
     annotations: { readOnlyHint: true },
     render: (reply: Exploration) =>

@@ -66,19 +66,19 @@ const input = z.strictObject({
     .max(1024)
     .refine((text) => !/[\0\n]/.test(text), 'must be on one line, with no NUL')
     .describe(
-      'A name such as `add` or `Cart.add`; to follow one of several, its chunk id. For imports a file; for dependents a file, module or name.',
+      '`add`, `Cart.add` or a chunk id; for imports, a file. For dependents a file, module or name.',
     ),
   kind: z
     .enum(['definition', 'usages', 'imports', 'dependents', 'callers', 'implementations', 'tests'])
     .default('definition')
     .describe('What to find.'),
-  limit: limitField(MAX_FOUND).describe('The most results; 20 if not given, and 200 for imports.'),
+  limit: limitField(MAX_FOUND, DEFAULT_LIMIT).describe('Results. For imports the default is 200.'),
   definition_kind: z
     .enum(CHUNK_KINDS)
     .exclude(['Impl', 'Block'])
     .optional()
     .describe('Only definitions of this kind.'),
-  filter_path: pathField.optional().describe('The folder or file to look in.'),
+  filter_path: pathField.optional().describe('Folder or file to search.'),
   ...targetFields,
 });
 
@@ -89,11 +89,13 @@ export function findTool(service: SearchService): Tool {
   return defineTool({
     name: 'find',
     description:
-      "A symbol's (Name, Type.name) definition, or its usages, callers, implementations or tests, " +
-      "told from namesakes; a file's imports or dependents.",
+      "A symbol's definition or users, told from namesakes; a file's imports or dependents. " +
+      'symbol: Name or Type.name. kind also gives callers, implementations or tests.',
     whenToUse:
-      'go to a definition, see what uses, implements or tests a symbol, or follow imports.',
+      'go to a definition, or to its users. It also follows imports, and finds implementations ' +
+      'and tests.',
     input,
+    daily: ['symbol', 'kind', 'filter_path', 'limit'],
     scope: 'hub.read',
     annotations: { readOnlyHint: true },
     timeLimitMs: TIME_LIMIT_MS,

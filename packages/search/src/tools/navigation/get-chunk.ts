@@ -27,14 +27,14 @@ const input = z.strictObject({
   chunk_id: pathField
     .optional()
     .describe(
-      '`path#name`, as `search`, `find` and `explore` give it; `path:line`; or a name that is defined once.',
+      '`path#name`, `path:line` or a unique name. `search`, `find` and `explore` give ids.',
     ),
   chunk_ref: pathField.optional().describe('Another name for `chunk_id`.'),
   chunk_ids: z
     .array(pathField.min(1))
     .max(MAX_IDS)
     .optional()
-    .describe('Several ids, in any of those forms. The reply then has `results`.'),
+    .describe('Several at once. The reply then has `results`.'),
   byte_limit: limitField(1_048_576).describe(
     'The most bytes of JSON for `chunk_ids`; 40,000 if not given. The longest texts are cut.',
   ),
@@ -59,10 +59,11 @@ export function getChunkTool(service: SearchService): Tool {
   return defineTool({
     name: 'get_chunk',
     description:
-      'The present text of a symbol. chunk_id: path#name (it outlasts edits), path:line, or a unique name. chunk_ids reads several.',
-    whenToUse:
-      'read functions or types rather than their whole files, as at the lines of a stack trace.',
+      'Read functions or types as they are now. chunk_id: path#name (it outlasts edits), ' +
+      'path:line, or a unique name. chunk_ids reads several.',
+    whenToUse: 'read a function, and not its whole file. It takes the lines of a stack trace too.',
     input,
+    daily: ['chunk_id', 'chunk_ids'],
     scope: 'hub.read',
     annotations: { readOnlyHint: true },
     render: (reply: ChunkReply | ChunkList) =>

@@ -41,18 +41,21 @@ const input = z.strictObject({
     .string()
     .max(MAX_QUERY_LENGTH)
     .refine((text) => text.trim() !== '' && !text.includes('\0'), 'must not be blank or hold a NUL')
-    .describe('A question, some words or a name; or a whole issue, error or stack trace.'),
+    .describe('A question, words, or a whole issue or stack trace. A name will do too.'),
   mode: z
     .enum(['semantic', 'literal'])
     .default('semantic')
     .describe('Ranked chunks, or matching lines.'),
-  limit: limitField(200).describe('The most results; 10 if not given, and 20 in mode `literal`.'),
+  limit: limitField(200, DEFAULT_LIMIT).describe('Results. In mode `literal` the default is 20.'),
   semantic_mode: z
     .enum(['auto', 'semantic', 'lexical', 'hybrid'])
     .default('auto')
     .describe('Vectors alone, words alone, or both. `auto` is `hybrid`.'),
-  compact: z.boolean().default(true).describe("With `false`, each result has its chunk's text."),
-  filter_path: pathField.optional().describe('The folder or file to search.'),
+  compact: z
+    .boolean()
+    .default(true)
+    .describe("`false` adds the code. Each result then has its chunk's text."),
+  filter_path: pathField.optional().describe('Folder or file to search.'),
   min_score: z
     .number()
     .min(0)
@@ -78,11 +81,12 @@ export function rankedSearchTool(service: SearchService): Tool {
   return defineTool({
     name: 'search',
     description:
-      'Ranked code search: ask in words or by name, or paste an issue or stack trace; get the best functions and types, with ids ' +
-      'for get_chunk. compact=false adds their text. mode=literal matches text or a regex.',
-    whenToUse:
-      'find code by what it does, when you do not know its name. low_confidence means: use other words.',
+      'Ranked code search: the functions and types that best fit, with ids for get_chunk. Ask ' +
+      'in words or by name, or paste an issue or stack trace. compact=false adds their text. ' +
+      'mode=literal matches text or a regex.',
+    whenToUse: 'find code by what it does. low_confidence means: use other words.',
     input,
+    daily: ['query', 'filter_path', 'compact', 'limit'],
     scope: 'hub.read',
     annotations: { readOnlyHint: true },
     render: renderResults,

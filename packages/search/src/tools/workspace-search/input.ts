@@ -11,19 +11,21 @@ export const searchInput = z.strictObject({
   mode: z
     .enum(['exact', 'regex', 'filename', 'symbol', 'git_history'])
     .default('exact')
-    .describe("Plain text, a Rust regex, a part of a path or of a symbol's name, or commits."),
+    .describe(
+      "`filename` takes a glob or part of a path. `exact` takes plain text, `regex` a Rust regex, and `symbol` part of a symbol's name. `git_history` searches commits.",
+    ),
   pattern: z
     .string()
     .max(8192)
     .refine((text) => !text.includes('\0'), 'has a NUL, and binary files are not searched')
     .optional()
     .describe(
-      'What to find. Without it, `filename` lists every file and `git_history` every commit.',
+      'Plain text, unless `mode` is `regex`. Without it, `filename` lists every file and `git_history` every commit.',
     ),
-  root: pathField.default('.').describe('The folder or file to search.'),
-  include: globs.describe("Globs of files to search, like ripgrep's `--glob`."),
+  root: pathField.default('.').describe('Folder or file to search.'),
+  include: globs.describe("Globs such as `*.ts` or `!test/**`. They work like ripgrep's `--glob`."),
   exclude: globs.describe('Globs of files and folders to leave out.'),
-  case_sensitive: z.boolean().default(false),
+  case_sensitive: z.boolean().default(false).describe('Match case.'),
   multiline: z.boolean().default(false).describe('Lets a match span lines.'),
   hidden: z.boolean().default(false).describe('Includes names that start with a dot.'),
   ignored: inclusion.describe('What `.gitignore`, `.ignore` and `.rgignore` name.'),
@@ -34,12 +36,12 @@ export const searchInput = z.strictObject({
     .max(64)
     .optional()
     .describe("`utf-8`, `cp949`, `euc-kr` or another that iconv-lite knows; else the project's."),
-  context_lines: limitField(20).describe('Lines to show before and after each match.'),
+  context_lines: limitField(20, 0).describe('Lines around a match.'),
   output: z
     .enum(['lines', 'files', 'count'])
     .default('lines')
-    .describe('An item for each matching line, for each file, or for each file with its count.'),
-  max_matches: limitField(1_000_000).describe('Where the scan stops; 10,000 if not given.'),
+    .describe('What to list. `count` gives each file with its number of matching lines.'),
+  max_matches: limitField(1_000_000, DEFAULT_MAX_MATCHES).describe('Where the scan stops.'),
   symbol_kind: z
     .string()
     .max(64)

@@ -12,14 +12,27 @@ export function workspaceSearchTool(service: SearchService): Tool {
   return defineTool({
     name: 'workspace_search',
     description:
-      'Indexed grep that sees every edit; use it in place of grep, rg or glob. mode: exact text, ' +
-      'Rust regex, filename or symbol (part of a path or name), git_history. Ignores case by default. include/exclude are ' +
-      'globs. Reports what it skipped. For the next page pass only cursor.',
+      'Grep and glob from an index that sees every edit. mode: exact text, Rust regex, filename ' +
+      '(a glob or part of a path), symbol (part of a name), git_history. Ignores case by ' +
+      'default. include/exclude are globs. Reports what it skipped. For the next page pass only ' +
+      'cursor.',
     whenToUse:
-      "find text, a regex or file names. It gives ripgrep's lines, much faster, and is current " +
-      'right after an edit. Narrow with root or include; output=files or count surveys first; ' +
-      'context_lines saves a read. A partial result is a lower bound, not proof of absence.',
+      "use it in place of grep, rg and glob. It gives ripgrep's lines, much faster, and is " +
+      'current right after an edit. Narrow with root or include; output=files or count surveys ' +
+      'first; context_lines saves a read. A partial result is a lower bound, not proof of ' +
+      'absence.',
     input: searchInput,
+    daily: [
+      'pattern',
+      'mode',
+      'root',
+      'include',
+      'case_sensitive',
+      'context_lines',
+      'output',
+      'item_limit',
+      'cursor',
+    ],
     scope: 'hub.read',
     annotations: { readOnlyHint: true },
     render: renderSearch,
