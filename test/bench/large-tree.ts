@@ -92,19 +92,13 @@ async function askWholeTree(files: string[], code: Code, hub: HubProcess): Promi
 
 async function pasteIssues(code: Code): Promise<void> {
   const lines = readFileSync(command.opts().labels, 'utf8').trim().split('\n');
-  const buildMs = await timed(() => code.ready());
+  await code.ready();
   const times: number[] = [];
   for (const line of lines) times.push(await timed(() => code.search(JSON.parse(line).query)));
   const scan = scanTimeOf(code.root);
   printTable([
-    [
-      'Built without vectors, s',
-      'An issue, p50 ms',
-      'p95, ms',
-      'ripgrep scan, ms',
-      'p95 as a share of a scan',
-    ],
-    [buildMs / 1000, median(times), percentile(times, 0.95), scan, percentile(times, 0.95) / scan],
+    ['An issue, p50 ms', 'p95, ms', 'ripgrep scan, ms', 'p95 as a share of a scan'],
+    [median(times), percentile(times, 0.95), scan, percentile(times, 0.95) / scan],
   ]);
 }
 

@@ -41,9 +41,13 @@ export function printable(name: string): string {
 /** A text on one line, cut to a number of characters. */
 export function preview(text: string, length: number): string {
   const start = text.trim().slice(0, length * 8);
-  const characters = [...start.replace(/[\s\p{Cc}]+/gu, ' ')];
-  const isWhole = characters.length <= length && start.length === text.trim().length;
-  return isWhole ? characters.join('') : `${characters.slice(0, length - 1).join('')}…`;
+  const spaced = start.replace(/[\s\p{Cc}]+/gu, ' ');
+  const isAll = start.length === text.trim().length;
+  if (isAll && spaced.length <= length) return spaced;
+  const characters = [...spaced];
+  return isAll && characters.length <= length
+    ? spaced
+    : `${characters.slice(0, length - 1).join('')}…`;
 }
 
 /** Where an excerpt starts, so that it holds the match at `matchAt` and a little of what leads to it. */

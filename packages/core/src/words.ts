@@ -15,6 +15,8 @@ const UNSPACED = ['Han', 'Hiragana', 'Katakana', 'Hangul', 'Thai', 'Lao', 'Khmer
 const UNSPACED_RUN = new RegExp(`[${UNSPACED}](?: ?[${UNSPACED}])*`, 'gu');
 const IDENTIFIER = /[\p{L}\p{N}\p{M}_]+/gu;
 const WORD_BREAK = /_+|(?<=[\p{Ll}\p{N}])(?=\p{Lu})|(?<=\p{Lu})(?=\p{Lu}\p{Ll}{2})/u;
+/** Without one of these an identifier breaks only at underscores, which are far quicker to find. */
+const CASE_CHANGE = /[a-z\d][A-Z]|[A-Z][a-z]|[\u0080-\uffff]/;
 const SYMBOL_RUN = /[\p{P}\p{S}]+/gu;
 const ACCENTS = /[\u0300-\u036f]/g;
 const NON_ASCII = /[\u0080-\uffff]/;
@@ -35,11 +37,19 @@ export function piecesOf(given: string): Pieces {
     return ' ';
   });
   const identifiers = (text.match(IDENTIFIER) ?? [])
-    .map((identifier) =>
-      identifier.split(WORD_BREAK).map(fold).filter(Boolean).flatMap(apartFromNumber),
-    )
+    .map(partsOf)
     .filter((parts) => parts.length > 0);
   return { identifiers, unspaced, symbols: [...new Set(text.match(SYMBOL_RUN))].map(spell) };
+}
+
+/** The folded words of one identifier. */
+export function partsOf(identifier: string): string[] {
+  const parts: string[] = [];
+  for (const part of identifier.split(CASE_CHANGE.test(identifier) ? WORD_BREAK : '_')) {
+    const word = fold(part);
+    if (word !== '') parts.push(...apartFromNumber(word));
+  }
+  return parts;
 }
 
 /** `retryLimit` gives `retry`, its stem `retri`, `limit` and `retrylimit`. */

@@ -1,11 +1,10 @@
 import { Tokenizer } from '@huggingface/tokenizers';
-import { LRUCache } from 'lru-cache';
 import { emptyVectors, storeDirection, strideOf, type Vectors } from '../ranking/vectors.ts';
 import type { StaticTable } from './static-table.ts';
 
 /** As in Model2Vec. */
 const MAX_TOKENS = 512;
-const REMEMBERED_WORDS = 30_000;
+const REMEMBERED_WORDS = 60_000;
 
 /** A text's vector is the mean of its tokens' rows. */
 export class StaticEncoder {
@@ -14,7 +13,7 @@ export class StaticEncoder {
   /** No token spans two of its matches. */
   private readonly pieces: RegExp;
   private readonly unknownId: number | undefined;
-  private readonly tokensByWord = new LRUCache<string, number[]>({ max: REMEMBERED_WORDS });
+  private readonly tokensByWord = new Map<string, number[]>();
   /** How often each token occurs in the current text. All are zero between calls. */
   private readonly counts: Uint16Array;
 
@@ -23,7 +22,7 @@ export class StaticEncoder {
     const { unk_id, unk_token } = description.model;
     this.tokenizer = new Tokenizer(description, {});
     const cutsAtPunctuation = description.pre_tokenizer?.type === 'BertPreTokenizer';
-    this.pieces = cutsAtPunctuation ? /[\w\u0080-\uffff]+|\S/g : /\S+/g;
+    this.pieces = cutsAtPunctuation ? /[A-Za-z\d\u0080-\uffff]+|\S/g : /\S+/g;
     this.unknownId = unk_id ?? (unk_token ? this.tokenizer.token_to_id(unk_token) : undefined);
     this.counts = new Uint16Array(table.rows.scales.length);
   }
@@ -79,6 +78,7 @@ export class StaticEncoder {
     if (!tokens) {
       const ids: number[] = this.tokenizer.encode(word, { add_special_tokens: false }).ids;
       tokens = ids.filter((id) => id !== this.unknownId && id < this.counts.length);
+      if (this.tokensByWord.size >= REMEMBERED_WORDS) this.tokensByWord.clear();
       this.tokensByWord.set(word, tokens);
     }
     return tokens;

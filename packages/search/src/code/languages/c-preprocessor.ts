@@ -11,13 +11,15 @@ const ATTRIBUTE_MACRO =
 const LONE_MACRO = /^[ \t]*_*[A-Z][A-Z0-9]*_[A-Z0-9_]+[ \t]*$/;
 /** A macro with arguments that starts a line, as `UPROPERTY(…)` does, or one that annotates a declaration. */
 const ANNOTATION =
-  /^[ \t]*[A-Z][A-Z0-9_]{3,80} ?\(|(?<=[\w)(,] ?)\b(?:UMETA|UPARAM|\w{0,40}(?:GUARDED_BY|LOCKS_REQUIRED|LOCKS_EXCLUDED))\(/gm;
+  /^[ \t]*[A-Z][A-Z0-9_]{3,80} ?\(|\b(?=[A-Z_])(?<=[\w)(,] ?)(?:UMETA|UPARAM|\w{0,40}(?:GUARDED_BY|LOCKS_REQUIRED|LOCKS_EXCLUDED))\(/gm;
 /** What follows such a macro is no `;` and no body. */
 const AFTER_ANNOTATION = /^(?:\s|\/\/.*\n)*(?!try\b|const\b ?[{;])[}~A-Za-z_]/;
 /** Before a function's bare name, the macro stands for the type of the result. */
 const FUNCTION_NAME = /^\s*[\w:]*[a-z][\w:]* ?\(/;
 const QT_WORDS =
   /(?<=\b(?:public|protected|private) )(?:slots|Q_SLOTS)(?= ?:)|^[ \t]*(?:(?:signals|Q_SIGNALS) ?:|Q_(?:INVOKABLE|SLOT|SIGNAL)\b)/gm;
+/** Only a macro's arguments can end in a comma. */
+const LAST_COMMA = /,(?=\s{0,80}\))/g;
 const MAX_ANNOTATION_LENGTH = 1000;
 const CONDITIONAL = /^[ \t]*#[ \t]*(if|el|endif)/;
 const OPENS_FUNCTION = /^(?:\{|\S.*\) ?\{)[ \t]*$/;
@@ -26,7 +28,7 @@ const GOES_ON = /[,(=|&+\\][ \t]*$/;
 const MAX_LINE_LENGTH = 400;
 
 export function withoutMacros(text: string): string {
-  const plain = [EXPORT_MACRO, ATTRIBUTE_MACRO, QT_WORDS].reduce(
+  const plain = [EXPORT_MACRO, ATTRIBUTE_MACRO, QT_WORDS, LAST_COMMA].reduce(
     (each, macro) => each.replace(macro, blanks),
     text,
   );

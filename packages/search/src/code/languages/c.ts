@@ -1,6 +1,7 @@
 import type { Node } from 'web-tree-sitter';
 import type { ChunkKind } from '../symbols/outline.ts';
 import { withoutMacros } from './c-preprocessor.ts';
+import { skimC } from './c-skimmer.ts';
 import { cTests, withSectionsAsConditions } from './c-tests.ts';
 import {
   type Definition,
@@ -109,6 +110,7 @@ const cGrammar: Grammar = {
   comments: ['comment'],
   strings: ['string_literal', 'raw_string_literal', 'system_lib_string'],
   prepare: withoutMacros,
+  skim: (text) => skimC(text, false),
 };
 
 const cppGrammar: Grammar = {
@@ -125,6 +127,7 @@ const cppGrammar: Grammar = {
   closures: ['lambda_expression'],
   preambles: ['template_parameter_list'],
   prepare: (text) => withSectionsAsConditions(withoutMacros(text)),
+  skim: (text) => skimC(text, true),
 };
 
 const imports: ImportRules = {

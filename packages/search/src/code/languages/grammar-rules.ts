@@ -1,5 +1,6 @@
 import type { Node } from 'web-tree-sitter';
 import type { ChunkKind } from '../symbols/outline.ts';
+import type { Stretch } from '../symbols/source-text.ts';
 
 /** A symbol, as a rule reads it from a node. */
 export interface Definition {
@@ -38,6 +39,18 @@ export type DefinitionRule = (
   surroundings: Surroundings,
 ) => Definition | Definition[] | undefined;
 
+export interface SkimmedPart extends Stretch {
+  is: 'comment' | 'string' | { name: string; nameAt: number; kind: ChunkKind };
+}
+
+export interface Skimmed {
+  /** What is left for the grammar. */
+  code: string;
+  offsetInText(offsetInCode: number): number;
+  /** In the order of the text. */
+  parts: SkimmedPart[];
+}
+
 /** How to read one language's syntax trees. The keys and the lists hold tree-sitter's node types. */
 export interface Grammar {
   /** The module specifier of the tree-sitter grammar. */
@@ -57,6 +70,8 @@ export interface Grammar {
   preambles?: string[];
   /** Rewrites what the grammar cannot read. No character may move. */
   prepare?(text: string): string;
+  /** Reads what it can without the grammar, which is then left with less. */
+  skim?(text: string): Skimmed;
 }
 
 /** A grammar of the pack that is installed with the hub. */

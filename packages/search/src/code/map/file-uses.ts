@@ -11,7 +11,6 @@ import {
   type CodeSymbol,
   definesName,
   type Import,
-  isInProse,
   type Outline,
 } from '../symbols/outline.ts';
 import type { SourceText } from '../symbols/source-text.ts';
@@ -185,10 +184,9 @@ class TakenNames {
     /** The module that the name before this one stands for, and where that name ends. */
     let qualifier: string | undefined;
     let end = 0;
-    for (const { 0: name, index } of text.matchAll(IDENTIFIER)) {
-      if (isInProse(prose, index) || declarations.has(index)) continue;
-      const before = text.slice(Math.max(0, index - 2), index);
-      const isMember = before === '::' || before === '->' || (before[1] === '.' && before !== '..');
+    for (const { 0: name, index } of namesInCode(text, prose)) {
+      if (declarations.has(index)) continue;
+      const isMember = isAfterAccess(text, index);
       const inherited = index - end <= 2 ? qualifier : undefined;
       const origin = isMember ? inherited : this.origins.get(name);
       end = index + name.length;
@@ -206,8 +204,27 @@ class TakenNames {
 
   private take(origin: string, name: string): void {
     if (origin.length > MAX_ORIGIN_LENGTH) return;
-    this.byOrigin.set(origin, (this.byOrigin.get(origin) ?? new Set<string>()).add(name));
+    const names = this.byOrigin.get(origin);
+    if (names) names.add(name);
+    else this.byOrigin.set(origin, new Set([name]));
   }
+}
+
+function* namesInCode(text: string, prose: Uint32Array): Generator<RegExpExecArray> {
+  const names = new RegExp(IDENTIFIER);
+  let edge = 0;
+  for (let name = names.exec(text); name; name = names.exec(text)) {
+    while ((prose[edge] ?? Infinity) <= name.index) edge++;
+    if (edge % 2 === 0) yield name;
+    else names.lastIndex = prose[edge] as number;
+  }
+}
+
+function isAfterAccess(text: string, offset: number): boolean {
+  const [first, second] = [text[offset - 2], text[offset - 1]];
+  return second === '.'
+    ? first !== '.'
+    : (second === ':' && first === ':') || (second === '>' && first === '-');
 }
 
 /** The first paragraph of prose, past titles, badges and markup. */

@@ -1,7 +1,7 @@
 import { appendFileSync, existsSync, mkdirSync, rmSync } from 'node:fs';
 import path from 'node:path';
 import { deserialize, serialize } from 'node:v8';
-import { gunzipSync, gzipSync } from 'node:zlib';
+import { crc32 } from 'node:zlib';
 import { isDatabaseDamage, messageOf, systemCode } from '@repohub/core';
 import { connectSqlite, type Sqlite } from '@repohub/core/database';
 
@@ -9,6 +9,7 @@ import { connectSqlite, type Sqlite } from '@repohub/core/database';
 const VERSIONS_OF_A_FILE = 6;
 const GONE_FILES_KEPT_MS = 14 * 86_400_000;
 const LOCK_WAIT_MS = 1000;
+const CHECKSUM_BYTES = 4;
 const MAX_LOG_BYTES = 4 * 1024 * 1024;
 
 const SCHEMA = `CREATE TABLE IF NOT EXISTS parts (
@@ -42,8 +43,7 @@ export class ParseCache {
   }
 
   put<Value>({ path, hash }: Version, part: string, value: Value): Value {
-    // gzip is here for its checksum. Hashes and vectors hardly shrink, so it does not compress.
-    this.unwritten.push({ path, hash, part, bytes: gzipSync(serialize(value), { level: 0 }) });
+    this.unwritten.push({ path, hash, part, bytes: encode(value) });
     return value;
   }
 
@@ -129,10 +129,26 @@ export class ParseCache {
   }
 }
 
-function decode<Value>(bytes: unknown): Value | undefined {
+/** SQLite does not notice damage inside a value, so each ends with its checksum. */
+function encode(value: unknown): Buffer {
+  const bytes = serialize(value);
+  return Buffer.concat([bytes, checksumOf(bytes)]);
+}
+
+function decode<Value>(stored: unknown): Value | undefined {
+  if (!Buffer.isBuffer(stored)) return undefined;
+  const bytes = stored.subarray(0, -CHECKSUM_BYTES);
+  if (!checksumOf(bytes).equals(stored.subarray(-CHECKSUM_BYTES))) return undefined;
   try {
-    return bytes === undefined ? undefined : deserialize(gunzipSync(bytes as Buffer));
+    return deserialize(bytes);
   } catch {
+    // A newer Node may have written it.
     return undefined;
   }
+}
+
+function checksumOf(bytes: Buffer): Buffer {
+  const checksum = Buffer.allocUnsafe(CHECKSUM_BYTES);
+  checksum.writeUInt32LE(crc32(bytes));
+  return checksum;
 }

@@ -13,10 +13,14 @@ const { resolve } = createRequire(import.meta.url);
 const parsers = new Map<Grammar, Promise<Parser>>();
 let runtime: Promise<void> | undefined;
 
-/** The tree lasts only while `read` runs. Undefined for a text that is minified or takes too long. */
+/**
+ * The tree lasts only while `read` runs. Undefined for a text that is minified or takes too long.
+ * `code` is parsed in place of the text.
+ */
 export type TreeParser = <Result>(
   source: SourceText,
   read: (root: Node) => Result,
+  code?: string,
 ) => Result | undefined;
 
 export async function treeParserFor(grammar: Grammar): Promise<TreeParser> {
@@ -24,10 +28,9 @@ export async function treeParserFor(grammar: Grammar): Promise<TreeParser> {
   parsers.set(grammar, loading);
   const parser = await loading;
 
-  return (source, read) => {
+  return (source, read, code = codeOf(source)) => {
     if (source.isMinified) return undefined;
     const giveUpAt = Date.now() + MAX_PARSE_MS;
-    const code = codeOf(source);
     const tree = parser.parse(grammar.prepare?.(code) ?? code, null, {
       progressCallback: () => Date.now() > giveUpAt,
     });
@@ -47,8 +50,9 @@ export async function withTree<Result>(
   grammar: Grammar,
   source: SourceText,
   read: (root: Node) => Result,
+  code?: string,
 ): Promise<Result | undefined> {
-  return (await treeParserFor(grammar))(source, read);
+  return (await treeParserFor(grammar))(source, read, code);
 }
 
 /** The text with all but its code blanked out, so that each offset in the tree is one in the text. */

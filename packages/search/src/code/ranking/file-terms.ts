@@ -1,9 +1,11 @@
 /** All that the index keeps of one file. It depends on nothing but the file's path and text. */
+
 import path from 'node:path';
 import { CHUNK_KINDS, type Chunk, definesName, type Outline } from '../symbols/outline.ts';
 import { cutIntoPassages, type Passage } from '../symbols/passages.ts';
 import type { SourceText } from '../symbols/source-text.ts';
 import { namesOfTest } from '../symbols/test-names.ts';
+import { bodyTermsOf } from './body-terms.ts';
 import { PassageRoles, ROLES } from './roles.ts';
 import {
   asTestName,
@@ -95,8 +97,8 @@ export function termsOfFile(file: string, source: SourceText, outline: Outline):
     names: chunks.map((chunk) => (definesName(chunk) || chunk.kind === 'Test' ? chunk.name : '')),
     labels: chunks.map(labelOf),
     passages: passageRows,
-    terms: Uint32Array.from(list.terms),
-    postings: Uint32Array.from(list.postings),
+    terms: new Uint32Array(list.terms),
+    postings: new Uint32Array(list.postings),
   };
 }
 
@@ -122,22 +124,17 @@ class PostingList {
   readonly postings: number[] = [];
 
   add(term: number, unit: number, value: number): void {
-    this.terms.push(term);
+    // As signed numbers, terms fit V8's small integers.
+    this.terms.push(term | 0);
     this.postings.push((unit << VALUE_BITS) | Math.min(value, MAX_VALUE));
   }
 
   /** A posting's value is how often the passage has the word. Returns the number of words. */
   addBody({ text }: Passage, unit: number): number {
-    const counts = new Map<number, number>();
-    let length = 0;
-    for (const identifier of identifiersIn(text)) {
-      const { bodyTerms, stems } = wordsOf(identifier);
-      // Shifted, the terms fit V8's small integers, which are far quicker as keys.
-      for (const term of bodyTerms) counts.set(term >> 2, (counts.get(term >> 2) ?? 0) + 1);
-      length += stems.length;
-    }
-    for (const [hash, count] of counts) this.add((hash << 2) >>> 0, unit, count);
-    return length;
+    const { terms, counts, wordCount } = bodyTermsOf(text);
+    for (let at = 0; at < terms.length; at++)
+      this.add(terms[at] as number, unit, counts[at] as number);
+    return wordCount;
   }
 
   /** A posting's value is the name's number of words, which tells how much of it matched. */

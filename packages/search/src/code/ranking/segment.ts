@@ -116,15 +116,7 @@ function invert(
   let from = { terms: givenTerms, postings: givenPostings };
   let to: typeof from = { terms: givenTerms.slice(), postings: givenPostings.slice() };
   for (let shift = 0; shift < 32; shift += RADIX_BITS) {
-    const counts: number[] = new Array(RADIX_MASK + 1).fill(0);
-    for (const term of from.terms) (counts[(term >>> shift) & RADIX_MASK] as number)++;
-    const places = startsOf(counts);
-    for (let at = 0; at < from.terms.length; at++) {
-      const term = from.terms[at] as number;
-      const place = (places[(term >>> shift) & RADIX_MASK] as number)++;
-      to.terms[place] = term;
-      to.postings[place] = from.postings[at] as number;
-    }
+    sortByDigit(from, to, shift);
     [from, to] = [to, from];
   }
 
@@ -134,10 +126,25 @@ function invert(
     if (at === 0 || terms[at] !== terms[at - 1]) starts.push(at);
   }
   return {
-    terms: Uint32Array.from(starts, (start) => terms[start] as number),
-    postingStarts: Uint32Array.from([...starts, terms.length]),
+    terms: new Uint32Array(starts).map((start) => terms[start] as number),
+    postingStarts: new Uint32Array(starts.concat(terms.length)),
     postings,
   };
+}
+
+type Postings = Pick<SegmentData, 'terms' | 'postings'>;
+
+function sortByDigit({ terms, postings }: Postings, to: Postings, shift: number): void {
+  const counts: number[] = new Array(RADIX_MASK + 1).fill(0);
+  for (let at = 0; at < terms.length; at++)
+    (counts[((terms[at] as number) >>> shift) & RADIX_MASK] as number)++;
+  const places = startsOf(counts);
+  for (let at = 0; at < terms.length; at++) {
+    const term = terms[at] as number;
+    const place = (places[(term >>> shift) & RADIX_MASK] as number)++;
+    to.terms[place] = term;
+    to.postings[place] = postings[at] as number;
+  }
 }
 
 /** The chunks and words of a batch of files, as they were when read. */

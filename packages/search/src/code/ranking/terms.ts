@@ -1,5 +1,5 @@
 /** Terms are hashes, so that an index is nothing but typed arrays. Their last two bits name a field. */
-import { joined, pairsOf, piecesOf, stemOf } from '@repohub/core/words';
+import { joined, pairsOf, partsOf, piecesOf, stemOf } from '@repohub/core/words';
 
 export const FIELD = {
   /** A word of a passage. */
@@ -18,7 +18,10 @@ export const FIELD_MASK = 3;
 
 const IDENTIFIER = /[\w\u0080-\uffff]+/g;
 const MAX_IDENTIFIER_LENGTH = 200;
-const REMEMBERED_IDENTIFIERS = 100_000;
+const NON_ASCII = /[\u0080-\uffff]/;
+const REMEMBERED_STEMS = 30_000;
+/** V8 copies a slice this short. A longer one would keep the whole file that it came from alive. */
+const MAX_REMEMBERED_LENGTH = 12;
 
 /** The words of one identifier. */
 export interface Words {
@@ -30,7 +33,7 @@ export interface Words {
   bodyTerms: number[];
 }
 
-const known = new Map<string, Words>();
+const stemsOfWords = new Map<string, string>();
 
 /** FNV-1a. */
 export function termOf(word: string, field: Field): number {
@@ -52,25 +55,26 @@ export function identifiersIn(text: string): string[] {
   return text.match(IDENTIFIER) ?? [];
 }
 
-/** Code repeats its identifiers, so each is split and stemmed once. */
-export function wordsOf(identifier: string): Words {
-  let words = known.get(identifier);
-  if (!words) {
-    if (known.size >= REMEMBERED_IDENTIFIERS) known.clear();
-    // A slice would keep the whole file that it came from alive.
-    const copy = Buffer.from(identifier).toString();
-    words = split(copy.slice(0, MAX_IDENTIFIER_LENGTH));
-    known.set(copy, words);
-  }
-  return words;
-}
-
-function split(identifier: string): Words {
-  const { identifiers, unspaced } = piecesOf(identifier);
-  const parts = [...identifiers.flat(), ...unspaced.flatMap(pairsOf)];
-  const stems = parts.map(stemOf);
-  const isCompound = parts.length > 1 && unspaced.length === 0;
+export function wordsOf(given: string): Words {
+  const identifier = given.slice(0, MAX_IDENTIFIER_LENGTH);
+  const pieces = NON_ASCII.test(identifier) ? piecesOf(identifier) : undefined;
+  const parts = pieces
+    ? [...pieces.identifiers.flat(), ...pieces.unspaced.flatMap(pairsOf)]
+    : partsOf(identifier);
+  const stems = parts.map(rememberedStemOf);
+  const isCompound = parts.length > 1 && !pieces?.unspaced.length;
   const whole = isCompound ? stemOf(joined(parts)) : undefined;
   const indexed = whole ? [...stems, whole] : stems;
   return { parts, stems, whole, bodyTerms: indexed.map((word) => termOf(word, FIELD.body)) };
+}
+
+function rememberedStemOf(word: string): string {
+  if (word.length > MAX_REMEMBERED_LENGTH || /\d/.test(word)) return stemOf(word);
+  let stem = stemsOfWords.get(word);
+  if (stem === undefined) {
+    if (stemsOfWords.size >= REMEMBERED_STEMS) stemsOfWords.clear();
+    stem = stemOf(word);
+    stemsOfWords.set(word, stem);
+  }
+  return stem;
 }
