@@ -26,7 +26,8 @@ allowed_origins: []
 # deduplicated: only the structured result. text: only the terse text.
 result_content: compact
 
-# typed.v1: every tool. toolbox.v1: five that reach them. A client's URL can choose the other.
+# typed.v1: every tool. core.v1: the daily ones, and one that reaches the rest. toolbox.v1: five that
+# reach them all. A client's URL can choose another.
 tool_surface: typed.v1
 
 # debug, info, warn, error or silent. Failed calls are logged from info on, and all calls at debug.

@@ -19,22 +19,37 @@ function valuesOf(field: JsonSchema): string {
   return field.type ?? '';
 }
 
+function describeAliases({ aliases = {} }: Tool): string {
+  const names = new Map<string, string[]>();
+  for (const [name, alias] of Object.entries(aliases)) {
+    const meaning = typeof alias === 'string' ? `\`${alias}\`` : `${alias.input.description}`;
+    names.set(meaning, [...(names.get(meaning) ?? []), `\`${name}\``]);
+  }
+  const lines = [...names].map(([meaning, each]) => row([each.join(', '), meaning]));
+  return lines.length > 0 ? `\n| Alias | Read as |\n| --- | --- |\n${lines.join('\n')}\n` : '';
+}
+
 function describeTool(tool: Tool): string {
   const fields = Object.entries(jsonSchemaOf(tool.input).properties ?? {}).map(([name, field]) => {
     const fallback = field.default === undefined ? '' : `\`${field.default}\``;
-    return row([`\`${name}\``, valuesOf(field), fallback, field.description ?? '']);
+    return row([
+      `\`${name}\`${tool.daily?.includes(name) ? ' *' : ''}`,
+      valuesOf(field),
+      fallback,
+      field.description ?? '',
+    ]);
   });
   const access = tool.annotations.readOnlyHint ? ' It changes nothing.' : '';
   return `## ${tool.name}
 
 ${tool.description}
 
-Needs the scope \`${tool.scope}\`.${access}
+Needs the scope \`${tool.scope}\`.${access}${tool.daily ? ' `core.v1` lists it.' : ''}
 
 | Argument | Values | Default | Meaning |
 | --- | --- | --- | --- |
 ${fields.join('\n')}
-`;
+${describeAliases(tool)}`;
 }
 
 const tools = await toolDefinitions();
@@ -42,6 +57,7 @@ const errors = Object.entries(errorRemedies).map(([code, remedy]) => row([`\`${c
 const page = `# Tool reference
 
 Made from the tool definitions by \`npm run docs\`. [Calls and replies](calls.md) has what all tools share.
+A star marks the arguments that [\`core.v1\`](connecting.md#the-daily-tools) lists; it accepts the others too.
 
 ${tools.map(describeTool).join('\n')}
 ## Error codes

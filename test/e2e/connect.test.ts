@@ -16,6 +16,7 @@ import { callTool, PROGRAM, runCommand } from '../support/hub-process.ts';
 import { type Files, Sandbox, TEXT_INDEX_ONLY, writeFiles } from '../support/sandbox.ts';
 
 const sandbox = new Sandbox(TEXT_INDEX_ONLY);
+const CHEAPEST = '?tool_surface=core.v1&result_content=text';
 const project = sandbox.repository({ 'a.ts': 'export const quota = 1;\n' }, 'api');
 const hub = await sandbox.start(['--workspace', project], {
   stateDirectory: sandbox.newPath("it's $HOME "),
@@ -122,6 +123,21 @@ it.each([
   expect(stderr).toMatch(message);
 });
 
+it.each([
+  ['url = "http://127.0.0.1:1/mcp"', CHEAPEST],
+  [
+    'url = "http://127.0.0.1:1/mcp?result-content=compact"',
+    '?result-content=compact&tool_surface=core.v1',
+  ],
+  ['disabled_tools = ["checkpoint_write"]', '?result_content=text'],
+])('chooses what costs least, as far as an entry with %s has left it open', async (line, query) => {
+  const home = sandbox.folder({ '.codex/config.toml': `[mcp_servers.repohub]\n${line}\n` });
+  await connect(home, ['codex']);
+  expect(parseToml(readFileSync(path.join(home, '.codex/config.toml'), 'utf8'))).toMatchObject({
+    mcp_servers: { repohub: { url: `${hub.url}${query}` } },
+  });
+});
+
 it("takes over a hand-made Codex entry, keeping its choices, and puts hooks beside the person's", async () => {
   const home = sandbox.folder({
     '.codex/config.toml': `[mcp_servers.repohub]
@@ -139,7 +155,9 @@ command = "mine"
   const text = readFileSync(path.join(home, '.codex/config.toml'), 'utf8');
   const { mcp_servers, hooks } = JSON.parse(JSON.stringify(parseToml(text)));
   expect(text).toContain('"prompt" # I want to be asked');
-  expect(mcp_servers.repohub).toMatchObject({ url: `${hub.url}?tool_surface=toolbox.v1` });
+  expect(mcp_servers.repohub).toMatchObject({
+    url: `${hub.url}?tool_surface=toolbox.v1&result_content=text`,
+  });
   expect(mcp_servers.repohub.bearer_token_env_var).toBeUndefined();
   expect(Object.keys(hooks).sort()).toEqual(['PreToolUse', 'SessionStart', 'Stop']);
   expect(existsSync(path.join(home, '.codex/hooks.json'))).toBe(false);
@@ -169,7 +187,7 @@ it("writes OpenCode 2's own form where that is in use, through a link, and repla
   await connect(home, ['opencode']);
   expect(lstatSync(link).isSymbolicLink()).toBe(true);
   expect(JSON.parse(readFileSync(link, 'utf8'))).toMatchObject({
-    mcp: { servers: { repohub: { url: hub.url } } },
+    mcp: { servers: { repohub: { url: `${hub.url}${CHEAPEST}` } } },
     plugins: [{ package: path.join(PROGRAM, '../repohub-opencode'), options: { debug: true } }],
   });
 });
@@ -231,7 +249,7 @@ it.each([
     const file = path.join(home, '.codex/config.toml');
     await connect(home, ['codex']);
     expect(parseToml(readFileSync(file, 'utf8'))).toMatchObject({
-      mcp_servers: { repohub: { url: hub.url } },
+      mcp_servers: { repohub: { url: `${hub.url}${CHEAPEST}` } },
     });
     const since = '\n# Mine too\n[tui]\ntheme = "a"\n# [old]\n';
     appendFileSync(file, since);

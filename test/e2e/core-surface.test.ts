@@ -94,3 +94,12 @@ it("passes by no host's rule for a listed tool that writes, and by no scope", as
     expect(await textOf(reader, 'call_tool', input)).toContain('permission_denied');
   }
 });
+
+it('has no alias that hides an argument, or stands for none', () => {
+  for (const { aliases = {}, input } of definitions) {
+    for (const [name, alias] of Object.entries(aliases)) {
+      expect(input.shape).not.toHaveProperty([name]);
+      if (typeof alias === 'string') expect(input.shape).toHaveProperty([alias]);
+    }
+  }
+});

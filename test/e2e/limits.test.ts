@@ -14,7 +14,7 @@ import {
 } from '../support/limits/index.ts';
 import { Sandbox } from '../support/sandbox.ts';
 
-const ONE_ARGUMENT = 'The length, count or size of one argument';
+const ONE_ARGUMENT = 'The length of a text or list';
 
 const sandbox = new Sandbox();
 const readDocument = (file) => readFileSync(new URL(`../../${file}`, import.meta.url), 'utf8');
@@ -61,8 +61,8 @@ describe('in a hub with a memory cap', () => {
     site = await openSite([]);
   });
 
-  it('refuses each argument past what the tool reference allows, by its name', async () => {
-    const bounded = /^\| `(\w+)` \| (text |integer |)up to ([\d,]+)/gm;
+  it('refuses each text or list past what the tool reference allows, by its name, and no number', async () => {
+    const bounded = /^\| `(\w+)`(?: \*)? \| (text |integer |)up to ([\d,]+)/gm;
     const tried = new Set();
     for (const section of readDocument('docs/tools.md').split('\n## ')) {
       const tool = section.split('\n', 1)[0];
@@ -73,10 +73,11 @@ describe('in a hub with a memory cap', () => {
         const item = name === 'tasks' ? { title: 'a' } : 'a';
         const values = { 'text ': () => 'a'.repeat(size), 'integer ': () => size };
         const given = values[kind]?.() ?? Array(size).fill(item);
-        await expect(site.call(tool, { [name]: given }), `${tool} ${name}`).rejects.toMatchObject({
-          code: statedLimit(ONE_ARGUMENT).code,
-          message: expect.stringContaining(name),
-        });
+        const reply = await site.call(tool, { [name]: given }).catch((error) => error);
+        const isRefused =
+          reply.code === statedLimit(ONE_ARGUMENT).code && reply.message.includes(name);
+        expect(isRefused, `${tool} ${name}`).toBe(kind !== 'integer ');
+        if (!reply.code) expect(reply.warnings.at(-1).message).toContain(`${name} was lowered`);
         tried.add(row);
       }
     }

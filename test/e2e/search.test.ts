@@ -124,11 +124,9 @@ describe('filters and outputs', () => {
     ]);
   });
 
-  it.each([
-    [{ mode: 'filename', pattern: '*.ts' }, 'pattern_is_not_a_glob'],
-    [{ pattern: 'needle', include: ['src'] }, 'no_files_included'],
-  ])('explains why %j finds nothing', async (input, code) => {
-    expect(codesOf(await search({ project, ...input }))).toEqual([code]);
+  it('explains why a folder given as a glob finds nothing', async () => {
+    const reply = await search({ project, pattern: 'needle', include: ['src'] });
+    expect(codesOf(reply)).toEqual(['no_files_included']);
   });
 
   it('says how to widen a search that found nothing', async () => {

@@ -8,8 +8,9 @@ import { call } from './support/scripted-model.ts';
 const sandbox = new Sandbox();
 const PLAN = { objective: 'Harden uploads', tasks: [{ title: 'Back off' }] };
 
-it('shows its model only the structured result, and a file in place of a 64 KB page', async () => {
+it('shows its model only the structured result if there is one, and a file in place of a 64 KB page', async () => {
   const desk = await Desk.open(sandbox, claude);
+  desk.useBareUrl();
   writeFiles(desk.project, { 'wide.txt': `${'wide '.repeat(100)}\n`.repeat(200) });
   const turn = await desk.turn([
     desk.call('workspace_search', { pattern: 'retryUpload', root: 'src' }),

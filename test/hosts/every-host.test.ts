@@ -17,13 +17,21 @@ const PLAN = {
 };
 
 describe.each([claude, codex, opencode118, opencode1, opencode2])('$title', (host) => {
-  it('searches the project that it was started in, whatever folder the model claims', async () => {
+  it('gets the daily tools and terse text, for the project that it was started in, whatever folder the model claims', async () => {
     const desk = await Desk.open(sandbox, host);
     const turn = await desk.turn(
       [
         desk.call('search', { query: 'retry a failed upload' }),
         desk.call('workspace_search', { pattern: 'retryUpload', cwd: '/nowhere' }),
         desk.call('workspace_search', { pattern: 'retryUpload', project: 'other' }),
+        desk.call('workspace_search', {
+          pattern: 'WAITS',
+          path: `${desk.project}/src`,
+          '-i': true,
+          '-A': 1,
+          head_limit: 900,
+        }),
+        desk.call('data_query', { path: 'docs/notes.md', cwd: '/nowhere' }),
       ],
       { cwd: path.join(desk.project, 'docs') },
     );
@@ -35,6 +43,12 @@ describe.each([claude, codex, opencode118, opencode1, opencode2])('$title', (hos
     expect(turn.resultOf(1)).toContain('src/upload.ts');
     expect(turn.resultOf(1)).not.toContain('other.ts');
     expect(turn.resultOf(2)).toContain('other.ts');
+    expect(turn.resultOf(3)).toMatch(/2:.*Waits longer.*3-.*return job.*lowered to its cap, 500/s);
+    expect(turn.resultOf(4)).toContain('# Notes');
+    for (const step of [0, 1, 4]) expect(turn.resultOf(step)).not.toContain('"path"');
+    expect(turn.at(0).tools).not.toContain(`${host.prefix}data_query`);
+    expect(turn.at(0).schemas).toContain('default 50; max 500');
+    expect(turn.at(0).all + turn.at(0).schemas).toContain('- call_tool: ');
   });
 
   it('carries a plan through compaction, a restart and into a new session, where a check proves its task', async () => {
@@ -72,12 +86,13 @@ describe.each([claude, codex, opencode118, opencode1, opencode2])('$title', (hos
       new RegExp(`To go on with "${PLAN.objective}".*workplan_resume.*${planID}`),
     );
     expect(second.resultOf(1)).toContain('VERIFICATION_REQUIRED');
-    expect(second.resultOf(4)).toMatch(/completed, proven|"evidence":"proven"/);
-    expect(second.resultOf(5)).toMatch(/completed, stale|"evidence":"stale"/);
+    expect(second.resultOf(4)).toMatch(/completed, proven/);
+    expect(second.resultOf(5)).toMatch(/completed, stale/);
   });
 
-  it('goes on with its plan after the hub restarts in the middle of a session', async () => {
+  it('goes on with its plan after the hub restarts in the middle of a session, set up by an earlier release', async () => {
     const desk = await Desk.open(sandbox, host);
+    desk.useBareUrl();
     const turn = await desk.turn([
       desk.call('workplan_create', PLAN),
       async () => {
@@ -92,6 +107,7 @@ describe.each([claude, codex, opencode118, opencode1, opencode2])('$title', (hos
       },
       desk.call('workplan_read', { taskID: 'T-002' }),
     ]);
+    expect(turn.at(0).tools).toContain(`${host.prefix}data_query`);
     expect(turn.resultOf(1)).toMatch(/revision"?[ :]2/);
     expect(turn.resultOf(2)).toContain('Kept');
   });

@@ -228,7 +228,7 @@ describe.each([opencode1, opencode2])('$title', (host) => {
 
   it('words its refusals for the toolbox, and offers nothing once its entry is switched off', async () => {
     const desk = await Desk.open(sandbox, host);
-    desk.editOpenCodeConfig('/mcp"', '/mcp?tool_surface=toolbox.v1"');
+    desk.editOpenCodeConfig('core.v1', 'toolbox.v1');
     const env = { REPOHUB_PLUGIN_GUARDS: 'block' };
     expect((await desk.turn([grep('a')], { env })).resultOf(0)).toContain(
       "repohub_repohub_read's operation workspace_search",

@@ -58,6 +58,7 @@ export class Pager<Item, Metadata> {
     snapshot: PagedResult<Item, Metadata>,
     request: PageRequest,
     reader: PageReader,
+    offset = 0,
   ): Promise<ListReply<Item, Metadata>> {
     const kept: Kept<Item, Metadata> = {
       id: randomUUID().replaceAll('-', '').slice(-16),
@@ -66,7 +67,7 @@ export class Pager<Item, Metadata> {
       itemLimit: request.item_limit || DEFAULT_ITEM_LIMIT,
       byteLimit: request.byte_limit || DEFAULT_BYTE_LIMIT,
     };
-    const page = await readPage(kept, 0, reader.deadline);
+    const page = await readPage(kept, Math.min(offset, snapshot.length), reader.deadline);
     if (page.next_cursor) this.kept.set(kept.id, kept);
     else snapshot.release?.();
     return page;

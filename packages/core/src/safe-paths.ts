@@ -53,7 +53,7 @@ export function relativeInProject(boundary: Boundary, absolute: string, subject:
   if (!isInside(boundary.root, absolute)) {
     throw new HubError(
       'workspace_escape',
-      `${subject} leads out of the project. Use a path in it.`,
+      `${subject} leads out of the project. Use a path in it, or pass project.`,
     );
   }
   const relative = path.relative(boundary.root, absolute);

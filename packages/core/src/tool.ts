@@ -55,6 +55,32 @@ export interface ToolAnnotations {
   idempotentHint?: boolean;
 }
 
+/** Another name of an argument, or a `translation`. */
+export type Alias = string | Translation;
+
+/** An argument of another tool, such as a host's own Grep. Its schema's description is for the docs. */
+export interface Translation<Value = unknown> {
+  input: z.ZodType<Value>;
+  /** Gives this tool's arguments for it. `known` has those that are given, or read so far. */
+  read(value: Value, known: Record<string, unknown>): Record<string, unknown>;
+}
+
+/** Infers the type that `read` takes from the schema. */
+export function translation<Value>(
+  input: z.ZodType<Value>,
+  read: Translation<Value>['read'],
+): Translation<Value> {
+  return { input, read };
+}
+
+/** Gives one argument several more names. */
+export function namesFor(argument: string, ...names: string[]): Record<string, string> {
+  return Object.fromEntries(names.map((name) => [name, argument]));
+}
+
+/** What the hosts' own Grep, Glob and Read call a file or folder. */
+export const PATH_NAMES = ['path', 'file_path', 'filePath'];
+
 /** One tool. MCP, `repohub call` and the tool reference are all made from this object. */
 export interface Tool<Input extends z.ZodObject = z.ZodObject, Result extends object = object> {
   name: string;
@@ -68,6 +94,8 @@ export interface Tool<Input extends z.ZodObject = z.ZodObject, Result extends ob
    * of `description`, of `whenToUse` and of each argument's description.
    */
   daily?: string[];
+  /** Arguments that no schema lists, and that models write out of habit. */
+  aliases?: Record<string, Alias>;
   scope: Scope;
   annotations: ToolAnnotations;
   /** For a tool whose work takes longer than the usual limit. */

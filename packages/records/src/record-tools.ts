@@ -35,6 +35,7 @@ export function recordTools(service: RecordService): Tool[] {
         'a fresh memo; get a stale one to see the diff, then correct or reconfirm it.',
       input: queryInput,
       daily: ['query', 'id'],
+      aliases: { limit: 'item_limit' },
       scope: 'hub.read',
       annotations: { readOnlyHint: true },
       render: renderRecords,

@@ -5,6 +5,7 @@ import path from 'node:path';
 import { text } from 'node:stream/consumers';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { expect, onTestFinished } from 'vitest';
+import { toolDefinitions } from '../../../scripts/tool-definitions.ts';
 import { type HubProcess, waitUntilRanked } from '../../support/hub-process.ts';
 import { entry, shell } from '../../support/runs.ts';
 import { type Sandbox, writeFiles } from '../../support/sandbox.ts';
@@ -13,6 +14,12 @@ import type { Answer } from './model-protocols.ts';
 import { call, type Script, ScriptedModel, type Step } from './scripted-model.ts';
 
 const TURN_TIME_MS = 90_000;
+const UNLISTED = (await toolDefinitions()).filter(({ daily }) => !daily).map(({ name }) => name);
+const USER_SETTINGS = {
+  claude: '.claude.json',
+  codex: '.codex/config.toml',
+  opencode: '.config/opencode/opencode.jsonc',
+};
 
 export const UPLOAD = `export function retryUpload(job: string): number {
   // Waits longer after each failed upload.
@@ -31,6 +38,7 @@ export class Desk<Host extends RealHost = RealHost> {
   hubFlags: string[] = [];
   /** What the host printed in its last turn. */
   output = '';
+  private isCore = true;
 
   private constructor(
     readonly sandbox: Sandbox,
@@ -80,13 +88,23 @@ export class Desk<Host extends RealHost = RealHost> {
   }
 
   editOpenCodeConfig(text: string | RegExp, replacement: string): void {
-    const file = path.join(this.home, '.config/opencode/opencode.jsonc');
+    const file = path.join(this.home, USER_SETTINGS.opencode);
     writeFileSync(file, readFileSync(file, 'utf8').replace(text, replacement));
+  }
+
+  /** Leaves the user's set-up as earlier releases wrote it, with no choice in its URL. */
+  useBareUrl(): void {
+    const file = path.join(this.home, USER_SETTINGS[this.host.name]);
+    writeFileSync(file, readFileSync(file, 'utf8').replace(/\/mcp\?[^"]+/, '/mcp'));
+    this.isCore = false;
   }
 
   /** A call of one of the hub's tools, as this host's model would make it. */
   call(tool: string, input: object = {}): Answer {
-    return call(`${this.host.prefix}${tool}`, input);
+    const { prefix } = this.host;
+    return this.isCore && UNLISTED.includes(tool)
+      ? call(`${prefix}call_tool`, { tool, arguments: input })
+      : call(`${prefix}${tool}`, input);
   }
 
   /** Steps that pass the time until OpenCode offers one of the hub's tools. */

@@ -32,6 +32,7 @@ export function readMessages(headers: IncomingHttpHeaders, given: unknown): Show
   return {
     session: String(headers['x-claude-code-agent-id'] ?? headers['x-claude-code-session-id']),
     tools: tools.map(({ name }) => name),
+    schemas: JSON.stringify(tools),
     system: instructions.join('\n'),
     prompt: textsBy('user').findLast((text) => !isReminder(text)) ?? '',
     result: lastStep.flatMap(({ content }) => textsOf(content, 'tool_result')).join('\n'),

@@ -12,6 +12,8 @@ export interface Answer {
 export interface Shown {
   session: string;
   tools: string[];
+  /** The tools' descriptions and arguments, as JSON. */
+  schemas: string;
   /** The system and developer messages. */
   system: string;
   /** The last user message. */
@@ -56,6 +58,7 @@ export function readRequest(headers: IncomingHttpHeaders, given: unknown): Shown
       headers['thread-id'] ?? headers['x-opencode-session-id'] ?? headers['x-session-id'],
     ),
     tools: [...plain, ...nested.map(([name]) => name as string)],
+    schemas: JSON.stringify(body.tools ?? []),
     system: textOf(items.filter(({ role }) => role === 'system' || role === 'developer')),
     prompt: textOf(items.filter(({ role }) => role === 'user').slice(-1)),
     result: textOf(items.slice(lastCall + 1).filter(isResult)),

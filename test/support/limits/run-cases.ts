@@ -56,12 +56,6 @@ export const runCases: LimitCases = {
   ),
   'An argument of a run': passing(1, (bytes) => 'a'.repeat(bytes)),
   'A command with its arguments': passing(15, (bytes) => 'a'.repeat(bytes / 16), { isOnlyRefused }),
-  '`wait_ms`': {
-    async prepare(site, wait_ms) {
-      const { run_id } = await new Runs(site.client, site.root).run('plain');
-      return () => site.call('run_inspect', { run_id, wait_ms });
-    },
-  },
   'Prepared plans': {
     async prepare(site, count) {
       const runs = new Runs(site.client, site.root);

@@ -13,9 +13,6 @@ export const callCases: LimitCases = {
     (levels) => search({ include: JSON.parse(nestedLists(levels - 1)) }),
     { isOnlyRefused: true },
   ),
-  '`item_limit`': calling('workspace_search', (item_limit) => search({ item_limit })),
-  '`byte_limit` of a page': calling('workspace_search', (byte_limit) => search({ byte_limit })),
-  '`time_limit_ms`': calling('workspace_search', (time_limit_ms) => search({ time_limit_ms })),
   "A page's first item": calling(
     'workspace_search',
     (size) => search({ byte_limit: size > 4096 ? 1 : size }),

@@ -1,5 +1,7 @@
 /** Our server and our hooks, among the person's own in a host's settings. */
+
 import { isRecord } from '@repohub/core';
+import type { UrlOptions } from '@repohub/daemon/client';
 import { editTable, placeItem, type Table } from './documents.ts';
 import { SERVER_NAME, type SetUp } from './set-up.ts';
 
@@ -10,6 +12,9 @@ const MATCHERS: Record<HookEvent, Table> = {
   SessionStart: {},
   PreToolUse: { matcher: `^mcp__${SERVER_NAME}__.*` },
 };
+
+/** Codex and Claude Code show their model the structured result where there is one, and it is the larger. */
+const CHEAPEST: UrlOptions = { tool_surface: 'core.v1', result_content: 'text' };
 
 /** How one host's entry for a server is written. */
 export interface ServerForm {
@@ -28,7 +33,7 @@ export function placeServer(servers: Table, form: ServerForm, setUp: SetUp): voi
   editTable(servers, SERVER_NAME, (entry) => {
     for (const key of form.replacedKeys) delete entry[key];
     for (const key of form.headerKeys) editTable(entry, key, dropAuthorization);
-    form.fill(entry, withEarlierQuery(setUp.url, entry.url), setUp);
+    form.fill(entry, withChoices(setUp.url, entry), setUp);
   });
 }
 
@@ -37,10 +42,15 @@ function dropAuthorization(headers: Table): void {
     if (name.toLowerCase() === 'authorization') delete headers[name];
 }
 
-/** Adds the earlier URL's query to the hub's URL, so that the person's choices are kept. */
-function withEarlierQuery(url: string, earlier: unknown): string {
-  if (typeof earlier !== 'string' || url.includes('?')) return url;
-  return `${url}${/\?.*/.exec(earlier)?.[0] ?? ''}`;
+/** The person's own choices are kept, from `url` or else from the entry's earlier one. */
+function withChoices(url: string, entry: Table): string {
+  const [address] = url.split('?');
+  const query = /\?(.*)/.exec(url.includes('?') ? url : String(entry.url))?.[1] ?? '';
+  const chosen = [...new URLSearchParams(query).keys()].map((key) => key.replaceAll('-', '_'));
+  // Codex's lists of tools could name one that core.v1 reaches only through call_tool.
+  if (entry.enabled_tools || entry.disabled_tools) chosen.push('tool_surface');
+  const added = Object.entries(CHEAPEST).filter(([key]) => !chosen.includes(key));
+  return `${address}?${[query, ...added.map((pair) => pair.join('='))].filter(Boolean).join('&')}`;
 }
 
 /** Puts our hooks among the person's, in the form that Codex and Claude Code share. With no `hookFor`, takes them out. */

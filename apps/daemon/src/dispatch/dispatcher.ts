@@ -20,6 +20,7 @@ import type { Backups } from '../backup/backups.ts';
 import type { ProjectServices, TargetArguments } from '../projects/target-resolver.ts';
 import type { StateClient } from '../state/state-client.ts';
 import { otherCheckoutWarning } from './other-checkout.ts';
+import { withinCaps, withoutAliases } from './read-arguments.ts';
 import { type Caller, type Reached, splitInjected, toolCallOf } from './tool-call.ts';
 import {
   type Failure,
@@ -79,7 +80,7 @@ export class Dispatcher {
     const { principal, address } = caller;
     const tool = this.toolNamed(name);
     const isWrite = tool?.annotations.readOnlyHint === false;
-    const reached: Reached = { projects: [], isFromElsewhere: false };
+    const reached: Reached = { projects: [], isFromElsewhere: false, notes: [] };
     let failure: Failure | undefined;
     let requestBytes = 0;
     let value: object | undefined;
@@ -89,6 +90,7 @@ export class Dispatcher {
       requestBytes = jsonBytes(given);
       value = await this.run(entry, given, caller, reached);
       const warnings = [
+        ...reached.notes,
         ...(reached.isFromElsewhere
           ? [await otherCheckoutWarning(this.services.state, reached.projects)]
           : []),
@@ -163,10 +165,12 @@ export class Dispatcher {
     caller: Caller,
     reached?: Reached,
   ): Promise<object> {
-    const { injected, own } = splitInjected(
-      this.services.projects.pathMap.translate(asArguments(given), caller.principal),
-    );
-    const input = parseArguments(tool.input, schema, own);
+    const { pathMap } = this.services.projects;
+    const named = withoutAliases(asArguments(given), tool.aliases ?? {}, schema);
+    const { injected, own } = splitInjected(pathMap.translate(named, caller.principal));
+    const { capped, notes } = withinCaps(own, schema);
+    const input = parseArguments(tool.input, schema, capped);
+    reached?.notes.push(...notes);
 
     if (!tool.annotations.readOnlyHint && !tool.worksDuringRestore) await this.awaitRestore(caller);
 
@@ -175,7 +179,7 @@ export class Dispatcher {
     const call = toolCallOf(
       this.services.projects,
       caller,
-      { ...injected, project, group },
+      { ...injected, project, group, place: placeIn(tool, input) },
       timeLimitMs,
       reached,
     );
@@ -209,6 +213,11 @@ export class Dispatcher {
     const advice = names.length > 0 ? ` The nearest is "${closest(shown, names)}".` : '';
     return new HubError('unsupported_operation', `There is no tool "${shown}".${advice}`);
   }
+}
+
+/** The argument that stands for the `path` of a host's own tools. */
+function placeIn({ aliases }: Tool, input: Record<string, unknown>): string | undefined {
+  return typeof aliases?.path === 'string' ? (input[aliases.path] as string) : undefined;
 }
 
 interface Answer {

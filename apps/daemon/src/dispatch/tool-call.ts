@@ -1,4 +1,4 @@
-import { type Project, pathField, type ToolCall } from '@repohub/core';
+import { type Project, pathField, type ToolCall, type Warning } from '@repohub/core';
 import { asArguments, jsonSchemaOf, parseArguments } from '@repohub/core/schemas';
 import * as z from 'zod';
 import type { Principal } from '../auth/principal.ts';
@@ -36,11 +36,12 @@ export interface Caller
   folders(): Promise<string[]>;
 }
 
-/** Which projects a call turned out to be about. */
+/** Which projects a call turned out to be about, and how its arguments were read. */
 export interface Reached {
   projects: Project[];
   /** They were named by a caller whose own folder is in no project. */
   isFromElsewhere: boolean;
+  notes: Warning[];
 }
 
 export function splitInjected(given: unknown): {
@@ -56,7 +57,7 @@ export function splitInjected(given: unknown): {
 export function toolCallOf(
   projects: ProjectServices,
   caller: Caller,
-  { project, group, cwd, session, parent_session }: Injected & TargetArguments,
+  { project, group, cwd, place, session, parent_session }: Injected & TargetArguments,
   timeLimitMs: number,
   reached?: Reached,
 ): ToolCall {
@@ -87,7 +88,7 @@ export function toolCallOf(
     deadline: Date.now() + timeLimitMs,
     signal: caller.signal,
     async target(named = project) {
-      const target = await resolver.resolve({ project: named, group, cwd }, folders);
+      const target = await resolver.resolve({ project: named, group, cwd, place }, folders);
       noteReached(target.projects, Boolean(named || group));
       return target;
     },

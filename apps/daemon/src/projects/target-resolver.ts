@@ -25,6 +25,8 @@ export interface TargetArguments {
   project?: string;
   group?: string;
   cwd?: string;
+  /** The file or folder that the call is about. It decides where nothing else does. */
+  place?: string;
 }
 
 export interface ProjectServices {
@@ -47,7 +49,7 @@ export class TargetResolver {
   ) {}
 
   async resolve(
-    { project, group, cwd: givenFolder }: TargetArguments,
+    { project, group, cwd: givenFolder, place = '' }: TargetArguments,
     clientFolders: () => Promise<string[]>,
   ): Promise<Target> {
     if (project && group)
@@ -64,7 +66,8 @@ export class TargetResolver {
     let row: ProjectRow | undefined;
     if (project) row = this.inWorktreeAt(cwd, this.named(project));
     else if (cwd) row = this.atPath(cwd);
-    row ??= this.selected() ?? this.fromClient(await clientFolders()) ?? this.onlyProject();
+    row ??= this.selected() ?? this.fromClient(await clientFolders());
+    row ??= (path.isAbsolute(place) && this.locateIfPossible(place)) || this.onlyProject();
     return { projects: [this.served(row)], unavailable: [] };
   }
 

@@ -8,6 +8,7 @@ import {
   hasCode,
   type ListReply,
   type ListSummary,
+  namesFor,
   type PagedResult,
   Pager,
   type Project,
@@ -56,6 +57,12 @@ export function dataQueryTool(query: QueryData, outsideReads: OutsideReads): Too
     whenToUse:
       'read lines, or filter and count JSON, JSONL, CSV or logs, in place of cat, jq or tail.',
     input: dataInput,
+    aliases: {
+      ...namesFor('path', 'file_path', 'filePath', 'file'),
+      ...namesFor('line_start', 'offset', 'start_line'),
+      end_line: 'line_end',
+      limit: 'item_limit',
+    },
     scope: 'hub.read',
     annotations: { readOnlyHint: true },
     timeLimitMs: TIME_LIMIT_MS,

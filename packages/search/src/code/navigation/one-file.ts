@@ -78,7 +78,15 @@ function isTestMacro(symbols: CodeSymbol[], at: number): boolean {
 /** An id with no `#` stands for the whole file only where `allowsFile` says so. */
 export async function readChunk(
   files: CodeFiles,
-  job: { project: Project; id: string; field: string; contextLines: number; allowsFile?: boolean },
+  job: {
+    project: Project;
+    id: string;
+    field: string;
+    contextLines: number;
+    allowsFile?: boolean;
+    /** These lines of the id's file are read in its place. */
+    lines?: { first: number; last: number };
+  },
 ): Promise<ChunkText> {
   const { file: given, key, line } = splitId(job.project.root, job.id);
   if (key === undefined && line === undefined && !job.allowsFile) {
@@ -90,7 +98,8 @@ export async function readChunk(
   const outline = await files.outlineOf(file);
   const unnamed =
     line === undefined ? namelessBlock(1, source.lineCount) : chunkAt(file, outline, line);
-  const chunk = key === undefined ? unnamed : findChunk(source, outline, key);
+  const named = key === undefined ? unnamed : findChunk(source, outline, key);
+  const chunk = job.lines ? blockOfLines(file, job.lines) : named;
   if (!chunk) throw noSuchChunk(file.path, outline, key as string);
 
   const { startLine, endLine } = chunk;
@@ -105,6 +114,16 @@ export async function readChunk(
     before: side(startLine - job.contextLines, startLine - 1),
     after: side(endLine + 1, endLine + job.contextLines),
   };
+}
+
+function blockOfLines(
+  { path: file, source: { lineCount } }: CodeFile,
+  { first, last }: { first: number; last: number },
+): Chunk {
+  if (last < first) throw new HubError('invalid_argument', 'The last line is before the first.');
+  if (first <= Math.max(lineCount, 1)) return namelessBlock(first, Math.min(last, lineCount));
+  const message = `${JSON.stringify(file)} has only ${plural(lineCount, 'line')}.`;
+  throw new HubError('source_not_found', message);
 }
 
 /** A chunk gets no content if it has moved since it was ranked. */

@@ -1,4 +1,6 @@
+import { basename } from 'node:path';
 import { HubError, type Project } from '@repohub/core';
+import { GlobFilter } from '@repohub/core/files';
 import { UTF8 } from '@repohub/core/text';
 import { type Filters, filtersFor, walkOptionsFor } from '../../files/filters.ts';
 import type { ProjectFiles } from '../../files/project-files.ts';
@@ -131,12 +133,29 @@ async function searchContents(
 }
 
 /** Finds the selected files whose path contains the pattern. Each counts as one match. */
-function searchPaths(selection: Selection, { pattern, maxMatches }: SearchRequest): ScanOutcome {
-  const wanted = pattern.caseSensitive ? pattern.text : pattern.text.toLowerCase();
+/** A path matches if it contains the pattern, or fits it as a glob from the top or from `root`. */
+function pathMatcherOf({ pattern, project, filters }: SearchRequest): (path: string) => boolean {
+  const folded = (text: string): string => (pattern.caseSensitive ? text : text.toLowerCase());
+  const isAbsolute = pattern.text.startsWith(`${project.root}/`);
+  const wanted = folded(pattern.text.slice(isAbsolute ? project.root.length + 1 : 0));
+  if (!/[*?]|,[^{}]*\}/.test(wanted)) return (path) => folded(path).includes(wanted);
+
+  const glob = new GlobFilter([wanted], [], 'pattern');
+  const fits = (path: string): boolean => glob.judge(path, basename(path), false) === 'named';
+  const inRoot = filters.root ? folded(filters.root).length + 1 : 0;
+  return (given) => {
+    const path = folded(given);
+    return path.includes(wanted) || fits(path) || (inRoot > 0 && fits(path.slice(inRoot)));
+  };
+}
+
+function searchPaths(selection: Selection, request: SearchRequest): ScanOutcome {
+  const { maxMatches } = request;
+  const matches = pathMatcherOf(request);
   const paths: string[] = [];
   let stoppedBy: ScanOutcome['stoppedBy'];
   for (const { path } of selection.files) {
-    if (!(pattern.caseSensitive ? path : path.toLowerCase()).includes(wanted)) continue;
+    if (!matches(path)) continue;
     if (paths.length === maxMatches) {
       stoppedBy = 'max_matches';
       break;

@@ -41,9 +41,10 @@ export function chunkIdOf(
   target: Target,
   { alias }: Project,
   path: string,
-  { key }: Chunk,
+  { key, startLine, endLine }: Chunk,
 ): string {
-  return `${target.group ? `${alias}:` : ''}${path}#${key}`;
+  const place = key ? `#${key}` : `:${startLine}-${endLine}`;
+  return `${target.group ? `${alias}:` : ''}${path}${place}`;
 }
 
 /**

@@ -3,6 +3,8 @@ import {
   defineTool,
   HubError,
   limitField,
+  namesFor,
+  PATH_NAMES,
   type Project,
   pathField,
   plural,
@@ -67,6 +69,7 @@ export function exploreTool(service: SearchService): Tool {
     whenToUse: 'get to know a folder or file before you read it. It also finds code like a chunk.',
     input,
     daily: ['target', 'depth'],
+    aliases: namesFor('target', ...PATH_NAMES, 'file', 'root', 'chunk_id'),
     scope: 'hub.read',
     annotations: { readOnlyHint: true },
     render: (reply: Exploration) =>

@@ -1,15 +1,21 @@
+import { resolve } from 'node:path';
 import {
+  type Alias,
   defineTool,
   HubError,
   limitField,
   nameSome,
+  namesFor,
   noteMemos,
+  PATH_NAMES,
   type Project,
   pathField,
   type Tool,
   type ToolCall,
   targetFields,
+  translation,
 } from '@repohub/core';
+import { statIfPresent } from '@repohub/core/files';
 import * as z from 'zod';
 import type { SearchService } from '../../service/search-service.ts';
 import { type ChunkReply, type FoundSymbol, factsOf, renderChunk } from '../common/code-replies.ts';
@@ -23,11 +29,13 @@ const DEFAULT_BYTE_LIMIT = 40_000;
 /** Words with spaces, which are neither `path#name` nor `path:line`. */
 const TITLE = /^(?!.*(?:#|:\d+$)).* /;
 
+const RANGE = /^([^#]+):(\d{1,9})-(\d{1,9})$/;
+
 const input = z.strictObject({
   chunk_id: pathField
     .optional()
     .describe(
-      '`path#name`, `path:line` or a unique name. `search`, `find` and `explore` give ids.',
+      '`path#name`, a unique name, `path:line` (what holds it) or `path:10-20`. A path alone is the whole file. `search`, `find` and `explore` give ids.',
     ),
   chunk_ref: pathField.optional().describe('Another name for `chunk_id`.'),
   chunk_ids: z
@@ -35,6 +43,8 @@ const input = z.strictObject({
     .max(MAX_IDS)
     .optional()
     .describe('Several at once. The reply then has `results`.'),
+  line_start: z.int().min(0).optional().describe("Reads from this line of the id's file instead."),
+  line_end: z.int().min(0).optional().describe('The last line to read.'),
   byte_limit: limitField(1_048_576).describe(
     'The most bytes of JSON for `chunk_ids`; 40,000 if not given. The longest texts are cut.',
   ),
@@ -45,6 +55,16 @@ const input = z.strictObject({
     .describe('Lines to add before and after it; more than 20 count as 20.'),
   ...targetFields,
 });
+
+/** The arguments of Read in Claude Code and OpenCode, and those of `find`. */
+const aliases: Record<string, Alias> = {
+  ...namesFor('chunk_id', ...PATH_NAMES, 'file', 'id', 'symbol', 'name'),
+  ...namesFor('line_start', 'offset', 'start_line'),
+  end_line: 'line_end',
+  limit: translation(z.int().min(0).describe('`line_end`, as a count of lines'), (count, known) =>
+    count > 0 ? { line_end: (Number(known.line_start) || 1) + count - 1 } : {},
+  ),
+};
 
 type ChunkInput = z.output<typeof input>;
 
@@ -60,10 +80,11 @@ export function getChunkTool(service: SearchService): Tool {
     name: 'get_chunk',
     description:
       'Read functions or types as they are now. chunk_id: path#name (it outlasts edits), ' +
-      'path:line, or a unique name. chunk_ids reads several.',
+      'path:line, path:10-20, or a unique name. chunk_ids reads several.',
     whenToUse: 'read a function, and not its whole file. It takes the lines of a stack trace too.',
     input,
     daily: ['chunk_id', 'chunk_ids'],
+    aliases,
     scope: 'hub.read',
     annotations: { readOnlyHint: true },
     render: (reply: ChunkReply | ChunkList) =>
@@ -113,15 +134,21 @@ async function readSeveral(
 
 async function readOne(
   service: SearchService,
-  givenId: string,
-  { context_lines: asked = 0 }: ChunkInput,
+  written: string,
+  { context_lines: asked = 0, line_start, line_end }: ChunkInput,
   call: ToolCall,
 ): Promise<Reading> {
-  const fullId =
-    NAME.test(givenId) || TITLE.test(givenId) ? await idOfName(service, givenId, call) : givenId;
+  const [, givenId = written, first = line_start, last = line_end] = RANGE.exec(written) ?? [];
+  const lines =
+    first || last ? { first: Number(first) || 1, last: Number(last) || Infinity } : undefined;
+  const isName = !lines && (NAME.test(givenId) || TITLE.test(givenId));
+  const fullId = isName ? await idOfName(service, givenId, call) : givenId;
   const { project, id, target } = await resolveChunkId(fullId, 'chunk_id', call);
   const contextLines = Math.min(asked, MAX_CONTEXT_LINES);
-  const job = { project, id, field: 'chunk_id', contextLines, deadline: call.deadline };
+  // A word that names no file is more likely a mistaken symbol, and is refused as one.
+  const allowsFile = id.includes('/') || statIfPresent(resolve(project.root, id))?.isFile();
+  const { deadline } = call;
+  const job = { project, id, field: 'chunk_id', contextLines, lines, allowsFile, deadline };
   const { path, chunk, content, docComment, before, after } = await service.run('readChunk', job);
 
   const reply: ChunkReply = {

@@ -2,7 +2,9 @@
 import {
   defineTool,
   limitField,
+  namesFor,
   noteMemos,
+  PATH_NAMES,
   pathField,
   plural,
   type Target,
@@ -87,6 +89,13 @@ export function rankedSearchTool(service: SearchService): Tool {
     whenToUse: 'find code by what it does. low_confidence means: use other words.',
     input,
     daily: ['query', 'filter_path', 'compact', 'limit'],
+    aliases: {
+      ...namesFor('filter_path', ...PATH_NAMES, 'root'),
+      ...namesFor('file_glob', 'glob', 'include'),
+      ...namesFor('limit', 'head_limit', 'item_limit'),
+      pattern: 'query',
+      type: 'language',
+    },
     scope: 'hub.read',
     annotations: { readOnlyHint: true },
     render: renderResults,

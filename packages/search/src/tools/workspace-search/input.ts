@@ -1,5 +1,17 @@
-import { limitField, pagingFields, pathField, type Target, targetFields } from '@repohub/core';
+import {
+  type Alias,
+  limitField,
+  MAX_ITEM_LIMIT,
+  namesFor,
+  PATH_NAMES,
+  pagingFields,
+  pathField,
+  type Target,
+  targetFields,
+  translation,
+} from '@repohub/core';
 import * as z from 'zod';
+import { extensionsOfLanguage } from '../../code/languages/languages.ts';
 import type { Filters } from '../../files/filters.ts';
 
 export const DEFAULT_MAX_MATCHES = 10_000;
@@ -26,6 +38,10 @@ export const searchInput = z.strictObject({
   include: globs.describe("Globs such as `*.ts` or `!test/**`. They work like ripgrep's `--glob`."),
   exclude: globs.describe('Globs of files and folders to leave out.'),
   case_sensitive: z.boolean().default(false).describe('Match case.'),
+  whole_words: z
+    .boolean()
+    .default(false)
+    .describe('Like `grep -w`. It is for the modes `exact` and `regex`.'),
   multiline: z.boolean().default(false).describe('Lets a match span lines.'),
   hidden: z.boolean().default(false).describe('Includes names that start with a dot.'),
   ignored: inclusion.describe('What `.gitignore`, `.ignore` and `.rgignore` name.'),
@@ -37,6 +53,8 @@ export const searchInput = z.strictObject({
     .optional()
     .describe("`utf-8`, `cp949`, `euc-kr` or another that iconv-lite knows; else the project's."),
   context_lines: limitField(20, 0).describe('Lines around a match.'),
+  lines_before: limitField(20).describe('In place of `context_lines`, above a match.'),
+  lines_after: limitField(20).describe('In place of `context_lines`, below a match.'),
   output: z
     .enum(['lines', 'files', 'count'])
     .default('lines')
@@ -66,11 +84,50 @@ export const searchInput = z.strictObject({
     .describe('In mode `git_history`: a revision or a range; HEAD if not given.'),
   since: z.string().max(64).optional().describe('In mode `git_history`: the earliest commit date.'),
   until: z.string().max(64).optional().describe('In mode `git_history`: the latest commit date.'),
+  offset: z.int().min(0).optional().describe('Items to leave out before the first page.'),
   ...pagingFields,
   ...targetFields,
 });
 
 export type SearchInput = z.output<typeof searchInput>;
+
+const flag = z.boolean();
+const OUTPUTS = { content: 'lines', files_with_matches: 'files', count: 'count' };
+/** Claude Code parts globs by spaces, and by commas outside braces. */
+const GLOB = /(?:\{[^{}]*\}|[^\s,])+/g;
+
+/** The arguments of Grep and Glob in Claude Code and OpenCode, and the flags of grep itself. */
+export const searchAliases: Record<string, Alias> = {
+  ...namesFor('root', ...PATH_NAMES, 'filter_path'),
+  ...namesFor('case_sensitive', 'caseSensitive'),
+  ...namesFor('whole_words', '-w', 'whole_word', 'word'),
+  ...namesFor('context_lines', '-C', 'context'),
+  '-B': 'lines_before',
+  '-A': 'lines_after',
+  query: 'pattern',
+  limit: 'item_limit',
+  head_limit: translation(z.int().min(0).describe('`item_limit`, where 0 is the cap'), (count) => ({
+    item_limit: count || MAX_ITEM_LIMIT,
+  })),
+  glob: translation(
+    globs.unwrap().describe('`include`, with spaces or commas between globs'),
+    (texts) => ({ include: texts.flatMap((text) => text.match(GLOB) ?? []) }),
+  ),
+  type: translation(
+    z.string().max(64).describe("`include`, with a language's file name endings"),
+    (type) => ({ include: extensionsOfLanguage(type).map((ending) => `*.${ending}`) }),
+  ),
+  output_mode: translation(
+    z.enum(['content', 'files_with_matches', 'count']).describe('`output`'),
+    (mode) => ({ output: OUTPUTS[mode] }),
+  ),
+  '-i': translation(flag.describe('the opposite of `case_sensitive`'), (isOn) => ({
+    case_sensitive: !isOn,
+  })),
+  '-n': translation(flag.describe('nothing, since lines are always numbered'), () => ({})),
+  literal: translation(flag.describe('`mode`'), (isOn) => ({ mode: isOn ? 'exact' : 'regex' })),
+  regex: translation(flag.describe('`mode`'), (isOn) => ({ mode: isOn ? 'regex' : 'exact' })),
+};
 
 export function filtersOf(input: SearchInput): Filters {
   return {

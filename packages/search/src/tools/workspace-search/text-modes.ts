@@ -1,4 +1,5 @@
 /** `workspace_search` in the modes `exact`, `regex` and `filename`. */
+
 import {
   completenessOf,
   type HubError,
@@ -14,6 +15,7 @@ import {
 import { parseEncoding } from '@repohub/core/text';
 import type { SkipCounts } from '../../files/selector.ts';
 import type { SearchService } from '../../service/search-service.ts';
+import type { Pattern } from '../../text/pattern/strategy.ts';
 import { FILE_FIELDS } from '../../text/scan/match-batch.ts';
 import { mergeNotes, type Notes, type Tally } from '../../text/scan/traits.ts';
 import type { SearchResult } from '../../text/search/search-text.ts';
@@ -69,12 +71,7 @@ export async function searchProjects(
 ): Promise<ProjectResult[]> {
   const common = {
     subject: input.mode === 'filename' ? 'path' : 'text',
-    pattern: {
-      text: input.pattern ?? '',
-      isRegex: input.mode === 'regex',
-      caseSensitive: input.case_sensitive,
-      multiline: input.multiline,
-    },
+    pattern: patternOf(input),
     filters: filtersOf(input),
     keepsLines: input.output === 'lines',
     deadline: call.deadline,
@@ -98,6 +95,16 @@ export async function searchProjects(
   }
   if (missingRoot && results.length === 0) throw missingRoot;
   return results;
+}
+
+function patternOf(input: SearchInput): Pattern {
+  const { pattern: text = '', case_sensitive: caseSensitive, multiline } = input;
+  const isRegex = input.mode === 'regex';
+  if (!input.whole_words) return { text, isRegex, caseSensitive, multiline };
+  const source = isRegex ? text : text.replace(/[\\.+*?()|[\]{}^$]/g, '\\$&');
+  // This is what ripgrep makes of -w, so a word may start or end with a sign.
+  const words = `\\b{start-half}(?:${source})\\b{end-half}`;
+  return { text: words, isRegex: true, caseSensitive, multiline };
 }
 
 /** Says how much was found, and what the search did not see. */
@@ -160,20 +167,12 @@ function unusedArguments(input: SearchInput): Warning[] {
   return names.length > 0 ? [{ code: 'arguments_unused', message }] : [];
 }
 
-/** The two ways in which callers most often mistake what a glob does. */
-function hintsForNoMatch(
-  results: ProjectResult[],
-  { mode, pattern, include }: SearchInput,
-): Warning[] {
+/** How callers most often mistake what a glob does. */
+function hintsForNoMatch(results: ProjectResult[], { include }: SearchInput): Warning[] {
   if (include?.length && results.every((result) => result.fileCount === 0)) {
     const message =
       'include matches no file. Globs start at the project root; for a folder write src/** or use root.';
     return [{ code: 'no_files_included', message }];
-  }
-  if (mode === 'filename' && /[*?]/.test(pattern ?? '')) {
-    const message =
-      'In mode filename, pattern is plain text. Put a glob in include, and leave pattern out.';
-    return [{ code: 'pattern_is_not_a_glob', message }];
   }
   return [];
 }

@@ -42,6 +42,8 @@ export class SearchSnapshot implements PagedResult<SearchItem, SearchMetadata> {
   readonly length: number;
   readonly bytes: number;
   private readonly output: SearchInput['output'];
+  /** How many lines are shown on each side of a match, and the larger of the two. */
+  private readonly sides: { before: number; after: number };
   private readonly contextLines: number;
   private readonly parts: Part[];
   private readonly searchedAt = Date.now();
@@ -54,7 +56,13 @@ export class SearchSnapshot implements PagedResult<SearchItem, SearchMetadata> {
   ) {
     this.summary = summarise(results, target, input);
     this.output = input.mode === 'filename' ? 'files' : input.output;
-    this.contextLines = this.output === 'lines' ? (input.context_lines ?? 0) : 0;
+    const {
+      context_lines = 0,
+      lines_before: before = context_lines,
+      lines_after: after = context_lines,
+    } = input;
+    this.sides = { before, after };
+    this.contextLines = this.output === 'lines' ? Math.max(before, after) : 0;
     this.parts = partsOf(results, this.output);
     this.length = this.parts.reduce((sum, part) => sum + part.length, 0);
     this.bytes = this.parts.reduce((sum, part) => sum + bytesOf(part.batch), 0);
@@ -143,8 +151,8 @@ export class SearchSnapshot implements PagedResult<SearchItem, SearchMetadata> {
       for (const item of items) {
         const line = item.line as number;
         if (!item.clipped && texts.get(line) !== item.text) continue;
-        item.context_before = linesBetween(texts, line - radius, line - 1);
-        item.context_after = linesBetween(texts, line + 1, line + radius);
+        item.context_before = linesBetween(texts, line - this.sides.before, line - 1);
+        item.context_after = linesBetween(texts, line + 1, line + this.sides.after);
       }
     });
   }

@@ -1,7 +1,8 @@
 import { defineTool, HubError, Pager, type Tool } from '@repohub/core';
 import type { SearchService } from '../../service/search-service.ts';
 import { searchHistories } from './history-mode.ts';
-import { searchInput } from './input.ts';
+import { type SearchInput, searchAliases, searchInput } from './input.ts';
+import { otherReadings } from './other-readings.ts';
 import { renderSearch, type SearchItem, type SearchMetadata } from './reply.ts';
 import { searchSymbols } from './symbol-mode.ts';
 import { searchProjects } from './text-modes.ts';
@@ -28,39 +29,54 @@ export function workspaceSearchTool(service: SearchService): Tool {
       'root',
       'include',
       'case_sensitive',
+      'whole_words',
       'context_lines',
       'output',
       'item_limit',
       'cursor',
     ],
+    aliases: searchAliases,
     scope: 'hub.read',
     annotations: { readOnlyHint: true },
     render: renderSearch,
 
-    async handler(input, call) {
-      if (input.cursor) return pager.nextPage(input.cursor, input, call);
-      if (
-        input.pattern === undefined &&
-        input.mode !== 'filename' &&
-        input.mode !== 'git_history'
-      ) {
-        throw new HubError('invalid_argument', `pattern is required in mode ${input.mode}.`);
-      }
-
+    async handler(given, call) {
+      if (given.cursor) return pager.nextPage(given.cursor, given, call);
+      // Globs with nothing to find in their files ask for the files.
+      const isListing = given.mode === 'exact' && !given.pattern && given.include?.length;
+      const input: SearchInput = isListing ? { ...given, mode: 'filename' } : given;
+      refuseMisfits(input);
       const target = await call.target();
       if (input.mode === 'symbol' || input.mode === 'git_history') {
-        if (input.output !== 'lines') {
-          throw new HubError(
-            'invalid_argument',
-            `Mode ${input.mode} has no output ${input.output}; counts.matched gives the total.`,
-          );
-        }
         const search = input.mode === 'symbol' ? searchSymbols : searchHistories;
-        return pager.firstPage(await search(service, target, input, call.deadline), input, call);
+        const found = await search(service, target, input, call.deadline);
+        return pager.firstPage(found, input, call, input.offset);
       }
       const results = await searchProjects(service, target.projects, input, call);
       const snapshot = new SearchSnapshot(service, target, input, results);
-      return pager.firstPage(snapshot, input, call);
+      const { status, counts, warnings } = snapshot.summary;
+      if (status === 'ok' && counts.matched === 0)
+        warnings.push(...(await otherReadings(service, target, input, call)));
+      return pager.firstPage(snapshot, input, call, input.offset);
     },
   });
+}
+
+function refuseMisfits({ mode, pattern, output, whole_words }: SearchInput): void {
+  const problems: [boolean, string][] = [
+    [
+      pattern === undefined && mode !== 'filename' && mode !== 'git_history',
+      `pattern is required in mode ${mode}.`,
+    ],
+    [
+      output !== 'lines' && (mode === 'symbol' || mode === 'git_history'),
+      `Mode ${mode} has no output ${output}; counts.matched gives the total.`,
+    ],
+    [
+      whole_words && mode !== 'exact' && mode !== 'regex',
+      `whole_words is for the modes exact and regex, not ${mode}.`,
+    ],
+  ];
+  const [, problem] = problems.find(([isSo]) => isSo) ?? [];
+  if (problem) throw new HubError('invalid_argument', problem);
 }
