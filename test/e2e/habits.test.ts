@@ -1,4 +1,5 @@
 /** Calls as a model writes them for its host's own Grep, Glob and Read. */
+
 import { execFileSync } from 'node:child_process';
 import type { Client } from '@modelcontextprotocol/sdk/client/index.js';
 import { rgPath } from '@vscode/ripgrep';
@@ -6,6 +7,7 @@ import { beforeAll, expect, it } from 'vitest';
 import type { Warning } from '../../packages/core/src/index.ts';
 import type { SearchReply } from '../../packages/search/src/tools/workspace-search/reply.ts';
 import { callTool, textOf, waitUntilRanked } from '../support/hub-process.ts';
+import { entry } from '../support/runs.ts';
 import { Sandbox } from '../support/sandbox.ts';
 
 const sandbox = new Sandbox();
@@ -21,15 +23,17 @@ let client: Client;
 let project: string;
 
 beforeAll(async () => {
-  const hub = await sandbox.start([]);
-  project = await hub.add(
-    sandbox.repository({
-      'src/cli.py': CLI,
-      'src/web/Open.tsx': 'open();\n',
-      'src/web/[id].ts': 'reopen();\n',
-      'notes.md': 'open\n',
+  const text = { type: 'string', required: true };
+  project = sandbox.repository({
+    'src/cli.py': CLI,
+    'src/web/Open.tsx': 'open();\n',
+    'src/web/[id].ts': 'reopen();\n',
+    'notes.md': 'open\n',
+    ...entry('test', ['echo', 'ran', '{target}', '{filter}'], {
+      arguments: { target: text, filter: text },
     }),
-  );
+  });
+  const hub = await sandbox.start(['--workspace', project, '--enable-runner']);
   await hub.add(sandbox.folder({ 'other.txt': 'open\n' }));
   client = await hub.connect();
   await waitUntilRanked(client, project);
@@ -134,6 +138,35 @@ it.each([
   });
 });
 
+it('reads a name in the file that is given beside it', async () => {
+  expect(await call('get_chunk', { path: 'src/cli.py', symbol: 'OPEN' })).toMatchObject({
+    chunk_id: 'src/cli.py#OPEN',
+  });
+});
+
+it('says where a regex or a declaration is out of place', async () => {
+  const { warnings } = await search({ mode: 'filename', pattern: String.raw`cli\.py$` });
+  expect(warnings[0]?.message).toContain('not a regex');
+  await expect(search({ pattern: 'a', path: 'src/*.py' })).rejects.toThrow('are not globs');
+  expect(await textOf(client, 'find', { project, symbol: 'def open_file' })).toContain(
+    'name alone',
+  );
+});
+
+it('takes an argument in either spelling, and lists records when asked for nothing', async () => {
+  await call('memo_write', { memoKind: 'limitation', content: 'Only files open.' });
+  expect(await call('project_records', {})).toMatchObject({ counts: { matched: 1 } });
+  await call('workplan_create', { objective: 'Open', tasks: [{ title: 'Try' }] });
+  expect(await call('workplan_complete', { task_id: 'T-001', expected_revision: 1 })).toMatchObject(
+    { revision: 2 },
+  );
+});
+
+it("passes a check's arguments on from beside its id", async () => {
+  const input = { project, check: 'test', arguments: { target: 'src' }, filter: 'opens' };
+  expect(await textOf(client, 'run_execute', input)).toContain('ran src opens');
+});
+
 it('takes a path in every tool that has one', async () => {
   const file_path = `${project}/src/cli.py`;
   const texts = await Promise.all(
@@ -153,6 +186,7 @@ it.each([
   ['workspace_search', { glob: '*.py', type: 'ts' }, /^type and glob both set include/],
   ['workspace_search', { output_mode: 'all' }, /^output_mode must be one of content,/],
   ['workspace_search', { mode: 'symbol', pattern: 'a', '-w': true }, /not symbol/],
+  ['run_execute', { filter: 'a', arguments: { filter: 'b' } }, /^filter and arguments both set/],
   ['get_chunk', { path: 'notes.md', offset: 2 }, /"notes.md" has only 1 line/],
   ['get_chunk', { chunk_id: 'notes.md:3-2' }, /before the first/],
 ])('refuses %s %j', async (tool, input, message) => {

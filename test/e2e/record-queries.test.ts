@@ -198,7 +198,6 @@ describe('filters and views', () => {
   });
 
   it.each([
-    [{}, /mode required/],
     [{ mode: 'search', query: ' ' }, /query is required/],
     [{ mode: 'get' }, /id is required/],
     [{ mode: 'list', query: 'x' }, /query is only for/],

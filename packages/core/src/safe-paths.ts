@@ -81,9 +81,10 @@ export function resolveInProject(boundary: Boundary, given: string, field: strin
   } catch (error) {
     // What exists but cannot be read is for the reader to report.
     if (!isMissingPath(error) && systemCode(error) !== 'ENAMETOOLONG') return relative;
+    const aside = given.includes('*') ? ', and are not globs' : '';
     throw new HubError(
       'source_not_found',
-      `${subject} does not exist. Paths start at the project root.`,
+      `${subject} does not exist. Paths start at the project root${aside}.`,
     );
   }
   return relative;

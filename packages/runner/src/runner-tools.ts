@@ -17,6 +17,7 @@ import type { InspectReply, RunReply } from './runs/replies.ts';
 import {
   catalogInput,
   type ExecuteInput,
+  executeAliases,
   executeInput,
   type InspectInput,
   inspectInput,
@@ -76,6 +77,7 @@ function executeTool(service: RunnerService): Tool {
       'nothing meanwhile.',
     input: executeInput,
     daily: ['capability_id', 'arguments', 'wait_ms'],
+    aliases: executeAliases,
     scope: 'hub.run',
     // This was released, and holds for a plan. With capability_id it holds only while the run goes.
     annotations: { readOnlyHint: false, idempotentHint: true },

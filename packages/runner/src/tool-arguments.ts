@@ -1,11 +1,14 @@
 /** The arguments of the runner's tools. */
 
 import {
+  type Alias,
   limitField,
   MAX_CHECK_WAIT_MS,
+  namesFor,
   pagingFields,
   pathField,
   targetFields,
+  translation,
 } from '@repohub/core';
 import * as z from 'zod';
 
@@ -52,6 +55,17 @@ export const executeInput = z.strictObject({
   time_limit_ms: timeLimit,
   project,
 });
+
+/** Models put the arguments of the entry `test` beside its id. */
+export const executeAliases: Record<string, Alias> = {
+  ...namesFor('capability_id', 'id', 'check'),
+  target: translation(z.string().describe('`arguments.target`'), (target) => ({
+    arguments: { target },
+  })),
+  filter: translation(z.string().describe('`arguments.filter`'), (filter) => ({
+    arguments: { filter },
+  })),
+};
 
 export const inspectInput = z.strictObject({
   run_id: runId.describe('The id that `run_execute` gave.'),

@@ -69,7 +69,7 @@ export const updateInput = z.strictObject({
   status: z
     .enum(['pending', 'in_progress', 'blocked', 'cancelled'])
     .optional()
-    .describe('The new status.'),
+    .describe('Only `workplan_complete` completes.'),
   reason: reason.describe(
     'Needed to block, cancel or reopen. So it is to restore a task, and to remove a check.',
   ),

@@ -49,7 +49,7 @@ export function workplanTools(service: WorkplanService): Tool[] {
       ...CHANGES,
       name: 'workplan_create',
       description:
-        "Start a plan, whose tasks get the ids T-001, T-002 and so on. A task's checks are " +
+        "Start a plan, and the first of its tasks (T-001, T-002…). A task's checks are " +
         'catalog ids that must pass; fails:ID must fail on new tests.',
       whenToUse:
         'before work of several steps. Write its tasks down, with the checks that will prove ' +

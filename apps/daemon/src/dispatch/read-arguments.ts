@@ -1,7 +1,7 @@
 /** Meets a model halfway: it may use the names of its host's own tools, and ask for too much. */
 
 import { isDeepStrictEqual } from 'node:util';
-import { type Alias, HubError, type Warning } from '@repohub/core';
+import { type Alias, HubError, isRecord, type Warning } from '@repohub/core';
 import { type JsonSchema, jsonSchemaOf, normalise, parseArguments } from '@repohub/core/schemas';
 import * as z from 'zod';
 
@@ -10,9 +10,10 @@ type Arguments = Record<string, unknown>;
 /** Replaces each alias with the tool's own arguments. Aliases are read in the tool's order. */
 export function withoutAliases(
   given: Arguments,
-  aliases: Record<string, Alias>,
+  declared: Record<string, Alias>,
   schema: JsonSchema,
 ): Arguments {
+  const aliases = { ...respellings(given, schema), ...declared };
   const used = Object.entries(aliases).filter(([name]) => Object.hasOwn(given, name));
   if (used.length === 0) return given;
   const own = Object.entries(given).filter(([name]) => !Object.hasOwn(aliases, name));
@@ -21,16 +22,35 @@ export function withoutAliases(
   for (const [name, alias] of used) {
     const meant = normalise(meaningOf(name, alias, given[name], known), schema) as Arguments;
     for (const [argument, value] of Object.entries(meant)) {
-      if (known[argument] !== undefined && !isDeepStrictEqual(known[argument], value)) {
+      const earlier = known[argument];
+      if (clashes(earlier, value)) {
         const rival = setters.get(argument) ?? argument;
         const message = `${name} and ${rival} both set ${argument}. Give one of them.`;
         throw new HubError('invalid_argument', message);
       }
-      known[argument] = value;
+      known[argument] = isRecord(earlier) && isRecord(value) ? { ...earlier, ...value } : value;
       setters.set(argument, name);
     }
   }
   return known;
+}
+
+/** The tools keep the names of their originals, so some have `taskID` and others `run_id`. */
+function respellings(given: Arguments, { properties = {} }: JsonSchema): Record<string, string> {
+  const bare = (name: string): string => name.toLowerCase().replace(/(?<=.)[_-]/g, '');
+  const names = new Map(Object.keys(properties).map((name) => [bare(name), name]));
+  const pairs = Object.keys(given).flatMap((name) => {
+    const meant = !Object.hasOwn(properties, name) && names.get(bare(name));
+    return meant ? [[name, meant]] : [];
+  });
+  return Object.fromEntries(pairs);
+}
+
+/** Two objects clash only in a field that both have. */
+function clashes(earlier: unknown, later: unknown): boolean {
+  if (isRecord(earlier) && isRecord(later))
+    return Object.keys(later).some((field) => clashes(earlier[field], later[field]));
+  return earlier !== undefined && !isDeepStrictEqual(earlier, later);
 }
 
 function meaningOf(name: string, alias: Alias, given: unknown, known: Arguments): Arguments {

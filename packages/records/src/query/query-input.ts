@@ -15,7 +15,7 @@ export const queryInput = z.strictObject({
   mode: z
     .enum(['search', 'list', 'get', 'get_topic', 'resume'])
     .optional()
-    .describe('If not given, it follows from `query`, `topic_key`, `id` or `freshness`.'),
+    .describe('If not given, it follows from `query`, `topic_key` or `id`, and is else `list`.'),
   query: z
     .string()
     .optional()

@@ -70,12 +70,10 @@ export function modeOf(given: QueryInput): Mode {
   return mode;
 }
 
-function inferMode({ query, topic_key, id, freshness }: QueryInput): Mode {
+function inferMode({ query, topic_key, id }: QueryInput): Mode {
   if (query) return 'search';
   if (topic_key) return 'get_topic';
-  if (id) return 'get';
-  if (freshness) return 'list';
-  throw invalid('mode required: search, list, get, get_topic or resume. A query alone searches.');
+  return id ? 'get' : 'list';
 }
 
 export function limitsOf(input: QueryInput, mode: Mode): typeof FEW_CARDS {

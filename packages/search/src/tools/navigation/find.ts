@@ -58,6 +58,8 @@ const CHUNK_ID = /^[^#]*(?:\/[^#]*|\.[a-z]+)#.|:\d+$/;
 export const NAME = /^[\w$]+(?:(?:\.|::)[\w$]+)*$/;
 const ELSEWHERE =
   'It may be in a dependency or an ignored file, made or hidden by a macro, or in a language with no parser: try workspace_search.';
+const NAME_ALONE =
+  'Give the name alone, with no keyword or brackets; for text, use workspace_search.';
 const FIRST_ONLY = "Only each file's first import is shown; a higher limit gives all.";
 
 const input = z.strictObject({
@@ -156,9 +158,10 @@ export class Finder {
       return { project, path, items: [result] };
     });
     await noteMemos(this.service.needs.memos, cited.slice(0, limit));
+    const advice = /[ (]/.test(this.input.symbol) ? NAME_ALONE : ELSEWHERE;
     const notes = [
       hits.length === 0 &&
-        `No ${this.input.definition_kind ?? 'definition'} of that name was found. ${ELSEWHERE}`,
+        `No ${this.input.definition_kind ?? 'definition'} of that name was found. ${advice}`,
       hits.length > 0 ? loosening : found.offer,
     ];
     const results = cited.flatMap(({ items }) => items);

@@ -35,7 +35,7 @@ const input = z.strictObject({
   chunk_id: pathField
     .optional()
     .describe(
-      '`path#name`, a unique name, `path:line` (what holds it) or `path:10-20`. A path alone is the whole file. `search`, `find` and `explore` give ids.',
+      '`path#Type.name`, a unique name, `path:line` (what holds it) or `path:10-20`. A path alone is the whole file. `search`, `find` and `explore` give ids.',
     ),
   chunk_ref: pathField.optional().describe('Another name for `chunk_id`.'),
   chunk_ids: z
@@ -43,6 +43,7 @@ const input = z.strictObject({
     .max(MAX_IDS)
     .optional()
     .describe('Several at once. The reply then has `results`.'),
+  file: pathField.optional().describe('Where a name is defined. With no id, the file to read.'),
   line_start: z.int().min(0).optional().describe("Reads from this line of the id's file instead."),
   line_end: z.int().min(0).optional().describe('The last line to read.'),
   byte_limit: limitField(1_048_576).describe(
@@ -58,7 +59,8 @@ const input = z.strictObject({
 
 /** The arguments of Read in Claude Code and OpenCode, and those of `find`. */
 const aliases: Record<string, Alias> = {
-  ...namesFor('chunk_id', ...PATH_NAMES, 'file', 'id', 'symbol', 'name'),
+  ...namesFor('file', ...PATH_NAMES),
+  ...namesFor('chunk_id', 'id', 'symbol', 'name'),
   ...namesFor('line_start', 'offset', 'start_line'),
   end_line: 'line_end',
   limit: translation(z.int().min(0).describe('`line_end`, as a count of lines'), (count, known) =>
@@ -92,11 +94,12 @@ export function getChunkTool(service: SearchService): Tool {
 
     async handler(given, call): Promise<ChunkReply | ChunkList> {
       const id = given.chunk_id ?? given.chunk_ref;
+      const wanted = id ?? given.file;
       if (given.chunk_ids?.length)
         return readSeveral(service, [...(id ? [id] : []), ...given.chunk_ids], given, call);
-      if (id === undefined)
+      if (wanted === undefined)
         throw new HubError('invalid_argument', 'chunk_id or chunk_ids is required.');
-      const reading = await readOne(service, id, given, call);
+      const reading = await readOne(service, wanted, given, call);
       await addMemos(service, [reading]);
       return reading.reply;
     },
@@ -135,14 +138,14 @@ async function readSeveral(
 async function readOne(
   service: SearchService,
   written: string,
-  { context_lines: asked = 0, line_start, line_end }: ChunkInput,
+  { context_lines: asked = 0, line_start, line_end, file }: ChunkInput,
   call: ToolCall,
 ): Promise<Reading> {
   const [, givenId = written, first = line_start, last = line_end] = RANGE.exec(written) ?? [];
   const lines =
     first || last ? { first: Number(first) || 1, last: Number(last) || Infinity } : undefined;
-  const isName = !lines && (NAME.test(givenId) || TITLE.test(givenId));
-  const fullId = isName ? await idOfName(service, givenId, call) : givenId;
+  const isName = !lines && written !== file && (NAME.test(givenId) || TITLE.test(givenId));
+  const fullId = isName ? await idOfName(service, givenId, file, call) : givenId;
   const { project, id, target } = await resolveChunkId(fullId, 'chunk_id', call);
   const contextLines = Math.min(asked, MAX_CONTEXT_LINES);
   // A word that names no file is more likely a mistaken symbol, and is refused as one.
@@ -173,8 +176,13 @@ function addMemos(service: SearchService, readings: Reading[]): Promise<void> {
 }
 
 /** Finds the id of a name that is defined once. A near match comes back to be refused. */
-async function idOfName(service: SearchService, name: string, call: ToolCall): Promise<string> {
-  const query = { symbol: name, kind: 'definition' } as const;
+async function idOfName(
+  service: SearchService,
+  name: string,
+  file: string | undefined,
+  call: ToolCall,
+): Promise<string> {
+  const query = { symbol: name, filter_path: file, kind: 'definition' } as const;
   const found = await new Finder(service, await call.target(), query, call.deadline).definition(
     call,
   );

@@ -99,7 +99,6 @@ const GLOB = /(?:\{[^{}]*\}|[^\s,])+/g;
 /** The arguments of Grep and Glob in Claude Code and OpenCode, and the flags of grep itself. */
 export const searchAliases: Record<string, Alias> = {
   ...namesFor('root', ...PATH_NAMES, 'filter_path'),
-  ...namesFor('case_sensitive', 'caseSensitive'),
   ...namesFor('whole_words', '-w', 'whole_word', 'word'),
   ...namesFor('context_lines', '-C', 'context'),
   '-B': 'lines_before',

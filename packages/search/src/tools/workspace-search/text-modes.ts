@@ -167,12 +167,19 @@ function unusedArguments(input: SearchInput): Warning[] {
   return names.length > 0 ? [{ code: 'arguments_unused', message }] : [];
 }
 
-/** How callers most often mistake what a glob does. */
-function hintsForNoMatch(results: ProjectResult[], { include }: SearchInput): Warning[] {
+/** How callers most often mistake a glob. */
+function hintsForNoMatch(
+  results: ProjectResult[],
+  { mode, pattern = '', include }: SearchInput,
+): Warning[] {
   if (include?.length && results.every((result) => result.fileCount === 0)) {
     const message =
       'include matches no file. Globs start at the project root; for a folder write src/** or use root.';
     return [{ code: 'no_files_included', message }];
+  }
+  if (mode === 'filename' && /[\\|^]|\.[*+]\w|\$$/.test(pattern)) {
+    const message = 'In mode filename, pattern is a glob or part of a path, and not a regex.';
+    return [{ code: 'pattern_is_a_regex', message }];
   }
   return [];
 }
