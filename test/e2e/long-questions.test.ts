@@ -97,3 +97,39 @@ describe('a project with more code than a question can wait for', () => {
     expect(await first({ filter_path: 'zone/net' })).toBe('zone/net/window.c#shrink_window');
   });
 });
+
+describe('in a monorepo', () => {
+  let code;
+  const entry = 'export function start(options) {\n  return connect(options);\n}\n';
+  const ruleOf = (name) => `def check(value):\n    return settings.${name}\n`;
+  beforeAll(async () => {
+    const root = sandbox.repository({
+      'packages/alpha/src/index.ts': entry,
+      'packages/mailer/src/index.ts': entry,
+      'packages/alpha/src/a/b/c/retry.ts': entry,
+      'packages/mailer/src/a/b/c/retry.ts': entry,
+      'packages/alpha/src/banner.ts': 'export function stamp() {}\n',
+      'packages/alpha/src/formatter.ts': 'export function stamp() {}\n',
+      'rules/apart.py': ruleOf('run.dry'),
+      'rules/joined.py': ruleOf('dry_run'),
+      'rules/a_table.py': `"""\nThis code is automatically generated.\nNever edit it.\n"""\n${stepOf('levy')}`,
+      'rules/written.py': stepOf('levy'),
+    });
+    code = new Code(client, await hub.add(root));
+  });
+
+  it.for([
+    ['start the mailer', 'packages/mailer/src/index.ts#start'],
+    ['mailer retry', 'packages/mailer/src/a/b/c/retry.ts#start'],
+    ['stamp formatting', 'packages/alpha/src/formatter.ts#stamp'],
+    [`The option --dry-run does nothing\n${FILLER}`, 'rules/joined.py#check'],
+  ])('answers question %# by a package, a doer or an option', async ([query, id]) => {
+    expect((await code.ids(query))[0]).toBe(id);
+  });
+
+  it('takes a warning over two lines for the mark of generated code', async () => {
+    const [written, generated] = (await code.search('levy')).results;
+    expect(written.path).toBe('rules/written.py');
+    expect(generated.score).toBeLessThan(written.score / 2);
+  });
+});

@@ -32,6 +32,7 @@ export const SURROUNDING = 0;
 
 const NAME_MARK = '\x01';
 const NAMED_FOLDERS = 3;
+const SOURCE_FOLDER = /^(?:src|lib|[Ss]ources?)$/;
 /** A file with such a name takes its folder's name as its title. */
 const FOLDER_ENTRY = /^(?:index|mod|lib|__init__|package-info)$/;
 /** Guesses at definitions in languages that have no parser here. */
@@ -102,12 +103,15 @@ export function termsOfFile(file: string, source: SourceText, outline: Outline):
   };
 }
 
-/** What a file is called, and the nearest folders around that. */
+/** What a file is called, and the folders around that: the nearest, and its package's in a monorepo. */
 export function titleOf(file: string): { title: string; folders: string } {
-  const names = path.dirname(file).split('/');
+  const all = path.dirname(file).split('/');
+  const names = all.filter((name) => !SOURCE_FOLDER.test(name) && name !== '.');
   const stem = path.basename(file, path.extname(file));
-  const title = FOLDER_ENTRY.test(stem) && file.includes('/') ? (names.pop() as string) : stem;
-  return { title, folders: names.slice(-NAMED_FOLDERS).join(' ') };
+  const title = (FOLDER_ENTRY.test(stem) && names.pop()) || stem;
+  const packageName = all[all.findIndex((name) => SOURCE_FOLDER.test(name)) - 1];
+  const folders = new Set([packageName ?? [], names.slice(-NAMED_FOLDERS)].flat());
+  return { title, folders: [...folders].join(' ') };
 }
 
 function ownerIn(qualifiedName: string): string {

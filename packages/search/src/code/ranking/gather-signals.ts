@@ -1,4 +1,5 @@
 /** Weighs a question's words over all segments in view, and has each measure its signals. */
+
 import { Pacer } from '@repohub/core/files';
 import { resolveCitations, slotsNamed } from './citations.ts';
 import { VALUE_BITS } from './file-terms.ts';
@@ -7,6 +8,7 @@ import type { Mention, QueryTerm } from './query-words.ts';
 import type { SegmentView } from './segment.ts';
 import { LEAST_MESSAGE_SHARE, SegmentSignals, type Totals, type WeighedTerm } from './signals.ts';
 import { FIELD, termOf, wordsOf } from './terms.ts';
+import { maximumOf } from './vector-signals.ts';
 import { WEIGHTS } from './weights.ts';
 
 /** A word that no passage has may still be in a file's name. */
@@ -55,7 +57,26 @@ export async function gatherSignals(
     );
     if (pacer.isDue()) await pacer.rest();
   }
+  if (query.isLong) addNeighbours(signals);
   return { signals, terms };
+}
+
+/** A cause often lies beside the file whose words fit best, or beside its tests. */
+function addNeighbours(all: SegmentSignals[]): void {
+  const bestOfFolder: Map<string, number>[] = [];
+  const top = maximumOf(all.map(({ file }) => file)) || 1;
+  for (const { view, file } of all) {
+    const best = bestOfFolder[view.origin] ?? new Map<string, number>();
+    bestOfFolder[view.origin] = best;
+    view.segment.folders.forEach((folder, slot) => {
+      if ((file[slot] as number) > (best.get(folder) ?? 0)) best.set(folder, file[slot] as number);
+    });
+  }
+  for (const { view, neighbours } of all) {
+    view.segment.folders.forEach((folder, slot) => {
+      neighbours[slot] = ((bestOfFolder[view.origin]?.get(folder) ?? 0) / top) ** 2;
+    });
+  }
 }
 
 /** Common words cost the most to score, and say the least. A count that takes in unseen files is near enough to choose by. */

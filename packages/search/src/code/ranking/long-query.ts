@@ -10,6 +10,8 @@ const MAX_MESSAGES = 8;
 const LEAST_MESSAGE_WORDS = 3;
 /** A number, an address or a hash. */
 const NO_WORD = /^(?:.|\d+|0x\w+|[\da-f]{12,})$/i;
+/** Code spells the option `--collect-only` as one identifier. */
+const HYPHENATED = /\b[a-z]+(?:-[a-z]+)+/g;
 const DOTTED_NAME = /[\p{L}_$][\p{L}\p{N}_$]*(?:(?:\.|::)[\p{L}_$][\p{L}\p{N}_$]*)*/gu;
 
 /** Every word counts, by where it stands, and less for each repetition. */
@@ -28,6 +30,10 @@ export function longQueryOf({ lines, messages }: LongText): {
       for (const [at, stem] of stems.entries())
         if (!STOP_WORDS.has(parts[at] as string))
           words.add(stem, weight * (whole ? WEIGHTS.query.partOfName : 1));
+    }
+    for (const [option] of text.matchAll(HYPHENATED)) {
+      const { whole } = wordsOf(option.replaceAll('-', '_'));
+      if (whole) words.add(whole, weight);
     }
     for (const { 0: name, index } of text.matchAll(DOTTED_NAME)) {
       const isMarked =

@@ -152,6 +152,7 @@ function termsOf(text: string): QueryTerm[] {
     neighbours = whole || !word ? [] : [...neighbours.slice(-2), word];
     if (whole || !word) continue;
     for (const short of abbreviationsOf(word)) add(short, WEIGHTS.query.abbreviation, covers, true);
+    for (const noun of agentNounsOf(word)) add(noun, WEIGHTS.query.agentNoun, covers, true);
     if (neighbours.length < 2) continue;
     add(stemOf(neighbours.slice(-2).join('')), WEIGHTS.query.joinedPair, covers | (covers >>> 1));
     const initials = neighbours.map((each) => each[0]).join('');
@@ -172,6 +173,12 @@ function abbreviationsOf(word: string): string[] {
     if (!STOP_WORDS.has(start)) shorts.push(start);
   }
   return shorts;
+}
+
+/** Code calls what does the formatting a `formatter`, which has another stem. */
+function agentNounsOf(word: string): string[] {
+  const root = word.replace(/(?:ing|ed|ion|es?|s)$/, '');
+  return ['er', 'or'].map((ending) => stemOf(root + ending));
 }
 
 /** In a sentence, a name shows by its spelling, by backticks, or less surely by a capital. */

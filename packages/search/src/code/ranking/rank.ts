@@ -47,17 +47,18 @@ export async function rank(views: SegmentView[], request: RankRequest): Promise<
   const { signals, terms } = await gatherSignals(views, query);
   if (vector) await addVectors(signals, vector, signalsUsed.includes('file'));
   const weights = weightsFor(request);
-  const candidates = bestPassages(signals, request, weights);
-  const { mentioned, named, cited, citedSymbol, message, ...others } = weights;
+  const wordShareOf = wordSharesFor(terms);
+  const candidates = bestPassages(signals, request, weights, wordShareOf);
+  const { mentioned, mentionedInFile, named, cited, citedSymbol, message, ...others } = weights;
   const isPointedTo = signals.some(({ cited }) => cited.some(Boolean));
   const hasDefinition = signals.some(({ definitions }) => definitions.size > 0);
   const most = Object.values(others).reduce((sum, each) => sum + each, 0);
   const ceiling =
     most +
-    (hasDefinition ? mentioned + named : 0) +
+    (hasDefinition ? mentioned + mentionedInFile + named : 0) +
     (isPointedTo ? cited + citedSymbol : 0) +
     (query.messages.length > 0 ? message : 0);
-  const hits = pick(candidates, request.limit, ceiling, terms);
+  const hits = pick(candidates, request.limit, ceiling, wordShareOf);
   for (const each of signals) each.release();
   return hits;
 }
@@ -82,6 +83,7 @@ function bestPassages(
   all: SegmentSignals[],
   { query, ignoresRoles, limit }: RankRequest,
   weights: Record<Signal, number>,
+  wordShareOf: WordShares,
 ): Candidate[] {
   const unitOf = (bySlot: 'bestPassage' | 'file' | 'bestName' | 'path'): number =>
     maximumOf(all.map((each) => each[bySlot])) || 1;
@@ -107,6 +109,8 @@ function bestPassages(
       let ofWholeFile = factors.file * (signals.file[slot] as number);
       ofWholeFile += factors.path * (signals.path[slot] as number);
       ofWholeFile += weights.cited * (signals.cited[slot] as number);
+      ofWholeFile += weights.mentionedInFile * (signals.mentionedInFile[slot] as number);
+      ofWholeFile += weights.neighbours * (signals.neighbours[slot] as number);
       const hasPointers = signals.hasPointers[slot] === 1;
       const isCompared = signals.isCompared[slot] === 1;
       if (isCompared) ofWholeFile += scaled(signals.fileVector[slot] as number, ofFile);
@@ -115,6 +119,7 @@ function bestPassages(
       let atMost = ofWholeFile + factors.passage * (signals.bestPassage[slot] as number);
       atMost += factors.name * (signals.bestName[slot] as number);
       atMost += forDefining * (signals.bestDefinition[slot] as number);
+      atMost += weights.coverage;
       if (hasPointers) atMost += weights.citedSymbol + weights.message;
       if (isCompared) atMost += weights.passageVector;
       if (atMost < threshold - 1 / SCORE_STEPS) continue;
@@ -131,7 +136,8 @@ function bestPassages(
           sum += weights.citedSymbol * pointer.citedSymbol + weights.message * pointer.message;
         // A passage with no signal of its own is no answer, unless the path of its file matches.
         if (sum === 0 && signals.path[slot] === 0) continue;
-        if (sum + ofWholeFile < threshold - 1 / SCORE_STEPS) continue;
+        if (sum + ofWholeFile + weights.coverage < threshold - 1 / SCORE_STEPS) continue;
+        sum += weights.coverage * wordShareOf({ signals, passage, slot });
         const prior = priors[passages[passage * PASSAGE_WIDTH + PASSAGE.role] as number] as number;
         const isRunnable = !query.isLong || segment.isInFunction(passage);
         const share = prior * (isRunnable ? 1 : WEIGHTS.long.outsideFunctions);
@@ -173,32 +179,41 @@ function pathOf({ signals, slot }: Candidate): string {
   return signals.view.segment.paths[slot] as string;
 }
 
+/** The share of the question's words, weighed by rarity, that a passage or its path has. */
+type WordShares = (place: Omit<Candidate, 'score'>) => number;
+
+function wordSharesFor(terms: WeighedTerm[]): WordShares {
+  const weights = Array.from({ length: MAX_QUERY_WORDS }, (_, at) => {
+    const term = terms.find(({ covers, isGuess }) => covers === 1 << at && !isGuess);
+    return term?.passageIdf ?? 0;
+  });
+  const total = weights.reduce((sum, weight) => sum + weight, 0) || 1;
+  return ({ signals, passage, slot }) => {
+    let sum = 0;
+    let bits = (signals.covered[passage] as number) | (signals.coveredByPath[slot] as number);
+    for (let at = 0; bits !== 0; at++, bits >>>= 1) sum += (bits & 1) * (weights[at] as number);
+    return sum / total;
+  };
+}
+
 function pick(
   candidates: Candidate[],
   limit: number,
   ceiling: number,
-  terms: WeighedTerm[],
+  wordShareOf: WordShares,
 ): Hit[] {
-  const wordWeights = Array.from({ length: MAX_QUERY_WORDS }, (_, at) => {
-    const term = terms.find(({ covers, isGuess }) => covers === 1 << at && !isGuess);
-    return term?.passageIdf ?? 0;
-  });
-  const weightOf = (bits: number): number =>
-    wordWeights.reduce((sum, weight, at) => (bits & (1 << at) ? sum + weight : sum), 0);
-
   return candidates.slice(0, limit).map((candidate): Hit => {
-    const { signals, passage, slot, score } = candidate;
+    const { signals, passage, score } = candidate;
     const { segment, origin } = signals.view;
     const defined = signals.definitions.get(passage)?.chunk;
     const chunk = defined ?? segment.chunkOfPassage(passage);
-    const covered = (signals.covered[passage] as number) | (signals.coveredByPath[slot] as number);
     return {
       origin,
       path: pathOf(candidate),
       chunk: segment.chunkAt(chunk),
       score: Math.min(1, score / ceiling),
       definesName: defined !== undefined,
-      wordShare: weightOf(covered) / (weightOf(-1) || 1),
+      wordShare: wordShareOf(candidate),
     };
   });
 }

@@ -21,7 +21,7 @@ export const ROLES = [
 
 export type Role = (typeof ROLES)[number];
 
-const EXAMPLE_PATH = /(?:^|\/)_?(?:examples?|samples?|demos?|bench(?:es|marks?)?)\//i;
+const EXAMPLE_PATH = /(?:^|\/)_?(?:examples?|samples?|demos?|playgrounds?|bench(?:es|marks?)?)\//i;
 const DOCS_NAME =
   /(?:^|\/)(?:LICEN[CS]E|COPYING|NOTICE|AUTHORS|MAINTAINERS|CHANGE(?:LOG|S)(?:\.old)?|HISTORY|NEWS|CONTRIBUT\w+|THANKS|README)$/i;
 const DOCS_FOLDER = /^(?:docs?|documentation|changelogs?(?:\.d)?)\//i;
@@ -38,7 +38,8 @@ const DATA_EXTENSIONS = new Set(
 const GENERATED_NAME =
   /\.(?:min\.\w+|map|lock|sum|snap|svg|stderr|log|pot?|pb\.\w+)$|[-_.]lock\.\w+$/i;
 const GENERATED_FOLDER = /(?:^|\/)(?:dist|generated)\//;
-const GENERATED_MARK = /@generated|\bgenerated\b.{0,80}\bdo not (?:edit|modify)/i;
+const GENERATED_MARK =
+  /@generated|generated\b[\s\S]{0,120}\b(?:do not|don't|never) (?:edit|modify)/i;
 
 const LICENCE = /\bcopyright\b|SPDX-License|\bthe above copyright\b|\bwithout warrant/i;
 const SIGNATURE_KINDS: ReadonlySet<ChunkKind> = new Set(['TypeAlias', 'Interface']);

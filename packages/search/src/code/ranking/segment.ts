@@ -14,6 +14,8 @@ import type { Vectors } from './vectors.ts';
 
 const NO_POSTINGS = new Uint32Array();
 
+const NAME_OR_TEST = /(?<=^|\/)(?:_*tests?_*\/)?[^/]+$/;
+
 const RADIX_BITS = 11;
 const RADIX_MASK = (1 << RADIX_BITS) - 1;
 
@@ -151,6 +153,8 @@ function sortByDigit({ terms, postings }: Postings, to: Postings, shift: number)
 export class RankedSegment {
   /** The number of words in each file. */
   readonly fileLengths: Uint32Array;
+  /** Each file's folder. A folder of tests counts as the one around it. */
+  readonly folders: string[];
   private readonly labels: Buffer;
   private readonly names: Buffer;
 
@@ -162,6 +166,7 @@ export class RankedSegment {
   ) {
     this.labels = Buffer.from(data.labels.buffer, data.labels.byteOffset, data.labels.length);
     this.names = Buffer.from(data.names.buffer, data.names.byteOffset, data.names.length);
+    this.folders = paths.map((path) => path.replace(NAME_OR_TEST, ''));
     this.fileLengths = new Uint32Array(paths.length);
     data.slots.forEach((slot, passage) => {
       const length = data.passages[passage * PASSAGE_WIDTH + PASSAGE.length] as number;

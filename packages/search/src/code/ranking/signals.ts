@@ -25,8 +25,12 @@ const DECLARATION_ONLY = 0.6;
 const ONLY_OCCURS = 0.3;
 const IN_FILE_OF_ITS_NAME = 1.25;
 
-const SHARE_BY_WORDS = Array.from({ length: MAX_VALUE + 1 }, (_, words) =>
-  words === SURROUNDING ? WEIGHTS.surrounding : words ** -WEIGHTS.unmetWords,
+/** A file that defines this much of what a question mentions gets all of that signal. */
+const FULL_MENTIONS = 1.5;
+
+const SHARE_BY_WORDS = Array.from(
+  { length: MAX_VALUE + 1 },
+  (_, words) => words ** -WEIGHTS.unmetWords,
 );
 
 /** The arrays are reused, since new ones for each question would pile up by tens of megabytes. */
@@ -47,6 +51,8 @@ export class SegmentSignals {
   readonly hasPointers: Uint8Array;
   readonly file: Float32Array;
   readonly path: Float32Array;
+  readonly mentionedInFile: Float32Array;
+  readonly neighbours: Float32Array;
   readonly coveredByPath: Int32Array;
   readonly fileVector: Float32Array;
   /** The best value among each file's passages, which lets ranking skip most files. */
@@ -70,6 +76,8 @@ export class SegmentSignals {
     this.hasPointers = new Uint8Array(paths.length);
     this.file = new Float32Array(paths.length);
     this.path = new Float32Array(paths.length);
+    this.mentionedInFile = new Float32Array(paths.length);
+    this.neighbours = new Float32Array(paths.length);
     this.coveredByPath = new Int32Array(paths.length);
     this.fileVector = new Float32Array(paths.length);
     this.bestPassage = new Float32Array(paths.length);
@@ -118,7 +126,7 @@ export class SegmentSignals {
       const passage = posting >>> VALUE_BITS;
       const slot = segment.data.slots[passage] as number;
       if (!isVisible[slot]) continue;
-      (this.name[passage] as number) += weight * passageIdf * shareOfName(posting);
+      (this.name[passage] as number) += weight * passageIdf * shareOfName(posting, 'symbol');
       raise(this.bestName, slot, this.name[passage] as number);
       (this.covered[passage] as number) |= covers;
     }
@@ -129,7 +137,7 @@ export class SegmentSignals {
     for (const posting of segment.postingsOf(termOf(word, FIELD.path))) {
       const slot = posting >>> VALUE_BITS;
       if (!isVisible[slot]) continue;
-      (this.path[slot] as number) += weight * idf * shareOfName(posting);
+      (this.path[slot] as number) += weight * idf * shareOfName(posting, 'folder');
       (this.coveredByPath[slot] as number) |= covers;
     }
   }
@@ -139,6 +147,7 @@ export class SegmentSignals {
     const { segment, isVisible } = this.view;
     const name = parts.at(-1) ?? '';
     const chunks = segment.chunksDefining(name).filter((at) => isVisible[segment.slotOfChunk(at)]);
+    const bestBySlot = new Map<number, number>();
     for (const index of chunks.slice(0, MAX_DEFINITIONS_IN_SEGMENT)) {
       const chunk = segment.chunkAt(index);
       const slot = segment.slotOfChunk(index);
@@ -153,11 +162,18 @@ export class SegmentSignals {
       if (chunk.isDeclaration) weight *= DECLARATION_ONLY;
       const { title } = titleOf(segment.paths[slot] as string);
       if (squeeze(title) === squeeze(name)) weight *= IN_FILE_OF_ITS_NAME;
+      bestBySlot.set(slot, Math.max(bestBySlot.get(slot) ?? 0, weight));
       if (weight > (this.definitions.get(passage)?.weight ?? 0)) {
         this.definitions.set(passage, { weight, chunk: index });
         raise(this.bestDefinition, slot, weight);
       }
     }
+    const { mentionedInFile } = this;
+    for (const [slot, weight] of bestBySlot)
+      mentionedInFile[slot] = Math.min(
+        1,
+        (mentionedInFile[slot] as number) + weight / FULL_MENTIONS,
+      );
   }
 
   /** The function is found by its name where there is one, since lines move from version to version. */
@@ -241,8 +257,9 @@ export function saturate(
   return count / (count + k1 * (1 - b + b * relativeLength));
 }
 
-function shareOfName(posting: number): number {
-  return SHARE_BY_WORDS[posting & MAX_VALUE] as number;
+function shareOfName(posting: number, around: 'symbol' | 'folder'): number {
+  const words = posting & MAX_VALUE;
+  return words === SURROUNDING ? WEIGHTS.surrounding[around] : (SHARE_BY_WORDS[words] as number);
 }
 
 function squeeze(name: string): string {

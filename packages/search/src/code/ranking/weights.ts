@@ -5,11 +5,18 @@ import type { LineKind } from './long-text.ts';
 import type { Role } from './roles.ts';
 
 export const WEIGHTS = {
-  query: { partOfName: 0.6, joinedPair: 0.7, abbreviation: 0.6, initials: 0.4, capitalised: 0.4 },
+  query: {
+    partOfName: 0.6,
+    joinedPair: 0.7,
+    abbreviation: 0.6,
+    agentNoun: 0.6,
+    initials: 0.4,
+    capitalised: 0.4,
+  },
   passageBm25: { k1: 1.2, b: 0.4 },
   fileBm25: { k1: 3, b: 0.3 },
-  /** A word of a folder or an enclosing symbol counts this much of one in the name. */
-  surrounding: 0.3,
+  /** A word of an enclosing symbol, or of a folder, counts this much of one in the name. */
+  surrounding: { symbol: 0.3, folder: 0.6 },
   /** How much a name loses by the words in it that the question lacks. */
   unmetWords: 0.6,
   /** The most that each signal adds to a score. */
@@ -18,9 +25,12 @@ export const WEIGHTS = {
     file: 1,
     name: 0.5,
     path: 0.7,
+    coverage: 0.3,
+    neighbours: 0,
     passageVector: 0.3,
     fileVector: 0.2,
     mentioned: 0.5,
+    mentionedInFile: 0,
     named: 3,
     cited: 1,
     citedSymbol: 0.5,
@@ -30,7 +40,7 @@ export const WEIGHTS = {
     source: 1,
     test: 0.45,
     example: 0.5,
-    docs: 0.6,
+    docs: 0.5,
     data: 0.6,
     generated: 0.3,
     declarations: 0.7,
@@ -53,7 +63,10 @@ export const WEIGHTS = {
       file: 1,
       name: 0.4,
       path: 0.4,
-      mentioned: 0.5,
+      coverage: 0,
+      neighbours: 0.25,
+      mentioned: 0.3,
+      mentionedInFile: 0.6,
       cited: 0.6,
       citedSymbol: 0.4,
       message: 0.3,
