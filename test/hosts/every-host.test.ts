@@ -107,7 +107,7 @@ describe.each([claude, codex, opencode118, opencode1, opencode2])('$title', (hos
       },
       desk.call('workplan_read', { taskID: 'T-002' }),
     ]);
-    expect(turn.at(0).tools).toContain(`${host.prefix}data_query`);
+    expect(turn.at(0).all + turn.at(0).schemas).toContain('- data_query: ');
     expect(turn.resultOf(1)).toMatch(/revision"?[ :]2/);
     expect(turn.resultOf(2)).toContain('Kept');
   });

@@ -95,7 +95,8 @@ export class Desk<Host extends RealHost = RealHost> {
   /** Leaves the user's set-up as earlier releases wrote it, with no choice in its URL. */
   useBareUrl(): void {
     const file = path.join(this.home, USER_SETTINGS[this.host.name]);
-    writeFileSync(file, readFileSync(file, 'utf8').replace(/\/mcp\?[^"]+/, '/mcp'));
+    const bare = readFileSync(file, 'utf8').replace(/\/mcp\?[^"]+/, '/mcp');
+    writeFileSync(file, bare.replace(/,\s*"alwaysLoad": true/, ''));
     this.isCore = false;
   }
 

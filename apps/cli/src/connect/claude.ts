@@ -16,8 +16,11 @@ const ALL_TOOLS = `mcp__${SERVER_NAME}`;
 const SERVER: ServerForm = {
   replacedKeys: ['command', 'args', 'env'],
   headerKeys: ['headers'],
-  fill: (entry, url, setUp) =>
-    Object.assign(entry, { type: 'http', url, headersHelper: headersCommand(setUp, 'claude') }),
+  fill(entry, url, setUp) {
+    Object.assign(entry, { type: 'http', url, headersHelper: headersCommand(setUp, 'claude') });
+    // Otherwise its model must search for each tool before it can call it, and grep needs no such step.
+    if (url.includes('=core.v1')) entry.alwaysLoad ??= true;
+  },
 };
 
 export const claude: HostInstaller = {
