@@ -104,6 +104,7 @@ const threads = [
   'packages/records/src/imported-reports/report-thread.ts',
   'packages/runner/src/results/results-thread.ts',
   'packages/core/src/file-sets/file-thread.ts',
+  'packages/core/src/file-sets/stamp-thread.ts',
   'apps/daemon/src/state/helper-process.ts',
 ];
 await build({ ...common, entryPoints: threads });

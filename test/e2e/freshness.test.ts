@@ -10,16 +10,22 @@ import {
   utimesSync,
 } from 'node:fs';
 import path from 'node:path';
-import { beforeAll, describe, expect, it } from 'vitest';
+import { afterAll, beforeAll, describe, expect, it } from 'vitest';
 import { countStaleAnswers } from '../bench/hub-run.ts';
 import { callTool, waitUntilIndexed } from '../support/hub-process.ts';
 import { places, searchAll } from '../support/ripgrep-oracle.ts';
 import { Sandbox, TEXT_INDEX_ONLY, writeFiles } from '../support/sandbox.ts';
+import { HAS_WATCHMAN, Watchman, waitUntilWatched } from '../support/watchman.ts';
 
 const sandbox = new Sandbox(TEXT_INDEX_ONLY);
+const watchman = new Watchman(sandbox.newPath('watchman'));
+Object.assign(sandbox.env, watchman.env);
+beforeAll(() => HAS_WATCHMAN && watchman.start());
+afterAll(() => watchman.stop());
 
 describe.each([
   ['the native watcher', 'search: {watcher: native}'],
+  ...(HAS_WATCHMAN ? [['Watchman', 'search: {watcher: watchman}']] : []),
   ['the chokidar watcher', 'search: {watcher: chokidar}'],
   ['chokidar polling', 'search: {watcher: polling}'],
   ['no watches left', 'search: {watcher: native, max_watches: 1}'],
@@ -33,6 +39,7 @@ describe.each([
 
   async function open(files, folder = sandbox.repository(files)) {
     await waitUntilIndexed(client, await hub.add(folder));
+    if (profile.includes('watchman')) await waitUntilWatched(client, folder);
     const find = async (pattern = 'needle') =>
       places(await searchAll(client, { project: folder, pattern }));
     return { folder, find, at: (name) => path.join(folder, name) };
@@ -73,6 +80,48 @@ describe.each([
     expect(await find()).toEqual([]);
     writeFiles(folder, { 'src/b.ts': 'needle', 'src/empty/c.ts': 'needle' });
     expect(await find()).toEqual(['src/b.ts:1', 'src/empty/c.ts:1']);
+  });
+
+  it('follows a folder that another has replaced, with the same names in it', async () => {
+    const { folder, find, at } = await open({ 'src/deep/a.ts': 'before' });
+    const other = sandbox.folder({ 'deep/a.ts': 'needle' });
+    renameSync(at('src'), sandbox.newPath());
+    renameSync(other, at('src'));
+    expect(await find()).toEqual(['src/deep/a.ts:1']);
+    writeFiles(folder, { 'src/deep/a.ts': 'first\nneedle' });
+    expect(await find()).toEqual(['src/deep/a.ts:2']);
+  });
+
+  it('sees what lay outside the search before it, also when both are asked at once', async () => {
+    const { folder } = await open({ 'a/x/1.ts': '', 'a/2.md': '', 'b/3.ts': '', '.c/4.ts': '' });
+    const searches = [
+      [{ root: 'a/x/1.ts' }, ['a/x/1.ts']],
+      [{ root: 'a/x' }, ['a/x/1.ts']],
+      [{ include: ['*.md'] }, ['a/2.md']],
+      [{ root: 'b' }, ['b/3.ts']],
+      [{ hidden: true }, ['.c/4.ts', 'a/2.md', 'a/x/1.ts', 'b/3.ts']],
+    ];
+    for (const pattern of ['in turn', 'at once']) {
+      await waitUntilIndexed(client, folder);
+      for (const file of searches.at(-1)[1]) writeFiles(folder, { [file]: pattern });
+      const asking = searches.map(([filters, files]) => async () => {
+        const reply = await searchAll(client, { project: folder, pattern, ...filters });
+        expect(places(reply)).toEqual(files.map((file) => `${file}:1`));
+      });
+      if (pattern === 'at once') await Promise.all(asking.map((ask) => ask()));
+      else for (const ask of asking) await ask();
+    }
+  });
+
+  it('obeys new rules above the folder that is searched', async () => {
+    const { folder } = await open({
+      '.gitignore': '# None\n',
+      'a/b/c.ts': 'needle',
+      'a/b/d.ts': 'needle',
+    });
+    writeFiles(folder, { '.gitignore': 'c.ts\n' });
+    const reply = await searchAll(client, { project: folder, pattern: 'needle', root: 'a/b' });
+    expect(places(reply)).toEqual(['a/b/d.ts:1']);
   });
 
   it('does not enter a link that has replaced a folder', async () => {
@@ -168,6 +217,10 @@ describe.each([
       matched: 20_000,
       relation: 'exact',
     });
+    // So many files are checked by several threads.
+    await waitUntilIndexed(client, folder);
+    for (const index of [0, 7777, 19_998]) writeFiles(folder, { [`src/new${index}.ts`]: 'needle' });
+    expect(await count({ pattern: 'needle' })).toMatchObject({ matched: 203 });
     await hub.stop('SIGKILL');
   });
 });

@@ -130,6 +130,7 @@ function buildServices(settings: Settings, log: Logger, onClose: OnClose): Omit<
       runEnded: (end) => activity.runEnded(end),
       writtenSince: async ({ project, time, deadline }) =>
         search?.writtenSince(project, time, deadline),
+      changesSince: async (question) => search?.run('changesSince', question),
     },
   );
   const tokens = new TokenStore(state, stateDirectory);

@@ -76,7 +76,9 @@ export function contextOf(resources: StateResources, { settings, records }: Runn
     }),
     /** Where a run's streams, or an artifact's bytes, are kept. */
     folderOf,
-    view: (job: { project: RunnerProject; deadline: number }): WorktreeView =>
-      new WorktreeView(worktrees, job.project, job.deadline),
+    view: (
+      job: { project: RunnerProject; deadline: number },
+      { trustsWatcher = false } = {},
+    ): WorktreeView => new WorktreeView(worktrees, job.project, job.deadline, trustsWatcher),
   };
 }

@@ -91,12 +91,12 @@ export async function openRunner(resources: StateResources, needs: RunnerNeeds) 
     recentRuns: (projects: RunnerProject[]): ListedRun[] => locator.recent(projects),
 
     brief: (job: Pick<ProjectJob<null>, 'project' | 'deadline'>): Promise<BriefingPart> =>
-      briefRuns(context, executor, context.view(job)),
+      briefRuns(context, executor, context.view(job, { trustsWatcher: true })),
     briefChecks: (job: Pick<ProjectJob<null>, 'project' | 'deadline'>): Promise<BriefingSection> =>
       briefChecks(context.view(job)),
 
     outdatedChecks: (job: Pick<ProjectJob<null>, 'project' | 'deadline'>) =>
-      outdatedChecks(context, context.view(job)),
+      outdatedChecks(context, context.view(job, { trustsWatcher: true })),
     callsFor: (job: Pick<ProjectJob<null>, 'project' | 'deadline'> & { files: string[] }) =>
       callsFor(context.view(job), job.files),
 

@@ -4,7 +4,7 @@ export type ResultMode = (typeof RESULT_MODES)[number];
 export const LOG_LEVELS = ['debug', 'info', 'warn', 'error', 'silent'] as const;
 export type LogLevel = (typeof LOG_LEVELS)[number];
 
-export const WATCHERS = ['auto', 'native', 'chokidar', 'polling'] as const;
+export const WATCHERS = ['auto', 'native', 'watchman', 'chokidar', 'polling'] as const;
 
 export const TOOL_SURFACES = ['typed.v1', 'toolbox.v1', 'core.v1'] as const;
 export type ToolSurface = (typeof TOOL_SURFACES)[number];

@@ -8,7 +8,7 @@ import type { Counts, Project, WrittenFiles } from '@repohub/core';
 import { HubError, type Owners, sumCounts } from '@repohub/core';
 import type { StateResources } from '@repohub/core/capability';
 import { joinDatabase, type Statement, Writer } from '@repohub/core/database';
-import { FileHasher } from '@repohub/core/file-sets';
+import { type AskWatcher, FileHasher } from '@repohub/core/file-sets';
 import { Checkout, gitThrough } from '@repohub/core/git';
 import { HelperProcess } from '@repohub/core/helper';
 import { stateFiles } from '@repohub/core/hub';
@@ -27,7 +27,7 @@ export interface StateSettings {
   workplan: { autoStart: boolean };
 }
 
-/** What this thread tells the HTTP thread, and the one thing that it asks of search. */
+/** What this thread tells the HTTP thread, and what it asks of search. */
 export type StateNotices = {
   logFailure(error: unknown): void;
   runEnded(state: string): void;
@@ -36,6 +36,7 @@ export type StateNotices = {
     time: number;
     deadline: number;
   }): Promise<WrittenFiles | undefined>;
+  changesSince: AskWatcher;
 };
 
 const settings = workerData as StateSettings;
@@ -46,7 +47,7 @@ const database = joinDatabase(path.join(stateDirectory, stateFiles.database));
 const resources: StateResources = {
   stateDirectory,
   writer: new Writer(database),
-  hasher: new FileHasher(),
+  hasher: new FileHasher((question) => notify('changesSince', question)),
   helper: new HelperProcess(new URL('./helper-process.js', import.meta.url), [
     path.join(stateDirectory, 'pipes-'),
   ]),

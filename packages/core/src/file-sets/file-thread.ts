@@ -5,7 +5,7 @@ import { HubError } from '../errors.ts';
 import { type FileStamp, stampOf } from '../files/file-stamp.ts';
 import { Pacer } from '../files/pacer.ts';
 import { resolveLinks } from '../safe-paths.ts';
-import { serveJobs } from '../threads/index.ts';
+import { callParent, serveJobs } from '../threads/index.ts';
 import type { FileSet } from './listing.ts';
 import type { Snapshot } from './snapshot.ts';
 import {
@@ -25,7 +25,7 @@ export interface StampedFiles extends Pick<Snapshot, 'unseen' | 'unmatchedGlobs'
   folders: Stamps;
 }
 
-const taker = new SnapshotTaker();
+const taker = new SnapshotTaker((question) => callParent('askWatcher', question));
 
 const jobs = {
   /** Gives nothing if the caller already has this version. */

@@ -6,6 +6,7 @@ import type { FileJobs, StampedFiles } from './file-thread.ts';
 import type { FileSet } from './listing.ts';
 import type { Snapshot } from './snapshot.ts';
 import type { VersionedSnapshot } from './snapshot-taker.ts';
+import type { AskWatcher } from './watched-paths.ts';
 
 const REMEMBERED_CONTENT_HASHES = 50_000;
 const MAX_SNAPSHOTS = 128;
@@ -21,10 +22,13 @@ export class FileHasher {
   });
   private thread: ThreadPool<FileJobs> | undefined;
 
+  constructor(private readonly askWatcher: AskWatcher) {}
+
   readonly run: ThreadPool<FileJobs>['run'] = (name, input) => {
     this.thread ??= new ThreadPool(
       new URL('./file-thread.js', import.meta.url),
       residentThread(null),
+      { askWatcher: this.askWatcher },
     );
     return this.thread.run(name, input);
   };
@@ -42,6 +46,8 @@ export class FileView {
   constructor(
     private readonly hasher: FileHasher,
     readonly deadline: number,
+    /** For a read that decides nothing: a file that the watcher follows is checked only once it is named. */
+    private readonly trustsWatcher = false,
   ) {}
 
   snapshotOf(set: FileSet): Promise<Snapshot> {
@@ -71,9 +77,9 @@ export class FileView {
   }
 
   private async takeSnapshot(key: string, set: FileSet): Promise<Snapshot> {
-    const { hasher, askedAt, deadline } = this;
+    const { hasher, askedAt, deadline, trustsWatcher } = this;
     const known = hasher.snapshots.get(key);
-    const job = { set, askedAt, deadline, knownVersion: known?.version };
+    const job = { set, askedAt, deadline, trustsWatcher, knownVersion: known?.version };
     const snapshot = (await hasher.run('snapshot', job)) ?? (known as VersionedSnapshot);
     hasher.snapshots.set(key, snapshot);
     return snapshot;

@@ -1,6 +1,7 @@
 /**
  * "Are these files still the same?" Runs, their cache and imported reports all ask it here: a file
- * set is listed, its snapshot taken, and two snapshots compared. Every answer comes from the disk.
+ * set is listed, its snapshot taken, and two snapshots compared. Every answer comes from the disk,
+ * unless its view trusts the watcher.
  */
 export type { StampedFiles } from './file-thread.ts';
 export * from './file-view.ts';
@@ -15,3 +16,5 @@ export {
   writtenPaths,
 } from './snapshot.ts';
 export { listFiles } from './snapshot-taker.ts';
+export { StampChecker } from './stamp-checker.ts';
+export type { AskWatcher, ChangesQuestion, WatchedChanges } from './watched-paths.ts';

@@ -1,6 +1,7 @@
 import { HubError } from '../errors.ts';
 import { type FileStamp, isSettled, sameStamp, stampOf } from '../files/file-stamp.ts';
-import { statIfPresent } from '../files/if-present.ts';
+import { isWatchmanCookie, statIfPresent } from '../files/if-present.ts';
+import type { WatchedPaths } from './watched-paths.ts';
 
 const MAX_FILES = 200_000;
 
@@ -31,10 +32,11 @@ export class Listing {
   private readonly startedAt = Date.now();
   private readonly witnesses = new Map<string, FileStamp | undefined>();
   private isReusable = true;
+  private checkedAt = process.hrtime.bigint();
 
   /** `origin` says what led to the file, for a refusal. */
   add(path: string, origin: string): void {
-    if (this.paths.add(path).size <= MAX_FILES) return;
+    if (isWatchmanCookie(path) || this.paths.add(path).size <= MAX_FILES) return;
     throw new HubError(
       'limit_exceeded',
       `${origin} brings the files to over ${MAX_FILES}. Use narrower globs.`,
@@ -55,12 +57,15 @@ export class Listing {
     this.isReusable = false;
   }
 
-  holds(): boolean {
+  holds(watched?: WatchedPaths): boolean {
     if (!this.isReusable) return false;
+    const startedAt = process.hrtime.bigint();
     for (const [file, stamp] of this.witnesses) {
+      if (watched?.vouchesForFile(file, this.checkedAt)) continue;
       const now = statIfPresent(file);
       if (stamp && now ? !sameStamp(stamp, now) : stamp || now) return false;
     }
+    this.checkedAt = startedAt;
     return true;
   }
 }

@@ -1,4 +1,5 @@
 /** Lists and hashes file sets. It remembers both, and holds each against the disk before it answers. */
+
 import { createHash, type Hash, randomUUID } from 'node:crypto';
 import { closeSync, constants, lstatSync, readlinkSync, readSync, type Stats } from 'node:fs';
 import { isDeepStrictEqual } from 'node:util';
@@ -6,7 +7,7 @@ import { LRUCache } from 'lru-cache';
 import { openForReading } from '../contents.ts';
 import { checkDeadline } from '../deadline.ts';
 import { HubError, isMissingPath, systemCode } from '../errors.ts';
-import { type FileStamp, isSettled, StampCache, sameStamp, stampOf } from '../files/file-stamp.ts';
+import { type FileStamp, isSettled, StampCache, stampOf } from '../files/file-stamp.ts';
 import { Pacer } from '../files/pacer.ts';
 import { sha256Of } from '../ids.ts';
 import { listUnignored } from './git-lister.ts';
@@ -14,14 +15,17 @@ import { walkGlob } from './glob-walker.ts';
 import { Globs } from './globs.ts';
 import { type FileSet, Listing } from './listing.ts';
 import { listOf, packStamps, type Snapshot } from './snapshot.ts';
+import { StampChecker } from './stamp-checker.ts';
+import { type AskWatcher, WatchedPaths } from './watched-paths.ts';
 
 const MAX_SETS = 128;
 const MAX_LISTED_FILES = 1_000_000;
 const REMEMBERED_HASHES = 200_000;
 /** 132 bits of SHA-256. A list of many files' hashes is stored, so they are kept short. */
 const HASH_LENGTH = 22;
-/** Asking the clock for every file would cost a tenth of the time. */
-const FILES_PER_PACE = 256;
+/** Fewer files than this are checked in less time than the watcher takes to answer. */
+const MIN_WATCHED_FILES = 200;
+const MAX_WATCHED_ROOTS = 16;
 
 const chunk = Buffer.allocUnsafeSlow(256 * 1024);
 
@@ -29,6 +33,8 @@ export interface SnapshotJob {
   set: FileSet;
   /** By `process.hrtime`. A file that was seen unchanged after this moment is not looked at again. */
   askedAt: bigint;
+  /** Nor is one that a watcher follows, and has not named since it was last seen. */
+  trustsWatcher: boolean;
   deadline: number;
 }
 
@@ -46,7 +52,6 @@ interface HashedFile {
 interface Listed {
   listing: Listing;
   paths: string[];
-  absolutePaths: string[];
 }
 
 interface KnownSet extends Listed {
@@ -55,10 +60,7 @@ interface KnownSet extends Listed {
   snapshot: VersionedSnapshot;
 }
 
-export async function listFiles(
-  set: FileSet,
-  deadline: number,
-): Promise<{ listing: Listing; paths: string[] }> {
+export async function listFiles(set: FileSet, deadline: number): Promise<Listed> {
   const globs = new Globs(set.globs);
   const listing = new Listing();
   const walk = { set, globs, listing, pacer: new Pacer(), deadline };
@@ -79,14 +81,20 @@ export class SnapshotTaker {
     maxSize: MAX_LISTED_FILES,
     sizeCalculation: ({ paths }) => paths.length + 1,
   });
+  private readonly watched = new LRUCache<string, WatchedPaths>({ max: MAX_WATCHED_ROOTS });
+  private readonly checker = new StampChecker();
+
+  constructor(private readonly askWatcher: AskWatcher) {}
 
   async take(job: SnapshotJob): Promise<VersionedSnapshot> {
     const key = JSON.stringify(job.set);
     const known = this.sets.get(key);
-    const listed = known?.listing.holds() ? known : await relist(job, known);
+    const isWorthAsking = job.trustsWatcher && (known?.paths.length ?? 0) >= MIN_WATCHED_FILES;
+    const watched = isWorthAsking ? await this.watchedAt(job.set.root) : undefined;
+    const listed = known?.listing.holds(watched) ? known : await relist(job, known);
     const { listing, paths } = listed;
     const earlier = known?.paths === paths ? known : undefined;
-    const files = await this.hashAll(job, listed, earlier?.files ?? []);
+    const files = await this.hashAll(job, paths, earlier?.files ?? [], watched);
 
     const { unseen, unmatchedGlobs } = listing;
     const isSame =
@@ -101,23 +109,45 @@ export class SnapshotTaker {
     return snapshot;
   }
 
+  private async watchedAt(root: string): Promise<WatchedPaths | undefined> {
+    const watched = this.watched.get(root) ?? new WatchedPaths(root, this.askWatcher);
+    this.watched.set(root, watched);
+    return (await watched.catchUp()) ? watched : undefined;
+  }
+
   private async hashAll(
-    { set, askedAt, deadline }: SnapshotJob,
-    { paths, absolutePaths }: Listed,
+    { set: { root }, askedAt, deadline }: SnapshotJob,
+    paths: string[],
     earlier: KnownSet['files'],
+    watched: WatchedPaths | undefined,
   ): Promise<KnownSet['files']> {
-    const files: KnownSet['files'] = [];
-    const pacer = new Pacer();
     const startedAt = process.hrtime.bigint();
-    for (let at = 0; at < paths.length; at++) {
-      let file = earlier[at];
-      if (!file || file.confirmedAt < askedAt) {
-        if (!file || !isUnchanged(file, absolutePaths[at] as string))
-          file = await this.hash(set.root, paths[at] as string, deadline);
-        if (file) file.confirmedAt = startedAt;
-      }
-      files.push(file);
-      if (at % FILES_PER_PACE !== 0 || !pacer.isDue()) continue;
+    const files = paths.map((_, at) => earlier[at]);
+    const toCheck: number[] = [];
+    const toHash: number[] = [];
+    files.forEach((file, at) => {
+      if (file && file.confirmedAt >= askedAt) return;
+      if (!file?.isSettled) toHash.push(at);
+      else if (!watched?.vouchesFor(paths[at] as string, file.confirmedAt)) toCheck.push(at);
+    });
+    const changed = new Set(
+      await this.checker.findChanged(
+        root,
+        toCheck.map((at) => paths[at] as string),
+        toCheck.map((at) => files[at]?.stamp),
+      ),
+    );
+    toCheck.forEach((at, place) => {
+      if (changed.has(place)) toHash.push(at);
+      else (files[at] as HashedFile).confirmedAt = startedAt;
+    });
+
+    const pacer = new Pacer();
+    for (const at of toHash) {
+      const file = await this.hash(root, paths[at] as string, deadline);
+      if (file) file.confirmedAt = startedAt;
+      files[at] = file;
+      if (!pacer.isDue()) continue;
       await pacer.rest();
       checkDeadline(deadline);
     }
@@ -158,8 +188,7 @@ export class SnapshotTaker {
 /** If the paths have not changed it keeps the same array, which tells `take` that it can reuse the hashes. */
 async function relist({ set, deadline }: SnapshotJob, known: Listed | undefined): Promise<Listed> {
   const { listing, paths } = await listFiles(set, deadline);
-  if (known && isDeepStrictEqual(known.paths, paths)) return { ...known, listing };
-  return { listing, paths, absolutePaths: paths.map((path) => `${set.root}/${path}`) };
+  return { listing, paths: known && isDeepStrictEqual(known.paths, paths) ? known.paths : paths };
 }
 
 function snapshotOf({ listing, paths }: Listed, files: KnownSet['files']): VersionedSnapshot {
@@ -174,14 +203,6 @@ function snapshotOf({ listing, paths }: Listed, files: KnownSet['files']): Versi
     unmatchedGlobs: listing.unmatchedGlobs,
     version: randomUUID(),
   };
-}
-
-function isUnchanged({ stamp, isSettled }: HashedFile, file: string): boolean {
-  try {
-    return isSettled && sameStamp(stamp, lstatSync(file));
-  } catch {
-    return false;
-  }
 }
 
 async function shortHashOf(file: string, stats: Stats, deadline: number): Promise<string> {

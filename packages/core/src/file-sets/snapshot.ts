@@ -1,6 +1,6 @@
 import { type FileStamp, sameStamp } from '../files/file-stamp.ts';
 
-const STAMP_FIELDS = 4;
+export const STAMP_FIELDS = 4;
 
 /** The files of a set at one moment. It is flat, so that it passes between threads at little cost. */
 export interface Snapshot {

@@ -54,3 +54,8 @@ export function isPlainPath(root: string, given: string): boolean {
   const steps = foldersUpFrom(file).filter((step) => step !== root && isInside(root, step));
   return isInside(root, file) && !steps.some((step) => linkStatIfPresent(step)?.isSymbolicLink());
 }
+
+/** Watchman makes such a file for a moment with each question, at the top of a project that has no `.git` folder. */
+export function isWatchmanCookie(name: string): boolean {
+  return name.startsWith('.watchman-cookie-');
+}

@@ -44,8 +44,9 @@ export class WorktreeView extends FileView {
     readonly worktrees: Worktrees,
     readonly project: RunnerProject,
     deadline: number,
+    trustsWatcher: boolean,
   ) {
-    super(worktrees.hasher, deadline);
+    super(worktrees.hasher, deadline, trustsWatcher);
   }
 
   catalog(): Promise<CatalogContents> {

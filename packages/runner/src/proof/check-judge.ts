@@ -41,8 +41,14 @@ export class CheckJudge {
     });
   }
 
-  judgeProofs(project: Project, checks: Check[], deadline: number): Promise<JudgedProof[]> {
-    const view = this.context.view({ project: project as RunnerProject, deadline });
+  judgeProofs(
+    project: Project,
+    checks: Check[],
+    deadline: number,
+    isDeciding: boolean,
+  ): Promise<JudgedProof[]> {
+    const job = { project: project as RunnerProject, deadline };
+    const view = this.context.view(job, { trustsWatcher: !isDeciding });
     return judgeProofs(this.context, view, checks, (check, { standing, run_id }) => ({
       running: this.executor.twinOf(check)?.id,
       facts: factsOf(this.context, check, standing === 'outdated' ? undefined : run_id),

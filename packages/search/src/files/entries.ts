@@ -72,6 +72,26 @@ export function findChild(children: readonly TreeEntry[], name: string): TreeEnt
   return undefined;
 }
 
+export function findEntry(top: FolderEntry, path: string): TreeEntry | undefined {
+  let entry: TreeEntry | undefined = top;
+  for (const name of path.split('/').filter(Boolean))
+    entry = entry?.kind === 'folder' ? findChild(entry.children ?? [], name) : undefined;
+  return entry;
+}
+
+/** Whether the tree hears of each change to it. */
+export function isFollowed(entry: TreeEntry | undefined): boolean {
+  if (entry?.kind === 'folder') return entry.children !== undefined && !entry.problem;
+  return entry?.kind === 'file' && entry.stamp !== undefined;
+}
+
+export function followedPaths(entry: TreeEntry, paths: string[] = []): string[] {
+  if (isFollowed(entry)) paths.push(entry.path);
+  if (entry.kind === 'folder')
+    for (const child of entry.children ?? []) followedPaths(child, paths);
+  return paths;
+}
+
 /** Looks only at the files whose changes the tree follows. */
 export function pathsWrittenSince(
   folder: FolderEntry,

@@ -4,30 +4,51 @@
  */
 
 import path from 'node:path';
+import type { StampChecker } from '@repohub/core/file-sets';
 import { Pacer, statIfPresent } from '@repohub/core/files';
-import { absolutePath, type FileEntry, type FolderEntry, findChild } from './entries.ts';
+import { absolutePath, type FileEntry, type FolderEntry, findChild, findEntry } from './entries.ts';
 import { isSkippedByName } from './filters.ts';
 import { GitSources } from './git-sources.ts';
 import { IgnoreRules } from './ignore-rules.ts';
+import { Journal } from './journal.ts';
+import { OWN_FILES, type Scope, sweep, WHOLE_TREE } from './sweep.ts';
 import { type FileListener, TrackedFiles } from './tracked-files.ts';
 import { TreeWalker } from './tree-walker.ts';
-import type { TreeWatcher } from './watchers.ts';
+import type { TreeWatcher } from './tree-watcher.ts';
 
 const BACKGROUND_DELAY_MS = 100;
 const AUDIT_INTERVAL_MS = 60_000;
 
+interface Reading {
+  /** `isSource` is current only with this. */
+  withGit?: boolean;
+  /** All that the reader looks at. The rest of the tree may then lag behind the disk. */
+  scope?: Scope;
+}
+
 /** A project's live listing. `read` sees every change that was made before it was called. */
 export class FileTree {
   readonly top: FolderEntry;
+  /** It has each followed file or folder that changed, came or went. */
+  readonly journal = new Journal();
+  /** The watcher could not vouch for the last answer. */
+  isSweeping = false;
   private readonly files: TrackedFiles;
   private readonly sources: GitSources;
   private readonly walker: TreeWalker;
   private reported = new Map<FolderEntry, Set<string>>();
   private queue: Promise<unknown> = Promise.resolve();
   private rootIdentity: string | undefined;
-  private needsSweep = true;
+  /** Folders that may have changed without a report of what in them did. */
+  private doubted = new Set<FolderEntry>();
+  /** No entry can be relied on, so every folder must be walked. */
+  private needsWalk = true;
+  /** Events may have been missed since the last sweep of the whole tree. */
+  private hasGaps = false;
   /** How many times the tree has begun to catch up with the disk. */
   private catchUps = 0;
+  /** The number of the last catch-up that covered each scope. */
+  private readonly caughtUp = new WeakMap<Scope, number>();
   private auditedAt = Date.now();
   private backgroundTimer: NodeJS.Timeout | undefined;
   private isClosed = false;
@@ -35,11 +56,12 @@ export class FileTree {
   constructor(
     readonly root: string,
     readonly watcher: TreeWatcher,
+    private readonly checker: StampChecker,
     listener: FileListener,
   ) {
-    this.files = new TrackedFiles(listener);
+    this.files = new TrackedFiles(listener, this.journal);
     this.sources = new GitSources(root);
-    this.walker = new TreeWalker(root, this.files, this.sources, (folder) => {
+    this.walker = new TreeWalker(root, this.files, this.sources, this.journal, (folder) => {
       if (this.isClosed) return undefined;
       return watcher.watch(absolutePath(root, folder), (name) => this.report(folder, name));
     });
@@ -69,12 +91,16 @@ export class FileTree {
     return { files: this.files.count, folders: folderCount, unwatchedFolders: unwatched.size };
   }
 
-  /** Catches up with the disk, then runs `use` while nothing changes the entries. `isSource` is current only `withGit`. */
-  read<Result>(use: () => Result | Promise<Result>, withGit = false): Promise<Result> {
+  /** Catches up with the disk, then runs `use` while nothing changes the entries. */
+  read<Result>(
+    use: () => Result | Promise<Result>,
+    { withGit = false, scope = WHOLE_TREE }: Reading = {},
+  ): Promise<Result> {
     const catchUpsWhenAsked = this.catchUps;
+    const isCurrent = (each: Scope): boolean => (this.caughtUp.get(each) ?? 0) > catchUpsWhenAsked;
     return this.exclusively(async () => {
-      // Callers that queued together share the catch-up that began after they all asked.
-      if (this.catchUps === catchUpsWhenAsked || this.needsSweep) await this.catchUp();
+      // Callers that queued together share a catch-up that began after they all asked.
+      if (this.needsWalk || ![scope, WHOLE_TREE].some(isCurrent)) await this.catchUp(scope);
       if (withGit) await this.followGit();
       this.auditIfDue();
       return use();
@@ -83,13 +109,8 @@ export class FileTree {
 
   /** Asks for another look at a file that turned out to differ from its stamp. */
   distrust(file: FileEntry): void {
-    let folder = this.top;
-    for (const name of file.path.split('/').slice(0, -1)) {
-      const child = findChild(folder.children ?? [], name);
-      if (child?.kind !== 'folder') return;
-      folder = child;
-    }
-    this.report(folder, file.name);
+    const folder = findEntry(this.top, file.path.slice(0, -file.name.length));
+    if (folder?.kind === 'folder') this.report(folder, file.name);
   }
 
   async close(): Promise<void> {
@@ -105,12 +126,13 @@ export class FileTree {
     return result;
   }
 
-  private report(folder: FolderEntry, name: string): void {
+  private report(folder: FolderEntry, name: string | undefined): void {
+    if (name === undefined) return void this.doubted.add(folder);
     const names = this.reported.get(folder) ?? new Set<string>();
     this.reported.set(folder, names.add(name));
     // An event about the watched folder itself carries that folder's name.
     if (folder === this.top && name === path.basename(this.root)) {
-      this.needsSweep ||= findChild(folder.children ?? [], name)?.kind !== 'file';
+      this.needsWalk ||= findChild(folder.children ?? [], name)?.kind !== 'file';
     }
     if (this.backgroundTimer || this.isClosed) return;
     this.backgroundTimer = setTimeout(() => {
@@ -121,25 +143,38 @@ export class FileTree {
 
   private inBackground(work: () => Promise<void>): Promise<void> {
     return this.exclusively(work).catch(() => {
-      // The next reader sweeps, and gets the error if it lasts.
-      this.needsSweep = true;
+      // The next reader walks the tree, and gets the error if it lasts.
+      this.needsWalk = true;
     });
   }
 
-  private async catchUp(): Promise<void> {
-    this.catchUps++;
+  private async catchUp(wanted: Scope): Promise<void> {
+    const number = ++this.catchUps;
     const hasEveryEvent = await this.watcher.settle();
-    const hasRootChanged = this.checkRoot();
-    const mustSweep = this.needsSweep || hasRootChanged || !hasEveryEvent;
-    this.needsSweep = false;
+    const mustWalk = this.checkRoot() || this.needsWalk;
+    // A watcher that vouches again does so only from now on, so the whole tree is swept once.
+    const scope = hasEveryEvent || mustWalk ? WHOLE_TREE : wanted;
+    const { doubted, files, walker } = this;
+    this.doubted = new Set();
+    this.needsWalk = false;
+    this.isSweeping = !hasEveryEvent;
+    this.hasGaps ||= !hasEveryEvent;
     try {
       await this.applyReports();
-      if (!mustSweep) await this.checkUnwatched();
-      if (mustSweep || this.files.hasNewHardLink) await this.sweep();
+      if (!this.hasGaps && !mustWalk) await this.checkUnwatched(doubted);
+      // Only a sweep finds the other name of a new hard link.
+      this.hasGaps ||= files.hasNewHardLink;
+      if (mustWalk) await walker.refresh(this.top, true);
+      else if (this.hasGaps) await sweep(walker, this.checker, [this.top], scope);
     } catch (error) {
-      this.needsSweep = true;
+      this.needsWalk = true;
       throw error;
     }
+    this.caughtUp.set(scope, number);
+    if (scope !== WHOLE_TREE || !(this.hasGaps || mustWalk)) return;
+    this.hasGaps = false;
+    files.hasNewHardLink = false;
+    this.auditedAt = Date.now();
   }
 
   /** Looks again at each entry that may have become source, or ceased to be. */
@@ -181,22 +216,17 @@ export class FileTree {
     for (const [folder, names] of reports) await this.walker.refreshNames(folder, names);
   }
 
-  private async checkUnwatched(): Promise<void> {
+  private async checkUnwatched(doubted: Set<FolderEntry>): Promise<void> {
     const { walker, files } = this;
     for (const folder of [...walker.withOutsideRules]) {
       if (walker.hasStaleRules(folder)) await walker.refresh(folder, false);
     }
-    for (const folder of [...walker.unwatched]) await walker.refresh(folder, false);
+    for (const folder of walker.unwatched) doubted.add(folder);
+    if (doubted.size > 0) await sweep(walker, this.checker, doubted, OWN_FILES);
     for (const file of [...files.hardLinked]) {
       const stats = statIfPresent(absolutePath(this.root, file));
       if (stats) files.update(file, stats, false);
     }
-  }
-
-  private async sweep(): Promise<void> {
-    await this.walker.refresh(this.top, true);
-    this.files.hasNewHardLink = false;
-    this.auditedAt = Date.now();
   }
 
   /**
@@ -204,7 +234,8 @@ export class FileTree {
    * outside the project. A tree in use is therefore swept now and then, between answers.
    */
   private auditIfDue(): void {
-    if (Date.now() - this.auditedAt < AUDIT_INTERVAL_MS) return;
+    // While there are gaps, each answer has its own sweep.
+    if (this.hasGaps || Date.now() - this.auditedAt < AUDIT_INTERVAL_MS) return;
     this.auditedAt = Date.now();
     void this.audit();
   }

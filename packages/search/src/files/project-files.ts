@@ -1,6 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import path from 'node:path';
 import { isInside, untilDeadline, type WrittenFiles } from '@repohub/core';
+import type { StampChecker, WatchedChanges } from '@repohub/core/file-sets';
 import {
   type Exclusion,
   linkStatIfPresent,
@@ -8,7 +9,14 @@ import {
   type PathQuestion,
 } from '@repohub/core/files';
 import { LRUCache } from 'lru-cache';
-import { type FileEntry, kindOf, pathsWrittenSince } from './entries.ts';
+import {
+  type FileEntry,
+  findEntry,
+  followedPaths,
+  isFollowed,
+  kindOf,
+  pathsWrittenSince,
+} from './entries.ts';
 import { FileTree } from './file-tree.ts';
 import {
   DEFAULT_FILTERS,
@@ -38,8 +46,13 @@ export class ProjectFiles {
   private readonly mark = randomUUID();
   private readonly selectors = new LRUCache<string, Selector>({ max: REMEMBERED_FILTER_SETS });
 
-  constructor(root: string, watcher: WatcherSettings, listener: FileListener) {
-    this.tree = new FileTree(root, createWatcher(root, watcher), {
+  constructor(
+    root: string,
+    watcher: WatcherSettings,
+    checker: StampChecker,
+    listener: FileListener,
+  ) {
+    this.tree = new FileTree(root, createWatcher(root, watcher), checker, {
       changed: (file, isNew) => {
         this.changeCount++;
         this.removals.noteChange(file);
@@ -70,10 +83,12 @@ export class ProjectFiles {
     const key = JSON.stringify(filters);
     const selector = this.selectors.get(key) ?? new Selector(this.tree, filters);
     this.selectors.set(key, selector);
+    // The code tools follow names out of what they select, and so need the whole tree.
+    const needs = filters.allSource ? { withGit: true } : { scope: selector };
     const reading = this.tree.read(async () => {
       if (Date.now() > deadline) return undefined;
       return use(await selector.select(deadline));
-    }, filters.allSource);
+    }, needs);
     return untilDeadline(reading, deadline);
   }
 
@@ -108,6 +123,27 @@ export class ProjectFiles {
       removed: this.removals.goneSince(time),
       listingMark: `${this.mark} ${tree.revision}`,
     }));
+    return untilDeadline(reading, deadline);
+  }
+
+  /** Undefined where the answer would take a sweep, or the deadline passes. */
+  async changesSince(
+    since: string | undefined,
+    deadline: number,
+  ): Promise<WatchedChanges | undefined> {
+    const { tree } = this;
+    const { backend, problem } = tree.watcher;
+    if (!this.isListed || problem || (backend !== 'native' && backend !== 'watchman'))
+      return undefined;
+    const reading = tree.read((): WatchedChanges => {
+      const { mark, paths } = tree.journal.since(since);
+      const changed = paths ? [] : followedPaths(tree.top);
+      const dropped: string[] = [];
+      for (const each of paths ?? [])
+        (isFollowed(findEntry(tree.top, each)) ? changed : dropped).push(each);
+      const pack = (list: string[]): string => list.map((each) => `${each}\0`).join('');
+      return { mark, isWhole: !paths, changed: pack(changed), dropped: pack(dropped) };
+    });
     return untilDeadline(reading, deadline);
   }
 }

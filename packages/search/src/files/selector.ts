@@ -10,6 +10,7 @@ import {
 } from './entries.ts';
 import type { FileTree } from './file-tree.ts';
 import { EntryFilter, type Filters, type SkipReason } from './filters.ts';
+import type { Scope } from './sweep.ts';
 
 const MAX_FILES_TO_MEASURE = 600;
 const TYPICAL_FILE_BYTES = 16_384;
@@ -49,6 +50,7 @@ interface FileGroup {
 type Step = FileGroup | Exclude<TreeEntry, FileEntry>;
 
 interface Judged {
+  kept: TreeEntry[];
   steps: Step[];
   skipped: SkipReason[];
   hasSkippedSource: boolean;
@@ -72,9 +74,9 @@ export function roughBytesOf(selection: Selection): number {
 }
 
 /** Applies one set of filters to a tree. After a change it judges only the folders that changed. */
-export class Selector {
+export class Selector implements Scope {
   private readonly filter: EntryFilter;
-  private readonly judged = new WeakMap<readonly TreeEntry[], Judged>();
+  private readonly judgements = new WeakMap<readonly TreeEntry[], Judged>();
   private cached: { revision: number; selection: Selection } | undefined;
   private hasListedLive = false;
   // New arrays of a large tree's size for each added file would keep the garbage collector busy.
@@ -127,6 +129,15 @@ export class Selector {
     return selection;
   }
 
+  entriesIn(folder: FolderEntry): readonly TreeEntry[] {
+    const { root } = this.filters;
+    const { children = [], path } = folder;
+    if (path.length >= root.length) return this.judged(children).kept;
+    const [name = ''] = root.slice(path === '' ? 0 : path.length + 1).split('/');
+    const towardRoot = findChild(children, name);
+    return towardRoot ? [towardRoot] : [];
+  }
+
   private clearRanks(): Int32Array {
     const { fileIdLimit } = this.tree;
     if (this.ranksById.length < fileIdLimit)
@@ -159,13 +170,15 @@ export class Selector {
   private enter(folder: FolderEntry, selection: Selection): readonly Step[] {
     const { children = [], problem } = this.listed(folder);
     if (problem) selection.unreadable.push(`${folder.path || '.'}/ (${problem})`);
-    const { steps, skipped, hasSkippedSource } = this.judged.get(children) ?? this.judge(children);
+    const { steps, skipped, hasSkippedSource } = this.judged(children);
     selection.hasSkippedSource ||= hasSkippedSource;
     for (const reason of skipped) selection.skipped[reason] = (selection.skipped[reason] ?? 0) + 1;
     return steps;
   }
 
-  private judge(children: readonly TreeEntry[]): Judged {
+  private judged(children: readonly TreeEntry[]): Judged {
+    const known = this.judgements.get(children);
+    if (known) return known;
     const kept: TreeEntry[] = [];
     const skipped: SkipReason[] = [];
     for (const child of children) {
@@ -174,8 +187,8 @@ export class Selector {
       else if (outcome !== 'filtered') skipped.push(outcome);
     }
     const hasSkippedSource = !!this.filters.allSource && kept.some(({ isSource }) => isSource);
-    const judged = { steps: stepsOf(kept), skipped, hasSkippedSource };
-    this.judged.set(children, judged);
+    const judged = { kept, steps: stepsOf(kept), skipped, hasSkippedSource };
+    this.judgements.set(children, judged);
     return judged;
   }
 }

@@ -1,6 +1,7 @@
 import type { Stats } from 'node:fs';
 import { sameStamp, stampOf } from '@repohub/core/files';
 import type { FileEntry } from './entries.ts';
+import type { Journal } from './journal.ts';
 
 export interface FileListener {
   /** The file is new, or its bytes may differ from before. */
@@ -18,7 +19,10 @@ export class TrackedFiles {
   idLimit = 0;
   private readonly freeIds: number[] = [];
 
-  constructor(private readonly listener: FileListener) {}
+  constructor(
+    private readonly listener: FileListener,
+    private readonly journal: Journal,
+  ) {}
 
   get count(): number {
     return this.idLimit - this.freeIds.length;
@@ -42,12 +46,14 @@ export class TrackedFiles {
     } else {
       this.hardLinked.delete(file);
     }
+    this.journal.note(file.path);
     this.listener.changed(file, isNew);
   }
 
   remove(file: FileEntry): void {
     file.stamp = undefined;
     this.hardLinked.delete(file);
+    this.journal.note(file.path);
     this.listener.removed(file);
     this.freeIds.push(file.id);
   }

@@ -3,6 +3,7 @@ import { isMissingPath, METADATA_FOLDERS } from '@repohub/core';
 import {
   type FileStamp,
   isSettled,
+  isWatchmanCookie,
   mayBeMisnamed,
   Pacer,
   sameStamp,
@@ -24,6 +25,7 @@ import {
 import { isSkippedByName } from './filters.ts';
 import type { GitSources } from './git-sources.ts';
 import { type IgnoreRules, type IgnoreState, RULE_SOURCES } from './ignore-rules.ts';
+import type { Journal } from './journal.ts';
 import type { TrackedFiles } from './tracked-files.ts';
 
 /** Even where no rule ignores it, this folder is too large and too rarely searched to follow. */
@@ -49,7 +51,7 @@ type WatchFolder = (folder: FolderEntry) => (() => void) | undefined;
 export class TreeWalker {
   /** Rises whenever the set of entries changes. */
   revision = 0;
-  /** Folders without a watch, which every answer must list again. */
+  /** Folders without a watch, which every answer must check. */
   readonly unwatched = new Set<FolderEntry>();
   /** Folders whose rules come from files that no watch covers, such as `.git/info/exclude`. */
   readonly withOutsideRules = new Set<FolderEntry>();
@@ -57,9 +59,10 @@ export class TreeWalker {
   private readonly pacer = new Pacer();
 
   constructor(
-    private readonly root: string,
+    readonly root: string,
     private readonly files: TrackedFiles,
     private readonly sources: GitSources,
+    private readonly journal: Journal,
     private readonly watchFolder: WatchFolder,
   ) {}
 
@@ -94,20 +97,29 @@ export class TreeWalker {
   async refreshNames(folder: FolderEntry, names: ReadonlySet<string>): Promise<void> {
     const state = this.states.get(folder);
     if (state) state.listedAt = undefined;
+    this.journal.note(folder.path);
     for (const name of names) {
       if (RULE_SOURCES.has(name) || mayBeMisnamed(name)) return this.refresh(folder, false, names);
     }
     await this.reconcile(folder, names, false, names);
   }
 
+  /** While the folder has this stamp, it has the same names. */
+  listedStampOf(folder: FolderEntry): FileStamp | undefined {
+    return this.states.get(folder)?.listedAt;
+  }
+
   hasStaleRules(folder: FolderEntry): boolean {
     const state = this.states.get(folder);
-    return state !== undefined && this.readRules(folder, state) !== state.rules;
+    if (!state || (state.notableNames?.size === 0 && state.rules === folder.inheritedRules))
+      return false;
+    return this.readRules(folder, state) !== state.rules;
   }
 
   forget(entry: TreeEntry): void {
     if (entry.kind === 'file' && entry.id !== UNTRACKED) this.files.remove(entry);
     if (entry.kind !== 'folder') return;
+    this.journal.note(entry.path);
     this.states.get(entry)?.stopWatching?.();
     this.states.delete(entry);
     this.unwatched.delete(entry);
@@ -156,6 +168,7 @@ export class TreeWalker {
       problem = listingProblem(error);
     }
 
+    this.journal.note(folder.path);
     if (problem !== folder.problem) this.revision++;
     folder.problem = problem;
     state.notableNames = new Set(
@@ -194,7 +207,7 @@ export class TreeWalker {
     const toVisit: FolderEntry[] = [];
 
     for (const name of names) {
-      if (METADATA_FOLDERS.has(name)) continue;
+      if (METADATA_FOLDERS.has(name) || isWatchmanCookie(name)) continue;
       const known = findChild(children, name);
       const hadEvent = touched?.has(name) ?? false;
       const entry = this.examine(folder, state, rules, name, known, hadEvent);

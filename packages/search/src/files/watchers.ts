@@ -1,10 +1,12 @@
-import { statfsSync, watch } from 'node:fs';
+import { watch } from 'node:fs';
 import path from 'node:path';
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import { readIfPresent } from '@repohub/core/files';
+import { programsOnPath } from '@repohub/core/toolchains';
 import { FSWatcher } from 'chokidar';
-
-export type WatcherBackend = 'native' | 'chokidar' | 'polling';
+import { isRemoteMount } from './remote-mounts.ts';
+import type { OnChange, TreeWatcher, WatcherBackend } from './tree-watcher.ts';
+import { WatchmanWatcher } from './watchman.ts';
 
 export interface WatcherSettings {
   backend: WatcherBackend | 'auto';
@@ -12,54 +14,18 @@ export interface WatcherSettings {
   maxWatches: number;
 }
 
-/** Reports which names in a folder deserve another look. */
-export interface TreeWatcher {
-  readonly backend: WatcherBackend;
-  /** Returns the function that ends the watch, or undefined if the folder cannot be watched. */
-  watch(folder: string, onChange: (name: string) => void): (() => void) | undefined;
-  /**
-   * Resolves to true once every change made before the call has been reported. False means that
-   * the watcher cannot vouch for that, and the caller must look at every file.
-   */
-  settle(): Promise<boolean>;
-  close(): Promise<void>;
-}
-
 export function createWatcher(root: string, settings: WatcherSettings): TreeWatcher {
   const backend = settings.backend === 'auto' ? bestBackendFor(root) : settings.backend;
   if (backend === 'native') return new NativeWatcher(settings.maxWatches);
+  if (backend === 'watchman') return new WatchmanWatcher(root);
   const isRecursive = backend === 'chokidar' && process.platform === 'darwin';
   return new ChokidarWatcher(backend, isRecursive ? root : undefined);
 }
 
 function bestBackendFor(root: string): WatcherBackend {
-  if (process.platform !== 'linux') return 'chokidar';
-  return isRemoteMount(root) ? 'polling' : 'native';
-}
-
-/** Linux's numbers for the file systems that another machine, or a VM's host, can write to. */
-const REMOTE_FILE_SYSTEMS: ReadonlySet<number> = new Set([
-  0x6969, // NFS
-  0x517b, // SMB
-  0xff534d42, // CIFS
-  0xfe534d42, // SMB2
-  0x65735546, // FUSE: sshfs, virtiofs, gRPC FUSE
-  0x6a656a63, // Docker Desktop's shared folders
-  0x01021997, // 9P: Windows drives under WSL
-  0x786f4256, // VirtualBox shared folders
-  0x7c7c6673, // Parallels shared folders
-  0x00c36400, // Ceph
-  0x5346414f, // AFS
-  0x0bd00bd0, // Lustre
-]);
-
-/** Whether files here can change without this kernel sending an event. */
-function isRemoteMount(folder: string): boolean {
-  try {
-    return REMOTE_FILE_SYSTEMS.has(statfsSync(folder).type >>> 0);
-  } catch {
-    return false;
-  }
+  if (process.platform === 'linux') return isRemoteMount(root) ? 'polling' : 'native';
+  const isInstalled = programsOnPath('watchman', process.env.PATH ?? '').length > 0;
+  return isInstalled && !isRemoteMount(root) ? 'watchman' : 'chokidar';
 }
 
 const QUEUE_LIMIT = Number(readIfPresent('/proc/sys/fs/inotify/max_queued_events') ?? 16_384);
@@ -86,7 +52,7 @@ class NativeWatcher implements TreeWatcher {
 
   constructor(private readonly maxWatches: number) {}
 
-  watch(folder: string, onChange: (name: string) => void): (() => void) | undefined {
+  watch(folder: string, onChange: OnChange): (() => void) | undefined {
     if (openWatches >= this.maxWatches || isRemoteMount(folder)) return undefined;
     let handle: ReturnType<typeof watch>;
     try {
@@ -127,7 +93,7 @@ const POLL_INTERVAL_MS = 5000;
 
 /** The portable backend. Its events come late, so they only start indexing ahead of a search. */
 export class ChokidarWatcher implements TreeWatcher {
-  private readonly listeners = new Map<string, (name: string) => void>();
+  private readonly listeners = new Map<string, OnChange>();
   private readonly watcher: FSWatcher;
   private foldersToAdd: string[] = [];
 
@@ -157,7 +123,7 @@ export class ChokidarWatcher implements TreeWatcher {
     this.watcher.on('error', () => undefined);
   }
 
-  watch(folder: string, onChange: (name: string) => void): () => void {
+  watch(folder: string, onChange: OnChange): () => void {
     const hasOwnWatch = (this.recursiveRoot ?? folder) === folder;
     if (hasOwnWatch && !this.listeners.has(folder)) this.addSoon(folder);
     this.listeners.set(folder, onChange);

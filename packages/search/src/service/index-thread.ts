@@ -5,6 +5,7 @@
  */
 
 import type { Project } from '@repohub/core';
+import type { ChangesQuestion } from '@repohub/core/file-sets';
 import type { PathAnswer, PathQuestion } from '@repohub/core/files';
 import { Checkout } from '@repohub/core/git';
 import { callParent, handOver, type JobRunner, serveJobs } from '@repohub/core/threads';
@@ -81,6 +82,8 @@ const jobs = {
   ripgrep: (_: null): Promise<RipgrepStatus> => textWorkers.ripgrep,
   writtenSince: (job: { project: Project; time: number; deadline: number }) =>
     indexes.get(job.project).files.writtenSince(job.time, job.deadline),
+  changesSince: async ({ root, mark, deadline }: ChangesQuestion) =>
+    indexes.openAt(root)?.files.changesSince(mark, deadline),
 
   async lookUpPath(question: PathQuestion): Promise<PathAnswer> {
     const answer = await indexes.get(question.project).files.lookUpPath(question);

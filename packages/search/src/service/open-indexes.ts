@@ -2,6 +2,7 @@ import { existsSync } from 'node:fs';
 import { readdir } from 'node:fs/promises';
 import path from 'node:path';
 import type { Project } from '@repohub/core';
+import { StampChecker } from '@repohub/core/file-sets';
 import { ThreadPool, type ThreadPoolOptions } from '@repohub/core/threads';
 import type { CodeJobs } from '../code/code-thread.ts';
 import {
@@ -17,7 +18,8 @@ import {
 } from '../code/index/code-indexer.ts';
 import { discard } from '../files/batches.ts';
 import { ProjectFiles } from '../files/project-files.ts';
-import type { WatcherBackend, WatcherSettings } from '../files/watchers.ts';
+import type { WatcherBackend } from '../files/tree-watcher.ts';
+import type { WatcherSettings } from '../files/watchers.ts';
 import type { ServerSettings } from '../servers/known-servers.ts';
 import { type PermissionSource, ServerPool, type ServerStatus } from '../servers/server-pool.ts';
 import { loadSegments } from '../text/index/segment.ts';
@@ -99,6 +101,7 @@ export class OpenIndexes {
     this.resources = {
       indexDirectory,
       watcher,
+      checker: new StampChecker(threads),
       builders: this.textWorkers.builders,
       code,
       servers,
@@ -119,6 +122,10 @@ export class OpenIndexes {
     void index.listing.then(() => setImmediate(() => this.textWorkers.startScanThreads()));
     this.indexes.set(project.id, index);
     return index;
+  }
+
+  openAt(root: string): ProjectIndex | undefined {
+    return [...this.indexes.values()].find(({ project }) => project.root === root);
   }
 
   /** Opens the projects that can be served, and deletes what is kept under any other id. */
@@ -155,6 +162,8 @@ export interface IndexStatus {
   segments: number;
   bytes: number;
   watcher: WatcherBackend;
+  isSweeping: boolean;
+  watcherProblem: string | undefined;
   folders: number;
   unwatchedFolders: number;
   buildProblem: string | undefined;
@@ -166,6 +175,7 @@ export interface IndexStatus {
 interface IndexResources {
   indexDirectory: string;
   watcher: WatcherSettings;
+  checker: StampChecker;
   builders: Builders;
   code: CodeResources;
   servers: ServerPool;
@@ -189,7 +199,7 @@ class ProjectIndex implements TextProject {
     const folder = path.join(resources.indexDirectory, project.id, 'text');
     this.servers = resources.servers;
     this.text = new TextIndex(project.encoding);
-    this.files = new ProjectFiles(project.root, resources.watcher, {
+    this.files = new ProjectFiles(project.root, resources.watcher, resources.checker, {
       changed: (file, isNew) => {
         this.servers.noteChange(project.id, file.path, isNew ? 'created' : 'changed');
         this.text.markPending(file);
@@ -240,6 +250,8 @@ class ProjectIndex implements TextProject {
       segments: text.segments.size,
       bytes: [...text.segments].reduce((sum, { byteLength }) => sum + byteLength, 0),
       watcher: tree.watcher.backend,
+      isSweeping: tree.isSweeping,
+      watcherProblem: tree.watcher.problem,
       folders,
       unwatchedFolders,
       buildProblem: indexer.buildProblem,

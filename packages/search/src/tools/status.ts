@@ -51,7 +51,7 @@ export interface IndexReport extends ProjectReport {
   indexed: boolean;
   encoding: string;
   index: { bytes: number; segments: number; code_bytes: number; unranked_files: number };
-  watcher: { backend: string; folders: number; unwatched: number };
+  watcher: { backend: string; folders: number; unwatched: number; is_sweeping: boolean };
   /** Its version, or null if it cannot run. */
   ripgrep: string | null;
   /** Those that run, or have failed. */
@@ -200,6 +200,7 @@ function reportIndex(
       backend: status.watcher,
       folders: status.folders,
       unwatched: status.unwatchedFolders,
+      is_sweeping: status.isSweeping,
     },
     ripgrep: ripgrep.path ? ripgrep.version : null,
     language_servers: status.servers.length > 0 ? status.servers : undefined,
@@ -280,6 +281,10 @@ function indexWarnings({ alias }: Project, status: IndexStatus): Warning[] {
       `${alias} has ${plural(status.unwatchedFolders, 'folder')} without a watch. Answers stay ` +
       'right, but slower. Raise fs.inotify.max_user_watches or search.max_watches.';
     warnings.push({ code: 'folders_unwatched', message });
+  }
+  if (status.watcherProblem) {
+    const message = `Watchman is not used for ${alias} (${status.watcherProblem}). Answers stay right, but slower.`;
+    warnings.push({ code: 'watchman_unavailable', message });
   }
   if (status.code.problem) {
     const message = `The code of ${alias} cannot be indexed (${status.code.problem}). It is tried again.`;

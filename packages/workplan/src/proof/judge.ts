@@ -159,7 +159,9 @@ export class Judge {
       return { proofs: new Map(), acceptances: this.store.acceptancesOf(plan.planID) };
     if (!project) throw new HubError('source_not_found', "The plan's worktree is gone.");
     const checks = refs.length > 0 ? await this.needs.checks() : undefined;
-    const judged = (await checks?.judgeProofs(project, refs.map(parseCheck), deadline)) ?? [];
+    const isDeciding = Boolean(venue.isDeciding || isThorough);
+    const judged =
+      (await checks?.judgeProofs(project, refs.map(parseCheck), deadline, isDeciding)) ?? [];
     const proofs = new Map(refs.map((ref, at) => [ref, judged[at] as JudgedProof]));
     const findings = {
       proofs,
@@ -171,7 +173,6 @@ export class Judge {
     const isCalledFor =
       isThorough || refs.some(mustFail) || judged.some(({ standing }) => standing === 'passed');
     if (!plan.base || !isCalledFor) return findings;
-    const isDeciding = Boolean(venue.isDeciding || isThorough);
     const job = { project, base: plan.base, isExact, isDeciding, proofs, checks, deadline };
     const scrutiny = await this.scrutineer.scrutinise(job);
     const globs = new Globs(this.store.protectedIn(project.repositoryId));

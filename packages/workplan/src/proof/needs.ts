@@ -19,7 +19,13 @@ export interface CheckJudge {
     checks: Check[],
     deadline: number,
   ): Promise<{ declaration: string; scripts: CheckScript[] }[]>;
-  judgeProofs(project: Project, checks: Check[], deadline: number): Promise<JudgedProof[]>;
+  /** With `isDeciding`, each input is held against the disk, whatever the watcher says. */
+  judgeProofs(
+    project: Project,
+    checks: Check[],
+    deadline: number,
+    isDeciding: boolean,
+  ): Promise<JudgedProof[]>;
   lastRunOf(project: Project): string | undefined;
   /** Whether this hub made that run. A restored plan names runs that it did not. */
   hasSeen(runId: string): boolean;

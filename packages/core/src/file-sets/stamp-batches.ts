@@ -1,0 +1,44 @@
+/** Takes the stamps of many files into shared memory. Several threads may work on one job. */
+import { lstatSync } from 'node:fs';
+import { STAMP_FIELDS } from './snapshot.ts';
+
+export const PATHS_PER_BATCH = 256;
+
+export interface StampJob {
+  root: string;
+  /** Each batch's paths as UTF-8, joined by NUL. */
+  text: Uint8Array;
+  /** Where each batch starts in `text`, and where the last one ends. */
+  offsets: number[];
+  /** A path that cannot be reached keeps NaN, which equals no stamp. */
+  stamps: Float64Array;
+  /** How many batches have been claimed, and how many are done. */
+  progress: Int32Array;
+}
+
+export function isDone({ offsets, progress }: StampJob): boolean {
+  return Atomics.load(progress, 1) === offsets.length - 1;
+}
+
+/** Does one batch that no thread has claimed. False if none is left. */
+export function stampNextBatch({ root, text, offsets, stamps, progress }: StampJob): boolean {
+  const batch = Atomics.add(progress, 0, 1);
+  const [start = 0, end] = offsets.slice(batch, batch + 2);
+  if (end === undefined) return false;
+  const paths = Buffer.from(text.buffer, start, end - start).toString();
+  let at = batch * PATHS_PER_BATCH * STAMP_FIELDS;
+  for (const path of paths.split('\0')) {
+    try {
+      const { size, mtimeMs, ctimeMs, ino } = lstatSync(`${root}/${path}`);
+      stamps[at] = size;
+      stamps[at + 1] = mtimeMs;
+      stamps[at + 2] = ctimeMs;
+      stamps[at + 3] = ino;
+    } catch {
+      // The caller looks at it again, and learns why.
+    }
+    at += STAMP_FIELDS;
+  }
+  Atomics.add(progress, 1, 1);
+  return true;
+}
