@@ -74,10 +74,11 @@ describe.each([
       symlinkSync('deep/new.txt', at('src/link'));
     },
     'unfollowed file': () => writeFileSync(at('unsearched/c.txt'), 'two'),
-    'new unfollowed file': () => writeFiles(root, { 'unsearched/d.txt': '' }),
+    'new unfollowed file': () =>
+      writeFiles(root, { 'unsearched/d.txt': '', 'unsearched/e.txt': '' }),
     ...(inputs
       ? { 'ignored file': () => writeFileSync(at('made/b.txt'), 'two') }
-      : { 'ignore rule': () => writeFileSync(at('.git/info/exclude'), 'new.txt') }),
+      : { 'ignore rule': () => writeFileSync(at('.git/info/exclude'), 'e.txt') }),
   };
 
   it.each(Object.keys(edits))(
