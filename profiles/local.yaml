@@ -79,9 +79,10 @@ limits:
   shutdown_seconds: 30
 
 search:
-  # auto: native on Linux, polling on its network and container mounts, and chokidar elsewhere.
+  # auto: native on Linux, polling on its network and container mounts, and elsewhere
+  # watchman if it is installed, or else chokidar.
   watcher: auto
-  # Leave some of the system's watches to other programs. Folders past this are listed for each search.
+  # Leave some of the system's watches to other programs. Folders past this are swept for each search.
   # max_watches: 50000
   # The threads that one search may use. The default is the number of cores, up to 12.
   # threads: 4
