@@ -169,6 +169,8 @@ it("takes RepoPlane's flags", async () => {
   });
   const toolbox = await bridge(hub.options.stateDirectory, root, ['--tool-surface', 'toolbox.v1']);
   expect((await toolbox.client.listTools()).tools).toHaveLength(5);
+  const core = await bridge(hub.options.stateDirectory, root, ['--tool-surface', 'core.v1']);
+  expect(await callTool(core.client, 'call_tool', { tool: 'status' })).toHaveProperty('layers');
   expect((await hub.run(['mcp', '--catalog-root', '../out'])).stderr).toMatch(
     /leads out of the project/,
   );

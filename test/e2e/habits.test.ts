@@ -175,7 +175,7 @@ it('takes a path in every tool that has one', async () => {
       explore: {},
       find: { name: 'open_file' },
       find_impact: { symbol: 'open_file' },
-      search: { query: 'open a file' },
+      search: { query: 'open a file', include: ['*.py'] },
     }).map(([tool, input]) => textOf(client, tool, { project, file_path, ...input })),
   );
   for (const text of texts) expect(text).toMatch(/^(?!\{"code).*open_file/s);
@@ -187,6 +187,7 @@ it.each([
   ['workspace_search', { output_mode: 'all' }, /^output_mode must be one of content,/],
   ['workspace_search', { mode: 'symbol', pattern: 'a', '-w': true }, /not symbol/],
   ['run_execute', { filter: 'a', arguments: { filter: 'b' } }, /^filter and arguments both set/],
+  ['get_chunk', { path: 'notes.md', symbol: 'open_file' }, /^No file or definition is named/],
   ['get_chunk', { path: 'notes.md', offset: 2 }, /"notes.md" has only 1 line/],
   ['get_chunk', { chunk_id: 'notes.md:3-2' }, /before the first/],
 ])('refuses %s %j', async (tool, input, message) => {

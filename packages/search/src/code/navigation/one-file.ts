@@ -90,7 +90,7 @@ export async function readChunk(
 ): Promise<ChunkText> {
   const { file: given, key, line } = splitId(job.project.root, job.id);
   if (key === undefined && line === undefined && !job.allowsFile) {
-    const message = `${job.field} must be path#name, as search, find and explore give it, or path:line.`;
+    const message = `No file or definition is named ${JSON.stringify(given)}. ${job.field} must be path#name, as search, find and explore give it, or path:line.`;
     throw new HubError('invalid_argument', message);
   }
   const file = readText(files, given, `The file of ${job.field},`);

@@ -11,6 +11,7 @@ import {
   type Tool,
   type ToolCall,
   targetFields,
+  translation,
   type Warning,
 } from '@repohub/core';
 import { GlobFilter } from '@repohub/core/files';
@@ -91,7 +92,11 @@ export function rankedSearchTool(service: SearchService): Tool {
     daily: ['query', 'filter_path', 'compact', 'limit'],
     aliases: {
       ...namesFor('filter_path', ...PATH_NAMES, 'root'),
-      ...namesFor('file_glob', 'glob', 'include'),
+      glob: 'file_glob',
+      include: translation(
+        z.array(z.string()).max(1).describe('`file_glob`, as a list of one'),
+        ([file_glob]) => ({ file_glob }),
+      ),
       ...namesFor('limit', 'head_limit', 'item_limit'),
       pattern: 'query',
       type: 'language',
