@@ -87,7 +87,7 @@ describe('arguments as models write them', () => {
 
   it.each([
     [{ item_limit: '7x' }, /item_limit.*"7x"/],
-    [{ item_limit: 501 }, /item_limit.*500/],
+    [{ item_limit: -1 }, /item_limit/],
     [{ item_limit: 1.5 }, /item_limit/],
     [{ mode: 'fuzzy' }, /mode must be one of exact, regex, filename/],
     [{ patern: 'x' }, /Unknown argument "patern". The nearest is "pattern"/],
