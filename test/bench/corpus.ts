@@ -1,5 +1,5 @@
 import { execFileSync } from 'node:child_process';
-import { copyFileSync, mkdirSync } from 'node:fs';
+import { copyFileSync, cpSync, mkdirSync } from 'node:fs';
 import path from 'node:path';
 import { rgPath } from '@vscode/ripgrep';
 
@@ -20,6 +20,11 @@ export function copyEveryTenthFile(from: string, to: string): string[] {
     copyFileSync(path.join(source, file), path.join(to, file));
   }
   return files;
+}
+
+/** Registering a folder writes its identity into it, so a benchmark works on a copy. */
+export function copyWithoutHistory(from: string, to: string): void {
+  cpSync(from, to, { recursive: true, filter: (source) => path.basename(source) !== '.git' });
 }
 
 /** Makes the folder a Git repository with one commit. */

@@ -3,7 +3,7 @@ import { LRUCache } from 'lru-cache';
 import { HubError } from './errors.ts';
 import { jsonBytes } from './json.ts';
 import { DEFAULT_BYTE_LIMIT, DEFAULT_ITEM_LIMIT } from './limits.ts';
-import type { ListReply, ListSummary, Warning } from './reply.ts';
+import { foldWarnings, type ListReply, type ListSummary, type Warning } from './reply.ts';
 
 const SNAPSHOT_LIFETIME_MS = 30 * 60_000;
 const SNAPSHOT_MEMORY_BYTES = 32 * 1024 * 1024;
@@ -141,7 +141,7 @@ function assemble<Item, Metadata>(
     truncated: hasMore || truncatedAtEnd,
     next_cursor: hasMore ? `${id}-${end}` : null,
     snapshot_ref: hasMore || offset > 0 ? `snapshot:${id}` : null,
-    warnings: [...summary.warnings, ...(snapshot.warningsFor?.(items) ?? [])],
+    warnings: foldWarnings([...summary.warnings, ...(snapshot.warningsFor?.(items) ?? [])]),
     metadata: summary.metadata,
   };
 }

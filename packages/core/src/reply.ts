@@ -2,6 +2,10 @@ export interface Warning {
   code: string;
   message: string;
   ref?: string;
+  /** The alias of the project that it is about, where a call may cover many. */
+  project?: string;
+  /** The other projects that have a warning with this code. */
+  also_in?: string[];
 }
 
 interface ListCounts {
@@ -90,6 +94,27 @@ export function nameSome(names: string[], total = names.length, most = 5): strin
   const named = names.slice(0, most);
   const rest = total > named.length ? ` and ${total - named.length} more` : '';
   return `${named.map(printable).join(', ')}${rest}`;
+}
+
+export function aboutProject({ alias }: { alias: string }, warnings: Warning[]): Warning[] {
+  return warnings.map((warning) => ({ ...warning, project: alias }));
+}
+
+/** Of the projects that have a warning with one code, the first is told in full, and the rest are named. */
+export function foldWarnings(warnings: Warning[]): Warning[] {
+  const projectsByCode = new Map<string, Set<string>>();
+  for (const { code, project } of warnings) {
+    if (project) projectsByCode.set(code, (projectsByCode.get(code) ?? new Set()).add(project));
+  }
+  return warnings.flatMap((warning) => {
+    const projects = projectsByCode.get(warning.code);
+    if (!warning.project || !projects || projects.size === 1) return warning;
+    const [first] = projects;
+    if (warning.project !== first) return [];
+    const also_in = [...projects].slice(1);
+    const message = `${warning.message} Likewise in ${nameSome(also_in)}: pass project for details.`;
+    return { ...warning, message, also_in };
+  });
 }
 
 export function renderWarnings(warnings: Warning[]): string[] {

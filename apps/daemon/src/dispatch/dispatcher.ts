@@ -2,6 +2,7 @@ import {
   checkDepth,
   DEFAULT_TIME_LIMIT_MS,
   type ErrorCode,
+  foldWarnings,
   HubError,
   jsonBytes,
   OUT_OF_TIME,
@@ -96,7 +97,7 @@ export class Dispatcher {
           : []),
         ...(entry.tool.mentionsAdoption?.(value) ? this.adoptionWarnings(reached, principal) : []),
       ];
-      answer = answerOf(entry.tool, value, warnings, caller, envelope);
+      answer = answerOf(entry.tool, value, foldWarnings(warnings), caller, envelope);
     } catch (error) {
       failure = toFailure(error, this.log);
       if (failure.message === OUT_OF_TIME && tool?.input.shape.time_limit_ms)
@@ -184,8 +185,11 @@ export class Dispatcher {
       reached,
     );
     const giveUpAt = call.deadline + (tool.waitLimitMs ?? 0) + DEADLINE_GRACE_MS;
-    const value = await untilDeadline(tool.handler(input, call), giveUpAt);
-    if (value) return value;
+    const value: { warnings?: Warning[] } | undefined = await untilDeadline(
+      tool.handler(input, call),
+      giveUpAt,
+    );
+    if (value) return value.warnings ? { ...value, warnings: foldWarnings(value.warnings) } : value;
     throw new HubError('deadline_exceeded', OUT_OF_TIME);
   }
 

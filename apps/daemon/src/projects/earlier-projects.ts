@@ -63,6 +63,7 @@ export class EarlierProjects implements BriefingSource {
     );
     return this.of(heir, replaced).map(({ id, counts }) => ({
       code: 'earlier_checkout',
+      project: heir.alias,
       message:
         `An earlier checkout in the place of ${heir.alias} has ${describeCounts(counts, ['records', 'plans']).join(' and ')}, ` +
         `which this one does not see. A person hands them over with ` +

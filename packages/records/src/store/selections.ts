@@ -19,6 +19,7 @@ import {
 } from 'drizzle-orm';
 import type { SQLiteColumn } from 'drizzle-orm/sqlite-core';
 import {
+  KINDS,
   ownerOf,
   RECORD_KINDS,
   type RecordKind,
@@ -52,7 +53,7 @@ export interface Candidate {
 
 const isCurrent = eq(records.validity, 'current');
 
-/** Lists the last updated first. A limit below zero means no limit. */
+/** Lists written records before those that runs left, each the last updated first. A limit below zero means no limit. */
 export function listRecords(
   store: RecordStore,
   project: Owners,
@@ -76,6 +77,8 @@ export function listRecords(
     return query.orderBy(desc(records.updatedAt), desc(records.key)).limit(limit).all();
   });
   return rows.sort((left, right) => {
+    const byKind = Number(KINDS[left.kind].isObserved) - Number(KINDS[right.kind].isObserved);
+    if (byKind !== 0) return byKind;
     if (left.updatedAt === right.updatedAt) return right.key - left.key;
     return left.updatedAt < right.updatedAt ? 1 : -1;
   });

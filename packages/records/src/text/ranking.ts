@@ -18,9 +18,10 @@ const HEADLINE_SHARE = 1.2;
 const KEY_RANGE = 2 ** 28;
 const RELEVANCE_RANGE = 2 ** 18;
 const RELEVANCE_STEPS = 256;
-const TIERS_OF_COVERAGE = 64;
+const TIERS_OF_COVERAGE = 32;
+const TIER_OF_CURRENT = 2 * TIERS_OF_COVERAGE;
 /** Hundreds of receipts have the word "test", and would bury the one memo about it. */
-const TIER_OF_KIND = RECORD_KINDS.map((kind) => (KINDS[kind].isObserved ? 0 : 1));
+const TIER_OF_KIND = RECORD_KINDS.map((kind) => (KINDS[kind].isObserved ? 0 : TIERS_OF_COVERAGE));
 
 export interface TextSearch {
   terms: Term[];
@@ -52,8 +53,8 @@ export class Matches {
 }
 
 /**
- * Ranks by these rules, in order: current records before superseded ones, more of the terms before
- * fewer, written records before those that a run left, then relevance, and last the newer record.
+ * Ranks by these rules, in order: current records before superseded ones, written records before
+ * those that a run left, more of the terms before fewer, then relevance, and last the newer record.
  */
 export function findMatches(index: WordIndex, search: TextSearch): Matches {
   const tally = new Tally(index.lastKey);
@@ -118,7 +119,7 @@ class Tally {
       const coverage = this.coverage[key] as number;
       if (coverage < minCoverage || (kind && row % SUPERSEDED_BIT !== wantedKind)) continue;
       const kindTier = TIER_OF_KIND[row % SUPERSEDED_BIT] as number;
-      const tier = (row & SUPERSEDED_BIT ? 0 : TIERS_OF_COVERAGE) + coverage * 2 + kindTier;
+      const tier = (row & SUPERSEDED_BIT ? 0 : TIER_OF_CURRENT) + kindTier + coverage;
       const relevance = Math.floor((this.relevance[key] as number) * RELEVANCE_STEPS);
       order[count++] = (tier * RELEVANCE_RANGE + relevance) * KEY_RANGE + key;
     }

@@ -10,8 +10,6 @@ import {
   type StreamPage,
 } from './replies.ts';
 
-const MAX_TESTS_WITH_OUTPUT = 20;
-
 export function renderPlan({ plan, warnings }: PrepareReply): string {
   const command = preview(commandLine(plan.executable_ref, plan.argv), 400);
   const folder = plan.cwd === '.' ? '' : ` in ${quoted(plan.cwd)}`;
@@ -62,8 +60,8 @@ export function renderRun(reply: RunReply, more: string[] = []): string {
 }
 
 function renderOutput({ state, tests, output_tail, stdout_tail, stderr_tail }: RunReply): string[] {
-  // The counts say all about a suite that passed. With few tests, what they print may be the point.
-  if (state === 'completed' && tests && tests.passed > MAX_TESTS_WITH_OUTPUT && !tests.failed)
+  // The counts say all about a suite that passed. Of a single test, what it prints may be the point.
+  if (state === 'completed' && tests && tests.passed > 1 && !tests.failed)
     return [];
   if (output_tail) return block('output', output_tail);
   return [...block('stdout', stdout_tail), ...block('stderr', stderr_tail)];

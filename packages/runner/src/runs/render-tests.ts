@@ -2,6 +2,10 @@ import { nameSome, plural, printable } from '@repohub/core';
 import type { ResultsPage, SomeTests, TestFailure, TestSummary } from './replies.ts';
 
 const MAX_NAMED_PER_CAUSE = 3;
+/** A test's file, package or group, with the mark after it. */
+const GROUP = /^.*(?:::| > |\/)/s;
+/** A shorter start is easier to read than to look up. */
+const MIN_SHARED_LENGTH = 20;
 
 export function renderTests(tests: TestSummary): string[] {
   const { passed, failed, skipped, failures, passes = [], causes_omitted } = tests;
@@ -38,7 +42,7 @@ function renderCause(
   { name, message, location, cause_count }: TestFailure,
   others: TestFailure[],
 ): string[] {
-  const names = others.map((other) => other.name);
+  const names = shortened([name, ...others.map((other) => other.name)]).slice(1);
   return [
     `FAIL ${name}${message ? `: ${message}` : ''}`,
     ...(location ? [`  at ${printable(location)}`] : []),
@@ -49,7 +53,18 @@ function renderCause(
 }
 
 function renderSome(label: string, tests: SomeTests | undefined): string[] {
-  return tests ? [`${label}: ${nameSome(tests.first, tests.count)}`] : [];
+  return tests ? [`${label}: ${nameSome(shortened(tests.first), tests.count)}`] : [];
+}
+
+/** An ellipsis stands for the groups that a name shares with the one before it. */
+function shortened(names: string[]): string[] {
+  return names.map((name, at) => {
+    const before = names[at - 1] ?? '';
+    let same = 0;
+    while (same < before.length && name[same] === before[same]) same++;
+    const shared = GROUP.exec(name.slice(0, same))?.[0].length ?? 0;
+    return shared >= MIN_SHARED_LENGTH ? `…${name.slice(shared)}` : name;
+  });
 }
 
 /** Tests stand under their file, and the worst outcomes come first. */

@@ -17,6 +17,8 @@ const TAIL_BYTES = { failure: 4096, other: 1024 } as const;
 const TOLD_LENGTH = { least: 12, most: 40 } as const;
 /** A runner's progress, which the counts repeat, and frames of Python's own importer. */
 const NOISE = /^(?:\S+ )?[.sxXFE]* +\[ *\d+%\]$|<frozen importlib|^ +\?\?\?$/;
+/** What Go says of each package in which a filter chose nothing. */
+const WITHOUT_TESTS = /^testing: warning: no tests to run$|\[no test(?:s to run| files)\]$/;
 /** Colour codes can be most of it. */
 const RAW_TAIL_BYTES = 32_768;
 const MAX_LISTED_ARTIFACTS = 10;
@@ -94,8 +96,9 @@ function tailOf(
     .filter(({ cause_count, message = '' }) => cause_count && message.length >= TOLD_LENGTH.least)
     .map(({ message = '' }) => message.slice(0, TOLD_LENGTH.most));
   const hasFailed = state === 'failed' || state === 'timed_out';
+  const hasRunTests = tests !== undefined && tests.passed + tests.failed > 0;
   const isRepeated = (line: string): boolean =>
-    told.some((known) => line.includes(known)) || (Boolean(tests?.failed) && NOISE.test(line));
+    told.some((known) => line.includes(known)) || (hasRunTests && WITHOUT_TESTS.test(line)) || (Boolean(tests?.failed) && NOISE.test(line));
   return tailText(slice, TAIL_BYTES[hasFailed && !isExplained ? 'failure' : 'other'], isRepeated);
 }
 

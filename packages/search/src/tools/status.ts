@@ -1,4 +1,5 @@
 import {
+  aboutProject,
   defineTool,
   type Group,
   hasCode,
@@ -218,7 +219,7 @@ function reportProjects(
   const warnings = [...ripgrepWarnings(ripgrep), ...modelWarnings(statuses[0])];
   target.projects.forEach((project, index) => {
     repos.push(describe(project, statuses[index] as IndexStatus, groups));
-    warnings.push(...indexWarnings(project, statuses[index] as IndexStatus));
+    warnings.push(...aboutProject(project, indexWarnings(project, statuses[index] as IndexStatus)));
   });
   for (const { project, reason } of target.unavailable) {
     repos.push(describe(project, { ...NO_INDEX, buildProblem: reason }, groups));

@@ -3,6 +3,7 @@ import { type MemoNote, printable, renderMemos, renderWarnings, type Warning } f
 import type { RankMode } from '../../code/index/rank-code.ts';
 import type { FileOutline } from '../../code/navigation/one-file.ts';
 import type { Chunk, ChunkKind } from '../../code/symbols/outline.ts';
+import { type FileRow, renderByFile, unindented } from './match-lines.ts';
 import type { Located } from './roots.ts';
 
 export interface ChunkFacts {
@@ -77,6 +78,8 @@ export interface LiteralReply extends Results<LiteralResult> {
 
 export interface OutlineReply extends Results<OutlineItem> {
   path: string;
+  /** The chunk that was asked for, where it is not the whole file. */
+  within?: string;
 }
 
 export interface ChunkReply extends Located, ChunkFacts {
@@ -108,28 +111,55 @@ export function remarksOf(
   };
 }
 
+/** What stands between the key of a holder and the name of a member, or the title of a test. */
+const KEY_JOINTS = ['.', ' > '];
+/** Most of an outline is functions and members, which go without a word. */
+const KIND_WORDS: Partial<Record<ChunkKind, string>> = {
+  Class: ' class',
+  Struct: ' struct',
+  Trait: ' trait',
+  Enum: ' enum',
+  TypeAlias: ' type',
+  Interface: ' interface',
+  Module: ' module',
+  Macro: ' macro',
+  Const: ' const',
+  Variable: ' var',
+  Impl: ' impl',
+};
+
 type AnyResult = (RankedReply | LiteralReply | FindReply)['results'][number];
 
 export function renderResults(reply: RankedReply | LiteralReply | FindReply): string {
   const results: AnyResult[] = reply.results;
   const located = results.filter((result) => 'path' in result);
-  return [...results.map(renderResult), ...renderMemos(located), ...renderRemarks(reply)].join(
-    '\n',
-  );
+  return [
+    ...renderByFile(results.flatMap(rowOf)),
+    ...results.flatMap(renderResult),
+    ...renderMemos(located),
+    ...renderRemarks(reply),
+  ].join('\n');
 }
 
 export function renderExploration(reply: OutlineReply | RankedReply): string {
   if (!('path' in reply)) return renderResults(reply);
-  const { path, results } = reply;
-  // Every id starts with the path, which is said once.
-  const lines = results.map(({ chunk_id, depth, signature, ...lines }) => {
-    const key = printable(chunk_id.slice(path.length));
-    return `${' '.repeat(depth)}${key} (${spanOf(lines)}) ${signature}`;
+  const { path, results, within } = reply;
+  // Every id starts with the path, which is said once, and a member's with the key of its holder.
+  const holders: string[] = [];
+  const lines = results.map((item) => {
+    const { chunk_id, depth, kind, signature } = item;
+    const key = chunk_id.slice(path.length);
+    const holder = holders[depth - 1];
+    holders.splice(depth);
+    holders[depth] = key;
+    const isInHolder = holder !== undefined && KEY_JOINTS.some((at) => key.startsWith(holder + at));
+    const name = printable(isInHolder ? key.slice(holder.length) : key);
+    const about = within || kind === 'Block' ? ` ${signature}` : (KIND_WORDS[kind] ?? '');
+    return `${' '.repeat(depth)}${name} ${spanOf(item)}${about}`;
   });
   const start = printable(results[0]?.chunk_id.slice(0, path.length) ?? path);
-  return [`${start} (a chunk id is this and a #name)`, ...lines, ...renderRemarks(reply)].join(
-    '\n',
-  );
+  const hint = results.some(({ depth }) => depth > 0) ? 'path#Outer.inner' : 'path#name';
+  return [`${start} (ids: ${hint})`, ...lines, ...renderRemarks(reply)].join('\n');
 }
 
 export function renderChunk(reply: ChunkReply): string {
@@ -152,14 +182,20 @@ export function renderRemarks({ note, warnings = [] }: Results<unknown>): string
   return [...(note ? [note] : []), ...renderWarnings(warnings)];
 }
 
-function renderResult(result: AnyResult): string {
-  if ('imported' in result) return `${result.line}: ${result.kind} ${printable(result.imported)}`;
-  const path = printable(result.path);
-  if ('import_statement' in result)
-    return `${path}:${result.line}:${result.import_statement}${result.indirect ? ' (indirect)' : ''}`;
-  if ('snippet' in result) return `${path}:${result.start_line}:${result.snippet}`;
+/** Results that are lines of files. */
+function rowOf(result: AnyResult): FileRow[] {
+  if ('snippet' in result)
+    return [{ path: result.path, row: `${result.start_line}:${unindented(result.snippet)}` }];
+  if (!('import_statement' in result)) return [];
+  const { path, line, import_statement, indirect } = result;
+  return [{ path, row: `${line}:${import_statement}${indirect ? ' (indirect)' : ''}` }];
+}
 
-  const id = result.chunk_id ? printable(result.chunk_id) : path;
+function renderResult(result: AnyResult): string | never[] {
+  if ('snippet' in result || 'import_statement' in result) return [];
+  if ('imported' in result) return `${result.line}: ${result.kind} ${printable(result.imported)}`;
+
+  const id = printable(result.chunk_id ?? result.path);
   const heading = `${id} (${spanOf(result)})`;
   if ('line' in result || result.content === undefined) return `${heading} ${result.signature}`;
   const cut = result.content_cut_at_line ? `\n… cut at line ${result.content_cut_at_line}` : '';

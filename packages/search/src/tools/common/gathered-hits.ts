@@ -1,5 +1,5 @@
 /** Asks each project of a call in turn, for `find` and mode `symbol`. */
-import { type Project, plural, type Target, type Warning } from '@repohub/core';
+import { aboutProject, type Project, plural, type Target, type Warning } from '@repohub/core';
 import type { Gathered } from '../../code/navigation/mentions.ts';
 import type { SymbolHit } from '../../code/navigation/symbol-query.ts';
 import { ROLES, roleOfPath } from '../../code/ranking/roles.ts';
@@ -54,7 +54,7 @@ export function gapWarnings(
     const message = `Not all of ${project.alias} was searched: time ran out, or a folder is unreadable.`;
     warnings.push({ code: 'search_incomplete', message });
   }
-  return warnings;
+  return aboutProject(project, warnings);
 }
 
 /** Bodies before declarations, working code before tests, types before their namesakes. */

@@ -1,5 +1,5 @@
 /** Turns a ranking into results, and says what it did not see. */
-import { plural, type Target, type Warning } from '@repohub/core';
+import { aboutProject, plural, type Target, type Warning } from '@repohub/core';
 import type { RankedHit, RankGaps, Ranking, RankMode } from '../../code/index/rank-code.ts';
 import { factsOf, type RankedResult } from './code-replies.ts';
 import { chunkIdOf, locate, nameFiles, unavailableWarnings } from './roots.ts';
@@ -16,9 +16,18 @@ export function resultOf(target: Target, { project, path, chunk, score }: Ranked
   };
 }
 
-export function rankingWarnings(target: Target, ranking: Ranking, asked: RankMode): Warning[] {
-  const lags = ranking.gaps.flatMap((gaps) => lagWarning(target, gaps) ?? []);
-  const vectors = asked === 'lexical' ? undefined : vectorWarning(ranking);
+export function rankingWarnings(
+  target: Target,
+  ranking: Ranking,
+  asked: RankMode | 'auto',
+): Warning[] {
+  const lags = ranking.gaps.flatMap((gaps) => {
+    const lag = lagWarning(target, gaps);
+    return lag ? aboutProject(gaps.project, [lag]) : [];
+  });
+  // The operator switched embeddings off, so only a caller who asks for them by name is told.
+  const isAsWanted = asked === 'lexical' || (asked === 'auto' && ranking.model.state === 'off');
+  const vectors = isAsWanted ? undefined : vectorWarning(ranking);
   return [...unavailableWarnings(target), ...lags, ...(vectors ? [vectors] : [])];
 }
 

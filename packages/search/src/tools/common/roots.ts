@@ -110,6 +110,7 @@ export function unavailableWarnings({ unavailable }: Target): Warning[] {
   return unavailable.map(({ project, reason }) => ({
     code: 'project_unavailable',
     message: `${project.alias} was not searched. ${reason}`,
+    project: project.alias,
   }));
 }
 

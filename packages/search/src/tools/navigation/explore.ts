@@ -126,6 +126,7 @@ async function outline(
   ];
   return {
     ...locate(target, project, file.path),
+    within: outer?.chunk.key ? chunkIdOf(target, project, file.path, outer.chunk) : undefined,
     results,
     has_more: hasMore || deeperCount > 0 || undefined,
     ...remarksOf(notes, []),
@@ -185,7 +186,7 @@ async function findSimilar(
     ranked_by: ranking.mode,
     ...remarksOf(
       [others.length === 0 && 'Nothing is like it.'],
-      rankingWarnings(target, ranking, 'hybrid'),
+      rankingWarnings(target, ranking, 'auto'),
     ),
   };
 }

@@ -16,6 +16,7 @@ import {
   renderRemarks,
 } from '../common/code-replies.ts';
 import { gatherHits, type Owned } from '../common/gathered-hits.ts';
+import { type FileRow, renderByFile, runsOf } from '../common/match-lines.ts';
 import { chunkIdOf, locate, type SearchRoot } from '../common/roots.ts';
 import { serverRemarks } from '../common/server-remarks.ts';
 import type { NamedSubject } from './subject.ts';
@@ -33,6 +34,7 @@ interface FoundReference extends FoundSymbol {
 }
 
 export interface ReferenceReply extends Results<FoundReference> {
+  kind: ReferenceKind;
   /** Lines by their basis. A namesake is known to mean something else, and is not listed. */
   totals: {
     compiler?: number;
@@ -114,6 +116,7 @@ export async function findReferences(
     hasMore && moreAdvice(limit),
   ];
   return {
+    kind,
     results: shown.map((hit) =>
       resultOf(target, hit, labels.size > 1 || kind === 'implementations'),
     ),
@@ -128,7 +131,10 @@ export async function findReferences(
     ...remarksOf(
       notes,
       [...subject.warnings, ...found.warnings, ...ofServers.warnings].filter(
-        (each, at, all) => all.findLastIndex(({ code }) => code === each.code) === at,
+        (each, at, all) =>
+          all.findLastIndex(
+            ({ code, project }) => code === each.code && project === each.project,
+          ) === at,
       ),
     ),
   };
@@ -163,35 +169,43 @@ function resultOf(target: Target, hit: Owned<Hit>, withLabel: boolean): FoundRef
   };
 }
 
-/** Each path and each symbol around the hits is said once. */
 export function renderReferences(reply: ReferenceReply): string {
-  const lines: string[] = [];
-  let last: FoundReference | undefined;
-  for (const hit of reply.results) {
-    const { path, chunk_id = '', kind, line, text, basis, refers_to, through } = hit;
-    const isNewBasis = basis !== last?.basis;
-    const isNewFile = isNewBasis || path !== last?.path;
-    if (isNewBasis && last) lines.push(HEADINGS[basis]);
-    if (isNewFile) lines.push(printable(path));
-    const isNewSymbol = kind !== 'Block' && (isNewFile || chunk_id !== last?.chunk_id);
-    const symbol = isNewSymbol ? ` ${printable(chunk_id.slice(chunk_id.indexOf('#')))}` : '';
-    const end = refers_to ? ` → ${printable(refers_to)}` : '';
-    lines.push(
-      ` ${line}${symbol}: ${through ? `through ${printable(through.join(', '))}` : text}${end}`,
-    );
-    last = hit;
-  }
+  const lines = runsOf(reply.results, ({ basis }) => basis).flatMap((hits, at) => [
+    ...(at > 0 ? [HEADINGS[hits[0].basis]] : []),
+    ...renderByFile(hits.map((hit, own) => rowOf(hit, hits[own - 1], reply.kind))),
+  ]);
   return [...lines, ...totalsLine(reply), ...renderRemarks(reply)].join('\n');
 }
 
-function totalsLine({ totals }: ReferenceReply): string[] {
-  const { compiler, resolved, name, namesakes, relation } = totals;
-  if ((compiler ?? 0) + resolved + name + namesakes === 0) return [];
+/** Usages are lines. The other kinds ask for the symbols around the lines, and each is said once. */
+function rowOf(
+  hit: FoundReference,
+  last: FoundReference | undefined,
+  asked: ReferenceKind,
+): FileRow {
+  const { path, chunk_id = '', kind, line, text, refers_to, through } = hit;
+  const isNewSymbol = asked !== 'usages' && kind !== 'Block' && chunk_id !== last?.chunk_id;
+  const symbol = isNewSymbol ? ` ${printable(chunk_id.slice(chunk_id.indexOf('#')))}` : '';
+  const start = `${line}${symbol}:${symbol && ' '}`;
+  const end = refers_to ? ` → ${printable(refers_to)}` : '';
+  return {
+    path,
+    row: `${start}${through ? `through ${printable(through.join(', '))}` : text}${end}`,
+  };
+}
+
+/** Lines that are all shown count themselves, and their headings give their basis. */
+function totalsLine({ totals, has_more }: ReferenceReply): string[] {
+  const { compiler = 0, resolved, name, namesakes, relation } = totals;
   const counts = [
-    compiler !== undefined && `${compiler} from the compiler`,
-    (compiler === undefined || resolved > 0) && `${resolved} resolved`,
-    `${name} by name only`,
-  ];
-  const left = namesakes > 0 ? `; left out: ${plural(namesakes, 'line')} with a namesake` : '';
-  return [`${relation === 'gte' ? 'At least ' : ''}${counts.filter(Boolean).join(', ')}${left}.`];
+    compiler > 0 && `${compiler} from the compiler`,
+    resolved > 0 && `${resolved} resolved`,
+    name > 0 && `${name} by name only`,
+  ].filter(Boolean);
+  const isCounted = counts.length > 0 && (has_more || relation === 'gte' || compiler > 0);
+  const sentences = [
+    isCounted && `${relation === 'gte' ? 'At least ' : ''}${counts.join(', ')}.`,
+    namesakes > 0 && `Left out: ${plural(namesakes, 'line')} with a namesake.`,
+  ].filter(Boolean);
+  return sentences.length > 0 ? [sentences.join(' ')] : [];
 }

@@ -2,6 +2,7 @@
 import {
   defineTool,
   limitField,
+  nameSome,
   namesFor,
   noteMemos,
   PATH_NAMES,
@@ -28,7 +29,7 @@ import {
   renderResults,
 } from '../common/code-replies.ts';
 import { rankingWarnings, resultOf } from '../common/ranked-results.ts';
-import { nameFiles, rootsOf, type SearchRoot } from '../common/roots.ts';
+import { locate, rootsOf, type SearchRoot } from '../common/roots.ts';
 import { searchLiterally } from './literal-mode.ts';
 
 const MAX_QUERY_LENGTH = 32_000;
@@ -153,7 +154,7 @@ async function searchRanked(
     })
     .filter(({ result }) => result.score >= (input.min_score ?? 0));
 
-  const warnings = rankingWarnings(target, ranking, mode);
+  const warnings = rankingWarnings(target, ranking, input.semantic_mode);
   if (!input.compact) warnings.push(...(await addContents(service, found, deadline)));
   const cited = found.map(({ hit: { project, path }, result }) => ({
     project,
@@ -167,7 +168,7 @@ async function searchRanked(
   if (!doubt) return { ...reply, ...remarksOf([], warnings) };
   const endings = found.length === 0 && scopes[0]?.extensions;
   const language = endings && `Only files that end in .${endings.join(', .')} were ranked.`;
-  const remarks = remarksOf([doubt, language, ...unrankedNotes(target, ranking)], warnings);
+  const remarks = remarksOf([doubt, language, unrankedNote(target, ranking)], warnings);
   return { ...reply, low_confidence: true, suggested_tool: 'workspace_search', ...remarks };
 }
 
@@ -200,12 +201,13 @@ function doubtAbout(ranking: Ranking, count: number, wordShare: number): string 
   return "Low confidence: the best results lack the query's rarer words. Try the words that the code would use.";
 }
 
-function unrankedNotes(target: Target, { gaps }: Ranking): string[] {
-  return gaps.flatMap(({ project, unranked }) => {
-    if (unranked.count === 0) return [];
-    const files = nameFiles(target, project, unranked);
-    return `Only workspace_search covers ${files} (over 1 MiB, unreadable, or in a folder that is not ranked).`;
-  });
+function unrankedNote(target: Target, { gaps }: Ranking): string | undefined {
+  const count = gaps.reduce((sum, { unranked }) => sum + unranked.count, 0);
+  if (count === 0) return undefined;
+  const paths = gaps.flatMap(({ project, unranked }) =>
+    unranked.examples.map((path) => locate(target, project, path).path),
+  );
+  return `Only workspace_search covers ${nameSome(paths, count)} (over 1 MiB, unreadable, or in a folder that is not ranked).`;
 }
 
 async function addContents(

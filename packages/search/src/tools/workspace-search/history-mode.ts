@@ -1,5 +1,6 @@
 /** `workspace_search` in mode `git_history`. */
 import {
+  aboutProject,
   completenessOf,
   HubError,
   type PagedResult,
@@ -58,7 +59,7 @@ export async function searchHistories(
       deadline: Date.now() + (deadline - Date.now()) / (target.projects.length - at),
     };
     const result = await service.needs.searchHistory(job, deadline);
-    results.push(result);
+    results.push({ ...result, warnings: aboutProject(project, result.warnings) });
     items = items.concat(
       result.hits.map(
         ({ path = '', ...hit }): SearchItem => ({

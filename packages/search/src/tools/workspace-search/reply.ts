@@ -12,9 +12,12 @@ import type { HistoryChannel, HistoryHit } from '@repohub/core/git';
 import type { Channel } from '../../code/navigation/symbol-query.ts';
 import { type SkipReason, WIDENING_ARGUMENTS } from '../../files/filters.ts';
 import type { SkipCounts } from '../../files/selector.ts';
+import { type FileRow, renderByFile, runsOf, unindented } from '../common/match-lines.ts';
 import type { SearchInput } from './input.ts';
 
 const SHORT_HASH_LENGTH = 12;
+/** A reader sees the number of fewer items than this at a glance. */
+const MIN_ITEMS_FOR_TOTALS = 20;
 
 export type Validity = 'current' | 'stale' | 'unknown';
 
@@ -56,6 +59,8 @@ export interface SearchMetadata {
   /** Null in modes `symbol` and `git_history`, and if the search ended before the project was listed. */
   files_in_scope: number | null;
   not_scanned: SkipCounts;
+  /** The pattern concerns indentation, or spans lines. */
+  layout_matters?: true;
   commits?: { read: number; matched: number };
 }
 
@@ -75,41 +80,66 @@ export function renderSearch(reply: SearchReply): string {
 function renderFindings(reply: SearchReply): string[] {
   const { items, metadata } = reply;
   if (metadata.mode === 'git_history') return renderHistory(reply);
-  return [
-    ...(metadata.mode === 'symbol' ? items.map(renderSymbol) : renderItems(items)),
-    renderTotals(reply),
-  ];
+  if (metadata.mode === 'symbol') return [...items.map(renderSymbol), renderTotals(reply)];
+
+  const isVerbatim = metadata.layout_matters || items.some((item) => item.context_before);
+  const rows = linesOf(items).flatMap(({ path, line, mark, text, isAfterGap }): FileRow[] => {
+    if (line === undefined) return [{ path, row: text }];
+    const row = `${line}${mark}${isVerbatim ? text : unindented(text ?? '')}`;
+    return [...(isAfterGap ? [{ path, row: '--' }] : []), { path, row }];
+  });
+  return [...renderByFile(rows), ...renderExtent(reply)];
 }
 
-/** In grep's format: `path:line:text` for a match, `path-line-text` for context. */
-export function renderItems(items: SearchItem[]): string[] {
-  const lines: string[] = [];
-  let lastShown = 0;
-  items.forEach((item, index) => {
-    const path = printable(item.path);
-    if (item.line === undefined) {
-      lines.push(item.count === undefined ? path : `${path}:${item.count}`);
-      return;
-    }
+/** A short answer that is whole needs no totals. It still says which kinds of file it passed over. */
+function renderExtent(reply: SearchReply): string[] {
+  const { items, status, snapshot_ref, metadata } = reply;
+  const isWhole = status === 'ok' && snapshot_ref === null;
+  const needsSum = items.length > 1 && items[0]?.count !== undefined;
+  if (!isWhole || needsSum || items.length === 0 || items.length >= MIN_ITEMS_FOR_TOTALS)
+    return [renderTotals(reply)];
+  const reasons = Object.keys(metadata.not_scanned);
+  return reasons.length > 0 ? [`Skipped: ${reasons.join(', ')}`] : [];
+}
 
-    const before = item.context_before ?? [];
-    const firstLine = item.line - before.length;
-    const isSameFile = items[index - 1]?.path === item.path;
-    if (!isSameFile) lastShown = 0;
-    const hasGap = !isSameFile || firstLine > lastShown + 1;
-    if (item.context_before && index > 0 && hasGap) lines.push('--');
+interface ShownLine {
+  path: string;
+  /** Absent where the item is a whole file. `text` is then its count, if it has one. */
+  line?: number;
+  mark?: ':' | '-';
+  text?: string;
+  /** Lines of the same file are left out between the context before it and this one. */
+  isAfterGap?: boolean;
+}
 
-    const next = items[index + 1];
-    const nextMatch = next?.path === item.path ? next.line : undefined;
-    [...before, item.text, ...(item.context_after ?? [])].forEach((text, offset) => {
-      const line = firstLine + offset;
-      if (line <= lastShown || line >= (nextMatch ?? Number.POSITIVE_INFINITY)) return;
-      const mark = line === item.line ? ':' : '-';
-      lines.push(`${path}${mark}${line}${mark}${text}`);
-      lastShown = line;
+/** Each line once, where the contexts of matches overlap. */
+function linesOf(items: SearchItem[]): ShownLine[] {
+  return runsOf(items, ({ path }) => path).flatMap((matches) => {
+    let lastShown = 0;
+    return matches.flatMap((item, at): ShownLine[] => {
+      const { path, context_before: before = [], context_after: after = [] } = item;
+      if (item.line === undefined) return [{ path, text: item.count?.toString() }];
+      const firstLine = item.line - before.length;
+      const nextMatch = matches[at + 1]?.line ?? Number.POSITIVE_INFINITY;
+      return [...before, item.text, ...after].flatMap((text, offset) => {
+        const line = firstLine + offset;
+        if (line <= lastShown || line >= nextMatch) return [];
+        const isAfterGap = Boolean(item.context_before) && at > 0 && line > lastShown + 1;
+        lastShown = line;
+        return { path, line, mark: line === item.line ? ':' : '-', text, isAfterGap };
+      });
     });
   });
-  return lines;
+}
+
+/** In grep's own format, for programs: `path:line:text` for a match, `path-line-text` for context. */
+export function renderItems(items: SearchItem[]): string[] {
+  const hasContext = items.some((item) => item.context_before);
+  return linesOf(items).flatMap(({ path, line, mark = ':', text, isAfterGap }, at, all) => {
+    const isApart = isAfterGap || (hasContext && at > 0 && path !== all[at - 1]?.path);
+    const fields = [printable(path), line, text].filter((field) => field !== undefined);
+    return [...(isApart ? ['--'] : []), fields.join(mark)];
+  });
 }
 
 function renderSymbol({

@@ -1,5 +1,6 @@
 /** `workspace_search` in mode `symbol`. */
 import {
+  aboutProject,
   completenessOf,
   HubError,
   type ListSummary,
@@ -65,9 +66,8 @@ export async function searchSymbols(
     const indexes = service.needs.symbolIndexesOf(root.project);
     if (indexes.length === 0) continue;
     const tags = await service.run('tags', { ...jobFor(root, limit + 1), indexes });
-    warnings.push(
-      ...tags.problems.map((message) => ({ code: 'symbol_index_unreadable', message })),
-    );
+    const problems = tags.problems.map((message) => ({ code: 'symbol_index_unreadable', message }));
+    warnings.push(...aboutProject(root.project, problems));
     const tagged = tags.hits.map((tag) => itemOfTag(target, root, tag, tags.cleanCommit));
     items.push(...tagged.filter((item) => !observed.has(identityOf(item))));
   }

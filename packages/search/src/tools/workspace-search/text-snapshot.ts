@@ -24,6 +24,9 @@ import { type ProjectResult, summarise } from './text-modes.ts';
 /** A search that has used all its time still gets this long for the context of what it found. */
 const MIN_CONTEXT_TIME_MS = 500;
 
+/** A regex that has a line's start, or starts with white space. */
+const INDENTATION_IN_REGEX = /(?<![[\\])\^|^[[(?:]*(?:\s|\\[st])/;
+
 interface Part {
   result: ProjectResult;
   batch: MatchBatch;
@@ -55,6 +58,7 @@ export class SearchSnapshot implements PagedResult<SearchItem, SearchMetadata> {
     results: ProjectResult[],
   ) {
     this.summary = summarise(results, target, input);
+    if (concernsLayout(input)) this.summary.metadata.layout_matters = true;
     this.output = input.mode === 'filename' ? 'files' : input.output;
     const {
       context_lines = 0,
@@ -156,6 +160,10 @@ export class SearchSnapshot implements PagedResult<SearchItem, SearchMetadata> {
       }
     });
   }
+}
+
+function concernsLayout({ mode, multiline, pattern = '' }: SearchInput): boolean {
+  return multiline || (mode === 'regex' ? INDENTATION_IN_REGEX : /^\s/).test(pattern);
 }
 
 /** Lines can be paged only up to the first that was not kept. */
