@@ -16,6 +16,7 @@ import { residentThread, ThreadPool } from '@repohub/core/threads';
 import type { SearchRequest, SearchResult } from '../text/search/search-text.ts';
 import type { IndexJobs, IndexParent } from './index-thread.ts';
 import type { IndexStatus, SearchSettings } from './open-indexes.ts';
+import { Reminders } from './reminders.ts';
 
 export interface SearchNeeds extends IndexParent {
   memos: MemoSource;
@@ -36,6 +37,7 @@ export interface SearchNeeds extends IndexParent {
 
 /** The HTTP thread's handle on the index thread. */
 export class SearchService implements BriefingSource {
+  readonly reminders = new Reminders();
   private readonly thread: ThreadPool<IndexJobs>;
 
   constructor(

@@ -125,7 +125,6 @@ const KIND_WORDS: Partial<Record<ChunkKind, string>> = {
   Macro: ' macro',
   Const: ' const',
   Variable: ' var',
-  Impl: ' impl',
 };
 
 type AnyResult = (RankedReply | LiteralReply | FindReply)['results'][number];
@@ -158,8 +157,8 @@ export function renderExploration(reply: OutlineReply | RankedReply): string {
     return `${' '.repeat(depth)}${name} ${spanOf(item)}${about}`;
   });
   const start = printable(results[0]?.chunk_id.slice(0, path.length) ?? path);
-  const hint = results.some(({ depth }) => depth > 0) ? 'path#Outer.inner' : 'path#name';
-  return [`${start} (ids: ${hint})`, ...lines, ...renderRemarks(reply)].join('\n');
+  const hint = lines.some((line) => !/^ *"?#/.test(line)) ? ' (ids: path#Outer.inner)' : '';
+  return [`${start}${hint}`, ...lines, ...renderRemarks(reply)].join('\n');
 }
 
 export function renderChunk(reply: ChunkReply): string {

@@ -133,13 +133,15 @@ function onlyProjectOf({ projects }: Target): Project {
 class ImpactCall {
   private readonly limit: number;
   private readonly job: NavigationJob;
+  private readonly session: string | undefined;
 
   constructor(
     private readonly service: SearchService,
     private readonly project: Project,
     private readonly input: ImpactInput,
-    { deadline }: ToolCall,
+    { deadline, session }: ToolCall,
   ) {
+    this.session = session;
     this.limit = input.limit || DEFAULT_LIMIT;
     const enough = Math.max(LEAST_TEST_FILES, Math.ceil(this.limit / 3));
     this.job = { project, filters: DEFAULT_FILTERS, rootField: 'project', enough, deadline };
@@ -225,7 +227,9 @@ class ImpactCall {
             `Left out: ${plural(hits.length - limit, 'more reference')}.${limit < MAX_FOUND ? ' Raise limit.' : ''}`,
           !impact.isExact && 'The totals are lower bounds.',
           group && `Only ${this.project.alias} was searched; find looks in a whole group.`,
-          totals.name > 0 && ofServers.offer,
+          totals.name > 0 &&
+            this.service.reminders.isDue(this.session, ofServers.offer) &&
+            ofServers.offer,
           ...notes,
         ],
         [...own, ...warnings, ...ofServers.warnings],

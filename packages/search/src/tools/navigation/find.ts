@@ -172,7 +172,9 @@ export class Finder {
     const { service, target, limit } = this;
     const subject = await this.subject(call);
     const jobFor = this.jobFor.bind(this);
-    return findReferences(service, { target, kind, subject, roots: this.roots(), limit, jobFor });
+    const { session } = call;
+    const roots = this.roots();
+    return findReferences(service, { target, kind, subject, roots, limit, session, jobFor });
   }
 
   async imports(): Promise<FindReply> {

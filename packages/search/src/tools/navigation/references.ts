@@ -51,6 +51,7 @@ export interface ReferenceQuestion {
   subject: NamedSubject;
   roots: SearchRoot[];
   limit: number;
+  session: string | undefined;
   jobFor(root: SearchRoot, enough: number): NavigationJob;
 }
 
@@ -75,7 +76,7 @@ export async function findReferences(
   service: SearchService,
   question: ReferenceQuestion,
 ): Promise<ReferenceReply> {
-  const { target, kind, subject, roots, limit, jobFor } = question;
+  const { target, kind, subject, roots, limit, session, jobFor } = question;
   const sums = noTotals();
   const servers: FoundReferences['servers'] = [];
   let isExact = true;
@@ -104,13 +105,16 @@ export async function findReferences(
   const ofServers = serverRemarks(servers, "so this is the hub's own answer");
   const notes = [
     hits.length === 0 && NOTHING[kind],
+    // Ids help only to choose among resolved hits that no heading tells apart.
     ids.length > 1 &&
-      `These are for all ${ids.length} definitions: ${nameSome(ids)}. Give one of them as symbol to narrow it.`,
+      (labels.size === 1
+        ? `These are for all ${ids.length} definitions: ${nameSome(ids)}. Give one of them as symbol to narrow it.`
+        : `These are for all ${ids.length} definitions. A chunk id as symbol narrows it.`),
     !isDefined &&
       subject.isOnlyByType &&
       'No declaration of that member was found in the type: check its spelling.',
     sums.compiler + sums.resolved === 0 && hits.length > 0 && 'Matched by name, not by type.',
-    sums.name > 0 && ofServers.offer,
+    sums.name > 0 && service.reminders.isDue(session, ofServers.offer) && ofServers.offer,
     shown.some(({ isParsed }) => isParsed === false) &&
       'In files with no parser, comments and strings count too.',
     hasMore && moreAdvice(limit),
@@ -172,9 +176,20 @@ function resultOf(target: Target, hit: Owned<Hit>, withLabel: boolean): FoundRef
 export function renderReferences(reply: ReferenceReply): string {
   const lines = runsOf(reply.results, ({ basis }) => basis).flatMap((hits, at) => [
     ...(at > 0 ? [HEADINGS[hits[0].basis]] : []),
-    ...renderByFile(hits.map((hit, own) => rowOf(hit, hits[own - 1], reply.kind))),
+    ...renderHits(hits, reply.kind),
   ]);
   return [...lines, ...totalsLine(reply), ...renderRemarks(reply)].join('\n');
+}
+
+/** What hits refer to is said once, above them. An implementation is the only one of its name. */
+function renderHits(hits: FoundReference[], asked: ReferenceKind): string[] {
+  const headingOf = ({ refers_to }: FoundReference): string =>
+    refers_to && asked !== 'implementations' ? `Of ${printable(refers_to)}:` : '';
+  return [...new Set(['', ...hits.map(headingOf)])].flatMap((heading) => {
+    const own = hits.filter((hit) => headingOf(hit) === heading);
+    const rows = own.map((hit, at) => rowOf(hit, own[at - 1], asked));
+    return [...(heading ? [heading] : []), ...renderByFile(rows)];
+  });
 }
 
 /** Usages are lines. The other kinds ask for the symbols around the lines, and each is said once. */
@@ -187,7 +202,7 @@ function rowOf(
   const isNewSymbol = asked !== 'usages' && kind !== 'Block' && chunk_id !== last?.chunk_id;
   const symbol = isNewSymbol ? ` ${printable(chunk_id.slice(chunk_id.indexOf('#')))}` : '';
   const start = `${line}${symbol}:${symbol && ' '}`;
-  const end = refers_to ? ` → ${printable(refers_to)}` : '';
+  const end = refers_to && asked === 'implementations' ? ` → ${printable(refers_to)}` : '';
   return {
     path,
     row: `${start}${through ? `through ${printable(through.join(', '))}` : text}${end}`,

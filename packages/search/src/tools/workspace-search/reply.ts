@@ -59,6 +59,8 @@ export interface SearchMetadata {
   /** Null in modes `symbol` and `git_history`, and if the search ended before the project was listed. */
   files_in_scope: number | null;
   not_scanned: SkipCounts;
+  /** This agent session was told lately that such files are skipped. */
+  skips_told?: true;
   /** The pattern concerns indentation, or spans lines. */
   layout_matters?: true;
   commits?: { read: number; matched: number };
@@ -91,7 +93,7 @@ function renderFindings(reply: SearchReply): string[] {
   return [...renderByFile(rows), ...renderExtent(reply)];
 }
 
-/** A short answer that is whole needs no totals. It still says which kinds of file it passed over. */
+/** A short answer that is whole needs no totals. It says which kinds of file were passed over, if that is news. */
 function renderExtent(reply: SearchReply): string[] {
   const { items, status, snapshot_ref, metadata } = reply;
   const isWhole = status === 'ok' && snapshot_ref === null;
@@ -99,7 +101,7 @@ function renderExtent(reply: SearchReply): string[] {
   if (!isWhole || needsSum || items.length === 0 || items.length >= MIN_ITEMS_FOR_TOTALS)
     return [renderTotals(reply)];
   const reasons = Object.keys(metadata.not_scanned);
-  return reasons.length > 0 ? [`Skipped: ${reasons.join(', ')}`] : [];
+  return reasons.length > 0 && !metadata.skips_told ? [`Not searched: ${reasons.join(', ')}.`] : [];
 }
 
 interface ShownLine {

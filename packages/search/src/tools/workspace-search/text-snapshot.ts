@@ -56,9 +56,15 @@ export class SearchSnapshot implements PagedResult<SearchItem, SearchMetadata> {
     private readonly target: Target,
     input: SearchInput,
     results: ProjectResult[],
+    session: string | undefined,
   ) {
     this.summary = summarise(results, target, input);
-    if (concernsLayout(input)) this.summary.metadata.layout_matters = true;
+    const { metadata } = this.summary;
+    if (concernsLayout(input)) metadata.layout_matters = true;
+    const reasons = Object.keys(metadata.not_scanned).sort();
+    const { project, group } = metadata.scope;
+    if (reasons.length > 0 && !service.reminders.isDue(session, [project, group, reasons]))
+      metadata.skips_told = true;
     this.output = input.mode === 'filename' ? 'files' : input.output;
     const {
       context_lines = 0,

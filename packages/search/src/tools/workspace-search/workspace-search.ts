@@ -53,7 +53,7 @@ export function workspaceSearchTool(service: SearchService): Tool {
         return pager.firstPage(found, input, call, input.offset);
       }
       const results = await searchProjects(service, target.projects, input, call);
-      const snapshot = new SearchSnapshot(service, target, input, results);
+      const snapshot = new SearchSnapshot(service, target, input, results, call.session);
       const { status, counts, warnings } = snapshot.summary;
       if (status === 'ok' && counts.matched === 0)
         warnings.push(...(await otherReadings(service, target, input, call)));
