@@ -144,7 +144,7 @@ const resumeWork: Task = {
 
     agent.forget();
     const briefing = await agent.call('briefing');
-    agent.needs('T-002', 'args_test.go');
+    agent.needs('T-002');
     agent.shell('git diff');
     agent.needs(...STANDING);
     agent.shell(LAST_TEST);

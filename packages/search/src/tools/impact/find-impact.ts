@@ -260,7 +260,7 @@ class ImpactCall {
         ? "the compiler's rename"
         : "the hub's own resolution, which no compiler has checked";
     const notes = [
-      `${plural(editCount, 'edit')} in ${plural(fileCount, 'file')}, from ${source}. Nothing was edited: give the diff to git apply, at the project's top, and then call find_impact to check it.`,
+      `${plural(editCount, 'edit')} in ${plural(fileCount, 'file')}, from ${source}. Nothing was edited: git apply this at the project's top, then check with find_impact.`,
       quoting.length > 0 && `The name also stands in quotes, and is left, in ${nameSome(quoting)}.`,
       absence && `${describeAbsence(absence)}.`,
       left.length > 0 &&
