@@ -122,7 +122,7 @@ describe('reply channels', () => {
       pattern: 'needle',
       item_limit: 10,
     });
-    expect(first).toMatch(/^a.ts:1:needle\n.*11 matching lines in 2 files/s);
+    expect(first).toMatch(/^a.ts\n1:needle\n.*11 matching lines in 2 files/s);
     const cursor = /cursor=(\S+)/.exec(first)[1];
     expect(await textOf(client, 'workspace_search', { cursor })).toMatch(/^b.md:1:Needle 404\n/);
   });
@@ -135,10 +135,10 @@ describe('reply channels', () => {
   });
 
   it.each([
-    ['compact', [/^b.md:1:Needle 404\n/], true],
+    ['compact', [/^b.md:1:Needle 404$/], true],
     ['compatible', [/^\{"status":"ok"/], true],
     ['deduplicated', [], true],
-    ['text', [/^b.md:1:Needle 404\n/], false],
+    ['text', [/^b.md:1:Needle 404$/], false],
   ])('in mode %s', async (mode, texts, isStructured) => {
     const own = await (
       await sandbox.start(['--workspace', project, '--result-content', mode])

@@ -50,11 +50,10 @@ describe('ranked search', () => {
     expect((await app.ids(query))[0]).toBe(id);
   });
 
-  it('is compact, and says that it had no model', async () => {
+  it('is compact', async () => {
     await app.ready();
     expect(await app.text('search', { query: 'backoffDelay', limit: 1 })).toBe(
-      'src/upload.ts#backoffDelay (6-8) export function backoffDelay(attempts)\n' +
-        'warning no_vectors: Lexical ranking only: embeddings are off.',
+      'src/upload.ts#backoffDelay (6-8) export function backoffDelay(attempts)',
     );
     expect(
       await app.search('backoffDelay', { limit: 1, compact: false, semantic_mode: 'lexical' }),
@@ -129,7 +128,7 @@ describe('ranked search', () => {
     for (let round = 10; round < 50; round++) {
       code.write({ 'a.ts': `function version${round}() {}` });
       const { results, warnings } = await code.call('search', { query: 'version' });
-      const isLagging = warnings.some(({ message }) => message.startsWith('Not ranked yet: a.ts'));
+      const isLagging = warnings?.some(({ message }) => message.startsWith('Not ranked yet: a.ts'));
       expect(results.map((result) => result.chunk_id)).toEqual(
         isLagging ? [] : [`a.ts#version${round}`],
       );

@@ -280,6 +280,11 @@ describe('receipts', () => {
       fingerprint_after: payload.execution_fingerprint,
     });
     expect(await records.ids({ query: 'lint' })).toEqual([memo, run_id]);
+    // The receipt is the newer of the two, and has more of these words.
+    expect(await records.ids({ query: 'lint completed operator' })).toEqual([memo, run_id]);
+    const first = await records.query({ mode: 'list', item_limit: 1 });
+    expect(first.items).toMatchObject([{ id: memo }]);
+    expect(await records.ids({ cursor: first.next_cursor, item_limit: 9 })).toContain(run_id);
   });
 
   const BUILD = entry(

@@ -144,7 +144,7 @@ describe('a name', () => {
     });
   });
 
-  it('is shown by file, with its resolved hits first and its totals', async () => {
+  it('is shown by file, with its resolved hits first, and for callers with their symbols', async () => {
     const code = await codeOf({
       'cart.ts': CART,
       'a.ts': 'export function guess(it) {\n  it.add();\n  new Set().add(1);\n}',
@@ -153,12 +153,17 @@ describe('a name', () => {
     });
     expect((await code.text('find', { symbol: 'Cart.add', kind: 'usages' })).split('\n')).toEqual([
       'b.ts',
-      ' 3 #fill: cart.add();',
-      ' 4: cart.add();',
+      '3:cart.add();',
+      '4:cart.add();',
       'By name only, so these may mean something else:',
-      'a.ts',
-      ' 2 #guess: it.add();',
-      '2 resolved, 1 by name only; left out: 1 line with a namesake.',
+      'a.ts:2:it.add();',
+      'Left out: 1 line with a namesake.',
+    ]);
+    const callers = await code.text('find', { symbol: 'Cart.add', kind: 'callers' });
+    expect(callers.split('\n').slice(0, 3)).toEqual([
+      'b.ts',
+      '3 #fill: cart.add();',
+      '4:cart.add();',
     ]);
   });
 

@@ -108,19 +108,9 @@ describe('filters and outputs', () => {
       context_lines: 1,
     });
     expect(text.split('\n')).toEqual([
-      ...[
-        'src/a.ts-1-one',
-        'src/a.ts:2:needle two',
-        'src/a.ts-3-three',
-        'src/a.ts:4:NEEDLE four',
-        'src/a.ts-5-five',
-      ],
-      ...[
-        '--',
-        'src/a.ts-7-seven',
-        'src/a.ts:8:needle',
-        '3 matching lines in 1 file, project shop.',
-      ],
+      'src/a.ts',
+      ...['1-one', '2:needle two', '3-three', '4:NEEDLE four', '5-five'],
+      ...['--', '7-seven', '8:needle'],
     ]);
   });
 
@@ -212,7 +202,7 @@ describe('what is not an ordinary file', () => {
   it('keeps a file name with a line break from passing for a match', async () => {
     const project = await indexed(sandbox.folder({ 'a\nb.ts:1:fake': 'needle' }));
     expect(await textOf(client, 'workspace_search', { project, pattern: 'needle' })).toMatch(
-      /^"a\\nb.ts:1:fake":1:needle\n/,
+      /^"a\\nb.ts:1:fake":1:needle$/,
     );
   });
 });
@@ -326,7 +316,7 @@ describe('groups', () => {
     const without = await search(input);
     expect(without.status).toBe('partial');
     expect(without.warnings).toEqual([
-      { code: 'project_unavailable', message: expect.stringContaining('web') },
+      { code: 'project_unavailable', project: 'web', message: expect.stringContaining('web') },
     ]);
   });
 });

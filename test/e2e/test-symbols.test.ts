@@ -70,7 +70,7 @@ it('outlines tests by their titles, and leaves the names of other symbols alone'
   for (const [file, outline] of Object.entries(OUTLINES))
     expect(await outlineOf(code, file)).toEqual(outline);
   expect(await outlineOf(code, 'src/plan.ts')).toEqual(['Variable a 2-2']);
-  expect(await code.text('explore', { target: FILE })).toContain("(5-8) it('gives up')\n");
+  expect(await code.text('explore', { target: FILE })).toContain('#retry 3-10\n > gives up 5-8\n');
 });
 
 it.each([

@@ -18,7 +18,7 @@ it('shows its model only the structured result if there is one, and a file in pl
     desk.call('data_query', { path: 'wide.txt', item_limit: 200, byte_limit: 32_768 }),
   ]);
   expect(turn.resultOf(0)).toMatch(/^\{.*"path":"src\/upload.ts"/);
-  expect(turn.resultOf(0)).not.toContain('1 matching line');
+  expect(turn.resultOf(0)).not.toContain('upload.ts:1:');
   expect(turn.resultOf(1)).toMatch(/saved to/);
   expect(turn.resultOf(2)).toContain('"next_cursor"');
 });

@@ -152,7 +152,7 @@ export function renderExploration(reply: OutlineReply | RankedReply): string {
     holders.splice(depth);
     holders[depth] = key;
     const isInHolder = holder !== undefined && KEY_JOINTS.some((at) => key.startsWith(holder + at));
-    const name = printable(isInHolder ? key.slice(holder.length) : key);
+    const name = printable(isInHolder ? key.slice(holder.length).trimStart() : key);
     const about = within || kind === 'Block' ? ` ${signature}` : (KIND_WORDS[kind] ?? '');
     return `${' '.repeat(depth)}${name} ${spanOf(item)}${about}`;
   });

@@ -56,7 +56,7 @@ export class SearchSnapshot implements PagedResult<SearchItem, SearchMetadata> {
     private readonly target: Target,
     input: SearchInput,
     results: ProjectResult[],
-    session: string | undefined,
+    session?: string,
   ) {
     this.summary = summarise(results, target, input);
     const { metadata } = this.summary;
