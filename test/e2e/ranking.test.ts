@@ -127,8 +127,8 @@ describe('ranked search', () => {
     let lagging = 0;
     for (let round = 10; round < 50; round++) {
       code.write({ 'a.ts': `function version${round}() {}` });
-      const { results, warnings } = await code.call('search', { query: 'version' });
-      const isLagging = warnings?.some(({ message }) => message.startsWith('Not ranked yet: a.ts'));
+      const { results, warnings = [] } = await code.call('search', { query: 'version' });
+      const isLagging = warnings.some(({ message }) => message.startsWith('Not ranked yet: a.ts'));
       expect(results.map((result) => result.chunk_id)).toEqual(
         isLagging ? [] : [`a.ts#version${round}`],
       );
