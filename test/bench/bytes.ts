@@ -49,7 +49,8 @@ async function measureReads(): Promise<void> {
 
 try {
   if (parts.some((part) => part !== 'tasks')) await measureReads();
-  if (parts.includes('tasks')) await measureTasks(corpora, path.join(scratch, 'tasks'), values.show);
+  if (parts.includes('tasks'))
+    await measureTasks(corpora, path.join(scratch, 'tasks'), values.show);
 } finally {
   rmSync(scratch, { recursive: true, force: true });
 }

@@ -41,7 +41,10 @@ export const MATCH_CALLS = {
   workspace_search: (pattern: string) => ['workspace_search', { ...ALL, pattern }],
   'search, literal': (query: string) => ['search', { query, mode: 'literal', limit: 200 }],
   'find, usages': (symbol: string) => ['find', { symbol, kind: 'usages', limit: 200 }],
-  'A list of files': (pattern: string) => ['workspace_search', { ...ALL, pattern, output: 'files' }],
+  'A list of files': (pattern: string) => [
+    'workspace_search',
+    { ...ALL, pattern, output: 'files' },
+  ],
 } satisfies Record<string, (word: string) => [string, object]>;
 
 export type MatchKind = keyof typeof MATCH_CALLS;
@@ -59,7 +62,12 @@ export async function matchSizes(
   const places = new Set(
     found.map(({ path, line, start_line }) => (isOfFiles ? path : `${path}:${line ?? start_line}`)),
   );
-  const printed = ripgrep(root, [isOfFiles ? '-l' : '-n', '--ignore-case', '--fixed-strings', word]);
+  const printed = ripgrep(root, [
+    isOfFiles ? '-l' : '-n',
+    '--ignore-case',
+    '--fixed-strings',
+    word,
+  ]);
   const same = printed.filter((line) => places.has(line.split(':', 2).join(':')));
   return sizesOf(text, same);
 }

@@ -42,7 +42,11 @@ function cellOf(sizes: Sizes[]): string {
   return `${rounded(sum('hub') / sum('ripgrep'))}; ${rounded(middle)} (${sizes.length})`;
 }
 
-export async function measureReplies(client: Client, roots: string[], show: boolean): Promise<void> {
+export async function measureReplies(
+  client: Client,
+  roots: string[],
+  show: boolean,
+): Promise<void> {
   const measured = new Map<string, Sizes[]>();
   const keep = (kind: string, sizes: Sizes): void => {
     measured.set(kind, [...(measured.get(kind) ?? []), sizes]);
@@ -55,10 +59,14 @@ export async function measureReplies(client: Client, roots: string[], show: bool
         keep(kind, await matchSizes(client, root, kind, word));
     }
     const files = ripgrep(root, ['--files', '--sort=path']);
-    for (const file of evenlySpaced(files.filter((each) => path.extname(each) in DEFINITION_PATTERNS)))
+    for (const file of evenlySpaced(
+      files.filter((each) => path.extname(each) in DEFINITION_PATTERNS),
+    ))
       keep('An outline', await outlineSizes(client, root, file));
   }
-  console.log("The hub's bytes over ripgrep's, by the lines that ripgrep prints: sum; median (replies)");
+  console.log(
+    "The hub's bytes over ripgrep's, by the lines that ripgrep prints: sum; median (replies)",
+  );
   printTable([
     ['Reply', ...SIZE_CLASSES.map(({ name }) => name)],
     ...[...measured].map(([kind, all]) => [

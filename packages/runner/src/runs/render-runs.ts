@@ -61,8 +61,7 @@ export function renderRun(reply: RunReply, more: string[] = []): string {
 
 function renderOutput({ state, tests, output_tail, stdout_tail, stderr_tail }: RunReply): string[] {
   // The counts say all about a suite that passed. Of a single test, what it prints may be the point.
-  if (state === 'completed' && tests && tests.passed > 1 && !tests.failed)
-    return [];
+  if (state === 'completed' && tests && tests.passed > 1 && !tests.failed) return [];
   if (output_tail) return block('output', output_tail);
   return [...block('stdout', stdout_tail), ...block('stderr', stderr_tail)];
 }

@@ -98,7 +98,9 @@ function tailOf(
   const hasFailed = state === 'failed' || state === 'timed_out';
   const hasRunTests = tests !== undefined && tests.passed + tests.failed > 0;
   const isRepeated = (line: string): boolean =>
-    told.some((known) => line.includes(known)) || (hasRunTests && WITHOUT_TESTS.test(line)) || (Boolean(tests?.failed) && NOISE.test(line));
+    told.some((known) => line.includes(known)) ||
+    (hasRunTests && WITHOUT_TESTS.test(line)) ||
+    (Boolean(tests?.failed) && NOISE.test(line));
   return tailText(slice, TAIL_BYTES[hasFailed && !isExplained ? 'failure' : 'other'], isRepeated);
 }
 
