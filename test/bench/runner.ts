@@ -30,8 +30,9 @@ const BUILD = 'mkdir -p out && find src -type f | sort | xargs cat | cksum > out
 
 const options = new Command('npm run bench:runner --')
   .option('--turbo <program>', "Turborepo's native program, to compare a cache hit with")
+  .option('--only <part>', 'overhead, cache, flood, inputs or tests')
   .parse()
-  .opts<{ turbo?: string }>();
+  .opts<{ turbo?: string; only?: string }>();
 const scratch = mkdtempSync(path.join(tmpdir(), 'repohub-bench-'));
 
 function makeRepository(name: string, sourceCount: number, more: Record<string, string>): string {
@@ -265,11 +266,16 @@ async function measureManyTests(): Promise<void> {
 
 try {
   console.log(`${describeMachine()}\n`);
-  await measureOverhead();
-  await measureCacheHit();
-  await measureFlood();
-  await measureManyInputs();
-  await measureManyTests();
+  const parts = {
+    overhead: measureOverhead,
+    cache: measureCacheHit,
+    flood: measureFlood,
+    inputs: measureManyInputs,
+    tests: measureManyTests,
+  };
+  for (const [name, measure] of Object.entries(parts)) {
+    if (name === (options.only ?? name)) await measure();
+  }
 } finally {
   rmSync(scratch, { recursive: true, force: true });
 }

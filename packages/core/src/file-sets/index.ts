@@ -16,5 +16,5 @@ export {
   writtenPaths,
 } from './snapshot.ts';
 export { listFiles } from './snapshot-taker.ts';
-export { StampChecker } from './stamp-checker.ts';
+export { StampChecker, type StampList, stampListOf } from './stamp-checker.ts';
 export type { AskWatcher, ChangesQuestion, WatchedChanges } from './watched-paths.ts';

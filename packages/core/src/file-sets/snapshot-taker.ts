@@ -15,7 +15,7 @@ import { walkGlob } from './glob-walker.ts';
 import { Globs } from './globs.ts';
 import { type FileSet, Listing } from './listing.ts';
 import { listOf, packStamps, type Snapshot } from './snapshot.ts';
-import { StampChecker } from './stamp-checker.ts';
+import { StampChecker, stampListOf } from './stamp-checker.ts';
 import { type AskWatcher, WatchedPaths } from './watched-paths.ts';
 
 const MAX_SETS = 128;
@@ -130,13 +130,12 @@ export class SnapshotTaker {
       if (!file?.isSettled) toHash.push(at);
       else if (!watched?.vouchesFor(paths[at] as string, file.confirmedAt)) toCheck.push(at);
     });
-    const changed = new Set(
-      await this.checker.findChanged(
-        root,
-        toCheck.map((at) => paths[at] as string),
-        toCheck.map((at) => files[at]?.stamp),
-      ),
+    const list = stampListOf(
+      root,
+      toCheck.map((at) => paths[at] as string),
+      toCheck.map((at) => files[at]?.stamp),
     );
+    const changed = new Set(await this.checker.findChanged(list));
     toCheck.forEach((at, place) => {
       if (changed.has(place)) toHash.push(at);
       else (files[at] as HashedFile).confirmedAt = startedAt;

@@ -36,12 +36,21 @@ export function filesIn(list: string): SnapshotFile[] {
     });
 }
 
-export function packStamps(stamps: FileStamp[]): Float64Array {
-  const packed = new Float64Array(stamps.length * STAMP_FIELDS);
-  stamps.forEach(({ size, mtimeMs, ctimeMs, ino }, at) => {
-    packed.set([size, mtimeMs, ctimeMs, ino], at * STAMP_FIELDS);
+/** A missing stamp becomes NaN, which equals nothing. */
+export function packStamps(stamps: (FileStamp | undefined)[]): Float64Array {
+  const packed = new Float64Array(stamps.length * STAMP_FIELDS).fill(Number.NaN);
+  stamps.forEach((stamp, at) => {
+    if (stamp) putStamp(packed, at, stamp);
   });
   return packed;
+}
+
+export function putStamp(packed: Float64Array, at: number, stamp: FileStamp): void {
+  const start = at * STAMP_FIELDS;
+  packed[start] = stamp.size;
+  packed[start + 1] = stamp.mtimeMs;
+  packed[start + 2] = stamp.ctimeMs;
+  packed[start + 3] = stamp.ino;
 }
 
 /** `at` is the file's place in the list. */

@@ -1,6 +1,6 @@
 /** Takes the stamps of many files into shared memory. Several threads may work on one job. */
-import { lstatSync } from 'node:fs';
-import { STAMP_FIELDS } from './snapshot.ts';
+import { linkStatIfPresent } from '../files/if-present.ts';
+import { putStamp } from './snapshot.ts';
 
 export const PATHS_PER_BATCH = 256;
 
@@ -26,19 +26,11 @@ export function stampNextBatch({ root, text, offsets, stamps, progress }: StampJ
   const [start = 0, end] = offsets.slice(batch, batch + 2);
   if (end === undefined) return false;
   const paths = Buffer.from(text.buffer, start, end - start).toString();
-  let at = batch * PATHS_PER_BATCH * STAMP_FIELDS;
-  for (const path of paths.split('\0')) {
-    try {
-      const { size, mtimeMs, ctimeMs, ino } = lstatSync(`${root}/${path}`);
-      stamps[at] = size;
-      stamps[at + 1] = mtimeMs;
-      stamps[at + 2] = ctimeMs;
-      stamps[at + 3] = ino;
-    } catch {
-      // The caller looks at it again, and learns why.
-    }
-    at += STAMP_FIELDS;
-  }
+  paths.split('\0').forEach((path, at) => {
+    // The caller looks again at what cannot be reached, and learns why.
+    const stats = linkStatIfPresent(`${root}/${path}`);
+    if (stats) putStamp(stamps, batch * PATHS_PER_BATCH + at, stats);
+  });
   Atomics.add(progress, 1, 1);
   return true;
 }

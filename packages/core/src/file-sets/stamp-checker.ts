@@ -3,7 +3,7 @@ import pLimit from 'p-limit';
 import type { FileStamp } from '../files/file-stamp.ts';
 import { Pacer } from '../files/pacer.ts';
 import { ThreadPool } from '../threads/index.ts';
-import { STAMP_FIELDS } from './snapshot.ts';
+import { packStamps, STAMP_FIELDS } from './snapshot.ts';
 import { isDone, PATHS_PER_BATCH, type StampJob, stampNextBatch } from './stamp-batches.ts';
 import type { StampJobs } from './stamp-thread.ts';
 
@@ -12,59 +12,60 @@ const MAX_THREADS = 6;
 const PATHS_PER_THREAD = 2000;
 const HELPER_IDLE_MS = 120_000;
 
+/** Paths and their expected stamps, packed so that checking them again costs only the system calls. */
+export interface StampList extends Pick<StampJob, 'root' | 'text' | 'offsets'> {
+  expected: Float64Array;
+}
+
+/** A path without a stamp always counts as changed. */
+export function stampListOf(
+  root: string,
+  paths: string[],
+  stamps: (FileStamp | undefined)[],
+): StampList {
+  const batches: Buffer[] = [];
+  const offsets = [0];
+  for (let at = 0, end = 0; at < paths.length; at += PATHS_PER_BATCH) {
+    const batch = Buffer.from(paths.slice(at, at + PATHS_PER_BATCH).join('\0'));
+    batches.push(batch);
+    end += batch.length;
+    offsets.push(end);
+  }
+  return { root, text: Buffer.concat(batches), offsets, expected: packStamps(stamps) };
+}
+
 /** Holds many stamps against the disk. The calling thread works too, so it never waits for one to start. */
 export class StampChecker {
   private readonly helperCount: number;
   private helpers: ThreadPool<StampJobs> | undefined;
   // Shared memory does not prompt the garbage collector, so all checks take turns with the same.
   private readonly inTurn = pLimit(1);
-  private text = Buffer.from(new SharedArrayBuffer(0));
+  private text = new Uint8Array(new SharedArrayBuffer(0));
   private stamps = new Float64Array(new SharedArrayBuffer(0));
 
   constructor(threads = availableParallelism()) {
     this.helperCount = Math.min(threads, MAX_THREADS) - 1;
   }
 
-  /** The places of the paths whose stamp, by `lstat`, is not the expected one. */
-  findChanged(
-    root: string,
-    paths: string[],
-    expected: (FileStamp | undefined)[],
-  ): Promise<number[]> {
+  /** The places in the list of the paths whose stamp, by `lstat`, is not the expected one. */
+  findChanged(list: StampList): Promise<number[]> {
     return this.inTurn(async () => {
-      const job = this.jobFor(root, paths);
-      await this.perform(
-        job,
-        Math.min(this.helperCount, Math.floor(paths.length / PATHS_PER_THREAD)),
-      );
-      const changed: number[] = [];
-      for (let at = 0; at < paths.length; at++) {
-        if (!isAt(job.stamps, at * STAMP_FIELDS, expected[at])) changed.push(at);
-      }
-      return changed;
+      const { expected } = list;
+      const job = this.jobFor(list);
+      const worthwhile = Math.floor(expected.length / STAMP_FIELDS / PATHS_PER_THREAD);
+      await this.perform(job, Math.min(this.helperCount, worthwhile));
+      return differingPlaces(job.stamps, expected);
     });
   }
 
-  private jobFor(root: string, paths: string[]): StampJob {
-    const batches: string[] = [];
-    for (let at = 0; at < paths.length; at += PATHS_PER_BATCH)
-      batches.push(paths.slice(at, at + PATHS_PER_BATCH).join('\0'));
-    const bytes = batches.reduce((sum, batch) => sum + Buffer.byteLength(batch), 0);
-    const fields = paths.length * STAMP_FIELDS;
+  private jobFor({ root, text, offsets, expected }: StampList): StampJob {
     // Pages that are never written cost nothing, so there is room to grow.
-    if (this.text.length < bytes) this.text = Buffer.from(new SharedArrayBuffer(2 * bytes));
-    if (this.stamps.length < fields)
-      this.stamps = new Float64Array(
-        new SharedArrayBuffer(2 * fields * Float64Array.BYTES_PER_ELEMENT),
-      );
-
-    let end = 0;
-    const offsets = [0];
-    for (const batch of batches) {
-      end += this.text.write(batch, end);
-      offsets.push(end);
-    }
-    const stamps = this.stamps.fill(Number.NaN, 0, fields);
+    if (this.text.length < text.length)
+      this.text = new Uint8Array(new SharedArrayBuffer(2 * text.length));
+    if (this.stamps.length < expected.length)
+      this.stamps = new Float64Array(new SharedArrayBuffer(2 * expected.byteLength));
+    this.text.set(text);
+    const stamps = this.stamps.fill(Number.NaN, 0, expected.length);
     const progress = new Int32Array(new SharedArrayBuffer(2 * Int32Array.BYTES_PER_ELEMENT));
     return { root, text: this.text, offsets, stamps, progress };
   }
@@ -92,12 +93,10 @@ export class StampChecker {
   }
 }
 
-function isAt(stamps: Float64Array, at: number, stamp: FileStamp | undefined): boolean {
-  return (
-    stamp !== undefined &&
-    stamps[at] === stamp.size &&
-    stamps[at + 1] === stamp.mtimeMs &&
-    stamps[at + 2] === stamp.ctimeMs &&
-    stamps[at + 3] === stamp.ino
-  );
+function differingPlaces(found: Float64Array, expected: Float64Array): number[] {
+  const places = new Set<number>();
+  for (let at = 0; at < expected.length; at++) {
+    if (found[at] !== expected[at]) places.add(Math.floor(at / STAMP_FIELDS));
+  }
+  return [...places];
 }

@@ -11,7 +11,7 @@ import { isSkippedByName } from './filters.ts';
 import { GitSources } from './git-sources.ts';
 import { IgnoreRules } from './ignore-rules.ts';
 import { Journal } from './journal.ts';
-import { OWN_FILES, type Scope, sweep, WHOLE_TREE } from './sweep.ts';
+import { type Scope, Sweeper, WHOLE_TREE } from './sweep.ts';
 import { type FileListener, TrackedFiles } from './tracked-files.ts';
 import { TreeWalker } from './tree-walker.ts';
 import type { TreeWatcher } from './tree-watcher.ts';
@@ -36,6 +36,7 @@ export class FileTree {
   private readonly files: TrackedFiles;
   private readonly sources: GitSources;
   private readonly walker: TreeWalker;
+  private readonly sweeper: Sweeper;
   private reported = new Map<FolderEntry, Set<string>>();
   private queue: Promise<unknown> = Promise.resolve();
   private rootIdentity: string | undefined;
@@ -56,7 +57,7 @@ export class FileTree {
   constructor(
     readonly root: string,
     readonly watcher: TreeWatcher,
-    private readonly checker: StampChecker,
+    checker: StampChecker,
     listener: FileListener,
   ) {
     this.files = new TrackedFiles(listener, this.journal);
@@ -65,6 +66,7 @@ export class FileTree {
       if (this.isClosed) return undefined;
       return watcher.watch(absolutePath(root, folder), (name) => this.report(folder, name));
     });
+    this.sweeper = new Sweeper(this.walker, checker);
     this.top = {
       kind: 'folder',
       name: '',
@@ -165,11 +167,12 @@ export class FileTree {
       // Only a sweep finds the other name of a new hard link.
       this.hasGaps ||= files.hasNewHardLink;
       if (mustWalk) await walker.refresh(this.top, true);
-      else if (this.hasGaps) await sweep(walker, this.checker, [this.top], scope);
+      else if (this.hasGaps) await this.sweeper.sweep(this.top, scope);
     } catch (error) {
       this.needsWalk = true;
       throw error;
     }
+    if (hasEveryEvent) this.sweeper.rest();
     this.caughtUp.set(scope, number);
     if (scope !== WHOLE_TREE || !(this.hasGaps || mustWalk)) return;
     this.hasGaps = false;
@@ -222,7 +225,7 @@ export class FileTree {
       if (walker.hasStaleRules(folder)) await walker.refresh(folder, false);
     }
     for (const folder of walker.unwatched) doubted.add(folder);
-    if (doubted.size > 0) await sweep(walker, this.checker, doubted, OWN_FILES);
+    if (doubted.size > 0) await this.sweeper.sweepFolders(doubted);
     for (const file of [...files.hardLinked]) {
       const stats = statIfPresent(absolutePath(this.root, file));
       if (stats) files.update(file, stats, false);

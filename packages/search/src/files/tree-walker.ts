@@ -70,6 +70,11 @@ export class TreeWalker {
     return this.states.size;
   }
 
+  /** It stays the same while every entry and every stamp does. */
+  get mark(): string {
+    return `${this.revision} ${this.journal.count}`;
+  }
+
   folders(): FolderEntry[] {
     return [...this.states.keys()];
   }
@@ -284,6 +289,7 @@ export class TreeWalker {
   private noteProblem(folder: FolderEntry, state: FolderState, error: unknown): void {
     folder.problem = listingProblem(error);
     state.listedAt = undefined;
+    this.journal.note(folder.path);
     this.revision++;
   }
 }
