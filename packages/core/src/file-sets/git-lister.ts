@@ -33,6 +33,7 @@ class GitLister {
   readonly matched = new Set<PathGlob>();
   /** Whether each folder seen is reached without a link, by its name in the form that Git gives on macOS. */
   private readonly folders = new Map<string, boolean>();
+  private readonly plainFiles = new Map<string, Set<string>>();
   private readonly links: string[] = [];
   private readonly root: string;
   private readonly listing: Listing;
@@ -61,7 +62,7 @@ class GitLister {
 
     this.enter(posix.join(base, '.'));
     for (const entry of entries) {
-      const path = posix.join(base, entry);
+      const path = base === '' ? entry : posix.join(base, entry);
       if (globs.included.some((glob) => glob.mayCover(path))) await this.addEntry(path);
       if (!pacer.isDue()) continue;
       await pacer.rest();
@@ -86,9 +87,11 @@ class GitLister {
   }
 
   private async addEntry(path: string): Promise<void> {
-    if (!this.enter(posix.dirname(path))) return;
+    const folder = posix.dirname(path);
+    if (!this.enter(folder)) return;
     const file = `${this.root}/${path}`;
     if (mayBeMisnamed(path)) this.listing.unseen.push(path);
+    if (this.plainFilesIn(folder).has(posix.basename(path))) return this.addIfCovered(path);
     const stats = lstatSync(file, { throwIfNoEntry: false });
     if (!stats) return;
     if (stats.isSymbolicLink() && !this.walk.globs.excludes(path)) this.links.push(path);
@@ -96,6 +99,21 @@ class GitLister {
     if (this.walk.set.takesSubmodulesWhole) return this.addAllBelow(path);
     const inner = this.enter(path) && gitLayoutAt(file);
     if (inner) await this.list(path, inner);
+  }
+
+  /** Listing a folder costs far less than an `lstat` of each file in it. */
+  private plainFilesIn(folder: string): Set<string> {
+    let names = this.plainFiles.get(folder);
+    if (names) return names;
+    names = new Set();
+    this.plainFiles.set(folder, names);
+    try {
+      for (const child of readdirSync(`${this.root}/${folder}`, { withFileTypes: true }))
+        if (child.isFile()) names.add(child.name);
+    } catch {
+      // Each of its files is then asked about by name.
+    }
+    return names;
   }
 
   private addIfCovered(path: string): void {

@@ -14,7 +14,7 @@ import { listUnignored } from './git-lister.ts';
 import { walkGlob } from './glob-walker.ts';
 import { Globs } from './globs.ts';
 import { type FileSet, Listing } from './listing.ts';
-import { listOf, packStamps, type Snapshot } from './snapshot.ts';
+import { listOf, packStamps, type Snapshot, type SnapshotFile } from './snapshot.ts';
 import { StampChecker, stampListOf } from './stamp-checker.ts';
 import { type AskWatcher, WatchedPaths } from './watched-paths.ts';
 
@@ -94,7 +94,12 @@ export class SnapshotTaker {
     const listed = known?.listing.holds(watched) ? known : await relist(job, known);
     const { listing, paths } = listed;
     const earlier = known?.paths === paths ? known : undefined;
-    const files = await this.hashAll(job, paths, earlier?.files ?? [], watched);
+    const files = await this.hashAll(
+      job,
+      paths,
+      earlier?.files ?? carriedOver(known, paths),
+      watched,
+    );
 
     const { unseen, unmatchedGlobs } = listing;
     const isSame =
@@ -190,8 +195,18 @@ async function relist({ set, deadline }: SnapshotJob, known: Listed | undefined)
   return { listing, paths: known && isDeepStrictEqual(known.paths, paths) ? known.paths : paths };
 }
 
+/** What is known of each of the new paths. */
+function carriedOver(known: KnownSet | undefined, paths: string[]): KnownSet['files'] {
+  const byPath = new Map<string, HashedFile | undefined>();
+  for (const [at, path] of known?.paths.entries() ?? []) byPath.set(path, known?.files[at]);
+  return paths.map((path) => byPath.get(path));
+}
+
 function snapshotOf({ listing, paths }: Listed, files: KnownSet['files']): VersionedSnapshot {
-  const present = files.flatMap((file, at) => (file ? { ...file, path: paths[at] as string } : []));
+  const present: (SnapshotFile & { stamp: FileStamp })[] = [];
+  files.forEach((file, at) => {
+    if (file) present.push({ path: paths[at] as string, hash: file.hash, stamp: file.stamp });
+  });
   const list = listOf(present);
   return {
     list,

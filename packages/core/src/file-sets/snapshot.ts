@@ -27,13 +27,10 @@ export function listOf(files: SnapshotFile[]): string {
 }
 
 export function filesIn(list: string): SnapshotFile[] {
-  return list
-    .split('\0')
-    .slice(0, -1)
-    .map((line) => {
-      const space = line.indexOf(' ');
-      return { path: line.slice(space + 1), hash: line.slice(0, space) };
-    });
+  return linesOf(list).map((line) => {
+    const space = line.indexOf(' ');
+    return { path: line.slice(space + 1), hash: line.slice(0, space) };
+  });
 }
 
 /** A missing stamp becomes NaN, which equals nothing. */
@@ -64,9 +61,30 @@ export function stampAt({ stamps }: Snapshot, at: number): FileStamp {
 
 /** The paths that two lists do not agree on. */
 export function differingPaths(before: string, after: string): string[] {
-  const [left, right] = [new Set(before.split('\0')), new Set(after.split('\0'))];
+  const [earlier, later] = [linesOf(before), linesOf(after)];
+  // Lists in the order of their paths pair off side by side, and leave few lines for the sets.
+  const [left, right] = [new Set<string>(), new Set<string>()];
+  for (let a = 0, b = 0; a < earlier.length || b < later.length; ) {
+    const [one, other] = [earlier[a], later[b]];
+    if (one === other) {
+      a++;
+      b++;
+    } else if (!other || (one && pathOf(one) < pathOf(other))) {
+      left.add(earlier[a++] as string);
+    } else {
+      right.add(later[b++] as string);
+    }
+  }
   const lines = [...left, ...right].filter((line) => left.has(line) !== right.has(line));
-  return [...new Set(lines.map((line) => line.slice(line.indexOf(' ') + 1)))].sort();
+  return [...new Set(lines.map(pathOf))].sort();
+}
+
+function linesOf(list: string): string[] {
+  return list.split('\0').slice(0, -1);
+}
+
+function pathOf(line: string): string {
+  return line.slice(line.indexOf(' ') + 1);
 }
 
 /** The files that were written between two snapshots, even if they were then put back. */
