@@ -1,4 +1,4 @@
-import { rmSync, symlinkSync } from 'node:fs';
+import { chmodSync, rmSync, symlinkSync } from 'node:fs';
 import path from 'node:path';
 import { afterAll, beforeAll, describe, expect, it } from 'vitest';
 import { callTool, waitUntilIndexed } from '../support/hub-process.ts';
@@ -14,7 +14,10 @@ describe.runIf(HAS_WATCHMAN)('a hub that uses Watchman', () => {
   let client;
   beforeAll(async () => {
     await watchman.start();
-    const env = { ...sandbox.env, ...watchman.env };
+    const bin = sandbox.folder({ watchman: watchman.script });
+    chmodSync(path.join(bin, 'watchman'), 0o755);
+    const { WATCHMAN_CONFIG_FILE } = watchman.env;
+    const env = { ...sandbox.env, WATCHMAN_CONFIG_FILE, PATH: `${bin}:${sandbox.env.PATH}` };
     hub = await sandbox.start(sandbox.profile('search: {watcher: watchman}'), { env });
     client = await hub.connect();
   });

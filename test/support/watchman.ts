@@ -40,6 +40,13 @@ export class Watchman {
     return JSON.parse((await runCommand(['watchman', ...flags, ...command])).stdout || '{}');
   }
 
+  /** A `watchman` for a hub's PATH, which names this one's socket. */
+  get script(): string {
+    const [program] = programsOnPath('watchman', process.env.PATH ?? '');
+    const words = [program, ...this.places(), '--no-spawn'].map((word) => `'${word}'`);
+    return `#!/bin/sh\nexec ${words.join(' ')} "$@"\n`;
+  }
+
   signal(name: NodeJS.Signals): void {
     this.child?.kill(name);
   }

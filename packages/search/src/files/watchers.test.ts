@@ -1,9 +1,9 @@
-import { mkdirSync, writeFileSync } from 'node:fs';
+import { chmodSync, mkdirSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { FSWatcher } from 'chokidar';
 import { expect, it, onTestFinished, vi } from 'vitest';
 import { Sandbox } from '../../../../test/support/sandbox.ts';
-import { ChokidarWatcher } from './watchers.ts';
+import { ChokidarWatcher, createWatcher } from './watchers.ts';
 
 const sandbox = new Sandbox();
 
@@ -33,3 +33,26 @@ it('serves every folder, also a later one, from one recursive watch, as on macOS
   expect(add.mock.calls).toEqual([[[root]]]);
   expect(add.mock.contexts[0].options.backendStrategy).toBe('native-recursive-preferred');
 });
+
+it.each([
+  ['linux', true, 'local', 'native'],
+  ['darwin', true, 'local', 'watchman'],
+  ['darwin', true, 'foreign', 'chokidar'],
+  ['darwin', false, 'local', 'chokidar'],
+])(
+  'chooses by itself on %s, Watchman being installed: %s, on a %s disk',
+  async (platform, isInstalled, disk, backend) => {
+    const bin = sandbox.folder(isInstalled ? { watchman: '' } : {});
+    if (isInstalled) chmodSync(path.join(bin, 'watchman'), 0o755);
+    vi.stubEnv('PATH', bin);
+    const stub = vi.spyOn(process, 'platform', 'get').mockReturnValue(platform);
+    const watcher = createWatcher(disk === 'local' ? '/' : '/dev', {
+      backend: 'auto',
+      maxWatches: 0,
+    });
+    stub.mockRestore();
+    vi.unstubAllEnvs();
+    await watcher.close();
+    expect(watcher.backend).toBe(backend);
+  },
+);
