@@ -1,3 +1,6 @@
+import { execFileSync } from 'node:child_process';
+import { writeFile } from 'node:fs/promises';
+import path from 'node:path';
 import { beforeAll, describe, expect, it } from 'vitest';
 import { Code } from '../support/code.ts';
 import { waitUntilIndexed } from '../support/hub-process.ts';
@@ -98,6 +101,24 @@ describe('a project with more code than a question can wait for', () => {
   });
 });
 
+it('has low confidence when time runs out before the likeliest files are parsed', async () => {
+  // Parsing waits for the model, which here cannot be read until the test lets it.
+  const model = sandbox.folder({ 'tokenizer.json': '{}' });
+  const weights = path.join(model, 'model.safetensors');
+  execFileSync('mkfifo', [weights]);
+  const root = sandbox.folder({ 'levy.py': stepOf('levy') });
+  const held = await sandbox.start(['--embeddings', model, '--workspace', root]);
+  const code = new Code(await held.connect(), root);
+
+  const reply = await code.call('search', { query: 'levy', semantic_mode: 'lexical' });
+  await writeFile(weights, '');
+  expect(reply).toMatchObject({
+    low_confidence: true,
+    note: expect.stringContaining('time ran out'),
+  });
+  expect(await code.ids('levy')).toEqual(['levy.py#levy']);
+});
+
 describe('in a monorepo', () => {
   let code;
   const entry = 'export function start(options) {\n  return connect(options);\n}\n';
@@ -110,6 +131,10 @@ describe('in a monorepo', () => {
       'packages/mailer/src/a/b/c/retry.ts': entry,
       'packages/alpha/src/banner.ts': 'export function stamp() {}\n',
       'packages/alpha/src/formatter.ts': 'export function stamp() {}\n',
+      'deps/bits/hex.c': 'int to_hex(int bits) {\n  return bits;\n}\n',
+      'core/eval.c': 'int eval_bits(int bits) {\n  return dispatch(bits);\n}\n',
+      'core/eval.h': 'int eval_bits(int bits);\n',
+      'core/main.c': 'int main(void) {\n  return eval_bits(1);\n}\n',
       'rules/apart.py': ruleOf('run.dry'),
       'rules/joined.py': ruleOf('dry_run'),
       'rules/a_table.py': `"""\nThis code is automatically generated.\nNever edit it.\n"""\n${stepOf('levy')}`,
@@ -125,6 +150,25 @@ describe('in a monorepo', () => {
     [`The option --dry-run does nothing\n${FILLER}`, 'rules/joined.py#check'],
   ])('answers question %# by a package, a doer or an option', async ([query, id]) => {
     expect((await code.ids(query))[0]).toBe(id);
+  });
+
+  it('follows a trace into a copy of another project', async () => {
+    const [first] = await code.ids(`Crash with negative bits
+    #0 0x55 in to_hex /build/deps/bits/hex.c:2:3
+    #1 0x56 in eval_bits /build/core/eval.c:2:3`);
+    expect(first).toBe('deps/bits/hex.c#to_hex');
+  });
+
+  it("reads a frame that gives only its path's end, unless several files fit", async () => {
+    const read = (chunk_id) => code.call('get_chunk', { chunk_id });
+    expect((await read('hex.c:2')).chunk_id).toBe('deps/bits/hex.c#to_hex');
+    await expect(read('retry.ts:2')).rejects.toThrow('packages/mailer/src/a/b/c/retry.ts:2');
+  });
+
+  it('does not count a prototype as another definition', async () => {
+    const reply = await code.call('find', { symbol: 'eval_bits', kind: 'callers' });
+    expect(reply.results).toMatchObject([{ path: 'core/main.c' }]);
+    expect(reply.note ?? '').not.toContain('definitions');
   });
 
   it('takes a warning over two lines for the mark of generated code', async () => {

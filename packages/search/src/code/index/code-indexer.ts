@@ -19,7 +19,7 @@ const MAX_PASS_DELAY_MS = 30_000;
 const PROMPT_WEIGHT = 1024 * 1024;
 /** With more than this left to parse, a question could not wait for all, and parses only its likeliest files. */
 const HOPELESS_WEIGHT = 24 * 1024 * 1024;
-const LIKELIEST_WEIGHT = 3 * 1024 * 1024;
+const LIKELIEST_WEIGHT = 6 * 1024 * 1024;
 /** The index of more code than this would take too much memory. It then holds only what questions have needed. */
 const MAX_WHOLE_WEIGHT = 256 * 1024 * 1024;
 const MAX_KEPT_WEIGHT = 48 * 1024 * 1024;
@@ -62,6 +62,12 @@ interface CatchUp {
   deadline: number;
   isWanted(file: FileEntry): boolean;
   choose(among: FileEntry[]): Promise<FileEntry[]>;
+}
+
+export interface Lag {
+  files: FileEntry[];
+  /** Time ran out before even the likeliest of them were parsed. */
+  isCutShort: boolean;
 }
 
 /** Keeps a project's code index current: in the background, and at once when a question needs it. */
@@ -116,13 +122,18 @@ export class CodeIndexer {
    * files that still lag. Undefined if the project is still being listed. `choose` is asked for the
    * likeliest of the wanted files if they are many.
    */
-  async catchUp({ deadline, isWanted, choose }: CatchUp): Promise<FileEntry[] | undefined> {
+  async catchUp({ deadline, isWanted, choose }: CatchUp): Promise<Lag | undefined> {
     const { index } = this;
     const lagging = (): FileEntry[] => [...index.pending].filter(isWanted);
+    const lagAfter = (likeliest: FileEntry[] | undefined): Lag => ({
+      files: lagging(),
+      isCutShort:
+        likeliest?.some((file) => index.pending.has(file) && !index.isIndexed(file)) ?? true,
+    });
     for (let attempt = 0; ; attempt++) {
-      if (!(await this.follow(deadline, true))) return attempt > 0 ? lagging() : undefined;
+      if (!(await this.follow(deadline, true))) return attempt > 0 ? lagAfter([]) : undefined;
       const due = lagging().filter((file) => attempt === 0 || !index.isIndexed(file));
-      if (due.length === 0 || attempt === MAX_ATTEMPTS) return due;
+      if (due.length === 0 || attempt === MAX_ATTEMPTS) return { files: due, isCutShort: false };
 
       const weight = weightOf(due);
       const likeliest =
@@ -131,23 +142,29 @@ export class CodeIndexer {
               choose([...new Set([...due, ...index.indexedFiles().filter(isWanted)])]),
               deadline,
             )
-          : [];
-      const isHopeless = weight > HOPELESS_WEIGHT;
-      const [first = []] = cutIntoBatches(likeliest ?? [], LIKELIEST_WEIGHT, (file) =>
-        weightOf([file]),
-      );
+          : due.toReversed();
+      if (!likeliest) return lagAfter(undefined);
+      const [first = []] = inSlices(likeliest, LIKELIEST_WEIGHT);
       if (this.mode === 'asked') index.keepWithin(MAX_KEPT_WEIGHT, new Set(first));
       // The background threads have the lowest priority, so a question never waits for them.
-      const wanted = isHopeless ? first : [...new Set([...(likeliest ?? []), ...due.toReversed()])];
-      for (const slice of cutIntoBatches(
-        wanted.filter((file) => index.pending.has(file)),
+      // This work outlasts the deadline, so that asking again helps.
+      const slices = inSlices(
+        first.filter((file) => index.pending.has(file)),
         PROMPT_WEIGHT,
-        (file) => weightOf([file]),
+      );
+      const firstDone = Promise.all(slices.map((slice) => this.buildPromptly(slice)));
+      const isInTime = await untilDeadline(firstDone, deadline);
+      if (!isInTime || weight > HOPELESS_WEIGHT)
+        return lagAfter(inSlices(first, PROMPT_WEIGHT)[0] ?? []);
+
+      const rest = [...new Set([...likeliest, ...due.toReversed()])].slice(first.length);
+      for (const slice of inSlices(
+        rest.filter((file) => index.pending.has(file)),
+        PROMPT_WEIGHT,
       )) {
         const done = this.buildPromptly(slice).then(() => true);
-        if (!(await untilDeadline(done, deadline))) return lagging();
+        if (!(await untilDeadline(done, deadline))) return lagAfter([]);
       }
-      if (isHopeless) return lagging();
     }
   }
 
@@ -307,5 +324,9 @@ function segmentsToRebuild(segments: Set<LiveSegment>, hasModel: boolean): LiveS
 function intoBatches(files: FileEntry[], threads: number): FileEntry[][] {
   const share = weightOf(files) / (threads * BATCHES_FOR_EACH_THREAD);
   const batchWeight = Math.min(Math.max(share, BATCH_WEIGHT.least), BATCH_WEIGHT.most);
-  return cutIntoBatches(files, batchWeight, (file) => weightOf([file]));
+  return inSlices(files, batchWeight);
+}
+
+function inSlices(files: FileEntry[], weight: number): FileEntry[][] {
+  return cutIntoBatches(files, weight, (file) => weightOf([file]));
 }

@@ -17,6 +17,8 @@ import { likeliestFiles } from './likely-files.ts';
 
 /** The share of a call's time that it may spend waiting for files to be parsed. */
 const PATIENCE = 0.7;
+/** Choosing which files to parse stops being thorough after this share of that. */
+const CHOOSING_SHARE = 0.35;
 const MAX_EMBEDDING_MS = 2000;
 /** Until this share of files has vectors, none are used: those would crowd out the rest. */
 const MIN_EMBEDDED_SHARE = 0.9;
@@ -53,6 +55,8 @@ export interface RankGaps {
   lagging: Tally;
   /** The files that were parsed were chosen for this question. */
   isChosen: boolean;
+  /** Not even the likeliest files were parsed in time. */
+  isCutShort: boolean;
   /** The files that the text index had not read, and so could not choose. */
   unreadCount: number;
   /** Too large, unreadable, or in a folder that is not ranked. */
@@ -159,14 +163,16 @@ async function viewsOf(
       parsers: code.resources.prompt,
       query,
       among,
+      deadline: Date.now() + (deadline - Date.now()) * CHOOSING_SHARE,
     });
     shares = likely.shares;
     return likely.files;
   };
-  const lagging =
+  const lag =
     filters && !chosen
       ? undefined
       : await code.catchUp({ deadline, isWanted: isWanted ?? (() => true), choose });
+  const lagging = lag?.files;
   const isOutside = (file: FileEntry): boolean =>
     !code.index.isIndexed(file) && !code.index.pending.has(file);
   const gaps: RankGaps = {
@@ -174,6 +180,7 @@ async function viewsOf(
     isListed: lagging !== undefined,
     lagging: someOf(lagging ?? []),
     isChosen: shares !== undefined && Boolean(lagging?.length),
+    isCutShort: lag?.isCutShort ?? false,
     unreadCount: text.pending.size,
     unranked: someOf(chosen && lagging ? [...chosen].filter(isOutside) : [...code.index.unranked]),
     problem: code.problem,

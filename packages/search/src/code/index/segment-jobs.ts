@@ -107,9 +107,15 @@ async function readUses(
 /** For each file: how often it has each word, in any letter case, and the most worth that one short stretch has. */
 async function countWords(
   files: CodeFiles,
-  job: { project: Project; paths: string[]; words: { text: string; worth: number }[] },
-): Promise<{ ofWords: number[]; bestStretch: number }[]> {
+  job: {
+    project: Project;
+    paths: string[];
+    words: { text: string; worth: number }[];
+    deadline: number;
+  },
+): Promise<({ ofWords: number[]; bestStretch: number } | undefined)[]> {
   return job.paths.map((path) => {
+    if (Date.now() > job.deadline) return undefined;
     const text = files.readIfAble(path)?.source.text.toLowerCase() ?? '';
     const stretches = new Float32Array(Math.ceil(text.length / STRETCH_LENGTH) + 1);
     const ofWords = job.words.map(({ text: word, worth }) => {

@@ -7,6 +7,13 @@ import { blanks, closingBracket } from './grammar-rules.ts';
 const EXPORT_MACRO = /(?<=\b(?:class|struct) )[A-Z][A-Z0-9_]+(?= (?!final\b)\w+\s{0,8}[:{f])/g;
 const ATTRIBUTE_MACRO =
   /\b(?<!(?:struct|union|enum|class|define|ifdef|ifndef|namespace)[ \t])__[a-z_]{2,40}(?<!_t)(?:\([\d, ]{1,20}\))?(?=[ \t\n][A-Za-z_*])/g;
+/** An unknown word before a known type, as in `static noinline int name()`. */
+const QUALIFIER_MACRO =
+  /\b(?<=^|^static |^extern )(?!(?:static|extern|const(?:expr|eval|init)?|volatile|inline|(?:un)?signed|long|short|typedef|struct|union|enum|class|using|return|virtual|friend|operator)\b)\w{1,40}(?= (?:\w{1,40}_t|int|long|char|void|bool|unsigned|struct|double|float) +[*\w])/gm;
+/** The head of a function that a macro defines, as in `SYSCALL_DEFINE2(name, int, size) {`. */
+const DEFINING_MACRO =
+  /^(?![A-Z_]{0,40}TEST)([A-Z_]{0,40}_(?:DEFINE|FUNC|HANDLER)[A-Z\d_]{0,20}\()(\w{1,200})([^;{}]{0,1000}\)\s)(?=\s{0,8}\{)/gm;
+const LOCK_ANNOTATION = /GUARDED_BY|LOCKS_/;
 /** Matches a macro that stands alone on its line, such as `Q_OBJECT`. */
 const LONE_MACRO = /^[ \t]*_*[A-Z][A-Z0-9]*_[A-Z0-9_]+[ \t]*$/;
 /** A macro with arguments that starts a line, as `UPROPERTY(…)` does, or one that annotates a declaration. */
@@ -28,14 +35,18 @@ const GOES_ON = /[,(=|&+\\][ \t]*$/;
 const MAX_LINE_LENGTH = 400;
 
 export function withoutMacros(text: string): string {
-  const plain = [EXPORT_MACRO, ATTRIBUTE_MACRO, QT_WORDS, LAST_COMMA].reduce(
+  const plain = [EXPORT_MACRO, ATTRIBUTE_MACRO, QUALIFIER_MACRO, QT_WORDS, LAST_COMMA].reduce(
     (each, macro) => each.replace(macro, blanks),
     text,
   );
   const lines = withoutAnnotations(plain).split('\n');
   blankLoneMacros(lines);
   flattenConditionals(lines);
-  return withoutConditionals(lines.join('\n'), 'broken');
+  return withoutConditionals(lines.join('\n'), 'broken').replace(
+    DEFINING_MACRO,
+    (_, macro: string, name: string, rest: string) =>
+      'int'.padEnd(macro.length) + name + '()'.padEnd(rest.length),
+  );
 }
 
 function withoutAnnotations(text: string): string {
@@ -45,7 +56,7 @@ function withoutAnnotations(text: string): string {
     const end = closingBracket(text, index + head.length - 1, MAX_ANNOTATION_LENGTH) + 1;
     const before = text.slice(Math.max(0, index - MAX_LINE_LENGTH), index);
     const after = text.substr(end, MAX_LINE_LENGTH);
-    const startsLine = /(?:^|\n)$/.test(before);
+    const startsLine = /(?:^|\n)$/.test(before) && !LOCK_ANNOTATION.test(head);
     const isAnnotation = startsLine
       ? !GOES_ON.test(before.trimEnd()) && AFTER_ANNOTATION.test(after)
       : !/#[ \t]*define $/.test(before);

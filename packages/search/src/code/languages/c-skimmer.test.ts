@@ -65,3 +65,17 @@ it('knows the comments and strings of a body that it passed over', async () => {
     true,
   ]);
 });
+
+it.for([
+  ['a.c', 'static ownAtomic size_t used = 0;\n', ['used 1-1']],
+  ['a.c', 'asmlinkage long call(void)\n{\n}\nstruct own_t kept;\n', ['call 1-3', 'kept 4-4']],
+  ['a.c', 'CALL_DEFINE2(send, int, fd,\n  void *, to)\n{\n}\nint b;\n', ['send 1-4', 'b 5-5']],
+  ['a.c', 'LANG_FUNCTION(length)\n{\n}\n', ['length 1-3']],
+  [
+    'a.cc',
+    'class A {\n  void f()\n      EXCLUSIVE_LOCKS_REQUIRED(lock);\n};\n',
+    ['A 1-4', 'A.f 2-3'],
+  ],
+])('names what stands beside a macro, in case %#', async ([file, text, symbols]) => {
+  expect(await symbolsOf(file, text)).toEqual(symbols);
+});

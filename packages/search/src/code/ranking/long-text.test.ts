@@ -46,6 +46,11 @@ it.each([
   ],
   ['PHP', '#0 /a/src/Cart.php(9): Cart->pay()', ['/a/src/Cart.php:9 ']],
   ['a sanitizer', '    #0 0x55d3 in cart_pay /a/src/cart.c:9:3', ['/a/src/cart.c:9 cart_pay']],
+  [
+    'C++ with templates',
+    '#2 0x55 in void shop::(anonymous namespace)::Cart<std::pair<int, int> >::pay<int>(int) /a/cart.cc:9:3',
+    ['/a/cart.cc:9 pay'],
+  ],
   ['gdb', '#1  0x00005555 in Cart::pay (this=0x0) at cart.cc:9', ['cart.cc:9 pay']],
   [
     'Linux',

@@ -3,6 +3,7 @@ import { posix } from 'node:path';
 
 /** Longer lines are minified code or data, and the patterns here need not bear them. */
 const MAX_LINE_LENGTH = 1000;
+const MAX_TEMPLATE_DEPTH = 6;
 const FILE = String.raw`[\w@~./\\:+-]*\.[A-Za-z]\w{0,9}`;
 
 /** Each has a `file`, a `name` or both. Python prints the innermost frame last, and the others first. */
@@ -95,7 +96,7 @@ export function readLongText(given: string): LongText {
     if (TRACE_START.test(start)) traces.push([]);
     if (FENCE.test(start) || TRACE_START.test(start)) continue;
 
-    const frame = frameOf(start, all[at - 1] ?? '');
+    const frame = frameOf(withPlainNames(start), all[at - 1] ?? '');
     if (frame) {
       const { isInnermostLast, ...citation } = frame;
       traces.at(-1)?.[isInnermostLast ? 'unshift' : 'push']({ ...citation, trace: traces.length });
@@ -153,6 +154,14 @@ function frameOf(text: string, above: string): (Citation & { isInnermostLast?: t
     };
   }
   return undefined;
+}
+
+/** In a frame of C++, the function's name may hold spaces and brackets. */
+function withPlainNames(line: string): string {
+  if (!/^\s*#\d/.test(line)) return line;
+  let plain = line.replaceAll('(anonymous namespace)::', '');
+  for (let depth = 0; depth < MAX_TEMPLATE_DEPTH; depth++) plain = plain.replace(/<[^<>]*>/g, '');
+  return plain.replace(/(?<= in )(?:[\w:*&]+ ){1,3}(?=[\w:~]+\()/, '');
 }
 
 /** A frame of the JVM has only the file's name, and its package in the class's. */

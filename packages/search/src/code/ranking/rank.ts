@@ -138,7 +138,10 @@ function bestPassages(
         if (sum === 0 && signals.path[slot] === 0) continue;
         if (sum + ofWholeFile + weights.coverage < threshold - 1 / SCORE_STEPS) continue;
         sum += weights.coverage * wordShareOf({ signals, passage, slot });
-        const prior = priors[passages[passage * PASSAGE_WIDTH + PASSAGE.role] as number] as number;
+        const role = passages[passage * PASSAGE_WIDTH + PASSAGE.role] as number;
+        // Another project's code is as good an answer as any, once a trace points into it.
+        const least = ROLES[role] === 'vendored' ? (signals.cited[slot] as number) : 0;
+        const prior = Math.max(priors[role] as number, least);
         const isRunnable = !query.isLong || segment.isInFunction(passage);
         const share = prior * (isRunnable ? 1 : WEIGHTS.long.outsideFunctions);
         const score = Math.round((sum + ofWholeFile) * share * SCORE_STEPS) / SCORE_STEPS;

@@ -41,6 +41,11 @@ function lagWarning(target: Target, gaps: RankGaps): Warning | undefined {
       message: `${project.alias} is still being listed, and was not ranked. ${remedy}`,
     };
   if (gaps.lagging.count === 0) return undefined;
+  if (gaps.isCutShort && !gaps.problem)
+    return {
+      code,
+      message: `Not ranked: ${plural(gaps.lagging.count, 'file')} of ${project.alias}. ${remedy}`,
+    };
   if (gaps.isChosen && !gaps.problem) {
     const unread =
       gaps.unreadCount > FEW_FILES ? ` It has yet to read ${gaps.unreadCount} files.` : '';

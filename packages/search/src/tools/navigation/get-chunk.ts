@@ -17,7 +17,9 @@ import {
 } from '@repohub/core';
 import { statIfPresent } from '@repohub/core/files';
 import * as z from 'zod';
+import { DEFAULT_FILTERS } from '../../files/filters.ts';
 import type { SearchService } from '../../service/search-service.ts';
+import { filesIn } from '../../text/scan/match-batch.ts';
 import { type ChunkReply, type FoundSymbol, factsOf, renderChunk } from '../common/code-replies.ts';
 import { chunkIdOf, locate, resolveChunkId } from '../common/roots.ts';
 import { type ChunkList, type Failure, fitChunks, renderChunks } from './chunk-list.ts';
@@ -30,6 +32,9 @@ const DEFAULT_BYTE_LIMIT = 40_000;
 const TITLE = /^(?!.*(?:#|:\d+$)).* /;
 
 const RANGE = /^([^#]+):(\d{1,9})-(\d{1,9})$/;
+
+const FRAME = /^([\w.-][\w./-]*):(\d+)(?::\d+)?$/;
+const MAX_NAMESAKES = 1000;
 
 const input = z.strictObject({
   chunk_id: pathField
@@ -146,7 +151,8 @@ async function readOne(
     first || last ? { first: Number(first) || 1, last: Number(last) || Infinity } : undefined;
   const isName = !lines && written !== file && (NAME.test(givenId) || TITLE.test(givenId));
   const fullId = isName ? await idOfName(service, givenId, file, call) : givenId;
-  const { project, id, target } = await resolveChunkId(fullId, 'chunk_id', call);
+  const { project, id: writtenId, target } = await resolveChunkId(fullId, 'chunk_id', call);
+  const id = await withWholePath(service, project, writtenId, call);
   const contextLines = Math.min(asked, MAX_CONTEXT_LINES);
   // A word that names no file is more likely a mistaken symbol, and is refused as one.
   const allowsFile = id.includes('/') || statIfPresent(resolve(project.root, id))?.isFile();
@@ -168,6 +174,35 @@ async function readOne(
     reply.note = `The text is cut at line ${content.cutAtLine}. explore lists the symbols in it.`;
   }
   return { project, path, reply };
+}
+
+/** A stack frame may give only the end of a file's path. */
+async function withWholePath(
+  service: SearchService,
+  project: Project,
+  id: string,
+  call: ToolCall,
+): Promise<string> {
+  const [, given, line] = FRAME.exec(id) ?? [];
+  if (!given || statIfPresent(resolve(project.root, given))) return id;
+  const pattern = { text: given, isRegex: false, caseSensitive: true, multiline: false };
+  const { encoding } = project;
+  const limits = { maxMatches: MAX_NAMESAKES, deadline: call.deadline, keepsLines: false };
+  const request = {
+    project,
+    filters: DEFAULT_FILTERS,
+    subject: 'path',
+    pattern,
+    encoding,
+    ...limits,
+  } as const;
+  const { batches } = await service.searchText(request, call.signal);
+  const ids = batches
+    .flatMap(filesIn)
+    .flatMap(({ path }) => (path.endsWith(`/${given}`) ? `${path}:${line}` : []));
+  if (ids.length < 2) return ids[0] ?? id;
+  const message = `Several files end in ${JSON.stringify(given)}. Give one of: ${nameSome(ids)}.`;
+  throw new HubError('source_not_found', message, { candidates: ids.slice(0, MAX_IDS) });
 }
 
 function addMemos(service: SearchService, readings: Reading[]): Promise<void> {

@@ -34,7 +34,11 @@ export function subjectOfDefinitions(
     hits
       .filter((hit) => hit.project.id === project.id)
       .map(({ path: file, chunk }) => ({ path: file, name: chunk.name, line: chunk.line }));
-  const ids = likeliestFirst(definitions).map((hit) =>
+  // A prototype is no further definition to choose from.
+  const bodies = definitions.filter(({ chunk }) => !chunk.isDeclaration);
+  const isPrototype = ({ chunk }: Definitions[number]): boolean =>
+    chunk.isDeclaration && bodies.some((body) => body.chunk.key === chunk.key);
+  const ids = likeliestFirst(definitions.filter((hit) => !isPrototype(hit))).map((hit) =>
     chunkIdOf(target, hit.project, hit.path, hit.chunk),
   );
   const plainIds = ids.map((id) => id.replace(OVERLOAD_MARK, ''));

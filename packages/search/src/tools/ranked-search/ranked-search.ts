@@ -168,7 +168,11 @@ async function searchRanked(
   if (!doubt) return { ...reply, ...remarksOf([], warnings) };
   const endings = found.length === 0 && scopes[0]?.extensions;
   const language = endings && `Only files that end in .${endings.join(', .')} were ranked.`;
-  const remarks = remarksOf([doubt, language, unrankedNote(target, ranking)], warnings);
+  // Unless the caller pointed at them, such files are mostly locks and tables.
+  const isWorthTelling =
+    found.length === 0 || ranking.isUndefinedName || scopes.some(({ filters }) => filters);
+  const unranked = isWorthTelling && unrankedNote(target, ranking);
+  const remarks = remarksOf([doubt, language, unranked], warnings);
   return { ...reply, low_confidence: true, suggested_tool: 'workspace_search', ...remarks };
 }
 
@@ -183,6 +187,8 @@ function scopeOf(
 
 function doubtAbout(ranking: Ranking, count: number, wordShare: number): string | undefined {
   if (count === 0 && ranking.hits.length > 0) return 'Every result is below min_score.';
+  if (ranking.gaps.some(({ isCutShort }) => isCutShort))
+    return `${count > 0 ? 'Low confidence' : 'No result yet'}: time ran out before the likeliest files were parsed. That goes on, so ask again.`;
   if (count === 0) {
     if (ranking.gaps.every(({ isListed, lagging }) => isListed && lagging.count === 0))
       return 'Nothing matches.';
@@ -195,7 +201,7 @@ function doubtAbout(ranking: Ranking, count: number, wordShare: number): string 
   if (ranking.rivalShare !== undefined) {
     return ranking.rivalShare < CLOSE_RIVAL_SHARE
       ? undefined
-      : 'Low confidence: many files fit about equally. Add a name, a path, or the error and its stack trace.';
+      : 'Low confidence: many files fit about equally. Compare the first few, or add a name or a path.';
   }
   if (wordShare >= CONFIDENT_SHARE) return undefined;
   return "Low confidence: the best results lack the query's rarer words. Try the words that the code would use.";
