@@ -94,6 +94,8 @@ search:
   # embeddings_model: nomic-embed-text
   # A project with more files than this is not ranked until a search asks for it.
   eager_files: 20000
+  # The index of a large project keeps a copy of its small files, which makes common words several times as fast.
+  copy_text: true
   # Files of tags for workspace_search's mode symbol. These paths start at each project's top.
   symbol_indexes: []
   # Names of files with rules for agents, which path_explain lists besides AGENTS.md.

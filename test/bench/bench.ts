@@ -6,14 +6,7 @@ import { Command } from 'commander';
 import { copyEveryTenthFile } from './corpus.ts';
 import { type BenchQuery, describeMachine } from './measure.ts';
 import { printReport } from './report.ts';
-import {
-  measureBusyBuild,
-  measureChokidar,
-  measureDefaultHub,
-  type Setup,
-  warmPageCache,
-} from './stages.ts';
-import { measureZoekt } from './zoekt.ts';
+import { measureBusyBuild, measureChokidar, measureDefaultHub, type Setup } from './stages.ts';
 
 const DEFAULT_QUERIES = fileURLToPath(new URL('./linux-queries.json', import.meta.url));
 
@@ -27,7 +20,6 @@ const command = new Command('npm run bench --')
   )
   .option('--runs <number>', 'timed runs of each query', Number, 9)
   .option('--rounds <number>', 'edit-then-search rounds', Number, 10_000)
-  .option('--zoekt <folder>', 'where zoekt-index and zoekt-webserver are')
   .parse();
 const options = command.opts();
 process.chdir(process.env.INIT_CWD ?? '.');
@@ -49,11 +41,7 @@ try {
   const hub = await measureDefaultHub(setup);
   const busyBuild = await measureBusyBuild(setup);
   const chokidar = await measureChokidar(setup);
-  warmPageCache(setup);
-  const zoekt = options.zoekt
-    ? await measureZoekt(options.zoekt, corpus, path.join(scratch, 'zoekt'), queries, options.runs)
-    : undefined;
-  printReport({ queries, hub, busyBuild, chokidar, zoekt });
+  printReport({ queries, hub, busyBuild, chokidar });
   if (hub.stale + chokidar.stale > 0) process.exitCode = 1;
 } finally {
   rmSync(scratch, { recursive: true, force: true });

@@ -6,14 +6,12 @@ import type {
   HubFigures,
   QueryFigures,
 } from './stages.ts';
-import type { ZoektFigures } from './zoekt.ts';
 
 export interface Figures {
   queries: BenchQuery[];
   hub: HubFigures;
   busyBuild: BusyBuildFigures;
   chokidar: ChokidarFigures;
-  zoekt: ZoektFigures | undefined;
 }
 
 export function printReport(figures: Figures): void {
@@ -23,11 +21,10 @@ export function printReport(figures: Figures): void {
   printLifecycle(figures);
 }
 
-function printQueries({ queries, hub, zoekt }: Figures): void {
+function printQueries({ queries, hub }: Figures): void {
   const rows = queries.map((query, index) => {
-    const { matches, engine, ripgrepMs, hubMs, firstMs } = hub.queries[index] as QueryFigures;
-    const peer = zoekt?.queries[index];
-    const times = [ripgrepMs, hubMs, firstMs, peer?.ms ?? Number.NaN];
+    const { matches, engine, ripgrepMs, hubMs } = hub.queries[index] as QueryFigures;
+    const times = [ripgrepMs, hubMs];
     return [
       query.kind,
       `\`${query.pattern}\``,
@@ -37,18 +34,11 @@ function printQueries({ queries, hub, zoekt }: Figures): void {
       `${rounded(ripgrepMs / hubMs)}x`,
     ];
   });
-  const times = ['ripgrep ms', 'repohub ms', 'First call ms', 'Zoekt ms'];
+  const times = ['ripgrep ms', 'repohub ms'];
   printTable([['Kind', 'Pattern', 'Lines', 'Engine', ...times, 'Speed-up'], ...rows]);
-
-  const short = queries.filter(
-    (_, index) =>
-      (zoekt?.queries[index]?.matches ?? Number.NaN) < (hub.queries[index]?.matches ?? 0),
-  );
-  if (short.length > 0)
-    console.log(`Zoekt found fewer matches for: ${short.map(({ kind }) => kind).join('; ')}.\n`);
 }
 
-function printEngines({ queries, hub, chokidar, zoekt }: Figures): void {
+function printEngines({ queries, hub, chokidar }: Figures): void {
   const speedUps = (times: number[]): string[] => {
     const ratios = times.map((ms, index) => (hub.queries[index]?.ripgrepMs ?? Number.NaN) / ms);
     const indexable = ratios.filter((_, index) => queries[index]?.indexable !== false);
@@ -69,7 +59,6 @@ function printEngines({ queries, hub, chokidar, zoekt }: Figures): void {
       staleness(hub),
       hub.roundMs,
     ],
-    ['repohub, first calls', ...speedUps(hub.queries.map(({ firstMs }) => firstMs)), '-', '-', '-'],
     [
       'repohub, chokidar',
       ...speedUps(chokidar.queryMs),
@@ -78,14 +67,6 @@ function printEngines({ queries, hub, chokidar, zoekt }: Figures): void {
       chokidar.roundMs,
     ],
   ];
-  if (zoekt)
-    rows.push([
-      'Zoekt',
-      ...speedUps(zoekt.queries.map(({ ms }) => ms)),
-      zoekt.residentMb,
-      '-',
-      '-',
-    ]);
   const head = [
     'Median speed-up',
     'Rare identifier',
@@ -95,7 +76,7 @@ function printEngines({ queries, hub, chokidar, zoekt }: Figures): void {
   printTable([['Engine', ...head, 'Stale answers', 'Search after an edit, ms'], ...rows]);
 }
 
-function printLifecycle({ queries, hub, busyBuild, zoekt }: Figures): void {
+function printLifecycle({ queries, hub, busyBuild }: Figures): void {
   const scanMs = median(
     hub.queries
       .filter((_, index) => queries[index]?.indexable !== false)
@@ -113,9 +94,5 @@ function printLifecycle({ queries, hub, busyBuild, zoekt }: Figures): void {
       `${rounded(busyBuild.healthP99Ms)} (${rounded(busyBuild.healthMaxMs)}) ms`,
     ],
   ];
-  if (zoekt) {
-    rows.push(['Zoekt index build', inScans(zoekt.buildMs)]);
-    rows.push(['Zoekt index size', `${rounded(zoekt.indexBytes / 1e6)} MB`]);
-  }
   printTable([['Measure', 'Result'], ...rows]);
 }

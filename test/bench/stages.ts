@@ -40,8 +40,6 @@ export interface QueryFigures {
   matches: number;
   engine: string;
   ripgrepMs: number;
-  /** The first time that this hub saw the pattern. */
-  firstMs: number;
   hubMs: number;
 }
 
@@ -72,7 +70,7 @@ export interface ChokidarFigures extends FreshnessFigures {
 }
 
 /** Some systems drop cached files within minutes, and whoever ran next would pay for the disk. */
-export function warmPageCache({ corpus, scratch, queries }: Setup): void {
+function warmPageCache({ corpus, scratch, queries }: Setup): void {
   timeRipgrep(corpus, queries[0] as BenchQuery, path.join(scratch, 'ripgrep-output'));
 }
 
@@ -114,7 +112,6 @@ async function measureQuery(
   const { corpus, scratch, runs } = setup;
   const input = toolInput(query);
   warmPageCache(setup);
-  const firstMs = await timed(() => search(client, input));
   const output = path.join(scratch, 'ripgrep-output');
   const hubTimes: number[] = [];
   const ripgrepTimes: number[] = [];
@@ -126,7 +123,7 @@ async function measureQuery(
   const hubMs = median(hubTimes);
   const ripgrepMs = median(ripgrepTimes);
   const { counts, metadata } = await search(client, input);
-  return { matches: counts.matched ?? 0, engine: metadata.engine, ripgrepMs, firstMs, hubMs };
+  return { matches: counts.matched ?? 0, engine: metadata.engine, ripgrepMs, hubMs };
 }
 
 /** One hub from an empty state through every query and the edit rounds, then restarts. */

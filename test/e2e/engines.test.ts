@@ -4,6 +4,7 @@ import { places, ripgrepLines, searchAll } from '../support/ripgrep-oracle.ts';
 import { Sandbox, TEXT_INDEX_ONLY } from '../support/sandbox.ts';
 
 const sandbox = new Sandbox(TEXT_INDEX_ONLY);
+const SHORT_REGEX = { pattern: 'q+z', mode: 'regex' };
 let project;
 
 /** Large enough that what the index cannot narrow goes to ripgrep. */
@@ -47,13 +48,15 @@ describe('with ripgrep', () => {
     [{ pattern: 'item_1' }, 'index'],
     [{ pattern: 'item_\\d+00$', mode: 'regex' }, 'index'],
     [{ pattern: 'caf' }, 'index'],
-    [{ pattern: 'qz' }, 'ripgrep'],
+    [{ pattern: 'qz' }, 'scan'],
+    [{ pattern: '\\bqz\\b', mode: 'regex' }, 'scan'],
+    [SHORT_REGEX, 'ripgrep'],
     [
-      { pattern: 'qz', hidden: true, ignored: 'include', generated: 'include', vendor: 'include' },
+      { ...SHORT_REGEX, hidden: true, ignored: 'include', generated: 'include', vendor: 'include' },
       'ripgrep',
     ],
-    [{ pattern: 'qz', include: ['*.txt', '*.log'], exclude: ['file1?00.txt'] }, 'ripgrep'],
-    [{ pattern: 'qz', root: 'part0' }, 'ripgrep'],
+    [{ ...SHORT_REGEX, include: ['*.txt', '*.log'], exclude: ['file1?00.txt'] }, 'ripgrep'],
+    [{ ...SHORT_REGEX, root: 'part0' }, 'ripgrep'],
     [{ pattern: '\\d{4}', mode: 'regex' }, 'ripgrep'],
     [{ pattern: 'line$|words\\d', mode: 'regex', include: ['file*0.txt'] }, 'index'],
     [{ pattern: 'common \\d|item_1', mode: 'regex' }, 'ripgrep'],
@@ -87,7 +90,7 @@ describe('with ripgrep', () => {
 
   it('shows the match in a long line that ripgrep found, and names a binary tail once', async () => {
     const reply = await callTool(client, 'workspace_search', {
-      pattern: 'qz',
+      ...SHORT_REGEX,
       max_matches: 100_000,
     });
     expect(reply.items[0]).toMatchObject({
@@ -101,9 +104,10 @@ describe('with ripgrep', () => {
     });
   });
 
-  it.each(['common', 'co'])('stops %s at its time limit with a lower bound', async (pattern) => {
+  it.each(['common', 'c+o'])('stops %s at its time limit with a lower bound', async (pattern) => {
     const reply = await callTool(client, 'workspace_search', {
       pattern,
+      mode: 'regex',
       time_limit_ms: 1,
       max_matches: 1_000_000,
     });
@@ -118,7 +122,7 @@ it('lets ripgrep walk a subfolder below a broken ignore rule', async () => {
   );
   const folder = sandbox.repository({ ...files, '.gitignore': '*.{js\n' });
   const client = await (await sandbox.start(['--workspace', folder])).connect();
-  const reply = await callTool(client, 'workspace_search', { pattern: 'qz', root: 'many' });
+  const reply = await callTool(client, 'workspace_search', { ...SHORT_REGEX, root: 'many' });
   expect(reply).toMatchObject({
     status: 'ok',
     counts: { matched: 1600 },

@@ -73,6 +73,7 @@ export function profileSchema(folder: string) {
           max_watches: z.int().min(0),
           threads: count.max(64),
           ripgrep_path: location,
+          copy_text: z.boolean(),
           eager_files: z.int().min(0),
           symbol_indexes: names,
           rule_files: names,

@@ -30,6 +30,7 @@ export function resolveSearch(
     },
     threads: search.threads ?? Math.min(availableParallelism(), MAX_DEFAULT_THREADS),
     ripgrepPath: search.ripgrep_path,
+    copiesText: search.copy_text ?? true,
     eagerFiles: search.eager_files ?? DEFAULT_EAGER_FILES,
     embeddings: modelSourceOf(embeddings, remoteName, stateDirectory),
     servers: {

@@ -44,6 +44,8 @@ export interface SearchSettings {
   threads: number;
   /** A ripgrep to use in place of the packaged one. */
   ripgrepPath: string | undefined;
+  /** Whether the index of a large project keeps a copy of its text. */
+  copiesText: boolean;
   /** A project with more files than this is not ranked until a search asks for it. */
   eagerFiles: number;
   /** Undefined when embeddings are off. */
@@ -67,7 +69,7 @@ export class OpenIndexes {
     permissionFor: PermissionSource,
   ) {
     const { indexDirectory, watcher, threads, eagerFiles } = settings;
-    this.textWorkers = new TextWorkers(threads, settings.ripgrepPath);
+    this.textWorkers = new TextWorkers(threads, settings.ripgrepPath, settings.copiesText);
     this.parsers = codeThreads(indexDirectory, {
       maxThreads: PROMPT_THREADS,
       idleTimeout: 300_000,

@@ -1,4 +1,5 @@
 /** The threads that make the segments of the text index. */
+
 import { closeSync, fstatSync, mkdirSync } from 'node:fs';
 import path from 'node:path';
 import { messageOf, systemCode } from '@repohub/core';
@@ -8,7 +9,6 @@ import { LINE_FEED, openText } from '@repohub/core/text';
 import { handOver, serveJobs } from '@repohub/core/threads';
 import writeFileAtomic from 'write-file-atomic';
 import { KELVIN_SIGN, LONG_S } from '../pattern/requirement.ts';
-import { BLOCK_FIELDS } from '../scan/scan-job.ts';
 import { Trait } from '../scan/traits.ts';
 import {
   GRAM_TABLE,
@@ -19,8 +19,9 @@ import {
   type WindowText,
   window,
 } from '../scan/window.ts';
-import { encodeSegment, STAMP_FIELDS } from './segment-format.ts';
+import { BLOCK_FIELDS, encodeSegment, STAMP_FIELDS } from './segment-format.ts';
 import { SignatureWriter } from './signature-writer.ts';
+import { CopyWriter, MAX_COPIED_FILE_BYTES, NOT_COPIED } from './text-copy.ts';
 
 /** Smaller blocks mean fewer bytes to read for a search, and a larger index. */
 const BLOCK_BYTES = 16_384;
@@ -35,6 +36,7 @@ export interface BuildJob {
   paths: string;
   /** Where to keep the segment. */
   file: string;
+  copiesText: boolean;
 }
 
 export interface BuiltSegment {
@@ -44,24 +46,36 @@ export interface BuiltSegment {
 }
 
 function buildSegment(job: BuildJob): BuiltSegment {
+  const folderProblem = problemWith(() =>
+    mkdirSync(path.dirname(job.file), { recursive: true, mode: 0o700 }),
+  );
   const bytes = new SegmentBuilder(job).build();
-  let saveProblem: string | undefined;
-  try {
-    mkdirSync(path.dirname(job.file), { recursive: true, mode: 0o700 });
-    // The checksum catches a torn write, and a lost segment is only built again.
-    writeFileAtomic.sync(job.file, bytes, { mode: 0o600, fsync: false });
-  } catch (error) {
-    saveProblem = systemCode(error) ?? messageOf(error);
-  }
+  // The checksum catches a torn write, and a lost segment is only built again.
+  const saveProblem =
+    folderProblem ??
+    problemWith(() => writeFileAtomic.sync(job.file, bytes, { mode: 0o600, fsync: false }));
   return handOver({ bytes, saveProblem }, [bytes]);
+}
+
+function problemWith(work: () => unknown): string | undefined {
+  try {
+    work();
+    return undefined;
+  } catch (error) {
+    return systemCode(error) ?? messageOf(error);
+  }
 }
 
 class SegmentBuilder {
   private readonly signatures = new SignatureWriter();
   private readonly blockSlots: number[] = [];
   private readonly blockRanges: number[] = [];
+  private readonly blockCopies: number[] = [];
+  private readonly copy: CopyWriter | undefined;
 
-  constructor(private readonly job: BuildJob) {}
+  constructor(private readonly job: BuildJob) {
+    this.copy = job.copiesText ? CopyWriter.open(job.file) : undefined;
+  }
 
   /** A file that changed around the time it was read gets a stamp that matches nothing. */
   build(): Buffer {
@@ -85,6 +99,7 @@ class SegmentBuilder {
       traits,
       blockSlots: new Uint32Array(this.blockSlots),
       blockRanges: new Float64Array(this.blockRanges),
+      blockCopies: new Uint32Array(this.copy?.close() ? this.blockCopies : []),
     });
   }
 
@@ -93,8 +108,9 @@ class SegmentBuilder {
     try {
       descriptor = openForReading(file);
       const startedAt = Date.now();
+      const isSmall = fstatSync(descriptor).size <= MAX_COPIED_FILE_BYTES;
       const traits = readThroughWindow(openText(descriptor, this.job.encoding), (text) => {
-        this.addBlocks(text, slot);
+        this.addBlocks(text, slot, isSmall ? this.copy : undefined);
         return true;
       });
       // The stamp is taken after the read. If it is older than the read, nothing was written
@@ -110,7 +126,11 @@ class SegmentBuilder {
     }
   }
 
-  private addBlocks({ end, offset, firstLine, hasCaseTwins }: WindowText, slot: number): void {
+  private addBlocks(
+    { end, offset, firstLine, hasCaseTwins }: WindowText,
+    slot: number,
+    copy: CopyWriter | undefined,
+  ): void {
     const length = end - TEXT_START;
     const evenLength = Math.ceil(length / Math.ceil(length / BLOCK_BYTES));
     let line = firstLine;
@@ -121,6 +141,7 @@ class SegmentBuilder {
       this.signatures.add(block, hashesOfBlock(start, blockEnd, hasCaseTwins));
       this.blockSlots.push(slot);
       this.blockRanges.push(offset + start - TEXT_START, blockEnd - start, line);
+      this.blockCopies.push(...(copy?.add(start, blockEnd) ?? [NOT_COPIED, 0]));
       line += kernel.countLines(start, blockEnd);
       start = blockEnd;
     }

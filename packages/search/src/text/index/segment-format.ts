@@ -7,13 +7,15 @@ import { crc32 } from 'node:zlib';
 import type { SignatureTable } from './signatures.ts';
 
 /** Change this with the layout, the hash or the way files are read: old segments are rebuilt. */
-const FORMAT_MARK = 'rhtext03';
+const FORMAT_MARK = 'rhtext04';
 const CHECKSUM_AT = 8;
 const WORD_COUNT_AT = 12;
 const WORDS_AT = 16;
 
 /** Numbers per file in `stamps`: size, modification time, change time and inode. */
 export const STAMP_FIELDS = 4;
+/** Numbers per block in `blockRanges`: offset, length and first line. */
+export const BLOCK_FIELDS = 3;
 
 /** The index of a batch of files. It never changes; a file that does moves to a newer segment. */
 export interface SegmentData extends SignatureTable {
@@ -24,8 +26,9 @@ export interface SegmentData extends SignatureTable {
   traits: Uint8Array;
   /** For each block, its file's slot. */
   blockSlots: Uint32Array;
-  /** For each block: offset, length and first line. */
   blockRanges: Float64Array;
+  /** Where each block lies in the copy of the text. Empty if the segment has none. */
+  blockCopies: Uint32Array;
 }
 
 export function encodeSegment({ words, ...fields }: SegmentData): Buffer {

@@ -4,6 +4,7 @@ import { type FileStamp, sameStamp, statIfPresent } from '@repohub/core/files';
 import { discard } from '../../files/batches.ts';
 import type { FileEntry } from '../../files/entries.ts';
 import { decodeSegment, type SegmentData, STAMP_FIELDS } from './segment-format.ts';
+import { COPY_ENDING } from './text-copy.ts';
 
 /** What opening a file costs, in bytes of reading. It keeps tiny files from counting as free. */
 const FILE_OVERHEAD = 2048;
@@ -25,6 +26,14 @@ export class Segment {
   ) {
     this.owners = new Array(data.traits.length).fill(undefined);
     this.totalWeight = this.owners.reduce((sum, _, slot) => sum + this.weightAt(slot), 0);
+  }
+
+  get copyFile(): string {
+    return this.file + COPY_ENDING;
+  }
+
+  async discard(): Promise<void> {
+    await Promise.all([discard(this.file), discard(this.copyFile)]);
   }
 
   stampAt(slot: number): FileStamp {
@@ -71,19 +80,23 @@ export async function loadSegments(folder: string, encoding: string): Promise<Lo
   const names = await readdir(folder).catch(() => clearTheWayTo(folder));
 
   const loaded = await Promise.all(
-    names.map(async (name) => {
-      const file = path.join(folder, name);
-      try {
-        const { paths, ...data } = decodeSegment(await readFile(file));
-        const segment = new Segment(file, data, data.words.buffer.byteLength);
-        if (data.encoding === encoding) return [{ segment, paths: paths.split('\0') }];
-      } catch {
-        // Its files are indexed again, like any others that no segment describes.
-      }
-      await discard(file);
-      return [];
-    }),
+    names
+      .filter((name) => !name.endsWith(COPY_ENDING))
+      .map(async (name) => {
+        const file = path.join(folder, name);
+        try {
+          const { paths, ...data } = decodeSegment(await readFile(file));
+          const segment = new Segment(file, data, data.words.buffer.byteLength);
+          if (data.encoding === encoding) return [{ segment, paths: paths.split('\0') }];
+        } catch {
+          // Its files are indexed again, like any others that no segment describes.
+        }
+        return [];
+      }),
   );
+  const kept = new Set(loaded.flat().flatMap(({ segment }) => [segment.file, segment.copyFile]));
+  const files = names.map((name) => path.join(folder, name));
+  await Promise.all(files.filter((file) => !kept.has(file)).map(discard));
   return loaded.flat();
 }
 

@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import path from 'node:path';
 import { messageOf } from '@repohub/core';
-import { cutIntoBatches, discard, inLanes } from '../../files/batches.ts';
+import { cutIntoBatches, inLanes } from '../../files/batches.ts';
 import type { FileEntry } from '../../files/entries.ts';
 import type { FileTree } from '../../files/file-tree.ts';
 import { BackOff } from './back-off.ts';
@@ -15,11 +15,14 @@ const MAX_PASS_DELAY_MS = 30_000;
 /** With more files than this waiting, the index is said to be building. */
 const BACKLOG = 200;
 const SEGMENT_WEIGHT = 64 * 1024 * 1024;
+/** All the files of a smaller segment are opened in a few milliseconds. */
+const MIN_COPIED_WEIGHT = 8 * 1024 * 1024;
 const MIN_LIVE_SHARE = 0.7;
 const ALWAYS_MERGED_WEIGHT = 256 * 1024;
 
 export interface Builders {
   count: number;
+  copiesText: boolean;
   build(job: BuildJob): Promise<BuiltSegment>;
 }
 
@@ -99,8 +102,7 @@ export class TextIndexer {
     const now = Date.now();
     const due = [...this.index.pending].filter((file) => this.backOff.isDue(file, now));
     for (const file of due) this.backOff.noteIndexing(file, now);
-    const weight = due.reduce((sum, file) => sum + weightOf(file.stamp), 0);
-    const outdated = segmentsToRebuild(this.index.segments, weight);
+    const outdated = segmentsToRebuild(this.index.segments, totalWeightOf(due));
     const files = due.concat(outdated.flatMap((segment) => segment.liveFiles()));
 
     const { count } = this.builders;
@@ -123,6 +125,7 @@ export class TextIndexer {
       encoding: this.index.encoding,
       paths: files.map((entry) => entry.path).join('\0'),
       file,
+      copiesText: this.builders.copiesText && totalWeightOf(files) >= MIN_COPIED_WEIGHT,
     });
     if (this.isClosed) return;
 
@@ -141,7 +144,7 @@ export class TextIndexer {
     for (const segment of this.index.segments) {
       if (segment.liveWeight > 0 || this.isClosed) continue;
       this.index.segments.delete(segment);
-      await discard(segment.file);
+      await segment.discard();
     }
   }
 }
@@ -170,8 +173,12 @@ function segmentsToRebuild(segments: Iterable<Segment>, incomingWeight: number):
 
 /** Cuts files into batches of even weight, one for each new segment, so that threads end together. */
 function intoBatches(files: FileEntry[], threads: number): FileEntry[][] {
-  const total = files.reduce((sum, file) => sum + weightOf(file.stamp), 0);
+  const total = totalWeightOf(files);
   const rounds = Math.ceil(total / (SEGMENT_WEIGHT * threads));
   const batchWeight = Math.max(total / (rounds * threads), SEGMENT_WEIGHT / 4);
   return cutIntoBatches(files, batchWeight, (file) => weightOf(file.stamp));
+}
+
+function totalWeightOf(files: FileEntry[]): number {
+  return files.reduce((sum, file) => sum + weightOf(file.stamp), 0);
 }

@@ -11,9 +11,12 @@ import {
 const MAX_CLASS_MEMBERS = 4;
 const MAX_SPELLINGS = 16;
 const MAX_UNROLLED_REPEATS = 8;
+const ASCII_WORD = /^\w{1,200}$/;
 
 export interface PatternFacts {
   requirement: Requirement;
+  /** It is one ASCII word between word boundaries. */
+  isWholeWord: boolean;
   hasLineBreak: boolean;
   hasNul: boolean;
   hasCarriageReturn: boolean;
@@ -31,8 +34,27 @@ const UNKNOWN: Step = { requirement: NOTHING_REQUIRED };
 /** Finds what any match must contain, from the regex engine's own parse of the pattern. */
 export function analyse(tree: Hir): PatternFacts {
   const analyser = new Analyser();
-  const requirement = requirementOf(joinSteps(analyser.stepsOf(tree)));
-  return { ...analyser.facts, requirement };
+  const whole = joinSteps(analyser.stepsOf(tree));
+  const isWord =
+    'spellings' in whole &&
+    whole.spellings.length === 1 &&
+    ASCII_WORD.test(whole.spellings[0] ?? '');
+  return {
+    ...analyser.facts,
+    requirement: requirementOf(whole),
+    isWholeWord: isWord && isBetweenBoundaries(tree),
+  };
+}
+
+function isBetweenBoundaries({ kind }: Hir): boolean {
+  if (kind['@variant'] !== 'Concat') return false;
+  const looks = kind['@values'][0].map((part) =>
+    part.kind['@variant'] === 'Look' ? part.kind['@values'][0]['@variant'] : '',
+  );
+  return (
+    /^Word(?:Start(?:Half)?)?Unicode$/.test(looks[0] ?? '') &&
+    /^Word(?:End(?:Half)?)?Unicode$/.test(looks.at(-1) ?? '')
+  );
 }
 
 class Analyser {

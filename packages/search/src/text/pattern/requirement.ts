@@ -37,6 +37,7 @@ export function anyOf(requirements: Requirement[]): Requirement {
 }
 
 const MAX_NEEDLES = 64;
+const MAX_FURTHER_NEEDLES = 2;
 export const MAX_NEEDLE_BYTES = 256;
 
 /** Past this length a literal is rare enough, and fewer needles matter more than longer ones. */
@@ -56,6 +57,15 @@ export function chooseNeedles(requirement: Requirement): string[] {
   const shared = sharedPrefix(needles);
   if (shared.length >= USEFUL_SHARED_LENGTH) return [shared];
   return needles.length <= MAX_NEEDLES ? needles : [];
+}
+
+/** The other literals that every match holds, the longest first. */
+export function furtherNeedlesOf(requirement: Requirement, needles: string[]): string[] {
+  const parts = requirement.kind === 'all' ? requirement.parts : [];
+  return parts
+    .flatMap((part) => (part.kind === 'literal' && !needles.includes(part.text) ? part.text : []))
+    .sort((left, right) => right.length - left.length)
+    .slice(0, MAX_FURTHER_NEEDLES);
 }
 
 export function shortestLength(needles: string[]): number {

@@ -11,7 +11,11 @@ export interface Strategy {
   requirement: Requirement;
   /** Only lines that hold one of these are looked at. With none, every line is. */
   needles: string[];
+  /** Those lines must also hold each of these. */
+  furtherNeedles: string[];
   needlesIgnoreCase: boolean;
+  /** The needle matches only as a whole word. */
+  needleIsWord: boolean;
   /** A line that holds the needle matches, with no regex to ask. */
   needleDecides: boolean;
   /** The built-in engine cannot run it: it matches raw bytes, or compiles too large. */
@@ -34,9 +38,44 @@ export function strategyForPlainText(pattern: Pattern): Strategy | undefined {
     pattern: { ...pattern, multiline: false },
     requirement: literal(foldText(text)),
     needles: [caseSensitive ? text : foldText(text)],
+    furtherNeedles: [],
     needlesIgnoreCase: !caseSensitive,
+    needleIsWord: false,
     needleDecides: true,
     needsRipgrep: false,
     missesCrlfLineEnds: false,
   };
+}
+
+const MAX_REWRITTEN_LENGTH = 200;
+const ASCII_CLASSES: Record<string, string> = {
+  w: 'word',
+  d: 'digit',
+  s: 'space',
+  W: '^word',
+  D: '^digit',
+  S: '^space',
+};
+
+/**
+ * A regex that matches the same ASCII lines. Unicode's `\w` has 800 ranges, which take milliseconds to
+ * compile and to analyse. Escapes among brackets stay, since there the other spelling could parse differently.
+ */
+export function forAsciiLines(pattern: Pattern): Pattern {
+  // The original must compile too, which a long or counted one may be too large to.
+  const mayBeLarge = pattern.text.length > MAX_REWRITTEN_LENGTH || /\{\s*\d/.test(pattern.text);
+  if (!pattern.isRegex || pattern.multiline || mayBeLarge) return pattern;
+  const lastBracket = pattern.text.lastIndexOf(']');
+  let isPastBracket = false;
+  const text = pattern.text.replace(
+    /\\(.)|\[/gs,
+    (token, letter: string | undefined, at: number) => {
+      isPastBracket ||= token === '[';
+      const name = ASCII_CLASSES[letter ?? ''];
+      return name && (!isPastBracket || (at > lastBracket && lastBracket >= 0))
+        ? `[[:${name}:]]`
+        : token;
+    },
+  );
+  return { ...pattern, text };
 }

@@ -23,13 +23,25 @@
       (i32.add (local.get $needle) (local.get $index))
       (i32.and (local.get $index) (i32.const -16))))
 
+  ;; Whether the byte at $at lies in [$start, $end), and is an ASCII letter, a digit or `_`.
+  (func $isWordByte (param $at i32) (param $start i32) (param $end i32) (result i32)
+    (local $byte i32)
+    (local.set $byte (i32.load8_u (local.get $at)))
+    (i32.and
+      (i32.and (i32.ge_u (local.get $at) (local.get $start)) (i32.lt_u (local.get $at) (local.get $end)))
+      (i32.or (i32.eq (local.get $byte) (i32.const 0x5f)) (i32.or
+        (i32.lt_u (i32.sub (local.get $byte) (i32.const 0x30)) (i32.const 10))
+        (i32.lt_u (i32.sub (i32.or (local.get $byte) (i32.const 0x20)) (i32.const 0x61)) (i32.const 26))))))
+
   ;; The first place of the needle in [$at, $end), or -1. Sixteen places at a time are tried on
   ;; two of its rare bytes, $first and $second, and only where both fit on all of it.
+  ;; With $isWord, places inside a longer ASCII word are passed over.
   (func (export "find")
     (param $at i32) (param $end i32) (param $needle i32) (param $length i32)
-    (param $first i32) (param $second i32) (result i32)
-    (local $last i32) (local $hits i32) (local $place i32)
+    (param $first i32) (param $second i32) (param $isWord i32) (result i32)
+    (local $start i32) (local $last i32) (local $hits i32) (local $place i32)
     (local $firstByte v128) (local $firstMask v128) (local $secondByte v128) (local $secondMask v128)
+    (local.set $start (local.get $at))
     (local.set $last (i32.sub (local.get $end) (local.get $length)))
     (local.set $place (call $needleByte (local.get $needle) (local.get $first)))
     (local.set $firstByte (v128.load8_splat (local.get $place)))
@@ -50,7 +62,12 @@
             (local.set $place (i32.add (local.get $at) (i32.ctz (local.get $hits))))
             (br_if $absent (i32.gt_s (local.get $place) (local.get $last)))
             (if (call $isNeedleAt (local.get $place) (local.get $needle) (local.get $length))
-              (then (return (local.get $place))))
+              (then
+                (if (i32.eqz (local.get $isWord)) (then (return (local.get $place))))
+                (if (i32.eqz (i32.or
+                      (call $isWordByte (i32.sub (local.get $place) (i32.const 1)) (local.get $start) (local.get $end))
+                      (call $isWordByte (i32.add (local.get $place) (local.get $length)) (local.get $start) (local.get $end))))
+                  (then (return (local.get $place))))))
             (local.set $hits (i32.and (local.get $hits) (i32.sub (local.get $hits) (i32.const 1))))
             (br_if $candidates (local.get $hits)))))
         (local.set $at (i32.add (local.get $at) (i32.const 16)))
@@ -93,6 +110,31 @@
         (br $vectors))))
     (i32.add (local.get $count) (i32.popcnt (i32.and (local.get $hits)
       (i32.sub (i32.shl (i32.const 1) (local.get $left)) (i32.const 1))))))
+
+  ;; Fletcher's two sums of [$at, $end), in four lanes, mixed with the last bytes into one number.
+  (func (export "checksum") (param $at i32) (param $end i32) (result i32)
+    (local $sum v128) (local $sumOfSums v128) (local $hash i32)
+    (local.set $sum (v128.const i32x4 1 1 1 1))
+    (block $whole
+      (loop $vectors
+        (br_if $whole (i32.gt_u (i32.add (local.get $at) (i32.const 16)) (local.get $end)))
+        (local.set $sum (i32x4.add (local.get $sum) (v128.load (local.get $at))))
+        (local.set $sumOfSums (i32x4.add (local.get $sumOfSums) (local.get $sum)))
+        (local.set $at (i32.add (local.get $at) (i32.const 16)))
+        (br $vectors)))
+    (local.set $sum (i32x4.add
+      (i32x4.mul (local.get $sum) (v128.const i32x4 0x9e3779b1 0x85ebca6b 0xc2b2ae35 0x27d4eb2f))
+      (i32x4.mul (local.get $sumOfSums) (v128.const i32x4 0x165667b2 0x7feb352e 0x846ca68a 0x2c1b3c6e))))
+    (local.set $hash (i32.add
+      (i32.add (i32x4.extract_lane 0 (local.get $sum)) (i32x4.extract_lane 1 (local.get $sum)))
+      (i32.add (i32x4.extract_lane 2 (local.get $sum)) (i32x4.extract_lane 3 (local.get $sum)))))
+    (block $done
+      (loop $bytes
+        (br_if $done (i32.ge_u (local.get $at) (local.get $end)))
+        (local.set $hash (i32.mul (i32.xor (local.get $hash) (i32.load8_u (local.get $at))) (i32.const 0x01000193)))
+        (local.set $at (i32.add (local.get $at) (i32.const 1)))
+        (br $bytes)))
+    (local.get $hash))
 
   ;; For each gram within a line of [$at, $end), sets bytes in the 64 KiB at $table: two for a gram
   ;; of 3 bytes, and one for a gram of 5. text-index/grams.ts hashes a query's grams the same way.

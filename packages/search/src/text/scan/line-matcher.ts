@@ -2,16 +2,11 @@ import { isUtf8 } from 'node:buffer';
 import { compilePattern } from '@repohub/core/regex';
 import { LINE_FEED } from '@repohub/core/text';
 import type { RRegex } from 'rregex';
-import { MAX_NEEDLE_BYTES } from '../pattern/requirement.ts';
-import type { Strategy } from '../pattern/strategy.ts';
+import { forAsciiLines, type Strategy } from '../pattern/strategy.ts';
+import { NeedleFinder } from './needle-finder.ts';
 import { kernel, window } from './window.ts';
 
-const ROW_BYTES = 16;
-const CASE_BIT = 0x20;
-const ANY_BYTE = 0xff;
-
-/** Roughly, from the commonest character in source text to the rarest. */
-const BY_FREQUENCY = ' e\tt_risna0ocdlup,fm)(;1h*g-x2b/.=v>k"3ywq4:8#6{}5z79j';
+const NON_ASCII = /[\u0080-\uffff]/;
 
 /** Takes a matching line's number and its range in the window. Returns false to end the search. */
 export type OnLine = (line: number, start: number, end: number) => boolean;
@@ -22,10 +17,10 @@ export class LineMatcher {
   sawInvalidLine = false;
   private readonly finder: NeedleFinder | undefined;
   private compiled: RRegex | undefined;
+  private compiledForAscii: RRegex | undefined;
 
   constructor(private readonly strategy: Strategy) {
-    const { needles, needlesIgnoreCase } = strategy;
-    this.finder = needles.length > 0 ? new NeedleFinder(needles, needlesIgnoreCase) : undefined;
+    this.finder = strategy.needles.length > 0 ? new NeedleFinder(strategy) : undefined;
   }
 
   get regex(): RRegex {
@@ -66,7 +61,9 @@ export class LineMatcher {
     if (text.includes('\uFFFD') && !isUtf8(window.bytes.subarray(start, end))) {
       this.sawInvalidLine = true;
     }
-    return this.regex.isMatch(text);
+    if (NON_ASCII.test(text)) return this.regex.isMatch(text);
+    this.compiledForAscii ??= compilePattern(forAsciiLines(this.strategy.pattern));
+    return this.compiledForAscii.isMatch(text);
   }
 }
 
@@ -84,73 +81,4 @@ export function searchAcrossLines(regex: RRegex, text: Buffer, onLine: OnLine): 
       line++;
     }
   }
-}
-
-interface Needle {
-  address: number;
-  length: number;
-  rarest: number;
-  secondRarest: number;
-  /** Its next place in the current range, once looked for; the range's end if there is none. */
-  next: number;
-}
-
-/** Finds the first of several literals in the window. A newer finder invalidates it. */
-class NeedleFinder {
-  private readonly needles: Needle[];
-
-  constructor(texts: string[], ignoreCase: boolean) {
-    this.needles = texts.map((text, index) => {
-      const bytes = Buffer.from(text).subarray(0, MAX_NEEDLE_BYTES);
-      return storeNeedle(bytes, index * MAX_NEEDLE_BYTES * 2, ignoreCase);
-    });
-  }
-
-  /** Call before searching another range. */
-  reset(): void {
-    for (const needle of this.needles) needle.next = -1;
-  }
-
-  /** The first place of any needle in [from, end), or `end`. `from` may only grow. */
-  find(from: number, end: number): number {
-    let first = end;
-    for (const needle of this.needles) {
-      if (needle.next < from) {
-        const { address, length, rarest, secondRarest } = needle;
-        const place = kernel.find(from, end, address, length, rarest, secondRarest);
-        needle.next = place < 0 ? end : place;
-      }
-      if (needle.next < first) first = needle.next;
-    }
-    return first;
-  }
-}
-
-function storeNeedle(bytes: Buffer, address: number, ignoreCase: boolean): Needle {
-  window.bytes.fill(ANY_BYTE, address, address + MAX_NEEDLE_BYTES * 2);
-  bytes.forEach((byte, index) => {
-    const place = address + index + Math.floor(index / ROW_BYTES) * ROW_BYTES;
-    const isLetter = byte >= 0x61 && byte <= 0x7a;
-    window.bytes[place] = byte;
-    window.bytes[place + ROW_BYTES] = ignoreCase && isLetter ? CASE_BIT : 0;
-  });
-
-  const ranked = [...bytes].map((byte, index) => ({ byte, index, rarity: rarityOf(byte) }));
-  ranked.sort((left, right) => right.rarity - left.rarity);
-  const rarest = ranked[0];
-  const second = ranked.find(({ byte }) => byte !== rarest?.byte) ?? ranked.at(-1);
-  return {
-    address,
-    length: bytes.length,
-    rarest: rarest?.index ?? 0,
-    secondRarest: second?.index ?? 0,
-    next: -1,
-  };
-}
-
-function rarityOf(byte: number): number {
-  // The first byte of a multi-byte character is shared by a whole script.
-  if (byte >= 0xc0) return 0;
-  const rank = BY_FREQUENCY.indexOf(String.fromCharCode(byte).toLowerCase());
-  return rank < 0 ? BY_FREQUENCY.length : rank;
 }

@@ -1,13 +1,20 @@
 import { isUtf8 } from 'node:buffer';
-import { closeSync, fstatSync, readSync } from 'node:fs';
+import { closeSync, fstatSync, lstatSync, readSync, type Stats } from 'node:fs';
 import { isMissingPath, systemCode } from '@repohub/core';
 import { openForReading } from '@repohub/core/contents';
 import { openText, UTF8 } from '@repohub/core/text';
 import { LineMatcher, type OnLine, searchAcrossLines } from './line-matcher.ts';
 import type { MatchCollector } from './match-collector.ts';
-import { BLOCK_FIELDS, mustStop, type ScanJob, UNKNOWN_FILE } from './scan-job.ts';
+import { BLOCK_READ, FILE_READ, mustStop, type ScanJob, UNKNOWN_FILE } from './scan-job.ts';
 import { note, REPORTED_TRAITS, Trait } from './traits.ts';
-import { MAX_LINE_BYTES, readThroughWindow, reserveText, TEXT_START, window } from './window.ts';
+import {
+  kernel,
+  MAX_LINE_BYTES,
+  readThroughWindow,
+  reserveText,
+  TEXT_START,
+  window,
+} from './window.ts';
 
 /** Neighbouring blocks are read with one call, up to what stays in the processor's cache. */
 const MAX_READ_BYTES = 131_072;
@@ -18,6 +25,8 @@ export class NativeScan {
   readonly handedOn: string[] = [];
   timedOut = false;
   private readonly matcher: LineMatcher;
+  /** By their place in the job's `copies`, once they are open. */
+  private readonly copies: (number | undefined)[] = [];
   private path = '';
 
   constructor(
@@ -30,12 +39,19 @@ export class NativeScan {
   run(): void {
     const { reads } = this.job;
     let at = 0;
-    for (const path of this.job.paths.split('\0')) {
-      if (!this.mayGoOn()) return;
-      this.path = path;
-      const blockCount = reads[at] as number;
-      this.searchFile(path, blockCount, at + 1);
-      at += blockCount > 0 ? 3 + blockCount * BLOCK_FIELDS : 1;
+    try {
+      for (const path of this.job.paths.split('\0')) {
+        if (!this.mayGoOn()) return;
+        this.path = path;
+        const blockCount = reads[at + FILE_READ.blockCount] as number;
+        const end = at + FILE_READ.width + Math.max(0, blockCount) * BLOCK_READ.width;
+        this.matcher.sawInvalidLine = false;
+        if (blockCount <= 0 || !this.searchCopy(at, end)) this.searchFile(blockCount, at, end);
+        if (this.matcher.sawInvalidLine) this.handOn(path, 'not UTF-8');
+        at = end;
+      }
+    } finally {
+      for (const descriptor of this.copies) if (descriptor !== undefined) closeSync(descriptor);
     }
   }
 
@@ -50,15 +66,36 @@ export class NativeScan {
     return this.collector.count < this.job.limit;
   };
 
-  private searchFile(path: string, blockCount: number, at: number): void {
+  /** Returns false, with nothing kept, if there is no sound copy, or the file no longer has its lines. */
+  private searchCopy(at: number, end: number): boolean {
+    const { reads, copies, root } = this.job;
+    const place = reads[at + FILE_READ.copy] as number;
+    if (place < 0) return false;
+    const countBefore = this.collector.count;
+    try {
+      this.copies[place] ??= openForReading(copies?.[place] as string);
+      const isSound = this.searchBlocks(this.copies[place], 'copy', at, end);
+      const hasMatches = this.collector.count > countBefore;
+      if (isSound && (!hasMatches || this.isAsIndexed(lstatSync(`${root}/${this.path}`), at)))
+        return true;
+    } catch (error) {
+      if (!systemCode(error)) throw error;
+    }
+    this.forgetFile();
+    return false;
+  }
+
+  private searchFile(blockCount: number, at: number, end: number): void {
+    const { path } = this;
     let descriptor: number | undefined;
-    this.matcher.sawInvalidLine = false;
     try {
       descriptor = openForReading(`${this.job.root}/${path}`);
-      if (blockCount <= 0 || !this.searchBlocks(descriptor, blockCount, at)) {
-        this.searchWhole(descriptor, path, blockCount === UNKNOWN_FILE);
+      if (blockCount > 0) {
+        this.searchBlocks(descriptor, 'file', at, end);
+        if (this.isAsIndexed(fstatSync(descriptor), at)) return;
+        this.forgetFile();
       }
-      if (this.matcher.sawInvalidLine) this.handOn(path, 'not UTF-8');
+      this.searchWhole(descriptor, path, blockCount === UNKNOWN_FILE);
     } catch (error) {
       const code = systemCode(error);
       if (!code) throw error;
@@ -68,29 +105,56 @@ export class NativeScan {
     }
   }
 
-  /** Returns false, with nothing kept, if the file is no longer the one that was indexed. */
-  private searchBlocks(descriptor: number, blockCount: number, at: number): boolean {
+  /** Returns false at a block of a copy that fails its checksum. */
+  private searchBlocks(
+    descriptor: number,
+    from: 'copy' | 'file',
+    at: number,
+    end: number,
+  ): boolean {
     const { reads } = this.job;
-    const end = at + 2 + blockCount * BLOCK_FIELDS;
-    for (let block = at + 2; block < end; ) {
-      const offset = reads[block] as number;
-      const firstLine = reads[block + 2] as number;
+    const offsetField = from === 'copy' ? BLOCK_READ.copyOffset : BLOCK_READ.offset;
+    for (let block = at + FILE_READ.width; block < end; ) {
+      const first = block;
+      const offset = reads[block + offsetField] as number;
       let length = 0;
       do {
-        length += reads[block + 1] as number;
-        block += BLOCK_FIELDS;
-      } while (block < end && reads[block] === offset + length && length < MAX_READ_BYTES);
+        length += reads[block + BLOCK_READ.length] as number;
+        block += BLOCK_READ.width;
+      } while (
+        block < end &&
+        reads[block + offsetField] === offset + length &&
+        length < MAX_READ_BYTES
+      );
 
       reserveText(length);
-      const textEnd = TEXT_START + readSync(descriptor, window.bytes, TEXT_START, length, offset);
-      this.matcher.search(TEXT_START, textEnd, firstLine, false, this.onLine);
+      const read = readSync(descriptor, window.bytes, TEXT_START, length, offset);
+      if (from === 'copy' && (read < length || !this.haveChecksums(first, block))) return false;
+      const firstLine = reads[first + BLOCK_READ.firstLine] as number;
+      this.matcher.search(TEXT_START, TEXT_START + read, firstLine, false, this.onLine);
       if (block < end && !this.mayGoOn()) break;
     }
+    return true;
+  }
 
-    const { size, ctimeMs } = fstatSync(descriptor);
-    if (size === reads[at] && ctimeMs === reads[at + 1]) return true;
+  private haveChecksums(firstBlock: number, endBlock: number): boolean {
+    const { reads } = this.job;
+    for (let block = firstBlock, start = TEXT_START; block < endBlock; block += BLOCK_READ.width) {
+      const end = start + (reads[block + BLOCK_READ.length] as number);
+      if (kernel.checksum(start, end) >>> 0 !== reads[block + BLOCK_READ.checksum]) return false;
+      start = end;
+    }
+    return true;
+  }
+
+  private isAsIndexed({ size, ctimeMs }: Stats, at: number): boolean {
+    const { reads } = this.job;
+    return size === reads[at + FILE_READ.size] && ctimeMs === reads[at + FILE_READ.ctime];
+  }
+
+  private forgetFile(): void {
     this.collector.discard(this.path);
-    return false;
+    this.matcher.sawInvalidLine = false;
   }
 
   private searchWhole(descriptor: number, path: string, reportsTraits: boolean): void {

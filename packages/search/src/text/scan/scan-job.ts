@@ -4,18 +4,25 @@ import type { Strategy } from '../pattern/strategy.ts';
 export const WHOLE_FILE = 0;
 /** In place of a block count: read the file whole, and report its traits. */
 export const UNKNOWN_FILE = -1;
-/** Numbers per block in `ScanJob.reads`: offset, length and first line. */
-export const BLOCK_FIELDS = 3;
+/** The numbers of a file in `ScanJob.reads`. `copy` is a place in `copies`, or -1. */
+export const FILE_READ = { blockCount: 0, size: 1, ctime: 2, copy: 3, width: 4 };
+export const BLOCK_READ = {
+  offset: 0,
+  length: 1,
+  firstLine: 2,
+  copyOffset: 3,
+  checksum: 4,
+  width: 5,
+};
 
 /** The files of one job. */
 export interface JobFiles {
   /** Joined by NUL. */
   paths: string;
-  /**
-   * For each file, a block count. A count above zero is followed by the size and change time for
-   * which the blocks hold, and then by the blocks.
-   */
+  /** For each file its numbers, then those of its blocks, which hold for that size and change time. */
   reads: Float64Array;
+  /** The copies of the text that hold some of the blocks. */
+  copies?: string[];
   /** The job reads so little that handing it to another thread would take longer than doing it. */
   isSmall?: boolean;
   /** If set, the path is a folder that ripgrep walks by itself, with these options. */

@@ -7,8 +7,8 @@ import { LINE_FEED, openText } from '@repohub/core/text';
 import { handOver, serveJobs } from '@repohub/core/threads';
 import type { RRegex } from 'rregex';
 import { analyse } from '../pattern/analyse.ts';
-import { chooseNeedles, NOTHING_REQUIRED } from '../pattern/requirement.ts';
-import type { Pattern, Strategy } from '../pattern/strategy.ts';
+import { chooseNeedles, furtherNeedlesOf, NOTHING_REQUIRED } from '../pattern/requirement.ts';
+import { forAsciiLines, type Pattern, type Strategy } from '../pattern/strategy.ts';
 import { type MatchBatch, viewsOf } from './match-batch.ts';
 import { excerpt, MAX_EXCERPT_BYTES, textEnd } from './match-collector.ts';
 import { checkPattern } from './ripgrep.ts';
@@ -40,7 +40,7 @@ function strategyForRegex(request: RegexJob): Strategy {
   const { pattern } = request;
   let regex: RRegex;
   try {
-    regex = compilePattern(pattern);
+    regex = compilePattern(forAsciiLines(pattern));
   } catch (error) {
     return strategyForRipgrep(request, messageOf(error));
   }
@@ -52,11 +52,14 @@ function strategyForRegex(request: RegexJob): Strategy {
   if (facts.hasNul) {
     throw new HubError('invalid_argument', 'pattern has a NUL, and binary files are not searched.');
   }
+  const needles = pattern.multiline ? [] : chooseNeedles(facts.requirement);
   return {
     pattern,
     requirement: facts.requirement,
-    needles: pattern.multiline ? [] : chooseNeedles(facts.requirement),
+    needles,
+    furtherNeedles: furtherNeedlesOf(facts.requirement, needles),
     needlesIgnoreCase: true,
+    needleIsWord: facts.isWholeWord && !pattern.multiline,
     needleDecides: false,
     needsRipgrep: false,
     missesCrlfLineEnds: facts.hasLineEndAnchor && !facts.hasCarriageReturn,
@@ -82,7 +85,9 @@ function strategyForRipgrep(
     pattern,
     requirement: NOTHING_REQUIRED,
     needles: [],
+    furtherNeedles: [],
     needlesIgnoreCase: false,
+    needleIsWord: false,
     needleDecides: false,
     needsRipgrep: true,
     missesCrlfLineEnds: false,

@@ -13,7 +13,9 @@ interface Kernel {
     length: number,
     first: number,
     second: number,
+    isWord: number,
   ): number;
+  checksum(at: number, end: number): number;
   indexOf(at: number, end: number, byte: number): number;
   lineStart(start: number, at: number): number;
   countLines(at: number, end: number): number;

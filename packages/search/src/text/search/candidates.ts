@@ -3,9 +3,10 @@ import type { FileEntry } from '../../files/entries.ts';
 import { rankOf, type Selection, sizeOf } from '../../files/selector.ts';
 import type { GramQuery } from '../index/grams.ts';
 import type { Segment } from '../index/segment.ts';
+import { BLOCK_FIELDS } from '../index/segment-format.ts';
 import { findBlocks } from '../index/signatures.ts';
 import type { TextIndex } from '../index/text-index.ts';
-import { BLOCK_FIELDS, UNKNOWN_FILE, WHOLE_FILE } from '../scan/scan-job.ts';
+import { UNKNOWN_FILE, WHOLE_FILE } from '../scan/scan-job.ts';
 import { type Notes, note, type ReportedTrait, Trait } from '../scan/traits.ts';
 
 /** A file that may hold a match, and how much of it to read. */
@@ -51,21 +52,12 @@ export class CandidateFinder {
     return this.trustsIndex && traits !== undefined && (traits & this.voidingTraits) === 0;
   }
 
-  everyFile(): Candidate[] {
-    const list: Candidate[] = [];
-    const binaries = this.index.filesWith('binary');
-    this.selection.files.forEach((file, rank) => {
-      if (!this.isKnown(file)) list.push(this.wholeFile(rank, UNKNOWN_FILE));
-      else if (!binaries.has(file)) list.push(this.wholeFile(rank, WHOLE_FILE));
-    });
-    return list;
-  }
-
-  narrowedBy(query: GramQuery, multiline: boolean): Candidate[] {
+  /** Without a query, all the text that is not known to be binary. */
+  narrowedBy(query: GramQuery | undefined, multiline: boolean): Candidate[] {
     const list = this.unknownFiles();
-    for (const segment of this.index.segments) {
+    for (const segment of this.trustsIndex ? this.index.segments : []) {
       if (multiline) this.addFiles(segment, query, list);
-      else this.addBlocks(segment, findBlocks(segment.data, query), list);
+      else this.addBlocks(segment, blocksFor(segment, query), list);
     }
     return list.sort((left, right) => left.rank - right.rank);
   }
@@ -106,7 +98,7 @@ export class CandidateFinder {
     }
   }
 
-  private addFiles(segment: Segment, query: GramQuery, list: Candidate[]): void {
+  private addFiles(segment: Segment, query: GramQuery | undefined, list: Candidate[]): void {
     for (const slot of slotsSatisfying(segment, query)) {
       const rank = this.rankAt(segment, slot);
       if (rank >= 0) list.push(this.wholeFile(rank, WHOLE_FILE));
@@ -127,11 +119,15 @@ export class CandidateFinder {
   }
 }
 
+function blocksFor({ data }: Segment, query: GramQuery | undefined): Uint32Array {
+  return query ? findBlocks(data, query) : data.blockSlots.map((_, block) => block);
+}
+
 /** A match that spans lines may find each of its literals in a different block of the file. */
-function slotsSatisfying(segment: Segment, query: GramQuery): Set<number> {
-  if (query.kind === 'hashes') {
+function slotsSatisfying(segment: Segment, query: GramQuery | undefined): Set<number> {
+  if (!query || query.kind === 'hashes') {
     const { blockSlots } = segment.data;
-    return new Set(findBlocks(segment.data, query).map((block) => blockSlots[block] as number));
+    return new Set(blocksFor(segment, query).map((block) => blockSlots[block] as number));
   }
   const sets = query.parts.map((part) => slotsSatisfying(segment, part));
   if (query.kind === 'any') return new Set(sets.flatMap((set) => [...set]));

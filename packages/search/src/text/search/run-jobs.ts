@@ -1,7 +1,9 @@
 import { hasCode } from '@repohub/core';
-import { STAMP_FIELDS } from '../index/segment-format.ts';
+import type { Segment } from '../index/segment.ts';
+import { BLOCK_FIELDS, STAMP_FIELDS } from '../index/segment-format.ts';
+import { COPY_FIELDS, NOT_COPIED } from '../index/text-copy.ts';
 import { bytesOf, MAX_KEPT_BYTES, type MatchBatch, truncateBatch } from '../scan/match-batch.ts';
-import { BLOCK_FIELDS, type JobFiles, mustStop, type ScanJob } from '../scan/scan-job.ts';
+import { BLOCK_READ, FILE_READ, type JobFiles, mustStop, type ScanJob } from '../scan/scan-job.ts';
 import { mergeNotes, type Notes } from '../scan/traits.ts';
 import type { Candidate } from './candidates.ts';
 import type { TextWorkers } from './text-workers.ts';
@@ -16,7 +18,7 @@ const OPEN_COST = 24 * KIB;
 
 /** A native job is large enough to repay its messages, and small enough to share the threads. */
 const MIN_JOB_COST = 4 * MIB;
-const MAX_JOB_COST = 24 * MIB;
+const MAX_JOB_COST = 48 * MIB;
 const SMALL_SEARCH_COST = 2 * MIB;
 /** Well under the smallest limit on a command line, which is macOS's 1 MiB. */
 const MAX_PATH_BYTES = 700 * KIB;
@@ -119,35 +121,55 @@ export function* jobsOf(
   const jobCost = engine === 'native' ? share : Number.POSITIVE_INFINITY;
 
   for (let next = 0; next < candidates.length; ) {
-    const paths: string[] = [];
-    const reads: number[] = [];
-    let cost = 0;
-    let pathBytes = 0;
-    while (next < candidates.length && cost < jobCost && pathBytes < MAX_PATH_BYTES) {
+    const first = next;
+    for (
+      let cost = 0, pathBytes = 0;
+      next < candidates.length && cost < jobCost && pathBytes < MAX_PATH_BYTES;
+    ) {
       const candidate = candidates[next++] as Candidate;
-      paths.push(candidate.path);
-      if (engine === 'native') appendReads(candidate, reads);
-      else pathBytes += Buffer.byteLength(candidate.path) + 12;
+      if (engine === 'ripgrep') pathBytes += Buffer.byteLength(candidate.path) + 12;
       cost += costOf(candidate);
     }
-    const isSmall = total <= SMALL_SEARCH_COST;
-    yield { paths: paths.join('\0'), reads: new Float64Array(reads), isSmall };
+    const own = candidates.slice(first, next);
+    const paths = own.map(({ path }) => path).join('\0');
+    yield {
+      paths,
+      ...readsOf(engine === 'native' ? own : []),
+      isSmall: total <= SMALL_SEARCH_COST,
+    };
   }
 }
 
-function appendReads({ blockCount, source }: Candidate, reads: number[]): void {
-  reads.push(blockCount);
-  if (!source) return;
-  const { blocks, first } = source;
-  const { blockSlots, blockRanges, stamps } = source.segment.data;
-  const stampAt = (blockSlots[blocks[first] as number] as number) * STAMP_FIELDS;
-  reads.push(stamps[stampAt] as number, stamps[stampAt + 2] as number);
-  for (let index = first; index < first + blockCount; index++) {
-    const at = (blocks[index] as number) * BLOCK_FIELDS;
-    reads.push(
-      blockRanges[at] as number,
-      blockRanges[at + 1] as number,
-      blockRanges[at + 2] as number,
-    );
+function readsOf(candidates: Candidate[]): Pick<JobFiles, 'reads' | 'copies'> {
+  const blockCount = candidates.reduce((sum, each) => sum + Math.max(0, each.blockCount), 0);
+  const reads = new Float64Array(
+    candidates.length * FILE_READ.width + blockCount * BLOCK_READ.width,
+  );
+  const copied: Segment[] = [];
+  let at = 0;
+  for (const { blockCount, source } of candidates) {
+    const file = at;
+    at += FILE_READ.width;
+    reads[file + FILE_READ.blockCount] = blockCount;
+    if (!source) continue;
+    const { segment, blocks, first } = source;
+    const { blockSlots, blockRanges, blockCopies, stamps } = segment.data;
+    let isCopied = blockCopies.length > 0;
+    for (let index = first; index < first + blockCount; index++, at += BLOCK_READ.width) {
+      const block = blocks[index] as number;
+      reads[at + BLOCK_READ.offset] = blockRanges[block * BLOCK_FIELDS] as number;
+      reads[at + BLOCK_READ.length] = blockRanges[block * BLOCK_FIELDS + 1] as number;
+      reads[at + BLOCK_READ.firstLine] = blockRanges[block * BLOCK_FIELDS + 2] as number;
+      isCopied &&= blockCopies[block * COPY_FIELDS] !== NOT_COPIED;
+      if (!isCopied) continue;
+      reads[at + BLOCK_READ.copyOffset] = blockCopies[block * COPY_FIELDS] as number;
+      reads[at + BLOCK_READ.checksum] = blockCopies[block * COPY_FIELDS + 1] as number;
+    }
+    const stampAt = (blockSlots[blocks[first] as number] as number) * STAMP_FIELDS;
+    reads[file + FILE_READ.size] = stamps[stampAt] as number;
+    reads[file + FILE_READ.ctime] = stamps[stampAt + 2] as number;
+    if (isCopied && !copied.includes(segment)) copied.push(segment);
+    reads[file + FILE_READ.copy] = isCopied ? copied.lastIndexOf(segment) : -1;
   }
+  return { reads, copies: copied.map(({ copyFile }) => copyFile) };
 }

@@ -132,7 +132,6 @@ async function searchContents(
   return resultOf(route.engine, route.summary, outcome);
 }
 
-/** Finds the selected files whose path contains the pattern. Each counts as one match. */
 /** A path matches if it contains the pattern, or fits it as a glob from the top or from `root`. */
 function pathMatcherOf({ pattern, project, filters }: SearchRequest): (path: string) => boolean {
   const folded = (text: string): string => (pattern.caseSensitive ? text : text.toLowerCase());
@@ -222,7 +221,7 @@ function routeFor(text: TextIndex, selection: Selection, request: RouteRequest):
   if (mayWalk && isWalkFaster(text, selection, strategy)) return walk(filters, summary);
 
   const query = finder.trustsIndex ? gramQuery(strategy.requirement) : undefined;
-  const list = query ? finder.narrowedBy(query, strategy.pattern.multiline) : finder.everyFile();
+  const list = finder.narrowedBy(query, strategy.pattern.multiline);
   if (mayWalk && isBarelyNarrowed(strategy, list, selection)) return walk(filters, summary);
   const reader = chooseEngine(strategy, list, mayUseRipgrep);
   const nativeEngine = query ? 'index' : 'scan';
@@ -246,11 +245,16 @@ function traitsWorthMentioning({ pattern, missesCrlfLineEnds }: Strategy): Repor
   return traits;
 }
 
+/** Nearly every line that holds its needle matches, however short that is. */
+function needsLittleConfirming({ needleDecides, needleIsWord }: Strategy): boolean {
+  return needleDecides || needleIsWord;
+}
+
 /** Whether the index rules out so little that ripgrep is better left to walk the folders itself. */
 function isWalkFaster(index: TextIndex, selection: Selection, strategy: Strategy): boolean {
   const { files, untracked } = selection;
   if (files.length < MIN_FILES_TO_WALK) return false;
-  if (!gramQuery(strategy.requirement)) return true;
+  if (!gramQuery(strategy.requirement) && !needsLittleConfirming(strategy)) return true;
 
   let unindexed = untracked.length;
   for (const file of index.pending) if (rankOf(selection, file) >= 0) unindexed++;
@@ -266,7 +270,7 @@ function isBarelyNarrowed(
   candidates: Candidate[],
   selection: Selection,
 ): boolean {
-  if (strategy.needleDecides || candidates.length < MIN_FILES_TO_WALK) return false;
+  if (needsLittleConfirming(strategy) || candidates.length < MIN_FILES_TO_WALK) return false;
   const bytes = candidates.reduce((sum, candidate) => sum + candidate.bytes, 0);
   return bytes > roughBytesOf(selection) * MAX_NATIVE_REGEX_SHARE;
 }
@@ -285,7 +289,7 @@ function chooseEngine(
     bytes += candidate.bytes;
     if (candidate.blockCount === UNKNOWN_FILE) unindexedBytes += candidate.bytes;
   }
-  if (shortestLength(strategy.needles) < 3)
+  if (shortestLength(strategy.needles) < 3 && !needsLittleConfirming(strategy))
     return bytes > MAX_NATIVE_BYTES_WITHOUT_NEEDLES ? 'ripgrep' : 'native';
   return unindexedBytes > MAX_NATIVE_UNINDEXED_BYTES ? 'ripgrep' : 'native';
 }

@@ -27,6 +27,7 @@ export class TextWorkers {
   constructor(
     readonly threads: number,
     ripgrepPath: string | undefined,
+    copiesText: boolean,
   ) {
     this.ripgrep = probeRipgrep(ripgrepPath);
 
@@ -39,7 +40,11 @@ export class TextWorkers {
       // Elsewhere than on Linux this would lower the whole process.
       niceIncrement: process.platform === 'linux' ? BUILD_NICENESS : 0,
     });
-    this.builders = { count: buildThreads, build: (job) => buildPool.run('build', job) };
+    this.builders = {
+      count: buildThreads,
+      copiesText,
+      build: (job) => buildPool.run('build', job),
+    };
   }
 
   /** The scan threads start late, or they would slow the first listing of a large tree. */
