@@ -2,6 +2,12 @@
 import { rm } from 'node:fs/promises';
 import type { FileEntry } from './entries.ts';
 
+/** The indexers of the repository's other worktrees, and those of them that were opened before this one. */
+export interface Siblings<Indexer> {
+  all: Indexer[];
+  earlier: Indexer[];
+}
+
 /** Keeps the order, and starts a new batch once one has `batchWeight`. */
 export function cutIntoBatches(
   files: FileEntry[],
@@ -27,10 +33,10 @@ export async function discard(fileOrFolder: string): Promise<void> {
 }
 
 /** Builds a few batches at a time, and rejects only once all lanes have ended. */
-export async function inLanes(
-  batches: FileEntry[][],
+export async function inLanes<Batch>(
+  batches: Batch[],
   laneCount: number,
-  build: (batch: FileEntry[]) => Promise<void>,
+  build: (batch: Batch) => Promise<void>,
 ): Promise<void> {
   // The lanes share one iterator, so each batch is built once.
   const waiting = batches.values();

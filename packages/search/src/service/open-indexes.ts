@@ -16,7 +16,7 @@ import {
   type CodeStatus,
   PROMPT_THREADS,
 } from '../code/index/code-indexer.ts';
-import { discard } from '../files/batches.ts';
+import { discard, type Siblings } from '../files/batches.ts';
 import { ProjectFiles } from '../files/project-files.ts';
 import type { WatcherBackend } from '../files/tree-watcher.ts';
 import type { WatcherSettings } from '../files/watchers.ts';
@@ -120,7 +120,7 @@ export class OpenIndexes {
 
     // An index serves every token, whichever one was first to ask.
     const { offLimits: _, ...whole } = project;
-    const index = new ProjectIndex(whole, this.resources);
+    const index = new ProjectIndex(whole, this.resources, this.indexes);
     void index.listing.then(() => setImmediate(() => this.textWorkers.startScanThreads()));
     this.indexes.set(project.id, index);
     return index;
@@ -197,6 +197,8 @@ class ProjectIndex implements TextProject {
   constructor(
     readonly project: Omit<Project, 'offLimits'>,
     resources: IndexResources,
+    /** Every open index, in the order of their opening. */
+    private readonly open: Map<string, ProjectIndex>,
   ) {
     const folder = path.join(resources.indexDirectory, project.id, 'text');
     this.servers = resources.servers;
@@ -215,10 +217,22 @@ class ProjectIndex implements TextProject {
         this.indexer.schedule();
       },
     });
-    this.indexer = new TextIndexer(this.text, this.files.tree, folder, resources.builders);
+    this.indexer = new TextIndexer(this.text, this.files.tree, folder, resources.builders, () =>
+      this.siblings(({ indexer }) => indexer),
+    );
+    // Borrowing from another worktree needs the text index's digests.
     const hasTextBacklog = (): boolean =>
-      this.text.pending.size > TEXT_BACKLOG && !this.indexer.buildProblem;
-    this.code = new CodeIndexer(project, this.files, resources.code, hasTextBacklog);
+      !this.indexer.buildProblem &&
+      (this.text.pending.size > TEXT_BACKLOG ||
+        (this.indexer.isInFirstBuild && this.siblings(Boolean).all.length > 0));
+    this.code = new CodeIndexer(
+      project,
+      this.files,
+      resources.code,
+      hasTextBacklog,
+      this.text,
+      () => this.siblings(({ code }) => code),
+    );
     this.orientation = new Orientation(this.files, this.code.map);
     // A session's first briefing does not wait for a map, so one is made beforehand.
     void this.code.firstBuild.then(() => this.orientation.prepare(project));
@@ -233,6 +247,17 @@ class ProjectIndex implements TextProject {
         this.files.markListed();
         this.code.schedule(0);
       });
+  }
+
+  private siblings<Part>(partOf: (index: ProjectIndex) => Part): Siblings<Part> {
+    const { repositoryId, encoding } = this.project;
+    const alike = [...this.open.values()].filter(
+      ({ project }) => project.repositoryId === repositoryId && project.encoding === encoding,
+    );
+    return {
+      all: alike.filter((each) => each !== this).map(partOf),
+      earlier: alike.slice(0, Math.max(0, alike.indexOf(this))).map(partOf),
+    };
   }
 
   async currentStatus(): Promise<IndexStatus> {

@@ -27,7 +27,11 @@ export class LiveSegment {
   readonly isLive: Uint8Array;
   liveCount = 0;
 
-  constructor(readonly segment: RankedSegment) {
+  constructor(
+    readonly segment: RankedSegment,
+    /** Another worktree built it, and its bytes count there. */
+    readonly isBorrowed = false,
+  ) {
     this.owners = segment.paths.map(() => undefined);
     this.isLive = new Uint8Array(segment.paths.length);
   }
@@ -42,15 +46,19 @@ export class LiveSegment {
     return this.owners.filter((file) => file !== undefined);
   }
 
-  /** The share is of passages, since those are what dead slots waste. */
   liveShare(): number {
+    return this.shareOf([...this.isLive.keys()].filter((slot) => this.isLive[slot]));
+  }
+
+  /** The share is of passages, since those are what dead slots waste. */
+  shareOf(slots: number[]): number {
     const { data, passageCount, paths } = this.segment;
-    let live = this.liveCount;
-    this.isLive.forEach((isLive, slot) => {
-      live +=
-        isLive * ((data.passageStarts[slot + 1] as number) - (data.passageStarts[slot] as number));
-    });
-    return live / (passageCount + paths.length);
+    const starts = data.passageStarts;
+    const passages = slots.reduce(
+      (sum, slot) => sum + (starts[slot + 1] as number) - (starts[slot] as number),
+      0,
+    );
+    return (slots.length + passages) / (passageCount + paths.length);
   }
 }
 
@@ -139,11 +147,11 @@ export class CodeIndex {
 
   counts(): CodeCounts {
     const counts = { rankedFiles: 0, embeddedFiles: 0, chunks: 0, bytes: 0 };
-    for (const { segment, liveCount, isLive } of this.segments) {
+    for (const { segment, liveCount, isLive, isBorrowed } of this.segments) {
       const starts = segment.data.chunkStarts;
       counts.rankedFiles += liveCount;
       counts.embeddedFiles += segment.vectors ? liveCount : 0;
-      counts.bytes += segment.byteLength;
+      counts.bytes += isBorrowed ? 0 : segment.byteLength;
       isLive.forEach((each, slot) => {
         counts.chunks += each * ((starts[slot + 1] as number) - (starts[slot] as number));
       });

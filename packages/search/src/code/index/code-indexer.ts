@@ -2,10 +2,12 @@ import { EventEmitter, once } from 'node:events';
 import { messageOf, type Project, untilDeadline } from '@repohub/core';
 import { isSettled, sameStamp } from '@repohub/core/files';
 import type { ThreadPool } from '@repohub/core/threads';
-import { cutIntoBatches, inLanes } from '../../files/batches.ts';
+import { cutIntoBatches, inLanes, type Siblings } from '../../files/batches.ts';
 import type { FileEntry } from '../../files/entries.ts';
 import { DEFAULT_FILTERS } from '../../files/filters.ts';
 import type { ProjectFiles } from '../../files/project-files.ts';
+import { sameDigest } from '../../text/index/segment.ts';
+import type { TextIndex } from '../../text/index/text-index.ts';
 import type { EmbeddingModel, ModelStatus } from '../embeddings/embedding-model.ts';
 import type { FileUses } from '../map/file-uses.ts';
 import { ProjectMap } from '../map/project-map.ts';
@@ -95,8 +97,16 @@ export class CodeIndexer {
     readonly resources: CodeResources,
     /** Parsing waits while this is true, since every search needs the text index. */
     private readonly hasTextBacklog: () => boolean,
+    private readonly text: TextIndex,
+    private readonly siblings: () => Siblings<CodeIndexer>,
   ) {
     this.map = new ProjectMap(files, resources.prompt);
+  }
+
+  private get isInFirstBuild(): boolean {
+    return (
+      !this.hasCaughtUp && !this.problem && (this.mode === 'starting' || this.mode === 'active')
+    );
   }
 
   noteChange(file: FileEntry): void {
@@ -196,11 +206,49 @@ export class CodeIndexer {
         return;
       hasFollowed = true;
       this.index.follow(selection);
+      if (this.mode !== 'asked' && (!this.hasCaughtUp || this.index.pending.size > BACKLOG))
+        this.borrow();
       if (this.mode !== 'starting' && this.mode !== 'idle') return;
       this.mode = isLarge && weightOf(this.index.pending) > MAX_WHOLE_WEIGHT ? 'asked' : 'active';
       if (isAsked) this.schedule(0);
     });
     return hasFollowed;
+  }
+
+  /**
+   * Takes up the segments of other worktrees of which most files have the same text here, as the text
+   * indexes know. What questions have parsed meanwhile gives way, so that it is not held twice.
+   */
+  private borrow(): void {
+    const { index, text } = this;
+    const lenders = this.siblings().all.filter((each) => each.index.segments.size > 0);
+    if (lenders.length === 0) return;
+    const byPath = new Map(
+      [...index.pending, ...index.indexedFiles()].map((file) => [file.path, file]),
+    );
+    const held = new Set(Array.from(index.segments, ({ segment }) => segment));
+    for (const lender of lenders) {
+      for (const { segment, owners } of lender.index.segments) {
+        if (held.has(segment)) continue;
+        const pairs = owners.flatMap((theirs, slot) => {
+          const file = theirs && !lender.index.pending.has(theirs) && byPath.get(theirs.path);
+          const uses =
+            file &&
+            sameDigest(text.digestOf(file), lender.text.digestOf(theirs)) &&
+            lender.map.usesOf(theirs);
+          return uses && file.stamp ? { slot, file, stamp: file.stamp, uses } : [];
+        });
+        const live = new LiveSegment(segment, true);
+        if (live.shareOf(pairs.map(({ slot }) => slot)) < MIN_LIVE_SHARE) continue;
+        held.add(segment);
+        for (const { slot, file, stamp, uses } of pairs) {
+          byPath.delete(file.path);
+          index.place(file, live, slot);
+          index.pending.delete(file);
+          this.map.noteUses(stamp, uses);
+        }
+      }
+    }
   }
 
   /** Questions take turns, so that files which several need are parsed once. */
@@ -219,7 +267,10 @@ export class CodeIndexer {
 
   private async runPass(): Promise<void> {
     this.timer = undefined;
-    if (this.hasTextBacklog()) return this.schedule();
+    // Worktrees take turns at their first build, so that the later can borrow from the earlier.
+    const mustWait =
+      this.isInFirstBuild && this.siblings().earlier.some((each) => each.isInFirstBuild);
+    if (mustWait || this.hasTextBacklog()) return this.schedule();
     this.isPassWanted = false;
     this.isPassRunning = true;
     try {

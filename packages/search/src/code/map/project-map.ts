@@ -143,7 +143,7 @@ export class ProjectMap {
     });
   }
 
-  private usesOf(file: FileEntry): FileUses | undefined {
+  usesOf(file: FileEntry): FileUses | undefined {
     if (!pathFactsOf(file).isWanted) return NO_USES;
     // What is too large to rank is nearly always generated.
     if ((file.stamp?.size ?? 0) > MAX_RANKED_BYTES) return { ...NO_USES, isGenerated: true };

@@ -1,25 +1,22 @@
 /** The threads that make the segments of the text index. */
 
-import { closeSync, fstatSync, mkdirSync } from 'node:fs';
+import { mkdirSync } from 'node:fs';
 import path from 'node:path';
 import { messageOf, systemCode } from '@repohub/core';
-import { openForReading } from '@repohub/core/contents';
-import { type FileStamp, isSettled, linkStatIfPresent } from '@repohub/core/files';
-import { LINE_FEED, openText } from '@repohub/core/text';
+import { LINE_FEED } from '@repohub/core/text';
 import { handOver, serveJobs } from '@repohub/core/threads';
 import writeFileAtomic from 'write-file-atomic';
 import { KELVIN_SIGN, LONG_S } from '../pattern/requirement.ts';
-import { Trait } from '../scan/traits.ts';
 import {
   GRAM_TABLE,
   HASH_LIST,
   kernel,
-  readThroughWindow,
   TEXT_START,
   type WindowText,
   window,
 } from '../scan/window.ts';
-import { BLOCK_FIELDS, encodeSegment, STAMP_FIELDS } from './segment-format.ts';
+import { type FileList, readFiles } from './read-file.ts';
+import { BLOCK_FIELDS, encodeSegment, type FileFacts } from './segment-format.ts';
 import { SignatureWriter } from './signature-writer.ts';
 import { CopyWriter, MAX_COPIED_FILE_BYTES, NOT_COPIED } from './text-copy.ts';
 
@@ -29,11 +26,7 @@ const BLOCK_BYTES = 16_384;
 const LONG_S_BYTES = Buffer.from(LONG_S).toString('latin1');
 const KELVIN_BYTES = Buffer.from(KELVIN_SIGN).toString('latin1');
 
-export interface BuildJob {
-  root: string;
-  encoding: string;
-  /** Joined by NUL. */
-  paths: string;
+export interface BuildJob extends FileList {
   /** Where to keep the segment. */
   file: string;
   copiesText: boolean;
@@ -77,53 +70,20 @@ class SegmentBuilder {
     this.copy = job.copiesText ? CopyWriter.open(job.file) : undefined;
   }
 
-  /** A file that changed around the time it was read gets a stamp that matches nothing. */
   build(): Buffer {
-    const { root, encoding, paths } = this.job;
-    const files = paths.split('\0');
-    const stamps = new Float64Array(files.length * STAMP_FIELDS).fill(Number.NaN);
-    const traits = new Uint8Array(files.length);
-    files.forEach((file, slot) => {
-      const read = this.addFile(`${root}/${file}`, slot);
-      traits[slot] = read.traits;
-      if (!read.stamp) return;
-      const { size, mtimeMs, ctimeMs, ino } = read.stamp;
-      stamps.set([size, mtimeMs, ctimeMs, ino], slot * STAMP_FIELDS);
-    });
-
+    const { encoding, paths } = this.job;
+    const facts = readFiles(this.job, (text, slot, size) =>
+      this.addBlocks(text, slot, size <= MAX_COPIED_FILE_BYTES ? this.copy : undefined),
+    );
     return encodeSegment({
       ...this.signatures.finish(),
+      ...facts,
       encoding,
       paths,
-      stamps,
-      traits,
       blockSlots: new Uint32Array(this.blockSlots),
       blockRanges: new Float64Array(this.blockRanges),
       blockCopies: new Uint32Array(this.copy?.close() ? this.blockCopies : []),
     });
-  }
-
-  private addFile(file: string, slot: number): { traits: number; stamp: FileStamp | undefined } {
-    let descriptor: number | undefined;
-    try {
-      descriptor = openForReading(file);
-      const startedAt = Date.now();
-      const isSmall = fstatSync(descriptor).size <= MAX_COPIED_FILE_BYTES;
-      const traits = readThroughWindow(openText(descriptor, this.job.encoding), (text) => {
-        this.addBlocks(text, slot, isSmall ? this.copy : undefined);
-        return true;
-      });
-      // The stamp is taken after the read. If it is older than the read, nothing was written
-      // meanwhile.
-      const stamp = fstatSync(descriptor);
-      const wasStill = isSettled(stamp, startedAt) && !happenedSince(stamp.ctimeMs, startedAt);
-      return { traits, stamp: wasStill ? stamp : undefined };
-    } catch (error) {
-      if (!systemCode(error)) throw error;
-      return { traits: Trait.unindexed, stamp: linkStatIfPresent(file) };
-    } finally {
-      if (descriptor !== undefined) closeSync(descriptor);
-    }
   }
 
   private addBlocks(
@@ -163,11 +123,7 @@ function hashesOfBlock(start: number, end: number, hasCaseTwins: boolean): Uint1
   return new Uint16Array(window.bytes.buffer, HASH_LIST, kernel.takeHashes(GRAM_TABLE, HASH_LIST));
 }
 
-function happenedSince(time: number, startedAt: number): boolean {
-  return time >= startedAt && time <= Date.now() + 1;
-}
-
-const jobs = { build: buildSegment };
+const jobs = { build: buildSegment, identify: (files: FileList): FileFacts => readFiles(files) };
 
 export type BuildJobs = typeof jobs;
 export default serveJobs(jobs);

@@ -7,7 +7,7 @@ import { crc32 } from 'node:zlib';
 import type { SignatureTable } from './signatures.ts';
 
 /** Change this with the layout, the hash or the way files are read: old segments are rebuilt. */
-const FORMAT_MARK = 'rhtext04';
+const FORMAT_MARK = 'rhtext05';
 const CHECKSUM_AT = 8;
 const WORD_COUNT_AT = 12;
 const WORDS_AT = 16;
@@ -17,13 +17,21 @@ export const STAMP_FIELDS = 4;
 /** Numbers per block in `blockRanges`: offset, length and first line. */
 export const BLOCK_FIELDS = 3;
 
+export const DIGEST_FIELDS = 2;
+
+/** By slot. */
+export interface FileFacts {
+  stamps: Float64Array;
+  /** Files with the same digest are indexed alike, so worktrees can share a segment. */
+  digests: Float64Array;
+  traits: Uint8Array;
+}
+
 /** The index of a batch of files. It never changes; a file that does moves to a newer segment. */
-export interface SegmentData extends SignatureTable {
+export interface SegmentData extends SignatureTable, FileFacts {
   encoding: string;
   /** Joined by NUL. A file's place in this list is its slot. */
   paths: string;
-  stamps: Float64Array;
-  traits: Uint8Array;
   /** For each block, its file's slot. */
   blockSlots: Uint32Array;
   blockRanges: Float64Array;

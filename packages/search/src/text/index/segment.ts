@@ -3,7 +3,13 @@ import path from 'node:path';
 import { type FileStamp, sameStamp, statIfPresent } from '@repohub/core/files';
 import { discard } from '../../files/batches.ts';
 import type { FileEntry } from '../../files/entries.ts';
-import { decodeSegment, type SegmentData, STAMP_FIELDS } from './segment-format.ts';
+import {
+  DIGEST_FIELDS,
+  decodeSegment,
+  type FileFacts,
+  type SegmentData,
+  STAMP_FIELDS,
+} from './segment-format.ts';
 import { COPY_ENDING } from './text-copy.ts';
 
 /** What opening a file costs, in bytes of reading. It keeps tiny files from counting as free. */
@@ -11,6 +17,17 @@ const FILE_OVERHEAD = 2048;
 
 export function weightOf(stamp: FileStamp | undefined): number {
   return (stamp?.size ?? 0) + FILE_OVERHEAD;
+}
+
+export function digestIn({ digests }: FileFacts, slot: number): Float64Array {
+  return digests.subarray(slot * DIGEST_FIELDS, (slot + 1) * DIGEST_FIELDS);
+}
+
+export function sameDigest(
+  left: Float64Array | undefined,
+  right: Float64Array | undefined,
+): boolean {
+  return left?.every((number, at) => number === right?.[at]) ?? false;
 }
 
 /** A segment in use: its data, and which of its slots still describe a file. */
@@ -23,6 +40,8 @@ export class Segment {
     readonly file: string,
     readonly data: Omit<SegmentData, 'paths'>,
     readonly byteLength: number,
+    /** It is another worktree's, with stamps of its own. */
+    readonly isBorrowed = false,
   ) {
     this.owners = new Array(data.traits.length).fill(undefined);
     this.totalWeight = this.owners.reduce((sum, _, slot) => sum + this.weightAt(slot), 0);
@@ -33,7 +52,7 @@ export class Segment {
   }
 
   async discard(): Promise<void> {
-    await Promise.all([discard(this.file), discard(this.copyFile)]);
+    if (!this.isBorrowed) await Promise.all([discard(this.file), discard(this.copyFile)]);
   }
 
   stampAt(slot: number): FileStamp {

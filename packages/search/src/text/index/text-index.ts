@@ -1,6 +1,6 @@
 import type { FileEntry } from '../../files/entries.ts';
 import { REPORTED_TRAITS, Trait } from '../scan/traits.ts';
-import type { Segment } from './segment.ts';
+import { digestIn, type Segment } from './segment.ts';
 
 const LISTED_TRAITS = [...REPORTED_TRAITS, 'unindexed'] as const;
 export type ListedTrait = (typeof LISTED_TRAITS)[number];
@@ -27,6 +27,12 @@ export class TextIndex {
   /** Undefined for a file that the index does not hold. */
   traitsOf(file: FileEntry): number | undefined {
     return this.segmentById[file.id]?.data.traits[this.slotById[file.id] as number];
+  }
+
+  /** Undefined for a file that the index does not hold. */
+  digestOf(file: FileEntry): Float64Array | undefined {
+    const segment = this.segmentById[file.id];
+    return segment && digestIn(segment.data, this.slotById[file.id] as number);
   }
 
   markPending(file: FileEntry): void {

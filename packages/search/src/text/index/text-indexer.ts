@@ -1,13 +1,14 @@
 import { randomUUID } from 'node:crypto';
 import path from 'node:path';
 import { messageOf } from '@repohub/core';
-import { cutIntoBatches, inLanes } from '../../files/batches.ts';
+import { cutIntoBatches, inLanes, type Siblings } from '../../files/batches.ts';
 import type { FileEntry } from '../../files/entries.ts';
 import type { FileTree } from '../../files/file-tree.ts';
 import { BackOff } from './back-off.ts';
 import type { BuildJob, BuiltSegment } from './build-thread.ts';
-import { type LoadedSegment, Segment, weightOf } from './segment.ts';
-import { decodeSegment } from './segment-format.ts';
+import type { FileList } from './read-file.ts';
+import { digestIn, type LoadedSegment, Segment, sameDigest, weightOf } from './segment.ts';
+import { decodeSegment, type FileFacts, STAMP_FIELDS } from './segment-format.ts';
 import type { TextIndex } from './text-index.ts';
 
 const PASS_DELAY_MS = 150;
@@ -24,6 +25,7 @@ export interface Builders {
   count: number;
   copiesText: boolean;
   build(job: BuildJob): Promise<BuiltSegment>;
+  identify(files: FileList): Promise<FileFacts>;
 }
 
 /** Moves pending files into segments in the background, and keeps the segments compact. */
@@ -46,7 +48,12 @@ export class TextIndexer {
     private readonly tree: FileTree,
     private readonly folder: string,
     private readonly builders: Builders,
+    private readonly siblings: () => Siblings<TextIndexer>,
   ) {}
+
+  get isInFirstBuild(): boolean {
+    return !this.hasCaughtUp && this.failedPasses === 0 && !this.isClosed;
+  }
 
   get isBuilding(): boolean {
     return this.index.pending.size > (this.hasCaughtUp ? BACKLOG : 0);
@@ -72,7 +79,11 @@ export class TextIndexer {
     if (!this.isStarted || this.isClosed || this.timer || this.currentPass) return;
     this.timer = setTimeout(() => {
       this.timer = undefined;
-      this.currentPass = this.runPass();
+      // Worktrees take turns at their first build, so that the later can borrow from the earlier.
+      const mustWait =
+        this.isInFirstBuild && this.siblings().earlier.some((each) => each.isInFirstBuild);
+      if (mustWait) this.schedule();
+      else this.currentPass = this.runPass();
     }, delay);
   }
 
@@ -85,6 +96,7 @@ export class TextIndexer {
   private async runPass(): Promise<void> {
     this.isPassWanted = false;
     try {
+      await this.borrow();
       const keptNone = await this.indexWaitingFiles();
       this.failedPasses = keptNone ? this.failedPasses + 1 : 0;
       this.buildProblem = undefined;
@@ -95,6 +107,46 @@ export class TextIndexer {
     this.currentPass = undefined;
     if (!this.isPassWanted && !this.buildProblem && this.index.pending.size === 0) return;
     this.schedule(Math.min(PASS_DELAY_MS * 2 ** this.failedPasses, MAX_PASS_DELAY_MS));
+  }
+
+  /** Takes up the segments of other worktrees of which most files have the same text here. */
+  private async borrow(): Promise<void> {
+    const { index, builders } = this;
+    if (!this.isBuilding) return;
+    const waiting = new Map(Array.from(index.pending, (file) => [file.path, file]));
+    const offered = this.siblings().all.flatMap((each) => [...each.index.segments]);
+    await inLanes(offered, builders.count, async (lent) => {
+      const pairs = lent.owners.flatMap((theirs, slot) => {
+        const file = theirs && waiting.get(theirs.path);
+        const mayBeSame =
+          file?.stamp?.size === lent.stampAt(slot).size && file && index.pending.has(file);
+        return mayBeSame ? { slot, file, stamp: file.stamp } : [];
+      });
+      const isEnough = (files: { file: FileEntry }[]): boolean =>
+        totalWeightOf(files.map(({ file }) => file)) >= lent.totalWeight * MIN_LIVE_SHARE;
+      if (this.isClosed || !isEnough(pairs)) return;
+
+      const paths = pairs.map(({ file }) => file.path).join('\0');
+      const facts = await builders.identify({
+        root: this.tree.root,
+        encoding: index.encoding,
+        paths,
+      });
+      const stamps = lent.data.stamps.slice();
+      const same = pairs.filter(({ slot, file, stamp }, at) => {
+        stamps.set(
+          facts.stamps.subarray(at * STAMP_FIELDS, (at + 1) * STAMP_FIELDS),
+          slot * STAMP_FIELDS,
+        );
+        const isStill = file.stamp === stamp && index.pending.has(file);
+        return isStill && sameDigest(digestIn(facts, at), digestIn(lent.data, slot));
+      });
+      if (this.isClosed || !isEnough(same)) return;
+      const segment = new Segment(lent.file, { ...lent.data, stamps }, stamps.byteLength, true);
+      index.segments.add(segment);
+      for (const { slot, file } of same)
+        if (segment.describes(slot, file)) index.place(file, segment, slot);
+    });
   }
 
   /** Resolves to true if there were files to index, and all are still waiting. */

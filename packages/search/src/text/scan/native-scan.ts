@@ -25,8 +25,8 @@ export class NativeScan {
   readonly handedOn: string[] = [];
   timedOut = false;
   private readonly matcher: LineMatcher;
-  /** By their place in the job's `copies`, once they are open. */
-  private readonly copies: (number | undefined)[] = [];
+  /** By their place in the job's `copies`, once they are open. One that cannot be opened is null. */
+  private readonly copies: (number | null | undefined)[] = [];
   private path = '';
 
   constructor(
@@ -51,7 +51,8 @@ export class NativeScan {
         at = end;
       }
     } finally {
-      for (const descriptor of this.copies) if (descriptor !== undefined) closeSync(descriptor);
+      for (const descriptor of this.copies)
+        if (typeof descriptor === 'number') closeSync(descriptor);
     }
   }
 
@@ -70,7 +71,7 @@ export class NativeScan {
   private searchCopy(at: number, end: number): boolean {
     const { reads, copies, root } = this.job;
     const place = reads[at + FILE_READ.copy] as number;
-    if (place < 0) return false;
+    if (place < 0 || this.copies[place] === null) return false;
     const countBefore = this.collector.count;
     try {
       this.copies[place] ??= openForReading(copies?.[place] as string);
@@ -80,6 +81,7 @@ export class NativeScan {
         return true;
     } catch (error) {
       if (!systemCode(error)) throw error;
+      this.copies[place] ??= null;
     }
     this.forgetFile();
     return false;

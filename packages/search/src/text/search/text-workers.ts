@@ -44,6 +44,7 @@ export class TextWorkers {
       count: buildThreads,
       copiesText,
       build: (job) => buildPool.run('build', job),
+      identify: (files) => buildPool.run('identify', files),
     };
   }
 
