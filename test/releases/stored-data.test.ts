@@ -25,12 +25,22 @@ function startSoonAfter({ contents }, stateDirectory) {
   });
 }
 
+/** 0.1.0 listed all kinds of record by time. What runs left now comes last, and each part keeps its order. */
+function inPresentOrder(reading) {
+  const { source, input, reply } = reading;
+  if (source !== 'project_records' || input.mode !== 'list') return reading;
+  const rankOf = ({ kind }) => Number(['run', 'artifact', 'environment'].includes(kind));
+  const items = reply.items.toSorted((left, right) => rankOf(left) - rankOf(right));
+  return { ...reading, reply: { ...reply, items } };
+}
+
 it('has a fixture of this release', () => {
   expect(fixtures.map(({ version }) => version)).toContain(VERSION);
 });
 
 describe.each(fixtures)('what $version stored', (fixture) => {
-  const { readings, usage, audit, tokens, planID, runID } = fixture.contents;
+  const { usage, audit, tokens, planID, runID } = fixture.contents;
+  const readings = fixture.contents.readings.map(inPresentOrder);
   const replyTo = (source, input) =>
     readings.find((reading) => reading.source === source && input(reading.input)).reply;
   const records = replyTo('project_records', ({ mode }) => mode === 'list').items;

@@ -15,6 +15,7 @@ const CALLS: [tool: string, input: object][] = [
   ['workspace_search', { mode: 'symbol', pattern: 'upload' }],
   ['workspace_search', { mode: 'git_history', pattern: 'gateway' }],
   ['search', { query: 'upload retry limit', compact: false }],
+  ['search', { query: 'retry', semantic_mode: 'hybrid' }],
   ['search', { query: 'retryLimit', mode: 'literal' }],
   ['find', { symbol: 'send' }],
   ['find', { symbol: 'send', kind: 'usages' }],
