@@ -52,3 +52,8 @@ it('reads names that Git gives composed and the disk has decomposed, as on macOS
   expect(new PathGlob('**/résumé.*'.normalize('NFC')).covers(`${folder}/${file}`)).toBe(true);
   expect((await checkout.removalOf(file, first)).renamedTo).toBe('moved.ts');
 });
+
+it('takes a deadline between two milliseconds, as a share of a call gives', async () => {
+  const top = sandbox.repository({ 'a.ts': 'one' });
+  expect(await new Checkout(top, Date.now() + 60_000.5).isShallow()).toBe(false);
+});

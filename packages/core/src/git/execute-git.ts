@@ -33,7 +33,7 @@ export function executeGit({ args, env, input, encoding, deadline }: GitJob): Pr
     env,
     encoding: encoding ?? 'utf8',
     maxBuffer: MAX_OUTPUT_BYTES,
-    timeout: Math.max(1, deadline - Date.now()),
+    timeout: Math.max(1, Math.ceil(deadline - Date.now())),
     killSignal: 'SIGKILL' as const,
   };
   return new Promise((resolve) => {

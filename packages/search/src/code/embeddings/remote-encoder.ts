@@ -146,7 +146,7 @@ export class RemoteEncoder {
         body: JSON.stringify({ model: name, input }),
         // Code goes only to the address that the person named.
         redirect: 'error',
-        signal: AbortSignal.timeout(timeLimitMs),
+        signal: AbortSignal.timeout(Math.ceil(timeLimitMs)),
       },
       isLoopback(new URL(url).hostname),
     );

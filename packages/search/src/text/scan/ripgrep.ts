@@ -38,7 +38,7 @@ export function checkPattern(
   const { status, stderr } = spawnSync(ripgrep, [...patternArguments(pattern), '-'], {
     input: '',
     encoding: 'utf8',
-    timeout: Math.max(1, deadline - Date.now()),
+    timeout: Math.max(1, Math.ceil(deadline - Date.now())),
   });
   if (status === null) {
     throw new HubError('deadline_exceeded', 'pattern takes too long to compile. Simplify it.');
