@@ -16,9 +16,9 @@ import {
   window,
 } from '../scan/window.ts';
 import { type FileList, readFiles } from './read-file.ts';
-import { BLOCK_FIELDS, encodeSegment, type FileFacts } from './segment-format.ts';
+import { BLOCK_FIELDS, encodeSegment, type FileFacts, NOT_COPIED } from './segment-format.ts';
 import { SignatureWriter } from './signature-writer.ts';
-import { CopyWriter, MAX_COPIED_FILE_BYTES, NOT_COPIED } from './text-copy.ts';
+import { CopyWriter, MAX_COPIED_FILE_BYTES } from './text-copy.ts';
 
 /** Smaller blocks mean fewer bytes to read for a search, and a larger index. */
 const BLOCK_BYTES = 16_384;

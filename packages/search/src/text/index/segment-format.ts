@@ -12,6 +12,11 @@ const CHECKSUM_AT = 8;
 const WORD_COUNT_AT = 12;
 const WORDS_AT = 16;
 
+/** Numbers per block in `blockCopies`: its offset in the copy, and its checksum. */
+export const COPY_FIELDS = 2;
+export const NOT_COPIED = 0xffff_ffff;
+export const COPY_ENDING = '.text';
+
 /** Numbers per file in `stamps`: size, modification time, change time and inode. */
 export const STAMP_FIELDS = 4;
 /** Numbers per block in `blockRanges`: offset, length and first line. */

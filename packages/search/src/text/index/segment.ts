@@ -4,13 +4,13 @@ import { type FileStamp, sameStamp, statIfPresent } from '@repohub/core/files';
 import { discard } from '../../files/batches.ts';
 import type { FileEntry } from '../../files/entries.ts';
 import {
+  COPY_ENDING,
   DIGEST_FIELDS,
   decodeSegment,
   type FileFacts,
   type SegmentData,
   STAMP_FIELDS,
 } from './segment-format.ts';
-import { COPY_ENDING } from './text-copy.ts';
 
 /** What opening a file costs, in bytes of reading. It keeps tiny files from counting as free. */
 const FILE_OVERHEAD = 2048;

@@ -2,15 +2,12 @@
  * A large segment has a copy of its small files' text beside it, block after block. Reading a block
  * there costs a fifth of opening its file. Each block has a checksum, so a damaged copy is only slow.
  */
+
 import { closeSync, openSync, rmSync, statfsSync, writeSync } from 'node:fs';
 import path from 'node:path';
 import { systemCode } from '@repohub/core';
 import { kernel, window } from '../scan/window.ts';
-
-/** Numbers per block in `blockCopies`: its offset in the copy, and its checksum. */
-export const COPY_FIELDS = 2;
-export const NOT_COPIED = 0xffff_ffff;
-export const COPY_ENDING = '.text';
+import { COPY_ENDING, NOT_COPIED } from './segment-format.ts';
 
 /** Opening a larger file costs little beside reading it. */
 export const MAX_COPIED_FILE_BYTES = 256 * 1024;

@@ -1,7 +1,6 @@
 import { hasCode } from '@repohub/core';
 import type { Segment } from '../index/segment.ts';
-import { BLOCK_FIELDS, STAMP_FIELDS } from '../index/segment-format.ts';
-import { COPY_FIELDS, NOT_COPIED } from '../index/text-copy.ts';
+import { BLOCK_FIELDS, COPY_FIELDS, NOT_COPIED, STAMP_FIELDS } from '../index/segment-format.ts';
 import { bytesOf, MAX_KEPT_BYTES, type MatchBatch, truncateBatch } from '../scan/match-batch.ts';
 import { BLOCK_READ, FILE_READ, type JobFiles, mustStop, type ScanJob } from '../scan/scan-job.ts';
 import { mergeNotes, type Notes } from '../scan/traits.ts';
