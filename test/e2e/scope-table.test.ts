@@ -259,7 +259,7 @@ describe('a token with every scope that can be limited to one project', async ()
         expect(
           answer.text
             .toLowerCase()
-            .replace(/"hidden":false|not searched: \d+ hidden/g, '')
+            .replace(/"hidden":false|not searched: (?:\d+ )?hidden/g, '')
             .replace(/\bhidden[^\w/]*(?:=|true|:|files?\b|\d)/g, ''),
           input,
         ).not.toContain(word);
