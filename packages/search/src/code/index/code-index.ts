@@ -6,6 +6,9 @@ import type { RankedSegment, SegmentView } from '../ranking/segment.ts';
 /** A file counts for this much beside its bytes, so that empty files add up too. */
 const FILE_WEIGHT = 512;
 
+/** A segment that is less live than this is built again. */
+export const MIN_LIVE_SHARE = 0.6;
+
 export function weightOf(files: Iterable<FileEntry>): number {
   let weight = 0;
   for (const { stamp } of files) weight += FILE_WEIGHT + (stamp?.size ?? 0);

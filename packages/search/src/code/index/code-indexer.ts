@@ -6,13 +6,13 @@ import { cutIntoBatches, inLanes, type Siblings } from '../../files/batches.ts';
 import type { FileEntry } from '../../files/entries.ts';
 import { DEFAULT_FILTERS } from '../../files/filters.ts';
 import type { ProjectFiles } from '../../files/project-files.ts';
-import { sameDigest } from '../../text/index/segment.ts';
 import type { TextIndex } from '../../text/index/text-index.ts';
 import type { EmbeddingModel, ModelStatus } from '../embeddings/embedding-model.ts';
 import type { FileUses } from '../map/file-uses.ts';
 import { ProjectMap } from '../map/project-map.ts';
 import { RankedSegment } from '../ranking/segment.ts';
-import { type CodeCounts, CodeIndex, LiveSegment, weightOf } from './code-index.ts';
+import { borrowSegments } from './borrow-segments.ts';
+import { type CodeCounts, CodeIndex, LiveSegment, MIN_LIVE_SHARE, weightOf } from './code-index.ts';
 import type { segmentJobs } from './segment-jobs.ts';
 
 const PASS_DELAY_MS = 400;
@@ -35,7 +35,6 @@ const BACKLOG = 200;
 
 const BATCH_WEIGHT = { least: 96 * 1024, most: 2 * 1024 * 1024 };
 const BATCHES_FOR_EACH_THREAD = 2;
-const MIN_LIVE_SHARE = 0.6;
 const MAX_SMALL_SEGMENTS = 8;
 
 export type LayerState = 'building' | 'ready' | 'idle' | 'off' | 'error';
@@ -97,7 +96,7 @@ export class CodeIndexer {
     readonly resources: CodeResources,
     /** Parsing waits while this is true, since every search needs the text index. */
     private readonly hasTextBacklog: () => boolean,
-    private readonly text: TextIndex,
+    readonly text: TextIndex,
     private readonly siblings: () => Siblings<CodeIndexer>,
   ) {
     this.map = new ProjectMap(files, resources.prompt);
@@ -135,6 +134,11 @@ export class CodeIndexer {
   async catchUp({ deadline, isWanted, choose }: CatchUp): Promise<Lag | undefined> {
     const { index } = this;
     const lagging = (): FileEntry[] => [...index.pending].filter(isWanted);
+    const pendingSlices = (files: FileEntry[]): FileEntry[][] =>
+      inSlices(
+        files.filter((file) => index.pending.has(file)),
+        PROMPT_WEIGHT,
+      );
     const lagAfter = (likeliest: FileEntry[] | undefined): Lag => ({
       files: lagging(),
       isCutShort:
@@ -158,20 +162,13 @@ export class CodeIndexer {
       if (this.mode === 'asked') index.keepWithin(MAX_KEPT_WEIGHT, new Set(first));
       // The background threads have the lowest priority, so a question never waits for them.
       // This work outlasts the deadline, so that asking again helps.
-      const slices = inSlices(
-        first.filter((file) => index.pending.has(file)),
-        PROMPT_WEIGHT,
-      );
-      const firstDone = Promise.all(slices.map((slice) => this.buildPromptly(slice)));
+      const firstDone = Promise.all(pendingSlices(first).map((slice) => this.buildPromptly(slice)));
       const isInTime = await untilDeadline(firstDone, deadline);
       if (!isInTime || weight > HOPELESS_WEIGHT)
         return lagAfter(inSlices(first, PROMPT_WEIGHT)[0] ?? []);
 
       const rest = [...new Set([...likeliest, ...due.toReversed()])].slice(first.length);
-      for (const slice of inSlices(
-        rest.filter((file) => index.pending.has(file)),
-        PROMPT_WEIGHT,
-      )) {
+      for (const slice of pendingSlices(rest)) {
         const done = this.buildPromptly(slice).then(() => true);
         if (!(await untilDeadline(done, deadline))) return lagAfter([]);
       }
@@ -207,48 +204,12 @@ export class CodeIndexer {
       hasFollowed = true;
       this.index.follow(selection);
       if (this.mode !== 'asked' && (!this.hasCaughtUp || this.index.pending.size > BACKLOG))
-        this.borrow();
+        borrowSegments(this, this.siblings().all);
       if (this.mode !== 'starting' && this.mode !== 'idle') return;
       this.mode = isLarge && weightOf(this.index.pending) > MAX_WHOLE_WEIGHT ? 'asked' : 'active';
       if (isAsked) this.schedule(0);
     });
     return hasFollowed;
-  }
-
-  /**
-   * Takes up the segments of other worktrees of which most files have the same text here, as the text
-   * indexes know. What questions have parsed meanwhile gives way, so that it is not held twice.
-   */
-  private borrow(): void {
-    const { index, text } = this;
-    const lenders = this.siblings().all.filter((each) => each.index.segments.size > 0);
-    if (lenders.length === 0) return;
-    const byPath = new Map(
-      [...index.pending, ...index.indexedFiles()].map((file) => [file.path, file]),
-    );
-    const held = new Set(Array.from(index.segments, ({ segment }) => segment));
-    for (const lender of lenders) {
-      for (const { segment, owners } of lender.index.segments) {
-        if (held.has(segment)) continue;
-        const pairs = owners.flatMap((theirs, slot) => {
-          const file = theirs && !lender.index.pending.has(theirs) && byPath.get(theirs.path);
-          const uses =
-            file &&
-            sameDigest(text.digestOf(file), lender.text.digestOf(theirs)) &&
-            lender.map.usesOf(theirs);
-          return uses && file.stamp ? { slot, file, stamp: file.stamp, uses } : [];
-        });
-        const live = new LiveSegment(segment, true);
-        if (live.shareOf(pairs.map(({ slot }) => slot)) < MIN_LIVE_SHARE) continue;
-        held.add(segment);
-        for (const { slot, file, stamp, uses } of pairs) {
-          byPath.delete(file.path);
-          index.place(file, live, slot);
-          index.pending.delete(file);
-          this.map.noteUses(stamp, uses);
-        }
-      }
-    }
   }
 
   /** Questions take turns, so that files which several need are parsed once. */

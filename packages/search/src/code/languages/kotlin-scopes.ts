@@ -1,4 +1,3 @@
-import { posix as path } from 'node:path';
 import type { Node } from 'web-tree-sitter';
 import {
   ignored,
@@ -8,11 +7,9 @@ import {
   type ScopeRule,
   sameFor,
 } from '../references/scope-reader.ts';
-import type { Layout, ModuleFinder, ScopeRules } from '../references/scope-rules.ts';
+import type { ScopeRules } from '../references/scope-rules.ts';
 import {
-  addTo,
   builtin,
-  type Declaration,
   declared,
   type Expression,
   either,
@@ -25,21 +22,23 @@ import {
   parameterOf,
   resultOf,
 } from '../references/scopes.ts';
-import { declarersAmong, namespaceIn, qualifiedName, readTypeParameters } from './class-scopes.ts';
+import { qualifiedName, readTypeParameters } from './class-scopes.ts';
 import { childOfType, field } from './grammar-rules.ts';
+import {
+  after,
+  anonymousObject,
+  anyFunction,
+  bind,
+  type Child,
+  companion,
+  declareIn,
+  namedType,
+  property,
+  readBody,
+  receive,
+} from './kotlin-declarations.ts';
+import { kotlinModules } from './kotlin-modules.ts';
 
-type Child = Node | null | undefined;
-
-const TYPES = [
-  'user_type',
-  'nullable_type',
-  'function_type',
-  'parenthesized_type',
-  'non_nullable_type',
-];
-/** The name after a keyword, past any type parameters and receiver. */
-const HEAD =
-  /\b(?:class|interface|object|enum|record|typealias|(?:fun|va[lr])(?: ?<[^(\n]{1,200}?>(?= ))?(?: [^\n=:{]{1,200}?\.(?=\w+ ?[(:\n]))?) ?(?<=[ .])(\w+)/g;
 /** These give their receiver to a closure: as `this`, or as its parameter. */
 const WITH_RECEIVER = /^(?:apply|run)$/;
 const WITH_ARGUMENT = /^(?:let|also|use|takeIf|takeUnless)$/;
@@ -47,193 +46,6 @@ const WITH_ITEM =
   /^(?:forEach|onEach|map(?:NotNull)?|flatMap|filter(?:Not)?|any|all|none|count|find|(?:first|last|single)(?:OrNull)?|sumOf|(?:sorted|group|associate|distinct)By)$/;
 const KEEPS_VALUE =
   /^(?:apply|also|takeIf|takeUnless|filter(?:Not)?|sortedBy|toList|toMutableList)$/;
-
-/**
- * A package may lie in any folder. It is looked for in those that end in its last part, in those at the top of
- * a source set, which may stand for the project's root package, and beside the importer.
- */
-function kotlinModules(layout: Layout): ModuleFinder {
-  const files = layout.filesBelow('.').filter((file) => /\.(?:kt|java)$/.test(file));
-  const packages = new Map<string, (name: string) => string[]>();
-  const declarersIn = (
-    key: string,
-    namespace: string,
-    isCandidate: (folder: string) => boolean,
-  ) => {
-    const isOwn = (file: string): boolean =>
-      isCandidate(path.dirname(file)) && namespaceIn(layout.textOf(file)) === namespace;
-    const declarers = packages.get(key) ?? declarersAmong(files.filter(isOwn), HEAD, layout);
-    packages.set(key, declarers);
-    return declarers;
-  };
-  return (namespace, importer) => ({
-    files: [],
-    filesDeclaring(key) {
-      const name = key.replace(/^\./, '');
-      const last = namespace.split('.').at(-1);
-      const isUsual = (folder: string): boolean =>
-        [last, 'kotlin', 'java', 'src', '.'].includes(
-          path.basename(folder).split('.').at(-1) || '.',
-        );
-      const usual = declarersIn(namespace, namespace, isUsual)(name);
-      const own = path.dirname(importer);
-      if (isUsual(own)) return usual;
-      return [
-        ...usual,
-        ...declarersIn(`${namespace} ${own}`, namespace, (folder) => folder === own)(name),
-      ];
-    },
-  });
-}
-
-/** The type before the name of an extension function or property. */
-export function receiverIn(node: Node): Node | undefined {
-  const name = field(node, 'name') ?? childOfType(node, 'variable_declaration');
-  const type = childOfType(node, ...TYPES);
-  return name && type && type.startIndex < name.startIndex ? type : undefined;
-}
-
-/** The type and the value that follow a name. */
-function after(name: Child, node: Node): { type: Child; rest: Node[] } {
-  const later = partsOf(node).filter(({ startIndex }) => startIndex > (name?.startIndex ?? -1));
-  const type = later.find((each) => TYPES.includes(each.type));
-  return { type, rest: later.filter((each) => each !== type) };
-}
-
-/** An extension is found as its name is, so it is kept in its scope under a second key, which follows a dot. */
-function declareIn(
-  node: Node,
-  reader: ScopeReader,
-  kind: Declaration['kind'],
-  name: Child,
-): Declaration {
-  const declaration = reader.declareHere(kind, name);
-  const isPrivate = /\bprivate\b/.test(childOfType(node, 'modifiers')?.lastChild?.text ?? '');
-  const scopes = [declaration.owner?.members ?? reader.scope];
-  if (reader.scope === reader.top && !isPrivate) {
-    addTo(reader.file.exports, declaration);
-    scopes.push(reader.file.exports);
-  }
-  if (receiverIn(node))
-    for (const scope of scopes) addTo(scope, declaration, fieldKey(declaration.name));
-  reader.read(childOfType(node, 'modifiers'));
-  return declaration;
-}
-
-/** The members of a receiver need no `this`. */
-function receive(receiver: Expression, reader: ScopeReader): void {
-  reader.declare('value', 'this', { value: receiver });
-  reader.scope.wildcards.push(receiver);
-}
-
-function readBases(type: Declaration, node: Node, reader: ScopeReader): void {
-  reader.inherit(type, reader.parts(childOfType(node, 'delegation_specifiers')));
-}
-
-function readBody(type: Declaration, node: Node, reader: ScopeReader): void {
-  const receiver = reader.receiverOf(type);
-  type.members ??= newScope();
-  reader.inBodyOf(type, newScope(reader.scope), () => {
-    receive(receiver, reader);
-    reader.declare('value', 'super', { value: either(...(type.bases ?? [])) });
-    reader.parts(childOfType(node, 'class_body', 'enum_class_body'));
-  });
-}
-
-const namedType: ScopeRule = (node, reader) => {
-  const type = declareIn(node, reader, 'type', field(node, 'name'));
-  type.isInterface = childOfType(node, 'interface') !== undefined;
-  return reader.inScope(() => {
-    type.typeParameters = readTypeParameters(node, reader);
-    const list = childOfType(childOfType(node, 'primary_constructor'), 'class_parameters');
-    type.parameters = partsOf(list).map((each) => {
-      const name = childOfType(each, 'identifier');
-      const { type: stated, rest } = after(name, each);
-      const value = reader.read(stated);
-      for (const part of [childOfType(each, 'modifiers'), ...rest]) reader.read(part, value);
-      if (!childOfType(each, 'val', 'var')) reader.declare('value', name, { value });
-      else addTo(reader.scope, reader.declareMember(type, 'value', name, { value }));
-      return value;
-    });
-    readBases(type, node, reader);
-    return void readBody(type, node, reader);
-  });
-};
-
-/** Its members are reached through the class around it. */
-const companion: ScopeRule = (node, reader) => {
-  const { owner } = reader;
-  const type = reader.declareHere('type', field(node, 'name'));
-  readBases(type, node, reader);
-  readBody(type, node, reader);
-  if (!owner?.members) return undefined;
-  if (!type.name) addTo(owner.members, type, 'Companion');
-  for (const [key, members] of type.members?.names ?? []) {
-    for (const member of members) {
-      member.owner = owner;
-      addTo(owner.members, member, key);
-    }
-  }
-  return undefined;
-};
-
-const anonymousObject: ScopeRule = (node, reader) => {
-  const type = reader.create('type', '');
-  readBases(type, node, reader);
-  readBody(type, node, reader);
-  return instanceOf(declared(type));
-};
-
-const anyFunction: ScopeRule = (node, reader) => {
-  const name = field(node, 'name');
-  const declaration = name
-    ? declareIn(node, reader, 'function', name)
-    : reader.create('function', '');
-  const list = childOfType(node, 'function_value_parameters');
-  const readHead = (): Expression => {
-    declaration.typeParameters = readTypeParameters(node, reader);
-    const receiver = receiverIn(node);
-    if (receiver) receive(reader.read(receiver), reader);
-    declaration.parameters = partsOf(list).flatMap((each) => {
-      const given = reader.read(each);
-      return each.type === 'parameter' ? [given] : [];
-    });
-    reader.read(childOfType(node, 'constructor_delegation_call'));
-    return reader.read(after(list, node).type);
-  };
-  return reader.readFunction(declaration, readHead, childOfType(node, 'function_body', 'block'));
-};
-
-/** Declares `name` or `name: Type`, or each name of `(a, b)`. */
-function bind(node: Child, given: Expression, reader: ScopeReader): Expression {
-  if (node?.type === 'multi_variable_declaration') {
-    for (const each of partsOf(node)) bind(each, undefined, reader);
-    return undefined;
-  }
-  const value = reader.read(childOfType(node, ...TYPES)) ?? given;
-  reader.declare('value', childOfType(node, 'identifier'), { value });
-  return value;
-}
-
-const property: ScopeRule = (node, reader) => {
-  const variable = childOfType(node, 'variable_declaration', 'multi_variable_declaration');
-  const { rest } = after(variable, node);
-  if (variable?.type !== 'variable_declaration') {
-    for (const part of rest) reader.read(part);
-    return void bind(variable, undefined, reader);
-  }
-  const declaration = declareIn(node, reader, 'value', childOfType(variable, 'identifier'));
-  if (declaration.isLocal) declaration.visibleFrom = node.endIndex;
-  return reader.inScope(() => {
-    readTypeParameters(node, reader);
-    const receiver = receiverIn(node);
-    if (receiver) receive(reader.read(receiver), reader);
-    const stated = reader.read(childOfType(variable, ...TYPES));
-    const [given] = rest.map((part) => reader.read(part, stated));
-    declaration.value = stated ?? given;
-    return undefined;
-  });
-};
 
 /** `argument` is what the closure is first given. */
 function readClosure(

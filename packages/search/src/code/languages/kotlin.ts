@@ -12,7 +12,8 @@ import {
 } from './grammar-rules.ts';
 import { importOf } from './import-rules.ts';
 import { jvmImports } from './java.ts';
-import { kotlinScopes, receiverIn } from './kotlin-scopes.ts';
+import { receiverIn } from './kotlin-declarations.ts';
+import { kotlinScopes } from './kotlin-scopes.ts';
 import { kotlinTests } from './kotlin-tests.ts';
 import type { Language } from './language.ts';
 

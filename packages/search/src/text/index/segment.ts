@@ -14,9 +14,15 @@ import {
 
 /** What opening a file costs, in bytes of reading. It keeps tiny files from counting as free. */
 const FILE_OVERHEAD = 2048;
+/** A segment that is less live than this is built again. */
+export const MIN_LIVE_SHARE = 0.7;
 
 export function weightOf(stamp: FileStamp | undefined): number {
   return (stamp?.size ?? 0) + FILE_OVERHEAD;
+}
+
+export function totalWeightOf(files: FileEntry[]): number {
+  return files.reduce((sum, file) => sum + weightOf(file.stamp), 0);
 }
 
 export function digestIn({ digests }: FileFacts, slot: number): Float64Array {

@@ -5,10 +5,11 @@ import { cutIntoBatches, inLanes, type Siblings } from '../../files/batches.ts';
 import type { FileEntry } from '../../files/entries.ts';
 import type { FileTree } from '../../files/file-tree.ts';
 import { BackOff } from './back-off.ts';
+import { borrowSegments } from './borrow-segments.ts';
 import type { BuildJob, BuiltSegment } from './build-thread.ts';
 import type { FileList } from './read-file.ts';
-import { digestIn, type LoadedSegment, Segment, sameDigest, weightOf } from './segment.ts';
-import { decodeSegment, type FileFacts, STAMP_FIELDS } from './segment-format.ts';
+import { type LoadedSegment, MIN_LIVE_SHARE, Segment, totalWeightOf, weightOf } from './segment.ts';
+import { decodeSegment, type FileFacts } from './segment-format.ts';
 import type { TextIndex } from './text-index.ts';
 
 const PASS_DELAY_MS = 150;
@@ -18,7 +19,6 @@ const BACKLOG = 200;
 const SEGMENT_WEIGHT = 64 * 1024 * 1024;
 /** All the files of a smaller segment are opened in a few milliseconds. */
 const MIN_COPIED_WEIGHT = 8 * 1024 * 1024;
-const MIN_LIVE_SHARE = 0.7;
 const ALWAYS_MERGED_WEIGHT = 256 * 1024;
 
 export interface Builders {
@@ -96,7 +96,7 @@ export class TextIndexer {
   private async runPass(): Promise<void> {
     this.isPassWanted = false;
     try {
-      await this.borrow();
+      if (this.isBuilding) await this.borrow();
       const keptNone = await this.indexWaitingFiles();
       this.failedPasses = keptNone ? this.failedPasses + 1 : 0;
       this.buildProblem = undefined;
@@ -109,44 +109,14 @@ export class TextIndexer {
     this.schedule(Math.min(PASS_DELAY_MS * 2 ** this.failedPasses, MAX_PASS_DELAY_MS));
   }
 
-  /** Takes up the segments of other worktrees of which most files have the same text here. */
-  private async borrow(): Promise<void> {
-    const { index, builders } = this;
-    if (!this.isBuilding) return;
-    const waiting = new Map(Array.from(index.pending, (file) => [file.path, file]));
+  private borrow(): Promise<void> {
+    const { index, builders, tree } = this;
     const offered = this.siblings().all.flatMap((each) => [...each.index.segments]);
-    await inLanes(offered, builders.count, async (lent) => {
-      const pairs = lent.owners.flatMap((theirs, slot) => {
-        const file = theirs && waiting.get(theirs.path);
-        const mayBeSame =
-          file?.stamp?.size === lent.stampAt(slot).size && file && index.pending.has(file);
-        return mayBeSame ? { slot, file, stamp: file.stamp } : [];
-      });
-      const isEnough = (files: { file: FileEntry }[]): boolean =>
-        totalWeightOf(files.map(({ file }) => file)) >= lent.totalWeight * MIN_LIVE_SHARE;
-      if (this.isClosed || !isEnough(pairs)) return;
-
-      const paths = pairs.map(({ file }) => file.path).join('\0');
-      const facts = await builders.identify({
-        root: this.tree.root,
-        encoding: index.encoding,
-        paths,
-      });
-      const stamps = lent.data.stamps.slice();
-      const same = pairs.filter(({ slot, file, stamp }, at) => {
-        stamps.set(
-          facts.stamps.subarray(at * STAMP_FIELDS, (at + 1) * STAMP_FIELDS),
-          slot * STAMP_FIELDS,
-        );
-        const isStill = file.stamp === stamp && index.pending.has(file);
-        return isStill && sameDigest(digestIn(facts, at), digestIn(lent.data, slot));
-      });
-      if (this.isClosed || !isEnough(same)) return;
-      const segment = new Segment(lent.file, { ...lent.data, stamps }, stamps.byteLength, true);
-      index.segments.add(segment);
-      for (const { slot, file } of same)
-        if (segment.describes(slot, file)) index.place(file, segment, slot);
-    });
+    return borrowSegments(index, offered, builders.count, async (paths) =>
+      this.isClosed
+        ? undefined
+        : builders.identify({ root: tree.root, encoding: index.encoding, paths }),
+    );
   }
 
   /** Resolves to true if there were files to index, and all are still waiting. */
@@ -229,8 +199,4 @@ function intoBatches(files: FileEntry[], threads: number): FileEntry[][] {
   const rounds = Math.ceil(total / (SEGMENT_WEIGHT * threads));
   const batchWeight = Math.max(total / (rounds * threads), SEGMENT_WEIGHT / 4);
   return cutIntoBatches(files, batchWeight, (file) => weightOf(file.stamp));
-}
-
-function totalWeightOf(files: FileEntry[]): number {
-  return files.reduce((sum, file) => sum + weightOf(file.stamp), 0);
 }
