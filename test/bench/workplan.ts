@@ -1,12 +1,12 @@
 /** Measures a large plan against a small one, and a briefing against ripgrep. See docs/benchmarks.md. */
 
 import assert from 'node:assert/strict';
-import { appendFileSync, mkdtempSync, readFileSync, rmSync } from 'node:fs';
+import { appendFileSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import path from 'node:path';
 import { Command } from 'commander';
 import { waitUntilFilesSettle } from '../support/clock.ts';
-import { HubProcess, PROGRAM, waitUntilRanked } from '../support/hub-process.ts';
+import { HubProcess, PROGRAM, waitUntilIndexed, waitUntilRanked } from '../support/hub-process.ts';
 import { numberedTasks, Plans } from '../support/plans.ts';
 import { Records } from '../support/records.ts';
 import { entry, Runs } from '../support/runs.ts';
@@ -29,6 +29,7 @@ const BRIEFINGS = 30;
 const MEMOS = 50;
 const CHANGED_FILES = 20;
 const JUDGEMENTS = 60;
+const STEPS = 60;
 
 const command = new Command('npm run bench:workplan --')
   .argument('<corpus>')
@@ -36,9 +37,10 @@ const command = new Command('npm run bench:workplan --')
     '--other <program>',
     "another build's dist/repohub.js, to compare the judging of a plan with",
   )
+  .option('--steps', "measure only what a host's hooks ask at each model step")
   .parse();
 const [corpus = ''] = command.args;
-const { other } = command.opts<{ other?: string }>();
+const { other, steps } = command.opts<{ other?: string; steps?: boolean }>();
 const scratch = mkdtempSync(path.join(tmpdir(), 'repohub-bench-'));
 const root = path.join(scratch, 'project');
 const files = copyEveryTenthFile(corpus, root);
@@ -177,13 +179,49 @@ async function measureJudging(hubs: HubProcess[]): Promise<void> {
   printTable(rows);
 }
 
+/** The request that OpenCode's plugin makes before each model step, for two plans in turn. */
+async function measureSteps(hub: HubProcess): Promise<void> {
+  const client = await hub.connect();
+  await waitUntilIndexed(client);
+  const headers = { authorization: `Bearer ${hub.secret()}` };
+  const checks = ['narrow', 'whole'];
+  for (const check of checks) {
+    const plans = new Plans(client, root, { cwd: root, session: check });
+    await plans.create(numberedTasks(20, { checks: [check] }));
+    await new Runs(client, root).run(check);
+    await plans.complete('T-001');
+  }
+  const file = path.join(root, files.find((each) => each.startsWith(`${narrowFolder}/`)) ?? '');
+  const edit = (): void => appendFileSync(file, '// More\n');
+  const rows: (string | number)[][] = [
+    ['Evidence', 'One folder, ms', 'Every file, ms', 'Ratio', 'Steps left unjudged'],
+  ];
+  for (const label of ['Proven', 'Stale', 'An edit before each step']) {
+    if (label === 'Stale') edit();
+    let unjudged = 0;
+    const step = (session: string) => async (): Promise<void> => {
+      if (label.startsWith('An edit')) edit();
+      const reply = await hub.post('/host/context', { cwd: root, session }, headers);
+      const text = await reply.text();
+      if (text.includes('was not judged')) unjudged++;
+      else assert.match(text, label === 'Proven' ? /T-001 \(proven/ : /T-001 \(stale/);
+    };
+    const [narrow = [], whole = []] = await inTurns(STEPS, ...checks.map(step));
+    rows.push([label, median(narrow), median(whole), median(whole) / median(narrow), unjudged]);
+  }
+  printTable(rows);
+}
+
+// The steps need no ranking, which would take a while to build.
+const profile = path.join(scratch, 'profile.yaml');
+writeFileSync(profile, steps ? 'search: {eager_files: 0}' : '{}');
 const programs = [PROGRAM, ...(other ? [other] : [])];
 const hubs = await Promise.all(
   programs.map((program, at) =>
     HubProcess.start({
       stateDirectory: path.join(scratch, `state${at}`),
       command: [process.execPath, program],
-      args: ['--workspace', root, '--enable-runner', '--embeddings', 'off'],
+      args: ['--workspace', root, '--enable-runner', '--embeddings', 'off', '--profile', profile],
     }),
   ),
 );
@@ -192,10 +230,14 @@ try {
     hubs.map(async (hub) => waitUntilRanked(await hub.connect())),
   );
   console.log(`${describeMachine()}; ${total_files} files\n`);
-  await measureJudging(hubs);
-  await hubs[1]?.stop();
-  await measureBriefing(hubs[0] as HubProcess);
-  await measurePlans(hubs[0] as HubProcess);
+  if (steps) {
+    await measureSteps(hubs[0] as HubProcess);
+  } else {
+    await measureJudging(hubs);
+    await hubs[1]?.stop();
+    await measureBriefing(hubs[0] as HubProcess);
+    await measurePlans(hubs[0] as HubProcess);
+  }
 } finally {
   await Promise.all(hubs.map((hub) => hub.stop()));
   rmSync(scratch, { recursive: true, force: true });

@@ -21,6 +21,12 @@ export interface FileSet {
   listsFolders?: boolean;
 }
 
+interface Witness {
+  /** From the root, or else absolute. */
+  path: string;
+  stamp: FileStamp | undefined;
+}
+
 /** The paths of a file set, with the folders and rule files whose stamps show that it is still complete. */
 export class Listing {
   readonly paths = new Set<string>();
@@ -30,9 +36,11 @@ export class Listing {
   /** The globs that match nothing, as a mistyped one does. */
   readonly unmatchedGlobs: string[] = [];
   private readonly startedAt = Date.now();
-  private readonly witnesses = new Map<string, FileStamp | undefined>();
+  private readonly witnesses = new Map<string, Witness>();
   private isReusable = true;
   private checkedAt = process.hrtime.bigint();
+
+  constructor(private readonly root: string) {}
 
   /** `origin` says what led to the file, for a refusal. */
   add(path: string, origin: string): void {
@@ -50,7 +58,9 @@ export class Listing {
     if (stats && (stats.ctimeMs > this.startedAt || !isSettled(stats, this.startedAt))) {
       this.isReusable = false;
     }
-    this.witnesses.set(file, stats && stampOf(stats));
+    const isInRoot = `${file}/`.startsWith(`${this.root}/`);
+    const path = isInRoot ? file.slice(this.root.length + 1) : file;
+    this.witnesses.set(file, { path, stamp: stats && stampOf(stats) });
   }
 
   useOnce(): void {
@@ -60,8 +70,8 @@ export class Listing {
   holds(watched?: WatchedPaths): boolean {
     if (!this.isReusable) return false;
     const startedAt = process.hrtime.bigint();
-    for (const [file, stamp] of this.witnesses) {
-      if (watched?.vouchesForFile(file, this.checkedAt)) continue;
+    for (const [file, { path, stamp }] of this.witnesses) {
+      if (watched?.vouchesFor(path, this.checkedAt)) continue;
       const now = statIfPresent(file);
       if (stamp && now ? !sameStamp(stamp, now) : stamp || now) return false;
     }

@@ -62,7 +62,7 @@ interface KnownSet extends Listed {
 
 export async function listFiles(set: FileSet, deadline: number): Promise<Listed> {
   const globs = new Globs(set.globs);
-  const listing = new Listing();
+  const listing = new Listing(set.root);
   const walk = { set, globs, listing, pacer: new Pacer(), deadline };
   const matched = set.omitsIgnored ? await listUnignored(walk) : undefined;
   for (const glob of globs.included) {

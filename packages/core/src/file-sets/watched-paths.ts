@@ -55,12 +55,4 @@ export class WatchedPaths {
   vouchesFor(path: string, checkedAt: bigint): boolean {
     return (this.namedAt.get(path) ?? checkedAt) < checkedAt;
   }
-
-  /** The same, for an absolute path. */
-  vouchesForFile(file: string, checkedAt: bigint): boolean {
-    const { root } = this;
-    return (
-      `${file}/`.startsWith(`${root}/`) && this.vouchesFor(file.slice(root.length + 1), checkedAt)
-    );
-  }
 }
