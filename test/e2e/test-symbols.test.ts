@@ -207,3 +207,22 @@ it('anchors a memo to a test, which minds only that test', async () => {
   records.edit(FILE, (text) => text.replace('.rejects', '.resolves'));
   expect(await records.get(memo)).toMatchObject({ freshness: 'stale' });
 });
+
+it('finds a title by all of its words, where many unparsed files have its longest', async () => {
+  const others = Array.from({ length: 60 }, (_, at) => [
+    `test/${at}.test.ts`,
+    "it('connection opens', () => {});\n",
+  ]);
+  const root = sandbox.folder({
+    ...Object.fromEntries(others),
+    [FILE]: "it('Connection gives up', () => {});\n",
+  });
+  const hub = await sandbox.start([
+    '--workspace',
+    root,
+    ...sandbox.profile('search: {eager_files: 0}'),
+  ]);
+  expect(await new Code(await hub.connect(), root).places('connection_gives_up')).toEqual([
+    `${FILE}:1`,
+  ]);
+});

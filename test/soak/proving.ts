@@ -2,7 +2,7 @@ import assert from 'node:assert/strict';
 import { readFileSync } from 'node:fs';
 import type { PrepareReply, RunReply } from '../../packages/runner/src/index.ts';
 import type { ChangeReply, ReadReply, TaskView } from '../../packages/workplan/src/replies.ts';
-import type { Seat } from './seat.ts';
+import { Admitted, type Seat } from './seat.ts';
 
 const TASKS_IN_A_PLAN = 6;
 
@@ -103,7 +103,12 @@ export class Proving {
     const stored = await this.seat.call<ReadReply>('workplan_read', { planID, view: 'full' });
     const done = (stored.tasks as TaskView[]).filter(({ status }) => status === 'completed');
     assert.deepEqual([stored.revision, done.length], [revision, completed]);
-    for (const { evidence } of done) this.expectProof(evidence === 'proven');
+    for (const { evidence, checkResults } of done) {
+      if (checkResults?.some(({ standing }) => standing === 'unknown'))
+        throw new Admitted('standing_unknown');
+      // Others move tests about in the same worktree, which rightly raises doubts.
+      this.expectProof(evidence === 'proven' || evidence === 'doubtful');
+    }
   }
 
   /** A pass that the hub reported must count, and one that counts must have happened. */

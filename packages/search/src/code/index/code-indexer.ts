@@ -264,7 +264,12 @@ export class CodeIndexer {
     if (isFirst && this.mode === 'active') this.events.emit('built');
 
     const outdated = segmentsToRebuild(index.segments, model.ready !== undefined);
-    await this.buildInBackground(outdated.flatMap((live) => live.liveFiles()));
+    const toRebuild = outdated.flatMap((live) => live.liveFiles());
+    // A service would hold up the threads that questions need.
+    const isSlight = weightOf(toRebuild) <= PROMPT_WEIGHT && model.ready?.kind !== 'remote';
+    await (isSlight
+      ? this.build(toRebuild, this.resources.prompt)
+      : this.buildInBackground(toRebuild));
     if (!isFirst || this.mode === 'closed' || index.segments.size === 0) return;
     const paths = index.indexedFiles().map((file) => file.path);
     await background.run('prune', { project: this.project, paths });

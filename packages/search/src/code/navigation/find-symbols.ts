@@ -11,6 +11,7 @@ import {
   filesMatching,
   type Gathered,
   gather,
+  type Mentions,
   type QueryContext,
   sourceFirst,
 } from './mentions.ts';
@@ -96,10 +97,19 @@ async function parseMentions(
   { query, mention }: SymbolMatcher,
   isWanted: (path: string) => boolean,
 ): Promise<Gathered<SymbolHit>> {
-  const { text: name, caseSensitive } = mention;
-  const plain = { text: name, isRegex: false, caseSensitive };
-  const { paths: found, isWhole } = await filesMatching(context, plain);
-  const paths = sourceFirst(found.filter(isWanted));
+  const { texts, caseSensitive } = mention;
+  const [name = '', ...others] = texts;
+  const holding = (text: string): Promise<Mentions> =>
+    filesMatching(context, { text, isRegex: false, caseSensitive });
+  const found = await holding(name);
+  const { isWhole } = found;
+  let paths = sourceFirst(found.paths.filter(isWanted));
+  for (const text of others) {
+    if (paths.length <= FEW_FILES) break;
+    const also = await holding(text);
+    const holders = new Set(also.paths);
+    if (also.isWhole) paths = paths.filter((path) => holders.has(path));
+  }
   const parse = (chosen: string[]): Promise<Gathered<SymbolHit>> =>
     gather(context, { paths: chosen, isWhole }, (job) =>
       context.parsers.run('symbolsIn', { ...job, query }, job.deadline),

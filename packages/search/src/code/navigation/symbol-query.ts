@@ -22,6 +22,9 @@ export interface SymbolHit {
   channel: Channel;
 }
 
+/** Each costs a search, and spares parsing the files that lack it. */
+const MAX_SOUGHT_WORDS = 6;
+
 /** Other tools' words for our kinds. */
 const KIND_NAMES = new Map(
   Object.entries({
@@ -51,15 +54,16 @@ export class SymbolMatcher {
     this.parts = nameParts(this.text);
   }
 
-  /** Every file that has a match holds this text. */
-  get mention(): { text: string; caseSensitive: boolean } {
+  /** Every file that has a match holds each of these texts. */
+  get mention(): { texts: string[]; caseSensitive: boolean } {
     const { text, caseSensitive } = this.query;
     // Ruby's `attr_writer :note` defines `note=`.
     if (!this.asksForTests)
-      return { text: lastNameIn(text).replace(/(?<=\w)=$/, ''), caseSensitive };
-    const words = wordsOfName(text).split(' ');
-    const [longest = text] = words.sort((left, right) => right.length - left.length);
-    return { text: longest, caseSensitive: false };
+      return { texts: [lastNameIn(text).replace(/(?<=\w)=$/, '')], caseSensitive };
+    const words = wordsOfName(text)
+      .split(' ')
+      .sort((left, right) => right.length - left.length);
+    return { texts: [...new Set(words)].slice(0, MAX_SOUGHT_WORDS), caseSensitive: false };
   }
 
   private get asksForTests(): boolean {
