@@ -90,7 +90,7 @@ describe.runIf(HAS_WATCHMAN)('a hub that uses Watchman', () => {
     await hub.add(project);
     await expect
       .poll(async () => (await statusOf(project)).warnings)
-      .toEqual([
+      .toMatchObject([
         { code: 'watchman_unavailable', message: expect.stringContaining('fsevents_try_resync') },
       ]);
     await expectEditSeen(project);

@@ -92,7 +92,7 @@ async function awaitIndexing({ services: { indexing, projects } }: Hub): Promise
  * when nearly all that is allocated stays, and wastes memory in the days after.
  */
 function keepHeapsSmall(): void {
-  setFlagsFromString('--optimize-for-size');
+  setFlagsFromString('--heap-growing-percent=40');
 }
 
 /** What a person needs next. The token itself is left out, since this may end up in a log. */

@@ -4,6 +4,7 @@
  */
 
 import path from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
 import type { StampChecker } from '@repohub/core/file-sets';
 import { Pacer, statIfPresent } from '@repohub/core/files';
 import { absolutePath, type FileEntry, type FolderEntry, findChild, findEntry } from './entries.ts';
@@ -18,6 +19,8 @@ import type { TreeWatcher } from './tree-watcher.ts';
 
 const BACKGROUND_DELAY_MS = 100;
 const AUDIT_INTERVAL_MS = 60_000;
+/** An audit slows the searches beside it, so it waits for a pause in them, but not for ever. */
+const AUDIT_PATIENCE = { pauseMs: 500, mostMs: 20_000 };
 
 interface Reading {
   /** `isSource` is current only with this. */
@@ -51,6 +54,7 @@ export class FileTree {
   /** The number of the last catch-up that covered each scope. */
   private readonly caughtUp = new WeakMap<Scope, number>();
   private auditedAt = Date.now();
+  private readAt = 0;
   private backgroundTimer: NodeJS.Timeout | undefined;
   private isClosed = false;
 
@@ -104,6 +108,7 @@ export class FileTree {
       // Callers that queued together share a catch-up that began after they all asked.
       if (this.needsWalk || ![scope, WHOLE_TREE].some(isCurrent)) await this.catchUp(scope);
       if (withGit) await this.followGit();
+      this.readAt = Date.now();
       this.auditIfDue();
       return use();
     });
@@ -245,8 +250,11 @@ export class FileTree {
 
   private async audit(): Promise<void> {
     const pacer = new Pacer();
-    await pacer.rest();
+    const waitsUntil = Date.now() + AUDIT_PATIENCE.mostMs;
     for (const folder of this.walker.folders()) {
+      while (Date.now() < Math.min(this.readAt + AUDIT_PATIENCE.pauseMs, waitsUntil))
+        await sleep(AUDIT_PATIENCE.pauseMs, undefined, { ref: false });
+      if (this.isClosed) return;
       await this.inBackground(() => this.walker.refresh(folder, false));
       if (pacer.isDue()) await pacer.rest();
     }
