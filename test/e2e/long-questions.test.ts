@@ -159,6 +159,14 @@ describe('in a monorepo', () => {
     expect(first).toBe('deps/bits/hex.c#to_hex');
   });
 
+  it('follows a frame that names only its function', async () => {
+    const [first] = await code.ids(`BUG: a page fault with negative bits
+RIP: 0010:to_hex+0x1a4/0x3c0
+Call Trace:
+ eval_bits+0x80/0x5b0`);
+    expect(first).toBe('deps/bits/hex.c#to_hex');
+  });
+
   it("reads a frame that gives only its path's end, unless several files fit", async () => {
     const read = (chunk_id) => code.call('get_chunk', { chunk_id });
     expect((await read('hex.c:2')).chunk_id).toBe('deps/bits/hex.c#to_hex');

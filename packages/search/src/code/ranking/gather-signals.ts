@@ -48,7 +48,11 @@ export async function gatherSignals(
         .filter((slot) => isVisible[slot])
         .map((slot) => ({ each, slot, path: segment.paths[slot] as string }));
     });
-  for (const { found, weight, ...citation } of resolveCitations(query.citations, filesNamed))
+  const citations = query.citations.map((each) => ({
+    ...each,
+    file: each.file ?? fileDefining(each.name ?? '', views),
+  }));
+  for (const { found, weight, ...citation } of resolveCitations(citations, filesNamed))
     found.each.addCitation(found.slot, citation, weight);
   for (const words of query.messages) {
     addMessage(
@@ -59,6 +63,19 @@ export async function gatherSignals(
   }
   if (query.isLong) addNeighbours(signals);
   return { signals, terms };
+}
+
+/** Some frames, as Linux's, name only a function. That tells the file, if just one defines it. */
+function fileDefining(name: string, views: SegmentView[]): string | undefined {
+  const paths = views.flatMap(({ segment, isVisible }) =>
+    segment.chunksDefining(name).flatMap((at) => {
+      const slot = segment.slotOfChunk(at);
+      return isVisible[slot] && !segment.chunkAt(at).isDeclaration
+        ? (segment.paths[slot] as string)
+        : [];
+    }),
+  );
+  return new Set(paths).size === 1 ? paths[0] : undefined;
 }
 
 /** A cause often lies beside the file whose words fit best, or beside its tests. */

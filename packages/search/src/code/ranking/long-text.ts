@@ -39,7 +39,7 @@ const FRAMES: { pattern: RegExp; isInnermostLast?: true }[] = [
   },
 ];
 const FUNCTION_ABOVE = /^\s*(?:\d+: )?(?<name>[\w./:*()<>-]+?)(?:\([^()]*\))?$/;
-const TRACE_START = /^\s*(?:Traceback \(|Caused by:|goroutine \d|stack backtrace:|Call Trace:)/;
+const TRACE_START = /^\s*(?:Traceback \(|Caused by:|goroutine \d|stack backtrace:)/;
 const PATH = new RegExp(
   String.raw`(?<![\w@~./\\:+-])(?<file>${FILE})(?:(?::|#L|\()(?<line>\d+))?`,
   'g',
@@ -58,7 +58,7 @@ const BOILERPLATE = [
   /^\s*(?:#{1,6} |\*\*|__)[^`]{0,60}$/,
   /^\s*[-*] \[[ xX]\]/,
   /^\s*(?:[-*|] *)?[\w .()/-]{1,40}?(?:[:=|]+ *| +)[[`v]?(?:\d+\.\d+[\w.+-]*|None)\b[^a-z]*.{0,30}$/,
-  /^\s*(?:platform \w+ --|rootdir:|plugins:|cachedir:|<\/?(?:details|summary)>)/,
+  /^\s*(?:platform \w+ --|rootdir:|plugins:|cachedir:|Call Trace:|<\/?(?:details|summary)>)/,
 ];
 const LOG_LINE = /^\s*\[?\d{2,4}[-/:]\d\d[-/:]\d\d|^\s*\[?(?:DEBUG|INFO|TRACE)\b/;
 
