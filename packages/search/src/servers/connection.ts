@@ -49,6 +49,7 @@ export class Connection {
   private readonly rpc: MessageConnection;
   private readonly events = new EventEmitter();
   private readonly closing = new AbortController();
+  private readonly publishedVersions = new Map<string, number>();
   private isQuiescent = false;
 
   constructor(
@@ -73,7 +74,10 @@ export class Connection {
     // The hub applies no edit and shows no dialog.
     rpc.onRequest(() => null);
     rpc.onNotification('textDocument/publishDiagnostics', (report: PublishDiagnosticsParams) => {
-      this.events.emit(decodeURIComponent(report.uri), report);
+      const uri = decodeURIComponent(report.uri);
+      if (report.version === undefined) this.publishedVersions.delete(uri);
+      else this.publishedVersions.set(uri, report.version);
+      this.events.emit(uri, report);
     });
     rpc.onNotification('experimental/serverStatus', ({ quiescent, health, message }) => {
       this.isQuiescent = quiescent;
@@ -131,6 +135,10 @@ export class Connection {
         if (report.version === version) return report;
       }
     });
+  }
+
+  hasPublished(uri: string, version: number): boolean {
+    return this.publishedVersions.get(decodeURIComponent(uri)) === version;
   }
 
   close(): void {

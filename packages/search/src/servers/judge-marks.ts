@@ -75,11 +75,7 @@ export async function openIfNeeded(
   if (!server.definition.knowsOnlyOpenFiles) return () => true;
   const files = [...new Set(places.map((place) => place.path))].slice(0, MAX_FILES_TO_OPEN);
   for (const file of files) server.open(file);
-  // This is answered once the file has been parsed.
-  for (const file of files)
-    await server.connection.request('textDocument/documentSymbol', {
-      textDocument: server.documentOf(file),
-    });
+  for (const file of files) await server.untilIndexed(file);
   return (file) => files.includes(file);
 }
 

@@ -36,10 +36,10 @@ export class LanguageServer {
   private readonly changes = new Map<string, FileChange>();
   private readonly installMark: string;
   private lastVersion = 0;
-  private readonly openTexts = new LRUCache<string, string>({
+  private readonly openTexts = new LRUCache<string, { text: string; version: number }>({
     max: MAX_OPEN_FILES,
     noDisposeOnSet: true,
-    dispose: (_text, file) =>
+    dispose: (_shown, file) =>
       this.connection.notify('textDocument/didClose', { textDocument: this.documentOf(file) }),
   });
 
@@ -104,9 +104,10 @@ export class LanguageServer {
   show(file: string, text: string | undefined): void {
     const shown = this.openTexts.get(file);
     if (text === undefined) return void this.openTexts.delete(file);
-    if (text === shown) return;
-    this.openTexts.set(file, text);
-    const textDocument = { ...this.documentOf(file), version: ++this.lastVersion };
+    if (text === shown?.text) return;
+    const version = ++this.lastVersion;
+    this.openTexts.set(file, { text, version });
+    const textDocument = { ...this.documentOf(file), version };
     if (shown === undefined) {
       const languageId = languageIdOf(this.definition, file);
       this.connection.notify('textDocument/didOpen', {
@@ -138,10 +139,25 @@ export class LanguageServer {
 
   /** Makes the server read an open file afresh, and gives the version that it then has. */
   reopen(file: string): number {
-    const text = this.openTexts.get(file) ?? this.textOf(file) ?? '';
+    const text = this.openTexts.get(file)?.text ?? this.textOf(file) ?? '';
     this.show(file, undefined);
     this.show(file, text);
     return this.lastVersion;
+  }
+
+  /**
+   * clangd answers about a changed file before it has indexed the change, and sends diagnostics
+   * once it has. A file that is newly opened is indexed first.
+   */
+  async untilIndexed(file: string): Promise<void> {
+    const textDocument = this.documentOf(file);
+    const parsed = (): Promise<unknown> =>
+      this.connection.request('textDocument/documentSymbol', { textDocument });
+    await parsed();
+    const shown = this.openTexts.get(file);
+    if (!shown || this.connection.hasPublished(textDocument.uri, shown.version)) return;
+    this.reopen(file);
+    await parsed();
   }
 
   textOf(file: string): string | undefined {
