@@ -403,6 +403,14 @@ describe('a code search', () => {
     expect(await notesFor('upload')).toEqual([]);
   });
 
+  it("names a memo once in a session's text, and never beside counts", async () => {
+    const textFor = (more) => records.text('workspace_search', { pattern: 'upload', ...more });
+    expect(await textFor({ output: 'count' })).not.toContain(id);
+    expect(await textFor({})).toContain(id);
+    expect(await textFor({})).not.toContain(id);
+    expect(await notesFor('upload')).toMatchObject([{ id, told: true }]);
+  });
+
   it('names only a few, those on the matching lines first', async () => {
     for (let n = 0; n < 5; n++) await records.save('x', { anchors: ['src/net.ts:1'] });
     const notes = await notesFor('const retryLimit');

@@ -59,6 +59,7 @@ it('says where the work stands, in either channel', async () => {
   expect(text.plan).toMatch(
     /1 stale.*Current T-002.*Ready T-003.*Blocked T-004 Release: No signing key/s,
   );
+  expect(text.plan).toMatch(/files changed since \w+: .*src\/retry.ts/);
   expect(text.checkpoint).toMatch(/Retry safely.*Try full jitter/s);
   expect(text.changes).toMatch(/^2 files .*: src\/retry.ts, src\/untracked.ts \(deleted\)$/);
   expect(text.failing).toMatch(/^lint failed/);
@@ -128,6 +129,33 @@ it('tells a session with no plan the branch, what is uncommitted, the checks and
   const budget_chars = JSON.stringify(await fresh.call('briefing')).length - 1;
   const { dropped } = await fresh.call('briefing', { budget_chars });
   expect(Object.keys(dropped)).toEqual(['map']);
+});
+
+it('does not count a scratch file that tests make before and after the checkpoint', async () => {
+  const own = await hub.add(sandbox.repository({ 'a.txt': 'a\n' }));
+  const records = new Records(await hub.connect(), own);
+  const makeAndDelete = async () => {
+    writeFiles(own, { 'scratch.txt': 'a\n' });
+    await records.call('workspace_search', { pattern: 'a' });
+    rmSync(`${own}/scratch.txt`);
+    await records.call('workspace_search', { pattern: 'a' });
+  };
+  await records.call('workspace_search', { pattern: 'a' });
+  await makeAndDelete();
+  await records.checkpoint({ goal: 'Tidy', next_action: 'Test' });
+  await waitUntilFilesSettle();
+  await makeAndDelete();
+  expect(await records.text('briefing', {})).toContain('No file has changed since the checkpoint');
+});
+
+it('points a new session to the plan that has ended', async () => {
+  const own = await hub.add(sandbox.repository({ 'a.txt': '' }));
+  const first = new Plans(await hub.connect(), own);
+  await first.create([{ title: 'Tidy' }]);
+  await first.complete('T-001');
+  const later = new Plans(await hub.connect(), own, { session: 'later' });
+  await expect(later.read()).rejects.toThrow(`workplan_read {"planID":"${first.planID}"}`);
+  expect(await later.text('workplan_read', { planID: first.planID })).toContain('1 of 1 completed');
 });
 
 it('has only the sections of the capabilities that are on', async () => {

@@ -89,6 +89,8 @@ it("passes by no host's rule for a listed tool that writes, and by no scope", as
   const { stdout } = await hub.run(['token', 'create', 'reader', '--scope', 'hub.read']);
   const reader = await hub.connect(stdout.trim(), undefined, CORE);
   expect(JSON.stringify(await reader.listTools())).not.toMatch(/memo_write|checkpoint_write/);
+  const read = { tool: 'data_query', path: 'a.ts', project: other };
+  expect(await textOf(reader, 'call_tool', read)).toContain('haystack');
   for (const help of [true, false]) {
     const input = { tool: 'checkpoint_write', help, project: other };
     expect(await textOf(reader, 'call_tool', input)).toContain('permission_denied');

@@ -57,6 +57,8 @@ it.each([
   [{ pattern: 're.pen', literal: false }, ['src/web/[id].ts:1']],
   [{ offset: 1, head_limit: 2 }, ['src/cli.py:3', 'src/cli.py:6']],
   [{ offset: 99 }, []],
+  [{ type: 'ts', glob: 'src/**', '-o': true }, ['src/web/Open.tsx:1', 'src/web/[id].ts:1']],
+  [{ type: 'ts', glob: '!*.tsx' }, ['src/web/[id].ts:1']],
 ])("reads Grep's %j", async (input, places) => {
   expect(await placesOf({ pattern: 'open', ...input })).toEqual(places);
 });
@@ -106,9 +108,15 @@ it('takes absolute paths, which choose the project where nothing else does', asy
 it.each([
   [
     { pattern: String.raw`click\.Path\(|types\.Path\(` },
-    /^pattern was read as plain text. With mode=regex, it finds 2 lines in 1 file:\nsrc\/cli.py:4:return click/,
+    /^pattern was read as plain text. With mode=regex, it finds 2 lines in 1 file:\nsrc\/cli.py\n4:return click/,
   ],
-  [{ pattern: '[o]pen', output: 'files' }, /it finds 6 lines in 4 files, first:(\n.*){5}$/],
+  [{ pattern: '[o]pen' }, /it finds 6 lines in 4 files:\n.*\[id\].ts:1:reopen/s],
+  [{ pattern: '[o]pen', output: 'files', limit: 2 }, /in 4 files; the first 2:(\n.*){2}$/],
+  [{ pattern: 'def [O]PEN\\(', '-A': 1 }, /\n7- {4}return types/],
+  [
+    { pattern: 'import.*open_file', mode: 'regex', multiline: true },
+    /^A dot does not match a line end. With \(\?s\).*1:import click/s,
+  ],
   [{ pattern: String.raw`reopen\|import`, mode: 'regex' }, /in place of grep's .*2 lines in 2/],
   [{ pattern: '**/*.py' }, /^With mode=filename, it finds 1 file:\nsrc\/cli.py$/],
 ])('says what %j would find for grep or glob', async (input, message) => {
@@ -136,6 +144,15 @@ it.each([
     chunk_id: `src/cli.py:${first}-${last}`,
     content: lines.join('\n'),
   });
+});
+
+it('says a range of lines once in its heading', async () => {
+  const text = await textOf(client, 'get_chunk', { cwd: project, chunk_id: 'src/cli.py:3-4' });
+  expect(text.split('\n')[0]).toBe('src/cli.py:3-4');
+});
+
+it('suggests no name that is far from the given one', async () => {
+  await expect(search({ pattern: 'a', zebra: 1 })).rejects.toThrow('"zebra". Valid: mode');
 });
 
 it('reads a name in the file that is given beside it', async () => {
@@ -183,7 +200,6 @@ it('takes a path in every tool that has one', async () => {
 
 it.each([
   ['workspace_search', { path: 'src', root: 'notes.md' }, /^path and root both set root/],
-  ['workspace_search', { glob: '*.py', type: 'ts' }, /^type and glob both set include/],
   ['workspace_search', { output_mode: 'all' }, /^output_mode must be one of content,/],
   ['workspace_search', { mode: 'symbol', pattern: 'a', '-w': true }, /not symbol/],
   ['run_execute', { filter: 'a', arguments: { filter: 'b' } }, /^filter and arguments both set/],

@@ -1,6 +1,7 @@
 import { readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { beforeAll, describe, expect, it } from 'vitest';
 import { Code } from '../support/code.ts';
+import { textOf } from '../support/hub-process.ts';
 import { entry } from '../support/runs.ts';
 import { Sandbox, TEXT_INDEX_ONLY, WITHOUT_SERVERS } from '../support/sandbox.ts';
 
@@ -312,7 +313,7 @@ describe('a rename with no language server', () => {
       rename_to: 'rebate',
     });
     expect(note).toMatch(
-      /^4 edits in 3 files, from the hub's own.*in quotes.*leaves 1 line.*an alias.mjs:3/,
+      /^4 edits in 3 files, from the hub's own.*stands in 1 line.*alias.mjs:3 \(string\).*leaves 1 line.*an alias.mjs:3/,
     );
     expect(sandbox.git(code.root, 'status', '--porcelain')).toBe('');
 
@@ -327,10 +328,77 @@ describe('a rename with no language server', () => {
     expect(order(1)).toBe(2);
   });
 
+  it("says where the old name stands in text, before and after, and passes over a package's namesake", async () => {
+    const code = await codeOf({
+      'go.mod': 'module example.com/shop\n',
+      'README.md': 'Call Copy. Copying is cheap.\n',
+      'cart.go': `package shop
+
+import "io"
+
+type Cart struct{}
+
+// Copy gives another.
+func (c Cart) Copy() Cart { return c }
+
+const page = \`
+{{.Copy}}\`
+
+func save(c Cart) { c.Copy() }
+
+func send() { io.Copy(nil, nil) }
+`,
+    });
+    const places = 'cart.go:11 (string), cart.go:7, README.md:1';
+    const { diff, note } = await code.impact({ symbol_name: 'Cart.Copy', rename_to: 'Detach' });
+    expect(note).toContain(`3 lines of strings, comments and other text: ${places}`);
+    expect(note).not.toContain('It leaves');
+
+    const patch = sandbox.newPath('patch');
+    writeFileSync(patch, diff);
+    sandbox.git(code.root, 'apply', patch);
+    expect(await textOf(client, 'find_impact', { project: code.root })).toContain(
+      `removed; no use is left in code, but the old name still stands in 3 lines of strings, comments and other text: ${places}`,
+    );
+  });
+
   it('is refused in a language whose names the hub cannot resolve', async () => {
     const code = await codeOf({ 'cart.rb': 'def total\nend\ntotal\n' });
     await expect(code.impact({ symbol_name: 'total', rename_to: 'sum' })).rejects.toThrow(
       'needs a language server',
     );
+  });
+});
+
+describe('the text about tests', () => {
+  it('puts a file that pytest passes over last, and guesses on one line', async () => {
+    const use = 'from cart import total\ndef test_a():\n    total()\n';
+    const guess = 'def test_a(shop):\n    shop.total()\n';
+    const code = await codeOf({
+      'cart.py': 'def total():\n    return 1\n',
+      'tests/typing/typing_sum.py': `${use}def test_b():\n    total()\n`,
+      'tests/test_sum.py': use,
+      'tests/test_x.py': guess,
+      'tests/test_y.py': guess,
+    });
+    expect(await textOf(client, 'find_impact', { project: code.root, symbol: 'total' })).toMatch(
+      /:\n tests\/test_sum.py .*\n tests\/typing.*\n Perhaps, by a name alone: tests\/test_x.py, tests\/test_y.py/,
+    );
+  });
+
+  it('names a subtest with a computed title by its test, and tells a way once', async () => {
+    const code = await codeOf({
+      'go.mod': 'module example.com/shop\n',
+      'cart.go': 'package shop\nfunc a() {}\nfunc b() { a() }\nfunc c() { b() }\n',
+      'cart_test.go': `package shop
+func TestAll(t *testing.T) {
+\tt.Run(fmt.Sprintf("%v", 1), func(t *testing.T) { c() })
+}
+func TestOne(t *testing.T) { c() }
+`,
+    });
+    expect((await code.impact({ symbol: 'a' })).tests[0].names).toEqual(['TestAll', 'TestOne']);
+    const input = { project: code.root, symbol: 'a', kind: 'tests' };
+    expect(await textOf(client, 'find', input)).toMatch(/through c, b\n.*through c…/);
   });
 });

@@ -136,14 +136,14 @@ describe.runIf(process.platform === 'linux')('watches', () => {
     expect(kernelWatches(hub.pid)).toBeLessThan(20);
   });
 
-  it('warns when they run out', async () => {
+  it("counts the folders beyond the operator's limit, and does not warn of them", async () => {
     const { client } = await indexedHub(
       sandbox.repository(files),
       sandbox.profile('search: {max_watches: 2}'),
     );
     expect(await callTool(client, 'status', {})).toMatchObject({
       watcher: { folders: 6, unwatched: 4 },
-      warnings: [{ code: 'folders_unwatched' }],
+      warnings: [],
     });
   });
 

@@ -6,7 +6,7 @@ import { cached, entry, Runs, shell } from '../support/runs.ts';
 import { Sandbox, WITHOUT_SEARCH, writeFiles } from '../support/sandbox.ts';
 
 const sandbox = new Sandbox(WITHOUT_SEARCH);
-const trusted = Array.from({ length: 30 }, () => sandbox.newPath());
+const trusted = Array.from({ length: 34 }, () => sandbox.newPath());
 const trusting = (more = '') =>
   sandbox.profile(
     `runner: {projects: ${JSON.stringify(trusted.map((folder) => ({ path: folder, trusted: true })))}, ${more}}`,
@@ -72,6 +72,57 @@ describe('failures', () => {
       1,
       expect.stringContaining('stdout:\n  the end'),
     ]);
+  });
+
+  const goRun = async (...events) => {
+    const lines = events.map(([Action, Test, Output]) => ({ Action, Package: 'x', Test, Output }));
+    const runs = await project({
+      ...entry('unit', shell('cat sample; exit 1')),
+      sample: `${lines.map((line) => JSON.stringify(line)).join('\n')}\n`,
+    });
+    return runs.text('run_execute', { capability_id: 'unit' });
+  };
+
+  it.each([
+    ['a panic', ['fail', 'TestA'], true],
+    ['a test that only prints of one', ['output', undefined, 'FAIL\n'], false],
+  ])('says whether %s cut the run short', async (_, event, isCut) => {
+    const text = await goRun(
+      ['run', 'TestA'],
+      ['output', 'TestA', 'panic: no such file\n'],
+      ...(isCut ? [] : [['fail', 'TestA']]),
+      event,
+      ['fail'],
+    );
+    expect(text.includes('did not run and are not counted; stopped at: x::TestA')).toBe(isCut);
+  });
+
+  it("leaves downloads and passing tests' logs out of a failed run's tail", async () => {
+    const events = [
+      { Action: 'run', Test: 'TestA' },
+      { Action: 'output', Test: 'TestA', Output: 'a_test.go:3: all is well\n' },
+      { Action: 'pass', Test: 'TestA' },
+      { Action: 'fail', Test: 'TestB' },
+    ].map((event) => `${JSON.stringify({ ...event, Package: 'x' })}\n`);
+    const printed = 'go: downloading a.b/c v1\na_test.go:3: all is well\nthe end\n';
+    const runs = await project({
+      ...entry('unit', shell('cp sample out.json; cat printed; exit 1'), { outputs: ['out.json'] }),
+      sample: events.join(''),
+      printed,
+    });
+    expect((await runs.check('unit')).stdout_tail).toBe('the end\n');
+  });
+
+  it('names all of a few failures, and lists their receipt on one line', async () => {
+    const sample = junit(...range(7).map((at) => failing(`test_${at}`, 'TypeError: no total')));
+    const runs = await project({ ...WRITES_REPORT, ...CART, sample });
+    const text = await runs.text('run_execute', { capability_id: 'unit' });
+    expect([text.includes('test_7'), text.includes('not named')]).toEqual([true, false]);
+    expect(await runs.text('project_records', { kind: 'run' })).toMatch(
+      /^run_.* capability_id=unit state=failed exit_code=1.*\n1 record/,
+    );
+    const whole = await runs.text('project_records', { kind: 'run', response_view: 'full' });
+    expect(whole).toContain('\n  argv: ');
   });
 
   it('keeps like assertions at other places apart, and says how many it leaves out', async () => {

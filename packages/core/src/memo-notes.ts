@@ -12,6 +12,8 @@ export interface MemoNote {
   id: string;
   title: string;
   freshness: string;
+  /** This agent session was told of it lately, so the text leaves it out. */
+  told?: true;
 }
 
 /** The few that are nearest to the hits, or all whose cited code is no longer as it was. */
@@ -41,7 +43,11 @@ export interface CitedFile {
 }
 
 /** Adds a few memos, each to the first item of the file that it cites. */
-export async function noteMemos(source: MemoSource, files: CitedFile[]): Promise<void> {
+export async function noteMemos(
+  source: MemoSource,
+  files: CitedFile[],
+  isNews: (memo: MemoNote) => boolean = () => true,
+): Promise<void> {
   const deadline = Date.now() + PATIENCE_MS;
   let room = MAX_NOTES;
   for (const project of new Set(files.map((file) => file.project))) {
@@ -57,7 +63,7 @@ export async function noteMemos(source: MemoSource, files: CitedFile[]): Promise
     const memos = (await untilDeadline(asking, deadline)) ?? [];
     for (const { path, ...memo } of memos.slice(0, room)) {
       const first = own.find((file) => file.path === path)?.items[0] as CitedItem;
-      first.memos = [...(first.memos ?? []), memo];
+      first.memos = [...(first.memos ?? []), isNews(memo) ? memo : { ...memo, told: true }];
       room--;
     }
   }
@@ -65,8 +71,8 @@ export async function noteMemos(source: MemoSource, files: CitedFile[]): Promise
 
 export function renderMemos(items: { path: string; memos?: MemoNote[] }[]): string[] {
   return items.flatMap(({ path, memos = [] }) =>
-    memos.map(
-      ({ id, freshness, title }) => `${id} (${freshness}) cites ${printable(path)}: ${title}`,
-    ),
+    memos
+      .filter(({ told }) => !told)
+      .map(({ id, freshness, title }) => `${id} (${freshness}) cites ${printable(path)}: ${title}`),
   );
 }

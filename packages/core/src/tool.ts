@@ -63,6 +63,8 @@ export interface Translation<Value = unknown> {
   input: z.ZodType<Value>;
   /** Gives this tool's arguments for it. `known` has those that are given, or read so far. */
   read(value: Value, known: Record<string, unknown>): Record<string, unknown>;
+  /** What it gives is made from the known arguments, and replaces them. */
+  isRefinement?: boolean;
 }
 
 /** Infers the type that `read` takes from the schema. */

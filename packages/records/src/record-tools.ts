@@ -9,7 +9,7 @@ import {
 import { queryInput, type RecordsReply } from './query/query-input.ts';
 import type { RecordService } from './record-service.ts';
 import type { RecordJob } from './records.ts';
-import { renderRecord } from './views/record-item.ts';
+import { renderListed, renderRecord } from './views/record-item.ts';
 import {
   checkpointInput,
   importInput,
@@ -88,7 +88,9 @@ async function jobFor<Input>(input: Input, call: ToolCall): Promise<RecordJob<In
 
 function renderRecords(reply: RecordsReply): string {
   const { items, counts, metadata, next_cursor } = reply;
-  const lines = items.flatMap(renderRecord);
+  const lines = items.flatMap(
+    metadata.mode === 'list' && !metadata.full_view ? renderListed : renderRecord,
+  );
   const isSingle = metadata.mode !== 'search' && metadata.mode !== 'list' && reply.status === 'ok';
   if (!isSingle) {
     const total = `${plural(counts.matched ?? 0, 'record')}, project ${metadata.project}.`;

@@ -124,14 +124,18 @@ export class Attachments {
 
   private noPlan(call: Call): HubError {
     if (this.isSubagent(call)) return new HubError('PLAN_NOT_FOUND', 'The main agent has no plan.');
-    const active = (call.project ? [call.project] : call.projects)
+    const plans = (call.project ? [call.project] : call.projects)
       .flatMap((project) => this.listed(call, project).map((plan) => ({ ...plan, project })))
-      .filter((plan) => plan.resumable)
       .sort((left, right) => right.updatedAt.localeCompare(left.updatedAt));
+    const active = plans.filter((plan) => plan.resumable);
     if (active.length === 0) {
+      const [last] = plans;
+      const ended = last
+        ? ` The last one, ${JSON.stringify(preview(last.objective, 100))}, has ended: workplan_read ${JSON.stringify({ planID: last.planID })} shows it.`
+        : '';
       return new HubError(
         'PLAN_NOT_FOUND',
-        `This session has no plan. Make one with workplan_create.${this.ledger.recoveryAdvice()}`,
+        `This session has no plan. Make one with workplan_create.${ended}${this.ledger.recoveryAdvice()}`,
       );
     }
 

@@ -86,7 +86,7 @@ export async function briefPlan(context: WorkplanContext, call: Call): Promise<B
     context,
     call,
     plan,
-    await context.judge.judge(plan, live, venueOf(plan, call)),
+    await context.judge.judge(plan, live, { ...venueOf(plan, call), wantsChange: true }),
   );
 }
 

@@ -11,8 +11,13 @@ import {
   untilDeadline,
   type Warning,
 } from '@repohub/core';
-import { asArguments, type JsonSchema, jsonSchemaOf, parseArguments } from '@repohub/core/schemas';
-import { closest } from 'fastest-levenshtein';
+import {
+  asArguments,
+  type JsonSchema,
+  jsonSchemaOf,
+  parseArguments,
+  suggestOrList,
+} from '@repohub/core/schemas';
 import type { Logger } from 'pino';
 import type { Activity } from '../activity/activity.ts';
 import { subjectOf } from '../activity/subjects.ts';
@@ -214,7 +219,7 @@ export class Dispatcher {
   private unknownTool(name: string, principal: Principal): HubError {
     const names = this.toolsFor(principal).map(({ tool }) => tool.name);
     const shown = name.slice(0, 100);
-    const advice = names.length > 0 ? ` The nearest is "${closest(shown, names)}".` : '';
+    const advice = names.length > 0 ? ` ${suggestOrList(shown, names)}` : '';
     return new HubError('unsupported_operation', `There is no tool "${shown}".${advice}`);
   }
 }

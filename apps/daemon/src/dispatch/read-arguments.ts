@@ -23,7 +23,7 @@ export function withoutAliases(
     const meant = normalise(meaningOf(name, alias, given[name], known), schema) as Arguments;
     for (const [argument, value] of Object.entries(meant)) {
       const earlier = known[argument];
-      if (clashes(earlier, value)) {
+      if (clashes(earlier, value) && (typeof alias === 'string' || !alias.isRefinement)) {
         const rival = setters.get(argument) ?? argument;
         const message = `${name} and ${rival} both set ${argument}. Give one of them.`;
         throw new HubError('invalid_argument', message);

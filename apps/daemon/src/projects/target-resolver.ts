@@ -8,7 +8,7 @@ import {
   type Target,
   unlessRefused,
 } from '@repohub/core';
-import { closest } from 'fastest-levenshtein';
+import { suggestOrList } from '@repohub/core/schemas';
 import { mayReach, type Principal } from '../auth/principal.ts';
 import type { EarlierProjects } from './earlier-projects.ts';
 import { ALL_GROUP, type Groups } from './groups.ts';
@@ -149,8 +149,7 @@ export class TargetResolver {
 
     const choices = this.choices();
     const aliases = choices.available_projects;
-    const advice =
-      aliases.length > 0 ? `The nearest is "${closest(project.slice(0, 100), aliases)}". ` : '';
+    const advice = aliases.length > 0 ? `${suggestOrList(project, aliases)} ` : '';
     const message = `No project has the alias "${project}". ${advice}Pass an alias or an absolute path.`;
     throw new HubError('project_not_registered', message, choices);
   }

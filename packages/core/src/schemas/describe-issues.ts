@@ -1,7 +1,7 @@
-import { closest } from 'fastest-levenshtein';
 import type * as z from 'zod';
 import { toDotPath } from 'zod/v4/core';
 import { type JsonSchema, jsonSchemaOf, schemaAt } from './json-schema.ts';
+import { suggestName } from './suggest-name.ts';
 
 const MAX_ISSUES = 5;
 const MAX_QUOTED_LENGTH = 60;
@@ -36,9 +36,8 @@ function describeUnknown(
   const valid = Object.keys(place?.properties ?? {});
   const sentences = keys.slice(0, MAX_ISSUES).map((key) => {
     const shown = key.slice(0, MAX_QUOTED_LENGTH);
-    const nearest =
-      valid.length > 0 ? ` The nearest is "${closest(shown.toLowerCase(), valid)}".` : '';
-    return `Unknown ${noun} ${JSON.stringify([...path, shown].join('.'))}.${nearest}`;
+    const unknown = `Unknown ${noun} ${JSON.stringify([...path, shown].join('.'))}.`;
+    return [unknown, suggestName(shown, valid)].filter(Boolean).join(' ');
   });
   return `${sentences.join(' ')} Valid: ${valid.join(', ')}.`;
 }

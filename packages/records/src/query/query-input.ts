@@ -62,6 +62,8 @@ export const queryInput = z.strictObject({
 export type QueryInput = z.output<typeof queryInput>;
 
 export interface RecordsMetadata {
+  /** The caller asked a list for whole records, so its text has receipts whole too. */
+  full_view?: true;
   mode: string;
   project: string;
 }

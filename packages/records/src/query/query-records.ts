@@ -131,7 +131,8 @@ export async function queryRecords(
 ): Promise<PagedResult<RecordItem, RecordsMetadata>> {
   const searchedAt = mode === 'search' ? new Date().toISOString() : undefined;
   const answer = await ANSWERS[mode](call, input, mode);
-  const summary = summaryOf(answer, { mode, project: call.project.alias });
+  const full_view = (mode === 'list' && input.response_view === 'full') || undefined;
+  const summary = summaryOf(answer, { mode, project: call.project.alias, full_view });
   const options = { view: answer.view, fields: input.payload_fields, byteLimit, searchedAt };
   return pagedResultOf(call, summary, answer.candidates, options);
 }

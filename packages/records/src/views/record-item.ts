@@ -1,5 +1,5 @@
 /** A record as replies give it, and its text. */
-import { printable } from '@repohub/core';
+import { preview, printable } from '@repohub/core';
 import type { AnchorStatus, Freshness } from '../anchors/anchor.ts';
 import type { RecordKind, Source, Validity } from '../record.ts';
 
@@ -72,6 +72,30 @@ const FIELDS = [
   'supersedes',
   'superseded_by',
 ] as const;
+
+/** What a list says of each kind of record that the hub writes. */
+const RECEIPT_FIELDS: Partial<Record<RecordKind, string[]>> = {
+  run: ['capability_id', 'arguments', 'state', 'exit_code'],
+  verification: ['check_id', 'status', 'outcome'],
+  environment: ['capability_id', 'ready'],
+  artifact: ['path', 'size'],
+};
+const MAX_RECEIPT_FIELD_LENGTH = 80;
+
+/** In a list a receipt is one line, unless the caller chose its fields. */
+export function renderListed(item: RecordItem): string[] {
+  const { kind, payload = {}, payload_complete } = item;
+  const names = kind && RECEIPT_FIELDS[kind];
+  if (!names || !payload_complete) return renderRecord(item);
+  const facts = names.flatMap((name) => {
+    const value = payload[name] ?? '';
+    const text = typeof value === 'string' ? value : JSON.stringify(value);
+    if (text === '' || text === '{}') return [];
+    return `${name}=${preview(text, MAX_RECEIPT_FIELD_LENGTH)}`;
+  });
+  const reason = item.validity_reason ? [`(${preview(item.validity_reason, 200)})`] : [];
+  return [[firstLineOf(item), ...facts, ...reason].join(' ')];
+}
 
 /** Only the hub's own words start a line, so that a record's text cannot pass for them. */
 export function renderRecord(item: RecordItem): string[] {

@@ -1,8 +1,8 @@
 import path from 'node:path';
 import { HubError, isInside, plural, preview, printable, resolveLinks } from '@repohub/core';
 import { statIfPresent } from '@repohub/core/files';
+import { suggestOrList } from '@repohub/core/schemas';
 import { FSWatcher } from 'chokidar';
-import { closest } from 'fastest-levenshtein';
 import { LRUCache } from 'lru-cache';
 import type { RunnerProject } from '../settings.ts';
 import { Catalog, type CatalogContents } from './catalog.ts';
@@ -81,7 +81,7 @@ export function requireEntry({ entries, issues }: CatalogContents, id: string): 
   const [entry, other] = entries.has(id) ? [entries.get(id)] : aliased();
   if (entry && !other) return entry;
 
-  const advice = entries.size > 0 ? [`The nearest is "${closest(id, [...entries.keys()])}".`] : [];
+  const advice = entries.size > 0 ? [suggestOrList(id, [...entries.keys()])] : [];
   const issue = issues.find(({ file }) => file.includes(id)) ?? issues[0];
   if (issue) {
     const place = [printable(issue.file), issue.line].filter(Boolean).join(':');

@@ -11,7 +11,7 @@ import {
 } from '@repohub/core';
 import { isPlainPath } from '@repohub/core/files';
 import { compileRegex } from '@repohub/core/regex';
-import { closest } from 'fastest-levenshtein';
+import { suggestName } from '@repohub/core/schemas';
 import {
   type ArgumentDeclaration,
   MAX_VALUE_BYTES,
@@ -36,7 +36,7 @@ export function readArguments(manifest: Manifest, given: Record<string, unknown>
     const shown = unknown.slice(0, 100);
     const advice =
       names.length > 0
-        ? `The nearest is "${closest(shown, names)}". It takes: ${names.join(', ')}.`
+        ? `${suggestName(shown, names) ?? ''} It takes: ${names.join(', ')}.`.trim()
         : 'It takes none.';
     const message = `${manifest.id} has no argument ${JSON.stringify(shown)}. ${advice}`;
     throw new HubError('invalid_argument', message);

@@ -14,6 +14,7 @@ import { maskText } from '../processes/masker.ts';
 import type { Receipt, ResultsPage, TestSummary } from '../runs/replies.ts';
 import { compareWithEarlier, type EarlierRun } from './compare-runs.ts';
 import { summariseFailures } from './failures.ts';
+import { storePassingLog } from './passing-log.ts';
 import { ProjectFiles } from './project-files.ts';
 import { ReportReader, type Reports } from './report-reader.ts';
 import { loadResults, type StoredResults, storeResults } from './stored-results.ts';
@@ -24,6 +25,7 @@ const MAX_STORED_NAME_LENGTH = 1000;
 const MAX_SHOWN_NAME_LENGTH = 200;
 /** A filter that matches so few was meant to name them, so the reply says which it did match. */
 const MAX_NAMED_PASSES = 3;
+const MAX_NAMED_ABORTS = 5;
 const WORST_FIRST: TestOutcome[] = ['failed', 'skipped', 'passed'];
 
 interface ResultsJob {
@@ -69,15 +71,21 @@ function readResults(
     return { name: shown(name, MAX_STORED_NAME_LENGTH), file, outcome };
   });
   store(job.runFolder, 'tests', results);
+  if (failed.length > 0) storePassingLog(job.runFolder, reported, job.secrets);
 
   const { newly_failing, newly_passing } = compareWithEarlier(results, job.earlier);
   const shortened = (name: string): string => shown(name, MAX_SHOWN_NAME_LENGTH);
   const isFew = failed.length === 0 && passed.length > 0 && passed.length <= MAX_NAMED_PASSES;
+  const aborts = reported.filter(({ isAbort }) => isAbort).map(({ name }) => name);
   const tests: TestSummary = {
     passed: passed.length,
     failed: failed.length,
     skipped: skipped.length,
     ...summariseFailures(failed, files, shown),
+    aborted_at:
+      aborts.length > 0
+        ? { count: aborts.length, first: aborts.slice(0, MAX_NAMED_ABORTS).map(shortened) }
+        : undefined,
     passes: isFew ? passed.map(({ name }) => shortened(name)) : undefined,
     newly_failing: newly_failing && { ...newly_failing, first: newly_failing.first.map(shortened) },
     newly_passing: newly_passing && { ...newly_passing, first: newly_passing.first.map(shortened) },

@@ -15,6 +15,10 @@ export interface ReportedTest extends TestResult {
   message?: string;
   /** For a failure: its stack trace, or what the test printed. It stands in for a missing `message`. */
   detail?: string;
+  /** For a test that did not fail: what it printed, where the report tells. */
+  printed?: string;
+  /** The runner's program stopped here, without the tests that were still to come. */
+  isAbort?: boolean;
 }
 
 /** One way in which runners report their tests. */

@@ -2,6 +2,8 @@ import { nameSome, plural, printable } from '@repohub/core';
 import type { ResultsPage, SomeTests, TestFailure, TestSummary } from './replies.ts';
 
 const MAX_NAMED_PER_CAUSE = 3;
+/** So few failures are all named, which saves a call. */
+const FEW_FAILURES = 8;
 /** A test's file, package or group, with the mark after it. */
 const GROUP = /^.*(?:::| > |\/)/s;
 /** A shorter start is easier to read than to look up. */
@@ -11,6 +13,10 @@ export function renderTests(tests: TestSummary): string[] {
   const { passed, failed, skipped, failures, passes = [], causes_omitted } = tests;
   const lines = [
     `tests: ${failed} failed, ${passed} passed, ${skipped} skipped`,
+    ...renderSome(
+      'cut short, so later tests did not run and are not counted; stopped at',
+      tests.aborted_at,
+    ),
     ...renderSome('newly failing', tests.newly_failing),
     ...renderSome('newly passing', tests.newly_passing),
     ...passes
@@ -25,7 +31,7 @@ export function renderTests(tests: TestSummary): string[] {
     const others = failures
       .slice(at + 1)
       .filter(isOfCause)
-      .slice(0, MAX_NAMED_PER_CAUSE);
+      .slice(0, failed <= FEW_FAILURES ? FEW_FAILURES : MAX_NAMED_PER_CAUSE);
     lines.push(...renderCause(first, others));
     namedCount += 1 + others.length;
   }
@@ -47,7 +53,7 @@ function renderCause(
     `FAIL ${name}${message ? `: ${message}` : ''}`,
     ...(location ? [`  at ${printable(location)}`] : []),
     ...(cause_count
-      ? [`  same cause: ${nameSome(names, cause_count - 1)}`.replace(':  and', ':')]
+      ? [`  same cause: ${nameSome(names, cause_count - 1, FEW_FAILURES)}`.replace(':  and', ':')]
       : []),
   ];
 }

@@ -160,6 +160,8 @@ export interface TestSummary extends TestCounts {
   failures: TestFailure[];
   failures_omitted?: number;
   causes_omitted?: number;
+  /** Where a runner's program stopped early. The counts lack the tests that were still to come. */
+  aborted_at?: SomeTests;
   /** Named only where very few tests ran, and none failed. */
   passes?: string[];
   /** Against what each test did when the entry last ran it in this worktree. */

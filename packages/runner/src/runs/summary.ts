@@ -6,6 +6,7 @@ import { resolveCheck } from '../checks/resolve.ts';
 import type { RunnerContext } from '../context.ts';
 import type { LogName, StreamState } from '../processes/messages.ts';
 import { judgeProof } from '../proof/judge-proof.ts';
+import { passingLinesIn } from '../results/passing-log.ts';
 import type { Located } from './locate.ts';
 import { readSlice } from './read-slice.ts';
 import { isFinished, type Receipt, type RunReply } from './replies.ts';
@@ -17,6 +18,11 @@ const TAIL_BYTES = { failure: 4096, other: 1024 } as const;
 const TOLD_LENGTH = { least: 12, most: 40 } as const;
 /** A runner's progress, which the counts repeat, and frames of Python's own importer. */
 const NOISE = /^(?:\S+ )?[.sxXFE]* +\[ *\d+%\]$|<frozen importlib|^ +\?\?\?$/;
+/** Go's verdicts on packages, which the counts repeat. */
+const GO_VERDICT = /^(?:FAIL$|(?:ok {2}|FAIL)\t\S+\t(?:[\d.]+s|\(cached\))$)/;
+const DOWNLOAD = /^go: (?:downloading|extracting|finding) /;
+/** How pytest and Go list the failed tests, which the reply has named. */
+const LISTED_FAILURE = /^(?:FAILED|ERROR) \S+::|^=+ short test summary info =+$|^ *--- FAIL: /;
 /** What Go says of each package in which a filter chose nothing. */
 const WITHOUT_TESTS = /^testing: warning: no tests to run$|\[no test(?:s to run| files)\]$/;
 /** Colour codes can be most of it. */
@@ -48,9 +54,16 @@ export async function summarise(
   if (isFinished(found.receipt.state)) await found.run?.ended;
   const { receipt } = found;
   const isOver = isFinished(receipt.state);
+  const passingLines =
+    hasTails && receipt.tests?.failed ? passingLinesIn(context.folderOf(found.id)) : undefined;
   const tail = (name: LogName): string | undefined =>
     hasTails && receipt.streams_retained
-      ? tailOf(streamFile(context, found.id, name), receipt, isOver ? undefined : live?.[name])
+      ? tailOf(
+          streamFile(context, found.id, name),
+          receipt,
+          isOver ? undefined : live?.[name],
+          passingLines,
+        )
       : undefined;
   const hasBoth = live
     ? live.stdout.totalBytes > 0 && live.stderr.totalBytes > 0
@@ -86,6 +99,7 @@ function tailOf(
   file: string,
   { state, tests }: Receipt,
   live: StreamState | undefined,
+  passingLines: Set<string> | undefined,
 ): string | undefined {
   const slice = live
     ? { bytes: live.latest, size: live.totalBytes }
@@ -97,10 +111,22 @@ function tailOf(
     .map(({ message = '' }) => message.slice(0, TOLD_LENGTH.most));
   const hasFailed = state === 'failed' || state === 'timed_out';
   const hasRunTests = tests !== undefined && tests.passed + tests.failed > 0;
+  const isInMessage = (words: string): boolean =>
+    words.length >= TOLD_LENGTH.least &&
+    (tests?.failures ?? []).some(
+      ({ message, cause, cause_count }) => (!cause || cause_count) && message?.includes(words),
+    );
+  const addsNothing = (line: string): boolean =>
+    NOISE.test(line) ||
+    GO_VERDICT.test(line) ||
+    (!tests?.causes_omitted && LISTED_FAILURE.test(line)) ||
+    Boolean(passingLines?.has(line)) ||
+    isInMessage(line.trim());
   const isRepeated = (line: string): boolean =>
     told.some((known) => line.includes(known)) ||
     (hasRunTests && WITHOUT_TESTS.test(line)) ||
-    (Boolean(tests?.failed) && NOISE.test(line));
+    (hasRunTests && DOWNLOAD.test(line)) ||
+    (Boolean(tests?.failed) && addsNothing(line));
   return tailText(slice, TAIL_BYTES[hasFailed && !isExplained ? 'failure' : 'other'], isRepeated);
 }
 

@@ -170,7 +170,10 @@ class RemovalLog {
     if (this.isPresent[id]) return;
     this.isPresent[id] = true;
     if (this.completeSince === Number.POSITIVE_INFINITY) return;
-    this.arrivals.set(id, this.removals.get(path)?.from ?? stamp?.ctimeMs ?? 0);
+    // A file that was first listed, or is back at once, is the same file. A test's scratch file is a new one.
+    const { from, until = 0 } = this.removals.get(path) ?? {};
+    const isSame = from === 0 || (stamp?.ctimeMs ?? 0) - until < 20;
+    this.arrivals.set(id, (isSame ? from : stamp?.ctimeMs) ?? 0);
     this.removals.delete(path);
   }
 

@@ -41,7 +41,7 @@ export class SearchService implements BriefingSource {
   private readonly thread: ThreadPool<IndexJobs>;
 
   constructor(
-    settings: SearchSettings,
+    readonly settings: SearchSettings,
     readonly needs: SearchNeeds,
   ) {
     const options = {

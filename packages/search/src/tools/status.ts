@@ -161,6 +161,9 @@ export function statusTool(service: SearchService): Tool {
         service.run('ripgrep', null),
       ]);
       const report = reportProjects(listed, statuses, ripgrep, groups);
+      // An operator who limits the watches has chosen to have the other folders swept.
+      if (service.settings.watcher.maxWatches < Number.MAX_SAFE_INTEGER)
+        report.warnings = report.warnings.filter(({ code }) => code !== 'folders_unwatched');
       const project = target?.group ? undefined : target?.projects[0];
       return project ? reportIndex(project, statuses[0] as IndexStatus, ripgrep, report) : report;
     },
@@ -280,7 +283,7 @@ function indexWarnings({ alias }: Project, status: IndexStatus): Warning[] {
   if (status.unwatchedFolders > 0) {
     const message =
       `${alias} has ${plural(status.unwatchedFolders, 'folder')} without a watch. Answers stay ` +
-      'right, but slower. Raise fs.inotify.max_user_watches or search.max_watches.';
+      'right, but slower. Raise fs.inotify.max_user_watches.';
     warnings.push({ code: 'folders_unwatched', message });
   }
   if (status.watcherProblem) {

@@ -29,6 +29,8 @@ export interface Venue {
   isDeciding?: boolean;
   /** The base is a merge base, from which nothing need be taken away. */
   isExact?: boolean;
+  /** The changed files are wanted even where no check has passed. */
+  wantsChange?: boolean;
 }
 
 /** Takes a plan's base, and later says how its tasks stand against the files as they are. */
@@ -171,7 +173,10 @@ export class Judge {
 
     // Stale wins over doubtful, so without a pass there is nothing to look behind.
     const isCalledFor =
-      isThorough || refs.some(mustFail) || judged.some(({ standing }) => standing === 'passed');
+      isThorough ||
+      venue.wantsChange ||
+      refs.some(mustFail) ||
+      judged.some(({ standing }) => standing === 'passed');
     if (!plan.base || !isCalledFor) return findings;
     const job = { project, base: plan.base, isExact, isDeciding, proofs, checks, deadline };
     const scrutiny = await this.scrutineer.scrutinise(job);

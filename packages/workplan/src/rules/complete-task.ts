@@ -115,7 +115,7 @@ function checkFault(task: Task, ref: string, proof: TaskProof): string {
   }
   if (proof.shortfall) return `${name} ${proof.shortfall}`;
   if (standing === 'failed')
-    return `${name} failed on the present files (${run_id}). Fix the cause, and call ${run}.`;
+    return `${name} failed on the present files (${run_id}). Fix the cause, and call ${run}. If your change is not the cause, leave the test as it is: block the task with workplan_update and a reason, and tell the person.`;
   if (last_failure)
     return `${name} failed last (${last_failure}), and is missing a run on the present files. Call ${run}.`;
   const way = mayBeStale(task, proof)

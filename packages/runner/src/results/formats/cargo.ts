@@ -121,7 +121,7 @@ function resultsOf(suite: Suite, fileOf: (name: string) => string | undefined): 
   if (!totals) {
     return [
       ...tests,
-      { name: outsideAnyTest(crate ?? 'cargo'), outcome: 'failed', detail: output },
+      { name: outsideAnyTest(crate ?? 'cargo'), outcome: 'failed', detail: output, isAbort: true },
     ];
   }
   const unnamed = (Object.keys(totals) as TestOutcome[]).flatMap((outcome) => {

@@ -12,6 +12,7 @@ const OUTCOMES = new Map<string, TestOutcome>([
   ['skip', 'skipped'],
 ]);
 const VERDICT_LINE = /^\s*(?:--- FAIL: |FAIL\b|exit status \d|# )/;
+const CRASH = /^(?:panic|fatal error): /;
 const NO_TESTS = /^ok .*\[no tests to run\]$/m;
 const TEST_FUNCTION = /^func ((?:Test|Example|Fuzz)\w*)\(/gm;
 
@@ -37,6 +38,8 @@ interface OpenPackage {
   fromSubtests: Map<string, string>;
   lastFailure?: ReportedTest;
   hasExited?: boolean;
+  /** It printed a panic, and not the line with which a program ends after its last test. */
+  hasCrashed?: boolean;
   /** Its tests that have ended. */
   ended: ReportedTest[];
 }
@@ -62,6 +65,9 @@ class GoReader {
       ended: [],
     };
     this.open.set(Package, open);
+
+    if (CRASH.test(Output)) open.hasCrashed = true;
+    else if (Output === 'FAIL\n') open.hasCrashed = false;
 
     // The package's own verdict lands on the test during which its program exited.
     if (Test && Output.startsWith(`ok  \t${Package}\t`)) {
@@ -98,16 +104,19 @@ class GoReader {
       const parent = posix.dirname(name);
       if (!open.fromSubtests.has(parent)) open.fromSubtests.set(parent, test.detail);
       open.lastFailure = test;
-    }
+    } else test.printed = open.running.get(name);
     open.running.delete(name);
   }
 
   /** A panic, a time-out or an exit ends the package's program, and leaves tests without a verdict. */
   private failPackage(owner: string, open: OpenPackage): void {
+    const isAbort = open.running.size > 0 || open.hasExited || open.hasCrashed;
     for (const name of [...open.running.keys()].reverse())
       this.endTest(owner, open, name, 'failed');
-    if (open.lastFailure) open.lastFailure.detail ||= open.output;
-    else this.tests.push({ name: outsideAnyTest(owner), outcome: 'failed', detail: open.output });
+    const { lastFailure, output } = open;
+    if (lastFailure) Object.assign(lastFailure, { detail: lastFailure.detail || output, isAbort });
+    else
+      this.tests.push({ name: outsideAnyTest(owner), outcome: 'failed', detail: output, isAbort });
   }
 }
 

@@ -96,5 +96,6 @@ function brokenOff({ bailout, plan, count }: FinalResults): ReportedTest[] {
   if (!bailout && planned === count) return [];
   const shortfall = `${count} tests reported, of ${planned ?? 'an unknown number'}.`;
   const message = bailout ? `Bail out! ${bailout === true ? '' : bailout}` : shortfall;
-  return [{ name: outsideAnyTest('TAP'), outcome: 'failed', message }];
+  const isAbort = Boolean(bailout) || planned === undefined || count < planned;
+  return [{ name: outsideAnyTest('TAP'), outcome: 'failed', message, isAbort }];
 }

@@ -16,6 +16,8 @@ const testSchema = z.object({
   class: text,
   message: text,
   detail: text,
+  /** The runner stopped after it. */
+  abort: z.boolean().optional(),
 });
 
 export const testLines: ReportFormat = {
@@ -24,9 +26,16 @@ export const testLines: ReportFormat = {
     [...linesOf(report)]
       .filter((line) => line !== HEADER)
       .map((line) => {
-        const { name, outcome, file, class: owner, message, detail } = testIn(line);
+        const { name, outcome, file, class: owner, message, detail, abort } = testIn(line);
         const path = file ? files.find(file) : owner ? fileOfClass(owner, files) : undefined;
-        return { name, file: path, outcome, message: message || undefined, detail: detail ?? '' };
+        return {
+          name,
+          file: path,
+          outcome,
+          message: message || undefined,
+          detail: detail ?? '',
+          isAbort: abort,
+        };
       }),
 };
 

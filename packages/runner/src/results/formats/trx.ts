@@ -15,7 +15,7 @@ const SKIPPED = /^(?:NotExecuted|Inconclusive|Pending)$/;
 
 type Attributes = Record<string, string | undefined>;
 
-interface Result extends Required<Omit<ReportedTest, 'file'>> {
+interface Result extends Required<Pick<ReportedTest, 'name' | 'outcome' | 'message' | 'detail'>> {
   testId: string;
   /** It only sums up the rows of its data, which are results too. */
   hasRows: boolean;

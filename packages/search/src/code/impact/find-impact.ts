@@ -16,6 +16,7 @@ import type { Reference, Totals } from '../references/describer.ts';
 import type { Subject } from '../references/referent.ts';
 import { definesName } from '../symbols/outline.ts';
 import type { Change, ChangedSymbol, FileChange } from './changed-symbols.ts';
+import { findNameInText, type NameInText } from './name-in-text.ts';
 import { findNearestTests, type NearTestFile } from './nearest-tests.ts';
 import { readChange, type WorktreeChange } from './worktree-change.ts';
 
@@ -26,7 +27,12 @@ const MAX_CHECKED_FILES = 80;
 const URGENCY: Change[] = ['removed', 'signature', 'body', 'added'];
 
 /** With a `subject`, its users are looked for. */
-export type SymbolToFollow = Omit<ChangedSymbol, 'change'> & { change?: Change; subject?: Subject };
+export type SymbolToFollow = Omit<ChangedSymbol, 'change'> & {
+  change?: Change;
+  subject?: Subject;
+  /** For a removed symbol. */
+  inText?: NameInText;
+};
 
 /** The hits are the users of `symbols`, and each names its symbol by its index there. */
 export interface Impact extends Gathered<Reference> {
@@ -62,12 +68,28 @@ export async function impactOfChange(
     .map(({ path }) => ({ path }));
 
   const search = await findUsers(context, [...all, ...withoutSymbols]);
-  const [impact, errors] = await Promise.all([
+  const [impact, errors, inText] = await Promise.all([
     withTests(context, search),
     errorsOf(context, files, search),
+    removedNamesInText(context, search.symbols),
   ]);
+  for (const [at, symbol] of impact.symbols.entries()) symbol.inText = inText[at];
   const named = files.map(({ path, change }) => ({ path, change }));
   return { ...impact, ...change, files: named, errors, unfollowedCount: unfollowed.length };
+}
+
+/** One answer for each symbol. The name of one that has only moved is still right. */
+async function removedNamesInText(
+  context: QueryContext,
+  symbols: SymbolToFollow[],
+): Promise<(NameInText | undefined)[]> {
+  const added = new Set(symbols.map(({ change, chunk }) => change === 'added' && chunk?.key));
+  const found: (NameInText | undefined)[] = [];
+  for (const { change, chunk, subject } of symbols) {
+    const isGone = change === 'removed' && subject && chunk && !added.has(chunk.key);
+    found.push(isGone ? await findNameInText(context, chunk.name) : undefined);
+  }
+  return found;
 }
 
 export async function impactOfSymbols(

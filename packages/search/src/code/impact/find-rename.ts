@@ -1,19 +1,18 @@
 /** A rename as a diff: a language server's, or else the hub's own. */
 import { HubError, nameSome } from '@repohub/core';
-import { escapeRegex } from '@repohub/core/regex';
 import type { TextEdit, WorkspaceEdit } from 'vscode-languageserver-protocol';
 import { isRefusal } from '../../servers/connection.ts';
 import { openIfNeeded } from '../../servers/judge-marks.ts';
 import type { LanguageServer } from '../../servers/language-server.ts';
 import type { ServerAbsence } from '../../servers/server-pool.ts';
 import { consult, withServers } from '../../servers/with-servers.ts';
-import { languageOf } from '../languages/languages.ts';
 import { findMarks } from '../navigation/find-references.ts';
-import { filesMatching, pathsIn, type QueryContext, sourceFirst } from '../navigation/mentions.ts';
+import { pathsIn, type QueryContext } from '../navigation/mentions.ts';
 import { keyOf, type Position } from '../references/marks.ts';
 import type { MarkedFiles } from '../references/reference-job.ts';
 import type { Subject } from '../references/referent.ts';
 import type { FileEdits } from './edit-diff.ts';
+import { findNameInText, type NameInText } from './name-in-text.ts';
 
 const MAX_DIFF_LENGTH = 200_000;
 
@@ -24,8 +23,8 @@ export interface Rename {
   fileCount: number;
   /** Lines that may mean the symbol, and that the diff leaves alone. */
   left: { path: string; line: number }[];
-  /** Files of code that have the name as a string, by which it may be looked up. */
-  quoting: string[];
+  /** Where the old name still stands after the diff. */
+  inText?: NameInText;
   absence?: ServerAbsence;
 }
 
@@ -91,18 +90,18 @@ export async function findRename(
     ...(found.subjects[0]?.relatives ?? []),
     ...mentions.filter(({ isAlias }) => !isAlias),
   ].filter(({ path, line }) => !editedLines.has(`${line} ${path}`));
-  const quoted = await filesMatching(context, {
-    text: `["']${escapeRegex(subject.name)}["']`,
-    isRegex: true,
-    caseSensitive: true,
-  });
+  const editedPlaces = files.flatMap(({ path, edits }) =>
+    edits.map(({ range: { start } }) =>
+      keyOf({ path, line: start.line + 1, column: start.character }),
+    ),
+  );
   return {
     diff,
     basis: result ? 'compiler' : 'resolved',
     editCount: files.reduce((sum, { edits }) => sum + edits.length, 0),
     fileCount: files.length,
     left: [...new Map(left.map(({ path, line }) => [`${line} ${path}`, { path, line }])).values()],
-    quoting: sourceFirst(quoted.paths.filter((path) => languageOf(path)?.imports)),
+    inText: await findNameInText(context, subject.name, new Set(editedPlaces)),
     absence,
   };
 }

@@ -294,6 +294,7 @@ const nodes: Record<string, ScopeRule> = {
 export const goScopes: ScopeRules = {
   nodes,
   manifests: ['go.mod'],
+  hasPlainModules: true,
   relatives: 'overridden',
   modules,
   extensions: {

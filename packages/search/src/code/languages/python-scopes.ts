@@ -342,4 +342,9 @@ const nodes: Record<string, ScopeRule> = {
   },
 };
 
-export const pythonScopes: ScopeRules = { nodes, manifests: MANIFESTS, modules: pythonModules };
+export const pythonScopes: ScopeRules = {
+  nodes,
+  manifests: MANIFESTS,
+  modules: pythonModules,
+  hasPlainModules: true,
+};

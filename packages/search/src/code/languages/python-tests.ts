@@ -275,6 +275,7 @@ export const pythonTests: TestRules = {
     /(?:^|\/)test[^/]*\.py$/,
     /(?:^|\/)test(?:s|ing)?\//,
   ],
+  collected: /(?:^|\/)test[^/]*\.py$|_test\.py$/,
   sees: (user, definer) =>
     definer.endsWith('conftest.py') && user.startsWith(definer.slice(0, -'conftest.py'.length)),
   rebindsNames: true,

@@ -1,12 +1,15 @@
 /** Questions about the files that a text search has picked, answered in a code thread. */
 
 import type { Project } from '@repohub/core';
+import { languageOf } from '../languages/languages.ts';
 import { type CodeFile, type CodeFiles, withFiles } from '../parsing/code-file.ts';
 import { dependentsIn } from '../references/dependent-job.ts';
 import { describeMarks } from '../references/describer.ts';
+import type { Position } from '../references/marks.ts';
 import { membersOf } from '../references/member-job.ts';
 import { marksIn } from '../references/reference-job.ts';
-import { chunkOf, type Outline } from '../symbols/outline.ts';
+import { chunkOf, isInProse, type Outline } from '../symbols/outline.ts';
+import { firstAbove, wholeWords } from '../symbols/source-text.ts';
 import { type SymbolHit, SymbolMatcher, type SymbolQuery } from './symbol-query.ts';
 
 export interface FilesJob {
@@ -25,8 +28,16 @@ export interface Findings<Hit> {
   unparsed: string[];
 }
 
+/** A name where no parser takes it for code. */
+export interface TextMention extends Position {
+  within: 'string' | 'comment' | 'document';
+}
+
+const COMMENT_START = /^(?:\/[/*]|#|<!--|=begin)/;
+
 export const fileScanJobs = {
   symbolsIn: withFiles(symbolsIn),
+  textMentionsIn: withFiles(textMentionsIn),
   marksIn: withFiles(marksIn),
   describeMarks: withFiles(describeMarks),
   dependentsIn: withFiles(dependentsIn),
@@ -44,6 +55,24 @@ function symbolsIn(
       return channel ? [{ path, chunk: chunkOf(symbol), channel }] : [];
     }),
   );
+}
+
+function textMentionsIn(
+  files: CodeFiles,
+  job: FilesJob & { name: string },
+): Promise<Findings<TextMention>> {
+  return scan(files, job, ({ path, source }, { prose, problem }) => {
+    const isCode = Boolean(languageOf(path, source.text)?.imports) && problem !== 'not_parsed';
+    return [...wholeWords(source.text, job.name)]
+      .filter((at) => !isCode || isInProse(prose, at))
+      .map((at): TextMention => {
+        const line = source.lineAt(at);
+        const start = prose[firstAbove(prose, at) - 1] ?? 0;
+        const kind = COMMENT_START.test(source.text.slice(start, start + 6)) ? 'comment' : 'string';
+        const column = at - source.startOf(line);
+        return { path, line, column, within: isCode ? kind : 'document' };
+      });
+  });
 }
 
 async function scan<Hit>(

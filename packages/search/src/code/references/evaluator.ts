@@ -118,7 +118,9 @@ export class Evaluator implements Operations {
       case 'module': {
         const module = this.sources.moduleOf(expression.specifier, expression.importer);
         const name = expression.specifier;
-        return [module ? { is: 'module', module } : { is: 'library', name, typeArgs: [] }];
+        if (module) return [{ is: 'module', module }];
+        const isPackage = this.sources.languageAt(expression.importer)?.scopes?.hasPlainModules;
+        return [{ is: 'library', name, typeArgs: [], isPackage }];
       }
       case 'call':
         return from(expression.of, (callee) => this.result(callee, expression, later));

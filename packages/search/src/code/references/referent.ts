@@ -93,7 +93,10 @@ export class Referent {
     if (meanings.length === 0 || isInherited) return true;
     // A missing global, and a member of a missing module, look like a library's.
     return meanings.some(
-      (each) => each.is === 'library' && !isOfLanguage(each) && !(isMember && site?.op === 'name'),
+      (each) =>
+        each.is === 'library' &&
+        !isOfLanguage(each) &&
+        !(isMember && (site?.op === 'name' || isOfPackage(each))),
     );
   }
 
@@ -134,12 +137,17 @@ export class Referent {
     }
     const { receiver } = meaning;
     if (!receiver) return site?.op === 'name' && this.declarations.every(({ owner }) => owner);
+    if (isOfPackage(meaning)) return this.declarations.every(({ owner }) => owner);
     if (receiver.is !== 'library' || !receiver.isInstance || receiver.isImported) return false;
     // Through an interface, a project can give methods to one of the language's own types.
     return this.declarations.every(
       (own) => !isOpen(own) && !(own.owner?.kind === 'extension' && own.owner.bases?.length),
     );
   }
+}
+
+function isOfPackage({ receiver }: LibraryValue): boolean {
+  return receiver?.is === 'library' && Boolean(receiver.isPackage);
 }
 
 function declarationsAt({ path, name, line }: Place, sources: Sources): Declaration[] {

@@ -24,6 +24,8 @@ export interface Layout {
 
 /** How a language declares names, and how its files reach each other. */
 export interface ScopeRules {
+  /** A module is never a type or an object, so none of its members is a method. */
+  hasPlainModules?: boolean;
   /** By node type. Of any other node, the children are read. */
   nodes: Record<string, ScopeRule>;
   /** The names of the build's files, which a `Layout` lists beside the code. */

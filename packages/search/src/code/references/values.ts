@@ -22,6 +22,8 @@ export interface LibraryValue {
   isInstance?: boolean;
   /** Its type was imported. If that import was only not found, the type is the project's after all. */
   isImported?: boolean;
+  /** It is a package, in a language where that cannot be a type or an object. */
+  isPackage?: boolean;
   typeArgs: Lazy[];
   /** What it is a member of. */
   receiver?: Value;

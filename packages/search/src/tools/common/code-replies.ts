@@ -167,13 +167,9 @@ export function renderChunk(reply: ChunkReply): string {
   const above = context_before.length > doc_comment.length ? context_before : doc_comment;
   const firstLine = reply.start_line - (above ? above.split('\n').length : 0);
   const from = above ? `, shown from line ${firstLine}` : '';
-  const parts = [
-    `${printable(chunk_id)} (${spanOf(reply)}${from})`,
-    above,
-    content,
-    note,
-    context_after,
-  ];
+  const isRange = chunk_id.endsWith(`:${reply.start_line}-${reply.end_line}`);
+  const extent = isRange ? from : ` (${spanOf(reply)}${from})`;
+  const parts = [`${printable(chunk_id)}${extent}`, above, content, note, context_after];
   return [...parts.filter(Boolean), ...renderMemos([reply])].join('\n');
 }
 

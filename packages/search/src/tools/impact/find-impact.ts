@@ -27,12 +27,13 @@ import { gapWarnings } from '../common/gathered-hits.ts';
 import { describeAbsence, serverRemarks } from '../common/server-remarks.ts';
 import {
   changedItemsOf,
+  collectedFirst,
   diagnosticsOf,
   referenceOf,
   referencesOfChange,
   testOf,
 } from './impact-parts.ts';
-import { type ImpactReply, renderImpact } from './impact-reply.ts';
+import { describeNameInText, type ImpactReply, renderImpact } from './impact-reply.ts';
 import { type ImpactSubject, impactSubjectOf } from './impact-subject.ts';
 
 /** A language server may have to load the project and check its files. */
@@ -247,7 +248,7 @@ class ImpactCall {
     if (subject.name === newName)
       throw new HubError('invalid_argument', `${id} has that name already.`);
     await this.refuseClash(symbols[0] as SymbolToFollow, newName);
-    const { diff, basis, editCount, fileCount, left, quoting, absence } = await this.service.run(
+    const { diff, basis, editCount, fileCount, left, inText, absence } = await this.service.run(
       'rename',
       {
         ...this.job,
@@ -261,7 +262,7 @@ class ImpactCall {
         : "the hub's own resolution, which no compiler has checked";
     const notes = [
       `${plural(editCount, 'edit')} in ${plural(fileCount, 'file')}, from ${source}. Nothing was edited: git apply this at the project's top, then check with find_impact.`,
-      quoting.length > 0 && `The name also stands in quotes, and is left, in ${nameSome(quoting)}.`,
+      inText && `After it, ${describeNameInText(inText)}.`,
       absence && `${describeAbsence(absence)}.`,
       left.length > 0 &&
         `It leaves ${plural(left.length, 'line')} that may mean, override or be overridden by the symbol: ${nameSome(
@@ -270,7 +271,13 @@ class ImpactCall {
           20,
         )}.`,
     ];
-    return { resolved_symbol: id, references: [], diff, ...remarksOf(notes, []) };
+    return {
+      resolved_symbol: id,
+      references: [],
+      diff,
+      name_in_text: inText,
+      ...remarksOf(notes, []),
+    };
   }
 
   /** No language server looks for this. */
@@ -299,7 +306,7 @@ class ImpactCall {
   > {
     const { project, job } = this;
     const { memos: source, checks } = this.service.needs;
-    const tests = impact.tests.slice(0, job.enough).map(testOf);
+    const tests = collectedFirst(impact.tests.slice(0, job.enough)).map(testOf);
     const cited = [...new Set(impact.symbols.map(({ path }) => path))].map((path) => ({
       path,
       lines: impact.symbols.flatMap((each) => (each.path === path ? (each.chunk?.line ?? []) : [])),

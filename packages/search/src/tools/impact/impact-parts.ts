@@ -3,15 +3,20 @@
 import { plural, preview } from '@repohub/core';
 import type { ChangeImpact, Impact } from '../../code/impact/find-impact.ts';
 import type { NearTestFile } from '../../code/impact/nearest-tests.ts';
+import { languageOf } from '../../code/languages/languages.ts';
 import { inTurns } from '../../code/navigation/nearest-mentions.ts';
 import { roleOfPath } from '../../code/ranking/roles.ts';
 import type { Reference } from '../../code/references/describer.ts';
+import type { Chunk } from '../../code/symbols/outline.ts';
+import { TITLE_SEPARATOR } from '../../code/symbols/test-names.ts';
 import { describeAbsence } from '../common/server-remarks.ts';
 import type { ChangedItem, ImpactReference, ImpactReply, ImpactTest } from './impact-reply.ts';
 
 const MAX_TEST_NAMES = 2;
 const FILES_WITH_TEST_NAMES = 3;
 const MAX_NAME_LENGTH = 60;
+/** A signature may be cut short. */
+const COMPARED_TITLE_LENGTH = 20;
 const MAX_GUESSES = 2;
 /** More symbols than this in a new or deleted file are told as the file. */
 const MAX_SYMBOLS_OF_WHOLE_FILE = 3;
@@ -58,7 +63,7 @@ function counterpartOf(
 
 /** An import counts as a use only of what is gone. */
 function itemOf(
-  { path, chunk, change, totals, isSampled }: Followed,
+  { path, chunk, change, totals, isSampled, inText }: Followed,
   imports: Reference[],
 ): ChangedItem {
   return {
@@ -70,6 +75,7 @@ function itemOf(
       totals &&
       totals.compiler + totals.resolved - imports.filter(({ basis }) => basis !== 'name').length,
     uses_by_name: totals?.name || undefined,
+    name_in_text: inText,
     may_have_more_uses: isSampled || undefined,
   };
 }
@@ -152,7 +158,7 @@ export function testOf(
     file: path,
     reason,
     names: isNamed
-      ? [...new Set(tests.map(({ name }) => preview(name, MAX_NAME_LENGTH)))].slice(
+      ? [...new Set(tests.map((test) => preview(titleOf(test), MAX_NAME_LENGTH)))].slice(
           0,
           MAX_TEST_NAMES,
         )
@@ -161,6 +167,21 @@ export function testOf(
     by_name: isGuess || undefined,
     through: through.length > 0 ? through : undefined,
   };
+}
+
+/** A title that is worked out when the test runs names nothing, so the outermost one stands for it. */
+function titleOf({ name, key, signature }: Chunk): string {
+  const isComputed = signature.includes(`(${name.slice(0, COMPARED_TITLE_LENGTH)}`);
+  return isComputed && key.includes(TITLE_SEPARATOR)
+    ? (key.split(TITLE_SEPARATOR)[0] as string)
+    : name;
+}
+
+/** A file that its runner passes over, unless it is set up otherwise, comes after the others. */
+export function collectedFirst(files: NearTestFile[]): NearTestFile[] {
+  const isPassedOver = ({ path }: NearTestFile): number =>
+    Number(languageOf(path)?.tests?.collected?.test(path) === false);
+  return files.toSorted((left, right) => isPassedOver(left) - isPassedOver(right));
 }
 
 export function diagnosticsOf(

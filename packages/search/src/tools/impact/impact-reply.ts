@@ -1,4 +1,5 @@
 /** What `find_impact` answers. The fields that codesearch has keep their names. */
+
 import {
   type MemoNote,
   nameSome,
@@ -10,6 +11,7 @@ import {
   type Warning,
 } from '@repohub/core';
 import type { Change } from '../../code/impact/changed-symbols.ts';
+import type { NameInText } from '../../code/impact/name-in-text.ts';
 import type { TestReason } from '../../code/impact/nearest-tests.ts';
 import type { Reference } from '../../code/references/describer.ts';
 import type { Basis } from '../../code/references/marks.ts';
@@ -29,6 +31,8 @@ export interface ChangedItem {
   uses_by_name?: number;
   /** Only the nearest of the files that have its name were read. */
   may_have_more_uses?: true;
+  /** For a removed symbol. */
+  name_in_text?: NameInText;
 }
 
 export interface ImpactReference {
@@ -74,6 +78,8 @@ export interface ImpactReply {
   checks?: OutdatedCheck[];
   memos?: (MemoNote & { path: string })[];
   diff?: string;
+  /** Where the old name still stands after the diff. */
+  name_in_text?: NameInText;
   note?: string;
   warnings?: Warning[];
 }
@@ -143,10 +149,21 @@ function renderChanged({ changed = [], references, base }: ImpactReply): string[
   return lines;
 }
 
-function usesOf({ uses, uses_by_name: byName, may_have_more_uses, change }: ChangedItem): string {
+export function describeNameInText({ count, places, is_lower_bound }: NameInText): string {
+  const where = 'strings, comments and other text';
+  if (count === 0) return `not all ${where} were searched for the old name`;
+  const lines = `${is_lower_bound ? 'at least ' : ''}${plural(count, 'line')}`;
+  return `the old name still stands in ${lines} of ${where}: ${nameSome(places, count)}`;
+}
+
+function usesOf(item: ChangedItem): string {
+  const { uses, uses_by_name: byName, may_have_more_uses, change, name_in_text } = item;
   if (uses === undefined) return '';
-  if (change === 'removed')
-    return byName ? `; ${plural(byName, 'line')} may still use it` : '; no use is left';
+  if (change === 'removed') {
+    const inCode = byName ? `${plural(byName, 'line')} may still use it` : 'no use is left';
+    if (!name_in_text) return `; ${inCode}`;
+    return `; ${inCode}${byName ? ', and' : ' in code, but'} ${describeNameInText(name_in_text)}`;
+  }
   return `; ${plural(uses, 'use')}${may_have_more_uses ? ' nearby' : ''}${byName ? `, ${byName} more by name` : ''}`;
 }
 
@@ -189,11 +206,19 @@ function renderTests(tests: ImpactTest[]): string[] {
       ? run
       : [],
   );
-  const lines = tests.map(({ file, reason, names, count, through, by_name, run }) => {
-    const way = through?.length ? `through ${printable(through.join(', '))}` : REASONS[reason];
-    const entry = firstCalls.length > 1 && run ? `; entry ${run.capability_id}` : '';
-    return ` ${printable(file)} (${by_name ? 'perhaps ' : ''}${way}${entry})${names ? `: ${nameSome(names, count)}` : ''}`;
-  });
+  // The way of a guess says little, so all but the first file of the list share a line.
+  const guesses = tests.filter(({ by_name }, at) => by_name && at > 0);
+  const lines = tests
+    .filter((test) => !guesses.includes(test))
+    .map(({ file, reason, names, count, through, by_name, run }) => {
+      const way = through?.length ? `through ${printable(through.join(', '))}` : REASONS[reason];
+      const entry = firstCalls.length > 1 && run ? `; entry ${run.capability_id}` : '';
+      return ` ${printable(file)} (${by_name ? 'perhaps ' : ''}${way}${entry})${names ? `: ${nameSome(names, count)}` : ''}`;
+    });
+  if (guesses.length > 0)
+    lines.push(
+      ` Perhaps, by a name alone: ${guesses.map(({ file }) => printable(file)).join(', ')}`,
+    );
   const calls = firstCalls.map((call) => `Run one: run_execute ${JSON.stringify(call)}`);
   return ['Nearest tests (only a whole check proves):', ...lines, ...calls];
 }

@@ -4,7 +4,6 @@ import {
   ignoreHubError,
   limitField,
   namesFor,
-  noteMemos,
   PATH_NAMES,
   pathField,
   type Target,
@@ -31,6 +30,7 @@ import {
   renderResults,
 } from '../common/code-replies.ts';
 import { type AllHits, gatherHits, likeliestFirst } from '../common/gathered-hits.ts';
+import { noteMemosOnce } from '../common/note-memos.ts';
 import {
   chunkIdOf,
   locate,
@@ -157,7 +157,7 @@ export class Finder {
       };
       return { project, path, items: [result] };
     });
-    await noteMemos(this.service.needs.memos, cited.slice(0, limit));
+    await noteMemosOnce(this.service, cited.slice(0, limit), call.session);
     const advice = /[ (]/.test(this.input.symbol) ? NAME_ALONE : ELSEWHERE;
     const notes = [
       hits.length === 0 &&

@@ -6,7 +6,6 @@ import {
   limitField,
   nameSome,
   namesFor,
-  noteMemos,
   PATH_NAMES,
   type Project,
   pathField,
@@ -21,6 +20,7 @@ import { DEFAULT_FILTERS } from '../../files/filters.ts';
 import type { SearchService } from '../../service/search-service.ts';
 import { filesIn } from '../../text/scan/match-batch.ts';
 import { type ChunkReply, type FoundSymbol, factsOf, renderChunk } from '../common/code-replies.ts';
+import { noteMemosOnce } from '../common/note-memos.ts';
 import { chunkIdOf, locate, resolveChunkId } from '../common/roots.ts';
 import { type ChunkList, type Failure, fitChunks, renderChunks } from './chunk-list.ts';
 import { Finder, NAME } from './find.ts';
@@ -105,7 +105,7 @@ export function getChunkTool(service: SearchService): Tool {
       if (wanted === undefined)
         throw new HubError('invalid_argument', 'chunk_id or chunk_ids is required.');
       const reading = await readOne(service, wanted, given, call);
-      await addMemos(service, [reading]);
+      await addMemos(service, [reading], call);
       return reading.reply;
     },
   });
@@ -136,7 +136,7 @@ async function readSeveral(
   // What every id fails with is a fault of the call, such as an unknown project.
   if (readings.length === 0 && errors.every(({ message }) => message === errors[0]?.message))
     throw errors[0];
-  await addMemos(service, readings);
+  await addMemos(service, readings, call);
   return fitChunks(results, given.byte_limit || DEFAULT_BYTE_LIMIT);
 }
 
@@ -205,9 +205,13 @@ async function withWholePath(
   throw new HubError('source_not_found', message, { candidates: ids.slice(0, MAX_IDS) });
 }
 
-function addMemos(service: SearchService, readings: Reading[]): Promise<void> {
+function addMemos(
+  service: SearchService,
+  readings: Reading[],
+  { session }: ToolCall,
+): Promise<void> {
   const files = readings.map(({ project, path, reply }) => ({ project, path, items: [reply] }));
-  return noteMemos(service.needs.memos, files);
+  return noteMemosOnce(service, files, session);
 }
 
 /** Finds the id of a name that is defined once. A near match comes back to be refused. */
@@ -218,8 +222,10 @@ async function idOfName(
   call: ToolCall,
 ): Promise<string> {
   const query = { symbol: name, filter_path: file, kind: 'definition' } as const;
+  // The caller never sees this answer, so its memos must not count as told.
+  const unseen = { ...call, session: undefined };
   const found = await new Finder(service, await call.target(), query, call.deadline).definition(
-    call,
+    unseen,
   );
   const ids = (found.results as FoundSymbol[]).flatMap(({ chunk_id }) => chunk_id ?? []);
   const [only] = ids;

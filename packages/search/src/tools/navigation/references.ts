@@ -185,9 +185,10 @@ export function renderReferences(reply: ReferenceReply): string {
 function renderHits(hits: FoundReference[], asked: ReferenceKind): string[] {
   const headingOf = ({ refers_to }: FoundReference): string =>
     refers_to && asked !== 'implementations' ? `Of ${printable(refers_to)}:` : '';
+  const toldWays = new Set<string>();
   return [...new Set(['', ...hits.map(headingOf)])].flatMap((heading) => {
     const own = hits.filter((hit) => headingOf(hit) === heading);
-    const rows = own.map((hit, at) => rowOf(hit, own[at - 1], asked));
+    const rows = own.map((hit, at) => rowOf(hit, own[at - 1], asked, toldWays));
     return [...(heading ? [heading] : []), ...renderByFile(rows)];
   });
 }
@@ -197,6 +198,7 @@ function rowOf(
   hit: FoundReference,
   last: FoundReference | undefined,
   asked: ReferenceKind,
+  toldWays: Set<string>,
 ): FileRow {
   const { path, chunk_id = '', kind, line, text, refers_to, through } = hit;
   const isNewSymbol = asked !== 'usages' && kind !== 'Block' && chunk_id !== last?.chunk_id;
@@ -205,8 +207,17 @@ function rowOf(
   const end = refers_to && asked === 'implementations' ? ` → ${printable(refers_to)}` : '';
   return {
     path,
-    row: `${start}${through ? `through ${printable(through.join(', '))}` : text}${end}`,
+    row: `${start}${through ? `through ${printable(newPartOf(through, toldWays))}` : text}${end}`,
   };
+}
+
+/** A way ends at the first symbol from which an earlier line has told the rest. */
+function newPartOf(way: string[], told: Set<string>): string {
+  const rests = way.map((_, at) => way.slice(at).join(', '));
+  const known = rests.findIndex((rest) => told.has(rest));
+  for (const rest of rests) told.add(rest);
+  const isShorter = known >= 0 && known < way.length - 1;
+  return isShorter ? `${way.slice(0, known + 1).join(', ')}…` : way.join(', ');
 }
 
 /** Lines that are all shown count themselves, and their headings give their basis. */

@@ -1,10 +1,12 @@
 /** `search` in mode `literal`. */
-import { type CitedFile, hasCode, noteMemos, type Target, type ToolCall } from '@repohub/core';
+
+import { type CitedFile, hasCode, type Target, type ToolCall } from '@repohub/core';
 import { escapeRegex } from '@repohub/core/regex';
 import { extensionOf, extensionsOfLanguage } from '../../code/languages/languages.ts';
 import type { SearchService } from '../../service/search-service.ts';
 import { filesIn, lineAt } from '../../text/scan/match-batch.ts';
 import { type LiteralReply, type LiteralResult, remarksOf } from '../common/code-replies.ts';
+import { noteMemosOnce } from '../common/note-memos.ts';
 import { locate, rootsOf } from '../common/roots.ts';
 import { searchInput } from '../workspace-search/input.ts';
 import { type ProjectResult, searchProjects, summarise } from '../workspace-search/text-modes.ts';
@@ -127,7 +129,7 @@ async function tryPattern(
     }
   }
 
-  await noteMemos(service.needs.memos, files);
+  await noteMemosOnce(service, files, call.session);
   const results = files.flatMap((file) => file.items).slice(0, limit);
   const hasMore = room === 0;
   const warnings = summarise(searched, target, input).warnings.filter(

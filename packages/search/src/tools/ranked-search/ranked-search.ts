@@ -1,10 +1,10 @@
 /** The tool `search`, which ranks code. `workspace_search` is the one that is like grep. */
+
 import {
   defineTool,
   limitField,
   nameSome,
   namesFor,
-  noteMemos,
   PATH_NAMES,
   pathField,
   plural,
@@ -28,6 +28,7 @@ import {
   remarksOf,
   renderResults,
 } from '../common/code-replies.ts';
+import { noteMemosOnce } from '../common/note-memos.ts';
 import { rankingWarnings, resultOf } from '../common/ranked-results.ts';
 import { locate, rootsOf, type SearchRoot } from '../common/roots.ts';
 import { searchLiterally } from './literal-mode.ts';
@@ -125,7 +126,7 @@ async function searchRanked(
   service: SearchService,
   target: Target,
   input: CodeSearchInput,
-  { deadline }: ToolCall,
+  { deadline, session }: ToolCall,
 ): Promise<RankedReply> {
   const scopes = rootsOf(target, input.filter_path, 'filter_path').map((root) =>
     scopeOf(root, input),
@@ -161,7 +162,7 @@ async function searchRanked(
     path,
     items: [result],
   }));
-  await noteMemos(service.needs.memos, cited);
+  await noteMemosOnce(service, cited, session);
 
   const reply = { results: found.map(({ result }) => result), ranked_by: ranking.mode };
   const doubt = doubtAbout(ranking, found.length, wordShare);

@@ -112,10 +112,13 @@ export const searchAliases: Record<string, Alias> = {
     globs.unwrap().describe('`include`, with spaces or commas between globs'),
     (texts) => ({ include: texts.flatMap((text) => text.match(GLOB) ?? []) }),
   ),
-  type: translation(
-    z.string().max(64).describe("`include`, with a language's file name endings"),
-    (type) => ({ include: extensionsOfLanguage(type).map((ending) => `*.${ending}`) }),
-  ),
+  type: {
+    ...translation(
+      z.string().max(64).describe("`include`, narrowed to a language's file name endings"),
+      (type, { include }) => ({ include: globsOfType(type, [include ?? []].flat().map(String)) }),
+    ),
+    isRefinement: true,
+  },
   output_mode: translation(
     z.enum(['content', 'files_with_matches', 'count']).describe('`output`'),
     (mode) => ({ output: OUTPUTS[mode] }),
@@ -124,9 +127,21 @@ export const searchAliases: Record<string, Alias> = {
     case_sensitive: !isOn,
   })),
   '-n': translation(flag.describe('nothing, since lines are always numbered'), () => ({})),
+  '-o': translation(flag.describe('nothing, since a match is shown in its line'), () => ({})),
   literal: translation(flag.describe('`mode`'), (isOn) => ({ mode: isOn ? 'exact' : 'regex' })),
   regex: translation(flag.describe('`mode`'), (isOn) => ({ mode: isOn ? 'regex' : 'exact' })),
 };
+
+/** A glob that leaves the ending open gets the language's. One that has its own wins, as in ripgrep. */
+function globsOfType(type: string, given: string[]): string[] {
+  const endings = extensionsOfLanguage(type);
+  const all = given.every((glob) => glob.startsWith('!')) ? ['*', ...given] : given;
+  return all.flatMap((glob) => {
+    if (glob.startsWith('!') || !glob.endsWith('*')) return glob;
+    const stem = glob.replace(/\*\*$/, '**/*').replace(/\.\*$/, '');
+    return endings.map((ending) => `${stem}.${ending}`);
+  });
+}
 
 export function filtersOf(input: SearchInput): Filters {
   return {

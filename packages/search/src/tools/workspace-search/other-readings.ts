@@ -1,28 +1,30 @@
 /** A pattern that finds nothing may have been written for grep or glob. This says what they would find. */
 import {
+  DEFAULT_BYTE_LIMIT,
+  DEFAULT_ITEM_LIMIT,
   ignoreHubError,
+  jsonBytes,
   plural,
-  preview,
-  printable,
   type Target,
   type ToolCall,
   type Warning,
 } from '@repohub/core';
 import type { SearchService } from '../../service/search-service.ts';
 import type { SearchInput } from './input.ts';
-import type { SearchItem } from './reply.ts';
+import { renderMatches } from './reply.ts';
 import { searchProjects } from './text-modes.ts';
 import { SearchSnapshot } from './text-snapshot.ts';
 
 const TIME_MS = 1000;
 const MAX_COUNTED = 1000;
-const MAX_SHOWN = 5;
-const MAX_LINE_LENGTH = 120;
+/** What the rest of a reply may need of its `byte_limit`. */
+const ENVELOPE_BYTES = 1024;
 
 /** Dots and round brackets are left out, since plain code is full of them. */
 const REGEX_SIGN = /[\\|*+?[^$]|\{\d/;
 /** Such as `a || b`, which as a regex matches every line. */
 const EMPTY_BRANCH = /^\||(?<!\\)\|(?:\||$)/;
+const ANY_CHARACTER = /(?<!\\)\./;
 const GLOB_SIGN = /^\*|\*\*\/|\/\*|[\w-]\*\.\w+$/;
 
 interface Reading {
@@ -41,8 +43,12 @@ export async function otherReadings(
 ): Promise<Warning[]> {
   const deadline = Math.min(call.deadline, Date.now() + TIME_MS);
   for (const { code, as, mode, pattern } of readingsOf(input)) {
-    const lines = { context_lines: 0, lines_before: 0, lines_after: 0, output: 'lines' } as const;
-    const other = { ...input, ...lines, mode, pattern, max_matches: MAX_COUNTED };
+    const other = {
+      ...input,
+      mode,
+      pattern,
+      max_matches: Math.min(input.max_matches || MAX_COUNTED, MAX_COUNTED),
+    };
     // A pattern that is no valid regex or glob was meant as it stands.
     const results = await searchProjects(service, target.projects, other, {
       ...call,
@@ -50,21 +56,28 @@ export async function otherReadings(
     }).catch(ignoreHubError);
     if (!results) continue;
     const snapshot = new SearchSnapshot(service, target, other, results);
-    const items = await snapshot.read(0, MAX_SHOWN, deadline).finally(() => snapshot.release());
-    if (items.length === 0) continue;
+    const page = await snapshot
+      .read(0, input.item_limit || DEFAULT_ITEM_LIMIT, deadline)
+      .finally(() => snapshot.release());
+    if (page.length === 0) continue;
 
-    const { status, counts } = snapshot.summary;
+    const { status, counts, metadata } = snapshot.summary;
+    const room = (input.byte_limit || DEFAULT_BYTE_LIMIT) - ENVELOPE_BYTES;
+    let items = page;
+    while (items.length > 0 && jsonBytes(renderMatches(items, metadata)) > room)
+      items = items.slice(0, items.length >> 1);
     const files = plural(counts.files ?? 0, 'file');
     const found =
       mode === 'filename' ? files : `${plural(counts.matched ?? 0, 'line')} in ${files}`;
     const bound = status === 'ok' ? '' : 'at least ';
-    const heading = `${as}, it finds ${bound}${found}${counts.matched === items.length ? '' : ', first'}:`;
-    return [{ code, message: [heading, ...items.map(renderItem)].join('\n') }];
+    const part = items.length < snapshot.length ? `; the first ${items.length}` : '';
+    const heading = `${as}, it finds ${bound}${found}${part}:`;
+    return [{ code, message: [heading, ...renderMatches(items, metadata)].join('\n') }];
   }
   return [];
 }
 
-function readingsOf({ mode, pattern = '' }: SearchInput): Reading[] {
+function readingsOf({ mode, pattern = '', multiline }: SearchInput): Reading[] {
   const code = 'pattern_is_a_regex';
   const isPlain = mode === 'exact';
   const readings: (Reading | false)[] = [
@@ -91,10 +104,14 @@ function readingsOf({ mode, pattern = '' }: SearchInput): Reading[] {
         mode: 'regex',
         pattern: pattern.replaceAll('\\|', '|'),
       },
+    multiline &&
+      (mode === 'regex' || (isPlain && REGEX_SIGN.test(pattern))) &&
+      ANY_CHARACTER.test(pattern) && {
+        code: 'dot_stops_at_line_end',
+        as: `A dot does not match a line end. With ${isPlain ? 'mode=regex and ' : ''}(?s) before the pattern`,
+        mode: 'regex',
+        pattern: `(?s)${pattern}`,
+      },
   ];
   return readings.filter((reading) => reading !== false);
-}
-
-function renderItem({ path, line, text = '' }: SearchItem): string {
-  return line ? `${printable(path)}:${line}:${preview(text, MAX_LINE_LENGTH)}` : printable(path);
 }

@@ -71,7 +71,7 @@ export type SearchReply = ListReply<SearchItem, SearchMetadata>;
 export function renderSearch(reply: SearchReply): string {
   const lines = [
     ...renderFindings(reply),
-    ...renderMemos(reply.items),
+    ...renderMemos(reply.items.filter(({ count }) => count === undefined)),
     ...renderWarnings(reply.warnings),
   ];
   if (reply.next_cursor)
@@ -84,13 +84,17 @@ function renderFindings(reply: SearchReply): string[] {
   if (metadata.mode === 'git_history') return renderHistory(reply);
   if (metadata.mode === 'symbol') return [...items.map(renderSymbol), renderTotals(reply)];
 
+  return [...renderMatches(items, metadata), ...renderExtent(reply)];
+}
+
+export function renderMatches(items: SearchItem[], metadata: SearchMetadata): string[] {
   const isVerbatim = metadata.layout_matters || items.some((item) => item.context_before);
   const rows = linesOf(items).flatMap(({ path, line, mark, text, isAfterGap }): FileRow[] => {
     if (line === undefined) return [{ path, row: text }];
     const row = `${line}${mark}${isVerbatim ? text : unindented(text ?? '')}`;
     return [...(isAfterGap ? [{ path, row: '--' }] : []), { path, row }];
   });
-  return [...renderByFile(rows), ...renderExtent(reply)];
+  return renderByFile(rows);
 }
 
 /** A short answer that is whole needs no totals. It says which kinds of file were passed over, if that is news. */

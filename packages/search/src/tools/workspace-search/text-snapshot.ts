@@ -1,11 +1,4 @@
-import {
-  type CitedFile,
-  type ListSummary,
-  noteMemos,
-  type PagedResult,
-  type Target,
-  type Warning,
-} from '@repohub/core';
+import type { CitedFile, ListSummary, PagedResult, Target, Warning } from '@repohub/core';
 import type { SearchService } from '../../service/search-service.ts';
 import {
   bytesOf,
@@ -16,6 +9,7 @@ import {
   viewsOf,
 } from '../../text/scan/match-batch.ts';
 import type { ContextRequest } from '../../text/scan/scan-thread.ts';
+import { noteMemosOnce } from '../common/note-memos.ts';
 import { locate } from '../common/roots.ts';
 import type { SearchInput } from './input.ts';
 import type { SearchItem, SearchMetadata } from './reply.ts';
@@ -56,7 +50,7 @@ export class SearchSnapshot implements PagedResult<SearchItem, SearchMetadata> {
     private readonly target: Target,
     input: SearchInput,
     results: ProjectResult[],
-    session?: string,
+    private readonly session?: string,
   ) {
     this.summary = summarise(results, target, input);
     const { metadata } = this.summary;
@@ -88,7 +82,7 @@ export class SearchSnapshot implements PagedResult<SearchItem, SearchMetadata> {
       partStart += part.length;
     }
     if (this.contextLines > 0 && files.length > 0) await this.addContext(files, deadline);
-    await noteMemos(this.service.needs.memos, files);
+    await noteMemosOnce(this.service, files, this.output === 'count' ? undefined : this.session);
     return files.flatMap((file) => file.items);
   }
 

@@ -105,7 +105,11 @@ class Reporter:
                 test["detail"] += '\nFile "%s", line %d' % (crash.path, crash.lineno)
         self.tests[report.nodeid] = test
 
-    def pytest_sessionfinish(self):
+    def pytest_sessionfinish(self, session, exitstatus):
+        # An error in collection, pytest.exit, -x and --maxfail all end a session early.
+        is_early = exitstatus == 2 or session.shouldfail or session.shouldstop
+        if is_early and self.tests:
+            list(self.tests.values())[-1]["abort"] = True
         with open(os.path.join(self.options.repohub_reports, "tests.jsonl"), "a") as file:
             for line in [{"repohub_tests": 1}, *self.tests.values()]:
                 file.write(json.dumps(line, separators=(",", ":")) + "\n")

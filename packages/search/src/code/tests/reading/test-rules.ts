@@ -76,6 +76,8 @@ export interface TestRules {
 
   /** What runners ask of a file's path. A test must not move to a path that meets fewer of these. */
   conventions: RegExp[];
+  /** The files that runners look into by default, where tests are also written in others. */
+  collected?: RegExp;
   /** Text that shows tests in a file of working code. */
   signs?: RegExp;
   /** Any program may be a test here, so a file in which no test is read is compared by its text. */
