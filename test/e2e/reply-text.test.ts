@@ -6,7 +6,7 @@ import { beforeAll, describe, expect, it } from 'vitest';
 import type { RankedReply, SearchReply } from '../../packages/search/src/tools.ts';
 import { callTool, type HubProcess, textOf, waitUntilRanked } from '../support/hub-process.ts';
 import { MATCH_CALLS, type MatchKind, matchSizes, outlineSizes } from '../support/reply-sizes.ts';
-import { Sandbox, WITHOUT_SERVERS } from '../support/sandbox.ts';
+import { Sandbox, WITHOUT_SERVERS, writeFiles } from '../support/sandbox.ts';
 
 const sandbox = new Sandbox(WITHOUT_SERVERS);
 const CLASS = `class Cart:
@@ -88,6 +88,16 @@ describe('the text of matches', () => {
     expect(await grep({}, own)).toContain('Not searched: hidden.');
     expect(await grep({ pattern: 'other' }, own)).toBe('lib/two.txt:2:other');
     expect(await grep({ pattern: 'absent' }, own)).toContain('Not searched: 1 hidden');
+  });
+
+  it('says what is skipped whenever a skipped file has a match', async () => {
+    const own = await hub.connect();
+    writeFiles(shop, { '.github/ci.yml': 'needle b\n' });
+    for (const _ of [1, 2])
+      expect(await grep({ pattern: 'needle b' }, own)).toContain('Not searched: hidden.');
+    await waitUntilRanked(own, shop);
+    expect(await grep({ pattern: 'needle b' }, own)).toContain('Not searched: hidden.');
+    await expect.poll(() => grep({ pattern: 'other' }, own)).toBe('lib/two.txt:2:other');
   });
 });
 

@@ -58,6 +58,18 @@ it('shows no line that a write without an event has removed', async () => {
   expect(items).toMatchObject([{ text: 'mapped after!' }]);
 });
 
+it('refuses a later page that would show such a line, and then answers rightly', async () => {
+  const outside = sandbox.newPath('link');
+  linkSync(path.join(project, 'part/89.txt'), outside);
+  writeFileSync(outside, 'emptied\n');
+  const query = { pattern: '_init(', item_limit: 10 };
+  await expect(searchAll(client, query)).rejects.toMatchObject({
+    code: 'cursor_expired',
+    message: expect.stringContaining('part/89.txt'),
+  });
+  await expectRipgrepsLines(query);
+});
+
 it.each([
   [
     'changed',

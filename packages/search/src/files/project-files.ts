@@ -126,6 +126,23 @@ export class ProjectFiles {
     return untilDeadline(reading, deadline);
   }
 
+  /**
+   * The first of these files that was changed before `time`, and yet has another change time than
+   * the index gave it then. Some writes send no event. Later searches read that file afresh.
+   */
+  findUnseenWrite(files: { path: string; ctimeMs: number }[], time: number): string | undefined {
+    const { tree } = this;
+    const written = files.filter(({ path: file, ctimeMs }) => {
+      const onDisk = linkStatIfPresent(path.join(tree.root, file))?.ctimeMs ?? ctimeMs;
+      return onDisk !== ctimeMs && onDisk < time;
+    });
+    for (const { path: file } of written) {
+      const entry = findEntry(tree.top, file);
+      if (entry?.kind === 'file') tree.distrust(entry);
+    }
+    return written[0]?.path;
+  }
+
   /** Undefined where the answer would take a sweep, or the deadline passes. */
   async changesSince(
     since: string | undefined,

@@ -15,6 +15,9 @@ import type { Scope } from './sweep.ts';
 const MAX_FILES_TO_MEASURE = 600;
 const TYPICAL_FILE_BYTES = 16_384;
 const SPARE_IDS = 64;
+/** The rank of a tracked file that is left out only because it is hidden, generated or vendored. */
+export const PASSED_OVER = -2;
+const REASONS_BY_NAME: ReadonlySet<string> = new Set(['hidden', 'generated', 'vendor']);
 
 /** Entries left out, by reason. A folder counts once, whatever it holds. */
 export type SkipCounts = Partial<Record<SkipReason | 'binary', number>>;
@@ -24,12 +27,14 @@ export interface Selection {
   projectRoot: string;
   /** In path order. A file's place here is its rank. */
   files: FileEntry[];
-  /** One more than the rank, by file id; zero for a file that is not selected. */
+  /** One more than the rank, by file id. A file that is not selected has a rank below zero. */
   ranksById: Int32Array;
   /** The ranks of files that the tree does not track, and so the index does not hold. */
   untracked: number[];
   /** It holds source that ripgrep would pass over. */
   hasSkippedSource: boolean;
+  /** Some file has the rank `PASSED_OVER`. */
+  hasPassedOver: boolean;
   /** Kept by `roughBytesOf`. */
   bytes?: number;
   skipped: SkipCounts;
@@ -53,6 +58,7 @@ interface Judged {
   kept: TreeEntry[];
   steps: Step[];
   skipped: SkipReason[];
+  passedOver: TreeEntry[];
   hasSkippedSource: boolean;
 }
 
@@ -100,6 +106,7 @@ export class Selector implements Scope {
       ranksById: this.clearRanks(),
       untracked: [],
       hasSkippedSource: false,
+      hasPassedOver: false,
       skipped: {},
       unreadable: [],
       timedOut: false,
@@ -170,7 +177,8 @@ export class Selector implements Scope {
   private enter(folder: FolderEntry, selection: Selection): readonly Step[] {
     const { children = [], problem } = this.listed(folder);
     if (problem) selection.unreadable.push(`${folder.path || '.'}/ (${problem})`);
-    const { steps, skipped, hasSkippedSource } = this.judged(children);
+    const { steps, skipped, passedOver, hasSkippedSource } = this.judged(children);
+    passOver(passedOver, selection);
     selection.hasSkippedSource ||= hasSkippedSource;
     for (const reason of skipped) selection.skipped[reason] = (selection.skipped[reason] ?? 0) + 1;
     return steps;
@@ -181,15 +189,26 @@ export class Selector implements Scope {
     if (known) return known;
     const kept: TreeEntry[] = [];
     const skipped: SkipReason[] = [];
+    const passedOver: TreeEntry[] = [];
     for (const child of children) {
       const outcome = this.filter.judge(child);
       if (outcome === 'keep') kept.push(child);
       else if (outcome !== 'filtered') skipped.push(outcome);
+      if (REASONS_BY_NAME.has(outcome)) passedOver.push(child);
     }
     const hasSkippedSource = !!this.filters.allSource && kept.some(({ isSource }) => isSource);
-    const judged = { kept, steps: stepsOf(kept), skipped, hasSkippedSource };
+    const judged = { kept, steps: stepsOf(kept), skipped, passedOver, hasSkippedSource };
     this.judgements.set(children, judged);
     return judged;
+  }
+}
+
+function passOver(entries: readonly TreeEntry[], selection: Selection): void {
+  for (const entry of entries) {
+    if (entry.kind === 'folder') passOver(entry.children ?? [], selection);
+    if (entry.kind !== 'file' || entry.id === UNTRACKED) continue;
+    selection.ranksById[entry.id] = PASSED_OVER + 1;
+    selection.hasPassedOver = true;
   }
 }
 

@@ -95,6 +95,12 @@ const jobs = {
     return handOver(result, result.batches.flatMap(viewsOf));
   },
 
+  findUnseenWrite: (job: {
+    project: Project;
+    files: { path: string; ctimeMs: number }[];
+    time: number;
+  }) => indexes.get(job.project).files.findUnseenWrite(job.files, job.time),
+
   async map(job: MapJob & { maxItems: number }) {
     const map = await indexes.get(job.project).code.map.of(job);
     return map && shortened(map, job.maxItems);

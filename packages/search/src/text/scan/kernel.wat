@@ -33,45 +33,75 @@
         (i32.lt_u (i32.sub (local.get $byte) (i32.const 0x30)) (i32.const 10))
         (i32.lt_u (i32.sub (i32.or (local.get $byte) (i32.const 0x20)) (i32.const 0x61)) (i32.const 26))))))
 
-  ;; The first place of the needle in [$at, $end), or -1. Sixteen places at a time are tried on
-  ;; two of its rare bytes, $first and $second, and only where both fit on all of it.
+  ;; The first place from $at on, in steps of 64, at which one of 64 places fits the needle in its bytes
+  ;; $first and $second, or else a place past $last. Those 64 are left in $fits. This loop makes no
+  ;; call, so its vectors stay in registers.
+  (global $fits (mut i64) (i64.const 0))
+  (func $skipToFit
+    (param $at i32) (param $last i32) (param $needle i32) (param $first i32) (param $second i32) (result i32)
+    (local $place i32) (local $firstAt i32) (local $secondAt i32)
+    (local $firstByte v128) (local $firstMask v128) (local $secondByte v128) (local $secondMask v128)
+    (local $a v128) (local $b v128) (local $c v128) (local $d v128)
+    (local.set $place (call $needleByte (local.get $needle) (local.get $first)))
+    (local.set $firstAt (call $needleByte (local.get $needle) (local.get $second)))
+    (local.set $firstByte (v128.load8_splat (local.get $place)))
+    (local.set $firstMask (v128.load8_splat offset=16 (local.get $place)))
+    (local.set $secondByte (v128.load8_splat (local.get $firstAt)))
+    (local.set $secondMask (v128.load8_splat offset=16 (local.get $firstAt)))
+    (loop $vectors
+      (if (i32.gt_s (local.get $at) (local.get $last)) (then (return (local.get $at))))
+      (local.set $firstAt (i32.add (local.get $at) (local.get $first)))
+      (local.set $secondAt (i32.add (local.get $at) (local.get $second)))
+      (local.set $a (v128.and
+          (i8x16.eq (local.get $firstByte) (v128.or (local.get $firstMask) (v128.load (local.get $firstAt))))
+          (i8x16.eq (local.get $secondByte) (v128.or (local.get $secondMask) (v128.load (local.get $secondAt))))))
+      (local.set $b (v128.and
+          (i8x16.eq (local.get $firstByte) (v128.or (local.get $firstMask) (v128.load offset=16 (local.get $firstAt))))
+          (i8x16.eq (local.get $secondByte) (v128.or (local.get $secondMask) (v128.load offset=16 (local.get $secondAt))))))
+      (local.set $c (v128.and
+          (i8x16.eq (local.get $firstByte) (v128.or (local.get $firstMask) (v128.load offset=32 (local.get $firstAt))))
+          (i8x16.eq (local.get $secondByte) (v128.or (local.get $secondMask) (v128.load offset=32 (local.get $secondAt))))))
+      (local.set $d (v128.and
+          (i8x16.eq (local.get $firstByte) (v128.or (local.get $firstMask) (v128.load offset=48 (local.get $firstAt))))
+          (i8x16.eq (local.get $secondByte) (v128.or (local.get $secondMask) (v128.load offset=48 (local.get $secondAt))))))
+      (local.set $at (i32.add (local.get $at) (i32.const 64)))
+      (br_if $vectors (i32.eqz (i8x16.bitmask
+        (v128.or (v128.or (local.get $a) (local.get $b)) (v128.or (local.get $c) (local.get $d)))))))
+    (global.set $fits (i64.or
+      (i64.extend_i32_u (i32.or (i8x16.bitmask (local.get $a)) (i32.shl (i8x16.bitmask (local.get $b)) (i32.const 16))))
+      (i64.shl (i64.extend_i32_u (i32.or (i8x16.bitmask (local.get $c)) (i32.shl (i8x16.bitmask (local.get $d)) (i32.const 16))))
+        (i64.const 32))))
+    (i32.sub (local.get $at) (i32.const 64)))
+
+  ;; The first place of the needle in [$at, $end), or -1. Places are tried on two of its rare bytes,
+  ;; $first and $second, and only where both fit on all of it.
   ;; With $isWord, places inside a longer ASCII word are passed over.
   (func (export "find")
     (param $at i32) (param $end i32) (param $needle i32) (param $length i32)
     (param $first i32) (param $second i32) (param $isWord i32) (result i32)
-    (local $start i32) (local $last i32) (local $hits i32) (local $place i32)
-    (local $firstByte v128) (local $firstMask v128) (local $secondByte v128) (local $secondMask v128)
+    (local $start i32) (local $last i32) (local $hits i64) (local $place i32)
     (local.set $start (local.get $at))
     (local.set $last (i32.sub (local.get $end) (local.get $length)))
-    (local.set $place (call $needleByte (local.get $needle) (local.get $first)))
-    (local.set $firstByte (v128.load8_splat (local.get $place)))
-    (local.set $firstMask (v128.load8_splat offset=16 (local.get $place)))
-    (local.set $place (call $needleByte (local.get $needle) (local.get $second)))
-    (local.set $secondByte (v128.load8_splat (local.get $place)))
-    (local.set $secondMask (v128.load8_splat offset=16 (local.get $place)))
     (block $absent
-      (loop $vectors
+      (loop $stretches
+        (local.set $at (call $skipToFit
+          (local.get $at) (local.get $last) (local.get $needle) (local.get $first) (local.get $second)))
         (br_if $absent (i32.gt_s (local.get $at) (local.get $last)))
-        (local.set $hits (i8x16.bitmask (v128.and
-          (i8x16.eq (local.get $firstByte)
-            (v128.or (local.get $firstMask) (v128.load (i32.add (local.get $at) (local.get $first)))))
-          (i8x16.eq (local.get $secondByte)
-            (v128.or (local.get $secondMask) (v128.load (i32.add (local.get $at) (local.get $second))))))))
-        (if (local.get $hits) (then
-          (loop $candidates
-            (local.set $place (i32.add (local.get $at) (i32.ctz (local.get $hits))))
-            (br_if $absent (i32.gt_s (local.get $place) (local.get $last)))
-            (if (call $isNeedleAt (local.get $place) (local.get $needle) (local.get $length))
-              (then
-                (if (i32.eqz (local.get $isWord)) (then (return (local.get $place))))
-                (if (i32.eqz (i32.or
-                      (call $isWordByte (i32.sub (local.get $place) (i32.const 1)) (local.get $start) (local.get $end))
-                      (call $isWordByte (i32.add (local.get $place) (local.get $length)) (local.get $start) (local.get $end))))
-                  (then (return (local.get $place))))))
-            (local.set $hits (i32.and (local.get $hits) (i32.sub (local.get $hits) (i32.const 1))))
-            (br_if $candidates (local.get $hits)))))
-        (local.set $at (i32.add (local.get $at) (i32.const 16)))
-        (br $vectors)))
+        (local.set $hits (global.get $fits))
+        (loop $candidates
+          (local.set $place (i32.add (local.get $at) (i32.wrap_i64 (i64.ctz (local.get $hits)))))
+          (br_if $absent (i32.gt_s (local.get $place) (local.get $last)))
+          (if (call $isNeedleAt (local.get $place) (local.get $needle) (local.get $length))
+            (then
+              (if (i32.eqz (local.get $isWord)) (then (return (local.get $place))))
+              (if (i32.eqz (i32.or
+                    (call $isWordByte (i32.sub (local.get $place) (i32.const 1)) (local.get $start) (local.get $end))
+                    (call $isWordByte (i32.add (local.get $place) (local.get $length)) (local.get $start) (local.get $end))))
+                (then (return (local.get $place))))))
+          (local.set $hits (i64.and (local.get $hits) (i64.sub (local.get $hits) (i64.const 1))))
+          (br_if $candidates (i64.ne (local.get $hits) (i64.const 0))))
+        (local.set $at (i32.add (local.get $at) (i32.const 64)))
+        (br $stretches)))
     (i32.const -1))
 
   ;; The first place of $byte in [$at, $end), or $end.
@@ -101,6 +131,16 @@
   (func (export "countLines") (param $at i32) (param $end i32) (result i32)
     (local $count i32) (local $hits i32) (local $left i32) (local $lineFeed v128)
     (local.set $lineFeed (i8x16.splat (i32.const 10)))
+    (block $long
+      (loop $stretches
+        (br_if $long (i32.ge_u (i32.add (local.get $at) (i32.const 64)) (local.get $end)))
+        (local.set $count (i32.add (local.get $count) (i32.add
+          (i32.popcnt (i32.or (i8x16.bitmask (i8x16.eq (local.get $lineFeed) (v128.load (local.get $at))))
+            (i32.shl (i8x16.bitmask (i8x16.eq (local.get $lineFeed) (v128.load offset=16 (local.get $at)))) (i32.const 16))))
+          (i32.popcnt (i32.or (i8x16.bitmask (i8x16.eq (local.get $lineFeed) (v128.load offset=32 (local.get $at))))
+            (i32.shl (i8x16.bitmask (i8x16.eq (local.get $lineFeed) (v128.load offset=48 (local.get $at)))) (i32.const 16)))))))
+        (local.set $at (i32.add (local.get $at) (i32.const 64)))
+        (br $stretches)))
     (loop $vectors
       (local.set $hits (i8x16.bitmask (i8x16.eq (v128.load (local.get $at)) (local.get $lineFeed))))
       (local.set $left (i32.sub (local.get $end) (local.get $at)))

@@ -13,6 +13,8 @@ export interface MatchBatch {
   /** The files with a match, in order, joined by NUL. */
   paths: string;
   files: Uint32Array;
+  /** By file: its change time in the index, if its lines are from the copy alone. Otherwise zero. */
+  uncheckedTimes: Float64Array;
   matches: Uint32Array;
   text: Uint8Array;
   matchCount: number;
@@ -26,7 +28,7 @@ export interface MatchBatch {
 const MIN_MAPPED_BYTES = 32_768;
 
 export function viewsOf(batch: MatchBatch): ArrayBufferView[] {
-  return [batch.files, batch.matches, batch.text];
+  return [batch.files, batch.uncheckedTimes, batch.matches, batch.text];
 }
 
 export function bytesOf(batch: MatchBatch): number {

@@ -15,6 +15,7 @@ interface FileMatches {
   path: string;
   first: number;
   count: number;
+  uncheckedTime: number;
 }
 
 /** Longer lines are cut down to this many bytes. */
@@ -54,6 +55,11 @@ export class MatchCollector {
     return this.textLength > MAX_KEPT_BYTES;
   }
 
+  /** How many items of a reply there are so far. */
+  get itemCount(): number {
+    return this.keepsLines ? this.count : this.files.length;
+  }
+
   add(
     path: string,
     line: number,
@@ -64,7 +70,7 @@ export class MatchCollector {
   ): void {
     const file = this.files[this.files.length - 1];
     if (file?.path === path) file.count++;
-    else this.files.push({ path, first: this.count, count: 1 });
+    else this.files.push({ path, first: this.count, count: 1, uncheckedTime: 0 });
     if (this.keepsLines && !this.isFull)
       this.keepLine(line, bytes, start, textEnd(bytes, start, end), matchAt);
     this.count++;
@@ -80,6 +86,11 @@ export class MatchCollector {
     this.textLength = matches[(this.keptCount - 1) * MATCH_FIELDS + 1] ?? 0;
   }
 
+  /** The latest file's lines hold only if the disk still gives it this change time. */
+  leaveUnchecked(ctimeMs: number): void {
+    (this.files.at(-1) as FileMatches).uncheckedTime = ctimeMs;
+  }
+
   /** Orders the files as a walk does: folder by folder, each by name. */
   sort(): void {
     const keyed = this.files.map((file) => ({ file, key: file.path.replaceAll('/', '\0') }));
@@ -89,9 +100,11 @@ export class MatchCollector {
 
   finish(timedOut: boolean): MatchBatch {
     const files = new Uint32Array(this.files.length * FILE_FIELDS);
+    const uncheckedTimes = new Float64Array(this.files.length);
     let readableCount = 0;
     let hasGap = false;
-    this.files.forEach(({ first, count }, index) => {
+    this.files.forEach(({ first, count, uncheckedTime }, index) => {
+      uncheckedTimes[index] = uncheckedTime;
       files[index * FILE_FIELDS] = first;
       files[index * FILE_FIELDS + 1] = count;
       const kept = Math.min(count, Math.max(0, this.keptCount - first));
@@ -102,6 +115,7 @@ export class MatchCollector {
     const batch: MatchBatch = {
       paths: this.files.map((file) => file.path).join('\0'),
       files,
+      uncheckedTimes,
       matches: new Uint32Array(releasableCopy(matches.buffer, matchBytes)),
       text: new Uint8Array(releasableCopy(text.buffer, this.textLength)),
       matchCount: this.count,

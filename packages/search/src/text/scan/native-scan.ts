@@ -72,13 +72,16 @@ export class NativeScan {
     const { reads, copies, root } = this.job;
     const place = reads[at + FILE_READ.copy] as number;
     if (place < 0 || this.copies[place] === null) return false;
-    const countBefore = this.collector.count;
+    const { collector } = this;
+    const countBefore = collector.count;
+    const mustCheck = collector.itemCount < this.job.checkedItems;
     try {
       this.copies[place] ??= openForReading(copies?.[place] as string);
-      const isSound = this.searchBlocks(this.copies[place], 'copy', at, end);
-      const hasMatches = this.collector.count > countBefore;
-      if (isSound && (!hasMatches || this.isAsIndexed(lstatSync(`${root}/${this.path}`), at)))
-        return true;
+      if (this.searchBlocks(this.copies[place], 'copy', at, end)) {
+        if (collector.count === countBefore) return true;
+        if (!mustCheck) collector.leaveUnchecked(reads[at + FILE_READ.ctime] as number);
+        if (!mustCheck || this.isAsIndexed(lstatSync(`${root}/${this.path}`), at)) return true;
+      }
     } catch (error) {
       if (!systemCode(error)) throw error;
       this.copies[place] ??= null;

@@ -40,6 +40,8 @@ export interface ScanJob extends JobFiles {
   /** How many threads ripgrep may use. */
   threads: number;
   keepsLines: boolean;
+  /** Where the copy is read, the files of only this many items are checked on the disk. */
+  checkedItems: number;
   /** The job ends once it has this many matches. */
   limit: number;
   deadline: number;

@@ -1,6 +1,6 @@
 import { extendsAscii } from '@repohub/core/text';
 import type { FileEntry } from '../../files/entries.ts';
-import { rankOf, type Selection, sizeOf } from '../../files/selector.ts';
+import { PASSED_OVER, rankOf, type Selection, sizeOf } from '../../files/selector.ts';
 import type { GramQuery } from '../index/grams.ts';
 import type { Segment } from '../index/segment.ts';
 import { BLOCK_FIELDS } from '../index/segment-format.ts';
@@ -26,6 +26,8 @@ export class CandidateFinder {
   private readonly voidingTraits: number;
   /** Another encoding can use the index for ASCII files, if both encodings extend ASCII. */
   readonly trustsIndex: boolean;
+  /** A file that the selection passed over would have been a candidate. */
+  hasMetPassedOver = false;
 
   constructor(
     private readonly index: TextIndex,
@@ -74,6 +76,7 @@ export class CandidateFinder {
         if (!this.isKnown(file)) ranks.push(rank);
       });
     }
+    this.hasMetPassedOver ||= ranks.includes(PASSED_OVER);
     return ranks.filter((rank) => rank >= 0).map((rank) => this.wholeFile(rank, UNKNOWN_FILE));
   }
 
@@ -115,7 +118,9 @@ export class CandidateFinder {
   private rankAt(segment: Segment, slot: number): number {
     const file = segment.owners[slot];
     if (!file || (segment.data.traits[slot] as number) & this.voidingTraits) return -1;
-    return rankOf(this.selection, file);
+    const rank = rankOf(this.selection, file);
+    this.hasMetPassedOver ||= rank === PASSED_OVER;
+    return rank;
   }
 }
 

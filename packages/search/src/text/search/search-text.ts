@@ -41,6 +41,8 @@ export interface SearchRequest {
   pattern: Pattern;
   encoding: string;
   keepsLines: boolean;
+  /** The caller shows this many items at once, and must ask `findUnseenWrite` before it shows others. */
+  checkedItems?: number;
   maxMatches: number;
   deadline: number;
   /** Shared memory; anything but zero ends the search. */
@@ -52,6 +54,8 @@ interface SelectionSummary {
   /** Undefined if the search ended before the project was listed. */
   fileCount: number | undefined;
   skipped: SkipCounts;
+  /** A hidden, generated or vendored file was left out, and the index does not rule out a match in it. */
+  mayHaveSkippedMatch: boolean;
   notes: Notes;
   /** Time ran out before every folder was listed. */
   timedOut: boolean;
@@ -63,14 +67,21 @@ export interface SearchResult extends ScanOutcome, Omit<SelectionSummary, 'timed
 }
 
 /** A selection is shared by many searches, so each search gets notes of its own to add to. */
-function summariseSelection({ files, skipped, unreadable, timedOut }: Selection): SelectionSummary {
+function summariseSelection(selection: Selection): SelectionSummary {
+  const { files, skipped, unreadable, timedOut, hasPassedOver } = selection;
   const notes: Notes = {};
   for (const entry of unreadable) note(notes, 'unreadable', entry);
-  return { fileCount: files.length, skipped, notes, timedOut };
+  return { fileCount: files.length, skipped, mayHaveSkippedMatch: hasPassedOver, notes, timedOut };
 }
 
 function unknownSelection(): SelectionSummary {
-  return { fileCount: undefined, skipped: {}, notes: {}, timedOut: false };
+  return {
+    fileCount: undefined,
+    skipped: {},
+    mayHaveSkippedMatch: true,
+    notes: {},
+    timedOut: false,
+  };
 }
 
 function resultOf(
@@ -119,7 +130,8 @@ async function searchContents(
   const engine = route.engine === 'ripgrep' ? 'ripgrep' : 'native';
   const met: Notes = {};
   const reading = { root: project.root, encoding, strategy, engine, ripgrep, threads } as const;
-  const common = { ...reading, keepsLines, limit, deadline, stopFlag };
+  const { checkedItems = Number.POSITIVE_INFINITY } = request;
+  const common = { ...reading, keepsLines, checkedItems, limit, deadline, stopFlag };
   const outcome = await runJobs(route.jobs, common, workers, met);
 
   const { notes } = route.summary;
@@ -165,6 +177,7 @@ function searchPaths(selection: Selection, request: SearchRequest): ScanOutcome 
   const batch: MatchBatch = {
     paths: paths.join('\0'),
     files: new Uint32Array(paths.flatMap((_, first) => [first, 1])),
+    uncheckedTimes: new Float64Array(0),
     matches: new Uint32Array(0),
     text: new Uint8Array(0),
     matchCount: paths.length,
@@ -222,6 +235,7 @@ function routeFor(text: TextIndex, selection: Selection, request: RouteRequest):
 
   const query = finder.trustsIndex ? gramQuery(strategy.requirement) : undefined;
   const list = finder.narrowedBy(query, strategy.pattern.multiline);
+  if (query) summary.mayHaveSkippedMatch = finder.hasMetPassedOver;
   if (mayWalk && isBarelyNarrowed(strategy, list, selection)) return walk(filters, summary);
   const reader = chooseEngine(strategy, list, mayUseRipgrep);
   const nativeEngine = query ? 'index' : 'scan';

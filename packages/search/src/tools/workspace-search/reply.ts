@@ -59,7 +59,7 @@ export interface SearchMetadata {
   /** Null in modes `symbol` and `git_history`, and if the search ended before the project was listed. */
   files_in_scope: number | null;
   not_scanned: SkipCounts;
-  /** This agent session was told lately that such files are skipped. */
+  /** This agent session was told lately that such files are skipped, and none that is indexed has a match. */
   skips_told?: true;
   /** The pattern concerns indentation, or spans lines. */
   layout_matters?: true;

@@ -2,6 +2,7 @@
 
 import {
   completenessOf,
+  DEFAULT_ITEM_LIMIT,
   type HubError,
   hasCode,
   type ListSummary,
@@ -26,6 +27,7 @@ import type { SearchMetadata } from './reply.ts';
 export interface ProjectResult extends SearchResult {
   project: Project;
   encoding: string;
+  startedAt: number;
 }
 
 const MAX_EXAMPLE_LENGTH = 160;
@@ -74,6 +76,7 @@ export async function searchProjects(
     pattern: patternOf(input),
     filters: filtersOf(input),
     keepsLines: input.output === 'lines',
+    checkedItems: (input.offset ?? 0) + (input.item_limit || DEFAULT_ITEM_LIMIT),
     deadline: call.deadline,
   } as const;
   const results: ProjectResult[] = [];
@@ -82,9 +85,10 @@ export async function searchProjects(
   for (const project of projects) {
     const encoding = input.encoding ? parseEncoding(input.encoding) : project.encoding;
     const request = { ...common, project, encoding, maxMatches };
+    const startedAt = Date.now();
     try {
       const result = await service.searchText(request, call.signal);
-      results.push({ ...result, project, encoding });
+      results.push({ ...result, project, encoding, startedAt });
       if (result.stoppedBy) break;
       for (const batch of result.batches) maxMatches -= batch.matchCount;
     } catch (error) {

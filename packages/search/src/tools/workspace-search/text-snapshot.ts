@@ -1,4 +1,12 @@
-import type { CitedFile, ListSummary, PagedResult, Target, Warning } from '@repohub/core';
+import {
+  type CitedFile,
+  HubError,
+  type ListSummary,
+  type PagedResult,
+  printable,
+  type Target,
+  type Warning,
+} from '@repohub/core';
 import type { SearchService } from '../../service/search-service.ts';
 import {
   bytesOf,
@@ -31,6 +39,7 @@ interface Part {
 interface FileItems extends CitedFile {
   encoding: string;
   items: SearchItem[];
+  uncheckedTime: number;
 }
 
 /** A finished search. It holds the matching lines; context is read when a page needs it. */
@@ -57,7 +66,9 @@ export class SearchSnapshot implements PagedResult<SearchItem, SearchMetadata> {
     if (concernsLayout(input)) metadata.layout_matters = true;
     const reasons = Object.keys(metadata.not_scanned).sort();
     const { project, group } = metadata.scope;
-    if (reasons.length > 0 && !service.reminders.isDue(session, [project, group, reasons]))
+    const isKnown =
+      reasons.length > 0 && !service.reminders.isDue(session, [project, group, reasons]);
+    if (isKnown && !results.some((result) => result.mayHaveSkippedMatch))
       metadata.skips_told = true;
     this.output = input.mode === 'filename' ? 'files' : input.output;
     const {
@@ -78,7 +89,9 @@ export class SearchSnapshot implements PagedResult<SearchItem, SearchMetadata> {
     for (const part of this.parts) {
       const from = Math.max(0, offset - partStart);
       const to = Math.min(part.length, offset + count - partStart);
-      if (from < to) files.push(...this.readPart(part, from, to));
+      const own = from < to ? this.readPart(part, from, to) : [];
+      await this.refuseUnseenWrites(part.result, own);
+      files.push(...own);
       partStart += part.length;
     }
     if (this.contextLines > 0 && files.length > 0) await this.addContext(files, deadline);
@@ -124,11 +137,33 @@ export class SearchSnapshot implements PagedResult<SearchItem, SearchMetadata> {
         if (output === 'lines') items.push({ ...base, ...lineAt(batch, first + item - position) });
         else items.push(output === 'count' ? { ...base, count } : base);
       }
+      const uncheckedTime = batch.uncheckedTimes[file] ?? 0;
       if (items.length > 0)
-        files.push({ project: result.project, encoding: result.encoding, path, items });
+        files.push({
+          project: result.project,
+          encoding: result.encoding,
+          path,
+          items,
+          uncheckedTime,
+        });
       position = end;
     }
     return files;
+  }
+
+  /** The search has checked only the files of its first page on the disk. */
+  private async refuseUnseenWrites(
+    { project, startedAt }: ProjectResult,
+    shown: FileItems[],
+  ): Promise<void> {
+    const files = shown.flatMap(({ path, uncheckedTime: ctimeMs }) =>
+      ctimeMs ? { path, ctimeMs } : [],
+    );
+    if (files.length === 0) return;
+    const written = await this.service.run('findUnseenWrite', { project, files, time: startedAt });
+    if (written === undefined) return;
+    const message = `${printable(written)} had been written without a file event, so this search is out of date. Repeat the first call.`;
+    throw new HubError('cursor_expired', message);
   }
 
   private itemFor({ project }: ProjectResult, path: string): SearchItem {
