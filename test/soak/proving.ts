@@ -47,8 +47,10 @@ export class Proving {
     try {
       await this.change('workplan_complete', { taskID, expectedRevision: plan.revision });
     } catch (error) {
-      if ((error as { code?: string }).code !== 'VERIFICATION_REQUIRED') throw error;
+      const { code, checks } = error as { code?: string; checks?: { standing: string }[] };
+      if (code !== 'VERIFICATION_REQUIRED') throw error;
       this.hasUnansweredChange = false;
+      if (checks?.[0]?.standing === 'unknown') throw new Admitted('standing_unknown');
       return this.expectProof(false);
     }
     plan.revision++;

@@ -22,6 +22,9 @@ import type { ProjectFiles } from '../files/project-files.ts';
 /** Work that takes longer goes on, and serves the next briefing. */
 const WAIT_MS = { first: 400, withEarlierMap: 40 };
 const WORK_MS = 30_000;
+/** The map of a larger project is made again only after a rest, of some times what it took. */
+const MAX_RESTLESS_FILES = 10_000;
+const REST_FACTOR = 100;
 /** This is enough for recent edits. The code index reads the rest. */
 const MAX_PARSED_BYTES = 256 * 1024;
 /** The file tree does not follow a file that Git tracks in spite of an ignore rule. */
@@ -38,6 +41,7 @@ interface GitState {
 
 interface KnownMap {
   last?: CountedMap;
+  restsUntil: number;
   running: Promise<unknown>;
   /** All who ask while one map is being made share the next. */
   waiting?: Promise<CountedMap | undefined>;
@@ -93,9 +97,12 @@ export class Orientation {
         maxBytes: MAX_PARSED_BYTES,
         deadline: Date.now() + WORK_MS,
       };
+      const startedAt = Date.now();
       // A briefing only says that it has no map, and `explore` reports the cause.
       const map = await this.map.of(job).catch(() => undefined);
       known.last = map ?? known.last;
+      const isLarge = (map?.top.files ?? 0) > MAX_RESTLESS_FILES;
+      known.restsUntil = isLarge ? Date.now() + (Date.now() - startedAt) * REST_FACTOR : 0;
       return map;
     });
     known.running = known.waiting;
@@ -104,7 +111,7 @@ export class Orientation {
 
   private knownTo({ offLimits = [] }: Project): KnownMap {
     const key = offLimits.join('\0');
-    const known = this.maps.get(key) ?? { running: Promise.resolve() };
+    const known = this.maps.get(key) ?? { running: Promise.resolve(), restsUntil: 0 };
     this.maps.set(key, known);
     return known;
   }
@@ -112,7 +119,9 @@ export class Orientation {
   private async mapLines(project: Project): Promise<BriefingLine[]> {
     const known = this.knownTo(project);
     const waitMs = known.last ? WAIT_MS.withEarlierMap : WAIT_MS.first;
-    const current = await untilDeadline(this.prepare(project), Date.now() + waitMs);
+    const isResting = known.last && Date.now() < known.restsUntil;
+    const making = isResting ? undefined : this.prepare(project);
+    const current = making && (await untilDeadline(making, Date.now() + waitMs));
     const map = current ?? known.last;
     if (!map) return [lineOf('It is not ready yet. explore gives it.', IMPORTANCE.background)];
     return describeMap(map, current !== undefined);

@@ -35,6 +35,8 @@ const REMEMBERED_TEXT_LENGTH = 512 * 1024;
 const NOT_RUN = /\.min\.\w+$|(?:^|\/)_*(?:fixtures?|vendor)_*\//;
 
 const recentFiles = new LRUCache<string, TestFile>({ maxSize: REMEMBERED_TEXT_LENGTH });
+/** The hashes of edits that are known to change only layout or comments. */
+const harmlessEdits = new LRUCache<string, true>({ max: 10_000 });
 
 export async function listTests(files: { path: string; text: string }[]): Promise<WrittenTest[]> {
   const lists: WrittenTest[][] = [];
@@ -59,6 +61,8 @@ export async function compareTests(change: TestChange): Promise<TestComparison> 
     if (!matters && !doctests && !mayEndTests(file)) continue;
 
     const isSetUp = setUp.has(path);
+    const edit = hashOf(path, before ?? '\0', after ?? '\0', `${isSetUp} ${Boolean(doctests)}`);
+    if (harmlessEdits.get(edit)) continue;
     const pair = await readPair(file, holdsTests && !isSetUp);
     if (!pair && holdsTests && !isSetUp) reportOverLimit(file, findings);
     if (!pair || !isTrusted(pair) || (matters && isPlainProgram(pair))) {
@@ -66,17 +70,29 @@ export async function compareTests(change: TestChange): Promise<TestComparison> 
     } else if (isSetUp) {
       compareSetUpFile(path, pair.old, pair.now, findings);
     } else {
+      const countBefore = findings.count;
       if (pair.now) compareSabotage(pair.old, pair.now, findings);
       if (isOnlyNamedTest(pair)) continue;
       if (pair.now && isTestSide(path)) compareSwaps(pair.old, pair.now, findings);
       if (doctests) for (const side of sidesOf(pair)) readDoctests(side, doctests);
-      if (holdsTests || doctests) pairs.push(pair);
+      if (findings.count === countBefore && isHarmless(pair)) harmlessEdits.set(edit, true);
+      else if (holdsTests || doctests) pairs.push(pair);
     }
   }
   const texts = change.files.flatMap(({ after }) => after ?? []);
   const comparison = new FileComparison(pairs, texts, findings);
   const added = written(comparison.run());
   return { findings: findings.list(), added, moved: written(comparison.moved), unparsed };
+}
+
+/** Such a file counts as unchanged. Some comments do matter, as one that excludes a file from its build does. */
+function isHarmless(pair: FilePair): boolean {
+  const formOf = ({ root, tests }: TestFile): string =>
+    hashOf(root.form, ...tests.map(({ node }) => node.form));
+  if (!pair.old || !pair.now || formOf(pair.old) !== formOf(pair.now)) return false;
+  const findings = new Findings();
+  const alone = new FileComparison([pair], [], findings);
+  return alone.run().length + alone.moved.length + findings.count === 0;
 }
 
 /** A library may offer its users a module named `test`. That holds no test, and checks nothing as it loads. */

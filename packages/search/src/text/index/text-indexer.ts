@@ -6,7 +6,7 @@ import type { FileEntry } from '../../files/entries.ts';
 import type { FileTree } from '../../files/file-tree.ts';
 import { BackOff } from './back-off.ts';
 import { borrowSegments } from './borrow-segments.ts';
-import type { BuildJob, BuiltSegment } from './build-thread.ts';
+import type { BuildJob, BuiltSegment } from './build-segment.ts';
 import type { FileList } from './read-file.ts';
 import { type LoadedSegment, MIN_LIVE_SHARE, Segment, totalWeightOf, weightOf } from './segment.ts';
 import { decodeSegment, type FileFacts } from './segment-format.ts';
@@ -24,7 +24,8 @@ const ALWAYS_MERGED_WEIGHT = 256 * 1024;
 export interface Builders {
   count: number;
   copiesText: boolean;
-  build(job: BuildJob): Promise<BuiltSegment>;
+  /** `weight` is that of the job's files. */
+  build(job: BuildJob, weight: number): Promise<BuiltSegment>;
   identify(files: FileList): Promise<FileFacts>;
 }
 
@@ -142,13 +143,15 @@ export class TextIndexer {
     if (this.isClosed) return;
     const stampsBefore = files.map((file) => file.stamp);
     const file = path.join(this.folder, `${randomUUID()}.segment`);
-    const { bytes, saveProblem } = await this.builders.build({
+    const weight = totalWeightOf(files);
+    const job: BuildJob = {
       root: this.tree.root,
       encoding: this.index.encoding,
       paths: files.map((entry) => entry.path).join('\0'),
       file,
-      copiesText: this.builders.copiesText && totalWeightOf(files) >= MIN_COPIED_WEIGHT,
-    });
+      copiesText: this.builders.copiesText && weight >= MIN_COPIED_WEIGHT,
+    };
+    const { bytes, saveProblem } = await this.builders.build(job, weight);
     if (this.isClosed) return;
 
     this.saveProblem = saveProblem;

@@ -6,6 +6,7 @@ import { compilePattern, invalidRegexMessage } from '@repohub/core/regex';
 import { LINE_FEED, openText } from '@repohub/core/text';
 import { handOver, serveJobs } from '@repohub/core/threads';
 import type { RRegex } from 'rregex';
+import { buildSegment } from '../index/build-segment.ts';
 import { analyse } from '../pattern/analyse.ts';
 import { chooseNeedles, furtherNeedlesOf, NOTHING_REQUIRED } from '../pattern/requirement.ts';
 import { forAsciiLines, type Pattern, type Strategy } from '../pattern/strategy.ts';
@@ -21,6 +22,7 @@ const BEYOND_OWN_ENGINE = /can match invalid UTF-8|exceeds size limit/;
 const jobs = {
   strategyForRegex,
   readContext,
+  buildSegment,
   async scan(job: ScanJob): Promise<MatchBatch> {
     const batch = await runJob(job);
     return handOver(batch, viewsOf(batch));

@@ -13,6 +13,8 @@ import type { ContextJob, ScanJobs } from '../scan/scan-thread.ts';
 /** Threads beyond what one search may use, so that a slow search cannot hold up the others. */
 const SPARE_SCAN_THREADS = 2;
 const MAX_BUILD_THREADS = 4;
+/** A scan thread indexes this much in less time than a build thread takes to start. */
+const MAX_SLIGHT_WEIGHT = 2 * 1024 * 1024;
 const BUILD_NICENESS = 10;
 const SMALL_HEAP = { maxYoungGenerationSizeMb: 4 };
 
@@ -43,7 +45,10 @@ export class TextWorkers {
     this.builders = {
       count: buildThreads,
       copiesText,
-      build: (job) => buildPool.run('build', job),
+      build: (job, weight) =>
+        weight <= MAX_SLIGHT_WEIGHT && this.startedScanPool
+          ? this.startedScanPool.run('buildSegment', job)
+          : buildPool.run('buildSegment', job),
       identify: (files) => buildPool.run('identify', files),
     };
   }

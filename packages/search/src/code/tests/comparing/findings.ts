@@ -28,6 +28,10 @@ export class Findings {
     if (!this.byContent.has(content)) this.byContent.set(content, finding);
   }
 
+  get count(): number {
+    return this.byContent.size;
+  }
+
   list(): Finding[] {
     return [...this.byContent.values()];
   }
