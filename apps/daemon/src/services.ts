@@ -97,6 +97,7 @@ function buildServices(settings: Settings, log: Logger, onClose: OnClose): Omit<
         [stateDirectory, ...registry.store.active.map(({ root }) => root)].every(
           (folder) => !isInside(folder, file),
         ),
+      executeGit: (job) => state.run('executeGit', job),
       memos,
       checks: {
         outdatedChecks: async (...question) => (await runner?.outdatedChecks(...question)) ?? [],

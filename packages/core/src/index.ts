@@ -13,6 +13,7 @@ export * from './pager.ts';
 export * from './project.ts';
 export * from './proof.ts';
 export * from './reply.ts';
+export * from './rounds.ts';
 export * from './safe-paths.ts';
 export * from './scopes.ts';
 export * from './test-changes.ts';

@@ -114,6 +114,8 @@ const jobs = {
   headOf: ({ root, deadline }: { root: string; deadline: number }): Promise<string | undefined> =>
     new Checkout(root, deadline, executeGit).head(),
 
+  executeGit,
+
   async close(_: null): Promise<void> {
     await Promise.all([...opened.values()].map(async (state) => (await state).close()));
     await Promise.all([resources.hasher.close(), locator.close()]);

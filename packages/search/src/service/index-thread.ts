@@ -7,7 +7,7 @@
 import type { Project } from '@repohub/core';
 import type { ChangesQuestion } from '@repohub/core/file-sets';
 import type { PathAnswer, PathQuestion } from '@repohub/core/files';
-import { Checkout } from '@repohub/core/git';
+import { Checkout, type ExecuteGit } from '@repohub/core/git';
 import { callParent, handOver, type JobRunner, serveJobs } from '@repohub/core/threads';
 import { workerData } from 'piscina';
 import type { CodeJobs } from '../code/code-thread.ts';
@@ -54,6 +54,7 @@ export type IndexParent = {
   permissionFor(question: { project: Project; programId: string }): Permission;
   /** Whether a file belongs to no project, nor to the hub. */
   isForeign(file: string): boolean;
+  executeGit: ExecuteGit;
 };
 
 type CodeJob<Name extends keyof CodeJobs> = Parameters<CodeJobs[Name]>[0] & { deadline: number };

@@ -11,12 +11,14 @@ import {
   plural,
   preview,
   printable,
+  Rounds,
   untilDeadline,
 } from '@repohub/core';
 import { findGitLayout, readIfPresent, statIfPresent } from '@repohub/core/files';
 import { Checkout } from '@repohub/core/git';
 import { LRUCache } from 'lru-cache';
 import type { CountedMap, ProjectMap } from '../code/map/project-map.ts';
+import { gitThroughHub } from '../files/git-through-hub.ts';
 import type { ProjectFiles } from '../files/project-files.ts';
 
 /** Work that takes longer goes on, and serves the next briefing. */
@@ -42,9 +44,7 @@ interface GitState {
 interface KnownMap {
   last?: CountedMap;
   restsUntil: number;
-  running: Promise<unknown>;
-  /** All who ask while one map is being made share the next. */
-  waiting?: Promise<CountedMap | undefined>;
+  rounds: Rounds<CountedMap | undefined>;
 }
 
 /** One project's, in the index thread. */
@@ -89,8 +89,7 @@ export class Orientation {
   /** Makes a map of the files as they are now, after any that was begun earlier. */
   prepare(project: Project): Promise<CountedMap | undefined> {
     const known = this.knownTo(project);
-    known.waiting ??= known.running.then(async () => {
-      known.waiting = undefined;
+    return known.rounds.join(async () => {
       const job = {
         project,
         folder: '',
@@ -105,13 +104,11 @@ export class Orientation {
       known.restsUntil = isLarge ? Date.now() + (Date.now() - startedAt) * REST_FACTOR : 0;
       return map;
     });
-    known.running = known.waiting;
-    return known.waiting;
   }
 
   private knownTo({ offLimits = [] }: Project): KnownMap {
     const key = offLimits.join('\0');
-    const known = this.maps.get(key) ?? { running: Promise.resolve(), restsUntil: 0 };
+    const known = this.maps.get(key) ?? { rounds: new Rounds(), restsUntil: 0 };
     this.maps.set(key, known);
     return known;
   }
@@ -129,7 +126,7 @@ export class Orientation {
 }
 
 async function askGit(root: string): Promise<GitState> {
-  const checkout = new Checkout(root, Date.now() + WORK_MS);
+  const checkout = new Checkout(root, Date.now() + WORK_MS, gitThroughHub);
   try {
     const [branch, differences] = await Promise.all([checkout.branch(), checkout.uncommitted()]);
     const head = branch ? undefined : await checkout.head();

@@ -48,8 +48,8 @@ export class SearchService implements BriefingSource {
       ...residentThread(settings),
       resourceLimits: { maxYoungGenerationSizeMb: 16 },
     };
-    const { notice, permissionFor, isForeign } = needs;
-    const parent: IndexParent = { notice, permissionFor, isForeign };
+    const { notice, permissionFor, isForeign, executeGit } = needs;
+    const parent: IndexParent = { notice, permissionFor, isForeign, executeGit };
     this.thread = new ThreadPool(new URL('./index-thread.js', import.meta.url), options, parent);
   }
 

@@ -3,7 +3,14 @@
 import { randomUUID } from 'node:crypto';
 import { existsSync } from 'node:fs';
 import { isDeepStrictEqual } from 'node:util';
-import { digestOf, HubError, ignoreHubError, type Project, type WrittenFiles } from '@repohub/core';
+import {
+  digestOf,
+  HubError,
+  ignoreHubError,
+  type Project,
+  Rounds,
+  type WrittenFiles,
+} from '@repohub/core';
 import { findGitLayout, isSettled, linkStatIfPresent, stampOf } from '@repohub/core/files';
 import { Checkout, type ExecuteGit } from '@repohub/core/git';
 import { LRUCache } from 'lru-cache';
@@ -61,7 +68,18 @@ interface Survey {
   unfollowedKey: string;
 }
 
+/** What Git and the watcher say of a worktree, whatever the plan. */
+interface WorktreeState extends Pick<Survey, 'at' | 'listingMark'> {
+  edited: string[];
+  overlooked: string[];
+  ignoredSetUp: string[];
+  /** Git tracks them, and the watcher does not follow them. */
+  unfollowed: string[];
+}
+
 export class ChangeReader {
+  /** By root. Plans in one worktree share its answers, which are large. */
+  private readonly rounds = new LRUCache<string, Rounds<WorktreeState>>({ max: 64 });
   private readonly known = new LRUCache<string, { survey: Survey; change: Change }>({
     max: 32,
     maxSize: MAX_KEPT_BYTES,
@@ -137,21 +155,15 @@ export class ChangeReader {
     known: Survey | undefined,
   ): Promise<Survey> {
     const { project, base, isExact, deadline } = question;
-    const at = Date.now();
-    const followed = await this.written(project, 0);
     const checkout = this.checkoutOf(project.root, deadline);
-    const [uncommitted, baseline, overlooked = [], ignored, tracked = []] = await Promise.all([
-      checkout.uncommitted().then((differences) => answered(differences, checkout)),
+    const rounds = this.rounds.get(project.root) ?? new Rounds();
+    this.rounds.set(project.root, rounds);
+    const [state, baseline] = await Promise.all([
+      rounds.join(() => this.stateOf(project, checkout)),
       known?.baseline ?? baselineOf(checkout, base, isExact),
-      checkout.overlookedFiles(),
-      checkout.ignoredFiles(),
-      followed && checkout.trackedFiles(),
     ]);
-    const edited = uncommitted
-      .filter(({ path, isNew }) => !(isNew && INSTALLED.test(path)))
-      .map(({ path }) => path);
+    const { at, listingMark, edited, overlooked, ignoredSetUp } = state;
     const statsOf = (path: string) => linkStatIfPresent(`${project.root}/${path}`);
-    const ignoredSetUp = ignored.filter((path) => mayBeSetUp(path) || SHARES_PROCESS.test(path));
     // Git would not report these, whatever became of them.
     const hidden = [
       ...overlooked.filter((path) => !base.isSparse || statsOf(path)),
@@ -159,18 +171,39 @@ export class ChangeReader {
     ];
     const candidates = [...new Set([...baseline.versions.keys(), ...edited, ...hidden])].sort();
     const isAsBefore = known && isDeepStrictEqual(known.candidates, candidates);
-    const followedPaths = new Set(followed?.paths);
-    const unfollowed = [...tracked.filter((path) => !followedPaths.has(path)), ...ignoredSetUp];
+    const unfollowed = [...state.unfollowed, ...ignoredSetUp];
     return {
       at,
       gitKey,
-      listingMark: followed?.listingMark,
+      listingMark,
       baseline,
       candidates,
       isCommitted: edited.length === 0,
       baseTexts: isAsBefore ? known.baseTexts : await readBaseTexts(checkout, baseline, candidates),
       unfollowed,
       unfollowedKey: keyOf(project.root, unfollowed),
+    };
+  }
+
+  private async stateOf(project: Project, checkout: Checkout): Promise<WorktreeState> {
+    const at = Date.now();
+    const followed = await this.written(project, 0);
+    const [uncommitted, overlooked = [], ignored, tracked = []] = await Promise.all([
+      checkout.uncommitted().then((differences) => answered(differences, checkout)),
+      checkout.overlookedFiles(),
+      checkout.ignoredFiles(),
+      followed && checkout.trackedFiles(),
+    ]);
+    const followedPaths = new Set(followed?.paths);
+    return {
+      at,
+      listingMark: followed?.listingMark,
+      edited: uncommitted
+        .filter(({ path, isNew }) => !(isNew && INSTALLED.test(path)))
+        .map(({ path }) => path),
+      overlooked,
+      ignoredSetUp: ignored.filter((path) => mayBeSetUp(path) || SHARES_PROCESS.test(path)),
+      unfollowed: tracked.filter((path) => !followedPaths.has(path)),
     };
   }
 

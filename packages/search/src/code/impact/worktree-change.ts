@@ -3,6 +3,7 @@
 import { HubError } from '@repohub/core';
 import { type Blob, Checkout, Commits, type Difference } from '@repohub/core/git';
 import { LRUCache } from 'lru-cache';
+import { gitThroughHub } from '../../files/git-through-hub.ts';
 import { mayHaveSymbols } from '../languages/languages.ts';
 import type { QueryContext } from '../navigation/mentions.ts';
 import { sourceFirst } from '../navigation/mentions.ts';
@@ -30,7 +31,7 @@ export async function readChange(
   base: string | undefined,
 ): Promise<WorktreeChange> {
   const { project, deadline } = context;
-  const checkout = new Checkout(project.root, deadline);
+  const checkout = new Checkout(project.root, deadline, gitThroughHub);
   const [commit, uncommitted] = await Promise.all([
     commitOf(checkout, base),
     checkout.uncommitted(),

@@ -2,6 +2,7 @@ import { Pacer } from '@repohub/core/files';
 import { escapeRegex } from '@repohub/core/regex';
 import type { FileEntry } from '../../files/entries.ts';
 import { rankOf, type Selection } from '../../files/selector.ts';
+import { rarestFirst } from '../../text/search/candidates.ts';
 import type { CodeIndex } from '../index/code-index.ts';
 import { mayHaveSymbols } from '../languages/languages.ts';
 import type { RankedSegment, SegmentView } from '../ranking/segment.ts';
@@ -98,7 +99,7 @@ async function parseMentions(
   isWanted: (path: string) => boolean,
 ): Promise<Gathered<SymbolHit>> {
   const { texts, caseSensitive } = mention;
-  const [name = '', ...others] = texts;
+  const [name = '', ...others] = rarestFirst(context.index.text, texts);
   const holding = (text: string): Promise<Mentions> =>
     filesMatching(context, { text, isRegex: false, caseSensitive });
   const found = await holding(name);

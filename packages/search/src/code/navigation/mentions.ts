@@ -60,6 +60,8 @@ export async function filesMatching(
     pattern: { ...pattern, multiline: false },
     encoding: project.encoding,
     keepsLines: false,
+    // Whoever asks reads these files afresh.
+    checkedItems: 0,
     maxMatches: MAX_MATCHES,
     // A third of the time is left for parsing what is found.
     deadline: deadline - (deadline - Date.now()) / 3,

@@ -1,7 +1,7 @@
 import { extendsAscii } from '@repohub/core/text';
 import type { FileEntry } from '../../files/entries.ts';
 import { PASSED_OVER, rankOf, type Selection, sizeOf } from '../../files/selector.ts';
-import type { GramQuery } from '../index/grams.ts';
+import { type GramQuery, gramQuery } from '../index/grams.ts';
 import type { Segment } from '../index/segment.ts';
 import { BLOCK_FIELDS } from '../index/segment-format.ts';
 import { findBlocks } from '../index/signatures.ts';
@@ -122,6 +122,17 @@ export class CandidateFinder {
     this.hasMetPassedOver ||= rank === PASSED_OVER;
     return rank;
   }
+}
+
+/** Those that the fewest blocks may hold come first. */
+export function rarestFirst({ segments }: TextIndex, texts: string[]): string[] {
+  if (texts.length < 2) return texts;
+  const counted = texts.map((text) => {
+    const query = gramQuery({ kind: 'literal', text });
+    const counts = Array.from(segments, (segment) => blocksFor(segment, query).length);
+    return { text, count: counts.reduce((sum, count) => sum + count, 0) };
+  });
+  return counted.sort((left, right) => left.count - right.count).map(({ text }) => text);
 }
 
 function blocksFor({ data }: Segment, query: GramQuery | undefined): Uint32Array {
