@@ -1,10 +1,17 @@
+import { spawnSync } from 'node:child_process';
 import { chmodSync, closeSync, existsSync, openSync, readFileSync, writeSync } from 'node:fs';
 import path from 'node:path';
 import { expect, it } from 'vitest';
 import { PROGRAM, runCommand, waitUntilRanked } from '../support/hub-process.ts';
 import { tinyModel } from '../support/models.ts';
+import { shell } from '../support/runs.ts';
 import { Sandbox, writeFiles } from '../support/sandbox.ts';
 
+const FEW_WATCHES = [
+  'unshare',
+  '--map-root-user',
+  ...shell('echo 1 > /proc/sys/user/max_inotify_watches && exec "$@"'),
+];
 const sandbox = new Sandbox();
 
 async function doctor(state: string, args: string[] = [], env: object = {}) {
@@ -67,7 +74,19 @@ it('finds nothing wrong with a connected hub, and then each thing that is broken
   expect(await profileWith('subjects: [{subject: ci, projects: [typo]}]')).toMatch(/^warn.*typo/);
 });
 
-it('finds unwatched folders, hooks that are not trusted, a port in use, a bad model and a damaged database, and changes nothing', async () => {
+it.runIf(spawnSync(FEW_WATCHES[0], [...FEW_WATCHES.slice(1), 'true']).status === 0)(
+  "finds folders that the system's watches do not reach",
+  async () => {
+    const project = sandbox.repository({ 'a/b/c.ts': 'let a;\n' });
+    const command = [...FEW_WATCHES, process.execPath, PROGRAM];
+    const hub = await sandbox.start(['--workspace', project], { command });
+    await waitUntilRanked(await hub.connect());
+    const { troubles } = await doctor(hub.options.stateDirectory);
+    expect(troubles.watches).toContain('without a watch');
+  },
+);
+
+it('finds hooks that are not trusted, a port in use, a bad model and a damaged database, and changes nothing', async () => {
   const project = sandbox.repository({ 'a/b/c.ts': 'let a;\n' });
   const hub = await sandbox.start([
     ...sandbox.profile('search: {max_watches: 1}'),
@@ -77,8 +96,7 @@ it('finds unwatched folders, hooks that are not trusted, a port in use, a bad mo
   const state = hub.options.stateDirectory;
   await waitUntilRanked(await hub.connect());
   await hub.run(['connect', 'codex'], project);
-  expect((await doctor(state)).troubles).toMatchObject({
-    watches: expect.stringContaining('without a watch'),
+  expect((await doctor(state)).troubles).toEqual({
     hosts: expect.stringContaining('not finished'),
   });
 

@@ -162,7 +162,8 @@ export function statusTool(service: SearchService): Tool {
       ]);
       const report = reportProjects(listed, statuses, ripgrep, groups);
       // An operator who limits the watches has chosen to have the other folders swept.
-      if (service.settings.watcher.maxWatches < Number.MAX_SAFE_INTEGER)
+      const watches = statuses.reduce((sum, each) => sum + each.folders - each.unwatchedFolders, 0);
+      if (watches >= service.settings.watcher.maxWatches)
         report.warnings = report.warnings.filter(({ code }) => code !== 'folders_unwatched');
       const project = target?.group ? undefined : target?.projects[0];
       return project ? reportIndex(project, statuses[0] as IndexStatus, ripgrep, report) : report;
