@@ -221,6 +221,69 @@ describe('a memo that cites lines', () => {
   });
 });
 
+describe('a memo about code on another branch', () => {
+  let feature: Records;
+  let memo: string;
+  beforeEach(async () => {
+    feature = new Records(client, sandbox.newPath());
+    sandbox.git(records.root, 'worktree', 'add', '-b', 'backoff', feature.root);
+    feature.edit('src/net.ts', (text) => text.replace('send(retryLimit)', 'send(backOff())'));
+    writeFiles(feature.root, { 'src/wait.ts': 'export const backOff = () => 2;\r\n' });
+    memo = await feature.save('Uploads back off.', { anchors: ['src/net.ts:5', 'src/wait.ts'] });
+  });
+
+  it('names the branch in reads, search notes and the briefing, committed there or not', async () => {
+    expect(await records.get(memo)).toMatchObject({ freshness: 'stale', other_branch: 'backoff' });
+    sandbox.commit(feature.root);
+    sandbox.git(records.root, 'worktree', 'remove', feature.root);
+
+    expect(codesOf(await records.query({ id: memo }))).toEqual(['memo_other_branch']);
+    expect(await records.text('workspace_search', { pattern: 'send' })).toContain(
+      `${memo} (about code on branch backoff) cites src/net.ts`,
+    );
+    const briefing = await records.text('briefing', {});
+    expect(briefing).toContain(`${memo} is about code that is only on branch backoff`);
+    expect(briefing).not.toContain('has changed');
+  });
+
+  it('has changed once a squash brought its code here and that was edited', async () => {
+    sandbox.commit(feature.root);
+    sandbox.git(records.root, 'merge', '--squash', 'backoff');
+    sandbox.commit(records.root);
+    expect((await records.get(memo)).freshness).toBe('fresh');
+    edit((text) => text.replace('backOff()', 'backOff(2)'));
+    sandbox.commit(records.root);
+    expect(codesOf(await records.query({ id: memo }))).toEqual(['memo_stale']);
+  });
+
+  it('has changed on a branch that edits what it inherited, though the first branch keeps it', async () => {
+    feature.edit('src/net.ts', raiseLimit);
+    sandbox.commit(feature.root);
+    sandbox.commit(records.root);
+    expect(codesOf(await feature.query({ id }))).toEqual(['memo_stale']);
+  });
+});
+
+describe('a new memo that repeats another', () => {
+  const repeated = async (content: string, input = {}): Promise<string | undefined> => {
+    const { warnings } = await records.memo({ content, ...input });
+    return warnings.find(({ code }) => code === 'memo_repeats')?.ref;
+  };
+
+  it('is saved and names the earlier one, sooner where both cite the same code', async () => {
+    const similar = 'The client tries three times, and then gives up uploads for good.';
+    expect(await repeated('Downloads are cached for three days.')).toBeUndefined();
+    expect(await repeated('Uploads try three times.', { configuration: 'ci' })).toBeUndefined();
+    expect(await repeated(similar, { anchors: ['src/net.ts:3-5'] })).toBe(`record:${id}`);
+    expect(await repeated('An upload is tried three times!')).toBe(`record:${id}`);
+  });
+
+  it('is not told of the memo that it replaces', async () => {
+    const successor = { supersedes: id, expected_revision: 1 };
+    expect(await repeated('Uploads try three times, always.', successor)).toBeUndefined();
+  });
+});
+
 describe('a memo that cites a whole file', () => {
   it('goes stale on any edit, with a diff that stays short', async () => {
     writeFiles(records.root, { 'logo.png': Buffer.from([0, 1]), 'min.js': `${'a'.repeat(900)}1` });

@@ -12,6 +12,8 @@ export interface MemoNote {
   id: string;
   title: string;
   freshness: string;
+  /** It is stale only because the code that it cites is on this branch, and not here yet. */
+  other_branch?: string;
   /** This agent session was told of it lately, so the text leaves it out. */
   told?: true;
 }
@@ -73,6 +75,11 @@ export function renderMemos(items: { path: string; memos?: MemoNote[] }[]): stri
   return items.flatMap(({ path, memos = [] }) =>
     memos
       .filter(({ told }) => !told)
-      .map(({ id, freshness, title }) => `${id} (${freshness}) cites ${printable(path)}: ${title}`),
+      .map((memo) => `${labelOf(memo)} cites ${printable(path)}: ${memo.title}`),
   );
+}
+
+/** A memo's id, and how far it can be relied on. */
+export function labelOf({ id, freshness, other_branch }: MemoNote): string {
+  return `${id} (${other_branch ? `about code on branch ${other_branch}` : freshness})`;
 }

@@ -78,7 +78,11 @@ function Memo({ memo }: { memo: RecordItem }): JSX.Element {
     <article class="card">
       <header>
         <h2>{field('title') || field('topic_key') || id}</h2>
-        <Badge state={freshness} />
+        {memo.other_branch ? (
+          <span class="muted">on branch {memo.other_branch}</span>
+        ) : (
+          <Badge state={freshness} />
+        )}
       </header>
       <p class="prose">{field('content') || JSON.stringify(payload.host ?? '')}</p>
       {anchors.map((anchor) => (

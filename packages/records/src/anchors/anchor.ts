@@ -3,6 +3,8 @@ import { printable } from '@repohub/core';
 
 export const MAX_FILE_BYTES = 8 * 1024 * 1024;
 export const MAX_CITED_BYTES = 256 * 1024;
+/** The worktree of an anchor that was taken on another machine. */
+export const IMPORTED = 'imported';
 
 /** Line numbers start at 1, and both ends count. */
 export interface LineRange {
@@ -34,6 +36,7 @@ export type CitedLines = LineRange & LineContext;
 interface AnchorOrigin {
   worktree: string;
   commit?: string;
+  branch?: string;
   /** Epoch ms. */
   time: number;
   inode: string;
@@ -73,6 +76,8 @@ export interface AnchorFreshness {
   /** The key of the cited symbol, if that is what stands at `location`. */
   symbol?: string;
   note?: string;
+  /** The branch that has the cited text, which this worktree never had. */
+  branch?: string;
 }
 
 export function hashOf(text: string): string {
@@ -91,6 +96,12 @@ export function formatLocation({ path, lines, symbol }: SourceLocation): string 
 export function freshnessOf(judged: AnchorFreshness[]): Freshness {
   if (judged.length === 0) return 'unanchored';
   return judged.every(holds) ? 'fresh' : 'stale';
+}
+
+/** For a memo that is stale only because its code has not reached this worktree. */
+export function otherBranchOf(judged: AnchorFreshness[]): string | undefined {
+  const lacking = judged.filter((each) => !holds(each));
+  return lacking.every(({ branch }) => branch) ? lacking[0]?.branch : undefined;
 }
 
 export function holds({ status }: AnchorFreshness): boolean {

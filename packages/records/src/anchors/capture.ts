@@ -50,7 +50,8 @@ export async function captureAnchors(
 ): Promise<Captured> {
   const { project, checkout, deadline } = call;
   const { files, symbols } = call.resources.anchorMemory;
-  const commit = locations.length > 0 ? await checkout.head() : undefined;
+  const [commit, branch] =
+    locations.length > 0 ? await Promise.all([checkout.head(), checkout.branch()]) : [];
   const anchors = new Map<string, Anchor>();
   const texts: string[] = [];
   for (const location of locations) {
@@ -67,7 +68,7 @@ export async function captureAnchors(
       link: named === file.path || named.startsWith('..') ? undefined : named,
       fileHash: file.hash,
       textHash: text === undefined ? undefined : hashOf(text),
-      origin: { worktree: project.id, commit, time: Date.now(), inode: file.inode },
+      origin: { worktree: project.id, commit, branch, time: Date.now(), inode: file.inode },
     };
     anchors.set(formatLocation(anchor), anchor);
     if (text !== undefined) texts.push(text);

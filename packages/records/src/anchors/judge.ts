@@ -5,6 +5,7 @@ import { LRUCache } from 'lru-cache';
 import type { CitedTexts } from '../store/citations.ts';
 import { type Anchor, type AnchorFreshness, holds } from './anchor.ts';
 import { type LineMatch, locate } from './locate.ts';
+import { OtherBranches } from './other-branches.ts';
 import { RenameCandidates } from './renames.ts';
 import { shortDiff } from './short-diff.ts';
 import { FileLines, type SourceFile, SourceFiles } from './source-file.ts';
@@ -16,6 +17,8 @@ const MIN_SUPPORT_ELSEWHERE = { intact: 1.25, edited: 3, shareOfAll: 0.4 };
 const GONE: AnchorFreshness = { status: 'missing', note: 'the file is gone' };
 
 const SPLIT_FILES = 16;
+/** What one call may spend on looking at other branches. After that, code counts as changed. */
+const BRANCHES_TIME_MS = 1000;
 const NOTHING_LEFT = 'nothing like these lines is left in the file';
 const STRAY_COPY = 'the file has this text only among other lines than it had';
 
@@ -25,7 +28,7 @@ interface Comparison {
   support: number;
 }
 
-/** The caches that calls share. Only `knownMisses` is trusted without checking the disk. */
+/** The caches that calls share. Only `knownMisses` and `branches` are trusted without checking the disk. */
 export class AnchorMemory {
   readonly files = new SourceFiles();
   /** Its keys hold the hashes of both versions of the file, so no entry goes out of date. */
@@ -34,6 +37,10 @@ export class AnchorMemory {
   readonly renames = new LRUCache<string, string>({ max: REMEMBERED_ANCHORS });
   /** When the search for each lost file last found nothing. */
   readonly knownMisses = new LRUCache<string, number>({ max: REMEMBERED_ANCHORS });
+  /** What the last look at other branches found, for one state of the cited file. */
+  readonly branches = new LRUCache<string, { at: number; branch: string | undefined }>({
+    max: REMEMBERED_ANCHORS,
+  });
 
   constructor(readonly symbols: SymbolFinder) {}
 }
@@ -44,7 +51,7 @@ interface JudgeContext {
   deadline: number;
   memory: AnchorMemory;
   texts: CitedTexts;
-  /** For this long after a search for a lost file has failed, it is not searched for again. */
+  /** For this long after a look for a lost file or at other branches, it is not made again. */
   missingHoldsMs: number;
 }
 
@@ -53,12 +60,37 @@ export class AnchorJudge {
   private readonly candidates: RenameCandidates;
   private readonly split = new LRUCache<string, FileLines>({ max: SPLIT_FILES });
   private readonly pacer = new Pacer();
+  private readonly branches: OtherBranches;
+  private branchesTimeLeft = BRANCHES_TIME_MS;
 
   constructor(private readonly context: JudgeContext) {
     this.candidates = new RenameCandidates(context.project, context.checkout, context.deadline);
+    this.branches = new OtherBranches(context.project, context.checkout, context.memory.files);
   }
 
   async judge(anchor: Anchor): Promise<AnchorFreshness> {
+    const here = await this.judgeHere(anchor);
+    const branch = holds(here) ? undefined : await this.branchWith(anchor);
+    return branch ? { ...here, branch, note: `the cited code is only on branch ${branch}` } : here;
+  }
+
+  private async branchWith(anchor: Anchor): Promise<string | undefined> {
+    const { project, memory, missingHoldsMs } = this.context;
+    const file = this.open(anchor.path);
+    const state = file instanceof HubError ? '' : file.hash;
+    const key = [project.id, anchor.path, anchor.origin.time, anchor.textHash, state].join('\0');
+    const known = memory.branches.get(key);
+    const at = Date.now();
+    if (this.branchesTimeLeft <= 0 || (known && at - known.at < missingHoldsMs))
+      return known?.branch;
+
+    const branch = await this.branches.find(anchor, this.citedText(anchor)).catch(ignoreHubError);
+    memory.branches.set(key, { at, branch });
+    this.branchesTimeLeft -= Date.now() - at;
+    return branch;
+  }
+
+  private async judgeHere(anchor: Anchor): Promise<AnchorFreshness> {
     if (this.pacer.isDue()) await this.pacer.rest();
     const path = anchor.link && this.exists(anchor.link) ? anchor.link : anchor.path;
     const file = this.open(path);

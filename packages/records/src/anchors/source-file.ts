@@ -2,6 +2,7 @@ import { crc32 } from 'node:zlib';
 import { type Boundary, resolveInProject } from '@repohub/core';
 import { type ProjectFile, readProjectFile } from '@repohub/core/contents';
 import { type FileStamp, StampCache, stampOf, statIfPresent } from '@repohub/core/files';
+import { byteOrderMarkOf } from '@repohub/core/text';
 import { hashOf, type LineRange, MAX_FILE_BYTES } from './anchor.ts';
 
 const REMEMBERED_BYTES = 16 * 1024 * 1024;
@@ -34,8 +35,7 @@ export class SourceFile {
     this.stamp = stampOf(stats);
     this.inode = inodeOf(stats);
     this.isBinary = bytes.includes(0);
-    const raw = bytes.toString('latin1');
-    this.text = this.isBinary ? raw : withLineFeeds(raw);
+    this.text = textOf(bytes);
     this.hash = hashOf(this.text);
   }
 }
@@ -48,7 +48,14 @@ export function linesOf(text: string): string[] {
   return text.split('\n').slice(0, -1);
 }
 
-function withLineFeeds(raw: string): string {
+/** A file of a commit, as `SourceFile` would have its text. */
+export function textOfBlob(bytes: Buffer): string {
+  return textOf(bytes.subarray(byteOrderMarkOf(bytes)?.bytes.length));
+}
+
+function textOf(bytes: Buffer): string {
+  const raw = bytes.toString('latin1');
+  if (bytes.includes(0)) return raw;
   const text = raw.replaceAll('\r\n', '\n');
   return text === '' || text.endsWith('\n') ? text : `${text}\n`;
 }

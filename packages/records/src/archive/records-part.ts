@@ -67,6 +67,7 @@ const anchorSchema = z.strictObject({
   origin: z.strictObject({
     worktree: idField,
     commit: z.string().max(64).optional(),
+    branch: z.string().max(1024).optional(),
     time: z.number(),
     inode: z.string().max(64),
   }),

@@ -1,7 +1,7 @@
 import type { MemoChoice, MemoNote } from '@repohub/core';
-import { type AnchorFreshness, freshnessOf } from '../anchors/anchor.ts';
+import type { AnchorFreshness } from '../anchors/anchor.ts';
 import type { RecordCall } from '../record-call.ts';
-import { headlineOf } from '../views/view-record.ts';
+import { noteOn } from '../views/view-record.ts';
 
 const MAX_NAMED = 3;
 /** These limits bound the work, since judging a memo reads its files. */
@@ -44,11 +44,13 @@ export async function citingMemos(
       }))
       .sort((left, right) => right.relevance - left.relevance);
     if (!closest || record.validity === 'superseded') continue;
-    const memo = { id: record.id, title: headlineOf(record), freshness: freshnessOf(judged) };
+    const memo = noteOn(record, judged);
     ranked.push({ memo: { path: closest.path, ...memo }, relevance: closest.relevance });
   }
-  if (choice === 'outdated')
-    return ranked.map(({ memo }) => memo).filter(({ freshness }) => freshness === 'stale');
+  if (choice === 'outdated') {
+    const memos = ranked.map(({ memo }) => memo);
+    return memos.filter(({ freshness, other_branch }) => freshness === 'stale' && !other_branch);
+  }
   ranked.sort((left, right) => right.relevance - left.relevance);
   return ranked.slice(0, MAX_NAMED).map(({ memo }) => memo);
 }

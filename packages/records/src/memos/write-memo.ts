@@ -4,6 +4,7 @@ import {
   type Anchor,
   describeLocation,
   freshnessOf,
+  otherBranchOf,
   type SourceLocation,
 } from '../anchors/anchor.ts';
 import { captureAnchors, parseLocation } from '../anchors/capture.ts';
@@ -13,6 +14,7 @@ import type { StoredRecord } from '../record.ts';
 import type { RecordCall } from '../record-call.ts';
 import type { RecordStore } from '../store/record-store.ts';
 import { otherFactsOfHost, readRecords, topicsBeside } from '../store/selections.ts';
+import { headlineOf } from '../views/view-record.ts';
 import {
   checkMode,
   createRecord,
@@ -23,6 +25,7 @@ import {
 } from '../writing/transitions.ts';
 import type { MemoInput } from '../writing/write-inputs.ts';
 import { newMemoPayload, patchedMemoPayload, schemaVersionOf } from './memo-payload.ts';
+import { repeatedBy } from './repeats.ts';
 
 const MAX_RELATED_TOPICS = 3;
 const MAX_HOST_FACTS = 100;
@@ -60,7 +63,7 @@ async function create(call: RecordCall, input: MemoInput): Promise<Written> {
       writerClass: 'intention',
     } as const;
     const record = createRecord(call, { ...header, ...content, anchors }, predecessor);
-    const warnings = warningsOnCreate(call.store, record);
+    const warnings = warningsOnCreate(call, record);
     if (predecessor?.anchors.length && !input.anchors) warnings.push(ANCHORS_NOT_INHERITED);
     return { record, warnings };
   });
@@ -116,7 +119,8 @@ async function presentLocations(call: RecordCall, memo: StoredRecord): Promise<S
 
 /** An update without `reconfirm` does not show that the writer has looked at the changed code. */
 async function stillStaleWarning(call: RecordCall, memo: StoredRecord): Promise<Warning[]> {
-  if (freshnessOf(await call.judgeAnchors(memo)) !== 'stale') return [];
+  const judged = await call.judgeAnchors(memo);
+  if (freshnessOf(judged) !== 'stale' || otherBranchOf(judged)) return [];
   const message =
     'Saved, but it stays stale. If it fits the present code, update with reconfirm=true.';
   return [{ code: 'memo_still_stale', message }];
@@ -147,7 +151,17 @@ function topicExistsWarning(existing: StoredRecord): Warning {
   return { code: 'memo_topic_exists', message, ref: refTo(existing.id) };
 }
 
-function warningsOnCreate(store: RecordStore, memo: StoredRecord<'memo'>): Warning[] {
+function repeatWarning(call: RecordCall, memo: StoredRecord<'memo'>): Warning[] {
+  const earlier = repeatedBy(call, memo);
+  if (!earlier) return [];
+  const message =
+    `Saved, but ${earlier.id} (revision ${earlier.revision}) says much the same: ` +
+    `${JSON.stringify(headlineOf(earlier))}. If it is one fact, keep one and supersede the other.`;
+  return [{ code: 'memo_repeats', message, ref: refTo(earlier.id) }];
+}
+
+function warningsOnCreate(call: RecordCall, memo: StoredRecord<'memo'>): Warning[] {
+  const { store } = call;
   const { fields } = memo;
   if (fields.host) return hostConflicts(store, memo);
 
@@ -158,6 +172,7 @@ function warningsOnCreate(store: RecordStore, memo: StoredRecord<'memo'>): Warni
     message: `The same scope also has the topic ${other.fields.topic_key}.`,
     ref: refTo(other.id),
   }));
+  warnings.push(...repeatWarning(call, memo));
   // An anchored memo needs no time, since its anchors already say whether it still holds.
   if (fields.temporal_kind || memo.anchors.length > 0) return warnings;
   const message = 'Saved. Its time is unknown; add temporal_kind and as_of only from evidence.';

@@ -79,7 +79,10 @@ async function warningsOnRead(
       ref,
     });
   }
-  if (item.freshness === 'stale' && record.validity === 'current') {
+  if (item.other_branch && record.validity === 'current') {
+    const message = `The code that ${record.id} cites is on branch ${item.other_branch}, and not in this worktree. Leave the memo as it is.`;
+    warnings.push({ code: 'memo_other_branch', message, ref: refTo(record.id) });
+  } else if (item.freshness === 'stale' && record.validity === 'current') {
     const message =
       `The code that ${record.id} cites has changed. Check it, then update the memo with ` +
       'reconfirm=true, or supersede it.';

@@ -25,6 +25,8 @@ export interface RecordItem {
   /** Why a verification is not current, or what could not be checked of one that is. */
   validity_reason?: string;
   freshness?: Freshness;
+  /** It is stale only because the code that it cites is on this branch, and not here yet. */
+  other_branch?: string;
   created_at?: string;
   updated_at?: string;
   title?: string;
@@ -55,7 +57,14 @@ export interface RecordItem {
 const LINE_BREAK = /\r\n|[\n\r\v\f\x85\u2028\u2029]/;
 
 /** Shown on the first line. */
-const TAGS = ['topic_key', 'scope', 'configuration', 'temporal_kind', 'as_of'] as const;
+const TAGS = [
+  'other_branch',
+  'topic_key',
+  'scope',
+  'configuration',
+  'temporal_kind',
+  'as_of',
+] as const;
 /** Shown on lines of their own. */
 const FIELDS = [
   'validity_reason',

@@ -1,9 +1,10 @@
-import { jsonBytes, preview, refTo } from '@repohub/core';
+import { jsonBytes, type MemoNote, preview, refTo } from '@repohub/core';
 import {
   type Anchor,
   type AnchorFreshness,
   formatLocation,
   freshnessOf,
+  otherBranchOf,
 } from '../anchors/anchor.ts';
 import { type Fields, labelsOf } from '../payloads.ts';
 import type { RecordData, RecordKind, StoredRecord } from '../record.ts';
@@ -63,6 +64,7 @@ export async function viewRecord(
     validity,
     validity_reason: reason,
     freshness: record.kind === 'memo' ? freshnessOf(judged) : undefined,
+    other_branch: otherBranchOf(judged),
     updated_at: record.updatedAt,
     superseded_by: successor && refTo(successor.id),
   };
@@ -152,6 +154,16 @@ function cardOf({ kind, payload }: RecordData): Partial<RecordItem> {
     temporal_kind: kind === 'memo' ? firstOf('temporal_kind') || 'unknown' : '',
     as_of: firstOf('as_of') || host?.confirmed_at,
   };
+}
+
+/** A memo as other tools' replies name it. */
+export function noteOn(memo: RecordData, judged: AnchorFreshness[]): MemoNote {
+  return withoutEmptyFields({
+    id: memo.id,
+    title: headlineOf(memo),
+    freshness: freshnessOf(judged),
+    other_branch: otherBranchOf(judged),
+  });
 }
 
 /** One line that says what a memo is about. */
