@@ -140,3 +140,5 @@ runner:
 workplan:
   # Whether a new plan's first task that waits for nothing starts by itself.
   auto_start: true
+  # How long a claim on a task of a shared plan outlasts its session's last call.
+  claim_seconds: 1800

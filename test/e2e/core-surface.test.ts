@@ -7,7 +7,6 @@ import { Sandbox } from '../support/sandbox.ts';
 
 const sandbox = new Sandbox();
 const CORE = '?tool_surface=core.v1';
-const ROOM_FOR_ANOTHER_TOOL = 350;
 const definitions = await toolDefinitions();
 const schemas = new Map(definitions.map(({ name, input }) => [name, jsonSchemaOf(input)]));
 let hub: HubProcess;
@@ -22,7 +21,7 @@ beforeAll(async () => {
 it('stays within 9,000 bytes of tools and 1,500 characters of instructions', async () => {
   const listed = await client.listTools();
   const bytes = Buffer.byteLength(JSON.stringify(listed));
-  expect(bytes).toBeLessThanOrEqual(9000 - ROOM_FOR_ANOTHER_TOOL);
+  expect(bytes).toBeLessThanOrEqual(9000);
   expect(client.getInstructions()?.length).toBeLessThan(1500);
   for (const { name } of listed.tools) expect(client.getInstructions()).toContain(`- ${name}: `);
 });

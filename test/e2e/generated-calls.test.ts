@@ -162,6 +162,16 @@ const ownCalls = {
   workplan_add: [() => change({ tasks: numberedTasks(1, { checks: ['unit'] }) })],
   workplan_update: [() => change({ taskID: 'T-002', notes: 'Begun', reason: 'Needed' })],
   workplan_complete: [() => change({ taskID: 'T-001' })],
+  workplan_claim: [
+    async () => {
+      const session = `agent-${++sessions}`;
+      const plan = { objective: 'Share it', shared: true, tasks: [{ title: 'One' }], session };
+      return {
+        planID: (await callTool(client, 'workplan_create', { project: root, ...plan })).planID,
+        session,
+      };
+    },
+  ],
   workplan_list: [{ session: 'main' }],
   workplan_resume: [
     async () => ({ ...(await planned()), session: `agent-${++sessions}`, reason: 'Go on' }),

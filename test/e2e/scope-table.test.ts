@@ -106,6 +106,7 @@ const ROWS: Record<string, Row> = {
   workplan_add: ['hub.plan.write', { expectedRevision: 9, tasks: [{ title: 'Own' }] }],
   workplan_update: ['hub.plan.write', { ...task, notes: 'Own' }],
   workplan_complete: ['hub.plan.write', task],
+  workplan_claim: ['hub.plan.write', { planID: 'plan_0' }, { planID: plans.planID }],
   workplan_list: ['hub.read', {}],
   workplan_resume: [
     'hub.plan.write',

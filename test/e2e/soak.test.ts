@@ -5,6 +5,7 @@ import { expect, it } from 'vitest';
 import { besideSlowClients, DAY_MIX, work } from '../soak/busy-day.ts';
 import { Crowd } from '../soak/crowd.ts';
 import { killRepeatedly } from '../soak/kills.ts';
+import { Team } from '../soak/team.ts';
 import { Sandbox } from '../support/sandbox.ts';
 
 const sandbox = new Sandbox();
@@ -33,4 +34,17 @@ it('loses no acknowledged write, and proves no task wrongly, through kills', asy
   expect(crowd.tally.problems).toEqual([]);
   expect(crowd.tally.unanswered).toBeGreaterThan(0);
   expect(crowd.acknowledgedWrites).toBeGreaterThanOrEqual(20);
+});
+
+it('lets a team finish a shared plan through kills, with no task held twice or lost', async () => {
+  const sizes = { agents: 4, tasks: 24, hubKills: 2, deathsOneIn: 4 };
+  const team = new Team({
+    source: sourceOf('inspect'),
+    scratch: sandbox.folder(),
+    seed: 1,
+    ...sizes,
+  });
+  await team.work();
+  for (const name of ['hubKills', 'refusedAfterDeath', 'toldToMerge'])
+    expect(team.counts[name], name).toBeGreaterThan(0);
 });

@@ -3,7 +3,6 @@ import { entry } from '../support/runs.ts';
 import { Sandbox, writeFiles } from '../support/sandbox.ts';
 import { Desk } from './support/desk.ts';
 import { claude } from './support/hosts.ts';
-import { call } from './support/scripted-model.ts';
 
 const sandbox = new Sandbox();
 const PLAN = { objective: 'Harden uploads', tasks: [{ title: 'Back off' }] };
@@ -31,7 +30,7 @@ it("lets a subagent read its root's plan, and not change it", async () => {
   ]);
   await desk.turn([
     desk.call('workplan_create', PLAN),
-    call('Agent', { description: 'Help', prompt: child.cue, subagent_type: 'general-purpose' }),
+    claude.delegate('Help', child.cue),
     async () => {
       await expect.poll(() => child.shown.length).toBe(3);
       return { text: 'Done.' };

@@ -49,7 +49,7 @@ it("lets a subagent read its root's plan, and not change it", async () => {
   ]);
   await desk.turn([
     call('workplan_create', PLAN),
-    call('spawn_agent', { message: child.cue, task_name: 'child' }),
+    codex.delegate('Help', child.cue),
     async () => {
       await expect.poll(() => child.shown.length).toBe(3);
       return { text: 'Done.' };

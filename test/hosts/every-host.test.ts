@@ -90,6 +90,56 @@ describe.each([claude, codex, opencode118, opencode1, opencode2])('$title', (hos
     expect(second.resultOf(5)).toMatch(/completed, stale/);
   });
 
+  it('runs two claimants at once in worktrees, and lets a subagent claim too', async () => {
+    const desk = await Desk.open(sandbox, host);
+    const tasks = ['Back off', 'Cap the tries', 'Log each try'].map((title) => ({
+      title,
+      checks: ['unit'],
+    }));
+    const child = desk.model.script('Child work', [
+      desk.call('workplan_claim', { taskID: 'T-003' }),
+      desk.call('workplan_complete', { taskID: 'T-003', run: true }),
+    ]);
+    await desk.turn([
+      desk.call('workplan_create', { objective: PLAN.objective, shared: true, tasks }),
+      host.delegate('[T-003] Log', child.cue),
+      async () => {
+        await expect.poll(() => child.shown.length).toBe(3);
+        return { text: 'Done.' };
+      },
+    ]);
+    expect(child.resultOf(1)).toMatch(/T-003 \[completed, proven/);
+
+    const held = [];
+    const claimant = (name) => {
+      const cwd = sandbox.newPath(name);
+      sandbox.git(desk.project, 'worktree', 'add', '-b', name, cwd);
+      let taskID;
+      const steps = [
+        desk.call('workplan_claim'),
+        async ({ result }) => {
+          taskID = /(T-\d+) \[in_progress/.exec(result)?.[1];
+          writeFiles(cwd, { 'src/upload.ts': UPLOAD.replace('* 3', `* 3 + ${held.push(taskID)}`) });
+          await expect.poll(() => held.length).toBe(2);
+          return desk.call('briefing');
+        },
+        async () => {
+          held.push('briefed');
+          await expect.poll(() => held.length).toBe(4);
+          return desk.call('workplan_complete', { taskID, run: true });
+        },
+      ];
+      return desk.turn(steps, { prompt: `Work as ${name}`, cwd });
+    };
+    const turns = await Promise.all(['ann', 'bob'].map(claimant));
+    expect(held.slice(0, 2).sort()).toEqual(['T-001', 'T-002']);
+    for (const turn of turns) {
+      expect(turn.at(0).system).toContain('To work on the shared plan');
+      expect(turn.resultOf(1)).toContain('has also changed retryUpload in src/upload.ts');
+      expect(turn.resultOf(2)).toMatch(/\[completed, proven/);
+    }
+  });
+
   it('goes on with its plan after the hub restarts in the middle of a session, set up by an earlier release', async () => {
     const desk = await Desk.open(sandbox, host);
     desk.useBareUrl();

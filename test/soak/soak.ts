@@ -16,6 +16,7 @@ import {
   type Sample,
   uncheckedActions,
 } from './report.ts';
+import { Team } from './team.ts';
 import { vitalsOf } from './vitals.ts';
 
 /** The slow clients come in the last of every three, so that each third of the run has as many. */
@@ -23,7 +24,7 @@ const PERIODS = 27;
 const SAMPLES_IN_A_PERIOD = 3;
 
 type Setup = Omit<CrowdOptions, 'clients'> & { hubArguments: string[] };
-type Options = Record<'clients' | 'minutes' | 'pause' | 'kills' | 'projects', number>;
+type Options = Record<'clients' | 'minutes' | 'pause' | 'kills' | 'projects' | 'tasks', number>;
 
 async function soakDay(setup: Setup, { clients, minutes, pause }: Options): Promise<string[]> {
   const crowd = await Crowd.gather({ ...setup, clients });
@@ -68,6 +69,29 @@ async function soakKills(setup: Setup, { clients, kills }: Options): Promise<str
   return tally.problems;
 }
 
+async function soakTeam(
+  { sources, scratch, seed }: Setup,
+  { clients, tasks, kills }: Options,
+): Promise<string[]> {
+  const source = sources[0] as string;
+  const team = new Team({
+    source,
+    scratch,
+    seed,
+    agents: clients,
+    tasks,
+    hubKills: kills,
+    deathsOneIn: 10,
+  });
+  const startedAt = Date.now();
+  const problems = await team.work().then(
+    () => [],
+    (error: Error) => [error.stack ?? error.message],
+  );
+  console.log({ ...team.counts, seconds: Math.round((Date.now() - startedAt) / 1000) });
+  return problems;
+}
+
 function soakIdle(setup: Setup, { projects }: Options): Promise<string[]> {
   return measureIdleHub({ ...setup, projects });
 }
@@ -102,6 +126,10 @@ subcommand('day', 'many agents at work', soakDay)
 subcommand('kills', 'a hub that is killed again and again', soakKills)
   .option('--clients <number>', 'agents', Number, 6)
   .option('--kills <number>', 'how often', Number, 200);
+subcommand('team', 'agents in worktrees that finish one shared plan, through kills', soakTeam)
+  .option('--clients <number>', 'agents', Number, 16)
+  .option('--tasks <number>', 'how many', Number, 200)
+  .option('--kills <number>', 'how often the hub is killed', Number, 10);
 subcommand('idle', 'many small projects and no calls', soakIdle).option(
   '--projects <number>',
   'how many',

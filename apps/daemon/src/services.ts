@@ -103,6 +103,7 @@ function buildServices(settings: Settings, log: Logger, onClose: OnClose): Omit<
         outdatedChecks: async (...question) => (await runner?.outdatedChecks(...question)) ?? [],
         callsFor: async (...question) => runner?.callsFor(...question),
       },
+      overlapsWith: async (...question) => (await workplan?.overlapsWith(...question)) ?? [],
       searchHistory: (query, deadline) =>
         (inspect as InspectService).searchHistory(query, deadline),
       symbolIndexesOf: (project) => sources.of(project).symbolIndexes,
@@ -123,6 +124,7 @@ function buildServices(settings: Settings, log: Logger, onClose: OnClose): Omit<
       stateDirectory,
       hasSearch: Boolean(search),
       hasRunner,
+      hasRecords: settings.hasRecords,
       runner: runnerSettings,
       workplan: workplanSettings,
     },
@@ -131,6 +133,8 @@ function buildServices(settings: Settings, log: Logger, onClose: OnClose): Omit<
       runEnded: (end) => activity.runEnded(end),
       writtenSince: async ({ project, time, deadline }) =>
         search?.writtenSince(project, time, deadline),
+      lapsedBefore: (sessions) =>
+        sessions.map((each) => workplan?.presence.lapsedBefore(each) ?? 0),
       changesSince: async (question) => search?.run('changesSince', question),
     },
   );
@@ -190,10 +194,11 @@ function buildServices(settings: Settings, log: Logger, onClose: OnClose): Omit<
     });
   onClose(() => inspect?.close());
 
-  const workplan = settings.hasWorkplan
+  const workplan: WorkplanService | undefined = settings.hasWorkplan
     ? new WorkplanService({
         stateDirectory,
         database,
+        claimMs: settings.claimMs,
         run: state.jobsOf('workplan'),
         withPolicy: (project) => runner?.withPolicy(project) ?? project,
         runChecks: async (...question) => (await runner?.runChecks(...question)) ?? [],

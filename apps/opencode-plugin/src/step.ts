@@ -1,7 +1,7 @@
 /** What one model step is told, and which tools it is not offered. */
 import path from 'node:path';
 import { nameSome, printable } from '@repohub/core';
-import type { HostContext, HostIndex, HostProject } from '@repohub/core/hub';
+import type { HostContext, HostIndex, HostPlan, HostProject } from '@repohub/core/hub';
 import type { Plugin, Session } from './plugin.ts';
 import { isCovered } from './search/guards.ts';
 
@@ -55,11 +55,15 @@ function projectLines(plugin: Plugin, { project }: HostContext): string[] {
 function planLines(session: Session, { plan }: HostContext): string[] {
   const { settings } = session.plugin;
   if (!plan || !settings.plan.injectSystemContext) return [];
-  const advice =
-    session.root === session.id
-      ? 'Record progress with the workplan tools. To delegate a task, start the description with its id: "[T-002] …".'
-      : 'Only the main agent changes the plan.';
-  return plan.isActive ? [plan.text, advice] : [plan.text];
+  return plan.isActive ? [plan.text, adviceFor(session, plan)] : [plan.text];
+}
+
+function adviceFor({ root, id }: Session, { isShared }: HostPlan): string {
+  if (root === id)
+    return 'Record progress with the workplan tools. To delegate a task, start the description with its id: "[T-002] …".';
+  return isShared
+    ? 'The plan is shared: you can update and complete a task once you have claimed it.'
+    : 'Only the main agent changes the plan.';
 }
 
 function block(lines: (string | false | undefined)[]): string | undefined {

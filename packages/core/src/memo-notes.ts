@@ -18,6 +18,11 @@ export interface MemoNote {
   told?: true;
 }
 
+/** A current memo that shares words with some work, and the start of its text. */
+export interface FittingMemo extends MemoNote {
+  content: string;
+}
+
 /** The few that are nearest to the hits, or all whose cited code is no longer as it was. */
 export type MemoChoice = 'nearest' | 'outdated';
 

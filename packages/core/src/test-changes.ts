@@ -87,3 +87,9 @@ export function isSameTest(
     ? spaced(reported.name).includes(start)
     : spaced(reported.title).endsWith(start);
 }
+
+/** A file that someone has changed or means to, with the keys of the symbols in question. */
+export interface TouchedFile {
+  path: string;
+  symbols: string[];
+}

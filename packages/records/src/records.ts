@@ -6,6 +6,7 @@
 import type { Counts } from '@repohub/core';
 import {
   type BriefingSection,
+  type FittingMemo,
   type Owners,
   type PageReader,
   Pager,
@@ -17,7 +18,7 @@ import { ThreadPool } from '@repohub/core/threads';
 import { AnchorMemory } from './anchors/judge.ts';
 import { SymbolFinder, type SymbolLocator } from './anchors/symbols.ts';
 import { briefCheckpoint, type CheckpointNews, lastCheckpoint } from './briefing/checkpoint.ts';
-import { briefMemos } from './briefing/memos.ts';
+import { briefMemos, memosOn } from './briefing/memos.ts';
 import { importReport } from './imported-reports/import-report.ts';
 import { type CitingMemo, citingMemos, type MemoQuestion } from './memos/citing-memos.ts';
 import { writeMemo } from './memos/write-memo.ts';
@@ -103,6 +104,8 @@ export function openRecords({ writer, hasher, helper }: StateResources, { symbol
     },
     briefCheckpoint: (job: RecordJob<CheckpointNews>): Promise<BriefingSection[]> =>
       briefCheckpoint(callFor(job), job.input),
+    fittingMemos: (job: RecordJob<string>): Promise<FittingMemo[]> =>
+      memosOn(callFor(job, MISSING_HOLDS_FOR_SEARCH_MS), job.input),
     briefMemos: (job: RecordJob<string | undefined>): Promise<BriefingSection[]> =>
       briefMemos(callFor(job, MISSING_HOLDS_FOR_SEARCH_MS), job.input),
   };

@@ -1,11 +1,13 @@
 /** Which plan a call is about, and whether its caller may change it. */
-import { type ErrorCode, HubError, type Project, preview, sha256Hex } from '@repohub/core';
+import { type ErrorCode, HubError, type Project, preview } from '@repohub/core';
 import { LRUCache } from 'lru-cache';
 import { homeOf, type PlanCall } from './call.ts';
 import type { Ledger } from './ledger/ledger.ts';
 import type { ListedPlan } from './replies.ts';
-import { requireWorktree, resumeCall } from './rules/decide.ts';
-import type { Plan } from './rules/plan.ts';
+import { hasJoined } from './rules/claims.ts';
+import { claimCall, requireWorktree, resumeCall } from './rules/decide.ts';
+import { type Plan, statusOf, tasksHeldBy } from './rules/plan.ts';
+import { hashOfSession } from './shared/presence.ts';
 
 const MAX_KNOWN_SUBAGENTS = 10_000;
 const MAX_ANCESTRY = 64;
@@ -36,15 +38,45 @@ export class Attachments {
   /** The hash of the caller's own session, which is how a plan names its owner. */
   ownerFor(call: Call, codeForSubagent: ErrorCode): string {
     this.refuseSubagent(call, codeForSubagent);
-    if (call.session) return hashOf(call.session);
+    return this.sessionOf(call);
+  }
+
+  /** The same hash, which also names a claimant. A subagent has its own. */
+  sessionOf(call: Call): string {
+    if (call.session) return hashOfSession(call.session);
     throw new HubError(
       'invalid_argument',
       'A plan needs an owner. Pass session, with any name that you keep using.',
     );
   }
 
-  /** The plan that the session, or its root, has in the call's repository. */
+  /** The hash of the session at the root of the caller's ancestry, which may be its own. */
+  rootOf(call: Call): string | undefined {
+    const isSubagent = this.isSubagent(call);
+    let session = isSubagent ? call.parentSession : call.session;
+    for (let depth = 0; isSubagent && depth < MAX_ANCESTRY; depth++) {
+      const parent = this.parents.get(session ?? '');
+      if (parent === undefined) break;
+      session = parent;
+    }
+    return session && hashOfSession(session);
+  }
+
+  /** The plan that a call without `planID` means: the session's own, or else a shared one that it works on. */
   attached(call: Call): Plan | undefined {
+    const shared = this.ledger.sharedIn(call.project ? [call.project] : call.projects);
+    if (shared.length === 0) return this.owned(call);
+    const session = call.session && hashOfSession(call.session);
+    const holding = shared.find((plan) => tasksHeldBy(plan, session).length > 0);
+    if (holding && this.isSubagent(call)) return holding;
+    const own = this.owned(call);
+    if (own && !own.shared && statusOf(own) === 'active') return own;
+    const sessions = [session, this.rootOf(call)].flatMap((each) => each ?? []);
+    return holding ?? shared.find((plan) => sessions.some((each) => hasJoined(plan, each))) ?? own;
+  }
+
+  /** The plan that the session, or its root, has made or resumed in the call's repository. */
+  owned(call: Call): Plan | undefined {
     const { owner, plan } = this.lastTaken(call);
     return plan?.owner === owner ? plan : undefined;
   }
@@ -57,25 +89,45 @@ export class Attachments {
 
   forReading(call: Call, planID: string | undefined): Plan {
     if (planID !== undefined) return this.named(call, planID);
+    const attached = this.attached(call);
+    if (attached) return attached;
     const { owner, plan } = this.lastTaken(call);
     if (!plan && owner && !call.project) {
       for (const row of this.ledger.store.ofSession(owner))
         refuseIfUnavailable(call, row.repositoryId);
     }
     if (!plan) throw this.noPlan(call);
-    if (plan.owner === owner) return plan;
     throw new HubError('PLAN_TRANSFERRED', transferNotice(plan), { planID: plan.planID });
   }
 
-  /** The caller's plan, and the worktree on whose files its checks are judged. */
-  forChanging(call: Call): { plan: Plan; project: Project; owner: string } {
-    const owner = this.ownerFor(call, 'SUBAGENT_MUTATION_FORBIDDEN');
-    const plan = this.forReading(call, undefined);
+  /** The plan to change, and the caller's worktree. Of a shared plan, the rules say what the caller may change. */
+  forChanging(call: PlanCall<{ planID?: string }>): {
+    plan: Plan;
+    project: Project;
+    session: string;
+  } {
+    const { planID } = call.input;
+    const meant = planID ? this.named(call, planID) : this.attached(call);
+    if (meant?.shared && meant.owner !== null) {
+      const project =
+        call.project?.repositoryId === meant.worktree.repositoryId
+          ? call.project
+          : homeOf(meant, call);
+      if (!project) throw undecided(call);
+      return { plan: meant, project, session: this.sessionOf(call) };
+    }
+
+    const session = this.ownerFor(call, 'SUBAGENT_MUTATION_FORBIDDEN');
+    if (meant && meant.owner !== session) {
+      const message = `${meant.planID} is not this session's, and is not shared. workplan_list shows whether it can be resumed.`;
+      throw new HubError('PLAN_TRANSFERRED', message, { planID: meant.planID });
+    }
+    const plan = meant ?? this.forReading(call, undefined);
     const home = homeOf(plan, call);
     const project = call.project ?? home;
     if (!project) throw undecided(call);
     requireWorktree(plan, project, home?.root);
-    return { plan, project, owner };
+    return { plan, project, session };
   }
 
   /** A plan that the principal may not reach is reported as not found. */
@@ -90,28 +142,30 @@ export class Attachments {
     );
   }
 
-  /** A worktree's plans, and those of its repository's worktrees that are gone. Newest first. */
+  /** A worktree's plans, its repository's shared ones, and those of worktrees that are gone. Newest first. */
   listed(call: Call, project: Project): ListedPlan[] {
     const own = this.attached({ ...call, project })?.planID;
-    const livingIds = call.projects.map(({ id }) => id);
-    return this.ledger.store.ofWorktree(project, livingIds).map(({ id, projectId, listing }) => ({
-      ...listing,
-      attached: id === own || undefined,
-      orphaned: projectId !== project.id || undefined,
-    }));
+    const aliases = new Map(call.projects.map(({ id, alias }) => [id, alias]));
+    return this.ledger.store
+      .ofRepository(project.repositoryId)
+      .flatMap(({ id, projectId, listing }) => {
+        const elsewhere = projectId === project.id ? undefined : aliases.get(projectId);
+        if (elsewhere && !listing.shared) return [];
+        return {
+          ...listing,
+          resumable: listing.resumable && !elsewhere,
+          attached: id === own || undefined,
+          orphaned: (projectId !== project.id && !elsewhere) || undefined,
+          worktree: elsewhere,
+        };
+      });
   }
 
   private lastTaken(call: Call): { owner?: string; plan?: Plan } {
     const isSubagent = this.isSubagent(call);
-    let session = isSubagent ? call.parentSession : call.session;
-    for (let depth = 0; isSubagent && depth < MAX_ANCESTRY; depth++) {
-      const parent = this.parents.get(session ?? '');
-      if (parent === undefined) break;
-      session = parent;
-    }
-    if (!session) return {};
+    const owner = this.rootOf(call);
+    if (!owner) return {};
 
-    const owner = hashOf(session);
     const isIn = (projects: Project[]) => (row: { repositoryId: string }) =>
       projects.some((project) => project.repositoryId === row.repositoryId);
     const rows = this.ledger.store.ofSession(owner).filter(isIn(call.projects));
@@ -123,6 +177,12 @@ export class Attachments {
   }
 
   private noPlan(call: Call): HubError {
+    const [shared] = this.ledger.sharedIn(call.project ? [call.project] : call.projects);
+    if (shared) {
+      const { planID, objective } = shared;
+      const message = `This session has no plan. The shared plan ${JSON.stringify(preview(objective, 100))} is active: pass planID ${planID}, or take a task with ${claimCall(shared)}.`;
+      return new HubError('PLAN_NOT_FOUND', message, { planID });
+    }
     if (this.isSubagent(call)) return new HubError('PLAN_NOT_FOUND', 'The main agent has no plan.');
     const plans = (call.project ? [call.project] : call.projects)
       .flatMap((project) => this.listed(call, project).map((plan) => ({ ...plan, project })))
@@ -172,11 +232,6 @@ export function transferNotice({ planID, revision, owner }: Plan): string {
     `${planID} was resumed by another session, and is no longer this one's. ` +
     'Ask the person before you take it back; workplan_list shows it.'
   );
-}
-
-/** Plans store this hash, so that mirrors and archives hold no session's name. */
-function hashOf(session: string): string {
-  return sha256Hex(session).slice(0, 32);
 }
 
 export function undecided({ projects }: Call): HubError {

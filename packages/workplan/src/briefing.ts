@@ -7,12 +7,13 @@ import {
   IMPORTANCE,
   nameSome,
   preview,
+  printable,
   untilDeadline,
 } from '@repohub/core';
 import { LRUCache } from 'lru-cache';
-import { transferNotice } from './attachments.ts';
-import { otherWorktreeWarnings, type PlanCall, venueOf } from './call.ts';
+import { claimVenueOf, otherWorktreeWarnings, type PlanCall, venueOf } from './call.ts';
 import type { WorkplanContext } from './context.ts';
+import { constraintLines, offeredPlans, offerLines } from './offers.ts';
 import {
   changeViewOf,
   checkViewOf,
@@ -20,22 +21,36 @@ import {
   factsAbout,
   warningsAbout,
 } from './proof/evidence-views.ts';
+import type { Venue } from './proof/judge.ts';
 import type { Judgement } from './proof/judgement.ts';
 import {
   changeLine,
   checkLine,
   doubtLines,
-  dueCount,
+  missingWorkLines,
   progressLine,
   provenLine,
   staleLine,
 } from './rendering/index.ts';
-import { resumeCall } from './rules/decide.ts';
-import { currentTask, isReady, type Plan, statusOf, type Task } from './rules/plan.ts';
+import { lossNotice } from './rules/claims.ts';
+import { claimCall } from './rules/decide.ts';
+import {
+  type ClaimedTask,
+  currentTask,
+  isClosed,
+  isHeld,
+  isReady,
+  type Plan,
+  statusOf,
+  type Task,
+  tasksHeldBy,
+} from './rules/plan.ts';
+import { dependencyWarnings } from './shared/dependencies.ts';
+import { hashOfSession } from './shared/presence.ts';
 import { headOf, nameOf } from './views.ts';
 
 const MAX_LISTED = 8;
-const MAX_OFFERED = 3;
+const MAX_CHECKS = 3;
 
 /** Judging looks at every input of a check, which in a large tree no model step should wait for. */
 const EVIDENCE_WAIT_MS = 100;
@@ -58,36 +73,65 @@ export interface ReminderInput {
 export interface Reminder {
   part: BriefingPart;
   isActive: boolean;
+  isShared?: true;
 }
 
 export function hintsOf(context: WorkplanContext, call: Call): BriefingHints {
   const listed = call.project ? context.attachments.listed(call, call.project) : [];
   const endedPlans = listed
-    .filter(({ resumable }) => !resumable)
+    .filter(({ status, worktree }) => status !== 'active' && !worktree)
     .slice(0, MAX_LISTED)
     .map(({ planID, createdAt, updatedAt }) => ({ planID, from: createdAt, to: updatedAt }));
-  const topic = topicOf(context, call);
-  return { hasPlan: topic !== undefined, topic, endedPlans };
+  const attached = context.attachments.attached(call);
+  const hasPlan = attached !== undefined && statusOf(attached) === 'active';
+  // A new session needs the memos of the plan that it is likely to take up.
+  const [plan] = hasPlan ? [attached] : offeredPlans(context, call).plans;
+  return { hasPlan, topic: plan && topicOf(plan, call), endedPlans };
 }
 
 /** What the agent is working on, in words that memos can be searched for. */
-function topicOf({ attachments }: WorkplanContext, call: Call): string | undefined {
-  const plan = attachments.attached(call);
-  if (!plan || statusOf(plan) !== 'active') return undefined;
-  const task = currentTask(plan) ?? plan.tasks.find((candidate) => isReady(plan, candidate));
-  return task ? `${task.title} ${task.description}` : plan.objective;
+function topicOf(plan: Plan, call: Call): string {
+  const task =
+    currentTask(plan) ?? heldTaskOf(plan, call) ?? plan.tasks.find((each) => isReady(plan, each));
+  return task ? `${task.title} ${task.description} ${plan.objective}` : plan.objective;
+}
+
+function heldTaskOf(plan: Plan, { session }: Call): ClaimedTask | undefined {
+  return plan.shared && session ? tasksHeldBy(plan, hashOfSession(session))[0] : undefined;
+}
+
+/** A claimant is shown its own task. The evidence of a shared plan as a whole concerns only those in its worktree. */
+function toJudge(
+  plan: Plan,
+  call: Call,
+  isShown: (task: Task) => boolean,
+): { tasks: Task[]; venue: Venue } | undefined {
+  const held = heldTaskOf(plan, call);
+  if (held) return { tasks: [held], venue: claimVenueOf(held.claim, call) };
+  if (plan.shared && call.project && call.project.id !== plan.worktree.id) return undefined;
+  return { tasks: plan.tasks.filter(isShown), venue: venueOf(plan, call) };
 }
 
 export async function briefPlan(context: WorkplanContext, call: Call): Promise<BriefingPart> {
-  const plan = context.attachments.attached(call);
-  if (!plan) return { sections: [{ name: 'plan', lines: offers(context, call, true) }] };
-  const live = plan.tasks.filter(({ status }) => status !== 'cancelled');
-  return describePlan(
-    context,
-    call,
-    plan,
-    await context.judge.judge(plan, live, { ...venueOf(plan, call), wantsChange: true }),
-  );
+  const { attachments, judge, overlaps, ledger } = context;
+  const plan = attachments.attached(call);
+  if (!plan) {
+    const text = `${attachments.isSubagent(call) ? 'The main agent' : 'This session'} has no plan.${ledger.recoveryAdvice()}`;
+    const lines = [{ text, importance: IMPORTANCE.high }, ...offerLines(context, call)];
+    return { sections: [{ name: 'plan', lines }] };
+  }
+  const job = toJudge(plan, call, ({ status }) => status !== 'cancelled');
+  const held = heldTaskOf(plan, call);
+  const [judgement, ...warnings] = await Promise.all([
+    job && judge.judge(plan, job.tasks, { ...job.venue, wantsChange: true }),
+    held ? dependencyWarnings(judge, plan, held, call) : [],
+    held ? overlaps.ofTask(call, plan, held) : [],
+  ]);
+  const part = describePlan(context, call, plan, judgement);
+  const lines = warnings
+    .flat()
+    .map(({ message }) => ({ text: message, importance: IMPORTANCE.urgent }));
+  return { ...part, sections: [...part.sections, { name: 'plan', lines }] };
 }
 
 /** Without a judgement, it says nothing of evidence. */
@@ -100,9 +144,11 @@ function describePlan(
   const head = headOf(plan);
   const provenAt = judgement && context.judge.provenAtOf(judgement);
   // Once all of a finished plan has held, later work is not its concern.
-  const evidence = judgement && !provenAt ? countEvidence(judgement) : undefined;
-  const current = currentTask(plan);
-  const ready = head.ready
+  const held = heldTaskOf(plan, call);
+  const whole = provenAt || held ? undefined : judgement;
+  const evidence = whole && countEvidence(whole);
+  const current = held ?? currentTask(plan);
+  const ready = (held ? [] : head.ready)
     .slice(0, MAX_LISTED)
     .map((id) => plan.tasks.find((task) => task.id === id) as Task);
   const blocked = plan.tasks.filter((task) => task.status === 'blocked');
@@ -120,30 +166,45 @@ function describePlan(
       text: progressLine({ ...head, evidence }),
       importance: IMPORTANCE.essential,
     },
-    ...otherWorktreeWarnings(plan, call).map(({ message }) => ({
+    ...(plan.shared ? [] : otherWorktreeWarnings(plan, call)).map(({ message }) => ({
       text: message,
       importance: IMPORTANCE.essential,
     })),
     { text: `Objective: ${preview(plan.objective, 300)}`, importance: IMPORTANCE.high },
-    ...plan.constraints.map((text) => ({
-      text: `Constraint: ${preview(text, 200)}`,
-      importance: IMPORTANCE.normal,
-    })),
+    ...constraintLines(plan),
     ...provenLine({ provenAt }).map((text) => ({ text, importance: IMPORTANCE.high })),
     ...(current ? currentLines(current, judgement) : []),
     ...(judgement && !provenAt ? groundLines(judgement) : []),
+    ...(plan.shared && head.status === 'active' ? sharedLines(plan, call, held) : []),
     ...listed('Ready', ready),
     ...listed('Blocked', blocked),
-    ...(head.status === 'active' ? [] : offers(context, call, false)),
+    ...(head.status === 'active' ? [] : offerLines(context, call)),
   ];
-  const omitted = head.readyCount - ready.length + Math.max(0, blocked.length - MAX_LISTED);
+  const omitted =
+    (held ? 0 : head.readyCount - ready.length) + Math.max(0, blocked.length - MAX_LISTED);
   return {
     facts: { planID: plan.planID, revision: plan.revision },
-    sections: [
-      { name: 'plan', lines, omitted },
-      ...(judgement && !provenAt ? warningSections(judgement) : []),
-    ],
+    sections: [{ name: 'plan', lines, omitted }, ...(whole ? warningSections(whole) : [])],
   };
+}
+
+function sharedLines(plan: Plan, { session }: Call, own: Task | undefined): BriefingLine[] {
+  const hash = session && hashOfSession(session);
+  const lost = plan.tasks.filter((task) => hash && !isClosed(task) && task.lostBy?.includes(hash));
+  const others = plan.tasks.filter(isHeld).filter((task) => task !== own);
+  const next = !own && plan.tasks.some((task) => isReady(plan, task));
+  return [
+    ...lost
+      .slice(0, MAX_LISTED)
+      .map((task) => ({ text: lossNotice(plan, task), importance: IMPORTANCE.urgent })),
+    ...(next
+      ? [{ text: `To take the next task: ${claimCall(plan)}`, importance: IMPORTANCE.high }]
+      : []),
+    ...others.slice(0, MAX_LISTED).map((task) => ({
+      text: `Held in ${printable(task.claim.worktree.alias)}: ${task.id} ${nameOf(task).title}`,
+      importance: IMPORTANCE.low,
+    })),
+  ];
 }
 
 function currentLines(task: Task, judgement: Judgement | undefined): BriefingLine[] {
@@ -164,7 +225,7 @@ function currentLines(task: Task, judgement: Judgement | undefined): BriefingLin
 
 /** Why the completed tasks are believed: each check once, and the change. */
 function groundLines(judgement: Judgement): BriefingLine[] {
-  const believed = judgement.plan.tasks.filter((task) =>
+  const believed = (judgement.findings.claim ? [] : judgement.plan.tasks).filter((task) =>
     ['proven', 'doubtful'].includes(judgement.evidenceOf(task)),
   );
   const byRef = new Map(
@@ -173,7 +234,7 @@ function groundLines(judgement: Judgement): BriefingLine[] {
   const change = changeViewOf(judgement);
   const texts = [
     ...[...byRef.values()]
-      .slice(0, MAX_OFFERED)
+      .slice(0, MAX_CHECKS)
       .map(({ task, check }) => checkLine(checkViewOf(task, check, judgement))),
     ...(change?.fileCount ? [changeLine(change)] : []),
     ...factsAbout(believed, judgement).slice(0, MAX_LISTED),
@@ -190,6 +251,8 @@ function warningSections(judgement: Judgement): BriefingSection[] {
     doubtfulTasks = [],
     amended,
     amendedCount,
+    missingWork = [],
+    missingWorkCount = 0,
   } = warnings;
   const ranked = (texts: string[]): BriefingLine[] =>
     texts.map((text, at) => ({ text, importance: at === 0 ? IMPORTANCE.urgent : IMPORTANCE.high }));
@@ -206,31 +269,13 @@ function warningSections(judgement: Judgement): BriefingSection[] {
     { name: 'doubts', lines: ranked(doubtTexts) },
     {
       name: 'stale',
-      lines: ranked(staleChecks.map(staleLine)),
+      lines: ranked([
+        ...missingWorkLines(missingWork, missingWorkCount, 'this worktree'),
+        ...staleChecks.map(staleLine),
+      ]),
       omitted: staleCheckCount - staleChecks.length,
     },
   ];
-}
-
-function offers(context: WorkplanContext, call: Call, saysNone: boolean): BriefingLine[] {
-  const isSubagent = context.attachments.isSubagent(call);
-  const plans = call.project && !isSubagent ? context.attachments.listed(call, call.project) : [];
-  const resumable = plans.filter((plan) => plan.resumable);
-  const taken = context.attachments.takenFrom(call);
-  const offered = resumable.filter((plan) => plan.planID !== taken?.planID);
-  const lines = offered.slice(0, MAX_OFFERED).map((plan, at) => ({
-    text: `To go on with ${JSON.stringify(preview(plan.objective, 100))} (${plan.progress.completed} of ${dueCount(plan.progress)} completed): ${resumeCall(plan)}`,
-    importance: at === 0 ? IMPORTANCE.essential : IMPORTANCE.normal,
-  }));
-  if (offered.length > MAX_OFFERED) {
-    lines.push({
-      text: `workplan_list has ${offered.length - MAX_OFFERED} more.`,
-      importance: IMPORTANCE.normal,
-    });
-  }
-  if (taken) lines.unshift({ text: transferNotice(taken), importance: IMPORTANCE.essential });
-  const none = `${isSubagent ? 'The main agent' : 'This session'} has no plan.${context.ledger.recoveryAdvice()}`;
-  return saysNone ? [{ text: none, importance: IMPORTANCE.high }, ...lines] : lines;
 }
 
 /** The plan as a host shows it to its model before each step. */
@@ -240,37 +285,36 @@ export async function remind(
 ): Promise<Reminder | undefined> {
   const plan = context.attachments.attached(call);
   if (!plan) {
-    const lines = offers(context, call, false);
+    const lines = offerLines(context, call);
     if (lines.length === 0) return undefined;
     const none = { text: 'This session has no plan.', importance: IMPORTANCE.high };
     return { part: { sections: [{ name: 'plan', lines: [none, ...lines] }] }, isActive: false };
   }
 
-  const judgement = await judgeQuickly(context, plan, call);
+  const current = currentTask(plan);
+  const job = toJudge(plan, call, (task) => task === current || task.status === 'completed');
+  const judgement = job && (await judgeQuickly(context, plan, job));
   const part = describePlan(context, call, plan, judgement);
-  const isSettled = judgement && context.judge.provenAtOf(judgement);
+  const isOfWhole = judgement && !judgement.findings.claim && !context.judge.provenAtOf(judgement);
   const lines = [
-    ...recentLines(plan, call.input.recentCompleted, isSettled ? undefined : judgement),
-    ...(judgement ? [] : [UNJUDGED]),
+    ...recentLines(plan, call.input.recentCompleted, isOfWhole ? judgement : undefined),
+    ...(job && !judgement ? [UNJUDGED] : []),
   ];
   part.sections.push({ name: 'plan', lines });
-  return { part, isActive: statusOf(plan) === 'active' };
+  return { part, isActive: statusOf(plan) === 'active', isShared: plan.shared };
 }
 
 async function judgeQuickly(
   context: WorkplanContext,
   plan: Plan,
-  call: Call,
+  { tasks, venue }: { tasks: Task[]; venue: Venue },
 ): Promise<Judgement | undefined> {
-  const timesLate = lateness.get(plan.planID) ?? 0;
+  const key = `${plan.planID} ${venue.project?.id}`;
+  const timesLate = lateness.get(key) ?? 0;
   if (timesLate >= MAX_TIMES_LATE) return undefined;
-  const current = currentTask(plan);
-  const shown = plan.tasks.filter((task) => task === current || task.status === 'completed');
-  const judgement = await untilDeadline(
-    context.judge.judge(plan, shown, venueOf(plan, call)),
-    Date.now() + EVIDENCE_WAIT_MS,
-  );
-  lateness.set(plan.planID, judgement ? 0 : timesLate + 1);
+  const judging = context.judge.judge(plan, tasks, venue);
+  const judgement = await untilDeadline(judging, Date.now() + EVIDENCE_WAIT_MS);
+  lateness.set(key, judgement ? 0 : timesLate + 1);
   return judgement;
 }
 

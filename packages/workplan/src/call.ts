@@ -1,5 +1,6 @@
 import type { Project, Target, Warning } from '@repohub/core';
-import type { Plan } from './rules/plan.ts';
+import type { Claim } from './rules/events.ts';
+import { isHeld, type Plan, type Task } from './rules/plan.ts';
 
 /** One call: who makes it, and about what. */
 export interface PlanCall<Input> {
@@ -27,6 +28,25 @@ export function venueOf(
   call: PlanCall<unknown>,
 ): { project: Project | undefined; deadline: number } {
   return { project: homeOf(plan, call), deadline: call.deadline };
+}
+
+/** A claimant's task is judged on the files of the worktree in which it was claimed. */
+export function claimVenueOf(
+  claim: Claim,
+  { projects, deadline }: PlanCall<unknown>,
+): { project: Project | undefined; deadline: number; claim: Claim } {
+  return { project: projects.find(({ id }) => id === claim.worktree.id), deadline, claim };
+}
+
+/** One task is judged where it is held. Once completed, it is judged there only for a caller who works there. */
+export function venueFor(
+  plan: Plan,
+  task: Task,
+  call: PlanCall<unknown>,
+): { project: Project | undefined; deadline: number; claim?: Claim } {
+  const { claim, completion } = task;
+  const wasDoneHere = completion && claim?.worktree.id === call.project?.id;
+  return claim && (isHeld(task) || wasDoneHere) ? claimVenueOf(claim, call) : venueOf(plan, call);
 }
 
 /** A reader in another worktree must not take the evidence for that of its own files. */

@@ -3,36 +3,60 @@
  * decides and appends in one transaction.
  */
 
-import { HubError, nameSome, type Project, preview, type UnmetCheck } from '@repohub/core';
+import { isDeepStrictEqual } from 'node:util';
+import {
+  HubError,
+  nameSome,
+  type Project,
+  preview,
+  type UnmetCheck,
+  type Warning,
+} from '@repohub/core';
+import { Commits } from '@repohub/core/git';
 import { undecided } from './attachments.ts';
-import { homeOf, type PlanCall, venueOf } from './call.ts';
+import { homeOf, otherWorktreeWarnings, type PlanCall, venueFor, venueOf } from './call.ts';
 import type { WorkplanContext } from './context.ts';
 import type { Change, Saved } from './ledger/ledger.ts';
 import { changeViewOf, countEvidence, warningsAbout } from './proof/evidence-views.ts';
-import { refsOf } from './proof/judge.ts';
+import { refsOf, type Venue } from './proof/judge.ts';
 import { Judgement } from './proof/judgement.ts';
 import { changeLine, evidenceLines } from './rendering/index.ts';
 import type { ChangeReply, TaskView } from './replies.ts';
 import { parseCheck } from './rules/check-refs.ts';
+import { requireRightTo, type Wish } from './rules/claims.ts';
 import { completeTask, isUnmet, taskToComplete } from './rules/complete-task.ts';
 import {
   type Actor,
   addTasks,
+  claimCall,
   createPlan,
   makeWay,
   requireRevision,
   resumePlan,
 } from './rules/decide.ts';
 import {
+  type Completion,
   type EventOf,
   newPlanId,
   type PlanEvent,
   type TaskCheck,
   type TaskFields,
+  type Work,
 } from './rules/events.ts';
 import { evolve } from './rules/evolve.ts';
-import { currentTask, isReady, type Plan, requireTask, statusOf, type Task } from './rules/plan.ts';
+import {
+  type ClaimedTask,
+  currentTask,
+  isHeld,
+  isReady,
+  type Plan,
+  requireTask,
+  statusOf,
+  type Task,
+} from './rules/plan.ts';
 import { updateTask } from './rules/update-task.ts';
+import { dependencyWarnings } from './shared/dependencies.ts';
+import { workOf } from './shared/work.ts';
 import type {
   AddInput,
   CompleteInput,
@@ -46,25 +70,29 @@ import { abridged, headOf, nameOf, taskViewOf } from './views.ts';
 const MAX_NAMED_TASKS = 20;
 const MAX_NEXT_DESCRIPTION = 400;
 
+type ChangeInput = Pick<UpdateInput, 'planID' | 'expectedRevision' | 'status' | 'reason'> & {
+  taskID?: string;
+};
+
 export class Changes {
   constructor(private readonly context: WorkplanContext) {}
 
   async create(call: PlanCall<CreateInput>): Promise<ChangeReply> {
-    const { attachments, ledger, judge, settings } = this.context;
+    const { attachments, ledger, judge, needs } = this.context;
     const { input, project } = call;
     const session = attachments.ownerFor(call, 'SUBAGENT_CREATE_FORBIDDEN');
     if (!project) throw undecided(call);
     const [tasks, base] = await Promise.all([
       this.fieldsOf(input.tasks ?? [], project, call.deadline),
-      judge.baseFor(project, call.deadline, attachments.attached(call)),
+      judge.baseFor(project, call.deadline, attachments.owned(call)),
     ]);
 
-    const { objective, constraints = [] } = input;
-    const { autoStart } = settings;
-    const command = { planID: newPlanId(), objective, constraints, tasks, autoStart, base };
+    const { objective, constraints = [], shared } = input;
+    const autoStart = needs.settings.autoStart && !shared;
+    const command = { planID: newPlanId(), objective, constraints, shared, tasks, autoStart, base };
     const { plan, warnings } = await ledger.transaction(() => {
       const actor = actorOf(session, project);
-      const own = attachments.attached(call);
+      const own = attachments.owned(call);
       const abandonment = own && makeWay(own, input, actor.at);
       const changes: Change[] = abandonment ? [[own, abandonment]] : [];
       return ledger.append([...changes, [undefined, createPlan(command, actor)]], session);
@@ -73,8 +101,8 @@ export class Changes {
   }
 
   async add(call: PlanCall<AddInput>): Promise<ChangeReply> {
-    const { autoStart } = this.context.settings;
     const { plan: seen, project } = this.target(call);
+    const autoStart = this.context.needs.settings.autoStart && !seen.shared;
     const tasks = await this.fieldsOf(call.input.tasks, project, call.deadline);
     const base = seen.base ? undefined : await this.context.judge.baseFor(project, call.deadline);
     const { plan, warnings } = await this.change(call, (before) =>
@@ -111,9 +139,9 @@ export class Changes {
   async unmetChecks(
     call: PlanCall<CompleteInput>,
   ): Promise<{ project: Project; checks: UnmetCheck[] }> {
-    const { plan, project } = this.target(call);
+    const { plan, project } = this.target(call, 'completed');
     const task = taskToComplete(plan, call.input.taskID);
-    const judgement = await this.context.judge.judge(plan, [task], venueOf(plan, call));
+    const judgement = await this.context.judge.judge(plan, [task], venueFor(plan, task, call));
     const checks = task.checks
       .map(({ ref }) => ({ ref, proof: judgement.proofOf(task, ref) }))
       .filter(
@@ -128,21 +156,56 @@ export class Changes {
 
   async complete(call: PlanCall<CompleteInput>): Promise<ChangeReply> {
     const { judge } = this.context;
-    const { plan: seen, project } = this.target(call);
+    const { plan: seen, project } = this.target(call, 'completed');
     const task = taskToComplete(seen, call.input.taskID);
     const isThorough = judge.store.protectedIn(project.repositoryId).length > 0;
     const judgement = await judge.judge(seen, [task], {
-      ...venueOf(seen, call),
+      ...venueFor(seen, task, call),
       isThorough,
       isDeciding: true,
     });
     refuseProtectedChanges(task, judgement);
 
     const proofs = new Map(task.checks.map(({ ref }) => [ref, judgement.proofOf(task, ref)]));
-    const completed = (plan: Plan, grounds?: string[]): EventOf<'task.completed'> =>
-      completeTask(plan, { ...call.input, grounds }, proofs, now());
+    const completed = (
+      plan: Plan,
+      more: Pick<Completion, 'grounds' | 'work'> = {},
+    ): EventOf<'task.completed'> => completeTask(plan, { ...call.input, ...more }, proofs, now());
     const grounds = groundsOf(task.id, judgement.of(evolve(seen, completed(seen))));
-    return this.show(call, await this.change(call, (plan) => completed(plan, grounds)), judgement);
+    const { work, warnings } = isHeld(task)
+      ? await this.lookAtWork(call, task, project, judgement)
+      : { work: undefined, warnings: [] };
+    const saved = await this.change(
+      call,
+      (plan) => {
+        requireUnchanged(plan, task);
+        return completed(plan, { grounds, work });
+      },
+      'completed',
+    );
+    const reply = await this.show(call, saved, judgement);
+    return { ...reply, warnings: [...reply.warnings, ...warnings] };
+  }
+
+  /** What a claimant's completion records, and what it is told of other tasks. */
+  private async lookAtWork(
+    call: PlanCall<unknown>,
+    task: ClaimedTask,
+    project: Project,
+    { plan, findings }: Judgement,
+  ): Promise<{ work: Work | undefined; warnings: Warning[] }> {
+    const { judge, overlaps } = this.context;
+    const { deadline } = call;
+    const change =
+      findings.scrutiny?.change ??
+      (await judge.changeSince(task.claim.base, project, deadline, true));
+    const commits = new Commits(judge.changes.checkoutOf(project.root, deadline));
+    const [work, ...warnings] = await Promise.all([
+      change && workOf(change, plan, commits),
+      dependencyWarnings(judge, plan, task, call),
+      overlaps.ofTask(call, plan, task),
+    ]);
+    return { work, warnings: warnings.flat() };
   }
 
   async resume(call: PlanCall<ResumeInput>): Promise<ChangeReply> {
@@ -161,7 +224,7 @@ export class Changes {
 
     const command = {
       ...call.input,
-      own: attachments.attached({ ...call, project }),
+      own: attachments.owned({ ...call, project }),
       home: home?.root,
     };
     const event = resumePlan(before, command, actorOf(session, project));
@@ -173,21 +236,43 @@ export class Changes {
 
   /** `decide` gives no event if the plan is already as the caller wants it. */
   private async change<Event extends PlanEvent | undefined>(
-    call: PlanCall<{ expectedRevision: number }>,
+    call: PlanCall<ChangeInput>,
     decide: (plan: Plan) => Event,
+    status?: Wish['status'],
   ): Promise<Saved & { event: Event }> {
     const { ledger } = this.context;
     return ledger.transaction(() => {
-      const { plan } = this.target(call);
+      const { plan } = this.target(call, status);
       const event = decide(plan);
       return { event, ...(event ? ledger.append([[plan, event]]) : { plan, warnings: [] }) };
     }, call.deadline);
   }
 
-  private target(call: PlanCall<{ expectedRevision: number }>): { plan: Plan; project: Project } {
-    const { plan, project, owner } = this.context.attachments.forChanging(call);
-    requireRevision(plan, call.input.expectedRevision, owner);
-    return { plan, project };
+  private target(
+    call: PlanCall<ChangeInput>,
+    status: Wish['status'] = call.input.status,
+  ): { plan: Plan; project: Project } {
+    const { plan, project, session } = this.context.attachments.forChanging(call);
+    const { expectedRevision, taskID, reason } = call.input;
+    if (!plan.shared) {
+      requireRevision(plan, expectedRevision, session);
+      return { plan, project };
+    }
+
+    const task = taskID === undefined ? undefined : requireTask(plan, taskID);
+    if (task) requireRightTo(plan, task, { session, status, reason });
+    // Other agents move the revision on all the time, and none of them can change a claimant's task.
+    const isClaimant = task?.claim?.session === session;
+    if (expectedRevision !== undefined && task && !isClaimant)
+      requireRevision(plan, expectedRevision, session);
+    if (!task || status !== 'completed') return { plan, project };
+
+    const { project: place } = venueFor(plan, task, call);
+    if (place && place.id === (call.project ?? place).id) return { plan, project: place };
+    const advice = place
+      ? `${task.id} is judged in the worktree ${JSON.stringify(place.root)}. Pass that as project, or go on here with`
+      : `The worktree of ${task.id} is gone. Go on here with`;
+    throw new HubError('WORKTREE_MISMATCH', `${advice} ${claimCall(plan, { taskID: task.id })}.`);
   }
 
   private async fieldsOf(
@@ -233,27 +318,38 @@ export class Changes {
     const task = requireTask(plan, call.input.taskID);
     // The reply that calls a plan completed also says how much of it is proven.
     const isOver = statusOf(plan) === 'completed';
-    const shown = (isOver ? plan.tasks : [task]).filter(({ status }) => status === 'completed');
     const { judge } = this.context;
-    const isKnown = refsOf(shown).every((ref) => known.findings.proofs.has(ref));
-    const judgement = isKnown
-      ? known.of(plan)
-      : await judge.judge(plan, shown, venueOf(plan, call));
+    const judged = async (tasks: Task[], venue: Venue): Promise<Judgement> => {
+      const shown = tasks.filter(({ status }) => status === 'completed');
+      const isKnown = refsOf(shown).every((ref) => known.findings.proofs.has(ref));
+      const isSameVenue =
+        !plan.shared || (tasks.length === 1 && known.findings.claim === venue.claim);
+      return isKnown && isSameVenue ? known.of(plan) : judge.judge(plan, shown, venue);
+    };
+    const venue = venueFor(plan, task, call);
+    const whole = isOver ? await judged(plan.tasks, venueOf(plan, call)) : undefined;
+    const own = whole && !venue.claim ? whole : await judged([task], venue);
     const isCompletion = event?.type === 'task.completed';
-    const provenAt = judge.provenAtOf(judgement);
-    const {
-      amended: _amended,
-      amendedCount: _count,
-      ...atEnd
-    } = isOver ? warningsAbout(judgement) : {};
+    const { amended: _amended, amendedCount: _count, ...atEnd } = whole ? warningsAbout(whole) : {};
     return {
-      ...headOf(plan, warnings),
-      task: abridged(taskViewOf(task, judgement)),
-      change: isCompletion ? changeViewOf(judgement) : undefined,
+      ...headOf(plan, [
+        ...warnings,
+        ...(whole && venue.claim ? otherWorktreeWarnings(plan, call) : []),
+      ]),
+      task: abridged(taskViewOf(task, own)),
+      change: isCompletion ? changeViewOf(own) : undefined,
       nextTask: isCompletion ? nextTaskOf(plan) : undefined,
-      ...(isOver && { evidence: countEvidence(judgement), provenAt, ...atEnd }),
+      ...(whole && { evidence: countEvidence(whole), provenAt: judge.provenAtOf(whole), ...atEnd }),
     };
   }
+}
+
+/** Its checks were judged before the transaction, and in a shared plan no revision guards them. */
+function requireUnchanged(plan: Plan, { id, checks, claim }: Task): void {
+  const task = requireTask(plan, id);
+  if (isDeepStrictEqual([task.checks, task.claim], [checks, claim])) return;
+  const message = `${id} was changed while its checks were judged. Read it, and repeat the call.`;
+  throw new HubError('REVISION_CONFLICT', message, { revision: plan.revision });
 }
 
 function refuseProtectedChanges(task: Task, { findings, plan }: Judgement): void {
@@ -261,7 +357,7 @@ function refuseProtectedChanges(task: Task, { findings, plan }: Judgement): void
   if (files.length === 0) return;
   const message =
     `${task.id} is not complete. The person has protected ${nameSome(files)}, which no plan may change. ` +
-    `Restore what ${plan.base?.commit?.slice(0, 12)} has there, and change the code instead.`;
+    `Restore what ${(findings.claim ?? plan).base?.commit?.slice(0, 12)} has there, and change the code instead.`;
   throw new HubError('VERIFICATION_REQUIRED', message, {
     protected_files: files.slice(0, MAX_NAMED_TASKS),
   });
@@ -279,7 +375,7 @@ function groundsOf(taskID: string, judgement: Judgement): string[] | undefined {
 /** With what it must verify and pass, so that the agent can start on it without a read. */
 function nextTaskOf(plan: Plan): TaskView | undefined {
   const task = currentTask(plan) ?? plan.tasks.find((candidate) => isReady(plan, candidate));
-  if (!task) return undefined;
+  if (!task || plan.shared) return undefined;
   const description = preview(task.description, MAX_NEXT_DESCRIPTION) || undefined;
   const isCut = task.description.length > MAX_NEXT_DESCRIPTION;
   const view = abridged(taskViewOf(task, new Judgement(plan)));

@@ -1,5 +1,5 @@
 /** What the plan's tools answer. */
-import type { Finding, JudgedProof, TestCounts, Warning } from '@repohub/core';
+import type { Finding, FittingMemo, JudgedProof, TestCounts, Warning } from '@repohub/core';
 import type { VerificationResult } from './rules/events.ts';
 import type { Amendment, PlanStatus, Progress, TaskStatus } from './rules/plan.ts';
 
@@ -39,6 +39,23 @@ export interface ChangeView {
   broughtInCount?: number;
 }
 
+/** The work of a completed task that a worktree lacks. */
+export interface MissingWork {
+  taskID: string;
+  /** Where it was done. */
+  worktree: string;
+  branch?: string;
+  wasCommitted: boolean;
+  /** The first few of the files that lack it. */
+  files: string[];
+  fileCount: number;
+}
+
+export interface ClaimView {
+  worktree: string;
+  since: string;
+}
+
 export type View = 'summary' | 'active' | 'task' | 'full' | 'history';
 
 export interface TaskName {
@@ -74,6 +91,9 @@ export interface TaskView {
   /** It is pending, and waits for nothing. */
   ready?: boolean;
   waitingFor?: string[];
+  /** In a shared plan: where it is held, or was completed. */
+  claim?: ClaimView;
+  missingWork?: MissingWork;
   description?: string;
   dependsOn: string[];
   verification: string[];
@@ -106,6 +126,7 @@ export interface PlanSummary {
   planID: string;
   revision: number;
   status: PlanStatus;
+  shared?: true;
   progress: Progress;
   current?: TaskName;
 }
@@ -122,7 +143,14 @@ export interface ChangeReply
   extends PlanHead,
     Pick<
       ReadReply,
-      'staleChecks' | 'staleCheckCount' | 'doubts' | 'doubtfulTasks' | 'change' | 'provenAt'
+      | 'staleChecks'
+      | 'staleCheckCount'
+      | 'doubts'
+      | 'doubtfulTasks'
+      | 'change'
+      | 'provenAt'
+      | 'missingWork'
+      | 'missingWorkCount'
     > {
   /** The first few of the tasks that the call made, whose ids follow each other. */
   added?: TaskName[];
@@ -132,6 +160,23 @@ export interface ChangeReply
   nextTask?: TaskView;
   /** This and the stale checks are given once no task is open. */
   evidence?: EvidenceCounts;
+}
+
+/** What a task that another waits for has reported. */
+export interface DependencyView
+  extends Pick<TaskView, 'id' | 'title' | 'status' | 'summary' | 'notes'> {
+  results?: string;
+  /** The first few that it changed. */
+  files: string[];
+  fileCount: number;
+}
+
+/** Without `task`, none is ready. */
+export interface ClaimReply
+  extends PlanHead,
+    Pick<ReadReply, 'objective' | 'constraints' | 'task'> {
+  dependencies?: DependencyView[];
+  memos?: FittingMemo[];
 }
 
 export type EvidenceCounts = Record<'proven' | 'claimed' | 'stale', number> & { doubtful?: number };
@@ -148,6 +193,9 @@ export interface ReadReply extends PlanHead {
   /** These lists have the first few. */
   next?: TaskName[];
   blocked?: TaskName[];
+  claimed?: (TaskName & ClaimView)[];
+  missingWork?: MissingWork[];
+  missingWorkCount?: number;
   staleChecks?: (CheckView & { tasks: string[]; taskCount: number })[];
   staleCheckCount?: number;
   doubts?: Doubt[];
@@ -176,6 +224,8 @@ export interface ListedPlan extends PlanListing {
   attached?: true;
   /** Its own worktree is gone or not registered, so it can be resumed here. */
   orphaned?: true;
+  /** For a shared plan of another worktree. */
+  worktree?: string;
 }
 
 export interface PlansReply {

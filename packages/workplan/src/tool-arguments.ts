@@ -16,6 +16,13 @@ function filledText(length: number): z.ZodString {
 }
 
 const expectedRevision = z.int().min(0).describe('From the last reply.');
+/** How a change names its plan. */
+const planFields = {
+  expectedRevision: expectedRevision
+    .optional()
+    .describe('From the last reply. A shared plan needs none.'),
+  planID: planID.optional().describe("A shared plan, in place of the session's."),
+};
 const reason = z.string().max(2000).optional();
 const longText = clearableText.max(8000);
 
@@ -56,15 +63,20 @@ export const createInput = z.strictObject({
     .optional()
     .describe('Rules that all tasks must keep.'),
   tasks: newTasks.optional(),
+  shared: z
+    .boolean()
+    .optional()
+    .meta({ default: false })
+    .describe('For several agents, who claim its tasks. They may work in any worktree.'),
   replace: z.boolean().optional().describe("Abandon the session's active plan. It needs `reason`."),
   reason: reason.describe('Why the active plan is replaced.'),
   project,
 });
 
-export const addInput = z.strictObject({ expectedRevision, tasks: newTasks.min(1), project });
+export const addInput = z.strictObject({ ...planFields, tasks: newTasks.min(1), project });
 
 export const updateInput = z.strictObject({
-  expectedRevision,
+  ...planFields,
   taskID,
   status: z
     .enum(['pending', 'in_progress', 'blocked', 'cancelled'])
@@ -87,7 +99,7 @@ const result = z.strictObject({
 });
 
 export const completeInput = z.strictObject({
-  expectedRevision,
+  ...planFields,
   taskID,
   results: z
     .array(result)
@@ -121,6 +133,13 @@ export const resumeInput = z.strictObject({
   project,
 });
 
+export const claimInput = z.strictObject({
+  planID: planID.optional().describe('Needed only if several shared plans are active.'),
+  taskID: taskID.optional().describe('By default the next ready one.'),
+  reason: reason.describe('Why it is taken from an earlier session in this worktree.'),
+  project,
+});
+
 const cursor = z.string().max(128).optional().describe('`next_cursor` of the previous page.');
 
 export const readInput = z.strictObject({
@@ -150,5 +169,6 @@ export type AddInput = z.output<typeof addInput>;
 export type UpdateInput = z.output<typeof updateInput>;
 export type CompleteInput = z.output<typeof completeInput>;
 export type ResumeInput = z.output<typeof resumeInput>;
+export type ClaimInput = z.output<typeof claimInput>;
 export type ReadInput = z.output<typeof readInput>;
 export type ListInput = z.output<typeof listInput>;

@@ -2,11 +2,13 @@
 import { nameSome, plural, preview, type Warning } from '@repohub/core';
 import { filled, taskEvidence } from './proof/evidence-views.ts';
 import type { Judgement } from './proof/judgement.ts';
-import type { EventView, PlanHead, PlanListing, TaskName, TaskView } from './replies.ts';
+import type { ClaimView, EventView, PlanHead, PlanListing, TaskName, TaskView } from './replies.ts';
 import type { PlanEvent } from './rules/events.ts';
 import {
+  type ClaimedTask,
   currentTask,
   isClosed,
+  isHeld,
   isReady,
   openAmong,
   type Plan,
@@ -34,6 +36,7 @@ export function listingOf(plan: Plan): PlanListing {
     planID,
     objective: preview(plan.objective, OBJECTIVE_LENGTH),
     status,
+    shared: plan.shared,
     resumable: status === 'active',
     revision,
     progress: progressOf(plan),
@@ -44,13 +47,14 @@ export function listingOf(plan: Plan): PlanListing {
 }
 
 export function headOf(plan: Plan, warnings: Warning[] = []): PlanHead {
-  const { planID, revision, status, progress, current } = listingOf(plan);
+  const { planID, revision, status, shared, progress, current } = listingOf(plan);
   const ready = status === 'active' ? plan.tasks.filter((task) => isReady(plan, task)) : [];
   const ids = ready.slice(0, MAX_READY).map((task) => task.id);
   return {
     planID,
     revision,
     status,
+    shared,
     progress,
     current,
     ready: ids,
@@ -69,6 +73,7 @@ export function taskViewOf(task: Task, judgement: Judgement): TaskView {
     ...taskEvidence(task, judgement),
     ready: isClosed(task) ? undefined : isReady(plan, task),
     waitingFor: isClosed(task) ? undefined : filled(openAmong(plan, dependsOn)),
+    claim: task.claim && (isHeld(task) || completion) ? claimViewOf(task.claim) : undefined,
     description: task.description || undefined,
     dependsOn,
     verification,
@@ -79,6 +84,10 @@ export function taskViewOf(task: Task, judgement: Judgement): TaskView {
     summary: completion?.summary,
     results: filled(completion?.results ?? []),
   };
+}
+
+export function claimViewOf({ worktree, at }: ClaimedTask['claim']): ClaimView {
+  return { worktree: worktree.alias, since: at };
 }
 
 /** Leaves out the long parts, which the caller of a change has just written or can read. */
@@ -135,6 +144,10 @@ function changeIn(event: PlanEvent): string {
       const basis = passes.length === 0 ? 'claimed' : `checks ${standing} then`;
       return `completed (${basis}) ${summary}`;
     }
+    case 'task.claimed':
+      return `claimed in ${event.claim.worktree.alias}`;
+    case 'task.lapsed':
+      return 'its claim lapsed';
     case 'plan.transferred':
       return event.owner ? 'resumed by another session' : 'moved to another project';
     case 'plan.abandoned':

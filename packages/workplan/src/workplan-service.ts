@@ -9,7 +9,9 @@ import {
   type Project,
   requireScope,
   type ToolCall,
+  type TouchedFile,
   type UnmetCheck,
+  type Warning,
 } from '@repohub/core';
 import type { Database } from '@repohub/core/database';
 import type { JobRunner } from '@repohub/core/threads';
@@ -19,6 +21,7 @@ import { mirrorsIn, recoveryAdvice } from './ledger/mirrored-ids.ts';
 import { countPlans } from './ledger/plan-store.ts';
 import { plans } from './ledger/schema.ts';
 import type { ChangeReply, ReadReply } from './replies.ts';
+import { Presence } from './shared/presence.ts';
 import type { CompleteInput } from './tool-arguments.ts';
 import type { WorkplanJobs } from './workplan.ts';
 
@@ -27,6 +30,8 @@ const PERSON_TIME_LIMIT_MS = 120_000;
 
 interface WorkplanServiceNeeds {
   stateDirectory: string;
+  /** How long a claim outlasts its session's last call. */
+  claimMs: number;
   /** It only reads, and shows whether there is anything to ask the state thread. */
   database: Database;
   run: JobRunner<WorkplanJobs>;
@@ -39,9 +44,11 @@ interface WorkplanServiceNeeds {
 /** The workplan's half in the HTTP thread. */
 export class WorkplanService implements BriefingSource {
   readonly run: JobRunner<WorkplanJobs>;
+  readonly presence: Presence;
 
   constructor(private readonly needs: WorkplanServiceNeeds) {
     this.run = needs.run;
+    this.presence = new Presence(needs.claimMs);
   }
 
   callOf<Input>(input: Input, call: ToolCall, named: Project | undefined): PlanCall<Input> {
@@ -93,6 +100,12 @@ export class WorkplanService implements BriefingSource {
     }
   }
 
+  /** Where tasks that are held in other worktrees have changed these files too. */
+  async overlapsWith(call: ToolCall, project: Project, files: TouchedFile[]): Promise<Warning[]> {
+    if (files.length === 0 || !this.hasPlans()) return [];
+    return this.run('overlaps', this.callOf(files, call, project));
+  }
+
   /** Gives every plan its mirrors, and keeps them so. */
   async mirrorAll(): Promise<void> {
     if (this.hasPlans()) await this.run('mirrorAll', null);
@@ -119,7 +132,9 @@ export class WorkplanService implements BriefingSource {
     call: ToolCall,
     project: Project | undefined,
   ): Promise<Reminder | undefined> {
-    return this.hasPlans() ? this.run('remind', this.callOf(input, call, project)) : undefined;
+    if (!this.hasPlans()) return undefined;
+    // A model's step shows that its session is alive, as a tool's call does.
+    return this.presence.during(call, () => this.run('remind', this.callOf(input, call, project)));
   }
 
   /** For a person's screen. Undefined if the session has no plan. */

@@ -1,9 +1,11 @@
 import {
   defineTool,
   hasCode,
+  labelOf,
   MAX_CHECK_WAIT_MS,
   nameSome,
   type Project,
+  printable,
   projectOf,
   renderWarnings,
   type Tool,
@@ -11,10 +13,19 @@ import {
 } from '@repohub/core';
 import type { PlanCall } from './call.ts';
 import { field, nextLines, planEvidenceLines, progressLine, taskLines } from './rendering/index.ts';
-import type { ChangeReply, EventView, ListedPlan, PlansReply, ReadReply } from './replies.ts';
+import type {
+  ChangeReply,
+  ClaimReply,
+  DependencyView,
+  EventView,
+  ListedPlan,
+  PlansReply,
+  ReadReply,
+} from './replies.ts';
 import { taskIdAt } from './rules/plan.ts';
 import {
   addInput,
+  claimInput,
   completeInput,
   createInput,
   listInput,
@@ -55,7 +66,7 @@ export function workplanTools(service: WorkplanService): Tool[] {
         'before work of several steps. Write its tasks down, with the checks that will prove ' +
         'them.',
       input: createInput,
-      daily: ['objective', 'tasks'],
+      daily: ['objective', 'tasks', 'shared'],
       handler: async (input, call) => service.run('create', await jobFor(input, call)),
     }),
     defineTool({
@@ -100,6 +111,18 @@ export function workplanTools(service: WorkplanService): Tool[] {
       daily: ['expectedRevision', 'taskID', 'run', 'results'],
       waitLimitMs: MAX_CHECK_WAIT_MS,
       handler: async (input, call) => service.complete(await jobFor(input, call), call),
+    }),
+    defineTool({
+      ...CHANGES,
+      name: 'workplan_claim',
+      description:
+        'Take a task of a shared plan, with all that you need to start. It is yours while you ' +
+        'keep calling the hub.',
+      whenToUse: 'get your next task, if the plan is shared.',
+      input: claimInput,
+      daily: ['taskID'],
+      render: renderClaim,
+      handler: async (input, call) => service.run('claim', await jobFor(input, call)),
     }),
     defineTool({
       ...READS,
@@ -150,7 +173,45 @@ function renderChange(reply: ChangeReply): string {
     ...shown.flatMap((each) => taskLines(each, !reply.doubts)),
     ...planEvidenceLines(reply),
     ...nextLines({ ...reply, current: isCurrentShown ? undefined : current, ready }),
+    ...(reply.shared && reply.readyCount > 0 && task?.status !== 'in_progress'
+      ? ['workplan_claim takes the next ready task.']
+      : []),
   ].join('\n');
+}
+
+function renderClaim(reply: ClaimReply): string {
+  const { objective, constraints = [], task, dependencies = [], memos = [], progress } = reply;
+  if (!task) {
+    const advice =
+      progress.in_progress > 0
+        ? 'Others wait for tasks that are held, so ask again later'
+        : 'What is left is blocked, or waits for what is';
+    return `${progressLine(reply)}\nNo task is ready. ${progress.pending + progress.blocked > 0 ? advice : 'All that are left are held'}.`;
+  }
+  return [
+    progressLine(reply),
+    ...field('Objective', objective, ''),
+    ...constraints.flatMap((constraint) => field('Constraint', constraint, '')),
+    ...taskLines(task),
+    ...dependencies.flatMap(dependencyLines),
+    ...memos.flatMap((memo) => [
+      `${labelOf(memo)}: ${memo.title}`,
+      ...field('content', memo.content === memo.title ? undefined : memo.content),
+    ]),
+    ...renderWarnings(reply.warnings),
+    `When it is done, call workplan_complete ${JSON.stringify({ planID: reply.planID, taskID: task.id, summary: '…', run: task.checks.length > 0 || undefined })}.`,
+  ].join('\n');
+}
+
+function dependencyLines(dependency: DependencyView): string[] {
+  const { id, title, status, summary, notes, results, files, fileCount } = dependency;
+  return [
+    `Dependency ${id} [${status}] ${title}`,
+    ...field('summary', summary),
+    ...field('results', results),
+    ...field('notes', notes),
+    ...field('changed', nameSome(files, fileCount, files.length)),
+  ];
 }
 
 function renderRead(reply: ReadReply): string {
@@ -170,6 +231,9 @@ function renderRead(reply: ReadReply): string {
     ),
     ...events.map(eventLine),
     ...(reply.blocked ?? []).map(({ id, title, reason }) => `Blocked ${id} ${title}: ${reason}`),
+    ...(reply.claimed ?? []).map(
+      ({ id, title, worktree }) => `Held in ${printable(worktree)}: ${id} ${title}`,
+    ),
     ...evidence,
     ...nextLines(reply, reply.next),
     ...(next_cursor ? [`More: cursor=${next_cursor}`] : []),
@@ -188,6 +252,7 @@ function renderPlans({ project, plans, next_cursor, warnings = [] }: PlansReply)
 function planLines(plan: ListedPlan): string[] {
   const notes = [
     plan.attached ? "this session's" : plan.resumable && 'resumable',
+    plan.worktree && `made in ${printable(plan.worktree)}`,
     plan.orphaned && 'its worktree is gone or not registered',
     `updated ${plan.updatedAt}`,
   ];

@@ -1,6 +1,6 @@
 /** The workplan's half in the state thread. It is the only writer of the ledgers and their mirrors. */
 
-import type { Owners } from '@repohub/core';
+import type { Owners, TouchedFile } from '@repohub/core';
 import type { StateResources } from '@repohub/core/capability';
 import { Attachments } from './attachments.ts';
 import { briefPlan, hintsOf, type ReminderInput, remind } from './briefing.ts';
@@ -13,6 +13,8 @@ import { recoverPlans } from './ledger/recover.ts';
 import { Judge } from './proof/judge.ts';
 import { Reviews } from './proof/reviews.ts';
 import { Reads } from './reading/reads.ts';
+import { Claims } from './shared/claims.ts';
+import { Overlaps } from './shared/overlaps.ts';
 
 export type Workplan = ReturnType<typeof openWorkplan>;
 export type WorkplanJobs = Workplan['jobs'];
@@ -21,27 +23,42 @@ export function openWorkplan(resources: StateResources, needs: WorkplanNeeds) {
   const { writer, stateDirectory, logFailure } = resources;
   const ledger = new Ledger(writer, mirrorsIn(stateDirectory), logFailure);
   const judge = new Judge(resources, needs);
-  const context = { settings: needs.settings, ledger, attachments: new Attachments(ledger), judge };
+  const overlaps = new Overlaps(ledger, judge);
+  const context = { needs, ledger, attachments: new Attachments(ledger), judge, overlaps };
   const reviews = new Reviews(context);
   const changes = new Changes(context);
+  const claims = new Claims(context);
   const reads = new Reads(context);
   const watching = ledger.mirrors.watch(ledger.store.ids()).catch(logFailure);
 
+  function job<Input, Result>(
+    work: (call: PlanCall<Input>) => Result | Promise<Result>,
+  ): (call: PlanCall<Input>) => Promise<Result> {
+    return async (call) => {
+      await claims.endLapsed(call);
+      return work(call);
+    };
+  }
+
   const jobs = {
-    create: changes.create.bind(changes),
-    add: changes.add.bind(changes),
-    update: changes.update.bind(changes),
-    unmetChecks: changes.unmetChecks.bind(changes),
-    complete: changes.complete.bind(changes),
-    resume: changes.resume.bind(changes),
-    read: reads.read.bind(reads),
-    list: reads.list.bind(reads),
-    report: reviews.report.bind(reviews),
-    accept: reviews.accept.bind(reviews),
+    create: job(changes.create.bind(changes)),
+    add: job(changes.add.bind(changes)),
+    update: job(changes.update.bind(changes)),
+    unmetChecks: job(changes.unmetChecks.bind(changes)),
+    complete: job(changes.complete.bind(changes)),
+    resume: job(changes.resume.bind(changes)),
+    claim: job(claims.claim.bind(claims)),
+    read: job(reads.read.bind(reads)),
+    list: job(reads.list.bind(reads)),
+    report: job(reviews.report.bind(reviews)),
+    accept: job(reviews.accept.bind(reviews)),
     protect: reviews.protect.bind(reviews),
-    hints: (call: PlanCall<null>) => hintsOf(context, call),
-    brief: (call: PlanCall<null>) => briefPlan(context, call),
-    remind: (call: PlanCall<ReminderInput>) => remind(context, call),
+    hints: job((call: PlanCall<null>) => hintsOf(context, call)),
+    brief: job((call: PlanCall<null>) => briefPlan(context, call)),
+    remind: job((call: PlanCall<ReminderInput>) => remind(context, call)),
+    overlaps: job((call: PlanCall<TouchedFile[]>) =>
+      call.project ? overlaps.with(call, call.project, call.input) : [],
+    ),
 
     recover: (planID: string | undefined) => recoverPlans(ledger, planID),
     /** Resolves once every plan has its mirrors, also those that a restore has just brought. */

@@ -216,6 +216,9 @@ export const PAGE_SETTINGS: Record<string, PageSetting> = {
     },
   },
   'docs/text-search.md': { tool: 'workspace_search' },
+  'docs/shared-plans.md': {
+    before: { workplan_create: (reader) => writeFiles(reader.folder, UNIT_CHECK) },
+  },
   'docs/workplan.md': {
     before: {
       workplan_create: (reader) => writeFiles(reader.folder, UNIT_CHECK),

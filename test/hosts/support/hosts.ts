@@ -16,6 +16,8 @@ export interface RealHost {
   turn(prompt: string, session?: string): string[];
   /** What its model calls a tool of the hub. */
   prefix: string;
+  /** Starts a subagent. */
+  delegate(description: string, prompt: string): Answer;
 }
 
 export interface OpenCode extends RealHost {
@@ -67,6 +69,7 @@ export const codex: RealHost = {
   name: 'codex',
   program: programOf(HOST_PACKAGES.codex, 'codex'),
   prefix: '',
+  delegate: (_description, message) => call('spawn_agent', { message, task_name: 'child' }),
   home: (modelUrl) => ({
     '.codex/config.toml': `# The person's own settings.
 model = "scripted"
@@ -102,6 +105,8 @@ export const claude: RealHost = {
   name: 'claude',
   program: programOf(HOST_PACKAGES.claude, 'claude'),
   prefix: 'mcp__repohub__',
+  delegate: (description, prompt) =>
+    call('Agent', { description, prompt, subagent_type: 'general-purpose' }),
   home: (modelUrl) => ({
     '.claude/settings.json': JSON.stringify({
       env: {

@@ -67,6 +67,11 @@ export async function callTheRest(visit: Visit, stored: Stored, folder: string):
   const takeOver = { planID, expectedRevision: revision, reason: 'Go on', session: 'another' };
   await visit.tool('workplan_resume', takeOver);
   await doubtAndProve(visit);
+  const shared = { objective: 'Share', shared: true, tasks: [{ title: 'One' }], session: 'lead' };
+  await visit.tool('workplan_create', shared);
+  await visit.tool('workplan_claim', { session: 'helper' });
+  await visit.tool('workplan_read', { session: 'lead' });
+  await visit.tool('workplan_complete', { taskID: 'T-001', session: 'helper' });
 
   const refusal = await visit.tool('memo_write', { mode: 'update' }).catch((error) => error);
   visit.answers.push({ source: 'a failure', reply: { ...refusal, message: refusal.message } });

@@ -7,6 +7,7 @@ import {
   countsText,
   dueCount,
   evidenceLines,
+  missingWorkLines,
 } from '@repohub/workplan/rendering';
 
 const BAR_WIDTH = 24;
@@ -82,11 +83,21 @@ function labelOf({ status, evidence, ready }: TaskView): string {
 }
 
 function notesOn(task: TaskView): string[] {
-  const { status, reason, waitingFor, checkResults = [], amendments = [] } = task;
+  const {
+    status,
+    reason,
+    waitingFor,
+    claim,
+    missingWork,
+    checkResults = [],
+    amendments = [],
+  } = task;
   const redeclared = checkResults.filter(({ declarationChanged }) => declarationChanged);
   const isWorkedOn = status === 'in_progress' || status === 'completed';
   return [
     ...(reason ? [reason] : []),
+    ...(claim && status === 'in_progress' ? [`held in ${claim.worktree}`] : []),
+    ...missingWorkLines(missingWork ? [missingWork] : [], 0, "the plan's worktree"),
     ...(waitingFor ? [`waits for ${waitingFor.join(', ')}`] : []),
     ...(isWorkedOn ? evidenceLines(task) : redeclared.map(checkLine)),
     ...amendments.map(

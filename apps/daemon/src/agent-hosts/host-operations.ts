@@ -156,8 +156,8 @@ async function planOf(
   try {
     const reminder = await workplan.remind({ recentCompleted: recent_completed }, call, project);
     if (!reminder) return undefined;
-    const { part, isActive } = reminder;
-    return { ...part.facts, isActive, text: renderBriefing(fitBriefing([part], plan_chars)) };
+    const { part, ...state } = reminder;
+    return { ...part.facts, ...state, text: renderBriefing(fitBriefing([part], plan_chars)) };
   } catch (error) {
     if (!(error instanceof HubError)) throw error;
     return {

@@ -23,6 +23,7 @@ import type { Activity } from '../activity/activity.ts';
 import { subjectOf } from '../activity/subjects.ts';
 import { mayReach, type Principal, requireScope } from '../auth/principal.ts';
 import type { Backups } from '../backup/backups.ts';
+import type { CapabilityServices } from '../capabilities.ts';
 import type { ProjectServices, TargetArguments } from '../projects/target-resolver.ts';
 import type { StateClient } from '../state/state-client.ts';
 import { otherCheckoutWarning } from './other-checkout.ts';
@@ -51,6 +52,7 @@ interface DispatchServices {
   activity: Activity;
   state: StateClient;
   backups: Backups;
+  capabilities: CapabilityServices;
 }
 
 /** The one path of every call: scope, arguments, project, deadline, handler, rendering, usage. */
@@ -190,10 +192,10 @@ export class Dispatcher {
       reached,
     );
     const giveUpAt = call.deadline + (tool.waitLimitMs ?? 0) + DEADLINE_GRACE_MS;
-    const value: { warnings?: Warning[] } | undefined = await untilDeadline(
-      tool.handler(input, call),
-      giveUpAt,
-    );
+    const answer = (): Promise<{ warnings?: Warning[] } | undefined> =>
+      untilDeadline(tool.handler(input, call), giveUpAt);
+    const { workplan } = this.services.capabilities;
+    const value = await (workplan ? workplan.presence.during(call, answer) : answer());
     if (value) return value.warnings ? { ...value, warnings: foldWarnings(value.warnings) } : value;
     throw new HubError('deadline_exceeded', OUT_OF_TIME);
   }

@@ -92,7 +92,7 @@ export function profileSchema(folder: string) {
         })
         .partial(),
       usage: z.strictObject({ save_seconds: seconds.max(3600) }).partial(),
-      workplan: z.strictObject({ auto_start: z.boolean() }).partial(),
+      workplan: z.strictObject({ auto_start: z.boolean(), claim_seconds: seconds }).partial(),
       runner: z
         .strictObject({
           ...roots,

@@ -66,5 +66,6 @@ export function resolveSettings(overrides: Overrides, profile: Profile) {
     refusalMs: (profile.runner?.refusal_seconds ?? 1800) * 1000,
     policies: resolvePolicies(overrides, profile),
     workplan: { autoStart: profile.workplan?.auto_start ?? true },
+    claimMs: (profile.workplan?.claim_seconds ?? 1800) * 1000,
   };
 }

@@ -25,6 +25,7 @@ export interface StateSettings {
   hasRunner: boolean;
   runner: RunnerSettings;
   workplan: { autoStart: boolean };
+  hasRecords: boolean;
 }
 
 /** What this thread tells the HTTP thread, and what it asks of search. */
@@ -37,6 +38,7 @@ export type StateNotices = {
     deadline: number;
   }): Promise<WrittenFiles | undefined>;
   changesSince: AskWatcher;
+  lapsedBefore(sessions: string[]): number[];
 };
 
 const settings = workerData as StateSettings;
@@ -71,6 +73,12 @@ const openers: { [Name in StateName]: () => Promise<StateOf<Name>> } = {
       settings: settings.workplan,
       checks: checkJudge,
       syntax: locator,
+      changedSymbols: locator.changedSymbols,
+      lapsedBefore: (sessions) => notify('lapsedBefore', sessions),
+      memosOn: async (input, project, deadline) =>
+        settings.hasRecords
+          ? (await stateOf('records')).jobs.fittingMemos({ input, project, deadline })
+          : [],
       writtenSince: (project, time, deadline) =>
         notify('writtenSince', { project, time, deadline }),
     }),

@@ -41,11 +41,15 @@ export function boundPrompt(
   prompt: string,
   { planID, taskID, revision }: Omit<Binding, 'hasRead'>,
   readTool: string,
+  /** Given for a shared plan. */
+  claimTool?: string,
 ): string {
   return [
     `<repohub-task plan="${planID}" task="${taskID}" revision="${revision}">`,
     `You are bound to task ${taskID} of ${planID}. Before any other tool, call ${readCall(readTool, taskID)}`,
-    'You can read the plan but not change it. Report your evidence to the main agent, which records it.',
+    claimTool
+      ? `The plan is shared, so then call ${claimTool} ${JSON.stringify({ planID, taskID })}, and complete the task yourself.`
+      : 'You can read the plan but not change it. Report your evidence to the main agent, which records it.',
     CLOSING,
     withoutBlock(prompt),
   ].join('\n');

@@ -36,7 +36,7 @@ async function bind(session: Session, taskID: string, prompt: string): Promise<s
       log.note('delegation', `Refused ${taskID}: ${error.code}.`);
       throw refusal('TASK_BINDING_INVALID', `${taskID} cannot be delegated. ${error.message}`);
     });
-  const { planID, revision, task } = reply;
+  const { planID, revision, shared, task } = reply;
   if (task?.status === 'cancelled') {
     throw refusal(
       'TASK_BINDING_INVALID',
@@ -45,5 +45,10 @@ async function bind(session: Session, taskID: string, prompt: string): Promise<s
   }
   log.note('delegation', `Bound a subagent to ${taskID} at revision ${revision}.`);
   const binding = { planID, taskID: task?.id ?? taskID, revision };
-  return boundPrompt(prompt, binding, tools.wordingFor('workplan_read'));
+  return boundPrompt(
+    prompt,
+    binding,
+    tools.wordingFor('workplan_read'),
+    shared && 'workplan_claim',
+  );
 }

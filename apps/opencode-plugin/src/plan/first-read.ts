@@ -32,7 +32,7 @@ export async function requireFirstRead(session: Session, use: ToolUse): Promise<
   const binding = await bindingOf(session);
   // An agent that may not call the hub is shown its task instead.
   if (!binding || !plugin.tools.canRead(READ, session.isOffered)) return;
-  if (PASSING_TOOLS.includes(use.tool)) return;
+  if (PASSING_TOOLS.includes(use.tool) || isOwnClaim(plugin, use, binding)) return;
   const read = plugin.tools.argumentsFor(READ, use);
   if (read === null || (binding.hasRead && !read)) return;
 
@@ -77,17 +77,24 @@ export async function essentialHistory(session: Session): Promise<HistoryEntry[]
   return [{ prompt: boundPrompt('', binding, tool) }, ...(binding.hasRead ? [read] : [])];
 }
 
-function after(
-  { tools }: Plugin,
-  binding: Binding | null,
-  happening: HistoryEntry,
-): Binding | null {
+function after(plugin: Plugin, binding: Binding | null, happening: HistoryEntry): Binding | null {
   if ('prompt' in happening) {
     const stated = bindingIn(happening.prompt);
     return stated === undefined ? binding : stated;
   }
-  const read = tools.argumentsFor(READ, happening);
-  return binding && read && isOwnTask(read, binding) ? { ...binding, hasRead: true } : binding;
+  if (!binding) return null;
+  const read = plugin.tools.argumentsFor(READ, happening);
+  const hasRead = (read && isOwnTask(read, binding)) || isOwnClaim(plugin, happening, binding);
+  return hasRead ? { ...binding, hasRead: true } : binding;
+}
+
+/** A claim answers with the task, and so counts as reading it. */
+function isOwnClaim(
+  { tools }: Plugin,
+  { tool, input }: Pick<ToolUse, 'tool' | 'input'>,
+  binding: Binding,
+): boolean {
+  return tool === tools.nameOf('workplan_claim') && isOwnTask(input, binding);
 }
 
 /** Models fill arguments that they do not mean with null or nothing, which the hub ignores too. */

@@ -95,6 +95,19 @@ export class Commits {
     });
   }
 
+  /** Each version that a commit after `since`, up to `tip`, gave a file. The id of a deletion is all zeros. */
+  async versionsSince(since: string, tip: string): Promise<{ path: string; id: string }[]> {
+    if (![since, tip].every((id) => COMMIT_SHAPE.test(id))) return [];
+    const options = ['--format=', '--raw', '-z', '--no-abbrev', '--no-renames', '--relative'];
+    const range = [`--max-count=${MAX_LOG_ENTRIES}`, '--ignore-missing', tip, `^${since}`];
+    const args = ['log', ...options, '--cc', '--no-show-signature', ...range, '--'];
+    const output = (await this.checkout.askOfCommits(args)) ?? '';
+    return Array.from(
+      output.matchAll(/ ([0-9a-f]+) [A-Z]+\0([^\0]+)\0/g),
+      ([, id = '', path = '']) => ({ path, id }),
+    );
+  }
+
   /** No filter is applied. */
   async contentsOf(blobs: Blob[]): Promise<Buffer[] | undefined> {
     if (blobs.length === 0) return [];

@@ -62,6 +62,7 @@ export interface HostPlan {
   planID?: string;
   revision?: number;
   isActive: boolean;
+  isShared?: true;
   /** When this is set, `text` says why. */
   isUnreadable?: true;
   text: string;

@@ -2,12 +2,14 @@
 import {
   type BriefingLine,
   type BriefingSection,
+  type FittingMemo,
   IMPORTANCE,
   labelOf,
   preview,
 } from '@repohub/core';
 import { Pacer } from '@repohub/core/files';
 import { memosAbout } from '../memos/related-memos.ts';
+import { labelsOf } from '../payloads.ts';
 import type { StoredRecord } from '../record.ts';
 import type { RecordCall } from '../record-call.ts';
 import { listRecords, readRecords } from '../store/selections.ts';
@@ -18,13 +20,25 @@ const MAX_LISTED_ELSEWHERE = 3;
 /** A briefing is quick, so it judges only the newest, and says so. */
 const MAX_JUDGED_MEMOS = 200;
 const MAX_JUDGED_REPORTS = 10;
+const MAX_CONTENT_LENGTH = 400;
 
 export async function briefMemos(
   call: RecordCall,
   topic: string | undefined,
 ): Promise<BriefingSection[]> {
   const [memos, reports] = await Promise.all([staleMemos(call), reportSections(call)]);
-  return [...memos, ...reports, { name: 'memos', lines: topic ? await memosOn(call, topic) : [] }];
+  return [
+    ...memos,
+    ...reports,
+    { name: 'memos', lines: topic ? (await memosOn(call, topic)).map(lineOf) : [] },
+  ];
+}
+
+function lineOf(memo: FittingMemo, at: number): BriefingLine {
+  return {
+    text: `${labelOf(memo)}: ${memo.title}`,
+    importance: at < 2 ? IMPORTANCE.normal : IMPORTANCE.low,
+  };
 }
 
 async function staleMemos(call: RecordCall): Promise<BriefingSection[]> {
@@ -83,12 +97,11 @@ async function reportSections(call: RecordCall): Promise<BriefingSection[]> {
   ];
 }
 
-async function memosOn(call: RecordCall, topic: string): Promise<BriefingLine[]> {
-  const lines: BriefingLine[] = [];
+export async function memosOn(call: RecordCall, topic: string): Promise<FittingMemo[]> {
+  const memos: FittingMemo[] = [];
   for (const memo of memosAbout(call, topic, MAX_LISTED)) {
-    const note = noteOn(memo, await call.judgeAnchors(memo));
-    const text = `${labelOf(note)}: ${note.title}`;
-    lines.push({ text, importance: lines.length < 2 ? IMPORTANCE.normal : IMPORTANCE.low });
+    const content = preview(labelsOf(memo.payload).content, MAX_CONTENT_LENGTH);
+    memos.push({ ...noteOn(memo, await call.judgeAnchors(memo)), content });
   }
-  return lines;
+  return memos;
 }

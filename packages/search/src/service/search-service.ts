@@ -8,6 +8,9 @@ import {
   type Project,
   plural,
   type TestCall,
+  type ToolCall,
+  type TouchedFile,
+  type Warning,
   type WrittenFiles,
 } from '@repohub/core';
 import type { PathAnswer, PathQuestion } from '@repohub/core/files';
@@ -29,6 +32,8 @@ export interface SearchNeeds extends IndexParent {
       deadline: number,
     ): Promise<(TestCall | undefined)[] | undefined>;
   };
+  /** Names the tasks in other worktrees that have changed these files too. */
+  overlapsWith(call: ToolCall, project: Project, files: TouchedFile[]): Promise<Warning[]>;
   /** `deadline` is that of the whole call, and may be later than the query's own. */
   searchHistory(query: HistoryQuery, deadline: number): Promise<HistoryResult>;
   /** Files of tags that other tools wrote, from the project's top. */

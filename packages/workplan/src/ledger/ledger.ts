@@ -1,4 +1,4 @@
-import { HubError, systemCode, type Warning } from '@repohub/core';
+import { HubError, type Owners, systemCode, type Warning } from '@repohub/core';
 import type { Writer } from '@repohub/core/database';
 import { LRUCache } from 'lru-cache';
 import { Mirrors } from '../mirrors/mirrors.ts';
@@ -47,6 +47,15 @@ export class Ledger {
     const { plan } = readEvents(this.store.lines(planID), `The ledger of ${planID}`);
     this.loaded.set(planID, plan);
     return plan;
+  }
+
+  /** The active shared plans of these projects' repositories. One that no session has taken up is left out. */
+  sharedIn(projects: Owners[]): Plan[] {
+    return this.store
+      .activeShared()
+      .filter((row) => projects.some(({ repositoryId }) => repositoryId === row.repositoryId))
+      .map(({ id }) => this.find(id) as Plan)
+      .filter(({ owner }) => owner !== null);
   }
 
   recoveryAdvice(): string {

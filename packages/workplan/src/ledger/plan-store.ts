@@ -36,6 +36,12 @@ function prepare(database: Database) {
       .from(plans)
       .where(eq(plans.id, given('id')))
       .prepare(),
+    shared: database
+      .select({ id: plans.id, repositoryId: plans.repositoryId })
+      .from(plans)
+      .where(sql`${plans.listing} ->> 'shared' and ${plans.listing} ->> 'status' = 'active'`)
+      .orderBy(desc(plans.updatedAt))
+      .prepare(),
     ofSession: database
       .select({ id: plans.id, repositoryId: planSessions.repositoryId })
       .from(planSessions)
@@ -79,12 +85,22 @@ export class PlanStore {
     return this.statements.ofSession.all({ session });
   }
 
+  /** The last updated first. */
+  activeShared(): { id: string; repositoryId: string }[] {
+    return this.statements.shared.all();
+  }
+
   /** The last updated first. With `livingIds`, it adds the plans of the repository's worktrees that are gone. */
   ofWorktree({ id, repositoryId }: Worktree, livingIds?: string[]): PlanRow[] {
-    const query = this.database.select().from(plans).where(eq(plans.repositoryId, repositoryId));
-    const rows = query.orderBy(desc(plans.updatedAt), desc(sql`rowid`)).all();
+    const rows = this.ofRepository(repositoryId);
     const living = livingIds && new Set(livingIds);
     return rows.filter(({ projectId }) => projectId === id || (living && !living.has(projectId)));
+  }
+
+  /** The last updated first. */
+  ofRepository(repositoryId: string): PlanRow[] {
+    const query = this.database.select().from(plans).where(eq(plans.repositoryId, repositoryId));
+    return query.orderBy(desc(plans.updatedAt), desc(sql`rowid`)).all();
   }
 
   ids(): string[] {

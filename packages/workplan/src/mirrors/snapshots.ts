@@ -1,6 +1,6 @@
 /** The two mirrors that show a plan's present state. */
 import { plain } from '../rendering/markdown.ts';
-import { type Plan, progressOf, statusOf, type Task } from '../rules/plan.ts';
+import { isHeld, type Plan, progressOf, statusOf, type Task } from '../rules/plan.ts';
 import { STATE_FILE, TASKS_FILE } from './mirror-files.ts';
 
 export interface SnapshotFormat {
@@ -47,6 +47,7 @@ function taskLines(task: Task): string[] {
   const details: [string, string | undefined][] = [
     ['Description', task.description],
     ['Reason', task.reason ?? completion?.reason],
+    ['Worktree', isHeld(task) || completion ? task.claim?.worktree.alias : undefined],
     ['Depends on', task.dependsOn.join(', ')],
     ['To verify', task.verification.join('; ')],
     ['Checks', checks.map((check) => check.ref).join(', ')],

@@ -19,7 +19,7 @@ export interface Arrival {
 /** `mergeHead` is the other side of a merge that has not been committed. Oldest first. */
 export async function arrivalsSince(
   commits: Commits,
-  base: Base & { commit: string },
+  base: Base & { commit: string; isShared: boolean },
   head: string,
   mergeHead: string | undefined,
 ): Promise<Arrival[]> {
@@ -46,14 +46,13 @@ export async function arrivalsSince(
     const known = [before, base.commit, ...arrivals.map(({ to }) => to)];
     const fresh = await commits.only(tip, [...known, ...base.otherTips]);
     // Whoever merges a branch that they made during the plan merges the plan's own work.
-    if (
-      !fresh ||
-      fresh.some((commit) => makers.get(commit) === by || makers.get(commit) === ANYONE)
-    )
-      continue;
+    // The agents of a shared plan may each commit under another name.
+    const isOwn = (maker: string | undefined): boolean =>
+      maker !== undefined && (base.isShared || maker === by || maker === ANYONE);
+    if (!fresh || fresh.some((commit) => isOwn(makers.get(commit)))) continue;
     // No reflog is left of a worktree that was removed, or of a commit that was made by a stash.
     const elsewhere = [...known, ...base.otherTips, ...mainLine];
-    if ((await commits.localCommitters(tip, elsewhere, base.at)).includes(by)) continue;
+    if ((await commits.localCommitters(tip, elsewhere, base.at)).some(isOwn)) continue;
     const from = await commits.forkPoint(tip, known);
     if (from && from !== tip) arrivals.push({ from, to: tip });
   }

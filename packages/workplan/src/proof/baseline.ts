@@ -28,11 +28,15 @@ export async function baselineOf(
   checkout: Checkout,
   base: Base & { commit: string },
   isExact: boolean,
+  ownPaths?: string[],
 ): Promise<Baseline> {
   const commits = new Commits(checkout);
   const [head, mergeHead] = await Promise.all([checkout.head(), checkout.commitOf('MERGE_HEAD')]);
   const tip = answered(head, checkout);
-  const arrivals = isExact ? [] : await arrivalsSince(commits, base, tip, mergeHead);
+  const isShared = ownPaths !== undefined;
+  const arrivals = isExact
+    ? []
+    : await arrivalsSince(commits, { ...base, isShared }, tip, mergeHead);
   const pathsBetween = async (from: string, to: string): Promise<string[]> =>
     from === to
       ? []
@@ -40,7 +44,9 @@ export async function baselineOf(
   const blobsAt = async (commit: string, paths: string[]): Promise<(Blob | undefined)[]> =>
     answered(await commits.blobsAt(paths.map((path) => ({ commit, path }))), checkout);
 
-  const brought = await Promise.all(arrivals.map(({ from, to }) => pathsBetween(from, to)));
+  const isOwn = new Set(ownPaths);
+  const touchedBy = await Promise.all(arrivals.map(({ from, to }) => pathsBetween(from, to)));
+  const brought = touchedBy.map((paths) => paths.filter((path) => !isOwn.has(path)));
   const paths = [...new Set([...(await pathsBetween(base.commit, tip)), ...brought.flat()])];
   const [inBase, inHead] = await Promise.all([blobsAt(base.commit, paths), blobsAt(tip, paths)]);
   const versions = new Map<string, Version>(

@@ -47,6 +47,8 @@ export interface ChangeQuestion {
   project: Project;
   base: Base & { commit: string };
   isExact: boolean;
+  /** For a shared plan: the files that its tasks changed, which no merge makes other people's work. */
+  ownPaths?: string[];
   /** A completion or a report rests on the answer, so Git is asked whatever the watcher says. */
   isDeciding: boolean;
   deadline: number;
@@ -81,7 +83,7 @@ export class ChangeReader {
   /** By root. Plans in one worktree share its answers, which are large. */
   private readonly rounds = new LRUCache<string, Rounds<WorktreeState>>({ max: 64 });
   private readonly known = new LRUCache<string, { survey: Survey; change: Change }>({
-    max: 32,
+    max: 128,
     maxSize: MAX_KEPT_BYTES,
     sizeCalculation: ({ change }) =>
       change.files.reduce(
@@ -101,13 +103,13 @@ export class ChangeReader {
 
   /** It refuses if Git cannot say, as when the base's commit is gone. */
   async read(question: ChangeQuestion): Promise<Change> {
-    const { project, base, isExact, isDeciding, deadline } = question;
+    const { project, base, isExact, ownPaths, isDeciding, deadline } = question;
     const { root } = project;
-    const gitDir = findGitLayout(root)?.gitDir;
-    if (!gitDir)
+    const ofGit = gitKeyOf(root);
+    if (!ofGit)
       throw new HubError('source_not_found', 'The project is no longer in a Git repository.');
-    const subject = digestOf(root, base, isExact);
-    const gitKey = keyOf(gitDir, GIT_FILES);
+    const subject = digestOf(root, base, isExact, ownPaths !== undefined);
+    const gitKey = digestOf(ofGit, ownPaths);
     const last = this.known.get(subject);
     const known = last?.survey.gitKey === gitKey ? last.survey : undefined;
     const updated = known && !isDeciding ? await this.updated(known, question) : undefined;
@@ -154,13 +156,13 @@ export class ChangeReader {
     gitKey: string,
     known: Survey | undefined,
   ): Promise<Survey> {
-    const { project, base, isExact, deadline } = question;
+    const { project, base, isExact, ownPaths, deadline } = question;
     const checkout = this.checkoutOf(project.root, deadline);
     const rounds = this.rounds.get(project.root) ?? new Rounds();
     this.rounds.set(project.root, rounds);
     const [state, baseline] = await Promise.all([
       rounds.join(() => this.stateOf(project, checkout)),
-      known?.baseline ?? baselineOf(checkout, base, isExact),
+      known?.baseline ?? baselineOf(checkout, base, isExact, ownPaths),
     ]);
     const { at, listingMark, edited, overlooked, ignoredSetUp } = state;
     const statsOf = (path: string) => linkStatIfPresent(`${project.root}/${path}`);
@@ -210,6 +212,12 @@ export class ChangeReader {
   private written(project: Project, time: number): Promise<WrittenFiles | undefined> {
     return this.writtenSince(project, time, Date.now() + LISTING_WAIT_MS).catch(ignoreHubError);
   }
+}
+
+/** It stays the same while the worktree's commits and index do. Undefined outside Git. */
+export function gitKeyOf(root: string): string | undefined {
+  const gitDir = findGitLayout(root)?.gitDir;
+  return gitDir && keyOf(gitDir, GIT_FILES);
 }
 
 export function isSparse(root: string): boolean {

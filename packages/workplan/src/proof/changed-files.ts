@@ -105,7 +105,7 @@ function patched(text: string, from: string, to: string): string {
   return (patch && applyPatch(text, patch)) || text;
 }
 
-function presentText(root: string, path: string, before: string | undefined): string | undefined {
+export function presentText(root: string, path: string, before?: string): string | undefined {
   const file = `${root}/${path}`;
   const stats = isPlainPath(root, `${path}/..`) ? linkStatIfPresent(file) : undefined;
   if (!stats) return undefined;

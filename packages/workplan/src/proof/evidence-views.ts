@@ -6,6 +6,7 @@ import type {
   ChangeView,
   CheckView,
   EvidenceCounts,
+  MissingWork,
   ReadReply,
   TaskView,
 } from '../replies.ts';
@@ -24,7 +25,7 @@ const SOURCE =
 
 type TaskEvidence = Pick<
   TaskView,
-  'evidence' | 'checkResults' | 'amendments' | 'doubts' | 'accepted' | 'facts'
+  'evidence' | 'checkResults' | 'amendments' | 'doubts' | 'accepted' | 'facts' | 'missingWork'
 >;
 
 export function taskEvidence(task: Task, judgement: Judgement): TaskEvidence {
@@ -39,6 +40,7 @@ export function taskEvidence(task: Task, judgement: Judgement): TaskEvidence {
     amendments: filled(amendmentsOf(task, judgement)),
     doubts: filled(doubtsFrom(concerns.filter((each) => !judgement.acceptanceOf(each)))),
     accepted: filled(acceptedAmong(concerns, judgement)),
+    missingWork: judgement.findings.missingWork?.get(task.id),
     facts: holds ? filled(factsAbout([task], judgement)) : undefined,
   };
 }
@@ -164,7 +166,7 @@ function factsAboutChange(
         'The plan has no base in Git, so doubts come from its runs alone.',
     ];
   const outside = change.files
-    .filter(({ path, after }) => after !== undefined && (SOURCE.test(path) || isTestPath(path)))
+    .filter(({ path, after }) => after !== undefined && isSource(path))
     .map(({ path }) => path)
     .filter((path) => !refs.some((ref) => byCheck.get(ref)?.covered.has(path)));
   return [
@@ -181,7 +183,7 @@ export function changeViewOf(
   if (!change) return undefined;
   const paths = [...change.files.map(({ path }) => path), ...change.unread];
   return {
-    base: plan.base?.commit ?? '',
+    base: (findings.claim ?? plan).base?.commit ?? '',
     fileCount: paths.length,
     files: paths.slice(0, most),
     newTestCount: added.length,
@@ -198,7 +200,14 @@ export function countEvidence(judgement: Judgement): EvidenceCounts {
 
 type Warnings = Pick<
   ReadReply,
-  'staleChecks' | 'staleCheckCount' | 'doubts' | 'doubtfulTasks' | 'amended' | 'amendedCount'
+  | 'staleChecks'
+  | 'staleCheckCount'
+  | 'doubts'
+  | 'doubtfulTasks'
+  | 'amended'
+  | 'amendedCount'
+  | 'missingWork'
+  | 'missingWorkCount'
 >;
 
 /** What a reader of the summary must not miss. */
@@ -206,6 +215,7 @@ export function warningsAbout(judgement: Judgement): Warnings {
   const reliant = new Map<string, { view: CheckView; ids: string[] }>();
   const amended: string[] = [];
   const doubtful: Task[] = [];
+  const { missingWork: missing = new Map<string, MissingWork>() } = judgement.findings;
   for (const task of judgement.plan.tasks) {
     if (task.status === 'cancelled') continue;
     const isAmended =
@@ -214,7 +224,9 @@ export function warningsAbout(judgement: Judgement): Warnings {
     if (isAmended) amended.push(task.id);
     const evidence = judgement.evidenceOf(task);
     if (evidence === 'doubtful') doubtful.push(task);
-    for (const check of evidence === 'stale' ? task.checks : []) {
+    // A run proves nothing of work that is not here.
+    const needsRun = evidence === 'stale' && !missing.has(task.id);
+    for (const check of needsRun ? task.checks : []) {
       if (judgement.proofOf(task, check.ref).standing === 'passed') continue;
       const entry = reliant.get(check.ref) ?? {
         view: checkViewOf(task, check, judgement),
@@ -228,6 +240,10 @@ export function warningsAbout(judgement: Judgement): Warnings {
     .slice(0, MAX_NAMED)
     .map(({ view, ids }) => ({ ...view, tasks: ids.slice(0, MAX_NAMED), taskCount: ids.length }));
   return {
+    ...(missing.size > 0 && {
+      missingWork: [...missing.values()].slice(0, MAX_NAMED),
+      missingWorkCount: missing.size,
+    }),
     ...(reliant.size > 0 && { staleChecks, staleCheckCount: reliant.size }),
     ...(doubtful.length > 0 && {
       doubts: doubtsFrom(
@@ -246,6 +262,10 @@ export function warningsAbout(judgement: Judgement): Warnings {
 export function concernsOfAll(tasks: Task[], judgement: Judgement): Concern[] {
   const lists = new Set(tasks.map((task) => judgement.concernsOf(task)));
   return [...new Map([...lists].flat().map((each) => [each.key, each])).values()];
+}
+
+export function isSource(path: string): boolean {
+  return SOURCE.test(path) || isTestPath(path);
 }
 
 export function filled<Item>(list: Item[]): Item[] | undefined {

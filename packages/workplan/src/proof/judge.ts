@@ -10,9 +10,10 @@ import type { StateResources } from '@repohub/core/capability';
 import { Globs } from '@repohub/core/file-sets';
 import { Commits, gitThrough } from '@repohub/core/git';
 import { mustFail, parseCheck } from '../rules/check-refs.ts';
-import type { Base, TaskCheck } from '../rules/events.ts';
+import type { Base, Claim, TaskCheck } from '../rules/events.ts';
 import { type Plan, statusOf, type Task } from '../rules/plan.ts';
-import { ChangeReader, isSparse } from './change.ts';
+import { WorkTracer } from '../shared/work-tracer.ts';
+import { type Change, ChangeReader, isSparse } from './change.ts';
 import { type Findings, Judgement } from './judgement.ts';
 import type { ProofNeeds } from './needs.ts';
 import { ProofStore } from './proof-store.ts';
@@ -31,12 +32,15 @@ export interface Venue {
   isExact?: boolean;
   /** The changed files are wanted even where no check has passed. */
   wantsChange?: boolean;
+  /** The project is this claim's worktree, and the change is measured from its base. */
+  claim?: Claim;
 }
 
 /** Takes a plan's base, and later says how its tasks stand against the files as they are. */
 export class Judge {
   readonly store: ProofStore;
   readonly changes: ChangeReader;
+  readonly tracer: WorkTracer;
   private readonly scrutineer: Scrutineer;
 
   constructor(
@@ -45,6 +49,7 @@ export class Judge {
   ) {
     this.store = new ProofStore(resources.writer.database);
     this.changes = new ChangeReader(gitThrough(resources.helper), needs.writtenSince);
+    this.tracer = new WorkTracer(this.changes);
     this.scrutineer = new Scrutineer(this.changes, needs.syntax);
   }
 
@@ -83,6 +88,44 @@ export class Judge {
     };
   }
 
+  /** A claimant answers for all that its worktree has and the plan's own lacks. The rest is judged there. */
+  async baseForClaim(
+    plan: Plan,
+    project: Project,
+    home: Project | undefined,
+    deadline: number,
+  ): Promise<Base> {
+    if (plan.base && project.id === home?.id) {
+      const { firstTask: _firstTask, ...base } = plan.base;
+      return base;
+    }
+    const [base, homeHead = plan.base?.commit] = await Promise.all([
+      this.baseFor(project, deadline),
+      home && this.changes.checkoutOf(home.root, deadline).head(),
+    ]);
+    if (!base.commit || !homeHead || homeHead === base.commit) return base;
+    const commits = new Commits(this.changes.checkoutOf(project.root, deadline));
+    return { ...base, commit: (await commits.forkPoint(base.commit, [homeHead])) ?? base.commit };
+  }
+
+  /** Undefined for a base outside Git. */
+  async changeSince(
+    base: Base,
+    project: Project,
+    deadline: number,
+    isDeciding = false,
+  ): Promise<Change | undefined> {
+    const { commit } = base;
+    if (commit === null) return undefined;
+    return this.changes.read({
+      project,
+      base: { ...base, commit },
+      isExact: false,
+      isDeciding,
+      deadline,
+    });
+  }
+
   /** Each ref as a task keeps it, so that a mistyped check is refused before it is saved. */
   async declare(
     project: Project,
@@ -111,7 +154,14 @@ export class Judge {
   async judge(plan: Plan, tasks: Task[], venue: Venue): Promise<Judgement> {
     const refs = refsOf(tasks);
     try {
-      return new Judgement(plan, await this.find(plan, refs, venue));
+      const { project, claim, deadline } = venue;
+      const [findings, missingWork] = await Promise.all([
+        this.find(plan, refs, venue),
+        plan.shared && project && !claim
+          ? this.tracer.missingIn(project, plan, tasks, deadline)
+          : undefined,
+      ]);
+      return new Judgement(plan, { ...findings, claim, missingWork });
     } catch (error) {
       if (!(error instanceof HubError) || (venue.isThorough && refs.length === 0)) throw error;
       const unknown: JudgedProof = { standing: 'unknown', detail: error.message };
@@ -122,11 +172,12 @@ export class Judge {
   /** Where a finished plan's checks all held. The first judgement of all its tasks that finds so keeps it. */
   provenAtOf(judgement: Judgement): string | undefined {
     const { plan, findings } = judgement;
-    if (statusOf(plan) !== 'completed') return undefined;
+    if (statusOf(plan) !== 'completed' || findings.claim) return undefined;
     const kept = this.store.provenAtOf(plan);
     const evidence = new Set(plan.tasks.map((task) => judgement.evidenceOf(task)));
     if (
       !findings.scrutiny ||
+      findings.missingWork?.size ||
       !evidence.has('proven') ||
       evidence.has('stale') ||
       evidence.has('doubtful')
@@ -159,7 +210,11 @@ export class Judge {
     const { project, deadline, isThorough, isExact = false } = venue;
     if (refs.length === 0 && !isThorough)
       return { proofs: new Map(), acceptances: this.store.acceptancesOf(plan.planID) };
-    if (!project) throw new HubError('source_not_found', "The plan's worktree is gone.");
+    if (!project)
+      throw new HubError(
+        'source_not_found',
+        `The ${venue.claim ? 'task' : 'plan'}'s worktree is gone.`,
+      );
     const checks = refs.length > 0 ? await this.needs.checks() : undefined;
     const isDeciding = Boolean(venue.isDeciding || isThorough);
     const judged =
@@ -177,8 +232,11 @@ export class Judge {
       venue.wantsChange ||
       refs.some(mustFail) ||
       judged.some(({ standing }) => standing === 'passed');
-    if (!plan.base || !isCalledFor) return findings;
-    const job = { project, base: plan.base, isExact, isDeciding, proofs, checks, deadline };
+    const { base } = venue.claim ?? plan;
+    if (!base || !isCalledFor) return findings;
+    const isAtHome = plan.shared && project.id === plan.worktree.id;
+    const ownPaths = isAtHome ? pathsChangedBy(plan.tasks) : undefined;
+    const job = { project, base, isExact, ownPaths, isDeciding, proofs, checks, deadline };
     const scrutiny = await this.scrutineer.scrutinise(job);
     const globs = new Globs(this.store.protectedIn(project.repositoryId));
     const { files = [], unread = [] } = scrutiny.change ?? {};
@@ -187,6 +245,11 @@ export class Judge {
     );
     return { ...findings, scrutiny, protectedChanges };
   }
+}
+
+function pathsChangedBy(tasks: Task[]): string[] {
+  const files = tasks.flatMap(({ completion }) => completion?.work?.files ?? []);
+  return [...new Set(files.map(({ path }) => path))];
 }
 
 export function refsOf(tasks: Task[]): string[] {

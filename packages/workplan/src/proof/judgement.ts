@@ -8,10 +8,10 @@ import {
   plural,
   type WrittenTest,
 } from '@repohub/core';
-import type { Evidence } from '../replies.ts';
+import type { Evidence, MissingWork } from '../replies.ts';
 import { mustFail, parseCheck, runCall } from '../rules/check-refs.ts';
 import type { TaskProof } from '../rules/complete-task.ts';
-import type { FailingTest } from '../rules/events.ts';
+import type { Claim, FailingTest } from '../rules/events.ts';
 import { hasBase, type Plan, type Task } from '../rules/plan.ts';
 import { type Concern, concern } from './doubts.ts';
 import type { Acceptance } from './proof-store.ts';
@@ -36,6 +36,10 @@ export interface Findings {
   /** The protected files that differ from the base. */
   protectedChanges?: string[];
   hasSeenRun?(runId: string): boolean;
+  /** Set where a task of a shared plan is judged in its claimant's worktree. */
+  claim?: Claim;
+  /** By task id: the work of a shared plan that the judged worktree lacks. */
+  missingWork?: ReadonlyMap<string, MissingWork>;
 }
 
 export class Judgement {
@@ -75,7 +79,9 @@ export class Judgement {
 
   evidenceOf(task: Task): Evidence {
     if (task.status !== 'completed') return 'none';
-    if (task.checks.some(({ ref }) => this.proofOf(task, ref).standing !== 'passed'))
+    // A pass on files that lack the task's work says nothing of it.
+    const isMissing = this.findings.missingWork?.has(task.id);
+    if (task.checks.some(({ ref }) => isMissing || this.proofOf(task, ref).standing !== 'passed'))
       return 'stale';
     if (this.concernsOf(task).some((each) => !this.acceptanceOf(each))) return 'doubtful';
     return task.checks.length > 0 ? 'proven' : 'claimed';
@@ -126,15 +132,25 @@ export class Judgement {
   /** The tests that were seen to fail first must pass by the work, and not by an edit of their own. */
   private concernsOfFirstFailures(checks: Task['checks']): Concern[] {
     const { change, added = [], byCheck } = this.findings.scrutiny ?? {};
-    this.failedFirst ??= this.plan.tasks.flatMap(
-      ({ completion }) => completion?.passes.flatMap(({ failingTests = [] }) => failingTests) ?? [],
-    );
+    this.failedFirst ??= this.plan.tasks
+      .filter((task) => this.isInChange(task))
+      .flatMap(
+        ({ completion }) =>
+          completion?.passes.flatMap(({ failingTests = [] }) => failingTests) ?? [],
+      );
     if (!change) return [];
     const weakened = weakenedSinceFailing(this.failedFirst, added);
     const passesNow = checks.some(({ ref }) => !mustFail(ref) && byCheck?.get(ref)?.newTestCount);
     return weakened.length === 0 && passesNow
       ? passingWithoutWork(this.failedFirst, change)
       : weakened;
+  }
+
+  /** Whether the task's work is part of the change that is judged. */
+  private isInChange({ id, claim: its }: Task): boolean {
+    const { claim, missingWork } = this.findings;
+    if (!claim) return !missingWork?.has(id);
+    return its?.worktree.id === claim.worktree.id && its.base.commit === claim.base.commit;
   }
 
   /** The failure was seen when the task was completed. That the tests pass later is the point. */

@@ -1,4 +1,5 @@
 import type {
+  ChangedFile,
   Check,
   CheckScript,
   FileCoverage,
@@ -43,6 +44,8 @@ export interface ProofNeeds {
   /** It refuses if the runner is switched off. */
   checks(): Promise<CheckJudge>;
   syntax: TestSyntax;
+  /** The keys of the symbols that differ between a file's two sides. */
+  changedSymbols(file: ChangedFile, deadline: number): Promise<string[]>;
   /** Undefined where nothing watches the project, or it is still being listed. */
   writtenSince(project: Project, time: number, deadline: number): Promise<WrittenFiles | undefined>;
 }

@@ -8,6 +8,7 @@ import {
   type Project,
   plural,
   preview,
+  printable,
   unlessRefused,
 } from '@repohub/core';
 import { readProjectFile } from '@repohub/core/contents';
@@ -16,6 +17,7 @@ import { Commits } from '@repohub/core/git';
 import { undecided } from '../attachments.ts';
 import { homeOf, type PlanCall } from '../call.ts';
 import type { WorkplanContext } from '../context.ts';
+import { missingWorkLines } from '../rendering/index.ts';
 import type { PlanReport, ReportedClaim, ReportedConcern } from '../replies.ts';
 import { mustFail } from '../rules/check-refs.ts';
 import type { Plan } from '../rules/plan.ts';
@@ -27,6 +29,7 @@ import {
   concernsOfAll,
   countEvidence,
   factsAbout,
+  warningsAbout,
 } from './evidence-views.ts';
 import type { Judgement } from './judgement.ts';
 
@@ -58,8 +61,10 @@ export class Reviews {
     const { planID, revision, status, progress } = listingOf(plan);
     const live = plan.tasks.filter((task) => task.status !== 'cancelled');
     const concerns = reportedConcerns(judgement);
+    const { missingWork = [], missingWorkCount = 0 } = warningsAbout(judgement);
     const obstacles = [
       ...unprovenTasks(judgement),
+      ...missingWorkLines(missingWork, missingWorkCount, printable(project.alias)),
       ...(await this.protectionFaults(judgement, project, call.deadline)),
     ];
     return {
@@ -171,7 +176,10 @@ export class Reviews {
     if (call.input.planID) return attachments.named(call, call.input.planID);
     if (!call.project) throw undecided(call);
     const listed = attachments.listed(call, call.project);
-    const latest = listed.find(({ resumable }) => resumable) ?? listed[0];
+    const latest =
+      listed.find(({ resumable }) => resumable) ??
+      listed.find(({ worktree }) => !worktree) ??
+      listed[0];
     if (latest) return attachments.named(call, latest.planID);
     throw new HubError('PLAN_NOT_FOUND', `${call.project.alias} has no plans.`);
   }

@@ -29,6 +29,7 @@ export interface ScrutinyJob {
   /** The base is a merge base, from which nothing need be taken away. */
   isExact: boolean;
   isDeciding: boolean;
+  ownPaths: string[] | undefined;
   /** By each check's ref. */
   proofs: ReadonlyMap<string, JudgedProof>;
   /** Absent if the plan has no checks. */

@@ -1,14 +1,15 @@
 import { HubError, jsonBytes, preview } from '@repohub/core';
 import { undecided } from '../attachments.ts';
-import { homeOf, otherWorktreeWarnings, type PlanCall, venueOf } from '../call.ts';
+import { homeOf, otherWorktreeWarnings, type PlanCall, venueFor, venueOf } from '../call.ts';
 import type { WorkplanContext } from '../context.ts';
-import { changeViewOf, countEvidence, warningsAbout } from '../proof/evidence-views.ts';
+import { changeViewOf, countEvidence, filled, warningsAbout } from '../proof/evidence-views.ts';
 import type { Judgement } from '../proof/judgement.ts';
 import type { PlansReply, ReadReply, TaskView, View } from '../replies.ts';
 import type { PlanEvent } from '../rules/events.ts';
-import { isClosed, type Plan, requireTask, type Task } from '../rules/plan.ts';
+import { isClosed, isHeld, type Plan, requireTask, type Task, tasksHeldBy } from '../rules/plan.ts';
+import { hashOfSession } from '../shared/presence.ts';
 import type { ListInput, ReadInput } from '../tool-arguments.ts';
-import { eventViewOf, headOf, nameOf, shortened, taskViewOf } from '../views.ts';
+import { claimViewOf, eventViewOf, headOf, nameOf, shortened, taskViewOf } from '../views.ts';
 import {
   type Cursor,
   DEFAULT_PAGE_BYTES,
@@ -19,6 +20,7 @@ import {
 } from './pages.ts';
 
 const MAX_NAMED = 5;
+const MAX_NAMED_CLAIMS = 20;
 const MAX_PAGE_ITEMS = 500;
 const DEFAULT_HISTORY_EVENTS = 50;
 const WHOLE_TASK_BYTES = 1_048_576;
@@ -53,7 +55,12 @@ export class Reads {
     const limit = call.input.byte_limit || DEFAULT_PAGE_BYTES;
     if (view === 'summary') return within(limit, summary);
     // The tasks themselves follow, and should have most of the page.
-    const short = cutDown(limit / 2, { ...summary, next: undefined, blocked: undefined });
+    const short = cutDown(limit / 2, {
+      ...summary,
+      next: undefined,
+      blocked: undefined,
+      claimed: undefined,
+    });
     return this.tasks(call, plan, short, 0, judgement);
   }
 
@@ -86,14 +93,18 @@ export class Reads {
   }
 
   private async task(call: PlanCall<ReadInput>, plan: Plan, head: ReadReply): Promise<ReadReply> {
-    const id = call.input.taskID ?? head.current?.id;
+    const session = call.session && hashOfSession(call.session);
+    const id = call.input.taskID ?? (head.current ?? tasksHeldBy(plan, session)[0])?.id;
     if (!id)
       throw new HubError('invalid_argument', 'taskID is required, since no task is in progress.');
     const task = requireTask(plan, id);
-    const judgement = await this.context.judge.judge(plan, [task], venueOf(plan, call));
+    const venue = venueFor(plan, task, call);
+    const judgement = await this.context.judge.judge(plan, [task], venue);
     const { objective, constraints } = plan;
     const reply = {
       ...head,
+      ...(venue.claim && { warnings: [], project: venue.claim.worktree.alias }),
+      ...(venue.claim ? {} : { missingWork: warningsAbout(judgement).missingWork }),
       objective,
       constraints,
       task: taskViewOf(task, judgement),
@@ -179,6 +190,12 @@ function summaryOf(
     change: changeViewOf(judgement),
     next: ready.slice(0, MAX_NAMED).map((id) => nameOf(requireTask(plan, id))),
     blocked: blocked.slice(0, MAX_NAMED).map(nameOf),
+    claimed: filled(
+      plan.tasks
+        .filter(isHeld)
+        .slice(0, MAX_NAMED_CLAIMS)
+        .map((task) => ({ ...nameOf(task), ...claimViewOf(task.claim) })),
+    ),
     ...warningsAbout(judgement),
   };
 }
@@ -200,6 +217,8 @@ function cutDown(limit: number, summary: ReadReply): ReadReply {
     {
       next: undefined,
       blocked: undefined,
+      claimed: undefined,
+      missingWork: summary.missingWork?.slice(0, 1),
       change: undefined,
       staleChecks: staleChecks?.slice(0, 1),
       doubts: doubts?.slice(0, 1),

@@ -8,6 +8,7 @@ import type {
   CheckView,
   Doubt,
   EvidenceCounts,
+  MissingWork,
   PlanHead,
   PlanSummary,
   ReadReply,
@@ -30,10 +31,11 @@ export function dueCount({ total, cancelled }: PlanSummary['progress']): number 
 
 export function progressLine(plan: PlanSummary & { evidence?: EvidenceCounts }): string {
   const { completed, blocked, cancelled } = plan.progress;
+  const held = plan.shared ? plan.progress.in_progress : 0;
   const evidence = countsText(plan.evidence ?? {});
   const done = `${completed} of ${dueCount(plan.progress)} completed${evidence && ` (${evidence})`}`;
-  const parts = [done, countsText({ blocked, cancelled })].filter(Boolean);
-  return `${plan.planID} revision ${plan.revision}, ${plan.status}: ${parts.join(', ')}`;
+  const parts = [done, countsText({ held, blocked, cancelled })].filter(Boolean);
+  return `${plan.planID} revision ${plan.revision}, ${plan.shared ? 'shared, ' : ''}${plan.status}: ${parts.join(', ')}`;
 }
 
 export function checkLine(view: CheckView): string {
@@ -119,15 +121,29 @@ export function staleLine(check: CheckView & { tasks: string[]; taskCount: numbe
   return `${nameSome(check.tasks, check.taskCount)}: ${checkLine(check)}${call}`;
 }
 
+/** `place` names the worktree that lacks it. */
+export function missingWorkLines(first: MissingWork[], count: number, place: string): string[] {
+  const lines = first.map(({ taskID, worktree, branch, wasCommitted, files, fileCount }) => {
+    const source = branch
+      ? `the branch ${printable(branch)} of ${printable(worktree)}`
+      : printable(worktree);
+    const state = wasCommitted ? '' : ', where it was not yet committed';
+    return `The work of ${taskID} is not in ${place} yet (${nameSome(files, fileCount)}). Merge it from ${source}${state}.`;
+  });
+  const rest = count - first.length;
+  return rest > 0 ? [...lines, `Nor is that of ${plural(rest, 'more task')}.`] : lines;
+}
+
 export function changeLines(reply: Pick<ReadReply, 'change' | 'provenAt' | 'evidence'>): string[] {
   return [...(reply.change?.fileCount ? [changeLine(reply.change)] : []), ...provenLine(reply)];
 }
 
 /** What a reply says of the plan's evidence as a whole. */
 export function planEvidenceLines(reply: ChangeReply | ReadReply): string[] {
-  const { doubts, doubtfulTasks = [], evidence } = reply;
+  const { doubts, doubtfulTasks = [], evidence, missingWork = [], missingWorkCount = 0 } = reply;
   return [
     ...changeLines(reply),
+    ...missingWorkLines(missingWork, missingWorkCount, "the plan's worktree"),
     ...(doubts
       ? [`Doubtful: ${nameSome(doubtfulTasks, evidence?.doubtful)}`, ...doubtLines(doubts)]
       : []),
@@ -164,6 +180,8 @@ export function taskLines(task: TaskView, hasDoubts = true): string[] {
     task.status,
     task.evidence !== 'none' && task.evidence,
     task.ready && 'ready',
+    task.claim && `in ${printable(task.claim.worktree)}`,
+    task.missingWork && 'not merged',
     task.truncated && 'cut; use view task',
   ];
   const waiting = new Set(task.waitingFor);

@@ -34,7 +34,12 @@ export function headerAfter(
 }
 
 export function createPlan(
-  command: NewTasks & { planID: string; objective: string; constraints: string[] },
+  command: NewTasks & {
+    planID: string;
+    objective: string;
+    constraints: string[];
+    shared?: boolean;
+  },
   { session: owner, worktree, at }: Actor,
 ): EventOf<'plan.created'> {
   const { planID, objective, constraints } = command;
@@ -46,6 +51,7 @@ export function createPlan(
     constraints,
     worktree,
     owner,
+    shared: command.shared || undefined,
     ...allocate(0, command),
   };
 }
@@ -115,11 +121,7 @@ export function resumePlan(
   { session: owner, worktree, at }: Actor,
 ): EventOf<'plan.transferred'> | undefined {
   if (home !== undefined) requireWorktree(plan, worktree, home);
-  const status = statusOf(plan);
-  if (status !== 'active') {
-    const message = `${plan.planID} is ${status}, so it cannot be resumed. workplan_list shows those that can.`;
-    throw new HubError(status === 'completed' ? 'PLAN_COMPLETED' : 'PLAN_ABANDONED', message);
-  }
+  requireActive(plan, 'resumed');
   if (own && own.planID !== plan.planID && statusOf(own) === 'active') {
     throw planExists(own, 'Complete or cancel its tasks before you resume another.');
   }
@@ -135,8 +137,19 @@ export function resumePlan(
   };
 }
 
-export function requireRevision(plan: Plan, expected: number, session: string): void {
+export function requireActive(plan: Plan, action: 'resumed' | 'claimed'): void {
+  const status = statusOf(plan);
+  if (status === 'active') return;
+  const message = `${plan.planID} is ${status}, so it cannot be ${action}. workplan_list shows those that can.`;
+  throw new HubError(status === 'completed' ? 'PLAN_COMPLETED' : 'PLAN_ABANDONED', message);
+}
+
+export function requireRevision(plan: Plan, expected: number | undefined, session: string): void {
   const { revision, owner, transferredAt = 0 } = plan;
+  if (expected === undefined) {
+    const message = `expectedRevision is required, since the plan is not shared. It is at revision ${revision}.`;
+    throw new HubError('invalid_argument', message);
+  }
   if (expected === revision) return;
   const wasTaken = owner !== session && owner !== null && transferredAt > expected;
   const advice = wasTaken
@@ -151,12 +164,16 @@ export function requireWorktree(plan: Plan, here: Worktree, home: string | undef
   const message =
     home === undefined
       ? `The worktree of ${plan.planID} is gone. Bring the plan here with ${resumeCall(plan)}.`
-      : `${plan.planID} belongs to the worktree ${JSON.stringify(home)}. Work there, and pass that as project.`;
+      : `${plan.planID} belongs to the worktree ${JSON.stringify(home)}. ${plan.shared ? `To work on it here, call ${claimCall(plan)}` : 'Work there, and pass that as project'}.`;
   throw new HubError('WORKTREE_MISMATCH', message);
 }
 
 export function resumeCall({ planID, revision }: Pick<Plan, 'planID' | 'revision'>): string {
   return `workplan_resume ${JSON.stringify({ planID, expectedRevision: revision, reason: '…' })}`;
+}
+
+export function claimCall({ planID }: Pick<Plan, 'planID'>, more: object = {}): string {
+  return `workplan_claim ${JSON.stringify({ planID, ...more })}`;
 }
 
 /** `purpose` starts the sentence of the refusal. */

@@ -43,6 +43,35 @@ const base = z.strictObject({
   earlierChecks: texts.optional(),
 });
 
+/** One agent session's hold on a task of a shared plan. */
+const claim = z.strictObject({
+  /** A hash, like a plan's owner. */
+  session: text,
+  worktree: worktree.extend({ alias: text }),
+  /** What the change in that worktree is measured from. */
+  base,
+});
+
+/** Enough of one changed file to know the change again after a merge, a rebase or a squash. */
+const workFile = z.strictObject({
+  path: text,
+  /** The start of each version's id in Git. A side on which there is no file has none. */
+  before: text.optional(),
+  after: text.optional(),
+  /** The hashes of a few lines that came, or else of a few that went. */
+  added: texts.optional(),
+  removed: texts.optional(),
+  /** It is neither committed nor code, and so may be only a scratch file. */
+  isOptional: z.boolean().optional(),
+});
+
+/** What a task of a shared plan changed, and where. */
+const work = z.strictObject({
+  branch: text.optional(),
+  isCommitted: z.boolean(),
+  files: z.array(workFile),
+});
+
 const writtenTest = z.strictObject({
   file: text,
   name: text,
@@ -83,6 +112,7 @@ const completion = z.strictObject({
   ),
   /** Why it was believed or doubted then, in sentences. Only the mirrors show them. */
   grounds: texts.optional(),
+  work: work.optional(),
   reason: text.optional(),
 });
 
@@ -101,6 +131,7 @@ export const eventSchema = z.discriminatedUnion('type', [
     constraints: texts,
     worktree,
     owner,
+    shared: z.literal(true).optional(),
     base: base.optional(),
     tasks: newTasks,
     started: text.optional(),
@@ -124,6 +155,15 @@ export const eventSchema = z.discriminatedUnion('type', [
     paused: text.optional(),
   }),
   z.strictObject({ ...header, type: z.literal('task.completed'), taskID: text, completion }),
+  z.strictObject({
+    ...header,
+    type: z.literal('task.claimed'),
+    taskID: text,
+    claim,
+    /** Why it was taken from another session. */
+    reason: text.optional(),
+  }),
+  z.strictObject({ ...header, type: z.literal('task.lapsed'), taskID: text }),
   z.strictObject({ ...header, type: z.literal('plan.transferred'), worktree, owner, reason: text }),
   z.strictObject({ ...header, type: z.literal('plan.abandoned'), reason: text }),
 ]);
@@ -133,6 +173,9 @@ export type EventOf<Type extends PlanEvent['type']> = Extract<PlanEvent, { type:
 export type EventHeader = Pick<PlanEvent, keyof typeof header>;
 export type Worktree = z.output<typeof worktree>;
 export type Base = z.output<typeof base>;
+export type Claim = z.output<typeof claim>;
+export type Work = z.output<typeof work>;
+export type WorkFile = z.output<typeof workFile>;
 export type TaskCheck = z.output<typeof check>;
 export type TaskFields = z.output<typeof taskFields>;
 export type OpenStatus = z.output<typeof openStatus>;

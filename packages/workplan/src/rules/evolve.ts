@@ -4,11 +4,14 @@ import {
   type Amendment,
   indexOfTask,
   isClosed,
+  isHeld,
   type Plan,
   requireTask,
   type Task,
   taskIdAt,
 } from './plan.ts';
+
+const MAX_REMEMBERED_LOSERS = 10;
 
 /** The plan after one more event. The given one stays as it is. */
 export function evolve(plan: Plan | undefined, event: PlanEvent): Plan {
@@ -48,6 +51,15 @@ function applyTo(earlier: Plan | undefined, event: PlanEvent): Plan {
     case 'task.completed':
       change(draft, event.taskID, (task) => completed(task, event));
       break;
+    case 'task.claimed':
+      change(draft, event.taskID, (task) => claimed(task, event));
+      break;
+    case 'task.lapsed':
+      change(draft, event.taskID, (task) => ({
+        ...withStatus(task, 'pending', event.at),
+        lostBy: losersOf(task),
+      }));
+      break;
     case 'plan.transferred':
       Object.assign(draft, {
         worktree: event.worktree,
@@ -71,6 +83,7 @@ function emptyPlan(event: EventOf<'plan.created'>): Plan {
     constraints,
     worktree,
     owner,
+    ...(event.shared && { shared: true }),
     createdAt: at,
     updatedAt: at,
     tasks: [],
@@ -118,6 +131,17 @@ function updated(
   return status ? withStatus(next, status, at, reason) : next;
 }
 
+function claimed(task: Task, { claim, at }: EventOf<'task.claimed'>): Task {
+  const losers = isHeld(task) ? losersOf(task) : task.lostBy;
+  const lostBy = losers?.filter((session) => session !== claim.session);
+  return { ...withStatus(task, 'in_progress', at), claim: { ...claim, at }, lostBy };
+}
+
+/** With the session that holds it now. */
+function losersOf({ lostBy = [], claim }: Task): string[] {
+  return [...lostBy, ...(claim ? [claim.session] : [])].slice(-MAX_REMEMBERED_LOSERS);
+}
+
 function completed(task: Task, { completion, revision, at }: EventOf<'task.completed'>): Task {
   const { passes, reason } = completion;
   const wasGiven = (ref: string, declaration: string): boolean =>
@@ -130,6 +154,7 @@ function completed(task: Task, { completion, revision, at }: EventOf<'task.compl
     ...task,
     status: 'completed',
     reason: undefined,
+    ...(task.claim && !isHeld(task) && { claim: undefined }),
     amendments,
     completion: { ...completion, at },
   };

@@ -1,6 +1,6 @@
 /** A plan's state, and what can be read from it. No function here changes anything. */
 import { HubError, nameSome } from '@repohub/core';
-import type { Base, Completion, OpenStatus, TaskFields, Worktree } from './events.ts';
+import type { Base, Claim, Completion, OpenStatus, TaskFields, Worktree } from './events.ts';
 
 const MAX_NAMED = 30;
 
@@ -27,7 +27,13 @@ export interface Task extends TaskFields {
   /** When it was first in progress after that. */
   startedAt?: string;
   completion?: Completion & { at: string };
+  /** In a shared plan: its latest claim, which holds while the task is in progress. */
+  claim?: Claim & { at: string };
+  /** The sessions that lost it lately without giving it up. */
+  lostBy?: string[];
 }
+
+export type ClaimedTask = Task & Required<Pick<Task, 'claim'>>;
 
 export interface Plan {
   schemaVersion: number;
@@ -37,6 +43,8 @@ export interface Plan {
   constraints: string[];
   worktree: Worktree;
   owner: string | null;
+  /** Several agents claim its tasks, in any worktree of the repository. */
+  shared?: true;
   /** The tasks before `firstTask` were stored before bases existed, and are judged as they were then. */
   base?: Base & { firstTask: number };
   /** Set for good when another plan replaces it. */
@@ -79,8 +87,17 @@ export function isClosed({ status }: Pick<Task, 'status'>): boolean {
   return status === 'completed' || status === 'cancelled';
 }
 
+/** A shared plan has no one current task. */
 export function currentTask(plan: Plan): Task | undefined {
-  return plan.tasks.find((task) => task.status === 'in_progress');
+  return plan.shared ? undefined : plan.tasks.find((task) => task.status === 'in_progress');
+}
+
+export function isHeld(task: Task): task is ClaimedTask {
+  return task.status === 'in_progress' && task.claim !== undefined;
+}
+
+export function tasksHeldBy({ tasks }: Plan, session: string | undefined): ClaimedTask[] {
+  return tasks.filter(isHeld).filter(({ claim }) => claim.session === session);
 }
 
 /** The ids among `dependsOn` that are neither completed nor cancelled. */

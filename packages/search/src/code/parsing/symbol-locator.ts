@@ -1,4 +1,4 @@
-import type { TestSyntax } from '@repohub/core';
+import type { ChangedFile, TestSyntax } from '@repohub/core';
 import { ThreadPool } from '@repohub/core/threads';
 import type { LocatorJobs, SymbolLines, SymbolQuestion } from './locator-thread.ts';
 
@@ -7,6 +7,7 @@ const IDLE_MS = 180_000;
 export interface SymbolLocator extends TestSyntax {
   /** The symbols that a name can mean in a text. Undefined if the text cannot be parsed. */
   locateSymbol(question: SymbolQuestion, deadline: number): Promise<SymbolLines[] | undefined>;
+  changedSymbols(file: ChangedFile, deadline: number): Promise<string[]>;
   close(): Promise<void>;
 }
 
@@ -21,6 +22,7 @@ export function createSymbolLocator(): SymbolLocator {
   });
   return {
     locateSymbol: (question, deadline) => pool.run('locateSymbol', question, deadline),
+    changedSymbols: (file, deadline) => pool.run('changedSymbols', file, deadline),
     compareTests: (change, deadline) => pool.run('compareTests', change, deadline),
     listTests: (files, deadline) => pool.run('listTests', files, deadline),
     close: () => pool.close(),

@@ -134,15 +134,14 @@ function onlyProjectOf({ projects }: Target): Project {
 class ImpactCall {
   private readonly limit: number;
   private readonly job: NavigationJob;
-  private readonly session: string | undefined;
 
   constructor(
     private readonly service: SearchService,
     private readonly project: Project,
     private readonly input: ImpactInput,
-    { deadline, session }: ToolCall,
+    private readonly call: ToolCall,
   ) {
-    this.session = session;
+    const { deadline } = call;
     this.limit = input.limit || DEFAULT_LIMIT;
     const enough = Math.max(LEAST_TEST_FILES, Math.ceil(this.limit / 3));
     this.job = { project, filters: DEFAULT_FILTERS, rootField: 'project', enough, deadline };
@@ -229,7 +228,7 @@ class ImpactCall {
           !impact.isExact && 'The totals are lower bounds.',
           group && `Only ${this.project.alias} was searched; find looks in a whole group.`,
           totals.name > 0 &&
-            this.service.reminders.isDue(this.session, ofServers.offer) &&
+            this.service.reminders.isDue(this.call.session, ofServers.offer) &&
             ofServers.offer,
           ...notes,
         ],
@@ -298,6 +297,14 @@ class ImpactCall {
       );
   }
 
+  private overlapsOf(symbols: { path: string; chunk?: { key: string } }[]): Promise<Warning[]> {
+    const byPath = new Map<string, string[]>();
+    for (const { path, chunk } of symbols)
+      byPath.set(path, [...(byPath.get(path) ?? []), ...(chunk ? [withoutMark(chunk.key)] : [])]);
+    const files = Array.from(byPath, ([path, keys]) => ({ path, symbols: keys }));
+    return this.service.needs.overlapsWith(this.call, this.project, files);
+  }
+
   private async testsAndMemos(
     impact: Impact,
     isOfChange: boolean,
@@ -311,7 +318,8 @@ class ImpactCall {
       path,
       lines: impact.symbols.flatMap((each) => (each.path === path ? (each.chunk?.line ?? []) : [])),
     }));
-    const [calls, memos] = await Promise.all([
+    const [overlaps, calls, memos] = await Promise.all([
+      this.overlapsOf(impact.symbols),
       checks.callsFor(
         project,
         tests.map(({ file }) => file),
@@ -332,7 +340,10 @@ class ImpactCall {
           calls?.every((each) => !each) === true &&
           'No catalog entry runs these tests; repohub catalog init drafts one.',
       ],
-      warnings: gapWarnings({ projects: [project], unavailable: [] }, project, impact),
+      warnings: [
+        ...overlaps,
+        ...gapWarnings({ projects: [project], unavailable: [] }, project, impact),
+      ],
     };
   }
 }
