@@ -98,6 +98,7 @@ const threads = [
     'text/scan/scan',
     'text/index/build',
     'code/code',
+    'remotes/remote',
     'code/parsing/locator',
   ].map((name) => `packages/search/src/${name}-thread.ts`),
   'packages/inspect/src/inspect-thread.ts',

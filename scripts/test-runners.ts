@@ -1,5 +1,5 @@
 /**
- * Installs the test runners and language servers that this machine lacks, and tries the hub with them.
+ * Installs the test runners, language servers and Zoekt, if this machine lacks them, and tries the hub with them.
  * With `--install` it only installs, and needs none of the workspace's packages.
  */
 import { spawnSync } from 'node:child_process';
@@ -18,6 +18,9 @@ const servers = npmPrograms('language-servers', [
   'typescript@6',
 ]);
 const env = { ...process.env, PATH: `${process.env.PATH}:${links}:${servers}` };
+
+const ZOEKT = 'github.com/sourcegraph/zoekt/cmd/NAME@v0.0.0-20260114143800-c747a3bccc2a';
+const ZOEKT_PROGRAMS = ['zoekt-git-index', 'zoekt-webserver'];
 
 /** For each program, the Debian packages that bring it and what its tests load. */
 const FROM_DEBIAN: Record<string, string[]> = {
@@ -75,8 +78,17 @@ function installFromConda(): void {
   }
 }
 
+/** It needs Go 1.23. */
+function installZoekt(): void {
+  const packages = ZOEKT_PROGRAMS.filter(isMissing).map((name) => ZOEKT.replace('NAME', name));
+  if (packages.length === 0) return;
+  const options = { env: { ...env, GOBIN: links, CGO_ENABLED: '0' }, stdio: 'inherit' } as const;
+  spawnSync('go', ['install', ...packages], options);
+}
+
 installFromDebian();
 installFromConda();
+installZoekt();
 // Two test files share each of these, and would otherwise install it over each other.
 installNodeTools();
 installPythonTools();
@@ -86,6 +98,8 @@ const vitest = ['run', '--config', 'test/runners/vitest.config.ts', ...process.a
 const options = { cwd: root, env, stdio: 'inherit' } as const;
 const { status } = spawnSync('node_modules/.bin/vitest', vitest, options);
 
-const missing = Object.keys({ ...FROM_DEBIAN, ...FROM_CONDA }).filter(isMissing);
+const missing = [...Object.keys({ ...FROM_DEBIAN, ...FROM_CONDA }), ...ZOEKT_PROGRAMS].filter(
+  isMissing,
+);
 if (missing.length > 0) reportNotRun('The tests of some runners', missing.join(', '));
 if (status !== 0) process.exitCode = 1;

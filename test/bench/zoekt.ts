@@ -62,7 +62,7 @@ function buildIndex(bin: string, corpus: string, index: string): number {
   return performance.now() - start;
 }
 
-async function freePort(): Promise<number> {
+export async function freePort(): Promise<number> {
   const server = createServer().listen(0, '127.0.0.1');
   await once(server, 'listening');
   const { port } = server.address() as AddressInfo;

@@ -151,7 +151,12 @@ function buildServices(settings: Settings, log: Logger, onClose: OnClose): Omit<
   const signIns = new SignIns();
   tokens.on('revoked', (id) => signIns.closeAllOf(id));
 
-  const registry: ProjectRegistry = new ProjectRegistry(new ProjectStore(state), stateDirectory);
+  const remotes = settings.search?.remotes ?? [];
+  const registry: ProjectRegistry = new ProjectRegistry(
+    new ProjectStore(state),
+    stateDirectory,
+    remotes.map(({ name }) => name),
+  );
   const locator = new PathLocator(registry, settings.autoRegister);
   const sources = new ProjectSources(settings, registry.store);
   const projects: ProjectServices = {
@@ -159,7 +164,7 @@ function buildServices(settings: Settings, log: Logger, onClose: OnClose): Omit<
     locator,
     sources,
     pathMap: new PathMap(settings.pathMap),
-    groups: new Groups(registry),
+    groups: new Groups(registry, remotes),
     selections: new Selections(state),
     earlier: new EarlierProjects(registry.store, database),
   };
@@ -190,6 +195,7 @@ function buildServices(settings: Settings, log: Logger, onClose: OnClose): Omit<
       search,
       memos,
       outsideReads: approvals.reads,
+      readRemote: (place, { deadline }) => search.remotes.read(place, deadline),
       ruleFilesOf: (project) => sources.of(project).ruleFiles,
     });
   onClose(() => inspect?.close());

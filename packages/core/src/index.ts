@@ -12,6 +12,7 @@ export * from './memo-notes.ts';
 export * from './pager.ts';
 export * from './project.ts';
 export * from './proof.ts';
+export * from './remote.ts';
 export * from './reply.ts';
 export * from './rounds.ts';
 export * from './safe-paths.ts';

@@ -18,7 +18,7 @@ export type Owners = Pick<Project, 'id' | 'repositoryId'>;
 
 export interface Group {
   name: string;
-  /** Project aliases. */
+  /** The aliases of its projects, then the names of its remotes. */
   members: string[];
 }
 

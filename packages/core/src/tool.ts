@@ -11,6 +11,8 @@ export interface Target {
   group?: string;
   /** Members of the group that cannot be served now, each with the reason. */
   unavailable: { project: Project; reason: string }[];
+  /** The names of the group's remotes, if it has any. */
+  remotes?: string[];
 }
 
 /** A choice for the person at the client. The first is the default. */
@@ -41,6 +43,12 @@ export interface ToolCall extends PageReader {
   toolSurface: string;
   /** Resolves `project`, `group` and `cwd`, or a given name, and checks that the token may reach the result. */
   target(project?: string): Promise<Target>;
+  /** For a tool that asks remotes too. `target` warns that they are not asked, and refuses a group of nothing else. */
+  targetWithRemotes(): Promise<Target>;
+  /** The remotes that the token may reach. */
+  remotes(): string[];
+  /** The projects of the group `all`, each as the caller's own worktree of it. */
+  checkouts(): Project[];
   /** A call that finds its project through an id reports it here, for the audit log and warnings. */
   noteProject(project: Project): void;
   /** Every project that the token may reach, linked worktrees too. */

@@ -1,5 +1,6 @@
 import type { HistoryQuery, HistoryResult } from '@repohub/core/git';
 import { ThreadPool } from '@repohub/core/threads';
+import type { DataNeeds } from './data/data-query.ts';
 import type { InspectJobs } from './inspect-thread.ts';
 import type { PathNeeds } from './paths/path-explain.ts';
 
@@ -15,7 +16,7 @@ export class InspectService {
     resourceLimits: { maxYoungGenerationSizeMb: 8 },
   });
 
-  constructor(readonly needs: PathNeeds) {}
+  constructor(readonly needs: PathNeeds & DataNeeds) {}
 
   /** `deadline` is that of the whole call, and may be later than the query's own. */
   searchHistory(query: HistoryQuery, deadline: number): Promise<HistoryResult> {

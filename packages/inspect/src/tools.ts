@@ -6,6 +6,6 @@ import { pathExplainTool } from './paths/path-explain.ts';
 export function inspectTools({ threads, needs }: InspectService): Tool[] {
   return [
     pathExplainTool((job) => threads.run('readPathFacts', job, job.deadline), needs),
-    dataQueryTool((job) => threads.run('queryData', job, job.deadline), needs.outsideReads),
+    dataQueryTool((job) => threads.run('queryData', job, job.deadline), needs),
   ];
 }

@@ -9,7 +9,7 @@ import type { ServeOptions } from '../serve/run-hub.ts';
 import { type CheckContext, type Finding, fail } from './check.ts';
 import { checkHosts } from './host-checks.ts';
 import * as machine from './machine-checks.ts';
-import { checkLanguageServers } from './server-checks.ts';
+import { checkLanguageServers, checkRemotes } from './server-checks.ts';
 import * as state from './state-checks.ts';
 
 const HUB_TIME_MS = 5000;
@@ -31,6 +31,7 @@ const CHECKS: Record<string, Examination> = {
   consent: machine.checkConsent,
   model: state.checkModel,
   servers: checkLanguageServers,
+  remotes: checkRemotes,
   hosts: checkHosts,
 };
 

@@ -1,4 +1,4 @@
-/** Which language servers the projects could use, and which of them are installed. */
+/** Which language servers the projects could use, which of them are installed, and how the remotes are. */
 import { nameSome } from '@repohub/core';
 import { Checkout } from '@repohub/core/git';
 import {
@@ -7,7 +7,7 @@ import {
   programOf,
   serversOf,
 } from '@repohub/search/known-servers';
-import { type CheckContext, type Finding, ok } from './check.ts';
+import { type CheckContext, type Finding, ok, warn } from './check.ts';
 
 const LISTING_TIME_MS = 5000;
 const MAX_PROJECTS = 50;
@@ -35,4 +35,20 @@ export async function checkLanguageServers({ settings, report }: CheckContext): 
       `${server.name} has ${commands[0]?.[0]}, which starts in a trusted project, or after repohub approve ${programOf(server).id}`,
     );
   });
+}
+
+/** Only the hub asks them, since it has the credentials and the network that count. */
+export function checkRemotes({ settings, report }: CheckContext): Finding[] {
+  if (!report) {
+    const names = settings.search?.remotes.map(({ name }) => name) ?? [];
+    return names.length > 0 ? [ok(`${nameSome(names)}: not asked while no hub runs`)] : [];
+  }
+  return (report.remotes ?? []).map(({ name, status, status_message }) =>
+    status === 'ready'
+      ? ok(`${name} is ${status_message}`)
+      : warn(
+          `${name} cannot be searched: ${status_message}`,
+          `Check its zoekt-webserver, and remotes.${name} in the profile.`,
+        ),
+  );
 }

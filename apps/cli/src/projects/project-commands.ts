@@ -156,13 +156,16 @@ export function addGroupCommands(program: CliCommand): void {
     };
 
   group
-    .subcommand('add <name> <projects...>', 'put projects in a group, new or not')
+    .subcommand(
+      'add <name> <projects...>',
+      "put projects, or the profile's remotes, in a group, new or not",
+    )
     .example('group add backend api db')
     .jsonOption()
     .onRun(change('group.add'));
 
   group
-    .subcommand('remove <name> [projects...]', 'take projects out, or remove the group')
+    .subcommand('remove <name> [projects...]', 'take projects or remotes out, or remove the group')
     .example('group remove backend db')
     .jsonOption()
     .onRun(change('group.remove'));

@@ -5,7 +5,7 @@ export interface Principal {
   id: string;
   name: string;
   scopes: Scope[];
-  /** Null if every project may be reached. */
+  /** Null if every project and remote may be reached. A remote is here as `idOfRemote` gives it. */
   repositoryIds: string[] | null;
   /** For a provider's token: the scopes that another token of the same subject could have. */
   obtainable?: Scope[];
@@ -14,6 +14,7 @@ export interface Principal {
 
 /** What authentication needs of the project registry, since tokens are limited by alias. */
 export interface ProjectNames {
+  remotes: string[];
   store: { byAlias(alias: string): { repositoryId: string } | undefined };
   named(alias: string): { repositoryId: string };
   addedCheckoutOf(repositoryId: string): { alias: string } | undefined;
@@ -46,6 +47,10 @@ export function mayReach(principal: Principal, repositoryId: string): boolean {
   return principal.repositoryIds?.includes(repositoryId) ?? true;
 }
 
+export function idOfRemote(name: string): string {
+  return `remote:${name}`;
+}
+
 /** All of a subject's tokens get the same id, so its sessions, plans and runs outlast any one token. */
 export function idOfOutsider(issuer: string, subject: string): string {
   return sha256Hex(JSON.stringify([issuer, subject])).slice(0, 32);
@@ -54,7 +59,9 @@ export function idOfOutsider(issuer: string, subject: string): string {
 /** An alias that no project has yet gives no access. */
 export function repositoriesNamed(
   aliases: string[] | undefined,
-  { store }: ProjectNames,
+  { store, remotes }: ProjectNames,
 ): string[] | null {
-  return aliases?.flatMap((alias) => store.byAlias(alias)?.repositoryId ?? []) ?? null;
+  const idOf = (alias: string): string | undefined =>
+    remotes.includes(alias) ? idOfRemote(alias) : store.byAlias(alias)?.repositoryId;
+  return aliases?.flatMap((alias) => idOf(alias) ?? []) ?? null;
 }

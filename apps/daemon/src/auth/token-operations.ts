@@ -1,7 +1,7 @@
 import * as z from 'zod';
 import { defineOperation, nameField } from '../define-operation.ts';
 import { parseScope } from '../settings/scope-names.ts';
-import type { ProjectNames } from './principal.ts';
+import { idOfRemote, type ProjectNames } from './principal.ts';
 import type { TokenStore } from './token-store.ts';
 
 interface Context {
@@ -21,7 +21,10 @@ export const tokenOperations = {
     }),
     isAudited: true,
     async handler({ name, scopes, projects: aliases, expires_at }, { projects, tokens }: Context) {
-      const repositoryIds = aliases.map((alias) => projects.registry.named(alias).repositoryId);
+      const { registry } = projects;
+      const repositoryIds = aliases.map((alias) =>
+        registry.remotes.includes(alias) ? idOfRemote(alias) : registry.named(alias).repositoryId,
+      );
       const limit = repositoryIds.length > 0 ? repositoryIds : null;
       const token = await tokens.create(name, scopes.map(parseScope), limit, expires_at);
       return { name, token, expires_at };

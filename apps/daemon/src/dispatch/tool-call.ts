@@ -1,4 +1,12 @@
-import { type Project, pathField, type ToolCall, type Warning } from '@repohub/core';
+import {
+  HubError,
+  nameSome,
+  type Project,
+  pathField,
+  type Target,
+  type ToolCall,
+  type Warning,
+} from '@repohub/core';
 import { asArguments, jsonSchemaOf, parseArguments } from '@repohub/core/schemas';
 import * as z from 'zod';
 import type { Principal } from '../auth/principal.ts';
@@ -75,6 +83,11 @@ export function toolCallOf(
     reached.projects = found;
     reached.isFromElsewhere = Boolean(cwd && isNamed && !caller.isAtHub && !resolver.knows(cwd));
   };
+  const resolve = async (named: string | undefined): Promise<Target> => {
+    const target = await resolver.resolve({ project: named, group, cwd, place }, folders);
+    noteReached(target.projects, Boolean(named || group));
+    return target;
+  };
   return {
     owner: principal.id,
     session: ownSession,
@@ -88,12 +101,23 @@ export function toolCallOf(
     deadline: Date.now() + timeLimitMs,
     signal: caller.signal,
     async target(named = project) {
-      const target = await resolver.resolve({ project: named, group, cwd, place }, folders);
-      noteReached(target.projects, Boolean(named || group));
+      const target = await resolve(named);
+      if (target.remotes) noteUnaskedRemotes(target, target.remotes, reached?.notes ?? []);
       return target;
     },
+    targetWithRemotes: () => resolve(project),
+    remotes: () => resolver.remotes(),
+    checkouts: () => resolver.checkouts(cwd),
     noteProject: (found) => noteReached([found], true),
     everyProject: () => resolver.everyProject(),
     groups: () => resolver.groups(),
   };
+}
+
+function noteUnaskedRemotes(target: Target, remotes: string[], notes: Warning[]): void {
+  const code = 'remotes_not_asked';
+  const message = `Not asked: ${nameSome(remotes)}. Only workspace_search asks remotes, for text and file names.`;
+  if (target.projects.length + target.unavailable.length === 0)
+    throw new HubError('unsupported_operation', `${target.group} has only remotes. ${message}`);
+  if (!notes.some((note) => note.code === code)) notes.push({ code, message });
 }

@@ -175,7 +175,9 @@ function listProject(row: ProjectRow, projects: ProjectServices): ProjectListing
 }
 
 function listGroup(group: string, projects: ProjectServices): Group {
-  return { name: group, members: projects.groups.members(group).map((row) => row.alias) };
+  const { groups } = projects;
+  const remotes = groups.names().includes(group) ? groups.remotes(group) : [];
+  return { name: group, members: [...groups.members(group).map((row) => row.alias), ...remotes] };
 }
 
 function projectAt(

@@ -24,7 +24,14 @@ export class ProjectRegistry {
   constructor(
     readonly store: ProjectStore,
     private readonly stateDirectory: string,
-  ) {}
+    /** The names of the profile's remotes, which no project may have as its alias. */
+    readonly remotes: string[],
+  ) {
+    const taken = remotes.find((name) => store.byAlias(name));
+    if (!taken) return;
+    const message = `In the profile, the remote ${taken} has the alias of a project. Give it another name.`;
+    throw new HubError('invalid_argument', message);
+  }
 
   /** Adding a folder again changes only what the options name. */
   add(
@@ -188,7 +195,7 @@ export class ProjectRegistry {
   ): string {
     const isFree = (alias: string): boolean => {
       const holder = this.store.byAlias(alias);
-      return !holder || ownRows.includes(holder);
+      return holder ? ownRows.includes(holder) : !this.remotes.includes(alias);
     };
     if (wanted && isFree(wanted)) return wanted;
     if (wanted)

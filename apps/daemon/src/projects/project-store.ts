@@ -2,7 +2,7 @@ import { EventEmitter } from 'node:events';
 import { isDeepStrictEqual } from 'node:util';
 import type { Database } from '@repohub/core/database';
 import { and, eq, inArray } from 'drizzle-orm';
-import { groupMembers, projects } from '../state/schema.ts';
+import { groupMembers, groupRemotes, projects } from '../state/schema.ts';
 import type { HubTables } from '../state/state-client.ts';
 
 export type ProjectRow = typeof projects.$inferSelect;
@@ -18,6 +18,7 @@ export class ProjectStore extends EventEmitter<{ changed: [] }> {
   /** The registered projects, by alias. */
   active: ProjectRow[] = [];
   memberships: Membership[] = [];
+  remoteMemberships: (typeof groupRemotes.$inferSelect)[] = [];
   /** Removed projects too. */
   all: ProjectRow[] = [];
   private readonly database: Database;
@@ -67,16 +68,28 @@ export class ProjectStore extends EventEmitter<{ changed: [] }> {
     this.write(this.retireRows(rows.map((row) => row.id)));
   }
 
-  addMembers(group: string, projectIds: string[]): void {
-    this.write(this.join(group, projectIds));
+  addMembers(group: string, projectIds: string[], remotes: string[]): void {
+    const queries = projectIds.length > 0 ? this.join(group, projectIds) : [];
+    const members = [...new Set(remotes)].map((remote) => ({ group, remote }));
+    this.remoteMemberships = [...this.remoteMemberships, ...members];
+    if (members.length > 0)
+      queries.push(this.database.insert(groupRemotes).values(members).onConflictDoNothing());
+    this.write(queries);
   }
 
-  removeMembers(group: string, projectIds: string[]): void {
+  removeMembers(group: string, projectIds: string[], remotes: string[]): void {
     this.memberships = this.memberships.filter(
       (member) => member.group !== group || !projectIds.includes(member.projectId),
     );
+    this.remoteMemberships = this.remoteMemberships.filter(
+      (member) => member.group !== group || !remotes.includes(member.remote),
+    );
     const chosen = and(eq(groupMembers.group, group), inArray(groupMembers.projectId, projectIds));
-    this.write([this.database.delete(groupMembers).where(chosen)]);
+    const chosenRemotes = and(eq(groupRemotes.group, group), inArray(groupRemotes.remote, remotes));
+    this.write([
+      this.database.delete(groupMembers).where(chosen),
+      this.database.delete(groupRemotes).where(chosenRemotes),
+    ]);
   }
 
   /** Resolves once what `change` did is on the disk, for a caller who is told that it was done. */
@@ -123,6 +136,7 @@ export class ProjectStore extends EventEmitter<{ changed: [] }> {
   private reload(): void {
     this.all = this.database.select().from(projects).all();
     this.memberships = this.database.select().from(groupMembers).all();
+    this.remoteMemberships = this.database.select().from(groupRemotes).all();
     this.arrange();
   }
 

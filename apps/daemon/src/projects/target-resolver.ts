@@ -9,7 +9,7 @@ import {
   unlessRefused,
 } from '@repohub/core';
 import { suggestOrList } from '@repohub/core/schemas';
-import { mayReach, type Principal } from '../auth/principal.ts';
+import { idOfRemote, mayReach, type Principal } from '../auth/principal.ts';
 import type { EarlierProjects } from './earlier-projects.ts';
 import { ALL_GROUP, type Groups } from './groups.ts';
 import type { PathLocator } from './path-locator.ts';
@@ -54,6 +54,11 @@ export class TargetResolver {
   ): Promise<Target> {
     if (project && group)
       throw new HubError('invalid_argument', 'Pass project or group, not both.');
+    const remote = this.remotes().find((name) => place.startsWith(`${name}:`));
+    if (remote) {
+      const message = `That path is on the remote ${remote}. workspace_search finds text and names there, and get_chunk and data_query read its files.`;
+      throw new HubError('unsupported_operation', message);
+    }
     // A remote caller's `C:\code` is no folder of the hub's, which matters only if it has to decide.
     const isForeign = WINDOWS_PATH.test(givenFolder ?? '');
     const cwd = isForeign && (project || group) ? undefined : givenFolder;
@@ -62,7 +67,11 @@ export class TargetResolver {
     if (cwd && !path.isAbsolute(cwd))
       throw new HubError('invalid_argument', 'cwd must be an absolute path.');
 
-    if (group) return { ...this.split(this.membersOf(group), cwd), group };
+    if (group) {
+      const remotes = this.remotes(this.services.groups.remotes(group));
+      const target = { ...this.split(this.membersOf(group, remotes), cwd), group };
+      return remotes.length > 0 ? { ...target, remotes } : target;
+    }
     let row: ProjectRow | undefined;
     if (project) row = this.inWorktreeAt(cwd, this.named(project));
     else if (cwd) row = this.atPath(cwd);
@@ -84,9 +93,19 @@ export class TargetResolver {
   groups(): Group[] {
     const { groups } = this.services;
     const visible = groups.names().map((name) => {
-      return { name, members: this.reachable(groups.members(name)).map((row) => row.alias) };
+      const aliases = this.reachable(groups.members(name)).map((row) => row.alias);
+      return { name, members: [...aliases, ...this.remotes(groups.remotes(name))] };
     });
     return visible.filter((group) => group.members.length > 0);
+  }
+
+  remotes(names = this.services.registry.remotes): string[] {
+    return names.filter((name) => mayReach(this.principal, idOfRemote(name)));
+  }
+
+  checkouts(cwd: string | undefined): Project[] {
+    const rows = this.reachable(this.services.groups.members(ALL_GROUP));
+    return this.split(rows, cwd && path.isAbsolute(cwd) ? cwd : undefined).projects;
   }
 
   private reachable(rows = this.services.registry.store.active): ProjectRow[] {
@@ -128,9 +147,9 @@ export class TargetResolver {
     return target;
   }
 
-  private membersOf(group: string): ProjectRow[] {
+  private membersOf(group: string, remotes: string[]): ProjectRow[] {
     const members = this.reachable(this.services.groups.members(group));
-    if (members.length > 0) return members;
+    if (members.length > 0 || remotes.length > 0) return members;
     if (group === ALL_GROUP) throw this.undecided();
     const choices = this.choices();
     const message = `No group is named "${group}". The groups are: ${choices.available_groups.join(', ')}.`;
@@ -144,6 +163,10 @@ export class TargetResolver {
       // A worktree that was made again in the same place registers itself again.
       const successor = row.origin === 'worktree' ? this.locateIfPossible(row.root) : undefined;
       return successor?.root === row.root ? successor : row;
+    }
+    if (this.remotes().includes(project)) {
+      const message = `${project} is a remote, and no project. workspace_search takes it as group.`;
+      throw new HubError('invalid_argument', message);
     }
     if (this.principal.repositoryIds) throw this.outOfReach(project);
 
@@ -224,7 +247,9 @@ export class TargetResolver {
   private choices(): { available_projects: string[]; available_groups: string[] } {
     return {
       available_projects: this.reachable().map((row) => row.alias),
-      available_groups: [...this.groups().map((group) => group.name), ALL_GROUP],
+      available_groups: [
+        ...new Set([...this.groups().map(({ name }) => name), ...this.remotes(), ALL_GROUP]),
+      ],
     };
   }
 
@@ -233,9 +258,11 @@ export class TargetResolver {
     const none = this.principal.repositoryIds
       ? 'This token is limited to projects that the hub does not have. Tell the operator.'
       : 'No project is registered. Ask the person to run repohub project add PATH.';
+    const remotes = this.remotes().join(', ');
     const message =
       choices.available_projects.length === 0
-        ? none
+        ? (remotes && `There are only remotes. Pass workspace_search one as group: ${remotes}.`) ||
+          none
         : `Say where: pass project (${choices.available_projects.join(', ')}) or group ` +
           `(${choices.available_groups.join(', ')}).`;
     return new HubError('scope_required', message, choices);
@@ -244,7 +271,7 @@ export class TargetResolver {
   /** The same answer whether or not such a project exists. */
   private outOfReach(name: string): HubError {
     const choices = this.choices();
-    const message = `This token cannot reach "${name}". It is limited to: ${choices.available_projects.join(', ')}.`;
+    const message = `This token cannot reach "${name}". It is limited to: ${[...choices.available_projects, ...this.remotes()].join(', ')}.`;
     return new HubError('permission_denied', message, choices);
   }
 }

@@ -1,15 +1,18 @@
 import { readFileSync } from 'node:fs';
 import { isIP } from 'node:net';
 import path from 'node:path';
-import { expandHome, HubError, messageOf } from '@repohub/core';
+import { expandHome, HubError, messageOf, unlessRefused } from '@repohub/core';
 import { isLoopback } from '@repohub/core/hub';
 import { describeIssues, jsonSchemaOf, normalise } from '@repohub/core/schemas';
 import { KNOWN_SERVER_NAMES } from '@repohub/search/known-servers';
 import * as z from 'zod';
+import { checkName } from '../state/names.ts';
 import { LOG_LEVELS, RESULT_MODES, TOOL_SURFACES, WATCHERS } from './choices.ts';
 import { parseProfileYaml } from './profile-yaml.ts';
 
 const MAX_PROFILE_BYTES = 1024 * 1024;
+/** A remote's name starts its paths, so it cannot be a word that starts a ref. */
+const REMOTE_NAME = /^(?!(?:all|git|remote|source)$)[A-Za-z][\w-]{0,63}$/;
 
 const count = z.int().min(1);
 const seconds = z
@@ -91,6 +94,7 @@ export function profileSchema(folder: string) {
           servers: declaredServers(location),
         })
         .partial(),
+      remotes: declaredRemotes(location),
       usage: z.strictObject({ save_seconds: seconds.max(3600) }).partial(),
       workplan: z.strictObject({ auto_start: z.boolean(), claim_seconds: seconds }).partial(),
       runner: z
@@ -146,6 +150,44 @@ function declaredServers(location: z.ZodType<string, string>) {
         context.addIssue({ code: 'custom', path: [name], message });
       }
     });
+}
+
+function declaredRemotes(location: z.ZodType<string, string>) {
+  const remote = z
+    .strictObject({
+      groups: z.array(text.refine(isGroupName, 'cannot be the name of a group')).max(64),
+      token_file: location,
+      token_env: text,
+      user: text,
+    })
+    .partial()
+    .extend({
+      url: text.refine(isPlainUrl, 'must be an http or https URL, with no user, password or query'),
+    });
+  return z.record(z.string(), remote).superRefine((remotes, context) => {
+    for (const [name, { url, token_file, token_env, user }] of Object.entries(remotes)) {
+      const hasToken = Boolean(token_file || token_env);
+      const problems = [
+        !REMOTE_NAME.test(name) &&
+          'needs another name: a letter, then letters, digits, "_" and "-", and none of all, git, remote and source',
+        token_file && token_env && 'takes token_file or token_env, not both',
+        user && !hasToken && 'needs the password of user, in token_file or token_env',
+        hasToken && !isSafeUrl(url) && 'has a token, so its url must be https, or http on loopback',
+      ];
+      for (const message of problems)
+        if (message) context.addIssue({ code: 'custom', path: [name], message });
+    }
+  });
+}
+
+function isGroupName(given: string): boolean {
+  return given !== 'all' && unlessRefused(() => checkName(given, 'group')) !== undefined;
+}
+
+function isPlainUrl(given: string): boolean {
+  if (!URL.canParse(given)) return false;
+  const { protocol, username, password, search, hash } = new URL(given);
+  return /^https?:$/.test(protocol) && !username && !password && !search && !hash;
 }
 
 export type Profile = z.output<ReturnType<typeof profileSchema>>;

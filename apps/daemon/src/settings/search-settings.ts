@@ -16,7 +16,7 @@ const MODEL_NAME = /^\w[\w.-]*\/\w[\w.-]*$/;
 
 export function resolveSearch(
   overrides: Overrides,
-  { search = {}, language_servers: servers = {}, capabilities }: Profile,
+  { search = {}, language_servers: servers = {}, capabilities, remotes = {} }: Profile,
   stateDirectory: string,
 ): SearchSettings | undefined {
   if (capabilities?.search === false) return undefined;
@@ -41,6 +41,14 @@ export function resolveSearch(
       requestMs: (servers.request_seconds ?? 120) * 1000,
       declared: servers.servers ?? {},
     },
+    remotes: Object.entries(remotes).map(([name, remote]) => ({
+      name,
+      url: remote.url.replace(/\/+$/, ''),
+      groups: remote.groups ?? [],
+      tokenFile: remote.token_file,
+      tokenVariable: remote.token_env,
+      user: remote.user,
+    })),
   };
 }
 

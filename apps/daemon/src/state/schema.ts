@@ -8,7 +8,7 @@ export const tokens = sqliteTable('tokens', {
   /** SHA-256 of the secret, which is itself random and so needs no salt. */
   hash: text('hash').notNull().unique(),
   scopes: text('scopes', { mode: 'json' }).$type<Scope[]>().notNull(),
-  /** Null for a token that may reach every project. */
+  /** Null for a token that may reach every project and remote. A remote is `remote:NAME`. */
   repositoryIds: text('repository_ids', { mode: 'json' }).$type<string[]>(),
   createdAt: text('created_at').notNull(),
   expiresAt: text('expires_at'),
@@ -44,6 +44,13 @@ export const groupMembers = sqliteTable(
       .references(() => projects.id),
   },
   (table) => [primaryKey({ columns: [table.group, table.projectId] })],
+);
+
+/** What `repohub group add` has added. Only the profile says where a remote is. */
+export const groupRemotes = sqliteTable(
+  'group_remotes',
+  { group: text('group_name').notNull(), remote: text('remote').notNull() },
+  (table) => [primaryKey({ columns: [table.group, table.remote] })],
 );
 
 export const usage = sqliteTable(

@@ -40,6 +40,15 @@ export function compileGlob(glob: string, anchored: boolean, lenient: boolean): 
   };
 }
 
+/**
+ * A regex for the paths that the glob matches, with no anchor at its end. It is for an engine that
+ * reads characters, so a glob that could tell those from bytes has none.
+ */
+export function regexOfGlob(glob: string, anchored: boolean): string | undefined {
+  if (NON_ASCII.test(glob) || /\?|\[[!^]/.test(glob)) return undefined;
+  return `(?s)${anchored ? '^' : '(?:^|/)'}${new GlobTranslator(glob, true).translate()}`;
+}
+
 /** ripgrep matches bytes, so `?` is one byte of a name and not one character. */
 function asBytes(text: string): string {
   return NON_ASCII.test(text) ? Buffer.from(text).toString('latin1') : text;

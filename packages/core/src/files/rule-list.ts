@@ -1,5 +1,5 @@
 import { HubError } from '../errors.ts';
-import { compileGlob, GlobError, type GlobMatcher } from './glob.ts';
+import { compileGlob, GlobError, type GlobMatcher, regexOfGlob } from './glob.ts';
 
 export { GlobError };
 
@@ -9,6 +9,8 @@ export interface Rule {
   isNegated: boolean;
   foldersOnly: boolean;
   matches: GlobMatcher;
+  /** See `regexOfGlob`. */
+  regex(): string | undefined;
 }
 
 const MAX_RULE_LENGTH = 4096;
@@ -33,7 +35,8 @@ export function parseRule(line: string, lenient: boolean): Rule | undefined {
   }
   // ripgrep reads a lone "!" as a rule that matches everything.
   if (glob === '' && !anchored) glob = '*';
-  return { text: line, isNegated, foldersOnly, matches: compileGlob(glob, anchored, lenient) };
+  const matches = compileGlob(glob, anchored, lenient);
+  return { text: line, isNegated, foldersOnly, matches, regex: () => regexOfGlob(glob, anchored) };
 }
 
 /** The rules of an ignore file. A broken line is passed over, as ripgrep and Git do. */

@@ -151,6 +151,20 @@ export class Checkout {
       .map(withoutFinalSlash);
   }
 
+  /** The URL of each Git remote, as it is written and as each `insteadOf` would rewrite it. */
+  async remoteUrls(): Promise<string[]> {
+    const keys = '^(remote\\..*\\.url|url\\..*\\.insteadof)$';
+    const listed = await this.ask(['config', '-z', '--get-regexp', keys]);
+    const settings = splitOutput(listed ?? '').map((setting) => setting.split('\n'));
+    const urls = settings.flatMap(([key, url = '']) => (key?.startsWith('remote.') ? url : []));
+    const rewritten = settings.flatMap(([key = '', start = '']) => {
+      const base = /^url\.(.*)\.insteadof$/s.exec(key)?.[1];
+      const fitting = base ? urls.filter((url) => url.startsWith(start)) : [];
+      return fitting.map((url) => `${base}${url.slice(start.length)}`);
+    });
+    return [...urls, ...rewritten];
+  }
+
   /** The file that `core.excludesFile` names. */
   async excludesFile(): Promise<string | undefined> {
     const named = await this.ask(['config', '--path', '--get', 'core.excludesFile']);

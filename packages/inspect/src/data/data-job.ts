@@ -13,6 +13,7 @@ export type DataMode = (typeof DATA_MODES)[number];
 export type DataSource =
   /** `file` is absolute, and has no link in it. */
   | { kind: 'file'; file: string; sha256?: string }
+  | { kind: 'remote'; bytes: Uint8Array }
   /** A file as a commit has it; with no path, the commit's message and patch. */
   | ({ kind: 'git'; commit: string; path?: string } & Boundary);
 

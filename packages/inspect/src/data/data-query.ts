@@ -8,20 +8,23 @@ import {
   hasCode,
   type ListReply,
   type ListSummary,
+  NOT_FRESH,
   namesFor,
   type PagedResult,
   Pager,
-  type Project,
   plural,
   printable,
   projectOf,
+  type RemoteFile,
+  type RemotePlace,
+  remotePlaceOf,
   renderWarnings,
   type Tool,
   type ToolCall,
   type Warning,
 } from '@repohub/core';
 import { sameStamp, stampOf, statIfPresent } from '@repohub/core/files';
-import { parseEncoding } from '@repohub/core/text';
+import { parseEncoding, UTF8 } from '@repohub/core/text';
 import { type OutsideReads, pathAsWritten, readablePath } from '../common/given-paths.ts';
 import { type DataInput, dataInput, queryOf } from './data-input.ts';
 import {
@@ -39,15 +42,24 @@ const TIME_LIMIT_MS = 30_000;
 const ENVELOPE_BYTES = 2048;
 const SMALLEST_ITEM_BYTES = 256;
 
+const FROM_REMOTE: Warning = { code: 'remote_index', message: `This file is ${NOT_FRESH}.` };
+
 interface NamedSource {
   source: DataSource;
   path: string;
   ref: string;
   /** Runs before each further page, since a grant can be revoked. */
   checkAccess?(): void;
+  /** For a file without a byte order mark, unless the call names another. */
+  encoding: string;
 }
 
-export function dataQueryTool(query: QueryData, outsideReads: OutsideReads): Tool {
+export interface DataNeeds {
+  outsideReads: OutsideReads;
+  readRemote(place: RemotePlace, call: ToolCall): Promise<RemoteFile>;
+}
+
+export function dataQueryTool(query: QueryData, needs: DataNeeds): Tool {
   const pager = new Pager<DataItem, DataMetadata>();
   return defineTool({
     name: 'data_query',
@@ -70,13 +82,12 @@ export function dataQueryTool(query: QueryData, outsideReads: OutsideReads): Too
 
     async handler(input, call) {
       if (input.cursor) return pager.nextPage(input.cursor, input, call);
-      const project = await projectOf(call);
-      const { source, path, ref, checkAccess } = sourceOf(outsideReads, project, input, call);
+      const { source, path, ref, checkAccess, encoding } = await sourceOf(needs, input, call);
       const job = {
         ...queryOf(input, path),
         source,
         name: JSON.stringify(source.kind === 'git' ? ref : path),
-        encoding: input.encoding ? parseEncoding(input.encoding) : project.encoding,
+        encoding: input.encoding ? parseEncoding(input.encoding) : encoding,
         maxItemBytes: Math.max(
           SMALLEST_ITEM_BYTES,
           (input.byte_limit || DEFAULT_BYTE_LIMIT) - ENVELOPE_BYTES,
@@ -94,17 +105,23 @@ export function dataQueryTool(query: QueryData, outsideReads: OutsideReads): Too
   });
 }
 
-function sourceOf(
-  outsideReads: OutsideReads,
-  project: Project,
+async function sourceOf(
+  { outsideReads, readRemote }: DataNeeds,
   input: DataInput,
   call: ToolCall,
-): NamedSource {
+): Promise<NamedSource> {
   const given = input.ref ?? input.path;
   if (given === undefined || (input.ref && input.path))
     throw new HubError('invalid_argument', 'Pass either path or ref.');
   const field = input.ref ? 'ref' : 'path';
 
+  const place = remotePlaceOf(given, call);
+  if (place) {
+    const { bytes, path, source_ref: ref } = await readRemote(place, call);
+    return { source: { kind: 'remote', bytes }, path, ref, encoding: UTF8 };
+  }
+  const project = await projectOf(call);
+  const { encoding } = project;
   const [, commit, pathThen] = /^git:([^:]+)(?::(.+))?$/s.exec(given) ?? [];
   if (commit) {
     const path = pathThen && pathAsWritten(project, pathThen, field);
@@ -112,6 +129,7 @@ function sourceOf(
       source: { kind: 'git', root: project.root, offLimits: project.offLimits, commit, path },
       path: path ?? '',
       ref: given,
+      encoding,
     };
   }
   if (/^(?:record|snapshot|state):/.test(input.ref ?? '')) {
@@ -129,6 +147,7 @@ function sourceOf(
     source: { kind: 'file', file, sha256 },
     path,
     ref,
+    encoding,
     checkAccess: isOutside ? locate : undefined,
   };
 }
@@ -204,10 +223,11 @@ class DataSnapshot implements PagedResult<DataItem, DataMetadata> {
     private readonly ref: string,
     private readonly checkAccess?: () => void,
   ) {
-    const { mode, dialect, encoding } = job;
+    const { mode, dialect, encoding, source } = job;
+    const isRemote = source.kind === 'remote';
     this.summary = {
       ...completenessOf(isComplete, { matched }),
-      warnings,
+      warnings: isRemote ? [...warnings, FROM_REMOTE] : warnings,
       metadata: {
         mode,
         dialect,
@@ -220,7 +240,10 @@ class DataSnapshot implements PagedResult<DataItem, DataMetadata> {
     this.window = { start: 0, items: window };
     this.stamp = stamp;
     this.firstSize = stamp.size;
-    this.bytes = window.reduce((sum, item) => sum + item.length, 0);
+    this.bytes = window.reduce(
+      (sum, item) => sum + item.length,
+      isRemote ? source.bytes.length : 0,
+    );
   }
 
   async read(offset: number, count: number, deadline: number): Promise<DataItem[]> {

@@ -1,5 +1,5 @@
 import { createHash, randomUUID } from 'node:crypto';
-import { closeSync, fstatSync, openSync, readSync, unlinkSync } from 'node:fs';
+import { closeSync, fstatSync, openSync, readSync, unlinkSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import path from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
@@ -27,7 +27,29 @@ export function hashOpenFile(descriptor: number, deadline: number): string {
 }
 
 /** Gives a descriptor, which the caller closes. */
-export async function openFile(
+export async function openSource(job: DataJob): Promise<number> {
+  const { source } = job;
+  if (source.kind === 'file') return openFile(source, job);
+  if (source.kind === 'git') return copyFromGit(source, job);
+  const descriptor = openScratchFile();
+  try {
+    writeFileSync(descriptor, source.bytes);
+    return descriptor;
+  } catch (error) {
+    closeSync(descriptor);
+    throw error;
+  }
+}
+
+/** An unlinked file is read like any other, and leaves nothing behind. */
+function openScratchFile(): number {
+  const scratch = path.join(tmpdir(), `repohub-${randomUUID()}`);
+  const descriptor = openSync(scratch, 'wx+', 0o600);
+  unlinkSync(scratch);
+  return descriptor;
+}
+
+async function openFile(
   { file, sha256 }: Extract<DataSource, { kind: 'file' }>,
   { name, deadline }: DataJob,
 ): Promise<number> {
@@ -52,8 +74,7 @@ export async function openFile(
   }
 }
 
-/** Copies into an unlinked file, which is read like any other and leaves nothing behind. */
-export async function copyFromGit(
+async function copyFromGit(
   { root, offLimits, commit: given, path: file }: Extract<DataSource, { kind: 'git' }>,
   { name, deadline }: DataJob,
 ): Promise<number> {
@@ -71,9 +92,7 @@ export async function copyFromGit(
   if (size > MAX_BLOB_BYTES)
     throw new HubError('limit_exceeded', `${name} has ${size} bytes; the limit is 1 GiB.`);
 
-  const scratch = path.join(tmpdir(), `repohub-${randomUUID()}`);
-  const descriptor = openSync(scratch, 'wx+', 0o600);
-  unlinkSync(scratch);
+  const descriptor = openScratchFile();
   const show = ['log', '--max-count=1', '--pretty=fuller', '--patch', ...PLAIN_DIFFS, commit, '--'];
   const failure = await checkout.stream(
     file === undefined ? show : ['cat-file', 'blob', blob],

@@ -6,7 +6,7 @@ import { lineMatcher } from '../common/lines.ts';
 import { type DataJob, type DataResult, GROWN, hasGrown } from './data-job.ts';
 import { ItemWindow, STOPPED_UNFILTERED } from './item-window.ts';
 import { isObject, parseExactly } from './json-values.ts';
-import { copyFromGit, openFile } from './open-source.ts';
+import { openSource } from './open-source.ts';
 import { readJson } from './read-json.ts';
 import { readTable } from './read-table.ts';
 import { RecordSink } from './record-sink.ts';
@@ -33,10 +33,7 @@ const CHANGED: Warning = {
 type Reading = Pick<DataResult, 'warnings' | 'table'> & { window: ItemWindow };
 
 export async function runQuery(job: DataJob): Promise<DataResult> {
-  const { source } = job;
-  const descriptor = await (source.kind === 'git'
-    ? copyFromGit(source, job)
-    : openFile(source, job));
+  const descriptor = await openSource(job);
   try {
     const stamp = stampOf(fstatSync(descriptor));
     const size = job.size ?? stamp.size;

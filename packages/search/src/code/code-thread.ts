@@ -7,7 +7,7 @@ import { changesIn } from './impact/changed-symbols.ts';
 import { diffOfEdits } from './impact/edit-diff.ts';
 import { testFilesAmong } from './impact/test-files.ts';
 import { segmentJobs } from './index/segment-jobs.ts';
-import { readChunk, readContents, readOutline } from './navigation/one-file.ts';
+import { readChunk, readChunkOfText, readContents, readOutline } from './navigation/one-file.ts';
 import { fileScanJobs } from './navigation/scan-files.ts';
 import { readTags } from './navigation/tag-files.ts';
 import { withFiles } from './parsing/code-file.ts';
@@ -22,6 +22,7 @@ const jobs = {
   ...segmentJobs,
   readOutline: withFiles(readOutline),
   readChunk: withFiles(readChunk),
+  readChunkOfText,
   readContents: withFiles(readContents),
   ...fileScanJobs,
   changesIn: withFiles(changesIn),

@@ -67,20 +67,29 @@ export class EntryFilter {
 
   /** For a path that need not exist, and so is not judged by ignore files. */
   admits(path: string): boolean {
+    return this.judgePath(path) === 'keep';
+  }
+
+  /** Judges a file by itself and by each folder between the root and it. */
+  judgePath(
+    path: string,
+    ignoreStateOf?: (path: string, isFolder: boolean) => TreeEntry['ignoreState'],
+  ): 'keep' | 'filtered' | SkipReason {
     const { root } = this.filters;
-    if (root !== '' && path !== root && !path.startsWith(`${root}/`)) return false;
+    if (root !== '' && path !== root && !path.startsWith(`${root}/`)) return 'filtered';
     const names = path.split('/');
-    const namesInRoot = root === '' ? 0 : root.split('/').length;
-    return names.every((name, at) => {
-      const kind = at + 1 < names.length ? 'folder' : 'file';
-      const entry = {
-        kind,
-        name,
-        path: names.slice(0, at + 1).join('/'),
-        ignoreState: undefined,
-      } as const;
-      return at < namesInRoot || this.judge(entry) === 'keep';
-    });
+    for (let at = root === '' ? 0 : root.split('/').length; at < names.length; at++) {
+      const isFolder = at + 1 < names.length;
+      const own = names.slice(0, at + 1).join('/');
+      const outcome = this.judge({
+        kind: isFolder ? 'folder' : 'file',
+        name: names[at] as string,
+        path: own,
+        ignoreState: ignoreStateOf?.(own, isFolder),
+      });
+      if (outcome !== 'keep') return outcome;
+    }
+    return 'keep';
   }
 
   judge(
@@ -110,15 +119,16 @@ export class EntryFilter {
   }
 }
 
+/** The names of the folders that a search enters nowhere below its root. */
+export function foldersLeftOut({ generated, vendor }: Filters): string[] {
+  return [...(generated ? [] : GENERATED_FOLDERS), ...(vendor ? [] : VENDOR_FOLDERS)];
+}
+
 /** The options with which ripgrep, walking by itself, chooses the files that `EntryFilter` does. */
 export function walkOptionsFor(filters: Filters): string[] {
-  const folders = [
-    ...(filters.generated ? [] : GENERATED_FOLDERS),
-    ...(filters.vendor ? [] : VENDOR_FOLDERS),
-  ];
   const rules = [
     ...new GlobFilter(filters.include, filters.exclude).rules.map((rule) => rule.text),
-    ...folders.map((name) => `!${name}/`),
+    ...foldersLeftOut(filters).map((name) => `!${name}/`),
     ...[...METADATA_FOLDERS].map((name) => `!${name}`),
     ...(filters.offLimits ?? []).map((folder) => `!/${folder.replace(/[^\w/]/gu, '\\$&')}/`),
   ];

@@ -20,7 +20,7 @@ export const PASSED_OVER = -2;
 const REASONS_BY_NAME: ReadonlySet<string> = new Set(['hidden', 'generated', 'vendor']);
 
 /** Entries left out, by reason. A folder counts once, whatever it holds. */
-export type SkipCounts = Partial<Record<SkipReason | 'binary', number>>;
+export type SkipCounts = Partial<Record<SkipReason | 'binary' | 'unindexed', number>>;
 
 /** The files that one search covers. */
 export interface Selection {

@@ -33,6 +33,7 @@ import type { Subject } from '../code/references/referent.ts';
 import { type Filters, filtersFor } from '../files/filters.ts';
 import { Dependencies } from '../servers/dependencies.ts';
 import type { Permission } from '../servers/server-pool.ts';
+import type { Pattern } from '../text/pattern/strategy.ts';
 import { viewsOf } from '../text/scan/match-batch.ts';
 import type { RipgrepStatus } from '../text/scan/ripgrep.ts';
 import type { ContextJob } from '../text/scan/scan-thread.ts';
@@ -145,10 +146,14 @@ const jobs = {
 
   // These need no index. They pass through here to reach threads that are already running,
   // which is far cheaper than starting others and loading their grammars.
+  strategyFor: (job: { pattern: Pattern; deadline: number }) =>
+    textWorkers.strategyFor(job.pattern, job.deadline),
   readContext: (job: ContextJob) => textWorkers.readContext(job),
   readOutline: (job: CodeJob<'readOutline'>) => parsers.run('readOutline', job, job.deadline),
   readChunk: (job: CodeJob<'readChunk'>) =>
     dependencies.readChunk(job, (each) => parsers.run('readChunk', each, job.deadline)),
+  readChunkOfText: (job: CodeJob<'readChunkOfText'>) =>
+    parsers.run('readChunkOfText', job, job.deadline),
   readContents: (job: CodeJob<'readContents'>) => parsers.run('readContents', job, job.deadline),
 };
 

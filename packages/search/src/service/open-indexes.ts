@@ -20,6 +20,7 @@ import { discard, type Siblings } from '../files/batches.ts';
 import { ProjectFiles } from '../files/project-files.ts';
 import type { WatcherBackend } from '../files/tree-watcher.ts';
 import type { WatcherSettings } from '../files/watchers.ts';
+import type { RemoteSettings } from '../remotes/zoekt-client.ts';
 import type { ServerSettings } from '../servers/known-servers.ts';
 import { type PermissionSource, ServerPool, type ServerStatus } from '../servers/server-pool.ts';
 import { loadSegments } from '../text/index/segment.ts';
@@ -51,6 +52,7 @@ export interface SearchSettings {
   /** Undefined when embeddings are off. */
   embeddings: ModelSource | undefined;
   servers: ServerSettings;
+  remotes: RemoteSettings[];
 }
 
 /** Every project's indexes, and the threads and the model that they share. */

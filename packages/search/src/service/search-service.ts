@@ -16,6 +16,7 @@ import {
 import type { PathAnswer, PathQuestion } from '@repohub/core/files';
 import type { HistoryQuery, HistoryResult } from '@repohub/core/git';
 import { residentThread, ThreadPool } from '@repohub/core/threads';
+import { Remotes } from '../remotes/remotes.ts';
 import type { SearchRequest, SearchResult } from '../text/search/search-text.ts';
 import type { IndexJobs, IndexParent } from './index-thread.ts';
 import type { IndexStatus, SearchSettings } from './open-indexes.ts';
@@ -43,6 +44,7 @@ export interface SearchNeeds extends IndexParent {
 /** The HTTP thread's handle on the index thread. */
 export class SearchService implements BriefingSource {
   readonly reminders = new Reminders();
+  readonly remotes: Remotes;
   private readonly thread: ThreadPool<IndexJobs>;
 
   constructor(
@@ -56,6 +58,7 @@ export class SearchService implements BriefingSource {
     const { notice, permissionFor, isForeign, executeGit } = needs;
     const parent: IndexParent = { notice, permissionFor, isForeign, executeGit };
     this.thread = new ThreadPool(new URL('./index-thread.js', import.meta.url), options, parent);
+    this.remotes = new Remotes(settings.remotes);
   }
 
   readonly run: ThreadPool<IndexJobs>['run'] = (name, input) => this.thread.run(name, input);
@@ -105,8 +108,8 @@ export class SearchService implements BriefingSource {
     return { sections: [{ name: 'project', lines: [index] }, ...orientation] };
   }
 
-  close(): Promise<void> {
-    return this.thread.close();
+  async close(): Promise<void> {
+    await Promise.all([this.thread.close(), this.remotes.close()]);
   }
 }
 

@@ -15,12 +15,15 @@ import {
 } from '@repohub/core';
 import * as z from 'zod';
 import type { CodeStatus, LayerState } from '../code/index/code-indexer.ts';
+import type { RemoteExtent } from '../remotes/remote-thread.ts';
 import type { ServerStatus } from '../servers/server-pool.ts';
 import type { IndexStatus } from '../service/open-indexes.ts';
 import { describeIndex, type SearchService } from '../service/search-service.ts';
 import type { RipgrepStatus } from '../text/scan/ripgrep.ts';
+import { describeExtent } from './common/remote-extent.ts';
 
 const NO_INDEX = { state: 'error', files: 0, indexedFiles: 0, blocks: 0 } as const;
+const REMOTE_TIME_MS = 2000;
 
 type Layer = 'text' | 'symbols' | 'ranking' | 'vectors';
 
@@ -57,13 +60,21 @@ export interface IndexReport extends ProjectReport {
   ripgrep: string | null;
   /** Those that run, or have failed. */
   language_servers?: ServerStatus[];
+  /** Only their names, since a project's status waits for no server. */
+  remote_names?: string[];
   warnings: Warning[];
 }
+
+type RemoteReport = { name: string; status_message: string } & (
+  | ({ status: 'ready' } & RemoteExtent)
+  | { status: 'error' }
+);
 
 export interface ProjectsReport {
   repos: ProjectReport[];
   groups: Record<string, string[]>;
   serve_active: true;
+  remotes?: RemoteReport[];
   warnings: Warning[];
 }
 
@@ -113,11 +124,14 @@ function renderIndex(report: IndexReport): string[] {
       `${plural(folders, 'folder')}; encoding ${report.encoding}`,
     ...(report.language_servers ?? []).map(renderServer),
     ...(report.groups.length > 0 ? [`groups: ${report.groups.join(', ')}`] : []),
+    ...(report.remote_names
+      ? [`remotes, each also a group: ${report.remote_names.join(', ')}`]
+      : []),
   ];
 }
 
-function renderProjects({ repos, groups }: ProjectsReport): string[] {
-  if (repos.length === 0)
+function renderProjects({ repos, groups, remotes = [] }: ProjectsReport): string[] {
+  if (repos.length + remotes.length === 0)
     return ['No project is registered that this token reaches. Add one: repohub project add PATH'];
   const groupLines = Object.entries(groups).map(
     ([name, members]) => `group ${name}: ${members.join(', ')}`,
@@ -127,7 +141,8 @@ function renderProjects({ repos, groups }: ProjectsReport): string[] {
     return renderProject(report) + (isReady ? '' : `; ${renderLayer(report, 'ranking')}`);
   });
   const fetching = repos.filter(({ progress }) => progress.model).slice(0, 1);
-  return [...projectLines, ...groupLines, ...fetching.flatMap(renderModel)];
+  const remoteLines = remotes.map((each) => `remote ${each.name}: ${each.status_message}`);
+  return [...projectLines, ...remoteLines, ...groupLines, ...fetching.flatMap(renderModel)];
 }
 
 const statusInput = z.strictObject({
@@ -156,19 +171,30 @@ export function statusTool(service: SearchService): Tool {
       const groups = call.groups();
       const target = await targetOf(input, call);
       const listed = target ?? call.everyProject();
-      const [statuses, ripgrep] = await Promise.all([
+      const project = target?.group ? undefined : target?.projects[0];
+      const asked = target ? (target.remotes ?? []) : call.remotes();
+      const [statuses, ripgrep, remotes] = await Promise.all([
         service.status(listed.projects),
         service.run('ripgrep', null),
+        Promise.all(asked.map((name) => reportRemote(service, name))),
       ]);
       const report = reportProjects(listed, statuses, ripgrep, groups);
       // An operator who limits the watches has chosen to have the other folders swept.
       const watches = statuses.reduce((sum, each) => sum + each.folders - each.unwatchedFolders, 0);
       if (watches >= service.settings.watcher.maxWatches)
         report.warnings = report.warnings.filter(({ code }) => code !== 'folders_unwatched');
-      const project = target?.group ? undefined : target?.projects[0];
-      return project ? reportIndex(project, statuses[0] as IndexStatus, ripgrep, report) : report;
+      if (!project) return remotes.length > 0 ? { ...report, remotes } : report;
+      const index = reportIndex(project, statuses[0] as IndexStatus, ripgrep, report);
+      return call.remotes().length > 0 ? { ...index, remote_names: call.remotes() } : index;
     },
   });
+}
+
+async function reportRemote({ remotes }: SearchService, name: string): Promise<RemoteReport> {
+  const found = await remotes.ask('check', { remote: name, deadline: Date.now() + REMOTE_TIME_MS });
+  if ('problem' in found) return { name, status: 'error', status_message: found.problem };
+  const status_message = `ready, ${plural(found.total_files, 'file')} in ${describeExtent(found)}`;
+  return { name, status: 'ready', status_message, ...found };
 }
 
 /** Undefined when the call is about no project in particular. */
@@ -178,7 +204,7 @@ async function targetOf(
 ): Promise<Target | undefined> {
   if (input.kind === 'projects' && !input.group) return undefined;
   try {
-    return await call.target();
+    return await call.targetWithRemotes();
   } catch (error) {
     if (hasCode(error, 'scope_required') && !input.kind) return undefined;
     throw error;

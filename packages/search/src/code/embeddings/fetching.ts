@@ -19,6 +19,6 @@ export async function fetchOrExplain(
   } catch (error) {
     // `fetch` says only "fetch failed", and keeps the reason in `cause`.
     const reason = messageOf((error as Error).cause ?? error);
-    throw new Error(`${new URL(url).host} cannot be reached: ${reason}`);
+    throw new Error(`${new URL(url).host} cannot be reached: ${reason}`, { cause: error });
   }
 }

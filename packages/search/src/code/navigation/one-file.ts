@@ -2,14 +2,16 @@
 import path from 'node:path';
 import { HubError, nameSome, type Project, plural } from '@repohub/core';
 import { statIfPresent } from '@repohub/core/files';
-import { languageOf } from '../languages/languages.ts';
+import { languageOf, maxBytesOf, mayHaveSymbols, sourceOf } from '../languages/languages.ts';
 import type { CodeFile, CodeFiles } from '../parsing/code-file.ts';
+import { parseOutline } from '../parsing/parse.ts';
 import { isTestNamed, keyEndsWith, nameParts, withoutMark } from '../symbols/chunk-keys.ts';
 import {
   type Chunk,
   type CodeSymbol,
   chunkOf,
   definesName,
+  emptyOutline,
   type Import,
   namelessBlock,
   type Outline,
@@ -94,8 +96,33 @@ export async function readChunk(
     throw new HubError('invalid_argument', message);
   }
   const file = readText(files, given, `The file of ${job.field},`);
+  return chunkTextOf(file, await files.outlineOf(file), { ...job, key, line });
+}
+
+/** Which chunk of a file is meant. With none of the three, the whole file is. */
+interface ChunkChoice {
+  key?: string;
+  line?: number;
+  lines?: { first: number; last: number };
+  contextLines: number;
+}
+
+/** For a file of no project. */
+export async function readChunkOfText(
+  job: ChunkChoice & { path: string; bytes: Uint8Array },
+): Promise<ChunkText> {
+  const { path: name, bytes } = job;
+  if (bytes.includes(0))
+    throw new HubError('invalid_argument', `${JSON.stringify(name)} is a binary file.`);
+  const source = sourceOf(name, new TextDecoder().decode(bytes));
+  const isParsed = mayHaveSymbols(name) && bytes.length <= maxBytesOf(name, 'parsed');
+  const outline = isParsed ? await parseOutline(name, source) : emptyOutline();
+  return chunkTextOf({ path: name, source, isBinary: false, hash: '' }, outline, job);
+}
+
+function chunkTextOf(file: CodeFile, outline: Outline, job: ChunkChoice): ChunkText {
   const { source } = file;
-  const outline = await files.outlineOf(file);
+  const { key, line } = job;
   const unnamed =
     line === undefined ? namelessBlock(1, source.lineCount) : chunkAt(file, outline, line);
   const named = key === undefined ? unnamed : findChunk(source, outline, key);

@@ -3,7 +3,8 @@ import { closeSync, fstatSync, lstatSync, readSync, type Stats } from 'node:fs';
 import { isMissingPath, systemCode } from '@repohub/core';
 import { openForReading } from '@repohub/core/contents';
 import { openText, UTF8 } from '@repohub/core/text';
-import { LineMatcher, type OnLine, searchAcrossLines } from './line-matcher.ts';
+import { reportLinesOf } from './across-lines.ts';
+import { LineMatcher, type OnLine } from './line-matcher.ts';
 import type { MatchCollector } from './match-collector.ts';
 import { BLOCK_READ, FILE_READ, mustStop, type ScanJob, UNKNOWN_FILE } from './scan-job.ts';
 import { note, REPORTED_TRAITS, Trait } from './traits.ts';
@@ -191,7 +192,7 @@ export class NativeScan {
   private searchJoined(text: Buffer): void {
     this.matcher.sawInvalidLine = !isUtf8(text);
     if (this.matcher.sawInvalidLine) return;
-    searchAcrossLines(this.matcher.regex, text, (line, start, end) => {
+    reportLinesOf(this.matcher.regex.findAll(text.toString()), text, (line, start, end) => {
       this.collector.add(this.path, line, text, start, end);
       return this.collector.count < this.job.limit;
     });

@@ -1,12 +1,11 @@
-import { basename } from 'node:path';
 import { HubError, type Project } from '@repohub/core';
-import { GlobFilter } from '@repohub/core/files';
 import { UTF8 } from '@repohub/core/text';
 import { type Filters, filtersFor, walkOptionsFor } from '../../files/filters.ts';
 import type { ProjectFiles } from '../../files/project-files.ts';
 import { rankOf, roughBytesOf, type Selection, type SkipCounts } from '../../files/selector.ts';
 import { gramQuery } from '../index/grams.ts';
 import type { TextIndex } from '../index/text-index.ts';
+import { pathMatcherOf } from '../pattern/path-matcher.ts';
 import { shortestLength } from '../pattern/requirement.ts';
 import type { Pattern, Strategy } from '../pattern/strategy.ts';
 import type { MatchBatch } from '../scan/match-batch.ts';
@@ -144,25 +143,11 @@ async function searchContents(
   return resultOf(route.engine, route.summary, outcome);
 }
 
-/** A path matches if it contains the pattern, or fits it as a glob from the top or from `root`. */
-function pathMatcherOf({ pattern, project, filters }: SearchRequest): (path: string) => boolean {
-  const folded = (text: string): string => (pattern.caseSensitive ? text : text.toLowerCase());
-  const isAbsolute = pattern.text.startsWith(`${project.root}/`);
-  const wanted = folded(pattern.text.slice(isAbsolute ? project.root.length + 1 : 0));
-  if (!/[*?]|,[^{}]*\}/.test(wanted)) return (path) => folded(path).includes(wanted);
-
-  const glob = new GlobFilter([wanted], [], 'pattern');
-  const fits = (path: string): boolean => glob.judge(path, basename(path), false) === 'named';
-  const inRoot = filters.root ? folded(filters.root).length + 1 : 0;
-  return (given) => {
-    const path = folded(given);
-    return path.includes(wanted) || fits(path) || (inRoot > 0 && fits(path.slice(inRoot)));
-  };
-}
-
 function searchPaths(selection: Selection, request: SearchRequest): ScanOutcome {
-  const { maxMatches } = request;
-  const matches = pathMatcherOf(request);
+  const { maxMatches, pattern, project, filters } = request;
+  const isAbsolute = pattern.text.startsWith(`${project.root}/`);
+  const text = pattern.text.slice(isAbsolute ? project.root.length + 1 : 0);
+  const matches = pathMatcherOf({ ...pattern, text }, filters.root);
   const paths: string[] = [];
   let stoppedBy: ScanOutcome['stoppedBy'];
   for (const { path } of selection.files) {

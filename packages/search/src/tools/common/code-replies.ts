@@ -1,5 +1,12 @@
 /** What `search`, `find`, `explore` and `get_chunk` answer. The field names are codesearch's. */
-import { type MemoNote, printable, renderMemos, renderWarnings, type Warning } from '@repohub/core';
+import {
+  type MemoNote,
+  NOT_FRESH,
+  printable,
+  renderMemos,
+  renderWarnings,
+  type Warning,
+} from '@repohub/core';
 import type { RankMode } from '../../code/index/rank-code.ts';
 import type { FileOutline } from '../../code/navigation/one-file.ts';
 import type { Chunk, ChunkKind } from '../../code/symbols/outline.ts';
@@ -90,6 +97,9 @@ export interface ChunkReply extends Located, ChunkFacts {
   context_before?: string;
   context_after?: string;
   context_lines_clamped?: true;
+  /** Only for a remote's file: the commit that was indexed, and that it may not be the latest. */
+  revision?: string;
+  validity?: 'unknown';
   note?: string;
   memos?: MemoNote[];
 }
@@ -169,7 +179,8 @@ export function renderChunk(reply: ChunkReply): string {
   const from = above ? `, shown from line ${firstLine}` : '';
   const isRange = chunk_id.endsWith(`:${reply.start_line}-${reply.end_line}`);
   const extent = isRange ? from : ` (${spanOf(reply)}${from})`;
-  const parts = [`${printable(chunk_id)}${extent}`, above, content, note, context_after];
+  const origin = reply.validity ? `, ${NOT_FRESH}` : '';
+  const parts = [`${printable(chunk_id)}${extent}${origin}`, above, content, note, context_after];
   return [...parts.filter(Boolean), ...renderMemos([reply])].join('\n');
 }
 

@@ -37,14 +37,13 @@ export function nameFiles(target: Target, project: Project, { count, examples }:
   return nameSome(names, count);
 }
 
-export function chunkIdOf(
-  target: Target,
-  { alias }: Project,
-  path: string,
-  { key, startLine, endLine }: Chunk,
-): string {
-  const place = key ? `#${key}` : `:${startLine}-${endLine}`;
-  return `${target.group ? `${alias}:` : ''}${path}${place}`;
+export function chunkIdOf(target: Target, { alias }: Project, path: string, chunk: Chunk): string {
+  return `${target.group ? `${alias}:` : ''}${path}${placeOf(chunk)}`;
+}
+
+/** What follows the path in a chunk's id. */
+export function placeOf({ key, startLine, endLine }: Chunk): string {
+  return key ? `#${key}` : `:${startLine}-${endLine}`;
 }
 
 /**

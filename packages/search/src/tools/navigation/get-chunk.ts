@@ -9,6 +9,8 @@ import {
   PATH_NAMES,
   type Project,
   pathField,
+  type RemotePlace,
+  remotePlaceOf,
   type Tool,
   type ToolCall,
   targetFields,
@@ -16,12 +18,13 @@ import {
 } from '@repohub/core';
 import { statIfPresent } from '@repohub/core/files';
 import * as z from 'zod';
+import type { ChunkText } from '../../code/navigation/one-file.ts';
 import { DEFAULT_FILTERS } from '../../files/filters.ts';
 import type { SearchService } from '../../service/search-service.ts';
 import { filesIn } from '../../text/scan/match-batch.ts';
 import { type ChunkReply, type FoundSymbol, factsOf, renderChunk } from '../common/code-replies.ts';
 import { noteMemosOnce } from '../common/note-memos.ts';
-import { chunkIdOf, locate, resolveChunkId } from '../common/roots.ts';
+import { chunkIdOf, locate, placeOf, resolveChunkId } from '../common/roots.ts';
 import { type ChunkList, type Failure, fitChunks, renderChunks } from './chunk-list.ts';
 import { Finder, NAME } from './find.ts';
 
@@ -35,6 +38,7 @@ const RANGE = /^([^#]+):(\d{1,9})-(\d{1,9})$/;
 
 const FRAME = /^([\w.-][\w./-]*):(\d+)(?::\d+)?$/;
 const MAX_NAMESAKES = 1000;
+const MAX_MARKS_IN_ID = 8;
 
 const input = z.strictObject({
   chunk_id: pathField
@@ -77,7 +81,8 @@ type ChunkInput = z.output<typeof input>;
 
 /** A chunk's reply, and the file that it comes from. */
 interface Reading {
-  project: Project;
+  /** Undefined for a remote's file. */
+  project?: Project;
   path: string;
   reply: ChunkReply;
 }
@@ -150,30 +155,76 @@ async function readOne(
   const lines =
     first || last ? { first: Number(first) || 1, last: Number(last) || Infinity } : undefined;
   const isName = !lines && written !== file && (NAME.test(givenId) || TITLE.test(givenId));
+  const contextLines = Math.min(asked, MAX_CONTEXT_LINES);
+  const isInRemote = isName && file !== undefined && remotePlaceOf(file, call);
+  const place = remotePlaceOf(isInRemote ? `${file}#${givenId}` : givenId, call);
+  if (place) return readRemote(service, place, { lines, contextLines, asked }, call);
+
   const fullId = isName ? await idOfName(service, givenId, file, call) : givenId;
   const { project, id: writtenId, target } = await resolveChunkId(fullId, 'chunk_id', call);
   const id = await withWholePath(service, project, writtenId, call);
-  const contextLines = Math.min(asked, MAX_CONTEXT_LINES);
   // A word that names no file is more likely a mistaken symbol, and is refused as one.
   const allowsFile = id.includes('/') || statIfPresent(resolve(project.root, id))?.isFile();
   const { deadline } = call;
   const job = { project, id, field: 'chunk_id', contextLines, lines, allowsFile, deadline };
-  const { path, chunk, content, docComment, before, after } = await service.run('readChunk', job);
-
+  const text = await service.run('readChunk', job);
+  const { path, chunk } = text;
   const reply: ChunkReply = {
     chunk_id: chunkIdOf(target, project, path, chunk),
     ...locate(target, project, path),
+    ...contentFields(text, asked),
+  };
+  if (text.content.cutAtLine) {
+    reply.note = `The text is cut at line ${text.content.cutAtLine}. explore lists the symbols in it.`;
+  }
+  return { project, path, reply };
+}
+
+function contentFields(
+  { chunk, content, docComment, before, after }: ChunkText,
+  askedContext: number,
+): Omit<ChunkReply, 'chunk_id' | 'path'> {
+  return {
     ...factsOf(chunk),
     content: content.text,
     doc_comment: docComment || undefined,
     context_before: before || undefined,
     context_after: after || undefined,
-    context_lines_clamped: asked > contextLines || undefined,
+    context_lines_clamped: askedContext > MAX_CONTEXT_LINES || undefined,
   };
-  if (content.cutAtLine) {
-    reply.note = `The text is cut at line ${content.cutAtLine}. explore lists the symbols in it.`;
-  }
-  return { project, path, reply };
+}
+
+async function readRemote(
+  service: SearchService,
+  place: RemotePlace,
+  choice: { lines?: { first: number; last: number }; contextLines: number; asked: number },
+  { deadline }: ToolCall,
+): Promise<Reading> {
+  const { rest } = place;
+  // A file's name can hold a `#` or end like a line, so the server says where it ends.
+  const marks = [...rest.matchAll(/#|:\d{1,9}(?::\d+)?$/g)].slice(0, MAX_MARKS_IN_ID);
+  const shorter = marks.map(({ index }) => rest.slice(0, index)).reverse();
+  const file = await service.remotes.read(place, deadline, shorter);
+  const ending = rest.slice((shorter[file.spelling - 1] ?? rest).length);
+  const text = await service.run('readChunkOfText', {
+    ...choice,
+    path: file.pathInRepository,
+    bytes: file.bytes,
+    key: ending.startsWith('#') ? ending.slice(1) : undefined,
+    line: ending.startsWith(':') ? Number.parseInt(ending.slice(1), 10) : undefined,
+    deadline,
+  });
+  const { path, revision } = file;
+  const { cutAtLine } = text.content;
+  const reply: ChunkReply = {
+    chunk_id: `${path}${placeOf(text.chunk)}`,
+    path,
+    ...contentFields(text, choice.asked),
+    revision,
+    validity: 'unknown',
+    note: cutAtLine ? `The text is cut at line ${cutAtLine}.` : undefined,
+  };
+  return { path, reply };
 }
 
 /** A stack frame may give only the end of a file's path. */
@@ -210,7 +261,9 @@ function addMemos(
   readings: Reading[],
   { session }: ToolCall,
 ): Promise<void> {
-  const files = readings.map(({ project, path, reply }) => ({ project, path, items: [reply] }));
+  const files = readings.flatMap(({ project, path, reply }) =>
+    project ? { project, path, items: [reply] } : [],
+  );
   return noteMemosOnce(service, files, session);
 }
 

@@ -155,6 +155,15 @@ export function filtersOf(input: SearchInput): Filters {
   };
 }
 
+/** How many lines are shown on each side of a match. */
+export function sidesOf({
+  context_lines = 0,
+  lines_before: before = context_lines,
+  lines_after: after = context_lines,
+}: SearchInput): { before: number; after: number } {
+  return { before, after };
+}
+
 /** The arguments that a reply repeats. */
 export function echoScope(
   target: Target,

@@ -10,10 +10,9 @@ import {
   type Warning,
 } from '@repohub/core';
 import type { SearchService } from '../../service/search-service.ts';
+import { searchTarget } from './group-search.ts';
 import type { SearchInput } from './input.ts';
 import { renderMatches } from './reply.ts';
-import { searchProjects } from './text-modes.ts';
-import { SearchSnapshot } from './text-snapshot.ts';
 
 const TIME_MS = 1000;
 const MAX_COUNTED = 1000;
@@ -50,15 +49,12 @@ export async function otherReadings(
       max_matches: Math.min(input.max_matches || MAX_COUNTED, MAX_COUNTED),
     };
     // A pattern that is no valid regex or glob was meant as it stands.
-    const results = await searchProjects(service, target.projects, other, {
-      ...call,
-      deadline,
-    }).catch(ignoreHubError);
-    if (!results) continue;
-    const snapshot = new SearchSnapshot(service, target, other, results);
+    const unseen = { ...call, deadline, session: undefined };
+    const snapshot = await searchTarget(service, target, other, unseen).catch(ignoreHubError);
+    if (!snapshot) continue;
     const page = await snapshot
       .read(0, input.item_limit || DEFAULT_ITEM_LIMIT, deadline)
-      .finally(() => snapshot.release());
+      .finally(() => snapshot.release?.());
     if (page.length === 0) continue;
 
     const { status, counts, metadata } = snapshot.summary;

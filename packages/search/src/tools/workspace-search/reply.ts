@@ -30,7 +30,9 @@ export interface SearchItem
   /** Always relative to the project. */
   source_ref: string;
   /** `generated_index`: it comes from a file of tags, and not from the source. */
-  basis: 'observed' | 'generated_index' | 'git_revision';
+  basis: 'observed' | 'generated_index' | 'git_revision' | 'remote_index';
+  /** The remote that it is from. `path` then has the repository and commit in it. */
+  remote?: string;
   line?: number;
   text?: string;
   /** The line was too long, and `text` is the part around the match. */
@@ -41,7 +43,7 @@ export interface SearchItem
   count?: number;
   /** Only on a file's first item on the page. */
   memos?: MemoNote[];
-  /** The rest is only in modes `symbol` and `git_history`. */
+  /** The rest is only in modes `symbol` and `git_history`, and the last two also from a remote. */
   name?: string;
   kind?: string;
   chunk_id?: string;
@@ -56,7 +58,7 @@ export interface SearchMetadata {
   validity: Validity;
   /** The arguments that chose what was searched. */
   scope: Partial<SearchInput>;
-  /** Null in modes `symbol` and `git_history`, and if the search ended before the project was listed. */
+  /** Null in modes `symbol` and `git_history`, with remotes, and if the search ended before the project was listed. */
   files_in_scope: number | null;
   not_scanned: SkipCounts;
   /** This agent session was told lately that such files are skipped, and none that is indexed has a match. */

@@ -49,13 +49,15 @@ const STILL_LISTING: Warning = {
     'The project is still being listed, so ignored, hidden and binary files are skipped uncounted.',
 };
 
+export const CRLF_ADVICE = 'Write \\r?$ in place of $ to match line ends in files with CRLF';
+
 const NOTE_WARNINGS: { subject: keyof Notes; code: string; meaning: string }[] = [
   { subject: 'unreadable', code: 'unreadable', meaning: 'Could not be searched' },
   { subject: 'binaryTail', code: 'binary_tail', meaning: 'Searched only up to binary data' },
   {
     subject: 'crlf',
     code: 'crlf_line_ends',
-    meaning: 'Write \\r?$ in place of $ to match line ends in files with CRLF',
+    meaning: CRLF_ADVICE,
   },
   {
     subject: 'notUtf8',
@@ -101,7 +103,7 @@ export async function searchProjects(
   return results;
 }
 
-function patternOf(input: SearchInput): Pattern {
+export function patternOf(input: SearchInput): Pattern {
   const { pattern: text = '', case_sensitive: caseSensitive, multiline } = input;
   const isRegex = input.mode === 'regex';
   if (!input.whole_words) return { text, isRegex, caseSensitive, multiline };

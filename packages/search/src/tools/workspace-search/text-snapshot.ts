@@ -19,7 +19,7 @@ import {
 import type { ContextRequest } from '../../text/scan/scan-thread.ts';
 import { noteMemosOnce } from '../common/note-memos.ts';
 import { locate } from '../common/roots.ts';
-import type { SearchInput } from './input.ts';
+import { type SearchInput, sidesOf } from './input.ts';
 import type { SearchItem, SearchMetadata } from './reply.ts';
 import { type ProjectResult, summarise } from './text-modes.ts';
 
@@ -71,12 +71,8 @@ export class SearchSnapshot implements PagedResult<SearchItem, SearchMetadata> {
     if (isKnown && !results.some((result) => result.mayHaveSkippedMatch))
       metadata.skips_told = true;
     this.output = input.mode === 'filename' ? 'files' : input.output;
-    const {
-      context_lines = 0,
-      lines_before: before = context_lines,
-      lines_after: after = context_lines,
-    } = input;
-    this.sides = { before, after };
+    this.sides = sidesOf(input);
+    const { before, after } = this.sides;
     this.contextLines = this.output === 'lines' ? Math.max(before, after) : 0;
     this.parts = partsOf(results, this.output);
     this.length = this.parts.reduce((sum, part) => sum + part.length, 0);
@@ -105,12 +101,8 @@ export class SearchSnapshot implements PagedResult<SearchItem, SearchMetadata> {
 
   warningsFor(items: SearchItem[]): Warning[] {
     const warnings: Warning[] = [];
-    if (items.some((item) => item.clipped)) {
-      warnings.push({
-        code: 'lines_clipped',
-        message: 'Long lines are cut, where … stands.',
-      });
-    }
+    if (items.some((item) => item.clipped))
+      warnings.push({ code: 'lines_clipped', message: 'Long lines are cut, where … stands.' });
     if (this.contextLines > 0 && items.some((item) => !item.context_before)) {
       const message = 'Some matches have no context: the file has changed since, or time ran out.';
       warnings.push({ code: 'context_unavailable', message });

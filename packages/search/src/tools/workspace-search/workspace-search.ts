@@ -1,12 +1,11 @@
-import { defineTool, HubError, Pager, type Tool } from '@repohub/core';
+import { completenessOf, defineTool, HubError, Pager, type Tool } from '@repohub/core';
 import type { SearchService } from '../../service/search-service.ts';
+import { searchTarget, searchTargetOf } from './group-search.ts';
 import { searchHistories } from './history-mode.ts';
 import { type SearchInput, searchAliases, searchInput } from './input.ts';
 import { otherReadings } from './other-readings.ts';
 import { renderSearch, type SearchItem, type SearchMetadata } from './reply.ts';
 import { searchSymbols } from './symbol-mode.ts';
-import { searchProjects } from './text-modes.ts';
-import { SearchSnapshot } from './text-snapshot.ts';
 
 export function workspaceSearchTool(service: SearchService): Tool {
   const pager = new Pager<SearchItem, SearchMetadata>();
@@ -46,14 +45,16 @@ export function workspaceSearchTool(service: SearchService): Tool {
       const isListing = given.mode === 'exact' && !given.pattern && given.include?.length;
       const input: SearchInput = isListing ? { ...given, mode: 'filename' } : given;
       refuseMisfits(input);
-      const target = await call.target();
       if (input.mode === 'symbol' || input.mode === 'git_history') {
         const search = input.mode === 'symbol' ? searchSymbols : searchHistories;
+        const target = await call.target();
         const found = await search(service, target, input, call.deadline);
+        if (target.remotes && found.summary.status === 'ok')
+          Object.assign(found.summary, completenessOf(false, found.summary.counts));
         return pager.firstPage(found, input, call, input.offset);
       }
-      const results = await searchProjects(service, target.projects, input, call);
-      const snapshot = new SearchSnapshot(service, target, input, results, call.session);
+      const target = await searchTargetOf(input, call);
+      const snapshot = await searchTarget(service, target, input, call);
       const { status, counts, warnings } = snapshot.summary;
       if (status === 'ok' && counts.matched === 0)
         warnings.push(...(await otherReadings(service, target, input, call)));
