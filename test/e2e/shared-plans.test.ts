@@ -25,7 +25,7 @@ let client;
 let trusted;
 
 beforeAll(async () => {
-  trusted = Array.from({ length: 16 }, () => sandbox.repository(GREEN));
+  trusted = Array.from({ length: 15 }, () => sandbox.repository(GREEN));
   hub = await sandbox.start([
     ...trusted.flatMap((root) => ['--workspace', root]),
     '--enable-runner',
@@ -301,6 +301,14 @@ describe('evidence', () => {
     expect((await lead.plans.call('workplan_read')).missingWork).toMatchObject([
       { taskID: 'T-002', files: ['rate.js'] },
     ]);
+  });
+
+  it('misses the work of both tasks that one edit has served', async () => {
+    const { lead, agent } = await team(numberedTasks(2));
+    const ann = agent('ann');
+    ann.commit({ 'rate.js': 'exports.rate = 1;\n' });
+    for (const _ of [1, 2]) await ann.finish((await ann.claim()).task.id);
+    expect((await lead.plans.call('workplan_read')).missingWorkCount).toBe(2);
   });
 
   it('doubts a test that was removed before the claim, under another name, here and after the merge', async () => {

@@ -70,6 +70,8 @@ const work = z.strictObject({
   branch: text.optional(),
   isCommitted: z.boolean(),
   files: z.array(workFile),
+  /** The versions in its worktree that an earlier completion has recorded, as when one edit served two tasks. */
+  inherited: texts,
 });
 
 const writtenTest = z.strictObject({

@@ -17,7 +17,7 @@ import type { Ledger } from '../ledger/ledger.ts';
 import { presentText } from '../proof/changed-files.ts';
 import type { Judge } from '../proof/judge.ts';
 import { type ClaimedTask, isHeld, type Plan } from '../rules/plan.ts';
-import { ownFilesIn, versionId, versionKey } from './work.ts';
+import { keyOfChanged, recordedVersions } from './work.ts';
 
 /** The reply is worth more than what a slow worktree might add to it. */
 const PATIENCE_MS = 3000;
@@ -82,9 +82,11 @@ export class Overlaps {
       home && judge.tracer.historyOf(home, plan, call.deadline),
     ]);
     if (!change) return [];
-    return ownFilesIn(change, plan).filter(
-      ({ path, after }) => !merged?.has(versionKey(path, versionId(after, change.head))),
-    );
+    const recorded = recordedVersions(plan);
+    return change.files.filter((file) => {
+      const key = keyOfChanged(file, change);
+      return !recorded.has(key) && !merged?.has(key);
+    });
   }
 
   /** Tasks in one worktree have the same files, and cannot be told apart. */

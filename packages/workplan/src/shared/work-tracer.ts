@@ -8,7 +8,7 @@ import { presentText } from '../proof/changed-files.ts';
 import type { MissingWork } from '../replies.ts';
 import type { WorkFile } from '../rules/events.ts';
 import type { Plan, Task } from '../rules/plan.ts';
-import { lineHashesOf, shortId, versionId, versionKey } from './work.ts';
+import { lineHashesOf, recordedVersions, shortId, versionId, versionKey } from './work.ts';
 
 const MAX_NAMED_FILES = 5;
 const REMEMBERED_LINES = 200_000;
@@ -39,21 +39,25 @@ export class WorkTracer {
     deadline: number,
   ): Promise<Map<string, MissingWork>> {
     const missing = new Map<string, MissingWork>();
-    const lastChanges = lastChangesOf(plan);
+    const recorded = recordedVersions(plan);
+    const latest = latestVersionsOf(plan);
+    const verdicts = new Map<WorkFile, boolean>();
+    const isAbsent = async (file: WorkFile): Promise<boolean> => {
+      const present = this.read(project, file.path, plan.base?.commit ?? '');
+      if (holds(present, file)) return false;
+      // Later work may have replaced what once arrived. Without any, it was reverted.
+      if (present.id === file.before && latest.has(file)) return true;
+      return !(await this.historyOf(project, plan, deadline)).has(
+        versionKey(file.path, file.after),
+      );
+    };
     const pacer = new Pacer();
-    let history: Set<string> | undefined;
     for (const { id, claim, completion } of tasks) {
       if (!claim || !completion?.work || claim.worktree.id === project.id) continue;
-      const { files, branch, isCommitted } = completion.work;
-      const absent: WorkFile[] = [];
-      for (const file of files) {
-        const present = this.read(project, file.path, claim.base.commit ?? '');
-        if (holds(present, file)) continue;
-        history ??= await this.historyOf(project, plan, deadline);
-        // Later work may have replaced what once arrived. Without any, it was reverted.
-        const isUndone = present.id === file.before && lastChanges.get(file.path) === completion.at;
-        if (isUndone || !history.has(versionKey(file.path, file.after))) absent.push(file);
-      }
+      const { files: own, inherited, branch, isCommitted } = completion.work;
+      const files = [...own, ...inherited.flatMap((key) => recorded.get(key) ?? [])];
+      for (const file of files) if (!verdicts.has(file)) verdicts.set(file, await isAbsent(file));
+      const absent = files.filter((file) => verdicts.get(file));
       const needed =
         absent.length === files.length ? absent : absent.filter((file) => !file.isOptional);
       if (needed.length > 0) {
@@ -108,12 +112,11 @@ function holds({ id, lines }: Present, { before, after, added, removed = [] }: W
   return removed.every((line) => !lines.has(line));
 }
 
-/** By path: when the last task that changed it was completed. */
-function lastChangesOf({ tasks }: Plan): Map<string, string> {
-  const times = new Map<string, string>();
-  for (const { completion } of tasks) {
-    for (const { path } of completion?.work?.files ?? [])
-      if (completion && completion.at > (times.get(path) ?? '')) times.set(path, completion.at);
-  }
-  return times;
+/** For each path, what the last task to change it has recorded. */
+function latestVersionsOf({ tasks }: Plan): Set<WorkFile> {
+  const files = tasks
+    .flatMap(({ completion }) => completion ?? [])
+    .sort((left, right) => left.at.localeCompare(right.at))
+    .flatMap(({ work }) => work?.files ?? []);
+  return new Set(new Map(files.map((file) => [file.path, file])).values());
 }

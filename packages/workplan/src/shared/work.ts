@@ -40,21 +40,23 @@ export function lineHashesOf(text: string | undefined): Set<string> {
   return new Set([...linesOf(text)].map(hashOfLine));
 }
 
-/** The files of a change, less those that are just as a completed task left them. */
-export function ownFilesIn({ files, head }: Change, { tasks }: Plan): ChangedFile[] {
-  const done = new Set(
-    tasks.flatMap(({ completion }) =>
-      (completion?.work?.files ?? []).map(({ path, after }) => versionKey(path, after)),
-    ),
-  );
-  return files.filter(({ path, after }) => !done.has(versionKey(path, versionId(after, head))));
+/** The files that completed tasks have recorded, by the key of the version that each left. */
+export function recordedVersions({ tasks }: Plan): Map<string, WorkFile> {
+  const files = tasks.flatMap(({ completion }) => completion?.work?.files ?? []);
+  return new Map(files.map((file) => [versionKey(file.path, file.after), file]));
+}
+
+export function keyOfChanged({ path, after }: ChangedFile, { head }: Change): string {
+  return versionKey(path, versionId(after, head));
 }
 
 export async function workOf(change: Change, plan: Plan, commits: Commits): Promise<Work> {
   const { head, isCommitted } = change;
+  const recorded = recordedVersions(plan);
+  const keys = change.files.map((file) => keyOfChanged(file, change));
   // What is binary or very large has no text to be known by.
-  const changed = ownFilesIn(change, plan)
-    .filter(({ after }) => !after?.startsWith('\0'))
+  const changed = change.files
+    .filter(({ after }, at) => !recorded.has(keys[at] as string) && !after?.startsWith('\0'))
     .sort((left, right) => Number(isSource(right.path)) - Number(isSource(left.path)))
     .slice(0, MAX_FILES);
   const [branch, inHead = []] = await Promise.all([
@@ -73,7 +75,8 @@ export async function workOf(change: Change, plan: Plan, commits: Commits): Prom
       isOptional: isScratch || undefined,
     };
   });
-  return { branch, isCommitted, files };
+  const inherited = keys.filter((key) => recorded.has(key)).slice(0, MAX_FILES);
+  return { branch, isCommitted, files, inherited };
 }
 
 /** The hashes of the longest lines that only the first text has. */
