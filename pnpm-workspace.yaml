@@ -8,6 +8,7 @@ onlyBuiltDependencies:
 
 ignoredBuiltDependencies:
   - esbuild
+  - koffi
 
 # The build only copies this package's WASM file, which needs none of its dependencies.
 overrides:

@@ -35,7 +35,7 @@ const workspacePackages = {
 
 /** These need to know where their own files are, so Node loads them. */
 const INSTALLED_LIBRARIES =
-  /^(?:@vscode\/ripgrep|better-sqlite3|iconv-lite|open|oxc-resolver|piscina|undici|web-tree-sitter|write-file-atomic)$/;
+  /^(?:@vscode\/ripgrep|better-sqlite3|iconv-lite|koffi|open|oxc-resolver|piscina|undici|web-tree-sitter|write-file-atomic)$/;
 
 /**
  * The other libraries are bundled, since loading their files one by one took most of a start.

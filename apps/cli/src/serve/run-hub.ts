@@ -1,6 +1,5 @@
 import path from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { setFlagsFromString } from 'node:v8';
 import { HubError, printable } from '@repohub/core';
 import { stateFiles } from '@repohub/core/hub';
 import { type Hub, startHub } from '@repohub/daemon/hub';
@@ -8,6 +7,7 @@ import { type Overrides, resolveAccess, resolveSettings } from '@repohub/daemon/
 import { HubClient } from '../hub-client.ts';
 import { print, remark, shellWord } from '../output.ts';
 import { showIndexing } from '../projects/indexing-progress.ts';
+import { keepHeapsSmall, limitAllocator } from './memory.ts';
 
 /** A hub that is starting or stopping holds the state directory's lock, but does not answer. */
 const LOCK_WAIT_MS = 20_000;
@@ -21,6 +21,7 @@ export interface ServeOptions extends Overrides {
 
 /** Runs the hub until a signal asks it to stop. */
 export async function runHub(options: ServeOptions): Promise<void> {
+  await limitAllocator();
   const profile = options.profile
     ? (await import('@repohub/daemon/profile')).loadProfile(options.profile)
     : {};
@@ -85,14 +86,6 @@ async function awaitIndexing({ services: { indexing, projects } }: Hub): Promise
   const progress = showIndexing(() => indexing.progressOf(projects.registry.store.active));
   // Polling fails only when the hub is stopping.
   await progress.catch(() => undefined);
-}
-
-/**
- * By default V8 lets each thread's heap grow to several times what is live. That suits the start,
- * when nearly all that is allocated stays, and wastes memory in the days after.
- */
-function keepHeapsSmall(): void {
-  setFlagsFromString('--heap-growing-percent=40');
 }
 
 /** What a person needs next. The token itself is left out, since this may end up in a log. */

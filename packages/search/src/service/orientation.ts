@@ -42,7 +42,8 @@ interface GitState {
 }
 
 interface KnownMap {
-  last?: CountedMap;
+  /** Only its lines are kept, since a large map takes tens of megabytes. */
+  last?: BriefingLine[];
   restsUntil: number;
   rounds: Rounds<CountedMap | undefined>;
 }
@@ -99,7 +100,7 @@ export class Orientation {
       const startedAt = Date.now();
       // A briefing only says that it has no map, and `explore` reports the cause.
       const map = await this.map.of(job).catch(() => undefined);
-      known.last = map ?? known.last;
+      known.last = map ? describeMap(map, false) : known.last;
       const isLarge = (map?.top.files ?? 0) > MAX_RESTLESS_FILES;
       known.restsUntil = isLarge ? Date.now() + (Date.now() - startedAt) * REST_FACTOR : 0;
       return map;
@@ -119,9 +120,8 @@ export class Orientation {
     const isResting = known.last && Date.now() < known.restsUntil;
     const making = isResting ? undefined : this.prepare(project);
     const current = making && (await untilDeadline(making, Date.now() + waitMs));
-    const map = current ?? known.last;
-    if (!map) return [lineOf('It is not ready yet. explore gives it.', IMPORTANCE.background)];
-    return describeMap(map, current !== undefined);
+    if (current) return describeMap(current, true);
+    return known.last ?? [lineOf('It is not ready yet. explore gives it.', IMPORTANCE.background)];
   }
 }
 

@@ -73,15 +73,22 @@ interface Survey {
 /** What Git and the watcher say of a worktree, whatever the plan. */
 interface WorktreeState extends Pick<Survey, 'at' | 'listingMark'> {
   edited: string[];
-  overlooked: string[];
   ignoredSetUp: string[];
-  /** Git tracks them, and the watcher does not follow them. */
+  tracked: TrackedFiles;
+}
+
+/** It holds while Git's index does. Listing a large one takes much time and memory. */
+interface TrackedFiles {
+  gitKey: string | undefined;
+  overlooked: string[];
+  /** The watcher does not follow these. */
   unfollowed: string[];
 }
 
 export class ChangeReader {
   /** By root. Plans in one worktree share its answers, which are large. */
   private readonly rounds = new LRUCache<string, Rounds<WorktreeState>>({ max: 64 });
+  private readonly tracked = new LRUCache<string, TrackedFiles>({ max: 64 });
   private readonly known = new LRUCache<string, { survey: Survey; change: Change }>({
     max: 128,
     maxSize: MAX_KEPT_BYTES,
@@ -164,16 +171,16 @@ export class ChangeReader {
       rounds.join(() => this.stateOf(project, checkout)),
       known?.baseline ?? baselineOf(checkout, base, isExact, ownPaths),
     ]);
-    const { at, listingMark, edited, overlooked, ignoredSetUp } = state;
+    const { at, listingMark, edited, ignoredSetUp, tracked } = state;
     const statsOf = (path: string) => linkStatIfPresent(`${project.root}/${path}`);
     // Git would not report these, whatever became of them.
     const hidden = [
-      ...overlooked.filter((path) => !base.isSparse || statsOf(path)),
+      ...tracked.overlooked.filter((path) => !base.isSparse || statsOf(path)),
       ...ignoredSetUp.filter((path) => (statsOf(path)?.ctimeMs ?? 0) > Date.parse(base.at)),
     ];
     const candidates = [...new Set([...baseline.versions.keys(), ...edited, ...hidden])].sort();
     const isAsBefore = known && isDeepStrictEqual(known.candidates, candidates);
-    const unfollowed = [...state.unfollowed, ...ignoredSetUp];
+    const unfollowed = [...tracked.unfollowed, ...ignoredSetUp];
     return {
       at,
       gitKey,
@@ -189,24 +196,45 @@ export class ChangeReader {
 
   private async stateOf(project: Project, checkout: Checkout): Promise<WorktreeState> {
     const at = Date.now();
-    const followed = await this.written(project, 0);
-    const [uncommitted, overlooked = [], ignored, tracked = []] = await Promise.all([
+    const { listingMark } = (await this.written(project, at)) ?? {};
+    const [uncommitted, ignored, tracked] = await Promise.all([
       checkout.uncommitted().then((differences) => answered(differences, checkout)),
-      checkout.overlookedFiles(),
       checkout.ignoredFiles(),
-      followed && checkout.trackedFiles(),
+      this.trackedIn(project, checkout, listingMark !== undefined),
     ]);
-    const followedPaths = new Set(followed?.paths);
     return {
       at,
-      listingMark: followed?.listingMark,
+      listingMark: tracked.gitKey && listingMark,
       edited: uncommitted
         .filter(({ path, isNew }) => !(isNew && INSTALLED.test(path)))
         .map(({ path }) => path),
-      overlooked,
       ignoredSetUp: ignored.filter((path) => mayBeSetUp(path) || SHARES_PROCESS.test(path)),
-      unfollowed: tracked.filter((path) => !followedPaths.has(path)),
+      tracked,
     };
+  }
+
+  /** Without the watcher's answer it has no `gitKey`, and is not used again. */
+  private async trackedIn(
+    project: Project,
+    checkout: Checkout,
+    isWatched: boolean,
+  ): Promise<TrackedFiles> {
+    const gitKey = gitKeyOf(project.root);
+    const known = this.tracked.get(project.root);
+    if (gitKey && known?.gitKey === gitKey) return known;
+    const [overlooked, paths, followed] = await Promise.all([
+      checkout.overlookedFiles(),
+      isWatched ? checkout.trackedFiles() : undefined,
+      isWatched ? this.written(project, 0) : undefined,
+    ]);
+    const isFollowed = new Set(followed?.paths);
+    const tracked = {
+      gitKey: overlooked && paths && followed && gitKey,
+      overlooked: overlooked ?? [],
+      unfollowed: followed ? (paths ?? []).filter((path) => !isFollowed.has(path)) : [],
+    };
+    this.tracked.set(project.root, tracked);
+    return tracked;
   }
 
   private written(project: Project, time: number): Promise<WrittenFiles | undefined> {
