@@ -19,5 +19,28 @@ services:
     # The hub ends its runs and answers the calls in progress first.
     stop_grace_period: 55s
 
+  # These two start only with `--profile zoekt`. See docs/remotes.md.
+  # Zoekt has no authentication, so its port is not published.
+  zoekt: &zoekt
+    profiles: [zoekt]
+    build:
+      context: .
+      dockerfile: zoekt.Dockerfile
+    restart: unless-stopped
+    init: true
+    volumes:
+      - zoekt-index:/index
+    cap_drop: [ALL]
+    security_opt: [no-new-privileges:true]
+
+  zoekt-indexer:
+    <<: *zoekt
+    command: [zoekt-index.sh, /repositories, /index, "300"]
+    network_mode: none
+    volumes:
+      - zoekt-index:/index
+      - ${MIRRORS:-./mirrors}:/repositories:ro
+
 volumes:
   state:
+  zoekt-index:

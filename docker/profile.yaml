@@ -13,3 +13,8 @@ auto_register: [/projects]
 # path_map:
 #   - from: /home/you/code
 #     to: /projects
+
+# With compose.yaml's Zoekt:
+# remotes:
+#   zoekt:
+#     url: http://zoekt:6070

@@ -59,7 +59,7 @@ async function measure(running: HubProcess): Promise<void> {
   }
   const listed = await new LightClient(`http://${address}/api/list`).post({ Q: '' });
   const { Repos, Documents, ContentBytes } = JSON.parse(listed.text).List.Stats;
-  const loaded = residentMemory(server.pid as number).now;
+  const loaded = memoryOfServer();
 
   const direct = new LightClient(`http://${address}/api/search`);
   const Opts = { ShardMaxMatchCount: 1e8, TotalMaxMatchCount: 1e8, MaxMatchDisplayCount: 50 };
@@ -81,7 +81,6 @@ async function measure(running: HubProcess): Promise<void> {
   }
 
   const files = readdirSync(index).map((name) => statSync(path.join(index, name)).size);
-  const own = /RssAnon:\s+(\d+)/.exec(readFileSync(`/proc/${server.pid}/status`, 'utf8'))?.[1];
   console.log(describeMachine());
   printTable([
     ['Measure', 'Result'],
@@ -90,9 +89,14 @@ async function measure(running: HubProcess): Promise<void> {
     ['Text, MB', rounded(ContentBytes / 1e6)],
     ['Index build, s', rounded(buildSeconds)],
     ['Index on the disk, MB', rounded(files.reduce((sum, size) => sum + size, 0) / 1e6)],
-    ['Resident MB, once loaded', rounded(loaded)],
-    ['Resident MB, after the searches', rounded(residentMemory(server.pid as number).now)],
-    ['Of that, not mapped from the index', rounded((Number(own) * 1024) / 1e6)],
+    ['Resident MB once loaded, and what of it is not the mapped index', loaded],
+    ['The same after the searches', memoryOfServer()],
   ]);
   printTable(rows);
+}
+
+function memoryOfServer(): string {
+  const own = /RssAnon:\s+(\d+)/.exec(readFileSync(`/proc/${server.pid}/status`, 'utf8'))?.[1];
+  const all = residentMemory(server.pid as number).now;
+  return `${rounded(all)} and ${rounded((Number(own) * 1024) / 1e6)}`;
 }

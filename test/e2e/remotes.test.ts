@@ -183,6 +183,18 @@ it("lets no name or commit of a server's pass for a line of the reply", async ()
   expect(text).not.toMatch(/^warning forged/m);
 });
 
+it('tells a session at length of a remote once, and briefly with each later hit', async () => {
+  const input = { group: 'good', pattern: 'needle', session: 'new' };
+  const ask = (more = {}): Promise<string> =>
+    textOf(client, 'workspace_search', { ...input, ...more });
+  expect(await ask()).toContain('warning remote_index: From good (1 repository');
+  expect(await ask()).toBe(
+    `${HIT}:1:a needle\nA remote shows the commit after @, which may be behind.`,
+  );
+  expect(await ask({ pattern: 'absent' })).toContain('vendor (vendor=include)');
+  expect(messagesOf(await search(input))).toContain('remote_index');
+});
+
 it('sends each remote its own credentials, as they are now', async () => {
   writeFileSync(tokenFile, 'renewed');
   await search();
@@ -230,7 +242,8 @@ it('says that other tools and modes do not ask remotes', async () => {
     );
   }
   expect((await search({ mode: 'symbol' })).status).toBe('partial');
-  expect(await textOf(client, 'explore', { target: HIT })).toContain('get_chunk and data_query');
+  for (const tool of ['explore', 'path_explain'])
+    expect(await textOf(client, tool, { path: HIT })).toContain('get_chunk and data_query');
   expect(places(await search({ group: 'all' }))).toEqual(['web/a.ts:1']);
   expect(requests).toEqual([]);
 });

@@ -367,6 +367,7 @@ describe.skipIf(!hasZoekt)('two Zoekt servers', () => {
     expect(await chunk(`${shop}src/a.ts:1-1`)).toMatch(/\nconst tax = 2;$/);
     expect(await chunk(`${shop}src/deep/n#1.ts:1`)).toContain('export const marked');
     expect(await chunk(`${shop}many/large.txt`)).toContain('exceeds the maximum size limit');
+    expect(await chunk(`${shop}src/a.ts#Cart.total`)).toContain(`${shop}src/a.ts`);
     expect(await chunk(`${shop}src/gone.ts`)).toContain('source_not_found');
     expect(await chunk('west:example.com/b/shop@1234567/src/a.ts')).toContain('source_changed');
 

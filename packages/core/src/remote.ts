@@ -1,3 +1,4 @@
+import { HubError } from './errors.ts';
 import type { ToolCall } from './tool.ts';
 
 /** A file as a remote has indexed it. */
@@ -7,8 +8,6 @@ export interface RemoteFile {
   source_ref: string;
   /** The commit, if the server knows one. */
   revision: string | undefined;
-  /** From the top of its repository. */
-  pathInRepository: string;
   bytes: Uint8Array;
 }
 
@@ -24,4 +23,12 @@ export const NOT_FRESH = 'as a remote indexed it, and may have changed since';
 export function remotePlaceOf(given: string, call: ToolCall): RemotePlace | undefined {
   const [, remote, rest = ''] = /^(?:remote:)?([^/:]+):(.*)$/s.exec(given) ?? [];
   return remote && call.remotes().includes(remote) ? { remote, rest } : undefined;
+}
+
+/** For a tool that would otherwise look for such a path on the disk. */
+export function refuseRemotePath(given: string, remotes: string[]): void {
+  const remote = remotes.find((name) => given.startsWith(`${name}:`));
+  if (!remote) return;
+  const message = `That path is on the remote ${remote}. workspace_search finds text and names there, and get_chunk and data_query read its files.`;
+  throw new HubError('unsupported_operation', message);
 }

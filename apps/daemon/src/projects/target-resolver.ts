@@ -4,6 +4,7 @@ import {
   HubError,
   isInside,
   type Project,
+  refuseRemotePath,
   resolveLinks,
   type Target,
   unlessRefused,
@@ -54,11 +55,7 @@ export class TargetResolver {
   ): Promise<Target> {
     if (project && group)
       throw new HubError('invalid_argument', 'Pass project or group, not both.');
-    const remote = this.remotes().find((name) => place.startsWith(`${name}:`));
-    if (remote) {
-      const message = `That path is on the remote ${remote}. workspace_search finds text and names there, and get_chunk and data_query read its files.`;
-      throw new HubError('unsupported_operation', message);
-    }
+    refuseRemotePath(place, this.remotes());
     // A remote caller's `C:\code` is no folder of the hub's, which matters only if it has to decide.
     const isForeign = WINDOWS_PATH.test(givenFolder ?? '');
     const cwd = isForeign && (project || group) ? undefined : givenFolder;

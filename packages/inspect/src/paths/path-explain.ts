@@ -14,6 +14,7 @@ import {
   pathField,
   printable,
   projectOf,
+  refuseRemotePath,
   renderMemos,
   renderWarnings,
   resolveLinks,
@@ -69,6 +70,7 @@ export function pathExplainTool(readFacts: typeof readPathFacts, needs: PathNeed
     render: renderPath,
 
     async handler(given, call): Promise<PathReply> {
+      refuseRemotePath(given.path, call.remotes());
       const project = await projectOf(call);
       const file = fileOf(needs.outsideReads, project, given.path, call);
       const encoding = given.encoding ? parseEncoding(given.encoding) : project.encoding;

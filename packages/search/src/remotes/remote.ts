@@ -70,7 +70,7 @@ export class Remote {
       const message = `${this.name} did not index ${printable(names.path)}, which ${reason}. Read it from a checkout.`;
       throw new HubError('source_not_found', message);
     }
-    return { ...names, pathInRepository: file.FileName, bytes: new Uint8Array(bytes), spelling };
+    return { ...names, bytes: new Uint8Array(bytes), spelling };
   }
 
   /** Calls share one listing, which goes on when they give up, so that a later call finds it done. */

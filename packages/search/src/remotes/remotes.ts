@@ -3,6 +3,7 @@ import {
   HubError,
   type RemoteFile,
   type RemotePlace,
+  systemCode,
   untilDeadline,
 } from '@repohub/core';
 import { residentThread, ThreadPool } from '@repohub/core/threads';
@@ -35,7 +36,12 @@ export class Remotes {
       const answer = await untilDeadline(this.thread.run(name, job), job.deadline + GRACE_MS);
       return answer ?? { problem: TOO_LATE };
     } catch (error) {
-      if (!(error instanceof HubError && FAULTS_OF_A_SERVER.includes(error.code))) throw error;
+      // What a server sends must not cost the projects their answer, even if it ends the thread.
+      if (!(error instanceof HubError))
+        return {
+          problem: `the hub failed on its answer (${systemCode(error) ?? (error as Error).name})`,
+        };
+      if (!FAULTS_OF_A_SERVER.includes(error.code)) throw error;
       return { problem: error.message };
     }
   }

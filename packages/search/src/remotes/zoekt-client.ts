@@ -3,6 +3,7 @@
 import { readFile } from 'node:fs/promises';
 import { HubError, preview } from '@repohub/core';
 import { isLoopback } from '@repohub/core/hub';
+import pLimit from 'p-limit';
 import * as z from 'zod';
 import { fetchOrExplain, type Response } from '../code/embeddings/fetching.ts';
 import { TOO_LATE } from './problems.ts';
@@ -18,6 +19,8 @@ export interface RemoteSettings {
 }
 
 const MAX_ANSWER_MIB = 32;
+/** With the size of an answer, this bounds the memory that one server can take. */
+const MAX_SEARCHES_AT_ONCE = 16;
 const MAX_LISTING_MIB = 128;
 const MAX_COMPLAINT_LENGTH = 200;
 /** Zoekt is told to stop early enough to send what it has. */
@@ -107,13 +110,19 @@ export interface Found {
 
 /** Each failure is a `HubError` whose message ends a sentence about the remote, and names no address or secret. */
 export class ZoektClient {
+  private readonly inTurn = pLimit(MAX_SEARCHES_AT_ONCE);
+
   constructor(private readonly settings: RemoteSettings) {}
 
   async list(deadline: number): Promise<Listing> {
     return (await this.post('list', { Q: '' }, listAnswer, MAX_LISTING_MIB, deadline)).List;
   }
 
-  async search(query: string, options: SearchOptions): Promise<Found> {
+  search(query: string, options: SearchOptions): Promise<Found> {
+    return this.inTurn(() => this.searchNow(query, options));
+  }
+
+  private async searchNow(query: string, options: SearchOptions): Promise<Found> {
     const { limit, deadline, contextLines = 0, isWhole = false } = options;
     const milliseconds = Math.ceil(Math.max(1, deadline - Date.now()) * SEARCH_SHARE_OF_TIME);
     // One match more than is wanted tells a full answer from a cut one.

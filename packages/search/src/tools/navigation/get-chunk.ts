@@ -208,7 +208,7 @@ async function readRemote(
   const ending = rest.slice((shorter[file.spelling - 1] ?? rest).length);
   const text = await service.run('readChunkOfText', {
     ...choice,
-    path: file.pathInRepository,
+    path: file.path,
     bytes: file.bytes,
     key: ending.startsWith('#') ? ending.slice(1) : undefined,
     line: ending.startsWith(':') ? Number.parseInt(ending.slice(1), 10) : undefined,

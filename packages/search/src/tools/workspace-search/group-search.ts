@@ -13,7 +13,7 @@ import { parseEncoding, UTF8 } from '@repohub/core/text';
 import type { SearchService } from '../../service/search-service.ts';
 import { truncateBatch } from '../../text/scan/match-batch.ts';
 import { DEFAULT_MAX_MATCHES, filtersOf, type SearchInput, sidesOf } from './input.ts';
-import { type RemoteOutcome, SnapshotWithRemotes } from './remote-snapshot.ts';
+import { ONE_REPOSITORY, type RemoteOutcome, SnapshotWithRemotes } from './remote-snapshot.ts';
 import type { SearchItem, SearchMetadata } from './reply.ts';
 import { type ProjectResult, patternOf, searchProjects } from './text-modes.ts';
 import { SearchSnapshot } from './text-snapshot.ts';
@@ -45,7 +45,6 @@ class GroupSearch {
   /** What follows the remote's name, if `root` is on one. */
   private readonly rest: string | undefined;
   private readonly maxMatches: number;
-  private missingRoot: HubError | undefined;
 
   constructor(
     private readonly service: SearchService,
@@ -74,8 +73,8 @@ class GroupSearch {
     );
     const hasNoFile = outcomes.every((outcome) => 'hits' in outcome && !outcome.hasFiles);
     if (results.length === 0 && hasNoFile && input.root !== '.' && !input.include?.length) {
-      const message = `root ${JSON.stringify(input.root)} has no file to search in ${target.group}. Paths start at the top of each repository; for one, write REMOTE:REPOSITORY/PATH.`;
-      throw this.missingRoot ?? new HubError('source_not_found', message);
+      const message = `root ${JSON.stringify(input.root)} has no file to search in ${target.group}. ${ONE_REPOSITORY}`;
+      throw new HubError('source_not_found', message);
     }
     const local = new SearchSnapshot(service, target, input, results, call.session);
     const isNews = (remark: unknown): boolean => service.reminders.isDue(call.session, remark);
@@ -148,7 +147,6 @@ class GroupSearch {
       return await searchProjects(this.service, fresh, { ...this.input, root }, this.call);
     } catch (error) {
       if (!hasCode(error, 'source_not_found')) throw error;
-      this.missingRoot ??= root === this.input.root ? error : undefined;
       return [];
     }
   }

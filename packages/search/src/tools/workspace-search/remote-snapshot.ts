@@ -13,12 +13,15 @@ import type { RemoteExtent } from '../../remotes/remote-thread.ts';
 import type { RemoteHit, RemoteResult } from '../../remotes/search-remote.ts';
 import { describeExtent } from '../common/remote-extent.ts';
 import { DEFAULT_MAX_MATCHES, type SearchInput } from './input.ts';
-import type { SearchItem, SearchMetadata } from './reply.ts';
+import { type SearchItem, type SearchMetadata, STANDING_REMOTE_CODES } from './reply.ts';
 import { CRLF_ADVICE, STOP_WARNINGS } from './text-modes.ts';
 import type { SearchSnapshot } from './text-snapshot.ts';
 
 const MAX_EXAMPLES = 3;
 const BYTES_OF_A_HIT = 300;
+
+export const ONE_REPOSITORY =
+  'Paths start at the top of each repository. For one alone, pass root=REMOTE:REPOSITORY.';
 
 const CUTS = {
   limit: 'it has more candidates than one answer holds. Narrow the search',
@@ -72,11 +75,11 @@ export class SnapshotWithRemotes implements PagedResult<SearchItem, SearchMetada
     );
 
     const hasFiles = outcomes.some((outcome) => !('hits' in outcome) || outcome.hasFiles);
-    const warnings = local.summary.warnings.filter(
-      ({ code }) =>
-        !(code === 'no_files_included' && hasFiles) &&
-        !(code === 'pattern_is_a_regex' && matched > 0),
-    );
+    const warnings = local.summary.warnings.flatMap((hint) => {
+      if (hint.code !== 'no_files_included')
+        return hint.code === 'pattern_is_a_regex' && matched > 0 ? [] : hint;
+      return hasFiles ? [] : { ...hint, message: `include matches no file. ${ONE_REPOSITORY}` };
+    });
     if (isAtLimit && !warnings.includes(STOP_WARNINGS.max_matches))
       warnings.unshift(STOP_WARNINGS.max_matches);
     const isWhole =
@@ -84,15 +87,12 @@ export class SnapshotWithRemotes implements PagedResult<SearchItem, SearchMetada
     const skips = answers.map(({ skipped, unindexed: { paths } }) =>
       paths.length > 0 ? { ...skipped, unindexed: paths.length } : skipped,
     );
-    const leftOut = leftOutBy(input);
-    const isTold = matched > 0 && !isNews(leftOut);
+    warnings.push(...outcomes.flatMap(problemsOf), ...originsOf(outcomes, leftOutBy(input)));
+    const standing = warnings.filter(({ code }) => STANDING_REMOTE_CODES.includes(code));
+    const isTold = standing.length > 0 && !isNews(standing) && matched > 0;
     this.summary = {
       ...completenessOf(isWhole, { matched, files: (counts.files ?? 0) + this.hits.length }),
-      warnings: [
-        ...warnings,
-        ...outcomes.flatMap(problemsOf),
-        ...originsOf(outcomes, isTold ? '' : leftOut),
-      ],
+      warnings,
       metadata: {
         ...metadata,
         engine:
@@ -100,9 +100,10 @@ export class SnapshotWithRemotes implements PagedResult<SearchItem, SearchMetada
         validity: 'unknown',
         files_in_scope: null,
         not_scanned: sumCounts([metadata.not_scanned, ...skips]),
-        skips_told: answers.some(({ skipped }) => Object.keys(skipped).length > 0)
+        skips_told: skips.some((counts) => Object.keys(counts).length > 0)
           ? undefined
           : metadata.skips_told,
+        remotes_told: isTold || undefined,
       },
     };
   }

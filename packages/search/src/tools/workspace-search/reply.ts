@@ -19,6 +19,9 @@ const SHORT_HASH_LENGTH = 12;
 /** A reader sees the number of fewer items than this at a glance. */
 const MIN_ITEMS_FOR_TOTALS = 20;
 
+/** The warnings that are the same for call after call. */
+export const STANDING_REMOTE_CODES = ['remote_index', 'remote_unindexed'];
+
 export type Validity = 'current' | 'stale' | 'unknown';
 
 export interface SearchItem
@@ -63,6 +66,8 @@ export interface SearchMetadata {
   not_scanned: SkipCounts;
   /** This agent session was told lately that such files are skipped, and none that is indexed has a match. */
   skips_told?: true;
+  /** This agent session was told lately what the remotes hold and lack, so the text is brief about it. */
+  remotes_told?: true;
   /** The pattern concerns indentation, or spans lines. */
   layout_matters?: true;
   commits?: { read: number; matched: number };
@@ -71,10 +76,17 @@ export interface SearchMetadata {
 export type SearchReply = ListReply<SearchItem, SearchMetadata>;
 
 export function renderSearch(reply: SearchReply): string {
+  const isBrief = reply.metadata.remotes_told;
+  const hasRemoteItem = reply.items.some(({ remote }) => remote);
   const lines = [
     ...renderFindings(reply),
     ...renderMemos(reply.items.filter(({ count }) => count === undefined)),
-    ...renderWarnings(reply.warnings),
+    ...(isBrief && hasRemoteItem
+      ? ['A remote shows the commit after @, which may be behind.']
+      : []),
+    ...renderWarnings(
+      reply.warnings.filter(({ code }) => !(isBrief && STANDING_REMOTE_CODES.includes(code))),
+    ),
   ];
   if (reply.next_cursor)
     lines.push(`More, as they were at this search: cursor=${reply.next_cursor}`);
