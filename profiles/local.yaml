@@ -110,6 +110,9 @@ language_servers:
   # Changes to typescript, python, go, rust or c, and further servers. See docs/language-servers.md.
   servers: {}
 
+# Zoekt servers that a group can hold beside its projects. See docs/remotes.md.
+remotes: {}
+
 runner:
   # Where manifests are, and where the audit looks for scripts that have none. These paths start at
   # each project's top. One that is absolute, or starts with ~, is a private folder outside it.

@@ -27,6 +27,7 @@ export const NOT_RUN: Record<string, string> = {
   'npm install --global': 'npm run test:package',
   'docker compose': 'npm run test:docker',
   'PROJECTS=~/code docker compose': 'npm run test:docker',
+  'PROJECTS=~/code MIRRORS=': 'test/docker.test.ts, as far as it can without Docker',
   'apt-get download linux-source': 'the set-up of npm run bench',
   'tar xf deb/': 'the set-up of npm run bench',
   'REPOHUB_FUZZ=': 'npm run test:stress, which runs those files with fewer cases',
@@ -194,6 +195,9 @@ export const PAGE_SETTINGS: Record<string, PageSetting> = {
         writeFiles(reader.folder, { 'src/net.ts': edited });
       },
     },
+  },
+  'docs/remotes.md': {
+    check: (_reader, text) => profileSchema('/').parse(parseYaml(text)),
   },
   'docs/runner.md': {
     check: (reader, text) => isValidEntry(reader, { 'catalog/unit.yaml': text }),

@@ -19,7 +19,7 @@ export interface RemoteExtent {
   oldest_indexed_at?: string;
 }
 
-export interface Survey {
+interface Survey {
   extent: RemoteExtent;
   copies: LocalCopy[];
   /** The repository and folder that `rest` names. */
