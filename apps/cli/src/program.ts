@@ -21,6 +21,7 @@ import { addGrepCommand } from './search/grep-command.ts';
 import { addSearchCommand, addStatusCommand } from './search/search-commands.ts';
 import { addServeCommand } from './serve/serve-command.ts';
 import { addServiceCommands } from './service/service-commands.ts';
+import { addSyncCommand } from './sync/sync-command.ts';
 
 /** As with grep, 1 is left to mean "no match". */
 const EXIT_FAILURE = 2;
@@ -62,6 +63,7 @@ export function createProgram(): CliCommand {
   addCallCommand(program);
   addStatusCommand(program);
   addMemoryCommands(program);
+  addSyncCommand(program);
   addCatalogCommands(program);
   addRunCommand(program);
   addApproveCommand(program);

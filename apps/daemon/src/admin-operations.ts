@@ -10,6 +10,7 @@ import { planOperations } from './plan-operations.ts';
 import { adoptionOperations } from './projects/adoption-operations.ts';
 import { projectOperations } from './projects/project-operations.ts';
 import type { Services } from './services.ts';
+import { syncOperations } from './sync/sync-operations.ts';
 
 /** There is no principal when a command works on a state directory itself. */
 type AdminContext = Services & { principal?: Principal };
@@ -23,6 +24,7 @@ export const adminApi = {
     ...tokenOperations,
     ...hostTokenOperations,
     ...backupOperations,
+    ...syncOperations,
     ...adoptionOperations,
     ...approvalOperations,
     ...planOperations,

@@ -1,7 +1,9 @@
 /** Points from a tool's results to the memos that cite their files. */
+
 import { untilDeadline } from './deadline.ts';
 import type { Project } from './project.ts';
 import { printable } from './reply.ts';
+import { fromAuthor } from './sync/arrivals.ts';
 
 const MAX_NOTES = 3;
 /** After this long, the results go out without their notes. */
@@ -14,6 +16,10 @@ export interface MemoNote {
   freshness: string;
   /** It is stale only because the code that it cites is on this branch, and not here yet. */
   other_branch?: string;
+  /** Who wrote it on another hub. */
+  author?: string;
+  /** It was changed in two places at once, and another revision says something else. */
+  in_conflict?: true;
   /** This agent session was told of it lately, so the text leaves it out. */
   told?: true;
 }
@@ -85,6 +91,11 @@ export function renderMemos(items: { path: string; memos?: MemoNote[] }[]): stri
 }
 
 /** A memo's id, and how far it can be relied on. */
-export function labelOf({ id, freshness, other_branch }: MemoNote): string {
-  return `${id} (${other_branch ? `about code on branch ${other_branch}` : freshness})`;
+export function labelOf({ id, freshness, other_branch, author, in_conflict }: MemoNote): string {
+  const facts = [
+    other_branch ? `about code on branch ${other_branch}` : freshness,
+    author && `imported ${fromAuthor(author)}`,
+    in_conflict && 'in conflict',
+  ];
+  return `${id} (${facts.filter(Boolean).join(', ')})`;
 }

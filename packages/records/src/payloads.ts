@@ -42,6 +42,7 @@ const memo = z.object({
   temporal_kind: text,
   as_of: text,
   host,
+  private: flag,
 });
 
 const checkpoint = z.object({
@@ -106,7 +107,7 @@ const SCHEMAS = {
 
 /** The fields by which a record is named, filtered and ranked, whatever its kind. */
 const labels = z.object({
-  ...memo.omit({ invalidation_condition: true }).shape,
+  ...memo.omit({ invalidation_condition: true, private: true }).shape,
   ...checkpoint.pick({ goal: true, next_action: true }).shape,
   ...verification.pick({ check_id: true, outcome: true }).shape,
   ...SCHEMAS.run.pick({ capability_id: true, state: true }).shape,

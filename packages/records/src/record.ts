@@ -1,3 +1,4 @@
+import { randomBytes } from 'node:crypto';
 import type { Owners } from '@repohub/core';
 import type { Anchor } from './anchors/anchor.ts';
 import type { Fields, RecordKind } from './payloads.ts';
@@ -37,6 +38,21 @@ export interface RecordHeader {
   createdAt: string;
 }
 
+export const VERSION_LENGTH = 16;
+
+/** A revision's place among those of all hubs, each of which numbers its own. */
+export interface Lineage {
+  /** Names the revision on every hub. */
+  version: string;
+  /** Every version that it follows. Without it, it follows all of the record's earlier revisions. */
+  replaces?: string[];
+  /** The numbers of the revisions that were written beside it, and that nothing has replaced. */
+  rivals?: number[];
+  /** Who wrote it on another hub. Later revisions keep the name, since they keep that text. */
+  author?: string;
+  isEditedHere?: true;
+}
+
 export interface Revision {
   revision: number;
   updatedAt: string;
@@ -47,6 +63,8 @@ export interface Revision {
   payload: object;
   evidenceRefs: string[];
   anchors: Anchor[];
+  /** Absent for receipts, and for what 0.1.0 wrote. */
+  lineage?: Lineage;
 }
 
 export type RecordData = RecordHeader & Revision;
@@ -64,4 +82,16 @@ export type StoredRecord<Kind extends RecordKind = RecordKind> = {
 
 export function ownerOf(kind: RecordKind, owners: Owners): string {
   return KINDS[kind].owner === 'repository' ? owners.repositoryId : owners.id;
+}
+
+/** For a revision that is written on this hub. */
+export function lineageAfter(previous?: Revision): Lineage {
+  const version = randomBytes(VERSION_LENGTH / 2).toString('hex');
+  const author = previous?.lineage?.author;
+  return author ? { version, author, isEditedHere: true } : { version };
+}
+
+/** Once a teammate has changed a record, it no longer has the word of its first source. */
+export function sourceOf({ source, lineage }: RecordData): Source {
+  return lineage?.author ? 'imported' : source;
 }

@@ -1,5 +1,6 @@
 import path from 'node:path';
 import { plural } from '@repohub/core';
+import { renderArrival } from '@repohub/core/sync';
 import { renderBackup } from '@repohub/daemon/client';
 import { Option } from 'commander';
 import { type CliCommand, projectName, wholeNumber } from '../command-parts.ts';
@@ -32,20 +33,28 @@ export function addMemoryCommands(program: CliCommand): void {
   const restoring = memory
     .subcommand(
       'restore',
-      'read an archive of repohub or RepoPlane into a project that has no records',
+      'read an archive of repohub or RepoPlane into a project that has no records, or merge it',
     )
     .example(
       'memory restore --workspace ~/code/api --archive ~/backups/repohub-memory-20260131T090000Z.zip',
     )
-    .requiredOption('--archive <file>', 'the zip');
+    .requiredOption('--archive <file>', 'the zip')
+    .option('--merge', 'add it to what the project has, and keep both sides of a conflict');
   addSharedOptions(restoring, 'the folder of the project, which is registered if need be');
-  restoring.onRun<MemoryOptions & { archive: string }>(async (options) => {
-    const input = { ...sharedInput(options), archive: path.resolve(options.archive) };
+  restoring.onRun<MemoryOptions & { archive: string; merge?: boolean }>(async (options) => {
+    const input = {
+      ...sharedInput(options),
+      archive: path.resolve(options.archive),
+      merge: options.merge,
+    };
     const reply = await withHub(options, true, async (hub) => {
       if (options.workspace) await hub.admin('project.add', { path: input.project });
       return hub.admin('memory.restore', input);
     });
-    printResult(options, reply, `Restored into ${reply.project} from ${renderBackup(reply)}`);
+    const changed =
+      reply.merged?.filter(({ outcome, notes }) => outcome !== 'new' || notes.length > 0) ?? [];
+    const summary = `${reply.merged ? 'Merged' : 'Restored'} into ${reply.project} from ${renderBackup(reply)}`;
+    printResult(options, reply, [summary, ...changed.flatMap(renderArrival)].join('\n'));
     if (reply.unrelated_files === 0) return;
     remark(`Left out ${plural(reply.unrelated_files, 'run file')} that no record of it names.`);
   });

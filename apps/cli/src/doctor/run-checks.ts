@@ -11,6 +11,7 @@ import { checkHosts } from './host-checks.ts';
 import * as machine from './machine-checks.ts';
 import { checkLanguageServers, checkRemotes } from './server-checks.ts';
 import * as state from './state-checks.ts';
+import { checkSync } from './sync-checks.ts';
 
 const HUB_TIME_MS = 5000;
 
@@ -28,6 +29,7 @@ const CHECKS: Record<string, Examination> = {
   port: machine.checkPort,
   certificate: state.checkCertificate,
   projects: state.checkProjects,
+  sync: checkSync,
   consent: machine.checkConsent,
   model: state.checkModel,
   servers: checkLanguageServers,

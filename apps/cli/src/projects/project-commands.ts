@@ -5,6 +5,7 @@ import type { EarlierProject, ProjectListing } from '@repohub/daemon/client';
 import { type CliCommand, type CommonOptions, projectName } from '../command-parts.ts';
 import { HubClient, withHub } from '../hub-client.ts';
 import { printResult, remark, table } from '../output.ts';
+import { remarkIfBehind } from '../sync/sync-command.ts';
 
 interface AddOptions {
   alias?: string;
@@ -31,6 +32,7 @@ export function addProjectCommands(program: CliCommand): void {
       const added = await client.admin('project.add', input);
       printResult(options, added, `Added ${added.alias}: ${printable(added.path)}`);
       for (const { message } of added.warnings ?? []) remark(message);
+      await remarkIfBehind(client, { alias: added.alias, root: added.path });
       if (!options.wait) return;
       const { showIndexing } = await import('./indexing-progress.ts');
       await showIndexing(() => client.admin('project.progress', { project: added.alias }));

@@ -1,10 +1,11 @@
-import { printable, renderMemos } from '@repohub/core';
+import { ignoreHubError, printable, renderMemos } from '@repohub/core';
 import { renderRemarks, spanOf } from '@repohub/search/code-replies';
 import type { RankedReply, RankedResult, StatusReply } from '@repohub/search/tools';
 import { Option } from 'commander';
 import { type CliCommand, projectName, type TargetOptions, wholeNumber } from '../command-parts.ts';
 import { HubClient } from '../hub-client.ts';
 import { print, printResult, remark } from '../output.ts';
+import { remarkIfBehind } from '../sync/sync-command.ts';
 
 interface SearchOptions extends TargetOptions {
   limit?: number;
@@ -80,7 +81,13 @@ export function addStatusCommand(program: CliCommand): void {
       const input = project
         ? { project: projectName(project), group }
         : { kind: 'projects', group };
-      const { reply, text } = await new HubClient(options).ask<StatusReply>('status', input);
+      const client = new HubClient(options);
+      const { reply, text } = await client.ask<StatusReply>('status', input);
       printResult(options, reply, text);
+      if (options.json || group) return;
+      const here = await client
+        .admin('sync.locate', { project: projectName(project) })
+        .catch(ignoreHubError);
+      if (here) await remarkIfBehind(client, here);
     });
 }

@@ -29,12 +29,18 @@ export const backupOperations = {
     input: z.strictObject({
       project: nameField,
       archive: absolutePathField,
+      merge: z.boolean().default(false),
       byte_limit: byteLimit,
     }),
     isAudited: true,
     async handler(input, services: Services) {
       const project = toProject(findServedProject(input.project, services.projects));
-      const job = { project, archive: input.archive, byteLimit: input.byte_limit };
+      const job = {
+        project,
+        archive: input.archive,
+        byteLimit: input.byte_limit,
+        merges: input.merge,
+      };
       const restored = await services.backups.restore(job);
       await services.capabilities.workplan?.mirrorAll();
       return { ...restored, project: project.alias };

@@ -1,5 +1,5 @@
 /**
- * The thread of exports and restores. A restore is one long transaction, so it has a connection of its
+ * The thread of exports, restores and syncs. A restore is one long transaction, so it has a connection of its
  * own, and the state thread goes on answering reads while its writes wait.
  */
 import { mkdirSync } from 'node:fs';
@@ -9,6 +9,7 @@ import { stateFiles } from '@repohub/core/hub';
 import { serveJobs } from '@repohub/core/threads';
 import { workerData } from 'piscina';
 import { tablePolicies } from '../capabilities.ts';
+import { exchange } from '../sync/exchange.ts';
 import type { BackupContext } from './backup-context.ts';
 import { exportArchive } from './export-archive.ts';
 import { removeLeftovers, scratchIn } from './leftovers.ts';
@@ -38,7 +39,11 @@ function withContext<Job, Result>(
   };
 }
 
-const jobs = { export: withContext(exportArchive), restore: withContext(restoreArchive) };
+const jobs = {
+  export: withContext(exportArchive),
+  restore: withContext(restoreArchive),
+  exchange: withContext(exchange),
+};
 
 export type BackupJobs = typeof jobs;
 export default serveJobs(jobs);

@@ -14,6 +14,7 @@ import {
   VERSION,
 } from '@repohub/core/archive';
 import { statIfPresent } from '@repohub/core/files';
+import type { Arrival } from '@repohub/core/sync';
 import { convertRepoPlaneArchive, REPOPLANE_FORMAT } from '@repohub/records/archive';
 import * as z from 'zod';
 import { type BackupContext, contextFor } from './backup-context.ts';
@@ -25,11 +26,14 @@ export interface RestoreJob {
   project: Project;
   archive: string;
   byteLimit: number | undefined;
+  merges: boolean;
 }
 
 export interface Restored extends BackupReply {
   /** Run files in a RepoPlane archive that belong to none of its records. */
   unrelated_files: number;
+  /** Of a merge: the memos, checkpoints and plans that it brought or changed. */
+  merged?: Arrival[];
 }
 
 const formatSchema = z.object({ format: z.enum([FORMAT, REPOPLANE_FORMAT]), version: z.int() });
@@ -54,7 +58,9 @@ export async function restoreArchive(backup: BackupContext, job: RestoreJob): Pr
   const unrelated = isOurs ? 0 : convertRepoPlaneArchive(scratch, manifest, entries);
 
   const file = await describeArchive(archive);
-  return { ...replyFor(file, await restoreParts(backup, job.project)), unrelated_files: unrelated };
+  const merged = job.merges ? [] : undefined;
+  const counts = await restoreParts(backup, job.project, merged);
+  return { ...replyFor(file, counts), unrelated_files: unrelated, merged };
 }
 
 function checkEntries(
@@ -79,15 +85,23 @@ function checkEntries(
 }
 
 /** Files go into place before the commit: a crash between the two leaves only spare files. */
-async function restoreParts(backup: BackupContext, project: Project): Promise<Counts> {
+async function restoreParts(
+  backup: BackupContext,
+  project: Project,
+  merged: Arrival[] | undefined,
+): Promise<Counts> {
   const { $client: client } = backup.database;
   const counts: Counts = {};
   const moves: { from: string; to: string }[] = [];
   const keepFile = (from: string, to: string): void => void moves.push({ from, to });
+  const onMerged = merged && ((arrival: Arrival): void => void merged.push(arrival));
 
   client.exec('BEGIN IMMEDIATE');
   for (const part of backup.parts) {
-    Object.assign(counts, await part.restore({ ...contextFor(backup, part, project), keepFile }));
+    Object.assign(
+      counts,
+      await part.restore({ ...contextFor(backup, part, project), keepFile, onMerged }),
+    );
   }
 
   const placed: string[] = [];

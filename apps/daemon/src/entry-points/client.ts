@@ -14,4 +14,5 @@ export * from '../mcp/revisions.ts';
 export type { EarlierProject } from '../projects/earlier-projects.ts';
 export type { IndexProgress } from '../projects/indexing.ts';
 export type { ProjectListing } from '../projects/project-operations.ts';
+export type * from '../sync/sync-reply.ts';
 export * from '../version.ts';

@@ -74,6 +74,7 @@ function Memo({ memo }: { memo: RecordItem }): JSX.Element {
   // A restored memo can hold anything.
   const field = (name: string): string => (typeof payload[name] === 'string' ? payload[name] : '');
   const kind = field('memo_kind').replace('_', ' ');
+  const origin = source === 'user_asserted' ? 'said by a person' : 'noted by an agent';
   return (
     <article class="card">
       <header>
@@ -89,7 +90,8 @@ function Memo({ memo }: { memo: RecordItem }): JSX.Element {
         <Anchor key={anchor.anchor} {...anchor} />
       ))}
       <span class="muted">
-        {kind} · {source === 'user_asserted' ? 'said by a person' : 'noted by an agent'} ·{' '}
+        {kind} · {memo.author ? `imported from ${memo.author}` : origin} ·{' '}
+        {memo.conflicts_with && `in conflict with revision ${memo.conflicts_with.join(', ')} · `}
         {updated_at && <When time={updated_at} />}
       </span>
     </article>

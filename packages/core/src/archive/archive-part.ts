@@ -1,6 +1,7 @@
 import type { Database } from '../database/index.ts';
 import type { Project } from '../project.ts';
 import type { Counts } from '../reply.ts';
+import type { Arrival, SyncPart } from '../sync/index.ts';
 
 export interface ArchiveContext {
   /** All parts share one transaction on it. */
@@ -21,6 +22,8 @@ export interface ExportContext extends ArchiveContext {
 }
 
 export interface RestoreContext extends ArchiveContext {
+  /** Given if the project may have data of its own. It takes word of what a merge brings or changes. */
+  onMerged: ((arrival: Arrival) => void) | undefined;
   /** Moves an unpacked file into the state directory, if every part succeeds. */
   keepFile(unpacked: string, destination: string): void;
 }
@@ -35,4 +38,6 @@ export interface ArchivePart {
    * part. If it throws, no part has changed anything.
    */
   restore(context: RestoreContext): Promise<Counts>;
+  /** Absent if none of its data leaves in a sync. */
+  sync?: SyncPart;
 }

@@ -2,3 +2,4 @@
 export * from './archive-format.ts';
 export type * from './archive-part.ts';
 export * from './json-lines.ts';
+export * from './sync-files.ts';

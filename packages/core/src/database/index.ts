@@ -1,3 +1,4 @@
 export * from './open-database.ts';
+export * from './outside-writes.ts';
 export * from './sqlite.ts';
 export * from './writer.ts';

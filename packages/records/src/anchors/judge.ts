@@ -1,9 +1,17 @@
-import { checkDeadline, HubError, ignoreHubError, type Project } from '@repohub/core';
+import {
+  checkDeadline,
+  digestOf,
+  HubError,
+  hasCode,
+  ignoreHubError,
+  type Project,
+  resolveInProject,
+} from '@repohub/core';
 import { Pacer, statIfPresent } from '@repohub/core/files';
 import type { Checkout } from '@repohub/core/git';
 import { LRUCache } from 'lru-cache';
 import type { CitedTexts } from '../store/citations.ts';
-import { type Anchor, type AnchorFreshness, holds } from './anchor.ts';
+import { type Anchor, type AnchorFreshness, holds, IMPORTED } from './anchor.ts';
 import { type LineMatch, locate } from './locate.ts';
 import { OtherBranches } from './other-branches.ts';
 import { RenameCandidates } from './renames.ts';
@@ -15,6 +23,7 @@ const REMEMBERED_ANCHORS = 20_000;
 /** How many neighbouring lines must also match before another file is taken for the cited one. */
 const MIN_SUPPORT_ELSEWHERE = { intact: 1.25, edited: 3, shareOfAll: 0.4 };
 const GONE: AnchorFreshness = { status: 'missing', note: 'the file is gone' };
+const OFF_LIMITS: AnchorFreshness = { status: 'missing', note: 'this token cannot reach the file' };
 
 const SPLIT_FILES = 16;
 /** What one call may spend on looking at other branches. After that, code counts as changed. */
@@ -69,6 +78,7 @@ export class AnchorJudge {
   }
 
   async judge(anchor: Anchor): Promise<AnchorFreshness> {
+    if (anchor.origin.worktree === IMPORTED && this.isOffLimits(anchor)) return OFF_LIMITS;
     const here = await this.judgeHere(anchor);
     const branch = holds(here) ? undefined : await this.branchWith(anchor);
     return branch ? { ...here, branch, note: `the cited code is only on branch ${branch}` } : here;
@@ -142,7 +152,13 @@ export class AnchorJudge {
 
   private async followRename(anchor: Anchor): Promise<AnchorFreshness | undefined> {
     const { project, memory, missingHoldsMs } = this.context;
-    const key = [project.id, anchor.path, anchor.fileHash, anchor.lines?.start].join('\0');
+    const key = [
+      project.id,
+      anchor.path,
+      anchor.fileHash,
+      anchor.lines?.start,
+      anchor.origin.worktree,
+    ].join('\0');
     const lastPath = memory.renames.get(key);
     const asBefore = lastPath === undefined ? undefined : this.recognise(anchor, lastPath);
     if (asBefore) return asBefore.freshness;
@@ -218,11 +234,25 @@ export class AnchorJudge {
     if (!was) return { isIntact: false, lines: undefined, support: 0 };
 
     const { matches } = this.context.memory;
-    const key = [anchor.fileHash, was.start, was.end, file.hash].join();
+    // An imported anchor can claim any hash, so it must not answer for another.
+    const claim = anchor.origin.worktree === IMPORTED ? digestOf(anchor) : '';
+    const key = [anchor.fileHash, was.start, was.end, file.hash, claim].join();
     const match =
       matches.get(key) ?? locate(this.linesOf(file), this.citedText(anchor) ?? '\n', was);
     matches.set(key, match);
     return match;
+  }
+
+  /** No one on this hub has shown that they may read what an imported anchor cites. */
+  private isOffLimits({ path, link = path }: Anchor): boolean {
+    const { project } = this.context;
+    if (!project.offLimits?.length) return false;
+    try {
+      for (const each of [link, path]) if (this.exists(each)) resolveInProject(project, each, '');
+      return false;
+    } catch (error) {
+      return hasCode(error, 'permission_denied');
+    }
   }
 
   private exists(path: string): boolean {

@@ -97,7 +97,7 @@ export class OtherBranches {
   private async wasHere(anchor: Anchor, branch: Branch, hasIt: Test): Promise<boolean> {
     const head = await this.checkout.head();
     if (!head) return false;
-    const before = `--before=@${Math.floor(anchor.origin.time / 1000)} +0000`;
+    const before = `--min-age=${Math.floor(anchor.origin.time / 1000)}`;
     const start =
       (await this.commits.forkPoint(head, [branch.commit])) ??
       (await this.lines(['rev-list', '-1', before, head, '--']))[0];

@@ -5,13 +5,17 @@ import {
   type ArchiveContext,
   type ArchivePart,
   damaged,
+  type RestoreContext,
   readJsonLines,
   writeJsonLines,
 } from '@repohub/core/archive';
 import type { Database } from '@repohub/core/database';
 import * as z from 'zod';
 import { hashOf, MAX_CITED_BYTES } from '../anchors/anchor.ts';
-import { MAX_PAYLOAD_BYTES, timeField } from '../input-rules.ts';
+import { arrivalOf } from '../exchange/arrival.ts';
+import { memosPart } from '../exchange/memo-files.ts';
+import { contentOf, headsIn, mergeHead } from '../exchange/merge.ts';
+import { MAX_PAYLOAD_BYTES } from '../input-rules.ts';
 import {
   RECORD_KINDS,
   type RecordData,
@@ -21,6 +25,7 @@ import {
 } from '../record.ts';
 import { RecordStore, type ReportImport } from '../store/record-store.ts';
 import { countRecords, keysOf, listRecords } from '../store/selections.ts';
+import { anchorSchema, idField, lineageSchema, storedTime } from './stored-fields.ts';
 
 export const RECORDS_FILE = 'records.jsonl';
 const CITED_FILE = 'cited.jsonl';
@@ -28,50 +33,12 @@ const CITED_FILE = 'cited.jsonl';
 const citedSchema = z.strictObject({ base64: z.string().max(MAX_CITED_BYTES * 2) });
 
 /** The repository's memos and the worktree's other records, with every revision and cited text. */
-export const recordsPart: ArchivePart = { name: 'records', export: exportRecords, restore };
-
-/** An id can become a folder's name. */
-export const idField = z.string().regex(/^\w[\w-]{0,127}$/);
-
-const time = timeField.transform((given) => new Date(given).toISOString());
-const count = z.int().min(0);
-const checksums = z.array(count).max(64);
-const projectPath = z
-  .string()
-  .max(4096)
-  .refine(
-    (path) => !path.includes('\0') && path.split('/').every((name) => !/^\.{0,2}$/.test(name)),
-    'must be a path inside a project',
-  );
-
-const anchorSchema = z.strictObject({
-  path: projectPath,
-  lines: z
-    .strictObject({
-      start: count.min(1),
-      end: count.min(1),
-      above: checksums,
-      below: checksums,
-      twinAbove: count,
-      twinBelow: count,
-      copies: count,
-      twins: count,
-      ordinal: z.int().min(-1),
-    })
-    .refine(({ start, end }) => start <= end, 'must not end before it starts')
-    .optional(),
-  symbol: z.string().min(1).max(8192).optional(),
-  link: projectPath.optional(),
-  fileHash: z.string().max(64),
-  textHash: z.string().max(64).optional(),
-  origin: z.strictObject({
-    worktree: idField,
-    commit: z.string().max(64).optional(),
-    branch: z.string().max(1024).optional(),
-    time: z.number(),
-    inode: z.string().max(64),
-  }),
-});
+export const recordsPart: ArchivePart = {
+  name: 'records',
+  export: exportRecords,
+  restore,
+  sync: memosPart,
+};
 
 /** One line of `records.jsonl`: a revision, with its record's header. */
 const revisionLineSchema = z.strictObject({
@@ -80,9 +47,9 @@ const revisionLineSchema = z.strictObject({
   schemaVersion: z.string().max(128),
   source: z.enum(SOURCES),
   writerClass: z.string().max(128),
-  createdAt: time,
-  revision: count.min(1),
-  updatedAt: time,
+  createdAt: storedTime,
+  revision: z.int().min(1),
+  updatedAt: storedTime,
   validity: z.enum(VALIDITIES),
   supersedes: idField.nullable(),
   payload: z
@@ -93,6 +60,7 @@ const revisionLineSchema = z.strictObject({
     ),
   evidenceRefs: z.array(z.string().max(1024)).max(1024),
   anchors: z.array(anchorSchema).max(32),
+  lineage: lineageSchema.optional(),
   report: z
     .strictObject({
       identity: z.string().max(256),
@@ -101,6 +69,7 @@ const revisionLineSchema = z.strictObject({
     .optional(),
 });
 
+type Revision = z.output<typeof revisionLineSchema>;
 export type RevisionLine = z.input<typeof revisionLineSchema>;
 
 async function exportRecords({ database, project, folder }: ArchiveContext): Promise<Counts> {
@@ -130,58 +99,84 @@ async function exportRecords({ database, project, folder }: ArchiveContext): Pro
   return { records: keys.length, revisions };
 }
 
-async function restore({ database, project, folder }: ArchiveContext): Promise<Counts> {
+async function restore({ database, project, folder, onMerged }: RestoreContext): Promise<Counts> {
   const store = new RecordStore(database);
   const sharedMemos = countRecords(database, project.repositoryId);
   const present = sharedMemos + countRecords(database, project.id);
-  if (present > sharedMemos) throw notEmpty(project, present);
+  if (present > sharedMemos && !onMerged) throw notEmpty(project, present);
 
-  const citedHashes = await restoreCitedTexts(store, folder);
   const counts = { records: 0, revisions: 0 };
-  let previous: StoredRecord | undefined;
-  const lines = readJsonLines(path.join(folder, RECORDS_FILE), revisionLineSchema);
-  for await (const [{ report, ...line }, place] of lines) {
+  for await (const history of historiesIn(folder, await restoreCitedTexts(store, folder))) {
+    const { id, kind, lineage } = history.at(-1) as Revision;
+    const local = store.find(project, id);
+    // A second worktree's archive repeats the memos that the first has brought.
+    if (!onMerged && kind === 'memo' && sharedMemos > 0) {
+      if ((local?.revision ?? 0) >= history.length) continue;
+      throw notEmpty(project, present);
+    }
+    // What this hub has seen of a run or a report is not for an archive to change.
+    const isWritten = kind === 'memo' || kind === 'checkpoint';
+    if (local && (!isWritten || local.kind !== kind)) continue;
+
+    const record = local
+      ? headsIn(history).reduce<StoredRecord | undefined>(
+          (last, head) => mergeHead(store, project, head) ?? last,
+          undefined,
+        )
+      : add(store, project, history);
+    if (!record) continue;
+    counts.records++;
+    counts.revisions += record.revision - (local?.revision ?? 0);
+    if (isWritten) onMerged?.(arrivalOf(store, project, record, lineage?.author));
+  }
+  if (!onMerged && sharedMemos > 0 && counts.records === 0) throw notEmpty(project, present);
+  return counts;
+}
+
+/** Each record's revisions, in order. */
+async function* historiesIn(folder: string, citedHashes: Set<string>): AsyncGenerator<Revision[]> {
+  const ids = new Set<string>();
+  let history: Revision[] = [];
+  for await (const [line, place] of readJsonLines(
+    path.join(folder, RECORDS_FILE),
+    revisionLineSchema,
+  )) {
     if (line.anchors.some(({ textHash }) => textHash && !citedHashes.has(textHash))) {
       throw damaged(`${place} cites a text that ${CITED_FILE} lacks`);
     }
-    // A second worktree's archive repeats the memos that the first has brought.
-    if (line.kind === 'memo' && sharedMemos > 0) {
-      if ((store.find(project, line.id)?.revision ?? 0) >= line.revision) continue;
-      throw notEmpty(project, present);
+    if (line.lineage?.rivals?.some((rival) => rival >= line.revision)) {
+      throw damaged(`${place} conflicts with a revision that comes after it`);
     }
     // This hub did not see it happen.
     if (line.source === 'observed') line.source = 'imported';
 
     if (line.revision === 1) {
-      if (store.find(project, line.id)) throw damaged(`${line.id} is there twice`);
-      previous = store.insert(project, line);
-      const fileHashes = report?.fileHashes ? JSON.stringify(report.fileHashes) : null;
-      if (report) store.imports.add(previous.key, { identity: report.identity, fileHashes });
-      counts.records++;
-    } else if (previous?.id === line.id && previous.revision + 1 === line.revision) {
-      const { updatedAt, validity, supersedes, payload, evidenceRefs, anchors } = line;
-      previous = store.revise(previous, {
-        updatedAt,
-        validity,
-        supersedes,
-        payload,
-        evidenceRefs,
-        anchors,
-      });
-    } else {
+      if (ids.has(line.id)) throw damaged(`${line.id} is there twice`);
+      ids.add(line.id);
+      if (history.length > 0) yield history;
+      history = [];
+    } else if (history[0]?.id !== line.id || history.length + 1 !== line.revision) {
       throw damaged(`${line.id} has a gap before its revision ${line.revision}`);
     }
-    counts.revisions++;
+    history.push({ ...line, kind: history[0]?.kind ?? line.kind });
   }
-  if (sharedMemos > 0 && counts.records === 0) throw notEmpty(project, present);
-  return counts;
+  if (history.length > 0) yield history;
+}
+
+function add(store: RecordStore, project: Owners, history: Revision[]): StoredRecord {
+  const [{ report, ...first }, ...later] = history as [Revision, ...Revision[]];
+  let record: StoredRecord = store.insert(project, first);
+  const fileHashes = report?.fileHashes ? JSON.stringify(report.fileHashes) : null;
+  if (report) store.imports.add(record.key, { identity: report.identity, fileHashes });
+  for (const revision of later) record = store.revise(record, contentOf(revision));
+  return record;
 }
 
 function notEmpty({ alias }: Project, present: number): HubError {
   return new HubError(
     'invalid_transition',
     `${alias} already has ${plural(present, 'record')}, so nothing was restored. ` +
-      'Restore into a project that has none.',
+      'Restore into a project that has none, or pass --merge.',
   );
 }
 
@@ -218,6 +213,7 @@ function lineOf(record: RecordData, report: ReportImport | undefined): RevisionL
     payload: { ...record.payload },
     evidenceRefs: record.evidenceRefs,
     anchors: record.anchors,
+    lineage: record.lineage,
     report: report && { ...report, fileHashes: JSON.parse(report.fileHashes ?? 'null') },
   };
 }

@@ -14,7 +14,8 @@ import {
 import * as z from 'zod';
 import { fieldsOf } from '../payloads.ts';
 import { RECORD_KINDS, SOURCES, VALIDITIES } from '../record.ts';
-import { idField, RECORDS_FILE, type RevisionLine, recordsPart } from './records-part.ts';
+import { RECORDS_FILE, type RevisionLine, recordsPart } from './records-part.ts';
+import { idField } from './stored-fields.ts';
 
 export const REPOPLANE_FORMAT = 'repoplane-memory';
 const DATA_FILE = 'records.json';

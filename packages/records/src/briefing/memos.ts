@@ -8,12 +8,14 @@ import {
   preview,
 } from '@repohub/core';
 import { Pacer } from '@repohub/core/files';
+import { fromAuthor } from '@repohub/core/sync';
+import { conflictsOf } from '../exchange/merge.ts';
 import { memosAbout } from '../memos/related-memos.ts';
 import { labelsOf } from '../payloads.ts';
 import type { StoredRecord } from '../record.ts';
 import type { RecordCall } from '../record-call.ts';
-import { listRecords, readRecords } from '../store/selections.ts';
-import { noteOn } from '../views/view-record.ts';
+import { listRecords, memosWithRivals, readRecords } from '../store/selections.ts';
+import { headlineOf, noteOn } from '../views/view-record.ts';
 
 const MAX_LISTED = 5;
 const MAX_LISTED_ELSEWHERE = 3;
@@ -29,6 +31,7 @@ export async function briefMemos(
   const [memos, reports] = await Promise.all([staleMemos(call), reportSections(call)]);
   return [
     ...memos,
+    conflictSection(call),
     ...reports,
     { name: 'memos', lines: topic ? (await memosOn(call, topic)).map(lineOf) : [] },
   ];
@@ -50,13 +53,13 @@ async function staleMemos(call: RecordCall): Promise<BriefingSection[]> {
   for (const { key } of anchored.slice(0, MAX_JUDGED_MEMOS)) {
     const memo = call.store.read(key);
     if (pacer.isDue()) await pacer.rest();
-    const { id, title, freshness, other_branch } = noteOn(memo, await call.judgeAnchors(memo));
+    const { title, freshness, other_branch } = noteOn(call, memo, await call.judgeAnchors(memo));
     if (other_branch) {
-      const text = `${id} is about code that is only on branch ${other_branch}: ${title}`;
+      const text = `${nameOf(memo)} is about code that is only on branch ${other_branch}: ${title}`;
       elsewhere.push({ text, importance: IMPORTANCE.low });
     } else if (freshness === 'stale') {
       const importance = stale.length === 0 ? IMPORTANCE.urgent : IMPORTANCE.normal;
-      stale.push({ text: `${id} cites code that has changed: ${title}`, importance });
+      stale.push({ text: `${nameOf(memo)} cites code that has changed: ${title}`, importance });
     }
   }
 
@@ -70,6 +73,19 @@ async function staleMemos(call: RecordCall): Promise<BriefingSection[]> {
     { name: 'stale', lines, omitted },
     { name: 'memos', lines: elsewhere.slice(0, MAX_LISTED_ELSEWHERE) },
   ];
+}
+
+function conflictSection({ store, project }: RecordCall): BriefingSection {
+  const memos = memosWithRivals(store, project, MAX_JUDGED_MEMOS).filter((memo) => conflictsOf(store, memo).length > 0);
+  const lines = memos.slice(0, MAX_LISTED).map((memo) => ({
+    text: `${nameOf(memo)} was changed in two places at once; read it, and settle that: ${headlineOf(memo)}`,
+    importance: IMPORTANCE.normal,
+  }));
+  return { name: 'stale', lines, omitted: memos.length - lines.length };
+}
+
+function nameOf({ id, lineage }: StoredRecord): string {
+  return lineage?.author ? `${id} (imported ${fromAuthor(lineage.author)})` : id;
 }
 
 /** Names the failed and the stale among the last reports of each checklist and configuration. */
@@ -101,7 +117,7 @@ export async function memosOn(call: RecordCall, topic: string): Promise<FittingM
   const memos: FittingMemo[] = [];
   for (const memo of memosAbout(call, topic, MAX_LISTED)) {
     const content = preview(labelsOf(memo.payload).content, MAX_CONTENT_LENGTH);
-    memos.push({ ...noteOn(memo, await call.judgeAnchors(memo)), content });
+    memos.push({ ...noteOn(call, memo, await call.judgeAnchors(memo)), content });
   }
   return memos;
 }

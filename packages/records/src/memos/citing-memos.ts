@@ -44,7 +44,7 @@ export async function citingMemos(
       }))
       .sort((left, right) => right.relevance - left.relevance);
     if (!closest || record.validity === 'superseded') continue;
-    const memo = noteOn(record, judged);
+    const memo = noteOn(call, record, judged);
     ranked.push({ memo: { path: closest.path, ...memo }, relevance: closest.relevance });
   }
   if (choice === 'outdated') {

@@ -26,7 +26,7 @@ export function schemaVersionOf(payload: Payload<'memo'>): string {
 
 export function newMemoPayload(input: MemoInput): Payload<'memo'> {
   const memo_kind = input.memo_kind ?? (input.host ? 'host_fact' : 'decision');
-  return checked({ memo_kind, ...BLANK, ...changesIn(input) });
+  return checkedMemoPayload({ memo_kind, ...BLANK, ...changesIn(input) });
 }
 
 export function patchedMemoPayload(
@@ -44,11 +44,11 @@ export function patchedMemoPayload(
   for (const field of fixed) refuseChange(field, fields[field], changes[field]);
   refuseChange('memo_kind', fields.memo_kind, input.memo_kind);
   refuseChange('source', previous.source, input.source);
-  return checked({ ...previous.payload, ...changes });
+  return checkedMemoPayload({ ...previous.payload, ...changes });
 }
 
 function changesIn(input: MemoInput): Payload<'memo'> {
-  const changes: Payload<'memo'> = givenFields(input, TEXT_FIELDS);
+  const changes: Payload<'memo'> = givenFields(input, [...TEXT_FIELDS, 'private']);
   if (input.topic_key) changes.topic_key = parseTopicKey(input.topic_key);
   if (input.as_of) changes.as_of = normalTime('as_of', input.as_of);
   if (input.host) changes.host = hostPayloadOf(input.host);
@@ -63,10 +63,11 @@ function refuseChange(field: string, present: unknown, wanted: unknown): void {
   );
 }
 
-function checked(payload: Payload<'memo'>): Payload<'memo'> {
+export function checkedMemoPayload(payload: Payload<'memo'>): Payload<'memo'> {
   const fields = fieldsOf('memo', payload);
   const isBlank = (field: (typeof TEXT_FIELDS)[number]): boolean => fields[field].trim() === '';
   for (const field of OPTIONAL_FIELDS) if (isBlank(field)) delete payload[field];
+  if (!payload.private) delete payload.private;
 
   if (payload.memo_kind === 'host_fact') {
     const misplaced = OPTIONAL_FIELDS.find((field) => field in payload);

@@ -1,5 +1,6 @@
 import { HubError, refTo, type Warning } from '@repohub/core';
 import { statIfPresent } from '@repohub/core/files';
+import { fromAuthor } from '@repohub/core/sync';
 import {
   type Anchor,
   describeLocation,
@@ -8,6 +9,7 @@ import {
   type SourceLocation,
 } from '../anchors/anchor.ts';
 import { captureAnchors, parseLocation } from '../anchors/capture.ts';
+import { conflictsOf, isPrivate } from '../exchange/merge.ts';
 import { checkBudgets, invalid } from '../input-rules.ts';
 import type { Payload } from '../payloads.ts';
 import type { StoredRecord } from '../record.ts';
@@ -44,7 +46,8 @@ export async function writeMemo(call: RecordCall, input: MemoInput): Promise<Wri
 
 async function create(call: RecordCall, input: MemoInput): Promise<Written> {
   if (input.reconfirm) throw invalid('reconfirm needs mode update.');
-  const payload = newMemoPayload(input);
+  const replaced = input.supersedes && call.store.find(call.project, input.supersedes);
+  const payload = newMemoPayload({ private: replaced ? isPrivate(replaced) : undefined, ...input });
   const content = { payload, evidenceRefs: input.evidence_refs ?? [] };
   checkBudgets(content);
   const { anchors, texts } = await captureAnchors(call, locationsIn(call, input) ?? []);
@@ -84,6 +87,7 @@ async function update(call: RecordCall, input: MemoInput): Promise<Written> {
     : { ...seen, texts: [] };
   const warnings = locations ? [] : await stillStaleWarning(call, seen);
   if (keepsLocations) warnings.push(...relocatedWarning(seen.anchors, anchors));
+  warnings.push(...settledWarning(call.store, seen));
 
   return call.transaction<Written>(() => {
     for (const text of texts) call.store.citedTexts.add(text);
@@ -126,6 +130,12 @@ async function stillStaleWarning(call: RecordCall, memo: StoredRecord): Promise<
   return [{ code: 'memo_still_stale', message }];
 }
 
+function settledWarning(store: RecordStore, memo: StoredRecord): Warning[] {
+  const conflicts = conflictsOf(store, memo);
+  const message = `Saved. It settles the conflict with revision ${conflicts.join(', ')}, which can still be read.`;
+  return conflicts.length > 0 ? [{ code: 'memo_conflict_settled', message }] : [];
+}
+
 function holderOfTopic(
   { store, project }: RecordCall,
   { topic_key: topicKey, scope, configuration }: Payload<'memo'>,
@@ -154,8 +164,9 @@ function topicExistsWarning(existing: StoredRecord): Warning {
 function repeatWarning(call: RecordCall, memo: StoredRecord<'memo'>): Warning[] {
   const earlier = repeatedBy(call, memo);
   if (!earlier) return [];
+  const author = earlier.lineage?.author;
   const message =
-    `Saved, but ${earlier.id} (revision ${earlier.revision}) says much the same: ` +
+    `Saved, but ${earlier.id} (revision ${earlier.revision}${author ? `, imported ${fromAuthor(author)}` : ''}) says much the same: ` +
     `${JSON.stringify(headlineOf(earlier))}. If it is one fact, keep one and supersede the other.`;
   return [{ code: 'memo_repeats', message, ref: refTo(earlier.id) }];
 }

@@ -1,5 +1,6 @@
 import { hasCode, type ListSummary, type PagedResult, refTo, type Warning } from '@repohub/core';
 import { freshnessOf } from '../anchors/anchor.ts';
+import { conflictNotice } from '../exchange/merge.ts';
 import type { StoredRecord } from '../record.ts';
 import { RecordCall } from '../record-call.ts';
 import type { Candidate } from '../store/selections.ts';
@@ -78,6 +79,10 @@ async function warningsOnRead(
       message: `${record.id} has been ${fate}.`,
       ref,
     });
+  }
+  if (item.conflicts_with) {
+    const message = conflictNotice(record, item.conflicts_with);
+    warnings.push({ code: `${record.kind}_conflict`, message, ref: refTo(record.id) });
   }
   if (item.other_branch && record.validity === 'current') {
     const message = `The code that ${record.id} cites is on branch ${item.other_branch}, and not in this worktree. Leave the memo as it is.`;

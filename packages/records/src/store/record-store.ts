@@ -4,6 +4,8 @@ import { and, eq, getTableColumns, sql } from 'drizzle-orm';
 import { invalid } from '../input-rules.ts';
 import { fieldsOf, labelsOf } from '../payloads.ts';
 import {
+  KINDS,
+  lineageAfter,
   ownerOf,
   type RecordData,
   type RecordKind,
@@ -114,6 +116,7 @@ export class RecordStore {
       payload: JSON.parse(content.payload),
       evidenceRefs: JSON.parse(content.evidenceRefs),
       anchors: JSON.parse(content.anchors),
+      lineage: content.lineage ? JSON.parse(content.lineage) : undefined,
     });
   }
 
@@ -137,7 +140,15 @@ export class RecordStore {
   ): StoredRecord<Kind> {
     const revision = previous.revision + 1;
     const updatedAt = new Date().toISOString();
-    const record = { ...previous, updatedAt, ...changes, revision, latestRevision: revision };
+    const lineage = KINDS[previous.kind].isObserved ? undefined : lineageAfter(previous);
+    const record = {
+      ...previous,
+      updatedAt,
+      lineage,
+      ...changes,
+      revision,
+      latestRevision: revision,
+    };
     this.addRevision(record);
     this.replace(previous, record);
     return withFields(record);
@@ -160,6 +171,7 @@ export class RecordStore {
       payload: JSON.stringify(record.payload),
       evidenceRefs: JSON.stringify(record.evidenceRefs),
       anchors: JSON.stringify(record.anchors),
+      lineage: record.lineage ? JSON.stringify(record.lineage) : null,
     });
   }
 
@@ -181,7 +193,11 @@ function withFields<Kind extends RecordKind>(row: RecordRow & { kind: Kind }): S
   return Object.assign(row, { fields: fieldsOf<Kind>(row.kind, row.payload) });
 }
 
-function filterColumnsOf({ payload, anchors }: Revision): Partial<typeof records.$inferSelect> {
+function filterColumnsOf({
+  payload,
+  anchors,
+  lineage,
+}: Revision): Partial<typeof records.$inferSelect> {
   const { topic_key, scope, configuration, host } = labelsOf(payload);
   return {
     topicKey: topic_key || null,
@@ -189,6 +205,8 @@ function filterColumnsOf({ payload, anchors }: Revision): Partial<typeof records
     configuration,
     hostAlias: host?.alias.toLowerCase() || null,
     anchorCount: anchors.length,
+    author: lineage?.author ?? null,
+    rivalCount: lineage?.rivals?.length ?? null,
   };
 }
 

@@ -45,6 +45,9 @@ export const records = sqliteTable(
     configuration: text('configuration').notNull(),
     hostAlias: text('host_alias'),
     anchorCount: integer('anchor_count').notNull(),
+    author: text('author'),
+    /** Null for none. */
+    rivalCount: integer('rival_count'),
   },
   (table) => [
     uniqueIndex('records_by_id').on(table.owner, table.id),
@@ -57,13 +60,16 @@ export const records = sqliteTable(
       .on(table.owner, table.scope, table.configuration, table.validity)
       .where(isNotNull(table.topicKey)),
     index('records_by_host').on(table.owner, table.hostAlias).where(isNotNull(table.hostAlias)),
+    index('records_with_rivals')
+      .on(table.owner, table.rivalCount)
+      .where(isNotNull(table.rivalCount)),
     index('records_by_predecessor')
       .on(table.owner, table.supersedes)
       .where(isNotNull(table.supersedes)),
   ],
 );
 
-/** Every revision, the latest too. Rows are only ever added. The last three columns are JSON. */
+/** Every revision, the latest too. Rows are only ever added. The last four columns are JSON. */
 export const revisions = sqliteTable(
   'record_revisions',
   {
@@ -77,6 +83,7 @@ export const revisions = sqliteTable(
     anchors: text('anchors').notNull(),
     evidenceRefs: text('evidence_refs').notNull(),
     payload: text('payload').notNull(),
+    lineage: text('lineage'),
   },
   (table) => [primaryKey({ columns: [table.record, table.revision] })],
 );

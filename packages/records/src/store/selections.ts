@@ -151,6 +151,17 @@ export function otherFactsOfHost(
   return readWhere(store, memo, and(eq(records.hostAlias, alias), isCurrent), limit);
 }
 
+/** The repository's current memos that have a revision beside their latest. */
+export function memosWithRivals(
+  store: RecordStore,
+  project: Owners,
+  limit: number,
+): StoredRecord[] {
+  const owner = store.ownerKey(project.repositoryId);
+  const hasRivals = and(isNotNull(records.rivalCount), isCurrent);
+  return owner === undefined ? [] : readWhere(store, { key: 0, owner }, hasRivals, limit);
+}
+
 /** Every key of the project's records, oldest first. */
 export function keysOf(store: RecordStore, project: Owners): number[] {
   const isOwn = isOneOf(records.owner, JSON.stringify(store.ownerKeys(project)));
@@ -161,7 +172,7 @@ export function keysOf(store: RecordStore, project: Owners): number[] {
 /** The other records of the same owner. A repository has only memos. */
 function readWhere<Kind extends RecordKind>(
   store: RecordStore,
-  { key, owner }: RecordRow,
+  { key, owner }: Pick<RecordRow, 'key' | 'owner'>,
   condition: SQL | undefined,
   limit: number,
 ): StoredRecord<Kind>[] {
@@ -185,7 +196,8 @@ function conditionOf(filter: RecordFilter): SQL | undefined {
     updatedAfter ? gte(records.updatedAt, updatedAfter) : undefined,
     updatedBefore ? lt(records.updatedAt, updatedBefore) : undefined,
     isAnchored === undefined ? undefined : anchoring,
-    equals(records.source, filter.source),
+    filter.source &&
+      sql`iif(${records.author} is null, ${records.source}, 'imported') = ${filter.source}`,
     equals(records.topicKey, filter.topicKey),
     equals(records.scope, filter.scope),
     equals(records.configuration, filter.configuration),

@@ -6,7 +6,7 @@
  * record's kind and whether it is superseded, so that ranking needs no other table.
  */
 
-import type { Database } from '@repohub/core/database';
+import { type Database, watchOutsideWrites } from '@repohub/core/database';
 import { tokensOf } from '@repohub/core/words';
 import { LRUCache } from 'lru-cache';
 import { labelsOf } from '../payloads.ts';
@@ -48,9 +48,11 @@ function prepare({ $client: client }: Database) {
 export class WordIndex {
   private readonly cache = new RowCache();
   private readonly statements: ReturnType<typeof prepare>;
+  private readonly wasWrittenOutside: () => boolean;
 
   constructor(database: Database) {
     this.statements = prepare(database);
+    this.wasWrittenOutside = watchOutsideWrites(database);
   }
 
   get lastKey(): number {
@@ -78,6 +80,7 @@ export class WordIndex {
   /** The ids of the rows that match, in order. */
   rows(match: Match, owners: number[], field: Field): Uint32Array {
     const expression = expressionFor(match, owners, field);
+    if (this.wasWrittenOutside()) this.cache.noteChange(0);
     // A number is bound as a real, which FTS5 does not seek by.
     const readFrom = (row: number): number[] =>
       JSON.parse(this.statements.rows.get(expression, BigInt(row)) as string);
@@ -115,7 +118,7 @@ function expressionFor(match: Match, owners: number[], field: Field): string {
 
 /**
  * The rows of common words, whose reading is most of a search. A write invalidates them only from
- * its own row on, and new records come last. Other connections only ever add rows at the end.
+ * its own row on, and new records come last. Another connection's write invalidates all.
  */
 class RowCache {
   private readonly known = new LRUCache<string, Remembered>({

@@ -6,8 +6,9 @@ import {
   freshnessOf,
   otherBranchOf,
 } from '../anchors/anchor.ts';
+import { conflictsOf } from '../exchange/merge.ts';
 import { type Fields, labelsOf } from '../payloads.ts';
-import type { RecordData, RecordKind, StoredRecord } from '../record.ts';
+import { type RecordData, type RecordKind, type StoredRecord, sourceOf } from '../record.ts';
 import type { RecordCall } from '../record-call.ts';
 import { successorOf } from '../store/selections.ts';
 import type { AnchorReport, RecordItem } from './record-item.ts';
@@ -60,7 +61,10 @@ export async function viewRecord(
     id: record.id,
     kind: record.kind,
     revision: record.revision,
-    source: record.source,
+    source: sourceOf(record),
+    author: record.lineage?.author,
+    edited_here: record.lineage?.isEditedHere,
+    conflicts_with: conflictsOf(call.store, record),
     validity,
     validity_reason: reason,
     freshness: record.kind === 'memo' ? freshnessOf(judged) : undefined,
@@ -157,12 +161,18 @@ function cardOf({ kind, payload }: RecordData): Partial<RecordItem> {
 }
 
 /** A memo as other tools' replies name it. */
-export function noteOn(memo: RecordData, judged: AnchorFreshness[]): MemoNote {
+export function noteOn(
+  { store }: RecordCall,
+  memo: StoredRecord,
+  judged: AnchorFreshness[],
+): MemoNote {
   return withoutEmptyFields({
     id: memo.id,
     title: headlineOf(memo),
     freshness: freshnessOf(judged),
     other_branch: otherBranchOf(judged),
+    author: memo.lineage?.author,
+    in_conflict: conflictsOf(store, memo).length > 0 || undefined,
   });
 }
 

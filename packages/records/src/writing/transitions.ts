@@ -3,7 +3,13 @@
 import { HubError, newId, type Warning } from '@repohub/core';
 import { invalid } from '../input-rules.ts';
 import type { Payload } from '../payloads.ts';
-import type { RecordHeader, RecordKind, Revision, StoredRecord } from '../record.ts';
+import {
+  lineageAfter,
+  type RecordHeader,
+  type RecordKind,
+  type Revision,
+  type StoredRecord,
+} from '../record.ts';
 import type { RecordCall } from '../record-call.ts';
 import { successorOf } from '../store/selections.ts';
 import { viewRecord } from '../views/view-record.ts';
@@ -84,6 +90,7 @@ export function createRecord<Kind extends RecordKind>(
     createdAt: now,
     updatedAt: now,
     revision: 1,
+    lineage: lineageAfter(),
     supersedes: predecessor?.id ?? null,
   });
 }

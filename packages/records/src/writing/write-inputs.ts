@@ -72,6 +72,10 @@ export const memoInput = z.strictObject({
     .describe('Given together with `as_of`.'),
   as_of: text.describe('When the content was known to hold, in RFC 3339. `""` clears both fields.'),
   invalidation_condition: text.describe('What would make it wrong.'),
+  private: z
+    .boolean()
+    .optional()
+    .describe('`repohub sync` never sends it. A successor inherits it.'),
   source: z
     .enum(['user_asserted', 'llm_proposed'])
     .optional()

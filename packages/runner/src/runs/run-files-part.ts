@@ -43,7 +43,8 @@ async function restore(context: RestoreContext): Promise<Counts> {
     const destination = path.join(context.stateDirectory, RUNS_FOLDER, name);
     // The same archive may have been restored into another project of this hub.
     if (!existsSync(destination)) context.keepFile(unpacked, destination);
-    else if ((await hashFile(destination)) !== (await hashFile(unpacked))) {
+    // In a merge the hub's own output stays, which may have grown since the export.
+    else if (!context.onMerged && (await hashFile(destination)) !== (await hashFile(unpacked))) {
       throw damaged(`the state directory already has another ${RUNS_FOLDER}/${name}`);
     }
   }
