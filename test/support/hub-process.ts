@@ -121,7 +121,8 @@ export class HubProcess {
 
   /** Runs a repohub command against this hub. */
   run(args: string[], cwd?: string): Promise<CommandResult> {
-    const { stateDirectory, env } = this.options;
+    // Outside a sandbox a project may be a clone of a public repository, whose remote no test asks.
+    const { stateDirectory, env = { ...process.env, REPOHUB_ASK_REMOTE: 'off' } } = this.options;
     return runCommand([...this.command, '--state-dir', stateDirectory, ...args], { cwd, env });
   }
 

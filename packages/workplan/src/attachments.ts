@@ -1,8 +1,10 @@
 /** Which plan a call is about, and whether its caller may change it. */
+
 import { type ErrorCode, HubError, type Project, preview } from '@repohub/core';
 import { LRUCache } from 'lru-cache';
 import { homeOf, type PlanCall } from './call.ts';
 import type { Ledger } from './ledger/ledger.ts';
+import { provenanceText } from './rendering/index.ts';
 import type { ListedPlan } from './replies.ts';
 import { hasJoined } from './rules/claims.ts';
 import { claimCall, requireWorktree, resumeCall } from './rules/decide.ts';
@@ -180,7 +182,7 @@ export class Attachments {
     const [shared] = this.ledger.sharedIn(call.project ? [call.project] : call.projects);
     if (shared) {
       const { planID, objective } = shared;
-      const message = `This session has no plan. The shared plan ${JSON.stringify(preview(objective, 100))} is active: pass planID ${planID}, or take a task with ${claimCall(shared)}.`;
+      const message = `This session has no plan. The shared plan ${JSON.stringify(preview(objective, 100))}${provenanceText(shared)} is active: pass planID ${planID}, or take a task with ${claimCall(shared)}.`;
       return new HubError('PLAN_NOT_FOUND', message, { planID });
     }
     if (this.isSubagent(call)) return new HubError('PLAN_NOT_FOUND', 'The main agent has no plan.');
@@ -202,7 +204,7 @@ export class Attachments {
     const offered = active.slice(0, MAX_OFFERED);
     const offers = offered.map(
       (plan) =>
-        `for ${JSON.stringify(preview(plan.objective, 100))} in ${plan.project.alias}, ${resumeCall(plan)}`,
+        `for ${JSON.stringify(preview(plan.objective, 100))}${provenanceText(plan)} in ${plan.project.alias}, ${resumeCall(plan)}`,
     );
     const rest = active.length > offered.length ? ' workplan_list has more.' : '';
     const message =

@@ -3,7 +3,7 @@ import { type BriefingLine, IMPORTANCE, preview } from '@repohub/core';
 import { transferNotice } from './attachments.ts';
 import type { PlanCall } from './call.ts';
 import type { WorkplanContext } from './context.ts';
-import { dueCount } from './rendering/index.ts';
+import { dueCount, provenanceText } from './rendering/index.ts';
 import { claimCall, resumeCall } from './rules/decide.ts';
 import { isHeld, isReady, type Plan, progressOf } from './rules/plan.ts';
 
@@ -24,7 +24,12 @@ export function offeredPlans(
     ...ledger.sharedIn([call.project]).map(({ planID }) => planID),
   ]);
   if (taken && !taken.shared) ids.delete(taken.planID);
-  const plans = [...ids].slice(0, MAX_OFFERED).map((id) => ledger.find(id) as Plan);
+  // A teammate's plan is not what a session here is likely to go on with.
+  const imported = new Set(listed.filter(({ author }) => author).map(({ planID }) => planID));
+  const plans = [...ids]
+    .sort((left, right) => Number(imported.has(left)) - Number(imported.has(right)))
+    .slice(0, MAX_OFFERED)
+    .map((id) => ledger.find(id) as Plan);
   return { plans, count: ids.size };
 }
 
@@ -56,7 +61,7 @@ export function constraintLines({ constraints }: Plan, label = 'Constraint'): Br
 
 function offersOf(plan: Plan, { project }: Call, isSubagent: boolean): string[] {
   const progress = progressOf(plan);
-  const objective = JSON.stringify(preview(plan.objective, 100));
+  const objective = JSON.stringify(preview(plan.objective, 100)) + provenanceText(plan);
   const done = `${progress.completed} of ${dueCount(progress)} completed`;
   if (!plan.shared || plan.owner === null)
     return [`To go on with ${objective} (${done}): ${resumeCall(plan)}`];

@@ -1,7 +1,7 @@
 /** What the plan's tools answer. */
 import type { Finding, FittingMemo, JudgedProof, TestCounts, Warning } from '@repohub/core';
 import type { VerificationResult } from './rules/events.ts';
-import type { Amendment, PlanStatus, Progress, TaskStatus } from './rules/plan.ts';
+import type { Amendment, Plan, PlanStatus, Progress, TaskStatus } from './rules/plan.ts';
 
 /**
  * `claimed` rests on the agent's word, and `proven` on passes that hold for the files as they are.
@@ -107,6 +107,8 @@ export interface TaskView {
   reason?: string;
   notes?: string;
   completedAt?: string;
+  /** Who completed it on another hub. */
+  completedBy?: string;
   summary?: string;
   results?: VerificationResult[];
   /** It was cut to fit the page. View `task` has it whole. */
@@ -119,10 +121,11 @@ export interface EventView {
   type: string;
   taskID?: string;
   change: string;
+  author?: string;
   reason?: string;
 }
 
-export interface PlanSummary {
+export interface PlanSummary extends Pick<Plan, 'author' | 'changedBy' | 'otherLines'> {
   planID: string;
   revision: number;
   status: PlanStatus;

@@ -2,7 +2,15 @@
 import { nameSome, plural, preview, type Warning } from '@repohub/core';
 import { filled, taskEvidence } from './proof/evidence-views.ts';
 import type { Judgement } from './proof/judgement.ts';
-import type { ClaimView, EventView, PlanHead, PlanListing, TaskName, TaskView } from './replies.ts';
+import type {
+  ClaimView,
+  EventView,
+  PlanHead,
+  PlanListing,
+  PlanSummary,
+  TaskName,
+  TaskView,
+} from './replies.ts';
 import type { PlanEvent } from './rules/events.ts';
 import {
   type ClaimedTask,
@@ -37,6 +45,7 @@ export function listingOf(plan: Plan): PlanListing {
     objective: preview(plan.objective, OBJECTIVE_LENGTH),
     status,
     shared: plan.shared,
+    ...provenanceOf(plan),
     resumable: status === 'active',
     revision,
     progress: progressOf(plan),
@@ -55,12 +64,17 @@ export function headOf(plan: Plan, warnings: Warning[] = []): PlanHead {
     revision,
     status,
     shared,
+    ...provenanceOf(plan),
     progress,
     current,
     ready: ids,
     readyCount: ready.length,
     warnings,
   };
+}
+
+export function provenanceOf({ author, changedBy, otherLines }: Plan): Partial<PlanSummary> {
+  return { author, changedBy, otherLines };
 }
 
 export function taskViewOf(task: Task, judgement: Judgement): TaskView {
@@ -81,6 +95,7 @@ export function taskViewOf(task: Task, judgement: Judgement): TaskView {
     reason: task.reason ?? completion?.reason,
     notes: task.notes || undefined,
     completedAt: completion?.at,
+    completedBy: completion?.author,
     summary: completion?.summary,
     results: filled(completion?.results ?? []),
   };
@@ -115,6 +130,7 @@ export function eventViewOf(event: PlanEvent): EventView {
     type,
     taskID: 'taskID' in event ? event.taskID : undefined,
     change: preview(changeIn(event), 200),
+    author: event.author,
     reason: reason ? preview(reason, 300) : undefined,
   };
 }
@@ -150,6 +166,8 @@ function changeIn(event: PlanEvent): string {
       return 'its claim lapsed';
     case 'plan.transferred':
       return event.owner ? 'resumed by another session' : 'moved to another project';
+    case 'plan.diverged':
+      return `another hub went on differently, which is kept as ${event.other}`;
     case 'plan.abandoned':
       return 'replaced by another plan';
   }

@@ -11,6 +11,7 @@ import {
   type Tool,
   type ToolCall,
 } from '@repohub/core';
+import { fromAuthor } from '@repohub/core/sync';
 import type { PlanCall } from './call.ts';
 import { field, nextLines, planEvidenceLines, progressLine, taskLines } from './rendering/index.ts';
 import type {
@@ -263,6 +264,7 @@ function planLines(plan: ListedPlan): string[] {
   ];
 }
 
-function eventLine({ revision, at, type, taskID, change, reason }: EventView): string {
-  return `${revision} ${at} ${taskID ?? type} ${change}${reason ? ` (reason: ${reason})` : ''}`;
+function eventLine({ revision, at, type, taskID, change, reason, author }: EventView): string {
+  const origin = author ? `(imported ${fromAuthor(author)}) ` : '';
+  return `${revision} ${at} ${taskID ?? type} ${origin}${change}${reason ? ` (reason: ${reason})` : ''}`;
 }

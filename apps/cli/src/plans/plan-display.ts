@@ -8,6 +8,7 @@ import {
   dueCount,
   evidenceLines,
   missingWorkLines,
+  provenanceText,
 } from '@repohub/workplan/rendering';
 
 const BAR_WIDTH = 24;
@@ -48,7 +49,7 @@ export function displayPlan(plan: ReadReply, { hasColour, columns, rows }: Scree
   const bar = '█'.repeat(filled).padEnd(BAR_WIDTH, '░');
   const head = [
     paint('bold', cut(objective, 0)),
-    `${planID}, ${status}, revision ${revision}`,
+    `${planID}, ${status}, revision ${revision}${provenanceText(plan)}`,
     `${bar} ${progress.completed}/${due} ${counts}`.trimEnd(),
     ...changeLines(plan).map((line) => cut(line, 0)),
     '',
@@ -96,6 +97,7 @@ function notesOn(task: TaskView): string[] {
   const isWorkedOn = status === 'in_progress' || status === 'completed';
   return [
     ...(reason ? [reason] : []),
+    ...(task.completedBy ? [`completed on another hub, by ${task.completedBy}`] : []),
     ...(claim && status === 'in_progress' ? [`held in ${claim.worktree}`] : []),
     ...missingWorkLines(missingWork ? [missingWork] : [], 0, "the plan's worktree"),
     ...(waitingFor ? [`waits for ${waitingFor.join(', ')}`] : []),

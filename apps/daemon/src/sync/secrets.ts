@@ -30,7 +30,7 @@ const PLACES: [what: string, place: RegExp][] = [
 ];
 
 const STAND_IN = /^[$<{%[(*]|[()]|example|changeme|placeholder|your[_-]|x{4}|\.{3}|…/i;
-const NAME_IN_CODE = /^[A-Z_]+\d{0,3}$|^[a-z_]\w*(?:\??\.[a-z_]\w*)+\W?$/;
+const NAME_IN_CODE = /^[A-Z_]+\d{0,3}$|^[a-z_]\w*(?:\??\.[A-Za-z_]\w*)+\W?$/;
 const COMMON_STAND_IN = /^(?:pass(?:word|wd)?|pwd|secret|token|test|postgres|root|admin|guest)$/i;
 
 /** What the first secret in the text looks like. The value itself is never given. */

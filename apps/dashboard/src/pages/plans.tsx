@@ -47,6 +47,7 @@ export function PlanList({ isOnlyActive }: { isOnlyActive?: boolean }): JSX.Elem
             updatedAt,
             evidence,
             provenAt,
+            ...plan
           }) => (
             <a key={planID} class="card plan" href={linkTo('plans', { project, plan: planID })}>
               <header>
@@ -56,7 +57,8 @@ export function PlanList({ isOnlyActive }: { isOnlyActive?: boolean }): JSX.Elem
               <Completion progress={progress} evidence={evidence} />
               <span class="muted">
                 {project} · {current && `${current.id} ${current.title} · `}
-                <When time={updatedAt} />{' '}
+                <When time={updatedAt} />
+                <Provenance plan={plan} />{' '}
                 {provenAt && `· all its checks held at ${provenAt.replace(/^(\w{12})\w+/, '$1')}`}
               </span>
             </a>
@@ -104,6 +106,7 @@ function PlanPage({
           <>
             {input.project} · {input.planID} · revision {live.data.revision} ·{' '}
             <When time={live.data.updatedAt} />
+            <Provenance plan={live.data} />
           </>
         )}
       </Heading>
@@ -111,6 +114,21 @@ function PlanPage({
         <PlanDoubts planID={input.planID} mayAccept={mayAccept} />
       )}
       <Loaded live={live}>{(plan) => <PlanDetails plan={plan} />}</Loaded>
+    </>
+  );
+}
+
+function Provenance({
+  plan,
+}: {
+  plan: Pick<ReadReply, 'author' | 'changedBy' | 'otherLines'>;
+}): JSX.Element {
+  const { author, changedBy, otherLines } = plan;
+  return (
+    <>
+      {author && ` · imported from ${author}`}
+      {changedBy && ` · has imported changes from ${changedBy.join(', ')}`}
+      {otherLines && ` · in conflict with ${otherLines.join(', ')}`}
     </>
   );
 }

@@ -1,7 +1,13 @@
 /** The sidebar and the overlay as rows of text. A plan's own words are each on one line, without control characters. */
 import { preview } from '@repohub/core';
 import type { ReadReply, TaskView } from '@repohub/workplan';
-import { changeLines, countsText, dueCount, evidenceLines } from '@repohub/workplan/rendering';
+import {
+  changeLines,
+  countsText,
+  dueCount,
+  evidenceLines,
+  provenanceText,
+} from '@repohub/workplan/rendering';
 import type { PlanNews } from './plan-feed.ts';
 
 const BAR_WIDTH = 12;
@@ -64,7 +70,7 @@ export function overlayRows({ plan, trouble }: PlanNews, recentLimit: number): R
     { text: preview(objective, MAX_TEXT), tone: 'plain' },
     { ...progressRow(plan), text: `${progressRow(plan).text}  ${counts}` },
     {
-      text: `${planID}, ${status}, revision ${revision}, updated ${localTime(updatedAt)}`,
+      text: `${planID}, ${status}, revision ${revision}, updated ${localTime(updatedAt)}${provenanceText(plan)}`,
       tone: 'muted',
     },
     ...changeLines(plan).map((line): Row => ({ text: preview(line, MAX_TEXT), tone: 'muted' })),

@@ -1,5 +1,5 @@
 import { HubError, type Owners, systemCode, type Warning } from '@repohub/core';
-import type { Writer } from '@repohub/core/database';
+import { type Writer, watchOutsideWrites } from '@repohub/core/database';
 import { LRUCache } from 'lru-cache';
 import { Mirrors } from '../mirrors/mirrors.ts';
 import { headerAfter } from '../rules/decide.ts';
@@ -31,17 +31,21 @@ export class Ledger {
     maxSize: MAX_LOADED_TASKS,
     sizeCalculation: (plan) => plan.tasks.length + 1,
   });
+  private readonly wasWrittenOutside: () => boolean;
 
   constructor(
     private readonly writer: Writer,
     folder: string,
     logFailure: (error: unknown) => void,
   ) {
+    this.wasWrittenOutside = watchOutsideWrites(writer.database);
     this.store = new PlanStore(writer.database);
     this.mirrors = new Mirrors(folder, this.store, (id) => this.find(id), logFailure);
   }
 
   find(planID: string): Plan | undefined {
+    // A merge appends through a connection of its own.
+    if (this.wasWrittenOutside()) this.loaded.clear();
     const known = this.loaded.get(planID);
     if (known || !this.store.find(planID)) return known;
     const { plan } = readEvents(this.store.lines(planID), `The ledger of ${planID}`);

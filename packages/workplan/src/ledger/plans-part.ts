@@ -5,9 +5,12 @@ import path from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import type { Counts } from '@repohub/core';
 import { HubError, hasCode, plural, unlessRefused } from '@repohub/core';
-import type { ArchiveContext, ArchivePart, ExportContext } from '@repohub/core/archive';
+import type { ArchivePart, ExportContext, RestoreContext } from '@repohub/core/archive';
 import { filesAt } from '@repohub/core/contents';
 import { statIfPresent } from '@repohub/core/files';
+import { PlanMerger, titleOf } from '../exchange/merge.ts';
+import { planFiles } from '../exchange/plan-files.ts';
+import { originOf } from '../exchange/steps.ts';
 import { EVENTS_FILE } from '../mirrors/mirror-files.ts';
 import { newPlanId, type PlanEvent } from '../rules/events.ts';
 import { replay } from '../rules/evolve.ts';
@@ -18,7 +21,12 @@ import { mirrorText } from './recover.ts';
 
 const MAX_LEDGER_BYTES = 256 * 1024 * 1024;
 
-export const plansPart: ArchivePart = { name: 'plans', export: exportPlans, restore };
+export const plansPart: ArchivePart = {
+  name: 'plans',
+  export: exportPlans,
+  restore,
+  sync: planFiles,
+};
 
 /** Like a list, it has the plans of the repository's worktrees that are gone too. */
 async function exportPlans(context: ExportContext): Promise<Counts> {
@@ -32,19 +40,31 @@ async function exportPlans(context: ExportContext): Promise<Counts> {
   return { plans: rows.length };
 }
 
-async function restore(context: ArchiveContext): Promise<Counts> {
-  const { project, folder, stateDirectory } = context;
+async function restore(context: RestoreContext): Promise<Counts> {
+  const { project, folder, stateDirectory, onMerged } = context;
   const store = new PlanStore(context.database);
   const names = filesAt(folder, '', Number.POSITIVE_INFINITY);
   const present = store.ofWorktree(project).length;
-  if (names.length > 0 && present > 0) {
+  if (names.length > 0 && present > 0 && !onMerged) {
     const message = `${project.alias} already has ${plural(present, 'plan')}, so nothing was restored.`;
-    throw new HubError('invalid_transition', `${message} Restore into a project that has none.`);
+    throw new HubError(
+      'invalid_transition',
+      `${message} Restore into a project that has none, or pass --merge.`,
+    );
   }
 
   const worktree = { id: project.id, repositoryId: project.repositoryId };
+  const merger = onMerged && new PlanMerger(context);
+  let plans = 0;
   for (const name of names) {
     const archived = eventsIn(folder, name);
+    if (merger?.knows(archived)) {
+      const arrival = merger.merge(archived);
+      if (!arrival) continue;
+      onMerged?.(arrival);
+      plans++;
+      continue;
+    }
     const { planID: id } = archived[0] as PlanEvent;
     // The hub may have the plan for another project, or only its mirrors.
     const original = store.find(id) ? undefined : withMirror(archived, mirrorsIn(stateDirectory));
@@ -53,10 +73,20 @@ async function restore(context: ArchiveContext): Promise<Counts> {
       ...event,
       planID,
       ...('worktree' in event && { worktree }),
+      ...(event.type === 'plan.created' && !original && { origin: originOf(archived) }),
     }));
-    store.append(replay(events), events);
+    const plan = replay(events);
+    store.append(plan, events);
+    onMerged?.({
+      id: planID,
+      title: titleOf(plan),
+      author: plan.author,
+      outcome: 'new',
+      notes: [],
+    });
+    plans++;
   }
-  return { plans: names.length };
+  return { plans };
 }
 
 /** The longer of the two ledgers, unless they disagree. Then the mirror is left for `plan recover`. */

@@ -1,4 +1,5 @@
 /** The two mirrors that show a plan's present state. */
+import { provenanceText } from '../rendering/index.ts';
 import { plain } from '../rendering/markdown.ts';
 import { isHeld, type Plan, progressOf, statusOf, type Task } from '../rules/plan.ts';
 import { STATE_FILE, TASKS_FILE } from './mirror-files.ts';
@@ -28,7 +29,7 @@ function tasksMarkdown(plan: Plan): string {
     `${statusOf(plan)}, ${completed} of ${total} completed, revision ${plan.revision}, updated ${plan.updatedAt}.`,
     'Edits to this file are undone. `repohub plan` says which passes still hold.',
     '',
-    `Objective: ${plain(plan.objective)}`,
+    `Objective: ${plain(plan.objective + provenanceText(plan))}`,
     '',
     ...plan.constraints.map((constraint) => `- Constraint: ${plain(constraint)}`),
     '',
@@ -58,6 +59,7 @@ function taskLines(task: Task): string[] {
       kind === 'check_removed' ? 'Check removed' : 'Declaration changed',
       reason ? `${check}: ${reason}` : check,
     ]),
+    ['Imported from', completion?.author],
     ['Summary', completion?.summary],
     ['Notes', task.notes],
   ];

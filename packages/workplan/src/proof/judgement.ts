@@ -84,7 +84,8 @@ export class Judgement {
     if (task.checks.some(({ ref }) => isMissing || this.proofOf(task, ref).standing !== 'passed'))
       return 'stale';
     if (this.concernsOf(task).some((each) => !this.acceptanceOf(each))) return 'doubtful';
-    return task.checks.length > 0 ? 'proven' : 'claimed';
+    // This hub has not seen how the work of another was done, and may not even have it.
+    return task.checks.length > 0 && !task.completion?.author ? 'proven' : 'claimed';
   }
 
   acceptanceOf({

@@ -21,7 +21,7 @@ import { missingWorkLines } from '../rendering/index.ts';
 import type { PlanReport, ReportedClaim, ReportedConcern } from '../replies.ts';
 import { mustFail } from '../rules/check-refs.ts';
 import type { Plan } from '../rules/plan.ts';
-import { listingOf, taskViewOf } from '../views.ts';
+import { listingOf, provenanceOf, taskViewOf } from '../views.ts';
 import { type Concern, describeConcern, doubtsFrom } from './doubts.ts';
 import {
   caveatsAbout,
@@ -72,6 +72,7 @@ export class Reviews {
       revision,
       status,
       progress,
+      ...provenanceOf(plan),
       objective: plan.objective,
       isProven: obstacles.length === 0,
       obstacles,

@@ -1,6 +1,7 @@
 /** The lines that the plan's texts share. A user's text is indented, so it cannot pass for the hub's. */
 
 import { nameSome, plural, preview, printable, renderWarnings } from '@repohub/core';
+import { fromAuthor } from '@repohub/core/sync';
 import type {
   AcceptedDoubt,
   ChangeReply,
@@ -35,7 +36,21 @@ export function progressLine(plan: PlanSummary & { evidence?: EvidenceCounts }):
   const evidence = countsText(plan.evidence ?? {});
   const done = `${completed} of ${dueCount(plan.progress)} completed${evidence && ` (${evidence})`}`;
   const parts = [done, countsText({ held, blocked, cancelled })].filter(Boolean);
-  return `${plan.planID} revision ${plan.revision}, ${plan.shared ? 'shared, ' : ''}${plan.status}: ${parts.join(', ')}`;
+  return `${plan.planID} revision ${plan.revision}, ${plan.shared ? 'shared, ' : ''}${plan.status}: ${parts.join(', ')}${provenanceText(plan)}`;
+}
+
+/** Empty for a plan that no other hub has touched. It follows the plan's name. */
+export function provenanceText({
+  author,
+  changedBy,
+  otherLines,
+}: Pick<PlanSummary, 'author' | 'changedBy' | 'otherLines'>): string {
+  const facts = [
+    author && `imported ${fromAuthor(author)}`,
+    changedBy && `has imported changes ${changedBy.map(fromAuthor).join(', ')}`,
+    otherLines && `in conflict with ${nameSome(otherLines)}`,
+  ].filter(Boolean);
+  return facts.length > 0 ? ` (${facts.join('; ')})` : '';
 }
 
 export function checkLine(view: CheckView): string {
@@ -181,6 +196,7 @@ export function taskLines(task: TaskView, hasDoubts = true): string[] {
     task.evidence !== 'none' && task.evidence,
     task.ready && 'ready',
     task.claim && `in ${printable(task.claim.worktree)}`,
+    task.completedBy && `imported ${fromAuthor(task.completedBy)}`,
     task.missingWork && 'not merged',
     task.truncated && 'cut; use view task',
   ];

@@ -1,7 +1,7 @@
 /** A plan's report as Markdown for a pull request: the verdict, then doubts, then what the proof rests on. */
 
 import { preview } from '@repohub/core';
-import { changeLine, checkLine, countsText, dueCount } from '../rendering/index.ts';
+import { changeLine, checkLine, countsText, dueCount, provenanceText } from '../rendering/index.ts';
 import { plain } from '../rendering/markdown.ts';
 import type { PlanReport, ReportedConcern, TaskView } from '../replies.ts';
 
@@ -28,6 +28,7 @@ export function reportMarkdown(report: PlanReport): string {
   const verdict = isProven
     ? `**Proven${claims.length > 0 ? ', but for claims that a person accepted' : ''}.**`
     : `**Not proven.** ${obstacles.map((line) => text(line)).join(' ')}`;
+  const origin = provenanceText(report);
   const open = concerns.filter(({ accepted }) => !accepted);
   const doubted = report.tasks.filter(({ doubts }) => doubts);
   const brought =
@@ -65,7 +66,7 @@ export function reportMarkdown(report: PlanReport): string {
         .map((line) => `- ${text(String(line), 2000)}`),
     ),
     '',
-    `${planID}${provenAt ? `, whose checks all held at ${provenAt}` : ''}. Made by \`repohub plan report\`.`,
+    `${planID}${origin && ` ${text(origin, 2000)}`}${provenAt ? `, whose checks all held at ${provenAt}` : ''}. Made by \`repohub plan report\`.`,
   ].join('\n');
 }
 
@@ -111,9 +112,11 @@ function taskItem({
   reason,
   checkResults = [],
   verification,
+  completedBy,
 }: TaskView): string {
   const state = status === 'completed' ? evidence : status.replace('_', ' ');
   const details = [
+    completedBy ? `Completed on another hub, by the word of ${completedBy}.` : '',
     ...(status === 'completed' ? checkResults.map(checkLine) : [reason ?? '']),
     status === 'completed' && verification.length > 0
       ? `On the agent's word: ${verification.join('; ')}`

@@ -1,6 +1,7 @@
 /** The ledger's format. Each mutation is one event, whose revision is its place in the ledger. */
 
 import { randomBytes } from 'node:crypto';
+import { authorField } from '@repohub/core/archive';
 import * as z from 'zod';
 
 export const SCHEMA_VERSION = 1;
@@ -123,6 +124,8 @@ const header = {
   planID: text.regex(PLAN_ID_SHAPE),
   revision: z.int().min(1),
   at: z.iso.datetime(),
+  /** Who did this on another hub, as they give it. */
+  author: authorField.optional(),
 };
 
 export const eventSchema = z.discriminatedUnion('type', [
@@ -134,6 +137,8 @@ export const eventSchema = z.discriminatedUnion('type', [
     worktree,
     owner,
     shared: z.literal(true).optional(),
+    /** The id under which other hubs know it, if that is another. */
+    origin: header.planID.optional(),
     base: base.optional(),
     tasks: newTasks,
     started: text.optional(),
@@ -167,6 +172,7 @@ export const eventSchema = z.discriminatedUnion('type', [
   }),
   z.strictObject({ ...header, type: z.literal('task.lapsed'), taskID: text }),
   z.strictObject({ ...header, type: z.literal('plan.transferred'), worktree, owner, reason: text }),
+  z.strictObject({ ...header, type: z.literal('plan.diverged'), other: header.planID }),
   z.strictObject({ ...header, type: z.literal('plan.abandoned'), reason: text }),
 ]);
 

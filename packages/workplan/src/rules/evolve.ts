@@ -12,6 +12,7 @@ import {
 } from './plan.ts';
 
 const MAX_REMEMBERED_LOSERS = 10;
+const MAX_NAMED_AUTHORS = 5;
 
 /** The plan after one more event. The given one stays as it is. */
 export function evolve(plan: Plan | undefined, event: PlanEvent): Plan {
@@ -37,6 +38,7 @@ function applyTo(earlier: Plan | undefined, event: PlanEvent): Plan {
 
   draft.revision = event.revision;
   draft.updatedAt = event.at;
+  if (event.author) noteAuthor(draft, event.author);
   switch (event.type) {
     case 'plan.created':
     case 'tasks.added':
@@ -67,10 +69,20 @@ function applyTo(earlier: Plan | undefined, event: PlanEvent): Plan {
         transferredAt: event.revision,
       });
       break;
+    case 'plan.diverged':
+      draft.otherLines = [...(draft.otherLines ?? []), event.other];
+      break;
     case 'plan.abandoned':
       draft.abandonedBecause = event.reason;
   }
   return draft;
+}
+
+function noteAuthor(draft: Plan, author: string): void {
+  if (draft.revision === 1) draft.author = author;
+  if (author === draft.author) return;
+  const others = (draft.changedBy ?? []).filter((name) => name !== author);
+  draft.changedBy = [...others, author].slice(-MAX_NAMED_AUTHORS);
 }
 
 function emptyPlan(event: EventOf<'plan.created'>): Plan {
@@ -121,13 +133,18 @@ function withStatus(task: Task, status: OpenStatus, at: string, reason?: string)
 
 function updated(
   task: Task,
-  { fields, status, reason, revision, at }: EventOf<'task.updated'>,
+  { fields, status, reason, revision, at, author }: EventOf<'task.updated'>,
 ): Task {
   const kept = new Set((fields.checks ?? task.checks).map((check) => check.ref));
   const removals = task.checks
     .filter((check) => !kept.has(check.ref))
     .map((check): Amendment => ({ kind: 'check_removed', check: check.ref, revision, reason }));
   const next = { ...task, ...fields, amendments: [...task.amendments, ...removals] };
+  // Another hub cannot make a changed manifest the one that the task was given.
+  if (author)
+    next.checks = next.checks.map(
+      (check) => task.checks.find(({ ref }) => ref === check.ref) ?? check,
+    );
   return status ? withStatus(next, status, at, reason) : next;
 }
 
@@ -142,7 +159,10 @@ function losersOf({ lostBy = [], claim }: Task): string[] {
   return [...lostBy, ...(claim ? [claim.session] : [])].slice(-MAX_REMEMBERED_LOSERS);
 }
 
-function completed(task: Task, { completion, revision, at }: EventOf<'task.completed'>): Task {
+function completed(
+  task: Task,
+  { completion, revision, at, author }: EventOf<'task.completed'>,
+): Task {
   const { passes, reason } = completion;
   const wasGiven = (ref: string, declaration: string): boolean =>
     task.checks.some((check) => check.ref === ref && check.declaration === declaration);
@@ -156,6 +176,7 @@ function completed(task: Task, { completion, revision, at }: EventOf<'task.compl
     reason: undefined,
     ...(task.claim && !isHeld(task) && { claim: undefined }),
     amendments,
-    completion: { ...completion, at },
+    completion: { ...completion, at, ...(author && { author }) },
+    ...(author && { claim: undefined, lostBy: isHeld(task) ? losersOf(task) : task.lostBy }),
   };
 }

@@ -26,7 +26,7 @@ export interface Task extends TaskFields {
   openedAt: string;
   /** When it was first in progress after that. */
   startedAt?: string;
-  completion?: Completion & { at: string };
+  completion?: Completion & { at: string; author?: string };
   /** In a shared plan: its latest claim, which holds while the task is in progress. */
   claim?: Claim & { at: string };
   /** The sessions that lost it lately without giving it up. */
@@ -45,6 +45,11 @@ export interface Plan {
   owner: string | null;
   /** Several agents claim its tasks, in any worktree of the repository. */
   shared?: true;
+  /** Who made it on another hub, and the last few others who changed it there. */
+  author?: string;
+  changedBy?: string[];
+  /** The plans that have the same start, and went on differently on another hub. */
+  otherLines?: string[];
   /** The tasks before `firstTask` were stored before bases existed, and are judged as they were then. */
   base?: Base & { firstTask: number };
   /** Set for good when another plan replaces it. */
