@@ -22,7 +22,7 @@ const FILES = {
 const NAMES = ['Ann', 'Bob', 'Cy'];
 const ANN = 'Ann <ann@example.invalid>';
 const BOB = 'Bob <bob@example.invalid>';
-const STRESS = { tags: ['stress'], timeout: 240_000 };
+const STRESS = { tags: 'stress', timeout: 240_000 };
 
 let hubs: { hub: HubProcess; client: Client }[];
 let remote: Remote;

@@ -83,6 +83,15 @@ const provePlan: Step = async (reader) => {
   await succeeds(reader.call('workplan_complete', completion));
 };
 
+const addRemote: Step = async (reader) => {
+  const git = (...args: string[]): string => reader.sandbox.git(reader.folder, ...args);
+  git('init', '--bare', reader.at('api.git'));
+  git('remote', 'add', 'origin', reader.at('api.git'));
+  git('config', 'user.name', 'Ann');
+  git('config', 'user.email', 'ann@example.invalid');
+  await saveMemo(reader);
+};
+
 export const PAGE_SETTINGS: Record<string, PageSetting> = {
   'README.md': {
     before: {
@@ -199,6 +208,7 @@ export const PAGE_SETTINGS: Record<string, PageSetting> = {
   'docs/remotes.md': {
     check: (_reader, text) => profileSchema('/').parse(parseYaml(text)),
   },
+  'docs/sync.md': { before: { 'To send to': addRemote } },
   'docs/runner.md': {
     check: (reader, text) => isValidEntry(reader, { 'catalog/unit.yaml': text }),
     before: {
