@@ -203,5 +203,7 @@ function parsed(content: unknown): MemoFile {
 
 function withoutMachine({ origin, ...anchor }: Anchor): Anchor {
   const commit = COMMIT_SHAPE.test(origin.commit ?? '') ? origin.commit : undefined;
-  return { ...anchor, origin: { ...origin, commit, worktree: IMPORTED, inode: '' } };
+  // The name stands in the hub's own sentences, and a real one has no spaces.
+  const branch = /^[^\s\p{C}]+$/u.test(origin.branch ?? '') ? origin.branch : undefined;
+  return { ...anchor, origin: { ...origin, commit, branch, worktree: IMPORTED, inode: '' } };
 }
