@@ -76,7 +76,9 @@ async function staleMemos(call: RecordCall): Promise<BriefingSection[]> {
 }
 
 function conflictSection({ store, project }: RecordCall): BriefingSection {
-  const memos = memosWithRivals(store, project, MAX_JUDGED_MEMOS).filter((memo) => conflictsOf(store, memo).length > 0);
+  const memos = memosWithRivals(store, project, MAX_JUDGED_MEMOS).filter(
+    (memo) => conflictsOf(store, memo).length > 0,
+  );
   const lines = memos.slice(0, MAX_LISTED).map((memo) => ({
     text: `${nameOf(memo)} was changed in two places at once; read it, and settle that: ${headlineOf(memo)}`,
     importance: IMPORTANCE.normal,
