@@ -78,12 +78,16 @@ function installFromConda(): void {
   }
 }
 
-/** It needs Go 1.23. */
+/** It needs Go 1.23. The tests need no optimised build. */
 function installZoekt(): void {
   const packages = ZOEKT_PROGRAMS.filter(isMissing).map((name) => ZOEKT.replace('NAME', name));
   if (packages.length === 0) return;
   const options = { env: { ...env, GOBIN: links, CGO_ENABLED: '0' }, stdio: 'inherit' } as const;
-  spawnSync('go', ['install', ...packages], options);
+  spawnSync(
+    'go',
+    ['install', '-gcflags=all=-N -l -dwarf=false', '-ldflags=-s -w', ...packages],
+    options,
+  );
 }
 
 installFromDebian();

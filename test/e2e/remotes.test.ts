@@ -129,11 +129,12 @@ it.each<[string, Behaviour, string]>([
     'it answers HTTP 500, and says "bad …"',
   ],
 ])('answers in part, by name, when a remote %s', async (_, odd, problem) => {
-  await search({ group: 'good' });
+  // The others must not be late for a first start of their threads.
+  await search({ time_limit_ms: 30_000 });
   behaviour = odd;
   const reply = await search({
     max_matches: 10,
-    time_limit_ms: problem.includes('in time') ? 1500 : 30_000,
+    time_limit_ms: problem.includes('in time') ? 2500 : 30_000,
   });
   expect([reply.status, reply.counts.relation]).toEqual(['partial', 'lower_bound']);
   expect(places(reply)).toEqual(['web/a.ts:1', `${HIT}:1`]);

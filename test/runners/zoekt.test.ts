@@ -351,7 +351,8 @@ describe.skipIf(!hasZoekt)('two Zoekt servers', () => {
       { path: `${shop}src/a.ts`, revision, validity: 'unknown', basis: 'remote_index' },
     ]);
     expect(metadata.validity).toBe('unknown');
-    const text = await textOf(client, 'workspace_search', { group: 'org', pattern: 'net * tax' });
+    const input = { group: 'org', pattern: 'net * tax', session: 'new' };
+    const text = await textOf(client, 'workspace_search', input);
     expect(text).toContain(`${shop}src/a.ts:4:return net * tax;`);
     expect(text).toContain('may have changed since');
   });
