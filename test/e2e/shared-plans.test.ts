@@ -25,7 +25,7 @@ let client;
 let trusted;
 
 beforeAll(async () => {
-  trusted = Array.from({ length: 15 }, () => sandbox.repository(GREEN));
+  trusted = Array.from({ length: 16 }, () => sandbox.repository(GREEN));
   hub = await sandbox.start([
     ...trusted.flatMap((root) => ['--workspace', root]),
     '--enable-runner',
@@ -102,7 +102,9 @@ describe('a claim', () => {
       /The work of T-001 is not in this worktree yet \(discount.js\). Merge it from the branch ann/;
     expect(text).toMatch(lack);
     expect(await bob.plans.text('briefing')).toMatch(lack);
-    bob.git('merge', 'ann');
+    lead.git('merge', 'ann');
+    expect(await bob.plans.text('briefing')).toContain('Merge it from the branch main');
+    bob.git('merge', 'main');
     expect(await bob.plans.text('briefing')).not.toMatch(lack);
   });
 
@@ -297,10 +299,38 @@ describe('evidence', () => {
     await ann.finish('T-002');
     lead.git('merge', 'ann');
     expect((await lead.plans.call('workplan_read')).missingWork).toBeUndefined();
-    lead.commit({ 'rate.js': null });
-    expect((await lead.plans.call('workplan_read')).missingWork).toMatchObject([
-      { taskID: 'T-002', files: ['rate.js'] },
-    ]);
+    lead.git('mv', 'rate.js', 'rates.js');
+    lead.commit();
+    expect(await evidenceAt(lead)).toEqual(['claimed', 'claimed']);
+    lead.commit({ 'rates.js': null });
+    expect(await evidenceAt(lead)).toEqual(['claimed', 'doubtful']);
+    expect(await lead.standing('T-002')).toEqual(['doubtful', 'work_undone']);
+  });
+
+  it('doubts work that a merge has dropped from a file that later work changed, even once its task is completed again', async () => {
+    const { lead, agent } = await team(checked(2));
+    const [ann, bob] = [agent('ann'), agent('bob')];
+    for (const each of [ann, bob]) await each.claim();
+    // These lines stand in the file already.
+    ann.commit({
+      'shop.js': SHOP.replace('  return item.cost;', '  return item.name;\n  return item.cost;'),
+    });
+    await ann.finish('T-001');
+    bob.commit({ 'shop.js': `${SHOP}exports.label = label;\n` });
+    await bob.finish('T-002');
+    lead.git('merge', 'bob');
+    expect((await lead.plans.task('T-001')).missingWork.files).toEqual(['shop.js']);
+
+    const heir = new Plans(client, lead.root, { session: 'heir' });
+    expect(await heir.text('briefing')).toMatch(
+      /is completed, and not proven here.*\n.*workplan_resume/,
+    );
+    await heir.resume({ planID: lead.plans.planID, revision: 1 });
+    await heir.update('T-001', { status: 'pending', reason: 'It is here, I think' });
+    const { task } = await heir.complete('T-001', { run: true });
+    expect(task).toMatchObject({ evidence: 'doubtful', doubts: [{ code: 'work_undone' }] });
+    lead.git('merge', '--no-edit', '--strategy=ours', 'ann');
+    expect((await lead.report()).evidence).toMatchObject({ proven: 1, doubtful: 1 });
   });
 
   it('misses the work of both tasks that one edit has served', async () => {
@@ -321,9 +351,11 @@ describe('evidence', () => {
       evidence: 'doubtful',
       doubts: [{ code: 'tests_removed' }],
     });
+    expect(await lead.plans.text('workplan_read')).toContain('At its completion it was doubtful');
     lead.git('merge', 'ann');
     await pass(lead);
     expect(await lead.standing()).toEqual(['doubtful', 'tests_removed']);
+    expect((await lead.report()).concerns[0].text).toContain('changed by T-001 in');
   });
 
   it("does not doubt a claimant for what the plan's worktree had already", async () => {

@@ -54,6 +54,7 @@ export function otherWorktreeWarnings(plan: Plan, call: PlanCall<unknown>): Warn
   const home = homeOf(plan, call);
   const hasChecks = plan.tasks.some((task) => task.checks.length > 0);
   if (!home || !call.project || home.id === call.project.id || !hasChecks) return [];
-  const message = `Checks and evidence concern the files of ${home.alias}, not those of ${call.project.alias}.`;
+  const subject = plan.shared ? "The plan's counts of evidence" : 'Checks and evidence';
+  const message = `${subject} concern the files of ${home.alias}, not those of ${call.project.alias}.`;
   return [{ code: 'other_worktree', message }];
 }

@@ -174,7 +174,7 @@ export class Changes {
     const grounds = groundsOf(task.id, judgement.of(evolve(seen, completed(seen))));
     const { work, warnings } = isHeld(task)
       ? await this.lookAtWork(call, task, project, judgement)
-      : { work: undefined, warnings: [] };
+      : { work: task.earlierWork && { ...task.earlierWork, isTakenAsMerged: true }, warnings: [] };
     const saved = await this.change(
       call,
       (plan) => {
@@ -201,7 +201,7 @@ export class Changes {
       (await judge.changeSince(task.claim.base, project, deadline, true));
     const commits = new Commits(judge.changes.checkoutOf(project.root, deadline));
     const [work, ...warnings] = await Promise.all([
-      change && workOf(change, plan, commits),
+      change && workOf(change, plan, task.claim, commits),
       dependencyWarnings(judge, plan, task, call),
       overlaps.ofTask(call, plan, task),
     ]);

@@ -5,7 +5,7 @@ import type { PlanCall } from './call.ts';
 import type { WorkplanContext } from './context.ts';
 import { dueCount, provenanceText } from './rendering/index.ts';
 import { claimCall, resumeCall } from './rules/decide.ts';
-import { isHeld, isReady, type Plan, progressOf } from './rules/plan.ts';
+import { isHeld, isReady, type Plan, progressOf, statusOf } from './rules/plan.ts';
 
 const MAX_OFFERED = 3;
 
@@ -13,7 +13,7 @@ type Call = PlanCall<unknown>;
 
 /** The first few, of which the first is the likeliest, and how many there are. */
 export function offeredPlans(
-  { attachments, ledger }: WorkplanContext,
+  { attachments, ledger, judge }: WorkplanContext,
   call: Call,
 ): { plans: Plan[]; count: number } {
   if (!call.project) return { plans: [], count: 0 };
@@ -23,6 +23,9 @@ export function offeredPlans(
     ...listed.filter(({ resumable }) => resumable).map(({ planID }) => planID),
     ...ledger.sharedIn([call.project]).map(({ planID }) => planID),
   ]);
+  const latest = listed.find(({ worktree }) => !worktree);
+  const finished = latest?.shared && latest.status === 'completed' && ledger.find(latest.planID);
+  if (finished && !latest.attached && !judge.store.provenAtOf(finished)) ids.add(finished.planID);
   if (taken && !taken.shared) ids.delete(taken.planID);
   // A teammate's plan is not what a session here is likely to go on with.
   const imported = new Set(listed.filter(({ author }) => author).map(({ planID }) => planID));
@@ -66,12 +69,24 @@ function offersOf(plan: Plan, { project }: Call, isSubagent: boolean): string[] 
   if (!plan.shared || plan.owner === null)
     return [`To go on with ${objective} (${done}): ${resumeCall(plan)}`];
 
+  const isHome = project?.id === plan.worktree.id && !isSubagent;
+  const lead = isHome
+    ? [`To take over as its owner, who merges the work: ${resumeCall(plan)}`]
+    : [];
+  if (statusOf(plan) === 'completed') {
+    const read = `workplan_read ${JSON.stringify({ planID: plan.planID })}`;
+    return [
+      `The shared plan ${objective} is completed, and not proven here. ${read} says what is left.`,
+      ...lead,
+    ];
+  }
   const ready = plan.tasks.filter((task) => isReady(plan, task)).length;
   const heldHere = plan.tasks
     .filter(isHeld)
     .filter(({ claim }) => claim.worktree.id === project?.id);
   return [
     `To work on the shared plan ${objective} (${done}, ${ready} ready): ${claimCall(plan)}`,
+    ...lead,
     ...(isSubagent ? [] : heldHere.slice(0, 1)).map(
       ({ id }) =>
         `Another session holds ${id} in this worktree. Only if that was you: ${claimCall(plan, { taskID: id, reason: '…' })}`,

@@ -9,7 +9,7 @@ import type { Amendment, Plan, PlanStatus, Progress, TaskStatus } from './rules/
  */
 export type Evidence = 'none' | 'claimed' | 'proven' | 'doubtful' | 'stale';
 export type DoubtCode =
-  Finding['code'] | 'check_removed' | 'still_failing' | 'flaky' | 'inputs_blind';
+  Finding['code'] | 'check_removed' | 'still_failing' | 'flaky' | 'inputs_blind' | 'work_undone';
 
 export interface Doubt {
   code: DoubtCode;
@@ -45,7 +45,9 @@ export interface MissingWork {
   /** Where it was done. */
   worktree: string;
   branch?: string;
+  /** These two are as of its completion. */
   wasCommitted: boolean;
+  wasDoubtful?: true;
   /** The first few of the files that lack it. */
   files: string[];
   fileCount: number;
@@ -267,6 +269,8 @@ export interface PlanReport extends PlanSummary, Pick<ReadReply, 'change' | 'pro
   concerns: ReportedConcern[];
   claims: ReportedClaim[];
   facts: string[];
+  /** In a shared plan: the tasks whose notes may explain a doubt, since they changed its file. */
+  explainers?: string[];
   /** Those of the facts that show the work itself to be missing. */
   caveats: string[];
   tasks: TaskView[];

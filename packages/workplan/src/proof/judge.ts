@@ -155,13 +155,13 @@ export class Judge {
     const refs = refsOf(tasks);
     try {
       const { project, claim, deadline } = venue;
-      const [findings, missingWork] = await Promise.all([
+      const [findings, traced] = await Promise.all([
         this.find(plan, refs, venue),
         plan.shared && project && !claim
-          ? this.tracer.missingIn(project, plan, tasks, deadline)
+          ? this.tracer.trace(plan, tasks, { project, deadline })
           : undefined,
       ]);
-      return new Judgement(plan, { ...findings, claim, missingWork });
+      return new Judgement(plan, { ...findings, ...traced, claim });
     } catch (error) {
       if (!(error instanceof HubError) || (venue.isThorough && refs.length === 0)) throw error;
       const unknown: JudgedProof = { standing: 'unknown', detail: error.message };

@@ -11,7 +11,7 @@ import {
 import type { Evidence, MissingWork } from '../replies.ts';
 import { mustFail, parseCheck, runCall } from '../rules/check-refs.ts';
 import type { TaskProof } from '../rules/complete-task.ts';
-import type { Claim, FailingTest } from '../rules/events.ts';
+import type { Claim, FailingTest, WorkFile } from '../rules/events.ts';
 import { hasBase, type Plan, type Task } from '../rules/plan.ts';
 import { type Concern, concern } from './doubts.ts';
 import type { Acceptance } from './proof-store.ts';
@@ -40,6 +40,8 @@ export interface Findings {
   claim?: Claim;
   /** By task id: the work of a shared plan that the judged worktree lacks. */
   missingWork?: ReadonlyMap<string, MissingWork>;
+  /** By task id: work that it has had, and that no later task accounts for the loss of. */
+  undoneWork?: ReadonlyMap<string, WorkFile[]>;
 }
 
 export class Judgement {
@@ -97,15 +99,23 @@ export class Judgement {
 
   /** Those that a person has accepted too. */
   concernsOf(task: Task): Concern[] {
-    const { checks, amendments, status } = task;
+    const { id, checks, amendments, status } = task;
+    const undone = (this.findings.undoneWork?.get(id) ?? []).map(({ path, after }) =>
+      concern({
+        code: 'work_undone',
+        file: path,
+        why: `lacks what ${id} changed in it`,
+        content: [id, after],
+      }),
+    );
     if (
-      checks.length + amendments.length === 0 ||
+      checks.length + amendments.length + undone.length === 0 ||
       status === 'cancelled' ||
       !hasBase(this.plan, task)
     )
       return [];
     this.dropped ??= droppedChecks(this.plan);
-    const own = lostChecks(task, this.dropped);
+    const own = [...lostChecks(task, this.dropped), ...undone];
     const key = JSON.stringify(checks);
     const shared = this.concernsByChecks.get(key) ?? this.concernsOfChecks(task);
     this.concernsByChecks.set(key, shared);

@@ -20,7 +20,7 @@ import type { WorkplanContext } from '../context.ts';
 import { missingWorkLines } from '../rendering/index.ts';
 import type { PlanReport, ReportedClaim, ReportedConcern } from '../replies.ts';
 import { mustFail } from '../rules/check-refs.ts';
-import type { Plan } from '../rules/plan.ts';
+import type { Plan, Task } from '../rules/plan.ts';
 import { listingOf, provenanceOf, taskViewOf } from '../views.ts';
 import { type Concern, describeConcern, doubtsFrom } from './doubts.ts';
 import {
@@ -85,6 +85,7 @@ export class Reviews {
       concerns,
       claims: reportedClaims(judgement),
       facts: factsAbout(live, judgement),
+      explainers: plan.shared ? explainersOf(live, judgement) : undefined,
       caveats: caveatsAbout(live, judgement),
       tasks: plan.tasks.map((task) => taskViewOf(task, judgement)),
     };
@@ -258,7 +259,7 @@ function reportedConcerns(judgement: Judgement): ReportedConcern[] {
       const reported = byKey.get(each.key) ?? {
         key: each.key,
         code: each.code,
-        text: describeConcern(each),
+        text: [describeConcern(each), ...authorsOf(each, judgement.plan)].join(', '),
         tasks: [],
         accepted: acceptedOf(each, judgement),
         cannotBeAccepted: each.cannotBeAccepted,
@@ -269,6 +270,25 @@ function reportedConcerns(judgement: Judgement): ReportedConcern[] {
     }
   }
   return [...byKey.values()];
+}
+
+/** In a shared plan a doubt falls on every task, and yet only some have changed its file. */
+function authorsOf({ file, code }: Concern, { tasks }: Plan): string[] {
+  const authors = tasks
+    .filter(({ completion }) => completion?.work?.files.some(({ path }) => path === file))
+    .map(({ id, claim }) => `${id} in ${claim?.worktree.alias}`);
+  return authors.length > 0 && code !== 'work_undone' ? [`changed by ${nameSome(authors)}`] : [];
+}
+
+function explainersOf(tasks: Task[], judgement: Judgement): string[] {
+  const files = new Set(concernsOfAll(tasks, judgement).map(({ file }) => file));
+  return tasks
+    .filter(
+      ({ completion, amendments }) =>
+        amendments.length > 0 ||
+        (completion?.work?.files.some(({ path }) => files.has(path)) ?? true),
+    )
+    .map(({ id }) => id);
 }
 
 function reportedClaims(judgement: Judgement): ReportedClaim[] {

@@ -138,13 +138,18 @@ export function staleLine(check: CheckView & { tasks: string[]; taskCount: numbe
 
 /** `place` names the worktree that lacks it. */
 export function missingWorkLines(first: MissingWork[], count: number, place: string): string[] {
-  const lines = first.map(({ taskID, worktree, branch, wasCommitted, files, fileCount }) => {
-    const source = branch
-      ? `the branch ${printable(branch)} of ${printable(worktree)}`
-      : printable(worktree);
-    const state = wasCommitted ? '' : ', where it was not yet committed';
-    return `The work of ${taskID} is not in ${place} yet (${nameSome(files, fileCount)}). Merge it from ${source}${state}.`;
-  });
+  const lines = first.map(
+    ({ taskID, worktree, branch, wasCommitted, wasDoubtful, files, fileCount }) => {
+      const source = branch
+        ? `the branch ${printable(branch)} of ${printable(worktree)}`
+        : printable(worktree);
+      const states = [!wasCommitted && 'not yet committed', wasDoubtful && 'doubtful'].filter(
+        Boolean,
+      );
+      const then = states.length > 0 ? ` At its completion it was ${states.join(', and ')}.` : '';
+      return `The work of ${taskID} is not in ${place} yet (${nameSome(files, fileCount)}). Merge it from ${source}.${then}`;
+    },
+  );
   const rest = count - first.length;
   return rest > 0 ? [...lines, `Nor is that of ${plural(rest, 'more task')}.`] : lines;
 }

@@ -30,7 +30,9 @@ export function reportMarkdown(report: PlanReport): string {
     : `**Not proven.** ${obstacles.map((line) => text(line)).join(' ')}`;
   const origin = provenanceText(report);
   const open = concerns.filter(({ accepted }) => !accepted);
-  const doubted = report.tasks.filter(({ doubts }) => doubts);
+  const doubted = report.tasks.filter(
+    ({ id, doubts }) => doubts && (report.explainers?.includes(id) ?? true),
+  );
   const brought =
     change?.broughtInCount &&
     `Left out: what pulls, merges and rebases changed in ${change.broughtInCount} of the files.`;

@@ -105,8 +105,10 @@ export function requireRightTo(plan: Plan, task: Task, { session, status, reason
   if (isClaimant && isHeld(task)) return;
   if (hasLost && (!isOwner || status === 'completed'))
     throw new HubError('CLAIM_LAPSED', lossNotice(plan, task));
-  if (status === 'in_progress')
-    throw new HubError('TASK_NOT_CLAIMED', `A task of a shared plan starts with ${again}.`);
+  if (status === 'in_progress') {
+    const first = task.status === 'pending' ? '' : ' First give it status pending, with a reason.';
+    throw new HubError('TASK_NOT_CLAIMED', `A task of a shared plan starts with ${again}.${first}`);
+  }
 
   if (isHeld(task)) {
     if (!isOwner || status === 'completed')

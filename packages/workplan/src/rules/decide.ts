@@ -121,12 +121,15 @@ export function resumePlan(
   { session: owner, worktree, at }: Actor,
 ): EventOf<'plan.transferred'> | undefined {
   if (home !== undefined) requireWorktree(plan, worktree, home);
-  requireActive(plan, 'resumed');
+  // The merges of a shared plan often come after its last task.
+  if (!plan.shared || statusOf(plan) !== 'completed') requireActive(plan, 'resumed');
   if (own && own.planID !== plan.planID && statusOf(own) === 'active') {
     throw planExists(own, 'Complete or cancel its tasks before you resume another.');
   }
   if (plan.owner === owner && plan.worktree.id === worktree.id) return undefined;
-  requireRevision(plan, expectedRevision, owner);
+  // Its claimants move a shared plan's revision on all the time.
+  if (!plan.shared || (plan.transferredAt ?? 0) > expectedRevision)
+    requireRevision(plan, expectedRevision, owner);
   const header = headerAfter(plan, at);
   return {
     ...header,

@@ -73,6 +73,10 @@ const work = z.strictObject({
   files: z.array(workFile),
   /** The versions in its worktree that an earlier completion has recorded, as when one edit served two tasks. */
   inherited: texts,
+  /** The recorded versions whose lines it has taken out again. */
+  replaced: texts.optional(),
+  /** The owner has completed the task again, and so says that this work needs no merge. */
+  isTakenAsMerged: z.boolean().optional(),
 });
 
 const writtenTest = z.strictObject({

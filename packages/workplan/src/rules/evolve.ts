@@ -127,7 +127,8 @@ function change(draft: Plan, id: string, next: (task: Task) => Task): void {
 
 function withStatus(task: Task, status: OpenStatus, at: string, reason?: string): Task {
   const reopened = isClosed(task) && { openedAt: at, startedAt: undefined, completion: undefined };
-  const next = { ...task, ...reopened, status, reason };
+  const earlier = task.completion?.work && { earlierWork: task.completion.work };
+  const next = { ...task, ...reopened, ...earlier, status, reason };
   return status === 'in_progress' ? { ...next, startedAt: next.startedAt ?? at } : next;
 }
 
@@ -174,7 +175,7 @@ function completed(
     ...task,
     status: 'completed',
     reason: undefined,
-    ...(task.claim && !isHeld(task) && { claim: undefined }),
+    ...(task.claim && !isHeld(task) && !completion.work && { claim: undefined }),
     amendments,
     completion: { ...completion, at, ...(author && { author }) },
     ...(author && { claim: undefined, lostBy: isHeld(task) ? losersOf(task) : task.lostBy }),

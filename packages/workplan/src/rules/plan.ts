@@ -1,6 +1,6 @@
 /** A plan's state, and what can be read from it. No function here changes anything. */
 import { HubError, nameSome } from '@repohub/core';
-import type { Base, Claim, Completion, OpenStatus, TaskFields, Worktree } from './events.ts';
+import type { Base, Claim, Completion, OpenStatus, TaskFields, Work, Worktree } from './events.ts';
 
 const MAX_NAMED = 30;
 
@@ -29,6 +29,8 @@ export interface Task extends TaskFields {
   completion?: Completion & { at: string; author?: string };
   /** In a shared plan: its latest claim, which holds while the task is in progress. */
   claim?: Claim & { at: string };
+  /** What it had changed when it was last reopened. */
+  earlierWork?: Work;
   /** The sessions that lost it lately without giving it up. */
   lostBy?: string[];
 }

@@ -10,8 +10,9 @@ import {
   type Warning,
 } from '@repohub/core';
 import { undecided } from '../attachments.ts';
-import { claimVenueOf, homeOf, type PlanCall } from '../call.ts';
+import { homeOf, type PlanCall } from '../call.ts';
 import type { WorkplanContext } from '../context.ts';
+import { Judgement } from '../proof/judgement.ts';
 import type { ClaimReply, DependencyView } from '../replies.ts';
 import { claimTask, lapse } from '../rules/claims.ts';
 import { claimCall } from '../rules/decide.ts';
@@ -123,8 +124,7 @@ export class Claims {
     Pick<ClaimReply, 'objective' | 'constraints' | 'task' | 'dependencies' | 'memos' | 'warnings'>
   > {
     const { judge, needs } = this.context;
-    const [judgement, warnings, memos] = await Promise.all([
-      judge.judge(plan, [task], claimVenueOf(task.claim, call)),
+    const [warnings, memos] = await Promise.all([
       dependencyWarnings(judge, plan, task, call),
       needs
         .memosOn(`${task.title} ${task.description}`, project, call.deadline)
@@ -133,7 +133,7 @@ export class Claims {
     return {
       objective: plan.objective,
       constraints: plan.constraints,
-      task: taskViewOf(task, judgement),
+      task: taskViewOf(task, new Judgement(plan)),
       dependencies: task.dependsOn
         .slice(0, MAX_DEPENDENCIES)
         .map((id) => reportOf(requireTask(plan, id))),

@@ -51,10 +51,13 @@ export class Overlaps {
 
   async with(call: Call, project: Project, own: OwnFile[]): Promise<Warning[]> {
     const deadline = Math.min(Date.now() + PATIENCE_MS, call.deadline);
-    const held = this.heldElsewhere(project);
+    const all = this.heldElsewhere(project);
+    const held = [
+      ...new Map(all.toReversed().map((each) => [each.task.claim.worktree.id, each])).values(),
+    ].reverse();
     const found = await Promise.all(
       held.map((each) =>
-        untilDeadline(this.describe(call, project, own, each), deadline).catch(ignoreHubError),
+        untilDeadline(this.describe(call, project, own, each, all), deadline).catch(ignoreHubError),
       ),
     );
     const messages = found.flatMap((each) => each ?? []);
@@ -105,6 +108,7 @@ export class Overlaps {
     { root }: Project,
     own: OwnFile[],
     held: Held,
+    all: Held[],
   ): Promise<string[]> {
     const byPath = new Map(own.map((file) => [file.path, file]));
     const shared = (await this.changeOf(call, held)).filter(
@@ -120,7 +124,12 @@ export class Overlaps {
       );
     }
     const { id, title, claim } = held.task;
-    const other = `${id} (${preview(title, 60)}), in the worktree ${printable(claim.worktree.alias)},`;
+    const together = all
+      .filter(({ task }) => task.claim.worktree.id === claim.worktree.id)
+      .map(({ task }) => task.id);
+    const who =
+      together.length > 1 ? `One of ${nameSome(together)}` : `${id} (${preview(title, 60)})`;
+    const other = `${who}, in the worktree ${printable(claim.worktree.alias)},`;
     return [`${other} has also changed ${nameSome(names, shared.length)}.`];
   }
 

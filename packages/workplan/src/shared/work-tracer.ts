@@ -8,22 +8,30 @@ import { presentText } from '../proof/changed-files.ts';
 import type { MissingWork } from '../replies.ts';
 import type { WorkFile } from '../rules/events.ts';
 import type { Plan, Task } from '../rules/plan.ts';
-import { lineHashesOf, recordedVersions, shortId, versionId, versionKey } from './work.ts';
+import { holds, recordedVersions, shortId, type Version, versionKey, versionOf } from './work.ts';
 
 const MAX_NAMED_FILES = 5;
-const REMEMBERED_LINES = 200_000;
+const REMEMBERED_MARKS = 300_000;
 const REMEMBERED_VERSIONS = 200_000;
 
-/** A file as it is now. */
-interface Present {
-  id: string | undefined;
-  lines: Set<string>;
+/** `undone`: it has arrived, and is gone again. */
+type Fate = 'present' | 'unmerged' | 'undone';
+
+/** What one worktree has, as a trace asks for it. */
+interface Place {
+  id: string;
+  read(path: string): Version;
+  history(): Promise<Set<string>>;
 }
 
-const ABSENT: Present = { id: undefined, lines: new Set() };
+/** By task id. */
+export interface TracedWork {
+  missingWork: Map<string, MissingWork>;
+  undoneWork: Map<string, WorkFile[]>;
+}
 
 export class WorkTracer {
-  private readonly files = new StampCache<Present>(REMEMBERED_LINES, ({ lines }) => lines.size + 1);
+  private readonly files = new StampCache<Version>(REMEMBERED_MARKS, ({ marks }) => marks.size + 1);
   private readonly histories = new LRUCache<string, { gitKey: string; versions: Set<string> }>({
     maxSize: REMEMBERED_VERSIONS,
     sizeCalculation: ({ versions }) => versions.size + 1,
@@ -31,49 +39,35 @@ export class WorkTracer {
 
   constructor(private readonly changes: ChangeReader) {}
 
-  /** By task id. Outside Git no work is recorded, and so none is missing. */
-  async missingIn(
-    project: Project,
+  /**
+   * Outside Git no work is recorded, and so none is missing. With `isForBuilding`, a task's work
+   * includes that of others which its worktree had.
+   */
+  async trace(
     plan: Plan,
     tasks: Task[],
-    deadline: number,
-  ): Promise<Map<string, MissingWork>> {
-    const missing = new Map<string, MissingWork>();
-    const recorded = recordedVersions(plan);
-    const latest = latestVersionsOf(plan);
-    const verdicts = new Map<WorkFile, boolean>();
-    const isAbsent = async (file: WorkFile): Promise<boolean> => {
-      const present = this.read(project, file.path, plan.base?.commit ?? '');
-      if (holds(present, file)) return false;
-      // Later work may have replaced what once arrived. Without any, it was reverted.
-      if (present.id === file.before && latest.has(file)) return true;
-      return !(await this.historyOf(project, plan, deadline)).has(
-        versionKey(file.path, file.after),
-      );
-    };
+    {
+      project,
+      deadline,
+      isForBuilding = false,
+    }: { project: Project; deadline: number; isForBuilding?: boolean },
+  ): Promise<TracedWork> {
+    let history: Promise<Set<string>> | undefined;
+    const trace = new Trace(plan, isForBuilding, {
+      id: project.id,
+      read: (path) => this.read(project, path, plan.base?.commit ?? ''),
+      history: () => (history ??= this.historyOf(project, plan, deadline)),
+    });
+    const traced: TracedWork = { missingWork: new Map(), undoneWork: new Map() };
     const pacer = new Pacer();
-    for (const { id, claim, completion } of tasks) {
-      if (!claim || !completion?.work || claim.worktree.id === project.id) continue;
-      const { files: own, inherited, branch, isCommitted } = completion.work;
-      const files = [...own, ...inherited.flatMap((key) => recorded.get(key) ?? [])];
-      for (const file of files) if (!verdicts.has(file)) verdicts.set(file, await isAbsent(file));
-      const absent = files.filter((file) => verdicts.get(file));
-      const needed =
-        absent.length === files.length ? absent : absent.filter((file) => !file.isOptional);
-      if (needed.length > 0) {
-        missing.set(id, {
-          taskID: id,
-          worktree: claim.worktree.alias,
-          branch,
-          wasCommitted: isCommitted,
-          files: needed.slice(0, MAX_NAMED_FILES).map(({ path }) => path),
-          fileCount: needed.length,
-        });
-      }
+    for (const task of tasks) {
+      const { unmerged, undone } = await trace.absentOf(task);
+      if (unmerged.length > 0) traced.missingWork.set(task.id, missingWorkOf(task, unmerged));
+      else if (undone.length > 0) traced.undoneWork.set(task.id, undone);
       if (pacer.isDue()) await pacer.rest();
       checkDeadline(deadline);
     }
-    return missing;
+    return traced;
   }
 
   /** The versions that the worktree's commits have given files since the plan's base. */
@@ -90,33 +84,81 @@ export class WorkTracer {
     return versions;
   }
 
-  private read({ root }: Project, path: string, commit: string): Present {
+  private read({ root }: Project, path: string, commit: string): Version {
     const file = `${root}/${path}`;
     const now = Date.now();
     const stats = linkStatIfPresent(file);
-    if (!stats) return ABSENT;
-    const known = this.files.get(file, stats);
+    const known = stats && this.files.get(file, stats);
     if (known) return known;
-    const text = presentText(root, path);
-    const present = { id: versionId(text, commit), lines: lineHashesOf(text) };
-    this.files.set(file, stats, now, present);
-    return present;
+    const version = versionOf(presentText(root, path), commit);
+    if (stats) this.files.set(file, stats, now, version);
+    return version;
   }
 }
 
-/** A merge with other work gives the file another id, and keeps most of the lines. */
-function holds({ id, lines }: Present, { before, after, added, removed = [] }: WorkFile): boolean {
-  if (id === after) return true;
-  if (id === before || id === undefined || after === undefined) return false;
-  if (added) return added.filter((line) => lines.has(line)).length * 2 > added.length;
-  return removed.every((line) => !lines.has(line));
+/** One look at one worktree. */
+class Trace {
+  private readonly recorded: Map<string, WorkFile>;
+  /** By the key of a version: the task that took its lines out. */
+  private readonly replacers: Map<string, Task>;
+  private readonly fates = new Map<WorkFile, Fate>();
+
+  constructor(
+    plan: Plan,
+    private readonly isForBuilding: boolean,
+    private readonly place: Place,
+  ) {
+    this.recorded = recordedVersions(plan);
+    this.replacers = new Map(
+      plan.tasks.flatMap((task) =>
+        (task.completion?.work?.replaced ?? []).map((key) => [key, task]),
+      ),
+    );
+  }
+
+  async absentOf({ claim, completion }: Task): Promise<Record<'unmerged' | 'undone', WorkFile[]>> {
+    const absent: Record<Fate, WorkFile[]> = { present: [], unmerged: [], undone: [] };
+    if (!completion?.work || claim?.worktree.id === this.place.id) return absent;
+    const { files: own, inherited, isTakenAsMerged } = completion.work;
+    const others = own.length === 0 || this.isForBuilding ? inherited : [];
+    const files = [...own, ...others.flatMap((key) => this.recorded.get(key) ?? [])];
+    const needed = files.filter(({ isOptional }) => !isOptional);
+    for (const file of needed.length > 0 ? needed : files) {
+      const fate = this.fates.get(file) ?? (await this.fateOf(file));
+      this.fates.set(file, fate);
+      absent[fate === 'unmerged' && isTakenAsMerged ? 'undone' : fate].push(file);
+    }
+    return absent;
+  }
+
+  private async fateOf(file: WorkFile): Promise<Fate> {
+    const { place } = this;
+    const present = place.read(file.path);
+    if (holds(present, file)) return 'present';
+    const key = versionKey(file.path, file.after);
+    // Two tasks that were reopened could each have replaced the other's work.
+    this.fates.set(file, 'unmerged');
+    const replacer = this.replacers.get(key);
+    if (replacer && (await this.absentOf(replacer)).unmerged.length === 0) return 'present';
+
+    const history = await place.history();
+    if (!history.has(key)) return 'unmerged';
+    const start = versionKey('', file.after);
+    const renamed = present.id ? [] : [...history].filter((other) => other.startsWith(start));
+    return renamed.some((other) => holds(place.read(other.slice(start.length)), file))
+      ? 'present'
+      : 'undone';
+  }
 }
 
-/** For each path, what the last task to change it has recorded. */
-function latestVersionsOf({ tasks }: Plan): Set<WorkFile> {
-  const files = tasks
-    .flatMap(({ completion }) => completion ?? [])
-    .sort((left, right) => left.at.localeCompare(right.at))
-    .flatMap(({ work }) => work?.files ?? []);
-  return new Set(new Map(files.map((file) => [file.path, file])).values());
+function missingWorkOf({ id, claim, completion }: Task, files: WorkFile[]): MissingWork {
+  return {
+    taskID: id,
+    worktree: claim?.worktree.alias ?? '',
+    branch: completion?.work?.branch,
+    wasCommitted: completion?.work?.isCommitted ?? false,
+    wasDoubtful: completion?.grounds?.[0] === 'doubtful' || undefined,
+    files: files.slice(0, MAX_NAMED_FILES).map(({ path }) => path),
+    fileCount: files.length,
+  };
 }
