@@ -182,7 +182,7 @@ describe('over time', () => {
 
   it('a silent session loses its task, and one that keeps calling does not', async () => {
     const root = sandbox.repository();
-    const own = await (await start(root, 2)).connect();
+    const own = await (await start(root, 4)).connect();
     const [lead, silent, busy, late] = ['lead', 'silent', 'busy', 'late'].map(
       (session) => new Plans(own, root, { session }),
     );
