@@ -15,7 +15,6 @@ import { writeFiles } from '../support/sandbox.ts';
 import { Dice } from './dice.ts';
 import { Repository } from './repository.ts';
 
-const CLAIM_SECONDS = 5;
 const IDLE_MS = 300;
 /** Each task's file lists the files of its dependencies, which must all be there. */
 const CHECK = 'cd parts && for needed in $(cat ./*.py); do test -f "$needed" || exit 1; done';
@@ -91,7 +90,8 @@ export class Team {
     });
     await git(home, 'add', '--force', 'parts', 'catalog');
     await git(home, 'commit', '--message=Add a check');
-    writeFileSync(`${home}.yaml`, `workplan: {claim_seconds: ${CLAIM_SECONDS}}`);
+    // The more agents share the processors, the longer a living one is silent.
+    writeFileSync(`${home}.yaml`, `workplan: {claim_seconds: ${options.agents + 1}}`);
     const roots = Array.from({ length: options.agents }, (_, at) =>
       path.join(options.scratch, `agent${at}`),
     );
