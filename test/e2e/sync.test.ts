@@ -224,6 +224,9 @@ describe('plans', () => {
     expect(second.outcome).toBe('conflict');
     expect(await theirs.text('workplan_read')).toContain(`in conflict with ${second.id}`);
     expect((await theirs.task('T-001')).summary).toBe('By Bob');
+    await theirs.update('T-002', { status: 'cancelled', reason: 'Not needed' });
+    for (const words of [['plan'], ['plan', 'report']])
+      expect(JSON.parse((await bob.run(...words, '--json')).stdout).planID).toBe(planID);
     expect((await theirs.read({ planID: second.id, taskID: 'T-001' })).task.summary).toBe('By Ann');
   });
 });

@@ -79,7 +79,7 @@ export interface Reminder {
 export function hintsOf(context: WorkplanContext, call: Call): BriefingHints {
   const listed = call.project ? context.attachments.listed(call, call.project) : [];
   const endedPlans = listed
-    .filter(({ status, worktree }) => status !== 'active' && !worktree)
+    .filter(({ status, worktree, foreign }) => status !== 'active' && !worktree && !foreign)
     .slice(0, MAX_LISTED)
     .map(({ planID, createdAt, updatedAt }) => ({ planID, from: createdAt, to: updatedAt }));
   const attached = context.attachments.attached(call);

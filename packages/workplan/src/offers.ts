@@ -28,7 +28,7 @@ export function offeredPlans(
   if (finished && !latest.attached && !judge.store.provenAtOf(finished)) ids.add(finished.planID);
   if (taken && !taken.shared) ids.delete(taken.planID);
   // A teammate's plan is not what a session here is likely to go on with.
-  const imported = new Set(listed.filter(({ author }) => author).map(({ planID }) => planID));
+  const imported = new Set(listed.filter(({ foreign }) => foreign).map(({ planID }) => planID));
   const plans = [...ids]
     .sort((left, right) => Number(imported.has(left)) - Number(imported.has(right)))
     .slice(0, MAX_OFFERED)

@@ -220,6 +220,8 @@ export interface ReadReply extends PlanHead {
 export interface PlanListing extends PlanSummary {
   objective: string;
   resumable: boolean;
+  /** It came from another hub, and no session here has resumed it. */
+  foreign?: true;
   createdAt: string;
   updatedAt: string;
 }

@@ -47,6 +47,7 @@ export function listingOf(plan: Plan): PlanListing {
     shared: plan.shared,
     ...provenanceOf(plan),
     resumable: status === 'active',
+    foreign: (plan.author !== undefined && plan.owner === null) || undefined,
     revision,
     progress: progressOf(plan),
     current: current && nameOf(current),

@@ -83,7 +83,8 @@ async function describePlan(
 ): Promise<string> {
   const pages = id ? [] : await allPlans(client, options);
   const plans = pages.flatMap(({ reply }) => reply.plans);
-  const planID = id ?? (plans.find((plan) => plan.resumable) ?? plans[0])?.planID;
+  const { likeliestOf } = await import('@repohub/workplan/rendering');
+  const planID = id ?? likeliestOf(plans)?.planID;
   if (!planID) return options.json ? 'null' : (pages[0]?.text ?? '');
 
   const read = async (input: object): Promise<ReadReply> =>

@@ -11,7 +11,9 @@ const MIN_SHARED_WORDS = 3;
 /** The share of both memos' words that they must have in common. Citing the same code says part of it. */
 const MIN_LIKENESS = { apart: 0.7, onSameCode: 0.5 };
 
-export function repeatedBy(call: RecordCall, memo: StoredRecord<'memo'>): StoredRecord | undefined {
+export type Draft = Pick<StoredRecord<'memo'>, 'fields' | 'anchors' | 'supersedes'>;
+
+export function repeatedBy(call: RecordCall, memo: Draft): StoredRecord | undefined {
   const words = wordsOf(memo);
   if (words.size < MIN_SHARED_WORDS) return undefined;
 
@@ -20,7 +22,7 @@ export function repeatedBy(call: RecordCall, memo: StoredRecord<'memo'>): Stored
     const isOtherVariant =
       configuration !== memo.fields.configuration ||
       (scope !== '' && memo.fields.scope !== '' && scope !== memo.fields.scope);
-    if (other.key === memo.key || isOtherVariant) return [];
+    if (other.id === memo.supersedes || isOtherVariant) return [];
     const others = wordsOf(other);
     const shared = [...words].filter((word) => others.has(word)).length;
     const likeness = (2 * shared) / (words.size + others.size);
@@ -30,17 +32,17 @@ export function repeatedBy(call: RecordCall, memo: StoredRecord<'memo'>): Stored
   return alike.sort((left, right) => right.likeness - left.likeness)[0]?.other;
 }
 
-function textOf({ fields }: StoredRecord<'memo'>): string {
+function textOf({ fields }: Draft): string {
   return [fields.title, fields.summary, fields.content].join('\n').slice(0, MAX_COMPARED_LENGTH);
 }
 
-function wordsOf(memo: StoredRecord<'memo'>): Set<string> {
+function wordsOf(memo: Draft): Set<string> {
   const { identifiers, unspaced } = piecesOf(textOf(memo));
   const words = identifiers.flat().filter((word) => isTelling(word) || /\d/.test(word));
   return new Set([...words.map(stemOf), ...unspaced.flatMap(pairsOf)]);
 }
 
-function citeSameCode(left: StoredRecord, right: StoredRecord): boolean {
+function citeSameCode(left: Draft, right: Draft): boolean {
   return left.anchors.some(({ path, lines }) =>
     right.anchors.some(
       (other) =>

@@ -11,7 +11,7 @@ import {
 import { captureAnchors, parseLocation } from '../anchors/capture.ts';
 import { conflictsOf, isPrivate } from '../exchange/merge.ts';
 import { checkBudgets, invalid } from '../input-rules.ts';
-import type { Payload } from '../payloads.ts';
+import { fieldsOf, type Payload } from '../payloads.ts';
 import type { StoredRecord } from '../record.ts';
 import type { RecordCall } from '../record-call.ts';
 import type { RecordStore } from '../store/record-store.ts';
@@ -27,7 +27,7 @@ import {
 } from '../writing/transitions.ts';
 import type { MemoInput } from '../writing/write-inputs.ts';
 import { newMemoPayload, patchedMemoPayload, schemaVersionOf } from './memo-payload.ts';
-import { repeatedBy } from './repeats.ts';
+import { type Draft, repeatedBy } from './repeats.ts';
 
 const MAX_RELATED_TOPICS = 3;
 const MAX_HOST_FACTS = 100;
@@ -51,6 +51,8 @@ async function create(call: RecordCall, input: MemoInput): Promise<Written> {
   const content = { payload, evidenceRefs: input.evidence_refs ?? [] };
   checkBudgets(content);
   const { anchors, texts } = await captureAnchors(call, locationsIn(call, input) ?? []);
+  const supersedes = replaced ? replaced.id : null;
+  const repeats = repeatWarning(call, { fields: fieldsOf('memo', payload), anchors, supersedes });
 
   return call.transaction<Written>(() => {
     const predecessor = input.supersedes ? targetOf(call, 'memo', input) : undefined;
@@ -66,7 +68,7 @@ async function create(call: RecordCall, input: MemoInput): Promise<Written> {
       writerClass: 'intention',
     } as const;
     const record = createRecord(call, { ...header, ...content, anchors }, predecessor);
-    const warnings = warningsOnCreate(call, record);
+    const warnings = [...warningsOnCreate(call.store, record), ...repeats];
     if (predecessor?.anchors.length && !input.anchors) warnings.push(ANCHORS_NOT_INHERITED);
     return { record, warnings };
   });
@@ -161,7 +163,7 @@ function topicExistsWarning(existing: StoredRecord): Warning {
   return { code: 'memo_topic_exists', message, ref: refTo(existing.id) };
 }
 
-function repeatWarning(call: RecordCall, memo: StoredRecord<'memo'>): Warning[] {
+function repeatWarning(call: RecordCall, memo: Draft): Warning[] {
   const earlier = repeatedBy(call, memo);
   if (!earlier) return [];
   const author = earlier.lineage?.author;
@@ -171,8 +173,7 @@ function repeatWarning(call: RecordCall, memo: StoredRecord<'memo'>): Warning[] 
   return [{ code: 'memo_repeats', message, ref: refTo(earlier.id) }];
 }
 
-function warningsOnCreate(call: RecordCall, memo: StoredRecord<'memo'>): Warning[] {
-  const { store } = call;
+function warningsOnCreate(store: RecordStore, memo: StoredRecord<'memo'>): Warning[] {
   const { fields } = memo;
   if (fields.host) return hostConflicts(store, memo);
 
@@ -183,7 +184,6 @@ function warningsOnCreate(call: RecordCall, memo: StoredRecord<'memo'>): Warning
     message: `The same scope also has the topic ${other.fields.topic_key}.`,
     ref: refTo(other.id),
   }));
-  warnings.push(...repeatWarning(call, memo));
   // An anchored memo needs no time, since its anchors already say whether it still holds.
   if (fields.temporal_kind || memo.anchors.length > 0) return warnings;
   const message = 'Saved. Its time is unknown; add temporal_kind and as_of only from evidence.';

@@ -17,7 +17,7 @@ import { Commits } from '@repohub/core/git';
 import { undecided } from '../attachments.ts';
 import { homeOf, type PlanCall } from '../call.ts';
 import type { WorkplanContext } from '../context.ts';
-import { missingWorkLines } from '../rendering/index.ts';
+import { likeliestOf, missingWorkLines } from '../rendering/index.ts';
 import type { PlanReport, ReportedClaim, ReportedConcern } from '../replies.ts';
 import { mustFail } from '../rules/check-refs.ts';
 import type { Plan, Task } from '../rules/plan.ts';
@@ -177,11 +177,7 @@ export class Reviews {
     const { attachments } = this.context;
     if (call.input.planID) return attachments.named(call, call.input.planID);
     if (!call.project) throw undecided(call);
-    const listed = attachments.listed(call, call.project);
-    const latest =
-      listed.find(({ resumable }) => resumable) ??
-      listed.find(({ worktree }) => !worktree) ??
-      listed[0];
+    const latest = likeliestOf(attachments.listed(call, call.project));
     if (latest) return attachments.named(call, latest.planID);
     throw new HubError('PLAN_NOT_FOUND', `${call.project.alias} has no plans.`);
   }

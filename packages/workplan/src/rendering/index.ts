@@ -9,6 +9,7 @@ import type {
   CheckView,
   Doubt,
   EvidenceCounts,
+  ListedPlan,
   MissingWork,
   PlanHead,
   PlanSummary,
@@ -28,6 +29,15 @@ export function countsText(counts: Record<string, number>): string {
 /** A cancelled task is not work to be done, so no count of progress has it. */
 export function dueCount({ total, cancelled }: PlanSummary['progress']): number {
   return total - cancelled;
+}
+
+/** The plan that a person means who names none. A teammate's is meant only where there is no other. */
+export function likeliestOf(listed: ListedPlan[]): ListedPlan | undefined {
+  const own = listed.filter(({ foreign }) => !foreign);
+  const plans = own.length > 0 ? own : listed;
+  return (
+    plans.find(({ resumable }) => resumable) ?? plans.find(({ worktree }) => !worktree) ?? plans[0]
+  );
 }
 
 export function progressLine(plan: PlanSummary & { evidence?: EvidenceCounts }): string {

@@ -146,6 +146,9 @@ function updated(
     next.checks = next.checks.map(
       (check) => task.checks.find(({ ref }) => ref === check.ref) ?? check,
     );
+  // Nor can it put another task under a completion that was seen here.
+  if (author && next.completion && Object.keys(fields).some((name) => name !== 'notes'))
+    next.completion = { ...next.completion, author };
   return status ? withStatus(next, status, at, reason) : next;
 }
 
