@@ -1,7 +1,7 @@
 import { readdirSync, readFileSync, rmSync, statSync, truncateSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { describe, expect, it } from 'vitest';
-import { callTool, textOf, waitUntilIndexed } from '../support/hub-process.ts';
+import { callTool, textOf, waitUntilIndexed, waitUntilRanked } from '../support/hub-process.ts';
 import { kernelWatches } from '../support/processes.ts';
 import { places, searchAll } from '../support/ripgrep-oracle.ts';
 import { Sandbox, writeFiles } from '../support/sandbox.ts';
@@ -92,6 +92,8 @@ describe('a damaged index', { tags: 'stress' }, () => {
   it('does not disturb a running hub when it is deleted', async () => {
     const project = sandbox.folder({ 'a.ts': 'needle' });
     const { hub, client } = await indexedHub(project);
+    // A save that the deletion cuts short is rightly warned of.
+    await waitUntilRanked(client);
     const index = path.join(hub.options.stateDirectory, 'index');
     hub.whileSuspended(() => rmSync(index, { recursive: true }));
     writeFiles(project, { 'b.ts': 'needle' });

@@ -6,6 +6,7 @@ import path from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { promisify } from 'node:util';
 import type { Client } from '@modelcontextprotocol/sdk/client/index.js';
+import { messageOf, OUT_OF_TIME } from '../../packages/core/src/index.ts';
 import type { ChangeReply, ClaimReply, ReadReply } from '../../packages/workplan/src/index.ts';
 import type { PlanEvent } from '../../packages/workplan/src/rules/events.ts';
 import { taskIdAt } from '../../packages/workplan/src/rules/plan.ts';
@@ -50,6 +51,7 @@ export class Team {
     hubKills: 0,
     toldToMerge: 0,
     repeatedCalls: 0,
+    timeouts: 0,
   };
   private readonly dice: Dice;
   private readonly home: string;
@@ -130,7 +132,7 @@ export class Team {
     }
   }
 
-  /** A call that a kill has cut is repeated, as an agent would. */
+  /** A call that a kill has cut, or whose time ran out, is repeated, as an agent would. */
   private async call<Reply>(
     tool: string,
     cwd: string,
@@ -142,7 +144,8 @@ export class Team {
       try {
         return await callTool<Reply>((await serving).client, tool, { cwd, session, ...input });
       } catch (error) {
-        if ('correlation_id' in (error as object) || serving === this.serving) throw error;
+        if (messageOf(error).includes(OUT_OF_TIME)) this.counts.timeouts++;
+        else if ('correlation_id' in (error as object) || serving === this.serving) throw error;
       }
     }
   }
