@@ -9,7 +9,7 @@ import { runs } from '../support/fuzzing.ts';
 import { type HubProcess, PROGRAM } from '../support/hub-process.ts';
 import { tasksNamed } from '../support/plans.ts';
 import { CART, FIXED } from '../support/proving.ts';
-import { codesOf } from '../support/records.ts';
+import { codesOf, Records } from '../support/records.ts';
 import { Sandbox, TEXT_INDEX_ONLY, WITHOUT_SEARCH, writeFiles } from '../support/sandbox.ts';
 import { addHook, Remote, SHARED_REF, Teammate } from '../support/teammates.ts';
 
@@ -165,6 +165,26 @@ describe('memos', () => {
     expect([idsOf(second.sent), second.held_back]).toEqual([[secret, ignored].sort(), []]);
     expect(remote.history()).not.toMatch(new RegExp(`aside|${token}|run_1|tree_|${sandbox.root}`));
   });
+});
+
+it('keeps a subfolder that is a project apart, and out of reach of an imported anchor', async () => {
+  writeFiles(ann.root, { 'inner/a.ts': 'one\n' });
+  writeFiles(bob.root, { 'inner/a.ts': 'for few eyes\n' });
+  const id = await ann.records.save('About the inner part.', { anchors: ['inner/a.ts'] });
+  await ann.sync();
+  await bob.sync('--fetch-only');
+  const inner = new Teammate(bob.hub, bob.client, await bob.hub.add(`${bob.root}/inner`));
+  await inner.records.save('Of the subfolder.');
+  expect(await inner.sync()).toMatchObject({ arrived: [], sent: [{}] });
+  expect(remote.fileNames()).toHaveLength(1);
+
+  const limits = { name: 'outer', scopes: ['hub.read'], projects: [bob.root] };
+  const { token } = await (await bob.hub.post('/admin/token.create', limits)).json();
+  const limited = new Records(await bob.hub.connect(token), bob.root);
+  expect((await bob.records.get(id)).anchors[0].diff).toContain('for few eyes');
+  expect((await limited.get(id)).anchors).toEqual([
+    { anchor: 'inner/a.ts', status: 'missing', note: 'this token cannot reach the file' },
+  ]);
 });
 
 describe('plans', () => {

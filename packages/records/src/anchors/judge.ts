@@ -26,8 +26,8 @@ const GONE: AnchorFreshness = { status: 'missing', note: 'the file is gone' };
 const OFF_LIMITS: AnchorFreshness = { status: 'missing', note: 'this token cannot reach the file' };
 
 const SPLIT_FILES = 16;
-/** What one call may spend on looking at other branches. After that, code counts as changed. */
-const BRANCHES_TIME_MS = 1000;
+/** A call looks at other branches until both are spent. After that, code counts as changed. */
+const BRANCHES_BUDGET = { looks: 8, ms: 1000 };
 const NOTHING_LEFT = 'nothing like these lines is left in the file';
 const STRAY_COPY = 'the file has this text only among other lines than it had';
 
@@ -70,7 +70,7 @@ export class AnchorJudge {
   private readonly split = new LRUCache<string, FileLines>({ max: SPLIT_FILES });
   private readonly pacer = new Pacer();
   private readonly branches: OtherBranches;
-  private branchesTimeLeft = BRANCHES_TIME_MS;
+  private readonly left = { ...BRANCHES_BUDGET };
 
   constructor(private readonly context: JudgeContext) {
     this.candidates = new RenameCandidates(context.project, context.checkout, context.deadline);
@@ -91,12 +91,13 @@ export class AnchorJudge {
     const key = [project.id, anchor.path, anchor.origin.time, anchor.textHash, state].join('\0');
     const known = memory.branches.get(key);
     const at = Date.now();
-    if (this.branchesTimeLeft <= 0 || (known && at - known.at < missingHoldsMs))
-      return known?.branch;
+    const isSpent = this.left.looks <= 0 && this.left.ms <= 0;
+    if (isSpent || (known && at - known.at < missingHoldsMs)) return known?.branch;
 
     const branch = await this.branches.find(anchor, this.citedText(anchor)).catch(ignoreHubError);
     memory.branches.set(key, { at, branch });
-    this.branchesTimeLeft -= Date.now() - at;
+    this.left.looks--;
+    this.left.ms -= Date.now() - at;
     return branch;
   }
 
