@@ -244,6 +244,13 @@ describe('a memo about code on another branch', () => {
     const briefing = await records.text('briefing', {});
     expect(briefing).toContain(`${memo} is about code that is only on branch backoff`);
     expect(briefing).not.toContain('has changed');
+
+    const plan = { objective: 'Make uploads back off', tasks: [{ title: 'Back off' }] };
+    await records.text('workplan_create', { ...plan, session: 'uploads' });
+    const lines = (await records.text('briefing', { session: 'uploads' })).split('\n');
+    expect(lines.filter((line) => line.includes(memo))).toEqual([
+      expect.stringContaining('(about code on branch backoff)'),
+    ]);
   });
 
   it('has changed once a squash brought its code here and that was edited', async () => {

@@ -144,6 +144,15 @@ it.each<[string, Behaviour, string]>([
     expect(JSON.stringify(reply) + hub.stderr).not.toContain(hidden);
 });
 
+it('does not exit as for no match when a remote was not searched', async () => {
+  expect((await hub.run(['grep', '--group', 'down', 'needle'])).status).toBe(2);
+});
+
+it("refuses a remote's path as a memo's anchor", async () => {
+  const memo = { project: 'web', mode: 'create', content: 'Why', anchors: [`${HIT}:1`] };
+  await expect(callTool(client, 'memo_write', memo)).rejects.toThrow('is on the remote good');
+});
+
 it('searches a project while a search waits for a remote', async () => {
   const held: (() => void)[] = [];
   behaviour = (response, asked) => held.push(() => response.end(answerTo(asked)));

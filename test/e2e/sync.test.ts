@@ -99,14 +99,38 @@ describe('memos', () => {
     expect(await bob.records.text('project_records', { query: 'tries' })).toContain(from);
     expect(await bob.records.text('workspace_search', { pattern: 'retryLimit' })).toContain(from);
     expect(await bob.records.text('briefing', {})).toContain(`${id} (${from}) cites code that has`);
-    expect((await bob.records.get(ahead)).other_branch).toBe('backoff (not fetched)');
+    expect((await bob.records.get(ahead)).other_branch).toBe(
+      'backoff (not fetched, or not pushed)',
+    );
 
     await bob.edit(id, { content: 'Five tries.', reconfirm: true });
+    expect(await bob.records.text('workspace_search', { pattern: 'retryLimit' })).toContain(
+      `${from}, changed here`,
+    );
     await bob.sync();
     await ann.sync();
-    expect(await ann.records.get(id)).toMatchObject({ source: 'imported', author: BOB });
+    expect(await ann.records.text('project_records', { id })).toContain(
+      `imported from "${BOB}", first written by "${ANN}"`,
+    );
     expect(await ann.records.ids({ source: 'user_asserted' })).toEqual([]);
     expect((await ann.records.get(id, { revision: 1 })).source).toBe('user_asserted');
+  });
+
+  it('are left alone while their code is uncommitted on the other machine', async () => {
+    ann.records.edit('net.ts', (code) => `${code}export function pause() {}\n`);
+    const id = await ann.records.save('It pauses.', { anchors: ['net.ts:3'] });
+    await ann.sync();
+    await bob.sync();
+    expect(codesOf(await bob.records.query({ id }))).toEqual(['memo_other_branch']);
+    await expect(bob.edit(id, { reconfirm: true })).rejects.toThrow(
+      'is on branch main (uncommitted where it was cited), and not in this worktree. Leave',
+    );
+
+    sandbox.commit(ann.root);
+    sandbox.git(bob.root, 'pull', '--ff-only', ann.root, 'main');
+    expect((await bob.records.get(id)).freshness).toBe('fresh');
+    bob.records.edit('net.ts', (code) => code.replace('pause', 'wait'));
+    expect(codesOf(await bob.records.query({ id }))).toEqual(['memo_stale']);
   });
 
   it('keep both sides of a conflict, and say so until an update settles it', async () => {
@@ -380,7 +404,9 @@ it('merges an archive into a project that has records, as a sync would', async (
   const restore = ['memory', 'restore', '--archive', `${folder}/${readdirSync(folder)[0]}`];
 
   expect((await bob.run(...restore)).stderr).toContain('or pass --merge');
-  expect((await bob.run(...restore, '--merge')).stdout).toContain(`conflict ${id}`);
+  const { stdout } = await bob.run(...restore, '--merge');
+  expect(stdout).toContain(`conflict ${id}`);
+  expect(stdout).toContain(`${hidden}: An aside.\n    It is private`);
   expect((await bob.records.get(id)).conflicts_with).toHaveLength(1);
   expect((await bob.records.get(hidden)).payload.private).toBe(true);
   expect((await bob.plans().read({ planID: mine.planID })).progress.completed).toBe(1);

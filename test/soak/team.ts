@@ -144,7 +144,9 @@ export class Team {
       try {
         return await callTool<Reply>((await serving).client, tool, { cwd, session, ...input });
       } catch (error) {
-        if (messageOf(error).includes(OUT_OF_TIME)) this.counts.timeouts++;
+        const { code } = error as { code?: string };
+        if (code === 'deadline_exceeded' || messageOf(error).includes(OUT_OF_TIME))
+          this.counts.timeouts++;
         else if ('correlation_id' in (error as object) || serving === this.serving) throw error;
       }
     }

@@ -1,3 +1,7 @@
+/** Exit statuses are grep's. */
+export const EXIT_NO_MATCH = 1;
+export const EXIT_FAILURE = 2;
+
 /** Control characters other than tab and line feed, which a terminal would act on. */
 const TERMINAL_CONTROLS = /[^\P{Cc}\t\n]/gu;
 

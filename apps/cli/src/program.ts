@@ -11,7 +11,7 @@ import { addCallCommand, addRenderResultCommand } from './calls/call-commands.ts
 import { CliCommand } from './command-parts.ts';
 import { addConnectCommand } from './connect/connect-command.ts';
 import { addDoctorCommand } from './doctor/doctor-command.ts';
-import { remark } from './output.ts';
+import { EXIT_FAILURE, remark } from './output.ts';
 import { addPlanCommands } from './plans/plan-commands.ts';
 import { addGroupCommands, addProjectCommands } from './projects/project-commands.ts';
 import { addApproveCommand } from './runs/approve-command.ts';
@@ -22,9 +22,6 @@ import { addSearchCommand, addStatusCommand } from './search/search-commands.ts'
 import { addServeCommand } from './serve/serve-command.ts';
 import { addServiceCommands } from './service/service-commands.ts';
 import { addSyncCommand } from './sync/sync-command.ts';
-
-/** As with grep, 1 is left to mean "no match". */
-const EXIT_FAILURE = 2;
 
 const READS_ENVIRONMENT_FILE = ['serve', 'doctor'];
 

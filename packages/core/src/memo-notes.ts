@@ -3,21 +3,19 @@
 import { untilDeadline } from './deadline.ts';
 import type { Project } from './project.ts';
 import { printable } from './reply.ts';
-import { fromAuthor } from './sync/arrivals.ts';
+import { type Authors, bylineOf } from './sync/arrivals.ts';
 
 const MAX_NOTES = 3;
 /** After this long, the results go out without their notes. */
 const PATIENCE_MS = 1200;
 
 /** A current memo that cites a file. */
-export interface MemoNote {
+export interface MemoNote extends Authors {
   id: string;
   title: string;
   freshness: string;
   /** It is stale only because the code that it cites is on this branch, and not here yet. */
   other_branch?: string;
-  /** Who wrote it on another hub. */
-  author?: string;
   /** It was changed in two places at once, and another revision says something else. */
   in_conflict?: true;
   /** This agent session was told of it lately, so the text leaves it out. */
@@ -91,10 +89,11 @@ export function renderMemos(items: { path: string; memos?: MemoNote[] }[]): stri
 }
 
 /** A memo's id, and how far it can be relied on. */
-export function labelOf({ id, freshness, other_branch, author, in_conflict }: MemoNote): string {
+export function labelOf(memo: MemoNote): string {
+  const { id, freshness, other_branch, author, in_conflict } = memo;
   const facts = [
     other_branch ? `about code on branch ${other_branch}` : freshness,
-    author && `imported ${fromAuthor(author)}`,
+    author && `imported ${bylineOf(memo)}`,
     in_conflict && 'in conflict',
   ];
   return `${id} (${facts.filter(Boolean).join(', ')})`;

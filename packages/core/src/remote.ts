@@ -29,6 +29,6 @@ export function remotePlaceOf(given: string, call: ToolCall): RemotePlace | unde
 export function refuseRemotePath(given: string, remotes: string[]): void {
   const remote = remotes.find((name) => given.startsWith(`${name}:`));
   if (!remote) return;
-  const message = `That path is on the remote ${remote}. workspace_search finds text and names there, and get_chunk and data_query read its files.`;
+  const message = `That path is on the remote ${remote}, and this tool takes only a project's. workspace_search finds text and names there, and get_chunk and data_query read its files.`;
   throw new HubError('unsupported_operation', message);
 }

@@ -2,6 +2,7 @@ import {
   defineTool,
   plural,
   projectOf,
+  refuseRemotePath,
   renderWarnings,
   type Tool,
   type ToolCall,
@@ -58,7 +59,10 @@ export function recordTools(service: RecordService): Tool[] {
       input: memoInput,
       daily: ['title', 'content', 'anchors', 'mode', 'id', 'expected_revision', 'reconfirm'],
       scope: 'hub.records.write',
-      handler: async (input, call) => service.run('writeMemo', await jobFor(input, call)),
+      handler: async (input, call) => {
+        for (const anchor of input.anchors ?? []) refuseRemotePath(anchor, call.remotes());
+        return service.run('writeMemo', await jobFor(input, call));
+      },
     }),
     defineTool({
       ...WRITES,

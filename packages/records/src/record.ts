@@ -1,5 +1,6 @@
 import { randomBytes } from 'node:crypto';
 import type { Owners } from '@repohub/core';
+import type { Authors } from '@repohub/core/sync';
 import type { Anchor } from './anchors/anchor.ts';
 import type { Fields, RecordKind } from './payloads.ts';
 
@@ -50,6 +51,8 @@ export interface Lineage {
   rivals?: number[];
   /** Who wrote it on another hub. Later revisions keep the name, since they keep that text. */
   author?: string;
+  /** Who wrote the record first, if that is not `author`. */
+  firstAuthor?: string;
   isEditedHere?: true;
 }
 
@@ -87,8 +90,16 @@ export function ownerOf(kind: RecordKind, owners: Owners): string {
 /** For a revision that is written on this hub. */
 export function lineageAfter(previous?: Revision): Lineage {
   const version = randomBytes(VERSION_LENGTH / 2).toString('hex');
-  const author = previous?.lineage?.author;
-  return author ? { version, author, isEditedHere: true } : { version };
+  const { author, firstAuthor } = previous?.lineage ?? {};
+  return author ? { version, author, firstAuthor, isEditedHere: true } : { version };
+}
+
+export function authorsOf({ lineage }: Revision): Authors {
+  return {
+    author: lineage?.author,
+    first_author: lineage?.firstAuthor,
+    edited_here: lineage?.isEditedHere,
+  };
 }
 
 /** Once a teammate has changed a record, it no longer has the word of its first source. */

@@ -9,7 +9,7 @@ import {
   wholeNumber,
 } from '../command-parts.ts';
 import { HubClient } from '../hub-client.ts';
-import { print, remark } from '../output.ts';
+import { EXIT_FAILURE, EXIT_NO_MATCH, print, remark } from '../output.ts';
 
 interface GrepOptions extends TargetOptions {
   fixedStrings?: boolean;
@@ -30,7 +30,6 @@ interface GrepOptions extends TargetOptions {
 }
 
 const LARGEST_PAGE = { item_limit: 500, byte_limit: 1_048_576, time_limit_ms: 30_000 };
-const EXIT_NO_MATCH = 1;
 
 export function addGrepCommand(program: CliCommand): void {
   program
@@ -69,7 +68,8 @@ export function addGrepCommand(program: CliCommand): void {
     .onRun<GrepOptions, [string, string | undefined]>(async (options, pattern, root) => {
       const input = { ...searchArguments(options), ...whereToSearch(options, root), pattern };
       const reply = await readAllPages(new HubClient(options), input);
-      if (reply.counts.matched === 0) process.exitCode = EXIT_NO_MATCH;
+      if (reply.counts.matched === 0)
+        process.exitCode = reply.status === 'partial' ? EXIT_FAILURE : EXIT_NO_MATCH;
       if (options.json) return print(JSON.stringify(reply, null, 2));
 
       const { renderItems, renderTotals } = await import('@repohub/search/workspace-search-reply');

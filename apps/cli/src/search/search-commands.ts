@@ -4,7 +4,7 @@ import type { RankedReply, RankedResult, StatusReply } from '@repohub/search/too
 import { Option } from 'commander';
 import { type CliCommand, projectName, type TargetOptions, wholeNumber } from '../command-parts.ts';
 import { HubClient } from '../hub-client.ts';
-import { print, printResult, remark } from '../output.ts';
+import { EXIT_NO_MATCH, print, printResult, remark } from '../output.ts';
 import { remarkIfBehind } from '../sync/sync-command.ts';
 
 interface SearchOptions extends TargetOptions {
@@ -17,7 +17,6 @@ interface SearchOptions extends TargetOptions {
 }
 
 const MODES = ['lexical', 'semantic', 'hybrid'];
-const EXIT_NO_MATCH = 1;
 
 export function addSearchCommand(program: CliCommand): void {
   program

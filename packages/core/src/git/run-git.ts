@@ -38,7 +38,11 @@ export async function runGit(
   const env = { ...environmentFor(top, settings), ...(input && { GIT_LITERAL_PATHSPECS: '0' }) };
   const job = { args: ['-C', folder, ...args], env, input, encoding, deadline };
   const { output, timedOut } = await execute(job);
-  if (timedOut) throw new HubError('deadline_exceeded', 'Git took too long. Raise time_limit_ms.');
+  if (timedOut)
+    throw new HubError(
+      'deadline_exceeded',
+      'Git took too long. Repeat the call, with a higher time_limit_ms if it takes one.',
+    );
   return output;
 }
 

@@ -26,6 +26,22 @@ export function fromAuthor(author: string): string {
   return `from ${JSON.stringify(author)}`;
 }
 
+/** Who had a hand in a record that came from another hub. Each name is as its sender gives it. */
+export interface Authors {
+  /** Who changed it last on another hub. */
+  author?: string;
+  /** Who wrote it first, if that is someone else. */
+  first_author?: string;
+  /** This hub has changed it since. */
+  edited_here?: true;
+}
+
+export function bylineOf({ author, first_author, edited_here }: Authors): string | undefined {
+  if (!author) return undefined;
+  const first = first_author ? `, first written by ${JSON.stringify(first_author)}` : '';
+  return `${fromAuthor(author)}${first}${edited_here ? ', changed here' : ''}`;
+}
+
 export function renderArrival({ id, title, author, outcome, notes }: Arrival): string[] {
   const line = `  ${outcome.padEnd(8)} ${id}${author ? ` ${fromAuthor(author)}` : ''}: ${title}`;
   return [line, ...notes.map((note) => `    ${note}`)];

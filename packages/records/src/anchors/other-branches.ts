@@ -43,7 +43,7 @@ export class OtherBranches {
     const branch =
       (await this.committedOn(anchor, hasIt)) ??
       (await this.uncommittedOn(anchor, hasIt)) ??
-      (await this.unfetched(anchor));
+      (await this.onAnotherMachine(anchor, hasIt));
     if (!branch || (await this.wasHere(anchor, branch, hasIt))) return undefined;
     return preview(branch.name, MAX_NAME_LENGTH);
   }
@@ -85,12 +85,15 @@ export class OtherBranches {
     return undefined;
   }
 
-  /** A teammate's memo can arrive before the commit that it was written on. */
-  private async unfetched({ origin }: Anchor): Promise<Branch | undefined> {
-    const { worktree, commit, branch } = origin;
+  /** A teammate's memo can arrive before its commit does, or cite what that commit lacks. */
+  private async onAnotherMachine(anchor: Anchor, hasIt: Test): Promise<Branch | undefined> {
+    const { worktree, commit, branch } = anchor.origin;
     if (worktree !== IMPORTED || !commit || !COMMIT_SHAPE.test(commit)) return undefined;
-    if (await this.checkout.commitOf(commit)) return undefined;
-    return { commit, name: `${branch ?? commit.slice(0, 12)} (not fetched)` };
+    const name = branch ?? commit.slice(0, 12);
+    if (!(await this.checkout.commitOf(commit)))
+      return { commit, name: `${name} (not fetched, or not pushed)` };
+    const wasCommitted = (await this.having([commit], anchor.path, hasIt)).has(commit);
+    return wasCommitted ? undefined : { commit, name: `${name} (uncommitted where it was cited)` };
   }
 
   /** A squash or a cherry-pick brings the text without its commit, so each version since the fork counts. */

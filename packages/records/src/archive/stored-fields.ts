@@ -60,5 +60,6 @@ export const lineageSchema = z.strictObject({
   replaces: versionsField.optional(),
   rivals: z.array(count.min(1)).min(1).max(64).optional(),
   author: authorField.optional(),
+  firstAuthor: authorField.optional(),
   isEditedHere: z.literal(true).optional(),
 });

@@ -8,11 +8,11 @@ import {
   preview,
 } from '@repohub/core';
 import { Pacer } from '@repohub/core/files';
-import { fromAuthor } from '@repohub/core/sync';
+import { bylineOf } from '@repohub/core/sync';
 import { conflictsOf } from '../exchange/merge.ts';
 import { memosAbout } from '../memos/related-memos.ts';
 import { labelsOf } from '../payloads.ts';
-import type { StoredRecord } from '../record.ts';
+import { authorsOf, type StoredRecord } from '../record.ts';
 import type { RecordCall } from '../record-call.ts';
 import { listRecords, memosWithRivals, readRecords } from '../store/selections.ts';
 import { headlineOf, noteOn } from '../views/view-record.ts';
@@ -28,12 +28,13 @@ export async function briefMemos(
   call: RecordCall,
   topic: string | undefined,
 ): Promise<BriefingSection[]> {
-  const [memos, reports] = await Promise.all([staleMemos(call), reportSections(call)]);
+  const fitting = topic ? await memosOn(call, topic) : [];
+  const [memos, reports] = await Promise.all([staleMemos(call, fitting), reportSections(call)]);
   return [
     ...memos,
     conflictSection(call),
     ...reports,
-    { name: 'memos', lines: topic ? (await memosOn(call, topic)).map(lineOf) : [] },
+    { name: 'memos', lines: fitting.map(lineOf) },
   ];
 }
 
@@ -44,7 +45,8 @@ function lineOf(memo: FittingMemo, at: number): BriefingLine {
   };
 }
 
-async function staleMemos(call: RecordCall): Promise<BriefingSection[]> {
+/** A fitting memo has a line of its own, which names its branch. */
+async function staleMemos(call: RecordCall, fitting: FittingMemo[]): Promise<BriefingSection[]> {
   const filter = { kind: 'memo', validity: 'current', isAnchored: true } as const;
   const anchored = listRecords(call.store, call.project, filter, MAX_JUDGED_MEMOS + 1);
   const stale: BriefingLine[] = [];
@@ -55,6 +57,7 @@ async function staleMemos(call: RecordCall): Promise<BriefingSection[]> {
     if (pacer.isDue()) await pacer.rest();
     const { title, freshness, other_branch } = noteOn(call, memo, await call.judgeAnchors(memo));
     if (other_branch) {
+      if (fitting.some(({ id }) => id === memo.id)) continue;
       const text = `${nameOf(memo)} is about code that is only on branch ${other_branch}: ${title}`;
       elsewhere.push({ text, importance: IMPORTANCE.low });
     } else if (freshness === 'stale') {
@@ -86,8 +89,9 @@ function conflictSection({ store, project }: RecordCall): BriefingSection {
   return { name: 'stale', lines, omitted: memos.length - lines.length };
 }
 
-function nameOf({ id, lineage }: StoredRecord): string {
-  return lineage?.author ? `${id} (imported ${fromAuthor(lineage.author)})` : id;
+function nameOf(memo: StoredRecord): string {
+  const byline = bylineOf(authorsOf(memo));
+  return byline ? `${memo.id} (imported ${byline})` : memo.id;
 }
 
 /** Names the failed and the stale among the last reports of each checklist and configuration. */

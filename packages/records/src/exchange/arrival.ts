@@ -4,7 +4,7 @@ import type { StoredRecord } from '../record.ts';
 import type { RecordStore } from '../store/record-store.ts';
 import { readRecords } from '../store/selections.ts';
 import { headlineOf } from '../views/view-record.ts';
-import { conflictNotice, conflictsOf } from './merge.ts';
+import { conflictNotice, conflictsOf, isPrivate } from './merge.ts';
 
 /** What a person is told of a record that a merge has just changed. */
 export function arrivalOf(
@@ -15,6 +15,7 @@ export function arrivalOf(
 ): Arrival {
   const conflicts = conflictsOf(store, record);
   const notes = conflicts.length > 0 ? [conflictNotice(record, conflicts)] : [];
+  if (isPrivate(record)) notes.push('It is private, so no sync will send it.');
   if (record.validity === 'superseded') notes.push('It is retired.');
   else if (record.kind === 'memo' && record.fields.topic_key) {
     const { topic_key: topicKey, scope, configuration } = record.fields;

@@ -65,6 +65,7 @@ const fileSchema = z.object({
   version: versionField,
   replaces: versionsField,
   author: authorField,
+  firstAuthor: authorField.optional(),
   createdAt: storedTime,
   updatedAt: storedTime,
   validity: z.enum(['current', 'superseded']),
@@ -101,7 +102,7 @@ class MemoExchange implements Exchange {
   take(name: string, content: unknown): Arrival | undefined {
     const { store, project } = this;
     const file = parsed(content);
-    const { format: _, version, replaces, author, cited, ...revision } = file;
+    const { format: _, version, replaces, author, firstAuthor, cited, ...revision } = file;
     if (name !== nameOf(file.id, version)) throw refusal('Its name does not fit its content.');
     refuseFuture(file.updatedAt);
     this.present.add(name);
@@ -117,7 +118,7 @@ class MemoExchange implements Exchange {
       revision: 1,
       evidenceRefs: file.evidenceRefs.filter(travels),
       anchors: file.anchors.map(withoutMachine),
-      lineage: { version, replaces, author },
+      lineage: { version, replaces, author, firstAuthor },
     });
     if (!merged) return undefined;
     for (const each of cited) store.citedTexts.add(each);
@@ -137,7 +138,8 @@ class MemoExchange implements Exchange {
 
   private offerOf(head: Head, self: string): Offer | undefined {
     const { id, createdAt, updatedAt, validity, supersedes, payload, anchors } = head;
-    const { version, replaces, author = self, isEditedHere } = head.lineage;
+    const { version, replaces, author = self, firstAuthor = author, isEditedHere } = head.lineage;
+    const sender = isEditedHere ? self : author;
     const file = nameOf(id, version);
     const replaced = replaces
       .map((each) => nameOf(id, each))
@@ -157,7 +159,8 @@ class MemoExchange implements Exchange {
       id,
       version,
       replaces,
-      author: isEditedHere ? self : author,
+      author: sender,
+      firstAuthor: firstAuthor === sender ? undefined : firstAuthor,
       createdAt,
       updatedAt,
       validity,

@@ -1,6 +1,6 @@
 import { HubError, refTo, type Warning } from '@repohub/core';
 import { statIfPresent } from '@repohub/core/files';
-import { fromAuthor } from '@repohub/core/sync';
+import { bylineOf } from '@repohub/core/sync';
 import {
   type Anchor,
   describeLocation,
@@ -12,7 +12,7 @@ import { captureAnchors, parseLocation } from '../anchors/capture.ts';
 import { conflictsOf, isPrivate } from '../exchange/merge.ts';
 import { checkBudgets, invalid } from '../input-rules.ts';
 import { fieldsOf, type Payload } from '../payloads.ts';
-import type { StoredRecord } from '../record.ts';
+import { authorsOf, type StoredRecord } from '../record.ts';
 import type { RecordCall } from '../record-call.ts';
 import type { RecordStore } from '../store/record-store.ts';
 import { otherFactsOfHost, readRecords, topicsBeside } from '../store/selections.ts';
@@ -116,11 +116,12 @@ async function presentLocations(call: RecordCall, memo: StoredRecord): Promise<S
         : location;
     });
   }
-  throw new HubError(
-    'source_not_found',
-    `Nothing is left of ${lost.map(describeLocation).join(', ')} to reconfirm. ` +
-      'Pass anchors with the present places, or supersede the memo.',
-  );
+  const places = lost.map(describeLocation).join(', ');
+  const branch = otherBranchOf(judged);
+  const message = branch
+    ? `The code of ${places} is on branch ${branch}, and not in this worktree. Leave the memo as it is.`
+    : `Nothing is left of ${places} to reconfirm. Pass anchors with the present places, or supersede the memo.`;
+  throw new HubError('source_not_found', message);
 }
 
 /** An update without `reconfirm` does not show that the writer has looked at the changed code. */
@@ -166,9 +167,9 @@ function topicExistsWarning(existing: StoredRecord): Warning {
 function repeatWarning(call: RecordCall, memo: Draft): Warning[] {
   const earlier = repeatedBy(call, memo);
   if (!earlier) return [];
-  const author = earlier.lineage?.author;
+  const byline = bylineOf(authorsOf(earlier));
   const message =
-    `Saved, but ${earlier.id} (revision ${earlier.revision}${author ? `, imported ${fromAuthor(author)}` : ''}) says much the same: ` +
+    `Saved, but ${earlier.id} (revision ${earlier.revision}${byline ? `, imported ${byline}` : ''}) says much the same: ` +
     `${JSON.stringify(headlineOf(earlier))}. If it is one fact, keep one and supersede the other.`;
   return [{ code: 'memo_repeats', message, ref: refTo(earlier.id) }];
 }

@@ -1,7 +1,7 @@
 /** A record as replies give it, and its text. */
 
 import { preview, printable } from '@repohub/core';
-import { fromAuthor } from '@repohub/core/sync';
+import { type Authors, bylineOf } from '@repohub/core/sync';
 import type { AnchorStatus, Freshness } from '../anchors/anchor.ts';
 import type { RecordKind, Source, Validity } from '../record.ts';
 
@@ -16,16 +16,12 @@ export interface AnchorReport {
 }
 
 /** A record in any view. Empty fields are left out. */
-export interface RecordItem {
+export interface RecordItem extends Authors {
   id: string;
   revision: number;
   kind?: RecordKind;
   schema_version?: string;
   source?: Source;
-  /** Who wrote it on another hub, as they give it. */
-  author?: string;
-  /** This hub has changed what that author wrote. */
-  edited_here?: true;
   /** The revisions that were written beside this one, and say something else. */
   conflicts_with?: number[];
   writer_class?: string;
@@ -136,8 +132,7 @@ function firstLineOf(item: RecordItem): string {
     item.validity,
     item.freshness && `freshness=${item.freshness}`,
     item.source,
-    item.author && fromAuthor(item.author),
-    item.edited_here && 'edited_here',
+    bylineOf(item),
     item.conflicts_with && `conflicts_with=${item.conflicts_with}`,
     `updated=${item.updated_at?.replace(/\.\d+/, '')}`,
     ...tags,

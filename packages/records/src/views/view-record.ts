@@ -8,7 +8,13 @@ import {
 } from '../anchors/anchor.ts';
 import { conflictsOf } from '../exchange/merge.ts';
 import { type Fields, labelsOf } from '../payloads.ts';
-import { type RecordData, type RecordKind, type StoredRecord, sourceOf } from '../record.ts';
+import {
+  authorsOf,
+  type RecordData,
+  type RecordKind,
+  type StoredRecord,
+  sourceOf,
+} from '../record.ts';
 import type { RecordCall } from '../record-call.ts';
 import { successorOf } from '../store/selections.ts';
 import type { AnchorReport, RecordItem } from './record-item.ts';
@@ -62,8 +68,7 @@ export async function viewRecord(
     kind: record.kind,
     revision: record.revision,
     source: sourceOf(record),
-    author: record.lineage?.author,
-    edited_here: record.lineage?.isEditedHere,
+    ...authorsOf(record),
     conflicts_with: conflictsOf(call.store, record),
     validity,
     validity_reason: reason,
@@ -171,7 +176,7 @@ export function noteOn(
     title: headlineOf(memo),
     freshness: freshnessOf(judged),
     other_branch: otherBranchOf(judged),
-    author: memo.lineage?.author,
+    ...authorsOf(memo),
     in_conflict: conflictsOf(store, memo).length > 0 || undefined,
   });
 }
