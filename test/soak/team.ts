@@ -6,7 +6,7 @@ import path from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { promisify } from 'node:util';
 import type { Client } from '@modelcontextprotocol/sdk/client/index.js';
-import { messageOf, OUT_OF_TIME } from '../../packages/core/src/index.ts';
+import { messageOf } from '../../packages/core/src/index.ts';
 import type { ChangeReply, ClaimReply, ReadReply } from '../../packages/workplan/src/index.ts';
 import type { PlanEvent } from '../../packages/workplan/src/rules/events.ts';
 import { taskIdAt } from '../../packages/workplan/src/rules/plan.ts';
@@ -144,9 +144,7 @@ export class Team {
       try {
         return await callTool<Reply>((await serving).client, tool, { cwd, session, ...input });
       } catch (error) {
-        const { code } = error as { code?: string };
-        if (code === 'deadline_exceeded' || messageOf(error).includes(OUT_OF_TIME))
-          this.counts.timeouts++;
+        if (messageOf(error).includes('Repeat the call')) this.counts.timeouts++;
         else if ('correlation_id' in (error as object) || serving === this.serving) throw error;
       }
     }
