@@ -10,10 +10,8 @@ const thread = `export default ({ name }) => {
   return { value: name };
 };`;
 const folder = new Sandbox().folder({ 'thread.mjs': thread });
-const pool = new ThreadPool(pathToFileURL(path.join(folder, 'thread.mjs')), {
-  minThreads: 1,
-  maxThreads: 1,
-});
+const entry = pathToFileURL(path.join(folder, 'thread.mjs'));
+const pool = new ThreadPool(entry, { minThreads: 1, maxThreads: 1 });
 afterAll(() => pool.close());
 
 it('ends a job that ignores its deadline, and frees the only thread', async () => {
@@ -22,6 +20,15 @@ it('ends a job that ignores its deadline, and frees the only thread', async () =
     code: 'deadline_exceeded',
   });
   expect(await pool.run('next', null)).toBe('next');
+});
+
+it('keeps a waiting job while one job after another overruns its deadline', async () => {
+  const resting = new ThreadPool(entry, { minThreads: 0, maxThreads: 1 });
+  const overrunning = [500, 2000].map((ms) => resting.run('spin', null, Date.now() + ms));
+  const outcomes = await Promise.allSettled([...overrunning, resting.run('next', null)]);
+  await resting.close();
+  const overdue = { reason: { code: 'deadline_exceeded' } };
+  expect(outcomes).toMatchObject([overdue, overdue, { value: 'next' }]);
 });
 
 it('replaces a thread that has crashed', async () => {

@@ -32,6 +32,7 @@ export type JobRunner<Served extends Jobs> = <Name extends keyof Served & string
 export class ThreadPool<Served extends Jobs> {
   private pool: Piscina;
   private isClosed = false;
+  private overdueJobs = 0;
 
   /** The threads reach the jobs of `parentJobs` with `callParent`. */
   constructor(
@@ -75,14 +76,19 @@ export class ThreadPool<Served extends Jobs> {
     void pool.destroy();
   }
 
-  /** A job that was still waiting in a pool that had to go has not begun, and gets one more try. */
+  /**
+   * A job that was still waiting in a pool that had to go has not begun. It gets one more try, and
+   * another for each job that overran its deadline meanwhile, which is no fault of this one.
+   */
   private async submit(request: object, signal?: AbortSignal): Promise<JobOutcome> {
-    const { pool } = this;
-    try {
-      return await pool.run(request, { signal });
-    } catch (error) {
-      if (pool === this.pool) throw error;
-      return this.pool.run(request, { signal });
+    const overdueBefore = this.overdueJobs;
+    for (let retries = 0; ; retries++) {
+      const { pool } = this;
+      try {
+        return await pool.run(request, { signal });
+      } catch (error) {
+        if (pool === this.pool || retries > this.overdueJobs - overdueBefore) throw error;
+      }
     }
   }
 
@@ -95,6 +101,7 @@ export class ThreadPool<Served extends Jobs> {
       return await this.submit(request, overdue.signal);
     } catch (error) {
       if (!overdue.signal.aborted) throw error;
+      this.overdueJobs++;
       throw new HubError('deadline_exceeded', OUT_OF_TIME);
     } finally {
       clearTimeout(timer);
