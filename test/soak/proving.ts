@@ -1,7 +1,12 @@
 import assert from 'node:assert/strict';
 import { readFileSync } from 'node:fs';
 import type { PrepareReply, RunReply } from '../../packages/runner/src/index.ts';
-import type { ChangeReply, ReadReply, TaskView } from '../../packages/workplan/src/replies.ts';
+import type {
+  ChangeReply,
+  CheckView,
+  ReadReply,
+  TaskView,
+} from '../../packages/workplan/src/replies.ts';
 import { Admitted, type Seat } from './seat.ts';
 
 const TASKS_IN_A_PLAN = 6;
@@ -47,11 +52,11 @@ export class Proving {
     try {
       await this.change('workplan_complete', { taskID, expectedRevision: plan.revision });
     } catch (error) {
-      const { code, checks } = error as { code?: string; checks?: { standing: string }[] };
+      const { code, details } = error as { code?: string; details?: { checks?: CheckView[] } };
       if (code !== 'VERIFICATION_REQUIRED') throw error;
       this.hasUnansweredChange = false;
-      if (checks?.[0]?.standing === 'unknown') throw new Admitted('standing_unknown');
-      return this.expectProof(false);
+      if (details?.checks?.[0]?.standing === 'unknown') throw new Admitted('standing_unknown');
+      return this.expectProof(false, (error as Error).message);
     }
     plan.revision++;
     plan.completed++;
@@ -114,13 +119,17 @@ export class Proving {
   }
 
   /** A pass that the hub reported must count, and one that counts must have happened. */
-  private expectProof(isProven: boolean): void {
+  private expectProof(isProven: boolean, refusal = ''): void {
     const { desk } = this.seat;
     if (isProven) {
       const hasPassed = readFileSync(desk.passLog, 'utf8').includes(desk.functionName());
       assert.ok(hasPassed, `A task is proven, but ${desk.functionName()} never passed`);
     } else {
-      assert.notEqual(this.passedVersion, desk.moduleVersion, 'An acknowledged pass was lost');
+      assert.notEqual(
+        this.passedVersion,
+        desk.moduleVersion,
+        `An acknowledged pass was lost. ${refusal}`,
+      );
     }
   }
 }

@@ -111,7 +111,7 @@ function subcommand(name: string, summary: string, run: typeof soakDay): Command
       console.log(`${describeMachine()}, seed ${options.seed}\n`);
       try {
         const problems = await run({ sources, scratch, seed: options.seed, hubArguments }, options);
-        console.log([`Problems: ${problems.length}`, ...problems.slice(0, 20)].join('\n'));
+        console.log([`Problems: ${problems.length}`, ...problems].join('\n'));
         if (problems.length > 0) process.exitCode = 1;
       } finally {
         rmSync(scratch, { recursive: true, force: true });
