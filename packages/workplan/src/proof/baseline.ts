@@ -41,8 +41,11 @@ export async function baselineOf(
     from === to
       ? []
       : answered(await checkout.differencesBetween(from, to), checkout).map(({ path }) => path);
-  const blobsAt = async (commit: string, paths: string[]): Promise<(Blob | undefined)[]> =>
-    answered(await commits.blobsAt(paths.map((path) => ({ commit, path }))), checkout);
+  const blobsIn = async (
+    places: { commit: string; path: string }[],
+  ): Promise<(Blob | undefined)[]> => answered(await commits.blobsAt(places), checkout);
+  const blobsAt = (commit: string, paths: string[]): Promise<(Blob | undefined)[]> =>
+    blobsIn(paths.map((path) => ({ commit, path })));
 
   const isOwn = new Set(ownPaths);
   const touchedBy = await Promise.all(arrivals.map(({ from, to }) => pathsBetween(from, to)));
@@ -52,13 +55,16 @@ export async function baselineOf(
   const versions = new Map<string, Version>(
     paths.map((path, at) => [path, { blob: inBase[at], patches: [] }]),
   );
-  for (const [at, { from, to }] of arrivals.entries()) {
-    const touched = brought[at] ?? [];
-    const [olds, news] = await Promise.all([blobsAt(from, touched), blobsAt(to, touched)]);
-    touched.forEach((path, index) => {
-      takeIn(versions.get(path) as Version, olds[index], news[index]);
-    });
-  }
+  const steps = arrivals.flatMap((arrival, at) =>
+    (brought[at] ?? []).map((path) => ({ ...arrival, path })),
+  );
+  const [olds, news] = await Promise.all([
+    blobsIn(steps.map(({ from, path }) => ({ commit: from, path }))),
+    blobsIn(steps.map(({ to, path }) => ({ commit: to, path }))),
+  ]);
+  steps.forEach(({ path }, at) => {
+    takeIn(versions.get(path) as Version, olds[at], news[at]);
+  });
   paths.forEach((path, at) => {
     const { blob, patches } = versions.get(path) as Version;
     if (patches.length === 0 && blob?.id === inHead[at]?.id) versions.delete(path);

@@ -89,6 +89,7 @@ export class ChangeReader {
   /** By root. Plans in one worktree share its answers, which are large. */
   private readonly rounds = new LRUCache<string, Rounds<WorktreeState>>({ max: 64 });
   private readonly tracked = new LRUCache<string, TrackedFiles>({ max: 64 });
+  private readonly comingBaselines = new Map<string, Promise<Baseline>>();
   private readonly known = new LRUCache<string, { survey: Survey; change: Change }>({
     max: 128,
     maxSize: MAX_KEPT_BYTES,
@@ -163,13 +164,13 @@ export class ChangeReader {
     gitKey: string,
     known: Survey | undefined,
   ): Promise<Survey> {
-    const { project, base, isExact, ownPaths, deadline } = question;
+    const { project, base, deadline } = question;
     const checkout = this.checkoutOf(project.root, deadline);
     const rounds = this.rounds.get(project.root) ?? new Rounds();
     this.rounds.set(project.root, rounds);
     const [state, baseline] = await Promise.all([
       rounds.join(() => this.stateOf(project, checkout)),
-      known?.baseline ?? baselineOf(checkout, base, isExact, ownPaths),
+      known?.baseline ?? this.sharedBaseline(question, gitKey, checkout),
     ]);
     const { at, listingMark, edited, ignoredSetUp, tracked } = state;
     const statsOf = (path: string) => linkStatIfPresent(`${project.root}/${path}`);
@@ -192,6 +193,20 @@ export class ChangeReader {
       unfollowed,
       unfollowedKey: keyOf(project.root, unfollowed),
     };
+  }
+
+  /** Every claimant asks about the same other worktrees, so those who ask at once share the work. */
+  private sharedBaseline(
+    { project, base, isExact, ownPaths }: ChangeQuestion,
+    gitKey: string,
+    checkout: Checkout,
+  ): Promise<Baseline> {
+    const key = digestOf(project.root, base, isExact, gitKey);
+    const baseline =
+      this.comingBaselines.get(key) ??
+      baselineOf(checkout, base, isExact, ownPaths).finally(() => this.comingBaselines.delete(key));
+    this.comingBaselines.set(key, baseline);
+    return baseline;
   }
 
   private async stateOf(project: Project, checkout: Checkout): Promise<WorktreeState> {
