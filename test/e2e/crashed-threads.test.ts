@@ -69,13 +69,17 @@ it('replaces a scan thread, and gives no short answer meanwhile', async () => {
 it.each(['build', 'code'])('indexes again what a %s thread took with it', async (thread) => {
   const code = new Code(client, root);
   await code.ready();
-  await crashInBackground(thread, { [`src/${thread}.ts`]: `function ${thread}Survivor() {}` });
+  await crashInBackground(thread, {
+    [`src/${thread}.ts`]: `function ${thread}Survivor() {}`,
+    // The text of a smaller edit is indexed on a scan thread.
+    ...(thread === 'build' && { 'large.log': 'padding\n'.repeat(300_000) }),
+  });
   await expect
     .poll(() => code.call('status', {}))
     .toMatchObject({
       status: 'ready',
       warnings: [],
-      progress: { text: { done: 5 + (thread === 'code') } },
+      progress: { text: { done: 6 + (thread === 'code') } },
     });
   expect((await code.search(`${thread}Survivor`)).results[0].path).toBe(`src/${thread}.ts`);
 });
