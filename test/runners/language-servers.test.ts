@@ -43,18 +43,24 @@ describe.each(CASES)('with $needs.0', ({ server, profile = '{}' }) => {
       .sort();
 
   /** A server may be loading, and the reply then says so. */
-  async function answered(tool, input) {
+  async function answered(tool, input, isFromServer = (_reply) => true) {
     let reply;
     const ask = async () => {
       reply = await code.call(tool, input);
-      return /is still loading|has not answered/.test(JSON.stringify(reply));
+      return (
+        /is still loading|has not answered/.test(JSON.stringify(reply)) || !isFromServer(reply)
+      );
     };
     await expect.poll(ask, { timeout: 240_000, interval: 200 }).toBe(false);
     return reply;
   }
 
   async function expectTrueCallers() {
-    const reply = await answered('find', { symbol: method, kind: 'callers', limit: 200 });
+    // A busy rust-analyzer can give no reference at all, and each hit then has the hub's own basis.
+    const input = { symbol: method, kind: 'callers', limit: 200 };
+    const reply = await answered('find', input, ({ results }) =>
+      results.some(({ basis }) => basis === 'compiler'),
+    );
     const places = reply.results.map((hit) => `${hit.path}:${hit.line} ${hit.basis}`).sort();
     expect(places, JSON.stringify(reply.warnings)).toEqual(
       marked('yes')
