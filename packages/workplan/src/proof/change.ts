@@ -26,6 +26,8 @@ import type { ProofNeeds } from './needs.ts';
 import { mayBeSetUp } from './weakenings/index.ts';
 
 const MAX_KEPT_BYTES = 128 * 1024 * 1024;
+/** A plan that no one reads any more lets go of its texts. */
+const KEPT_MS = 10 * 60_000;
 /** After that, Git is asked instead of the watcher. */
 const LISTING_WAIT_MS = 500;
 /** A file's times lag behind the clock by up to a tick. */
@@ -92,6 +94,8 @@ export class ChangeReader {
   private readonly comingBaselines = new Map<string, Promise<Baseline>>();
   private readonly known = new LRUCache<string, { survey: Survey; change: Change }>({
     max: 128,
+    ttl: KEPT_MS,
+    ttlAutopurge: true,
     maxSize: MAX_KEPT_BYTES,
     sizeCalculation: ({ change }) =>
       change.files.reduce(
@@ -243,11 +247,12 @@ export class ChangeReader {
       isWatched ? this.written(project, 0) : undefined,
     ]);
     const isFollowed = new Set(followed?.paths);
-    const tracked = {
+    // Each path is a slice of Git's whole listing, which only a copy lets go of.
+    const tracked = structuredClone({
       gitKey: overlooked && paths && followed && gitKey,
       overlooked: overlooked ?? [],
       unfollowed: followed ? (paths ?? []).filter((path) => !isFollowed.has(path)) : [],
-    };
+    });
     this.tracked.set(project.root, tracked);
     return tracked;
   }

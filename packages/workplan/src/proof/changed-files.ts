@@ -3,9 +3,10 @@
 import { createHash } from 'node:crypto';
 import { readFileSync, readlinkSync } from 'node:fs';
 import { type ChangedFile, checkDeadline, digestOf, isTestPath } from '@repohub/core';
-import { isPlainPath, linkStatIfPresent, Pacer } from '@repohub/core/files';
+import { isPlainPath, linkStatIfPresent, Pacer, StampCache } from '@repohub/core/files';
 import { type Blob, type Checkout, Commits } from '@repohub/core/git';
 import { applyPatch, structuredPatch } from 'diff';
+import { LRUCache } from 'lru-cache';
 import { answered, type Baseline, type Version } from './baseline.ts';
 import { mayBeSetUp } from './weakenings/index.ts';
 
@@ -13,6 +14,14 @@ const MAX_FILES = 5000;
 const MAX_FILE_BYTES = 2 * 1024 * 1024;
 const MAX_TOTAL_BYTES = 96 * 1024 * 1024;
 const MAX_PATCH_LINES = 2000;
+const MAX_SHARED_LENGTH = 16 * 1024 * 1024;
+
+// The plans of a repository mostly change the same files, and so they share one copy of each text.
+const blobTexts = new LRUCache<string, string>({
+  maxSize: MAX_SHARED_LENGTH,
+  sizeCalculation: sizeOf,
+});
+const fileTexts = new StampCache<string>(MAX_SHARED_LENGTH, sizeOf);
 
 export interface ChangedFiles {
   files: ChangedFile[];
@@ -50,10 +59,8 @@ export async function readBaseTexts(
   const blobs = fitting
     .flatMap(({ version }) => blobsOf(version))
     .filter(({ size }) => size <= MAX_FILE_BYTES);
-  const contents = answered(await commits.contentsOf(blobs), checkout);
-  const byId = new Map(blobs.map(({ id }, at) => [id, contents[at] as Buffer]));
-  const textOf = ({ id }: Blob): string =>
-    byId.has(id) ? decoded(byId.get(id) as Buffer) : `\0${id}`;
+  const texts = await textsOf(checkout, blobs);
+  const textOf = ({ id }: Blob): string => texts.get(id) ?? `\0${id}`;
 
   const files: BaseTexts['files'] = [];
   const pacer = new Pacer();
@@ -69,6 +76,24 @@ export async function readBaseTexts(
   }
   files.sort((left, right) => (left.path < right.path ? -1 : 1));
   return { files, unread: all.slice(fitting.length).map(({ path }) => path) };
+}
+
+/** By each blob's id. */
+async function textsOf(
+  checkout: Checkout,
+  blobs: Blob[],
+): Promise<Map<string, string | undefined>> {
+  const texts = new Map(blobs.map(({ id }) => [id, blobTexts.get(id)]));
+  const unknown = blobs.filter(({ id }) => texts.get(id) === undefined);
+  const contents = answered(await new Commits(checkout).contentsOf(unknown), checkout);
+  const pacer = new Pacer();
+  for (const [at, { id }] of unknown.entries()) {
+    const text = decoded(contents[at] as Buffer);
+    texts.set(id, text);
+    blobTexts.set(id, text);
+    if (pacer.isDue()) await pacer.rest();
+  }
+  return texts;
 }
 
 export async function compareWithPresent(
@@ -107,6 +132,7 @@ function patched(text: string, from: string, to: string): string {
 
 export function presentText(root: string, path: string, before?: string): string | undefined {
   const file = `${root}/${path}`;
+  const readAt = Date.now();
   const stats = isPlainPath(root, `${path}/..`) ? linkStatIfPresent(file) : undefined;
   if (!stats) return undefined;
   if (stats.isSymbolicLink()) {
@@ -114,8 +140,16 @@ export function presentText(root: string, path: string, before?: string): string
     const target = readlinkSync(file);
     return target === before ? before : `\0${digestOf(target)}`;
   }
-  if (stats.isFile() && stats.size <= MAX_FILE_BYTES) return decoded(readFileSync(file));
-  return `\0${digestOf(stats.size, stats.mtimeMs)}`;
+  if (!stats.isFile() || stats.size > MAX_FILE_BYTES)
+    return `\0${digestOf(stats.size, stats.mtimeMs)}`;
+  const text = fileTexts.get(file, stats) ?? decoded(readFileSync(file));
+  fileTexts.set(file, stats, readAt, text);
+  return text;
+}
+
+/** An entry costs some memory, however short its text is. */
+function sizeOf(text: string): number {
+  return text.length + 256;
 }
 
 function decoded(bytes: Buffer): string {
