@@ -218,6 +218,14 @@ export const PAGE_SETTINGS: Record<string, PageSetting> = {
       },
     },
   },
+  'docs/runs.md': {
+    before: {
+      run_execute: async (reader) => {
+        writeFiles(reader.folder, { ...UNIT_CHECK, 'src/retry.ts': 'export const tries = 5;\n' });
+        await succeeds(reader.type('repohub approve unit --always'));
+      },
+    },
+  },
   'docs/symbols.md': {
     async check(reader, text) {
       const { name, path, line } = JSON.parse(text);
