@@ -179,7 +179,6 @@ export const PAGE_SETTINGS: Record<string, PageSetting> = {
     before: { 'service install': (reader) => writeFiles(reader.home, { 'repohub.yaml': '{}' }) },
   },
   'docs/projects.md': {
-    tool: 'runtime_config',
     before: {
       'project move': (reader) => {
         mkdirSync(reader.at('work'));
@@ -237,7 +236,6 @@ export const PAGE_SETTINGS: Record<string, PageSetting> = {
       expect(await succeeds(found)).toContain(`${path}:${line}`);
     },
   },
-  'docs/text-search.md': { tool: 'workspace_search' },
   'docs/shared-plans.md': {
     before: { workplan_create: (reader) => writeFiles(reader.folder, UNIT_CHECK) },
   },
