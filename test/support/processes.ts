@@ -8,6 +8,12 @@ export function isAlive(pid: number): boolean {
   return /^\s*[^Z\s]/.test(stdout);
 }
 
+/** Ends a process that is no child of this one, if it still runs. */
+export async function killAndWait(pid: number, signal: NodeJS.Signals): Promise<void> {
+  if (isAlive(pid)) process.kill(pid, signal);
+  while (isAlive(pid)) await sleep(20);
+}
+
 /** The process that starts the hub's commands and Git. It throws if that is not running. */
 export function helperOf(hubPid: number): number {
   return Number(execFileSync('pgrep', ['-P', String(hubPid), '-f', 'helper-process']));

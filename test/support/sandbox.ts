@@ -13,6 +13,7 @@ import { afterAll } from 'vitest';
 import { parse, stringify } from 'yaml';
 import { KNOWN_SERVER_NAMES } from '../../packages/search/src/servers/known-servers.ts';
 import { type HubOptions, HubProcess } from './hub-process.ts';
+import { killAndWait } from './processes.ts';
 import { HUB_IDS_FILE, SANDBOX_PREFIX } from './sandbox-sweep.ts';
 
 export type Files = Record<string, string | Uint8Array>;
@@ -43,6 +44,7 @@ export class Sandbox {
   readonly home = this.folder({}, 'home');
   readonly env = { PATH: process.env.PATH, HOME: this.home, REPOHUB_EMBEDDINGS: 'off' };
   private readonly hubs: HubProcess[] = [];
+  private readonly backgroundHubs: number[] = [];
   private count = 0;
 
   /** Each of its hubs has the keys of `baseProfile`, unless its own profile sets them. */
@@ -50,6 +52,7 @@ export class Sandbox {
     // Hooks run last to first. A removal takes as long as the disk does, so it has no time limit.
     afterAll(() => rmSync(this.root, { recursive: true, force: true }), 0);
     afterAll(() => Promise.all(this.hubs.map((hub) => hub.stop('SIGKILL'))));
+    afterAll(() => Promise.all(this.backgroundHubs.map((pid) => killAndWait(pid, 'SIGKILL'))));
   }
 
   /** A path that nothing has yet. */
@@ -104,6 +107,16 @@ export class Sandbox {
     this.hubs.push(hub);
     appendFileSync(path.join(this.root, HUB_IDS_FILE), `${hub.pid}\n`);
     return hub;
+  }
+
+  /** Gives the process ids of the hubs that a command says it has started. They end with the sandbox. */
+  hubsStartedIn(output: string): number[] {
+    const ids = [...output.matchAll(/starting a hub as process (\d+)/g)].map(([, id]) =>
+      Number(id),
+    );
+    this.backgroundHubs.push(...ids);
+    for (const id of ids) appendFileSync(path.join(this.root, HUB_IDS_FILE), `${id}\n`);
+    return ids;
   }
 
   /** Starts a stopped hub again, on the same state. */

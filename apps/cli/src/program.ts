@@ -9,8 +9,10 @@ import { addMemoryCommands } from './admin/memory-commands.ts';
 import { addMcpCommand } from './bridge/mcp-command.ts';
 import { addCallCommand, addRenderResultCommand } from './calls/call-commands.ts';
 import { CliCommand } from './command-parts.ts';
+import { addCompletionCommands } from './completion/completion-commands.ts';
 import { addConnectCommand } from './connect/connect-command.ts';
 import { addDoctorCommand } from './doctor/doctor-command.ts';
+import { addInitCommand } from './init/init-command.ts';
 import { EXIT_FAILURE, remark } from './output.ts';
 import { addPlanCommands } from './plans/plan-commands.ts';
 import { addGroupCommands, addProjectCommands } from './projects/project-commands.ts';
@@ -23,7 +25,7 @@ import { addServeCommand } from './serve/serve-command.ts';
 import { addServiceCommands } from './service/service-commands.ts';
 import { addSyncCommand } from './sync/sync-command.ts';
 
-const READS_ENVIRONMENT_FILE = ['serve', 'doctor'];
+const READS_ENVIRONMENT_FILE = ['init', 'serve', 'doctor'];
 
 export function createProgram(): CliCommand {
   const program = new CliCommand('repohub')
@@ -38,7 +40,7 @@ export function createProgram(): CliCommand {
       ).env('REPOHUB_STATE_DIR'),
     )
     .configureHelp({ showGlobalOptions: true })
-    .example('serve --workspace .')
+    .example('init')
     .exitOverride()
     // This comes before the command reads its own options from the environment.
     .hook('preSubcommand', (root, command) => {
@@ -50,6 +52,7 @@ export function createProgram(): CliCommand {
         if (command.name() !== 'doctor') throw error;
       }
     });
+  addInitCommand(program);
   addServeCommand(program);
   addMcpCommand(program);
   addConnectCommand(program);
@@ -72,6 +75,7 @@ export function createProgram(): CliCommand {
   addDoctorCommand(program);
   addServiceCommands(program);
   addRenderResultCommand(program);
+  addCompletionCommands(program);
   return program;
 }
 

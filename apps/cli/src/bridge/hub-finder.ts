@@ -1,15 +1,11 @@
-import { readFileSync } from 'node:fs';
 import path from 'node:path';
-import { setTimeout as sleep } from 'node:timers/promises';
-import { HubError, isRefusal, preview } from '@repohub/core';
-import { spawnHub, stateFiles } from '@repohub/core/hub';
+import { isRefusal } from '@repohub/core';
+import { stateFiles } from '@repohub/core/hub';
 import type { UrlOptions } from '@repohub/daemon/client';
 import type { Overrides } from '@repohub/daemon/settings';
 import { HubClient } from '../hub-client.ts';
 import { remark } from '../output.ts';
-
-const START_TIME_MS = 20_000;
-const POLL_INTERVAL_MS = 50;
+import { answersWithin, startInBackground } from '../start-hub.ts';
 
 export interface BridgeOptions extends Omit<Overrides, 'workspace'> {
   workspace?: string;
@@ -44,7 +40,7 @@ export class HubFinder {
    * one.
    */
   async open(graceMs: number): Promise<HubAddress> {
-    if (!(await this.answersWithin(graceMs))) await this.start();
+    if (!(await answersWithin(this.client, graceMs))) await this.start();
     await this.register();
     const { toolSurface: tool_surface, resultContent: result_content } = this.options;
     const query: UrlOptions = {
@@ -58,36 +54,12 @@ export class HubFinder {
     return { url, token: this.client.readState(stateFiles.agentToken) };
   }
 
-  private async answersWithin(timeMs: number, isOver = (): boolean => false): Promise<boolean> {
-    for (const end = Date.now() + timeMs; ; await sleep(POLL_INTERVAL_MS)) {
-      // This is read first, because a hub also ends when it finds that another one answers.
-      const isLastTry = Date.now() >= end || isOver();
-      if (await this.client.isRunning()) return true;
-      if (isLastTry) return false;
-    }
-  }
-
-  private async start(): Promise<void> {
-    const { directory } = this.client;
+  private start(): Promise<void> {
     const { enableCache, profile } = this.options;
-    const log = path.join(directory, stateFiles.log);
-    const hub = await spawnHub(
-      [
-        ...[process.execPath, process.argv[1] as string, 'serve', '--state-dir', directory],
-        '--on-demand',
-        ...(enableCache ? ['--enable-cache'] : []),
-        ...(profile ? ['--profile', path.resolve(profile)] : []),
-      ],
-      directory,
-    );
-    remark(`repohub: starting a hub as process ${hub.pid}; its log is ${log}`);
-    const hasEnded = (): boolean => hub.exitCode !== null || hub.signalCode !== null;
-    if (await this.answersWithin(START_TIME_MS, hasEnded)) return;
-    const lastLine = readFileSync(log, 'utf8').trimEnd().split('\n').at(-1) ?? '';
-    throw new HubError(
-      'backend_unavailable',
-      `The hub did not start: ${preview(lastLine, 400)} See ${log}.`,
-    );
+    return startInBackground(this.client, [
+      ...(enableCache ? ['--enable-cache'] : []),
+      ...(profile ? ['--profile', path.resolve(profile)] : []),
+    ]);
   }
 
   private async register(): Promise<void> {

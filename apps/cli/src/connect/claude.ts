@@ -25,6 +25,7 @@ const SERVER: ServerForm = {
 
 export const claude: HostInstaller = {
   title: 'Claude Code',
+  userFolder: () => folderOf({}),
   skillsFolder: (setUp) => path.join(folderOf(setUp), 'skills'),
 
   changes(setUp) {
@@ -55,7 +56,7 @@ function userFile(): string {
   return path.join(process.env.CLAUDE_CONFIG_DIR || homedir(), '.claude.json');
 }
 
-function folderOf({ project }: SetUp): string {
+function folderOf({ project }: Partial<SetUp>): string {
   if (project) return path.join(project, '.claude');
   return process.env.CLAUDE_CONFIG_DIR || path.join(homedir(), '.claude');
 }

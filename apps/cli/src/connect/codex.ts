@@ -29,6 +29,7 @@ const SERVER: ServerForm = {
 
 export const codex: HostInstaller = {
   title: 'Codex',
+  userFolder: () => folderOf({}),
   skillsFolder: (setUp) => path.join(folderOf(setUp), 'skills'),
 
   changes(setUp) {

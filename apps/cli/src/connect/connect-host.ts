@@ -1,8 +1,6 @@
-import { readdirSync, readFileSync, statSync } from 'node:fs';
-import { homedir } from 'node:os';
+import { readdirSync, readFileSync } from 'node:fs';
 import path from 'node:path';
-import { HubError, isInside, resolveLinks, sha256Hex } from '@repohub/core';
-import { findGitLayout } from '@repohub/core/files';
+import { HubError, isInside, sha256Hex } from '@repohub/core';
 import {
   DEFAULT_HUB_URL,
   type Host,
@@ -15,6 +13,7 @@ import {
 import { addRemoteSetUp, type HostToken, setUpsOf } from '@repohub/daemon/settings';
 import { type HubAdmin, HubClient, withHub } from '../hub-client.ts';
 import { shellWord } from '../output.ts';
+import { projectFolder, repositoryHere } from '../projects/project-folder.ts';
 import { claude } from './claude.ts';
 import { codex } from './codex.ts';
 import { applyChange, changeOf, diffOf, type FileChange } from './file-changes.ts';
@@ -23,6 +22,7 @@ import { type HostInstaller, packaged, type SetUp } from './set-up.ts';
 
 const HASH_COMMENT =
   /\n<!-- repohub connect keeps this file current until you edit it: (\w+) -->\n$/;
+const WIDE_FOLDER_REMEDY = 'Leave --project out to connect for the user.';
 
 export const INSTALLERS: Record<Host, HostInstaller> = { opencode, codex, claude };
 
@@ -104,7 +104,7 @@ function setUpOf({ project, url, remove }: ConnectOptions, stateDirectory: strin
   return {
     url: url ? mcpUrlOf(url) : published || DEFAULT_HUB_URL,
     stateDirectory,
-    project: project === undefined ? undefined : projectFolder(project),
+    project: project === undefined ? undefined : projectFolder(project, WIDE_FOLDER_REMEDY),
     isRemoval: remove === true,
   };
 }
@@ -133,25 +133,6 @@ function remoteToken(host: Host, { url, stateDirectory }: SetUp): string {
     'invalid_argument',
     'For a hub on another machine, put a token that its operator made in REPOHUB_TOKEN.',
   );
-}
-
-function projectFolder(given: string | true): string {
-  const folder = given === true ? (repositoryHere() ?? resolveLinks('.')) : resolveLinks(given);
-  if (!statSync(folder, { throwIfNoEntry: false })?.isDirectory()) {
-    throw new HubError('source_not_found', `${folder} is not a folder.`);
-  }
-  if (isInside(folder, resolveLinks(homedir()))) {
-    throw new HubError(
-      'invalid_argument',
-      `${folder} is too wide for a project. Leave --project out to connect for the user.`,
-    );
-  }
-  return folder;
-}
-
-function repositoryHere(): string | undefined {
-  const top = findGitLayout(resolveLinks('.'))?.top;
-  return top === resolveLinks(homedir()) ? undefined : top;
 }
 
 /**

@@ -23,6 +23,7 @@ const SERVER: ServerForm = {
 
 export const opencode: HostInstaller = {
   title: 'OpenCode',
+  userFolder,
   changes(setUp) {
     // OpenCode 1 lists its terminal's plugins in tui.json. OpenCode 2 copies that list to cli.json
     // once.

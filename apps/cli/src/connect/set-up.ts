@@ -17,6 +17,8 @@ export interface SetUp {
 
 export interface HostInstaller {
   title: string;
+  /** Where it keeps the user's settings. */
+  userFolder(): string;
   changes(setUp: SetUp): FileChange[];
   /** The folder that it reads skills from, unless a plugin brings them. */
   skillsFolder?(setUp: SetUp): string;

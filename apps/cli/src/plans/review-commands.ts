@@ -1,9 +1,9 @@
-import { createInterface } from 'node:readline/promises';
 import { HubError, plural, printable } from '@repohub/core';
 import type { PlanReport, ReportedConcern } from '@repohub/workplan';
 import { type CliCommand, collect, projectName } from '../command-parts.ts';
 import { HubClient } from '../hub-client.ts';
 import { printResult, remark } from '../output.ts';
+import { PersonAtTerminal } from '../runs/ask-person.ts';
 
 interface PlanChoice {
   project?: string;
@@ -125,10 +125,6 @@ function acceptable({ concerns }: PlanReport, codes: string[] | undefined): Repo
 async function agrees(listing: string): Promise<boolean> {
   remark(listing);
   if (!process.stdin.isTTY) return false;
-  const reader = createInterface({ input: process.stdin, output: process.stderr });
-  const answer = await reader
-    .question('Accept all of these? [y/N] ')
-    .catch(() => '')
-    .finally(() => reader.close());
-  return /^y(?:es)?$/i.test(answer.trim());
+  const person = new PersonAtTerminal();
+  return person.agrees('Accept all of these?').finally(() => person.close());
 }

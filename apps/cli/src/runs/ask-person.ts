@@ -12,6 +12,7 @@ const WORDS: Record<Duration, string[]> = {
   session: ['s', 'session'],
   until_changed: ['a', 'always'],
 };
+const YES = /^y(?:es)?$/i;
 const REFUSAL = /^no?(?:$|[\s,.:;!]+(.*))/i;
 
 export interface Choice {
@@ -31,20 +32,34 @@ export class PersonAtTerminal {
     );
     remark(prompt);
     for (;;) {
-      process.stderr.write(`Allow? ${choices.join('  ')}  [n] No  [n REASON] No, and why: `);
-      const answer = String((await this.lines.next()).value ?? '').trim();
-      if (!process.stdin.isTTY) remark(answer);
+      const answer = await this.ask(
+        `Allow? ${choices.join('  ')}  [n] No  [n REASON] No, and why:`,
+      );
       if (answer === '') return undefined;
       const refusal = REFUSAL.exec(answer);
       if (refusal) return { decision: 'deny', reason: refusal[1] };
       const word = answer.toLowerCase();
-      const isYes = word === 'y' || word === 'yes';
+      const isYes = YES.test(answer);
       const decision = durations.find((duration) => isYes || WORDS[duration].includes(word));
       if (decision) return { decision };
     }
   }
 
+  /** Anything but a yes is a no. */
+  async agrees(question: string): Promise<boolean> {
+    return YES.test(await this.ask(`${question} [y/N]`));
+  }
+
   close(): void {
     this.reader.close();
+  }
+
+  private async ask(question: string): Promise<string> {
+    process.stderr.write(`${question} `);
+    const { value = '', done } = await this.lines.next();
+    const answer = String(value).trim();
+    // A terminal has shown the answer and its line end, if there was one.
+    if (done || !process.stdin.isTTY) remark(answer);
+    return answer;
   }
 }

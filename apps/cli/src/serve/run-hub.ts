@@ -15,7 +15,7 @@ const LOCK_RETRY_MS = 1000;
 
 export interface ServeOptions extends Overrides {
   profile?: string;
-  /** A bridge has started this hub, so no person is there to choose another port or to try again. */
+  /** Another command has started this hub, so no person is there to choose another port or to try again. */
   onDemand?: boolean;
 }
 

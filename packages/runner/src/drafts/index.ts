@@ -29,7 +29,7 @@ export interface Draft {
 export async function draftCatalog(
   root: string,
   { wantsAll }: { wantsAll: boolean },
-): Promise<{ drafts: Draft[]; notes: string[] }> {
+): Promise<{ drafts: Draft[]; notes: string[]; hasEntries: boolean }> {
   if (!statIfPresent(root)?.isDirectory())
     throw new HubError('source_not_found', `${root} is not a folder.`);
   const deadline = Date.now() + TIME_LIMIT_MS;
@@ -54,7 +54,8 @@ export async function draftCatalog(
       : []),
   ];
   const inputs = draftInputs(survey);
-  return { drafts: fresh.map((choice) => draftOf(choice, inputs)), notes: [...new Set(notes)] };
+  const drafts = fresh.map((choice) => draftOf(choice, inputs));
+  return { drafts, notes: [...new Set(notes)], hasEntries: entries.size > 0 };
 }
 
 export function writeDrafts(root: string, drafts: Draft[]): void {
