@@ -13,6 +13,8 @@ export interface Example {
 }
 
 const CODE_BLOCK = /^```(\w*)\n([\s\S]*?)^```$/gm;
+/** `transcripts.test.ts` runs their `console` blocks in a real shell, and compares each line. */
+const TRANSCRIPT_PAGES = ['README.md', 'docs/tutorial.md'];
 
 export function pages(): string[] {
   const inFolder = (folder: string): string[] =>
@@ -32,8 +34,14 @@ export function inlineCodeIn(page: string): string[] {
   return [...prose.matchAll(/`([^`]+)`/g)].map(([, code = '']) => code.replace(/\s+/g, ' '));
 }
 
+export function blocksIn(page: string): { language: string; block: string }[] {
+  const found = [...textOfPage(page).matchAll(CODE_BLOCK)];
+  return found.map(([, language = '', block = '']) => ({ language, block }));
+}
+
 export function examplesIn(page: string): Example[] {
-  return [...textOfPage(page).matchAll(CODE_BLOCK)].flatMap(([, language, block = '']) => {
+  return blocksIn(page).flatMap(({ language, block }) => {
+    if (language === 'console' && TRANSCRIPT_PAGES.includes(page)) return [];
     if (language === 'sh') return commandsIn(block);
     if (language === 'yaml') return [{ kind: 'yaml', text: block, shown: '' }];
     if (language === 'json' || language === 'jsonc') return objectsIn(block);
@@ -54,11 +62,14 @@ function objectsIn(block: string): Example[] {
   });
 }
 
-/** A call, whose further lines are indented, and then its answer. Other blocks are only pictures. */
-function exchangesIn(block: string): Example[] {
+/**
+ * A call, whose further lines are indented, and then its answer, which may be a numbered list.
+ * Other blocks are only pictures.
+ */
+export function exchangesIn(block: string): Example[] {
   return block.split(/^(?=\$ |\w+ \{)/m).flatMap((part): Example[] => {
     const [, prompt, text = '', shown = ''] =
-      /^(\$|\w+(?= \{)) (.*(?:\n .*)*)\n([\s\S]*)$/.exec(part) ?? [];
+      /^(\$|\w+(?= \{)) (.*(?:\n (?!1\. ).*)*)\n([\s\S]*)$/.exec(part) ?? [];
     if (!prompt) return [];
     return [
       prompt === '$'

@@ -25,6 +25,9 @@ export interface PageSetting {
 /** Commands that cannot run in a test, by their start, each with what covers it. */
 export const NOT_RUN: Record<string, string> = {
   'npm install --global': 'npm run test:package',
+  'cd ~/code/shop': 'the tutorial, in transcripts.test.ts',
+  'kill $(lsof': "the system's own programs",
+  'repohub completion': 'test/e2e/completion.test.ts',
   'docker compose': 'npm run test:docker',
   'PROJECTS=~/code docker compose': 'npm run test:docker',
   'PROJECTS=~/code MIRRORS=': 'test/docker.test.ts, as far as it can without Docker',
@@ -93,11 +96,12 @@ const addRemote: Step = async (reader) => {
 };
 
 export const PAGE_SETTINGS: Record<string, PageSetting> = {
-  'README.md': {
-    before: {
-      'project add': (reader) => reader.repository('code/web', SAMPLE_FILES),
-      'plan report': provePlan,
-    },
+  'docs/guides/review.md': { before: { 'plan --watch': provePlan } },
+  'docs/guides/team-hub.md': {
+    before: { 'service install': (reader) => writeFiles(reader.home, { 'repohub.yaml': '{}' }) },
+  },
+  'docs/guides/large-codebase.md': {
+    before: { 'project add': (reader) => reader.repository('code/web', SAMPLE_FILES) },
   },
   'docs/backup.md': {
     before: {
