@@ -51,7 +51,10 @@ export class Tally {
     }
     const { actual, expected } = error as AssertionError;
     const difference = actual === undefined ? '' : JSON.stringify({ actual, expected });
-    this.problems.push(`${action}: ${error.code} ${error.message} ${difference}`.slice(0, 1500));
+    const problem = `${action}: ${error.code} ${error.message} ${difference}`.slice(0, 1500);
+    this.problems.push(problem);
+    // A run can take an hour, and is of no use after its first problem.
+    if (this.problems.length === 1) console.error(`The first problem: ${problem}`);
     return 'wrong';
   }
 }

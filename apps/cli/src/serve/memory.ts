@@ -32,5 +32,5 @@ export async function limitAllocator(): Promise<void> {
  * when nearly all that is allocated stays, and wastes memory in the days after.
  */
 export function keepHeapsSmall(): void {
-  setFlagsFromString('--heap-growing-percent=20');
+  setFlagsFromString('--heap-growing-percent=40');
 }

@@ -1,8 +1,18 @@
-import type { ChangedFile, TestSyntax } from '@repohub/core';
+import {
+  type ChangedFile,
+  checkDeadline,
+  HubError,
+  OUT_OF_TIME,
+  type TestSyntax,
+  untilDeadline,
+} from '@repohub/core';
 import { ThreadPool } from '@repohub/core/threads';
+import pLimit from 'p-limit';
 import type { LocatorJobs, SymbolLines, SymbolQuestion } from './locator-thread.ts';
 
 const IDLE_MS = 180_000;
+/** A job that has begun gets this long, even if its caller has left by then. */
+const MIN_JOB_MS = 3000;
 
 export interface SymbolLocator extends TestSyntax {
   /** The symbols that a name can mean in a text. Undefined if the text cannot be parsed. */
@@ -20,11 +30,28 @@ export function createSymbolLocator(): SymbolLocator {
     atomics: 'disabled',
     resourceLimits: { maxYoungGenerationSizeMb: 4 },
   });
+  const oneAtATime = pLimit(1);
+
+  // Stopping a job ends the thread with its grammars and caches, which makes the next job late too.
+  async function run<Name extends keyof LocatorJobs>(
+    name: Name,
+    input: Parameters<LocatorJobs[Name]>[0],
+    deadline: number,
+  ): Promise<Awaited<ReturnType<LocatorJobs[Name]>>> {
+    const working = oneAtATime(async () => {
+      checkDeadline(deadline);
+      return { result: await pool.run(name, input, Math.max(deadline, Date.now() + MIN_JOB_MS)) };
+    });
+    const answer = await untilDeadline(working, deadline);
+    if (answer) return answer.result;
+    throw new HubError('deadline_exceeded', OUT_OF_TIME);
+  }
+
   return {
-    locateSymbol: (question, deadline) => pool.run('locateSymbol', question, deadline),
-    changedSymbols: (file, deadline) => pool.run('changedSymbols', file, deadline),
-    compareTests: (change, deadline) => pool.run('compareTests', change, deadline),
-    listTests: (files, deadline) => pool.run('listTests', files, deadline),
+    locateSymbol: (question, deadline) => run('locateSymbol', question, deadline),
+    changedSymbols: (file, deadline) => run('changedSymbols', file, deadline),
+    compareTests: (change, deadline) => run('compareTests', change, deadline),
+    listTests: (files, deadline) => run('listTests', files, deadline),
     close: () => pool.close(),
   };
 }
