@@ -139,13 +139,23 @@ writeFileSync(path.join(plugin, 'package.json'), JSON.stringify({ name, type, ex
 const web = 'apps/dashboard/src';
 await build({
   ...standalone,
-  entryPoints: [`${web}/app.tsx`, `${web}/icon.svg`],
+  entryPoints: [`${web}/app.tsx`, `${web}/signed-out.ts`, `${web}/icon.svg`],
   outdir: path.join(dist, 'dashboard'),
   platform: 'browser',
   target: 'es2023',
   loader: { '.svg': 'copy' },
   minify: true,
 });
+const webLicences = [
+  'preact/LICENSE',
+  'lowlight/license',
+  'highlight.js/LICENSE',
+  'strip-ansi/license',
+];
+writeFileSync(
+  path.join(dist, 'dashboard/app.LICENSE'),
+  webLicences.map((each) => readFileSync(path.join(root, 'node_modules', each), 'utf8')).join('\n'),
+);
 
 const wabt = await loadWabt();
 for (const source of ['text/scan/kernel.wat', 'code/ranking/dot.wat']) {

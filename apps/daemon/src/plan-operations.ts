@@ -15,6 +15,7 @@ const planFields = {
 };
 const globs = z.array(nameField.max(1024)).max(128).default([]);
 
+export const protectionFields = { project: nameField, add: globs, remove: globs };
 export const acceptanceFields = {
   keys: z.array(z.string().max(128)).min(1),
   reason: z.string().max(1000).optional(),
@@ -35,7 +36,7 @@ export const planOperations = {
     },
   }),
   'plan.protect': defineOperation({
-    input: z.strictObject({ project: nameField, add: globs, remove: globs }),
+    input: z.strictObject(protectionFields),
     isAudited: true,
     handler: (input, services: Services) =>
       workplanOf(services).run('protect', callFor(input, services)),

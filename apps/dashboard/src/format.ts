@@ -1,3 +1,5 @@
+import type { CallerName } from '@repohub/daemon/dashboard';
+
 /** Characters that are not seen, or that reorder what is. */
 const HIDDEN = /[^\P{Cc}\t\n]|[\p{Cf}\p{Zl}\p{Zp}]/gu;
 const SPANS = [
@@ -36,4 +38,22 @@ export function spelledOut(text: string): string {
   return text
     .replace(/\r$/gm, '')
     .replace(HIDDEN, (character) => `\\u{${character.codePointAt(0)?.toString(16)}}`);
+}
+
+export function plural(amount: number, noun: string): string {
+  return `${count(amount)} ${noun}${amount === 1 ? '' : 's'}`;
+}
+
+/** A few characters of the hash are enough to tell sessions apart, and are the same on every page. */
+export function sessionName(hash: string): string {
+  return `session ${hash.slice(0, 6)}`;
+}
+
+export function callerName({ token, session }: CallerName): string {
+  return session ? `${token}, ${sessionName(session)}` : token;
+}
+
+/** `provenAt` starts with a commit's hash. */
+export function shortCommit(text: string): string {
+  return text.replace(/^(\w{12})\w+/, '$1');
 }

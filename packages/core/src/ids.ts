@@ -31,3 +31,8 @@ export function digestOf(...parts: unknown[]): string {
 export function hexOf(hash: string): string {
   return hash.slice('sha256:'.length);
 }
+
+/** This hash is what is stored and shown, so that mirrors and archives hold no session's name. */
+export function hashOfSession(session: string): string {
+  return sha256Hex(session).slice(0, 32);
+}

@@ -27,8 +27,11 @@ export interface FittingMemo extends MemoNote {
   content: string;
 }
 
-/** The few that are nearest to the hits, or all whose cited code is no longer as it was. */
-export type MemoChoice = 'nearest' | 'outdated';
+/**
+ * The few that are nearest to the hits; all whose cited code is no longer as it was; or all that
+ * cover a hit. There, hits without lines stand for every line.
+ */
+export type MemoChoice = 'nearest' | 'outdated' | 'covering';
 
 /** Finds the memos that cite some files. */
 export interface MemoSource {

@@ -9,6 +9,7 @@ import type { RecordNeeds, Records } from './records.ts';
 import type * as schema from './store/schema.ts';
 import { countRecords } from './store/selections.ts';
 
+export type { BrowsedMemo } from './query/browse-memos.ts';
 export type { RecordsReply } from './query/query-input.ts';
 export { RecordService } from './record-service.ts';
 export type { AnchorReport, RecordItem } from './views/record-item.ts';

@@ -23,6 +23,7 @@ import { importReport } from './imported-reports/import-report.ts';
 import { type CitingMemo, citingMemos, type MemoQuestion } from './memos/citing-memos.ts';
 import { writeMemo } from './memos/write-memo.ts';
 import { ObservationKeeper } from './observations.ts';
+import { browseMemos, type MemoBrowsing, type MemoPage } from './query/browse-memos.ts';
 import type { QueryInput, RecordsMetadata, RecordsReply } from './query/query-input.ts';
 import { limitsOf, modeOf, queryRecords } from './query/query-records.ts';
 import { ownerOf } from './record.ts';
@@ -95,6 +96,13 @@ export function openRecords({ writer, hasher, helper }: StateResources, { symbol
     },
     nextPage: (job: { input: QueryInput } & PageReader): Promise<RecordsReply> =>
       pager.nextPage(job.input.cursor as string, job.input, job),
+    browseMemos: (
+      job: Omit<RecordJob<MemoBrowsing>, 'project'> & { projects: Project[] },
+    ): Promise<MemoPage> =>
+      browseMemos(
+        job.projects.map((project) => callFor({ ...job, project })),
+        job.input,
+      ),
     citingMemos: (job: RecordJob<MemoQuestion>): Promise<CitingMemo[]> =>
       citingMemos(callFor(job, MISSING_HOLDS_FOR_SEARCH_MS), job.input),
 

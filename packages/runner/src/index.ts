@@ -13,6 +13,7 @@ export type * from './catalog/replies.ts';
 export { RunnerService } from './runner-service.ts';
 export type * from './runs/replies.ts';
 export type { ProjectPolicy, RunnerSettings } from './settings.ts';
+export type { InspectInput } from './tool-arguments.ts';
 
 const STAYS_WITH_ITS_HUB = 'It speaks only for the hub and the repository that it was made for.';
 

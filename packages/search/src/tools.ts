@@ -8,7 +8,12 @@ import { rankedSearchTool } from './tools/ranked-search/ranked-search.ts';
 import { statusTool } from './tools/status.ts';
 import { workspaceSearchTool } from './tools/workspace-search/workspace-search.ts';
 
-export type { RankedReply, RankedResult } from './tools/common/code-replies.ts';
+export type {
+  ChunkReply,
+  FoundSymbol,
+  RankedReply,
+  RankedResult,
+} from './tools/common/code-replies.ts';
 export type { ImpactReply } from './tools/impact/impact-reply.ts';
 export type { ReferenceReply } from './tools/navigation/references.ts';
 export type { IndexReport, ProjectsReport, StatusReply } from './tools/status.ts';

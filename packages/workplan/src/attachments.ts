@@ -1,6 +1,6 @@
 /** Which plan a call is about, and whether its caller may change it. */
 
-import { type ErrorCode, HubError, type Project, preview } from '@repohub/core';
+import { type ErrorCode, HubError, hashOfSession, type Project, preview } from '@repohub/core';
 import { LRUCache } from 'lru-cache';
 import { homeOf, type PlanCall } from './call.ts';
 import type { Ledger } from './ledger/ledger.ts';
@@ -9,7 +9,6 @@ import type { ListedPlan } from './replies.ts';
 import { hasJoined } from './rules/claims.ts';
 import { claimCall, requireWorktree, resumeCall } from './rules/decide.ts';
 import { type Plan, statusOf, tasksHeldBy } from './rules/plan.ts';
-import { hashOfSession } from './shared/presence.ts';
 
 const MAX_KNOWN_SUBAGENTS = 10_000;
 const MAX_ANCESTRY = 64;

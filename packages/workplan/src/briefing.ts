@@ -4,6 +4,7 @@ import {
   type BriefingLine,
   type BriefingPart,
   type BriefingSection,
+  hashOfSession,
   IMPORTANCE,
   nameSome,
   preview,
@@ -46,7 +47,6 @@ import {
   tasksHeldBy,
 } from './rules/plan.ts';
 import { dependencyWarnings } from './shared/dependencies.ts';
-import { hashOfSession } from './shared/presence.ts';
 import { headOf, nameOf } from './views.ts';
 
 const MAX_LISTED = 8;

@@ -6,10 +6,12 @@
 import { isDeepStrictEqual } from 'node:util';
 import {
   HubError,
+  ignoreHubError,
   nameSome,
   type Project,
   preview,
   type UnmetCheck,
+  untilDeadline,
   type Warning,
 } from '@repohub/core';
 import { Commits } from '@repohub/core/git';
@@ -56,7 +58,7 @@ import {
 } from './rules/plan.ts';
 import { updateTask } from './rules/update-task.ts';
 import { dependencyWarnings } from './shared/dependencies.ts';
-import { workOf } from './shared/work.ts';
+import { changedSinceLastTask, workOf } from './shared/work.ts';
 import type {
   AddInput,
   CompleteInput,
@@ -67,6 +69,7 @@ import type {
 } from './tool-arguments.ts';
 import { abridged, headOf, nameOf, taskViewOf } from './views.ts';
 
+const CHANGE_WAIT_MS = 1000;
 const MAX_NAMED_TASKS = 20;
 const MAX_NEXT_DESCRIPTION = 400;
 
@@ -169,22 +172,37 @@ export class Changes {
     const proofs = new Map(task.checks.map(({ ref }) => [ref, judgement.proofOf(task, ref)]));
     const completed = (
       plan: Plan,
-      more: Pick<Completion, 'grounds' | 'work'> = {},
+      more: Pick<Completion, 'grounds' | 'work' | 'changed'> = {},
     ): EventOf<'task.completed'> => completeTask(plan, { ...call.input, ...more }, proofs, now());
     const grounds = groundsOf(task.id, judgement.of(evolve(seen, completed(seen))));
     const { work, warnings } = isHeld(task)
       ? await this.lookAtWork(call, task, project, judgement)
       : { work: task.earlierWork && { ...task.earlierWork, isTakenAsMerged: true }, warnings: [] };
+    const changed = seen.shared ? undefined : await this.changedFiles(project, judgement);
     const saved = await this.change(
       call,
       (plan) => {
         requireUnchanged(plan, task);
-        return completed(plan, { grounds, work });
+        return completed(plan, { grounds, work, changed });
       },
       'completed',
     );
     const reply = await this.show(call, saved, judgement);
     return { ...reply, warnings: [...reply.warnings, ...warnings] };
+  }
+
+  /** Only a reviewer needs this, so a completion does not wait long for it. */
+  private async changedFiles(
+    project: Project,
+    { plan, findings }: Judgement,
+  ): Promise<Completion['changed']> {
+    const deadline = Date.now() + CHANGE_WAIT_MS;
+    const reading = findings.scrutiny
+      ? findings.scrutiny.change
+      : plan.base &&
+        this.context.judge.changeSince(plan.base, project, deadline).catch(ignoreHubError);
+    const change = await untilDeadline(Promise.resolve(reading), deadline);
+    return change && changedSinceLastTask(change, plan);
   }
 
   /** What a claimant's completion records, and what it is told of other tasks. */

@@ -11,6 +11,7 @@ import type { Workplan } from './workplan.ts';
 import type { WorkplanService } from './workplan-service.ts';
 
 export type { Recovered } from './ledger/recover.ts';
+export type * from './pages/replies.ts';
 export type * from './replies.ts';
 export { WorkplanService } from './workplan-service.ts';
 

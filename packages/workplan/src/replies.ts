@@ -71,6 +71,8 @@ export interface CheckView {
   check: string;
   standing: JudgedProof['standing'];
   runID?: string;
+  /** Its latest run, where that failed on other bytes than are there now. */
+  failedRunID?: string;
   /** The worktree of its pass, where that is another one. */
   ranIn?: string;
   tests?: TestCounts;
@@ -248,18 +250,20 @@ export interface ReportedConcern {
   key: string;
   code: DoubtCode;
   text: string;
+  file?: string;
+  line?: number;
   tasks: string[];
   accepted?: Pick<AcceptedDoubt, 'by' | 'at' | 'reason'>;
   /** It is about a protected file. */
   cannotBeAccepted?: true;
 }
 
-/** A plan as its reviewer sees it. */
 /** A task that is completed on the agent's word, which a person may take. */
 export interface ReportedClaim extends Pick<ReportedConcern, 'key' | 'text' | 'accepted'> {
   task: string;
 }
 
+/** A plan as its reviewer sees it. */
 export interface PlanReport extends PlanSummary, Pick<ReadReply, 'change' | 'provenAt'> {
   objective: string;
   /** Every task that was not cancelled is proven or accepted, and nothing else stands in the way. */

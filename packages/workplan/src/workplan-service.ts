@@ -18,7 +18,6 @@ import type { JobRunner } from '@repohub/core/threads';
 import type { Reminder, ReminderInput } from './briefing.ts';
 import type { PlanCall } from './call.ts';
 import { mirrorsIn, recoveryAdvice } from './ledger/mirrored-ids.ts';
-import { countPlans } from './ledger/plan-store.ts';
 import { plans } from './ledger/schema.ts';
 import type { ChangeReply, ReadReply } from './replies.ts';
 import { Presence } from './shared/presence.ts';
@@ -109,10 +108,6 @@ export class WorkplanService implements BriefingSource {
   /** Gives every plan its mirrors, and keeps them so. */
   async mirrorAll(): Promise<void> {
     if (this.hasPlans()) await this.run('mirrorAll', null);
-  }
-
-  countOf(projectId: string): number {
-    return countPlans(this.needs.database, projectId);
   }
 
   async briefingHints({ call, project }: BriefingRequest): Promise<BriefingHints> {

@@ -10,6 +10,7 @@ import type { WorkplanNeeds } from './context.ts';
 import { Ledger } from './ledger/ledger.ts';
 import { mirrorsIn } from './ledger/mirrored-ids.ts';
 import { recoverPlans } from './ledger/recover.ts';
+import { PlanPages } from './pages/plan-pages.ts';
 import { Judge } from './proof/judge.ts';
 import { Reviews } from './proof/reviews.ts';
 import { Reads } from './reading/reads.ts';
@@ -26,6 +27,7 @@ export function openWorkplan(resources: StateResources, needs: WorkplanNeeds) {
   const overlaps = new Overlaps(ledger, judge);
   const context = { needs, ledger, attachments: new Attachments(ledger), judge, overlaps };
   const reviews = new Reviews(context);
+  const pages = new PlanPages(context, reviews);
   const changes = new Changes(context);
   const claims = new Claims(context);
   const reads = new Reads(context);
@@ -53,6 +55,10 @@ export function openWorkplan(resources: StateResources, needs: WorkplanNeeds) {
     report: job(reviews.report.bind(reviews)),
     accept: job(reviews.accept.bind(reviews)),
     protect: reviews.protect.bind(reviews),
+    cards: job(pages.cards.bind(pages)),
+    review: job(pages.review.bind(pages)),
+    reviewClaim: job(pages.reviewClaim.bind(pages)),
+    diff: job(pages.diff.bind(pages)),
     hints: job((call: PlanCall<null>) => hintsOf(context, call)),
     brief: job((call: PlanCall<null>) => briefPlan(context, call)),
     remind: job((call: PlanCall<ReminderInput>) => remind(context, call)),

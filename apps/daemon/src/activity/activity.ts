@@ -33,6 +33,13 @@ export class Activity {
     this.audit.record({ kind, ...actor, action: tool, project, subject, outcome });
   }
 
+  /** All such calls share one name, since a caller can invent any number of them. */
+  calledUnknownTool(): void {
+    const call = { tool: '(unknown)', outcome: 'unsupported_operation' };
+    this.usage.count({ ...call, requestBytes: 0, resultBytes: 0, durationMs: 0 });
+    this.metrics.calls.inc(call);
+  }
+
   decided(request: ApprovalRequest, decision: Decision, who: string): void {
     const { project, capability_id, path, requested_by } = request;
     if (decision !== 'deny') this.usage.add(path ? 'runtime_access' : 'run_execute', 'approvals');

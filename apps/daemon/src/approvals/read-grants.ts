@@ -7,6 +7,7 @@ import {
   callerOf,
   type Gated,
   type Grant,
+  nameOfCaller,
   newRequestId,
   PendingRequests,
   quoted,
@@ -30,7 +31,10 @@ interface Permission {
 export class ReadGrants {
   readonly pending = new PendingRequests<Permission & Asked>();
   /** By `keyOf`. */
-  private readonly granted = new LRUCache<string, Permission & { grant: Grant }>(GRANTS);
+  private readonly granted = new LRUCache<
+    string,
+    Permission & Pick<Asked, 'caller'> & { grant: Grant }
+  >(GRANTS);
 
   constructor(private readonly stateDirectory: string) {}
 
@@ -78,6 +82,7 @@ export class ReadGrants {
       capability_id: KIND,
       path: given,
       requested_by: tokenName,
+      session: nameOfCaller(caller).session,
       requested_at: new Date().toISOString(),
       prompt: [
         `An agent with the token ${tokenName} asks to read one file outside its project:`,
@@ -109,7 +114,7 @@ export class ReadGrants {
   decide(id: string, ruling: Ruling): ApprovalRequest {
     const { decision } = ruling;
     const pending = this.pending.require(id);
-    const { session, file, request } = pending;
+    const { session, file, request, caller } = pending;
     if (decision !== 'deny' && decision !== 'session') {
       throw new HubError(
         'invalid_argument',
@@ -125,7 +130,7 @@ export class ReadGrants {
         duration: 'session',
         granted_at: new Date().toISOString(),
       };
-      this.granted.set(keyOf(pending), { session, file, grant });
+      this.granted.set(keyOf(pending), { session, file, caller, grant });
     }
     this.pending.settle(pending, ruling);
     return request;
@@ -134,7 +139,9 @@ export class ReadGrants {
   list(caller: Caller): Grant[] {
     return [...this.granted.values()]
       .filter((each) => isOwn(each, caller))
-      .map(({ grant }) => grant);
+      .map(({ grant, caller: holder }) =>
+        caller.isAdmin && holder ? { ...grant, granted_to: nameOfCaller(holder) } : grant,
+      );
   }
 
   /** Gives the caller's grants that it took away. */

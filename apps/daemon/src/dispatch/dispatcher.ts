@@ -79,7 +79,16 @@ export class Dispatcher {
   entryFor(name: string, principal: Principal): ToolEntry {
     const entry = this.entries.get(name);
     if (entry) return entry;
-    throw this.unknownTool(name, principal);
+    const names = this.toolsFor(principal).map(({ tool }) => tool.name);
+    const shown = name.slice(0, 100);
+    const advice = names.length > 0 ? ` ${suggestOrList(shown, names)}` : '';
+    throw this.unknownTool(`There is no tool "${shown}".${advice}`);
+  }
+
+  /** Counts the call, and gives its refusal. */
+  unknownTool(message: string): HubError {
+    this.services.activity.calledUnknownTool();
+    return new HubError('unsupported_operation', message);
   }
 
   /** Never rejects: a failure is a result too. With an `envelope`, the structured result is its `result`. */
@@ -216,13 +225,6 @@ export class Dispatcher {
     return (projects.length > 0 ? projects : reachable).flatMap((each) =>
       earlier.warningsFor(each),
     );
-  }
-
-  private unknownTool(name: string, principal: Principal): HubError {
-    const names = this.toolsFor(principal).map(({ tool }) => tool.name);
-    const shown = name.slice(0, 100);
-    const advice = names.length > 0 ? ` ${suggestOrList(shown, names)}` : '';
-    return new HubError('unsupported_operation', `There is no tool "${shown}".${advice}`);
   }
 }
 

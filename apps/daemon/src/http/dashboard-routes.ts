@@ -18,7 +18,12 @@ import { statusOf } from './http-errors.ts';
 import { plainCaller, registerOperations } from './operation-routes.ts';
 
 const HTML = 'text/html; charset=utf-8';
-const ASSETS = { 'app.js': 'text/javascript', 'app.css': 'text/css', 'icon.svg': 'image/svg+xml' };
+const ASSETS = {
+  'app.js': 'text/javascript',
+  'signed-out.js': 'text/javascript',
+  'app.css': 'text/css',
+  'icon.svg': 'image/svg+xml',
+};
 const OWN = ["'self'"];
 const NONE = ["'none'"];
 const CONTENT_POLICY = {

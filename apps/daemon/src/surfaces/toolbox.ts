@@ -126,8 +126,7 @@ export class Toolbox implements Surface {
     const category = TOOL_NAME.exec(name)?.[1];
     if (category) return category;
     const names = this.list(principal).map((tool) => tool.name);
-    throw new HubError(
-      'unsupported_operation',
+    throw this.dispatcher.unknownTool(
       `This connection has the toolbox, whose tools are ${names.join(', ')}.`,
     );
   }

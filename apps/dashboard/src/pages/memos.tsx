@@ -1,115 +1,195 @@
-import type { AnchorReport, RecordItem } from '@repohub/records';
+import type { AnchorReport, BrowsedMemo } from '@repohub/records';
 import type { JSX } from 'preact';
 import { useState } from 'preact/hooks';
-import { type Input, useLive } from '../hub.ts';
-import {
-  Badge,
-  Diff,
-  Empty,
-  Heading,
-  Loaded,
-  type PageProps,
-  ProjectChoice,
-  Warnings,
-  When,
-} from '../parts.tsx';
-import { submitTo } from '../route.ts';
+import { useRemembered } from '../history.ts';
+import { ask, useLive } from '../hub.ts';
+import { ActionButton } from '../parts/actions.tsx';
+import { Badge } from '../parts/badge.tsx';
+import { Diff } from '../parts/code.tsx';
+import { Filters, Pager, ProjectChoice, Switch, sliceFor } from '../parts/filters.tsx';
+import { Facts, Heading, When } from '../parts/layout.tsx';
+import { Empty, Loaded, Notice, Warnings } from '../parts/notices.tsx';
+import { linkTo, linkToLocation, type PageProps } from '../route.ts';
 
-const PAGE_LENGTH = 50;
-const MAX_SHOWN = 500;
-const INTERVAL_MS = 2000;
+const PAGE_LENGTH = 25;
+const POLLING = { intervalMs: 2000 };
+const FOLDED_LENGTH = 1200;
 
-export function MemosPage({ params, session: { projects } }: PageProps): JSX.Element {
-  const { project = projects[0], q = '', stale } = params;
+export function MemosPage({ params, session }: PageProps): JSX.Element {
+  const { project, q: query = '', stale } = params;
+  const slice = sliceFor(params, PAGE_LENGTH);
+  const live = useLive('memos', { project, query, isOnlyStale: Boolean(stale), ...slice }, POLLING);
   return (
     <>
       <Heading title="Memos">
         What agents have noted. A memo goes stale when the code that it cites changes.
       </Heading>
-      <form class="filters" onSubmit={submitTo('memos')} onChange={submitTo('memos')}>
-        <ProjectChoice projects={projects} chosen={project} />
+      <Filters page="memos" params={params}>
         <input
           type="search"
           name="q"
-          defaultValue={q}
           aria-label="Words in memos"
-          placeholder="Words in memos"
+          placeholder="Words in memos, or an id"
         />
-        <label>
-          <input type="checkbox" name="stale" checked={Boolean(stale)} /> Only stale
-        </label>
-      </form>
-      {project && <MemoList project={project} query={q} freshness={stale ? 'stale' : undefined} />}
+        <ProjectChoice projects={session.projects} />
+        <Switch name="stale">Only stale</Switch>
+      </Filters>
+      <Loaded live={live}>
+        {({ memos, total, isPartial }) => (
+          <>
+            {isPartial && (
+              <Notice tone="doubtful">
+                More memos fit than are listed. Narrow them with some words.
+              </Notice>
+            )}
+            {total === 0 && (
+              <Empty>
+                {query || stale
+                  ? 'No memo fits. Try other words, or fewer filters.'
+                  : 'There is no memo yet. Ask an agent to note a decision, or what it tried in vain, with repohub.'}
+              </Empty>
+            )}
+            {memos.map((memo) => (
+              <Memo key={memo.id} memo={memo} mayWrite={session.may_write_memos} />
+            ))}
+            <Pager page="memos" params={params} slice={slice} shown={memos.length} total={total} />
+          </>
+        )}
+      </Loaded>
     </>
   );
 }
 
-function MemoList(filter: Omit<Input<'memos'>, 'limit'>): JSX.Element {
-  const [limit, setLimit] = useState(PAGE_LENGTH);
-  return (
-    <Loaded live={useLive('memos', { ...filter, limit }, INTERVAL_MS)}>
-      {({ items, warnings, next_cursor, status }) => (
-        <>
-          {status !== 'ok' && <Warnings warnings={warnings} />}
-          {items.length === 0 && <Empty>No memo fits.</Empty>}
-          {items.map((memo) => (
-            <Memo key={memo.id} memo={memo} />
-          ))}
-          {next_cursor && limit < MAX_SHOWN && (
-            <button type="button" class="button" onClick={() => setLimit(limit + PAGE_LENGTH)}>
-              Show more
-            </button>
-          )}
-          {next_cursor && limit >= MAX_SHOWN && (
-            <Empty>There are more. Narrow them with some words.</Empty>
-          )}
-        </>
-      )}
-    </Loaded>
-  );
-}
-
-function Memo({ memo }: { memo: RecordItem }): JSX.Element {
-  const { id, payload = {}, freshness = 'unanchored', anchors = [], updated_at, source } = memo;
+function Memo({ memo, mayWrite }: { memo: BrowsedMemo; mayWrite: boolean }): JSX.Element {
+  const {
+    id,
+    project,
+    payload = {},
+    anchors = [],
+    updated_at,
+    source,
+    other_branch,
+    superseded_by,
+  } = memo;
   // A restored memo can hold anything.
   const field = (name: string): string => (typeof payload[name] === 'string' ? payload[name] : '');
-  const kind = field('memo_kind').replace('_', ' ');
+  const isRetired = memo.validity === 'superseded';
   const origin = source === 'user_asserted' ? 'said by a person' : 'noted by an agent';
   return (
-    <article class="card">
+    <article class="card memo">
       <header>
         <h2>{field('title') || field('topic_key') || id}</h2>
-        {memo.other_branch ? (
-          <span class="muted">on branch {memo.other_branch}</span>
+        {other_branch && !isRetired ? (
+          <Badge state="elsewhere">on branch {other_branch}</Badge>
         ) : (
-          <Badge state={freshness} />
+          <Badge state={isRetired ? 'retired' : (memo.freshness ?? 'unanchored')} />
         )}
       </header>
-      <p class="prose">{field('content') || JSON.stringify(payload.host ?? '')}</p>
+      <Warnings
+        warnings={memo.warnings.map(({ message }) => ({ message: message.replace(id, 'It') }))}
+      />
+      <Content id={id} text={field('content') || JSON.stringify(payload.host ?? '')} />
       {anchors.map((anchor) => (
-        <Anchor key={anchor.anchor} {...anchor} />
+        <Anchor key={anchor.anchor} project={project} {...anchor} />
       ))}
-      <span class="muted">
-        {kind} · {memo.author ? `imported from ${memo.author}` : origin} ·{' '}
-        {memo.conflicts_with && `in conflict with revision ${memo.conflicts_with.join(', ')} · `}
-        {updated_at && <When time={updated_at} />}
-      </span>
+      <Facts
+        facts={[
+          ['Summary', field('summary')],
+          ['Topic', field('topic_key')],
+          ['Scope', field('scope')],
+          ['Configuration', field('configuration')],
+          [
+            'As of',
+            field('as_of') && `${field('as_of')} (${field('temporal_kind').replace('_', ' ')})`,
+          ],
+          ['Wrong if', field('invalidation_condition')],
+          ['Evidence', memo.evidence_refs?.join(', ')],
+          [
+            'In conflict',
+            memo.conflicts_with &&
+              `with revision ${memo.conflicts_with.join(', ')}, written on another hub`,
+          ],
+          [
+            'Replaced by',
+            superseded_by && <a href={linkTo('memos', { q: superseded_by })}>{superseded_by}</a>,
+          ],
+        ]}
+      />
+      <p class="muted">
+        {project} · {field('memo_kind').replace('_', ' ')} ·{' '}
+        {memo.author ? `imported from ${memo.author}` : origin} ·{' '}
+        {updated_at && <When time={updated_at} />} ·{' '}
+        <a href={linkTo('memos', { project, q: id })}>{id}</a>
+      </p>
+      {mayWrite && !isRetired && <Verdicts memo={memo} />}
     </article>
   );
 }
 
-function Anchor({ anchor, status, now, diff, note }: AnchorReport): JSX.Element {
+function Content({ id, text }: { id: string; text: string }): JSX.Element {
+  const [isWhole, setWhole] = useRemembered(id, false);
+  if (isWhole || text.length <= FOLDED_LENGTH) return <p class="prose">{text}</p>;
+  return (
+    <p class="prose">
+      {text.slice(0, FOLDED_LENGTH)}…{' '}
+      <button type="button" class="button quiet" onClick={() => setWhole(true)}>
+        Show all of it
+      </button>
+    </p>
+  );
+}
+
+function Anchor({
+  project,
+  anchor,
+  status,
+  now = anchor,
+  diff,
+  note,
+}: AnchorReport & { project: string }): JSX.Element {
+  const place = <code>{anchor}</code>;
   return (
     <>
       <p>
-        <code>{anchor}</code>{' '}
+        {status === 'missing' ? place : <a href={linkToLocation(project, now)}>{place}</a>}{' '}
         <span class="muted">
           {status}
-          {now && `, now at ${now}`}
+          {now !== anchor && `, now at ${now}`}
           {note && ` (${note})`}
         </span>
       </p>
-      {diff && <Diff lines={diff.split('\n')} />}
+      {diff && <Diff path={anchor.replace(/[:#].*/, '')} lines={diff.split('\n')} />}
     </>
+  );
+}
+
+function Verdicts({ memo }: { memo: BrowsedMemo }): JSX.Element {
+  const { id, project, revision, anchorsKey, freshness, other_branch } = memo;
+  const [isAsking, setAsking] = useState(false);
+  const subject = { id, project, expected_revision: revision };
+  const reconfirm = async (): Promise<string> => {
+    await ask('reconfirm', { ...subject, anchorsKey });
+    return 'Reconfirmed. The memo now cites the code as it is.';
+  };
+  const retire = async (): Promise<string> => {
+    await ask('retire', subject);
+    return 'Retired. Its id still finds it.';
+  };
+  return (
+    <footer>
+      {freshness === 'stale' && !other_branch && (
+        <ActionButton key={anchorsKey} act={reconfirm}>
+          Reconfirm: it still holds
+        </ActionButton>
+      )}
+      <button type="button" class="button quiet" onClick={() => setAsking(!isAsking)}>
+        {isAsking ? 'Keep it' : 'Retire…'}
+      </button>
+      {isAsking && (
+        <ActionButton look="deny" act={retire}>
+          Retire for good
+        </ActionButton>
+      )}
+    </footer>
   );
 }

@@ -1,24 +1,19 @@
 import type { JSX } from 'preact';
-import { Heading, type PageProps } from '../parts.tsx';
+import { Heading } from '../parts/layout.tsx';
+import { NoProject } from '../parts/notices.tsx';
+import type { PageProps } from '../route.ts';
 import { Requests } from './approvals.tsx';
-import { PlanList } from './plans.tsx';
-import { RunList } from './runs.tsx';
+import { SomePlans } from './plans/plan-list.tsx';
+import { RunList } from './runs/run-list.tsx';
 
-const LATEST_RUNS = 5;
+const SHOWN = { activePlans: 10, finishedPlans: 3, runs: 5 };
 
 export function OverviewPage({ session }: PageProps): JSX.Element {
   const { has, projects } = session;
   return (
     <>
-      <Heading title="Overview">
-        {projects.length === 0 ? (
-          <>
-            No project is registered. Add one with <code>repohub project add PATH</code>.
-          </>
-        ) : (
-          'What your agents are doing, and what waits for you.'
-        )}
-      </Heading>
+      <Heading title="Overview">What your agents are doing, and what waits for you.</Heading>
+      {projects.length === 0 && <NoProject />}
       {has.runner && (
         <>
           <h2>Waiting for approval</h2>
@@ -28,13 +23,15 @@ export function OverviewPage({ session }: PageProps): JSX.Element {
       {has.workplan && (
         <>
           <h2>Active plans</h2>
-          <PlanList isOnlyActive />
+          <SomePlans status="active" count={SHOWN.activePlans} />
+          <h2>Finished lately</h2>
+          <SomePlans status="completed" count={SHOWN.finishedPlans} />
         </>
       )}
       {has.runner && (
         <>
           <h2>Latest runs</h2>
-          <RunList limit={LATEST_RUNS} />
+          <RunList limit={SHOWN.runs} />
         </>
       )}
     </>

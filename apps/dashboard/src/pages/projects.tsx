@@ -1,7 +1,10 @@
 import type { JSX } from 'preact';
 import { count } from '../format.ts';
 import { type Reply, useLive } from '../hub.ts';
-import { Badge, Empty, Heading, Loaded, Notice, Warnings } from '../parts.tsx';
+import { Badge } from '../parts/badge.tsx';
+import { Heading } from '../parts/layout.tsx';
+import { Loaded, NoProject, Notice, Warnings } from '../parts/notices.tsx';
+import { linkTo } from '../route.ts';
 
 type Project = Reply<'projects'>['repos'][number];
 
@@ -22,11 +25,7 @@ export function ProjectsPage(): JSX.Element {
         {({ repos, warnings }) => (
           <>
             <Warnings warnings={warnings} />
-            {repos.length === 0 && (
-              <Empty>
-                No project is registered. Add one with <code>repohub project add PATH</code>.
-              </Empty>
-            )}
+            {repos.length === 0 && <NoProject />}
             <div class="cards">
               {repos.map((project) => (
                 <ProjectCard key={project.alias} project={project} />
@@ -66,6 +65,12 @@ function ProjectCard({ project }: { project: Project }): JSX.Element {
           </div>
         );
       })}
+      {layers.ranking === 'idle' && (
+        <p class="muted">
+          This project is large, so its files are parsed only as questions need them.{' '}
+          <a href={linkTo('search', { project: alias })}>Search it by meaning</a> to start that.
+        </p>
+      )}
     </article>
   );
 }

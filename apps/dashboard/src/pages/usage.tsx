@@ -2,13 +2,14 @@ import { DAY_MS, dayOf } from '@repohub/daemon/dashboard';
 import type { JSX } from 'preact';
 import { bytes, count, duration } from '../format.ts';
 import { type Reply, useLive } from '../hub.ts';
-import { Empty, Heading, Loaded, type PageProps } from '../parts.tsx';
-import { linkTo } from '../route.ts';
+import { Heading } from '../parts/layout.tsx';
+import { Empty, Loaded } from '../parts/notices.tsx';
+import { linkTo, type PageProps } from '../route.ts';
 
 type Usage = Reply<'usage'>;
 
 const SPANS = [7, 30, 90];
-const INTERVAL_MS = 3000;
+const POLLING = { intervalMs: 3000 };
 
 export function UsagePage({ params }: PageProps): JSX.Element {
   const days = SPANS.find((span) => String(span) === params.days) ?? 30;
@@ -26,10 +27,13 @@ export function UsagePage({ params }: PageProps): JSX.Element {
           </a>
         ))}
       </div>
-      <Loaded live={useLive('usage', { days }, INTERVAL_MS)}>
+      <Loaded live={useLive('usage', { days }, POLLING)}>
         {(usage) =>
           usage.tools.length === 0 ? (
-            <Empty>No tool has been called in that time.</Empty>
+            <Empty>
+              No tool has been called in that time. <code>repohub connect HOST</code> gives the
+              tools to an agent.
+            </Empty>
           ) : (
             <>
               <Totals tools={usage.tools} />
@@ -117,7 +121,8 @@ function Chart({ usage, days }: { usage: Usage['days']; days: number }): JSX.Ele
 
 function ToolTable({ tools }: Pick<Usage, 'tools'>): JSX.Element {
   return (
-    <div class="card scrolls">
+    // biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls, and must do so by keyboard.
+    <div class="card scrolls" tabIndex={0}>
       <table>
         <thead>
           <tr>

@@ -29,7 +29,7 @@ export function discover(settings: Settings, entry: ServerEntry | undefined): Ad
   const isEntrys = !entryUrl || new URL(entryUrl).origin === new URL(url).origin;
   const given = settings.token || (isEntrys ? tokenIn(entry) : undefined);
   if (given) return [{ url, token: given }];
-  // A token goes only to the hub that made it.
+  // A stored token leaves this machine only for the hub that made it.
   const remote = readHostOrigin(settings.stateDir, 'opencode');
   const own = readHostToken(settings.stateDir, 'opencode');
   const { origin, hostname } = new URL(url);

@@ -1,5 +1,6 @@
 /** What waits for a person's decision, and what they have allowed. Field names are RepoPlane's where it has them. */
 import { randomBytes } from 'node:crypto';
+import { hashOfSession } from '../ids.ts';
 import type { ToolCall } from '../tool.ts';
 
 /** Why a run may start: the operator trusts the project, or a person allowed it for this long. */
@@ -27,6 +28,8 @@ export interface Grant {
   path?: string;
   duration?: Authority;
   granted_at?: string;
+  /** Only an administrator is told whose a brief grant is. */
+  granted_to?: CallerName;
   /** The manifest is no longer the one that was approved. */
   outdated?: true;
 }
@@ -40,6 +43,8 @@ export interface ApprovalRequest {
   path?: string;
   /** The token's name. Absent where the person asks for themselves. */
   requested_by?: string;
+  /** The hash of the agent session that asks. */
+  session?: string;
   requested_at: string;
   /** All that the person needs in order to decide. */
   prompt: string;
@@ -85,6 +90,16 @@ export function callerOf(call: ToolCall): Caller {
     isAdmin: scopes.includes('hub.admin'),
     isAtTerminal,
   };
+}
+
+/** A caller as a person is shown it: a token's name, and the hash of an agent session. */
+export interface CallerName {
+  token: string;
+  session?: string;
+}
+
+export function nameOfCaller({ tokenName, session }: Caller): CallerName {
+  return { token: tokenName, session: session && hashOfSession(session) };
 }
 
 /** A reply, or else the request that a person must decide first, or has refused. */

@@ -15,7 +15,7 @@ import { type Anchor, type AnchorFreshness, holds, IMPORTED } from './anchor.ts'
 import { type LineMatch, locate } from './locate.ts';
 import { OtherBranches } from './other-branches.ts';
 import { RenameCandidates } from './renames.ts';
-import { shortDiff } from './short-diff.ts';
+import { type DiffLimits, shortDiff } from './short-diff.ts';
 import { FileLines, type SourceFile, SourceFiles } from './source-file.ts';
 import { judgeSymbol, type SymbolFinder } from './symbols.ts';
 
@@ -129,14 +129,23 @@ export class AnchorJudge {
   }
 
   /** The diff between what a changed anchor cited and what is there now. */
-  diff(anchor: Anchor, { status, location, file: path }: AnchorFreshness): string | undefined {
+  diff(
+    anchor: Anchor,
+    { status, location, file: path }: AnchorFreshness,
+    limits: DiffLimits,
+  ): string | undefined {
     const before = status === 'changed' ? this.citedText(anchor) : undefined;
     if (before === undefined || path === undefined) return undefined;
     const file = this.open(path);
     if (file instanceof HubError || file.isBinary) return undefined;
     const range = location?.lines;
     const cited = range ? this.linesOf(file).textOf(range) : '';
-    return shortDiff(before, anchor.lines ? cited : file.text, this.context.project.encoding);
+    return shortDiff(
+      before,
+      anchor.lines ? cited : file.text,
+      this.context.project.encoding,
+      limits,
+    );
   }
 
   private async withSymbol(anchor: Anchor, byLines: AnchorFreshness): Promise<AnchorFreshness> {

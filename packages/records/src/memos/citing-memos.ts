@@ -5,8 +5,8 @@ import { noteOn } from '../views/view-record.ts';
 
 const MAX_NAMED = 3;
 /** These limits bound the work, since judging a memo reads its files. */
-const MAX_PER_FILE = { nearest: 12, outdated: 100 };
-const MAX_CONSIDERED = { nearest: 24, outdated: 200 };
+const MAX_PER_FILE = { nearest: 12, outdated: 100, covering: 100 };
+const MAX_CONSIDERED = { nearest: 24, outdated: 200, covering: 200 };
 
 /** The lines that a search found in one file; none if it found only the file. */
 export interface FileHits {
@@ -52,7 +52,13 @@ export async function citingMemos(
     return memos.filter(({ freshness, other_branch }) => freshness === 'stale' && !other_branch);
   }
   ranked.sort((left, right) => right.relevance - left.relevance);
-  return ranked.slice(0, MAX_NAMED).map(({ memo }) => memo);
+  const chosen =
+    choice === 'nearest'
+      ? ranked.slice(0, MAX_NAMED)
+      : ranked.filter(
+          ({ memo, relevance }) => relevance > 0 || !linesByPath.get(memo.path)?.length,
+        );
+  return chosen.map(({ memo }) => memo);
 }
 
 /** Cited lines that were hit count most, then a whole file, then other lines of it. */

@@ -124,7 +124,10 @@ async function outdatedState(call: RecordCall, record: StoredRecord): Promise<st
 }
 
 /** This compares only the commit. Anchors say whether the code that matters has changed. */
-async function basisWarnings({ checkout }: RecordCall, memo: StoredRecord): Promise<Warning[]> {
+export async function basisWarnings(
+  { checkout }: RecordCall,
+  memo: StoredRecord,
+): Promise<Warning[]> {
   const refs = memo.evidenceRefs.filter((ref) => GIT_REF.test(ref));
   const [ref] = refs;
   if (!ref) return [];

@@ -6,6 +6,7 @@ import {
   freshnessOf,
   otherBranchOf,
 } from '../anchors/anchor.ts';
+import { DIFF_FOR_AGENTS, type DiffLimits } from '../anchors/short-diff.ts';
 import { conflictsOf } from '../exchange/merge.ts';
 import { type Fields, labelsOf } from '../payloads.ts';
 import {
@@ -19,8 +20,6 @@ import type { RecordCall } from '../record-call.ts';
 import { successorOf } from '../store/selections.ts';
 import type { AnchorReport, RecordItem } from './record-item.ts';
 
-/** For all the anchors of one memo. */
-const MAX_DIFF_BYTES = 8192;
 /** What the rest of a page may need, beside a checkpoint that fills it. */
 const ENVELOPE_BYTES = 2048;
 /** The lengths of texts and of lists to try, in turn, for a checkpoint that is too large. */
@@ -51,6 +50,7 @@ export interface ViewOptions {
   /** For a handover: the page's limit. */
   byteLimit?: number;
   searchedAt?: string;
+  diffLimits?: DiffLimits;
 }
 
 /** A record as a reply shows it, judged against the worktree as it is now. */
@@ -59,7 +59,7 @@ export async function viewRecord(
   record: StoredRecord,
   options: ViewOptions,
 ): Promise<RecordItem> {
-  const { view } = options;
+  const { view, diffLimits = DIFF_FOR_AGENTS } = options;
   const judged = await call.judgeAnchors(record);
   const { validity, reason } = await call.reports.judge(record, view === 'full');
   const successor = validity === 'superseded' ? successorOf(call.store, record) : undefined;
@@ -82,7 +82,7 @@ export async function viewRecord(
   else if (view === 'handover' && record.kind === 'checkpoint')
     Object.assign(item, handoverWithin(record, options.byteLimit));
   else Object.assign(item, detailsOf(record, options));
-  if (view === 'full') item.anchors = reportsOn(call, record.anchors, judged);
+  if (view === 'full') item.anchors = reportsOn(call, record.anchors, judged, diffLimits);
   return withoutEmptyFields(item);
 }
 
@@ -110,13 +110,18 @@ function handoverWithin(record: StoredRecord<'checkpoint'>, byteLimit = 0): Part
   return isCut ? { ...handover, payload_complete: false } : whole;
 }
 
-function reportsOn(call: RecordCall, anchors: Anchor[], judged: AnchorFreshness[]): AnchorReport[] {
-  let room = MAX_DIFF_BYTES;
+function reportsOn(
+  call: RecordCall,
+  anchors: Anchor[],
+  judged: AnchorFreshness[],
+  limits: DiffLimits,
+): AnchorReport[] {
+  let room = limits.bytes;
   return anchors.map((anchor, index) => {
     const freshness = judged[index] as AnchorFreshness;
     const cited = formatLocation(anchor);
     const now = freshness.location ? formatLocation(freshness.location) : cited;
-    const diff = room > 0 ? call.anchors.diff(anchor, freshness) : undefined;
+    const diff = room > 0 ? call.anchors.diff(anchor, freshness, limits) : undefined;
     const isCut = room <= 0 && freshness.status === 'changed';
     room -= Buffer.byteLength(diff ?? '');
     return withoutEmptyFields({

@@ -1,6 +1,12 @@
 import type { CheckScript } from '@repohub/core';
 import { newId } from '@repohub/core';
-import type { Authority, Caller, Duration, Grant } from '@repohub/core/approvals';
+import {
+  type Authority,
+  type Caller,
+  type Duration,
+  type Grant,
+  nameOfCaller,
+} from '@repohub/core/approvals';
 import type { Database } from '@repohub/core/database';
 import { and, desc, eq, sql } from 'drizzle-orm';
 import { LRUCache } from 'lru-cache';
@@ -153,11 +159,12 @@ export class Grants {
     const brief = [...this.brief.values()]
       .filter((grant) => grant.subject.project.repositoryId === repositoryId)
       .filter((grant) => caller.isAdmin || isFor(grant, caller))
-      .map(({ id, duration, subject: { entry }, grantedAt }) => ({
+      .map(({ id, duration, subject: { entry }, caller: holder, grantedAt }) => ({
         ...common,
         id,
         capability_id: entry.manifest.id,
         granted_at: grantedAt,
+        granted_to: caller.isAdmin && holder ? nameOfCaller(holder) : undefined,
         declaration: entry.declaration,
         duration,
       }));

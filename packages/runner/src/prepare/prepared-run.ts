@@ -1,4 +1,5 @@
 import type { Check } from '@repohub/core';
+import type { CallerName } from '@repohub/core/approvals';
 import type { CacheDecision } from '../cache/decide.ts';
 import type { Resolved } from '../checks/resolve.ts';
 import type { Preflight } from './preflight.ts';
@@ -7,6 +8,7 @@ import type { Preflight } from './preflight.ts';
 export interface PreparedRun {
   id: string;
   owner: string;
+  caller: CallerName;
   check: Check;
   resolved: Resolved;
   preflight: Preflight;

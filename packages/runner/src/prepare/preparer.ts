@@ -1,4 +1,5 @@
 import { digestOf, HubError, isRefusal, newId, refTo } from '@repohub/core';
+import { nameOfCaller } from '@repohub/core/approvals';
 import { differingPaths } from '@repohub/core/file-sets';
 import { LRUCache } from 'lru-cache';
 import { approvalStateOf } from '../approvals/run-requests.ts';
@@ -55,6 +56,7 @@ export class Preparer {
     const plan: PreparedRun = {
       id: newId('run'),
       owner: caller.owner,
+      caller: nameOfCaller(caller),
       check: { ...asked, capabilityId: resolved.entry.manifest.id },
       resolved,
       ...(await this.assess(view, resolved, isAllowed, input.cache_mode)),

@@ -31,6 +31,7 @@ const testsSchema = z.object({
   newly_failing: someTests,
   newly_passing: someTests,
 });
+const callerSchema = z.object({ token: z.string(), session: text });
 const warningsSchema = z.array(z.object({ code: z.string(), message: z.string() }));
 
 /** A run's id says which of the caller's projects it is in. */
@@ -113,7 +114,12 @@ export class RunLocator {
     if (!found) return undefined;
     const { state, capability_id, prepared_at, started_at, finished_at, exit_code } = found.receipt;
     const facts = { state, capability_id, prepared_at, started_at, finished_at, exit_code };
-    const run = { run_id: id, project: found.project.alias, ...facts };
+    const run = {
+      run_id: id,
+      project: found.project.alias,
+      caller: found.receipt.caller,
+      ...facts,
+    };
     if (isFinished(state) && !found.run) this.finished.set(id, run);
     return run;
   }
@@ -127,6 +133,7 @@ function settled(payload: Record<string, unknown>): Receipt {
     ...receipt,
     state: isFinished(receipt.state) ? receipt.state : 'interrupted',
     capability_id: String(receipt.capability_id),
+    caller: callerSchema.safeParse(receipt.caller).data,
     artifact_refs: list(receipt.artifact_refs),
     moved_inputs: receipt.moved_inputs && list(receipt.moved_inputs),
     problems: receipt.problems && list(receipt.problems),

@@ -26,6 +26,7 @@ export function receiptFor(plan: PreparedRun): Receipt {
     state: 'prepared',
     capability_id: id,
     capability_revision: String(revision),
+    caller: plan.caller,
     configuration: basis.configuration,
     arguments: basis.arguments,
     argv,

@@ -1,7 +1,7 @@
 /** What the tools about runs answer. Field names are RepoPlane's where it has them. */
 
 import type { Changes, FileCoverage, Proof, TestCounts, Warning } from '@repohub/core';
-import type { Authority, Refusal } from '@repohub/core/approvals';
+import type { Authority, CallerName, Refusal } from '@repohub/core/approvals';
 import type { Manifest } from '../catalog/manifest.ts';
 import type { ArgumentValues } from '../checks/command-line.ts';
 import type { TestResult } from '../results/test-result.ts';
@@ -105,7 +105,13 @@ export interface RunReply {
 export interface ListedRun
   extends Pick<
     Receipt,
-    'state' | 'capability_id' | 'prepared_at' | 'started_at' | 'finished_at' | 'exit_code'
+    | 'state'
+    | 'capability_id'
+    | 'caller'
+    | 'prepared_at'
+    | 'started_at'
+    | 'finished_at'
+    | 'exit_code'
   > {
   run_id: string;
   project: string;
@@ -174,6 +180,8 @@ export interface Receipt {
   state: RunState;
   capability_id: string;
   capability_revision: string;
+  /** Who prepared it. A receipt of 0.1.0 does not say. */
+  caller?: CallerName;
   configuration: string;
   arguments?: ArgumentValues;
   argv?: string[];

@@ -7,7 +7,13 @@ import { changesIn } from './impact/changed-symbols.ts';
 import { diffOfEdits } from './impact/edit-diff.ts';
 import { testFilesAmong } from './impact/test-files.ts';
 import { segmentJobs } from './index/segment-jobs.ts';
-import { readChunk, readChunkOfText, readContents, readOutline } from './navigation/one-file.ts';
+import {
+  readChunk,
+  readChunkOfText,
+  readContents,
+  readOutline,
+  readWholeFile,
+} from './navigation/one-file.ts';
 import { fileScanJobs } from './navigation/scan-files.ts';
 import { readTags } from './navigation/tag-files.ts';
 import { withFiles } from './parsing/code-file.ts';
@@ -23,6 +29,7 @@ const jobs = {
   readOutline: withFiles(readOutline),
   readChunk: withFiles(readChunk),
   readChunkOfText,
+  readWholeFile: withFiles(readWholeFile),
   readContents: withFiles(readContents),
   ...fileScanJobs,
   changesIn: withFiles(changesIn),

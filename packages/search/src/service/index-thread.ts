@@ -36,7 +36,7 @@ import type { Permission } from '../servers/server-pool.ts';
 import type { Pattern } from '../text/pattern/strategy.ts';
 import { viewsOf } from '../text/scan/match-batch.ts';
 import type { RipgrepStatus } from '../text/scan/ripgrep.ts';
-import type { ContextJob } from '../text/scan/scan-thread.ts';
+import type { ContextJob, SpanJob } from '../text/scan/scan-thread.ts';
 import { type SearchRequest, type SearchResult, searchText } from '../text/search/search-text.ts';
 import { type IndexStatus, OpenIndexes, type SearchSettings } from './open-indexes.ts';
 
@@ -149,6 +149,9 @@ const jobs = {
   strategyFor: (job: { pattern: Pattern; deadline: number }) =>
     textWorkers.strategyFor(job.pattern, job.deadline),
   readContext: (job: ContextJob) => textWorkers.readContext(job),
+  spansOfMatches: (job: SpanJob) =>
+    textWorkers.startScanThreads().run('spansOfMatches', job, job.deadline),
+  readWholeFile: (job: CodeJob<'readWholeFile'>) => parsers.run('readWholeFile', job, job.deadline),
   readOutline: (job: CodeJob<'readOutline'>) => parsers.run('readOutline', job, job.deadline),
   readChunk: (job: CodeJob<'readChunk'>) =>
     dependencies.readChunk(job, (each) => parsers.run('readChunk', each, job.deadline)),

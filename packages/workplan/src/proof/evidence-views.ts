@@ -58,6 +58,7 @@ export function checkViewOf(task: Task, check: TaskCheck, judgement: Judgement):
     check: check.ref,
     standing,
     runID: run_id,
+    failedRunID: last_failure,
     ranIn: ran_in,
     detail: preview([detail, failure].filter(Boolean).join(' '), 400) || undefined,
     tests: facts?.tests,

@@ -52,11 +52,23 @@ interface AcceptInput extends ReportInput {
   reason?: string;
 }
 
+interface JudgedPlan {
+  judgement: Judgement;
+  /** The worktree on whose files it was judged. */
+  project: Project;
+}
+
 export class Reviews {
   constructor(private readonly context: WorkplanContext) {}
 
   async report(call: PlanCall<ReportInput>): Promise<PlanReport> {
-    const { judgement, project } = await this.judgeWhole(call);
+    return this.reportOn(await this.judgeWhole(call), call);
+  }
+
+  async reportOn(
+    { judgement, project }: JudgedPlan,
+    call: PlanCall<ReportInput>,
+  ): Promise<PlanReport> {
     const { plan } = judgement;
     const { planID, revision, status, progress } = listingOf(plan);
     const live = plan.tasks.filter((task) => task.status !== 'cancelled');
@@ -146,9 +158,7 @@ export class Reviews {
     });
   }
 
-  private async judgeWhole(
-    call: PlanCall<ReportInput>,
-  ): Promise<{ judgement: Judgement; project: Project }> {
+  async judgeWhole(call: PlanCall<ReportInput>): Promise<JudgedPlan> {
     const { deadline, input } = call;
     const stored = this.planOf(call);
     // A plan whose worktree is gone can still be judged on another's files.
@@ -256,6 +266,8 @@ function reportedConcerns(judgement: Judgement): ReportedConcern[] {
         key: each.key,
         code: each.code,
         text: [describeConcern(each), ...authorsOf(each, judgement.plan)].join(', '),
+        file: each.file,
+        line: each.line,
         tasks: [],
         accepted: acceptedOf(each, judgement),
         cannotBeAccepted: each.cannotBeAccepted,

@@ -1,4 +1,4 @@
-import { HubError, jsonBytes, preview } from '@repohub/core';
+import { HubError, hashOfSession, jsonBytes, preview } from '@repohub/core';
 import { undecided } from '../attachments.ts';
 import { homeOf, otherWorktreeWarnings, type PlanCall, venueFor, venueOf } from '../call.ts';
 import type { WorkplanContext } from '../context.ts';
@@ -7,7 +7,6 @@ import type { Judgement } from '../proof/judgement.ts';
 import type { PlansReply, ReadReply, TaskView, View } from '../replies.ts';
 import type { PlanEvent } from '../rules/events.ts';
 import { isClosed, isHeld, type Plan, requireTask, type Task, tasksHeldBy } from '../rules/plan.ts';
-import { hashOfSession } from '../shared/presence.ts';
 import type { ListInput, ReadInput } from '../tool-arguments.ts';
 import { claimViewOf, eventViewOf, headOf, nameOf, shortened, taskViewOf } from '../views.ts';
 import {

@@ -63,13 +63,15 @@ export function provenanceText({
   return facts.length > 0 ? ` (${facts.join('; ')})` : '';
 }
 
+export function standingText({ check, standing }: CheckView): string {
+  if (standing === 'missing')
+    return mustFail(check) ? 'has not failed on a new test' : 'has no pass';
+  return standing === 'passed' && mustFail(check) ? 'failed, as it had to,' : standing;
+}
+
 export function checkLine(view: CheckView): string {
   const { check, standing, runID, ranIn, detail, declarationChanged } = view;
-  const words = {
-    missing: mustFail(check) ? 'has not failed on a new test' : 'has no pass',
-    passed: mustFail(check) ? 'failed, as it had to,' : 'passed',
-  };
-  const state = words[standing as keyof typeof words] ?? standing;
+  const state = standingText(view);
   const run = runID && standing !== 'outdated' ? ` in ${runID}` : '';
   const place = ranIn ? `, in the worktree ${printable(ranIn)}` : '';
   const note = declarationChanged && 'Its manifest changed after the task was given it.';

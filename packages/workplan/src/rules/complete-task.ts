@@ -5,7 +5,8 @@ import { headerAfter, requireReason } from './decide.ts';
 import type { Completion, EventOf, FailingTest, VerificationResult } from './events.ts';
 import { hasBase, type Plan, requireDependenciesMet, requireTask, type Task } from './plan.ts';
 
-type Complete = Omit<CompleteInput, 'expectedRevision'> & Pick<Completion, 'grounds' | 'work'>;
+type Complete = Omit<CompleteInput, 'expectedRevision'> &
+  Pick<Completion, 'grounds' | 'work' | 'changed'>;
 
 /** A check's proof as one task needs it. */
 export type TaskProof = JudgedProof & {
@@ -32,7 +33,7 @@ export function completeTask(
   proofs: ReadonlyMap<string, TaskProof>,
   at: string,
 ): EventOf<'task.completed'> {
-  const { results = [], summary, allowStale, reason, grounds, work } = command;
+  const { results = [], summary, allowStale, reason, grounds, work, changed } = command;
   const task = taskToComplete(plan, command.taskID);
   const judged = task.checks.map(({ ref }) => ({ ref, ...(proofs.get(ref) as TaskProof) }));
   const unmet = judged.filter((check) => isUnmet(task, check, allowStale));
@@ -67,7 +68,7 @@ export function completeTask(
     failingTests: proof.failingTests,
   }));
   if (passes.some((pass) => pass.wasOutdated)) requireReason(reason, 'With allowStale');
-  const completion = { summary, results, passes, grounds, work, reason };
+  const completion = { summary, results, passes, grounds, work, changed, reason };
   return { ...headerAfter(plan, at), type: 'task.completed', taskID: task.id, completion };
 }
 

@@ -120,6 +120,8 @@ const completion = z.strictObject({
   /** Why it was believed or doubted then, in sentences. Only the mirrors show them. */
   grounds: texts.optional(),
   work: work.optional(),
+  /** Outside a shared plan: the versions of files that no earlier completion had left. */
+  changed: z.array(workFile.pick({ path: true, after: true })).optional(),
   reason: text.optional(),
 });
 

@@ -1,4 +1,4 @@
-import { sha256Hex, type ToolCall } from '@repohub/core';
+import { hashOfSession, type ToolCall } from '@repohub/core';
 import { LRUCache } from 'lru-cache';
 
 const MAX_SESSIONS = 50_000;
@@ -9,11 +9,6 @@ interface Visits {
   openCalls: number;
   /** When it last came back from too long a silence, in epoch ms. */
   returnedAt: number;
-}
-
-/** Plans store this hash, so that mirrors and archives hold no session's name. */
-export function hashOfSession(session: string): string {
-  return sha256Hex(session).slice(0, 32);
 }
 
 /** Knows which agent sessions keep calling the hub. After a start, each has its whole time again. */

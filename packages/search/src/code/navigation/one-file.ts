@@ -53,7 +53,10 @@ export async function readOutline(
   files: CodeFiles,
   job: { project: Project; path: string; field: string },
 ): Promise<FileOutline> {
-  const file = readText(files, job.path, job.field);
+  return outlineOf(files, readText(files, job.path, job.field));
+}
+
+async function outlineOf(files: CodeFiles, file: CodeFile): Promise<FileOutline> {
   const outline = await files.outlineOf(file);
   const { symbols, imports, problem } = outline;
   const depths: number[] = [];
@@ -68,6 +71,20 @@ export async function readOutline(
       .map((chunk, at) => ({ ...chunkOf(chunk), depth: depths[at] ?? 0 }))
       .filter((_, at) => !isTestMacro(symbols, at)),
     imports,
+  };
+}
+
+/** For a person's view of the file. The outline is that of the same text. */
+export async function readWholeFile(
+  files: CodeFiles,
+  job: { project: Project; path: string },
+): Promise<{ path: string; text: string; symbols: FileOutline['chunks'] }> {
+  const file = readText(files, job.path, 'The file');
+  const { chunks } = await outlineOf(files, file);
+  return {
+    path: file.path,
+    text: file.source.text,
+    symbols: chunks.filter(({ kind }) => kind !== 'Block'),
   };
 }
 

@@ -2,7 +2,7 @@
 import { closeSync, fstatSync } from 'node:fs';
 import { HubError, messageOf } from '@repohub/core';
 import { openForReading } from '@repohub/core/contents';
-import { compilePattern, invalidRegexMessage } from '@repohub/core/regex';
+import { compilePattern, invalidRegexMessage, type TextPattern } from '@repohub/core/regex';
 import { LINE_FEED, openText } from '@repohub/core/text';
 import { handOver, serveJobs } from '@repohub/core/threads';
 import type { RRegex } from 'rregex';
@@ -22,6 +22,7 @@ const BEYOND_OWN_ENGINE = /can match invalid UTF-8|exceeds size limit/;
 const jobs = {
   strategyForRegex,
   readContext,
+  spansOfMatches,
   buildSegment,
   async scan(job: ScanJob): Promise<MatchBatch> {
     const batch = await runJob(job);
@@ -155,4 +156,22 @@ function readLines(
 function lineText(start: number, end: number): string {
   const line = window.bytes.subarray(start, textEnd(window.bytes, start, end));
   return (line.length > MAX_EXCERPT_BYTES ? excerpt(line, 0) : line).toString();
+}
+
+export interface SpanJob {
+  pattern: TextPattern;
+  lines: string[];
+  deadline: number;
+}
+
+/** Where the pattern matches in each line, as offsets into its string. */
+function spansOfMatches({ pattern, lines }: SpanJob): [start: number, end: number][][] {
+  const regex = compilePattern(pattern);
+  return lines.map((line) => {
+    const bytes = Buffer.from(line);
+    return regex.findAll(line).map(({ start, value }) => {
+      const at = bytes.toString('utf8', 0, start).length;
+      return [at, at + value.length];
+    });
+  });
 }

@@ -1,30 +1,43 @@
-import type { TaskView } from '@repohub/workplan';
+import type { PlanReview, TaskView } from '@repohub/workplan';
 import type { JSX } from 'preact';
-import { toneOf } from '../parts.tsx';
+import { toneOf } from '../../parts/badge.tsx';
+import { Fold } from '../../parts/layout.tsx';
+import { stateOfTask } from './progress.tsx';
 
 /** A larger plan is clearer as its list, which names every dependency too. */
 const MAX_TASKS = 60;
 const BOX = { width: 176, height: 46, across: 220, down: 60 };
-const MAX_TITLE_LENGTH = 22;
 
 interface Position {
   x: number;
   y: number;
 }
 
-/** For a completed task, its evidence says more than its status. */
-export function stateOf({ status, evidence }: TaskView): string {
-  return status === 'completed' ? evidence : status;
-}
-
-export function TaskGraph({ tasks }: { tasks: TaskView[] }): JSX.Element | null {
+export function TaskGraph({
+  plan,
+  isOpenAtFirst,
+}: {
+  plan: PlanReview;
+  isOpenAtFirst: boolean;
+}): JSX.Element | null {
+  const { tasks } = plan;
   if (tasks.length > MAX_TASKS || tasks.every(({ dependsOn }) => dependsOn.length === 0))
     return null;
+  return (
+    <Fold name="graph" summary="Dependencies" isOpenAtFirst={isOpenAtFirst}>
+      <Graph plan={plan} />
+    </Fold>
+  );
+}
+
+function Graph({ plan }: { plan: PlanReview }): JSX.Element {
+  const { tasks } = plan;
   const positions = positionsOf(tasks);
   const width = Math.max(...[...positions.values()].map(({ x }) => x)) + BOX.width + 2;
   const height = Math.max(...[...positions.values()].map(({ y }) => y)) + BOX.down;
   return (
-    <div class="card scrolls">
+    // biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls, and must do so by keyboard.
+    <div class="card scrolls" tabIndex={0}>
       <svg
         class="graph"
         width={width}
@@ -40,19 +53,18 @@ export function TaskGraph({ tasks }: { tasks: TaskView[] }): JSX.Element | null 
         )}
         {tasks.map((task) => {
           const { x, y } = positions.get(task.id) as Position;
-          const letters = [...task.title];
+          const state = stateOfTask(task, plan);
           return (
-            <g key={task.id} class={toneOf(stateOf(task))} transform={`translate(${x} ${y})`}>
+            <g key={task.id} class={toneOf(state)} transform={`translate(${x} ${y})`}>
               <title>{task.title}</title>
               <rect width={BOX.width} height={BOX.height} rx="7" />
-              <text x="10" y="18" class="label">
-                {task.id} · {stateOf(task).replace('_', ' ')}
-              </text>
-              <text x="10" y="36">
-                {letters.length > MAX_TITLE_LENGTH
-                  ? `${letters.slice(0, MAX_TITLE_LENGTH - 1).join('')}…`
-                  : task.title}
-              </text>
+              {/* Only the browser knows how wide a title's letters are. */}
+              <foreignObject width={BOX.width} height={BOX.height}>
+                <p class="label">
+                  {task.id} · {state.replace('_', ' ')}
+                </p>
+                <p>{task.title}</p>
+              </foreignObject>
             </g>
           );
         })}

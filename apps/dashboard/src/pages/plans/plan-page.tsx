@@ -1,0 +1,147 @@
+/** A plan as its reviewer needs it: the verdict, what waits for them, and then the work itself. */
+import type { PlanReview } from '@repohub/workplan';
+import type { JSX } from 'preact';
+import { plural, shortCommit } from '../../format.ts';
+import { useLive } from '../../hub.ts';
+import { perform } from '../../parts/actions.tsx';
+import { Fold, Heading, When } from '../../parts/layout.tsx';
+import { Loaded } from '../../parts/notices.tsx';
+import type { PageProps } from '../../route.ts';
+import { forPeople } from '../../wording.ts';
+import { ChangedFiles } from './changed-files.tsx';
+import { Doubts } from './doubts.tsx';
+import { Completion, provenanceOf } from './progress.tsx';
+import { ProtectedFiles } from './protected-files.tsx';
+import { Tasks } from './tasks.tsx';
+
+const MAX_TITLE_LENGTH = 140;
+
+export function PlanPage({
+  planID,
+  session,
+}: { planID: string } & Pick<PageProps, 'session'>): JSX.Element {
+  const live = useLive('plan', { planID });
+  const letters = [...(live.data?.objective ?? 'Plan')];
+  const isCut = letters.length > MAX_TITLE_LENGTH;
+  return (
+    <>
+      <Heading title={letters.slice(0, MAX_TITLE_LENGTH).join('') + (isCut ? '…' : '')}>
+        {live.data && (
+          <>
+            {[live.data.project, planID, ...provenanceOf(live.data)].join(' · ')} ·{' '}
+            <When time={live.data.updatedAt} />
+          </>
+        )}
+      </Heading>
+      <Loaded live={live}>
+        {(plan) => (
+          <>
+            <Verdict plan={plan} />
+            <Doubts plan={plan} mayAccept={session.may_approve} />
+            <h2>Tasks</h2>
+            {isCut && <p class="prose">Objective: {plan.objective}</p>}
+            {plan.constraints.map((constraint) => (
+              <p key={constraint} class="muted prose">
+                Constraint: {constraint}
+              </p>
+            ))}
+            <Tasks plan={plan} />
+            <h2>Change</h2>
+            <Change plan={plan} />
+            <h2>Protected files</h2>
+            <ProtectedFiles plan={plan} mayProtect={session.may_approve} />
+            <Fold name="report" summary="The report, as Markdown">
+              <pre class="report">{plan.markdown}</pre>
+            </Fold>
+          </>
+        )}
+      </Loaded>
+    </>
+  );
+}
+
+function verdictOf({
+  status,
+  isProven,
+  provenAt,
+  claims,
+}: PlanReview): [tone: string, title: string] {
+  if (status === 'abandoned') return ['ended', 'Replaced by another plan'];
+  if (isProven)
+    return ['good', claims.length > 0 ? 'Proven, but for claims that a person accepted' : 'Proven'];
+  if (provenAt) return ['doubtful', 'Proven earlier, but not on the files as they are now'];
+  return status === 'active' ? ['active', 'Not proven yet'] : ['bad', 'Not proven'];
+}
+
+function Verdict({ plan }: { plan: PlanReview }): JSX.Element {
+  const { status, progress, evidence, provenAt, isOrphaned, project, abandonedBecause } = plan;
+  const [tone, title] = verdictOf(plan);
+  const acceptedCount = plan.concerns.filter(({ accepted }) => accepted).length;
+  const lines = [
+    ...(status === 'abandoned'
+      ? [`No agent works on it any more. The reason given: ${abandonedBecause}`]
+      : plan.obstacles.map(forPeople)),
+    plan.isProven &&
+      acceptedCount > 0 &&
+      `A person has accepted ${plural(acceptedCount, 'doubt')}.`,
+    ...plan.caveats,
+    provenAt && `All its checks held at ${shortCommit(provenAt)}.`,
+    isOrphaned && `Its own worktree is gone, so it is judged on the files of ${project}.`,
+  ];
+  const staleCheck = plan.tasks
+    .flatMap((task) => (task.evidence === 'stale' ? task.checkResults : []))
+    .find(({ standing }) => standing !== 'passed');
+  const copy = async (): Promise<string> => {
+    if (!navigator.clipboard)
+      throw new Error(
+        'The browser copies only over HTTPS. The report is at the foot of this page.',
+      );
+    await navigator.clipboard.writeText(plan.markdown);
+    return 'The report is copied, as Markdown for a pull request.';
+  };
+  return (
+    <section class={`card verdict ${tone}`}>
+      <header>
+        <h2>{title}</h2>
+        <button type="button" class="button" onClick={() => perform(copy)}>
+          Copy the report
+        </button>
+      </header>
+      {lines.filter(Boolean).map((line) => (
+        <p key={line} class="prose">
+          {line}
+        </p>
+      ))}
+      {staleCheck && status !== 'abandoned' && (
+        <p>
+          A stale task needs a pass on the present files. Ask the agent for one, or run{' '}
+          <code>repohub run {staleCheck.check.replace(/^fails:|\?.*/g, '')}</code> in {project}.
+        </p>
+      )}
+      <Completion progress={progress} evidence={evidence} />
+    </section>
+  );
+}
+
+function Change({ plan }: { plan: PlanReview }): JSX.Element {
+  const { planID, project, change, files = [], facts, caveats } = plan;
+  return (
+    <>
+      <p class="muted">
+        {change
+          ? `${plural(change.fileCount, 'file')} changed since ${shortCommit(change.base)}, with ${plural(change.newTestCount, 'new test')}.`
+          : 'The change is not known. That needs a commit in Git that the plan started from.'}
+        {change?.broughtInCount &&
+          ` What pulls, merges and rebases changed in ${plural(change.broughtInCount, 'file')} is left out.`}
+      </p>
+      {facts
+        .filter((fact) => !caveats.includes(fact))
+        .map((fact) => (
+          <p key={fact} class="muted">
+            {fact}
+          </p>
+        ))}
+      <ChangedFiles name="change" place={{ planID, project }} files={files} />
+    </>
+  );
+}
