@@ -15,7 +15,7 @@ import {
 } from './person.ts';
 
 const sandbox = new Sandbox(WITHOUT_SERVERS);
-const NAMES = ['doubted', 'edited', 'shared', 'many', 'states', 'long'];
+const NAMES = ['doubted', 'edited', 'branch', 'shared', 'many', 'states', 'long'];
 const roots = Object.fromEntries(NAMES.map((name) => [name, sandbox.repository(CART, name)]));
 const hub = await sandbox.start([
   ...Object.values(roots).flatMap((root) => ['--workspace', root]),
@@ -100,6 +100,21 @@ it('links the failed run as well as the older pass, after a failure and an edit'
   await expectSound(page, 'stale-plan');
   await follow(page, 'Its latest run, which failed');
   await shows(page, '.heading', failed.run_id);
+});
+
+it('sees a test that was weakened before the plan began, once it is given the branch to merge into', async () => {
+  const work = workIn(roots.branch);
+  work.git('branch', 'trunk');
+  work.commit({ [TESTS]: testFile(EMPTY) });
+  await work.plan(['test']);
+  const { planID } = await work.complete();
+  const page = await openDashboard(hub, `plans?plan=${planID}`);
+  await shows(page, '.verdict.good', 'No file has changed since the base');
+  await page.getByLabel('Judge the change since').fill('trunk');
+  await page.keyboard.press('Enter');
+  await shows(page, '.doubt .removed', 'adds up');
+  await press(page, 'Accept');
+  await shows(page, '.verdict.good', 'A person has accepted 1 doubt');
 });
 
 it('says who holds a task in which worktree, and shows its change there', async () => {

@@ -147,6 +147,18 @@ it('says how to start a hub that is down, or has crashed', async () => {
   );
 });
 
+it('stops a hub, and waits until another can start in its place', async () => {
+  const running = await sandbox.start();
+  expect((await running.run(['stop'])).stdout).toBe('The hub has stopped.\n');
+  const next = await sandbox.restart(running);
+  expect(await running.stop()).toBe(0);
+  await next.stop();
+  expect(await next.run(['stop'])).toMatchObject({
+    status: 0,
+    stdout: 'The hub is not running.\n',
+  });
+});
+
 it('has help with an example for every command', async () => {
   const withDescendants = (command) => [command, ...command.commands.flatMap(withDescendants)];
   const helps = withDescendants(createProgram()).map((command) => {

@@ -2,8 +2,10 @@ import path from 'node:path';
 import { describe, expect, it } from 'vitest';
 import { DashboardVisit } from '../support/dashboard.ts';
 import { CLIENT_SECRET, IdentityProvider } from '../support/identity-provider.ts';
+import { Plans } from '../support/plans.ts';
+import { Records } from '../support/records.ts';
 import { entry, Runs } from '../support/runs.ts';
-import { Sandbox } from '../support/sandbox.ts';
+import { Sandbox, writeFiles } from '../support/sandbox.ts';
 
 const sandbox = new Sandbox();
 const provider = await IdentityProvider.start();
@@ -137,9 +139,46 @@ it('lets each person see and decide only what their scopes and projects allow, a
   expect(atob((await outputOf(developer, ownRun.run_id)).stdout.base64)).toBe('api-output\n');
   expect((await outputOf(developer, otherRun.run_id)).code).toBe('record_not_found');
   expect((await outputOf(onlooker, ownRun.run_id)).code).toBe('permission_denied');
+  const { planID } = await new Plans(agent, web).create([{ title: 'For web' }], {
+    objective: 'For web',
+  });
+  const memo = {
+    project: 'web',
+    id: await new Records(agent, web).save('Of web'),
+    expected_revision: 1,
+  };
+  await hub.run(['approve', 'unit', '--always'], web);
+  const [{ id: grant_id }] = await operator.ask('grants');
+  const refusals = await Promise.all([
+    developer.ask('file', { project: 'web', path: 'catalog/unit.json' }),
+    developer.ask('file', { project: 'api', path: path.join(web, 'catalog/unit.json') }),
+    developer.ask('plan', { planID }),
+    developer.ask('diff', { planID, path: 'catalog/unit.json' }),
+    developer.ask('revoke', { project: 'api', grant_id }),
+    onlooker.ask('revoke', { project: 'web', grant_id }),
+    onlooker.ask('protect', { project: 'web', add: ['*'] }),
+    onlooker.ask('retire', memo),
+  ]);
+  expect(refusals.map(({ code }) => code)).toEqual([
+    'project_not_registered',
+    'workspace_escape',
+    'PLAN_NOT_FOUND',
+    'PLAN_NOT_FOUND',
+    'record_not_found',
+    ...Array(3).fill('permission_denied'),
+  ]);
+  const firstPage = { offset: 0, count: 10 };
   const seen = await Promise.all(
-    ['session', 'runs', 'projects', 'plans'].map((view) => developer.ask(view)),
+    Object.entries({
+      session: {},
+      runs: {},
+      projects: {},
+      grants: {},
+      plans: firstPage,
+      memos: { ...firstPage, query: '', isOnlyStale: false },
+    }).map(([view, input]) => developer.ask(view, input)),
   );
+  expect(seen.map(({ code }) => code).filter(Boolean)).toEqual([]);
   expect(JSON.stringify(seen)).not.toMatch(/\bweb\b/);
   expect((await developer.ask('usage', { days: 7 })).code).toBe('permission_denied');
 
@@ -152,5 +191,24 @@ it('lets each person see and decide only what their scopes and projects allow, a
       outcome: 'once',
     },
     { who: 'person:operator@example.com', project: 'web' },
+    { project: 'web', outcome: 'until_changed' },
   ]);
+});
+
+it('reconfirms no memo whose code has changed again since it was shown', async () => {
+  const visit = await DashboardVisit.byLink(hub, await newLink());
+  const records = new Records(await hub.connect(), api);
+  writeFiles(api, { 'limit.txt': 'one\n' });
+  const id = await records.save('It is one', { anchors: ['limit.txt'] });
+  writeFiles(api, { 'limit.txt': 'two\n' });
+  const { memos } = await visit.ask('memos', {
+    query: id,
+    isOnlyStale: false,
+    offset: 0,
+    count: 1,
+  });
+  writeFiles(api, { 'limit.txt': 'three\n' });
+  const shown = { project: 'api', id, expected_revision: 1, anchorsKey: memos[0].anchorsKey };
+  expect((await visit.ask('reconfirm', shown)).code).toBe('source_changed');
+  expect((await records.get(id)).freshness).toBe('stale');
 });

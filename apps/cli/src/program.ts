@@ -22,6 +22,7 @@ import { addRunCommand } from './runs/run-command.ts';
 import { addGrepCommand } from './search/grep-command.ts';
 import { addSearchCommand, addStatusCommand } from './search/search-commands.ts';
 import { addServeCommand } from './serve/serve-command.ts';
+import { addStopCommand } from './serve/stop-command.ts';
 import { addServiceCommands } from './service/service-commands.ts';
 import { addSyncCommand } from './sync/sync-command.ts';
 
@@ -54,6 +55,7 @@ export function createProgram(): CliCommand {
     });
   addInitCommand(program);
   addServeCommand(program);
+  addStopCommand(program);
   addMcpCommand(program);
   addConnectCommand(program);
   addProjectCommands(program);

@@ -39,6 +39,15 @@ export const adminApi = {
         );
       },
     }),
+    'hub.stop': defineOperation({
+      input: z.strictObject({}),
+      isAudited: true,
+      handler() {
+        // The hub lets calls in progress finish, so this one still gets its answer.
+        process.kill(process.pid, 'SIGTERM');
+        return {};
+      },
+    }),
     usage: defineOperation({
       input: z.strictObject({ days: z.int().min(1).max(36_500).optional() }),
       handler: ({ days }, { activity }: AdminContext) => activity.usage.report(days),

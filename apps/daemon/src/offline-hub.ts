@@ -7,6 +7,14 @@ import { type Admin, adminApi } from './admin-operations.ts';
 import { performOperation } from './dispatch/perform-operation.ts';
 import { startServices } from './services.ts';
 import { resolveSettings } from './settings/settings.ts';
+import { tryLock } from './state/process-lock.ts';
+
+/** A hub that is stopping answers no more, and still holds its state directory. */
+export function isHeldByHub(stateDirectory: string): boolean {
+  const lock = tryLock(path.join(stateDirectory, stateFiles.lock));
+  lock?.release();
+  return lock === undefined;
+}
 
 /** Does a command's work in this process, on a state directory that no hub is using. */
 export async function withOfflineHub<Result>(

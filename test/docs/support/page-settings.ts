@@ -26,7 +26,6 @@ export interface PageSetting {
 export const NOT_RUN: Record<string, string> = {
   'npm install --global': 'npm run test:package',
   'cd ~/code/shop': 'the tutorial, in transcripts.test.ts',
-  'kill $(lsof': "the system's own programs",
   'repohub completion': 'test/e2e/completion.test.ts',
   'docker compose': 'npm run test:docker',
   'PROJECTS=~/code docker compose': 'npm run test:docker',

@@ -20,7 +20,9 @@ export function addCallCommand(program: CliCommand): void {
       const result = await callFromHere(new HubClient(options), tool, input);
       const text = result.content[0]?.text ?? '';
       if (!result.isError) return printResult(options, result.structuredContent, text);
-      print(text);
+      // A program gets the failure's JSON, which is hard for a person to read.
+      const { code, message } = JSON.parse(text);
+      print(process.stdout.isTTY && !options.json ? `${message} (${code})` : text);
       process.exitCode = 1;
     });
 }

@@ -13,6 +13,9 @@ import {
   text,
 } from './page-context.ts';
 
+/** `base` is a branch, from whose merge base the plan is judged. */
+const planFields = { planID: text, base: text.optional() };
+
 export const plansPage = {
   plans: defineOperation({
     input: z.strictObject({
@@ -25,7 +28,7 @@ export const plansPage = {
       workplanOf(context).run('cards', callFor(input, context)),
   }),
   plan: defineOperation({
-    input: z.strictObject({ planID: text }),
+    input: z.strictObject(planFields),
     handler: (input, context: PageContext) =>
       workplanOf(context).run('review', callFor(input, context)),
   }),
@@ -35,12 +38,12 @@ export const plansPage = {
       workplanOf(context).run('reviewClaim', callFor(input, context)),
   }),
   diff: defineOperation({
-    input: z.strictObject({ planID: text, taskID: text.optional(), path: text }),
+    input: z.strictObject({ ...planFields, taskID: text.optional(), path: text }),
     handler: (input, context: PageContext) =>
       workplanOf(context).run('diff', callFor(input, context)),
   }),
   accept: defineOperation({
-    input: z.strictObject({ project: text, planID: text, ...acceptanceFields }),
+    input: z.strictObject({ project: text, ...planFields, ...acceptanceFields }),
     scopes: APPROVING,
     isAudited: true,
     async handler(input, context: PageContext) {

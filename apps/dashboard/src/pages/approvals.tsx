@@ -194,7 +194,7 @@ function Changes({ diff }: Pick<ApprovalRequest, 'diff'>): JSX.Element {
   return (
     <>
       <h4>Changed since the last approval</h4>
-      <Diff path="yaml" lines={diff} />
+      <Diff lines={diff} />
     </>
   );
 }

@@ -69,8 +69,8 @@ export function FileChanges({
   );
 }
 
-/** For a diff that has no line numbers. */
-export function Diff({ path, lines }: { path: string; lines: string[] }): JSX.Element {
+/** For a diff that has no line numbers. Without a path, it is not highlighted. */
+export function Diff({ path = '', lines }: { path?: string; lines: string[] }): JSX.Element {
   return useMemo(() => <Code lines={diffLines(path, lines)} />, [path, lines.join('\n')]);
 }
 

@@ -36,6 +36,7 @@ interface CardQuery {
 interface Place {
   planID: string;
   taskID?: string;
+  base?: string;
 }
 
 export class PlanPages {
@@ -65,7 +66,7 @@ export class PlanPages {
     return { plans, total: fitting.length };
   }
 
-  async review(given: PlanCall<{ planID: string }>): Promise<PlanReview> {
+  async review(given: PlanCall<Place>): Promise<PlanReview> {
     const plan = this.context.attachments.named(given, given.input.planID);
     const call = { ...given, project: worktreeFor(plan, given) };
     const judged = await this.reviews.judgeWhole(call);
@@ -79,6 +80,7 @@ export class PlanPages {
       ...report,
       project: project.alias,
       isOrphaned: project.id !== plan.worktree.id,
+      base: call.input.base,
       updatedAt: plan.updatedAt,
       constraints: plan.constraints,
       abandonedBecause: plan.abandonedBecause,
@@ -94,7 +96,7 @@ export class PlanPages {
     };
   }
 
-  async reviewClaim(call: PlanCall<Required<Place>>): Promise<ClaimReview> {
+  async reviewClaim(call: PlanCall<Place & { taskID: string }>): Promise<ClaimReview> {
     const plan = this.context.attachments.named(call, call.input.planID);
     const task = requireTask(plan, call.input.taskID);
     const { project, change } = await this.changeAt(call);
@@ -147,9 +149,14 @@ export class PlanPages {
     const { planID, taskID } = call.input;
     const plan = attachments.named(call, planID);
     const claim = taskID ? requireTask(plan, taskID).claim : undefined;
-    const venue = claim
-      ? claimVenueOf(claim, call)
-      : { project: worktreeFor(plan, call), deadline: call.deadline };
+    if (!claim) {
+      const { project, judgement } = await this.reviews.judgeWhole({
+        ...call,
+        project: worktreeFor(plan, call),
+      });
+      return { project, change: judgement.findings.scrutiny?.change };
+    }
+    const venue = claimVenueOf(claim, call);
     const { project } = venue;
     if (!project) throw new HubError('source_not_found', 'That worktree is gone.');
     const { findings } = await judge.judge(plan, [], { ...venue, isThorough: true });

@@ -56,6 +56,8 @@ export interface PlanReview extends Omit<PlanReport, 'concerns' | 'tasks'> {
   project: string;
   /** Its own worktree is gone, so that is another one. */
   isOrphaned: boolean;
+  /** The branch from whose merge base it was judged, if one was named. */
+  base?: string;
   updatedAt: string;
   constraints: string[];
   abandonedBecause?: string;

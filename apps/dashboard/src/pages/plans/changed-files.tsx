@@ -1,4 +1,4 @@
-import type { ChangedPath } from '@repohub/workplan';
+import type { ChangedPath, PlanReview } from '@repohub/workplan';
 import type { JSX } from 'preact';
 import { count } from '../../format.ts';
 import { useRemembered } from '../../history.ts';
@@ -13,14 +13,19 @@ const FIRST_SHOWN = 50;
 const POLLING = { intervalMs: 3000 };
 
 /** With `taskID`, the diffs are those of the worktree in which that task was claimed. */
-export interface Place {
+interface Place {
   planID: string;
+  base?: string;
   taskID?: string;
   project: string;
 }
 
 /** A file that has only a path no longer differs from the base. */
 type ListedFile = Pick<ChangedPath, 'path'> & Partial<ChangedPath>;
+
+export function placeOf({ planID, project, base }: PlanReview): Place {
+  return { planID, project, base };
+}
 
 export function ChangedFiles({
   name,

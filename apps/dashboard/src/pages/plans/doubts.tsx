@@ -9,7 +9,7 @@ import { FileChanges } from '../../parts/code.tsx';
 import { Fold, When } from '../../parts/layout.tsx';
 import { linkToCode } from '../../route.ts';
 import { forPeople } from '../../wording.ts';
-import { WholeDiff } from './changed-files.tsx';
+import { placeOf, WholeDiff } from './changed-files.tsx';
 
 const MAX_SHOWN_CLAIMS = 50;
 const TITLES: Record<DoubtCode, string> = {
@@ -63,7 +63,7 @@ function Concern({
   ...rest
 }: Shared & { concern: ReviewedConcern; isGone: boolean }): JSX.Element {
   const { key, code, text, file, line, tasks, diff, explanations } = concern;
-  const { planID, project, files } = rest.plan;
+  const { project, files } = rest.plan;
   const kind = files?.find(({ path }) => path === file)?.kind;
   return (
     <Decision
@@ -80,7 +80,7 @@ function Concern({
       {file && diff && <FileChanges project={project} path={file} diff={diff} />}
       {file && diff?.omission && diff.hunks.length > 0 && (
         <Fold name={`doubt ${key}`} summary="All changes to the file">
-          <WholeDiff place={{ planID, project }} file={{ path: file, kind }} />
+          <WholeDiff place={placeOf(rest.plan)} file={{ path: file, kind }} />
         </Fold>
       )}
       {file && kind !== 'removed' && <a href={linkToCode(project, file, line)}>Open {file}</a>}
@@ -151,8 +151,7 @@ function Decision({
   const { key, accepted, cannotBeAccepted } = subject;
   const [reason, setReason] = useState('');
   const accept = async (): Promise<string> => {
-    const { project, planID } = plan;
-    await ask('accept', { project, planID, keys: [key], reason: reason || undefined });
+    await ask('accept', { ...placeOf(plan), keys: [key], reason: reason || undefined });
     return `Accepted: ${title}.`;
   };
   return (

@@ -20,8 +20,7 @@ const WORST_FIRST = ['stale', 'doubtful', 'claimed', 'proven'] as const;
 const HOW_TO_START = 'Ask an agent to plan its work with repohub, and to give each task a check.';
 
 export function PlansPage(props: PageProps): JSX.Element {
-  const { plan } = props.params;
-  return plan ? <PlanPage planID={plan} session={props.session} /> : <AllPlans {...props} />;
+  return props.params.plan ? <PlanPage {...props} /> : <AllPlans {...props} />;
 }
 
 function AllPlans({ params, session }: PageProps): JSX.Element {

@@ -4,11 +4,12 @@ import type { JSX } from 'preact';
 import { plural, shortCommit } from '../../format.ts';
 import { useLive } from '../../hub.ts';
 import { perform } from '../../parts/actions.tsx';
+import { Filters } from '../../parts/filters.tsx';
 import { Fold, Heading, When } from '../../parts/layout.tsx';
 import { Loaded } from '../../parts/notices.tsx';
 import type { PageProps } from '../../route.ts';
 import { forPeople } from '../../wording.ts';
-import { ChangedFiles } from './changed-files.tsx';
+import { ChangedFiles, placeOf } from './changed-files.tsx';
 import { Doubts } from './doubts.tsx';
 import { Completion, provenanceOf } from './progress.tsx';
 import { ProtectedFiles } from './protected-files.tsx';
@@ -16,11 +17,9 @@ import { Tasks } from './tasks.tsx';
 
 const MAX_TITLE_LENGTH = 140;
 
-export function PlanPage({
-  planID,
-  session,
-}: { planID: string } & Pick<PageProps, 'session'>): JSX.Element {
-  const live = useLive('plan', { planID });
+export function PlanPage({ params, session }: PageProps): JSX.Element {
+  const { plan: planID = '', base } = params;
+  const live = useLive('plan', { planID, base });
   const letters = [...(live.data?.objective ?? 'Plan')];
   const isCut = letters.length > MAX_TITLE_LENGTH;
   return (
@@ -33,11 +32,20 @@ export function PlanPage({
           </>
         )}
       </Heading>
+      <Filters page="plans" params={params}>
+        <input type="hidden" name="plan" />
+        <label>
+          Judge the change since <input type="text" name="base" placeholder="the plan's start" />
+        </label>
+        <span class="muted">
+          Name the branch that you will merge into, to see all that it would get.
+        </span>
+      </Filters>
       <Loaded live={live}>
         {(plan) => (
           <>
             <Verdict plan={plan} />
-            <Doubts plan={plan} mayAccept={session.may_approve} />
+            <Doubts key={base} plan={plan} mayAccept={session.may_approve} />
             <h2>Tasks</h2>
             {isCut && <p class="prose">Objective: {plan.objective}</p>}
             {plan.constraints.map((constraint) => (
@@ -124,7 +132,7 @@ function Verdict({ plan }: { plan: PlanReview }): JSX.Element {
 }
 
 function Change({ plan }: { plan: PlanReview }): JSX.Element {
-  const { planID, project, change, files = [], facts, caveats } = plan;
+  const { change, files = [], facts, caveats } = plan;
   return (
     <>
       <p class="muted">
@@ -141,7 +149,7 @@ function Change({ plan }: { plan: PlanReview }): JSX.Element {
             {fact}
           </p>
         ))}
-      <ChangedFiles name="change" place={{ planID, project }} files={files} />
+      <ChangedFiles name="change" place={placeOf(plan)} files={files} />
     </>
   );
 }

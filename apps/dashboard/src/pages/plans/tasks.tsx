@@ -8,7 +8,7 @@ import { Facts, Fold, When } from '../../parts/layout.tsx';
 import { Empty, Loaded } from '../../parts/notices.tsx';
 import { linkTo } from '../../route.ts';
 import { forPeople } from '../../wording.ts';
-import { ChangedFiles } from './changed-files.tsx';
+import { ChangedFiles, placeOf } from './changed-files.tsx';
 import { stateOfTask } from './progress.tsx';
 import { TaskGraph } from './task-graph.tsx';
 
@@ -112,21 +112,22 @@ function TaskSummary({ plan, task }: TaskProps): JSX.Element {
 }
 
 function TaskHere({ plan, task }: TaskProps): JSX.Element {
-  const { planID, project } = plan;
+  const sharesFiles = plan.tasks.some(
+    (other) => other !== task && other.files?.some((path) => task.files?.includes(path)),
+  );
   const files = (task.files ?? []).map(
     (path) => plan.files?.find((file) => file.path === path) ?? { path },
   );
   return (
     <>
       <TaskFacts task={task} />
-      {task.files && (
+      {task.files?.length === 0 && <p class="muted">It changed no file.</p>}
+      {sharesFiles && (
         <p class="muted">
-          {files.length > 0
-            ? `It changed ${plural(files.length, 'file')}. Each diff is from the plan's base, so it has what other tasks did to that file too.`
-            : 'No file changed since the task before it.'}
+          Other tasks changed some of these files too, and each diff has all of that.
         </p>
       )}
-      <ChangedFiles name={task.id} place={{ planID, project }} files={files} />
+      <ChangedFiles name={task.id} place={placeOf(plan)} files={files} />
     </>
   );
 }
