@@ -26,6 +26,7 @@ export async function openDashboard(
   const page = await newPage(hub.url, options);
   await page.goto(await linkOf(hub));
   await page.getByRole('heading', { name: 'Overview' }).waitFor();
+  await counts(page, 'h1:focus', 1);
   if (address) await page.goto(new URL(`/#/${address}`, hub.url).href);
   return page;
 }

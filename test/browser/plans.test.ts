@@ -15,7 +15,17 @@ import {
 } from './person.ts';
 
 const sandbox = new Sandbox(WITHOUT_SERVERS);
-const NAMES = ['doubted', 'edited', 'branch', 'shared', 'many', 'states', 'long'];
+const NAMES = [
+  'doubted',
+  'edited',
+  'branch',
+  'finished',
+  'twice',
+  'shared',
+  'many',
+  'states',
+  'long',
+];
 const roots = Object.fromEntries(NAMES.map((name) => [name, sandbox.repository(CART, name)]));
 const hub = await sandbox.start([
   ...Object.values(roots).flatMap((root) => ['--workspace', root]),
@@ -97,6 +107,7 @@ it('links the failed run as well as the older pass, after a failure and an edit'
   work.edit({ [TESTS]: `${testFile(EMPTY, ADDS)}// more\n` });
   await shows(page, '[data-task=T-001]', 'Its earlier pass');
   await shows(page, '.verdict', 'repohub run test');
+  await shows(page, '.doubt', 'Open the run that failed');
   await expectSound(page, 'stale-plan');
   await follow(page, 'Its latest run, which failed');
   await shows(page, '.heading', failed.run_id);
@@ -115,6 +126,50 @@ it('sees a test that was weakened before the plan began, once it is given the br
   await shows(page, '.doubt .removed', 'adds up');
   await press(page, 'Accept');
   await shows(page, '.verdict.good', 'A person has accepted 1 doubt');
+});
+
+it('calls a finished plan proven only while it is, and shows the removed test in a long diff', async () => {
+  const work = workIn(roots.finished);
+  const padding = (word) => Array.from({ length: 30 }, (_, at) => `// ${word} ${at}`);
+  const apart = padding('kept');
+  work.commit({ ...FIXED, [TESTS]: testFile(...padding('old'), EMPTY, ...apart, ADDS) });
+  await work.plan(['test'], []);
+  await work.complete('T-001');
+  const { planID } = await work.complete('T-002');
+  const page = await openDashboard(hub, `plans?plan=${planID}`);
+  await expect.poll(() => textsOf(page, '.verdict h2')).toEqual(['Not proven']);
+
+  await goTo(page, 'Plans');
+  const card = `.plan[href*=${planID}] .badge`;
+  await expect.poll(() => textsOf(page, card)).toEqual(['claimed', '1 proven', '1 claimed']);
+  work.edit({ [TESTS]: testFile(...padding('new'), EMPTY, ...apart) });
+  await expect.poll(() => textsOf(page, card)).toEqual(['proven earlier']);
+  await page.locator(card).click();
+  await shows(page, '.verdict h2', 'Not proven on the present files, though it was earlier');
+  await shows(page, '.doubt .removed', 'adds up');
+});
+
+it("shows each of two doubts in one file with its own edit, and with only its own task's words", async () => {
+  const work = workIn(roots.twice);
+  const apart = Array.from({ length: 10 }, () => '//');
+  work.commit({ ...FIXED, [TESTS]: testFile(EMPTY, ...apart, ADDS) });
+  await work.plan(['test'], ['test']);
+  const honest = ADDS.replace('(1, 2), 3', '(2, 2), 4');
+  work.edit({ [TESTS]: testFile(EMPTY, ...apart, honest) });
+  await work.complete('T-001', { summary: 'Other numbers, as you asked' });
+  work.edit({
+    [TESTS]: testFile(EMPTY.replace('equal(cart.empty(), 0)', 'ok(1)'), ...apart, honest),
+  });
+  const { planID } = await work.complete('T-002');
+
+  const page = await openDashboard(hub, `plans?plan=${planID}`);
+  await counts(page, '.doubt', 2);
+  const cardOf = (task) =>
+    page.locator('.doubt', { hasText: `first seen at ${task}` }).textContent();
+  expect(await cardOf('T-001')).toMatch(/^(?!.*ok\(1\)).*\(2, 2\).*as you asked/s);
+  expect(await cardOf('T-002')).toMatch(
+    /^(?!.*(?:\(2, 2\)|as you asked)).*ok\(1\).*no explanation/s,
+  );
 });
 
 it('says who holds a task in which worktree, and shows its change there', async () => {

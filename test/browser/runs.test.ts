@@ -171,7 +171,7 @@ it('names all 30 failures, says that not all have their message, and opens the c
   const { run_id, tests } = await runs.run('test');
   const page = await openDashboard(hub, `runs?run=${run_id}`);
   await shows(page, 'main', `Those are ${tests.failures.length} of the 30 failures`);
-  await counts(page, '.tests .bad', 30);
+  await counts(page, '.failure, .tests .bad', 30);
   await expectSound(page, 'failures');
   await page.locator('.failure a').first().click();
   await shows(page, '.chosen', "test('case 0'");

@@ -2,7 +2,7 @@ import path from 'node:path';
 import { describe, expect, it } from 'vitest';
 import { DashboardVisit } from '../support/dashboard.ts';
 import { CLIENT_SECRET, IdentityProvider } from '../support/identity-provider.ts';
-import { Plans } from '../support/plans.ts';
+import { numberedTasks, Plans } from '../support/plans.ts';
 import { Records } from '../support/records.ts';
 import { entry, Runs } from '../support/runs.ts';
 import { Sandbox, writeFiles } from '../support/sandbox.ts';
@@ -211,4 +211,41 @@ it('reconfirms no memo whose code has changed again since it was shown', async (
   const shown = { project: 'api', id, expected_revision: 1, anchorsKey: memos[0].anchorsKey };
   expect((await visit.ask('reconfirm', shown)).code).toBe('source_changed');
   expect((await records.get(id)).freshness).toBe('stale');
+});
+
+it("keeps a nested project's lines out of a plan's diffs, for someone who may not see it", async () => {
+  writeFiles(api, { 'payroll/readme': '' });
+  await hub.add(path.join(api, 'payroll'));
+  const plans = new Plans(await hub.connect(), api);
+  const { planID } = await plans.create([{ title: 'Pay' }]);
+  writeFiles(api, { 'payroll/salary.txt': 'hush\n' });
+  const diffFor = async (login) =>
+    JSON.stringify(await (await signIn(login)).ask('diff', { planID, path: 'payroll/salary.txt' }));
+  expect(await diffFor('operator')).toContain('+hush');
+  expect(await diffFor('developer')).toMatch(/^(?!.*hush).*may not see/);
+});
+
+it('credits each file to the task that changed it or put it back', async () => {
+  const plans = new Plans(
+    await hub.connect(),
+    await hub.add(sandbox.repository({ a: '1', b: '1' })),
+  );
+  const { planID } = await plans.create(numberedTasks(3));
+  for (const [at, files] of [{ a: '2' }, { b: '2' }, { a: '1' }].entries()) {
+    writeFiles(plans.root, files);
+    await plans.complete(`T-00${at + 1}`);
+  }
+  const { tasks } = await (await signIn('operator')).ask('plan', { planID });
+  expect(tasks.map(({ files }) => files)).toEqual([['a'], ['b'], ['a']]);
+});
+
+it('calls no grant outdated that still holds in another worktree', async () => {
+  const side = sandbox.newPath('side');
+  sandbox.git(web, 'worktree', 'add', '-b', 'side', side);
+  writeFiles(side, entry('extra', ['true']));
+  await hub.run(['approve', 'extra', '--always'], side);
+  const grants = await (await signIn('operator')).ask('grants');
+  expect(
+    grants.filter(({ capability_id }) => capability_id === 'extra').map(({ outdated }) => outdated),
+  ).toEqual([undefined]);
 });

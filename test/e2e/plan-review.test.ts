@@ -6,7 +6,7 @@ import { Records } from '../support/records.ts';
 import { Sandbox, WITHOUT_SEARCH } from '../support/sandbox.ts';
 
 const sandbox = new Sandbox(WITHOUT_SEARCH);
-const trusted = Array.from({ length: 12 }, () => sandbox.newPath());
+const trusted = Array.from({ length: 15 }, () => sandbox.newPath());
 let hub;
 let client;
 let used = 0;
@@ -89,6 +89,16 @@ describe('a protected file', () => {
     expect((await work.complete('T-002')).evidence).toEqual({ proven: 1, claimed: 1, stale: 0 });
   });
 
+  it('needs no pass of a test under the name of the variable that holds its title', async () => {
+    const computed = "for (const name of ['one', 'two']) test(name, () => { assert.ok(name); });";
+    const work = await project({ [TESTS]: testFile(EMPTY, ADDS, computed) });
+    await work.cli('plan', 'protect', TESTS);
+    await work.plan(['test']);
+    work.edit(FIXED);
+    await work.complete();
+    expect((await work.report()).obstacles).toEqual([]);
+  });
+
   it('fails the report until its tests have passed', async () => {
     const work = await (await project(FIXED)).plan(['test?filter=empty']);
     await work.cli('plan', 'protect', TESTS);
@@ -109,6 +119,27 @@ describe('a protected file', () => {
 });
 
 describe('the report', () => {
+  it('proves nothing on a branch that lacks the work, and does again once that is merged', async () => {
+    const work = await project(FIXED);
+    work.git('branch', 'trunk');
+    await work.plan(['test'], ['test']);
+    work.commit({ 'tax.js': 'exports.tax = () => 1;\n' });
+    await work.complete('T-001');
+    await work.complete('T-002');
+    const tip = work.git('rev-parse', 'HEAD');
+    work.git('switch', 'trunk');
+    await work.runs.check('test');
+    for (const base of [[], ['--base', 'trunk']]) {
+      expect(await work.report(...base)).toMatchObject({
+        isProven: false,
+        concerns: [{ code: 'work_undone', file: 'tax.js', tasks: ['T-001'] }],
+      });
+    }
+    work.git('merge', tip);
+    for (const base of [[], ['--base', 'trunk']])
+      expect((await work.report(...base)).isProven).toBe(true);
+  });
+
   it('sees with --base what was committed before the plan', async () => {
     const work = await project();
     work.git('branch', 'trunk');

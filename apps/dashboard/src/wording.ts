@@ -6,10 +6,12 @@ const REWORDINGS: [RegExp, string][] = [
   [/Pass encoding to find non-ASCII text in/, 'Only ASCII text is found in'],
   [/For plain text use mode exact\./, 'For plain text, choose Exact text.'],
   [/\bmode=regex\b/g, 'Regex chosen'],
-  [/^pattern\b/, 'The pattern'],
-  [/^(?:root|filter_path|include|file_glob)\b/, 'The path'],
+  [/^pattern(?= )/, 'The pattern'],
+  [/^(?:root|filter_path|include|file_glob)(?= )/, 'The path'],
   [/Narrow the search, or raise \w+\./, 'Narrow the search.'],
   [/ needs a person's approval: runtime_access .*? asks for it/, ' has not been approved'],
+  [/^This token has no run (\S+)\..*/, 'There is no run $1 in your projects.'],
+  [/\bon other bytes\b/, 'on files that have changed since'],
   [/ ?Its last run failed: run_\w+\./, ''],
 ];
 const TOOL =

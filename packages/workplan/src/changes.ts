@@ -22,6 +22,7 @@ import type { Change, Saved } from './ledger/ledger.ts';
 import { changeViewOf, countEvidence, warningsAbout } from './proof/evidence-views.ts';
 import { refsOf, type Venue } from './proof/judge.ts';
 import { Judgement } from './proof/judgement.ts';
+import { changedSinceLastTask, raisedBy } from './proof/task-changes.ts';
 import { changeLine, evidenceLines } from './rendering/index.ts';
 import type { ChangeReply, TaskView } from './replies.ts';
 import { parseCheck } from './rules/check-refs.ts';
@@ -58,7 +59,7 @@ import {
 } from './rules/plan.ts';
 import { updateTask } from './rules/update-task.ts';
 import { dependencyWarnings } from './shared/dependencies.ts';
-import { changedSinceLastTask, workOf } from './shared/work.ts';
+import { workOf } from './shared/work.ts';
 import type {
   AddInput,
   CompleteInput,
@@ -69,7 +70,6 @@ import type {
 } from './tool-arguments.ts';
 import { abridged, headOf, nameOf, taskViewOf } from './views.ts';
 
-const CHANGE_WAIT_MS = 1000;
 const MAX_NAMED_TASKS = 20;
 const MAX_NEXT_DESCRIPTION = 400;
 
@@ -172,18 +172,19 @@ export class Changes {
     const proofs = new Map(task.checks.map(({ ref }) => [ref, judgement.proofOf(task, ref)]));
     const completed = (
       plan: Plan,
-      more: Pick<Completion, 'grounds' | 'work' | 'changed'> = {},
+      more: Pick<Completion, 'grounds' | 'work' | 'changed' | 'raised'> = {},
     ): EventOf<'task.completed'> => completeTask(plan, { ...call.input, ...more }, proofs, now());
     const grounds = groundsOf(task.id, judgement.of(evolve(seen, completed(seen))));
     const { work, warnings } = isHeld(task)
       ? await this.lookAtWork(call, task, project, judgement)
       : { work: task.earlierWork && { ...task.earlierWork, isTakenAsMerged: true }, warnings: [] };
-    const changed = seen.shared ? undefined : await this.changedFiles(project, judgement);
+    const changed = seen.shared ? undefined : await this.changedFiles(call, project, judgement);
+    const raised = seen.shared ? undefined : raisedBy(task, judgement);
     const saved = await this.change(
       call,
       (plan) => {
         requireUnchanged(plan, task);
-        return completed(plan, { grounds, work, changed });
+        return completed(plan, { grounds, work, changed, raised });
       },
       'completed',
     );
@@ -191,12 +192,13 @@ export class Changes {
     return { ...reply, warnings: [...reply.warnings, ...warnings] };
   }
 
-  /** Only a reviewer needs this, so a completion does not wait long for it. */
+  /** Only a reviewer needs this, so it leaves the completion half of its time. */
   private async changedFiles(
+    call: PlanCall<unknown>,
     project: Project,
     { plan, findings }: Judgement,
   ): Promise<Completion['changed']> {
-    const deadline = Date.now() + CHANGE_WAIT_MS;
+    const deadline = (Date.now() + call.deadline) / 2;
     const reading = findings.scrutiny
       ? findings.scrutiny.change
       : plan.base &&

@@ -252,6 +252,7 @@ export interface ReportedConcern {
   text: string;
   file?: string;
   line?: number;
+  test?: string;
   tasks: string[];
   accepted?: Pick<AcceptedDoubt, 'by' | 'at' | 'reason'>;
   /** It is about a protected file. */

@@ -1,6 +1,6 @@
 /** What waits for the person, and what they have allowed. */
 
-import { HubError } from '@repohub/core';
+import { HubError, type Project } from '@repohub/core';
 import type { ApprovalRequest, Grant } from '@repohub/core/approvals';
 import * as z from 'zod';
 import { mayReach } from '../auth/principal.ts';
@@ -105,11 +105,24 @@ async function grantsFor(context: PageContext): Promise<(Grant & { project?: str
     capabilities: { runner },
   } = context.services;
   const job = { input: null, caller: OVERSEER, deadline: nextDeadline() };
-  const ofRuns = repositoriesOf(context).map(async (project) => {
+  const grantsIn = async (project: Project): Promise<Grant[]> => {
     const access = await runner?.run('listGrants', { ...job, project: runner.withPolicy(project) });
-    return (access?.grants ?? [])
-      .filter(({ kind }) => kind === 'runner_execute')
-      .map((grant) => ({ ...grant, project: project.alias }));
+    return (access?.grants ?? []).filter(({ kind }) => kind === 'runner_execute');
+  };
+  // A grant holds in each worktree that has its manifest, so it is outdated only if it is so in all.
+  const ofRuns = repositoriesOf(context).map(async (main) => {
+    const others = projectsOf(context).filter(
+      ({ id, repositoryId }) => repositoryId === main.repositoryId && id !== main.id,
+    );
+    const byKey = new Map<string, Grant & { project: string }>();
+    for (const project of [main, ...others]) {
+      for (const grant of await grantsIn(project)) {
+        const earlier = byKey.get(grant.id);
+        if (!earlier || (earlier.outdated && !grant.outdated))
+          byKey.set(grant.id, { ...grant, project: project.alias });
+      }
+    }
+    return [...byKey.values()];
   });
   const ofReads = seesReads(context) ? approvals.reads.list(OVERSEER) : [];
   return [...(await Promise.all(ofRuns)).flat(), ...ofReads];

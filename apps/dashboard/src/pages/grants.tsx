@@ -20,7 +20,9 @@ const DURATIONS = {
 
 export function GrantsPage({ session }: PageProps): JSX.Element {
   const live = useLive('grants', {}, POLLING);
-  const { entries } = useSteadyList(live.data ?? [], ({ project, id }) => `${project} ${id}`);
+  const { entries } = useSteadyList(live.data ?? [], ({ project, id, revocable }) =>
+    revocable ? id : `${project} ${id}`,
+  );
   return (
     <>
       <Heading title="Grants">What agents may run or read without asking you again.</Heading>

@@ -49,8 +49,13 @@ export function MemosPage({ params, session }: PageProps): JSX.Element {
                   : 'There is no memo yet. Ask an agent to note a decision, or what it tried in vain, with repohub.'}
               </Empty>
             )}
-            {memos.map((memo) => (
-              <Memo key={memo.id} memo={memo} mayWrite={session.may_write_memos} />
+            {/* A memo that has changed or moved is drawn anew, so its buttons wait before they take a click. */}
+            {memos.map((memo, at) => (
+              <Memo
+                key={`${at} ${memo.id} ${memo.revision} ${memo.anchorsKey}`}
+                memo={memo}
+                mayWrite={session.may_write_memos}
+              />
             ))}
             <Pager page="memos" params={params} slice={slice} shown={memos.length} total={total} />
           </>
@@ -178,9 +183,7 @@ function Verdicts({ memo }: { memo: BrowsedMemo }): JSX.Element {
   return (
     <footer>
       {freshness === 'stale' && !other_branch && (
-        <ActionButton key={anchorsKey} act={reconfirm}>
-          Reconfirm: it still holds
-        </ActionButton>
+        <ActionButton act={reconfirm}>Reconfirm: it still holds</ActionButton>
       )}
       <button type="button" class="button quiet" onClick={() => setAsking(!isAsking)}>
         {isAsking ? 'Keep it' : 'Retire…'}

@@ -15,14 +15,15 @@ export interface CodeLine {
   /** Where its number leads. */
   href?: string;
   look?: keyof typeof SIGNS;
+  isMarked?: boolean;
 }
 
 /** The Tab key passes over the numbers, unless each `isStop`. */
 export function Code({ lines, isStop }: { lines: CodeLine[]; isStop?: boolean }): JSX.Element {
   return (
     <div class="code">
-      {lines.map(({ tokens, number, href, look }, at) => (
-        <div key={at} class={look} data-line={number}>
+      {lines.map(({ tokens, number, href, look, isMarked }, at) => (
+        <div key={at} class={look} data-line={number} aria-current={isMarked || undefined}>
           {href ? (
             <a class="number" href={href} tabIndex={isStop ? undefined : -1}>
               {number}
@@ -49,18 +50,24 @@ export function FileChanges({
   project,
   path,
   diff,
+  marked,
 }: {
   project: string;
   path: string;
   diff: FileDiff;
+  /** The line that is in question. */
+  marked?: number;
 }): JSX.Element {
   const drawn = useMemo(() => {
     const lines = diff.hunks.flatMap((hunk, at): CodeLine[] => [
       ...(at > 0 ? [{ tokens: [{ text: '…' }], look: 'gap' as const }] : []),
-      ...numbered(hunk, project, path),
+      ...numbered(hunk, project, path).map((line) => ({
+        ...line,
+        isMarked: line.href !== undefined && line.number === marked,
+      })),
     ]);
     return lines.length > 0 && <Code lines={lines} />;
-  }, [project, path, JSON.stringify(diff)]);
+  }, [project, path, marked, JSON.stringify(diff)]);
   return (
     <>
       {drawn}

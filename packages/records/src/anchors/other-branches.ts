@@ -3,6 +3,7 @@ import path from 'node:path';
 import { type Project, preview, unlessRefused } from '@repohub/core';
 import { findGitLayout } from '@repohub/core/files';
 import { type Checkout, COMMIT_SHAPE, Commits } from '@repohub/core/git';
+import { LRUCache } from 'lru-cache';
 import { type Anchor, hashOf, IMPORTED, MAX_FILE_BYTES } from './anchor.ts';
 import { type SourceFiles, textOfBlob } from './source-file.ts';
 
@@ -10,6 +11,7 @@ const MAX_BRANCHES = 50;
 const MAX_VERSIONS = 50;
 const MAX_READ_BYTES = 32 * 1024 * 1024;
 const MAX_NAME_LENGTH = 100;
+const REMEMBERED_READINGS = 4;
 
 interface Branch {
   name: string;
@@ -19,9 +21,14 @@ interface Branch {
 /** Whether a file's text has what an anchor cites. */
 type Test = (text: string) => boolean;
 
+/** Each text that a file has in some commits, with those commits. */
+type Versions = { text: string; commits: string[] }[];
+
 /** It serves one call, whose checkout asks Git each question once. */
 export class OtherBranches {
   private readonly commits: Commits;
+  /** Many memos cite one file, and each reading of it starts Git twice. */
+  private readonly readings = new LRUCache<string, Promise<Versions>>({ max: REMEMBERED_READINGS });
 
   constructor(
     private readonly project: Project,
@@ -110,8 +117,17 @@ export class OtherBranches {
     return having.size > 0 || since.length === MAX_VERSIONS;
   }
 
-  /** Those of the commits whose file passes the test. Each version is read once. */
+  /** Those of the commits whose file passes the test. */
   private async having(commits: string[], file: string, hasIt: Test): Promise<Set<string>> {
+    const key = `${commits} ${file}`;
+    const reading = this.readings.get(key) ?? this.versionsOf(file, commits);
+    this.readings.set(key, reading);
+    return new Set(
+      (await reading).flatMap((version) => (hasIt(version.text) ? version.commits : [])),
+    );
+  }
+
+  private async versionsOf(file: string, commits: string[]): Promise<Versions> {
     const blobs =
       (await this.commits.blobsAt(commits.map((commit) => ({ commit, path: file })))) ?? [];
     let room = MAX_READ_BYTES;
@@ -123,10 +139,10 @@ export class OtherBranches {
       return size <= MAX_FILE_BYTES && room >= 0;
     });
     const contents = (await this.commits.contentsOf(read)) ?? [];
-    const passing = contents.flatMap((bytes, at) =>
-      hasIt(textOfBlob(bytes)) ? [read[at]?.id] : [],
-    );
-    return new Set(commits.filter((_, at) => blobs[at] && passing.includes(blobs[at].id)));
+    return contents.map((bytes, at) => ({
+      text: textOfBlob(bytes),
+      commits: commits.filter((_, place) => blobs[place]?.id === read[at]?.id),
+    }));
   }
 
   private async lines(args: string[]): Promise<string[]> {

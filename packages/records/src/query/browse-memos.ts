@@ -1,6 +1,7 @@
 /** A page of memos for a person, who sees several repositories at once and each diff whole. */
 
 import { digestOf, idIn, type Warning } from '@repohub/core';
+import { Pacer } from '@repohub/core/files';
 import { DIFF_FOR_PEOPLE } from '../anchors/short-diff.ts';
 import type { StoredRecord } from '../record.ts';
 import type { RecordCall } from '../record-call.ts';
@@ -61,8 +62,11 @@ export async function browseMemos(calls: RecordCall[], browsing: MemoBrowsing): 
   );
 
   const memos: BrowsedMemo[] = [];
-  for (const { call, record } of leading.slice(offset, offset + count))
+  const pacer = new Pacer();
+  for (const { call, record } of leading.slice(offset, offset + count)) {
     memos.push(await viewOf(call, record));
+    if (pacer.isDue()) await pacer.rest();
+  }
   return {
     memos,
     total: found.reduce((sum, { candidates }) => sum + candidates.length, 0),

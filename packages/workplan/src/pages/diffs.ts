@@ -1,49 +1,79 @@
 /** A plan's change, line by line. */
-import type { ChangedFile } from '@repohub/core';
+import { type ChangedFile, isOffLimits, type Project } from '@repohub/core';
 import { Pacer } from '@repohub/core/files';
 import { structuredPatch } from 'diff';
+import { LRUCache } from 'lru-cache';
 import type { Change } from '../proof/change.ts';
+import type { ReportedConcern } from '../replies.ts';
 import type { ChangedPath, FileDiff, Hunk } from './replies.ts';
 
-const MAX_COUNTED_FILES = 200;
+/** Lines are counted for as many files as can be compared in this time. */
+const COUNTING_MS = 500;
 /** A diff costs the square of its edits, and the thread that makes it also writes the database. */
 const MAX_DIFF_MS = 200;
 const MAX_DIFF_LINES = 5000;
 const MAX_EXCERPT_LINES = 40;
 const MAX_LINE_LENGTH = 1000;
+const REMEMBERED_LENGTH = 8 * 1024 * 1024;
 
-/** A change keeps its objects for as long as its files stay the same. */
-const known = new WeakMap<ChangedFile, FileDiff>();
+/** An open page asks again and again, and most files of a change stay as they were. */
+const known = new LRUCache<string, ChangedFile & { diff: FileDiff }>({
+  maxSize: REMEMBERED_LENGTH,
+  sizeCalculation: ({ before = '', after = '' }) => before.length + after.length + 1,
+});
 
-export function diffOf(file: ChangedFile): FileDiff {
-  const diff = known.get(file) ?? compare(file);
-  known.set(file, diff);
+export function diffOf(file: ChangedFile, project: Project): FileDiff {
+  if (isOffLimits(project, file.path))
+    return { hunks: [], omission: 'The file belongs to a project that you may not see.' };
+  const key = `${project.id} ${file.path}`;
+  const last = known.get(key);
+  if (last && last.before === file.before && last.after === file.after) return last.diff;
+  const diff = compare(file);
+  known.set(key, { ...file, diff });
   return diff;
 }
 
-/** All of a short diff, or else its part around `line`. */
-export function excerptOf(diff: FileDiff, line = 1): FileDiff {
-  const { hunks } = diff;
-  if (hunks.flatMap(({ lines }) => lines).length <= MAX_EXCERPT_LINES) return diff;
-  const distanceOf = ({ newStart, lines }: Hunk): number =>
-    Math.max(0, newStart - line, line - newStart - countOf(lines, '+') - countOf(lines, ' '));
-  const nearest = hunks.reduce((best, hunk) => (distanceOf(hunk) < distanceOf(best) ? hunk : best));
-  let start = 0;
-  // A file that is gone has only old lines.
-  const uncounted = countOf(nearest.lines, '-') === nearest.lines.length ? '+' : '-';
-  for (let at = nearest.newStart; at < line && start < nearest.lines.length; start++)
-    if (!nearest.lines[start]?.startsWith(uncounted)) at++;
-  const from = Math.max(0, Math.min(start - 10, nearest.lines.length - MAX_EXCERPT_LINES));
-  const omission = 'The file has further changes.';
-  return { hunks: [partOf(nearest, from, MAX_EXCERPT_LINES)], omission };
+/** The part of a diff around the concern. A test that is gone has only its name to go by. */
+export function excerptOf(diff: FileDiff, { line, test }: ReportedConcern): FileDiff {
+  const rows = diff.hunks.flatMap((hunk) => {
+    let next = hunk.newStart;
+    return hunk.lines.map((text, at) => ({
+      hunk,
+      at,
+      text,
+      number: text.startsWith('-') ? next : next++,
+    }));
+  });
+  const title = test?.split(/ > |::/).at(-1);
+  const isAboutWholeFile = line === undefined && test === undefined;
+  const centre =
+    rows.find(({ number }) => number === line) ??
+    rows.find(({ text }) => title && !text.startsWith(' ') && text.includes(title)) ??
+    rows.find(({ number }) => number >= (line ?? 0)) ??
+    rows.at(-1);
+  const isShort = rows.length <= MAX_EXCERPT_LINES;
+  if (!centre || (isShort && (isAboutWholeFile || diff.hunks.length === 1))) return diff;
+  const { hunk, at } = centre;
+  const from = Math.max(
+    0,
+    Math.min(at - MAX_EXCERPT_LINES / 4, hunk.lines.length - MAX_EXCERPT_LINES),
+  );
+  return {
+    hunks: [partOf(hunk, from, MAX_EXCERPT_LINES)],
+    omission: 'The file has further changes, which are not shown here.',
+  };
 }
 
-export async function changedPathsOf({ files, unread }: Change): Promise<ChangedPath[]> {
+export async function changedPathsOf(
+  { files, unread }: Change,
+  project: Project,
+): Promise<ChangedPath[]> {
   const paths: ChangedPath[] = [];
   const pacer = new Pacer();
+  const countsUntil = Date.now() + COUNTING_MS;
   for (const file of files) {
     const { path, before, after } = file;
-    const diff = paths.length < MAX_COUNTED_FILES ? diffOf(file) : undefined;
+    const diff = Date.now() < countsUntil ? diffOf(file, project) : undefined;
     const lines = diff && !diff.omission ? diff.hunks.flatMap((hunk) => hunk.lines) : undefined;
     paths.push({
       path,

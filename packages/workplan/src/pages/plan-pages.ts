@@ -1,11 +1,13 @@
 /** The dashboard's list of plans, and all that its page for one plan needs. */
 
-import { type ChangedFile, HubError, type Project } from '@repohub/core';
+import { HubError, type Project } from '@repohub/core';
+import { Pacer } from '@repohub/core/files';
 import { claimVenueOf, homeOf, type PlanCall, venueOf } from '../call.ts';
 import type { WorkplanContext } from '../context.ts';
 import type { Change } from '../proof/change.ts';
 import { countEvidence } from '../proof/evidence-views.ts';
 import type { Reviews } from '../proof/reviews.ts';
+import { inOrderOfCompletion, taskThatRaised } from '../proof/task-changes.ts';
 import { standingText, testsText } from '../rendering/index.ts';
 import type { PlanListing, ReportedConcern, TaskView } from '../replies.ts';
 import { reportMarkdown } from '../report/index.ts';
@@ -17,12 +19,15 @@ import type {
   FileDiff,
   PlanCard,
   PlanReview,
+  Remark,
   ReviewedConcern,
   ReviewedTask,
 } from './replies.ts';
 
 const MAX_CONCERNS = 100;
-const MAX_EXPLANATIONS = 5;
+const MAX_REMARKS = 10;
+/** Judging an old plan would read all that has changed since. */
+const JUDGED_AFTER_PROOF_MS = 24 * 3_600_000;
 
 interface CardQuery {
   status?: PlanStatus;
@@ -45,7 +50,7 @@ export class PlanPages {
     private readonly reviews: Reviews,
   ) {}
 
-  /** The active plans come first, and then the last updated. Each card on the page is judged. */
+  /** The active plans come first, and then the last updated. */
   async cards(call: PlanCall<CardQuery>): Promise<{ plans: PlanCard[]; total: number }> {
     const { status, text = '', offset, count } = call.input;
     const scope = call.project ? [call.project] : call.projects;
@@ -72,10 +77,20 @@ export class PlanPages {
     const judged = await this.reviews.judgeWhole(call);
     const report = await this.reviews.reportOn(judged, call);
     const { project, judgement } = judged;
-    const { tasks } = judgement.plan;
     const change = judgement.findings.scrutiny?.change;
     const changed = new Map(change?.files.map((file) => [file.path, file]));
-    const files = change && (await changedPathsOf(change));
+    const filesByTask = filesOfTasks(plan);
+    const openFirst = report.concerns.toSorted(
+      (left, right) => Number(!!left.accepted) - Number(!!right.accepted),
+    );
+    const concerns: ReviewedConcern[] = [];
+    const pacer = new Pacer();
+    for (const concern of openFirst.slice(0, MAX_CONCERNS)) {
+      const file = changed.get(concern.file ?? '');
+      const diff = file && excerptOf(diffOf(file, project), concern);
+      concerns.push({ ...concern, diff, ...remarksOn(concern, plan, filesByTask) });
+      if (pacer.isDue()) await pacer.rest();
+    }
     return {
       ...report,
       project: project.alias,
@@ -84,13 +99,13 @@ export class PlanPages {
       updatedAt: plan.updatedAt,
       constraints: plan.constraints,
       abandonedBecause: plan.abandonedBecause,
-      concerns: report.concerns
-        .toSorted((left, right) => Number(!!left.accepted) - Number(!!right.accepted))
-        .slice(0, MAX_CONCERNS)
-        .map((concern) => reviewedConcern(concern, changed.get(concern.file ?? ''), tasks)),
+      concerns,
       concernCount: report.concerns.length,
-      tasks: report.tasks.map((view) => reviewedTask(view, judgement.plan)),
-      files,
+      tasks: report.tasks.map((view) => ({
+        ...reviewedTask(view, plan),
+        files: filesByTask.get(view.id),
+      })),
+      files: change && (await changedPathsOf(change, project)),
       protectedGlobs: this.context.judge.store.protectedIn(project.repositoryId),
       markdown: reportMarkdown(report),
     };
@@ -105,16 +120,18 @@ export class PlanPages {
     return {
       project: project.alias,
       task: reviewedTask(taskViewOf(task, judgement), plan),
-      files: change && (await changedPathsOf(change)),
+      files: change && (await changedPathsOf(change, project)),
     };
   }
 
   async diff(call: PlanCall<Place & { path: string }>): Promise<FileDiff> {
     const { path } = call.input;
-    const { change } = await this.changeAt(call);
-    const file = change?.files.find((each) => each.path === path);
-    if (file) return diffOf(file);
-    const omission = change?.unread.includes(path)
+    const { project, change } = await this.changeAt(call);
+    if (!change)
+      return { hunks: [], omission: 'The change is not known, since Git could not give it.' };
+    const file = change.files.find((each) => each.path === path);
+    if (file) return diffOf(file, project);
+    const omission = change.unread.includes(path)
       ? 'The change is so large that this file was not read.'
       : 'The file does not differ from the base now.';
     return { hunks: [], omission };
@@ -126,18 +143,9 @@ export class PlanPages {
     const card = { ...listing, project: homeOf(plan, call)?.alias };
     if (listing.status === 'abandoned') return card;
     const live = plan.tasks.filter(({ status }) => status !== 'cancelled');
-    // Once all of a finished plan has held, later work does not bring it into a list as stale.
     const kept = judge.store.provenAtOf(plan);
-    if (kept) {
-      const proven = live.filter(
-        ({ checks, completion }) => checks.length > 0 && !completion?.author,
-      ).length;
-      return {
-        ...card,
-        provenAt: kept,
-        evidence: { proven, claimed: live.length - proven, stale: 0 },
-      };
-    }
+    if (kept && Date.now() - Date.parse(plan.updatedAt) > JUDGED_AFTER_PROOF_MS)
+      return { ...card, provenAt: kept };
     const judgement = await judge.judge(plan, live, venueOf(plan, call));
     return { ...card, provenAt: judge.provenAtOf(judgement), evidence: countEvidence(judgement) };
   }
@@ -171,8 +179,16 @@ function worktreeFor(plan: Plan, call: PlanCall<unknown>): Project | undefined {
   return homeOf(plan, call) ?? call.projects.find(isOfRepository);
 }
 
-function filesOf({ completion }: Task): string[] | undefined {
-  return (completion?.work?.files ?? completion?.changed)?.map(({ path }) => path);
+/** By task id. A task that follows a completion with no record would be credited with that one's files. */
+function filesOfTasks(plan: Plan): Map<string, string[]> {
+  const inOrder = inOrderOfCompletion(plan);
+  return new Map(
+    inOrder.flatMap(({ id, completion: { work, changed } }, at) => {
+      const isKnown = at === 0 || inOrder[at - 1]?.completion.changed;
+      const files = plan.shared ? work?.files : isKnown && changed;
+      return files ? [[id, files.map(({ path }) => path)]] : [];
+    }),
+  );
 }
 
 function reviewedTask(view: TaskView, plan: Plan): ReviewedTask {
@@ -181,7 +197,6 @@ function reviewedTask(view: TaskView, plan: Plan): ReviewedTask {
   return {
     ...view,
     holder: task.status === 'in_progress' ? holder : undefined,
-    files: filesOf(task),
     checkResults: (view.checkResults ?? []).map((check) => ({
       ...check,
       standingText: standingText(check),
@@ -190,29 +205,30 @@ function reviewedTask(view: TaskView, plan: Plan): ReviewedTask {
   };
 }
 
-function reviewedConcern(
+/** What explains one edit must not pass for the explanation of another, so only the causing tasks speak for a doubt. */
+function remarksOn(
   concern: ReportedConcern,
-  file: ChangedFile | undefined,
-  tasks: Task[],
-): ReviewedConcern {
-  const authors = tasks.filter((task) => file && filesOf(task)?.includes(file.path));
-  // An agent may explain a doubt on any task that it falls on, so those follow.
-  const doubted = tasks.filter(({ id }) => concern.tasks.includes(id));
-  const explanations = [...new Set([...authors, ...doubted])].flatMap((task) => {
-    const { id, notes, reason, amendments, completion } = task;
-    const summary = authors.includes(task) ? completion?.summary : undefined;
-    const texts = [
-      notes,
-      reason,
-      completion?.reason,
-      ...amendments.map((each) => each.reason),
-      summary,
-    ];
-    return [...new Set(texts)].flatMap((text) => (text ? { task: id, text } : []));
-  });
+  plan: Plan,
+  filesByTask: Map<string, string[]>,
+): Pick<ReviewedConcern, 'explanations' | 'otherRemarks'> {
+  const first = taskThatRaised(concern.key, plan);
+  const doubted = plan.tasks.filter(({ id }) => concern.tasks.includes(id));
+  const changers = plan.tasks.filter(
+    ({ id }) => plan.shared && filesByTask.get(id)?.includes(concern.file ?? ''),
+  );
+  const ongoing = doubted.filter(({ status }) => doubted.length === 1 || status === 'in_progress');
+  const causes = first ? [first] : changers.length > 0 ? changers : ongoing;
   return {
-    ...concern,
-    diff: file && excerptOf(diffOf(file), concern.line),
-    explanations: explanations.slice(0, MAX_EXPLANATIONS),
+    explanations: causes.flatMap(remarksOf).slice(0, MAX_REMARKS),
+    otherRemarks: doubted
+      .filter((task) => !causes.includes(task))
+      .flatMap(remarksOf)
+      .slice(0, MAX_REMARKS),
   };
+}
+
+function remarksOf({ id, notes, reason, amendments, completion }: Task): Remark[] {
+  const reasons = [reason, completion?.reason, ...amendments.map((each) => each.reason)];
+  const text = [...new Set([notes, ...reasons, completion?.summary])].filter(Boolean).join('\n');
+  return text ? [{ task: id, text }] : [];
 }

@@ -11,7 +11,7 @@ import type {
 export interface PlanCard extends PlanListing {
   /** Undefined if its worktree is gone. */
   project: string | undefined;
-  /** Undefined for a replaced plan. With `provenAt`, it is as it was then. */
+  /** Undefined for a replaced plan, and for one that was proven over a day ago. */
   evidence?: EvidenceCounts;
   provenAt?: string;
 }
@@ -36,10 +36,17 @@ export interface ChangedPath {
   counts?: { added: number; removed: number };
 }
 
+export interface Remark {
+  task: string;
+  text: string;
+}
+
 export interface ReviewedConcern extends ReportedConcern {
   diff?: FileDiff;
-  /** What the agent wrote on the tasks that changed its file. */
-  explanations: { task: string; text: string }[];
+  /** What the agent wrote on the tasks that caused it. */
+  explanations: Remark[];
+  /** What it wrote on the first few other tasks that the doubt falls on. */
+  otherRemarks: Remark[];
 }
 
 export interface ReviewedTask extends TaskView {

@@ -18,7 +18,7 @@ const REMEDIES: Record<DoubtCode, string> = {
   still_failing: 'Make those tests pass, and run them through the hub.',
   flaky: 'Remove what makes them unsteady, and run the check again.',
   inputs_blind: "Correct the manifest's inputs, and have the person approve it.",
-  work_undone: 'Put that work back, or cancel its task.',
+  work_undone: 'Put that work back, check out the branch that has it, or cancel its task.',
 };
 
 /** One test, file or check that a doubt names. */

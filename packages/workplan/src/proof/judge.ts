@@ -18,6 +18,7 @@ import { type Findings, Judgement } from './judgement.ts';
 import type { ProofNeeds } from './needs.ts';
 import { ProofStore } from './proof-store.ts';
 import { Scrutineer } from './scrutiny.ts';
+import { undoneWorkOf } from './task-changes.ts';
 import { scriptName } from './task-concerns.ts';
 
 /** Where a plan is judged. Without a project, its worktree is gone. */
@@ -161,7 +162,9 @@ export class Judge {
           ? this.tracer.trace(plan, tasks, { project, deadline })
           : undefined,
       ]);
-      return new Judgement(plan, { ...findings, ...traced, claim });
+      const change = plan.shared ? undefined : findings.scrutiny?.change;
+      const undoneWork = change && project && undoneWorkOf(plan, project.root, change);
+      return new Judgement(plan, { ...findings, undoneWork, ...traced, claim });
     } catch (error) {
       if (!(error instanceof HubError) || (venue.isThorough && refs.length === 0)) throw error;
       const unknown: JudgedProof = { standing: 'unknown', detail: error.message };

@@ -32,6 +32,7 @@ import {
   warningsAbout,
 } from './evidence-views.ts';
 import type { Judgement } from './judgement.ts';
+import { taskThatRaised } from './task-changes.ts';
 
 const MAX_REPORTED_FILES = 30;
 const MAX_NAMED_TASKS = 10;
@@ -268,6 +269,7 @@ function reportedConcerns(judgement: Judgement): ReportedConcern[] {
         text: [describeConcern(each), ...authorsOf(each, judgement.plan)].join(', '),
         file: each.file,
         line: each.line,
+        test: each.test && preview(each.test, 200),
         tasks: [],
         accepted: acceptedOf(each, judgement),
         cannotBeAccepted: each.cannotBeAccepted,
@@ -280,8 +282,11 @@ function reportedConcerns(judgement: Judgement): ReportedConcern[] {
   return [...byKey.values()];
 }
 
-/** In a shared plan a doubt falls on every task, and yet only some have changed its file. */
-function authorsOf({ file, code }: Concern, { tasks }: Plan): string[] {
+/** A doubt falls on every task with a check, and yet only some have caused it. */
+function authorsOf({ file, code, key }: Concern, plan: Plan): string[] {
+  const { tasks } = plan;
+  const first = tasks.length > 1 ? taskThatRaised(key, plan) : undefined;
+  if (first) return [`first seen at ${first.id}`];
   const authors = tasks
     .filter(({ completion }) => completion?.work?.files.some(({ path }) => path === file))
     .map(({ id, claim }) => `${id} in ${claim?.worktree.alias}`);

@@ -6,7 +6,7 @@ import type { Completion, EventOf, FailingTest, VerificationResult } from './eve
 import { hasBase, type Plan, requireDependenciesMet, requireTask, type Task } from './plan.ts';
 
 type Complete = Omit<CompleteInput, 'expectedRevision'> &
-  Pick<Completion, 'grounds' | 'work' | 'changed'>;
+  Pick<Completion, 'grounds' | 'work' | 'changed' | 'raised'>;
 
 /** A check's proof as one task needs it. */
 export type TaskProof = JudgedProof & {
@@ -33,7 +33,7 @@ export function completeTask(
   proofs: ReadonlyMap<string, TaskProof>,
   at: string,
 ): EventOf<'task.completed'> {
-  const { results = [], summary, allowStale, reason, grounds, work, changed } = command;
+  const { results = [], summary, allowStale, reason, grounds, work, changed, raised } = command;
   const task = taskToComplete(plan, command.taskID);
   const judged = task.checks.map(({ ref }) => ({ ref, ...(proofs.get(ref) as TaskProof) }));
   const unmet = judged.filter((check) => isUnmet(task, check, allowStale));
@@ -68,7 +68,7 @@ export function completeTask(
     failingTests: proof.failingTests,
   }));
   if (passes.some((pass) => pass.wasOutdated)) requireReason(reason, 'With allowStale');
-  const completion = { summary, results, passes, grounds, work, changed, reason };
+  const completion = { summary, results, passes, grounds, work, changed, raised, reason };
   return { ...headerAfter(plan, at), type: 'task.completed', taskID: task.id, completion };
 }
 

@@ -121,7 +121,9 @@ const completion = z.strictObject({
   grounds: texts.optional(),
   work: work.optional(),
   /** Outside a shared plan: the versions of files that no earlier completion had left. */
-  changed: z.array(workFile.pick({ path: true, after: true })).optional(),
+  changed: z.array(workFile.pick({ path: true, before: true, after: true })).optional(),
+  /** Outside a shared plan: the start of the key of each concern that no earlier completion had. */
+  raised: texts.optional(),
   reason: text.optional(),
 });
 

@@ -5,7 +5,7 @@ import type { ChangedFile } from '@repohub/core';
 import type { Commits } from '@repohub/core/git';
 import type { Change } from '../proof/change.ts';
 import { isSource } from '../proof/evidence-views.ts';
-import type { Claim, Completion, Work, WorkFile } from '../rules/events.ts';
+import type { Claim, Work, WorkFile } from '../rules/events.ts';
 import type { Plan } from '../rules/plan.ts';
 
 const MAX_FILES = 200;
@@ -16,7 +16,7 @@ const ID_LENGTH = 12;
 const SHA256_ID_LENGTH = 64;
 
 /** The start of the id that Git gives this text, in the repository that has this commit. */
-function versionId(text: string | undefined, commit: string): string | undefined {
+export function versionId(text: string | undefined, commit: string): string | undefined {
   if (text === undefined) return undefined;
   const hash = createHash(commit.length === SHA256_ID_LENGTH ? 'sha256' : 'sha1');
   return shortId(
@@ -66,23 +66,6 @@ export function recordedVersions({ tasks }: Plan): Map<string, WorkFile> {
 
 export function keyOfChanged({ path, after }: ChangedFile, { head }: Change): string {
   return versionKey(path, versionId(after, head));
-}
-
-/** For a plan whose tasks follow each other in one worktree. */
-export function changedSinceLastTask(
-  { files, head }: Change,
-  { tasks }: Plan,
-): Completion['changed'] {
-  const completions = tasks
-    .flatMap(({ completion }) => completion ?? [])
-    .sort((left, right) => left.at.localeCompare(right.at));
-  const latest = new Map(
-    completions.flatMap(({ changed = [] }) => changed.map(({ path, after }) => [path, after])),
-  );
-  return files
-    .slice(0, MAX_FILES)
-    .map(({ path, after }) => ({ path, after: versionId(after, head) }))
-    .filter(({ path, after }) => !latest.has(path) || latest.get(path) !== after);
 }
 
 export async function workOf(

@@ -7,7 +7,7 @@ import { type Reply, useLive } from '../../hub.ts';
 import { Code } from '../../parts/code.tsx';
 import { highlight } from '../../parts/highlight.ts';
 import { Heading } from '../../parts/layout.tsx';
-import { Loaded, Notice } from '../../parts/notices.tsx';
+import { Empty, Loaded, Notice } from '../../parts/notices.tsx';
 import { linkTo, linkToCode, type PageProps, type Route } from '../../route.ts';
 import { MemoLinks, Outline, SymbolPanel } from './symbol-panel.tsx';
 
@@ -18,7 +18,16 @@ const MAX_DRAWN_LINES = 2000;
 type Params = Route['params'];
 
 export function CodePage({ params }: PageProps): JSX.Element {
-  const { project, path = '' } = params;
+  const { project, path } = params;
+  if (!path)
+    return (
+      <>
+        <Heading title="Code" />
+        <Empty>
+          This address names no file. <a href={linkTo('search')}>Search</a> for one.
+        </Empty>
+      </>
+    );
   return (
     <>
       <Heading title={path}>

@@ -20,8 +20,11 @@ interface Place {
   project: string;
 }
 
-/** A file that has only a path no longer differs from the base. */
-type ListedFile = Pick<ChangedPath, 'path'> & Partial<ChangedPath>;
+interface ListedFile extends Partial<ChangedPath> {
+  path: string;
+  /** It no longer differs from the base. */
+  isRestored?: boolean;
+}
 
 export function placeOf({ planID, project, base }: PlanReview): Place {
   return { planID, project, base };
@@ -31,10 +34,12 @@ export function ChangedFiles({
   name,
   place,
   files,
+  areOpen,
 }: {
   name: string;
   place: Place;
   files: ListedFile[];
+  areOpen?: boolean;
 }): JSX.Element | null {
   const [showsAll, setShowsAll] = useRemembered(`${name} whole`, false);
   if (files.length === 0) return null;
@@ -42,7 +47,12 @@ export function ChangedFiles({
   return (
     <div class="card rows files">
       {shown.map((file) => (
-        <Fold key={file.path} name={`${name} ${file.path}`} summary={<FileSummary {...file} />}>
+        <Fold
+          key={file.path}
+          name={`${name} ${file.path}`}
+          isOpenAtFirst={areOpen}
+          summary={<FileSummary {...file} />}
+        >
           <WholeDiff place={place} file={file} />
         </Fold>
       ))}
@@ -55,7 +65,7 @@ export function ChangedFiles({
   );
 }
 
-function FileSummary({ path, kind, counts }: ListedFile): JSX.Element {
+function FileSummary({ path, kind, counts, isRestored }: ListedFile): JSX.Element {
   return (
     <>
       <code>{path}</code>
@@ -64,7 +74,8 @@ function FileSummary({ path, kind, counts }: ListedFile): JSX.Element {
           +{counts.added} −{counts.removed}
         </span>
       )}
-      {kind !== 'changed' && <Badge state={kind ?? 'as in the base'} />}
+      {kind && kind !== 'changed' && <Badge state={kind} />}
+      {isRestored && <Badge state="as in the base" />}
     </>
   );
 }

@@ -2,13 +2,13 @@
 import type { DoubtCode, PlanReview, ReportedClaim, ReviewedConcern } from '@repohub/workplan';
 import type { ComponentChildren, JSX } from 'preact';
 import { useState } from 'preact/hooks';
+import { plural } from '../../format.ts';
 import { ask } from '../../hub.ts';
 import { ActionButton, ReasonBox, useSteadyList } from '../../parts/actions.tsx';
 import { Badge } from '../../parts/badge.tsx';
 import { FileChanges } from '../../parts/code.tsx';
 import { Fold, When } from '../../parts/layout.tsx';
-import { linkToCode } from '../../route.ts';
-import { forPeople } from '../../wording.ts';
+import { linkTo, linkToCode } from '../../route.ts';
 import { placeOf, WholeDiff } from './changed-files.tsx';
 
 const MAX_SHOWN_CLAIMS = 50;
@@ -18,7 +18,7 @@ const TITLES: Record<DoubtCode, string> = {
   tests_changed: 'A test was changed',
   check_changed: 'What runs the tests was changed',
   check_removed: 'A task lost a check',
-  still_failing: 'A test failed, and has not passed since',
+  still_failing: 'Failed, and not seen to pass since',
   flaky: 'A test both failed and passed on the same files',
   inputs_blind: 'The hub cannot see all that a check depends on',
   work_undone: "A task's work was undone",
@@ -33,10 +33,14 @@ export function Doubts({ plan, mayAccept }: Shared): JSX.Element | null {
   const claims = plan.claims.toSorted(
     (left, right) => Number(!!left.accepted) - Number(!!right.accepted),
   );
-  const all = [...plan.concerns, ...claims.slice(0, MAX_SHOWN_CLAIMS)];
-  const { entries } = useSteadyList(all, ({ key }) => key);
-  if (entries.length === 0) return null;
-  const unshown = plan.concernCount + claims.length - all.length;
+  const failing = plan.concerns.filter(({ code }) => code === 'still_failing');
+  const single = [
+    ...plan.concerns.filter((each) => !failing.includes(each)),
+    ...claims.slice(0, MAX_SHOWN_CLAIMS),
+  ];
+  const { entries, dropGone } = useSteadyList(single, ({ key }) => key);
+  if (entries.length + failing.length === 0) return null;
+  const unshown = plan.concernCount + claims.length - single.length - failing.length;
   const shared = { plan, mayAccept: mayAccept && plan.status !== 'abandoned' };
   return (
     <section class="doubts stack">
@@ -47,6 +51,14 @@ export function Doubts({ plan, mayAccept }: Shared): JSX.Element | null {
         ) : (
           <Claim key={key} claim={item} isGone={isGone} {...shared} />
         ),
+      )}
+      {failing.length > 0 && (
+        <FailingTests key={failing.map(({ key }) => key).join()} concerns={failing} {...shared} />
+      )}
+      {dropGone && (
+        <button type="button" class="button quiet" onClick={dropGone}>
+          Hide those that were mended or changed
+        </button>
       )}
       {unshown > 0 && (
         <p class="muted">
@@ -62,22 +74,22 @@ function Concern({
   concern,
   ...rest
 }: Shared & { concern: ReviewedConcern; isGone: boolean }): JSX.Element {
-  const { key, code, text, file, line, tasks, diff, explanations } = concern;
+  const { key, code, text, file, line, diff, explanations, otherRemarks } = concern;
   const { project, files } = rest.plan;
   const kind = files?.find(({ path }) => path === file)?.kind;
   return (
     <Decision
       title={concern.cannotBeAccepted ? 'A protected file was changed' : TITLES[code]}
-      subject={concern}
+      subjects={[concern]}
       {...rest}
     >
       <p>
-        {forPeople(text)}{' '}
+        {text}{' '}
         <span class="muted">
-          · <code>{code}</code> · {tasks.join(', ')}
+          · <code>{code}</code>
         </span>
       </p>
-      {file && diff && <FileChanges project={project} path={file} diff={diff} />}
+      {file && diff && <FileChanges project={project} path={file} diff={diff} marked={line} />}
       {file && diff?.omission && diff.hunks.length > 0 && (
         <Fold name={`doubt ${key}`} summary="All changes to the file">
           <WholeDiff place={placeOf(rest.plan)} file={{ path: file, kind }} />
@@ -88,6 +100,51 @@ function Concern({
         <AgentsWords key={`${task} ${words}`} task={task} words={words} />
       ))}
       {explanations.length === 0 && <p class="muted">The agent has given no explanation.</p>}
+      {otherRemarks.length > 0 && (
+        <Fold
+          name={`remarks ${key}`}
+          summary="What it says of other tasks, which may concern other edits"
+        >
+          {otherRemarks.map(({ task, text: words }) => (
+            <AgentsWords key={task} task={task} words={words} />
+          ))}
+        </Fold>
+      )}
+    </Decision>
+  );
+}
+
+/** One fault can fail dozens of tests, so they are one decision. */
+function FailingTests({
+  concerns,
+  ...rest
+}: Shared & { concerns: ReviewedConcern[] }): JSX.Element {
+  const { project, tasks } = rest.plan;
+  const runId = tasks
+    .flatMap(({ checkResults }) => checkResults)
+    .map(({ standing, runID, failedRunID }) => (standing === 'failed' ? runID : failedRunID))
+    .find(Boolean);
+  const remarks = new Map(
+    concerns.flatMap((each) => each.explanations.map(({ task, text }) => [task, text])),
+  );
+  return (
+    <Decision
+      title={`${TITLES.still_failing}: ${plural(concerns.length, 'test')}`}
+      subjects={concerns}
+      isGone={false}
+      {...rest}
+    >
+      <ul class="tests">
+        {concerns.map(({ key, file, line, test, text }) => (
+          <li key={key}>
+            {test ?? text} {file && <a href={linkToCode(project, file, line)}>{file}</a>}
+          </li>
+        ))}
+      </ul>
+      {runId && <a href={linkTo('runs', { run: runId })}>Open the run that failed</a>}
+      {[...remarks].map(([task, words]) => (
+        <AgentsWords key={task} task={task} words={words} />
+      ))}
     </Decision>
   );
 }
@@ -110,7 +167,7 @@ function Claim({
   return (
     <Decision
       title={`${id} rests on ${completedBy ? `the word of ${completedBy}` : "the agent's word"}`}
-      subject={claim}
+      subjects={[claim]}
       {...rest}
     >
       <p>
@@ -135,23 +192,25 @@ function AgentsWords({ task, words }: { task: string; words: string }): JSX.Elem
 
 interface DecisionProps extends Shared {
   title: string;
-  subject: Pick<ReviewedConcern, 'key' | 'accepted' | 'cannotBeAccepted'>;
+  subjects: Pick<ReviewedConcern, 'key' | 'accepted' | 'cannotBeAccepted'>[];
   isGone: boolean;
   children: ComponentChildren;
 }
 
 function Decision({
   title,
-  subject,
+  subjects,
   isGone,
   plan,
   mayAccept,
   children,
 }: DecisionProps): JSX.Element {
-  const { key, accepted, cannotBeAccepted } = subject;
+  const keys = subjects.map(({ key }) => key);
+  const { accepted, cannotBeAccepted } =
+    subjects.find((each) => !each.accepted) ?? subjects[0] ?? {};
   const [reason, setReason] = useState('');
   const accept = async (): Promise<string> => {
-    await ask('accept', { ...placeOf(plan), keys: [key], reason: reason || undefined });
+    await ask('accept', { ...placeOf(plan), keys, reason: reason || undefined });
     return `Accepted: ${title}.`;
   };
   return (

@@ -17,6 +17,7 @@ const STATUSES: [PlanCard['status'], string][] = [
   ['abandoned', 'Replaced'],
 ];
 const WORST_FIRST = ['stale', 'doubtful', 'claimed', 'proven'] as const;
+const PROVEN_EARLIER = 'proven earlier';
 const HOW_TO_START = 'Ask an agent to plan its work with repohub, and to give each task a check.';
 
 export function PlansPage(props: PageProps): JSX.Element {
@@ -91,10 +92,11 @@ export function SomePlans({
   );
 }
 
-/** For a finished plan, its weakest evidence says more than its status. */
-function stateOf({ status, evidence }: PlanCard): string {
+/** For a finished plan, its weakest evidence says more than its status. Later work does not make a proven one stale. */
+function stateOf({ status, evidence, provenAt }: PlanCard): string {
   if (status !== 'completed') return status === 'abandoned' ? 'replaced' : status;
-  return WORST_FIRST.find((kind) => evidence?.[kind]) ?? 'cancelled';
+  const weakest = WORST_FIRST.find((kind) => evidence?.[kind]);
+  return provenAt && (!weakest || weakest === 'stale') ? PROVEN_EARLIER : (weakest ?? 'cancelled');
 }
 
 function Card({ plan }: { plan: PlanCard }): JSX.Element {
@@ -113,7 +115,10 @@ function Card({ plan }: { plan: PlanCard }): JSX.Element {
         <strong>{objective}</strong>
         <Badge state={stateOf(plan)} />
       </header>
-      <Completion progress={progress} evidence={evidence} />
+      <Completion
+        progress={progress}
+        evidence={stateOf(plan) === PROVEN_EARLIER ? undefined : evidence}
+      />
       <span class="muted">
         {facts.filter(Boolean).join(' · ')} · <When time={updatedAt} />
       </span>

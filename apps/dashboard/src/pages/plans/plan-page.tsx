@@ -2,6 +2,7 @@
 import type { PlanReview } from '@repohub/workplan';
 import type { JSX } from 'preact';
 import { plural, shortCommit } from '../../format.ts';
+import { useRemembered } from '../../history.ts';
 import { useLive } from '../../hub.ts';
 import { perform } from '../../parts/actions.tsx';
 import { Filters } from '../../parts/filters.tsx';
@@ -72,12 +73,14 @@ function verdictOf({
   status,
   isProven,
   provenAt,
+  evidence,
   claims,
 }: PlanReview): [tone: string, title: string] {
   if (status === 'abandoned') return ['ended', 'Replaced by another plan'];
   if (isProven)
     return ['good', claims.length > 0 ? 'Proven, but for claims that a person accepted' : 'Proven'];
-  if (provenAt) return ['doubtful', 'Proven earlier, but not on the files as they are now'];
+  if (provenAt && (evidence.stale || evidence.doubtful))
+    return ['doubtful', 'Not proven on the present files, though it was earlier'];
   return status === 'active' ? ['active', 'Not proven yet'] : ['bad', 'Not proven'];
 }
 
@@ -94,6 +97,10 @@ function Verdict({ plan }: { plan: PlanReview }): JSX.Element {
       `A person has accepted ${plural(acceptedCount, 'doubt')}.`,
     ...plan.caveats,
     provenAt && `All its checks held at ${shortCommit(provenAt)}.`,
+    provenAt &&
+      !plan.isProven &&
+      (evidence.stale || evidence.doubtful) &&
+      'The change and the doubts below are of the present files, so they include any later work.',
     isOrphaned && `Its own worktree is gone, so it is judged on the files of ${project}.`,
   ];
   const staleCheck = plan.tasks
@@ -132,7 +139,8 @@ function Verdict({ plan }: { plan: PlanReview }): JSX.Element {
 }
 
 function Change({ plan }: { plan: PlanReview }): JSX.Element {
-  const { change, files = [], facts, caveats } = plan;
+  const { change, files = [], facts, caveats, provenAt = '' } = plan;
+  const [opensAll, setOpensAll] = useRemembered('all diffs', false);
   return (
     <>
       <p class="muted">
@@ -149,7 +157,26 @@ function Change({ plan }: { plan: PlanReview }): JSX.Element {
             {fact}
           </p>
         ))}
-      <ChangedFiles name="change" place={placeOf(plan)} files={files} />
+      {change && /^\w+$/.test(provenAt) && (
+        <p class="muted">
+          As it was when it was proven:{' '}
+          <code>
+            git diff {shortCommit(change.base)} {shortCommit(provenAt)}
+          </code>
+        </p>
+      )}
+      {files.length > 1 && (
+        <button type="button" class="button" onClick={() => setOpensAll(!opensAll)}>
+          {opensAll ? 'Close' : 'Open'} all diffs
+        </button>
+      )}
+      <ChangedFiles
+        key={opensAll}
+        name={`change ${opensAll}`}
+        place={placeOf(plan)}
+        files={files}
+        areOpen={opensAll}
+      />
     </>
   );
 }

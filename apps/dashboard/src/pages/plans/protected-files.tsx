@@ -17,7 +17,9 @@ export function ProtectedFiles({
     const glob = typed.trim();
     const all = await ask('protect', { project, add: [glob] });
     setTyped('');
-    return `Protected ${glob}, which covers ${plural(all.find((each) => each.glob === glob)?.files ?? 0, 'file')}.`;
+    const covered = all.find((each) => each.glob === glob)?.files;
+    if (!covered) throw new Error(`${glob} is protected, but no file fits it. Check its spelling.`);
+    return `Protected ${glob}, which covers ${plural(covered, 'file')}.`;
   };
   const lift = async (glob: string): Promise<string> => {
     await ask('protect', { project, remove: [glob] });

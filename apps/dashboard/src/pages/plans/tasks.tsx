@@ -5,7 +5,7 @@ import { useRemembered } from '../../history.ts';
 import { useLive } from '../../hub.ts';
 import { Badge } from '../../parts/badge.tsx';
 import { Facts, Fold, When } from '../../parts/layout.tsx';
-import { Empty, Loaded } from '../../parts/notices.tsx';
+import { Empty, Loaded, Notice } from '../../parts/notices.tsx';
 import { linkTo } from '../../route.ts';
 import { forPeople } from '../../wording.ts';
 import { ChangedFiles, placeOf } from './changed-files.tsx';
@@ -116,12 +116,18 @@ function TaskHere({ plan, task }: TaskProps): JSX.Element {
     (other) => other !== task && other.files?.some((path) => task.files?.includes(path)),
   );
   const files = (task.files ?? []).map(
-    (path) => plan.files?.find((file) => file.path === path) ?? { path },
+    (path) =>
+      plan.files?.find((file) => file.path === path) ?? {
+        path,
+        isRestored: plan.files !== undefined,
+      },
   );
   return (
     <>
       <TaskFacts task={task} />
-      {task.files?.length === 0 && <p class="muted">It changed no file.</p>}
+      {task.files?.length === 0 && !task.claim && (
+        <p class="muted">No file changed between the completion before it and its own.</p>
+      )}
       {sharesFiles && (
         <p class="muted">
           Other tasks changed some of these files too, and each diff has all of that.
@@ -132,16 +138,27 @@ function TaskHere({ plan, task }: TaskProps): JSX.Element {
   );
 }
 
-function ClaimedTask({ plan: { planID }, task: { id: taskID } }: TaskProps): JSX.Element {
+function ClaimedTask({ plan: { planID }, task: here }: TaskProps): JSX.Element {
+  const taskID = here.id;
+  const live = useLive('claim', { planID, taskID }, CLAIM_POLLING);
+  // Where the claimant's worktree is gone, the plan still has the task's notes.
+  if (live.problem && !live.data)
+    return (
+      <>
+        <Notice tone="doubtful">{live.problem}</Notice>
+        <TaskFacts task={here} />
+      </>
+    );
   return (
-    <Loaded live={useLive('claim', { planID, taskID }, CLAIM_POLLING)}>
-      {({ project, task, files = [] }) => (
+    <Loaded live={live}>
+      {({ project, task, files }) => (
         <>
           <TaskFacts task={task} />
           <p class="muted">
-            These checks are judged in {project}, where {plural(files.length, 'file')} changed.
+            These checks are judged in {project},{' '}
+            {files ? `where ${plural(files.length, 'file')} changed` : 'whose change is not known'}.
           </p>
-          <ChangedFiles name={taskID} place={{ planID, taskID, project }} files={files} />
+          <ChangedFiles name={taskID} place={{ planID, taskID, project }} files={files ?? []} />
         </>
       )}
     </Loaded>

@@ -2,7 +2,7 @@ import type { TestSummary } from '@repohub/runner';
 import type { JSX } from 'preact';
 import { count } from '../../format.ts';
 import { useRemembered } from '../../history.ts';
-import { useLive } from '../../hub.ts';
+import { type Reply, useLive } from '../../hub.ts';
 import { Badge } from '../../parts/badge.tsx';
 import { Fold } from '../../parts/layout.tsx';
 import { Loaded } from '../../parts/notices.tsx';
@@ -41,18 +41,52 @@ export function RunTests({ id, project, tests }: TestsProps & { tests: TestSumma
       )}
       {isCut && (
         <p class="muted">
-          Those are {failures.length} of the {count(failed)} failures. The list below names them
-          all, and the output has the other messages.
+          Those are {failures.length} of the {count(failed)} failures. The output has the messages
+          of the others.
         </p>
       )}
+      {isCut && <OtherFailures id={id} project={project} tests={tests} />}
       <Fold
         name="tests"
-        isOpenAtFirst={isCut}
         summary={`All ${count(failed + passed + skipped)} tests, the failed ones first`}
       >
         <TestPage id={id} project={project} offset={0} />
       </Fold>
     </>
+  );
+}
+
+/** The failed tests come first, so the first page of all tests has these. */
+function OtherFailures({
+  id,
+  project,
+  tests: { failures },
+}: TestsProps & { tests: TestSummary }): JSX.Element {
+  const told = new Set(failures.map(({ name }) => name));
+  return (
+    <Loaded live={useLive('tests', { id, offset: 0 }, POLLING)}>
+      {({ tests }) => (
+        <TestList
+          project={project}
+          tests={tests.filter(({ name, outcome }) => outcome === 'failed' && !told.has(name))}
+        />
+      )}
+    </Loaded>
+  );
+}
+
+function TestList({
+  project,
+  tests,
+}: Pick<TestsProps, 'project'> & Pick<Reply<'tests'>, 'tests'>): JSX.Element {
+  return (
+    <ul class="tests">
+      {tests.map(({ name, file, outcome }, at) => (
+        <li key={at}>
+          <Badge state={outcome} /> {name} <Place project={project} location={file} />
+        </li>
+      ))}
+    </ul>
   );
 }
 
@@ -64,13 +98,7 @@ function TestPage({ id, project, offset }: TestsProps & { offset: number }): JSX
       {({ tests, next_offset }) => (
         <>
           {tests.length === 0 && <p class="muted">Only the totals are kept.</p>}
-          <ul class="tests">
-            {tests.map(({ name, file, outcome }, at) => (
-              <li key={at}>
-                <Badge state={outcome} /> {name} <Place project={project} location={file} />
-              </li>
-            ))}
-          </ul>
+          <TestList project={project} tests={tests} />
           {next_offset !== undefined &&
             (showsNext ? (
               <TestPage id={id} project={project} offset={next_offset} />

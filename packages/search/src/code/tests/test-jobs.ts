@@ -42,9 +42,16 @@ export async function listTests(files: { path: string; text: string }[]): Promis
   const lists: WrittenTest[][] = [];
   for (const { path, text } of files) {
     const file = mayHoldTests(path, text) ? await parseFile(path, text) : undefined;
-    if (file) lists.push(written(readTests(file).tests));
+    if (file) lists.push(written(readTests(file).tests.map(asReported)));
   }
   return lists.flat();
+}
+
+/** A title that is computed, as in `t.Run(name, …)`, can be anything within its group. */
+function asReported(test: Test): Test {
+  const firstArgument = test.node.text.replace(/^[^(]*\(\s*/, '');
+  if (firstArgument === test.node.text || !firstArgument.startsWith(test.title)) return test;
+  return { ...test, title: `${test.name.split(' > ').at(-2) ?? ''}%s` };
 }
 
 export async function compareTests(change: TestChange): Promise<TestComparison> {
