@@ -32,7 +32,7 @@ const api = sandbox.repository(
 const web = sandbox.repository({ 'page.js': '// a needle\n' }, 'web');
 const hub = await sandbox.start(['--workspace', api, '--workspace', web]);
 const agent = await hub.connect();
-await waitUntilRanked(agent, 'api');
+for (const project of ['api', 'web']) await waitUntilRanked(agent, project);
 const records = new Records(agent, api);
 
 it('searches from any page, keeps the focus, and opens a hit with its references and memos', async () => {

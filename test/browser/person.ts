@@ -25,9 +25,14 @@ export async function openDashboard(
 ): Promise<Page> {
   const page = await newPage(hub.url, options);
   await page.goto(await linkOf(hub));
-  await page.getByRole('heading', { name: 'Overview' }).waitFor();
+  const overview = page.getByRole('heading', { name: 'Overview' });
+  await overview.waitFor();
   await counts(page, 'h1:focus', 1);
-  if (address) await page.goto(new URL(`/#/${address}`, hub.url).href);
+  if (!address) return page;
+  await page.goto(new URL(`/#/${address}`, hub.url).href);
+  // The overview has some of the same cards, in other places.
+  await overview.waitFor({ state: 'detached' });
+  await counts(page, 'main :focus', 1);
   return page;
 }
 
