@@ -1,5 +1,6 @@
-import { writeFileSync } from 'node:fs';
+import { rmSync, writeFileSync } from 'node:fs';
 import { describe, expect, it } from 'vitest';
+import { Records } from '../support/records.ts';
 import { entry, Runs } from '../support/runs.ts';
 import { Sandbox, TEXT_INDEX_ONLY, writeFiles } from '../support/sandbox.ts';
 
@@ -42,4 +43,25 @@ describe('a repository that belongs to another user', () => {
       ),
     );
   });
+});
+
+it('names a stale memo in a search and a briefing while Git does not answer', async () => {
+  const root = sandbox.repository({ 'net.ts': 'const retryLimit = 3;\n' });
+  const bin = sandbox.folder();
+  const git = sandbox.git(root, '--exec-path').trim();
+  const script = `#!/bin/sh\nwhile [ -e ${bin}/stuck ]; do sleep 0.1; done\nexec ${git}/git "$@"\n`;
+  writeFileSync(`${bin}/git`, script, { mode: 0o755 });
+  const env = { ...sandbox.env, PATH: `${bin}:${process.env.PATH}` };
+  const hub = await sandbox.start(['--workspace', root], { env });
+  const records = new Records(await hub.connect(), root);
+  const memo = await records.save('Three tries.', { anchors: ['net.ts:1'] });
+  writeFiles(root, { 'net.ts': 'send();\n' });
+
+  writeFiles(bin, { stuck: '' });
+  const found = await records.text('workspace_search', { pattern: 'send' });
+  const briefing = await records.text('briefing', {});
+  rmSync(`${bin}/stuck`);
+
+  expect(found).toContain(`${memo} (stale) cites net.ts`);
+  expect(briefing).toContain(`${memo} cites code that has changed`);
 });

@@ -32,14 +32,14 @@ export class RecordCall {
     readonly resources: RecordResources,
     readonly project: Project,
     readonly deadline: number,
-    missingHoldsMs = 0,
+    { isPassing = false }: { isPassing?: boolean } = {},
   ) {
     const { store, anchorMemory: memory, hasher, executeGit } = resources;
     const checkout = new Checkout(project.root, deadline, executeGit);
     const texts = store.citedTexts;
     this.store = store;
     this.checkout = checkout;
-    this.anchors = new AnchorJudge({ project, checkout, deadline, memory, texts, missingHoldsMs });
+    this.anchors = new AnchorJudge({ project, checkout, deadline, memory, texts, isPassing });
     this.files = new FileView(hasher, deadline);
     this.reports = new ReportJudge(checkout, this.files, store.imports);
   }

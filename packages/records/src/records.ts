@@ -35,8 +35,6 @@ import { replyTo, type Written } from './writing/transitions.ts';
 import { writeCheckpoint } from './writing/write-checkpoint.ts';
 import type { WriteReply } from './writing/write-inputs.ts';
 
-/** A search for code should not pay, each time, to look for a file that a memo has lost. */
-const MISSING_HOLDS_FOR_SEARCH_MS = 30_000;
 const REPORT_THREAD_IDLE_MS = 60_000;
 
 export interface RecordJob<Input> {
@@ -70,8 +68,10 @@ export function openRecords({ writer, hasher, helper }: StateResources, { symbol
   };
   const pager = new Pager<RecordItem, RecordsMetadata>();
 
-  const callFor = (job: RecordJob<unknown>, missingHoldsMs = 0): RecordCall =>
-    new RecordCall(resources, job.project, job.deadline, missingHoldsMs);
+  const callFor = ({ project, deadline }: RecordJob<unknown>): RecordCall =>
+    new RecordCall(resources, project, deadline);
+  const passingCallFor = ({ project, deadline }: RecordJob<unknown>): RecordCall =>
+    new RecordCall(resources, project, deadline, { isPassing: true });
 
   function writeJob<Input extends { response_view: 'receipt' | 'full' }>(
     write: (call: RecordCall, input: Input) => Promise<Written>,
@@ -104,7 +104,7 @@ export function openRecords({ writer, hasher, helper }: StateResources, { symbol
         job.input,
       ),
     citingMemos: (job: RecordJob<MemoQuestion>): Promise<CitingMemo[]> =>
-      citingMemos(callFor(job, MISSING_HOLDS_FOR_SEARCH_MS), job.input),
+      citingMemos(passingCallFor(job), job.input),
 
     lastCheckpointTime(project: Project): number | undefined {
       const checkpoint = lastCheckpoint(store, project);
@@ -113,9 +113,9 @@ export function openRecords({ writer, hasher, helper }: StateResources, { symbol
     briefCheckpoint: (job: RecordJob<CheckpointNews>): Promise<BriefingSection[]> =>
       briefCheckpoint(callFor(job), job.input),
     fittingMemos: (job: RecordJob<string>): Promise<FittingMemo[]> =>
-      memosOn(callFor(job, MISSING_HOLDS_FOR_SEARCH_MS), job.input),
+      memosOn(passingCallFor(job), job.input),
     briefMemos: (job: RecordJob<string | undefined>): Promise<BriefingSection[]> =>
-      briefMemos(callFor(job, MISSING_HOLDS_FOR_SEARCH_MS), job.input),
+      briefMemos(passingCallFor(job), job.input),
   };
 
   return {

@@ -4,8 +4,10 @@ import {
   HubError,
   hasCode,
   ignoreHubError,
+  OUT_OF_TIME,
   type Project,
   resolveInProject,
+  untilDeadline,
 } from '@repohub/core';
 import { Pacer, statIfPresent } from '@repohub/core/files';
 import type { Checkout } from '@repohub/core/git';
@@ -28,6 +30,10 @@ const OFF_LIMITS: AnchorFreshness = { status: 'missing', note: 'this token canno
 const SPLIT_FILES = 16;
 /** A call looks at other branches until both are spent. After that, code counts as changed. */
 const BRANCHES_BUDGET = { looks: 8, ms: 1000 };
+/** A passing call trusts an earlier look for a lost file or at other branches for this long. */
+const LOOK_HOLDS_MS = 30_000;
+/** It waits this long for new looks in all, so that a slow Git does not cost a reply its notes. */
+const PATIENCE_MS = 500;
 const NOTHING_LEFT = 'nothing like these lines is left in the file';
 const STRAY_COPY = 'the file has this text only among other lines than it had';
 
@@ -60,8 +66,8 @@ interface JudgeContext {
   deadline: number;
   memory: AnchorMemory;
   texts: CitedTexts;
-  /** For this long after a look for a lost file or at other branches, it is not made again. */
-  missingHoldsMs: number;
+  /** The call is about something else, such as a search for code, and mentions memos in passing. */
+  isPassing: boolean;
 }
 
 /** Finds the file that each anchor is about in one worktree, and judges it. It serves one call. */
@@ -71,6 +77,7 @@ export class AnchorJudge {
   private readonly pacer = new Pacer();
   private readonly branches: OtherBranches;
   private readonly left = { ...BRANCHES_BUDGET };
+  private waitedMs = 0;
 
   constructor(private readonly context: JudgeContext) {
     this.candidates = new RenameCandidates(context.project, context.checkout, context.deadline);
@@ -85,20 +92,37 @@ export class AnchorJudge {
   }
 
   private async branchWith(anchor: Anchor): Promise<string | undefined> {
-    const { project, memory, missingHoldsMs } = this.context;
+    const { project, memory } = this.context;
     const file = this.open(anchor.path);
     const state = file instanceof HubError ? '' : file.hash;
     const key = [project.id, anchor.path, anchor.origin.time, anchor.textHash, state].join('\0');
     const known = memory.branches.get(key);
-    const at = Date.now();
     const isSpent = this.left.looks <= 0 && this.left.ms <= 0;
-    if (isSpent || (known && at - known.at < missingHoldsMs)) return known?.branch;
+    if (isSpent || this.stillHolds(known?.at)) return known?.branch;
 
-    const branch = await this.branches.find(anchor, this.citedText(anchor)).catch(ignoreHubError);
-    memory.branches.set(key, { at, branch });
+    const at = Date.now();
+    await this.waitFor(async () => {
+      const branch = await this.branches.find(anchor, this.citedText(anchor));
+      memory.branches.set(key, { at, branch });
+    }).catch(ignoreHubError);
     this.left.looks--;
     this.left.ms -= Date.now() - at;
-    return branch;
+    return memory.branches.get(key)?.branch;
+  }
+
+  private stillHolds(lookedAt = 0): boolean {
+    return this.context.isPassing && Date.now() - lookedAt < LOOK_HOLDS_MS;
+  }
+
+  /** A look that outlasts a passing call's patience goes on, and the next call has its result. */
+  private async waitFor<Found>(look: () => Promise<Found>): Promise<Found> {
+    if (!this.context.isPassing) return look();
+    const start = Date.now();
+    const until = start + PATIENCE_MS - this.waitedMs;
+    const ended = until > start && (await untilDeadline(Promise.all([look()]), until));
+    this.waitedMs += Date.now() - start;
+    if (!ended) throw new HubError('deadline_exceeded', OUT_OF_TIME);
+    return ended[0];
   }
 
   private async judgeHere(anchor: Anchor): Promise<AnchorFreshness> {
@@ -161,7 +185,7 @@ export class AnchorJudge {
   }
 
   private async followRename(anchor: Anchor): Promise<AnchorFreshness | undefined> {
-    const { project, memory, missingHoldsMs } = this.context;
+    const { project, memory } = this.context;
     const key = [
       project.id,
       anchor.path,
@@ -172,12 +196,14 @@ export class AnchorJudge {
     const lastPath = memory.renames.get(key);
     const asBefore = lastPath === undefined ? undefined : this.recognise(anchor, lastPath);
     if (asBefore) return asBefore.freshness;
-    if (Date.now() - (memory.knownMisses.get(key) ?? 0) < missingHoldsMs) return undefined;
+    if (this.stillHolds(memory.knownMisses.get(key))) return undefined;
 
-    const found = await this.searchFor(anchor);
-    if (found?.file) memory.renames.set(key, found.file);
-    else memory.knownMisses.set(key, Date.now());
-    return found;
+    return this.waitFor(async () => {
+      const found = await this.searchFor(anchor);
+      if (found?.file) memory.renames.set(key, found.file);
+      else memory.knownMisses.set(key, Date.now());
+      return found;
+    });
   }
 
   private async searchFor(anchor: Anchor): Promise<AnchorFreshness | undefined> {
