@@ -6,20 +6,22 @@ import { VERSION } from '../../apps/daemon/src/version.ts';
 import { bearer } from '../support/bearer.ts';
 import { callTool, PROGRAM } from '../support/hub-process.ts';
 import { Sandbox, writeFiles } from '../support/sandbox.ts';
+import { SHARED_REF } from '../support/teammates.ts';
 import { Fixture } from './support/fixture.ts';
 import { read } from './support/readings.ts';
+import { REMOTES } from './support/store-teamwork.ts';
 import { Visit } from './support/visit.ts';
 
 const sandbox = new Sandbox();
 const fixtures = Fixture.all();
-const WITHOUT_RANKING = sandbox.profile('search: { eager_files: 0 }');
+const PROFILE = sandbox.profile(JSON.stringify({ search: { eager_files: 0 }, remotes: REMOTES }));
 
 /** Cache entries and audit logs expire, so the hub lives a minute after the fixture was made. */
 function startSoonAfter({ contents }, stateDirectory) {
   const shift = Date.parse(contents.madeAt) + 60_000 - Date.now();
   const clock = new URL(`./support/shifted-clock.mjs?by=${shift}`, import.meta.url);
   const command = [process.execPath, '--import', clock.href, PROGRAM];
-  return sandbox.start(['--enable-cache', ...WITHOUT_RANKING], {
+  return sandbox.start(['--enable-cache', ...PROFILE], {
     stateDirectory,
     command,
   });
@@ -125,7 +127,7 @@ describe.each(fixtures)('what $version stored', (fixture) => {
     let clone;
     let recovered;
     beforeAll(async () => {
-      const hub = await sandbox.start(WITHOUT_RANKING);
+      const hub = await sandbox.start(PROFILE);
       const mirrors = path.join(fixture.pathOf('state'), 'plans');
       cpSync(mirrors, path.join(hub.options.stateDirectory, 'plans'), { recursive: true });
       clone = await Visit.begin(hub, await hub.add(fixture.cloneProject(sandbox.newPath())));
@@ -152,7 +154,8 @@ describe.each(fixtures)('what $version stored', (fixture) => {
     });
 
     it('restores the plan, whose pass is no longer proof', async () => {
-      const [restored] = (await clone.tool('workplan_list')).plans;
+      const { plans } = await clone.tool('workplan_list');
+      const restored = plans.find(({ objective }) => objective === plan.objective);
       const { tasks } = await clone.tool('workplan_read', {
         view: 'full',
         planID: restored.planID,
@@ -164,8 +167,52 @@ describe.each(fixtures)('what $version stored', (fixture) => {
       expect(tasks[0].evidence).toBe('stale');
     });
 
-    it('recovers the plan from its mirror alone', () => {
-      expect(recovered).toMatchObject([{ planID, outcome: 'recovered', revision: plan.revision }]);
+    it('recovers each plan from its mirror alone', () => {
+      const { plans } = replyTo('workplan_list', () => true);
+      expect(recovered).toHaveLength(plans.length);
+      for (const { planID, revision } of plans) {
+        const outcome = { planID, outcome: 'recovered', revision };
+        expect(recovered).toContainEqual(expect.objectContaining(outcome));
+      }
     });
   });
 });
+
+describe.each(fixtures.filter(({ contents }) => contents.teamwork))(
+  'what a team stored with $version',
+  (fixture) => {
+    const { sharedPlanID, conflictingMemoID, privateMemoID } = fixture.contents.teamwork;
+
+    it('leaves a task with the agent that claimed it', async () => {
+      const hub = await startSoonAfter(fixture, fixture.copyState(sandbox.newPath('state')));
+      const visit = await Visit.begin(hub, fixture.moveProject(sandbox.newPath()));
+      await visit.post('/admin/project.move', { project: 'api', path: visit.root });
+      const complete = (session) =>
+        visit.tool('workplan_complete', { session, planID: sharedPlanID, taskID: 'T-002' });
+
+      await expect(complete('writer')).rejects.toThrow('held by another session');
+      expect(await complete('reader')).toMatchObject({ status: 'completed' });
+    });
+
+    it('reaches a new clone from the Git remote, but for the private memo', async () => {
+      const origin = fixture.cloneProject(sandbox.newPath('origin'));
+      sandbox.git(origin, 'fetch', fixture.pathOf('synced'), `${SHARED_REF}:${SHARED_REF}`);
+      const root = sandbox.newPath();
+      sandbox.git(sandbox.root, 'clone', origin, root);
+      const hub = await startSoonAfter(fixture, sandbox.newPath('state'));
+      const clone = await Visit.begin(hub, await hub.add(root));
+
+      expect(await hub.run(['sync', '--fetch-only'], root)).toMatchObject({ status: 0 });
+
+      const sent = fixture.contents.readings
+        .find(({ input }) => input.mode === 'list')
+        .reply.items.filter(({ kind, id }) => kind === 'memo' && id !== privateMemoID);
+      const contentOf = (memos) => memos.map(({ payload }) => payload.content).sort();
+      const { items } = await clone.tool('project_records', { mode: 'list' });
+      expect(contentOf(items)).toEqual(contentOf(sent));
+      expect(items.find(({ id }) => id === conflictingMemoID).conflicts_with).toHaveLength(1);
+      const { tasks } = await clone.tool('workplan_read', { view: 'full', planID: sharedPlanID });
+      expect(tasks.map(({ status }) => status)).toEqual(['completed', 'pending']);
+    });
+  },
+);

@@ -5,6 +5,7 @@ import { fileURLToPath } from 'node:url';
 import type { Reading } from './readings.ts';
 import { git } from './sample-project.ts';
 import type { Stored } from './store-everything.ts';
+import type { Teamwork } from './store-teamwork.ts';
 
 export const FIXTURES = fileURLToPath(new URL('../stored', import.meta.url));
 
@@ -12,6 +13,8 @@ export const fixtureFiles = {
   state: 'state',
   archive: 'export.zip',
   repository: 'project.bundle',
+  /** What `repohub sync` left on the Git remote. 0.1.0 has none. */
+  synced: 'synced.bundle',
   identity: 'project-ids',
   contents: 'contents.json',
 } as const;
@@ -21,6 +24,8 @@ export const IDENTITY_FOLDER = '.git/repohub';
 /** What the hub of that release said that it had. */
 export interface Contents extends Stored {
   madeAt: string;
+  /** 0.1.0 has none. */
+  teamwork?: Teamwork;
   readings: Reading[];
   usage: object[];
   audit: object[];

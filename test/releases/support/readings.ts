@@ -1,5 +1,6 @@
 /** What a hub answered about its stored data, kept so that a later release can be asked the same. */
 import type { Stored } from './store-everything.ts';
+import type { Teamwork } from './store-teamwork.ts';
 import type { Reply, Visit } from './visit.ts';
 
 export interface Reading {
@@ -45,5 +46,14 @@ export async function readEverything(visit: Visit, { planID }: Stored): Promise<
   await ask('workplan_read', { view: 'full' });
   await ask('workplan_read', { view: 'history', planID });
   await ask('/admin/plan.protect', { project: 'api' });
+  return readings;
+}
+
+export async function readTeamwork(visit: Visit, teamwork: Teamwork): Promise<Reading[]> {
+  const readings: Reading[] = [];
+  for (const planID of [teamwork.sharedPlanID, teamwork.provenPlanID]) {
+    for (const view of ['full', 'history'])
+      readings.push(await read(visit, 'workplan_read', { view, planID }));
+  }
   return readings;
 }
