@@ -3,6 +3,7 @@ import { chmodSync, closeSync, existsSync, openSync, readFileSync, writeSync } f
 import path from 'node:path';
 import { expect, it } from 'vitest';
 import { PROGRAM, runCommand, waitUntilRanked } from '../support/hub-process.ts';
+import { serve } from '../support/loopback-server.ts';
 import { tinyModel } from '../support/models.ts';
 import { shell } from '../support/runs.ts';
 import { Sandbox, writeFiles } from '../support/sandbox.ts';
@@ -46,7 +47,7 @@ it('finds nothing wrong with a connected hub, and then each thing that is broken
   const well = await doctor(state);
   expect([well.status, well.troubles]).toEqual([0, {}]);
   expect(well.findings.map(({ check }) => check).join(' ')).toBe(
-    'node git ripgrep watches state database port model servers hosts',
+    'node git ripgrep watches state database port version model servers hosts',
   );
 
   await hub.run(['token', 'revoke', 'host-opencode']);
@@ -125,4 +126,32 @@ it('finds hooks that are not trusted, a port in use, a bad model and a damaged d
   const damaged = readFileSync(file);
   expect((await doctor(state)).troubles.database).toMatch(/^fail.*hub.db/);
   expect(readFileSync(file).equals(damaged)).toBe(true);
+});
+
+it('says so when an upgrade has left the hub of another release running', async () => {
+  const hub = await sandbox.start();
+  const state = hub.options.stateDirectory;
+  const noSuchRoute = await fetch(new URL('/admin/unknown', hub.url), {
+    method: 'POST',
+    headers: {
+      authorization: `Bearer ${readFileSync(path.join(state, 'admin-token'), 'utf8').trim()}`,
+    },
+  });
+  const refusal = await noSuchRoute.text();
+  const answers: Record<string, object> = { '/admin/group.list': [] };
+  const otherHub = await serve((request, response) => {
+    const answer = answers[request.url ?? ''];
+    response.writeHead(answer ? 200 : noSuchRoute.status);
+    response.end(answer ? JSON.stringify(answer) : refusal);
+  });
+  writeFiles(state, { local_url: `${otherHub}/mcp` });
+
+  expect((await doctor(state)).troubles.version).toMatch(/^warn: The hub is an older release/);
+  expect(await hub.run(['stop'])).toMatchObject({
+    status: 2,
+    stderr: expect.stringContaining('The running hub is of another release'),
+  });
+
+  answers['/admin/hub.version'] = { version: '99.0.0' };
+  expect((await doctor(state)).troubles.version).toMatch(/^warn: The hub is 99\.0\.0/);
 });

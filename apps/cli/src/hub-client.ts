@@ -12,6 +12,9 @@ import { shellWord } from './output.ts';
 export type HubAdmin = Pick<HubClient, 'admin'>;
 export type Answer<Reply> = { reply: Reply; text: string };
 
+/** It names no command, because the first release has no `repohub stop`. */
+export const RESTART = 'End its process and start it again, or restart its service.';
+
 /** Talks to the hub of a state directory, as the person who owns it. */
 export class HubClient {
   readonly directory: string;
@@ -67,7 +70,15 @@ export class HubClient {
       throw this.notRunning();
     }
     if (response.statusCode === 200) return reply as Reply;
-    throw (reply as Failure).correlation_id ? toError(reply as Failure) : this.notRunning();
+    const failure = reply as Failure;
+    if (!failure.correlation_id) throw this.notRunning();
+    // An upgrade replaces the command, and leaves the hub that was running.
+    if (response.statusCode === 404 && failure.code === 'unsupported_operation')
+      throw new HubError(
+        failure.code,
+        `The running hub is of another release, which lacks this command. ${RESTART}`,
+      );
+    throw toError(failure);
   }
 
   readState(name: string): string {

@@ -11,6 +11,7 @@ import { adoptionOperations } from './projects/adoption-operations.ts';
 import { projectOperations } from './projects/project-operations.ts';
 import type { Services } from './services.ts';
 import { syncOperations } from './sync/sync-operations.ts';
+import { VERSION } from './version.ts';
 
 /** There is no principal when a command works on a state directory itself. */
 type AdminContext = Services & { principal?: Principal };
@@ -38,6 +39,10 @@ export const adminApi = {
           "The hub's profile switches the dashboard off.",
         );
       },
+    }),
+    'hub.version': defineOperation({
+      input: z.strictObject({}),
+      handler: () => ({ version: VERSION }),
     }),
     'hub.stop': defineOperation({
       input: z.strictObject({}),

@@ -8,8 +8,10 @@ import { hasCode, isInside, messageOf, nameSome, systemCode } from '@repohub/cor
 import { connectSqlite } from '@repohub/core/database';
 import { readIfPresent } from '@repohub/core/files';
 import { DEFAULT_HUB_URL, readTextIfPresent } from '@repohub/core/hub';
+import { VERSION } from '@repohub/daemon/client';
 import { probeRipgrep } from '@repohub/search/ripgrep';
 import { parse } from 'plist';
+import { RESTART } from '../hub-client.ts';
 import { shellWord } from '../output.ts';
 import { launchd } from '../service/launchd.ts';
 import { type CheckContext, type Finding, fail, ok, warn, warningIn } from './check.ts';
@@ -99,6 +101,16 @@ export async function checkPort(context: CheckContext): Promise<Finding> {
       'Stop that program, or start the hub with another --port.',
     );
   }
+}
+
+export async function checkVersion({ client, isRunning }: CheckContext): Promise<Finding[]> {
+  if (!isRunning) return [];
+  const { version } = await client.admin('hub.version', {}).catch((error: unknown) => {
+    if (hasCode(error, 'unsupported_operation')) return { version: 'an older release' };
+    throw error;
+  });
+  if (version === VERSION) return [ok(`The hub and this command are ${VERSION}`)];
+  return [warn(`The hub is ${version}, and this command is ${VERSION}`, RESTART)];
 }
 
 function isOlder(version: string, least: string): boolean {

@@ -27,6 +27,7 @@ const CHECKS: Record<string, Examination> = {
   database: state.checkDatabase,
   profile: state.checkProfile,
   port: machine.checkPort,
+  version: machine.checkVersion,
   certificate: state.checkCertificate,
   projects: state.checkProjects,
   sync: checkSync,
