@@ -14,7 +14,6 @@ import {
   untilDeadline,
   type Warning,
 } from '@repohub/core';
-import { Commits } from '@repohub/core/git';
 import { undecided } from './attachments.ts';
 import { homeOf, otherWorktreeWarnings, type PlanCall, venueFor, venueOf } from './call.ts';
 import type { WorkplanContext } from './context.ts';
@@ -219,9 +218,9 @@ export class Changes {
     const change =
       findings.scrutiny?.change ??
       (await judge.changeSince(task.claim.base, project, deadline, true));
-    const commits = new Commits(judge.changes.checkoutOf(project.root, deadline));
+    const checkout = judge.changes.checkoutOf(project.root, deadline);
     const [work, ...warnings] = await Promise.all([
-      change && workOf(change, plan, task.claim, commits),
+      change && workOf(change, plan, task.claim, checkout),
       dependencyWarnings(judge, plan, task, call),
       overlaps.ofTask(call, plan, task),
     ]);

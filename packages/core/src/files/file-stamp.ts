@@ -1,4 +1,7 @@
+import { randomUUID } from 'node:crypto';
 import { LRUCache } from 'lru-cache';
+import { digestOf } from '../ids.ts';
+import { linkStatIfPresent } from './if-present.ts';
 
 /** What the file system says about a file's version. A write changes `ctimeMs`, which no one can set. */
 export interface FileStamp {
@@ -31,6 +34,16 @@ export function sameStamp(left: FileStamp, right: FileStamp): boolean {
 export function isSettled(stamp: FileStamp, now: number): boolean {
   const tick = stamp.ctimeMs % 1000 === 0 ? COARSE_CLOCK_TICK_MS : FINE_CLOCK_TICK_MS;
   return Math.abs(now - stamp.ctimeMs) > tick;
+}
+
+/** It stays the same while the files do. One that was written just now makes it match nothing. */
+export function keyOfStamps(files: string[]): string {
+  const now = Date.now();
+  return digestOf(
+    files
+      .map(linkStatIfPresent)
+      .map((stats) => stats && (isSettled(stats, now) ? stampOf(stats) : randomUUID())),
+  );
 }
 
 /** Remembers what was worked out from each file, for as long as the file keeps its stamp. */

@@ -1,4 +1,5 @@
-import { rmSync } from 'node:fs';
+import { rmSync, writeFileSync } from 'node:fs';
+import { setTimeout as sleep } from 'node:timers/promises';
 import fc from 'fast-check';
 import { expect, it } from 'vitest';
 import { jumbleOf, runs } from '../../../../test/support/fuzzing.ts';
@@ -56,4 +57,62 @@ it('reads names that Git gives composed and the disk has decomposed, as on macOS
 it('takes a deadline between two milliseconds, as a share of a call gives', async () => {
   const top = sandbox.repository({ 'a.ts': 'one' });
   expect(await new Checkout(top, Date.now() + 60_000.5).isShallow()).toBe(false);
+});
+
+it('asks Git about refs again only when one has moved, however it was moved', async () => {
+  const top = sandbox.repository({ 'a.ts': 'one' });
+  const linked = `${top}-linked`;
+  const git = (...args) => sandbox.git(top, ...args).trim();
+  const first = git('rev-parse', 'HEAD');
+  const listings = [
+    ['for-each-ref', 'refs/heads', 'refs/remotes'],
+    ['worktree', 'list', '--porcelain'],
+  ];
+  let starts = 0;
+  const counting = (job) => {
+    starts++;
+    return executeGit(job);
+  };
+  const answersIn = (root) => {
+    const checkout = new Checkout(root, Date.now() + 60_000, counting);
+    const lists = listings.map((args) => checkout.askOfBranches(args));
+    return Promise.all([checkout.head(), checkout.branch(), ...lists]);
+  };
+  const truthIn = (root) => [
+    sandbox.git(root, 'rev-parse', 'HEAD').trim(),
+    sandbox.git(root, 'branch', '--show-current').trim(),
+    ...listings.map((args) => sandbox.git(root, ...args)),
+  ];
+  git('worktree', 'add', '-b', 'team/linked', linked);
+  const commitIn = (root) => sandbox.git(root, 'commit', '--allow-empty', '-m', 'next');
+  const moves = [
+    () => commitIn(top),
+    () => commitIn(linked),
+    () => git('switch', '-c', 'team/deep/one'),
+    () => git('branch', 'team/deep/two', first),
+    () => git('update-ref', 'refs/remotes/origin/team/one', first),
+    () => git('update-ref', 'refs/remotes/origin/team/one', 'HEAD'),
+    () => writeFileSync(`${top}/.git/refs/heads/team/deep/one`, `${first}\n`),
+    () => git('pack-refs', '--all'),
+    () => git('branch', '-D', 'team/deep/two'),
+    () => git('update-ref', 'refs/heads/team/linked', first),
+    () => git('branch', 'spare'),
+    () => sandbox.git(linked, 'switch', 'spare'),
+    () => git('switch', 'team/linked'),
+    () => git('worktree', 'add', '--detach', `${top}-third`),
+    () => git('worktree', 'move', `${top}-third`, `${top}-moved`),
+    () => git('worktree', 'remove', `${top}-moved`),
+  ];
+
+  for (const move of moves) {
+    move();
+    // An answer is kept only once the clock of the file system has moved on.
+    await sleep(40);
+    for (const root of [top, linked]) {
+      expect(await answersIn(root), String(move)).toEqual(truthIn(root));
+      starts = 0;
+      expect(await answersIn(root)).toEqual(truthIn(root));
+      expect(starts).toBe(0);
+    }
+  }
 });

@@ -1,6 +1,9 @@
 import path from 'node:path';
-import { findGitLayout } from '../files/git-layout.ts';
+import { LRUCache } from 'lru-cache';
+import { keyOfStamps } from '../files/file-stamp.ts';
+import { findGitLayout, type GitLayout } from '../files/git-layout.ts';
 import { type ExecuteGit, executeGit, type GitJob } from './execute-git.ts';
+import { pathsOfBranches, pathsOfHead } from './ref-files.ts';
 import {
   type GitOutput,
   type GitPlace,
@@ -12,11 +15,17 @@ import {
 
 export const COMMIT_SHAPE = /^[0-9a-f]{40}(?:[0-9a-f]{24})?$/;
 
+/** Nearly every call asks about refs, which seldom move. So those answers outlast the call. */
+const answersAboutRefs = new LRUCache<string, { stamps: string; answer: string }>({ max: 1000 });
+
 export interface Difference {
   path: string;
   /** The earlier state had no file here. */
   isNew: boolean;
 }
+
+/** What a command reads: only `HEAD`, only refs, or the contents of the worktree's files too. */
+type Reads = 'head' | 'branches' | 'files';
 
 export interface Removal {
   /** The last commit that had the file. */
@@ -32,7 +41,7 @@ export class Checkout {
   /** What Git said when it last gave no answer, as a sentence. */
   problem: string | undefined;
   private readonly answers = new Map<string, Promise<string | undefined>>();
-  private found: { place: GitPlace | undefined } | undefined;
+  private found: { place: (GitPlace & GitLayout) | undefined } | undefined;
 
   constructor(
     readonly root: string,
@@ -46,12 +55,12 @@ export class Checkout {
 
   /** Also undefined before the first commit. */
   async head(): Promise<string | undefined> {
-    return (await this.ask(['rev-parse', '--verify', '--quiet', 'HEAD']))?.trim();
+    return (await this.ask(['rev-parse', '--verify', '--quiet', 'HEAD'], 'head'))?.trim();
   }
 
   /** Also undefined if HEAD is detached. */
   async branch(): Promise<string | undefined> {
-    const ref = await this.ask(['symbolic-ref', '--quiet', 'HEAD']);
+    const ref = await this.ask(['symbolic-ref', '--quiet', 'HEAD'], 'head');
     return ref?.trim().replace(/^refs\/heads\//, '');
   }
 
@@ -226,6 +235,11 @@ export class Checkout {
     return options && this.place ? runGit(this.place, args, options) : this.ask(args);
   }
 
+  /** For a command that only lists branches or worktrees. */
+  askOfBranches(args: string[]): Promise<string | undefined> {
+    return this.ask(args, 'branches');
+  }
+
   async isInHead(file: string): Promise<boolean> {
     return Boolean(await this.ask(['ls-tree', '-z', '--name-only', 'HEAD', '--', file]));
   }
@@ -266,7 +280,10 @@ export class Checkout {
     const { place } = this;
     // Looking inside a submodule would run Git under that one's configuration.
     const options = ['--no-renames', '--untracked-files=all', '--ignore-submodules=dirty'];
-    const output = await this.ask(['status', '--porcelain', '-z', ...options, '--', within], true);
+    const output = await this.ask(
+      ['status', '--porcelain', '-z', ...options, '--', within],
+      'files',
+    );
     if (!place || output === undefined) return undefined;
 
     // Folders are counted, since on macOS Git may spell their names with fewer characters.
@@ -277,32 +294,40 @@ export class Checkout {
     }));
   }
 
-  private get place(): GitPlace | undefined {
+  private get place(): (GitPlace & GitLayout) | undefined {
     if (!this.found) {
       const { root: folder, deadline } = this;
-      const top = findGitLayout(folder)?.top;
+      const layout = findGitLayout(folder);
       const execute: ExecuteGit = async (job) => {
         const outcome = await this.execute(job);
         this.problem = outcome.problem ?? this.problem;
         return outcome;
       };
-      this.found = { place: top ? { top, folder, deadline, execute } : undefined };
+      this.found = { place: layout && { ...layout, folder, deadline, execute } };
     }
     return this.found.place;
   }
 
-  private ask(args: string[], readsFiles = false): Promise<string | undefined> {
+  private ask(args: string[], reads?: Reads): Promise<string | undefined> {
     const key = args.join('\0');
-    const answer = this.answers.get(key) ?? this.run(args, readsFiles);
+    const answer = this.answers.get(key) ?? this.run(args, reads);
     this.answers.set(key, answer);
     return answer;
   }
 
-  private async run(args: string[], readsFiles: boolean): Promise<string | undefined> {
+  private async run(args: string[], reads?: Reads): Promise<string | undefined> {
     const { place } = this;
-    return (
-      place && runGit(place, args, { settings: readsFiles ? await withoutFilters(place) : [] })
-    );
+    if (!place) return undefined;
+    if (!reads) return runGit(place, args);
+    if (reads === 'files') return runGit(place, args, { settings: await withoutFilters(place) });
+
+    const question = [place.top, ...args].join('\0');
+    const stamps = keyOfStamps(reads === 'head' ? pathsOfHead(place) : pathsOfBranches(place));
+    const known = answersAboutRefs.get(question);
+    if (known?.stamps === stamps) return known.answer;
+    const answer = await runGit(place, args);
+    if (answer !== undefined) answersAboutRefs.set(question, { stamps, answer });
+    return answer;
   }
 }
 

@@ -25,11 +25,6 @@ export interface Blob {
 export class Commits {
   constructor(private readonly checkout: Checkout) {}
 
-  /** Undefined while `HEAD` is detached. */
-  async branch(): Promise<string | undefined> {
-    return (await this.lines(['symbolic-ref', '--quiet', '--short', 'HEAD']))?.[0];
-  }
-
   /** The names that the repository's main line may have. */
   async mainBranches(): Promise<string[]> {
     const [remote] =

@@ -58,14 +58,14 @@ export class OtherBranches {
   private async committedOn(anchor: Anchor, hasIt: Test): Promise<Branch | undefined> {
     const options = ['--no-merged=HEAD', '--sort=-committerdate', `--count=${MAX_BRANCHES}`];
     const format = '--format=%(objectname) %(refname:lstrip=2)';
-    const lines = await this.lines([
+    const listing = await this.checkout.askOfBranches([
       'for-each-ref',
       ...options,
       format,
       'refs/heads',
       'refs/remotes',
     ]);
-    const branches = lines
+    const branches = linesOf(listing)
       .map((line) => ({ commit: line.split(' ')[0] as string, name: line.split(' ')[1] as string }))
       .filter(({ name }) => !name.endsWith('/HEAD'));
     const having = await this.having(
@@ -80,7 +80,7 @@ export class OtherBranches {
   private async uncommittedOn(anchor: Anchor, hasIt: Test): Promise<Branch | undefined> {
     const { root } = this.project;
     const top = findGitLayout(root)?.top ?? root;
-    const listing = (await this.checkout.askOfCommits(['worktree', 'list', '--porcelain'])) ?? '';
+    const listing = (await this.checkout.askOfBranches(['worktree', 'list', '--porcelain'])) ?? '';
     for (const entry of listing.split('\n\n').slice(0, MAX_BRANCHES)) {
       const [, folder, commit, name] =
         /^worktree (.+)\nHEAD (\w+)(?:\nbranch refs\/heads\/(.+))?/.exec(entry) ?? [];
@@ -146,6 +146,10 @@ export class OtherBranches {
   }
 
   private async lines(args: string[]): Promise<string[]> {
-    return (await this.checkout.askOfCommits(args))?.split('\n').filter(Boolean) ?? [];
+    return linesOf(await this.checkout.askOfCommits(args));
   }
+}
+
+function linesOf(output = ''): string[] {
+  return output.split('\n').filter(Boolean);
 }

@@ -14,8 +14,8 @@ import {
   Rounds,
   untilDeadline,
 } from '@repohub/core';
-import { findGitLayout, readIfPresent, statIfPresent } from '@repohub/core/files';
-import { Checkout } from '@repohub/core/git';
+import { findGitLayout, keyOfStamps } from '@repohub/core/files';
+import { Checkout, pathsOfHead } from '@repohub/core/git';
 import { LRUCache } from 'lru-cache';
 import type { CountedMap, ProjectMap } from '../code/map/project-map.ts';
 import { gitThroughHub } from '../files/git-through-hub.ts';
@@ -139,16 +139,10 @@ async function askGit(root: string): Promise<GitState> {
 }
 
 function gitMarkOf(root: string): string {
-  const { gitDir = '', commonDir = '' } = findGitLayout(root) ?? {};
-  const head = readIfPresent(join(gitDir, 'HEAD')) ?? '';
-  const ref = /^ref: (.+)/.exec(head)?.[1] ?? 'HEAD';
-  const own = ['index', 'reftable/tables.list'].map((name) => join(gitDir, name));
-  const shared = [ref, 'packed-refs', 'reftable/tables.list', 'info/exclude', 'config'];
-  const stamps = [...own, ...shared.map((name) => join(commonDir, name))].map((file) => {
-    const stats = statIfPresent(file);
-    return stats && [stats.ino, stats.size, stats.ctimeMs];
-  });
-  return JSON.stringify([head, stamps]);
+  const layout = findGitLayout(root);
+  if (!layout) return '';
+  const settings = ['info/exclude', 'config'].map((name) => join(layout.commonDir, name));
+  return keyOfStamps([...pathsOfHead(layout), join(layout.gitDir, 'index'), ...settings]);
 }
 
 function describeGit({ branch, head, uncommitted, problem }: GitState, project: Project): string {

@@ -1,6 +1,5 @@
 /** A plan's change: all that differs from its base, committed or not, less what others' commits brought in. */
 
-import { randomUUID } from 'node:crypto';
 import { existsSync } from 'node:fs';
 import { isDeepStrictEqual } from 'node:util';
 import {
@@ -11,7 +10,7 @@ import {
   Rounds,
   type WrittenFiles,
 } from '@repohub/core';
-import { findGitLayout, isSettled, linkStatIfPresent, stampOf } from '@repohub/core/files';
+import { findGitLayout, keyOfStamps, linkStatIfPresent } from '@repohub/core/files';
 import { Checkout, type ExecuteGit } from '@repohub/core/git';
 import { LRUCache } from 'lru-cache';
 import type { Base } from '../rules/events.ts';
@@ -273,12 +272,6 @@ export function isSparse(root: string): boolean {
   return gitDir !== undefined && existsSync(`${gitDir}/info/sparse-checkout`);
 }
 
-/** A file that was written just now could be written again with the same stamp, so it matches nothing. */
 function keyOf(folder: string, paths: string[]): string {
-  const now = Date.now();
-  return digestOf(
-    paths
-      .map((path) => linkStatIfPresent(`${folder}/${path}`))
-      .map((stats) => stats && (isSettled(stats, now) ? stampOf(stats) : randomUUID())),
-  );
+  return keyOfStamps(paths.map((path) => `${folder}/${path}`));
 }

@@ -75,7 +75,7 @@ export class Judge {
     const commits = new Commits(checkout);
     const [commit = null, branch, otherTips, checks] = await Promise.all([
       checkout.head(),
-      commits.branch(),
+      checkout.branch(),
       commits.unmergedTips(),
       this.needs.checks().catch(ignoreHubError),
     ]);

@@ -2,7 +2,7 @@
 import { createHash } from 'node:crypto';
 import { crc32 } from 'node:zlib';
 import type { ChangedFile } from '@repohub/core';
-import type { Commits } from '@repohub/core/git';
+import { type Checkout, Commits } from '@repohub/core/git';
 import type { Change } from '../proof/change.ts';
 import { isSource } from '../proof/evidence-views.ts';
 import type { Claim, Work, WorkFile } from '../rules/events.ts';
@@ -72,7 +72,7 @@ export async function workOf(
   change: Change,
   plan: Plan,
   claim: Claim,
-  commits: Commits,
+  checkout: Checkout,
 ): Promise<Work> {
   const { head, isCommitted } = change;
   const recorded = recordedVersions(plan);
@@ -82,9 +82,10 @@ export async function workOf(
     .filter(({ after }, at) => !recorded.has(keys[at] as string) && !after?.startsWith('\0'))
     .sort((left, right) => Number(isSource(right.path)) - Number(isSource(left.path)))
     .slice(0, MAX_FILES);
+  const commits = new Commits(checkout);
   const [replaced, branch, inHead = []] = await Promise.all([
     replacedBy(change, plan, claim, commits),
-    commits.branch(),
+    checkout.branch(),
     commits.blobsAt(changed.map(({ path }) => ({ commit: head, path }))),
   ]);
   const files = changed.map(({ path, before, after }, at): WorkFile => {
