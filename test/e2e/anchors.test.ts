@@ -285,6 +285,13 @@ describe('a new memo that repeats another', () => {
     expect(await repeated('An upload is tried three times!')).toBe(`record:${id}`);
   });
 
+  it('finds an old one by its rare word, behind many newer memos with its other words', async () => {
+    const old = await records.save('The queue drains slowly under Kestrel.');
+    for (let count = 0; count < 110; count++)
+      await records.save(`The queue drains slowly: ${count}a ${count}b ${count}c, case${count}.`);
+    expect(await repeated('Under Kestrel, the queue drains slowly.')).toBe(`record:${old}`);
+  });
+
   it('is not told of the memo that it replaces', async () => {
     const successor = { supersedes: id, expected_revision: 1 };
     expect(await repeated('Uploads try three times, always.', successor)).toBeUndefined();

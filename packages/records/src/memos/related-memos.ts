@@ -2,7 +2,7 @@
 import type { StoredRecord } from '../record.ts';
 import type { RecordCall } from '../record-call.ts';
 import { narrowRecords } from '../store/selections.ts';
-import { termsOf } from '../text/query-terms.ts';
+import { type Term, termsOf } from '../text/query-terms.ts';
 import { findMatches } from '../text/ranking.ts';
 
 const MAX_WORDS = 10;
@@ -21,12 +21,8 @@ export function memosAbout(
   text: string,
   count: number,
 ): StoredRecord<'memo'>[] {
-  const words = (text.slice(0, 2000).match(/[\p{L}\p{N}_]+/gu) ?? []).filter(isTelling);
-  const chosen = [...new Set(words)].slice(0, MAX_WORDS);
-  if (chosen.length === 0) return [];
-
   const search = {
-    terms: termsOf(chosen.join(' ')),
+    terms: tellingTermsOf(text),
     owners: store.ownerKeys(project),
     needsEveryTerm: false,
     kind: 'memo' as const,
@@ -34,6 +30,11 @@ export function memosAbout(
   const matches = store.database.$client.transaction(findMatches)(store.words, search);
   const current = narrowRecords(store, matches.best(count), { validity: 'current' });
   return current.map(({ key }) => store.read(key) as StoredRecord<'memo'>);
+}
+
+export function tellingTermsOf(text: string): Term[] {
+  const words = (text.slice(0, 2000).match(/[\p{L}\p{N}_]+/gu) ?? []).filter(isTelling);
+  return termsOf([...new Set(words)].slice(0, MAX_WORDS).join(' '));
 }
 
 export function isTelling(word: string): boolean {

@@ -2,9 +2,10 @@
 import { pairsOf, piecesOf, stemOf } from '@repohub/core/words';
 import type { StoredRecord } from '../record.ts';
 import type { RecordCall } from '../record-call.ts';
-import { isTelling, memosAbout } from './related-memos.ts';
+import { isTelling, tellingTermsOf } from './related-memos.ts';
 
 const MAX_CANDIDATES = 8;
+const MAX_MEMOS_OF_A_WORD = 100;
 const MAX_COMPARED_LENGTH = 4000;
 /** Fewer words than this can be shared by chance. */
 const MIN_SHARED_WORDS = 3;
@@ -17,7 +18,7 @@ export function repeatedBy(call: RecordCall, memo: Draft): StoredRecord | undefi
   const words = wordsOf(memo);
   if (words.size < MIN_SHARED_WORDS) return undefined;
 
-  const alike = memosAbout(call, textOf(memo), MAX_CANDIDATES).flatMap((other) => {
+  const alike = candidatesFor(call, memo).flatMap((other) => {
     const { scope, configuration } = other.fields;
     const isOtherVariant =
       configuration !== memo.fields.configuration ||
@@ -30,6 +31,21 @@ export function repeatedBy(call: RecordCall, memo: Draft): StoredRecord | undefi
     return shared >= MIN_SHARED_WORDS && likeness >= needed ? [{ other, likeness }] : [];
   });
   return alike.sort((left, right) => right.likeness - left.likeness)[0]?.other;
+}
+
+/** A ranked search would slow every write as the store grows. A repeat shares the rare words too, and they find it. */
+function candidatesFor({ store, project }: RecordCall, memo: Draft): StoredRecord<'memo'>[] {
+  const owners = store.ownerKeys(project);
+  const weights = new Map<number, number>();
+  for (const { whole } of owners.length > 0 ? tellingTermsOf(textOf(memo)) : []) {
+    const keys = store.words.newestMemos(whole, owners, MAX_MEMOS_OF_A_WORD);
+    const rarity = Math.log(1 + MAX_MEMOS_OF_A_WORD / keys.length);
+    for (const key of keys) weights.set(key, (weights.get(key) ?? 0) + rarity);
+  }
+  return [...weights]
+    .sort(([, left], [, right]) => right - left)
+    .slice(0, MAX_CANDIDATES)
+    .map(([key]) => store.read(key) as StoredRecord<'memo'>);
 }
 
 function textOf({ fields }: Draft): string {

@@ -1,7 +1,7 @@
 import quickselect from 'quickselect';
 import { KINDS, RECORD_KINDS, type RecordKind } from '../record.ts';
 import type { Term } from './query-terms.ts';
-import { ROW_SPAN, SUPERSEDED_BIT, type WordIndex } from './word-index.ts';
+import { keyOf, SUPERSEDED_BIT, type WordIndex } from './word-index.ts';
 
 /**
  * A word in more records than this is common. It says little, and costs the most, so it gets
@@ -126,8 +126,4 @@ class Tally {
 
     return order.subarray(0, count);
   }
-}
-
-function keyOf(row: number): number {
-  return Math.floor(row / ROW_SPAN);
 }

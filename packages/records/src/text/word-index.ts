@@ -40,6 +40,9 @@ function prepare({ $client: client }: Database) {
     remove: client.prepare('delete from record_words where rowid = ?'),
     // One JSON text crosses into JavaScript far sooner than as many rows.
     rows: client.prepare(`select json_group_array(rowid) ${matching} and rowid >= ?`).pluck(),
+    newest: client
+      .prepare(`select rowid ${matching} and rowid % ${ROW_SPAN} = ? order by rowid desc limit ?`)
+      .pluck(),
     scores: client.prepare(`select -bm25(record_words) ${matching} order by rowid`).pluck(),
     lastKey: client.prepare('select max(key) from records').pluck(),
   };
@@ -87,10 +90,21 @@ export class WordIndex {
     return this.cache.rows(expression, (this.lastKey + 1) * ROW_SPAN, readFrom);
   }
 
+  /** The keys of the newest current memos that match. Its cost does not grow with the store. */
+  newestMemos(match: Match, owners: number[], count: number): number[] {
+    const expression = expressionFor(match, owners, 'body');
+    const rows = this.statements.newest.all(expression, RECORD_KINDS.indexOf('memo'), count);
+    return (rows as number[]).map(keyOf);
+  }
+
   /** The BM25 score of each of `rows(match, owners, 'body')`. */
   scores(match: Match, owners: number[]): number[] {
     return this.statements.scores.all(expressionFor(match, owners, 'body')) as number[];
   }
+}
+
+export function keyOf(row: number): number {
+  return Math.floor(row / ROW_SPAN);
 }
 
 function rowOf({ key, kind, validity }: RecordRow): number {
