@@ -102,12 +102,13 @@ export const planCases: LimitCases = {
     },
   },
   'Protected globs of a repository': {
-    async prepare({ hub, root }, count) {
+    async prepare({ hub, root, leftovers }, count) {
       const protect = (change: object): Promise<unknown> =>
         bodyOf(hub.post('/admin/plan.protect', { project: root, ...change }));
       const [last, ...others] = numbered(count);
       await protect({ add: others });
-      return () => protect({ add: [last] }).finally(() => protect({ remove: others }));
+      leftovers.push(() => protect({ remove: others }));
+      return () => protect({ add: [last] });
     },
     isOnlyRefused,
   },
