@@ -14,7 +14,7 @@ import { RECORD_KINDS, type RecordRow } from '../record.ts';
 import type { Match } from './query-terms.ts';
 
 /** Row ids per record: room for eight kinds, each superseded or not. */
-export const ROW_SPAN = 16;
+const ROW_SPAN = 16;
 export const SUPERSEDED_BIT = 8;
 
 const FIELD_MARKS = { body: 'b', headline: 'h' } as const;
