@@ -8,6 +8,8 @@ const sandbox = new Sandbox(WITHOUT_SEARCH);
 
 it('answers through the helper process when Git is asked often, outlives its death, and takes it along', async () => {
   const root = sandbox.repository({ 'a.ts': 'one\ntwo\n' });
+  // The hub remembers a branch's name. Without one, each anchor asks Git.
+  sandbox.git(root, 'switch', '--detach');
   const hub = await sandbox.start(['--workspace', root]);
   const records = new Records(await hub.connect(), root);
   const save = () => records.save('x', { anchors: ['a.ts:1'] });

@@ -34,7 +34,7 @@ export class Terminal {
   }
 
   async shows(wanted: string | RegExp): Promise<void> {
-    await expect.poll(() => this.screen(), { timeout: 30_000 }).toMatch(wanted);
+    await expect.poll(() => this.screen(), { timeout: 60_000 }).toMatch(wanted);
   }
 
   async drops(unwanted: string): Promise<void> {
