@@ -5,7 +5,8 @@ import type { StateResources } from '@repohub/core/capability';
 import { Attachments } from './attachments.ts';
 import { briefPlan, hintsOf, type ReminderInput, remind } from './briefing.ts';
 import type { PlanCall } from './call.ts';
-import { Changes } from './changes.ts';
+import { Changes } from './changing/changes.ts';
+import { Completions } from './changing/completions.ts';
 import type { WorkplanNeeds } from './context.ts';
 import { Ledger } from './ledger/ledger.ts';
 import { mirrorsIn } from './ledger/mirrored-ids.ts';
@@ -29,6 +30,7 @@ export function openWorkplan(resources: StateResources, needs: WorkplanNeeds) {
   const reviews = new Reviews(context);
   const pages = new PlanPages(context, reviews);
   const changes = new Changes(context);
+  const completions = new Completions(context);
   const claims = new Claims(context);
   const reads = new Reads(context);
   const watching = ledger.mirrors.watch(ledger.store.ids()).catch(logFailure);
@@ -46,8 +48,8 @@ export function openWorkplan(resources: StateResources, needs: WorkplanNeeds) {
     create: job(changes.create.bind(changes)),
     add: job(changes.add.bind(changes)),
     update: job(changes.update.bind(changes)),
-    unmetChecks: job(changes.unmetChecks.bind(changes)),
-    complete: job(changes.complete.bind(changes)),
+    unmetChecks: job(completions.unmetChecks.bind(completions)),
+    complete: job(completions.complete.bind(completions)),
     resume: job(changes.resume.bind(changes)),
     claim: job(claims.claim.bind(claims)),
     read: job(reads.read.bind(reads)),
