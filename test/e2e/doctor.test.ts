@@ -154,4 +154,7 @@ it('says so when an upgrade has left the hub of another release running', async 
 
   answers['/admin/hub.version'] = { version: '99.0.0' };
   expect((await doctor(state)).troubles.version).toMatch(/^warn: The hub is 99\.0\.0/);
+  answers['/admin/project.list'] = [];
+  const init = await hub.run(['init', '--print', '--no-connect'], sandbox.repository({ a: '' }));
+  expect(init.stdout).toMatch(/The hub is 99\.0\.0, and this command is .* start it again/);
 });

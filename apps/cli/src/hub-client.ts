@@ -5,7 +5,7 @@ import { json } from 'node:stream/consumers';
 import { isatty } from 'node:tty';
 import { HubError, hasCode, messageOf } from '@repohub/core';
 import { defaultStateDirectory, readLocalUrl, stateFiles } from '@repohub/core/hub';
-import type { Admin, Failure, ToolResult } from '@repohub/daemon/client';
+import { type Admin, type Failure, type ToolResult, VERSION } from '@repohub/daemon/client';
 import type { CommonOptions } from './command-parts.ts';
 import { shellWord } from './output.ts';
 
@@ -79,6 +79,17 @@ export class HubClient {
         `The running hub is of another release, which lacks this command. ${RESTART}`,
       );
     throw toError(failure);
+  }
+
+  /** Says so if the running hub is of another release than this command. */
+  async versionMismatch(): Promise<string | undefined> {
+    const { version } = await this.admin('hub.version', {}).catch((error: unknown) => {
+      if (hasCode(error, 'unsupported_operation')) return { version: 'an older release' };
+      throw error;
+    });
+    return version === VERSION
+      ? undefined
+      : `The hub is ${version}, and this command is ${VERSION}`;
   }
 
   readState(name: string): string {

@@ -105,12 +105,8 @@ export async function checkPort(context: CheckContext): Promise<Finding> {
 
 export async function checkVersion({ client, isRunning }: CheckContext): Promise<Finding[]> {
   if (!isRunning) return [];
-  const { version } = await client.admin('hub.version', {}).catch((error: unknown) => {
-    if (hasCode(error, 'unsupported_operation')) return { version: 'an older release' };
-    throw error;
-  });
-  if (version === VERSION) return [ok(`The hub and this command are ${VERSION}`)];
-  return [warn(`The hub is ${version}, and this command is ${VERSION}`, RESTART)];
+  const mismatch = await client.versionMismatch();
+  return [mismatch ? warn(mismatch, RESTART) : ok(`The hub and this command are ${VERSION}`)];
 }
 
 function isOlder(version: string, least: string): boolean {

@@ -19,7 +19,7 @@ export async function runInit(folder: string | undefined, options: InitOptions):
     process.env.REPOHUB_EMBEDDINGS = options.embeddings;
     steps.list.push(...switchEmbeddingsOff(client.directory, isRunning));
   }
-  steps.startHub();
+  await steps.startHub();
   await steps.register(folder);
   if (options.connect) await steps.connectHosts();
   if (options.catalog) await steps.draftChecks();

@@ -10,7 +10,7 @@ import type { ProjectListing } from '@repohub/daemon/client';
 import { setUpsOf } from '@repohub/daemon/settings';
 import { draftCatalog, writeDrafts } from '@repohub/runner/drafts';
 import { connectHost, INSTALLERS } from '../connect/connect-host.ts';
-import { type HubClient, withHub } from '../hub-client.ts';
+import { type HubClient, RESTART, withHub } from '../hub-client.ts';
 import { remark } from '../output.ts';
 import { projectFolder, repositoryHere } from '../projects/project-folder.ts';
 import { startInBackground } from '../start-hub.ts';
@@ -49,10 +49,12 @@ export class Steps {
     private readonly isRunning: boolean,
   ) {}
 
-  startHub(): void {
+  async startHub(): Promise<void> {
     const { client } = this;
     if (this.isRunning) {
       this.notes.push(`The hub is running at ${client.url}.`);
+      const mismatch = await client.versionMismatch();
+      if (mismatch) this.notes.push(`${mismatch}. ${RESTART}`);
       return;
     }
     this.list.push({
