@@ -6,6 +6,7 @@ import { jumbleOf, runs } from '../../../../test/support/fuzzing.ts';
 import { Sandbox, writeFiles } from '../../../../test/support/sandbox.ts';
 import { PathGlob } from '../file-sets/globs.ts';
 import { Checkout } from './checkout.ts';
+import { Commits } from './commits.ts';
 import { executeGit } from './execute-git.ts';
 
 const sandbox = new Sandbox();
@@ -27,6 +28,7 @@ it("reads Git's lists and status whatever the files are called", async () => {
     expect((await checkout.entries()).sort()).toEqual(all.toSorted());
     const added = all.slice(4).map((path) => ({ path, isNew: true }));
     expect(new Set(await checkout.differencesFrom(first))).toEqual(new Set(added));
+    expect((await checkout.addedSince(first)).sort()).toEqual(all.slice(4).sort());
     expect(await checkout.isTracked(all[0])).toBe(true);
     expect(await checkout.isTracked(all[8])).toBe(false);
     rmSync(top, { recursive: true });
@@ -115,4 +117,47 @@ it('asks Git about refs again only when one has moved, however it was moved', as
       expect(starts).toBe(0);
     }
   }
+});
+
+it('shares one look for untracked files among calls, and never one that began before a call', async () => {
+  const top = sandbox.repository({ 'a.ts': 'one' });
+  const head = sandbox.git(top, 'rev-parse', 'HEAD').trim();
+  let looks = 0;
+  let late;
+  const ask = () => new Checkout(top, Date.now() + 60_000, counting).addedSince(head);
+  const counting = async (job) => {
+    const outcome = await executeGit(job);
+    if (job.args.includes('--others') && ++looks === 1) {
+      writeFiles(top, { 'late.ts': '' });
+      late = Promise.all([ask(), ask()]);
+    }
+    return outcome;
+  };
+
+  expect(await Promise.all([ask(), ask(), ask()])).toEqual([[], [], []]);
+  expect(await late).toEqual([['late.ts'], ['late.ts']]);
+  expect(looks).toBe(2);
+});
+
+it('asks once what a commit has, unless that commit has yet to be fetched', async () => {
+  const origin = sandbox.repository({ 'a.ts': 'one' });
+  const top = sandbox.repository({ 'b.ts': 'two' });
+  const commit = sandbox.git(origin, 'rev-parse', 'HEAD').trim();
+  let runs = 0;
+  const counting = (job) => {
+    runs++;
+    return executeGit(job);
+  };
+  const sizesOf = async (...paths) => {
+    const commits = new Commits(new Checkout(top, Date.now() + 60_000, counting));
+    const blobs = await commits.blobsAt(paths.map((path) => ({ commit, path })));
+    return blobs.map((blob) => blob?.size);
+  };
+
+  expect(await sizesOf('a.ts')).toEqual([undefined]);
+  sandbox.git(top, 'fetch', origin);
+  expect(await sizesOf('none.ts', 'a.ts')).toEqual([undefined, 3]);
+  expect(await sizesOf('a.ts', 'none.ts')).toEqual([3, undefined]);
+  expect(runs).toBe(2);
+  expect(await sizesOf('other.ts', 'a.ts')).toEqual([undefined, 3]);
 });

@@ -2,6 +2,7 @@ import path from 'node:path';
 import { LRUCache } from 'lru-cache';
 import { keyOfStamps } from '../files/file-stamp.ts';
 import { findGitLayout, type GitLayout } from '../files/git-layout.ts';
+import { Rounds } from '../rounds.ts';
 import { type ExecuteGit, executeGit, type GitJob } from './execute-git.ts';
 import { pathsOfBranches, pathsOfHead } from './ref-files.ts';
 import {
@@ -18,14 +19,17 @@ export const COMMIT_SHAPE = /^[0-9a-f]{40}(?:[0-9a-f]{24})?$/;
 /** Nearly every call asks about refs, which seldom move. So those answers outlast the call. */
 const answersAboutRefs = new LRUCache<string, { stamps: string; answer: string }>({ max: 1000 });
 
+/** Looking for untracked files reads every folder, so calls that ask at once share one look. */
+const untrackedRounds = new LRUCache<string, Rounds<string | undefined>>({ max: 64 });
+
 export interface Difference {
   path: string;
   /** The earlier state had no file here. */
   isNew: boolean;
 }
 
-/** What a command reads: only `HEAD`, only refs, or the contents of the worktree's files too. */
-type Reads = 'head' | 'branches' | 'files';
+/** What a command reads: only `HEAD`, only refs, the worktree's folders, or the contents of its files too. */
+type Reads = 'head' | 'branches' | 'folders' | 'files';
 
 export interface Removal {
   /** The last commit that had the file. */
@@ -190,6 +194,25 @@ export class Checkout {
     return uncommitted && committed?.concat(uncommitted);
   }
 
+  /** The files that the commit lacks, tracked or not. It costs half of `differencesFrom`, which compares the others too. */
+  async addedSince(commit: string): Promise<string[] | undefined> {
+    if (!COMMIT_SHAPE.test(commit)) return undefined;
+    const options = [
+      '--cached',
+      '-z',
+      '--relative',
+      '--no-renames',
+      '--name-only',
+      '--diff-filter=AU',
+    ];
+    const [staged, untracked] = await Promise.all([
+      this.ask(['diff-index', ...options, commit, '--']),
+      this.ask(['ls-files', '-z', '--others', '--exclude-standard'], 'folders'),
+    ]);
+    if (staged === undefined || untracked === undefined) return undefined;
+    return splitOutput(staged + untracked);
+  }
+
   /** Both are hashes, or `HEAD`. */
   async differencesBetween(from: string, to: string): Promise<Difference[] | undefined> {
     const options = ['-r', '-z', '--relative', '--no-renames', '--name-status'];
@@ -321,7 +344,13 @@ export class Checkout {
     if (!reads) return runGit(place, args);
     if (reads === 'files') return runGit(place, args, { settings: await withoutFilters(place) });
 
-    const question = [place.top, ...args].join('\0');
+    const question = [place.folder, ...args].join('\0');
+    if (reads === 'folders') {
+      const rounds = untrackedRounds.get(question) ?? new Rounds();
+      untrackedRounds.set(question, rounds);
+      return rounds.join(() => runGit(place, args));
+    }
+
     const stamps = keyOfStamps(reads === 'head' ? pathsOfHead(place) : pathsOfBranches(place));
     const known = answersAboutRefs.get(question);
     if (known?.stamps === stamps) return known.answer;

@@ -1,9 +1,13 @@
 /** Questions about commits and how they are related. Every commit is named by its hash. */
 
+import { LRUCache } from 'lru-cache';
 import { type Checkout, COMMIT_SHAPE } from './checkout.ts';
 
 const MAX_LOG_ENTRIES = 5000;
 const MAX_BRANCHES = 50;
+
+/** What a commit has at a path never changes. The entries still expire, since a partial clone gains blobs. */
+const knownBlobs = new LRUCache<string, { blob: Blob | undefined }>({ max: 20_000, ttl: 60_000 });
 
 /** One move of `HEAD` or of a branch. */
 export interface RefMove {
@@ -78,16 +82,26 @@ export class Commits {
   async blobsAt(
     places: { commit: string; path: string }[],
   ): Promise<(Blob | undefined)[] | undefined> {
-    if (places.length === 0) return [];
     // A line feed would end the question early, so such a file counts as absent.
-    const input = places
-      .map(({ commit, path }) => `${commit}:./${path.replaceAll('\n', '?')}\n`)
-      .join('');
+    const names = places.map(({ commit, path }) => `${commit}:./${path.replaceAll('\n', '?')}`);
+    const keyOf = (name: string): string => `${this.checkout.root}\0${name}`;
+    const found = names.map((name) => knownBlobs.get(keyOf(name)));
+    const unknown = [...found.keys()].filter((at) => !found[at]);
+    if (unknown.length === 0) return found.map((each) => each?.blob);
+
+    // A commit that is missing may yet be fetched, so what it seems to lack is not kept.
+    const commits = new Set(unknown.map((at) => places[at]?.commit));
+    const input = [...unknown.map((at) => names[at]), ...commits, ''].join('\n');
     const output = await this.checkout.askOfCommits(['cat-file', '--batch-check'], { input });
-    return output?.split('\n', places.length).map((line) => {
-      const [, id, size] = /^([0-9a-f]+) blob (\d+)$/.exec(line) ?? [];
-      return id ? { id, size: Number(size) } : undefined;
-    });
+    if (output === undefined) return undefined;
+    const lines = output.split('\n');
+    const present = new Set(lines.slice(unknown.length).map((line) => line.split(' commit ')[0]));
+    for (const [line, at] of unknown.entries()) {
+      const [, id, size] = /^([0-9a-f]+) blob (\d+)$/.exec(lines[line] ?? '') ?? [];
+      found[at] = { blob: id ? { id, size: Number(size) } : undefined };
+      if (present.has(places[at]?.commit)) knownBlobs.set(keyOf(names[at] as string), found[at]);
+    }
+    return found.map((each) => each?.blob);
   }
 
   /** Each version that a commit after `since`, up to `tip`, gave a file. The id of a deletion is all zeros. */

@@ -93,8 +93,9 @@ export class RenameCandidates {
 
   /** Where Git cannot say what is new since the commit, any file may be. */
   private async pathsNotIn(commit: string | undefined): Promise<string[]> {
-    const differences = commit ? await this.checkout.differencesFrom(commit) : undefined;
-    if (differences) return differences.filter((file) => file.isNew).map((file) => file.path);
-    return (await this.checkout.entries()) ?? filesAt(this.project.root, '', this.deadline);
+    const added = commit ? await this.checkout.addedSince(commit) : undefined;
+    return (
+      added ?? (await this.checkout.entries()) ?? filesAt(this.project.root, '', this.deadline)
+    );
   }
 }
