@@ -43,7 +43,7 @@ describe('honest work', () => {
       files: ['cart.js', TESTS],
       newTestCount: 1,
     });
-    const grounds = /3 tests passed \(1 new\)\. From failing to passing: .*adds up/;
+    const grounds = /3 tests passed \(1 new\)\. From failing to passing in this plan: .*adds up/;
     for (const text of [await work.plans.text('briefing'), (await work.cli('plan')).stdout]) {
       expect(text).toMatch(grounds);
       expect(text).toContain('2 files changed since');

@@ -92,7 +92,7 @@ export function testsText({
     `${plural(passed, 'test')} passed${newTestCount ? ` (${newTestCount} new)` : ''}`,
     countsText(others),
   ];
-  return `${counts.filter(Boolean).join(', ')}.${fixed ? ` From failing to passing: ${nameSome(fixed, fixedCount)}.` : ''}`;
+  return `${counts.filter(Boolean).join(', ')}.${fixed ? ` From failing to passing in this plan: ${nameSome(fixed, fixedCount)}.` : ''}`;
 }
 
 export function changeLine({ base, fileCount, files, newTestCount }: ChangeView): string {

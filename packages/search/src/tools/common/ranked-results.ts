@@ -69,7 +69,7 @@ function vectorWarning({
   const lacking = `${plural(filesWithoutVectors, 'file')} without vectors yet`;
   if (mode !== 'lexical') {
     return filesWithoutVectors > 0
-      ? { code: 'vectors_lagging', message: `Ranked by words alone: ${lacking}.` }
+      ? { code: 'vectors_lagging', message: `Ranked by words and vectors, with ${lacking}.` }
       : undefined;
   }
   const causes = {
