@@ -1,7 +1,12 @@
-import { expect, it } from 'vitest';
+import { once } from 'node:events';
+import { createServer } from 'node:http';
+import type { AddressInfo } from 'node:net';
+import { json } from 'node:stream/consumers';
+import { expect, it, onTestFinished } from 'vitest';
 import { waitUntilRanked } from '../support/hub-process.ts';
 import { Records } from '../support/records.ts';
 import { Sandbox, WITHOUT_SERVERS, writeFiles } from '../support/sandbox.ts';
+import { type Asked, answerTo, HIT, LISTING } from '../support/zoekt-answers.ts';
 import {
   counts,
   expectSound,
@@ -154,7 +159,32 @@ it('pages through the large memos of all projects, and keeps the box and the lis
   await box.fill('word7');
   await box.press('Enter');
   await expect.poll(() => textsOf(page, '.memo h2').then(([first]) => first)).toBe('Note 7');
+  await counts(page, '[aria-label="Words in memos"]:focus', 1);
   await page.goBack();
   await shows(page, '.pager', '26 to 30 of 30');
   expect(await box.inputValue()).toBe('bulky');
+});
+
+it('opens the hit of a remote, and says which commit that shows', async () => {
+  const zoekt = createServer(async (request, response) => {
+    const asked = (await json(request)) as Asked;
+    response.end(request.url?.endsWith('/list') ? JSON.stringify(LISTING) : answerTo(asked));
+  });
+  await once(zoekt.listen(0, '127.0.0.1'), 'listening');
+  onTestFinished(() => void zoekt.close().closeAllConnections());
+  const remotes = { good: { url: `http://127.0.0.1:${(zoekt.address() as AddressInfo).port}` } };
+  const profile = sandbox.profile(JSON.stringify({ remotes }));
+  const page = await openDashboard(
+    await sandbox.start([...profile, '--workspace', sandbox.repository({ 'a.js': '// needle\n' })]),
+    'search?q=needle',
+  );
+  await page.getByLabel('Project').selectOption('good (remote)');
+  await shows(page, 'main', 'A remote cannot be searched by meaning');
+  await page.getByLabel('Kind of search').selectOption('Exact text');
+
+  await follow(page, HIT);
+  await shows(page, '.chosen', 'a needle');
+  await shows(page, '.code', 'only hay');
+  await shows(page, '.notice', 'as a remote indexed them, at abababab');
+  await expectSound(page, 'remote');
 });

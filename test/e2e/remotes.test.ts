@@ -12,45 +12,11 @@ import { freePort } from '../bench/zoekt.ts';
 import { callTool, type HubProcess, textOf } from '../support/hub-process.ts';
 import { places } from '../support/ripgrep-oracle.ts';
 import { Sandbox, TEXT_INDEX_ONLY } from '../support/sandbox.ts';
+import { type Asked, answerTo, HIT, LISTING } from '../support/zoekt-answers.ts';
 
 const SECRET = 'secret-of-the-remote';
-const COMMIT = 'ab'.repeat(20);
-const HIT = 'good:example.com/shop/api@abababab/lib/a.ts';
-const TEXT = Buffer.from('a needle\nonly hay\n').toString('base64');
-const REPOSITORY = { Name: 'example.com/shop/api', Branches: [{ Version: COMMIT }] };
-const LISTING = {
-  List: {
-    Crashes: 0,
-    Repos: [
-      {
-        Repository: REPOSITORY,
-        IndexMetadata: { IndexTime: '2026-01-02T03:04:05Z' },
-        Stats: { Documents: 1 },
-      },
-    ],
-  },
-};
 
 type Behaviour = (response: ServerResponse, asked: Asked) => unknown;
-
-interface Asked {
-  Q: string;
-  Opts: { TotalMaxMatchCount: number };
-}
-
-/** It has one file, which it offers to every search but those for ignore files and unindexed ones. */
-function answerTo({ Q }: Asked, file: object = {}, stats: object = {}): string {
-  const chunk = { Content: TEXT, ContentStart: { LineNumber: 1 }, FileName: false };
-  const match = {
-    Repository: REPOSITORY.Name,
-    FileName: 'lib/a.ts',
-    Version: COMMIT,
-    ChunkMatches: [chunk],
-  };
-  const Files = /ignore|exceeds/.test(Q) ? null : [{ ...match, Content: TEXT, ...file }];
-  const counts = { FileCount: 0, MatchCount: 0, FilesSkipped: 0, ShardsSkipped: 0, Crashes: 0 };
-  return JSON.stringify({ Result: { Files, ...counts, ...(Files && stats) } });
-}
 
 function flood(response: ServerResponse): void {
   for (let mebibytes = 0; mebibytes < 33; mebibytes++) response.write(Buffer.alloc(2 ** 20, ' '));

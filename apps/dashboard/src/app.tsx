@@ -27,11 +27,12 @@ function Dashboard({ leave }: { leave(): void }): JSX.Element {
   }, [title, waiting]);
   // A new page starts at its top, also for people who use a keyboard or a screen reader.
   const subject = page === 'code' ? [params.project, params.path] : [params.plan, params.run];
-  const identity = JSON.stringify([page, subject, params.page]);
+  const identity = JSON.stringify([page, subject]);
   useEffect(() => {
     if (!isReturning()) scrollTo(0, 0);
-    focusStart();
-  }, [identity, Boolean(session)]);
+    // A new filter leads back to a list's first page, and its field keeps the focus.
+    if (!document.activeElement?.closest('.filters')) focusStart();
+  }, [identity, params.page, Boolean(session)]);
 
   return (
     <div class="shell">

@@ -9,7 +9,14 @@ import { VERSION } from '../version.ts';
 import { approvalsPage, requestsFor } from './approvals-page.ts';
 import { codePage } from './code-page.ts';
 import { memosPage } from './memos-page.ts';
-import { APPROVING, callTool, type PageContext, projectsOf, RUNNING } from './page-context.ts';
+import {
+  APPROVING,
+  callTool,
+  type PageContext,
+  projectsOf,
+  RUNNING,
+  remotesOf,
+} from './page-context.ts';
 import { plansPage } from './plans-page.ts';
 import { runsPage } from './runs-page.ts';
 import { searchPage } from './search-page.ts';
@@ -27,6 +34,7 @@ const operations = {
         may_run: hasAnyScope(principal, RUNNING),
         may_write_memos: hasAnyScope(principal, ['hub.records.write']),
         projects: projectsOf(context).map(({ alias }) => alias),
+        remotes: remotesOf(context),
         waiting: (await requestsFor(context)).length,
         has: {
           search: !!search,

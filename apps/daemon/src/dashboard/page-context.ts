@@ -43,6 +43,10 @@ export function projectsOf(context: PageContext): Project[] {
   return resolverFor(context).everyProject().projects;
 }
 
+export function remotesOf(context: PageContext): string[] {
+  return resolverFor(context).remotes();
+}
+
 export function projectNamed(context: PageContext, alias: string): Project {
   const project = projectsOf(context).find((each) => each.alias === alias);
   if (project) return project;

@@ -4,7 +4,14 @@ import type { RankedReply, SearchReply } from '@repohub/search/tools';
 import * as z from 'zod';
 import { required } from '../capabilities.ts';
 import { defineOperation } from '../define-operation.ts';
-import { callTool, nextDeadline, type PageContext, pageFields, text } from './page-context.ts';
+import {
+  callTool,
+  nextDeadline,
+  type PageContext,
+  pageFields,
+  remotesOf,
+  text,
+} from './page-context.ts';
 
 const PAGE_BYTES = 1_048_576;
 const MAX_RANKED = 200;
@@ -21,7 +28,7 @@ export const searchPage = {
     input: z.strictObject({ query: z.string().max(32_000), ...scopeFields }),
     async handler({ query, offset, count, ...scope }, context: PageContext) {
       const limit = Math.min(offset + count + 1, MAX_RANKED);
-      const input = { ...scopeOf(scope), query, limit, compact: false };
+      const input = { ...scopeOf(context, scope), query, limit, compact: false };
       const reply = await callTool<RankedReply>(context, 'search', input);
       const results = reply.results.slice(offset, offset + count);
       return { ...reply, results, hasMore: reply.results.length > offset + count };
@@ -37,7 +44,7 @@ export const searchPage = {
     }),
     async handler({ project, path, count, hasEveryFile, ...input }, context: PageContext) {
       const reply = await callTool<SearchReply>(context, 'workspace_search', {
-        ...scopeOf({ project, path }),
+        ...scopeOf(context, { project, path }),
         ...input,
         ...(hasEveryFile && EVERY_FILE),
         item_limit: count,
@@ -60,9 +67,13 @@ export const searchPage = {
 };
 
 /** Both tools know `path` and `glob`. */
-function scopeOf({ project, path }: { project?: string; path?: string }): object {
+function scopeOf(
+  context: PageContext,
+  { project, path }: { project?: string; path?: string },
+): object {
+  const isGroup = !project || remotesOf(context).includes(project);
   return {
-    ...(project ? { project } : { group: 'all' }),
+    ...(isGroup ? { group: project ?? 'all' } : { project }),
     ...(path && (GLOB.test(path) ? { glob: path } : { path })),
   };
 }

@@ -24,7 +24,7 @@ type Params = Route['params'];
 type Hit = Reply<'grep'>['items'][number];
 
 export function SearchPage({ params, session }: PageProps): JSX.Element {
-  const { q, mode } = params;
+  const { q, mode, project = '' } = params;
   const isByLine = mode === 'exact' || mode === 'regex';
   return (
     <>
@@ -39,7 +39,7 @@ export function SearchPage({ params, session }: PageProps): JSX.Element {
         />
         <input type="text" name="path" aria-label="Path" placeholder="A folder, or a glob" />
         <Choice name="mode" label="Kind of search" options={MODES} />
-        <ProjectChoice projects={session.projects} />
+        <ProjectChoice projects={session.projects} remotes={session.remotes} />
         <button type="submit" class="button primary">
           Search
         </button>
@@ -58,9 +58,11 @@ export function SearchPage({ params, session }: PageProps): JSX.Element {
             Ask in words, paste a stack trace, or choose Exact text to search as grep does.
           </Empty>
         ))}
+      {q && isByLine && <Lines params={params} pattern={q} mode={mode} />}
       {q &&
-        (isByLine ? (
-          <Lines params={params} pattern={q} mode={mode} />
+        !isByLine &&
+        (session.remotes.includes(project) ? (
+          <Empty>A remote cannot be searched by meaning. Choose Exact text or Regex.</Empty>
         ) : (
           <Ranked params={params} query={q} />
         ))}

@@ -60,8 +60,17 @@ export function Choice({
   );
 }
 
-export function ProjectChoice({ projects }: { projects: string[] }): JSX.Element {
-  const options = projects.map((alias): [string, string] => [alias, alias]);
+export function ProjectChoice({
+  projects,
+  remotes = [],
+}: {
+  projects: string[];
+  remotes?: string[];
+}): JSX.Element {
+  const options = [
+    ...projects.map((alias): [string, string] => [alias, alias]),
+    ...remotes.map((name): [string, string] => [name, `${name} (remote)`]),
+  ];
   return <Choice name="project" label="Project" options={[['', 'All projects'], ...options]} />;
 }
 
