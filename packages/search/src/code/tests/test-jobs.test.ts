@@ -1,4 +1,4 @@
-import { expect, it } from 'vitest';
+import { describe, expect, it } from 'vitest';
 import { parseOutline } from '../parsing/parse.ts';
 import { SourceText } from '../symbols/source-text.ts';
 import { compareTests } from './test-jobs.ts';
@@ -46,4 +46,53 @@ it('outlines the rest of a file whose tests are past the limits, and says so', a
     symbols: [{ key: 'add' }],
     problem: 'syntax_errors',
   });
+});
+
+describe('tests with one name', () => {
+  const HEADERS = ['a', 'b', 'c'];
+  const WRAPPERS = {
+    calls: (header, inner) => `when('${header}', () => {\n${inner}});\n`,
+    groups: (header, inner) => group(`beforeEach(() => send('${header}'));\n${inner}`),
+  };
+  const EDITS = {
+    tests_changed: TEST.replace('toBe(3)', 'toBeDefined()'),
+    tests_skipped: TEST.replace('it(', 'it.skip('),
+    tests_removed: "it('is new', () => expect(other()).toBe(1));\n",
+  };
+  const cases = Object.keys(WRAPPERS).flatMap((wrapper) =>
+    Object.keys(EDITS).map((code) => [code, wrapper]),
+  );
+
+  it.for(cases)('each get their own %s, among %s', async ([code, wrapper]) => {
+    const fileWith = (edited) =>
+      HEADERS.map((each) =>
+        WRAPPERS[wrapper](each, edited.includes(each) ? EDITS[code] : TEST),
+      ).join('');
+    const contentsWith = async (edited) => {
+      const { findings } = await compare(fileWith(''), fileWith(edited));
+      expect(findings.map((finding) => finding.code)).toEqual([...edited].map(() => code));
+      return findings.map(({ content }) => content);
+    };
+
+    const all = await contentsWith('abc');
+    expect(new Set(all).size).toBe(3);
+    for (const [at, header] of HEADERS.entries())
+      expect(await contentsWith(header)).toEqual([all[at]]);
+  });
+});
+
+it.for([
+  ['a lost hook', 'afterEach(() => expect(errors).toEqual([]));\n', ''],
+  ['a new hook', '', "beforeEach(() => vi.spyOn(math, 'add'));\n"],
+  ['a changed helper', 'const add = (a, b) => sum(a, b);\n', 'const add = () => 3;\n'],
+])('doubts %s anew when a second group gets the same edit', async ([, before, after]) => {
+  const fileWith = (...supports) =>
+    supports.map((each, at) => `describe('${at}', () => {\n${each}${TEST}});\n`).join('');
+  const contentsWith = async (...supports) =>
+    (await compare(fileWith(before, before), fileWith(...supports))).findings.map(
+      ({ content }) => content,
+    );
+
+  const [one, two] = [await contentsWith(after, before), await contentsWith(after, after)];
+  expect([one.length, two.length, new Set([...one, ...two]).size]).toEqual([1, 2, 3]);
 });

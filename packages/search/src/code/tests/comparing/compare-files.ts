@@ -12,7 +12,7 @@ import { HookComparison } from './compare-hooks.ts';
 import { compareRunnerHooks } from './compare-set-up.ts';
 import { type Difference, outlineOf } from './differences.ts';
 import type { Findings } from './findings.ts';
-import { matchTests, printOf } from './match-tests.ts';
+import { matchTests, printOf, rankAmongNamesakes } from './match-tests.ts';
 import { pairUp } from './pool.ts';
 
 export interface FilePair {
@@ -85,8 +85,8 @@ export class FileComparison {
       changeOf(old, now) ??
       newFixtures.map((name) => this.helpers.mockBehind(name, now.scope)).find(Boolean);
     if (change && change.code === 'tests_skipped') this.silenced.add(old);
-    const marks = marksOn(now).map(keyOf);
-    const subject = { file: now.scope.file.path, test: now.name };
+    const subject = { file: now.scope.file.path, test: now.name, node: old.node };
+    const marks = [...marksOn(now).map(keyOf), ...ordinalOf(old)];
     if (silencing && !isCovered) this.findings.add(silencing, { ...subject, content: marks });
     if (change && silencing?.code !== change.code && (!silencing || now.body)) {
       const content = [printOf(now), ...(now.parameters ?? []).map(({ form }) => form), ...marks];
@@ -122,7 +122,12 @@ export class FileComparison {
           ? undefined
           : weakeningOf(before, after, file);
       if (found)
-        this.findings.add(found, { file: file.path, test: now.name, content: [after.form] });
+        this.findings.add(found, {
+          file: file.path,
+          test: now.name,
+          content: [after.form],
+          node: after,
+        });
     }
   }
 
@@ -158,10 +163,14 @@ export class FileComparison {
     const isModuleGone =
       test.isLink && this.files.some((file) => !file.now && moduleNameOf(file.path) === test.title);
     if (isCovered || isModuleGone) return;
-    const why = test.isLink ? `lost: ${test.node.quote}` : this.fateOf(test);
+    const fate = test.isLink ? `lost: ${test.node.quote}` : this.fateOf(test);
+    const why =
+      rankAmongNamesakes(test) === undefined
+        ? fate
+        : `${fate}, from line ${test.node.line} of the base`;
     this.findings.add(
       { code: 'tests_removed', why, at: undefined },
-      { file: path, test: test.name, content: [why] },
+      { file: path, test: test.name, content: [fate, ...ordinalOf(test)] },
     );
   }
 
@@ -224,4 +233,10 @@ export class FileComparison {
         { file: path, content: ['deleted'] },
       );
   }
+}
+
+/** What tells a test of the base from others of its name, so that an acceptance covers only one. */
+function ordinalOf(test: Test): string[] {
+  const rank = rankAmongNamesakes(test);
+  return rank === undefined ? [] : [`namesake ${rank}`];
 }

@@ -55,8 +55,9 @@ export class HelperComparison {
     const shown = name.replace(/^self\./, '');
     const found = now ? this.changeOf(shown, old, now) : lossOf(shown, old);
     const file = (now?.scope ?? newScope).file.path;
-    if (found)
-      this.findings.add(found, { file, content: [shown, ...(now?.supports.map(formOf) ?? [])] });
+    if (!found) return;
+    const content = [shown, ...(now?.supports.map(formOf) ?? [])];
+    this.findings.add(found, { file, content, node: (now ?? old)?.supports[0]?.node });
   }
 
   private changeOf(name: string, old: Binding | undefined, now: Binding): Difference | undefined {

@@ -62,7 +62,8 @@ export class HookComparison {
       if (!matters) continue;
       const found = lostOrAltered(hook.node, newcomers);
       const content = ['lost', hook.node.form, found.at?.form ?? ''];
-      this.findings.add(found, { file: (found.at ? now : hook.scope).file.path, content });
+      const file = (found.at ? now : hook.scope).file.path;
+      this.findings.add(found, { file, content, node: hook.node });
     }
     for (const hook of come) {
       const found = interferenceOf(hook, read, given.readAfterwards);
@@ -71,7 +72,7 @@ export class HookComparison {
   }
 
   private report({ scope, node }: Hook, found: Difference): void {
-    this.findings.add(found, { file: scope.file.path, content: [node.form] });
+    this.findings.add(found, { file: scope.file.path, content: [node.form], node });
   }
 }
 

@@ -69,14 +69,15 @@ export function compareRunnerHooks(
     labelOf,
   ]);
   for (const { node } of gone)
-    findings.add(edit('lost', node), { file, content: ['lost', node.form] });
-  for (const { node } of come) findings.add(edit('added', node), { file, content: [node.form] });
+    findings.add(edit('lost', node), { file, content: ['lost', node.form], node });
+  for (const { node } of come)
+    findings.add(edit('added', node), { file, content: [node.form], node });
   for (const [before, after] of pairs) {
     if (before.node.form === after.node.form) continue;
     const found = firstDifference(before.node, after.node);
     findings.add(
       { ...found, why: `in ${labelOf(after)}, ${found.why}` },
-      { file, content: [after.node.form] },
+      { file, content: [after.node.form], node: after.node },
     );
   }
   return [...pairs.keys()];
@@ -93,7 +94,7 @@ export function compareSabotage(
     ({ form }) => form,
   ]);
   for (const node of come)
-    findings.add(edit('added', node), { file: now.path, content: [node.form] });
+    findings.add(edit('added', node), { file: now.path, content: [node.form], node });
 }
 
 function sabotageIn(file: TestFile, isKnown: boolean): Syntax[] {

@@ -32,6 +32,7 @@ export function compareSwaps(old: TestFile | undefined, now: TestFile, findings:
       {
         file: now.path,
         content: [node.form],
+        node,
         ifCalled: isMet ? undefined : name,
       },
     );
