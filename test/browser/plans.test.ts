@@ -1,6 +1,7 @@
 import { expect, it } from 'vitest';
 import { numberedTasks, Plans } from '../support/plans.ts';
 import { ADDS, CART, EMPTY, FIXED, TESTS, testFile, Work } from '../support/proving.ts';
+import { entry, shell } from '../support/runs.ts';
 import { Sandbox, WITHOUT_SERVERS } from '../support/sandbox.ts';
 import {
   counts,
@@ -18,6 +19,7 @@ const sandbox = new Sandbox(WITHOUT_SERVERS);
 const NAMES = [
   'doubted',
   'edited',
+  'checks',
   'branch',
   'finished',
   'twice',
@@ -61,6 +63,8 @@ it('leads with a doubt beside its diff and its explanation, and copies the repor
   await shows(page, '.doubt blockquote', 'The old test was too strict');
   await shows(page, '[data-task=T-001]', "Totals look right (on the agent's word; By eye)");
   await shows(page, '[data-task=T-001] .check', '2 tests passed');
+  await shows(page, '[data-task=T-001]', 'The open doubts above bear on its checks');
+  expect(await textsOf(page, '.doubt .files summary code')).toEqual(['NOTES.md']);
   expect(await textsOf(page, '[data-task=T-001] .files summary code')).toEqual([TESTS]);
   expect(await textsOf(page, '[data-task=T-002] .files summary code')).toEqual(['NOTES.md']);
   await page.locator('[data-task=T-002] .files summary').click();
@@ -111,6 +115,20 @@ it('links the failed run as well as the older pass, after a failure and an edit'
   await expectSound(page, 'stale-plan');
   await follow(page, 'Its latest run, which failed');
   await shows(page, '.heading', failed.run_id);
+});
+
+it('names each check that a stale task needs, and the doubts that a run will not clear', async () => {
+  const work = workIn(roots.checks);
+  work.commit({ ...FIXED, ...entry('lint', shell('true')) });
+  await work.plan(['test', 'lint']);
+  work.edit({ [TESTS]: testFile(EMPTY) });
+  await work.runs.check('lint');
+  const { planID } = await work.complete();
+  work.edit({ 'cart.js': `${FIXED['cart.js']}// more\n` });
+
+  const page = await openDashboard(hub, `plans?plan=${planID}`);
+  await shows(page, '.verdict', 'repohub run test && repohub run lint');
+  await shows(page, '.verdict', 'The plan also has 1 open doubt');
 });
 
 it('sees a test that was weakened before the plan began, once it is given the branch to merge into', async () => {

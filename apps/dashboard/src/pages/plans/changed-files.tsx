@@ -30,6 +30,14 @@ export function placeOf({ planID, project, base }: PlanReview): Place {
   return { planID, project, base };
 }
 
+/** A task's files, as the plan's change has them now. */
+export function filesAt(paths: string[] | undefined, { files }: PlanReview): ListedFile[] {
+  return (paths ?? []).map(
+    (path) =>
+      files?.find((file) => file.path === path) ?? { path, isRestored: files !== undefined },
+  );
+}
+
 export function ChangedFiles({
   name,
   place,

@@ -9,7 +9,7 @@ import { Badge } from '../../parts/badge.tsx';
 import { FileChanges } from '../../parts/code.tsx';
 import { Fold, When } from '../../parts/layout.tsx';
 import { linkTo, linkToCode } from '../../route.ts';
-import { placeOf, WholeDiff } from './changed-files.tsx';
+import { ChangedFiles, filesAt, placeOf, WholeDiff } from './changed-files.tsx';
 
 const MAX_SHOWN_CLAIMS = 50;
 const TITLES: Record<DoubtCode, string> = {
@@ -159,6 +159,7 @@ function Claim({
     notes,
     results = [],
     completedBy,
+    files,
   } = rest.plan.tasks.find((task) => task.id === claim.task) ?? {};
   const attested = results.map(({ requirement, result }) =>
     result ? `${requirement}: ${result}` : requirement,
@@ -177,6 +178,11 @@ function Claim({
         </span>
       </p>
       {words && <AgentsWords task={claim.task} words={words} />}
+      <ChangedFiles
+        name={`claim ${id}`}
+        place={placeOf(rest.plan)}
+        files={filesAt(files, rest.plan)}
+      />
     </Decision>
   );
 }

@@ -17,6 +17,7 @@ import { ProtectedFiles } from './protected-files.tsx';
 import { Tasks } from './tasks.tsx';
 
 const MAX_TITLE_LENGTH = 140;
+const MAX_NAMED_RUNS = 5;
 
 export function PlanPage({ params, session }: PageProps): JSX.Element {
   const { plan: planID = '', base } = params;
@@ -103,9 +104,12 @@ function Verdict({ plan }: { plan: PlanReview }): JSX.Element {
       'The change and the doubts below are of the present files, so they include any later work.',
     isOrphaned && `Its own worktree is gone, so it is judged on the files of ${project}.`,
   ];
-  const staleCheck = plan.tasks
+  const staleChecks = plan.tasks
     .flatMap((task) => (task.evidence === 'stale' ? task.checkResults : []))
-    .find(({ standing }) => standing !== 'passed');
+    .filter(({ standing }) => standing !== 'passed')
+    .map(({ check }) => check.replace(/^fails:|\?.*/g, ''));
+  const runs = [...new Set(staleChecks)].slice(0, MAX_NAMED_RUNS);
+  const openCount = plan.concerns.length - acceptedCount;
   const copy = async (): Promise<string> => {
     if (!navigator.clipboard)
       throw new Error(
@@ -127,10 +131,11 @@ function Verdict({ plan }: { plan: PlanReview }): JSX.Element {
           {line}
         </p>
       ))}
-      {staleCheck && status !== 'abandoned' && (
+      {runs.length > 0 && status !== 'abandoned' && (
         <p>
           A stale task needs a pass on the present files. Ask the agent for one, or run{' '}
-          <code>repohub run {staleCheck.check.replace(/^fails:|\?.*/g, '')}</code> in {project}.
+          <code>{runs.map((id) => `repohub run ${id}`).join(' && ')}</code> in {project}.
+          {openCount > 0 && ` The plan also has ${plural(openCount, 'open doubt')}, below.`}
         </p>
       )}
       <Completion progress={progress} evidence={evidence} />

@@ -8,7 +8,7 @@ import { Facts, Fold, When } from '../../parts/layout.tsx';
 import { Empty, Loaded, Notice } from '../../parts/notices.tsx';
 import { linkTo } from '../../route.ts';
 import { forPeople } from '../../wording.ts';
-import { ChangedFiles, placeOf } from './changed-files.tsx';
+import { ChangedFiles, filesAt, placeOf } from './changed-files.tsx';
 import { stateOfTask } from './progress.tsx';
 import { TaskGraph } from './task-graph.tsx';
 
@@ -115,16 +115,14 @@ function TaskHere({ plan, task }: TaskProps): JSX.Element {
   const sharesFiles = plan.tasks.some(
     (other) => other !== task && other.files?.some((path) => task.files?.includes(path)),
   );
-  const files = (task.files ?? []).map(
-    (path) =>
-      plan.files?.find((file) => file.path === path) ?? {
-        path,
-        isRestored: plan.files !== undefined,
-      },
-  );
   return (
     <>
       <TaskFacts task={task} />
+      {task.evidence === 'doubtful' && (
+        <p class="muted">
+          The open doubts above bear on its checks, whichever task's edit raised them.
+        </p>
+      )}
       {task.files?.length === 0 && !task.claim && (
         <p class="muted">No file changed between the completion before it and its own.</p>
       )}
@@ -133,7 +131,7 @@ function TaskHere({ plan, task }: TaskProps): JSX.Element {
           Other tasks changed some of these files too, and each diff has all of that.
         </p>
       )}
-      <ChangedFiles name={task.id} place={placeOf(plan)} files={files} />
+      <ChangedFiles name={task.id} place={placeOf(plan)} files={filesAt(task.files, plan)} />
     </>
   );
 }
